@@ -1,0 +1,1 @@
+//! The Tickloft player as an Android NativeActivity.

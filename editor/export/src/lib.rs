@@ -1,0 +1,1 @@
+//! Turns a Tickloft pack into a signed Android app, and installs it.

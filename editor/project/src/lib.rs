@@ -1,0 +1,1 @@
+//! Tickloft projects: reading, checking, importing, saving and baking.

@@ -1,0 +1,5 @@
+//! The `tickloft` binary: the studio with no plugins.
+
+fn main() -> std::process::ExitCode {
+    tickloft::main(&[])
+}

@@ -1,0 +1,1 @@
+//! The Tickloft player: frame loop, input, link and life cycle.

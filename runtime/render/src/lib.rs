@@ -1,0 +1,1 @@
+//! Draws a Tickloft draw list with wgpu.

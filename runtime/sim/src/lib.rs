@@ -1,0 +1,1 @@
+//! The Tickloft simulation: world, pools, systems and draw list.

@@ -1,0 +1,1 @@
+//! What crosses from the Tickloft editor to its player.
