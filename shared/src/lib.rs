@@ -1,1 +1,16 @@
-//! What crosses from the Tickloft editor to its player.
+//! What crosses from the Tickloft editor to its player, and from the simulation to the renderer.
+//!
+//! - [`schema`]: how a type describes its fields once, for checking, inspecting, baking and validating.
+//! - [`game`]: the described types that a game is made of: components, rules, settings.
+//! - [`pack`]: the baked game, in hashed sections.
+//! - [`draw`]: one frame's sprites, ready for the GPU.
+
+mod color;
+pub mod draw;
+pub mod game;
+pub mod ids;
+pub mod pack;
+pub mod schema;
+
+pub use color::Color;
+pub use glam::Vec2;

@@ -1,0 +1,135 @@
+//! One frame's picture: what the simulation hands to the renderer.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, Vec2};
+
+use crate::Color;
+use crate::ids::PageId;
+
+/// One sprite, as the GPU reads it. The vertex shader looks up the frame's rectangle and does the
+/// trigonometry: a corner is at `position + rotate(corner_from_pivot * scale)`.
+///
+/// Tint, alpha, flash and additive blending all travel here, so only a change of page breaks a batch.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Instance {
+    /// Of the frame's pivot, in its batch's space.
+    pub position: Vec2,
+    /// Negative mirrors.
+    pub scale: Vec2,
+    /// A [`FrameId`](crate::ids::FrameId), with [`Instance::ADDITIVE`] in the top bit.
+    pub frame: u16,
+    /// Clockwise, 65,536 to the turn. Quarter turns must come out exact, or turned tiles show seams.
+    pub rotation: u16,
+    /// Multiplies the texel.
+    pub tint: Color,
+    /// The tinted texel's colour moves to this one by this alpha; its coverage stays.
+    pub flash: Color,
+}
+
+impl Instance {
+    /// With premultiplied blending, a sprite that outputs zero alpha adds its light.
+    pub const ADDITIVE: u16 = 1 << 15;
+
+    /// An upright, untinted sprite.
+    pub const fn new(frame: crate::ids::FrameId, position: Vec2) -> Self {
+        Self {
+            position,
+            scale: Vec2::ONE,
+            frame: frame.0,
+            rotation: 0,
+            tint: Color::WHITE,
+            flash: Color::CLEAR,
+        }
+    }
+
+    /// The frame's index, without the flag.
+    pub const fn frame_index(&self) -> usize {
+        (self.frame & !Self::ADDITIVE) as usize
+    }
+}
+
+/// One draw call: a run of instances on one page.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Batch {
+    pub page: PageId,
+    pub instances: Range<u32>,
+}
+
+/// The rectangle of some space that fills the viewport.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct View {
+    pub center: Vec2,
+    pub size: Vec2,
+}
+
+/// The part of the target that is drawn to, in its pixels. The rest is black.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Viewport {
+    pub origin: UVec2,
+    pub size: UVec2,
+}
+
+/// The one post pass. Its steps apply in the order of the fields.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Post {
+    /// Multiplies red, green and blue.
+    pub gain: [f32; 3],
+    /// Round 0.5.
+    pub contrast: f32,
+    pub saturation: f32,
+    /// How dark the corners are, from 0 to 1.
+    pub vignette: f32,
+    /// Flash and fade together, premultiplied, laid over the result.
+    pub cover: [f32; 4],
+}
+
+impl Post {
+    /// Changes nothing, so the renderer skips the pass.
+    pub const OFF: Self =
+        Self { gain: [1.0; 3], contrast: 1.0, saturation: 1.0, vignette: 0.0, cover: [0.0; 4] };
+}
+
+/// Drawn in this order: the clear colour, `world_batches`, the post pass, `screen_batches`.
+#[derive(Clone, Debug)]
+pub struct DrawList {
+    /// Its capacity is fixed when a scene loads, and is the most that any frame of the scene draws.
+    pub instances: Vec<Instance>,
+    /// Seen through `world`, at `render_scale`.
+    pub world_batches: Vec<Batch>,
+    /// Seen through `screen`, at full resolution.
+    pub screen_batches: Vec<Batch>,
+    pub world: View,
+    pub screen: View,
+    pub viewport: Viewport,
+    /// Fills the viewport. It may be transparent.
+    pub clear: Color,
+    pub post: Post,
+    /// The world's resolution as a share of the viewport's, above 0 and up to 1.
+    pub render_scale: f32,
+}
+
+impl DrawList {
+    /// A list that holds `instances` sprites without growing. On one page they need one batch; on several,
+    /// each sprite might start its own.
+    pub fn with_capacity(instances: usize, pages: usize) -> Self {
+        let batches = if pages > 1 { instances } else { 1 };
+        Self {
+            instances: Vec::with_capacity(instances),
+            world_batches: Vec::with_capacity(batches),
+            screen_batches: Vec::with_capacity(batches),
+            world: View::default(),
+            screen: View::default(),
+            viewport: Viewport::default(),
+            clear: Color::BLACK,
+            post: Post::OFF,
+            render_scale: 1.0,
+        }
+    }
+
+    pub fn draw_calls(&self) -> usize {
+        self.world_batches.len() + self.screen_batches.len()
+    }
+}

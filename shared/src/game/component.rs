@@ -1,0 +1,158 @@
+//! The list of components, and what a plugin says about its own.
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::*;
+use crate::ids::RefKind;
+use crate::schema::{Described, DescribedRecord, Quantity, Record, Resolve, Value, Visit};
+
+/// Calls `$then!` with every built-in component, as `field: Type,`.
+#[macro_export]
+macro_rules! for_each_component {
+    ($then:ident) => {
+        $then! {
+            sprite: Sprite,
+            nine_slice: NineSlice,
+            animator: Animator,
+            emitter: Emitter,
+            chain: Chain,
+            top_down: TopDown,
+            drag_move: DragMove,
+            platformer: Platformer,
+            projectile: Projectile,
+            body: Body,
+            path: Path,
+            sine: Sine,
+            orbit: Orbit,
+            patrol: Patrol,
+            magnet: Magnet,
+            chase: Chase,
+            collider: Collider,
+            solid: Solid,
+            health: Health,
+            damage: Damage,
+            stats: Stats,
+            lifetime: Lifetime,
+            off_screen: OffScreen,
+            spawner: Spawner,
+            pickup: Pickup,
+            inventory: Inventory,
+            variables: Variables,
+        }
+    };
+}
+
+macro_rules! declare {
+    ($($field:ident: $ty:ident,)*) => {
+        /// One baked component.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        pub enum Component {
+            Plugin(PluginComponent),
+            $($ty($ty),)*
+        }
+
+        impl Component {
+            pub const BUILT_IN: &[ComponentType] = &[$(ComponentType {
+                record: &<$ty>::RECORD,
+                lower: |value, names| <$ty>::lower(value, names).map(Self::$ty),
+            },)*];
+
+            pub fn name(&self) -> &str {
+                match self {
+                    Self::Plugin(component) => &component.name,
+                    $(Self::$ty(_) => stringify!($ty),)*
+                }
+            }
+
+            pub fn visit(&self, visitor: &mut dyn Visit) {
+                match self {
+                    Self::Plugin(component) => component.visit(visitor),
+                    $(Self::$ty(component) => component.visit("", &Quantity::ANY, visitor),)*
+                }
+            }
+        }
+
+        $(impl From<$ty> for Component {
+            fn from(component: $ty) -> Self {
+                Self::$ty(component)
+            }
+        })*
+    };
+}
+
+for_each_component!(declare);
+
+/// A component that does nothing without another, and that other.
+pub const COMPONENT_NEEDS: &[(&str, &str)] = &[
+    ("NineSlice", "Sprite"),
+    ("Animator", "Sprite"),
+    ("Platformer", "Collider"),
+    ("Solid", "Collider"),
+    ("Damage", "Collider"),
+    ("Pickup", "Collider"),
+];
+
+/// Components that each set an entity's whole velocity, so that an entity has at most one of them.
+pub const RIVAL_COMPONENTS: &[&str] =
+    &["TopDown", "Platformer", "Projectile", "Path", "Orbit", "Patrol", "Chase"];
+
+/// What the editor needs to know of a component: its fields, and how to bake it.
+#[derive(Clone, Copy, Debug)]
+pub struct ComponentType {
+    pub record: &'static Record,
+    /// Takes a [`Value::Record`] or a [`Value::Variant`].
+    pub lower: fn(&Value, &mut dyn Resolve) -> Result<Component, String>,
+}
+
+impl ComponentType {
+    /// The type of a plugin's component.
+    pub const fn plugin<T: DescribedRecord + Serialize>() -> Self {
+        Self {
+            record: &T::RECORD,
+            lower: |value, names| Ok(PluginComponent::new(&T::lower(value, names)?).into()),
+        }
+    }
+}
+
+/// A plugin's component, in a form that a pack can carry without knowing its type.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PluginComponent {
+    pub name: String,
+    bytes: Vec<u8>,
+    /// What it refers to, as a place in [`RefKind::ALL`] and an index.
+    references: Vec<(u8, u16)>,
+}
+
+impl PluginComponent {
+    pub fn new<T: DescribedRecord + Serialize>(component: &T) -> Self {
+        struct Collect(Vec<(u8, u16)>);
+        impl Visit for Collect {
+            fn reference(&mut self, _: &'static str, kind: RefKind, index: u16) {
+                self.0.push((kind as u8, index));
+            }
+        }
+        let mut references = Collect(Vec::new());
+        component.visit("", &Quantity::ANY, &mut references);
+        let bytes = postcard::to_allocvec(component).expect("described types always serialise");
+        Self { name: T::RECORD.name.to_owned(), bytes, references: references.0 }
+    }
+
+    /// `None` when the pack was baked with other fields than `T` has now.
+    pub fn decode<T: DeserializeOwned>(&self) -> Option<T> {
+        postcard::take_from_bytes(&self.bytes).ok().and_then(|(value, rest)| rest.is_empty().then_some(value))
+    }
+
+    fn visit(&self, visitor: &mut dyn Visit) {
+        for &(kind, index) in &self.references {
+            if let Some(&kind) = RefKind::ALL.get(usize::from(kind)) {
+                visitor.reference("plugin field", kind, index);
+            }
+        }
+    }
+}
+
+impl From<PluginComponent> for Component {
+    fn from(component: PluginComponent) -> Self {
+        Self::Plugin(component)
+    }
+}

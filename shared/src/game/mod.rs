@@ -1,0 +1,25 @@
+//! The described types that a game is made of. Their doc comments are what designers read in the inspector.
+
+mod appearance;
+mod budget;
+mod collision;
+mod component;
+mod effect;
+mod gameplay;
+mod input;
+mod movement;
+mod rule;
+mod scene;
+mod settings;
+
+pub use appearance::*;
+pub use budget::*;
+pub use collision::*;
+pub use component::*;
+pub use effect::*;
+pub use gameplay::*;
+pub use input::*;
+pub use movement::*;
+pub use rule::*;
+pub use scene::*;
+pub use settings::*;

@@ -1,0 +1,459 @@
+//! Rules: when something happens, and some conditions hold, do some things.
+
+use glam::Vec2;
+
+use super::{Look, Pattern, Repeat, Stat};
+use crate::ids::*;
+use crate::schema::{Quantity, units::*};
+use crate::{Color, choice, record};
+
+/// The most rules on one prefab or entity.
+pub const MAX_ENTITY_RULES: usize = 16;
+
+const STACK: Quantity = Quantity::new("", 1.0, 65_535.0);
+
+record! {
+    /// When something happens and every condition holds, does its actions in order.
+    pub struct Rule {
+        /// What sets it off.
+        on: Trigger,
+        /// All of these must hold.
+        when: Vec<Condition> = Vec::new() => Quantity::ANY.at_most(16),
+        /// After it fires, it rests for this long.
+        cooldown: f32 = 0.0 => SECONDS,
+        /// Fires only the first time.
+        once: bool = false,
+        /// What it does.
+        then: Vec<Action> => Quantity::ANY.at_most(64),
+    }
+}
+
+choice! {
+    /// What sets a rule off.
+    #[derive(Copy)]
+    pub enum Trigger {
+        /// The entity spawns, or the scene starts.
+        Start,
+        /// Again and again, counted from the start.
+        Timer {
+            /// The interval.
+            every: f32 = 1.0 => PERIOD,
+        },
+        /// In every step: the conditions decide.
+        Always,
+        /// An input action goes down. A scene's rule hears it even while the world is paused.
+        Pressed {
+            /// Which action.
+            action: ActionId,
+        },
+        /// An input action comes up.
+        Released {
+            /// Which action.
+            action: ActionId,
+        },
+        /// A signal is sent to everyone or to this entity, or its own clip reaches one.
+        Signal {
+            /// Which signal.
+            signal: SignalId,
+        },
+        /// A contact begins. `Other` is what it touched.
+        Touch {
+            /// Only with one of these tags. With none, anything.
+            with: Tags = Tags::NONE,
+        },
+        /// In every further step of a contact.
+        Touching {
+            /// Only with one of these tags. With none, anything.
+            with: Tags = Tags::NONE,
+        },
+        /// A contact ends, also when the other entity is destroyed.
+        Untouch {
+            /// Only with one of these tags. With none, anything.
+            with: Tags = Tags::NONE,
+        },
+        /// It runs into a wall or a ceiling, or a projectile meets anything solid.
+        Wall,
+        /// It lands on a floor.
+        Land,
+        /// A platformer jumps.
+        Jump,
+        /// Its `Spawner` fires.
+        Fire,
+        /// Its `Damage` hurts `Other`.
+        Hit,
+        /// `Other` hurts it.
+        Hurt,
+        /// Its health reaches zero. `Other` struck the blow.
+        Death,
+        /// `Other` collects this `Pickup`.
+        Collected,
+        /// It is about to be removed, for any reason but recycling.
+        Destroyed,
+        /// A clip that plays once reaches its end.
+        ClipEnd,
+        /// A path that is followed once reaches its end.
+        PathEnd,
+        /// The scene's round timer runs out.
+        RoundOver,
+    }
+
+    /// The entity that an action or a condition is about.
+    #[derive(Copy)]
+    pub enum Who {
+        /// The entity that has the rule.
+        Me,
+        /// The other party to the event.
+        Other,
+        /// This entity's parent.
+        Parent,
+        /// The nearest entity with a tag.
+        Nearest {
+            /// Any of these.
+            tags: Tags,
+        },
+        /// Every entity with a tag. A condition holds if it does for any of them.
+        All {
+            /// Any of these.
+            tags: Tags,
+        },
+    }
+
+    /// How a number compares with another.
+    #[derive(Copy, Eq)]
+    pub enum Compare {
+        /// Greater or equal.
+        AtLeast,
+        /// Less or equal.
+        AtMost,
+        /// Greater.
+        Above,
+        /// Less.
+        Below,
+        /// Equal.
+        Equal,
+        /// Not equal.
+        Not,
+    }
+
+    /// Something that must hold for a rule to fire.
+    #[derive(Copy)]
+    pub enum Condition {
+        /// Compares a value with a number.
+        Value {
+            /// Which value.
+            value: ValueId,
+            /// The comparison.
+            is: Compare = Compare::AtLeast,
+            /// What it is compared with.
+            number: f64 = 1.0,
+            /// Whose, for an instance value.
+            who: Who = Who::Me,
+        },
+        /// Compares how many entities have a tag.
+        Count {
+            /// Any of these.
+            tags: Tags,
+            /// The comparison.
+            is: Compare = Compare::AtLeast,
+            /// What it is compared with.
+            number: f64 = 1.0,
+        },
+        /// Compares an entity's health.
+        Health {
+            /// The comparison.
+            is: Compare = Compare::AtMost,
+            /// What it is compared with.
+            number: f64,
+            /// Whose.
+            who: Who = Who::Me,
+        },
+        /// An inventory holds an item.
+        Has {
+            /// Which item.
+            item: ItemId,
+            /// At least this many.
+            count: u32 = 1 => STACK,
+            /// Whose inventory.
+            who: Who = Who::Me,
+        },
+        /// An input action is held.
+        Held {
+            /// Which action.
+            action: ActionId,
+        },
+        /// An entity with a tag is near, with no wall in between.
+        Sees {
+            /// Any of these.
+            tags: Tags,
+            /// How near.
+            within: f32 = 200.0 => LENGTH,
+        },
+        /// The world is paused, or is not.
+        Paused {
+            /// Which of the two.
+            is: bool = true,
+        },
+        /// By luck.
+        Chance {
+            /// 0 is never and 1 is always.
+            of: f32 = 0.5 => FRACTION,
+        },
+    }
+
+    /// How a tween gathers and loses speed.
+    #[derive(Copy, Eq)]
+    pub enum Ease {
+        /// Steady.
+        Linear,
+        /// Starts slowly.
+        In,
+        /// Ends slowly.
+        Out,
+        /// Starts and ends slowly.
+        InOut,
+        /// Overshoots a little and settles.
+        Back,
+        /// Overshoots and wobbles.
+        Elastic,
+        /// Bounces at the end.
+        Bounce,
+    }
+
+    /// What a tween changes.
+    #[derive(Copy)]
+    pub enum Change {
+        /// Position, on top of any other movement.
+        Move {
+            /// How far.
+            by: Vec2 => POSITION,
+        },
+        /// Rotation.
+        Turn {
+            /// How far, clockwise.
+            by: f32 => ANGLE,
+        },
+        /// Scale.
+        Scale {
+            /// At the end.
+            to: Vec2 => SCALE,
+        },
+        /// The sprite's tint and alpha.
+        Tint {
+            /// At the end.
+            to: Color,
+        },
+    }
+
+    /// Something that a rule does. A scene's rule acts from the centre of the view.
+    pub enum Action {
+        /// Destroys an entity, and its children, at the end of the step.
+        Destroy {
+            /// Whom.
+            who: Who = Who::Me,
+        },
+        /// Spawns a prefab at the end of the step.
+        Spawn {
+            /// What.
+            prefab: PrefabId,
+            /// Where, and facing which way.
+            pattern: Pattern = Pattern::default(),
+            /// From whom.
+            at: Who = Who::Me,
+        },
+        /// Hurts an entity.
+        Hurt {
+            /// Health taken.
+            amount: f32 = 1.0 => POINTS,
+            /// Whom.
+            who: Who = Who::Other,
+        },
+        /// Gives health, up to the most.
+        Heal {
+            /// Health given.
+            amount: f32 = 1.0 => POINTS,
+            /// Whom.
+            who: Who = Who::Me,
+        },
+        /// Makes an entity invulnerable.
+        Shield {
+            /// For how long.
+            seconds: f32 = 1.0 => SECONDS,
+            /// Whom.
+            who: Who = Who::Me,
+        },
+        /// Changes a stat for a time: (base + every `add`) × every `multiply`.
+        Modify {
+            /// Which stat.
+            stat: Stat,
+            /// Added to the base.
+            add: f32 = 0.0 => Quantity::new("", -1e6, 1e6),
+            /// Multiplies the sum.
+            multiply: f32 = 1.0 => FACTOR,
+            /// For how long. 0 changes the base for good.
+            seconds: f32 = 0.0 => SECONDS,
+            /// Whose. It needs `Stats`.
+            who: Who = Who::Me,
+        },
+        /// Sets a value.
+        Set {
+            /// Which value.
+            value: ValueId,
+            /// The number.
+            to: f64 = 1.0,
+            /// Another value, which is added to the number.
+            plus: Option<ValueId> = None,
+            /// Whose, for an instance value.
+            who: Who = Who::Me,
+        },
+        /// Adds to a value.
+        Add {
+            /// Which value.
+            value: ValueId,
+            /// A negative amount takes away.
+            amount: f64 = 1.0,
+            /// Whose, for an instance value.
+            who: Who = Who::Me,
+        },
+        /// Puts items into an inventory, if all of them fit.
+        Give {
+            /// Which item.
+            item: ItemId,
+            /// How many.
+            count: u32 = 1 => STACK,
+            /// Whose inventory.
+            who: Who = Who::Me,
+        },
+        /// Takes items out of an inventory, if it has that many.
+        Take {
+            /// Which item.
+            item: ItemId,
+            /// How many.
+            count: u32 = 1 => STACK,
+            /// Whose inventory.
+            who: Who = Who::Me,
+        },
+        /// Sends a signal.
+        Signal {
+            /// Which signal.
+            signal: SignalId,
+            /// To whom. With no one, to the scene and every entity.
+            to: Option<Who> = None,
+        },
+        /// Adds to an entity's velocity.
+        Push {
+            /// How much.
+            by: Vec2 => VELOCITY,
+            /// Stops it first, as a spring does.
+            reset: bool = false,
+            /// Whom.
+            who: Who = Who::Me,
+        },
+        /// Moves an entity at once, through anything.
+        Teleport {
+            /// Where to.
+            to: Vec2 = Vec2::ZERO => POSITION,
+            /// From this entity. With no one, from the scene's origin.
+            from: Option<Who> = None,
+            /// Whom.
+            who: Who = Who::Me,
+        },
+        /// Changes something smoothly.
+        Tween {
+            /// What changes.
+            change: Change,
+            /// How long it takes.
+            seconds: f32 = 0.5 => PERIOD,
+            /// Before it starts.
+            delay: f32 = 0.0 => SECONDS,
+            /// How it gathers and loses speed.
+            ease: Ease = Ease::InOut,
+            /// After its end.
+            repeat: Repeat = Repeat::Once,
+            /// Whose.
+            who: Who = Who::Me,
+        },
+        /// Plays a clip. One that plays once hands back to the `Animator` at its end.
+        Play {
+            /// Which clip.
+            clip: ClipId,
+            /// On whom. It needs an `Animator`.
+            who: Who = Who::Me,
+        },
+        /// Sets off a burst of particles.
+        Burst {
+            /// Which effect.
+            effect: EffectId,
+            /// At whom.
+            at: Who = Who::Me,
+        },
+        /// Shows floating text, in the built-in font: printable ASCII, up to 24 characters with its number.
+        Text {
+            /// The words.
+            text: String = String::new(),
+            /// A value, shown after the words.
+            value: Option<ValueId> = None,
+            /// Shows the event's amount after the words: the damage of a hit, or a pickup's amount.
+            amount: bool = false,
+            /// Its colour.
+            color: Color = Color::WHITE,
+            /// The height of a capital letter.
+            size: f32 = 14.0 => SIZE,
+            /// How long it shows.
+            seconds: f32 = 0.8 => PERIOD,
+            /// How far it rises.
+            rise: f32 = 24.0 => POSITION,
+            /// At whom.
+            at: Who = Who::Me,
+        },
+        /// Shakes the camera.
+        Shake {
+            /// How far.
+            strength: f32 = 6.0 => LENGTH,
+            /// Until it is still.
+            seconds: f32 = 0.3 => PERIOD,
+        },
+        /// Zooms the camera.
+        Zoom {
+            /// Above 1 is closer.
+            to: f32 = 1.0 => ZOOM,
+            /// How long it takes.
+            seconds: f32 = 0.5 => SECONDS,
+        },
+        /// Flashes the screen.
+        Flash {
+            /// Alpha is the strength.
+            color: Color = Color::WHITE,
+            /// Until it has gone.
+            seconds: f32 = 0.2 => PERIOD,
+        },
+        /// Fades the screen to a colour, which stays. A transparent colour fades back in.
+        Fade {
+            /// At the end.
+            to: Color = Color::BLACK,
+            /// How long it takes.
+            seconds: f32 = 0.5 => SECONDS,
+        },
+        /// Changes the colour grade, until the day clock or another rule does.
+        Look {
+            /// The new look.
+            look: Look,
+            /// How long the change takes.
+            seconds: f32 = 1.0 => SECONDS,
+        },
+        /// Slows or speeds the whole game. The steps stay the same; fewer or more of them run.
+        TimeScale {
+            /// 1 is normal.
+            to: f32 = 1.0 => Quantity::new("×", 0.05, 4.0),
+        },
+        /// Pauses or resumes the world, as under a menu. The scene's input and signal rules still run.
+        Pause {
+            /// With neither, it toggles.
+            paused: Option<bool> = None,
+        },
+        /// Changes scene at the end of the step. Run and save values carry over.
+        Go {
+            /// With none, this scene starts again.
+            scene: Option<SceneId> = None,
+        },
+    }
+}

@@ -1,0 +1,130 @@
+//! What a scene sets besides its entities, tiles and budgets.
+
+use glam::Vec2;
+
+use super::{Control, Rule};
+use crate::ids::{Tags, ValueId};
+use crate::schema::{Quantity, units::*};
+use crate::{Color, choice, record};
+
+const HOUR: Quantity = Quantity::new("h", 0.0, 24.0);
+
+record! {
+    /// A scene's settings.
+    pub struct SceneSettings {
+        /// Behind everything.
+        background: Color = Color::rgb(0x14161c),
+        /// The edges of the world, for the camera and for movers.
+        bounds: Option<Bounds> = None,
+        /// What the view shows.
+        camera: Camera = Camera::default(),
+        /// The colour grade.
+        look: Look = Look::Neutral,
+        /// It fades in from black over this time.
+        fade_in: f32 = 0.0 => SECONDS,
+        /// A countdown.
+        round: Option<Round> = None,
+        /// A time of day.
+        day: Option<Day> = None,
+        /// On-screen sticks and buttons.
+        controls: Vec<Control> = Vec::new() => Quantity::ANY.at_most(16),
+        /// The scene's own rules.
+        rules: Vec<Rule> = Vec::new() => Quantity::ANY.at_most(256),
+    }
+
+    /// A rectangle in the world.
+    #[derive(Copy)]
+    pub struct Bounds {
+        /// The top left corner.
+        position: Vec2 = Vec2::ZERO => POSITION,
+        /// Width and height.
+        size: Vec2 => SIZE,
+    }
+
+    /// The camera. It stays within the scene's bounds.
+    #[derive(Copy)]
+    pub struct Camera {
+        /// The centre of the view at the start. With none, the origin is at the view's top left.
+        position: Option<Vec2> = None => POSITION,
+        /// Follows the middle of the entities with these tags.
+        follow: Tags = Tags::NONE,
+        /// The time in which it closes half of the gap. 0 is at once.
+        smoothing: f32 = 0.12 => SECONDS,
+        /// The target moves freely within a box of this size.
+        dead_zone: Vec2 = Vec2::ZERO => LENGTH,
+        /// It aims where the target will be after this time, in x and in y.
+        look_ahead: Vec2 = Vec2::ZERO => Quantity::new("s", 0.0, 10.0),
+        /// A steady drift, for a scrolling shooter.
+        scroll: Vec2 = Vec2::ZERO => VELOCITY,
+        /// Above 1 is closer.
+        zoom: f32 = 1.0 => ZOOM,
+    }
+
+    /// A countdown that ends in `RoundOver`.
+    #[derive(Copy)]
+    pub struct Round {
+        /// Its length.
+        seconds: f32 = 60.0 => PERIOD,
+        /// A value that holds the seconds left. Adding to it gives more time.
+        value: Option<ValueId> = None,
+    }
+
+    /// A day clock that drives the look.
+    pub struct Day {
+        /// The length of a whole day.
+        seconds: f32 = 120.0 => PERIOD,
+        /// The hour at the start.
+        start: f32 = 8.0 => HOUR,
+        /// A value that holds the hour. Setting it sets the clock.
+        value: Option<ValueId> = None,
+        /// It blends from each to the next. With none, the scene's look stays.
+        looks: Vec<HourLook> = vec![
+            HourLook { hour: 4.0, look: Look::Night },
+            HourLook { hour: 7.0, look: Look::Morning },
+            HourLook { hour: 12.0, look: Look::Noon },
+            HourLook { hour: 18.5, look: Look::Dusk },
+            HourLook { hour: 21.5, look: Look::Night },
+        ] => Quantity::ANY.at_most(48),
+    }
+
+    /// The look at one hour.
+    #[derive(Copy)]
+    pub struct HourLook {
+        /// When.
+        hour: f32 => HOUR,
+        /// The look.
+        look: Look,
+    }
+}
+
+choice! {
+    /// A colour grade.
+    #[derive(Copy)]
+    pub enum Look {
+        /// As the art was drawn. It costs nothing.
+        Neutral,
+        /// Soft and rosy.
+        Morning,
+        /// Bright and saturated.
+        Noon,
+        /// Warm and dim.
+        Dusk,
+        /// Dark and blue.
+        Night,
+        /// Flat and grey.
+        Overcast,
+        /// Your own.
+        Custom {
+            /// Multiplies every colour.
+            tint: Color = Color::WHITE,
+            /// Multiplies the light.
+            brightness: f32 = 1.0 => Quantity::new("×", 0.0, 4.0),
+            /// Round the middle grey.
+            contrast: f32 = 1.0 => Quantity::new("×", 0.0, 4.0),
+            /// 0 is black and white.
+            saturation: f32 = 1.0 => Quantity::new("×", 0.0, 4.0),
+            /// How dark the corners are.
+            vignette: f32 = 0.0 => FRACTION,
+        },
+    }
+}

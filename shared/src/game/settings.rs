@@ -1,0 +1,162 @@
+//! What a project sets for the whole game.
+
+use glam::Vec2;
+
+use super::{Button as B, InputAction, InputAxis, Stick};
+use crate::ids::{LayerId, RefKind, SceneId};
+use crate::schema::Quantity;
+use crate::{choice, record};
+
+const fn names(kind: RefKind) -> Quantity {
+    Quantity::ANY.at_most(kind.limit())
+}
+
+record! {
+    /// The game's settings.
+    pub struct Settings {
+        /// The title of its window, and its label on a phone unless the app sets another.
+        name: String,
+        /// The scene that it starts in.
+        start: SceneId,
+        /// The part of the world that every screen shows at zoom 1.
+        view: Vec2 = Vec2::new(640.0, 360.0) => Quantity::new("px", 16.0, 8192.0),
+        /// How the view meets a screen of another shape.
+        scaling: Scaling = Scaling::Fit,
+        /// Steps of the simulation in a second, whatever the display's rate.
+        tick_rate: u32 = 60 => Quantity::new("/s", 10.0, 240.0),
+        /// The quality tier at the start.
+        quality: Quality = Quality::High,
+        /// Steps the quality down when frames run long.
+        auto_quality: bool = true,
+        /// Drawing layers, from back to front.
+        layers: Vec<Layer> = ["back", "main", "front"].map(Layer::named).into() => names(RefKind::Layer),
+        /// The names that colliders choose from.
+        collision_layers: Vec<String> =
+            ["player", "enemy", "pickup"].map(String::from).into() => names(RefKind::CollisionLayer),
+        /// Named buttons.
+        actions: Vec<InputAction> = vec![
+            InputAction { name: "jump".into(), buttons: vec![B::Space, B::Z, B::PadSouth] },
+            InputAction { name: "fire".into(), buttons: vec![B::X, B::MouseLeft, B::Touch, B::PadWest] },
+            InputAction { name: "pause".into(), buttons: vec![B::Escape, B::Back, B::PadStart] },
+        ] => names(RefKind::Action),
+        /// Named directions.
+        axes: Vec<InputAxis> = vec![InputAxis {
+            name: "move".into(),
+            left: vec![B::A, B::Left, B::PadLeft],
+            right: vec![B::D, B::Right, B::PadRight],
+            up: vec![B::W, B::Up, B::PadUp],
+            down: vec![B::S, B::Down, B::PadDown],
+            stick: Some(Stick::Left),
+        }] => names(RefKind::Axis),
+        /// The shared table of values.
+        values: Vec<ValueSpec> = Vec::new() => names(RefKind::Value),
+        /// What inventories can hold.
+        items: Vec<Item> = Vec::new() => names(RefKind::Item),
+    }
+
+    /// A drawing layer. It draws its tile maps, then chains, sprites and particles.
+    pub struct Layer {
+        /// What sprites call it.
+        name: String,
+        /// The order of its sprites.
+        sort: Sort = Sort::Order,
+        /// How far it moves with the camera: 1 with the world, 0 not at all.
+        parallax: Vec2 = Vec2::ONE => Quantity::new("×", -16.0, 16.0),
+    }
+
+    /// A named number in the shared table.
+    pub struct ValueSpec {
+        /// What rules call it.
+        name: String,
+        /// How long it lasts.
+        scope: Scope = Scope::Scene,
+        /// What it can hold.
+        kind: ValueKind = ValueKind::Number,
+        /// At the start.
+        start: f64 = 0.0,
+        /// It never goes below this.
+        min: Option<f64> = None,
+        /// It never goes above this.
+        max: Option<f64> = None,
+    }
+
+    /// Something that an inventory can hold.
+    pub struct Item {
+        /// What pickups and rules call it.
+        name: String,
+        /// How many fit in one slot.
+        stack: u32 = 1 => Quantity::new("", 1.0, 65_535.0),
+    }
+}
+
+choice! {
+    /// How the view meets a screen of another shape.
+    #[derive(Copy, Eq)]
+    pub enum Scaling {
+        /// Shows exactly the view, with bars at two sides.
+        Fit,
+        /// Fills the screen by showing more of the world.
+        Expand,
+        /// Shows exactly the view at a whole multiple of its size, with bars round it.
+        PixelPerfect,
+    }
+
+    /// How much the GPU is asked to do. It never changes what happens in the game.
+    #[derive(Copy, Eq, PartialOrd, Ord)]
+    pub enum Quality {
+        /// Full resolution and every particle.
+        High,
+        /// Three quarters of the resolution and half of the particles.
+        Medium,
+        /// Half of the resolution and a quarter of the particles.
+        Low,
+    }
+
+    /// The order of a layer's sprites.
+    #[derive(Copy, Eq)]
+    pub enum Sort {
+        /// By each sprite's `order`, and then from oldest to newest.
+        Order,
+        /// From the top of the world to the bottom, so that what is lower stands in front.
+        Y,
+        /// A prefab at a time, in no steady order within it. The cheapest, for bullets.
+        Unsorted,
+    }
+
+    /// How long a value lasts.
+    #[derive(Copy, Eq)]
+    pub enum Scope {
+        /// Until the scene changes.
+        Scene,
+        /// Each entity that lists it in its `Variables` has its own.
+        Instance,
+        /// Until the game is closed.
+        Run,
+        /// As `Run`, and marked as part of the player's progress.
+        Save,
+    }
+
+    /// What a value can hold.
+    #[derive(Copy, Eq)]
+    pub enum ValueKind {
+        /// Any number.
+        Number,
+        /// A whole number. A fraction is rounded down.
+        Whole,
+        /// 0 or 1.
+        Flag,
+    }
+}
+
+impl Layer {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+}
+
+impl Settings {
+    /// The layer of whatever names none.
+    pub fn default_layer(&self) -> LayerId {
+        LayerId(self.layers.iter().position(|layer| layer.name == "main").unwrap_or(0) as u16)
+    }
+}

@@ -1,0 +1,140 @@
+//! A pack as bytes.
+//!
+//! Little-endian throughout: the magic, the version (4 bytes) and the number of sections (4); then for each
+//! section its kind (1), the XXH3 hash of its content (8), its length (4) and its content, in postcard.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Pack, PackError};
+
+const MAGIC: &[u8; 8] = b"TICKPACK";
+/// The format that this build writes and reads.
+pub const PACK_VERSION: u32 = 1;
+
+/// A pack has one each of the first three, and any number of scenes and pages, in the order of their ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum SectionKind {
+    Header,
+    Art,
+    Prefabs,
+    Scene,
+    Page,
+}
+
+impl SectionKind {
+    const ALL: [Self; 5] = [Self::Header, Self::Art, Self::Prefabs, Self::Scene, Self::Page];
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Section {
+    pub kind: SectionKind,
+    pub hash: u64,
+    pub bytes: Arc<[u8]>,
+}
+
+impl Section {
+    pub fn encode(kind: SectionKind, content: &impl Serialize) -> Self {
+        let bytes = postcard::to_allocvec(content).expect("pack types always serialise");
+        Self { kind, hash: xxh3_64(&bytes), bytes: bytes.into() }
+    }
+
+    /// The bytes of a pack file.
+    pub fn join(sections: &[Self]) -> Vec<u8> {
+        let mut file =
+            [MAGIC.as_slice(), &PACK_VERSION.to_le_bytes(), &(sections.len() as u32).to_le_bytes()].concat();
+        for section in sections {
+            file.push(section.kind as u8);
+            file.extend(section.hash.to_le_bytes());
+            file.extend((section.bytes.len() as u32).to_le_bytes());
+            file.extend_from_slice(&section.bytes);
+        }
+        file
+    }
+
+    /// The sections of a pack file, each checked against its hash.
+    pub fn split(file: &[u8]) -> Result<Vec<Self>, PackError> {
+        let mut rest = file.strip_prefix(MAGIC).ok_or(PackError::NotAPack)?;
+        let version = u32::from_le_bytes(take(&mut rest)?);
+        if version != PACK_VERSION {
+            return Err(PackError::Version(version));
+        }
+        let mut sections = Vec::new();
+        for number in 0..u32::from_le_bytes(take(&mut rest)?) {
+            let [kind] = take(&mut rest)?;
+            let hash = u64::from_le_bytes(take(&mut rest)?);
+            let len = u32::from_le_bytes(take(&mut rest)?);
+            let bytes = rest.split_off(..len as usize).ok_or_else(cut_short)?;
+            match SectionKind::ALL.get(usize::from(kind)) {
+                Some(&kind) if xxh3_64(bytes) == hash => {
+                    sections.push(Self { kind, hash, bytes: bytes.into() })
+                }
+                _ => return Err(PackError::Damaged(format!("section {number} does not match its hash"))),
+            }
+        }
+        if rest.is_empty() { Ok(sections) } else { Err(PackError::Damaged("bytes follow its end".into())) }
+    }
+
+    fn decode<T: DeserializeOwned>(&self) -> Result<Arc<T>, PackError> {
+        postcard::from_bytes(&self.bytes)
+            .map(Arc::new)
+            .map_err(|_| PackError::Damaged(format!("its {:?} section cannot be read", self.kind)))
+    }
+}
+
+fn cut_short() -> PackError {
+    PackError::Damaged("it is cut short".into())
+}
+
+fn take<const N: usize>(rest: &mut &[u8]) -> Result<[u8; N], PackError> {
+    let (head, tail) = rest.split_first_chunk().ok_or_else(cut_short)?;
+    *rest = tail;
+    Ok(*head)
+}
+
+impl Pack {
+    /// Reads and validates a pack file.
+    pub fn from_bytes(file: &[u8]) -> Result<Self, PackError> {
+        Self::from_sections(&Section::split(file)?)
+    }
+
+    /// Decodes and validates sections.
+    pub fn from_sections(sections: &[Section]) -> Result<Self, PackError> {
+        fn all<T: DeserializeOwned>(
+            sections: &[Section],
+            kind: SectionKind,
+        ) -> Result<Vec<Arc<T>>, PackError> {
+            sections.iter().filter(|section| section.kind == kind).map(Section::decode).collect()
+        }
+        fn one<T: DeserializeOwned>(sections: &[Section], kind: SectionKind) -> Result<Arc<T>, PackError> {
+            let found: Result<[_; 1], _> = all(sections, kind)?.try_into();
+            found.map(|[only]| only).map_err(|_| PackError::Damaged(format!("it needs one {kind:?} section")))
+        }
+        let pack = Self {
+            header: one(sections, SectionKind::Header)?,
+            art: one(sections, SectionKind::Art)?,
+            prefabs: one(sections, SectionKind::Prefabs)?,
+            scenes: all(sections, SectionKind::Scene)?,
+            pages: all(sections, SectionKind::Page)?,
+        };
+        pack.validate()?;
+        Ok(pack)
+    }
+
+    pub fn to_sections(&self) -> Vec<Section> {
+        let mut sections = vec![
+            Section::encode(SectionKind::Header, &*self.header),
+            Section::encode(SectionKind::Art, &*self.art),
+            Section::encode(SectionKind::Prefabs, &*self.prefabs),
+        ];
+        sections.extend(self.scenes.iter().map(|scene| Section::encode(SectionKind::Scene, &**scene)));
+        sections.extend(self.pages.iter().map(|page| Section::encode(SectionKind::Page, &**page)));
+        sections
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        Section::join(&self.to_sections())
+    }
+}

@@ -1,0 +1,112 @@
+//! The pack: a baked game, which is all that a player reads.
+//!
+//! A pack is a list of [`Section`]s, each with the hash of its content, so that a re-bake and a reload
+//! touch only what changed. Nothing uses a pack before [`Pack::validate`] has accepted it.
+
+mod art;
+mod container;
+mod debug_map;
+mod entities;
+mod tiles;
+mod validate;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use art::*;
+pub use container::{PACK_VERSION, Section, SectionKind};
+pub use debug_map::*;
+pub use entities::*;
+use serde::{Deserialize, Serialize};
+pub use tiles::*;
+
+use crate::game::{Effect, Settings};
+use crate::ids::{RefKind, SceneId};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pack {
+    pub header: Arc<Header>,
+    pub art: Arc<Art>,
+    pub prefabs: Arc<Vec<Prefab>>,
+    pub scenes: Vec<Arc<Scene>>,
+    pub pages: Vec<Arc<Page>>,
+}
+
+/// What holds for the whole game.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    pub settings: Settings,
+    pub tags: Vec<String>,
+    pub signals: Vec<String>,
+    /// The Rust plugins that a player needs to run it.
+    pub plugins: Vec<String>,
+}
+
+/// The tables that describe pictures. Their pixels are in the pages.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Art {
+    /// Starts with the [`builtin`] frames.
+    pub frames: Vec<Frame>,
+    pub clips: Vec<Clip>,
+    pub effects: Vec<Effect>,
+    pub tile_sets: Vec<TileSet>,
+}
+
+impl Pack {
+    pub fn settings(&self) -> &Settings {
+        &self.header.settings
+    }
+
+    pub fn scene_named(&self, name: &str) -> Option<SceneId> {
+        self.scenes.iter().position(|scene| scene.name == name).map(|index| SceneId(index as u16))
+    }
+
+    /// How many of `kind` it has.
+    pub fn count(&self, kind: RefKind) -> usize {
+        let settings = self.settings();
+        match kind {
+            RefKind::Frame => self.art.frames.len(),
+            RefKind::Clip => self.art.clips.len(),
+            RefKind::Effect => self.art.effects.len(),
+            RefKind::TileSet => self.art.tile_sets.len(),
+            RefKind::Prefab => self.prefabs.len(),
+            RefKind::Scene => self.scenes.len(),
+            RefKind::Tag => self.header.tags.len(),
+            RefKind::Signal => self.header.signals.len(),
+            RefKind::Layer => settings.layers.len(),
+            RefKind::CollisionLayer => settings.collision_layers.len(),
+            RefKind::Action => settings.actions.len(),
+            RefKind::Axis => settings.axes.len(),
+            RefKind::Value => settings.values.len(),
+            RefKind::Item => settings.items.len(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum PackError {
+    NotAPack,
+    /// Baked for another format version than this player reads.
+    Version(u32),
+    /// Cut short, or changed since it was written.
+    Damaged(String),
+    /// Whole, but what it says cannot be played.
+    Invalid(String),
+}
+
+impl fmt::Display for PackError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotAPack => write!(f, "this is not a Tickloft pack; make one with `tickloft export pack`"),
+            Self::Version(found) => write!(
+                f,
+                "this pack has format {found} and this player reads format {PACK_VERSION}; \
+                 export the game again with the matching studio"
+            ),
+            Self::Damaged(why) => write!(f, "the pack is damaged ({why}); export the game again"),
+            Self::Invalid(why) => write!(f, "the pack cannot be played: {why}"),
+        }
+    }
+}
+
+impl std::error::Error for PackError {}

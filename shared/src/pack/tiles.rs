@@ -1,0 +1,138 @@
+//! Tile sets, and tile maps stored in chunks.
+
+use glam::{UVec2, Vec2};
+use serde::{Deserialize, Serialize};
+
+use crate::Color;
+use crate::game::TileShape;
+use crate::ids::{ClipId, FrameId, LayerId, TileSetId};
+
+/// The side of a chunk, in cells.
+pub const CHUNK_SIDE: u32 = 32;
+/// The longest side of a tile map, in cells.
+pub const MAX_MAP_SIDE: u32 = 16_384;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TileSet {
+    pub tiles: Vec<Tile>,
+}
+
+/// The bottom left of a tile's whole picture sits at the bottom left of its cell, whatever the frame's
+/// pivot, so an oversized tile reaches up and to the right.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tile {
+    /// With neither a frame nor a clip, the tile is invisible.
+    pub frame: Option<FrameId>,
+    /// Plays in place of the frame.
+    pub clip: Option<ClipId>,
+    /// Moves the picture, in pixels.
+    pub offset: Vec2,
+    pub shape: TileShape,
+}
+
+/// One more than a tile's index, or 0 for no tile, with three flags above it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Cell(pub u32);
+
+impl Cell {
+    pub const EMPTY: Self = Self(0);
+    pub const FLIP_X: u32 = 1 << 31;
+    pub const FLIP_Y: u32 = 1 << 30;
+    /// Swaps x and y, before the other two flips.
+    pub const FLIP_DIAGONAL: u32 = 1 << 29;
+
+    pub const fn new(tile: u32, flips: u32) -> Self {
+        Self((tile + 1) | flips)
+    }
+
+    pub const fn tile(self) -> Option<usize> {
+        ((self.0 & (Self::FLIP_DIAGONAL - 1)) as usize).checked_sub(1)
+    }
+
+    pub const fn has(self, flip: u32) -> bool {
+        self.0 & flip != 0
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TileMap {
+    pub tile_set: TileSetId,
+    pub layer: LayerId,
+    /// In pixels.
+    pub cell_size: Vec2,
+    /// The top left of the first cell.
+    pub offset: Vec2,
+    /// Alpha is the map's opacity.
+    pub tint: Color,
+    /// Its tiles' shapes block movers.
+    pub solid: bool,
+    pub cells: Cells,
+}
+
+/// A grid of cells. Only chunks that hold a tile are stored.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Cells {
+    size: UVec2,
+    /// For each chunk, in rows: one more than its place among the stored chunks, or 0.
+    chunks: Vec<u32>,
+    stored: Vec<Cell>,
+}
+
+const CHUNK_CELLS: usize = (CHUNK_SIDE * CHUNK_SIDE) as usize;
+
+impl Cells {
+    /// An empty grid, no longer than [`MAX_MAP_SIDE`] on a side.
+    pub fn new(size: UVec2) -> Self {
+        let size = size.min(UVec2::splat(MAX_MAP_SIDE));
+        let chunks = size.x.div_ceil(CHUNK_SIDE) * size.y.div_ceil(CHUNK_SIDE);
+        Self { size, chunks: vec![0; chunks as usize], stored: Vec::new() }
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    fn locate(&self, x: u32, y: u32) -> Option<(usize, usize)> {
+        (x < self.size.x && y < self.size.y).then(|| {
+            let chunk = y / CHUNK_SIDE * self.size.x.div_ceil(CHUNK_SIDE) + x / CHUNK_SIDE;
+            (chunk as usize, (y % CHUNK_SIDE * CHUNK_SIDE + x % CHUNK_SIDE) as usize)
+        })
+    }
+
+    /// The cells from (x, y) to the right edge of its chunk, or `None` where the chunk is empty.
+    pub fn run(&self, x: u32, y: u32) -> Option<&[Cell]> {
+        let (chunk, within) = self.locate(x, y)?;
+        let start = (self.chunks[chunk] as usize).checked_sub(1)? * CHUNK_CELLS + within;
+        Some(&self.stored[start..start + (CHUNK_SIDE - x % CHUNK_SIDE) as usize])
+    }
+
+    /// Empty outside the grid.
+    pub fn get(&self, x: u32, y: u32) -> Cell {
+        self.run(x, y).map_or(Cell::EMPTY, |cells| cells[0])
+    }
+
+    /// Does nothing outside the grid.
+    pub fn set(&mut self, x: u32, y: u32, cell: Cell) {
+        let Some((chunk, within)) = self.locate(x, y) else { return };
+        if self.chunks[chunk] == 0 {
+            if cell == Cell::EMPTY {
+                return;
+            }
+            self.stored.resize(self.stored.len() + CHUNK_CELLS, Cell::EMPTY);
+            self.chunks[chunk] = (self.stored.len() / CHUNK_CELLS) as u32;
+        }
+        self.stored[(self.chunks[chunk] as usize - 1) * CHUNK_CELLS + within] = cell;
+    }
+
+    /// The index of the tile in each cell that has one.
+    pub fn tiles(&self) -> impl Iterator<Item = usize> {
+        self.stored.iter().filter_map(|cell| cell.tile())
+    }
+
+    pub(super) fn is_whole(&self) -> bool {
+        self.size.max_element() <= MAX_MAP_SIDE
+            && self.chunks.len()
+                == (self.size.x.div_ceil(CHUNK_SIDE) * self.size.y.div_ceil(CHUNK_SIDE)) as usize
+            && self.chunks.iter().all(|&place| place as usize <= self.stored.len() / CHUNK_CELLS)
+    }
+}

@@ -1,0 +1,29 @@
+//! The units and ranges that fields share.
+
+use super::Quantity;
+
+/// Beyond a million pixels an `f32` no longer holds a sixteenth of one.
+pub const POSITION: Quantity = Quantity::new("px", -1e6, 1e6);
+pub const LENGTH: Quantity = Quantity::new("px", 0.0, 1e6);
+/// A length that cannot be zero.
+pub const SIZE: Quantity = Quantity::new("px", 0.01, 1e6);
+pub const SPEED: Quantity = Quantity::new("px/s", 0.0, 1e5);
+pub const VELOCITY: Quantity = Quantity::new("px/s", -1e5, 1e5);
+pub const ACCELERATION: Quantity = Quantity::new("px/s²", -1e6, 1e6);
+/// An acceleration that has no direction.
+pub const THRUST: Quantity = Quantity::new("px/s²", 0.0, 1e6);
+/// Clockwise from the right, since y points down.
+pub const ANGLE: Quantity = Quantity::new("°", -36_000.0, 36_000.0);
+pub const ARC: Quantity = Quantity::new("°", 0.0, 360.0);
+pub const SPIN: Quantity = Quantity::new("°/s", -36_000.0, 36_000.0);
+pub const SECONDS: Quantity = Quantity::new("s", 0.0, 86_400.0);
+/// A time that cannot be zero.
+pub const PERIOD: Quantity = Quantity::new("s", 0.001, 86_400.0);
+pub const PER_SECOND: Quantity = Quantity::new("/s", 0.0, 1e6);
+pub const FRACTION: Quantity = Quantity::new("", 0.0, 1.0);
+pub const FACTOR: Quantity = Quantity::new("×", 0.0, 1000.0);
+/// A negative scale mirrors.
+pub const SCALE: Quantity = Quantity::new("×", -10_000.0, 10_000.0);
+pub const ZOOM: Quantity = Quantity::new("×", 0.01, 100.0);
+pub const POINTS: Quantity = Quantity::new("", 0.0, 1e9);
+pub const COUNT: Quantity = Quantity::new("", 1.0, 1e6);
