@@ -1,0 +1,86 @@
+//! Lists the player's sources for embedding, so that an installed studio can build the player anywhere.
+
+use std::error::Error;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() -> Result {
+    let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("../..");
+    let mut list = SourceList { root, entries: String::new() };
+    list.embed("Cargo.toml")?;
+    list.embed("Cargo.lock")?;
+    list.embed("android-player/system-symbols.txt")?;
+    for member in members(&list.read("Cargo.toml")?).ok_or("Cargo.toml lists no members")? {
+        let manifest = format!("{member}/Cargo.toml");
+        list.write(&manifest, &without_extra_targets(&list.read(&manifest)?))?;
+        if member == "shared" || member == "android-player" || member.starts_with("runtime/") {
+            list.embed_folder(&format!("{member}/src"))?;
+        } else {
+            // The lock file only holds for the whole workspace, so the other members stay, emptied.
+            list.write(&format!("{member}/src/lib.rs"), "")?;
+        }
+    }
+    fs::write(Path::new(&env::var("OUT_DIR")?).join("sources.rs"), format!("&[\n{}]", list.entries))?;
+    Ok(())
+}
+
+/// Rust source for `(path, contents)` pairs.
+struct SourceList {
+    root: PathBuf,
+    entries: String,
+}
+
+impl SourceList {
+    fn watch(&self, path: &str) -> PathBuf {
+        let full = self.root.join(path);
+        println!("cargo::rerun-if-changed={}", full.display());
+        full
+    }
+
+    fn read(&self, path: &str) -> Result<String> {
+        Ok(fs::read_to_string(self.watch(path))?)
+    }
+
+    fn write(&mut self, path: &str, text: &str) -> Result {
+        Ok(writeln!(self.entries, "({path:?}, {text:?}.as_bytes()),")?)
+    }
+
+    fn embed(&mut self, path: &str) -> Result {
+        let full = self.watch(path);
+        Ok(writeln!(self.entries, "({path:?}, include_bytes!({full:?})),")?)
+    }
+
+    fn embed_folder(&mut self, folder: &str) -> Result {
+        let mut entries = fs::read_dir(self.watch(folder))?.collect::<std::io::Result<Vec<_>>>()?;
+        entries.sort_by_key(fs::DirEntry::file_name);
+        for entry in entries {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if name.starts_with('.') {
+                continue;
+            }
+            let path = format!("{folder}/{name}");
+            if entry.path().is_dir() { self.embed_folder(&path)? } else { self.embed(&path)? }
+        }
+        Ok(())
+    }
+}
+
+fn members(workspace: &str) -> Option<Vec<String>> {
+    let list = workspace.split_once("\nmembers = [")?.1.split_once(']')?.0;
+    Some(list.split('"').skip(1).step_by(2).map(String::from).collect())
+}
+
+/// Drops `[[bin]]`, `[[test]]` and their like, whose files are not carried.
+fn without_extra_targets(manifest: &str) -> String {
+    let mut keep = true;
+    let lines = manifest.lines().filter(|line| {
+        if line.starts_with('[') {
+            keep = !line.starts_with("[[");
+        }
+        keep && !line.starts_with("default-run")
+    });
+    lines.flat_map(|line| [line, "\n"]).collect()
+}

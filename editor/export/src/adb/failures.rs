@@ -1,0 +1,60 @@
+//! Puts adb's and the package manager's failures in plain words, with the next step.
+
+use crate::error::{Result, failed};
+use crate::process::Output;
+
+/// Any of the marks in adb's output, and what it means.
+const KNOWN: [(&[&str], &str); 9] = [
+    (
+        &["INSTALL_FAILED_UPDATE_INCOMPATIBLE"],
+        "The copy on the phone was signed with another key, perhaps on another computer. Use that key, or \
+         uninstall the game from the phone yourself, which deletes its saved games.",
+    ),
+    (
+        &["INSTALL_FAILED_INSUFFICIENT_STORAGE", "not enough space", "No space left"],
+        "The phone has no room for it. Free some storage and try again.",
+    ),
+    (&["INSTALL_FAILED_OLDER_SDK"], "Its Android is too old. Use a phone with Android 8 or later."),
+    (
+        &["INSTALL_FAILED_NO_MATCHING_ABIS"],
+        "It cannot run 64-bit ARM code. Use an arm64 phone, or an emulator image that runs arm64 apps.",
+    ),
+    (
+        &["INSTALL_FAILED_VERSION_DOWNGRADE"],
+        "The phone has a later version of the game. Raise the version code in project.ron.",
+    ),
+    (
+        &["INSTALL_FAILED_USER_RESTRICTED", "INSTALL_FAILED_ABORTED", "INSTALL_FAILED_VERIFICATION"],
+        "The phone declined. Unlock it, allow \"Install via USB\" in Developer options, and accept its prompt.",
+    ),
+    (
+        &["unauthorized"],
+        "The phone has not authorised this computer. Unlock it and accept \"Allow USB debugging?\".",
+    ),
+    (
+        &["device offline", "' not found", "no devices", "error: closed"],
+        "The phone was disconnected. Check its cable or Wi-Fi and try again.",
+    ),
+    (
+        &["cannot connect to daemon", "failed to start daemon"],
+        "adb's server did not start. Run `adb kill-server`, then `adb devices` to see why.",
+    ),
+];
+
+/// adb's standard output if it succeeded. `action` completes "Could not …".
+pub(super) fn check(output: Output, action: &str) -> Result<String> {
+    if output.timed_out {
+        return Err(failed!(
+            "Could not {action}: adb did not answer. Unlock the phone and look for a prompt, or run \
+             `adb kill-server` and try again."
+        ));
+    }
+    if output.success {
+        return Ok(output.stdout);
+    }
+    let said = format!("{}{}", output.stdout, output.stderr);
+    match KNOWN.iter().find(|(marks, _)| marks.iter().any(|mark| said.contains(mark))) {
+        Some((_, meaning)) => Err(failed!("Could not {action}. {meaning}")),
+        None => Err(failed!("Could not {action}. adb said:\n{}", said.trim())),
+    }
+}

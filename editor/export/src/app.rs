@@ -1,0 +1,99 @@
+//! What Android is told about a game.
+
+use std::fmt;
+
+use image::RgbaImage;
+
+use crate::error::{Result, failed};
+
+/// A debug app has the live link, the debug key and `.debug` after its id, so that it installs beside the release.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variant {
+    Debug,
+    Release,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Orientation {
+    Portrait,
+    Landscape,
+    Any,
+}
+
+/// A valid application id, such as `com.example.game`. It holds nothing that a shell would interpret.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AppId(String);
+
+impl AppId {
+    /// Android names folders after the id, which caps its length.
+    const MAX_BYTES: usize = 200;
+
+    /// The id under which `variant` of the game `id` is installed.
+    pub fn new(id: &str, variant: Variant) -> Result<Self> {
+        let is_word = |part: &str| {
+            part.starts_with(|first: char| first.is_ascii_alphabetic())
+                && part.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+        };
+        if !id.contains('.') || !id.split('.').all(is_word) || id.len() > Self::MAX_BYTES {
+            return Err(failed!(
+                "{id:?} is not an Android app id. Write two or more words joined by dots, as in \
+                 \"com.example.game\": each starts with a letter and holds only a-z, A-Z, 0-9 and _, \
+                 in at most {} characters.",
+                Self::MAX_BYTES
+            ));
+        }
+        Ok(Self(match variant {
+            Variant::Debug => format!("{id}.debug"),
+            Variant::Release => id.to_owned(),
+        }))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for AppId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct App {
+    pub id: AppId,
+    pub variant: Variant,
+    /// The name under the icon.
+    pub label: String,
+    pub version_name: String,
+    pub version_code: u32,
+    pub orientation: Orientation,
+    /// Of any size. Without one, the app gets Tickloft's own.
+    pub icon: Option<RgbaImage>,
+}
+
+impl App {
+    /// The highest version code that Google Play takes.
+    const MAX_VERSION_CODE: u32 = 2_100_000_000;
+    const MAX_TEXT_CHARS: usize = 1000;
+
+    /// Finds what Android would refuse, so that nobody waits for a build to hear of it.
+    pub fn check(&self) -> Result<()> {
+        for (what, text) in [("name", &self.label), ("version name", &self.version_name)] {
+            if text.trim().is_empty() || text.contains('\0') || text.chars().count() > Self::MAX_TEXT_CHARS {
+                return Err(failed!(
+                    "The app's {what} must be text of 1 to {} characters. Change it in project.ron.",
+                    Self::MAX_TEXT_CHARS
+                ));
+            }
+        }
+        if !(1..=Self::MAX_VERSION_CODE).contains(&self.version_code) {
+            return Err(failed!(
+                "The version code {} is not between 1 and {}. Change it in project.ron.",
+                self.version_code,
+                Self::MAX_VERSION_CODE
+            ));
+        }
+        Ok(())
+    }
+}

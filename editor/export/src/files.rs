@@ -1,0 +1,63 @@
+//! Where the user's cache and keys live, and how to write a file so that it is never seen half written.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use tempfile::NamedTempFile;
+
+use crate::error::{Error, Result, failed};
+
+/// A path from the environment. An empty variable counts as unset.
+pub(crate) fn path_from_env(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable).filter(|value| !value.is_empty()).and_then(|value| std::path::absolute(value).ok())
+}
+
+pub(crate) fn cache_folder() -> Result<PathBuf> {
+    user_folder("TICKLOFT_CACHE_DIR", dirs::cache_dir())
+}
+
+pub(crate) fn config_folder() -> Result<PathBuf> {
+    user_folder("TICKLOFT_CONFIG_DIR", dirs::config_dir())
+}
+
+fn user_folder(variable: &str, usual: Option<PathBuf>) -> Result<PathBuf> {
+    path_from_env(variable)
+        .or_else(|| Some(usual?.join("tickloft")))
+        .ok_or_else(|| failed!("This user has no home folder. Set {variable} to a folder for Tickloft."))
+}
+
+/// Replaces `path` with `bytes` in one step, making its folder if need be.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    if path.is_dir() {
+        return Err(failed!("Cannot write {}: it is a folder. Name a file instead.", path.display()));
+    }
+    // Renaming over a link or a device would replace it, and not what it stands for.
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let written = if fs::metadata(&target).is_ok_and(|existing| !existing.is_file()) {
+        fs::write(&target, bytes)
+    } else {
+        staged(&target, bytes, 0o666).and_then(|file| Ok(file.persist(&target).map(drop)?))
+    };
+    written.map_err(Error::file("write", path))
+}
+
+/// Makes a file that only its owner can read. Fails with `AlreadyExists` rather than replace one.
+pub(crate) fn create_secret(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    Ok(staged(path, bytes, 0o600)?.persist_noclobber(path).map(drop)?)
+}
+
+/// A finished temporary file beside `path`, on the same file system so that it can be renamed.
+fn staged(path: &Path, bytes: &[u8], unix_mode: u32) -> io::Result<NamedTempFile> {
+    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(unix_mode));
+    #[cfg(not(unix))]
+    let _ = unix_mode;
+    let mut file = builder.prefix(".tickloft-").tempfile_in(folder)?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    Ok(file)
+}

@@ -1,0 +1,72 @@
+//! Making keys, and reading those that people bring.
+
+use std::fs;
+
+use tickloft_export::{SigningKey, signed_apk};
+
+use crate::{app, assert_holds, tool};
+
+const NEW_KEY: &str = "openssl req -x509 -subj /CN=Me -nodes -keyout key.pem -out cert.pem -newkey";
+
+#[test]
+fn a_missing_release_key_is_an_error_and_none_is_made() {
+    let folder = tempfile::tempdir().unwrap();
+    let error = SigningKey::release(&folder.path().join("key.pem")).err().unwrap();
+    assert_holds(&error.to_string(), "tickloft keygen");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_new_key_is_private_and_is_never_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("keys/key.pem");
+    let fingerprint = SigningKey::create(&path).unwrap().fingerprint();
+    assert_holds(&SigningKey::create(&path).err().unwrap().to_string(), "already exists");
+    assert_eq!(SigningKey::release(&path).unwrap().fingerprint(), fingerprint);
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&fs::metadata(path).unwrap()) & 0o777, 0o600);
+}
+
+#[test]
+fn a_key_brought_from_a_keystore_signs_however_its_lines_end() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |line: &str| tool(folder.path(), line).unwrap();
+    run(&format!("{NEW_KEY} rsa:2048"));
+    run("openssl pkcs12 -export -inkey key.pem -in cert.pem -passout pass:secret -out store.p12");
+    run("openssl pkcs12 -in store.p12 -passin pass:secret -nodes -out both.pem");
+    let path = folder.path().join("both.pem");
+    fs::write(&path, format!("\u{feff}{}", fs::read_to_string(&path).unwrap().replace('\n', "\r\n")))
+        .unwrap();
+
+    let apk = signed_apk(&app(), b"library", b"pack", &SigningKey::release(&path).unwrap()).unwrap();
+    fs::write(folder.path().join("game.apk"), apk).unwrap();
+    assert_holds(&run("apksigner verify --print-certs game.apk"), "DN: CN=Me");
+}
+
+#[test]
+fn a_key_that_cannot_sign_is_refused_with_the_next_step() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
+    let new_key = |kind: &str| {
+        tool(folder.path(), &format!("{NEW_KEY} {kind}")).unwrap();
+        (read("key.pem"), read("cert.pem"))
+    };
+    let (short, short_certificate) = new_key("rsa:1024");
+    let (edwards, edwards_certificate) = new_key("ed25519");
+    let (key, certificate) = new_key("rsa:2048");
+    tool(folder.path(), "openssl pkey -in key.pem -aes256 -passout pass:secret -out locked.pem").unwrap();
+
+    for (contents, expected) in [
+        (String::new(), "holds no PEM private key"),
+        (key.clone(), "holds no certificate"),
+        (key.clone() + &short_certificate, "certificate of another key"),
+        (key.replacen("MII", "!!!", 1) + &certificate, "is damaged"),
+        (read("locked.pem") + &certificate, "has a password"),
+        (short + &short_certificate, "2048 bits or more"),
+        (edwards + &edwards_certificate, "not a usable RSA key"),
+    ] {
+        let path = folder.path().join("given.pem");
+        fs::write(&path, contents).unwrap();
+        assert_holds(&SigningKey::release(&path).err().unwrap().to_string(), expected);
+    }
+}

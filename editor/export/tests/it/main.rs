@@ -1,0 +1,40 @@
+//! Tests of the APK writer and of signing keys, judged by Android's own tools.
+
+mod apk;
+mod keys;
+
+use std::path::Path;
+use std::process::Command;
+use std::sync::LazyLock;
+
+use tickloft_export::{App, AppId, Orientation, SigningKey, Variant};
+
+/// Making a key takes a second or so, so the tests share one.
+static KEY: LazyLock<SigningKey> =
+    LazyLock::new(|| SigningKey::create(&tempfile::tempdir().unwrap().path().join("key.pem")).unwrap());
+
+fn app() -> App {
+    App {
+        id: AppId::new("com.example.game", Variant::Release).unwrap(),
+        variant: Variant::Release,
+        label: "Game".into(),
+        version_name: "1.2".into(),
+        version_code: 7,
+        orientation: Orientation::Landscape,
+        icon: None,
+    }
+}
+
+/// Runs a command line, split at spaces, in `folder`. The error is what it printed.
+fn tool(folder: &Path, line: &str) -> Result<String, String> {
+    let mut words = line.split(' ');
+    let output = Command::new(words.next().unwrap()).args(words).current_dir(folder).output();
+    let output = output.unwrap_or_else(|error| panic!("{line}: {error}; scripts/test installs it"));
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    if output.status.success() { Ok(text) } else { Err(text) }
+}
+
+#[track_caller]
+fn assert_holds(text: &str, expected: &str) {
+    assert!(text.contains(expected), "{expected:?} is not in:\n{text}");
+}
