@@ -4,7 +4,9 @@
 //! - [`game`]: the described types that a game is made of: components, rules, settings.
 //! - [`pack`]: the baked game, in hashed sections.
 //! - [`draw`]: one frame's sprites, ready for the GPU.
+//! - [`alloc`]: the counting allocator.
 
+pub mod alloc;
 mod color;
 pub mod draw;
 pub mod game;

@@ -1,16 +1,51 @@
 //! The command line: one file for each command.
 
+mod output;
+
 use std::process::ExitCode;
 
 use clap::Parser;
+pub(crate) use output::{Context, Failure, Outcome};
+
+/// Each line names a command and its file, which has a `clap::Args` called `Args` and
+/// `fn run(args: Args, context: &Context) -> Outcome`. The comment on `Args` is the command's help.
+macro_rules! commands {
+    ($($name:ident => $file:ident,)*) => {
+        #[derive(clap::Subcommand)]
+        enum Command {
+            $($name($file::Args),)*
+        }
+
+        impl Command {
+            fn run(self, context: &Context) -> Outcome {
+                match self {
+                    $(Self::$name(args) => $file::run(args, context),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {}
 
 /// A 2D game studio for action games on Android phones.
 #[derive(Parser)]
-#[command(name = "tickloft", version)]
-struct Cli {}
+#[command(name = "tickloft", version, arg_required_else_help = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Print the result as one JSON object
+    #[arg(long, global = true)]
+    json: bool,
+}
 
 /// Runs the studio with the given Rust plugins.
-pub fn main(_plugins: &[()]) -> ExitCode {
-    Cli::parse();
-    ExitCode::SUCCESS
+pub fn main(plugins: &[()]) -> ExitCode {
+    let cli = Cli::parse();
+    let context = Context::new(cli.json, plugins);
+    let outcome = match cli.command {
+        Some(command) => command.run(&context),
+        None => Err(Failure::Usage("name a command; `tickloft --help` lists them".into())),
+    };
+    context.finish(outcome)
 }

@@ -1,0 +1,88 @@
+//! What every command shares: standard output and error, `--json` and the exit status.
+//!
+//! Commands never use `println!`, which panics when the reader has closed the pipe.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub(crate) type Outcome = Result<(), Failure>;
+
+/// Why a command failed. `?` turns any error into a [`Failure::Problem`].
+#[derive(Debug)]
+pub(crate) enum Failure {
+    /// A problem in the user's project or device. Exit status 1.
+    Problem(String),
+    /// The same, already printed.
+    Reported,
+    /// Wrong usage. Exit status 2.
+    Usage(String),
+}
+
+impl<E: Display> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::Problem(error.to_string())
+    }
+}
+
+pub(crate) struct Context {
+    /// Standard output must be one JSON object.
+    pub json: bool,
+    pub plugins: Vec<()>,
+    printed_json: AtomicBool,
+    write_error: OnceLock<io::Error>,
+}
+
+impl Context {
+    pub(super) fn new(json: bool, plugins: &[()]) -> Self {
+        Self { json, plugins: plugins.to_vec(), printed_json: false.into(), write_error: OnceLock::new() }
+    }
+
+    /// Prints the command's result on standard output, once: `json` with `--json`, and otherwise `text`.
+    pub fn result(&self, json: serde_json::Value, text: impl Display) {
+        if self.json {
+            self.printed_json.store(true, Ordering::Relaxed);
+            self.print(format_args!("{json:#}"));
+        } else {
+            self.print(text);
+        }
+    }
+
+    /// Prints a line of progress or a diagnostic on standard error.
+    pub fn note(&self, line: impl Display) {
+        // With standard error closed, there is nowhere left to complain.
+        let _ = writeln!(io::stderr(), "{line}");
+    }
+
+    fn print(&self, text: impl Display) {
+        let mut out = io::stdout().lock();
+        match writeln!(out, "{text}").and_then(|()| out.flush()) {
+            // A reader such as `head` has what it wanted.
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => drop(self.write_error.set(error)),
+            _ => {}
+        }
+    }
+
+    pub(super) fn finish(self, outcome: Outcome) -> ExitCode {
+        let (status, message) = match outcome {
+            Ok(()) => (0, None),
+            Err(Failure::Reported) => (1, None),
+            Err(Failure::Problem(message)) => (1, Some(message)),
+            Err(Failure::Usage(message)) => (2, Some(message)),
+        };
+        if let Some(message) = &message {
+            self.note(format_args!("error: {message}"));
+        }
+        if self.json && !self.printed_json.load(Ordering::Relaxed) {
+            let error = (status != 0).then(|| message.unwrap_or_else(|| "see standard error".into()));
+            self.print(error.map_or(serde_json::json!({}), |error| serde_json::json!({ "error": error })));
+        }
+        if let Some(error) = self.write_error.get() {
+            self.note(format_args!("error: cannot write to standard output: {error}"));
+            return ExitCode::from(status.max(1));
+        }
+        ExitCode::from(status)
+    }
+}

@@ -1,0 +1,20 @@
+//! The studio, driven as its users drive it.
+
+mod command_line;
+
+use std::process::{Command, Output};
+
+/// The real binary.
+fn tickloft() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_tickloft"))
+}
+
+fn stderr(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stderr).into_owned()
+}
+
+/// The one object that a command printed with `--json`.
+#[track_caller]
+fn json(output: &Output) -> serde_json::Value {
+    serde_json::from_slice(&output.stdout).unwrap_or_else(|error| panic!("{error}: {output:?}"))
+}
