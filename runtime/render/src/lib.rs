@@ -1,1 +1,21 @@
-//! Draws a Tickloft draw list with wgpu.
+//! Draws a Tickloft draw list with wgpu, within the limits of GLES 3.0.
+//!
+//! A [`Renderer`] borrows a device, a queue and a target. [`Gpu`] opens a device for callers that have
+//! none, and [`Offscreen`] is a target whose pixels can be read back.
+
+mod atlas;
+mod error;
+mod gpu;
+mod layout;
+mod offscreen;
+mod pipelines;
+mod renderer;
+mod upload;
+
+pub use error::RenderError;
+pub use gpu::{Gpu, NativeWindow};
+pub use offscreen::Offscreen;
+pub use renderer::{Drawn, Renderer};
+
+/// The format of pages and of off-screen targets. Colours blend as stored, with no sRGB conversion.
+pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;

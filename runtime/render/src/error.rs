@@ -1,0 +1,52 @@
+//! What can go wrong between a draw list and its pixels.
+
+use std::fmt;
+
+use glam::UVec2;
+use tickloft_shared::ids::PageId;
+use tickloft_shared::pack::PackError;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum RenderError {
+    /// No back end gave a device. Holds the reason for each one that was tried.
+    NoGpu(String),
+    /// The device was lost, ran out of memory or refused a command.
+    Device(String),
+    /// A page or a target is larger than the GPU's textures.
+    TooLarge {
+        size: UVec2,
+        limit: u32,
+    },
+    TooManySprites {
+        count: usize,
+        limit: usize,
+    },
+    PageNotLoaded(PageId),
+    Pack(PackError),
+}
+
+impl fmt::Display for RenderError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoGpu(why) => write!(
+                f,
+                "no usable graphics driver was found ({why}); install one for Vulkan or OpenGL ES 3 \
+                 (on Debian, mesa-vulkan-drivers also works without a GPU)"
+            ),
+            Self::Device(why) => write!(f, "the GPU failed: {why}"),
+            Self::TooLarge { size, limit } => write!(
+                f,
+                "a texture of {}×{} is needed, and this GPU's are at most {limit}×{limit}",
+                size.x, size.y
+            ),
+            Self::TooManySprites { count, limit } => write!(
+                f,
+                "the scene can draw {count} sprites at once, and this GPU takes {limit}; lower its budgets"
+            ),
+            Self::PageNotLoaded(page) => write!(f, "a sprite is on page {}, which is not loaded", page.0),
+            Self::Pack(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for RenderError {}

@@ -1,0 +1,124 @@
+//! Opens a GPU: the platform's own API first, and then GL.
+
+use std::fmt::Debug;
+use std::sync::{Arc, OnceLock};
+
+use wgpu::Backends;
+use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
+
+use crate::RenderError;
+
+/// A window of the platform.
+pub trait NativeWindow: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static {}
+
+impl<T: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static + ?Sized> NativeWindow for T {}
+
+/// A device and what it came from.
+#[derive(Clone)]
+pub struct Gpu {
+    pub instance: wgpu::Instance,
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    fault: Arc<OnceLock<String>>,
+}
+
+type Surface = wgpu::Surface<'static>;
+
+impl Gpu {
+    /// The back ends that `WGPU_BACKEND` names, or all of them.
+    pub fn backends_from_env() -> Backends {
+        Backends::from_env().unwrap_or(Backends::all())
+    }
+
+    /// A GPU that draws off screen.
+    pub fn headless(allowed: Backends) -> Result<Self, RenderError> {
+        first_that_works(allowed, |backend| {
+            Self::open(instance(backend, wgpu::InstanceDescriptor::new_without_display_handle()), None)
+        })
+    }
+
+    /// A GPU that can draw to `window`, and the window's surface.
+    pub fn for_window(
+        allowed: Backends,
+        window: impl NativeWindow + Clone,
+    ) -> Result<(Self, Surface), RenderError> {
+        first_that_works(allowed, |backend| {
+            // GL needs the display from the start, and keeps it. Android has none to give, and there a
+            // window must not be kept once the system has taken it back.
+            let descriptor = if cfg!(target_os = "android") {
+                wgpu::InstanceDescriptor::new_without_display_handle()
+            } else {
+                wgpu::InstanceDescriptor::new_with_display_handle(Box::new(window.clone()))
+            };
+            let instance = instance(backend, descriptor);
+            let surface = instance.create_surface(window.clone()).map_err(|error| error.to_string())?;
+            Ok((Self::open(instance, Some(&surface))?, surface))
+        })
+    }
+
+    fn open(instance: wgpu::Instance, compatible_surface: Option<&Surface>) -> Result<Self, String> {
+        let options = wgpu::RequestAdapterOptions { compatible_surface, ..Default::default() };
+        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| "no adapter")?;
+        // Where the GPU shares the processor's memory, it can read sprites where they were written.
+        let shares_memory =
+            matches!(adapter.get_info().device_type, wgpu::DeviceType::IntegratedGpu | wgpu::DeviceType::Cpu);
+        let wanted =
+            if shares_memory { wgpu::Features::MAPPABLE_PRIMARY_BUFFERS } else { Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wanted,
+            // WebGL 2 is GLES 3.0, so what runs here runs on the oldest phone.
+            required_limits: wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits()),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        }))
+        .map_err(|error| error.to_string())?;
+
+        let fault = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));
+        device.set_device_lost_callback(move |_, why| drop(on_loss.set(format!("it was lost: {why}"))));
+        Ok(Self { instance, adapter, device, queue, fault })
+    }
+
+    /// The first error that the device reported, where wgpu by itself would panic.
+    pub fn check(&self) -> Result<(), RenderError> {
+        self.fault.get().map_or(Ok(()), |why| Err(RenderError::Device(why.clone())))
+    }
+
+    /// Its name and back end, for reports.
+    pub fn name(&self) -> String {
+        let info = self.adapter.get_info();
+        format!("{} ({})", info.name, info.backend)
+    }
+}
+
+/// One instance for each back end: on Android, a window that Vulkan has claimed is refused to GL.
+fn instance(backends: Backends, descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+    let flags = wgpu::InstanceFlags::DISCARD_HAL_LABELS.with_env();
+    wgpu::Instance::new(wgpu::InstanceDescriptor { backends, flags, ..descriptor })
+}
+
+fn first_that_works<T>(
+    allowed: Backends,
+    mut open: impl FnMut(Backends) -> Result<T, String>,
+) -> Result<T, RenderError> {
+    let order = [
+        (Backends::METAL, "Metal"),
+        (Backends::VULKAN, "Vulkan"),
+        (Backends::DX12, "DX12"),
+        (Backends::GL, "GL"),
+    ];
+    let allowed = allowed & wgpu::Instance::enabled_backend_features();
+    let mut reasons = Vec::new();
+    for (backend, name) in order.into_iter().filter(|(backend, _)| allowed.contains(*backend)) {
+        match open(backend) {
+            Ok(opened) => return Ok(opened),
+            Err(why) => reasons.push(format!("{name}: {why}")),
+        }
+    }
+    if reasons.is_empty() {
+        reasons.push("WGPU_BACKEND names no back end of this system; try vulkan or gl".into());
+    }
+    Err(RenderError::NoGpu(reasons.join("; ")))
+}

@@ -1,0 +1,101 @@
+//! Where a draw list falls on a target, and the uniforms that say so to the shaders.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, Vec2};
+use tickloft_shared::draw::{DrawList, Post, View, Viewport};
+
+/// The spacing of uniform blocks in a buffer that every GPU accepts.
+pub(crate) const BLOCK_BYTES: usize = 256;
+
+/// The uniform blocks, in the order that they lie in the upload buffer.
+#[derive(Clone, Copy)]
+pub(crate) enum Block {
+    World,
+    Hud,
+    Screen,
+}
+
+pub(crate) type Uniforms = [[f32; BLOCK_BYTES / 4]; 3];
+
+/// `Screen` in post.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Screen {
+    viewport: [f32; 4],
+    world: [f32; 4],
+    part: [f32; 4],
+    gain: [f32; 3],
+    contrast: f32,
+    cover: [f32; 4],
+    saturation: f32,
+    vignette: f32,
+}
+
+pub(crate) struct Layout {
+    /// The part of the list's viewport that is on the target, in the target's pixels. It may be empty.
+    pub visible: Viewport,
+    /// The size that the world is drawn at, when it has to go through the post pass.
+    pub world_size: Option<UVec2>,
+    target: UVec2,
+    /// From the viewport's origin to that of its visible part.
+    skipped: UVec2,
+}
+
+impl Layout {
+    /// The target shows the `target` pixels from `origin` of the picture that the list describes.
+    pub fn new(list: &DrawList, origin: UVec2, target: UVec2) -> Self {
+        let end = origin.saturating_add(target);
+        let min = list.viewport.origin.clamp(origin, end);
+        let max = list.viewport.origin.saturating_add(list.viewport.size).clamp(origin, end);
+        let visible = Viewport { origin: min - origin, size: max - min };
+        let scale = if list.render_scale > 0.0 { list.render_scale.min(1.0) } else { 1.0 };
+        let world_size = (visible.size.min_element() > 0 && (scale < 1.0 || list.post != Post::OFF))
+            .then(|| (visible.size.as_vec2() * scale).round().as_uvec2().max(UVec2::ONE));
+        Self { visible, world_size, target, skipped: min.saturating_sub(list.viewport.origin) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.visible.size.min_element() == 0
+    }
+
+    pub fn has_bars(&self) -> bool {
+        self.visible.size != self.target
+    }
+
+    /// `world_texture` is the size of the texture that the post pass reads.
+    pub fn uniforms(&self, list: &DrawList, world_texture: UVec2) -> Uniforms {
+        let (whole, size) = (list.viewport.size.max(UVec2::ONE).as_vec2(), self.visible.size.as_vec2());
+        let skipped = self.skipped.as_vec2();
+        let view = |view: View| {
+            // In this order, the tiles of a 1:1 picture get exact centres however large it is.
+            let units_per_pixel = view.size / whole;
+            let center = view.center + (skipped + (size - whole) * 0.5) * units_per_pixel;
+            pair(center, Vec2::new(2.0, -2.0) / (size * units_per_pixel))
+        };
+        let clip =
+            |pixel: UVec2| (pixel.as_vec2() / self.target.as_vec2() * 2.0 - 1.0) * Vec2::new(1.0, -1.0);
+        let (world, texture) = (self.world_size.unwrap_or(UVec2::ONE).as_vec2(), world_texture.as_vec2());
+        let Post { gain, contrast, saturation, vignette, cover } = list.post;
+        let screen = Screen {
+            viewport: pair(clip(self.visible.origin), clip(self.visible.origin + self.visible.size)),
+            world: pair(world / texture, (world - 0.5) / texture),
+            part: pair(skipped / whole, size / whole),
+            gain,
+            contrast,
+            cover,
+            saturation,
+            vignette,
+        };
+        let mut uniforms = Uniforms::zeroed();
+        let mut put =
+            |block: Block, data: &[f32]| uniforms[block as usize][..data.len()].copy_from_slice(data);
+        put(Block::World, &view(list.world));
+        put(Block::Hud, &view(list.screen));
+        put(Block::Screen, bytemuck::cast_slice(&[screen]));
+        uniforms
+    }
+}
+
+fn pair(first: Vec2, second: Vec2) -> [f32; 4] {
+    [first.x, first.y, second.x, second.y]
+}

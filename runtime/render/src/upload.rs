@@ -1,0 +1,121 @@
+//! The ring of mapped buffers that carries each frame's uniforms and instances to the GPU.
+//!
+//! `Queue::write_buffer` would make a new staging buffer in every frame. These are made once, and each is
+//! mapped again as soon as the GPU has finished with it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use tickloft_shared::alloc::graphics;
+use tickloft_shared::draw::Instance;
+use wgpu::BufferUsages;
+
+use crate::RenderError;
+use crate::layout::{BLOCK_BYTES, Block, Uniforms};
+use crate::pipelines::bind_group;
+
+/// One being written, and two frames on their way to the display.
+pub(crate) const SLOTS: usize = 3;
+const HEADER_BYTES: u64 = size_of::<Uniforms>() as u64;
+
+pub(crate) struct Slot {
+    mapped: wgpu::Buffer,
+    /// What the shaders read, where they cannot read `mapped` itself.
+    copy: Option<wgpu::Buffer>,
+    blocks: [wgpu::BindGroup; 3],
+    writable: Arc<AtomicBool>,
+    last_use: Option<wgpu::SubmissionIndex>,
+}
+
+pub(crate) struct Upload {
+    slots: [Slot; SLOTS],
+    current: usize,
+    /// In instances.
+    pub capacity: usize,
+}
+
+impl Upload {
+    /// The most instances that a device's buffers hold.
+    pub fn limit(device: &wgpu::Device) -> usize {
+        let bytes = device.limits().max_buffer_size.min(i32::MAX as u64) - HEADER_BYTES;
+        bytes as usize / size_of::<Instance>()
+    }
+
+    pub fn new(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, capacity: usize) -> Self {
+        let buffer = |usage: BufferUsages| {
+            device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some("instances"),
+                size: HEADER_BYTES + (capacity.max(1) * size_of::<Instance>()) as u64,
+                usage,
+                mapped_at_creation: usage.contains(BufferUsages::MAP_WRITE),
+            })
+        };
+        let read = BufferUsages::VERTEX | BufferUsages::UNIFORM;
+        let direct = device.features().contains(wgpu::Features::MAPPABLE_PRIMARY_BUFFERS);
+        let slots = std::array::from_fn(|_| {
+            let mapped = buffer(BufferUsages::MAP_WRITE | if direct { read } else { BufferUsages::COPY_SRC });
+            let copy = (!direct).then(|| buffer(read | BufferUsages::COPY_DST));
+            let blocks = std::array::from_fn(|block| {
+                let binding = wgpu::BufferBinding {
+                    buffer: copy.as_ref().unwrap_or(&mapped),
+                    offset: (block * BLOCK_BYTES) as u64,
+                    size: wgpu::BufferSize::new(BLOCK_BYTES as u64),
+                };
+                bind_group(device, layout, [wgpu::BindingResource::Buffer(binding)])
+            });
+            Slot { mapped, copy, blocks, writable: Arc::new(true.into()), last_use: None }
+        });
+        Self { slots, current: 0, capacity }
+    }
+
+    /// Fills the current slot, waiting for the GPU if it is that far behind. Returns the bytes written.
+    pub fn write(
+        &mut self,
+        device: &wgpu::Device,
+        encoder: &mut wgpu::CommandEncoder,
+        uniforms: &Uniforms,
+        instances: &[Instance],
+    ) -> Result<u64, RenderError> {
+        let slot = &mut self.slots[self.current];
+        if !slot.writable.load(Ordering::Acquire) {
+            let wait = wgpu::PollType::Wait { submission_index: slot.last_use.take(), timeout: None };
+            graphics(|| device.poll(wait)).map_err(|error| RenderError::Device(error.to_string()))?;
+        }
+        let bytes = HEADER_BYTES + size_of_val(instances) as u64;
+        let mut view = graphics(|| slot.mapped.get_mapped_range_mut(..bytes))
+            .map_err(|error| RenderError::Device(error.to_string()))?;
+        view.slice(..HEADER_BYTES as usize).copy_from_slice(bytemuck::bytes_of(uniforms));
+        view.slice(HEADER_BYTES as usize..).copy_from_slice(bytemuck::cast_slice(instances));
+        graphics(|| drop(view));
+        slot.writable.store(false, Ordering::Release);
+        graphics(|| slot.mapped.unmap());
+        if let Some(copy) = &slot.copy {
+            graphics(|| encoder.copy_buffer_to_buffer(&slot.mapped, 0, copy, 0, bytes));
+        }
+        Ok(bytes)
+    }
+
+    pub fn slot(&self) -> &Slot {
+        &self.slots[self.current]
+    }
+
+    /// Asks for the slot back once `submission` is done, and moves on to the next.
+    pub fn submitted(&mut self, submission: wgpu::SubmissionIndex) {
+        let slot = &mut self.slots[self.current];
+        slot.last_use = Some(submission);
+        let writable = slot.writable.clone();
+        let done = move |result: Result<_, _>| writable.store(result.is_ok(), Ordering::Release);
+        graphics(|| slot.mapped.map_async(wgpu::MapMode::Write, .., done));
+        self.current = (self.current + 1) % SLOTS;
+    }
+}
+
+impl Slot {
+    pub fn block(&self, block: Block) -> &wgpu::BindGroup {
+        &self.blocks[block as usize]
+    }
+
+    pub fn instances(&self) -> wgpu::BufferSlice<'_> {
+        self.copy.as_ref().unwrap_or(&self.mapped).slice(HEADER_BYTES..)
+    }
+}
