@@ -4,6 +4,7 @@
 //! - [`game`]: the described types that a game is made of: components, rules, settings.
 //! - [`pack`]: the baked game, in hashed sections.
 //! - [`draw`]: one frame's sprites, ready for the GPU.
+//! - [`link`]: what a running player tells the studio.
 //! - [`alloc`]: the counting allocator.
 
 pub mod alloc;
@@ -11,6 +12,7 @@ mod color;
 pub mod draw;
 pub mod game;
 pub mod ids;
+pub mod link;
 pub mod pack;
 pub mod schema;
 

@@ -106,6 +106,11 @@ impl Renderer {
         self.draw_part(list, target, UVec2::ZERO, size)
     }
 
+    /// Waits while the GPU is so far behind that `draw` would have to, so that the wait can be timed apart.
+    pub fn wait_for_room(&mut self) -> Result<(), RenderError> {
+        self.upload.wait(&self.device)
+    }
+
     /// Waits until the GPU has drawn all that was submitted.
     pub fn wait(&self) -> Result<(), RenderError> {
         graphics(|| self.device.poll(wgpu::PollType::wait_indefinitely()))

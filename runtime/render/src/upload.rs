@@ -68,7 +68,17 @@ impl Upload {
         Self { slots, current: 0, capacity }
     }
 
-    /// Fills the current slot, waiting for the GPU if it is that far behind. Returns the bytes written.
+    /// Waits until the GPU has finished with the current slot.
+    pub fn wait(&mut self, device: &wgpu::Device) -> Result<(), RenderError> {
+        let slot = &mut self.slots[self.current];
+        if !slot.writable.load(Ordering::Acquire) {
+            let wait = wgpu::PollType::Wait { submission_index: slot.last_use.take(), timeout: None };
+            graphics(|| device.poll(wait)).map_err(|error| RenderError::Device(error.to_string()))?;
+        }
+        Ok(())
+    }
+
+    /// Fills the current slot, and returns the bytes written.
     pub fn write(
         &mut self,
         device: &wgpu::Device,
@@ -76,11 +86,8 @@ impl Upload {
         uniforms: &Uniforms,
         instances: &[Instance],
     ) -> Result<u64, RenderError> {
-        let slot = &mut self.slots[self.current];
-        if !slot.writable.load(Ordering::Acquire) {
-            let wait = wgpu::PollType::Wait { submission_index: slot.last_use.take(), timeout: None };
-            graphics(|| device.poll(wait)).map_err(|error| RenderError::Device(error.to_string()))?;
-        }
+        self.wait(device)?;
+        let slot = &self.slots[self.current];
         let bytes = HEADER_BYTES + size_of_val(instances) as u64;
         let mut view = graphics(|| slot.mapped.get_mapped_range_mut(..bytes))
             .map_err(|error| RenderError::Device(error.to_string()))?;
