@@ -1,1 +1,38 @@
-//! Tickloft projects: reading, checking, importing, saving and baking.
+//! Tickloft projects: reading, checking, importing, saving and baking. No UI.
+//!
+//! ```no_run
+//! use tickloft_project::document::Entity;
+//! use tickloft_project::{Baker, Catalog, Keep, Project};
+//!
+//! let mut project = Project::open("my-game".as_ref(), Catalog::default())?;
+//! let before = project.doc.clone();
+//! if let Some(scene) = project.doc.scenes.get_mut("main") {
+//!     scene.edit().add(Entity::instance("coin", glam::vec2(64.0, 32.0)));
+//! }
+//! let baked = Baker::default().bake(&project, Keep::Reached)?;
+//! project.save()?;
+//! project.doc = before; // Undo.
+//! # Ok::<(), tickloft_project::Problems>(())
+//! ```
+
+mod art;
+mod bake;
+mod catalog;
+mod check;
+mod disk;
+pub mod document;
+mod import;
+mod problem;
+mod project;
+mod template;
+mod text;
+pub mod values;
+
+pub use bake::{Baked, Baker, BudgetRow, BudgetSource, Keep, PoolKind, Work};
+pub use catalog::Catalog;
+pub use disk::is_valid_name;
+pub use import::Imported;
+pub use problem::{Problem, Problems, Severity};
+pub use project::Project;
+pub use template::Template;
+pub use text::FORMAT_VERSION;

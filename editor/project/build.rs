@@ -1,0 +1,37 @@
+//! Embeds the templates for `new` from `projects/`.
+
+use std::path::Path;
+use std::{env, fs, io};
+
+/// Each is a folder in `projects/`, and what the start page says about it. The first is the default.
+const TEMPLATES: &[(&str, &str)] = &[("empty", "A square that collects coins: the least that plays.")];
+
+fn main() -> io::Result<()> {
+    let projects = Path::new(&env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join("../../projects");
+    let mut code = String::new();
+    for (name, about) in TEMPLATES {
+        let folder = projects.join(name);
+        println!("cargo::rerun-if-changed=../../projects/{name}");
+        code +=
+            &format!("Template {{ name: {name:?}, about: {about:?}, files: &[{}] }},", embed(&folder, "")?);
+    }
+    fs::write(
+        Path::new(&env::var_os("OUT_DIR").unwrap_or_default()).join("templates.rs"),
+        format!("&[{code}]"),
+    )
+}
+
+fn embed(folder: &Path, prefix: &str) -> io::Result<String> {
+    let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
+    entries.sort_by_key(fs::DirEntry::file_name);
+    let mut code = String::new();
+    for entry in entries.iter().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
+        let (path, name) = (entry.path(), format!("{prefix}{}", entry.file_name().to_string_lossy()));
+        code += &if path.is_dir() {
+            embed(&path, &format!("{name}/"))?
+        } else {
+            format!("({name:?}, include_bytes!({path:?})),")
+        };
+    }
+    Ok(code)
+}

@@ -1,0 +1,405 @@
+//! Every frame, clip and tile that a project's atlases and tile sets define, with the problems in them.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2};
+use tickloft_shared::ids::RefKind;
+use tickloft_shared::pack::Filter;
+
+use super::images::{Image, Images, find, is_image_name};
+use super::pages::MAX_FRAME_SIDE;
+use crate::check::{Findings, Place};
+use crate::disk;
+use crate::document::{Atlas, Borders, Clip, Document, Grid, Region, TileSet};
+use crate::text::Format;
+
+/// Where a frame's pixels come from.
+#[derive(Clone, Debug)]
+pub struct Picture {
+    /// A place in [`Library::groups`].
+    pub group: usize,
+    /// The file that defines it.
+    pub file: Arc<str>,
+    /// Empty when it could not be read.
+    pub image: Arc<Image>,
+    /// The region of the image, as it lies there.
+    pub at: UVec2,
+    pub size: UVec2,
+    /// It lies turned a quarter clockwise.
+    pub rotated: bool,
+    /// The whole upright picture, and the region's place in it.
+    pub whole: Vec2,
+    pub offset: Vec2,
+    /// As a share of `whole`.
+    pub pivot: Vec2,
+    pub borders: Option<Borders>,
+    pub trim: bool,
+}
+
+/// Frames that share pages.
+#[derive(Debug)]
+pub struct Group {
+    pub name: String,
+    pub file: String,
+    pub filter: Filter,
+}
+
+#[derive(Debug, Default)]
+pub struct Library<'a> {
+    pub groups: Vec<Group>,
+    pub frames: BTreeMap<String, Picture>,
+    /// Each with the file that defines it.
+    pub clips: BTreeMap<&'a str, (String, &'a Clip)>,
+    /// The frame of each tile, for the sets whose image could be read.
+    pub tiles: BTreeMap<&'a str, Vec<String>>,
+    /// Some frames or clips may be missing for a reason that was reported.
+    pub incomplete: bool,
+}
+
+struct Builder<'a, 'b> {
+    library: Library<'a>,
+    root: &'b Path,
+    images: &'b mut Images,
+    found: &'b mut Findings,
+}
+
+impl<'a> Library<'a> {
+    pub fn new(root: &Path, doc: &'a Document, images: &mut Images, found: &mut Findings) -> Self {
+        let mut builder = Builder { library: Library::default(), root, images, found };
+        for (name, atlas) in &doc.atlases {
+            builder.library.incomplete |= atlas.is_broken();
+            builder.atlas(name, atlas, &Place::file(Atlas::path(name), atlas.is_broken()));
+        }
+        for (name, set) in &doc.tile_sets {
+            builder.library.incomplete |= set.is_broken();
+            builder.tile_set(
+                name,
+                set,
+                &Place::file(TileSet::path(name), set.is_broken()),
+                doc.atlases.len(),
+            );
+        }
+        for (name, atlas) in &doc.atlases {
+            builder.frame_settings(atlas, &Place::file(Atlas::path(name), atlas.is_broken()));
+        }
+        if let Some(icon) = &doc.project.app.icon {
+            let place = Place::file("project.ron".into(), doc.project.is_broken()).field("app").field("icon");
+            builder.path(icon, &place).and_then(|path| builder.load(&path, &place));
+        }
+        builder.library
+    }
+}
+
+/// A path without its extension.
+pub fn stem(path: &str) -> &str {
+    path.rsplit_once('.').filter(|(_, end)| !end.contains('/')).map_or(path, |(stem, _)| stem)
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+impl Picture {
+    fn whole_image(like: &Self, image: Arc<Image>) -> Self {
+        Self { size: image.size(), whole: image.size().as_vec2(), image, ..like.clone() }
+    }
+
+    fn blank(group: usize, place: &Place, pivot: Vec2, trim: bool) -> Self {
+        Self {
+            group,
+            file: place.path().into(),
+            image: Arc::default(),
+            at: UVec2::ZERO,
+            size: UVec2::ZERO,
+            rotated: false,
+            whole: Vec2::ZERO,
+            offset: Vec2::ZERO,
+            pivot,
+            borders: None,
+            trim,
+        }
+    }
+}
+
+impl<'a> Builder<'a, '_> {
+    fn path(&mut self, written: &str, place: &Place) -> Option<String> {
+        match find(self.root, written) {
+            Ok(path) => {
+                let spelt = written.replace('\\', "/");
+                if !spelt.contains(&path) && spelt.to_lowercase().contains(&path.to_lowercase()) {
+                    self.found.warning(
+                        place,
+                        format!("`{written}` differs from the file's name in letter case"),
+                        format!("write `{path}`"),
+                    );
+                }
+                Some(path)
+            }
+            Err(_) if place.is_stand_in(written) => None,
+            Err((message, help)) => {
+                self.found.error(place, message, help);
+                None
+            }
+        }
+    }
+
+    fn load(&mut self, path: &str, place: &Place) -> Option<Arc<Image>> {
+        let image = self.images.load(self.root.join(path));
+        image.map_err(|why| self.found.error(place, format!("cannot read `{path}`: {why}"), None)).ok()
+    }
+
+    fn image(&mut self, written: &str, place: &Place) -> Option<Arc<Image>> {
+        self.path(written, place).and_then(|path| self.load(&path, place))
+    }
+
+    fn add(&mut self, name: String, picture: Picture, place: &Place) {
+        if picture.size.max_element() > MAX_FRAME_SIDE {
+            let message = format!("the frame `{name}` is {} by {} px", picture.size.x, picture.size.y);
+            self.found.error(
+                place,
+                message,
+                format!("a frame has at most {MAX_FRAME_SIDE} px on a side; cut or shrink it"),
+            );
+        }
+        if place.is_stand_in(&name) {
+            return;
+        }
+        if name.is_empty() || name.starts_with("builtin/") {
+            self.found.error(
+                place,
+                format!("a frame cannot be named `{name}`"),
+                "give it another name".to_owned(),
+            );
+        } else if let Some(first) = self.library.frames.get(&name) {
+            let help = format!(
+                "the first is in {}; frames are named across the whole project, so rename one",
+                first.file
+            );
+            self.found.error(place, format!("there is already a frame `{name}`"), help);
+        } else {
+            self.library.frames.insert(name, picture);
+        }
+    }
+
+    fn atlas(&mut self, name: &str, atlas: &'a Atlas, place: &Place) {
+        let like = Picture::blank(self.library.groups.len(), place, atlas.pivot, atlas.trim);
+        self.library.groups.push(Group {
+            name: name.to_owned(),
+            file: place.path().to_owned(),
+            filter: atlas.filter,
+        });
+        for (at, written) in atlas.images.iter().enumerate() {
+            self.images_at(written, &like, &place.field("images").index(at));
+        }
+        for (at, sheet) in atlas.sheets.iter().enumerate() {
+            let place = place.field("sheets").index(at);
+            let image = self.image(&sheet.image, &place.field("image"));
+            if let Some(grid) = sheet.grid {
+                let name = |cell| format!("{}_{cell}", stem(file_name(&sheet.image)));
+                self.grid(image.as_ref(), grid, name, &like, &place.field("grid"));
+            }
+            for (at, region) in sheet.regions.iter().enumerate() {
+                self.region(image.as_ref(), region, &like, &place.field("regions").index(at));
+            }
+        }
+        for (at, clip) in atlas.clips.iter().enumerate() {
+            self.clip(clip, &place.field("clips").index(at));
+        }
+    }
+
+    fn images_at(&mut self, written: &str, like: &Picture, place: &Place) {
+        let path = self.path(written, place);
+        if let Some(folder) = path.as_ref().filter(|path| self.root.join(path).is_dir()) {
+            let files = disk::files_below(&self.root.join(folder)).unwrap_or_else(|error| {
+                self.found.error(place, format!("cannot list `{folder}`: {error}"), None);
+                Vec::new()
+            });
+            for file in files.iter().filter(|file| is_image_name(file)) {
+                let image = self.load(&format!("{folder}/{file}"), place).unwrap_or_default();
+                self.add(stem(file).to_owned(), Picture::whole_image(like, image), place);
+            }
+        } else if path.is_some() || is_image_name(written) {
+            // A missing image keeps its name, so that what uses it is not reported as well.
+            let image = path.and_then(|path| self.load(&path, place)).unwrap_or_default();
+            self.add(stem(file_name(written)).to_owned(), Picture::whole_image(like, image), place);
+        } else {
+            self.library.incomplete = true;
+        }
+    }
+
+    /// Adds each cell as a frame, and returns their names.
+    fn grid(
+        &mut self,
+        image: Option<&Arc<Image>>,
+        grid: Grid,
+        name: impl Fn(u32) -> String,
+        like: &Picture,
+        place: &Place,
+    ) -> Option<Vec<String>> {
+        let size = grid.size.as_uvec2();
+        let Some(image) = image.filter(|_| size.min_element() > 0) else {
+            self.library.incomplete = true;
+            return None;
+        };
+        let step = size.saturating_add(UVec2::splat(grid.spacing));
+        let room =
+            image.size().saturating_add(UVec2::splat(grid.spacing)).saturating_sub(UVec2::splat(grid.margin));
+        let cells = room / step;
+        let count = u64::from(cells.x) * u64::from(cells.y);
+        if size.as_vec2() != grid.size || !(1..=RefKind::Frame.limit() as u64).contains(&count) {
+            let UVec2 { x, y } = image.size();
+            let message = format!(
+                "cells of {} by {} px cut this image of {x} by {y} px into {count}",
+                grid.size.x, grid.size.y
+            );
+            self.found.error(
+                place,
+                message,
+                format!("set a `size` in whole pixels that gives 1 to {} cells", RefKind::Frame.limit()),
+            );
+            self.library.incomplete = true;
+            return None;
+        }
+        let names: Vec<_> = (0..count as u32).map(name).collect();
+        for (cell, name) in (0..).zip(&names) {
+            let at = UVec2::new(cell % cells.x, cell / cells.x) * step + grid.margin;
+            self.add(
+                name.clone(),
+                Picture { image: image.clone(), at, size, whole: grid.size, ..like.clone() },
+                place,
+            );
+        }
+        Some(names)
+    }
+
+    fn region(&mut self, image: Option<&Arc<Image>>, region: &Region, like: &Picture, place: &Place) {
+        let (at, size) = (region.at.as_uvec2(), region.size.as_uvec2());
+        if region.at.fract() != Vec2::ZERO || region.size.fract() != Vec2::ZERO {
+            self.found.error(place, "a region's `at` and `size` are whole pixels".into(), None);
+        }
+        if let Some(UVec2 { x, y }) =
+            image.map(|image| image.size()).filter(|&all| at.saturating_add(size).cmpgt(all).any())
+        {
+            let message =
+                format!("the region `{}` reaches outside its image, which is {x} by {y} px", region.name);
+            self.found.error(place, message, "if the image changed, import its sheet again".to_owned());
+        }
+        let upright = if region.rotated { Vec2::new(region.size.y, region.size.x) } else { region.size };
+        let picture = Picture {
+            image: image.cloned().unwrap_or_default(),
+            at,
+            size,
+            rotated: region.rotated,
+            whole: region.whole.unwrap_or(upright),
+            offset: region.offset,
+            pivot: region.pivot.unwrap_or(like.pivot),
+            ..like.clone()
+        };
+        self.add(region.name.clone(), picture, place);
+    }
+
+    fn frame_settings(&mut self, atlas: &Atlas, place: &Place) {
+        for (at, settings) in atlas.frames.iter().enumerate() {
+            let (place, name) = (place.field("frames").index(at), &settings.name.0);
+            let Some(picture) = self.library.frames.get_mut(name) else { continue };
+            if *picture.file != *place.path() {
+                let help = format!("set it in {}, which defines the frame", picture.file);
+                self.found.error(&place.field("name"), format!("this atlas has no frame `{name}`"), help);
+                continue;
+            }
+            picture.pivot = settings.pivot.unwrap_or(picture.pivot);
+            picture.borders = settings.borders.or(picture.borders);
+            if let Some(Borders { left, top, right, bottom }) =
+                settings.borders.filter(|_| picture.whole != Vec2::ZERO)
+            {
+                let (both, Vec2 { x, y }) =
+                    (UVec2::new(left, top).saturating_add(UVec2::new(right, bottom)), picture.whole);
+                if both.as_vec2().cmpgt(picture.whole).any()
+                    || picture.whole.max_element() > MAX_FRAME_SIDE as f32
+                {
+                    let message = format!("the borders do not fit `{name}`, which is {x} by {y} px");
+                    self.found.error(&place.field("borders"), message, None);
+                }
+            }
+        }
+    }
+
+    fn clip(&mut self, clip: &'a Clip, place: &Place) {
+        if place.is_stand_in(&clip.name) {
+            return;
+        }
+        let frames = clip.frames.len();
+        if frames == 0 {
+            self.found.error(&place.field("frames"), format!("the clip `{}` has no frames", clip.name), None);
+        }
+        if ![0, frames].contains(&clip.durations.len()) {
+            let message = format!("{} durations are given for {frames} frames", clip.durations.len());
+            self.found.error(
+                &place.field("durations"),
+                message,
+                "give one for each frame, or `seconds` for all".to_owned(),
+            );
+        }
+        for (at, signal) in clip.signals.iter().enumerate() {
+            let place = place.field("signals").index(at).field("at");
+            if signal.at as usize >= frames {
+                self.found.error(
+                    &place,
+                    format!("the clip has no frame {}", signal.at),
+                    format!("it has {frames}, counted from 0"),
+                );
+            } else if clip.signals[..at].iter().any(|earlier| earlier.at == signal.at) {
+                self.found.error(&place, "a frame sends only one signal".into(), None);
+            }
+        }
+        if let Some((first, _)) = self.library.clips.insert(&clip.name, (place.path().to_owned(), clip)) {
+            let message = format!("there is already a clip `{}`", clip.name);
+            self.found.error(&place.field("name"), message, format!("the first is in {first}; rename one"));
+        }
+    }
+
+    fn tile_set(&mut self, name: &'a str, set: &TileSet, place: &Place, atlases: usize) {
+        let mut tiles = Vec::new();
+        if let Some(written) = &set.image {
+            // Sharing the only atlas's pages saves a texture, and a draw call.
+            let groups = &mut self.library.groups;
+            let shares = atlases == 1 && groups[0].filter == set.filter;
+            let like = Picture::blank(if shares { 0 } else { groups.len() }, place, Vec2::splat(0.5), true);
+            if !shares {
+                groups.push(Group {
+                    name: name.to_owned(),
+                    file: place.path().to_owned(),
+                    filter: set.filter,
+                });
+            }
+            let image = self.image(written, &place.field("image"));
+            let grid = Grid { size: set.size, margin: set.margin, spacing: set.spacing };
+            let Some(cells) =
+                self.grid(image.as_ref(), grid, |cell| format!("{name}/{cell}"), &like, &place.field("size"))
+            else {
+                return;
+            };
+            tiles = cells;
+        }
+        tiles.extend(set.frames.iter().map(|frame| frame.0.clone()));
+        if place.is_broken() {
+            return;
+        }
+        let mut seen = HashSet::new();
+        for (at, tile) in set.tiles.iter().map(|settings| settings.tile).enumerate() {
+            let place = place.field("tiles").index(at).field("tile");
+            if tile as usize >= tiles.len() {
+                self.found.error(
+                    &place,
+                    format!("the set has no tile {tile}"),
+                    format!("it has {}, counted from 0", tiles.len()),
+                );
+            } else if !seen.insert(tile) {
+                self.found.error(&place, format!("tile {tile} is set twice"), "join the two".to_owned());
+            }
+        }
+        self.library.tiles.insert(name, tiles);
+    }
+}

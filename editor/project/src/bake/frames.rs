@@ -1,0 +1,122 @@
+//! Bakes the frames: packs each group's pages, or takes them from the last bake, and numbers them.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use tickloft_shared::ids::{FrameId, PageId, RefKind};
+use tickloft_shared::pack::{Filter, Frame, Origin, Page, Section, builtin};
+
+use super::tables::Tables;
+use crate::Project;
+use crate::art::{self, BUILTIN_NAMES, Library, Packed};
+
+/// The groups of the last bake, by what they were packed from.
+#[derive(Debug, Default)]
+pub struct PageCache {
+    groups: HashMap<u64, Arc<Packed>>,
+    /// How many pages it has packed.
+    pub packed: usize,
+}
+
+#[derive(Default)]
+pub struct Frames {
+    pub frames: Vec<Frame>,
+    pub frame_origins: Vec<Origin>,
+    pub pages: Vec<(Arc<Page>, Section)>,
+    pub page_origins: Vec<Origin>,
+}
+
+impl Frames {
+    pub fn bake(project: &Project, library: &Library, tables: &Tables, cache: &mut PageCache) -> Self {
+        let names = tables.list(RefKind::Frame);
+        // In the order of their names, so that pages do not depend on which frames are in use.
+        let mut groups = BTreeMap::<Option<usize>, BTreeMap<&str, usize>>::new();
+        for (at, name) in names.iter().enumerate() {
+            groups.entry(Some(library.frames[name].group)).or_default().insert(name, builtin::COUNT + at);
+        }
+        let host = host_of_builtins(library, tables, groups.keys().flatten().copied());
+        let first = (host, groups.remove(&host).unwrap_or_default());
+
+        let mut baked =
+            Self { frames: vec![Frame::default(); builtin::COUNT + names.len()], ..Self::default() };
+        baked.frame_origins.extend(builtin_origins().chain(names.iter().map(|name| {
+            let file = library.frames[name].file.to_string();
+            let line = project.line(&file, Some(name)).max(project.line(&file, None));
+            Origin { name: name.clone(), file, line }
+        })));
+        let old = std::mem::take(&mut cache.groups);
+        for (group, members) in [first].into_iter().chain(groups) {
+            let (with_builtins, group) = (group == host, group.map(|group| &library.groups[group]));
+            let pictures: Vec<_> = members.keys().map(|&name| &library.frames[name]).collect();
+            let filter = group.map_or(Filter::Linear, |group| group.filter);
+            let key = art::pack_key(&pictures, filter, with_builtins);
+            let packed = old.get(&key).cloned().unwrap_or_else(|| {
+                let packed = art::pack(&pictures, filter, with_builtins);
+                cache.packed += packed.pages.len();
+                Arc::new(packed)
+            });
+            let first_page = baked.pages.len() as u16;
+            let moved = |frame: &Frame| Frame { page: PageId(frame.page.0 + first_page), ..*frame };
+            baked.frames[..packed.builtins.len()].copy_from_slice(&packed.builtins);
+            for ((&index, picture), (frame, slices)) in members.values().zip(&pictures).zip(&packed.frames) {
+                let first_slice = (!slices.is_empty()).then_some(FrameId(baked.frames.len() as u16));
+                baked.frames[index] =
+                    Frame { pivot: picture.pivot * picture.whole, slices: first_slice, ..moved(frame) };
+                baked.frames.extend(slices.iter().map(moved));
+                let whole = baked.frame_origins[index].clone();
+                let origins = (0..slices.len())
+                    .map(|slice| Origin { name: format!("{}#{slice}", whole.name), ..whole.clone() });
+                baked.frame_origins.extend(origins);
+            }
+            let origin = match group {
+                Some(group) => Origin {
+                    name: group.name.clone(),
+                    file: group.file.clone(),
+                    line: project.line(&group.file, None),
+                },
+                None => Origin { name: "builtin".into(), ..Origin::default() },
+            };
+            baked.page_origins.extend(std::iter::repeat_n(origin, packed.pages.len()));
+            baked.pages.extend(packed.pages.iter().cloned());
+            cache.groups.insert(key, packed);
+        }
+        baked
+    }
+
+    /// The pages that hold these frames and their slices, and the built-in page.
+    pub fn pages_of(&self, names: &BTreeSet<String>, tables: &Tables) -> Vec<PageId> {
+        let mut pages = BTreeSet::from([builtin::PAGE]);
+        for frame in names
+            .iter()
+            .filter_map(|name| tables.index(RefKind::Frame, name))
+            .map(|at| &self.frames[usize::from(at)])
+        {
+            let slices = frame.slices.map_or(&[][..], |first| &self.frames[first.index()..][..9]);
+            pages.extend(slices.iter().chain([frame]).map(|frame| frame.page));
+        }
+        pages.into_iter().collect()
+    }
+}
+
+/// The group whose first page takes the built-in frames. Every scene loads that page, so it is a group
+/// that every scene which draws any frame uses anyway.
+fn host_of_builtins(
+    library: &Library,
+    tables: &Tables,
+    mut groups: impl Iterator<Item = usize>,
+) -> Option<usize> {
+    let groups_of = |frames: &BTreeSet<String>| -> BTreeSet<_> {
+        frames.iter().filter_map(|name| Some(library.frames.get(name)?.group)).collect()
+    };
+    let used: Vec<_> = tables.scene_frames.iter().map(groups_of).filter(|used| !used.is_empty()).collect();
+    groups.find(|group| used.iter().all(|used| used.contains(group)))
+}
+
+fn builtin_origins() -> impl Iterator<Item = Origin> {
+    let glyphs = (' '..='~').map(|glyph| format!("builtin/glyph#{glyph}"));
+    BUILTIN_NAMES
+        .iter()
+        .map(|(name, _)| name.to_string())
+        .chain(glyphs)
+        .map(|name| Origin { name, ..Origin::default() })
+}

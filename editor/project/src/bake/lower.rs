@@ -1,0 +1,214 @@
+//! Turns a checked document's names into the pack's indices.
+
+use tickloft_shared::game::{self, EnginePool, Rule, SceneSettings, Settings};
+use tickloft_shared::ids::{ClipId, FrameId, LayerId, PageId, PrefabId, RefKind, SignalId, Tags, TileSetId};
+use tickloft_shared::pack::{self, Cells, Origin, Placement, PrefabPool, SceneEntity, SceneOrigin, Tile};
+use tickloft_shared::schema::{Described, Fields, Resolve, Value};
+
+use super::plan::{Kind, Placed, Plan, ScenePlan};
+use super::pools::engine_budget;
+use super::tables::Tables;
+use crate::Project;
+use crate::art::Library;
+use crate::document::{Component, Effect, Scene, TileMap, TileSet};
+use crate::text::Format;
+
+type Lowered<T> = Result<T, String>;
+
+pub struct Lowering<'a> {
+    pub project: &'a Project,
+    pub library: &'a Library<'a>,
+    pub plan: &'a Plan<'a>,
+    pub tables: &'a Tables,
+}
+
+impl Lowering<'_> {
+    fn index(&self, kind: RefKind, name: &str) -> Lowered<u16> {
+        { self.tables }.resolve(kind, name)
+    }
+
+    fn value<T: Described>(&self, value: &Value) -> Lowered<T> {
+        T::lower(value, &mut { self.tables })
+    }
+
+    fn record<T: Described>(&self, fields: &Fields) -> Lowered<T> {
+        self.value(&Value::Record(fields.clone()))
+    }
+
+    pub fn header(&self) -> Lowered<pack::Header> {
+        Ok(pack::Header {
+            settings: self.record::<Settings>(&self.project.doc.project.settings)?,
+            tags: self.tables.list(RefKind::Tag).to_vec(),
+            signals: self.tables.list(RefKind::Signal).to_vec(),
+            plugins: self.project.catalog().plugins().to_vec(),
+        })
+    }
+
+    pub fn art(&self, frames: Vec<pack::Frame>) -> Lowered<pack::Art> {
+        let (doc, names) = (&self.project.doc, |kind| self.tables.list(kind).iter());
+        Ok(pack::Art {
+            frames,
+            clips: names(RefKind::Clip).map(|name| self.clip(name)).collect::<Lowered<_>>()?,
+            effects: names(RefKind::Effect)
+                .map(|name| self.record(&doc.effects[name].fields))
+                .collect::<Lowered<_>>()?,
+            tile_sets: names(RefKind::TileSet).map(|name| self.tile_set(name)).collect(),
+        })
+    }
+
+    fn clip(&self, name: &str) -> Lowered<pack::Clip> {
+        let clip = self.library.clips[name].1;
+        let frames = clip.frames.iter().enumerate().map(|(at, frame)| {
+            let signal = clip.signals.iter().find(|signal| signal.at as usize == at);
+            Ok(pack::ClipFrame {
+                frame: FrameId(self.index(RefKind::Frame, &frame.0)?),
+                seconds: clip.durations.get(at).copied().unwrap_or(clip.seconds),
+                signal: signal
+                    .map(|signal| self.index(RefKind::Signal, &signal.signal.0).map(SignalId))
+                    .transpose()?,
+            })
+        });
+        Ok(pack::Clip { frames: frames.collect::<Lowered<_>>()?, repeat: clip.repeat })
+    }
+
+    /// A tile that no map uses may have lost its picture.
+    fn tile_set(&self, name: &str) -> pack::TileSet {
+        let set = &self.project.doc.tile_sets[name];
+        let frames = self.library.tiles[name]
+            .iter()
+            .map(|frame| self.tables.index(RefKind::Frame, frame).map(FrameId));
+        let mut tiles: Vec<_> =
+            frames.map(|frame| Tile { frame, shape: set.shape, ..Tile::default() }).collect();
+        for settings in &set.tiles {
+            let tile = &mut tiles[settings.tile as usize];
+            tile.clip =
+                settings.clip.as_ref().and_then(|clip| self.tables.index(RefKind::Clip, &clip.0)).map(ClipId);
+            (tile.shape, tile.offset) = (settings.shape.unwrap_or(set.shape), settings.offset);
+        }
+        pack::TileSet { tiles }
+    }
+
+    fn components(&self, components: &[Component]) -> Lowered<Vec<game::Component>> {
+        let lower = |Component { name, fields }: &Component| {
+            let ty = self
+                .project
+                .catalog()
+                .component(name)
+                .ok_or_else(|| format!("there is no component `{name}`"))?;
+            (ty.lower)(&Value::Record(fields.clone()), &mut { self.tables })
+        };
+        components.iter().map(lower).collect()
+    }
+
+    fn prefab_id(&self, kind: usize) -> PrefabId {
+        PrefabId(self.tables.kind_indices[&kind])
+    }
+
+    fn placement(&self, placed: &Placed) -> Lowered<Placement> {
+        let overrides = self.components(&placed.overrides)?;
+        Ok(Placement { prefab: self.prefab_id(placed.kind), transform: placed.transform, overrides })
+    }
+
+    fn kinds(&self) -> impl Iterator<Item = &Kind<'_>> {
+        self.tables.kinds.iter().map(|&kind| &self.plan.kinds[kind])
+    }
+
+    pub fn prefabs(&self) -> Lowered<Vec<pack::Prefab>> {
+        let prefab = |kind: &Kind| {
+            let tags = Value::List(kind.tags.iter().map(|&tag| Value::Text(tag.to_owned())).collect());
+            Ok(pack::Prefab {
+                name: kind.name.clone(),
+                tags: self.value::<Tags>(&tags)?,
+                components: self.components(&kind.components)?,
+                rules: kind.rules.iter().map(|rule| self.value::<Rule>(rule)).collect::<Lowered<_>>()?,
+                parts: kind.parts.iter().map(|part| self.placement(part)).collect::<Lowered<_>>()?,
+                scale: kind.scale,
+            })
+        };
+        self.kinds().map(prefab).collect()
+    }
+
+    pub fn scene(
+        &self,
+        plan: &ScenePlan,
+        pages: Vec<PageId>,
+        default_layer: LayerId,
+    ) -> Lowered<pack::Scene> {
+        let (scene, defaults) = (plan.scene, &self.project.doc.project.budgets);
+        let entities = plan.entities.iter().map(|(placed, _, parent)| {
+            Ok(SceneEntity { placement: self.placement(placed)?, parent: *parent })
+        });
+        let pools = plan.pools.iter().map(|pool| PrefabPool {
+            prefab: self.prefab_id(pool.kind),
+            budget: pool.budget,
+            setting: self.plan.kinds[pool.kind].setting.clone(),
+        });
+        Ok(pack::Scene {
+            name: plan.name.to_owned(),
+            settings: self.record::<SceneSettings>(&scene.settings)?,
+            entities: entities.collect::<Lowered<_>>()?,
+            tile_maps: scene
+                .tile_maps
+                .iter()
+                .map(|map| self.tile_map(map, default_layer))
+                .collect::<Lowered<_>>()?,
+            pools: pools.collect(),
+            engine_budgets: EnginePool::ALL
+                .iter()
+                .map(|&pool| engine_budget(pool, &scene.budgets, defaults).0)
+                .collect(),
+            pages,
+        })
+    }
+
+    fn tile_map(
+        &self,
+        TileMap { settings, grid }: &TileMap,
+        default_layer: LayerId,
+    ) -> Lowered<pack::TileMap> {
+        let mut cells = Cells::new(grid.size());
+        grid.tiles().for_each(|(at, cell)| cells.set(at.x, at.y, cell));
+        let layer = settings.layer.as_ref().map(|layer| self.index(RefKind::Layer, &layer.0)).transpose()?;
+        Ok(pack::TileMap {
+            tile_set: TileSetId(self.index(RefKind::TileSet, &settings.tile_set.0)?),
+            layer: layer.map_or(default_layer, LayerId),
+            cell_size: settings.cell_size.unwrap_or(self.project.doc.tile_sets[&settings.tile_set.0].size),
+            offset: settings.offset,
+            tint: settings.tint,
+            solid: settings.solid,
+            cells,
+        })
+    }
+
+    /// All but the frames and the pages.
+    pub fn debug_map(&self) -> pack::DebugMap {
+        let origin = |name: &str, file: String, within: Option<&str>| Origin {
+            name: name.to_owned(),
+            line: self.project.line(&file, within),
+            file,
+        };
+        let files = |kind, path: fn(&str) -> String| {
+            self.tables.list(kind).iter().map(move |name| origin(name, path(name), None))
+        };
+        let scene = |plan: &ScenePlan| SceneOrigin {
+            scene: origin(plan.name, Scene::path(plan.name), None),
+            entities: plan
+                .entities
+                .iter()
+                .map(|(_, id, _)| origin(id.as_str(), Scene::path(plan.name), Some(id.as_str())))
+                .collect(),
+        };
+        let prefab = |kind: &Kind| {
+            origin(&kind.name, kind.file.clone(), kind.derived_from.as_ref().map(|id| id.as_str()))
+        };
+        let clip = |name: &String| origin(name, self.library.clips[name.as_str()].0.clone(), Some(name));
+        pack::DebugMap {
+            scenes: self.plan.scenes.iter().map(scene).collect(),
+            prefabs: self.kinds().map(prefab).collect(),
+            clips: self.tables.list(RefKind::Clip).iter().map(clip).collect(),
+            effects: files(RefKind::Effect, Effect::path).collect(),
+            tile_sets: files(RefKind::TileSet, TileSet::path).collect(),
+            ..pack::DebugMap::default()
+        }
+    }
+}

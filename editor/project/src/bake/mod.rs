@@ -1,0 +1,150 @@
+//! Bakes a document into a pack: the same bytes every time, with no work done twice.
+
+mod frames;
+mod lower;
+mod plan;
+mod pools;
+mod tables;
+
+use std::any::Any;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use frames::{Frames, PageCache};
+use lower::Lowering;
+pub(crate) use plan::Plan;
+pub(crate) use pools::budget_rows;
+pub use pools::{BudgetRow, BudgetSource, PoolKind};
+use serde::Serialize;
+use tables::Tables;
+use tickloft_shared::pack::{DebugMap, Pack, Section, SectionKind};
+
+use crate::art::Images;
+use crate::check::{self, Checked};
+use crate::{Problem, Problems, Project};
+
+/// What a bake puts in the pack. Every scene is always in it, and a game plays the same either way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keep {
+    /// Only what some scene can reach: for players.
+    Reached,
+    /// Every prefab, frame, clip, effect and tile: for the editor's views and pickers.
+    Everything,
+}
+
+#[derive(Clone, Debug)]
+pub struct Baked {
+    /// Validated. A part that has not changed since the baker's last pack is the same `Arc`.
+    pub pack: Pack,
+    pub sections: Vec<Section>,
+    /// Built-in frames have no file. A name with `#` in it is one that the bake made up.
+    pub debug: DebugMap,
+    pub warnings: Vec<Problem>,
+}
+
+impl Baked {
+    /// The pack file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        Section::join(&self.sections)
+    }
+}
+
+/// The costly work that a [`Baker`] has done in its life.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Work {
+    pub images_decoded: usize,
+    pub pages_packed: usize,
+}
+
+/// Keep one for as long as a project is open: it remembers decoded images, packed pages and sections.
+#[derive(Debug, Default)]
+pub struct Baker {
+    images: Images,
+    pages: PageCache,
+    sections: SectionCache,
+}
+
+type SectionCache = HashMap<(SectionKind, u64), Arc<dyn Any + Send + Sync>>;
+
+impl Baker {
+    /// Every problem of the document as it is now, by file and line.
+    pub fn check(&mut self, project: &Project) -> Vec<Problem> {
+        self.checked(project).problems
+    }
+
+    fn checked<'a>(&mut self, project: &'a Project) -> Checked<'a> {
+        let checked = check::check(project, &mut self.images);
+        self.images.forget_unused();
+        checked
+    }
+
+    /// Checks and bakes the document as it is now. If it has an error, the result is all of its problems.
+    pub fn bake(&mut self, project: &Project, keep: Keep) -> Result<Baked, Problems> {
+        let checked = self.checked(project);
+        match &checked.plan {
+            Some(plan) if !checked.problems.iter().any(Problem::is_error) => self
+                .assemble(project, &checked, plan, keep)
+                .map_err(|why| Problem::error("project.ron", why).into()),
+            _ => Err(Problems(checked.problems)),
+        }
+    }
+
+    pub fn work(&self) -> Work {
+        Work { images_decoded: self.images.decoded, pages_packed: self.pages.packed }
+    }
+
+    fn assemble(
+        &mut self,
+        project: &Project,
+        checked: &Checked,
+        plan: &Plan,
+        keep: Keep,
+    ) -> Result<Baked, String> {
+        let (library, tables) = (&checked.library, &Tables::new(&project.doc, checked, plan, keep));
+        let frames = Frames::bake(project, library, tables, &mut self.pages);
+        let lowering = Lowering { project, library, plan, tables };
+        let mut sections =
+            Sections { old: std::mem::take(&mut self.sections), new: &mut self.sections, list: Vec::new() };
+
+        let header = sections.add(SectionKind::Header, lowering.header()?);
+        let art = sections.add(SectionKind::Art, lowering.art(frames.frames.clone())?);
+        let prefabs = sections.add(SectionKind::Prefabs, lowering.prefabs()?);
+        let mut scenes = Vec::new();
+        for (scene, drawn) in plan.scenes.iter().zip(&tables.scene_frames) {
+            let scene =
+                lowering.scene(scene, frames.pages_of(drawn, tables), header.settings.default_layer())?;
+            scenes.push(sections.add(SectionKind::Scene, scene));
+        }
+        let (pages, page_sections): (_, Vec<_>) = frames.pages.into_iter().unzip();
+        let pack = Pack { header, art, prefabs, scenes, pages };
+        pack.validate().map_err(|error| error.to_string())?;
+        Ok(Baked {
+            pack,
+            sections: [sections.list, page_sections].concat(),
+            debug: DebugMap {
+                frames: frames.frame_origins,
+                pages: frames.page_origins,
+                ..lowering.debug_map()
+            },
+            warnings: checked.problems.clone(),
+        })
+    }
+}
+
+/// The sections of one bake.
+struct Sections<'a> {
+    old: SectionCache,
+    new: &'a mut SectionCache,
+    list: Vec<Section>,
+}
+
+impl Sections<'_> {
+    fn add<T: Serialize + Send + Sync + 'static>(&mut self, kind: SectionKind, content: T) -> Arc<T> {
+        let section = Section::encode(kind, &content);
+        let known = self.old.remove(&(kind, section.hash)).and_then(|known| known.downcast().ok());
+        let content = known.unwrap_or_else(|| Arc::new(content));
+        self.new.insert((kind, section.hash), content.clone());
+        self.list.push(section);
+        content
+    }
+}

@@ -1,0 +1,238 @@
+//! Flattens prefabs and scenes into kinds of entity, each with a fixed set of components, tags and rules.
+
+use std::collections::{BTreeSet, HashMap};
+
+use glam::Vec2;
+use tickloft_shared::game::{Rule, SceneSettings, Transform};
+use tickloft_shared::ids::RefKind;
+use tickloft_shared::schema::{Described, DescribedRecord, Value};
+
+use super::pools::{self, Pool};
+use crate::document::{Component, Document, Entity, EntityId, Prefab, Scene};
+use crate::text::Format;
+use crate::{Catalog, values};
+
+/// What something names, in a steady order.
+pub type References = BTreeSet<(RefKind, String)>;
+
+/// What becomes one of the pack's prefabs.
+#[derive(Clone, Debug, Default)]
+pub struct Kind<'a> {
+    pub name: String,
+    /// The prefab whose budget enlarges its pool.
+    pub setting: String,
+    pub file: String,
+    /// The entity that it was derived from. None for a prefab of the project.
+    pub derived_from: Option<EntityId>,
+    pub tags: BTreeSet<&'a str>,
+    pub scale: Option<Vec2>,
+    pub components: Vec<Component>,
+    pub rules: Vec<&'a Value>,
+    pub parts: Vec<Placed>,
+    /// Of its components and rules, and of its parts' overrides.
+    pub references: References,
+}
+
+#[derive(Clone, Debug)]
+pub struct Placed {
+    pub kind: usize,
+    pub transform: Transform,
+    /// Whole components.
+    pub overrides: Vec<Component>,
+}
+
+#[derive(Debug)]
+pub struct ScenePlan<'a> {
+    pub name: &'a str,
+    pub scene: &'a Scene,
+    /// Parents come before their children. Each has its id and its parent's place.
+    pub entities: Vec<(Placed, EntityId, Option<u32>)>,
+    pub pools: Vec<Pool>,
+    /// Of its settings, its entities and every kind that it has a pool for.
+    pub references: References,
+}
+
+pub struct Plan<'a> {
+    doc: &'a Document,
+    catalog: &'a Catalog,
+    /// The project's prefabs by name, and then the derived kinds.
+    pub kinds: Vec<Kind<'a>>,
+    pub scenes: Vec<ScenePlan<'a>>,
+    by_name: HashMap<&'a str, usize>,
+    flattened: Vec<bool>,
+}
+
+/// The file whose entities are being placed.
+struct Owner<'a> {
+    name: &'a str,
+    file: String,
+    is_prefab: bool,
+    /// Its derived kinds, by what makes them differ.
+    derived: HashMap<String, usize>,
+}
+
+impl<'a> Plan<'a> {
+    /// Prefabs must nest soundly. Names that lead nowhere are passed over.
+    pub fn new(doc: &'a Document, catalog: &'a Catalog, scenes: impl IntoIterator<Item = &'a str>) -> Self {
+        let count = doc.prefabs.len();
+        let mut plan = Self {
+            doc,
+            catalog,
+            kinds: vec![Kind::default(); count],
+            scenes: Vec::new(),
+            by_name: doc.prefabs.keys().map(String::as_str).zip(0..).collect(),
+            flattened: vec![false; count],
+        };
+        for name in doc.prefabs.keys() {
+            plan.prefab(name);
+        }
+        for (name, scene) in scenes.into_iter().filter_map(|name| doc.scenes.get_key_value(name)) {
+            plan.scene(name, scene);
+        }
+        plan
+    }
+
+    pub fn prefab_named(&self, name: &str) -> Option<usize> {
+        self.by_name.get(name).copied()
+    }
+
+    fn prefab(&mut self, name: &str) -> Option<usize> {
+        let (index, (name, prefab)) = (self.prefab_named(name)?, self.doc.prefabs.get_key_value(name)?);
+        if !std::mem::replace(&mut self.flattened[index], true) {
+            let mut owner =
+                Owner { name, file: Prefab::path(name), is_prefab: true, derived: HashMap::new() };
+            let parts = prefab.children.iter().map(|child| self.place(child, &mut owner)).collect();
+            self.kinds[index] = self.with_references(Kind {
+                name: name.clone(),
+                setting: name.clone(),
+                file: owner.file,
+                tags: prefab.tags.iter().map(String::as_str).collect(),
+                scale: prefab.scale,
+                components: prefab.components.clone(),
+                rules: prefab.rules.iter().collect(),
+                parts,
+                ..Kind::default()
+            });
+        }
+        Some(index)
+    }
+
+    fn place(&mut self, entity: &'a Entity, owner: &mut Owner<'a>) -> Placed {
+        let base = entity.prefab.as_deref().and_then(|name| self.prefab(name));
+        let prefab = entity.prefab.as_ref().and_then(|name| self.doc.prefabs.get(name)).map(|file| &**file);
+        let scale = entity.scale.or(prefab.and_then(|prefab| prefab.scale)).unwrap_or(Vec2::ONE);
+        let transform = Transform { position: entity.position, rotation: entity.rotation, scale };
+        let only_changes_fields = prefab.is_some_and(|prefab| {
+            entity.rules.is_empty()
+                && entity.children.is_empty()
+                && entity.tags.iter().all(|tag| prefab.tags.contains(tag))
+                && entity
+                    .components
+                    .iter()
+                    .all(|own| prefab.components.iter().any(|base| base.name == own.name))
+        });
+        let mut overrides = if only_changes_fields && entity.components.is_empty() {
+            Vec::new()
+        } else {
+            entity.merged_components(prefab)
+        };
+        let kind = match base {
+            Some(base) if only_changes_fields => base,
+            _ => self.derive(entity, base, &overrides, owner),
+        };
+        overrides.retain(|component| !self.kinds[kind].components.contains(component));
+        Placed { kind, transform, overrides }
+    }
+
+    fn derive(
+        &mut self,
+        entity: &'a Entity,
+        base: Option<usize>,
+        components: &[Component],
+        owner: &mut Owner<'a>,
+    ) -> usize {
+        let names: BTreeSet<_> = components.iter().map(|component| &component.name).collect();
+        let tags: BTreeSet<_> = entity.tags.iter().map(String::as_str).collect();
+        let with_children = (!entity.children.is_empty()).then_some(entity.id);
+        let key = format!("{:?}", (base, names, &tags, &entity.rules, with_children));
+        if let Some(&kind) = owner.derived.get(&key) {
+            return kind;
+        }
+        let mut kind = base.map_or_else(Kind::default, |base| self.kinds[base].clone());
+        kind.name = format!("{}#{}", owner.name, entity.name.as_deref().unwrap_or(entity.id.as_str()));
+        if owner.is_prefab {
+            kind.setting = owner.name.to_owned();
+        } else if base.is_none() {
+            kind.setting = kind.name.clone();
+        }
+        (kind.file, kind.derived_from) = (owner.file.clone(), Some(entity.id));
+        kind.components = components.to_vec();
+        kind.tags.extend(tags);
+        kind.rules.extend(&entity.rules);
+        if owner.is_prefab {
+            kind.parts.extend(entity.children.iter().map(|child| self.place(child, owner)));
+        }
+        self.kinds.push(self.with_references(kind));
+        owner.derived.insert(key, self.kinds.len() - 1);
+        self.kinds.len() - 1
+    }
+
+    fn with_references(&self, kind: Kind<'a>) -> Kind<'a> {
+        let mut references = References::new();
+        let overrides = kind.parts.iter().flat_map(|part| &part.overrides);
+        self.add_references(kind.components.iter().chain(overrides), &mut references);
+        for rule in &kind.rules {
+            values::references(rule, &Rule::TYPE, &mut |kind, name| {
+                _ = references.insert((kind, name.to_owned()))
+            });
+        }
+        Kind { references, ..kind }
+    }
+
+    fn add_references<'c>(
+        &self,
+        components: impl Iterator<Item = &'c Component>,
+        references: &mut References,
+    ) {
+        for component in components {
+            if let Some(ty) = self.catalog.component(&component.name) {
+                let mut add = |kind, name: &str| _ = references.insert((kind, name.to_owned()));
+                values::field_references(&component.fields, ty.record, &mut add);
+            }
+        }
+    }
+
+    fn scene(&mut self, name: &'a str, scene: &'a Scene) {
+        let mut owner = Owner { name, file: Scene::path(name), is_prefab: false, derived: HashMap::new() };
+        let (mut entities, mut places) = (Vec::with_capacity(scene.entities.len()), HashMap::new());
+        for entity in parents_first(scene) {
+            let parent = entity.parent.and_then(|parent| places.get(&parent).copied());
+            places.insert(entity.id, entities.len() as u32);
+            entities.push((self.place(entity, &mut owner), entity.id, parent));
+        }
+        let mut references = References::new();
+        self.add_references(entities.iter().flat_map(|(placed, ..)| &placed.overrides), &mut references);
+        let mut add = |kind, name: &str| _ = references.insert((kind, name.to_owned()));
+        values::field_references(&scene.settings, &SceneSettings::RECORD, &mut add);
+        let placed = entities.iter().map(|(placed, ..)| placed.kind);
+        let pools = pools::size(self, placed, &mut references, &scene.budgets, &self.doc.project.budgets);
+        self.scenes.push(ScenePlan { name, scene, entities, pools, references });
+    }
+}
+
+/// The entities in their order, but for a parent that is written after its child, which moves before it.
+fn parents_first(scene: &Scene) -> Vec<&Entity> {
+    let places: HashMap<_, _> =
+        scene.entities.iter().enumerate().map(|(at, entity)| (entity.id, at)).collect();
+    let (mut ordered, mut done) =
+        (Vec::with_capacity(scene.entities.len()), vec![false; scene.entities.len()]);
+    for at in 0..scene.entities.len() {
+        let (start, mut next) = (ordered.len(), Some(at));
+        while let Some(at) = next.filter(|&at| !std::mem::replace(&mut done[at], true)) {
+            ordered.push(&*scene.entities[at]);
+            next = scene.entities[at].parent.and_then(|parent| places.get(&parent).copied());
+        }
+        ordered[start..].reverse();
+    }
+    ordered
+}

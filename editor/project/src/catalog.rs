@@ -1,0 +1,41 @@
+//! The components that a project may use: the engine's, and those of its Rust plugins.
+
+use tickloft_shared::game::{Component, ComponentType};
+
+#[derive(Clone, Debug)]
+pub struct Catalog {
+    components: Vec<ComponentType>,
+    plugins: Vec<String>,
+}
+
+impl Default for Catalog {
+    /// The built-in components alone.
+    fn default() -> Self {
+        Self { components: Component::BUILT_IN.to_vec(), plugins: Vec::new() }
+    }
+}
+
+impl Catalog {
+    /// Adds a plugin, which every pack that is baked with this catalog then needs.
+    pub fn with_plugin(mut self, name: &str, components: &[ComponentType]) -> Self {
+        self.plugins.push(name.to_owned());
+        self.components.extend(components);
+        self
+    }
+
+    pub fn components(&self) -> &[ComponentType] {
+        &self.components
+    }
+
+    pub fn component(&self, name: &str) -> Option<&ComponentType> {
+        self.components.iter().find(|component| component.record.name == name)
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.components.iter().map(|component| component.record.name)
+    }
+
+    pub(crate) fn plugins(&self) -> &[String] {
+        &self.plugins
+    }
+}

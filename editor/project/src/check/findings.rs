@@ -1,0 +1,90 @@
+//! Problems by their place in the document, until they are looked up in its text.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::text::{self, Step};
+use crate::{Problem, Project};
+
+/// A part of one file.
+#[derive(Clone, Debug)]
+pub struct Place {
+    file: Arc<str>,
+    /// The reader has reported parts of the file, and left stand-ins for them.
+    broken: bool,
+    pub(super) steps: Vec<Step>,
+}
+
+impl Place {
+    pub fn file(path: String, broken: bool) -> Self {
+        Self { file: path.into(), broken, steps: Vec::new() }
+    }
+
+    pub fn path(&self) -> &str {
+        &self.file
+    }
+
+    pub fn is_broken(&self) -> bool {
+        self.broken
+    }
+
+    /// Whether `text` stands for something that the reader has reported.
+    pub fn is_stand_in(&self, text: &str) -> bool {
+        self.broken && text.is_empty()
+    }
+
+    fn then(&self, step: Step) -> Self {
+        let mut place = self.clone();
+        place.steps.push(step);
+        place
+    }
+
+    pub fn field(&self, name: &'static str) -> Self {
+        self.then(Step::Field(name))
+    }
+
+    pub fn key(&self, name: &str) -> Self {
+        self.then(Step::Key(name.to_owned()))
+    }
+
+    pub fn index(&self, at: usize) -> Self {
+        self.then(Step::Index(at))
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Findings(Vec<(Problem, Vec<Step>)>);
+
+impl Findings {
+    pub fn error(&mut self, place: &Place, message: String, help: impl Into<Option<String>>) {
+        self.0.push((Problem::error(&place.file, message).help(help), place.steps.clone()));
+    }
+
+    pub fn warning(&mut self, place: &Place, message: String, help: impl Into<Option<String>>) {
+        self.0.push((Problem::error(&place.file, message).help(help).warning(), place.steps.clone()));
+    }
+
+    /// These and the reader's problems, by file and line.
+    pub fn into_problems(self, project: &Project) -> Vec<Problem> {
+        let files = project.doc.files();
+        let mut problems = project.strays.clone();
+        problems.extend(files.values().flat_map(|file| file.read_problems()).cloned());
+        let mut texts = HashMap::new();
+        for (problem, steps) in self.0 {
+            let text = texts.entry(problem.file.clone()).or_insert_with_key(|path| {
+                let source = files.get(path)?.text(path, project.catalog()).ok()?;
+                Some((text::parse(path, &source.text).ok()?, source))
+            });
+            problems.push(match text {
+                Some((root, source)) => {
+                    let node = root.follow(&steps);
+                    problem.at(&source.text, node.line, node.span.clone())
+                }
+                None => problem,
+            });
+        }
+        problems.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        problems.dedup();
+        problems
+    }
+}

@@ -1,0 +1,69 @@
+//! What a phone and a store are told about the game.
+
+use std::path::PathBuf;
+
+use tickloft_shared::schema::Quantity;
+use tickloft_shared::{choice, record};
+
+choice! {
+    /// How the phone is held.
+    #[derive(Copy, Eq)]
+    pub enum Orientation {
+        /// Landscape when the view is at least as wide as it is high, and otherwise portrait.
+        Auto,
+        /// On either long side.
+        Landscape,
+        /// Upright.
+        Portrait,
+        /// It turns with the phone.
+        Any,
+    }
+}
+
+record! {
+    /// The game as an app.
+    pub struct App {
+        /// Such as "com.studio.game". It can never change once published. With none, "com.example." and the name.
+        id: Option<String> = None,
+        /// The name under its icon. With none, the game's name.
+        label: Option<String> = None,
+        /// The version that players see.
+        version_name: String = "1.0".to_owned(),
+        /// The version that stores compare. Raise it for each release.
+        version_code: u32 = 1 => Quantity::new("", 1.0, 2_100_000_000.0),
+        /// How the phone is held.
+        orientation: Orientation = Orientation::Auto,
+        /// A square image, by its path from the project's folder.
+        icon: Option<String> = None,
+    }
+}
+
+/// An [`App`] with every default filled in.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AppInfo {
+    pub id: String,
+    pub label: String,
+    pub version_name: String,
+    pub version_code: u32,
+    /// Never [`Orientation::Auto`].
+    pub orientation: Orientation,
+    pub icon: Option<PathBuf>,
+}
+
+impl App {
+    /// The id of a game that sets none.
+    pub fn default_id(game: &str) -> String {
+        let word: String = game.chars().filter(char::is_ascii_alphanumeric).collect();
+        let prefix = if word.starts_with(|first: char| first.is_ascii_alphabetic()) { "" } else { "game" };
+        format!("com.example.{prefix}{}", word.to_ascii_lowercase())
+    }
+
+    /// Android's rule: two or more parts between dots, each a letter and then letters, digits or `_`.
+    pub fn is_valid_id(id: &str) -> bool {
+        let part = |part: &str| {
+            part.starts_with(|first: char| first.is_ascii_alphabetic())
+                && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        };
+        id.contains('.') && id.split('.').all(part)
+    }
+}

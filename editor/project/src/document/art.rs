@@ -1,0 +1,156 @@
+//! Atlases and tile sets. Paths are from the project's folder.
+
+use glam::Vec2;
+use tickloft_shared::game::{Repeat, TileShape};
+use tickloft_shared::pack::Filter;
+use tickloft_shared::record;
+use tickloft_shared::schema::{Quantity, units::*};
+
+use super::{ClipName, FrameName, SignalName};
+
+/// The longest side of an image file.
+pub const MAX_IMAGE_SIDE: u32 = 16_384;
+
+const PIXELS: Quantity = Quantity::new("px", 0.0, MAX_IMAGE_SIDE as f64);
+const EXTENT: Quantity = Quantity::new("px", 1.0, MAX_IMAGE_SIDE as f64);
+const PIVOT: Quantity = Quantity::new("", -100.0, 100.0);
+const INDEX: Quantity = Quantity::new("", 0.0, 65_535.0);
+const MANY: Quantity = Quantity::ANY.at_most(32_768);
+
+record! {
+    /// Pictures that are packed into the same pages and loaded together.
+    pub struct Atlas {
+        /// How they are sampled.
+        filter: Filter = Filter::Linear,
+        /// Leaves transparent edges out of the pages. They look the same either way.
+        trim: bool = true,
+        /// Of frames that set none, as a share of the picture: (0.5, 1) is the middle of its bottom edge.
+        pivot: Vec2 = Vec2::splat(0.5) => PIVOT,
+        /// Images, and folders of them. A frame is named by its file, or by its path within the folder.
+        images: Vec<String> = Vec::new() => MANY,
+        /// Images that hold several frames.
+        sheets: Vec<Sheet> = Vec::new(),
+        /// Pivots and borders of single frames.
+        frames: Vec<FrameSettings> = Vec::new() => MANY,
+        /// Flipbooks.
+        clips: Vec<Clip> = Vec::new() => MANY,
+    }
+
+    /// An image that is cut into frames.
+    pub struct Sheet {
+        /// The image.
+        image: String,
+        /// Cuts it into equal cells, named by the image and a number from 0 in rows: "hero_0", "hero_1".
+        grid: Option<Grid> = None,
+        /// Frames that are cut one by one.
+        regions: Vec<Region> = Vec::new() => MANY,
+    }
+
+    /// Equal cells in rows.
+    #[derive(Copy)]
+    pub struct Grid {
+        /// Of one cell.
+        size: Vec2 => EXTENT,
+        /// Before the first column and the first row.
+        margin: u32 = 0 => PIXELS,
+        /// Between cells.
+        spacing: u32 = 0 => PIXELS,
+    }
+
+    /// One frame of a sheet.
+    pub struct Region {
+        /// What sprites call it.
+        name: String,
+        /// Its top left corner on the sheet.
+        at: Vec2 => PIXELS,
+        /// As it lies on the sheet.
+        size: Vec2 => PIXELS,
+        /// It lies turned a quarter clockwise.
+        rotated: bool = false,
+        /// The size of the picture before its transparent edges were cut off.
+        whole: Option<Vec2> = None => EXTENT,
+        /// Where the region sits in that whole picture.
+        offset: Vec2 = Vec2::ZERO => POSITION,
+        /// As a share of the whole picture.
+        pivot: Option<Vec2> = None => PIVOT,
+    }
+
+    /// What is set for one frame of the atlas.
+    pub struct FrameSettings {
+        /// Which frame.
+        name: FrameName,
+        /// As a share of the picture.
+        pivot: Option<Vec2> = None => PIVOT,
+        /// The edges that `NineSlice` does not stretch.
+        borders: Option<Borders> = None,
+    }
+
+    /// Nine-slice borders.
+    #[derive(Copy, Eq, Hash)]
+    pub struct Borders {
+        /// From the left edge.
+        left: u32 = 0 => PIXELS,
+        /// From the top edge.
+        top: u32 = 0 => PIXELS,
+        /// From the right edge.
+        right: u32 = 0 => PIXELS,
+        /// From the bottom edge.
+        bottom: u32 = 0 => PIXELS,
+    }
+
+    /// A flipbook.
+    pub struct Clip {
+        /// What animators and tiles call it.
+        name: String,
+        /// In order.
+        frames: Vec<FrameName>,
+        /// How long each frame shows.
+        seconds: f32 = 0.1 => PERIOD,
+        /// A time for each frame, in place of `seconds`.
+        durations: Vec<f32> = Vec::new() => PERIOD,
+        /// After the last frame.
+        repeat: Repeat = Repeat::Loop,
+        /// Sent to the entity as frames begin.
+        signals: Vec<ClipSignal> = Vec::new(),
+    }
+
+    /// A signal that a clip sends.
+    pub struct ClipSignal {
+        /// The frame's place in the clip, from 0.
+        at: u32 => INDEX,
+        /// Which signal.
+        signal: SignalName,
+    }
+
+    /// The tiles that a map is painted with, numbered from 0: the cells of `image`, and then `frames`.
+    pub struct TileSet {
+        /// An image to cut into tiles. Each is also a frame, named as in "ground/3".
+        image: Option<String> = None,
+        /// Of one tile, and of a map's cells unless the map sets another.
+        size: Vec2 = Vec2::splat(16.0) => Quantity::new("px", 1.0, 4096.0),
+        /// Before the image's first column and first row.
+        margin: u32 = 0 => PIXELS,
+        /// Between the image's tiles.
+        spacing: u32 = 0 => PIXELS,
+        /// How the image is sampled.
+        filter: Filter = Filter::Nearest,
+        /// Tiles that are frames of an atlas.
+        frames: Vec<FrameName> = Vec::new() => MANY,
+        /// Of tiles that set none. It blocks only in a map that is `solid`.
+        shape: TileShape = TileShape::Solid,
+        /// What is set for single tiles.
+        tiles: Vec<TileSettings> = Vec::new() => MANY,
+    }
+
+    /// What is set for one tile.
+    pub struct TileSettings {
+        /// Its number.
+        tile: u32 => INDEX,
+        /// The part of its cell that it blocks.
+        shape: Option<TileShape> = None,
+        /// Plays in place of its picture.
+        clip: Option<ClipName> = None,
+        /// Moves its picture.
+        offset: Vec2 = Vec2::ZERO => POSITION,
+    }
+}

@@ -1,0 +1,144 @@
+//! Entities and prefabs.
+
+use std::fmt;
+
+use glam::Vec2;
+use tickloft_shared::schema::{Fields, Value};
+
+/// What tells an entity from the others in its file: a short text, random unless someone typed it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EntityId([u8; Self::LONGEST]);
+
+impl EntityId {
+    /// In bytes.
+    pub const LONGEST: usize = 32;
+
+    /// Random, so that two people who add entities to one scene do not pick the same.
+    pub fn random() -> Self {
+        Self::from_bits(fastrand::u64(..))
+    }
+
+    pub(crate) fn from_bits(bits: u64) -> Self {
+        const DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+        Self(std::array::from_fn(|at| if at < 10 { DIGITS[(bits >> (at * 5)) as usize % 32] } else { 0 }))
+    }
+
+    /// `None` for text that is empty, too long or holds a NUL.
+    pub fn new(text: &str) -> Option<Self> {
+        let mut bytes = [0; Self::LONGEST];
+        bytes.get_mut(..text.len())?.copy_from_slice(text.as_bytes());
+        (!text.is_empty() && !text.contains('\0')).then_some(Self(bytes))
+    }
+
+    pub fn as_str(&self) -> &str {
+        let len = self.0.iter().position(|&byte| byte == 0).unwrap_or(Self::LONGEST);
+        str::from_utf8(&self.0[..len]).unwrap_or_default()
+    }
+}
+
+impl fmt::Display for EntityId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+impl fmt::Debug for EntityId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(f)
+    }
+}
+
+/// A component by name, with the fields that were given.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Component {
+    pub name: String,
+    pub fields: Fields,
+}
+
+impl Component {
+    pub fn new(name: &str) -> Self {
+        Self { name: name.to_owned(), fields: Fields::default() }
+    }
+
+    pub fn with(mut self, field: &str, value: Value) -> Self {
+        self.fields.set(field, value);
+        self
+    }
+}
+
+/// An entity of a scene, or a child within a prefab.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entity {
+    pub id: EntityId,
+    pub name: Option<String>,
+    pub prefab: Option<String>,
+    /// From its parent, if it has one.
+    pub position: Vec2,
+    /// In degrees, clockwise.
+    pub rotation: f32,
+    /// With none, its prefab's.
+    pub scale: Option<Vec2>,
+    /// Only in a scene.
+    pub parent: Option<EntityId>,
+    /// Besides its prefab's.
+    pub tags: Vec<String>,
+    /// Each changes the given fields of its prefab's component, or adds one that the prefab lacks.
+    pub components: Vec<Component>,
+    /// [`Rule`](tickloft_shared::game::Rule)s, which follow its prefab's.
+    pub rules: Vec<Value>,
+    /// Only within a prefab.
+    pub children: Vec<Entity>,
+}
+
+impl Default for Entity {
+    /// An empty entity with a new random id.
+    fn default() -> Self {
+        Self {
+            id: EntityId::random(),
+            name: None,
+            prefab: None,
+            position: Vec2::ZERO,
+            rotation: 0.0,
+            scale: None,
+            parent: None,
+            tags: Vec::new(),
+            components: Vec::new(),
+            rules: Vec::new(),
+            children: Vec::new(),
+        }
+    }
+}
+
+impl Entity {
+    /// A new instance of a prefab.
+    pub fn instance(prefab: &str, position: Vec2) -> Self {
+        Self { prefab: Some(prefab.to_owned()), position, ..Self::default() }
+    }
+
+    /// Its components as they are in play: its prefab's with its own fields over them, then those it adds.
+    pub fn merged_components(&self, prefab: Option<&Prefab>) -> Vec<Component> {
+        let mut merged = prefab.map_or(Vec::new(), |prefab| prefab.components.clone());
+        for own in &self.components {
+            match merged.iter_mut().find(|base| base.name == own.name) {
+                Some(base) => {
+                    own.fields.0.iter().for_each(|(name, value)| base.fields.set(name, value.clone()))
+                }
+                None => merged.push(own.clone()),
+            }
+        }
+        merged
+    }
+}
+
+/// A kind of entity, which scenes place and rules spawn.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Prefab {
+    pub tags: Vec<String>,
+    /// Of every instance that does not set its own.
+    pub scale: Option<Vec2>,
+    pub components: Vec<Component>,
+    /// [`Rule`](tickloft_shared::game::Rule)s.
+    pub rules: Vec<Value>,
+    /// They spawn with it, all or none.
+    pub children: Vec<Entity>,
+}

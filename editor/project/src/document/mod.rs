@@ -1,0 +1,119 @@
+//! A project as people write it: names rather than indices, and only the fields that were given.
+//!
+//! Cloning a [`Document`] copies no content, so undo is a list of clones.
+
+mod app;
+mod art;
+mod budgets;
+mod entity;
+mod file;
+mod names;
+mod tile_map;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use app::*;
+pub use art::*;
+pub use budgets::*;
+pub use entity::*;
+pub use file::File;
+pub(crate) use file::Source;
+pub use names::*;
+use tickloft_shared::game::Settings;
+use tickloft_shared::ids::RefKind;
+use tickloft_shared::schema::{DescribedRecord, Fields, Value};
+pub use tile_map::*;
+
+use crate::values;
+
+/// Everything that a project's RON files say. A key is a file's path within its folder, less `.ron`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Document {
+    pub project: File<ProjectFile>,
+    pub scenes: BTreeMap<String, File<Scene>>,
+    pub prefabs: BTreeMap<String, File<Prefab>>,
+    pub atlases: BTreeMap<String, File<Atlas>>,
+    pub effects: BTreeMap<String, File<Effect>>,
+    pub tile_sets: BTreeMap<String, File<TileSet>>,
+}
+
+/// `project.ron`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ProjectFile {
+    /// Fields of [`Settings`].
+    pub settings: Fields,
+    pub app: App,
+    /// For scenes that do not set their own.
+    pub budgets: Budgets,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scene {
+    /// Fields of [`SceneSettings`](tickloft_shared::game::SceneSettings).
+    pub settings: Fields,
+    pub budgets: Budgets,
+    pub tile_maps: Vec<TileMap>,
+    /// In the order of spawning, except that a parent always spawns before its children.
+    pub entities: Vec<Arc<Entity>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Effect {
+    /// Fields of [`Effect`](tickloft_shared::game::Effect).
+    pub fields: Fields,
+}
+
+impl Scene {
+    pub fn entity(&self, id: EntityId) -> Option<&Entity> {
+        self.entities.iter().find(|entity| entity.id == id).map(Arc::as_ref)
+    }
+
+    pub fn entity_mut(&mut self, id: EntityId) -> Option<&mut Entity> {
+        self.entities.iter_mut().find(|entity| entity.id == id).map(Arc::make_mut)
+    }
+
+    /// Adds an entity after the others.
+    pub fn add(&mut self, entity: Entity) -> EntityId {
+        let id = entity.id;
+        self.entities.push(Arc::new(entity));
+        id
+    }
+
+    /// Removes an entity and everything below it.
+    pub fn remove(&mut self, id: EntityId) {
+        let mut doomed = vec![id];
+        while let Some(id) = doomed.pop() {
+            self.entities.retain(|entity| entity.id != id);
+            doomed
+                .extend(self.entities.iter().filter(|child| child.parent == Some(id)).map(|child| child.id));
+        }
+    }
+}
+
+/// The kinds of name that `project.ron` declares, and the setting that lists each.
+pub(crate) const DECLARED: &[(RefKind, &str)] = &[
+    (RefKind::Layer, "layers"),
+    (RefKind::CollisionLayer, "collision_layers"),
+    (RefKind::Action, "actions"),
+    (RefKind::Axis, "axes"),
+    (RefKind::Value, "values"),
+    (RefKind::Item, "items"),
+];
+
+impl ProjectFile {
+    /// A field of [`Settings`], as given or by default.
+    pub fn setting(&self, name: &str) -> Option<Value> {
+        self.settings.get(name).cloned().or_else(|| Settings::RECORD.field(name).map(values::initial))
+    }
+
+    /// The names in one of the settings' lists, whose items are names or have one.
+    pub(crate) fn declared(&self, setting: &str) -> Vec<String> {
+        let Some(Value::List(items)) = self.setting(setting) else { return Vec::new() };
+        let name = |item: &Value| {
+            let named = item.as_fields().and_then(|fields| fields.get("name"));
+            named.unwrap_or(item).as_text().unwrap_or_default().to_owned()
+        };
+        items.iter().map(name).collect()
+    }
+}

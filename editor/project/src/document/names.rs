@@ -1,0 +1,56 @@
+//! References as the document holds them, described so that they are checked and get pickers.
+
+use serde::{Deserialize, Serialize};
+use tickloft_shared::ids::RefKind;
+use tickloft_shared::schema::{Described, Quantity, Resolve, Type, Value, Visit};
+
+macro_rules! names {
+    ($($name:ident $kind:ident;)*) => {$(
+        #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+        pub struct $name(pub String);
+
+        impl From<&str> for $name {
+            fn from(name: &str) -> Self {
+                Self(name.to_owned())
+            }
+        }
+
+        impl Described for $name {
+            const TYPE: Type = Type::Ref(RefKind::$kind);
+
+            fn blank() -> Self {
+                Self::default()
+            }
+
+            fn to_value(&self) -> Value {
+                self.0.to_value()
+            }
+
+            fn lower(value: &Value, names: &mut dyn Resolve) -> Result<Self, String> {
+                String::lower(value, names).map(Self)
+            }
+
+            fn visit(&self, _: &'static str, _: &Quantity, _: &mut dyn Visit) {}
+        }
+    )*};
+}
+
+names! {
+    FrameName Frame;
+    ClipName Clip;
+    SignalName Signal;
+    LayerName Layer;
+    TileSetName TileSet;
+}
+
+/// Turns a value back into a type of the document, such as an [`Atlas`](super::Atlas) that was edited
+/// through its description.
+pub fn from_value<T: Described>(value: &Value) -> Result<T, String> {
+    struct NoPack;
+    impl Resolve for NoPack {
+        fn resolve(&mut self, kind: RefKind, _: &str) -> Result<u16, String> {
+            Err(format!("a {} has no index outside a pack", kind.noun()))
+        }
+    }
+    T::lower(value, &mut NoPack)
+}

@@ -1,0 +1,134 @@
+//! A scene's tile maps.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2};
+use tickloft_shared::pack::{CHUNK_SIDE, Cell};
+use tickloft_shared::schema::{Quantity, units::*};
+use tickloft_shared::{Color, record};
+
+use super::{LayerName, TileSetName};
+
+/// The most cells in all of a scene's tile maps together, empty ones included.
+pub const MAX_SCENE_CELLS: u64 = 1 << 26;
+
+record! {
+    /// How a tile map is drawn, and whether it blocks.
+    pub struct TileMapSettings {
+        /// What the editor calls it.
+        name: Option<String> = None,
+        /// The tiles that it is painted with.
+        tile_set: TileSetName,
+        /// The drawing layer. With none, the layer named "main", or else the first.
+        layer: Option<LayerName> = None,
+        /// With none, the size of the set's tiles.
+        cell_size: Option<Vec2> = None => Quantity::new("px", 1.0, 4096.0),
+        /// The top left of the first cell.
+        offset: Vec2 = Vec2::ZERO => POSITION,
+        /// Multiplies its colours. Alpha is its opacity.
+        tint: Color = Color::WHITE,
+        /// Its tiles' shapes block movers.
+        solid: bool = false,
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TileMap {
+    pub settings: TileMapSettings,
+    pub grid: TileGrid,
+}
+
+type Chunk = [Cell; (CHUNK_SIDE * CHUNK_SIDE) as usize];
+
+/// A grid of cells. Clones share the chunks that neither has changed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TileGrid {
+    size: UVec2,
+    /// By row and column. None is empty, so equal grids compare equal.
+    chunks: BTreeMap<(u32, u32), Arc<Chunk>>,
+}
+
+fn locate(x: u32, y: u32) -> ((u32, u32), usize) {
+    ((y / CHUNK_SIDE, x / CHUNK_SIDE), (y % CHUNK_SIDE * CHUNK_SIDE + x % CHUNK_SIDE) as usize)
+}
+
+impl TileGrid {
+    pub fn new(size: UVec2) -> Self {
+        Self { size, chunks: BTreeMap::new() }
+    }
+
+    /// In cells.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// Keeps the top left corner, and drops the tiles that no longer fit.
+    pub fn resize(&mut self, size: UVec2) {
+        if size.cmpge(self.size).all() {
+            self.size = size;
+        } else {
+            let old = std::mem::replace(self, Self::new(size));
+            old.tiles().for_each(|(at, cell)| self.set(at.x, at.y, cell));
+        }
+    }
+
+    /// Empty outside the grid.
+    pub fn get(&self, x: u32, y: u32) -> Cell {
+        let (chunk, within) = locate(x, y);
+        self.chunks.get(&chunk).map_or(Cell::EMPTY, |cells| cells[within])
+    }
+
+    /// Does nothing outside the grid.
+    pub fn set(&mut self, x: u32, y: u32, cell: Cell) {
+        let cell = if cell.tile().is_some() { cell } else { Cell::EMPTY };
+        if x >= self.size.x || y >= self.size.y || self.get(x, y) == cell {
+            return;
+        }
+        let (chunk, within) = locate(x, y);
+        let cells = Arc::make_mut(self.chunks.entry(chunk).or_insert_with(|| Arc::new([Cell::EMPTY; _])));
+        cells[within] = cell;
+        if cell == Cell::EMPTY && cells.iter().all(|&cell| cell == Cell::EMPTY) {
+            self.chunks.remove(&chunk);
+        }
+    }
+
+    /// Every cell that holds a tile, a chunk at a time.
+    pub fn tiles(&self) -> impl Iterator<Item = (UVec2, Cell)> {
+        self.chunks.iter().flat_map(|(&(row, column), cells)| {
+            (0..).zip(cells.iter()).filter(|(_, cell)| **cell != Cell::EMPTY).map(
+                move |(at, &cell): (u32, _)| {
+                    (
+                        UVec2::new(column * CHUNK_SIDE + at % CHUNK_SIDE, row * CHUNK_SIDE + at / CHUNK_SIDE),
+                        cell,
+                    )
+                },
+            )
+        })
+    }
+
+    /// A row's cells, up to its last tile.
+    pub(crate) fn row(&self, y: u32) -> Vec<Cell> {
+        let ((chunk_row, _), start) = locate(0, y);
+        let mut row = Vec::new();
+        for (&(_, column), cells) in self.chunks.range((chunk_row, 0)..=(chunk_row, u32::MAX)) {
+            row.resize((column * CHUNK_SIDE) as usize, Cell::EMPTY);
+            row.extend(&cells[start..start + CHUNK_SIDE as usize]);
+        }
+        row.truncate(row.iter().rposition(|&cell| cell != Cell::EMPTY).map_or(0, |last| last + 1));
+        row
+    }
+
+    /// Fills a row that is still empty, and grows the grid to hold it.
+    pub(crate) fn fill_row(&mut self, y: u32, row: &[Cell]) {
+        self.size = self.size.max(UVec2::new(row.len() as u32, y + 1));
+        let ((chunk_row, _), start) = locate(0, y);
+        for (column, run) in (0..).zip(row.chunks(CHUNK_SIDE as usize)) {
+            if run.iter().any(|&cell| cell != Cell::EMPTY) {
+                let cells =
+                    self.chunks.entry((chunk_row, column)).or_insert_with(|| Arc::new([Cell::EMPTY; _]));
+                Arc::make_mut(cells)[start..start + run.len()].copy_from_slice(run);
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! What is wrong with a project, where, and what to do about it.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// The project cannot be baked.
+    Error,
+    /// It can, but probably does not do what was meant.
+    Warning,
+}
+
+impl Severity {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+}
+
+/// One problem. It displays as rustc's do, with an excerpt of the file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub severity: Severity,
+    /// From the project's folder, with forward slashes.
+    pub file: String,
+    /// From 1, or 0 for the file as a whole. In an edited file, the line that it will have once saved.
+    pub line: u32,
+    pub message: String,
+    /// What to do next.
+    pub help: Option<String>,
+    /// The line, and the bytes of it that are at fault.
+    excerpt: Option<(String, Range<usize>)>,
+}
+
+impl Problem {
+    pub(crate) fn error(file: &str, message: impl Into<String>) -> Self {
+        let (file, message) = (file.to_owned(), message.into());
+        Self { severity: Severity::Error, file, line: 0, message, help: None, excerpt: None }
+    }
+
+    pub(crate) fn warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
+    pub(crate) fn help(self, help: impl Into<Option<String>>) -> Self {
+        Self { help: help.into(), ..self }
+    }
+
+    /// Points at `span` of `text`, which starts on `line`.
+    pub(crate) fn at(self, text: &str, line: u32, span: Range<usize>) -> Self {
+        /// Bytes of the line that are kept on each side of the start of the span.
+        const REACH: usize = 400;
+        let at = text.floor_char_boundary(span.start);
+        let near = text.floor_char_boundary(at.saturating_sub(REACH))..text.floor_char_boundary(at + REACH);
+        let start = text[near.start..at]
+            .rfind(['\n', '\u{feff}'])
+            .map_or(near.start, |found| text.ceil_char_boundary(near.start + found + 1));
+        let end = text[at..near.end].find(['\r', '\n']).map_or(near.end, |found| at + found);
+        let marked = at - start..text.floor_char_boundary(span.end).clamp(at, end) - start;
+        Self { line, excerpt: Some((text[start..end].to_owned(), marked)), ..self }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// The message and the help, in one line.
+    pub fn summary(&self) -> String {
+        self.help.as_ref().map_or(self.message.clone(), |help| format!("{}; {help}", self.message))
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let title = if self.is_error() { Level::ERROR } else { Level::WARNING }.primary_title(&self.message);
+        let mut group = match &self.excerpt {
+            Some((line, marked)) => title.element(
+                Snippet::source(line)
+                    .line_start(self.line as usize)
+                    .path(&self.file)
+                    .annotation(AnnotationKind::Primary.span(marked.clone())),
+            ),
+            None => title.element(Origin::path(&self.file)),
+        };
+        if let Some(help) = &self.help {
+            group = group.element(Level::HELP.message(help));
+        }
+        f.write_str(&Renderer::plain().render(&[group]))
+    }
+}
+
+/// Why something could not be done: at least one error, perhaps among warnings.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problems(pub Vec<Problem>);
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem])
+    }
+}
+
+impl fmt::Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let each: Vec<_> = self.0.iter().map(Problem::to_string).collect();
+        f.write_str(&each.join("\n\n"))
+    }
+}
+
+impl std::error::Error for Problems {}
+
+/// The name that `typed` is most likely a slip for.
+pub(crate) fn closest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let plain = |name: &str| name.to_lowercase().replace([' ', '_', '-'], "");
+    let typed = plain(typed.get(..typed.floor_char_boundary(200))?);
+    let most = typed.chars().count().div_ceil(3).min(4);
+    let score = |name: &str| {
+        let name = plain(name);
+        let distance = strsim::osa_distance(&typed, &name);
+        let within = typed.len().min(name.len()) >= 3 && (name.contains(&typed) || typed.contains(&name));
+        (distance <= most || within).then_some(distance)
+    };
+    names.into_iter().filter_map(|name| Some((score(name)?, name))).min().map(|(_, name)| name)
+}
+
+/// "did you mean …?", or else the choices when they are few.
+pub(crate) fn suggest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let names: Vec<_> = names.into_iter().collect();
+    match closest(typed, names.iter().copied()) {
+        Some(name) => Some(format!("did you mean `{name}`?")),
+        None => (1..=32).contains(&names.len()).then(|| format!("choose from `{}`", names.join("`, `"))),
+    }
+}

@@ -1,0 +1,306 @@
+//! A project's folder, the document read from it, and saving that document back.
+
+use std::any::Any;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tickloft_shared::schema::Value;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::document::{App, AppInfo, Document, File, Orientation, ProjectFile, Source};
+use crate::text::{self, Format};
+use crate::{Baker, BudgetRow, Catalog, Problem, Problems, art, bake, disk};
+
+/// An open project. A clone is cheap, and can be baked on another thread.
+#[derive(Clone, Debug)]
+pub struct Project {
+    /// Edit it freely: [`Self::save`] finds what changed.
+    pub doc: Document,
+    saved: Document,
+    root: PathBuf,
+    catalog: Arc<Catalog>,
+    on_disk: BTreeMap<String, OnDisk>,
+    /// About folders that could not be listed, and files that look as if they were meant to be read.
+    pub(crate) strays: Vec<Problem>,
+}
+
+/// A file as it was when it was last read or written.
+#[derive(Clone, Debug)]
+struct OnDisk {
+    hash: u64,
+    source: Arc<Source>,
+}
+
+/// A file of any kind.
+pub(crate) trait AnyFile: Any {
+    fn text(&self, path: &str, catalog: &Catalog) -> Result<Arc<Source>, Problem>;
+    fn read_problems(&self) -> &[Problem];
+    fn equals(&self, other: &dyn AnyFile) -> bool;
+}
+
+impl<T: Format + 'static> AnyFile for File<T> {
+    fn text(&self, path: &str, catalog: &Catalog) -> Result<Arc<Source>, Problem> {
+        text::write(path, self, catalog)
+    }
+
+    fn read_problems(&self) -> &[Problem] {
+        self.source().map_or(&[], |source| &source.problems)
+    }
+
+    fn equals(&self, other: &dyn AnyFile) -> bool {
+        (other as &dyn Any).downcast_ref() == Some(self)
+    }
+}
+
+impl Document {
+    /// Every file, by its path from the project's folder.
+    pub(crate) fn files(&self) -> BTreeMap<String, &dyn AnyFile> {
+        fn of<T: Format + 'static>(
+            files: &BTreeMap<String, File<T>>,
+        ) -> impl Iterator<Item = (String, &dyn AnyFile)> {
+            files.iter().map(|(name, file)| (T::path(name), file as _))
+        }
+        let Self { project, scenes, prefabs, atlases, effects, tile_sets } = self;
+        let all = of(scenes).chain(of(prefabs)).chain(of(atlases)).chain(of(effects)).chain(of(tile_sets));
+        all.chain([(ProjectFile::path(""), project as _)]).collect()
+    }
+}
+
+impl Project {
+    /// Opens a folder, or its `project.ron`. Broken files do not stop it: [`Self::check`] reports them.
+    pub fn open(path: &Path, catalog: Catalog) -> Result<Self, Problems> {
+        let main = ProjectFile::path("");
+        let root = if path.ends_with(&main) { path.parent().unwrap_or(path) } else { path };
+        let root = if root.as_os_str().is_empty() { Path::new(".") } else { root };
+        disk::finish_commit(root)?;
+        if !root.join(&main).exists() {
+            let why = if root.exists() { "it has no project.ron" } else { "there is no such folder" };
+            let problem = Problem::error(
+                &root.join(main).to_string_lossy(),
+                format!("{} is not a project: {why}", root.display()),
+            );
+            return Err(problem
+                .help("name a project's folder, or make one with `tickloft new DIR`".to_owned())
+                .into());
+        }
+        let mut project = Self {
+            doc: Document::default(),
+            saved: Document::default(),
+            root: std::path::absolute(root).unwrap_or_else(|_| root.to_owned()),
+            catalog: Arc::new(catalog),
+            on_disk: BTreeMap::new(),
+            strays: Vec::new(),
+        };
+        project.doc = Document {
+            project: project.read_file(&main),
+            scenes: project.read_folder(),
+            prefabs: project.read_folder(),
+            atlases: project.read_folder(),
+            effects: project.read_folder(),
+            tile_sets: project.read_folder(),
+        };
+        project.saved = project.doc.clone();
+        match project.doc.project.source().filter(|source| source.newer) {
+            Some(source) => Err(Problems(source.problems.clone())),
+            None => Ok(project),
+        }
+    }
+
+    fn read_folder<T: Format>(&mut self) -> BTreeMap<String, File<T>> {
+        let mut files = BTreeMap::new();
+        let found = disk::files_below(&self.root.join(T::FOLDER)).unwrap_or_else(|error| {
+            if error.kind() != io::ErrorKind::NotFound {
+                self.strays.push(Problem::error(T::FOLDER, format!("cannot list the folder: {error}")));
+            }
+            Vec::new()
+        });
+        for file in found {
+            let path = format!("{}/{file}", T::FOLDER);
+            if let Some(name) = file.strip_suffix(".ron") {
+                files.insert(name.to_owned(), self.read_file(&path));
+            } else if [".ron", ".ron.txt"].iter().any(|end| file.to_lowercase().ends_with(end)) {
+                let problem = Problem::error(&path, "this file is not read")
+                    .help("end its name with `.ron`".to_owned());
+                self.strays.push(problem.warning());
+            }
+        }
+        files
+    }
+
+    fn read_file<T: Format>(&mut self, path: &str) -> File<T> {
+        let bytes = disk::read_text_bytes(&self.root.join(path));
+        let hash = bytes.as_deref().map_or(0, xxh3_64);
+        let file: File<T> = bytes
+            .map_err(|error| Problem::error(path, format!("cannot read the file: {error}")))
+            .and_then(|bytes| disk::decode(path, bytes))
+            .map_or_else(text::unreadable, |text| text::read(path, text, &self.catalog));
+        self.on_disk
+            .extend(file.source().map(|source| (path.to_owned(), OnDisk { hash, source: source.clone() })));
+        file
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    /// The game's name.
+    pub fn name(&self) -> &str {
+        self.doc.project.settings.get("name").and_then(Value::as_text).unwrap_or_default()
+    }
+
+    pub fn app(&self) -> AppInfo {
+        let app = &self.doc.project.app;
+        let tall = matches!(self.doc.project.setting("view"), Some(Value::Vec2(view)) if view.y > view.x);
+        let icon =
+            |icon: &String| self.root.join(art::find(&self.root, icon).unwrap_or_else(|_| icon.clone()));
+        AppInfo {
+            id: app.id.clone().unwrap_or_else(|| App::default_id(self.name())),
+            label: app.label.clone().unwrap_or_else(|| self.name().to_owned()),
+            version_name: app.version_name.clone(),
+            version_code: app.version_code,
+            orientation: match app.orientation {
+                Orientation::Auto if tall => Orientation::Portrait,
+                Orientation::Auto => Orientation::Landscape,
+                chosen => chosen,
+            },
+            icon: app.icon.as_ref().map(icon),
+        }
+    }
+
+    /// Every problem of the document as it is now, saved or not. [`Baker::check`] is faster the second time.
+    pub fn check(&self) -> Vec<Problem> {
+        Baker::default().check(self)
+    }
+
+    /// A scene's pools: those of prefabs in the order in which they step, and then the engine's. It answers
+    /// for a project with errors too, but has no prefab's pool while prefabs nest wrongly.
+    pub fn budgets(&self, scene: &str) -> Vec<BudgetRow> {
+        bake::budget_rows(self, scene)
+    }
+
+    /// The files that [`Self::save`] would write or delete.
+    pub fn unsaved(&self) -> Vec<String> {
+        let (now, saved) = (self.doc.files(), self.saved.files());
+        let differs =
+            |path: &&String| now.get(*path).zip(saved.get(*path)).is_none_or(|(a, b)| !a.equals(*b));
+        let paths: BTreeSet<_> = now.keys().chain(saved.keys()).collect();
+        paths.into_iter().filter(differs).cloned().collect()
+    }
+
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.doc != self.saved
+    }
+
+    /// The unsaved files that another program has also changed since they were read.
+    pub fn conflicts(&self) -> Vec<String> {
+        let changed = |path: &String| {
+            let known = self.on_disk.iter().filter(|(known, _)| known.eq_ignore_ascii_case(path));
+            let mut hashes = known.map(|(_, file)| file.hash);
+            disk::read_text_bytes(&self.root.join(path))
+                .is_ok_and(|bytes| !hashes.any(|hash| hash == xxh3_64(&bytes)))
+        };
+        self.unsaved().into_iter().filter(changed).collect()
+    }
+
+    /// Writes the files that changed, all or none, and returns their paths. It refuses to write over
+    /// [`Self::conflicts`].
+    ///
+    /// A broken file is never written. An edit to one is an error, given after the other files are saved.
+    pub fn save(&mut self) -> Result<Vec<String>, Problems> {
+        self.save_with(Vec::new())
+    }
+
+    /// As [`Self::save`], but the document wins over what other programs changed.
+    pub fn save_over_conflicts(&mut self) -> Result<Vec<String>, Problems> {
+        self.write(Vec::new())
+    }
+
+    /// Saves, and writes further files in the same commit.
+    pub(crate) fn save_with(&mut self, further: Vec<disk::Change>) -> Result<Vec<String>, Problems> {
+        let conflict = |path: &String| {
+            Problem::error(path, format!("another program changed {path} since it was opened")).help(
+                "nothing was saved; open the project again to take that change, or save over it".to_owned(),
+            )
+        };
+        let conflicts: Vec<_> = self.conflicts().iter().map(conflict).collect();
+        if conflicts.is_empty() { self.write(further) } else { Err(Problems(conflicts)) }
+    }
+
+    fn write(&mut self, mut changes: Vec<disk::Change>) -> Result<Vec<String>, Problems> {
+        let (files, mut on_disk, mut refused) = (self.doc.files(), self.on_disk.clone(), Vec::new());
+        let mut unsaved = self.unsaved();
+        unsaved.retain(|path| {
+            let was_broken = self.on_disk.get(path).is_some_and(|old| !old.source.problems.is_empty());
+            let broken = was_broken || files.get(path).is_some_and(|file| !file.read_problems().is_empty());
+            if broken {
+                let problem =
+                    Problem::error(path, format!("{path} has errors in its text, so it was left as it is"));
+                refused.push(problem.help("mend it in a text editor, and open the project again".to_owned()));
+            }
+            !broken
+        });
+        for path in unsaved {
+            let Some(file) = files.get(&path) else {
+                on_disk.remove(&path);
+                changes.push((path, None));
+                continue;
+            };
+            let old = on_disk.get(&path);
+            if old.is_none() && !disk::is_valid_name(&path) {
+                let help =
+                    "use a name without < > : \" \\ | ? *, and with no dot or space at either end".to_owned();
+                return Err(Problem::error(&path, format!("{path:?} cannot be a file's name"))
+                    .help(help)
+                    .into());
+            }
+            let source = file.text(&path, &self.catalog)?;
+            let bytes = source.text.clone().into_bytes();
+            let hash = xxh3_64(&bytes);
+            if !disk::read_text_bytes(&self.root.join(&path)).is_ok_and(|now| now == bytes) {
+                changes.push((path.clone(), Some(bytes)));
+            }
+            on_disk.insert(path, OnDisk { hash, source });
+        }
+        disk::commit(&self.root, &changes)?;
+        self.on_disk = on_disk;
+        if !refused.is_empty() {
+            self.saved = Self::with_broken_from(&self.saved, self.doc.clone());
+            return Err(Problems(refused));
+        }
+        self.saved = self.doc.clone();
+        Ok(changes.into_iter().map(|(path, _)| path).collect())
+    }
+
+    /// What is on disk after `doc` was saved over `old`, whose broken files stayed.
+    fn with_broken_from(old: &Document, mut doc: Document) -> Document {
+        fn keep<T>(old: &BTreeMap<String, File<T>>, new: &mut BTreeMap<String, File<T>>) {
+            new.retain(|_, file| !file.is_broken());
+            new.extend(
+                old.iter()
+                    .filter(|(_, file)| file.is_broken())
+                    .map(|(name, file)| (name.clone(), file.clone())),
+            );
+        }
+        if old.project.is_broken() {
+            doc.project = old.project.clone();
+        }
+        keep(&old.scenes, &mut doc.scenes);
+        keep(&old.prefabs, &mut doc.prefabs);
+        keep(&old.atlases, &mut doc.atlases);
+        keep(&old.effects, &mut doc.effects);
+        keep(&old.tile_sets, &mut doc.tile_sets);
+        doc
+    }
+
+    /// The saved line of what `name` names in a file, or of the file itself. It is 0 for what is unsaved.
+    pub(crate) fn line(&self, path: &str, name: Option<&str>) -> u32 {
+        let source = self.on_disk.get(path).map(|file| &file.source);
+        source.and_then(|source| name.map_or(Some(1), |name| source.lines.get(name).copied())).unwrap_or(0)
+    }
+}

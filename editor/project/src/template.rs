@@ -1,0 +1,88 @@
+//! Makes a new project from one of the templates that the studio carries.
+
+use std::fs;
+use std::path::Path;
+
+use tickloft_shared::schema::Value;
+
+use crate::document::{App, ProjectFile};
+use crate::text::{self, Format};
+use crate::{Catalog, Problem, Problems, disk};
+
+const GITIGNORE: &str = "\
+# Exported games.
+*.apk
+*.aab
+*.pack
+
+# Signing keys are secrets: keep them, but not here.
+*.keystore
+*.jks
+*.pem
+
+# What a save leaves if it is cut short.
+.*saving
+";
+
+const GITATTRIBUTES: &str = "\
+*.ron text eol=lf
+
+# An entity is one line, so two branches that each add one merge with both kept. If both changed the
+# same or neighbouring lines, git keeps both versions, and `tickloft check` points at the doubles.
+scenes/**/*.ron merge=union
+
+*.png binary
+*.replay binary
+";
+
+#[derive(Debug)]
+pub struct Template {
+    pub name: &'static str,
+    /// One sentence.
+    pub about: &'static str,
+    files: &'static [(&'static str, &'static [u8])],
+}
+
+impl Template {
+    /// The first is the default.
+    pub const ALL: &[Self] = include!(concat!(env!("OUT_DIR"), "/templates.rs"));
+
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::ALL.iter().find(|template| template.name == name)
+    }
+
+    /// Makes a project that is named after `folder`, which must be new or hold only hidden files, such as `.git`.
+    pub fn create(&self, folder: &Path) -> Result<(), Problems> {
+        let shown = folder.to_string_lossy();
+        let failed = |error| Problem::error(&shown, format!("cannot make a project in {shown}: {error}"));
+        fs::create_dir_all(folder).map_err(failed)?;
+        let mut entries = fs::read_dir(folder).map_err(failed)?.flatten();
+        if entries.any(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
+            let problem = Problem::error(&shown, format!("{shown} is not empty"));
+            return Err(problem.help("name a new or an empty folder; nothing was changed".to_owned()).into());
+        }
+        let real = folder.canonicalize().map_err(failed)?;
+        let name = real.file_name().map_or("Game".into(), |name| name.to_string_lossy());
+        let mut changes = Vec::new();
+        for &(path, bytes) in self.files {
+            let bytes =
+                if path == ProjectFile::path("") { renamed(path, bytes, &name)? } else { bytes.to_vec() };
+            changes.push((path.to_owned(), Some(bytes)));
+        }
+        for (path, text) in [(".gitignore", GITIGNORE), (".gitattributes", GITATTRIBUTES)] {
+            let own = fs::read(folder.join(path)).map_or(Vec::new(), |own| [own, b"\n".to_vec()].concat());
+            changes.push((path.to_owned(), Some([own, text.into()].concat())));
+        }
+        Ok(disk::commit(folder, &changes)?)
+    }
+}
+
+/// The template's `project.ron` as another game's, with an app id that stays when the game is renamed.
+fn renamed(path: &str, bytes: &[u8], name: &str) -> Result<Vec<u8>, Problem> {
+    let catalog = Catalog::default();
+    let mut file = text::read::<ProjectFile>(path, disk::decode(path, bytes.to_vec())?, &catalog);
+    let project = file.edit();
+    project.settings.set("name", Value::Text(name.to_owned()));
+    (project.app.id, project.app.label) = (Some(App::default_id(name)), None);
+    Ok(text::write(path, &file, &catalog)?.text.clone().into_bytes())
+}

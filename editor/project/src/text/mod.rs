@@ -1,0 +1,95 @@
+//! Files as text: reading them into the document, and writing edits back into the text that was read.
+
+mod entities;
+mod formats;
+mod layout;
+mod node;
+mod patch;
+mod reader;
+mod tile_rows;
+mod version;
+
+use std::sync::Arc;
+
+use layout::{Block, Breaks, Layout};
+pub(crate) use node::{Node, Step, parse};
+use patch::Patcher;
+use reader::Reader;
+pub use version::FORMAT_VERSION;
+
+use crate::document::{File, Source};
+use crate::{Catalog, Problem};
+
+/// A kind of project file.
+pub(crate) trait Format: Default + PartialEq {
+    /// Where files of this kind lie.
+    const FOLDER: &'static str;
+
+    fn read(reader: &mut Reader, root: &Node) -> Self;
+
+    /// Every field but `version`.
+    fn layout(&self, catalog: &Catalog) -> Block;
+
+    /// From the project's folder.
+    fn path(name: &str) -> String {
+        format!("{}/{name}.ron", Self::FOLDER)
+    }
+}
+
+/// Reads as much of `text` as can be understood.
+pub(crate) fn read<T: Format>(path: &str, text: String, catalog: &Catalog) -> File<T> {
+    let root = parse(path, &text);
+    let newer = root.as_ref().is_ok_and(version::is_newer);
+    match root.and_then(|root| version::upgrade(path, &text, root)) {
+        Ok(root) => {
+            let mut reader = Reader::new(path, &text, catalog);
+            let value = T::read(&mut reader, &root);
+            let Reader { problems, lines, .. } = reader;
+            File::read(value, Source { text, problems, lines, ..Source::default() })
+        }
+        Err(problem) => File::read(T::default(), Source { newer, ..Source::unreadable(problem) }),
+    }
+}
+
+pub(crate) fn unreadable<T: Default>(problem: Problem) -> File<T> {
+    File::read(T::default(), Source::unreadable(problem))
+}
+
+/// The text that saving `file` would write, and what reading that finds.
+pub(crate) fn write<T: Format>(
+    path: &str,
+    file: &File<T>,
+    catalog: &Catalog,
+) -> Result<Arc<Source>, Problem> {
+    let layout = |value: &T, versioned: bool| {
+        let mut block = Block { breaks: Breaks::Always, ..value.layout(catalog) };
+        if versioned {
+            block.items.insert(0, ("version".into(), Layout::Atom(FORMAT_VERSION.to_string())));
+        }
+        Layout::from(block)
+    };
+    // No text is written before reading it back has given the same content.
+    let verified = |text: String| {
+        let again = read::<T>(path, text, catalog);
+        let same = !again.is_broken() && again.layout(catalog) == file.layout(catalog);
+        again.source().filter(|_| same).cloned()
+    };
+    if let (Some(source), Some((original, edited))) = (file.source(), file.original()) {
+        if !edited || file.is_broken() {
+            return Ok(source.clone());
+        }
+        let root = parse(path, &source.text)?;
+        let versioned = root.field("version").is_some() || FORMAT_VERSION != version::UNSTATED;
+        let (old, new) = (layout(original, versioned), layout(file, versioned));
+        let patched = |thorough| verified(Patcher::new(&source.text, thorough).patch(&root, &old, &new));
+        if let Some(source) = patched(false).or_else(|| patched(true)) {
+            return Ok(source);
+        }
+    }
+    let text = layout(file, true).print("", Some(0), "\n") + "\n";
+    verified(text.clone()).ok_or_else(|| {
+        let found = read::<T>(path, text, catalog);
+        let why = found.source().and_then(|source| source.problems.first().map(Problem::summary));
+        Problem::error(path, "an edit cannot be written as RON, so the file was left as it is").help(why)
+    })
+}

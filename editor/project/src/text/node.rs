@@ -1,0 +1,228 @@
+//! RON text as a tree of spans, in which the several ways to write one thing look alike.
+
+use std::ops::Range;
+
+use ron2::ast::{self, Expr, StructBody};
+use ron2::error::Span;
+
+use crate::Problem;
+
+#[derive(Debug)]
+pub struct Node {
+    /// Includes a `Some( )` round it.
+    pub span: Range<usize>,
+    pub line: u32,
+    pub kind: Kind,
+}
+
+#[derive(Debug)]
+pub enum Kind {
+    None,
+    Bool(bool),
+    Number(f64),
+    Text(String),
+    Group(Group),
+    /// RON that no project file has a use for, such as bytes.
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    /// `Name`, `Name(field: ..)`, `(field: ..)` or `()`.
+    Struct,
+    Tuple,
+    List,
+    Map,
+}
+
+#[derive(Debug)]
+pub struct Group {
+    pub shape: Shape,
+    pub name: Option<String>,
+    /// Between the brackets, if it has any.
+    pub inside: Option<Range<usize>>,
+    pub items: Vec<Item>,
+}
+
+#[derive(Debug)]
+pub struct Item {
+    /// A field's name or a map's key. Empty in a list or a tuple.
+    pub key: String,
+    /// Of the key, or else of the value.
+    pub head: Range<usize>,
+    pub line: u32,
+    pub node: Node,
+    pub comma: Option<usize>,
+}
+
+/// One step down from a value to a part of it.
+#[derive(Clone, Debug)]
+pub enum Step {
+    Field(&'static str),
+    Key(String),
+    Index(usize),
+}
+
+impl Node {
+    pub fn group(&self, shape: Shape) -> Option<&Group> {
+        match &self.kind {
+            Kind::Group(group) if group.shape == shape => Some(group),
+            _ => None,
+        }
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Node> {
+        let Kind::Group(group) = &self.kind else { return None };
+        group.items.iter().find(|item| item.key == name).map(|item| &item.node)
+    }
+
+    /// The part that `steps` lead to, or the last on the way that was written.
+    pub fn follow(&self, steps: &[Step]) -> &Node {
+        let next = match (steps.first(), &self.kind) {
+            (Some(Step::Field(name)), _) => self.field(name),
+            (Some(Step::Key(name)), _) => self.field(name),
+            (Some(Step::Index(at)), Kind::Group(group)) => group.items.get(*at).map(|item| &item.node),
+            _ => None,
+        };
+        next.map_or(self, |next| next.follow(&steps[1..]))
+    }
+}
+
+pub fn parse(file: &str, text: &str) -> Result<Node, Problem> {
+    // Spaces in place of a byte-order mark keep every offset as it is.
+    let unmarked = text.strip_prefix('\u{feff}').map(|rest| format!("   {rest}"));
+    let document = ast::parse_document(unmarked.as_deref().unwrap_or(text))
+        .map_err(|error| syntax_problem(file, text, &error))?;
+    let empty = || {
+        Problem::error(file, "the file is empty")
+            .help("restore it, delete it, or write `()` for a file that sets nothing".to_owned())
+    };
+    document.value.map(convert).ok_or_else(empty)
+}
+
+fn syntax_problem(file: &str, text: &str, error: &ron2::error::Error) -> Problem {
+    let line_of = |at: usize| text.as_bytes()[..at].iter().filter(|&&byte| byte == b'\n').count() as u32 + 1;
+    if let Some(at) = text.find("\n<<<<<<< ").map(|at| at + 1).or(text.starts_with("<<<<<<< ").then_some(0)) {
+        return Problem::error(file, "a merge left a conflict here")
+            .help("keep the lines that you want, and delete those of <<<<<<<, ======= and >>>>>>>".to_owned())
+            .at(text, line_of(at), at..at + 7);
+    }
+    let span = error.span();
+    let end_of_text = text.trim_end().len();
+    let at = text.floor_char_boundary(if span.is_synthetic() {
+        end_of_text
+    } else {
+        span.start_offset.min(end_of_text)
+    });
+    let (before, rest) = (text[..at].trim_end(), &text[at..]);
+    let line = rest.lines().next().unwrap_or_default();
+    let help = if at == end_of_text {
+        "the file ends too soon: close every `(`, `[` and `\"`"
+    } else if rest.starts_with(['“', '”', '‘', '’', '\'']) {
+        "put text in straight double quotes"
+    } else if rest.starts_with('#') {
+        "a comment starts with `//`, and a colour goes in quotes: \"#ff8800\""
+    } else if rest.starts_with('=') {
+        "write a field as `name: value`"
+    } else if rest.starts_with(|c: char| c.is_whitespace() || c == '\u{200b}' || c == '\u{feff}') {
+        "this is an invisible character, not a plain space: delete it"
+    } else if line.contains('\\') || before.ends_with('\\') {
+        "write paths with `/`; in text, a backslash is written `\\\\`"
+    } else if !before.ends_with([',', '(', '[', '{', ':']) && !rest.starts_with([')', ']', '}']) {
+        "is a comma or a colon missing before this?"
+    } else {
+        "check the brackets, commas and quotes up to here"
+    };
+    Problem::error(file, format!("this is not valid RON: {}", error.kind())).help(help.to_owned()).at(
+        text,
+        line_of(at),
+        at..span.end_offset.max(at + 1),
+    )
+}
+
+fn range(span: &Span) -> Range<usize> {
+    span.start_offset..span.end_offset
+}
+
+fn item(key: Option<(String, Span)>, value: Expr, comma: Option<Span>) -> Item {
+    let (key, head) = key.unwrap_or((String::new(), *value.span()));
+    let (line, comma) = (head.start.line as u32, comma.map(|comma| comma.start_offset));
+    Item { key, head: range(&head), line, node: convert(value), comma }
+}
+
+fn convert(expr: Expr) -> Node {
+    let (span, line) = (range(expr.span()), expr.span().start.line as u32);
+    let group = |shape, name, open: Span, close: Span, items| {
+        Kind::Group(Group { shape, name, inside: Some(open.end_offset..close.start_offset), items })
+    };
+    let fields = |fields: Vec<ast::StructField>| {
+        let each = fields.into_iter();
+        each.map(|field| item(Some((field.name.name.into(), field.name.span)), field.value, field.comma))
+            .collect()
+    };
+    let tuple = |name, open, close, elements: Vec<ast::TupleElement>| {
+        let shape = if elements.is_empty() { Shape::Struct } else { Shape::Tuple };
+        group(
+            shape,
+            name,
+            open,
+            close,
+            elements.into_iter().map(|one| item(None, one.expr, one.comma)).collect(),
+        )
+    };
+    let bare = |name, inside| Kind::Group(Group { shape: Shape::Struct, name, inside, items: Vec::new() });
+    let kind = match expr {
+        Expr::Unit(_) => bare(None, Some(span.start + 1..span.end - 1)),
+        Expr::Bool(flag) => Kind::Bool(flag.value),
+        Expr::Number(number) => parse_number(&number.raw).map_or(Kind::Other, Kind::Number),
+        Expr::String(text) => Kind::Text(text.value),
+        Expr::Option(option) => option.value.map_or(Kind::None, |some| convert(some.expr).kind),
+        Expr::Seq(list) => {
+            let items = list.items.into_iter().map(|one| item(None, one.expr, one.comma)).collect();
+            group(Shape::List, None, list.open_bracket, list.close_bracket, items)
+        }
+        Expr::Map(map) => {
+            let entry = |entry: ast::MapEntry| {
+                let key = match &entry.key {
+                    Expr::String(text) => text.value.clone(),
+                    Expr::Struct(word) => word.name.name.to_string(),
+                    Expr::Number(number) => number.raw.to_string(),
+                    _ => String::new(),
+                };
+                item(Some((key, *entry.key.span())), entry.value, entry.comma)
+            };
+            group(
+                Shape::Map,
+                None,
+                map.open_brace,
+                map.close_brace,
+                map.entries.into_iter().map(entry).collect(),
+            )
+        }
+        Expr::Tuple(body) => tuple(None, body.open_paren, body.close_paren, body.elements),
+        Expr::AnonStruct(body) => {
+            group(Shape::Struct, None, body.open_paren, body.close_paren, fields(body.fields))
+        }
+        Expr::Struct(named) => {
+            let name = Some(named.name.name.into_owned());
+            match named.body {
+                None => bare(name, None),
+                Some(StructBody::Tuple(body)) => {
+                    tuple(name, body.open_paren, body.close_paren, body.elements)
+                }
+                Some(StructBody::Fields(body)) => {
+                    group(Shape::Struct, name, body.open_brace, body.close_brace, fields(body.fields))
+                }
+            }
+        }
+        Expr::Char(_) | Expr::Byte(_) | Expr::Bytes(_) | Expr::Error(_) => Kind::Other,
+    };
+    Node { span, line, kind }
+}
+
+fn parse_number(raw: &str) -> Option<f64> {
+    let digits = raw.replace('_', "");
+    let whole =
+        |prefix, radix| u64::from_str_radix(digits.strip_prefix(prefix)?, radix).ok().map(|n| n as f64);
+    digits.parse().ok().or_else(|| whole("0x", 16)).or_else(|| whole("0b", 2)).or_else(|| whole("0o", 8))
+}

@@ -1,0 +1,98 @@
+//! Working with values by their descriptions.
+
+use glam::Vec2;
+use tickloft_shared::Color;
+use tickloft_shared::ids::RefKind;
+use tickloft_shared::schema::{Field, Fields, Quantity, Record, Type, Value};
+
+/// What a field holds when it is not given: its default, or else a blank that is within its range.
+pub fn initial(field: &Field) -> Value {
+    field.default.map_or_else(|| blank(&field.ty, &field.quantity), |default| default())
+}
+
+/// The plainest value of a type. Its references are empty names, which `check` asks the user to fill in.
+pub fn blank(ty: &Type, quantity: &Quantity) -> Value {
+    let number = 0f64.clamp(quantity.min, quantity.max);
+    match ty {
+        Type::Bool => Value::Bool(false),
+        Type::Integer | Type::Number => Value::Number(number),
+        Type::Vec2 => Value::Vec2(Vec2::splat(number as f32)),
+        Type::Color => Value::Color(Color::WHITE),
+        Type::Text | Type::Ref(_) => Value::Text(String::new()),
+        Type::Set(_) | Type::List(_) => Value::List(Vec::new()),
+        Type::Optional(_) => Value::None,
+        Type::Record(record) => Value::Record(required(record)),
+        Type::Choice(choice) => {
+            Value::Variant(choice.variants[0].name.to_owned(), required(&choice.variants[0]))
+        }
+    }
+}
+
+/// A blank for each field that has no default.
+pub fn required(record: &Record) -> Fields {
+    let fields = record.fields.iter().filter(|field| field.default.is_none());
+    Fields(fields.map(|field| (field.name.to_owned(), initial(field))).collect())
+}
+
+/// The description of the fields that `value` holds.
+pub(crate) fn record_of(value: &Value, ty: &Type) -> Option<&'static Record> {
+    match (ty, value) {
+        (Type::Optional(inner), _) => record_of(value, inner),
+        (Type::Record(record), Value::Record(_)) => Some(record),
+        (Type::Choice(choice), Value::Variant(name, _)) => choice.variant(name),
+        _ => None,
+    }
+}
+
+/// Calls `found` with every name that `value` refers to.
+pub(crate) fn references<'a>(value: &'a Value, ty: &Type, found: &mut impl FnMut(RefKind, &'a str)) {
+    match (ty, value) {
+        (Type::Optional(inner), _) => references(value, inner, found),
+        (Type::Ref(kind), Value::Text(name)) => found(*kind, name),
+        (Type::Set(kind), Value::List(names)) => {
+            names.iter().filter_map(Value::as_text).for_each(|name| found(*kind, name));
+        }
+        (Type::List(inner), Value::List(items)) => {
+            items.iter().for_each(|item| references(item, inner, found))
+        }
+        (_, Value::Record(fields) | Value::Variant(_, fields)) => {
+            if let Some(record) = record_of(value, ty) {
+                field_references(fields, record, found);
+            }
+        }
+        _ => {}
+    }
+}
+
+pub(crate) fn field_references<'a>(
+    fields: &'a Fields,
+    record: &Record,
+    found: &mut impl FnMut(RefKind, &'a str),
+) {
+    for (name, value) in &fields.0 {
+        if let Some(field) = record.field(name) {
+            references(value, &field.ty, found);
+        }
+    }
+}
+
+/// What a value of `ty` looks like, for messages.
+pub(crate) fn expected(ty: &Type) -> String {
+    match ty {
+        Type::Bool => "`true` or `false`".into(),
+        Type::Integer => "a whole number".into(),
+        Type::Number => "a number".into(),
+        Type::Vec2 => "two numbers, as in `(16, 32)`".into(),
+        Type::Color => "a colour, as in `\"#ff8800\"`".into(),
+        Type::Text => "text in double quotes".into(),
+        Type::Ref(kind) => format!("the {}'s name in double quotes", kind.noun()),
+        Type::Set(kind) => format!("a list of {} names, as in `[\"a\", \"b\"]`", kind.noun()),
+        Type::Optional(inner) => expected(inner),
+        Type::List(_) => "a list in `[ ]`".into(),
+        Type::Record(record) => match record.fields.first() {
+            Some(field) => format!("named fields, as in `({}: …)`", field.name),
+            None => "`()`".into(),
+        },
+        Type::Choice(choice) => format!("a kind of {}, such as `{}`", choice.name, choice.variants[0].name),
+    }
+}
