@@ -1,5 +1,8 @@
 //! The command line: one file for each command.
 
+mod check;
+mod import;
+mod new;
 mod output;
 
 use std::process::ExitCode;
@@ -26,7 +29,11 @@ macro_rules! commands {
     };
 }
 
-commands! {}
+commands! {
+    New => new,
+    Check => check,
+    Import => import,
+}
 
 /// A 2D game studio for action games on Android phones.
 #[derive(Parser)]

@@ -73,7 +73,9 @@ impl Context {
             Err(Failure::Usage(message)) => (2, Some(message)),
         };
         if let Some(message) = &message {
-            self.note(format_args!("error: {message}"));
+            // A project's problems come with their own labels.
+            let labelled = message.starts_with("error: ") || message.starts_with("warning: ");
+            self.note(format_args!("{}{message}", if labelled { "" } else { "error: " }));
         }
         if self.json && !self.printed_json.load(Ordering::Relaxed) {
             let error = (status != 0).then(|| message.unwrap_or_else(|| "see standard error".into()));
