@@ -40,8 +40,12 @@ pub fn read_text_bytes(path: &Path) -> io::Result<Vec<u8>> {
     read(path, MAX_TEXT_BYTES)
 }
 
-/// UTF-8, or the UTF-16 that Windows tools write.
+/// UTF-8, or the UTF-16 that Windows tools write. Lines that end in CR alone come to end in LF.
 pub fn decode(file: &str, bytes: Vec<u8>) -> Result<String, Problem> {
+    unicode(file, bytes).map(|text| if text.contains('\n') { text } else { text.replace('\r', "\n") })
+}
+
+fn unicode(file: &str, bytes: Vec<u8>) -> Result<String, Problem> {
     let refuse = |message: &str| Problem::error(file, message).help("save it as UTF-8".to_owned());
     let unit: Option<fn([u8; 2]) -> u16> = match bytes.as_slice() {
         [0xff, 0xfe, ..] | [1..=127, 0, ..] => Some(u16::from_le_bytes),

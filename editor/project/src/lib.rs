@@ -31,7 +31,7 @@ pub mod values;
 pub use bake::{Baked, Baker, BudgetRow, BudgetSource, Keep, PoolKind, Work};
 pub use catalog::Catalog;
 pub use disk::is_valid_name;
-pub use import::Imported;
+pub use import::{Existing, Imported};
 pub use problem::{Problem, Problems, Severity};
 pub use project::Project;
 pub use template::Template;

@@ -15,6 +15,9 @@ use crate::disk;
 use crate::document::{Atlas, Borders, Clip, Document, Grid, Region, TileSet};
 use crate::text::Format;
 
+/// The most pixels in all of a project's images, and again in all of its frames.
+pub const MAX_PIXELS: u64 = 1 << 28;
+
 /// Where a frame's pixels come from.
 #[derive(Clone, Debug)]
 pub struct Picture {
@@ -63,11 +66,15 @@ struct Builder<'a, 'b> {
     root: &'b Path,
     images: &'b mut Images,
     found: &'b mut Findings,
+    /// The images so far, by hash, and their pixels together.
+    loaded: HashSet<u64>,
+    pixels: u64,
 }
 
 impl<'a> Library<'a> {
     pub fn new(root: &Path, doc: &'a Document, images: &mut Images, found: &mut Findings) -> Self {
-        let mut builder = Builder { library: Library::default(), root, images, found };
+        let mut builder =
+            Builder { library: Library::default(), root, images, found, loaded: HashSet::new(), pixels: 0 };
         for (name, atlas) in &doc.atlases {
             builder.library.incomplete |= atlas.is_broken();
             builder.atlas(name, atlas, &Place::file(Atlas::path(name), atlas.is_broken()));
@@ -146,8 +153,21 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn load(&mut self, path: &str, place: &Place) -> Option<Arc<Image>> {
+        if self.pixels > MAX_PIXELS {
+            return None;
+        }
         let image = self.images.load(self.root.join(path));
-        image.map_err(|why| self.found.error(place, format!("cannot read `{path}`: {why}"), None)).ok()
+        let image = image
+            .map_err(|why| self.found.error(place, format!("cannot read `{path}`: {why}"), None))
+            .ok()?;
+        if self.loaded.insert(image.hash) {
+            self.pixels += u64::from(image.size().element_product());
+        }
+        if self.pixels > MAX_PIXELS {
+            let message = format!("with `{path}`, the images have more than {} megapixels", MAX_PIXELS >> 20);
+            self.found.error(place, message, "shrink or remove some".to_owned());
+        }
+        Some(image)
     }
 
     fn image(&mut self, written: &str, place: &Place) -> Option<Arc<Image>> {
@@ -239,7 +259,8 @@ impl<'a> Builder<'a, '_> {
         place: &Place,
     ) -> Option<Vec<String>> {
         let size = grid.size.as_uvec2();
-        let Some(image) = image.filter(|_| size.min_element() > 0) else {
+        let has_room = self.library.frames.len() <= RefKind::Frame.limit();
+        let Some(image) = image.filter(|_| size.min_element() > 0 && has_room) else {
             self.library.incomplete = true;
             return None;
         };
@@ -259,6 +280,12 @@ impl<'a> Builder<'a, '_> {
                 message,
                 format!("set a `size` in whole pixels that gives 1 to {} cells", RefKind::Frame.limit()),
             );
+            self.library.incomplete = true;
+            return None;
+        }
+        if self.library.frames.contains_key(&name(0)) {
+            // One report, rather than one for each cell.
+            self.add(name(0), like.clone(), place);
             self.library.incomplete = true;
             return None;
         }

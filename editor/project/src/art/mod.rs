@@ -9,5 +9,5 @@ mod skyline;
 
 pub use builtin::NAMED as BUILTIN_NAMES;
 pub use images::{Image, Images, MAX_IMAGE_BYTES, find, is_image_name};
-pub use library::{Library, Picture, file_name, stem};
+pub use library::{Library, MAX_PIXELS, Picture, file_name, stem};
 pub use pages::{MAX_FRAME_SIDE, Packed, pack, pack_key};

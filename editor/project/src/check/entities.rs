@@ -8,7 +8,7 @@ use tickloft_shared::ids::RefKind;
 use tickloft_shared::pack::MAX_DEPTH;
 use tickloft_shared::schema::{Described, Quantity, Value, units};
 
-use super::Checker;
+use super::{Checker, MOST_SUGGESTIONS};
 use crate::document::{Component, Entity, EntityId, Prefab, Scene};
 use crate::problem::{closest, suggest};
 use crate::text::Step;
@@ -54,10 +54,11 @@ impl<'a> Checker<'a> {
     fn ancestors(&mut self, entity: &Entity, parents: &HashMap<EntityId, Option<EntityId>>, scene: &Scene) {
         let Some(parent) = entity.parent else { return };
         if !parents.contains_key(&parent) {
-            let named = scene.entities.iter().find(|other| other.name.as_deref() == Some(parent.as_str()));
-            let near = || closest(parent.as_str(), parents.keys().map(EntityId::as_str).take(1000));
-            let help =
-                named.map(|named| named.id.as_str()).or_else(near).map(|id| format!("did you mean `{id}`?"));
+            let named = || scene.entities.iter().find(|other| other.name.as_deref() == Some(parent.as_str()));
+            let near = || closest(parent.as_str(), parents.keys().map(EntityId::as_str));
+            let meant = (self.found.len() < MOST_SUGGESTIONS)
+                .then(|| named().map(|named| named.id.as_str()).or_else(near));
+            let help = meant.flatten().map(|id| format!("did you mean `{id}`?"));
             return self.error_in("parent", format!("no entity of this scene has the id `{parent}`"), help);
         }
         let above: Vec<_> =

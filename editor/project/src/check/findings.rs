@@ -64,6 +64,10 @@ impl Findings {
         self.0.push((Problem::error(&place.file, message).help(help).warning(), place.steps.clone()));
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     /// These and the reader's problems, by file and line.
     pub fn into_problems(self, project: &Project) -> Vec<Problem> {
         let files = project.doc.files();

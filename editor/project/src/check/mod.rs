@@ -10,18 +10,22 @@ mod values;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub use findings::{Findings, Place};
+use glam::Vec2;
 pub use nesting::Nesting;
 use tickloft_shared::game::{self, SceneSettings};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::pack::{MAX_MAP_SIDE, builtin};
 use tickloft_shared::schema::{Described, DescribedRecord, Quantity};
 
-use crate::art::{BUILTIN_NAMES, Images, Library};
+use crate::art::{BUILTIN_NAMES, Images, Library, MAX_PIXELS};
 use crate::bake::Plan;
 use crate::document::*;
-use crate::problem::{closest, suggest};
+use crate::problem::closest;
 use crate::text::{Format, Step};
 use crate::{Catalog, Problem, Project};
+
+/// Finding a near name is slow, and nobody reads this many.
+const MOST_SUGGESTIONS: usize = 200;
 
 /// What checking learnt, which baking builds on.
 pub struct Checked<'a> {
@@ -198,6 +202,18 @@ impl<'a> Checker<'a> {
     fn limits(&mut self, plan: Option<&Plan>) {
         let frames = &self.library.frames;
         let slices = 9 * frames.values().filter(|picture| picture.borders.is_some()).count();
+        let area = |size: Vec2| f64::from(size.x) * f64::from(size.y);
+        let stored = frames
+            .values()
+            .map(|frame| area(frame.size.as_vec2()) + frame.borders.map_or(0.0, |_| area(frame.whole)));
+        if stored.sum::<f64>() > MAX_PIXELS as f64 {
+            let message = format!("the game's frames have more than {} megapixels", MAX_PIXELS >> 20);
+            self.found.error(
+                &Place::file(ProjectFile::path(""), false),
+                message,
+                "shrink or remove some".to_owned(),
+            );
+        }
         let counts = [
             (RefKind::Frame, builtin::COUNT + frames.len() + slices),
             (RefKind::Clip, self.library.clips.len()),
@@ -227,8 +243,9 @@ impl<'a> Checker<'a> {
         }
         for (what, all) in [("has the tag", &self.tags), ("sends the signal", &self.signals)] {
             let given = || all.iter().filter(|(_, uses)| uses.given.is_some()).map(|(name, _)| name.as_str());
-            for (name, uses) in all.iter().filter(|(_, uses)| uses.given.is_none()) {
-                let help = closest(name, given()).and_then(|near| suggest(name, [near]));
+            for (at, (name, uses)) in all.iter().filter(|(_, uses)| uses.given.is_none()).enumerate() {
+                let near = (at < MOST_SUGGESTIONS).then(|| closest(name, given())).flatten();
+                let help = near.map(|near| format!("did you mean `{near}`?"));
                 for place in &uses.sought {
                     self.found.warning(place, format!("nothing {what} `{name}`"), help.clone());
                 }

@@ -4,14 +4,11 @@ use tickloft_shared::game::{Trigger, Variable};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{Described, DescribedRecord, Fields, Quantity, Record, Type, Value};
 
-use super::Checker;
+use super::{Checker, MOST_SUGGESTIONS};
 use crate::document::DECLARED;
 use crate::problem::suggest;
 use crate::text::Step;
 use crate::values::{expected, initial, record_of};
-
-/// Finding a near name is slow, and nobody reads this many.
-const MOST_SUGGESTIONS: usize = 200;
 
 impl Checker<'_> {
     /// `inherited` are the prefab's fields, when `fields` are an instance's.

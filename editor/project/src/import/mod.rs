@@ -26,21 +26,35 @@ pub struct Imported {
     pub warnings: Vec<String>,
 }
 
+/// What an import does about another image of the same name in `assets/`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Existing {
+    /// The new one gets a number.
+    Keep,
+    /// The new one is a newer version of it.
+    Replace,
+}
+
 impl Project {
     /// Copies images, folders of images, and Starling or Kenney sheets into `assets/`, and adds their frames
     /// to an atlas. With none named, that is the project's only atlas, or else "main".
     ///
     /// The change to the atlas is an edit like any other, and waits for [`Self::save`].
     pub fn import(&mut self, files: &[PathBuf], atlas: Option<&str>) -> Result<Imported, Problems> {
-        let (edited, copies, imported) = prepare(self, files, atlas)?;
+        let (edited, copies, imported) = prepare(self, files, atlas, Existing::Keep)?;
         disk::commit(self.root(), &copies)?;
         *self = edited;
         Ok(imported)
     }
 
     /// [`Self::import`] and [`Self::save`], all or nothing.
-    pub fn import_and_save(&mut self, files: &[PathBuf], atlas: Option<&str>) -> Result<Imported, Problems> {
-        let (mut edited, copies, imported) = prepare(self, files, atlas)?;
+    pub fn import_and_save(
+        &mut self,
+        files: &[PathBuf],
+        atlas: Option<&str>,
+        existing: Existing,
+    ) -> Result<Imported, Problems> {
+        let (mut edited, copies, imported) = prepare(self, files, atlas, existing)?;
         edited.save_with(copies)?;
         *self = edited;
         Ok(imported)
@@ -56,6 +70,7 @@ struct Picture {
 
 struct Import<'a> {
     root: &'a Path,
+    existing: Existing,
     atlas: Atlas,
     /// The names of the project's frames.
     taken: HashSet<String>,
@@ -70,6 +85,7 @@ fn prepare(
     project: &Project,
     files: &[PathBuf],
     atlas: Option<&str>,
+    existing: Existing,
 ) -> Result<(Project, Vec<disk::Change>, Imported), Problems> {
     let atlases = &project.doc.atlases;
     let only = atlases.keys().next().filter(|_| atlases.len() == 1);
@@ -86,6 +102,7 @@ fn prepare(
         Library::new(project.root(), &project.doc, &mut Images::default(), &mut Findings::default());
     let mut import = Import {
         root: project.root(),
+        existing,
         atlas: atlases.get(name).map_or_else(Atlas::default, |file| Atlas::clone(file)),
         taken: library.frames.into_keys().collect(),
         copies: BTreeMap::new(),
@@ -189,7 +206,8 @@ impl Import<'_> {
                 (Some((path, bytes)), _) => (path.clone(), Some(*bytes == picture.bytes)),
                 (None, Ok(path)) => {
                     let same = fs::read(self.root.join(&path)).is_ok_and(|bytes| bytes == picture.bytes);
-                    (path, Some(same))
+                    let replaces = !same && self.existing == Existing::Replace;
+                    (path, (!replaces).then_some(same))
                 }
                 (None, Err(_)) => (wanted, None),
             };
@@ -204,8 +222,8 @@ impl Import<'_> {
                     &format!("{path} leads out of the project, through a link"),
                 ));
             }
-            if stem(file_name(&path)) != name {
-                let advice = "to replace a picture, copy the new file over the old";
+            if stem(file_name(&path)).to_lowercase() != name.to_lowercase() {
+                let advice = "`--replace` takes a file as a newer version of the one in `assets/`";
                 self.result.warnings.push(format!(
                     "the name `{name}` is taken, so {} became {path}; {advice}",
                     picture.path.display()

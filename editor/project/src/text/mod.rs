@@ -69,9 +69,9 @@ pub(crate) fn write<T: Format>(
         Layout::from(block)
     };
     // No text is written before reading it back has given the same content.
-    let verified = |text: String| {
+    let verified = |text: String, meant: &Layout, versioned: bool| {
         let again = read::<T>(path, text, catalog);
-        let same = !again.is_broken() && again.layout(catalog) == file.layout(catalog);
+        let same = !again.is_broken() && layout(&again, versioned) == *meant;
         again.source().filter(|_| same).cloned()
     };
     if let (Some(source), Some((original, edited))) = (file.source(), file.original()) {
@@ -81,13 +81,16 @@ pub(crate) fn write<T: Format>(
         let root = parse(path, &source.text)?;
         let versioned = root.field("version").is_some() || FORMAT_VERSION != version::UNSTATED;
         let (old, new) = (layout(original, versioned), layout(file, versioned));
-        let patched = |thorough| verified(Patcher::new(&source.text, thorough).patch(&root, &old, &new));
+        let patched = |thorough| {
+            verified(Patcher::new(&source.text, thorough).patch(&root, &old, &new), &new, versioned)
+        };
         if let Some(source) = patched(false).or_else(|| patched(true)) {
             return Ok(source);
         }
     }
-    let text = layout(file, true).print("", Some(0), "\n") + "\n";
-    verified(text.clone()).ok_or_else(|| {
+    let whole = layout(file, true);
+    let text = whole.print("", Some(0), "\n") + "\n";
+    verified(text.clone(), &whole, true).ok_or_else(|| {
         let found = read::<T>(path, text, catalog);
         let why = found.source().and_then(|source| source.problems.first().map(Problem::summary));
         Problem::error(path, "an edit cannot be written as RON, so the file was left as it is").help(why)

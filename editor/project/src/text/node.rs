@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use ron2::ast::{self, Expr, StructBody};
-use ron2::error::Span;
+use ron2::error::{ErrorKind, Span};
 
 use crate::Problem;
 
@@ -89,15 +89,33 @@ impl Node {
 }
 
 pub fn parse(file: &str, text: &str) -> Result<Node, Problem> {
-    // Spaces in place of a byte-order mark keep every offset as it is.
-    let unmarked = text.strip_prefix('\u{feff}').map(|rest| format!("   {rest}"));
-    let document = ast::parse_document(unmarked.as_deref().unwrap_or(text))
-        .map_err(|error| syntax_problem(file, text, &error))?;
+    let mended = mend(text);
+    let document = ast::parse_document(&mended).map_err(|error| syntax_problem(file, text, &error))?;
     let empty = || {
         Problem::error(file, "the file is empty")
             .help("restore it, delete it, or write `()` for a file that sets nothing".to_owned())
     };
-    document.value.map(convert).ok_or_else(empty)
+    document.value.map(|value| convert(value, text)).ok_or_else(empty)
+}
+
+/// Text that `ron2` accepts, with every offset as it was: it refuses a byte-order mark, and `.5` for `0.5`.
+/// Numbers and strings are then read from the real text.
+fn mend(text: &str) -> String {
+    let mut mended = text.strip_prefix('\u{feff}').map_or(text.to_owned(), |rest| format!("   {rest}"));
+    for (at, _) in text.match_indices('.') {
+        let (before, after) = (&text[..at], &text[at + 1..]);
+        let starts_number = before.ends_with(|c: char| c.is_whitespace() || "([,:-+".contains(c));
+        if starts_number && after.starts_with(|c: char| c.is_ascii_digit()) {
+            mended.replace_range(at..=at, "0");
+        }
+    }
+    mended
+}
+
+fn string(string: ast::StringExpr, text: &str) -> String {
+    let real = &text[range(&string.span)];
+    let again = (real != string.raw).then(|| ast::decode_string(real).ok()).flatten();
+    again.map_or(string.value, |(value, _)| value)
 }
 
 fn syntax_problem(file: &str, text: &str, error: &ron2::error::Error) -> Problem {
@@ -116,12 +134,28 @@ fn syntax_problem(file: &str, text: &str, error: &ron2::error::Error) -> Problem
     });
     let (before, rest) = (text[..at].trim_end(), &text[at..]);
     let line = rest.lines().next().unwrap_or_default();
+    let why = error.kind().to_string();
+    let why: String = why.chars().take(1).flat_map(char::to_lowercase).chain(why.chars().skip(1)).collect();
     let help = if at == end_of_text {
         "the file ends too soon: close every `(`, `[` and `\"`"
     } else if rest.starts_with(['“', '”', '‘', '’', '\'']) {
         "put text in straight double quotes"
     } else if rest.starts_with('#') {
         "a comment starts with `//`, and a colour goes in quotes: \"#ff8800\""
+    } else if rest.starts_with(':') && before.ends_with('"') {
+        "a field's name has no quotes; only the keys in `{ }` do"
+    } else if rest.starts_with(':') {
+        "is a `]`, or the `(` that opens these fields, missing before this?"
+    } else if rest.starts_with('{') {
+        "fields go in `( )`, not in `{ }`"
+    } else if rest.starts_with(',') && before.ends_with(',') {
+        "delete this second comma"
+    } else if matches!(error.kind(), ErrorKind::TrailingCharacters) {
+        "the file's outermost `( )` has already closed: is there one `)` too many?"
+    } else if rest.starts_with(|c: char| c.is_ascii_digit())
+        && text[..at].strip_suffix(',').is_some_and(|whole| whole.ends_with(|c: char| c.is_ascii_digit()))
+    {
+        "write a fraction with a point, as in 0.5, and a pair in brackets, as in (1, 2)"
     } else if rest.starts_with('=') {
         "write a field as `name: value`"
     } else if rest.starts_with(|c: char| c.is_whitespace() || c == '\u{200b}' || c == '\u{feff}') {
@@ -133,7 +167,7 @@ fn syntax_problem(file: &str, text: &str, error: &ron2::error::Error) -> Problem
     } else {
         "check the brackets, commas and quotes up to here"
     };
-    Problem::error(file, format!("this is not valid RON: {}", error.kind())).help(help.to_owned()).at(
+    Problem::error(file, format!("this is not valid RON: {why}")).help(help.to_owned()).at(
         text,
         line_of(at),
         at..span.end_offset.max(at + 1),
@@ -144,21 +178,23 @@ fn range(span: &Span) -> Range<usize> {
     span.start_offset..span.end_offset
 }
 
-fn item(key: Option<(String, Span)>, value: Expr, comma: Option<Span>) -> Item {
+fn item(key: Option<(String, Span)>, value: Expr, comma: Option<Span>, text: &str) -> Item {
     let (key, head) = key.unwrap_or((String::new(), *value.span()));
     let (line, comma) = (head.start.line as u32, comma.map(|comma| comma.start_offset));
-    Item { key, head: range(&head), line, node: convert(value), comma }
+    Item { key, head: range(&head), line, node: convert(value, text), comma }
 }
 
-fn convert(expr: Expr) -> Node {
+fn convert(expr: Expr, text: &str) -> Node {
     let (span, line) = (range(expr.span()), expr.span().start.line as u32);
     let group = |shape, name, open: Span, close: Span, items| {
         Kind::Group(Group { shape, name, inside: Some(open.end_offset..close.start_offset), items })
     };
     let fields = |fields: Vec<ast::StructField>| {
         let each = fields.into_iter();
-        each.map(|field| item(Some((field.name.name.into(), field.name.span)), field.value, field.comma))
-            .collect()
+        each.map(|field| {
+            item(Some((field.name.name.into(), field.name.span)), field.value, field.comma, text)
+        })
+        .collect()
     };
     let tuple = |name, open, close, elements: Vec<ast::TupleElement>| {
         let shape = if elements.is_empty() { Shape::Struct } else { Shape::Tuple };
@@ -167,29 +203,29 @@ fn convert(expr: Expr) -> Node {
             name,
             open,
             close,
-            elements.into_iter().map(|one| item(None, one.expr, one.comma)).collect(),
+            elements.into_iter().map(|one| item(None, one.expr, one.comma, text)).collect(),
         )
     };
     let bare = |name, inside| Kind::Group(Group { shape: Shape::Struct, name, inside, items: Vec::new() });
     let kind = match expr {
         Expr::Unit(_) => bare(None, Some(span.start + 1..span.end - 1)),
         Expr::Bool(flag) => Kind::Bool(flag.value),
-        Expr::Number(number) => parse_number(&number.raw).map_or(Kind::Other, Kind::Number),
-        Expr::String(text) => Kind::Text(text.value),
-        Expr::Option(option) => option.value.map_or(Kind::None, |some| convert(some.expr).kind),
+        Expr::Number(_) => parse_number(&text[span.clone()]).map_or(Kind::Other, Kind::Number),
+        Expr::String(quoted) => Kind::Text(string(quoted, text)),
+        Expr::Option(option) => option.value.map_or(Kind::None, |some| convert(some.expr, text).kind),
         Expr::Seq(list) => {
-            let items = list.items.into_iter().map(|one| item(None, one.expr, one.comma)).collect();
+            let items = list.items.into_iter().map(|one| item(None, one.expr, one.comma, text)).collect();
             group(Shape::List, None, list.open_bracket, list.close_bracket, items)
         }
         Expr::Map(map) => {
             let entry = |entry: ast::MapEntry| {
                 let key = match &entry.key {
-                    Expr::String(text) => text.value.clone(),
+                    Expr::String(quoted) => string(quoted.clone(), text),
                     Expr::Struct(word) => word.name.name.to_string(),
                     Expr::Number(number) => number.raw.to_string(),
                     _ => String::new(),
                 };
-                item(Some((key, *entry.key.span())), entry.value, entry.comma)
+                item(Some((key, *entry.key.span())), entry.value, entry.comma, text)
             };
             group(
                 Shape::Map,
@@ -222,6 +258,10 @@ fn convert(expr: Expr) -> Node {
 
 fn parse_number(raw: &str) -> Option<f64> {
     let digits = raw.replace('_', "");
+    let digits = ["f32", "f64"]
+        .iter()
+        .find_map(|suffix| digits.strip_suffix(suffix).filter(|_| !raw.starts_with("0x")))
+        .unwrap_or(&digits);
     let whole =
         |prefix, radix| u64::from_str_radix(digits.strip_prefix(prefix)?, radix).ok().map(|n| n as f64);
     digits.parse().ok().or_else(|| whole("0x", 16)).or_else(|| whole("0b", 2)).or_else(|| whole("0o", 8))

@@ -135,8 +135,10 @@ impl<'a> Patcher<'a> {
             let around = pair.old.map(|at| &trivia[at]);
             if let Some(around) = around.filter(|_| is_dropped(pair)) {
                 out.comment(around.above.trim_end());
-                if new.shape != Shape::List && !around.beside.is_empty() {
-                    out.comment(&format!("{new_line}{}", around.beside.trim_start()));
+                let beside = [around.before_comma, around.beside].map(str::trim);
+                for comment in beside.iter().filter(|comment| new.shape != Shape::List && !comment.is_empty())
+                {
+                    out.comment(&format!("{}{comment}", if broken { &new_line } else { " " }));
                 }
                 continue;
             }

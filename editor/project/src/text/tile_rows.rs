@@ -115,14 +115,20 @@ pub fn layout(map: &TileMap) -> Layout {
 }
 
 fn print_row(row: &[Cell]) -> String {
-    let mut text = String::new();
+    let (mut text, mut word) = (String::new(), String::new());
     for run in row.chunk_by(|a, b| a == b) {
-        let mut word = run[0].tile().map_or(".".to_owned(), |tile| tile.to_string());
+        word.clear();
+        match run[0].tile() {
+            Some(tile) => _ = write!(word, "{tile}"),
+            None => word.push('.'),
+        }
         word.extend(FLIPS.iter().filter(|flip| run[0].has(flip.1)).map(|flip| flip.0));
-        if run.len() < SHORTEST_RUN {
-            text += &format!(" {word:>2}").repeat(run.len());
-        } else {
-            let _ = write!(text, " {word:>2}*{}", run.len());
+        let (gap, is_short) = (if word.len() == 1 { "  " } else { " " }, run.len() < SHORTEST_RUN);
+        for _ in 0..if is_short { run.len() } else { 1 } {
+            text.extend([gap, &word]);
+        }
+        if !is_short {
+            _ = write!(text, "*{}", run.len());
         }
     }
     format!("\"{}\"", text.strip_prefix(' ').unwrap_or_default())

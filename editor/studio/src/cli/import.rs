@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use tickloft_project::{Catalog, Imported, Project};
+use tickloft_project::{Catalog, Existing, Imported, Project};
 
 use super::{Context, Outcome};
 
@@ -18,11 +18,16 @@ pub(super) struct Args {
     /// The atlas to add them to [default: the project's only one, or else "main"]
     #[arg(long)]
     atlas: Option<String>,
+    /// Write over images of the same name in the project's assets, rather than number the new ones
+    #[arg(long)]
+    replace: bool,
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Outcome {
     let mut project = Project::open(&args.project, Catalog::default())?;
-    let Imported { atlas, frames, warnings } = project.import_and_save(&args.files, args.atlas.as_deref())?;
+    let existing = if args.replace { Existing::Replace } else { Existing::Keep };
+    let Imported { atlas, frames, warnings } =
+        project.import_and_save(&args.files, args.atlas.as_deref(), existing)?;
     for warning in &warnings {
         context.note(format_args!("warning: {warning}"));
     }

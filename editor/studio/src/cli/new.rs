@@ -28,11 +28,13 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
     let template =
         Template::named(&args.template).ok_or_else(|| Failure::Usage("there is no such template".into()))?;
     template.create(&args.dir)?;
-    let dir = args.dir.display();
+    let dir = args.dir.to_string_lossy();
+    let plain = dir.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
+    let typed = if plain { dir.to_string() } else { format!("'{}'", dir.replace('\'', "'\\''")) };
     context.result(
         json!({ "project": dir.to_string(), "template": template.name }),
         format_args!(
-            "Made a project in {dir}. Open it with `tickloft {dir}`, or play it with `tickloft run {dir}`."
+            "Made a project in {dir}. Open it with `tickloft {typed}`, or play it with `tickloft run {typed}`."
         ),
     );
     Ok(())
