@@ -11,7 +11,8 @@ use super::node::{Group, Node, Shape};
 pub struct Patcher<'a> {
     text: &'a str,
     newline: &'static str,
-    /// Also writes what the reader filled in for items that did not change, such as their ids.
+    /// Assumes nothing of the reader: it also writes what that filled in for items that did not change, such
+    /// as their ids, and writes anew a value that had only repeated its default.
     thorough: bool,
 }
 
@@ -54,6 +55,7 @@ impl<'a> Patcher<'a> {
         if let Layout::Group(new) = new
             && let Some(group) = node.group(new.shape)
             && let Some(inside) = &group.inside
+            && (old.is_some() || !self.thorough)
             && (new.name.is_empty() || group.name.as_ref() == Some(&new.name))
             && (!group.items.is_empty() || self.text[inside.clone()].contains(['\n', '/']))
         {

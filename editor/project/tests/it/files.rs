@@ -102,6 +102,16 @@ fn a_default_is_left_out_of_a_prefab_but_kept_as_an_override() {
 }
 
 #[test]
+fn brackets_that_hold_only_a_comment_keep_it_when_they_are_filled() {
+    let folder = Folder::with(&[("scenes/main.ron", "(\n    // Nothing yet.\n)\n")]);
+    let mut project = folder.open();
+    scene(&mut project).add(Entity { id: EntityId::new("a").unwrap(), ..Entity::default() });
+    project.save().unwrap();
+    let expected = "(\n    entities: [\n        (id: \"a\"),\n    ],\n    // Nothing yet.\n)\n";
+    assert_eq!(folder.read("scenes/main.ron"), expected);
+}
+
+#[test]
 fn a_new_scene_has_a_line_for_each_entity_and_each_row_of_tiles() {
     let folder = Folder::with(&[]);
     let mut project = folder.open();
