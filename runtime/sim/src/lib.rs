@@ -1,1 +1,33 @@
-//! The Tickloft simulation: world, pools, systems and draw list.
+//! The Tickloft simulation: world, pools, systems and draw list. It has no GPU, clock or file.
+//!
+//! A [`Game`] allocates only when it loads a scene. Its state after any number of steps depends on the pack,
+//! the seed and each step's input alone, on every processor.
+
+mod clock;
+mod entities;
+mod game;
+mod input;
+mod level;
+mod line;
+mod math;
+mod persist;
+mod physics;
+mod plugin;
+mod pool;
+mod present;
+mod stage;
+mod state;
+mod step;
+mod systems;
+mod tools;
+mod world;
+
+pub use entities::Entity;
+pub use game::{FrameCounts, Game, LoadError, Options, Snapshot};
+pub use input::{InputEvent, PointerPhase, Screen};
+pub use line::{Line, Probe};
+pub use physics::RayHit;
+pub use plugin::{Behaviour, Frame, Hook, Phase, Plugin, Registry};
+pub use pool::PoolUse;
+pub use tools::{Placed, ToolView};
+pub use world::World;

@@ -61,8 +61,8 @@ record! {
         speed: f32 = 1.0 => FACTOR,
         /// The cross-fade from one clip to the next.
         fade: f32 = 0.0 => SECONDS,
-        /// Mirrors the sprite while it heads left.
-        face: bool = false,
+        /// Mirrors the entity, with its children, while it heads left.
+        mirror: bool = false,
     }
 
     /// Gives off particles while the entity is on or near the screen.
@@ -81,7 +81,7 @@ record! {
         frame: Option<FrameId> = None,
         /// The drawing layer. A chain is drawn behind that layer's sprites.
         layer: Option<LayerId> = None,
-        /// Where it is fixed, from the entity. Mirrors with the sprite.
+        /// Where it is fixed, from the entity. Mirrors with the entity.
         anchor: Vec2 = Vec2::ZERO => POSITION,
         /// How many links.
         links: u32 = 8 => Quantity::new("", 1.0, MAX_CHAIN_LINKS as f64),
@@ -91,7 +91,7 @@ record! {
         width: f32 = 6.0 => SIZE,
         /// The width at the tip, as a share of the width at the anchor.
         taper: f32 = 0.5 => FACTOR,
-        /// The direction in which it rests. Mirrors with the sprite.
+        /// The direction in which it rests. Mirrors with the entity.
         rest: f32 = 180.0 => ANGLE,
         /// How hard it springs back to rest. 0 is a rope.
         stiffness: f32 = 0.1 => FRACTION,

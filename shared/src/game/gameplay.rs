@@ -53,7 +53,7 @@ record! {
         knockback: f32 = 0.0 => SPEED,
     }
 
-    /// Numbers that the `Modify` action can change for a time.
+    /// Numbers that the `Modify` action can change for a time. A child with none uses its parent's.
     pub struct Stats {
         /// Multiplies the speed of `TopDown`, `Platformer`, `Patrol` and `Chase`.
         speed: f32 = 1.0 => FACTOR,
@@ -100,7 +100,7 @@ record! {
         radius: f32 = 0.0 => LENGTH,
         /// Each starts at random within a box of this size.
         area: Vec2 = Vec2::ZERO => LENGTH,
-        /// Added along each one's direction.
+        /// Added along each one's direction, if it has a `Body` or is a `Projectile`.
         speed: f32 = 0.0 => SPEED,
         /// Up to this much more, at random.
         extra_speed: f32 = 0.0 => SPEED,

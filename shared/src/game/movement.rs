@@ -94,6 +94,8 @@ record! {
         jump_buffer: f32 = 0.12 => SECONDS,
         /// Further jumps before it lands.
         air_jumps: u32 = 0 => Quantity::new("", 0.0, 100.0),
+        /// Mirrors the entity, with its children, while it heads left.
+        mirror: bool = true,
     }
 
     /// Flies the way that it faces. With `Damage`, it is destroyed by its last hit.
@@ -178,6 +180,8 @@ record! {
         distance: f32 = 0.0 => LENGTH,
         /// Turns rather than walk off a ledge.
         ledges: bool = true,
+        /// Mirrors the entity, with its children, while it heads left.
+        mirror: bool = true,
     }
 
     /// Is drawn to an entity that comes near, as a gem is to a hero.

@@ -433,7 +433,7 @@ choice! {
             /// How long it takes.
             seconds: f32 = 0.5 => SECONDS,
         },
-        /// Changes the colour grade, until the day clock or another rule does.
+        /// Changes the colour grade, which the day clock then no longer drives.
         Look {
             /// The new look.
             look: Look,

@@ -54,7 +54,7 @@ record! {
         dead_zone: Vec2 = Vec2::ZERO => LENGTH,
         /// It aims where the target will be after this time, in x and in y.
         look_ahead: Vec2 = Vec2::ZERO => Quantity::new("s", 0.0, 10.0),
-        /// A steady drift, for a scrolling shooter.
+        /// A steady drift, for a scrolling shooter. Along an axis that drifts, it follows nothing.
         scroll: Vec2 = Vec2::ZERO => VELOCITY,
         /// Above 1 is closer.
         zoom: f32 = 1.0 => ZOOM,

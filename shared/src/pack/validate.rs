@@ -38,6 +38,12 @@ impl Pack {
         Ok(())
     }
 
+    /// Whether every number in `value` is in its range and every id is in this pack. It does not allocate
+    /// when the answer is yes.
+    pub fn admits(&self, value: &impl Described) -> bool {
+        self.check(value).is_ok()
+    }
+
     fn check(&self, value: &impl Described) -> Checked {
         self.check_as("a field", value, &Quantity::ANY)
     }

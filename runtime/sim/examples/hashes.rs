@@ -1,0 +1,36 @@
+//! Prints the state hash of every scene of a pack after some steps of seeded input. Two processors, or two
+//! builds, must print the same.
+//!
+//! Usage: `hashes PACK TICKS`
+
+use std::error::Error;
+use std::sync::Arc;
+
+use tickloft_shared::Vec2;
+use tickloft_shared::game::{Button, Stick};
+use tickloft_shared::ids::SceneId;
+use tickloft_shared::pack::Pack;
+use tickloft_sim::{Game, InputEvent, Options};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let [path, ticks] = arguments.as_slice() else { return Err("usage: hashes PACK TICKS".into()) };
+    let pack = Arc::new(Pack::from_bytes(&std::fs::read(path)?)?);
+    for (id, scene) in (0..).map(SceneId).zip(&pack.scenes) {
+        let mut game =
+            Game::new(Arc::clone(&pack), Options { scene: Some(id), seed: 7, ..Options::default() })?;
+        for tick in 0..ticks.parse::<u32>()? {
+            let noise = (tick / 15).wrapping_mul(0x9e37_79b9);
+            let value = Vec2::new((noise >> 24) as f32, (noise >> 16 & 255) as f32) / 128.0 - 1.0;
+            game.input(InputEvent::Stick { stick: Stick::Left, value });
+            game.input(InputEvent::Button { button: Button::Space, down: noise >> 12 & 1 == 1 });
+            game.input(InputEvent::Button { button: Button::X, down: noise >> 13 & 3 != 0 });
+            game.step_frame(&mut ());
+            if let Some(next) = game.pending_scene() {
+                game.load_scene(next)?;
+            }
+        }
+        println!("{:016x} {}", game.hash(), scene.name);
+    }
+    Ok(())
+}

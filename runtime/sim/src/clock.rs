@@ -1,0 +1,53 @@
+//! Turns the display's uneven frames into whole steps and a leftover to blend by.
+
+/// A longer frame counts as this long, so that a slow frame cannot start a spiral of catching up.
+const LONGEST_FRAME: f64 = 0.1;
+
+pub(crate) struct Clock {
+    /// In seconds.
+    pub step: f64,
+    pub paused: bool,
+    pub scale: f32,
+    /// How far the picture is from the last step but one to the last.
+    pub blend: f32,
+    /// Game time that no step has used yet.
+    banked: f64,
+}
+
+/// What one frame has to do.
+#[derive(Clone, Copy)]
+pub(crate) struct Owed {
+    pub steps: u32,
+    /// Game time that passes in the picture.
+    pub seconds: f32,
+}
+
+impl Clock {
+    pub fn new(tick_rate: u32) -> Self {
+        Self { step: 1.0 / f64::from(tick_rate), paused: false, scale: 1.0, blend: 1.0, banked: 0.0 }
+    }
+
+    /// `game_scale` is the time scale that the game's own rules have set.
+    pub fn advance(&mut self, seconds: f64, game_scale: f32) -> Owed {
+        if self.paused || seconds.is_nan() || seconds <= 0.0 {
+            return Owed { steps: 0, seconds: 0.0 };
+        }
+        let seconds = seconds.min(LONGEST_FRAME) * f64::from(self.scale * game_scale);
+        self.banked += seconds;
+        let steps = (self.banked / self.step) as u32;
+        self.banked = (self.banked - f64::from(steps) * self.step).max(0.0);
+        self.blend = (self.banked / self.step) as f32;
+        Owed { steps, seconds: seconds as f32 }
+    }
+
+    /// Exactly one step, shown as it ended.
+    pub fn single(&mut self) -> Owed {
+        self.reset();
+        Owed { steps: 1, seconds: self.step as f32 }
+    }
+
+    pub fn reset(&mut self) {
+        self.banked = 0.0;
+        self.blend = 1.0;
+    }
+}

@@ -1,0 +1,52 @@
+//! Entities: handles, each prefab's table of rows, and the legion world that stores them.
+
+mod columns;
+mod roster;
+mod store;
+mod table;
+
+pub(crate) use columns::{Born, Table};
+use serde::{Deserialize, Serialize};
+pub(crate) use store::Store;
+
+use crate::pool::Key;
+
+const SLOT_BITS: u32 = 20;
+
+/// A handle to an entity. Once the entity is gone the handle names nothing, and using it does nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Entity {
+    /// Counts the scene's spawns, so handles order by age.
+    serial: u32,
+    /// The pool, above the slot.
+    place: u32,
+}
+
+impl Entity {
+    /// Names no entity.
+    pub const NONE: Self = Self { serial: 0, place: 0 };
+
+    pub(crate) fn new(pool: usize, key: Key) -> Self {
+        Self { serial: key.serial, place: (pool as u32) << SLOT_BITS | key.slot }
+    }
+
+    pub(crate) fn pool(self) -> usize {
+        (self.place >> SLOT_BITS) as usize
+    }
+
+    pub(crate) fn key(self) -> Key {
+        Key { slot: self.place & ((1 << SLOT_BITS) - 1), serial: self.serial }
+    }
+}
+
+/// Where a live entity's row is. Rows move only when spawns and deaths are applied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct At {
+    pub pool: usize,
+    pub row: usize,
+}
+
+const _: () = {
+    assert!(tickloft_shared::game::MAX_CAPACITY <= 1 << SLOT_BITS);
+    assert!(tickloft_shared::pack::MAX_POOLS <= 1 << (32 - SLOT_BITS));
+};

@@ -1,0 +1,267 @@
+//! A running game, as a player drives it: input in, a frame at a time, a draw list out.
+
+use std::fmt;
+use std::sync::Arc;
+
+use tickloft_shared::draw::DrawList;
+use tickloft_shared::game::Quality;
+use tickloft_shared::ids::SceneId;
+use tickloft_shared::pack::Pack;
+
+use crate::clock::{Clock, Owed};
+use crate::input::{Input, InputEvent, Screen, TickInput};
+use crate::line::{Line, Probe};
+use crate::math::Rng;
+use crate::persist::{Reader, Writer};
+use crate::plugin::{Hook, Plugin, Registry};
+use crate::pool::PoolUse;
+use crate::present;
+use crate::stage::Stage;
+use crate::state::Run;
+use crate::step::step;
+
+/// How to start a game.
+#[derive(Clone, Default)]
+pub struct Options {
+    /// In place of the project's start scene.
+    pub scene: Option<SceneId>,
+    pub seed: u64,
+    /// Those that the pack names are installed; the rest are left alone.
+    pub plugins: Vec<Plugin>,
+}
+
+/// What happened in one frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FrameCounts {
+    pub steps: u32,
+    pub spawns: u32,
+    pub deaths: u32,
+}
+
+/// The whole state after some step. It fits any game of the same pack whose budgets hold it.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    scene: SceneId,
+    shape: u64,
+    bytes: Vec<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LoadError {
+    NoSuchScene(SceneId),
+    /// The pack names a plugin that this player was not built with.
+    MissingPlugin(String),
+    /// No plugin has this component, or its fields are not those that the pack was baked with.
+    PluginComponent(String),
+    /// The snapshot is of another pack, or holds more than this one's budgets.
+    SnapshotMisfit,
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoSuchScene(scene) => write!(f, "the game has no scene number {}", scene.0),
+            Self::MissingPlugin(name) => {
+                write!(
+                    f,
+                    "the game needs the plugin \"{name}\"; run it with a player that was built with that plugin"
+                )
+            }
+            Self::PluginComponent(name) => write!(
+                f,
+                "this player's plugins have no component {name} with the game's fields; \
+                 build the studio and the player from the same source"
+            ),
+            Self::SnapshotMisfit => {
+                write!(f, "the snapshot is of another game, or exceeds this scene's budgets")
+            }
+        }
+    }
+}
+
+impl std::error::Error for LoadError {}
+
+/// Nothing here allocates except `new`, `load_scene`, `snapshot`, `restore` and the methods for tools.
+pub struct Game {
+    pub(crate) stage: Stage,
+    pub(crate) clock: Clock,
+    input: Input,
+    registry: Registry,
+    /// Game time in the last frame, for hooks.
+    seconds: f32,
+}
+
+impl Game {
+    /// Loads the first scene of a validated pack.
+    pub fn new(pack: Arc<Pack>, options: Options) -> Result<Self, LoadError> {
+        let settings = pack.settings();
+        let registry = Registry::install(&pack.header.plugins, &options.plugins)?;
+        let scene = options.scene.unwrap_or(settings.start);
+        let run =
+            Run { tick: 0, rng: Rng(options.seed), input: TickInput::idle(settings.view), held_before: 0 };
+        let stage = Stage::load(&pack, scene, &registry, run, &[], settings.quality)?;
+        let input = Input::new(&stage.level);
+        Ok(Self { stage, clock: Clock::new(settings.tick_rate), input, registry, seconds: 0.0 })
+    }
+
+    pub fn pack(&self) -> &Arc<Pack> {
+        &self.stage.level.pack
+    }
+
+    pub fn scene(&self) -> SceneId {
+        self.stage.level.id
+    }
+
+    /// Steps since the game began, over all scenes.
+    pub fn tick(&self) -> u64 {
+        self.stage.state.run.tick
+    }
+
+    /// Until this is called, the screen is the size of the project's view.
+    pub fn set_screen(&mut self, screen: Screen) {
+        self.input.set_screen(&self.stage.level, screen);
+    }
+
+    /// Takes an event, to be read by the next step. A tap shorter than a step is not lost.
+    pub fn input(&mut self, event: InputEvent) {
+        self.input.take(&self.stage.level, event);
+    }
+
+    /// Runs the steps that `seconds` of real time owe, and fills the draw list. With 0, it only draws.
+    pub fn frame(&mut self, seconds: f64, probe: &mut dyn Probe) -> FrameCounts {
+        if self.clock.paused {
+            self.input.forget_taps();
+        }
+        let owed = self.clock.advance(seconds, self.stage.state.now.time_scale);
+        self.run(owed, probe)
+    }
+
+    /// Runs exactly one step, also while paused, and draws its outcome with no blending.
+    pub fn step_frame(&mut self, probe: &mut dyn Probe) -> FrameCounts {
+        let owed = self.clock.single();
+        self.run(owed, probe)
+    }
+
+    fn run(&mut self, owed: Owed, probe: &mut dyn Probe) -> FrameCounts {
+        let Self { stage, clock, input, registry, .. } = self;
+        self.seconds = owed.seconds;
+        stage.enter(|world, crew| {
+            probe.end(Line::Borrow);
+            for left in (1..=owed.steps).rev() {
+                if world.state.now.next_scene.is_some() {
+                    break;
+                }
+                step(world, input.read(world.level, left), crew.plugins, probe);
+                world.counts.steps += 1;
+            }
+            registry.run_hooks(Hook::Update, world, owed.seconds, &mut crew.picture.list, probe);
+            present::advance(world, owed.seconds, clock.blend, input.layout(), probe);
+            registry.run_hooks(Hook::LateUpdate, world, owed.seconds, &mut crew.picture.list, probe);
+            crew.picture.draw_frame(world, clock.blend, input, probe);
+            world.counts
+        })
+    }
+
+    /// The length of a step.
+    pub fn step_seconds(&self) -> f64 {
+        self.clock.step
+    }
+
+    pub fn draw_list(&self) -> &DrawList {
+        &self.stage.picture.list
+    }
+
+    /// The scene that a rule has asked for. No step runs until it is loaded.
+    pub fn pending_scene(&self) -> Option<SceneId> {
+        self.stage.state.now.next_scene
+    }
+
+    /// Puts the loading screen in the draw list. It uses only the built-in page.
+    pub fn draw_loading(&mut self) {
+        self.stage.picture.draw_loading(&self.stage.level, self.input.layout());
+    }
+
+    /// Starts a scene. Run and save values carry over; no step passes.
+    pub fn load_scene(&mut self, scene: SceneId) -> Result<(), LoadError> {
+        let stage = self.stage_for(scene)?;
+        self.put_on(stage);
+        Ok(())
+    }
+
+    fn stage_for(&self, scene: SceneId) -> Result<Stage, LoadError> {
+        let state = &self.stage.state;
+        Stage::load(self.pack(), scene, &self.registry, state.run, &state.values, self.quality())
+    }
+
+    fn put_on(&mut self, stage: Stage) {
+        if stage.level.settings().controls != self.stage.level.settings().controls {
+            self.input.leave_controls(&stage.level);
+        }
+        self.stage = stage;
+        self.clock.reset();
+    }
+
+    /// A pause banks no time.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.clock.paused = paused;
+    }
+
+    pub fn paused(&self) -> bool {
+        self.clock.paused
+    }
+
+    /// Slow motion or fast forward, from 0 to 16. Steps stay the same; fewer or more of them run.
+    pub fn set_time_scale(&mut self, scale: f32) {
+        if !scale.is_nan() {
+            self.clock.scale = scale.clamp(0.0, 16.0);
+        }
+    }
+
+    /// Changes the picture and never the state.
+    pub fn set_quality(&mut self, quality: Quality) {
+        self.stage.effects.quality = quality;
+    }
+
+    pub fn quality(&self) -> Quality {
+        self.stage.effects.quality
+    }
+
+    /// Each prefab's pool and then the engine's own, in the same order through a scene.
+    pub fn pools(&self) -> impl Iterator<Item = PoolUse<'_>> {
+        self.stage.pools()
+    }
+
+    /// Covers the whole state, field by field, and no capacity.
+    pub fn hash(&mut self) -> u64 {
+        let mut out = Writer::hashing();
+        self.stage.save(&mut out);
+        out.finish().0
+    }
+
+    pub fn snapshot(&mut self) -> Snapshot {
+        let mut out = Writer::keeping();
+        self.stage.save(&mut out);
+        Snapshot { scene: self.scene(), shape: self.stage.shape(), bytes: out.finish().1 }
+    }
+
+    /// Goes on from a snapshot, in its scene. If that fails, the game is as it was.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), LoadError> {
+        let mut stage = self.stage_for(snapshot.scene)?;
+        if stage.shape() != snapshot.shape || stage.restore(&mut Reader(&snapshot.bytes)).is_err() {
+            return Err(LoadError::SnapshotMisfit);
+        }
+        self.put_on(stage);
+        Ok(())
+    }
+
+    /// The player calls this with [`Hook::PreRender`] before it submits a frame and [`Hook::PostRender`] after.
+    pub fn run_hook(&mut self, hook: Hook) {
+        let Self { stage, registry, seconds, .. } = self;
+        if registry.has_hook(hook) {
+            stage.enter(|world, crew| {
+                registry.run_hooks(hook, world, *seconds, &mut crew.picture.list, &mut ())
+            });
+        }
+    }
+}

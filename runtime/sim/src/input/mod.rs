@@ -1,0 +1,186 @@
+//! Turns events from keys, gamepads and fingers into the one small record that a step reads.
+
+mod pointers;
+mod screen;
+
+use glam::Vec2;
+use pointers::Pointers;
+pub(crate) use screen::Layout;
+pub use screen::Screen;
+use serde::{Deserialize, Serialize};
+use tickloft_shared::game::{Button, Stick};
+
+use crate::level::Level;
+
+/// A gamepad's stick counts as centred within this.
+const DEAD_ZONE: f32 = 0.2;
+/// The most presses and releases that one action keeps for later steps.
+const BACKLOG: u8 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum InputEvent {
+    Button {
+        button: Button,
+        down: bool,
+    },
+    /// With y down.
+    Stick {
+        stick: Stick,
+        value: Vec2,
+    },
+    /// A finger, or as id `u64::MAX` the left mouse button, in the target's pixels.
+    Pointer {
+        id: u64,
+        phase: PointerPhase,
+        position: Vec2,
+    },
+    /// Lets go of everything, as when the window loses focus.
+    ReleaseAll,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PointerPhase {
+    Down,
+    Move,
+    Up,
+    /// The system took the finger for a gesture of its own.
+    Cancel,
+}
+
+/// All that the outside world tells one step.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TickInput {
+    /// One bit for each action.
+    pub held: u32,
+    pub axes: [Vec2; 4],
+    /// In pixels of the view.
+    pub drag: Vec2,
+    /// The size of the view at zoom 1, which can depend on the screen.
+    pub view: Vec2,
+}
+
+impl TickInput {
+    pub fn idle(view: Vec2) -> Self {
+        Self { held: 0, axes: [Vec2::ZERO; 4], drag: Vec2::ZERO, view }
+    }
+}
+
+pub(crate) struct Input {
+    pub pointers: Pointers,
+    layout: Layout,
+    /// One bit for each [`Button`].
+    down: u128,
+    /// Buttons that went down since the last step, so that a short tap still moves an axis.
+    tapped: u128,
+    sticks: [Vec2; 2],
+    /// The actions as the devices hold them now.
+    actions: u32,
+    /// For each action, how often it has changed since the state that the last step was told. A step takes
+    /// one change, so every tap is seen once, as a press and then a release, however frames and steps fall.
+    changes: [u8; 32],
+    told: u32,
+}
+
+impl Input {
+    pub fn new(level: &Level) -> Self {
+        let screen = Screen { size: level.project().view.round().as_uvec2(), insets: [0; 4] };
+        Self {
+            pointers: Pointers::default(),
+            layout: Layout::new(level.project(), screen),
+            down: 0,
+            tapped: 0,
+            sticks: [Vec2::ZERO; 2],
+            actions: 0,
+            changes: [0; 32],
+            told: 0,
+        }
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    pub fn set_screen(&mut self, level: &Level, screen: Screen) {
+        self.layout = Layout::new(level.project(), screen);
+    }
+
+    pub fn take(&mut self, level: &Level, event: InputEvent) {
+        match event {
+            InputEvent::Button { button, down: true } => {
+                self.tapped |= bit(button) & !self.down;
+                self.down |= bit(button);
+                self.pointers.in_use &= matches!(button, Button::MouseLeft | Button::Back);
+            }
+            InputEvent::Button { button, down: false } => self.down &= !bit(button),
+            InputEvent::Stick { stick, value } if value.is_finite() => {
+                let push = ((value.length() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0);
+                self.sticks[stick as usize] = value.normalize_or_zero() * push;
+            }
+            InputEvent::Stick { stick, .. } => self.sticks[stick as usize] = Vec2::ZERO,
+            InputEvent::Pointer { id, phase, position } => {
+                self.pointers.take(&level.settings().controls, &self.layout, id, phase, position);
+            }
+            InputEvent::ReleaseAll => {
+                (self.down, self.tapped, self.sticks) = (0, 0, [Vec2::ZERO; 2]);
+                self.pointers.release_all();
+            }
+        }
+        self.note_actions(level);
+    }
+
+    /// Lets go of the last scene's on-screen controls.
+    pub fn leave_controls(&mut self, level: &Level) {
+        self.pointers.leave_controls();
+        self.note_actions(level);
+    }
+
+    /// Drops what has come and gone, so that it does not all happen when a pause ends.
+    pub fn forget_taps(&mut self) {
+        self.changes = self.changes.map(|changes| changes % 2);
+        self.tapped = 0;
+        self.pointers.drag = Vec2::ZERO;
+    }
+
+    fn note_actions(&mut self, level: &Level) {
+        let buttons = self.pointers.filter_buttons(self.down, bit(Button::Touch), bit(Button::MouseLeft));
+        let mut actions = self.pointers.actions(&level.settings().controls);
+        for (index, action) in level.project().actions.iter().enumerate() {
+            actions |= u32::from(any_of(buttons, &action.buttons)) << index;
+        }
+        for (index, changes) in self.changes.iter_mut().enumerate() {
+            if (actions ^ self.actions) >> index & 1 == 1 {
+                // Past the backlog a change cancels the one before it, which still ends in the right state.
+                *changes = if *changes < BACKLOG { *changes + 1 } else { *changes - 1 };
+            }
+        }
+        self.actions = actions;
+    }
+
+    /// The input of the next step. A drag is shared evenly among the `steps` that the frame still owes.
+    pub fn read(&mut self, level: &Level, steps: u32) -> TickInput {
+        for (index, changes) in self.changes.iter_mut().enumerate().filter(|(_, changes)| **changes > 0) {
+            *changes -= 1;
+            self.told ^= 1 << index;
+        }
+        let buttons = self.down | std::mem::take(&mut self.tapped);
+        let mut axes = self.pointers.axes(&level.settings().controls);
+        for (axis, spec) in axes.iter_mut().zip(&level.project().axes) {
+            let push = |bound: &[Button]| f32::from(any_of(buttons, bound));
+            let keys = Vec2::new(push(&spec.right) - push(&spec.left), push(&spec.down) - push(&spec.up));
+            let stick = spec.stick.map_or(Vec2::ZERO, |stick| self.sticks[stick as usize]);
+            *axis = (*axis + keys + stick).clamp_length_max(1.0);
+        }
+        let drag = self.pointers.drag / steps as f32;
+        self.pointers.drag -= drag;
+        TickInput { held: self.told, axes, drag, view: self.layout.view }
+    }
+}
+
+fn bit(button: Button) -> u128 {
+    1 << button as u32
+}
+
+fn any_of(buttons: u128, bound: &[Button]) -> bool {
+    bound.iter().any(|&button| buttons & bit(button) != 0)
+}

@@ -1,0 +1,149 @@
+//! A prefab as systems read it: its components' fields, its rules and its parts.
+
+use glam::Vec2;
+use tickloft_shared::game::*;
+use tickloft_shared::ids::{CollisionLayers, LayerId, Tags};
+use tickloft_shared::pack::{Prefab, PrefabPool};
+
+use super::Config;
+use crate::systems::attach::Pose;
+use crate::systems::events::Listening;
+use crate::systems::path::Route;
+
+/// One placement of a prefab: a child that spawns with its parent, or an entity of the scene.
+#[derive(Clone, Copy)]
+pub(crate) struct Part {
+    pub pool: usize,
+    pub variant: u32,
+    pub local: Pose,
+}
+
+macro_rules! declare {
+    ($($field:ident: $ty:ident,)*) => {
+        #[derive(Default)]
+        pub(crate) struct Components {
+            $(pub $field: Config<$ty>,)*
+            /// With the variant that each belongs to.
+            pub plugins: Vec<(u32, PluginComponent)>,
+        }
+
+        impl Components {
+            fn add(&mut self, variant: u32, component: &Component) {
+                match component {
+                    $(Component::$ty(fields) => self.$field.add(variant, fields.clone()),)*
+                    Component::Plugin(fields) => self.plugins.push((variant, fields.clone())),
+                }
+            }
+        }
+    };
+}
+
+tickloft_shared::for_each_component!(declare);
+
+pub(crate) struct Kind {
+    pub pool: usize,
+    pub name: String,
+    /// The prefab whose budget sizes the pool.
+    pub setting: String,
+    pub budget: Budget,
+    pub tags: Tags,
+    pub scale: Vec2,
+    pub rules: Vec<Rule>,
+    pub listening: Listening,
+    pub parts: Vec<Part>,
+    /// How many rows one spawn takes from each pool, its own first.
+    pub needs: Vec<(usize, usize)>,
+    /// Whether any instance has a parent.
+    pub attachable: bool,
+    /// Whether any instance has a child.
+    pub has_children: bool,
+    pub variants: u32,
+    /// One bit for each layer that its sprites are on.
+    pub layers: u64,
+    /// Over all variants.
+    pub collider_layers: CollisionLayers,
+    pub collider_mask: CollisionLayers,
+    pub route: Config<Route>,
+    components: Components,
+}
+
+impl std::ops::Deref for Kind {
+    type Target = Components;
+
+    fn deref(&self) -> &Components {
+        &self.components
+    }
+}
+
+impl Kind {
+    pub(super) fn new(pool: usize, entry: &PrefabPool, prefab: &Prefab) -> Self {
+        let mut components = Components::default();
+        prefab.components.iter().for_each(|component| components.add(0, component));
+        Self {
+            pool,
+            name: prefab.name.clone(),
+            setting: entry.setting.clone(),
+            budget: entry.budget,
+            tags: prefab.tags,
+            scale: prefab.scale.unwrap_or(Vec2::ONE),
+            rules: prefab.rules.clone(),
+            listening: Listening::of(&prefab.rules),
+            parts: Vec::new(),
+            needs: Vec::new(),
+            attachable: false,
+            has_children: !prefab.parts.is_empty(),
+            variants: 1,
+            layers: 0,
+            collider_layers: CollisionLayers::NONE,
+            collider_mask: CollisionLayers::NONE,
+            route: Config::default(),
+            components,
+        }
+    }
+
+    pub(super) fn add_variant(&mut self, overrides: &[Component]) -> u32 {
+        if overrides.is_empty() {
+            return 0;
+        }
+        overrides.iter().for_each(|component| self.components.add(self.variants, component));
+        self.variants += 1;
+        self.variants - 1
+    }
+
+    /// Works out what depends on every variant.
+    pub(super) fn finish(&mut self, needs: Vec<(usize, usize)>, default_layer: LayerId) {
+        let layers = self.sprite.versions().iter().map(|sprite| 1 << sprite.layer.unwrap_or(default_layer).0);
+        self.layers = layers.fold(0, |all, layer: u64| all | layer);
+        for collider in self.components.collider.versions() {
+            self.collider_layers.0 |= collider.layers.0;
+            self.collider_mask.0 |= collider.mask.0;
+        }
+        self.route = self.path.map(Route::new);
+        self.needs = needs;
+    }
+
+    /// Whether something steers it, step by step, to a speed of its own.
+    fn is_steered(&self) -> bool {
+        self.top_down.exists() || self.platformer.exists() || self.patrol.exists() || self.chase.exists()
+    }
+
+    pub fn has_velocity(&self) -> bool {
+        self.is_steered() || self.projectile.exists() || self.body.exists() || self.magnet.exists()
+    }
+
+    pub fn has_footing(&self) -> bool {
+        self.is_steered() || self.body.exists() && self.collider.exists() && !self.projectile.exists()
+    }
+
+    /// Whether it mirrors itself to face the way that it heads.
+    pub fn mirrors(&self, variant: u32) -> bool {
+        self.platformer.get(variant).is_some_and(|own| own.mirror)
+            || self.patrol.get(variant).is_some_and(|own| own.mirror)
+            || self.animator.get(variant).is_some_and(|own| own.mirror)
+    }
+
+    /// Whether a rule has to remember when it last fired.
+    pub fn rules_rest(&self) -> bool {
+        self.rules.iter().any(|rule| rule.once || rule.cooldown > 0.0)
+    }
+}

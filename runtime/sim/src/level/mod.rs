@@ -1,0 +1,121 @@
+//! All that stays the same through a scene, worked out once from the pack.
+
+mod config;
+mod kind;
+
+use std::sync::Arc;
+
+pub(crate) use config::Config;
+pub(crate) use kind::{Kind, Part};
+use tickloft_shared::game::{SceneSettings, Settings};
+use tickloft_shared::ids::{LayerId, PrefabId, SceneId};
+use tickloft_shared::pack::{Pack, Placement, Scene};
+
+use crate::math::Rect;
+use crate::physics::Terrain;
+use crate::systems::attach::Pose;
+
+pub(crate) struct Level {
+    pub pack: Arc<Pack>,
+    pub id: SceneId,
+    pub scene: Arc<Scene>,
+    /// One for each pool.
+    pub kinds: Vec<Kind>,
+    /// One for each of the scene's placed entities.
+    pub placed: Vec<Part>,
+    pub terrain: Terrain,
+    pub bounds: Option<Rect>,
+    pub default_layer: LayerId,
+    /// Steps in a second.
+    pub rate: f32,
+    /// Seconds in a step.
+    pub dt: f32,
+    pool_of_prefab: Vec<Option<u16>>,
+}
+
+impl Level {
+    pub fn new(pack: &Arc<Pack>, id: SceneId) -> Self {
+        let scene = &pack.scenes[id.index()];
+        let mut pool_of_prefab = vec![None; pack.prefabs.len()];
+        let mut kinds = Vec::new();
+        for (pool, entry) in scene.pools.iter().enumerate() {
+            pool_of_prefab[entry.prefab.index()] = Some(pool as u16);
+            kinds.push(Kind::new(pool, entry, &pack.prefabs[entry.prefab.index()]));
+        }
+        let rate = pack.settings().tick_rate as f32;
+        let mut level = Self {
+            pack: Arc::clone(pack),
+            id,
+            scene: Arc::clone(scene),
+            kinds,
+            placed: Vec::new(),
+            terrain: Terrain::new(pack, scene),
+            bounds: scene
+                .settings
+                .bounds
+                .map(|bounds| Rect { min: bounds.position, max: bounds.position + bounds.size }),
+            default_layer: pack.settings().default_layer(),
+            rate,
+            dt: 1.0 / rate,
+            pool_of_prefab,
+        };
+        for (pool, entry) in scene.pools.iter().enumerate() {
+            let parts = &pack.prefabs[entry.prefab.index()].parts;
+            level.kinds[pool].parts = parts.iter().map(|part| level.part(part, true)).collect();
+        }
+        level.placed = scene
+            .entities
+            .iter()
+            .map(|entity| level.part(&entity.placement, entity.parent.is_some()))
+            .collect();
+        for parent in scene.entities.iter().filter_map(|entity| entity.parent) {
+            level.kinds[level.placed[parent as usize].pool].has_children = true;
+        }
+        for pool in 0..level.kinds.len() {
+            let mut needs = Vec::new();
+            level.count_needs(pool, &mut needs);
+            level.kinds[pool].finish(needs, level.default_layer);
+        }
+        level
+    }
+
+    /// Tells a prefab's kind of one more way in which it is placed.
+    fn part(&mut self, placement: &Placement, has_parent: bool) -> Part {
+        let pool = self.pool_of(placement.prefab).expect("a valid pack has a pool for all that it places");
+        let kind = &mut self.kinds[pool];
+        kind.attachable |= has_parent;
+        Part { pool, variant: kind.add_variant(&placement.overrides), local: Pose::of(placement.transform) }
+    }
+
+    fn count_needs(&self, pool: usize, needs: &mut Vec<(usize, usize)>) {
+        match needs.iter_mut().find(|(needed, _)| *needed == pool) {
+            Some((_, count)) => *count += 1,
+            None => needs.push((pool, 1)),
+        }
+        self.kinds[pool].parts.iter().for_each(|part| self.count_needs(part.pool, needs));
+    }
+
+    /// `None` for a prefab that this scene has no pool for.
+    pub fn pool_of(&self, prefab: PrefabId) -> Option<usize> {
+        self.pool_of_prefab.get(prefab.index()).copied().flatten().map(usize::from)
+    }
+
+    pub fn project(&self) -> &Settings {
+        self.pack.settings()
+    }
+
+    pub fn settings(&self) -> &SceneSettings {
+        &self.scene.settings
+    }
+
+    /// The nearest whole number of steps. Any time at all is at least one.
+    #[inline]
+    pub fn ticks(&self, seconds: f32) -> u32 {
+        ((seconds * self.rate + 0.5) as u32).max(u32::from(seconds > 0.0))
+    }
+
+    /// The most entities that can be alive among the kinds that `counts` accepts.
+    pub fn capacity(&self, counts: impl Fn(&Kind) -> bool) -> usize {
+        self.kinds.iter().filter(|kind| counts(kind)).map(|kind| kind.budget.capacity as usize).sum()
+    }
+}

@@ -1,0 +1,87 @@
+//! The named lines of a frame, and the probe that times them.
+
+macro_rules! lines {
+    ($($line:ident $name:literal,)*) => {
+        /// One named part of the frame. They are listed in the order in which they run.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Line {
+            $($line,)*
+        }
+
+        impl Line {
+            const ALL: &[Self] = &[$(Self::$line),*];
+
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$line => $name,)* }
+            }
+        }
+    };
+}
+
+lines! {
+    Borrow "borrow rows",
+    Previous "keep previous",
+    Input "input",
+    TopDown "top-down",
+    Drag "drag",
+    Platformer "platformer",
+    Projectiles "projectiles",
+    Bodies "bodies",
+    Paths "paths",
+    Sine "sine",
+    Orbit "orbit",
+    Patrol "patrol",
+    FlowField "flow field",
+    Chase "chase",
+    Magnet "magnet",
+    Tweens "tweens",
+    Clocks "round and day",
+    Stats "stats",
+    Lifetimes "lifetimes",
+    OffScreen "off screen",
+    Spawners "spawners",
+    Rules "rules",
+    Move "move",
+    Attach "children",
+    Contacts "contacts",
+    Damage "damage",
+    Pickups "pickups",
+    Clips "clips",
+    Camera "camera",
+    Plugins "plugin systems",
+    Reactions "reactions",
+    Apply "spawns and deaths",
+    View "view and look",
+    Particles "particles",
+    Chains "springs",
+    Texts "floating text",
+    Hooks "plugin hooks",
+    Tiles "tiles",
+    Extract "extract",
+    Sort "sort",
+    Batch "batch",
+}
+
+impl Line {
+    pub const COUNT: usize = Self::ALL.len();
+
+    pub fn all() -> impl ExactSizeIterator<Item = Self> {
+        Self::ALL.iter().copied()
+    }
+
+    /// Below [`Line::COUNT`].
+    pub const fn index(self) -> usize {
+        self as usize
+    }
+}
+
+/// Times the frame from outside, since the simulation has no clock.
+pub trait Probe {
+    /// The time since the last call belongs to `line`. A line may end several times in one frame.
+    fn end(&mut self, line: Line);
+}
+
+impl Probe for () {
+    fn end(&mut self, _: Line) {}
+}

@@ -1,0 +1,68 @@
+//! An upright rectangle.
+
+use glam::Vec2;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Rect {
+    pub min: Vec2,
+    pub max: Vec2,
+}
+
+impl Rect {
+    #[inline]
+    pub fn around(center: Vec2, half: Vec2) -> Self {
+        Self { min: center - half, max: center + half }
+    }
+
+    pub fn point(point: Vec2) -> Self {
+        Self { min: point, max: point }
+    }
+
+    pub fn center(self) -> Vec2 {
+        (self.min + self.max) * 0.5
+    }
+
+    pub fn size(self) -> Vec2 {
+        self.max - self.min
+    }
+
+    pub fn moved(self, by: Vec2) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
+    pub fn grown(self, by: Vec2) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    /// Shrinks on every side, but no further than to its middle.
+    pub fn shrunk(self, by: Vec2) -> Self {
+        let center = self.center();
+        Self { min: (self.min + by).min(center), max: (self.max - by).max(center) }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// All that it covers on its way.
+    pub fn swept(self, by: Vec2) -> Self {
+        self.union(self.moved(by))
+    }
+
+    /// Touching counts.
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        (self.min.x <= other.max.x)
+            & (other.min.x <= self.max.x)
+            & (self.min.y <= other.max.y)
+            & (other.min.y <= self.max.y)
+    }
+
+    pub fn contains(self, point: Vec2) -> bool {
+        self.meets(Self::point(point))
+    }
+
+    pub fn clamp(self, point: Vec2) -> Vec2 {
+        point.max(self.min).min(self.max)
+    }
+}

@@ -1,0 +1,112 @@
+//! The solid tiles of a scene, read straight from its tile maps.
+
+use std::sync::Arc;
+
+use glam::{IVec2, Vec2};
+use tickloft_shared::game::TileShape;
+use tickloft_shared::pack::{Cell, Pack, Scene, TileMap};
+
+use super::Obstacle;
+use crate::math::Rect;
+
+pub(crate) struct Terrain {
+    scene: Arc<Scene>,
+    /// Each map that can block: its place in the scene, and its tiles' shapes.
+    maps: Vec<(usize, Vec<TileShape>)>,
+}
+
+/// The first cell that `area` meets and the one past the last, within the map.
+pub(crate) fn cells_under(map: &TileMap, area: Rect) -> (glam::UVec2, glam::UVec2) {
+    let size = map.cells.size().as_vec2();
+    let within = |cells: Vec2| cells.max(Vec2::ZERO).min(size).as_uvec2();
+    (within((area.min - map.offset) / map.cell_size), within((area.max - map.offset) / map.cell_size + 1.0))
+}
+
+impl Terrain {
+    pub fn new(pack: &Pack, scene: &Arc<Scene>) -> Self {
+        let maps =
+            scene.tile_maps.iter().enumerate().filter(|(_, map)| map.solid).filter_map(|(index, map)| {
+                let shapes: Vec<_> =
+                    pack.art.tile_sets[map.tile_set.index()].tiles.iter().map(|tile| tile.shape).collect();
+                map.cells.tiles().any(|tile| shapes[tile] != TileShape::Empty).then_some((index, shapes))
+            });
+        Self { maps: maps.collect(), scene: Arc::clone(scene) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.maps.is_empty()
+    }
+
+    /// The first solid map, whose cells flow fields use.
+    pub fn grid(&self) -> Option<&TileMap> {
+        self.maps.first().map(|&(index, _)| &self.scene.tile_maps[index])
+    }
+
+    /// Calls `found` with each solid tile whose cell meets `area`.
+    #[inline]
+    pub fn each(&self, area: Rect, mut found: impl FnMut(&Obstacle)) {
+        for (index, shapes) in &self.maps {
+            let map = &self.scene.tile_maps[*index];
+            let (first, end) = cells_under(map, area);
+            for y in first.y..end.y {
+                for x in first.x..end.x {
+                    let cell = map.cells.get(x, y);
+                    let Some(&shape) = cell.tile().map(|tile| &shapes[tile]) else { continue };
+                    let corner = IVec2::new(x as i32, y as i32).as_vec2();
+                    if let Some(obstacle) =
+                        place(shape, cell, |share| map.offset + (corner + share) * map.cell_size)
+                    {
+                        found(&obstacle);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The first solid tile on a line: the share of `travel`, and the normal.
+    pub fn entry(&self, from: Vec2, travel: Vec2) -> Option<(f32, Vec2)> {
+        let cell = self.grid()?.cell_size.min_element();
+        // A few cells at a time, so that a long diagonal does not search its whole box.
+        let pieces = ((travel.abs().max_element() / (2.0 * cell)) as u32).clamp(1, 1 << 14);
+        let mut first: Option<(f32, Vec2)> = None;
+        for piece in 0..pieces {
+            let [start, end] = [piece, piece + 1].map(|piece| piece as f32 / pieces as f32);
+            self.each(
+                Rect::point(from + travel * start).union(Rect::point(from + travel * end)),
+                |obstacle| {
+                    first = obstacle
+                        .entry(from, travel)
+                        .filter(|hit| first.is_none_or(|best| hit.0 < best.0))
+                        .or(first);
+                },
+            );
+            if first.is_some_and(|(share, _)| share <= end) {
+                break;
+            }
+        }
+        first
+    }
+}
+
+/// A tile's shape, flipped as its cell says. `world` takes a point from shares of the cell to the world.
+fn place(shape: TileShape, cell: Cell, world: impl Fn(Vec2) -> Vec2) -> Option<Obstacle> {
+    let whole = Obstacle::block(Rect { min: world(Vec2::ZERO), max: world(Vec2::ONE) });
+    Some(match shape {
+        TileShape::Empty => return None,
+        TileShape::OneWay => Obstacle { one_way: true, ..whole },
+        TileShape::Slope { left, right } if !cell.has(Cell::FLIP_Y | Cell::FLIP_DIAGONAL) => {
+            let heights = if cell.has(Cell::FLIP_X) { [right, left] } else { [left, right] };
+            Obstacle { top: heights.map(|height| world(Vec2::new(0.0, 1.0 - height)).y), ..whole }
+        }
+        TileShape::Solid | TileShape::Slope { .. } => whole,
+        TileShape::Box { min, max } => {
+            let [a, b] = [min, max].map(|corner| {
+                let Vec2 { x, y } =
+                    if cell.has(Cell::FLIP_DIAGONAL) { Vec2::new(corner.y, corner.x) } else { corner };
+                let flip = |share: f32, flag| if cell.has(flag) { 1.0 - share } else { share };
+                Rect::point(world(Vec2::new(flip(x, Cell::FLIP_X), flip(y, Cell::FLIP_Y))))
+            });
+            Obstacle::block(a.union(b))
+        }
+    })
+}

@@ -1,0 +1,235 @@
+//! Particles. Each is a function of its birth and its age, so a frame only reads them.
+
+use glam::Vec2;
+use tickloft_shared::Color;
+use tickloft_shared::draw::Instance;
+use tickloft_shared::game::{Effect, EnginePool};
+use tickloft_shared::ids::{EffectId, LayerId};
+use tickloft_shared::pack::builtin;
+
+use super::{Lens, parallax_offset};
+use crate::level::Level;
+use crate::math::{Angle, Rect, Rng};
+use crate::pool::{Pool, PoolUse};
+use crate::systems::attach::Pose;
+use crate::world::World;
+
+/// A curve is sampled in this many spans.
+const SPANS: usize = 64;
+
+#[derive(Clone, Copy)]
+struct Particle {
+    origin: Vec2,
+    /// How far it would go in its life at its first speed.
+    travel: Vec2,
+    /// How far gravity takes it in its life.
+    fall: Vec2,
+    /// As a share of its life.
+    age: f32,
+    /// Shares a second.
+    ageing: f32,
+    scale: f32,
+    /// Over its life, 65,536 to the turn.
+    spin: f32,
+    rotation: u16,
+    effect: u16,
+}
+
+#[derive(Clone, Copy)]
+struct Sample {
+    color: Color,
+    size: f32,
+    /// As a share of `travel`.
+    distance: f32,
+}
+
+/// An effect, made ready to draw.
+struct Style {
+    fields: Effect,
+    samples: [Sample; SPANS + 1],
+    /// With the additive flag.
+    frame: u16,
+    layer: LayerId,
+    parallax: Vec2,
+    /// From pixels of width to the frame's scale.
+    scale: f32,
+    /// Of one particle at its largest, and of the whole effect from its source.
+    radius: f32,
+    reach: f32,
+}
+
+fn curve<T: Copy>(points: &[T], t: f32, none: T, mix: impl Fn(T, T, f32) -> T) -> T {
+    let Some(last) = points.len().checked_sub(1) else { return none };
+    let along = t * last as f32;
+    let index = (along as usize).min(last);
+    mix(points[index], points[(index + 1).min(last)], along - index as f32)
+}
+
+impl Style {
+    fn new(level: &Level, fields: &Effect) -> Self {
+        let number = |points: &[f32], t| curve(points, t, 1.0, |from, to, t| from + (to - from) * t);
+        let mut distance = 0.0;
+        let samples = std::array::from_fn(|index| {
+            let t = index as f32 / SPANS as f32;
+            let color = curve(&fields.colors, t, Color::WHITE, Color::mix);
+            let sample = Sample { color, size: number(&fields.sizes, t), distance };
+            distance += number(&fields.speeds, t + 0.5 / SPANS as f32) / SPANS as f32;
+            sample
+        });
+        let id = fields.frame.unwrap_or(builtin::GLOW);
+        let frame = &level.pack.art.frames[id.index()];
+        let scale = 1.0 / frame.size.x.max(1.0);
+        let largest = samples.iter().fold(0.0f32, |largest, sample: &Sample| largest.max(sample.size));
+        let radius = super::sprites::radius(frame) * scale * fields.size * largest;
+        let flight = fields.life * (fields.speed * distance + 0.5 * fields.gravity.length() * fields.life);
+        let layer = fields.layer.unwrap_or(level.default_layer);
+        Self {
+            samples,
+            frame: id.0 | if fields.additive { Instance::ADDITIVE } else { 0 },
+            layer,
+            parallax: level.project().layers[layer.index()].parallax,
+            scale,
+            radius,
+            reach: radius + flight + 0.5 * fields.area.max_element(),
+            fields: fields.clone(),
+        }
+    }
+
+    fn can_show(&self, source: Vec2, view: Rect) -> bool {
+        // A quarter of the view more, for where the camera may be by the time that they get there.
+        view.grown(view.size() * 0.25 + self.reach).contains(source + parallax_offset(self.parallax, view))
+    }
+}
+
+pub(crate) struct Particles {
+    pool: Pool<Particle>,
+    styles: Vec<Style>,
+    /// One bit for each layer that has had additive particles, and one for each that has had others.
+    additive_layers: u64,
+    covering_layers: u64,
+    /// Seconds that emitters have run.
+    time: f64,
+}
+
+impl Particles {
+    pub(super) fn new(level: &Level) -> Self {
+        let styles = level.pack.art.effects.iter().map(|effect| Style::new(level, effect)).collect();
+        Self {
+            pool: Pool::new(level.scene.budget(EnginePool::Particles)),
+            styles,
+            additive_layers: 0,
+            covering_layers: 0,
+            time: 0.0,
+        }
+    }
+
+    pub(super) fn capacity(&self) -> usize {
+        self.pool.capacity()
+    }
+
+    pub(super) fn usage(&self) -> PoolUse<'static> {
+        self.pool.usage(EnginePool::Particles)
+    }
+
+    /// Seeded by its place, so equal bursts look equal and the game's own random numbers are left alone.
+    pub fn burst(&mut self, effect: EffectId, source: Pose, view: Rect, density: f32) {
+        let style = &self.styles[effect.index()];
+        if style.can_show(source.position, view) {
+            let mut rng = Rng::at(source.position, effect.0.into());
+            let count = (style.fields.burst as f32 * density).ceil() as usize;
+            (0..count.min(self.capacity() + 1)).for_each(|_| self.emit(effect, source, 0.0, &mut rng));
+        }
+    }
+
+    fn emit(&mut self, effect: EffectId, source: Pose, seconds_ago: f32, rng: &mut Rng) {
+        let style = &self.styles[effect.index()];
+        let fields = &style.fields;
+        let [life, speed, size] =
+            [fields.life, fields.speed, fields.size].map(|most| most * (1.0 - fields.variety * rng.unit()));
+        let heading = source.heading(Angle::degrees(fields.angle + rng.within(fields.arc)));
+        let spin = rng.within(2.0 * fields.spin);
+        let tumbled = if spin != 0.0 { rng.bits() as u16 } else { 0 };
+        *if fields.additive { &mut self.additive_layers } else { &mut self.covering_layers } |=
+            1 << style.layer.0;
+        self.pool.insert(Particle {
+            origin: source.position + rng.inside(fields.area),
+            travel: heading.direction() * speed * life,
+            fall: fields.gravity * (0.5 * life * life),
+            age: seconds_ago / life,
+            ageing: 1.0 / life,
+            scale: size * style.scale,
+            spin: spin * life * (65536.0 / 360.0),
+            rotation: if fields.align { heading.packed() } else { tumbled },
+            effect: effect.0,
+        });
+    }
+
+    pub(super) fn draw(&self, layer: LayerId, lens: Lens, out: &mut Vec<Instance>) {
+        let mut draw = |particle: &Particle, additive: bool| {
+            let style = &self.styles[usize::from(particle.effect)];
+            if style.layer != layer || style.fields.additive != additive {
+                return;
+            }
+            let along = particle.age * SPANS as f32;
+            let span = (along as i32 as usize).min(SPANS - 1);
+            let (from, to, t) = (style.samples[span], style.samples[span + 1], along - span as f32);
+            let distance = from.distance + (to.distance - from.distance) * t;
+            let position =
+                particle.origin + particle.travel * distance + particle.fall * (particle.age * particle.age);
+            if lens.view.meets(Rect::around(position, Vec2::splat(style.radius))) {
+                out.push(Instance {
+                    position: position + lens.offset,
+                    scale: Vec2::splat(particle.scale * (from.size + (to.size - from.size) * t)),
+                    frame: style.frame,
+                    rotation: particle.rotation.wrapping_add((particle.spin * particle.age) as i32 as u16),
+                    tint: from.color,
+                    flash: Color::CLEAR,
+                });
+            }
+        };
+        // Those that cover keep their order by age, or they would flicker as others die. Light adds in any order.
+        if self.covering_layers >> layer.0 & 1 == 1 {
+            self.pool.oldest_first().for_each(|particle| draw(particle, false));
+        }
+        if self.additive_layers >> layer.0 & 1 == 1 {
+            self.pool.items().iter().for_each(|particle| draw(particle, true));
+        }
+    }
+}
+
+pub(super) fn advance(world: &mut World, seconds: f32, blend: f32) {
+    if seconds == 0.0 {
+        return;
+    }
+    let particles = &mut world.effects.particles;
+    particles.pool.retain(|particle| {
+        particle.age += particle.ageing * seconds;
+        particle.age < 1.0
+    });
+    let (before, now) = (particles.time, particles.time + f64::from(seconds));
+    particles.time = now;
+
+    let (view, density) = (world.effects.view, world.effects.density());
+    world.each(
+        |kind| &kind.emitter,
+        |world, at, emitter| {
+            let (table, particles) = (&world.tables[at.pool], &mut world.effects.particles);
+            let mut source = table.blended_pose(at.row, blend);
+            source.position = source.point(emitter.offset);
+            if !particles.styles[emitter.effect.index()].can_show(source.position, view) {
+                return;
+            }
+            // An emitter keeps no state: its nth particle is due at a time that follows from its rate and serial.
+            let (rate, serial) =
+                (f64::from(emitter.rate * density), u64::from(table.entity(at.row).key().serial));
+            let phase = f64::from(Rng(serial).unit());
+            let (first, last) = ((before * rate + phase) as u64 + 1, (now * rate + phase) as u64);
+            let velocity = table.moved(at.row) * world.level.rate;
+            for nth in first.max(last.saturating_sub(particles.capacity() as u64))..last + 1 {
+                let ago = (now - (nth as f64 - phase) / rate).max(0.0) as f32;
+                let then = Pose { position: source.position - velocity * ago, ..source };
+                particles.emit(emitter.effect, then, ago, &mut Rng(Rng(serial << 32 ^ nth).bits()));
+            }
+        },
+    );
+}

@@ -1,0 +1,162 @@
+//! Fills the draw list: layer by layer, sorted, and cut into batches.
+
+use glam::{UVec2, Vec2};
+use tickloft_shared::Color;
+use tickloft_shared::draw::{Batch, DrawList, Instance, Post, View, Viewport};
+use tickloft_shared::ids::{LayerId, PageId};
+
+use super::sort::Sorter;
+use super::sprites::{self, Sink};
+use super::tiles::Tiles;
+use super::{Effects, Lens, chains, controls, glyphs, parallax_offset, screen};
+use crate::input::{Input, Layout};
+use crate::level::Level;
+use crate::line::{Line, Probe};
+use crate::math::Rect;
+use crate::pool::PoolUse;
+use crate::tools::ToolView;
+use crate::world::World;
+
+const LOADING: &[u8] = b"LOADING";
+
+pub(crate) struct Picture {
+    pub list: DrawList,
+    tiles: Tiles,
+    sorter: Sorter,
+    /// By frame: small tables that the hot loops read instead of whole frames.
+    radii: Vec<f32>,
+    pages: Vec<PageId>,
+}
+
+impl Picture {
+    pub fn new(level: &Level, effects: &Effects) -> Self {
+        let tiles = Tiles::new(level);
+        let sprites: usize = level
+            .kinds
+            .iter()
+            .map(|kind| kind.budget.capacity as usize * sprites::most_instances(kind))
+            .sum();
+        let others =
+            effects.particles.capacity() + effects.texts.most_instances() + effects.chains.most_instances();
+        let most =
+            sprites + others + tiles.most_instances() + controls::most_instances(level) + LOADING.len();
+        let frames = &level.pack.art.frames;
+        Self {
+            list: DrawList::with_capacity(most, level.scene.pages.len()),
+            tiles,
+            sorter: Sorter::new(sprites),
+            radii: frames.iter().map(sprites::radius).collect(),
+            pages: frames.iter().map(|frame| frame.page).collect(),
+        }
+    }
+
+    pub fn tile_usage(&self) -> PoolUse<'_> {
+        self.tiles.usage()
+    }
+
+    /// Empties the list, for a plain picture of `world` with `screen` laid over it.
+    fn begin(&mut self, world: Rect, screen: Vec2, viewport: Viewport, clear: Color) {
+        let list = &mut self.list;
+        list.instances.clear();
+        list.world_batches.clear();
+        list.screen_batches.clear();
+        list.world = View { center: world.center(), size: world.size() };
+        list.screen = View { center: screen * 0.5, size: screen };
+        (list.viewport, list.clear, list.post, list.render_scale) = (viewport, clear, Post::OFF, 1.0);
+    }
+
+    pub fn draw_frame(&mut self, world: &World, blend: f32, input: &Input, probe: &mut dyn Probe) {
+        let (level, view, layout) = (world.level, world.effects.view, input.layout());
+        self.begin(view, layout.view, layout.viewport, level.settings().background);
+        self.list.post = screen::post(world, blend);
+        self.list.render_scale = world.effects.render_scale();
+        self.tiles.begin_frame();
+        for (layer, fields) in (0..).map(LayerId).zip(&level.project().layers) {
+            let offset = parallax_offset(fields.parallax, view);
+            let lens = Lens { view: view.moved(-offset), offset, blend };
+            self.tiles.draw(level, layer, lens, seconds(world), true, &mut self.list.instances);
+            probe.end(Line::Tiles);
+            chains::draw(world, layer, lens, &mut self.list.instances);
+            self.draw_sprites(world, layer, lens, probe);
+            world.effects.particles.draw(layer, lens, &mut self.list.instances);
+            probe.end(Line::Particles);
+        }
+        world.effects.texts.draw(&level.pack.art.frames, view, &mut self.list.instances);
+        probe.end(Line::Texts);
+        let screen_from = self.list.instances.len();
+        controls::draw(level, input, &mut self.list.instances);
+        self.batch(level, screen_from);
+        probe.end(Line::Batch);
+    }
+
+    pub fn draw_tool_view(&mut self, world: &World, blend: f32, tool: ToolView) {
+        let level = world.level;
+        let lens =
+            Lens { view: Rect::around(tool.view.center, tool.view.size * 0.5), offset: Vec2::ZERO, blend };
+        let clear = if tool.background { level.settings().background } else { Color::CLEAR };
+        self.begin(
+            lens.view,
+            tool.target.as_vec2(),
+            Viewport { origin: UVec2::ZERO, size: tool.target },
+            clear,
+        );
+        self.list.world = tool.view;
+        for layer in (0..level.project().layers.len() as u16).map(LayerId) {
+            self.tiles.draw(level, layer, lens, seconds(world), false, &mut self.list.instances);
+            if tool.entities {
+                self.draw_sprites(world, layer, lens, &mut ());
+            }
+        }
+        self.batch(level, self.list.instances.len());
+    }
+
+    pub fn draw_loading(&mut self, level: &Level, layout: &Layout) {
+        self.begin(Rect { min: Vec2::ZERO, max: layout.view }, layout.view, layout.viewport, Color::BLACK);
+        let size = layout.view.min_element() / 28.0;
+        glyphs::draw(
+            &level.pack.art.frames,
+            LOADING,
+            layout.view * 0.5,
+            size,
+            Color::rgb(0x9aa3b5),
+            &mut self.list.instances,
+        );
+        self.batch(level, 0);
+    }
+
+    fn draw_sprites(&mut self, world: &World, layer: LayerId, lens: Lens, probe: &mut dyn Probe) {
+        let first = self.list.instances.len();
+        let mut sink =
+            Sink { instances: &mut self.list.instances, keys: &mut self.sorter.keys, radii: &self.radii };
+        sprites::draw(world, layer, lens, &mut sink);
+        probe.end(Line::Extract);
+        self.sorter.sort(&mut self.list.instances[first..]);
+        probe.end(Line::Sort);
+    }
+
+    /// One batch for each run of one page. Instances from `screen_from` on are in screen space.
+    fn batch(&mut self, level: &Level, screen_from: usize) {
+        let DrawList { instances, world_batches, screen_batches, .. } = &mut self.list;
+        let page = |instance: &Instance| self.pages[instance.frame_index()];
+        for (batches, range) in
+            [(world_batches, 0..screen_from), (screen_batches, screen_from..instances.len())]
+        {
+            let (mut start, run) = (range.start as u32, &instances[range]);
+            let mut push = |page: PageId, len: usize| {
+                batches.push(Batch { page, instances: start..start + len as u32 });
+                start += len as u32;
+            };
+            match *level.scene.pages.as_slice() {
+                [only] if !run.is_empty() => push(only, run.len()),
+                _ => {
+                    run.chunk_by(|a, b| page(a) == page(b)).for_each(|same| push(page(&same[0]), same.len()))
+                }
+            }
+        }
+    }
+}
+
+/// The world's time, which animated tiles play by.
+fn seconds(world: &World) -> f64 {
+    f64::from(world.state.now.time) / f64::from(world.level.rate)
+}

@@ -1,0 +1,117 @@
+//! The state that belongs to no entity.
+
+use serde::{Deserialize, Serialize};
+use tickloft_shared::game::{EnginePool, Scope};
+use tickloft_shared::ids::SceneId;
+
+use crate::input::TickInput;
+use crate::level::Level;
+use crate::math::Rng;
+use crate::persist::{Misfit, Persist, Reader, Writer};
+use crate::pool::{Pool, PoolUse, Queue};
+use crate::systems::*;
+
+/// The part that outlives a scene.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Run {
+    /// Steps since the game began.
+    pub tick: u64,
+    pub rng: Rng,
+    pub input: TickInput,
+    /// The actions that were held a step earlier.
+    pub held_before: u32,
+}
+
+/// The part that starts anew with each scene and has a fixed size.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Now {
+    /// Steps since the scene began, paused or not.
+    pub steps: u32,
+    /// Steps in which the world was not paused. Lifetimes, timers and cooldowns count in these.
+    pub time: u32,
+    pub paused: bool,
+    pub time_scale: f32,
+    /// Of the last entity that spawned.
+    pub serial: u32,
+    pub next_scene: Option<SceneId>,
+    pub camera: camera::CameraState,
+    pub clocks: clocks::Clocks,
+    pub mood: mood::Mood,
+}
+
+pub(crate) struct State {
+    pub run: Run,
+    pub now: Now,
+    /// By `ValueId`. An instance value's place holds its start.
+    pub values: Vec<f64>,
+    /// For each of the scene's rules, the step from which it may fire again.
+    pub rests: Vec<u32>,
+    pub events: Queue<events::Event>,
+    pub commands: Queue<spawner::Volley>,
+    /// This step's, in the order of the entities that made them.
+    pub contacts: Queue<contacts::Contact>,
+    pub tweens: Pool<tween::Running>,
+    pub modifiers: Pool<stats::Modifier>,
+}
+
+impl State {
+    /// `carried` holds the values as the scene before left them, or nothing in the first scene.
+    pub fn new(level: &Level, run: Run, carried: &[f64]) -> Self {
+        let values =
+            level.project().values.iter().enumerate().map(|(index, spec)| match carried.get(index) {
+                Some(&value) if matches!(spec.scope, Scope::Run | Scope::Save) => value,
+                _ => values::fitted(spec, spec.start),
+            });
+        let budget = |pool| level.scene.budget(pool);
+        Self {
+            run,
+            now: Now {
+                steps: 0,
+                time: 0,
+                paused: false,
+                time_scale: 1.0,
+                serial: 0,
+                next_scene: None,
+                camera: camera::CameraState::new(level),
+                clocks: clocks::Clocks::new(level),
+                mood: mood::Mood::new(level),
+            },
+            values: values.collect(),
+            rests: vec![0; level.settings().rules.len()],
+            events: Queue::new(budget(EnginePool::Events)),
+            commands: Queue::new(budget(EnginePool::Commands)),
+            contacts: Queue::new(budget(EnginePool::Contacts)),
+            tweens: Pool::new(budget(EnginePool::Tweens)),
+            modifiers: Pool::new(budget(EnginePool::Modifiers)),
+        }
+    }
+
+    pub fn usage(&self) -> [PoolUse<'_>; 5] {
+        [
+            self.events.usage(EnginePool::Events),
+            self.commands.usage(EnginePool::Commands),
+            self.contacts.usage(EnginePool::Contacts),
+            self.tweens.usage(EnginePool::Tweens),
+            self.modifiers.usage(EnginePool::Modifiers),
+        ]
+    }
+}
+
+// Both name every field, so that the compiler points at one that is added and not saved.
+impl Persist for State {
+    fn save(&self, out: &mut Writer) {
+        let Self { run, now, values, rests, events, commands, contacts, tweens, modifiers } = self;
+        out.put(&(run, now, values, rests));
+        let parts: [&dyn Persist; 5] = [events, commands, contacts, tweens, modifiers];
+        parts.into_iter().for_each(|part| part.save(out));
+    }
+
+    fn load(&mut self, input: &mut Reader) -> Result<(), Misfit> {
+        let Self { run, now, values, rests, events, commands, contacts, tweens, modifiers } = self;
+        (*run, *now) = input.take()?;
+        input.fill(values)?;
+        input.fill(rests)?;
+        let parts: [&mut dyn Persist; 5] = [events, commands, contacts, tweens, modifiers];
+        parts.into_iter().try_for_each(|part| part.load(input))
+    }
+}

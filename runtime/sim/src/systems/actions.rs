@@ -1,0 +1,149 @@
+//! Carries out a rule's actions, each by handing it to the system that owns the state.
+
+use glam::Vec2;
+use tickloft_shared::game::{Action, Who};
+
+use super::attach::Pose;
+use super::events::{Event, What};
+use super::{clips, health, inventory, spawner, stats, tween, values};
+use crate::entities::{At, Entity};
+use crate::present::Caption;
+use crate::world::World;
+
+/// Why a rule fired.
+#[derive(Clone, Copy)]
+pub(crate) struct Cause {
+    /// None for the scene.
+    pub me: Option<At>,
+    pub other: Option<At>,
+    pub amount: f32,
+}
+
+impl Cause {
+    /// Where the rule acts from.
+    pub fn pose(self, world: &World) -> Pose {
+        self.me.map_or(Pose::at(world.view().center()), |at| world.tables[at.pool].pose(at.row))
+    }
+
+    /// Calls `work` for each entity that `who` means.
+    pub fn each(self, world: &mut World, who: Who, mut work: impl FnMut(&mut World, At)) {
+        let one = match who {
+            Who::Me => self.me,
+            Who::Other => self.other,
+            Who::Parent => self.me.and_then(|me| world.parent(me)),
+            Who::Nearest { tags } => world.closest(self.pose(world).position, tags, self.me),
+            Who::All { tags } => {
+                for kind in world.level.kinds.iter().filter(|kind| kind.tags.meets(tags)) {
+                    (0..world.tables[kind.pool].len())
+                        .for_each(|row| work(world, At { pool: kind.pool, row }));
+                }
+                None
+            }
+        };
+        if let Some(at) = one {
+            work(world, at);
+        }
+    }
+
+    /// As `each`, for an action that needs only a place: the scene's `Me` is the centre of the view.
+    fn each_place(self, world: &mut World, who: Who, mut work: impl FnMut(&mut World, Option<At>, Pose)) {
+        if self.me.is_none() && who == Who::Me {
+            return work(world, None, self.pose(world));
+        }
+        self.each(world, who, |world, at| work(world, Some(at), world.tables[at.pool].pose(at.row)));
+    }
+}
+
+pub(crate) fn run(world: &mut World, action: &Action, cause: Cause) {
+    let (level, now) = (world.level, world.state.now);
+    let me = cause.me.map_or(Entity::NONE, |at| world.entity(at));
+    match *action {
+        Action::Destroy { who } => cause.each(world, who, |world, at| world.doom(at)),
+        Action::Spawn { prefab, pattern, at } => {
+            cause.each_place(world, at, |world, source, pose| {
+                spawner::order(world, prefab, pattern, source, pose)
+            });
+        }
+        Action::Hurt { amount, who } => cause.each(world, who, |world, at| {
+            health::hurt(world, at, amount, cause.me);
+        }),
+        Action::Heal { amount, who } => cause.each(world, who, |world, at| health::heal(world, at, amount)),
+        Action::Shield { seconds, who } => {
+            cause.each(world, who, |world, at| health::shield(world, at, seconds))
+        }
+        Action::Modify { stat, add, multiply, seconds, who } => {
+            cause.each(world, who, |world, at| stats::modify(world, at, stat, add, multiply, seconds));
+        }
+        Action::Set { value, to, plus, who } => {
+            values::each_owner(world, value, who, cause, |world, owner| {
+                let extra = plus.map_or(0.0, |plus| values::get(world, plus, owner.or(cause.me)));
+                values::set(world, value, owner, to + extra);
+            })
+        }
+        Action::Add { value, amount, who } => {
+            values::each_owner(world, value, who, cause, |world, owner| {
+                values::add(world, value, owner, amount)
+            });
+        }
+        Action::Give { item, count, who } => cause.each(world, who, |world, at| {
+            inventory::give(world, at, item, count);
+        }),
+        Action::Take { item, count, who } => {
+            cause.each(world, who, |world, at| inventory::take(world, at, item, count))
+        }
+        Action::Signal { signal, to: None } => {
+            world.state.events.push(Event { other: me, ..Event::to_scene(What::Signal(signal)) });
+        }
+        Action::Signal { signal, to: Some(who) } => {
+            cause.each(world, who, |world, at| world.tell(at, What::Signal(signal), me, cause.amount));
+        }
+        Action::Push { by, reset, who } => cause.each(world, who, |world, at| {
+            let table = &mut world.tables[at.pool];
+            if reset {
+                table.set_velocity(at.row, Vec2::ZERO);
+            }
+            // A push straight up leaves a platformer its steering.
+            let steers_on = by.x == 0.0 && table.kind.platformer.exists();
+            table.push(at.row, by, if steers_on { 0 } else { level.ticks(health::STAGGER) });
+        }),
+        Action::Teleport { to, from, who } => {
+            let mut origin = from.is_none().then_some(Vec2::ZERO);
+            from.into_iter()
+                .for_each(|from| cause.each_place(world, from, |_, _, pose| origin = Some(pose.position)));
+            let Some(origin) = origin else { return };
+            cause.each(world, who, |world, at| super::attach::teleport(world, at, origin + to));
+        }
+        Action::Tween { change, seconds, delay, ease, repeat, who } => cause.each(world, who, |world, at| {
+            let (start, ticks) = (now.time + level.ticks(delay), level.ticks(seconds));
+            tween::start(world, tween::Running::new(world.entity(at), change, start, ticks, ease, repeat));
+        }),
+        Action::Play { clip, who } => cause.each(world, who, |world, at| clips::force(world, at, clip)),
+        Action::Burst { effect, at } => cause.each_place(world, at, |world, _, pose| {
+            let (view, density) = (world.view(), world.effects.density());
+            world.effects.particles.burst(effect, pose, view, density);
+        }),
+        Action::Text { ref text, value, amount, color, size, seconds, rise, at } => {
+            cause.each_place(world, at, |world, owner, pose| {
+                let number = value
+                    .map(|value| values::get(world, value, owner))
+                    .or(amount.then_some(cause.amount.into()));
+                let view = world.view();
+                world.effects.texts.show(
+                    Caption { text, number, color, size, seconds, rise },
+                    pose.position,
+                    view,
+                );
+            })
+        }
+        Action::Shake { strength, seconds } => world.effects.screen.shake(strength, seconds),
+        Action::Flash { color, seconds } => world.effects.screen.flash(color, seconds),
+        Action::Zoom { to, seconds } => world.state.now.camera.zoom_to(to, level.ticks(seconds)),
+        Action::Fade { to, seconds } => world.state.now.mood.fade_to(to, now.steps, level.ticks(seconds)),
+        Action::Look { look, seconds } => {
+            world.state.now.mood.grade_to(look.into(), now.steps, level.ticks(seconds))
+        }
+        Action::TimeScale { to } => world.state.now.time_scale = to,
+        Action::Pause { paused } => world.state.now.paused = paused.unwrap_or(!now.paused),
+        Action::Go { scene } => world.state.now.next_scene = Some(scene.unwrap_or(level.id)),
+    }
+}

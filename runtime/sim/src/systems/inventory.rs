@@ -1,0 +1,48 @@
+//! Inventories: a fixed number of slots, each a stack of one item.
+
+use serde::{Deserialize, Serialize};
+use tickloft_shared::game::MAX_INVENTORY_SLOTS;
+use tickloft_shared::ids::ItemId;
+
+use crate::entities::At;
+use crate::world::World;
+
+/// A slot with a count of 0 is free.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Stacks([(ItemId, u16); MAX_INVENTORY_SLOTS]);
+
+pub(crate) fn count(world: &World, at: At, item: ItemId) -> u32 {
+    let stacks = world.tables[at.pool].inventory.get(at.row).into_iter().flat_map(|stacks| stacks.0);
+    stacks.filter(|&(held, _)| held == item).map(|(_, count)| u32::from(count)).sum()
+}
+
+/// Tops up stacks of the item and then takes free slots. False, with nothing changed, unless all of it fits.
+pub(crate) fn give(world: &mut World, at: At, item: ItemId, mut left: u32) -> bool {
+    let Some(inventory) = world.fields(at, |kind| &kind.inventory) else { return false };
+    let stack = world.level.project().items[item.index()].stack;
+    let mut stacks = world.tables[at.pool].inventory[at.row];
+    for free in [false, true] {
+        for (held, count) in &mut stacks.0[..inventory.slots as usize] {
+            if left > 0 && if free { *count == 0 } else { *count > 0 && *held == item } {
+                let added = left.min(stack - u32::from(*count));
+                (*held, *count, left) = (item, *count + added as u16, left - added);
+            }
+        }
+    }
+    if left == 0 {
+        world.tables[at.pool].inventory[at.row] = stacks;
+    }
+    left == 0
+}
+
+/// Takes from the last stacks first, and nothing unless there is enough.
+pub(crate) fn take(world: &mut World, at: At, item: ItemId, mut left: u32) {
+    if count(world, at, item) >= left {
+        for (_, count) in
+            world.tables[at.pool].inventory[at.row].0.iter_mut().rev().filter(|(held, _)| *held == item)
+        {
+            let taken = left.min((*count).into());
+            (*count, left) = (*count - taken as u16, left - taken);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! The systems of a step, each a plain function over the world. `step.rs` lists them in order.
+
+pub mod actions;
+pub mod apply;
+pub mod attach;
+pub mod body;
+pub mod camera;
+pub mod chase;
+pub mod clips;
+pub mod clocks;
+pub mod contacts;
+pub mod events;
+pub mod health;
+pub mod inventory;
+pub mod lifetime;
+pub mod magnet;
+pub mod mood;
+pub mod movement;
+pub mod orbit;
+pub mod path;
+pub mod patrol;
+pub mod pickup;
+pub mod platformer;
+pub mod projectile;
+pub mod rules;
+pub mod sine;
+pub mod spawner;
+pub mod sprite;
+pub mod stats;
+pub mod top_down;
+pub mod tween;
+pub mod values;

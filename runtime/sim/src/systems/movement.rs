@@ -1,0 +1,271 @@
+//! Applies velocities: freely, or against walls and floors, and within the scene's edges.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use tickloft_shared::game::{Edges, Walls as AtWalls};
+
+use super::events::What;
+use super::{attach, body, projectile};
+use crate::entities::{At, Entity, Table};
+use crate::level::Kind;
+use crate::math::Rect;
+use crate::physics::{self, Outline, Slid, Slide, Walls};
+use crate::world::World;
+
+/// What a walker met when it last moved.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Footing {
+    pub on_floor: bool,
+    pub on_slope: bool,
+    /// The floor is a one-way platform.
+    pub one_way: bool,
+    /// The `Solid` entity that it stands on, if it is no tile.
+    pub ground: Entity,
+    /// The side on which it is against a wall: -1, 1, or 0 for none.
+    pub wall: i8,
+    /// It falls through one-way platforms in this step.
+    pub dropping: bool,
+    /// Steps for which a knock keeps it from steering.
+    pub stagger: u32,
+}
+
+pub(crate) fn keep_previous(world: &mut World) {
+    for table in &mut world.tables {
+        let len = table.len();
+        table.previous[..len].copy_from_slice(&table.position[..len]);
+        table.previous_rotation[..len].copy_from_slice(&table.rotation[..len]);
+    }
+    world.state.now.camera.keep_previous();
+    world.space.forget();
+}
+
+/// Steers a velocity to `wanted`, unless a knock has the entity reeling. No acceleration means at once.
+pub(crate) fn steer(table: &mut Table, row: usize, wanted: Vec2, acceleration: f32, dt: f32) {
+    if !staggering(table, row) {
+        let velocity = &mut table.velocity[row];
+        *velocity =
+            if acceleration > 0.0 { velocity.move_towards(wanted, acceleration * dt) } else { wanted };
+    }
+}
+
+/// Counts down one step of a knock. True while it lasts.
+pub(crate) fn staggering(table: &mut Table, row: usize) -> bool {
+    let stagger = &mut table.footing[row].stagger;
+    let reeling = *stagger > 0;
+    *stagger -= u32::from(reeling);
+    reeling
+}
+
+pub(crate) fn move_all(world: &mut World) {
+    let (level, dt) = (world.level, world.level.dt);
+    let any_walls = !level.terrain.is_empty() || level.kinds.iter().any(|kind| kind.solid.exists());
+    let may_be_blocked =
+        |kind: &Kind| any_walls && kind.collider.versions().iter().any(|collider| collider.blocked);
+    let moving = || level.kinds.iter().filter(|kind| kind.has_velocity());
+
+    for kind in moving().filter(|kind| !may_be_blocked(kind)) {
+        let table = &mut world.tables[kind.pool];
+        let len = table.len();
+        if kind.attachable {
+            (0..len).for_each(|row| table.shift(row, table.velocity[row] * dt));
+        } else {
+            for (position, velocity) in table.position[..len].iter_mut().zip(&table.velocity[..len]) {
+                *position += *velocity * dt;
+            }
+        }
+    }
+    // Platforms, those that are children included, are where they will be before their riders move.
+    if level.kinds.iter().any(|kind| kind.solid.exists() && kind.attachable) {
+        attach::follow_parents(world);
+    }
+    for solid in [true, false] {
+        world.space.forget();
+        for kind in moving().filter(|kind| may_be_blocked(kind) && kind.solid.exists() == solid) {
+            physics::index_solids(world);
+            (0..world.tables[kind.pool].len())
+                .for_each(|row| move_blocked(world, At { pool: kind.pool, row }));
+        }
+    }
+    meet_edges(world);
+}
+
+/// The box with which an entity meets walls, if it does.
+pub(crate) fn blocked_box(world: &World, at: At) -> Option<Rect> {
+    let table = &world.tables[at.pool];
+    let collider = world.fields(at, |kind| &kind.collider).filter(|collider| collider.blocked)?;
+    let ghostly = world
+        .fields(at, |kind| &kind.projectile)
+        .is_some_and(|projectile| projectile.walls == AtWalls::Ignore);
+    (!ghostly && table.parent(at.row).is_none()).then(|| Outline::of(collider, table, at.row).bounds())
+}
+
+/// Solids must have been indexed.
+pub(crate) fn slide<'a>(world: &'a World, at: At) -> Slide<'a> {
+    let walls = Walls { terrain: &world.level.terrain, solids: &world.space.solids };
+    Slide { walls, ignore: [world.entity(at), Entity::NONE], dropping: false, brittle: false }
+}
+
+/// Moves an entity now, stopped by walls if it is one that they stop.
+pub(crate) fn nudge(world: &mut World, at: At, mut by: Vec2) {
+    if let Some(body) = blocked_box(world, at) {
+        physics::index_solids(world);
+        by = slide(world, at).run(body, by).moved;
+    }
+    world.tables[at.pool].shift(at.row, by);
+}
+
+fn move_blocked(world: &mut World, at: At) {
+    let table = &world.tables[at.pool];
+    let by = table.velocity[at.row] * world.level.dt;
+    let Some(body) = blocked_box(world, at).filter(|_| !slide(world, at).walls.is_empty()) else {
+        return world.tables[at.pool].shift(at.row, by);
+    };
+    if table.kind.projectile.exists() {
+        let slid = Slide { brittle: true, ..slide(world, at) }.run(body, by);
+        world.tables[at.pool].position[at.row] += slid.moved;
+        if slid.hit() {
+            projectile::meet_wall(world, at, &slid);
+        }
+        return;
+    }
+
+    let before = table.footing.get(at.row).copied().unwrap_or_default();
+    let slide = Slide { dropping: before.dropping, ..slide(world, at) };
+    let (carried, lifted_by) = ride(slide, body, before.ground);
+    let mut slid = slide.run(body.moved(carried), by);
+    // Whatever was on the ground and is not leaving it keeps to it down a slope.
+    if before.on_floor && slid.floor.is_none() && by.y > 0.0 {
+        let below = slide.floor_below(body.moved(carried + slid.moved), 2.0 * by.x.abs() + 1.0);
+        if let Some((drop, floor)) = below {
+            (slid.moved.y, slid.floor) = (slid.moved.y + drop, Some(floor));
+        }
+    }
+    slid.floor = slid.floor.or(lifted_by.filter(|_| by.y >= 0.0));
+    world.tables[at.pool].position[at.row] += carried + slid.moved;
+    settle(world, at, &slid, before);
+}
+
+/// How far moving solids take a box in this step: the one that it stands on, and any that ran into it.
+/// Also the one that lifted it, if any did.
+fn ride(slide: Slide, body: Rect, ground: Entity) -> (Vec2, Option<physics::Obstacle>) {
+    const TOUCH: f32 = 0.1;
+    let (mut moved, mut lifted_by) = (Vec2::ZERO, None);
+    slide.walls.solids.each(body.grown(Vec2::splat(TOUCH)), |solid| {
+        if solid.moved == Vec2::ZERO || solid.entity == slide.ignore[0] || solid.one_way && slide.dropping {
+            return;
+        }
+        let (now, was, body) = (solid.rect, solid.rect.moved(-solid.moved), body.moved(moved));
+        let reached = now.union(was).meets(body.shrunk(Vec2::splat(0.5 * TOUCH)));
+        let push = match () {
+            () if solid.entity == ground => solid.moved,
+            () if !reached => return,
+            () if was.min.y >= body.max.y - TOUCH => {
+                lifted_by = Some(*solid);
+                Vec2::new(0.0, (now.min.y - body.max.y).min(0.0))
+            }
+            () if solid.one_way => return,
+            () if was.max.x <= body.min.x + TOUCH => Vec2::new((now.max.x - body.min.x).max(0.0), 0.0),
+            () if was.min.x >= body.max.x - TOUCH => Vec2::new((now.min.x - body.max.x).min(0.0), 0.0),
+            () if was.max.y <= body.min.y + TOUCH => Vec2::new(0.0, (now.max.y - body.min.y).max(0.0)),
+            () => return,
+        };
+        moved += Slide { ignore: [slide.ignore[0], solid.entity], ..slide }.run(body, push).moved;
+    });
+    (moved, lifted_by)
+}
+
+/// Takes away the velocity that ran into something, and notes what that was.
+fn settle(world: &mut World, at: At, slid: &Slid, before: Footing) {
+    let (fields, dt) = (world.fields(at, |kind| &kind.body), world.level.dt);
+    let table = &mut world.tables[at.pool];
+    let impact = table.velocity[at.row];
+    table.velocity[at.row] = body::rebound(fields, impact, slid, dt);
+    let Some(footing) = table.footing.get_mut(at.row) else { return };
+    *footing = Footing {
+        on_floor: slid.floor.is_some() && table.velocity[at.row].y >= 0.0,
+        on_slope: slid.floor.is_some_and(|floor| floor.gradient() != 0.0),
+        one_way: slid.floor.is_some_and(|floor| floor.one_way),
+        ground: slid.floor.map_or(Entity::NONE, |floor| floor.entity),
+        wall: slid.wall as i8,
+        dropping: false,
+        stagger: before.stagger,
+    };
+    if slid.floor.is_some() && !before.on_floor {
+        world.tell(at, What::Land, slid.floor.map_or(Entity::NONE, |floor| floor.entity), impact.y);
+    }
+    if slid.wall != 0.0 && before.wall == 0 || slid.ceiling {
+        world.tell(at, What::Wall, Entity::NONE, 0.0);
+    }
+}
+
+fn meet_edges(world: &mut World) {
+    let bounds = world.level.bounds.unwrap_or_else(|| world.view());
+    for table in &mut world.tables {
+        let kind = table.kind;
+        let edges = |variant| {
+            let steered = kind
+                .top_down
+                .get(variant)
+                .map(|own| own.edges)
+                .or(kind.drag_move.get(variant).map(|own| own.edges));
+            steered.or(kind.body.get(variant).map(|own| own.edges))
+        };
+        match edges(0) {
+            None => {}
+            Some(Edges::Ignore) if kind.variants == 1 => {}
+            Some(Edges::Bounce)
+                if kind.variants == 1
+                    && kind.has_velocity()
+                    && !kind.collider.exists()
+                    && !kind.attachable =>
+            {
+                bounce_points(table, bounds);
+            }
+            Some(_) => {
+                (0..table.len()).for_each(|row| meet_edge(table, row, edges(table.variant(row)), bounds))
+            }
+        }
+    }
+}
+
+/// What `meet_edge` does for `Bounce`, over plain floats and with no branch, so that it vectorises.
+fn bounce_points(table: &mut Table, Rect { min, max }: Rect) {
+    let len = table.len();
+    for (position, velocity) in table.position[..len].iter_mut().zip(&mut table.velocity[..len]) {
+        for axis in 0..2 {
+            let (at, speed) = (position[axis], velocity[axis]);
+            let (low, high) = (at < min[axis], at > max[axis]);
+            position[axis] = if low {
+                min[axis]
+            } else if high {
+                max[axis]
+            } else {
+                at
+            };
+            velocity[axis] = if (low & (speed < 0.0)) | (high & (speed > 0.0)) { -speed } else { speed };
+        }
+    }
+}
+
+fn meet_edge(table: &mut Table, row: usize, edges: Option<Edges>, bounds: Rect) {
+    let Some(edges) = edges.filter(|&edges| edges != Edges::Ignore && table.parent(row).is_none()) else {
+        return;
+    };
+    let collider = table.kind.collider.get(table.variant(row));
+    let body = collider
+        .map_or(Rect::point(table.position[row]), |collider| Outline::of(collider, table, row).bounds());
+    let (center, half) = (body.center(), body.size() * 0.5);
+    if edges == Edges::Wrap {
+        let outer = bounds.grown(half);
+        if !outer.contains(center) {
+            table.jump(row, -((center - outer.min) / outer.size()).floor() * outer.size());
+        }
+        return;
+    }
+    let back = bounds.shrunk(half).clamp(center) - center;
+    table.position[row] += back;
+    if let Some(velocity) = table.velocity.get_mut(row) {
+        let turned = if edges == Edges::Bounce { -*velocity } else { Vec2::ZERO };
+        *velocity = Vec2::select((*velocity * back).cmplt(Vec2::ZERO), turned, *velocity);
+    }
+}

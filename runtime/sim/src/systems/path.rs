@@ -1,0 +1,99 @@
+//! Following a list of points at a steady speed.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use tickloft_shared::game::{Path, Repeat};
+
+use super::events::What;
+use crate::entities::Entity;
+use crate::math::snap;
+use crate::world::World;
+
+/// A smooth path is cut into this many straight pieces between two points.
+const PIECES: usize = 16;
+
+/// A path as straight pieces, each point with its distance from the start.
+pub(crate) struct Route(Vec<(f32, Vec2)>);
+
+impl Route {
+    pub fn new(path: &Path) -> Self {
+        let mut corners: Vec<Vec2> = [Vec2::ZERO].into_iter().chain(path.points.iter().copied()).collect();
+        let closed = path.repeat == Repeat::Loop;
+        if closed && corners.len() > 1 && corners.last() == Some(&Vec2::ZERO) {
+            corners.pop();
+        }
+        let count = corners.len() as isize;
+        let corner = |index: isize| {
+            corners[if closed { index.rem_euclid(count) } else { index.clamp(0, count - 1) } as usize]
+        };
+        let pieces = if path.smooth { PIECES } else { 1 };
+        let mut points = vec![(0.0, Vec2::ZERO)];
+        for from in 0..count - isize::from(!closed) {
+            for piece in 1..=pieces {
+                let around = [-1, 0, 1, 2].map(|step| corner(from + step));
+                let point = if piece == pieces {
+                    around[2]
+                } else {
+                    catmull_rom(around, piece as f32 / pieces as f32)
+                };
+                let (length, last) = points[points.len() - 1];
+                points.push((length + last.distance(point), point));
+            }
+        }
+        Self(points)
+    }
+
+    fn length(&self) -> f32 {
+        self.0[self.0.len() - 1].0
+    }
+
+    fn point(&self, distance: f32) -> Vec2 {
+        let next = self.0.partition_point(|&(along, _)| along <= distance).max(1);
+        let (start, from) = self.0[next - 1];
+        self.0.get(next).map_or(from, |&(end, to)| from.lerp(to, (distance - start) / (end - start)))
+    }
+}
+
+fn catmull_rom([before, from, to, after]: [Vec2; 4], t: f32) -> Vec2 {
+    let (leave, arrive) = ((to - before) * 0.5, (after - from) * 0.5);
+    let span = to - from;
+    from + (leave + (span * 3.0 - leave * 2.0 - arrive + (leave + arrive - span * 2.0) * t) * t) * t
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Progress {
+    /// In pixels. On the way back it is between one length and two.
+    travelled: f32,
+    /// The offset that its position includes.
+    applied: Vec2,
+}
+
+pub(crate) fn follow(world: &mut World) {
+    world.each(
+        |kind| &kind.path,
+        |world, at, path| {
+            let Some(route) = world.fields(at, |kind| &kind.route).filter(|route| route.length() > 0.0)
+            else {
+                return;
+            };
+            let length = route.length();
+            let table = &mut world.tables[at.pool];
+            let before = table.path[at.row];
+            let travelled = before.travelled + path.speed * world.level.dt;
+            let travelled = match path.repeat {
+                Repeat::Once => travelled.min(length),
+                Repeat::Loop => travelled % length,
+                Repeat::PingPong => travelled % (2.0 * length),
+            };
+            let applied = snap(route.point(travelled.min(2.0 * length - travelled)));
+            table.path[at.row] = Progress { travelled, applied };
+            table.shift(at.row, applied - before.applied);
+            if path.face {
+                table.face(at.row, applied - before.applied);
+            }
+            if path.repeat == Repeat::Once && travelled == length && before.travelled < length {
+                world.tell(at, What::PathEnd, Entity::NONE, 0.0);
+            }
+        },
+    );
+}

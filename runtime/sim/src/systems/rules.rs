@@ -1,0 +1,167 @@
+//! Decides whether a rule fires: its trigger, its rest and its conditions.
+
+use serde::{Deserialize, Serialize};
+use tickloft_shared::game::{Compare, Condition, MAX_ENTITY_RULES, Rule, Trigger};
+use tickloft_shared::ids::CollisionLayers;
+
+use super::actions::{self, Cause};
+use super::{inventory, values};
+use crate::entities::At;
+use crate::input::TickInput;
+use crate::physics;
+use crate::world::World;
+
+/// For each of an entity's rules, the world's time from which it may fire again.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Rests([u32; MAX_ENTITY_RULES]);
+
+/// Takes the step's input. The scene's rules hear it even while the world is paused, so that one can resume it.
+pub(crate) fn read_input(world: &mut World, input: TickInput) {
+    let run = &mut world.state.run;
+    run.held_before = std::mem::replace(&mut run.input, input).held;
+    if run.held_before != input.held {
+        run_scene(world, None, 0.0, input_sets_off);
+    }
+}
+
+fn input_sets_off(world: &World, trigger: Trigger) -> bool {
+    match trigger {
+        Trigger::Pressed { action } => world.pressed(action),
+        Trigger::Released { action } => {
+            !world.held(action) && world.state.run.held_before >> action.0 & 1 == 1
+        }
+        _ => false,
+    }
+}
+
+fn time_sets_off(world: &World, trigger: Trigger, age: u32) -> bool {
+    match trigger {
+        Trigger::Timer { every } => age.is_multiple_of(world.level.ticks(every)),
+        Trigger::Always => true,
+        _ => false,
+    }
+}
+
+/// Runs the rules that wait for no event: timers, and entities' input.
+pub(crate) fn run_timers(world: &mut World) {
+    run_scene(world, None, 0.0, |world, trigger| time_sets_off(world, trigger, world.state.now.time));
+    let polls = |rule: &Rule| {
+        matches!(
+            rule.on,
+            Trigger::Timer { .. } | Trigger::Always | Trigger::Pressed { .. } | Trigger::Released { .. }
+        )
+    };
+    for kind in world.level.kinds.iter().filter(|kind| kind.rules.iter().any(polls)) {
+        for row in 0..world.tables[kind.pool].len() {
+            let at = At { pool: kind.pool, row };
+            let set_off = |world: &World, trigger| {
+                time_sets_off(world, trigger, world.age(at)) || input_sets_off(world, trigger)
+            };
+            run_entity(world, at, None, 0.0, set_off);
+        }
+    }
+}
+
+pub(crate) fn run_scene(
+    world: &mut World,
+    other: Option<At>,
+    amount: f32,
+    set_off: impl Fn(&World, Trigger) -> bool,
+) {
+    // The scene's rules run during a pause, so they rest by steps rather than by the world's time.
+    let now = world.state.now.steps;
+    for (index, rule) in world.level.settings().rules.iter().enumerate() {
+        if set_off(world, rule.on)
+            && now >= world.state.rests[index]
+            && fire(world, rule, Cause { me: None, other, amount })
+        {
+            world.state.rests[index] = rested(world, rule, now);
+        }
+    }
+}
+
+pub(crate) fn run_entity(
+    world: &mut World,
+    at: At,
+    other: Option<At>,
+    amount: f32,
+    set_off: impl Fn(&World, Trigger) -> bool,
+) {
+    let now = world.state.now.time;
+    for (index, rule) in world.level.kinds[at.pool].rules.iter().enumerate() {
+        let ready = world.tables[at.pool].rests.get(at.row).is_none_or(|rests| now >= rests.0[index]);
+        if ready && set_off(world, rule.on) && fire(world, rule, Cause { me: Some(at), other, amount }) {
+            let until = rested(world, rule, now);
+            if let Some(rests) = world.tables[at.pool].rests.get_mut(at.row) {
+                rests.0[index] = until;
+            }
+        }
+    }
+}
+
+fn rested(world: &World, rule: &Rule, now: u32) -> u32 {
+    if rule.once { u32::MAX } else { now + world.level.ticks(rule.cooldown) }
+}
+
+fn fire(world: &mut World, rule: &Rule, cause: Cause) -> bool {
+    let fires = rule.when.iter().all(|&condition| holds(world, condition, cause));
+    if fires {
+        rule.then.iter().for_each(|action| actions::run(world, action, cause));
+    }
+    fires
+}
+
+fn holds(world: &mut World, condition: Condition, cause: Cause) -> bool {
+    let mut any = |who, test: &dyn Fn(&World, At) -> bool| {
+        let mut found = false;
+        cause.each(world, who, |world, at| found |= test(world, at));
+        found
+    };
+    match condition {
+        Condition::Has { item, count, who } => {
+            any(who, &|world, at| inventory::count(world, at, item) >= count)
+        }
+        Condition::Health { is, number, who } => any(who, &|world, at| {
+            world.tables[at.pool]
+                .health
+                .get(at.row)
+                .is_some_and(|health| compare(health.points.into(), is, number))
+        }),
+        Condition::Value { value, is, number, who } => {
+            let mut found = false;
+            values::each_owner(world, value, who, cause, |world, owner| {
+                found |= compare(values::get(world, value, owner), is, number)
+            });
+            found
+        }
+        Condition::Count { tags, is, number } => {
+            let tables = world.tables.iter().filter(|table| table.kind.tags.meets(tags));
+            compare(tables.map(|table| table.len()).sum::<usize>() as f64, is, number)
+        }
+        Condition::Held { action } => world.held(action),
+        Condition::Sees { tags, within } => {
+            let from = cause.pose(world).position;
+            let target = world
+                .closest(from, tags, cause.me)
+                .filter(|&target| world.place(target).distance(from) <= within);
+            target.is_some_and(|target| {
+                let ends = [cause.me, Some(target)].map(|end| end.map(|at| world.entity(at)));
+                let hit = physics::raycast(world, from, world.place(target), CollisionLayers::NONE, true);
+                hit.is_none_or(|hit| hit.entity.is_some() && ends.contains(&hit.entity))
+            })
+        }
+        Condition::Paused { is } => world.state.now.paused == is,
+        Condition::Chance { of } => world.random() < of,
+    }
+}
+
+fn compare(left: f64, is: Compare, right: f64) -> bool {
+    match is {
+        Compare::AtLeast => left >= right,
+        Compare::AtMost => left <= right,
+        Compare::Above => left > right,
+        Compare::Below => left < right,
+        Compare::Equal => left == right,
+        Compare::Not => left != right,
+    }
+}

@@ -1,0 +1,137 @@
+//! Spawners, and the volleys that they and rules order for the end of the step.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use tickloft_shared::game::{Pattern, Stat};
+use tickloft_shared::ids::PrefabId;
+
+use super::apply::{self, Birth, Launch};
+use super::attach::Pose;
+use super::events::What;
+use super::stats;
+use crate::entities::{At, Born, Entity};
+use crate::math::Angle;
+use crate::world::World;
+
+/// However short its interval, a spawner fires no more often in one step.
+const MOST_VOLLEYS: u32 = 64;
+/// In steps. Keeps an interval such as 0.1 s from slipping a step through rounding.
+const EARLY: f32 = 1e-3;
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Firing {
+    /// Steps until the next volley.
+    wait: f32,
+    volleys: u32,
+}
+
+impl Born for Firing {
+    fn born(birth: &Birth) -> Self {
+        Self { wait: birth.fields(|kind| &kind.spawner).delay * birth.level.rate, volleys: 0 }
+    }
+}
+
+/// A command to spawn.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Volley {
+    pool: u16,
+    pattern: Pattern,
+    source: Entity,
+    pose: Pose,
+    power: f32,
+}
+
+pub(crate) fn fire(world: &mut World) {
+    world.each(
+        |kind| &kind.spawner,
+        |world, at, spawner| {
+            let Some(pool) = world.level.pool_of(spawner.prefab) else { return };
+            let mut firing = world.tables[at.pool].spawner[at.row];
+            let mut room = match spawner.max_alive {
+                0 => u32::MAX,
+                most => most.saturating_sub(world.tables[pool].len() as u32),
+            };
+            let wanted = spawner.action.is_none_or(|action| world.held(action));
+            for _ in 0..MOST_VOLLEYS {
+                let spent = spawner.volleys > 0 && firing.volleys >= spawner.volleys;
+                if firing.wait > EARLY || spent || !wanted || room == 0 {
+                    break;
+                }
+                let swept = Angle(Angle::degrees(spawner.sweep).0.wrapping_mul(firing.volleys)).to_degrees();
+                let pattern = Pattern {
+                    angle: spawner.pattern.angle + swept,
+                    count: spawner.pattern.count.min(room),
+                    ..spawner.pattern
+                };
+                order(world, spawner.prefab, pattern, Some(at), world.tables[at.pool].pose(at.row));
+                world.tell(at, What::Fire, Entity::NONE, 0.0);
+                room -= pattern.count;
+                firing = Firing {
+                    wait: firing.wait + spawner.every * world.level.rate,
+                    volleys: firing.volleys.wrapping_add(1),
+                };
+            }
+            // One that is kept from firing saves up no volleys.
+            firing.wait =
+                if firing.wait > EARLY { firing.wait - stats::of(world, at, Stat::FireRate) } else { 0.0 };
+            world.tables[at.pool].spawner[at.row] = firing;
+        },
+    );
+}
+
+pub(crate) fn order(world: &mut World, prefab: PrefabId, pattern: Pattern, source: Option<At>, pose: Pose) {
+    let Some(pool) = world.level.pool_of(prefab) else { return };
+    let power = source.map_or(1.0, |at| super::health::power(world, at));
+    let source = source.map_or(Entity::NONE, |at| world.entity(at));
+    world.state.commands.push(Volley { pool: pool as u16, pattern, source, pose, power });
+}
+
+/// A gun fires from where it ends the step, not from where it was when it was triggered.
+pub(crate) fn follow_sources(world: &mut World) {
+    for index in 0..world.state.commands.len() {
+        if let Some(at) = world.find(world.state.commands[index].source) {
+            world.state.commands[index].pose = world.tables[at.pool].pose(at.row);
+        }
+    }
+}
+
+pub(crate) fn release(world: &mut World, Volley { pool, pattern, source, pose, power }: Volley) {
+    let kind = &world.level.kinds[usize::from(pool)];
+    let origin = pose.position + pose.rotation.rotate(pattern.offset * pose.scale.signum());
+    let aimed_at = world.closest(origin, pattern.aim, world.find(source));
+    let faces = pattern.face || kind.projectile.exists() || kind.orbit.exists();
+    // A ring has no ends, so its last gap is as wide as the rest.
+    let gaps = pattern.count - u32::from(pattern.arc < 360.0);
+    let (first, gap) = match gaps {
+        0 => (0.0, 0.0),
+        _ => (if pattern.arc < 360.0 { -0.5 * pattern.arc } else { 0.0 }, pattern.arc / gaps as f32),
+    };
+    let aim = aimed_at.map(|target| Angle::of(world.place(target) - origin));
+    for index in 0..pattern.count {
+        let rng = &mut world.state.run.rng;
+        // Only what is random draws a number, so that adding a plain gun does not reshuffle a level.
+        let jitter = if pattern.jitter > 0.0 { rng.within(pattern.jitter) } else { 0.0 };
+        let scatter = if pattern.area != Vec2::ZERO { rng.inside(pattern.area) } else { Vec2::ZERO };
+        let speed =
+            pattern.speed + if pattern.extra_speed > 0.0 { rng.unit() * pattern.extra_speed } else { 0.0 };
+        let turn = Angle::degrees(pattern.angle + first + gap * index as f32 + jitter);
+        let heading = aim.map_or_else(|| pose.heading(turn), |aim| aim + turn);
+        let out = if pattern.radius > 0.0 { heading.direction() * pattern.radius } else { Vec2::ZERO };
+        let rotation = if faces { heading } else { Angle::ZERO };
+        if !apply::spawn(
+            world,
+            kind.pool,
+            origin + scatter + out,
+            rotation,
+            Launch { heading: Some(heading), speed, power },
+        ) {
+            // The rest would be refused by the same pool.
+            let full =
+                kind.needs.iter().find(|&&(pool, count)| world.tables[pool].roster.slots.room() < count);
+            if let Some(&(pool, _)) = full {
+                world.tables[pool].roster.slots.meter.refuse(pattern.count - index - 1);
+            }
+            break;
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! What an entity's sprite shows now, packed small because the frame reads it for every entity.
+
+use serde::{Deserialize, Serialize};
+use tickloft_shared::Color;
+use tickloft_shared::draw::Instance;
+use tickloft_shared::ids::FrameId;
+use tickloft_shared::pack::builtin;
+
+use super::apply::Birth;
+use crate::entities::Born;
+use crate::math::Angle;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct SpriteState {
+    /// As an instance holds it, with the additive flag.
+    pub frame: u16,
+    pub order: i16,
+    /// 65,536 to the turn.
+    pub angle: u16,
+    pub layer: u8,
+    /// Bit 0 mirrors x, and bit 1 mirrors y.
+    pub flips: u8,
+    pub tint: Color,
+}
+
+impl Default for SpriteState {
+    fn default() -> Self {
+        Self { frame: 0, order: 0, angle: 0, layer: 0, flips: 0, tint: Color::WHITE }
+    }
+}
+
+impl SpriteState {
+    pub fn frame(self) -> FrameId {
+        FrameId(self.frame & !Instance::ADDITIVE)
+    }
+
+    pub fn show(&mut self, frame: FrameId) {
+        self.frame = self.frame & Instance::ADDITIVE | frame.0;
+    }
+}
+
+impl Born for SpriteState {
+    fn born(birth: &Birth) -> Self {
+        let sprite = birth.fields(|kind| &kind.sprite);
+        let first_of_clip = birth
+            .kind
+            .animator
+            .get(birth.variant)
+            .map(|own| birth.level.pack.art.clips[own.clip.index()].frames[0].frame);
+        Self {
+            frame: first_of_clip.or(sprite.frame).unwrap_or(builtin::PIXEL).0
+                | if sprite.additive { Instance::ADDITIVE } else { 0 },
+            order: sprite.order as i16,
+            angle: Angle::degrees(sprite.angle).packed(),
+            layer: birth.layer(sprite.layer).0 as u8,
+            flips: u8::from(sprite.flip_x) | u8::from(sprite.flip_y) << 1,
+            tint: sprite.tint,
+        }
+    }
+}

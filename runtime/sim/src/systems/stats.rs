@@ -1,0 +1,80 @@
+//! Stats, and timed changes to them.
+
+use serde::{Deserialize, Serialize};
+use tickloft_shared::game::Stat;
+
+use super::apply::Birth;
+use crate::entities::{At, Born, Entity};
+use crate::world::World;
+
+/// By [`Stat`].
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct StatBlock {
+    base: [f32; 5],
+    now: [f32; 5],
+}
+
+impl Born for StatBlock {
+    fn born(birth: &Birth) -> Self {
+        let stats = birth.fields(|kind| &kind.stats);
+        let base = [stats.speed, stats.damage, stats.fire_rate, stats.armor, stats.reach];
+        Self { base, now: base }
+    }
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Modifier {
+    entity: Entity,
+    stat: Stat,
+    add: f32,
+    multiply: f32,
+    /// The world's time at which it has ended.
+    until: u32,
+}
+
+fn bounded(stat: Stat, number: f32) -> f32 {
+    number.clamp(0.0, if stat == Stat::Armor { 1e9 } else { 1e3 })
+}
+
+/// An entity's stat, or its parent's, or else the one that changes nothing.
+#[inline]
+pub(crate) fn of(world: &World, at: At, stat: Stat) -> f32 {
+    std::iter::successors(Some(at), |&at| world.parent(at))
+        .find_map(|at| world.tables[at.pool].stats.get(at.row))
+        .map_or(f32::from(stat != Stat::Armor), |stats| stats.now[stat as usize])
+}
+
+pub(crate) fn modify(world: &mut World, at: At, stat: Stat, add: f32, multiply: f32, seconds: f32) {
+    let (entity, until) = (world.entity(at), world.state.now.time + world.level.ticks(seconds) + 1);
+    let Some(stats) = world.tables[at.pool].stats.get_mut(at.row) else { return };
+    if seconds > 0.0 {
+        world.state.modifiers.insert(Modifier { entity, stat, add, multiply, until });
+    } else {
+        stats.base[stat as usize] = bounded(stat, (stats.base[stat as usize] + add) * multiply);
+    }
+}
+
+/// Works every stat out again from its base, so that a modifier that ends leaves no trace.
+pub(crate) fn refresh(world: &mut World) {
+    let (tables, now) = (&mut world.tables, world.state.now.time);
+    for table in tables.iter_mut() {
+        let len = table.len();
+        table.stats.iter_mut().take(len).for_each(|stats| stats.now = stats.base);
+    }
+    for adding in [true, false] {
+        world.state.modifiers.retain(|modifier| {
+            let table = &mut tables[modifier.entity.pool()];
+            let Some(row) = table.roster.slots.row(modifier.entity.key()).filter(|_| now < modifier.until)
+            else {
+                return false;
+            };
+            let number = &mut table.stats[row].now[modifier.stat as usize];
+            *number = if adding {
+                *number + modifier.add
+            } else {
+                bounded(modifier.stat, *number * modifier.multiply)
+            };
+            true
+        });
+    }
+}

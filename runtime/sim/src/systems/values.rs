@@ -1,0 +1,85 @@
+//! The shared table of values, and each entity's own copies of instance values.
+
+use serde::{Deserialize, Serialize};
+use tickloft_shared::game::{MAX_VARIABLES, Scope, ValueKind, ValueSpec, Who};
+use tickloft_shared::ids::ValueId;
+
+use super::actions::Cause;
+use super::apply::Birth;
+use crate::entities::{At, Born};
+use crate::world::World;
+
+/// Whole numbers are exact up to here, and no sum of two overflows.
+const LARGEST: f64 = 9e15;
+
+/// In the order of the entity's `Variables`.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Own([f64; MAX_VARIABLES]);
+
+impl Born for Own {
+    fn born(birth: &Birth) -> Self {
+        let mut own = Self::default();
+        for (number, variable) in own.0.iter_mut().zip(&birth.fields(|kind| &kind.variables).values) {
+            *number = fitted(&birth.level.project().values[variable.value.index()], variable.start);
+        }
+        own
+    }
+}
+
+/// The nearest number that a value can hold.
+pub(crate) fn fitted(spec: &ValueSpec, number: f64) -> f64 {
+    let number = number.min(spec.max.unwrap_or(LARGEST)).max(spec.min.unwrap_or(-LARGEST));
+    match spec.kind {
+        ValueKind::Number => number,
+        ValueKind::Whole => number.floor(),
+        ValueKind::Flag => f64::from(number > 0.0),
+    }
+}
+
+fn is_instance(world: &World, value: ValueId) -> bool {
+    world.level.project().values[value.index()].scope == Scope::Instance
+}
+
+fn place(world: &World, value: ValueId, owner: Option<At>) -> Option<(At, usize)> {
+    let owner = owner.filter(|_| is_instance(world, value))?;
+    let index =
+        world.fields(owner, |kind| &kind.variables)?.values.iter().position(|own| own.value == value)?;
+    Some((owner, index))
+}
+
+/// An instance value that the owner lacks reads as its start.
+pub(crate) fn get(world: &World, value: ValueId, owner: Option<At>) -> f64 {
+    match place(world, value, owner) {
+        Some((at, index)) => world.tables[at.pool].variables[at.row].0[index],
+        None => world.state.values[value.index()],
+    }
+}
+
+/// An instance value that the owner lacks is left alone.
+pub(crate) fn set(world: &mut World, value: ValueId, owner: Option<At>, number: f64) {
+    let number = fitted(&world.level.project().values[value.index()], number);
+    match place(world, value, owner) {
+        Some((at, index)) => world.tables[at.pool].variables[at.row].0[index] = number,
+        None if is_instance(world, value) => {}
+        None => world.state.values[value.index()] = number,
+    }
+}
+
+pub(crate) fn add(world: &mut World, value: ValueId, owner: Option<At>, amount: f64) {
+    set(world, value, owner, get(world, value, owner) + amount);
+}
+
+/// Calls `work` once for a shared value, or for each entity that `who` means for an instance value.
+pub(crate) fn each_owner(
+    world: &mut World,
+    value: ValueId,
+    who: Who,
+    cause: Cause,
+    mut work: impl FnMut(&mut World, Option<At>),
+) {
+    if is_instance(world, value) {
+        cause.each(world, who, |world, at| work(world, Some(at)));
+    } else {
+        work(world, None);
+    }
+}

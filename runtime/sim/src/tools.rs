@@ -1,0 +1,120 @@
+//! What editors and other tools ask of a game. Unlike the frame, these may allocate.
+
+use glam::{UVec2, Vec2};
+use tickloft_shared::draw::{DrawList, View};
+use tickloft_shared::game::Transform;
+use tickloft_shared::ids::LayerId;
+
+use crate::entities::At;
+use crate::game::Game;
+use crate::math::Rect;
+use crate::physics::Outline;
+use crate::present;
+use crate::systems::attach::{self, Pose};
+use crate::world::World;
+
+/// A tool's own camera: no controls, effects, parallax or tile budget.
+#[derive(Clone, Copy, Debug)]
+pub struct ToolView {
+    pub view: View,
+    /// The size of the target, all of which is drawn to.
+    pub target: UVec2,
+    /// Draws sprites as well as tile maps.
+    pub entities: bool,
+    /// Clears to the scene's background rather than to transparency.
+    pub background: bool,
+}
+
+/// One of the scene's placed entities, as it stands now.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Placed {
+    /// Its place in the scene's list.
+    pub index: u32,
+    /// In the world.
+    pub transform: Transform,
+    /// Of its sprite, or else its collider, or else a small box.
+    pub corners: [Vec2; 4],
+    pub layer: LayerId,
+    pub order: i32,
+}
+
+impl Game {
+    /// Reads the world between frames.
+    pub fn inspect<R>(&mut self, look: impl FnOnce(&World) -> R) -> R {
+        self.stage.enter(|world, _| look(world))
+    }
+
+    /// Fills the draw list through a tool's camera.
+    pub fn draw_view(&mut self, view: ToolView) -> &DrawList {
+        let blend = self.clock.blend;
+        self.stage.enter(|world, crew| crew.picture.draw_tool_view(world, blend, view));
+        self.draw_list()
+    }
+
+    /// What the game's own camera sees.
+    pub fn camera_view(&self) -> View {
+        let view = self.stage.state.now.camera.view(self.stage.state.run.input.view);
+        View { center: view.center(), size: view.size() }
+    }
+
+    /// The corners of the smallest rectangle round every tile map and, with `entities`, every sprite.
+    pub fn extent(&mut self, entities: bool) -> Option<(Vec2, Vec2)> {
+        self.stage.enter(|world, _| {
+            let maps = world.level.scene.tile_maps.iter();
+            let mut corners: Vec<Vec2> = maps
+                .flat_map(|map| [map.offset, map.offset + map.cells.size().as_vec2() * map.cell_size])
+                .collect();
+            if entities {
+                world.each(|kind| &kind.sprite, |world, at, _| corners.extend(outline(world, at)));
+            }
+            let all = corners.into_iter().map(Rect::point).reduce(Rect::union)?;
+            Some((all.min, all.max))
+        })
+    }
+
+    /// The scene's placed entities that are alive.
+    pub fn placed(&mut self) -> Vec<Placed> {
+        let handles = self.stage.placed.clone();
+        self.inspect(|world| {
+            let describe = |(index, entity)| {
+                let at = world.find(entity)?;
+                let table = &world.tables[at.pool];
+                let sprite = table.sprite.get(at.row);
+                Some(Placed {
+                    index,
+                    transform: table.pose(at.row).to_transform(),
+                    corners: outline(world, at),
+                    layer: sprite.map_or(world.level.default_layer, |sprite| LayerId(sprite.layer.into())),
+                    order: sprite.map_or(0, |sprite| sprite.order.into()),
+                })
+            };
+            (0..).zip(handles).filter_map(describe).collect()
+        })
+    }
+
+    /// Gives a placed entity another transform, from its parent if it has one. Its children follow.
+    pub fn move_placed(&mut self, index: u32, transform: Transform) {
+        let Some(&entity) = self.stage.placed.get(index as usize) else { return };
+        self.stage.enter(|world, _| {
+            let Some(at) = world.find(entity).filter(|_| world.level.pack.admits(&transform)) else { return };
+            let table = &mut world.tables[at.pool];
+            match table.parent(at.row) {
+                Some(_) => table.link[at.row].local = Pose::of(transform),
+                None => table.set_pose(at.row, Pose::of(transform)),
+            }
+            attach::follow_parents(world);
+        });
+        self.clock.reset();
+    }
+}
+
+fn outline(world: &World, at: At) -> [Vec2; 4] {
+    let corners = |Rect { min, max }| [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)];
+    if let Some((pose, rect)) = present::sprite_box(world, at) {
+        return corners(rect).map(|corner| pose.point(corner));
+    }
+    let collider = world.fields(at, |kind| &kind.collider);
+    let bounds = collider.map(|collider| Outline::of(collider, &world.tables[at.pool], at.row).bounds());
+    corners(bounds.unwrap_or(Rect::around(world.place(at), Vec2::splat(8.0))))
+}
