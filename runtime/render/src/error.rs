@@ -22,6 +22,8 @@ pub enum RenderError {
         limit: usize,
     },
     PageNotLoaded(PageId),
+    /// A batch reaches past the list's instances.
+    BadBatch,
     Pack(PackError),
 }
 
@@ -44,6 +46,9 @@ impl fmt::Display for RenderError {
                 "the scene can draw {count} sprites at once, and this GPU takes {limit}; lower its budgets"
             ),
             Self::PageNotLoaded(page) => write!(f, "a sprite is on page {}, which is not loaded", page.0),
+            Self::BadBatch => {
+                write!(f, "a batch names sprites that the draw list lacks; check any plugin that edits it")
+            }
             Self::Pack(error) => error.fmt(f),
         }
     }

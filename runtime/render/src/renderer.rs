@@ -196,11 +196,13 @@ impl Renderer {
 
     /// Checks the list, and grows whatever [`reserve`](Self::reserve) has not made large enough.
     fn make_room(&mut self, list: &DrawList, layout: &Layout) -> Result<(), RenderError> {
-        let mut batches = list.world_batches.iter().chain(&list.screen_batches);
-        if let Some(batch) = batches.find(|batch| self.atlas.bind_group(batch.page).is_none()) {
-            return Err(RenderError::PageNotLoaded(batch.page));
-        }
         let sprites = list.instances.len();
+        for batch in list.world_batches.iter().chain(&list.screen_batches) {
+            self.atlas.bind_group(batch.page).ok_or(RenderError::PageNotLoaded(batch.page))?;
+            if batch.instances.start > batch.instances.end || batch.instances.end as usize > sprites {
+                return Err(RenderError::BadBatch);
+            }
+        }
         if sprites > self.upload.capacity {
             self.resize_upload(sprites.next_power_of_two().min(self.sprite_limit).max(sprites))?;
         }

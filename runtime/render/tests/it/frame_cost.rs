@@ -86,3 +86,12 @@ fn a_new_pack_uploads_only_the_pages_that_changed() {
         assert_eq!(rows[0], [BLUE, BLUE, BLUE, RED]);
     });
 }
+
+#[test]
+fn a_batch_that_reaches_past_the_instances_is_an_error_and_not_a_fault_of_the_gpu() {
+    on_each_backend(|_, renderer| {
+        let mut list = crowd(3);
+        list.instances.pop();
+        assert_eq!(renderer.picture(&list, UVec2::ONE), Err(RenderError::BadBatch));
+    });
+}
