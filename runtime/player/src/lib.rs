@@ -1,1 +1,26 @@
-//! The Tickloft player: frame loop, input, link and life cycle.
+//! The Tickloft player: the one frame loop behind the desktop window, the phone, `bench` and the editor.
+//!
+//! - [`Player`] runs and measures frames, and draws them on a [`Canvas`] if it is given one.
+//! - [`App`] is the life cycle round it. A platform only feeds it [`Event`]s.
+//! - [`Timings`] keeps measured frames, from a player at hand or over the link, and sums them up.
+
+mod app;
+mod auto_quality;
+mod canvas;
+#[cfg(feature = "desktop")]
+pub mod desktop;
+mod error;
+#[cfg(feature = "link")]
+pub mod link;
+mod log;
+mod meter;
+mod player;
+mod timings;
+
+pub use app::{App, Event, Window};
+pub use canvas::Canvas;
+#[cfg(feature = "desktop")]
+pub use desktop::main;
+pub use error::PlayerError;
+pub use player::{Advance, Player, Shown};
+pub use timings::{LineReport, PoolReport, Report, Spread, Timings};

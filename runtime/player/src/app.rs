@@ -1,0 +1,304 @@
+//! The life cycle: when a player has a window, when it draws, and when its time runs.
+//!
+//! There is no platform in here. Android and the desktop both turn what they hear into [`Event`]s, which
+//! may come in any order.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use glam::UVec2;
+use tickloft_render::{Gpu, RenderError};
+use tickloft_shared::alloc::graphics;
+use tickloft_shared::game::Quality;
+use tickloft_shared::link::DisplayInfo;
+use tickloft_sim::InputEvent;
+use wgpu::Backends;
+use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
+
+use crate::auto_quality::AutoQuality;
+use crate::{Advance, Canvas, Player, PlayerError};
+
+/// A display takes a moment to change its rate, so it is asked again after this many frames.
+const RATE_SETTLES: u32 = 60;
+/// A back end is given up after this many failures with no good stretch of frames between them.
+const TRIES: u32 = 2;
+const GOOD_STRETCH: u32 = 600;
+
+/// A window of the platform.
+pub trait Window: HasWindowHandle + HasDisplayHandle + std::fmt::Debug + Send + Sync {
+    /// Asks the display for its best refresh rate, and returns the rate that it asked for.
+    fn request_rate(&self) -> Option<f32> {
+        None
+    }
+
+    /// The rate that the display runs at.
+    fn refresh_rate(&self) -> Option<f32> {
+        None
+    }
+}
+
+#[derive(Debug)]
+pub enum Event {
+    /// The app has come to the foreground. It starts in the background.
+    Resume,
+    Pause,
+    Focus(bool),
+    /// With its size in pixels.
+    WindowGained(Arc<dyn Window>, UVec2),
+    /// The window is no longer used once this has been handled.
+    WindowLost,
+    Resized(UVec2),
+    /// Pixels that the system covers at the left, top, right and bottom.
+    Insets([u32; 4]),
+    Input(InputEvent),
+    /// Every later event is ignored.
+    Destroy,
+}
+
+/// A player and the window that it may have.
+pub struct App {
+    player: Player,
+    /// Outlives each window, so that coming back loads nothing.
+    graphics: Option<(Canvas, Gpu)>,
+    window: Option<Arc<dyn Window>>,
+    backends: Backends,
+    size: UVec2,
+    resumed: bool,
+    focused: bool,
+    destroyed: bool,
+    holds_unfocused: bool,
+    benchmark: bool,
+    /// When the last frame began, if the game's time has run ever since.
+    last_frame: Option<Instant>,
+    asked_hz: Option<f32>,
+    /// Frames since the window was attached or resized.
+    frames_shown: u32,
+    failures: u32,
+    auto_quality: AutoQuality,
+}
+
+impl App {
+    /// `backends` are the ones that it may try: Vulkan or the platform's own first, and then GL.
+    pub fn new(player: Player, backends: Backends) -> Self {
+        Self {
+            player,
+            graphics: None,
+            window: None,
+            backends,
+            size: UVec2::ZERO,
+            resumed: false,
+            focused: true,
+            destroyed: false,
+            holds_unfocused: cfg!(target_os = "android"),
+            benchmark: false,
+            last_frame: None,
+            asked_hz: None,
+            frames_shown: 0,
+            failures: 0,
+            auto_quality: AutoQuality::default(),
+        }
+    }
+
+    /// Whether the game stands still without the focus, as under a phone's notification shade. By default
+    /// it does on Android, and not on a desktop, where the studio is often in front.
+    pub fn holding_unfocused(self, holds_unfocused: bool) -> Self {
+        Self { holds_unfocused, ..self }
+    }
+
+    /// Runs one step a frame at a fixed quality, and does not wait for the display.
+    pub fn for_benchmark(self) -> Self {
+        Self { benchmark: true, ..self }
+    }
+
+    pub fn is_benchmark(&self) -> bool {
+        self.benchmark
+    }
+
+    pub fn player(&self) -> &Player {
+        &self.player
+    }
+
+    pub fn player_mut(&mut self) -> &mut Player {
+        &mut self.player
+    }
+
+    pub fn destroyed(&self) -> bool {
+        self.destroyed
+    }
+
+    /// While this is false, the platform should sleep until its next event.
+    pub fn wants_frame(&self) -> bool {
+        self.resumed && self.window.is_some() && self.size.min_element() > 0
+    }
+
+    fn is_playing(&self) -> bool {
+        self.wants_frame() && (self.focused || !self.holds_unfocused)
+    }
+
+    pub fn event(&mut self, event: Event) -> Result<(), PlayerError> {
+        if self.destroyed {
+            return Ok(());
+        }
+        let was_playing = self.is_playing();
+        match event {
+            Event::Resume => self.resumed = true,
+            Event::Pause => self.resumed = false,
+            Event::Focus(focused) => {
+                self.focused = focused;
+                if !focused {
+                    self.player.input(InputEvent::ReleaseAll);
+                }
+            }
+            Event::WindowGained(window, size) => {
+                self.lose_window();
+                self.asked_hz = window.request_rate();
+                (self.window, self.size) = (Some(window), size);
+            }
+            Event::WindowLost => self.lose_window(),
+            Event::Resized(size) if size == self.size => {}
+            Event::Resized(size) => {
+                self.size = size;
+                if let Some((canvas, _)) = self.graphics.as_mut().filter(|_| size.min_element() > 0) {
+                    canvas.resize(size)?;
+                }
+                self.frames_shown = 0;
+            }
+            Event::Insets(insets) => self.player.set_insets(insets),
+            Event::Input(input) if was_playing => self.player.input(input),
+            // A finger that came down now might never be heard to lift.
+            Event::Input(_) => {}
+            Event::Destroy => {
+                self.lose_window();
+                (self.graphics, self.destroyed) = (None, true);
+            }
+        }
+        if was_playing && !self.is_playing() {
+            self.suspend();
+        }
+        Ok(())
+    }
+
+    /// Runs and draws a frame that begins at `now`. It does nothing unless a frame is wanted.
+    pub fn frame(&mut self, now: Instant) -> Result<(), PlayerError> {
+        if !self.wants_frame() {
+            return Ok(());
+        }
+        match self.try_frame(now) {
+            Err(PlayerError::Render(RenderError::Device(why))) => self.recover(why),
+            result => result,
+        }
+    }
+
+    fn try_frame(&mut self, now: Instant) -> Result<(), PlayerError> {
+        if self.graphics.as_ref().is_none_or(|(canvas, _)| canvas.is_lost()) {
+            self.attach()?;
+        }
+        if self.frames_shown == 0 {
+            self.report_display();
+        } else if self.frames_shown == RATE_SETTLES {
+            self.player.set_granted_hz(self.granted_hz());
+        }
+        let last = self.last_frame;
+        self.last_frame = self.is_playing().then_some(now);
+        let seconds = last.map_or(0.0, |last| now.saturating_duration_since(last).as_secs_f64());
+        let advance = if self.benchmark { Advance::Step } else { Advance::Seconds(seconds) };
+        let Some((canvas, gpu)) = &mut self.graphics else { return Ok(()) };
+        let result = self.player.frame(advance, Some(canvas));
+        gpu.check()?;
+        result?;
+
+        self.frames_shown = self.frames_shown.saturating_add(1);
+        if self.frames_shown == GOOD_STRETCH {
+            self.failures = 0;
+        }
+        if last.is_some() && !self.benchmark {
+            self.judge_quality(seconds);
+        }
+        Ok(())
+    }
+
+    /// Puts a surface on the window, opening the GPU if there is none that can draw to it.
+    fn attach(&mut self) -> Result<(), RenderError> {
+        let Some(window) = self.window.clone() else { return Ok(()) };
+        (self.frames_shown, self.last_frame) = (0, None);
+        if let Some((canvas, gpu)) = &mut self.graphics
+            && let Ok(surface) = gpu.instance.create_surface(window.clone())
+            && canvas.attach(gpu, surface, self.size, !self.benchmark)
+        {
+            return gpu.check();
+        }
+        self.graphics = None;
+        let (gpu, surface) = Gpu::for_window(self.backends, window)?;
+        let canvas = Canvas::for_surface(&gpu, &surface);
+        let (canvas, gpu) = self.graphics.insert((canvas, gpu));
+        if !canvas.attach(gpu, surface, self.size, !self.benchmark) {
+            return Err(RenderError::Device("it cannot draw to the window".into()));
+        }
+        gpu.check()
+    }
+
+    /// The next frame opens the GPU afresh, on the next back end if this one keeps failing.
+    fn recover(&mut self, why: String) -> Result<(), PlayerError> {
+        let Some((_, gpu)) = self.graphics.take() else { return Err(RenderError::Device(why).into()) };
+        self.failures += 1;
+        if self.failures >= TRIES {
+            let failed = Backends::from(gpu.adapter.get_info().backend);
+            self.backends -= failed;
+            self.failures = 0;
+            if failed == Backends::GL || !self.backends.contains(Backends::GL) {
+                return Err(RenderError::Device(why).into());
+            }
+        }
+        self.player.warn(format_args!("{} failed, so drawing starts again: {why}", gpu.name()));
+        Ok(())
+    }
+
+    fn granted_hz(&self) -> Option<f32> {
+        let window = self.window.as_ref()?;
+        graphics(|| window.refresh_rate()).filter(|hz| hz.is_finite() && *hz >= 1.0)
+    }
+
+    fn report_display(&mut self) {
+        let Some((canvas, gpu)) = &self.graphics else { return };
+        self.player.set_display(DisplayInfo {
+            gpu: gpu.name(),
+            size: canvas.size().into(),
+            asked_hz: self.asked_hz,
+            granted_hz: self.granted_hz(),
+        });
+    }
+
+    fn judge_quality(&mut self, seconds: f64) {
+        let game = self.player.game();
+        let lower = match game.quality() {
+            _ if !game.pack().settings().auto_quality => return,
+            Quality::High => Quality::Medium,
+            Quality::Medium => Quality::Low,
+            Quality::Low => return,
+        };
+        let display_hz = self.player.timings().display().and_then(|display| display.granted_hz);
+        if self.auto_quality.too_slow(seconds, display_hz) {
+            self.player.game_mut().set_quality(lower);
+            self.player.warn(format_args!(
+                "frames are running long, so the quality is now {lower:?}; `auto_quality: false` stops this"
+            ));
+        }
+    }
+
+    fn lose_window(&mut self) {
+        if let Some((canvas, _)) = &mut self.graphics {
+            canvas.detach();
+        }
+        if self.window.take().is_some() {
+            self.suspend();
+        }
+    }
+
+    /// Banks no time until the next frame, and lifts every finger and key.
+    fn suspend(&mut self) {
+        self.last_frame = None;
+        self.auto_quality = AutoQuality::default();
+        self.player.interrupt();
+        self.player.input(InputEvent::ReleaseAll);
+    }
+}

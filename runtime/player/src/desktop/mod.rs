@@ -1,0 +1,126 @@
+//! The desktop player: plays a pack in a window, or with none.
+
+mod gamepads;
+mod keys;
+mod window;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use clap::Parser;
+use tickloft_render::Gpu;
+use tickloft_shared::ids::SceneId;
+use tickloft_shared::pack::Pack;
+use tickloft_sim::{Options, Plugin};
+pub use window::{WindowSize, open_window};
+
+use crate::{Advance, App, Player, PlayerError};
+
+/// Plays a Tickloft pack
+#[derive(Parser)]
+#[command(name = "tickloft-player", version)]
+pub struct Args {
+    /// The pack file [default: game.pack beside this program]
+    pack: Option<PathBuf>,
+    /// The scene to start in [default: the game's first]
+    #[arg(long)]
+    scene: Option<String>,
+    /// The seed of the game's random numbers
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Serve timings on 127.0.0.1:PORT[/TOKEN] (port 0 picks one) or on the abstract socket @NAME
+    #[cfg(feature = "link")]
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<crate::link::Address>,
+    #[command(flatten)]
+    session: Session,
+}
+
+/// How a game is shown, and for how long.
+#[derive(clap::Args)]
+pub struct Session {
+    /// Play in real time without drawing
+    #[arg(long)]
+    no_window: bool,
+    /// Quit after this many frames
+    #[arg(long, value_name = "N")]
+    frames: Option<u64>,
+}
+
+/// Runs the desktop player with the given Rust plugins.
+pub fn main(plugins: &[Plugin]) -> ExitCode {
+    match Args::parse().run(plugins) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            let _ = writeln!(std::io::stderr(), "error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+impl Args {
+    pub fn run(self, plugins: &[Plugin]) -> Result<(), PlayerError> {
+        let beside = || std::env::current_exe().unwrap_or_default().with_file_name("game.pack");
+        let path = self.pack.unwrap_or_else(beside);
+        let failed =
+            |why: &dyn std::fmt::Display| PlayerError::Platform(format!("{}: {why}", path.display()));
+        let pack = Pack::from_bytes(&std::fs::read(&path).map_err(|error| failed(&error))?);
+        let pack = pack.map_err(|error| failed(&error))?;
+        let scene = self.scene.map(|name| find_scene(&pack, &name)).transpose()?;
+        let options = Options { scene, seed: self.seed, plugins: plugins.to_vec() };
+        let player = Player::new(Arc::new(pack), options)?;
+        #[cfg(feature = "link")]
+        let player = match &self.listen {
+            Some(address) => listening(player, address)?,
+            None => player,
+        };
+        self.session.play(player)
+    }
+}
+
+/// Serves the player's timings on `address`, and says on standard error how to read them.
+#[cfg(feature = "link")]
+pub fn listening(mut player: Player, address: &crate::link::Address) -> Result<Player, PlayerError> {
+    let server = crate::link::Server::bind(address)?;
+    let _ = writeln!(std::io::stderr(), "For its timings: tickloft stats --connect {}", server.address());
+    player.serve(server);
+    Ok(player)
+}
+
+/// The scene of that name, or an error that lists the ones there are.
+pub fn find_scene(pack: &Pack, name: &str) -> Result<SceneId, PlayerError> {
+    pack.scene_named(name).ok_or_else(|| {
+        let names: Vec<_> = pack.scenes.iter().map(|scene| scene.name.as_str()).collect();
+        PlayerError::Platform(format!(
+            "there is no scene called \"{name}\"; choose from: {}",
+            names.join(", ")
+        ))
+    })
+}
+
+impl Session {
+    /// Plays until the window is closed or the frames are up.
+    pub fn play(&self, mut player: Player) -> Result<(), PlayerError> {
+        let frames = self.frames.unwrap_or(u64::MAX);
+        if !self.no_window {
+            return open_window(
+                &mut App::new(player, Gpu::backends_from_env()),
+                WindowSize::Comfortable,
+                frames,
+            );
+        }
+        let step = Duration::from_secs_f64(player.game().step_seconds());
+        let (mut last, mut due) = (Instant::now(), Instant::now());
+        while player.frames() < frames {
+            due = (due + step).max(Instant::now());
+            std::thread::sleep(due.saturating_duration_since(Instant::now()));
+            let now = Instant::now();
+            player.frame(Advance::Seconds((now - last).as_secs_f64()), None)?;
+            last = now;
+        }
+        Ok(())
+    }
+}

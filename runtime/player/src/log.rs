@@ -1,0 +1,117 @@
+//! Carries warnings off the game thread, through a fixed ring, so that writing one never stalls a frame.
+
+use std::fmt::{self, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::{self, JoinHandle};
+
+use rtrb::{Producer, RingBuffer};
+
+use crate::PlayerError;
+
+pub(crate) const LINE_BYTES: usize = 512;
+const RING_LINES: usize = 64;
+
+/// A line of text on the stack. What does not fit is cut off.
+#[derive(Clone, Copy)]
+pub(crate) struct Text {
+    bytes: [u8; LINE_BYTES],
+    len: usize,
+}
+
+impl Text {
+    pub fn new(text: impl fmt::Display) -> Self {
+        let mut line = Self { bytes: [0; LINE_BYTES], len: 0 };
+        // An error only means that the line is full.
+        let _ = write!(line, "{text}");
+        line
+    }
+
+    pub fn as_str(&self) -> &str {
+        str::from_utf8(&self.bytes[..self.len]).unwrap_or_default()
+    }
+}
+
+impl Write for Text {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        let fits = text.floor_char_boundary(LINE_BYTES - self.len);
+        self.bytes[self.len..][..fits].copy_from_slice(&text.as_bytes()[..fits]);
+        self.len += fits;
+        if fits == text.len() { Ok(()) } else { Err(fmt::Error) }
+    }
+}
+
+type Sink = Box<dyn Fn(&str) + Send>;
+
+pub(crate) struct Log {
+    ring: Producer<Text>,
+    sink: Arc<std::sync::Mutex<Sink>>,
+    stop: Arc<AtomicBool>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Log {
+    /// Writes to standard error until it is given another sink.
+    pub fn start() -> Result<Self, PlayerError> {
+        let to_stderr: Sink = Box::new(|line| {
+            let _ = std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("warning: {line}\n"));
+        });
+        let (ring, mut lines) = RingBuffer::<Text>::new(RING_LINES);
+        let (sink, stop) = (Arc::new(std::sync::Mutex::new(to_stderr)), Arc::new(AtomicBool::new(false)));
+        let (their_sink, stopping) = (sink.clone(), stop.clone());
+        let write = move || {
+            loop {
+                let last_round = stopping.load(Ordering::Acquire);
+                while let (Ok(line), Ok(sink)) = (lines.pop(), their_sink.lock()) {
+                    sink(line.as_str());
+                }
+                if last_round {
+                    return;
+                }
+                thread::park();
+            }
+        };
+        let thread = thread::Builder::new()
+            .name("tickloft-log".into())
+            .spawn(write)
+            .map_err(|error| PlayerError::Platform(format!("cannot start the log's thread: {error}")))?;
+        Ok(Self { ring, sink, stop, thread: Some(thread) })
+    }
+
+    pub fn set_sink(&self, sink: Sink) {
+        if let Ok(mut current) = self.sink.lock() {
+            *current = sink;
+        }
+    }
+
+    /// False if the ring is full.
+    pub fn send(&mut self, line: Text) -> bool {
+        let sent = self.ring.push(line).is_ok();
+        if let Some(thread) = &self.thread {
+            thread.thread().unpark();
+        }
+        sent
+    }
+}
+
+/// Waits for what is still in the ring, so that a short run loses no warning.
+impl Drop for Log {
+    fn drop(&mut self) {
+        self.stop.store(true, Ordering::Release);
+        if let Some(thread) = self.thread.take() {
+            thread.thread().unpark();
+            let _ = thread.join();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_line_is_cut_between_characters() {
+        let line = Text::new(format_args!("a{}", "é".repeat(LINE_BYTES)));
+        assert_eq!(line.as_str(), format!("a{}", "é".repeat(LINE_BYTES / 2 - 1)));
+    }
+}
