@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use tickloft_project::{Catalog, Existing, Imported, Project};
+use tickloft_project::{Existing, Imported, Project};
 
 use super::{Context, Outcome};
 
@@ -24,7 +24,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Outcome {
-    let mut project = Project::open(&args.project, Catalog::default())?;
+    let mut project = Project::open(&args.project, context.catalog())?;
     let existing = if args.replace { Existing::Replace } else { Existing::Keep };
     let Imported { atlas, frames, warnings } =
         project.import_and_save(&args.files, args.atlas.as_deref(), existing)?;

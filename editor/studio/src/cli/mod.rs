@@ -1,9 +1,18 @@
 //! The command line: one file for each command.
 
+mod bench;
 mod check;
+mod file;
+mod game;
 mod import;
 mod new;
 mod output;
+mod play;
+mod report;
+mod run;
+mod shot;
+mod stats;
+mod trace;
 
 use std::process::ExitCode;
 
@@ -33,6 +42,11 @@ commands! {
     New => new,
     Check => check,
     Import => import,
+    Run => run,
+    Play => play,
+    Shot => shot,
+    Bench => bench,
+    Stats => stats,
 }
 
 /// A 2D game studio for action games on Android phones.
@@ -47,7 +61,7 @@ struct Cli {
 }
 
 /// Runs the studio with the given Rust plugins.
-pub fn main(plugins: &[()]) -> ExitCode {
+pub fn main(plugins: &[tickloft_sim::Plugin]) -> ExitCode {
     let cli = Cli::parse();
     let context = Context::new(cli.json, plugins);
     let outcome = match cli.command {

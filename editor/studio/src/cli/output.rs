@@ -4,9 +4,13 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+
+use tickloft_project::{Baked, Baker, Catalog, Keep, Project};
+use tickloft_sim::Plugin;
 
 pub(crate) type Outcome = Result<(), Failure>;
 
@@ -30,14 +34,27 @@ impl<E: Display> From<E> for Failure {
 pub(crate) struct Context {
     /// Standard output must be one JSON object.
     pub json: bool,
-    pub plugins: Vec<()>,
+    pub plugins: Vec<Plugin>,
     printed_json: AtomicBool,
     write_error: OnceLock<io::Error>,
 }
 
 impl Context {
-    pub(super) fn new(json: bool, plugins: &[()]) -> Self {
+    pub(super) fn new(json: bool, plugins: &[Plugin]) -> Self {
         Self { json, plugins: plugins.to_vec(), printed_json: false.into(), write_error: OnceLock::new() }
+    }
+
+    /// The built-in components and the plugins'.
+    pub fn catalog(&self) -> Catalog {
+        let add = |catalog: Catalog, plugin: &Plugin| catalog.with_plugin(plugin.name, plugin.components);
+        self.plugins.iter().fold(Catalog::default(), add)
+    }
+
+    /// Bakes the project in `folder` for a player, and prints its warnings.
+    pub fn bake(&self, folder: &Path) -> Result<Baked, Failure> {
+        let baked = Baker::default().bake(&Project::open(folder, self.catalog())?, Keep::Reached)?;
+        baked.warnings.iter().for_each(|warning| self.note(warning));
+        Ok(baked)
     }
 
     /// Prints the command's result on standard output, once: `json` with `--json`, and otherwise `text`.

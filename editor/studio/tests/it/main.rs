@@ -1,6 +1,7 @@
 //! The studio, driven as its users drive it.
 
 mod command_line;
+mod playing;
 mod projects;
 
 use std::process::{Command, Output};

@@ -1,0 +1,113 @@
+//! The summary that `bench` and `stats` print, as text and as JSON.
+
+use std::fmt;
+
+use serde_json::{Value, json};
+use tickloft_player::{Report, Spread, Timings};
+
+use super::Context;
+
+/// Every frame is kept until the end, at a few hundred bytes each.
+pub(super) fn frame_count() -> clap::builder::RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(1..=1_000_000)
+}
+
+/// Names come from a project or over the link, and must not steer the terminal.
+pub(super) fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+pub(super) fn print(timings: &Timings, context: &Context) {
+    let report = timings.report();
+    context.result(to_json(timings, &report), fmt::from_fn(|f| write_text(f, timings, &report)));
+}
+
+fn to_json(timings: &Timings, report: &Report) -> Value {
+    let spread = |Spread { mean, p50, p95, p99, p999, max }| json!({ "mean": mean, "p50": p50, "p95": p95, "p99": p99, "p999": p999, "max": max });
+    let lines = report.lines.iter().map(|line| {
+        json!({ "name": line.name, "mean_ms": line.mean_ms, "p99_ms": line.p99_ms, "share": line.share })
+    });
+    let pools = report.pools.iter().map(|pool| {
+        json!({
+            "name": pool.name, "capacity": pool.capacity, "peak": pool.peak,
+            "overflows": pool.overflows, "bytes": pool.bytes,
+        })
+    });
+    let display = timings.display().map(|display| {
+        json!({
+            "gpu": display.gpu, "size": display.size,
+            "asked_hz": display.asked_hz, "granted_hz": display.granted_hz,
+        })
+    });
+    json!({
+        "game": timings.scene().game,
+        "scene": timings.scene().scene,
+        "display": display,
+        "frames": report.frames,
+        "dropped": report.dropped,
+        "fps": report.fps,
+        "frame_ms": spread(report.frame_ms),
+        "cpu_ms": spread(report.cpu_ms),
+        "lines": lines.collect::<Value>(),
+        "allocations": { "engine": report.allocations.engine, "graphics": report.allocations.graphics },
+        "draw_calls": report.draw_calls,
+        "sprites": report.sprites,
+        "uploaded_bytes": report.uploaded_bytes,
+        "pools": pools.collect::<Value>(),
+    })
+}
+
+fn write_text(f: &mut fmt::Formatter<'_>, timings: &Timings, report: &Report) -> fmt::Result {
+    let (game, scene) = (printable(&timings.scene().game), printable(&timings.scene().scene));
+    write!(f, "{game}, scene {scene}: {} frames at {:.0} a second", report.frames, report.fps)?;
+    if report.dropped > 0 {
+        write!(f, " ({} more were lost on the link)", report.dropped)?;
+    }
+    if let Some(display) = timings.display() {
+        write!(f, "\n{}, {}×{}", printable(&display.gpu), display.size[0], display.size[1])?;
+        if let Some(hz) = display.granted_hz {
+            write!(f, " at {hz:.0} Hz")?;
+        }
+        if let Some(hz) = display.asked_hz {
+            write!(f, " (asked for {hz:.0} Hz)")?;
+        }
+    }
+
+    let names = report.lines.iter().map(|line| &line.name).chain(report.pools.iter().map(|pool| &pool.name));
+    let width = names.map(|name| name.chars().count()).max().unwrap_or(0).clamp(12, 40);
+    let row = |f: &mut fmt::Formatter<'_>, name: &str, cells: &[String]| {
+        write!(f, "\n{:width$}", printable(name))?;
+        cells.iter().try_for_each(|cell| write!(f, " {cell:>9}"))
+    };
+    let heading = |f: &mut fmt::Formatter<'_>, name, titles: &[&str]| {
+        writeln!(f)?;
+        row(f, name, &titles.iter().map(|&title| title.to_owned()).collect::<Vec<_>>())
+    };
+    let ms = |ms: f64| format!("{ms:.3}");
+
+    heading(f, "ms", &["mean", "p50", "p95", "p99", "p99.9", "max"])?;
+    for (name, Spread { mean, p50, p95, p99, p999, max }) in
+        [("frame", report.frame_ms), ("CPU", report.cpu_ms)]
+    {
+        row(f, name, &[mean, p50, p95, p99, p999, max].map(ms))?;
+    }
+    heading(f, "line", &["mean ms", "p99 ms", "share"])?;
+    for line in report.lines.iter().filter(|line| line.mean_ms > 0.0) {
+        row(f, &line.name, &[ms(line.mean_ms), ms(line.p99_ms), format!("{:.1}%", line.share * 100.0)])?;
+    }
+    heading(f, "pool", &["capacity", "peak", "overflows"])?;
+    for pool in &report.pools {
+        row(f, &pool.name, &[pool.capacity.to_string(), pool.peak.to_string(), pool.overflows.to_string()])?;
+    }
+
+    write!(f, "\n\nMost in a frame: sprites {}, draw calls {}", report.sprites, report.draw_calls)?;
+    if report.uploaded_bytes > 0 {
+        write!(f, ", bytes uploaded {}", report.uploaded_bytes)?;
+    }
+    let allocations = report.allocations;
+    write!(f, "\nAllocations: engine {}, graphics {}", allocations.engine, allocations.graphics)?;
+    if allocations.graphics > 0 {
+        write!(f, " ({:.0} a frame)", allocations.graphics as f64 / report.frames as f64)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,129 @@
+//! `tickloft shot`: renders a scene to a PNG with no window.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use glam::{UVec2, Vec2};
+use tickloft_player::{Advance, Player};
+use tickloft_render::{FORMAT, Gpu, Renderer};
+use tickloft_shared::draw::View;
+use tickloft_sim::{Game, Screen, ToolView};
+
+use super::file::OutputFile;
+use super::game::GameArgs;
+use super::{Context, Failure, Outcome};
+
+/// A whole scene is drawn and compressed in bands of about this many pixels, so any size fits in memory.
+const BAND_PIXELS: u32 = 1 << 24;
+/// Few programs open a PNG with a longer side.
+const MAX_WHOLE_SIDE: f32 = 1_000_000.0;
+const MAX_SCREEN_SIDE: u32 = 16_384;
+
+/// Render a scene to a PNG, with no window
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// Run this many steps first
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    tick: u64,
+    /// The scene's whole extent at 1:1, on a transparent background, with no HUD or effects
+    #[arg(long)]
+    whole: bool,
+    /// Only the tile maps
+    #[arg(long)]
+    no_entities: bool,
+    /// The screen to show it on, such as 2400x1080 [default: the project's view]
+    #[arg(long, value_name = "WxH", value_parser = parse_size, conflicts_with = "whole")]
+    size: Option<UVec2>,
+    /// The file to write
+    #[arg(short, long, value_name = "PNG")]
+    output: PathBuf,
+}
+
+fn parse_size(text: &str) -> Result<UVec2, String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SCREEN_SIDE).contains(side));
+    text.split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)))
+        .ok_or_else(|| format!("expected a size such as 1280x720, with sides from 1 to {MAX_SCREEN_SIDE}"))
+}
+
+pub(super) fn run(args: Args, context: &Context) -> Outcome {
+    let mut player = args.game.start(context)?;
+    let file = OutputFile::create(&args.output)?;
+    let screen = args.size.unwrap_or(player.game().pack().settings().view.round().as_uvec2());
+    player.game_mut().set_screen(Screen { size: screen, insets: [0; 4] });
+    advance(&mut player, args.tick)?;
+    let game = player.game_mut();
+
+    let gpu = Gpu::headless(Gpu::backends_from_env())?;
+    let mut renderer = Renderer::new(&gpu.device, &gpu.queue, FORMAT);
+    let pack = game.pack().clone();
+    let scene = &pack.scenes[game.scene().index()];
+    renderer.load(&pack, &scene.pages)?;
+
+    let entities = !args.no_entities;
+    let (origin, size) = if args.whole { extent(game, entities)? } else { (Vec2::ZERO, screen) };
+    file.write(|out| {
+        let mut png = png::Encoder::new(out, size.x, size.y);
+        png.set_color(png::ColorType::Rgba);
+        png.set_compression(png::Compression::Fast);
+        let mut png = png.write_header()?;
+        let mut rows = png.stream_writer()?;
+        if args.whole {
+            let band = (BAND_PIXELS / size.x).clamp(1, 2048);
+            for top in (0..size.y).step_by(band as usize) {
+                let target = UVec2::new(size.x, band.min(size.y - top));
+                let center = origin + Vec2::new(0.0, top as f32) + target.as_vec2() / 2.0;
+                let view = View { center, size: target.as_vec2() };
+                let list = game.draw_view(ToolView { view, target, entities, background: false });
+                rows.write_all(&renderer.picture(list, target)?)?;
+            }
+        } else if entities {
+            rows.write_all(&renderer.picture(game.draw_list(), size)?)?;
+        } else {
+            let (viewport, view) = (game.draw_list().viewport, game.camera_view());
+            let mut list =
+                game.draw_view(ToolView { view, target: viewport.size, entities, background: true }).clone();
+            list.viewport = viewport;
+            rows.write_all(&renderer.picture(&list, size)?)?;
+        }
+        rows.finish()?;
+        png.finish()?;
+        Ok(gpu.check()?)
+    })?;
+
+    let path = args.output.display().to_string();
+    let json = serde_json::json!({
+        "file": path, "scene": scene.name, "width": size.x, "height": size.y, "origin": args.whole.then_some([origin.x, origin.y]),
+    });
+    context.result(json, format_args!("Wrote {path}: scene {}, {}×{}", scene.name, size.x, size.y));
+    Ok(())
+}
+
+/// Leaves the game drawn as it stands after `steps`, which carry on through changes of scene.
+fn advance(player: &mut Player, steps: u64) -> Outcome {
+    if steps == 0 {
+        player.game_mut().frame(0.0, &mut ());
+    }
+    while player.frames() < steps {
+        player.frame(Advance::Step, None)?;
+    }
+    Ok(())
+}
+
+/// The top left corner and the size, in whole pixels.
+fn extent(game: &mut Game, entities: bool) -> Result<(Vec2, UVec2), Failure> {
+    let Some((min, max)) = game.extent(entities) else {
+        let what = if entities { "tile maps or sprites" } else { "tile maps" };
+        return Err(format!("the scene has no {what} to draw; leave out --whole to see its view").into());
+    };
+    let (min, size) = (min.floor(), (max.ceil() - min.floor()).max(Vec2::ONE));
+    if !size.cmple(Vec2::splat(MAX_WHOLE_SIDE)).all() {
+        return Err(Failure::Problem(format!(
+            "the scene reaches from {min} to {max}, and a picture's side is at most {MAX_WHOLE_SIDE} px; \
+             look for an entity far from the rest"
+        )));
+    }
+    Ok((min, size.as_uvec2()))
+}
