@@ -15,6 +15,11 @@ pub use wire::{
 use crate::alloc::Counts;
 use crate::game::{Policy, Quality};
 
+/// The abstract Unix socket on which the debug app with this id listens.
+pub fn phone_socket(app_id: &str) -> String {
+    format!("tickloft.{app_id}")
+}
+
 /// Borrowed when it is sent, so that the game thread can encode one without allocating.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Message<'a> {

@@ -1,0 +1,128 @@
+//! Turns Android's touches, keys and gamepads into the game's input.
+
+use android_activity::input::{
+    self, Axis, KeyAction, KeyEvent, Keycode, MotionAction, MotionEvent, Pointer, Source,
+};
+use android_activity::{AndroidApp, InputStatus};
+use glam::Vec2;
+use tickloft_player::{App, Event, PlayerError};
+use tickloft_shared::alloc::graphics;
+use tickloft_shared::game::{Button, Settings, Stick};
+use tickloft_sim::{InputEvent, PointerPhase};
+
+/// Buttons that gamepads report as axes, with the direction in which each is pressed.
+const AXIS_BUTTONS: [(Button, &[Axis], f32); 6] = [
+    (Button::PadLeft, &[Axis::HatX], -1.0),
+    (Button::PadRight, &[Axis::HatX], 1.0),
+    (Button::PadUp, &[Axis::HatY], -1.0),
+    (Button::PadDown, &[Axis::HatY], 1.0),
+    (Button::PadLeftTrigger, &[Axis::Ltrigger, Axis::Brake], 1.0),
+    (Button::PadRightTrigger, &[Axis::Rtrigger, Axis::Gas], 1.0),
+];
+
+pub struct Controls {
+    /// Otherwise Back is left to Android, which leaves the game.
+    game_uses_back: bool,
+    /// For each of `AXIS_BUTTONS`.
+    held: [bool; AXIS_BUTTONS.len()],
+}
+
+impl Controls {
+    pub fn new(settings: &Settings) -> Self {
+        let game_uses_back = settings.actions.iter().any(|action| action.buttons.contains(&Button::Back));
+        Self { game_uses_back, held: Default::default() }
+    }
+
+    /// Empties the queue even after an error: Android reports an app that leaves input unanswered as hung.
+    pub fn read(&mut self, android: &AndroidApp, app: &mut App) -> Result<(), PlayerError> {
+        let mut events = graphics(|| android.input_events_iter())
+            .map_err(|error| PlayerError::Platform(format!("cannot read input: {error}")))?;
+        let mut outcome = Ok(());
+        let mut send = |input| {
+            if outcome.is_ok() {
+                outcome = app.event(Event::Input(input));
+            }
+        };
+        while events.next(|event| match event {
+            input::InputEvent::MotionEvent(motion) if motion.source().is_pointer_class() => {
+                touch(motion, &mut send)
+            }
+            input::InputEvent::MotionEvent(motion) if motion.source().is_joystick_class() => {
+                self.pad(motion, &mut send)
+            }
+            input::InputEvent::KeyEvent(key) => self.key(key, &mut send),
+            _ => InputStatus::Unhandled,
+        }) {}
+        outcome
+    }
+
+    fn pad(&mut self, motion: &MotionEvent<'_>, mut send: impl FnMut(InputEvent)) -> InputStatus {
+        let Some(pad) = motion.pointers().next() else { return InputStatus::Unhandled };
+        for (stick, x, y) in [(Stick::Left, Axis::X, Axis::Y), (Stick::Right, Axis::Z, Axis::Rz)] {
+            send(InputEvent::Stick { stick, value: Vec2::new(pad.axis_value(x), pad.axis_value(y)) });
+        }
+        for ((button, axes, direction), held) in AXIS_BUTTONS.into_iter().zip(&mut self.held) {
+            let down = axes.iter().any(|&axis| pad.axis_value(axis) * direction > 0.5);
+            if std::mem::replace(held, down) != down {
+                send(InputEvent::Button { button, down });
+            }
+        }
+        InputStatus::Handled
+    }
+
+    /// Keys that the game has no name for, such as volume, stay Android's.
+    fn key(&self, key: &KeyEvent<'_>, mut send: impl FnMut(InputEvent)) -> InputStatus {
+        let gamepad = u32::from(Source::Gamepad);
+        let button = button(key.key_code(), u32::from(key.source()) & gamepad == gamepad);
+        let Some(button) = button.filter(|&button| button != Button::Back || self.game_uses_back) else {
+            return InputStatus::Unhandled;
+        };
+        match key.action() {
+            KeyAction::Down if key.repeat_count() == 0 => send(InputEvent::Button { button, down: true }),
+            KeyAction::Up => send(InputEvent::Button { button, down: false }),
+            _ => {}
+        }
+        InputStatus::Handled
+    }
+}
+
+/// An event lists every finger that is down. A press or a lift concerns one of them, and the rest concern all.
+fn touch(motion: &MotionEvent<'_>, mut send: impl FnMut(InputEvent)) -> InputStatus {
+    let mut report = |finger: Pointer<'_>, phase| {
+        let position = Vec2::new(finger.x(), finger.y());
+        send(InputEvent::Pointer { id: finger.pointer_id() as u64, phase, position });
+    };
+    let the_one = || motion.pointer_at_index(motion.pointer_index());
+    match motion.action() {
+        MotionAction::Down | MotionAction::PointerDown => report(the_one(), PointerPhase::Down),
+        MotionAction::Up | MotionAction::PointerUp => report(the_one(), PointerPhase::Up),
+        MotionAction::Move => motion.pointers().for_each(|finger| report(finger, PointerPhase::Move)),
+        MotionAction::Cancel => motion.pointers().for_each(|finger| report(finger, PointerPhase::Cancel)),
+        _ => return InputStatus::Unhandled,
+    }
+    InputStatus::Handled
+}
+
+fn button(key: Keycode, on_gamepad: bool) -> Option<Button> {
+    macro_rules! by_name {
+        ($($same:ident)*; $($($android:ident)|+ $(if $when:ident)? => $ours:ident,)*) => {
+            match key {
+                $(Keycode::$same => Some(Button::$same),)*
+                $($(Keycode::$android)|+ $(if $when)? => Some(Button::$ours),)*
+                _ => None,
+            }
+        };
+    }
+    by_name! {
+        A B C D E F G H I J K L M N O P Q R S T U V W X Y Z Space Enter Escape Tab Back;
+        Keycode0 => Digit0, Keycode1 => Digit1, Keycode2 => Digit2, Keycode3 => Digit3, Keycode4 => Digit4,
+        Keycode5 => Digit5, Keycode6 => Digit6, Keycode7 => Digit7, Keycode8 => Digit8, Keycode9 => Digit9,
+        DpadLeft if on_gamepad => PadLeft, DpadRight if on_gamepad => PadRight,
+        DpadUp if on_gamepad => PadUp, DpadDown if on_gamepad => PadDown,
+        DpadLeft => Left, DpadRight => Right, DpadUp => Up, DpadDown => Down,
+        Del => Backspace, ShiftLeft | ShiftRight => Shift, CtrlLeft | CtrlRight => Control, AltLeft | AltRight => Alt,
+        ButtonA => PadSouth, ButtonB => PadEast, ButtonX => PadWest, ButtonY => PadNorth,
+        ButtonL1 => PadLeftBumper, ButtonR1 => PadRightBumper, ButtonL2 => PadLeftTrigger, ButtonR2 => PadRightTrigger,
+        ButtonSelect => PadSelect, ButtonStart => PadStart,
+    }
+}

@@ -1,0 +1,39 @@
+//! Sends log lines and panics to logcat, under the tag `Tickloft`.
+
+use std::ffi::CString;
+
+use android_activity::ndk_sys::{__android_log_write, android_LogPriority as Priority};
+use log::{Level, LevelFilter, Log, Metadata, Record};
+
+struct Logcat;
+
+/// Does nothing after the first call in a process.
+pub fn install() {
+    if log::set_logger(&Logcat).is_ok() {
+        log::set_max_level(LevelFilter::Info);
+        // Standard error also reaches logcat, but through a thread that an abort would not wait for.
+        std::panic::set_hook(Box::new(|panic| log::error!("{panic}")));
+    }
+}
+
+impl Log for Logcat {
+    fn enabled(&self, metadata: &Metadata<'_>) -> bool {
+        metadata.level() <= Level::Warn || metadata.target().starts_with("tickloft")
+    }
+
+    fn log(&self, record: &Record<'_>) {
+        if !self.enabled(record.metadata()) {
+            return;
+        }
+        let priority = match record.level() {
+            Level::Error => Priority::ANDROID_LOG_ERROR,
+            Level::Warn => Priority::ANDROID_LOG_WARN,
+            _ => Priority::ANDROID_LOG_INFO,
+        };
+        let text = CString::new(record.args().to_string().replace('\0', " ")).unwrap_or_default();
+        // SAFETY: both strings end in NUL and outlive the call.
+        unsafe { __android_log_write(priority.0 as i32, c"Tickloft".as_ptr(), text.as_ptr()) };
+    }
+
+    fn flush(&self) {}
+}
