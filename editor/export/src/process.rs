@@ -88,7 +88,8 @@ pub(crate) fn run(
         }
     }
     output.success = child.0.wait().map_err(Error::file("wait for", &program))?.success();
-    Ok(output)
+    // Ctrl-C ends the program too, which should not be reported as its failure.
+    job.check().map(|()| output)
 }
 
 /// The standard output of a program that is expected to succeed.

@@ -2,14 +2,18 @@
 
 mod bench;
 mod check;
+mod export;
 mod file;
 mod game;
 mod import;
+mod job;
+mod keygen;
 mod new;
 mod output;
 mod play;
 mod report;
 mod run;
+mod run_android;
 mod shot;
 mod stats;
 mod trace;
@@ -47,6 +51,8 @@ commands! {
     Shot => shot,
     Bench => bench,
     Stats => stats,
+    Export => export,
+    Keygen => keygen,
 }
 
 /// A 2D game studio for action games on Android phones.

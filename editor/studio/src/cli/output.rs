@@ -52,7 +52,12 @@ impl Context {
 
     /// Bakes the project in `folder` for a player, and prints its warnings.
     pub fn bake(&self, folder: &Path) -> Result<Baked, Failure> {
-        let baked = Baker::default().bake(&Project::open(folder, self.catalog())?, Keep::Reached)?;
+        self.bake_open(&Project::open(folder, self.catalog())?)
+    }
+
+    /// The same, for a project that is already open.
+    pub fn bake_open(&self, project: &Project) -> Result<Baked, Failure> {
+        let baked = Baker::default().bake(project, Keep::Reached)?;
         baked.warnings.iter().for_each(|warning| self.note(warning));
         Ok(baked)
     }

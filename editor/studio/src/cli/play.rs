@@ -4,6 +4,7 @@ use super::{Context, Outcome};
 
 /// Play a pack that `export pack` made
 #[derive(clap::Args)]
+#[group(skip)]
 pub(super) struct Args {
     #[command(flatten)]
     player: tickloft_player::desktop::Args,

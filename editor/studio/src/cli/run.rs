@@ -1,12 +1,12 @@
-//! `tickloft run`: plays a project in a window.
+//! `tickloft run`: plays a project in a window or on a phone.
 
 use tickloft_player::desktop::{self, Session};
 use tickloft_player::link::Address;
 
 use super::game::GameArgs;
-use super::{Context, Outcome};
+use super::{Context, Outcome, run_android};
 
-/// Play a project in a window
+/// Play a project in a window, or on a phone
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
@@ -14,11 +14,20 @@ pub(super) struct Args {
     /// Serve timings on 127.0.0.1:PORT[/TOKEN] [default: any free port]
     #[arg(long, value_name = "ADDR")]
     listen: Option<Address>,
+    /// Install and start it on a phone, and print its timings
+    #[arg(long, conflicts_with_all = ["listen", "seed", "no_window"])]
+    android: bool,
+    /// Which phone, if several are connected
+    #[arg(long, value_name = "SERIAL", requires = "android")]
+    device: Option<String>,
     #[command(flatten)]
     session: Session,
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Outcome {
+    if args.android {
+        return run_android::run(&args.game, args.device.as_deref(), args.session.frames, context);
+    }
     let player = args.game.start(context)?;
     let player = desktop::listening(player, &args.listen.unwrap_or_else(Address::any_port))?;
     Ok(args.session.play(player)?)

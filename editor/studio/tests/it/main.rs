@@ -1,8 +1,12 @@
 //! The studio, driven as its users drive it.
 
+#[cfg(target_os = "linux")]
+mod android;
 mod command_line;
 mod playing;
 mod projects;
+#[cfg(target_os = "linux")]
+mod stand_in;
 
 use std::process::{Command, Output};
 

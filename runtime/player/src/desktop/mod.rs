@@ -47,7 +47,7 @@ pub struct Session {
     no_window: bool,
     /// Quit after this many frames
     #[arg(long, value_name = "N")]
-    frames: Option<u64>,
+    pub frames: Option<u64>,
 }
 
 /// Runs the desktop player with the given Rust plugins.

@@ -1,0 +1,48 @@
+//! Runs a test again in a process with its own network, process table and home folder.
+//!
+//! An adb server probes local ports, USB and mDNS, and must meet neither a real phone nor the developer's own server.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::{env, thread};
+
+use tickloft_export::{Job, Variant};
+
+const INSIDE: &str = "TICKLOFT_TEST_ISOLATED";
+
+/// Makes `body` the whole of the calling test. Inside it the debug player is cached, keys are thrown away
+/// afterwards, and whatever it starts ends with it.
+pub fn isolated(body: impl FnOnce()) {
+    if is_isolated() {
+        let loopback = Command::new("ip").args(["link", "set", "lo", "up"]).status();
+        assert!(loopback.expect("iproute2, which scripts/test installs").success());
+        return body();
+    }
+    // The first build downloads crates, so it has to happen out here.
+    tickloft_export::player_library(Variant::Debug, &Job::quiet()).unwrap_or_else(|error| panic!("{error}"));
+
+    let test = thread::current().name().expect("the test runner names each thread after its test").to_owned();
+    let (home, real_home) = (tempfile::tempdir().unwrap(), env::home_dir().unwrap());
+    let keep =
+        |variable, usual| (variable, env::var_os(variable).map_or(real_home.join(usual), PathBuf::from));
+    let mut path = env::var_os("PATH").unwrap_or_default();
+    path.push(":/usr/sbin:/sbin");
+
+    let mut command = Command::new("unshare");
+    command.args(["--map-root-user", "--net", "--pid", "--fork", "--kill-child"]);
+    command.arg(env::current_exe().unwrap()).args(["--exact", &test, "--nocapture"]);
+    command.envs([keep("XDG_CACHE_HOME", ".cache"), keep("XAUTHORITY", ".Xauthority")]).env("PATH", path);
+    command.envs(["HOME", "TMPDIR", "TICKLOFT_CONFIG_DIR"].map(|variable| (variable, home.path())));
+    command.envs([(INSIDE, "1"), ("ANDROID_ADB_SERVER_PORT", "15037")]);
+    command.envs(["ADB_MDNS", "ADB_USB", "ADB_EMU"].map(|variable| (variable, "0")));
+    for variable in ["ADB_SERVER_SOCKET", "ANDROID_SERIAL", "TICKLOFT_ADB", "TICKLOFT_RELEASE_KEY"] {
+        command.env_remove(variable);
+    }
+    let output = command.output().expect("unshare, from util-linux");
+    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success() && said.contains(" 1 passed"), "in its own namespaces:\n{said}");
+}
+
+pub(super) fn is_isolated() -> bool {
+    env::var_os(INSIDE).is_some()
+}
