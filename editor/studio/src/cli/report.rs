@@ -84,6 +84,7 @@ fn write_text(f: &mut fmt::Formatter<'_>, timings: &Timings, report: &Report) ->
         row(f, name, &titles.iter().map(|&title| title.to_owned()).collect::<Vec<_>>())
     };
     let ms = |ms: f64| format!("{ms:.3}");
+    let micros = |ms: f64| format!("{:.1}", ms * 1000.0);
 
     heading(f, "ms", &["mean", "p50", "p95", "p99", "p99.9", "max"])?;
     for (name, Spread { mean, p50, p95, p99, p999, max }) in
@@ -91,9 +92,13 @@ fn write_text(f: &mut fmt::Formatter<'_>, timings: &Timings, report: &Report) ->
     {
         row(f, name, &[mean, p50, p95, p99, p999, max].map(ms))?;
     }
-    heading(f, "line", &["mean ms", "p99 ms", "share"])?;
+    heading(f, "line", &["mean µs", "p99 µs", "share"])?;
     for line in report.lines.iter().filter(|line| line.mean_ms > 0.0) {
-        row(f, &line.name, &[ms(line.mean_ms), ms(line.p99_ms), format!("{:.1}%", line.share * 100.0)])?;
+        row(
+            f,
+            &line.name,
+            &[micros(line.mean_ms), micros(line.p99_ms), format!("{:.1}%", line.share * 100.0)],
+        )?;
     }
     heading(f, "pool", &["capacity", "peak", "overflows"])?;
     for pool in &report.pools {
