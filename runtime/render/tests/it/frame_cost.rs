@@ -28,7 +28,9 @@ fn a_frame_allocates_nothing_of_ours_and_no_more_in_wgpu_for_more_sprites() {
         });
         println!("wgpu allocates {few} times a frame");
         assert!(few > 0);
-        assert_eq!(few, many);
+        // wgpu's count moves by one or two with how soon the GPU finishes. One list that grew with the
+        // sprites would add ten.
+        assert!(few.abs_diff(many) <= 4, "{few} for a few sprites, {many} for many");
     });
 }
 
