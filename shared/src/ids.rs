@@ -96,6 +96,10 @@ references! {
     Item ItemId "item" 4096;
     /// A message between rules. A signal exists once something names it.
     Signal SignalId "signal" 4096;
+    /// A file in `sounds/`: an effect or a piece of music.
+    Sound SoundId "sound" 4096;
+    /// A group of sounds with one volume, declared in the project.
+    Bus BusId "bus" 16;
 }
 
 index!(

@@ -5,6 +5,8 @@
 //! - [`pack`]: the baked game, in hashed sections.
 //! - [`draw`]: one frame's sprites, ready for the GPU.
 //! - [`link`]: what a running player tells the studio.
+//! - [`save`]: a saved game.
+//! - [`url`]: which addresses a game may open.
 //! - [`alloc`]: the counting allocator.
 
 pub mod alloc;
@@ -14,7 +16,9 @@ pub mod game;
 pub mod ids;
 pub mod link;
 pub mod pack;
+pub mod save;
 pub mod schema;
+pub mod url;
 
 pub use color::Color;
 pub use glam::Vec2;

@@ -24,6 +24,7 @@ pub mod document;
 mod import;
 mod problem;
 mod project;
+mod sounds;
 mod template;
 mod text;
 pub mod values;

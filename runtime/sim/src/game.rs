@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tickloft_shared::draw::DrawList;
 use tickloft_shared::game::Quality;
-use tickloft_shared::ids::SceneId;
+use tickloft_shared::ids::{SceneId, ValueId};
 use tickloft_shared::pack::Pack;
 
 use crate::clock::{Clock, Owed};
@@ -19,6 +19,7 @@ use crate::present;
 use crate::stage::Stage;
 use crate::state::Run;
 use crate::step::step;
+use crate::systems::values;
 
 /// How to start a game.
 #[derive(Clone, Default)]
@@ -28,6 +29,8 @@ pub struct Options {
     pub seed: u64,
     /// Those that the pack names are installed; the rest are left alone.
     pub plugins: Vec<Plugin>,
+    /// What a save holds, which is input as the seed is. A number that is missing keeps its value's start.
+    pub saved: Vec<(ValueId, Vec<Option<f64>>)>,
 }
 
 /// What happened in one frame.
@@ -90,6 +93,8 @@ pub struct Game {
     registry: Registry,
     /// Game time in the last frame, for hooks.
     seconds: f32,
+    /// The tier that the project's `quality_value` last stood for.
+    pub(crate) chosen_quality: Option<Quality>,
 }
 
 impl Game {
@@ -100,9 +105,13 @@ impl Game {
         let scene = options.scene.unwrap_or(settings.start);
         let run =
             Run { tick: 0, rng: Rng(options.seed), input: TickInput::idle(settings.view), held_before: 0 };
-        let stage = Stage::load(&pack, scene, &registry, run, &[], settings.quality)?;
+        let values = values::starting(&settings.values, &options.saved);
+        let stage = Stage::load(&pack, scene, &registry, run, &values, settings.quality)?;
         let input = Input::new(&stage.level);
-        Ok(Self { stage, clock: Clock::new(settings.tick_rate), input, registry, seconds: 0.0 })
+        let clock = Clock::new(settings.tick_rate);
+        let mut game = Self { stage, clock, input, registry, seconds: 0.0, chosen_quality: None };
+        game.follow_quality_value();
+        Ok(game)
     }
 
     pub fn pack(&self) -> &Arc<Pack> {
@@ -116,6 +125,11 @@ impl Game {
     /// Steps since the game began, over all scenes.
     pub fn tick(&self) -> u64 {
         self.stage.state.run.tick
+    }
+
+    /// A shared value's numbers: at least one.
+    pub fn value(&self, value: ValueId) -> &[f64] {
+        std::slice::from_ref(&self.stage.state.values[value.index()])
     }
 
     /// Until this is called, the screen is the size of the project's view.
@@ -144,7 +158,9 @@ impl Game {
     }
 
     fn run(&mut self, owed: Owed, probe: &mut dyn Probe) -> FrameCounts {
+        self.follow_quality_value();
         let Self { stage, clock, input, registry, .. } = self;
+        stage.effects.requests.begin_frame();
         self.seconds = owed.seconds;
         stage.enter(|world, crew| {
             probe.end(Line::Borrow);
@@ -159,6 +175,7 @@ impl Game {
             present::advance(world, owed.seconds, clock.blend, input.layout(), probe);
             registry.run_hooks(Hook::LateUpdate, world, owed.seconds, &mut crew.picture.list, probe);
             crew.picture.draw_frame(world, clock.blend, input, probe);
+            world.effects.requests.end_frame();
             world.counts
         })
     }

@@ -29,5 +29,6 @@ pub use line::{Line, Probe};
 pub use physics::RayHit;
 pub use plugin::{Behaviour, Frame, Hook, Phase, Plugin, Registry};
 pub use pool::PoolUse;
+pub use present::{Cue, Request};
 pub use tools::{Placed, ToolView};
 pub use world::World;

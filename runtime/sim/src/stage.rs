@@ -78,8 +78,12 @@ impl Stage {
     }
 
     pub fn pools(&self) -> impl Iterator<Item = PoolUse<'_>> {
-        let engine =
-            self.state.usage().into_iter().chain(self.effects.usage()).chain([self.picture.tile_usage()]);
+        let engine = self
+            .state
+            .usage()
+            .into_iter()
+            .chain(self.effects.usage())
+            .chain([self.picture.tile_usage(), self.effects.requests.usage()]);
         self.store.usage(&self.level.kinds).chain(engine)
     }
 

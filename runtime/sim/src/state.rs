@@ -55,7 +55,7 @@ pub(crate) struct State {
 }
 
 impl State {
-    /// `carried` holds the values as the scene before left them, or nothing in the first scene.
+    /// `carried` holds the values as the scene before left them, or as the game starts.
     pub fn new(level: &Level, run: Run, carried: &[f64]) -> Self {
         let values =
             level.project().values.iter().enumerate().map(|(index, spec)| match carried.get(index) {

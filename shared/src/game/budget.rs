@@ -75,4 +75,6 @@ engine_pools! {
     Chains "chains" 16 Refuse false;
     /// Tiles on screen, over all tile maps.
     Tiles "tiles" 16384 Refuse false;
+    /// Different sounds, and other requests to the player, in one frame.
+    Requests "requests" 64 Refuse false;
 }

@@ -11,6 +11,7 @@ mod movement;
 mod rule;
 mod scene;
 mod settings;
+mod sound;
 
 pub use appearance::*;
 pub use budget::*;
@@ -23,3 +24,4 @@ pub use movement::*;
 pub use rule::*;
 pub use scene::*;
 pub use settings::*;
+pub use sound::*;

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::sound::VOLUME;
 use super::{Look, Pattern, Repeat, Stat};
 use crate::ids::*;
 use crate::schema::{Quantity, units::*};
@@ -440,6 +441,67 @@ choice! {
             /// How long the change takes.
             seconds: f32 = 1.0 => SECONDS,
         },
+        /// Plays a sound effect.
+        Sound {
+            /// Which sound.
+            sound: SoundId,
+            /// 1 is as it was recorded.
+            volume: f32 = 1.0 => VOLUME,
+            /// 2 is an octave higher, and twice as fast.
+            pitch: f32 = 1.0 => Quantity::new("×", 0.25, 4.0),
+            /// The pitch differs by up to this share each time, so that repeats do not tire the ear.
+            vary: f32 = 0.0 => Quantity::new("", 0.0, 0.5),
+            /// From -1 at the left to 1 at the right.
+            pan: f32 = 0.0 => Quantity::new("", -1.0, 1.0),
+            /// How far it pans at the screen's edge. With 0 it ignores its place, and is heard from off screen too.
+            spread: f32 = 0.6 => FRACTION,
+            /// When every voice is busy, it takes the place of a sound whose priority is no higher.
+            priority: u32 = 0 => Quantity::new("", 0.0, 255.0),
+            /// Plays on until `StopSound` or the scene's end. A sound that is already repeating does not start again.
+            repeat: bool = false,
+            /// With none, "effects".
+            bus: Option<BusId> = None,
+            /// At whom.
+            at: Who = Who::Me,
+        },
+        /// Stops a sound effect wherever it plays.
+        StopSound {
+            /// Which sound.
+            sound: SoundId,
+            /// Until it is silent.
+            fade: f32 = 0.0 => SECONDS,
+        },
+        /// Plays music, which goes on through changes of scene. If it is playing already, only its volume changes.
+        Music {
+            /// Which sound.
+            sound: SoundId,
+            /// 1 is as it was recorded.
+            volume: f32 = 1.0 => VOLUME,
+            /// It fades in over this time, as the music before it fades out.
+            fade: f32 = 1.0 => SECONDS,
+            /// Starts again at its end.
+            repeat: bool = true,
+            /// Where it starts again, after an introduction.
+            repeat_from: f32 = 0.0 => SECONDS,
+            /// With none, "music".
+            bus: Option<BusId> = None,
+        },
+        /// Fades the music out.
+        StopMusic {
+            /// Until it is silent.
+            fade: f32 = 1.0 => SECONDS,
+        },
+        /// Gives a short tick of vibration, on a phone.
+        Haptic,
+        /// Opens a web page in the device's browser.
+        OpenUrl {
+            /// It starts with https:// or http://.
+            url: String,
+        },
+        /// Writes the saved values now, without the autosave's short wait.
+        SaveNow,
+        /// Saves and closes the game.
+        Quit,
         /// Slows or speeds the whole game. The steps stay the same; fewer or more of them run.
         TimeScale {
             /// 1 is normal.

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use super::{Button as B, InputAction, InputAxis, Stick};
-use crate::ids::{LayerId, RefKind, SceneId};
+use super::{Bus, Button as B, EFFECTS_BUS, InputAction, InputAxis, MUSIC_BUS, Stick};
+use crate::ids::{LayerId, RefKind, SceneId, ValueId};
 use crate::schema::Quantity;
 use crate::{choice, record};
 
@@ -26,6 +26,8 @@ record! {
         tick_rate: u32 = 60 => Quantity::new("/s", 10.0, 240.0),
         /// The quality tier at the start.
         quality: Quality = Quality::High,
+        /// A value that sets the tier in place of `quality`: 0 is low, 1 medium and 2 high.
+        quality_value: Option<ValueId> = None,
         /// Steps the quality down when frames run long.
         auto_quality: bool = true,
         /// Drawing layers, from back to front.
@@ -52,6 +54,12 @@ record! {
         values: Vec<ValueSpec> = Vec::new() => names(RefKind::Value),
         /// What inventories can hold.
         items: Vec<Item> = Vec::new() => names(RefKind::Item),
+        /// Groups of sounds, each with its own volume.
+        buses: Vec<Bus> = [EFFECTS_BUS, MUSIC_BUS].map(Bus::named).into() => names(RefKind::Bus),
+        /// A value that turns every sound down, as a bus's `value` does.
+        volume_value: Option<ValueId> = None,
+        /// How many sound effects play at once. One more takes the place of the least important.
+        voices: u32 = 32 => Quantity::new("", 1.0, 256.0),
     }
 
     /// A drawing layer. It draws its tile maps, then chains, sprites and particles.
@@ -78,6 +86,8 @@ record! {
         min: Option<f64> = None,
         /// It never goes above this.
         max: Option<f64> = None,
+        /// What saves call it, if not by its name. When you rename a saved value, put its first name here.
+        id: Option<String> = None,
     }
 
     /// Something that an inventory can hold.
@@ -132,7 +142,7 @@ choice! {
         Instance,
         /// Until the game is closed.
         Run,
-        /// As `Run`, and marked as part of the player's progress.
+        /// For good: it is saved when it changes, and loaded when the game starts.
         Save,
     }
 
@@ -151,6 +161,13 @@ choice! {
 impl Layer {
     pub fn named(name: &str) -> Self {
         Self { name: name.to_owned(), ..Self::default() }
+    }
+}
+
+impl ValueSpec {
+    /// What saves call it.
+    pub fn saved_id(&self) -> &str {
+        self.id.as_deref().unwrap_or(&self.name)
     }
 }
 

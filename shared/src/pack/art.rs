@@ -80,7 +80,7 @@ impl Page {
 }
 
 /// Serde's own `Vec<u8>` goes byte by byte, which is slow for megabytes.
-mod bytes {
+pub(super) mod bytes {
     use serde::{Deserialize, Deserializer, Serializer};
 
     pub fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {

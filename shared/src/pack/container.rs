@@ -14,7 +14,7 @@ const MAGIC: &[u8; 8] = b"TICKPACK";
 /// The format that this build writes and reads.
 pub const PACK_VERSION: u32 = 1;
 
-/// A pack has one each of the first three, and any number of scenes and pages, in the order of their ids.
+/// A pack has one each of the first three, and any number of scenes, pages and sounds, in the order of their ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum SectionKind {
     Header,
@@ -22,10 +22,11 @@ pub enum SectionKind {
     Prefabs,
     Scene,
     Page,
+    Sound,
 }
 
 impl SectionKind {
-    const ALL: [Self; 5] = [Self::Header, Self::Art, Self::Prefabs, Self::Scene, Self::Page];
+    const ALL: [Self; 6] = [Self::Header, Self::Art, Self::Prefabs, Self::Scene, Self::Page, Self::Sound];
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -118,6 +119,7 @@ impl Pack {
             prefabs: one(sections, SectionKind::Prefabs)?,
             scenes: all(sections, SectionKind::Scene)?,
             pages: all(sections, SectionKind::Page)?,
+            sounds: all(sections, SectionKind::Sound)?,
         };
         pack.validate()?;
         Ok(pack)
@@ -131,6 +133,7 @@ impl Pack {
         ];
         sections.extend(self.scenes.iter().map(|scene| Section::encode(SectionKind::Scene, &**scene)));
         sections.extend(self.pages.iter().map(|page| Section::encode(SectionKind::Page, &**page)));
+        sections.extend(self.sounds.iter().map(|sound| Section::encode(SectionKind::Sound, &**sound)));
         sections
     }
 

@@ -7,6 +7,7 @@ mod art;
 mod container;
 mod debug_map;
 mod entities;
+mod sound;
 mod tiles;
 mod validate;
 
@@ -18,6 +19,7 @@ pub use container::{PACK_VERSION, Section, SectionKind};
 pub use debug_map::*;
 pub use entities::*;
 use serde::{Deserialize, Serialize};
+pub use sound::*;
 pub use tiles::*;
 
 use crate::game::{Effect, Settings};
@@ -30,6 +32,7 @@ pub struct Pack {
     pub prefabs: Arc<Vec<Prefab>>,
     pub scenes: Vec<Arc<Scene>>,
     pub pages: Vec<Arc<Page>>,
+    pub sounds: Vec<Arc<Sound>>,
 }
 
 /// What holds for the whole game.
@@ -79,6 +82,8 @@ impl Pack {
             RefKind::Axis => settings.axes.len(),
             RefKind::Value => settings.values.len(),
             RefKind::Item => settings.items.len(),
+            RefKind::Sound => self.sounds.len(),
+            RefKind::Bus => settings.buses.len(),
         }
     }
 }

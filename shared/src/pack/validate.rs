@@ -22,6 +22,7 @@ impl Pack {
         };
         within("settings", self.check_header())?;
         within("art", self.check_art())?;
+        within("sounds", ensure(self.sounds.iter().all(|sound| sound.is_whole()), "a sound is not whole"))?;
         for prefab in self.prefabs.iter() {
             within(&format!("prefab \"{}\"", prefab.name), self.check_prefab(prefab))?;
         }

@@ -17,10 +17,12 @@ pub(crate) use pools::budget_rows;
 pub use pools::{BudgetRow, BudgetSource, PoolKind};
 use serde::Serialize;
 use tables::Tables;
+use tickloft_shared::ids::RefKind;
 use tickloft_shared::pack::{DebugMap, Pack, Section, SectionKind};
 
 use crate::art::Images;
 use crate::check::{self, Checked};
+use crate::sounds::Sounds;
 use crate::{Problem, Problems, Project};
 
 /// What a bake puts in the pack. Every scene is always in it, and a game plays the same either way.
@@ -61,6 +63,7 @@ pub struct Work {
 pub struct Baker {
     images: Images,
     pages: PageCache,
+    sounds: Sounds,
     sections: SectionCache,
 }
 
@@ -73,7 +76,7 @@ impl Baker {
     }
 
     fn checked<'a>(&mut self, project: &'a Project) -> Checked<'a> {
-        let checked = check::check(project, &mut self.images);
+        let checked = check::check(project, &mut self.images, &mut self.sounds);
         self.images.forget_unused();
         checked
     }
@@ -116,11 +119,14 @@ impl Baker {
             scenes.push(sections.add(SectionKind::Scene, scene));
         }
         let (pages, page_sections): (_, Vec<_>) = frames.pages.into_iter().unzip();
-        let pack = Pack { header, art, prefabs, scenes, pages };
+        let sounds = tables.list(RefKind::Sound).iter().filter_map(|name| checked.sounds[name].as_ref());
+        let (sounds, sound_sections): (_, Vec<_>) =
+            sounds.map(|baked| (baked.sound.clone(), baked.section.clone())).unzip();
+        let pack = Pack { header, art, prefabs, scenes, pages, sounds };
         pack.validate().map_err(|error| error.to_string())?;
         Ok(Baked {
             pack,
-            sections: [sections.list, page_sections].concat(),
+            sections: [sections.list, page_sections, sound_sections].concat(),
             debug: DebugMap {
                 frames: frames.frame_origins,
                 pages: frames.page_origins,

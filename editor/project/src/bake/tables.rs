@@ -53,6 +53,7 @@ impl Tables {
             lists.insert(kind, kept.map(|(_, name)| name).collect());
         };
         list(RefKind::Frame, library.frames.keys().map(String::as_str).collect());
+        list(RefKind::Sound, checked.sounds.keys().map(String::as_str).collect());
         list(RefKind::Clip, library.clips.keys().copied().collect());
         list(RefKind::Effect, doc.effects.keys().map(String::as_str).collect());
         list(RefKind::TileSet, doc.tile_sets.keys().map(String::as_str).collect());

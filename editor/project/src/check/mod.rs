@@ -4,6 +4,7 @@ mod budgets;
 mod entities;
 mod findings;
 mod nesting;
+mod services;
 mod settings;
 mod values;
 
@@ -21,6 +22,7 @@ use crate::art::{BUILTIN_NAMES, Images, Library, MAX_PIXELS};
 use crate::bake::Plan;
 use crate::document::*;
 use crate::problem::closest;
+use crate::sounds::{self, Sounds};
 use crate::text::{Format, Step};
 use crate::{Catalog, Problem, Project};
 
@@ -31,6 +33,7 @@ const MOST_SUGGESTIONS: usize = 200;
 pub struct Checked<'a> {
     pub problems: Vec<Problem>,
     pub library: Library<'a>,
+    pub sounds: sounds::Library,
     /// None while prefabs nest wrongly.
     pub plan: Option<Plan<'a>>,
     pub tags: Vec<String>,
@@ -61,9 +64,10 @@ struct Checker<'a> {
     signals: BTreeMap<String, Uses>,
 }
 
-pub fn check<'a>(project: &'a Project, images: &mut Images) -> Checked<'a> {
+pub fn check<'a>(project: &'a Project, images: &mut Images, sounds: &mut Sounds) -> Checked<'a> {
     let (doc, mut found) = (&project.doc, Findings::default());
     let library = Library::new(project.root(), doc, images, &mut found);
+    let sounds = sounds.library(project.root(), &mut found);
     let nesting = Nesting::of(doc, &mut found);
     let mut checker = Checker {
         doc,
@@ -78,8 +82,10 @@ pub fn check<'a>(project: &'a Project, images: &mut Images) -> Checked<'a> {
         tags: BTreeMap::new(),
         signals: BTreeMap::new(),
     };
+    checker.names.insert(RefKind::Sound, sounds.keys().cloned().collect());
     if !doc.project.is_unreadable() {
         checker.project_file();
+        checker.saved_ids();
     }
     checker.each(&doc.prefabs, Checker::prefab);
     checker.each(&doc.scenes, Checker::scene);
@@ -95,7 +101,7 @@ pub fn check<'a>(project: &'a Project, images: &mut Images) -> Checked<'a> {
     checker.loose_ends();
     let Checker { found, tags, signals, .. } = checker;
     let (tags, signals) = (tags.into_keys().collect(), signals.into_keys().collect());
-    Checked { problems: found.into_problems(project), library, plan, tags, signals }
+    Checked { problems: found.into_problems(project), library, sounds, plan, tags, signals }
 }
 
 fn names(doc: &Document, library: &Library) -> BTreeMap<RefKind, BTreeSet<String>> {

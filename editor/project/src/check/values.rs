@@ -32,6 +32,7 @@ impl Checker<'_> {
             }
         }
         self.min_and_max(fields, record, inherited);
+        self.service_fields(fields, record);
         if record.name == Variable::RECORD.name {
             self.instance_value(fields);
         }
@@ -139,6 +140,7 @@ impl Checker<'_> {
             RefKind::Effect => "effects",
             RefKind::TileSet => "tilesets",
             RefKind::Frame => return Some("add an image to an atlas, with `tickloft import`".into()),
+            RefKind::Sound => return Some("put its file in sounds/, or use `tickloft import`".into()),
             RefKind::Clip => return Some("add it to an atlas's `clips`".into()),
             _ => {
                 let (_, setting) = DECLARED.iter().find(|(declared, _)| *declared == kind)?;

@@ -99,6 +99,7 @@ pub(crate) const DECLARED: &[(RefKind, &str)] = &[
     (RefKind::Axis, "axes"),
     (RefKind::Value, "values"),
     (RefKind::Item, "items"),
+    (RefKind::Bus, "buses"),
 ];
 
 impl ProjectFile {

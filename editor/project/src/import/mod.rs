@@ -1,5 +1,6 @@
-//! Brings images and sprite sheets into a project. An import that fails changes nothing.
+//! Brings images, sprite sheets and sounds into a project. An import that fails changes nothing.
 
+mod sound;
 mod starling;
 
 use std::collections::{BTreeMap, HashSet};
@@ -14,6 +15,7 @@ use crate::art::{
 };
 use crate::check::Findings;
 use crate::document::{Atlas, Region, Sheet};
+use crate::sounds::split_name;
 use crate::text::Format;
 use crate::{Problem, Problems, Project, disk};
 
@@ -23,6 +25,7 @@ pub struct Imported {
     /// The atlas that has them.
     pub atlas: String,
     pub frames: Vec<String>,
+    pub sounds: Vec<String>,
     pub warnings: Vec<String>,
 }
 
@@ -37,7 +40,7 @@ pub enum Existing {
 
 impl Project {
     /// Copies images, folders of images, and Starling or Kenney sheets into `assets/`, and adds their frames
-    /// to an atlas. With none named, that is the project's only atlas, or else "main".
+    /// to an atlas. With none named, that is the project's only atlas, or else "main". Sounds go to `sounds/`.
     ///
     /// The change to the atlas is an edit like any other, and waits for [`Self::save`].
     pub fn import(&mut self, files: &[PathBuf], atlas: Option<&str>) -> Result<Imported, Problems> {
@@ -76,6 +79,8 @@ struct Import<'a> {
     taken: HashSet<String>,
     /// New files, by their path from the project's folder.
     copies: BTreeMap<String, Vec<u8>>,
+    /// Files that newer versions with another ending replace.
+    removed: Vec<String>,
     /// The images of the sheets so far, which are not frames themselves.
     sheet_images: HashSet<PathBuf>,
     result: Imported,
@@ -106,6 +111,7 @@ fn prepare(
         atlas: atlases.get(name).map_or_else(Atlas::default, |file| Atlas::clone(file)),
         taken: library.frames.into_keys().collect(),
         copies: BTreeMap::new(),
+        removed: Vec::new(),
         sheet_images: HashSet::new(),
         result: Imported { atlas: name.to_owned(), ..Imported::default() },
     };
@@ -114,6 +120,11 @@ fn prepare(
         match read(&file) {
             Ok(bytes) if starling::looks_like_xml(&bytes) => {
                 problems.extend(import.sheet(&file, bytes).err())
+            }
+            Ok(bytes)
+                if sound::ending_of(&bytes).is_some() || split_name(&file.to_string_lossy()).is_some() =>
+            {
+                problems.extend(import.sound(&file, bytes).err())
             }
             Ok(bytes) => images.push((file, bytes)),
             Err(problem) => problems.push(problem),
@@ -129,11 +140,14 @@ fn prepare(
         return Err(Problems(problems));
     }
     let mut edited = project.clone();
-    *edited.doc.atlases.entry(name.to_owned()).or_default().edit() = import.atlas;
-    Ok((edited, import.copies.into_iter().map(|(path, bytes)| (path, Some(bytes))).collect(), import.result))
+    if !import.result.frames.is_empty() || import.result.sounds.is_empty() {
+        *edited.doc.atlases.entry(name.to_owned()).or_default().edit() = import.atlas;
+    }
+    let copies = import.copies.into_iter().map(|(path, bytes)| (path, Some(bytes)));
+    Ok((edited, copies.chain(import.removed.into_iter().map(|path| (path, None))).collect(), import.result))
 }
 
-/// The files, with each folder replaced by the images and sheets below it.
+/// The files, with each folder replaced by the images, sheets and sounds below it.
 fn expand(files: &[PathBuf], warnings: &mut Vec<String>, problems: &mut Vec<Problem>) -> Vec<PathBuf> {
     let mut all = Vec::new();
     for file in files {
@@ -141,13 +155,14 @@ fn expand(files: &[PathBuf], warnings: &mut Vec<String>, problems: &mut Vec<Prob
             all.push(file.clone());
             continue;
         };
-        let (known, others): (Vec<_>, Vec<_>) =
-            below.into_iter().partition(|name| is_image_name(name) || name.to_lowercase().ends_with(".xml"));
+        let (known, others): (Vec<_>, Vec<_>) = below.into_iter().partition(|name| {
+            is_image_name(name) || split_name(name).is_some() || name.to_lowercase().ends_with(".xml")
+        });
         if known.is_empty() {
-            problems.push(refusal(file, "the folder holds no image and no sheet"));
+            problems.push(refusal(file, "the folder holds no image, sheet or sound"));
         }
         warnings.extend(others.iter().map(|name| {
-            format!("{} is neither an image nor a sheet, and was left out", file.join(name).display())
+            format!("{} is not an image, a sheet or a sound, and was left out", file.join(name).display())
         }));
         all.extend(known.iter().map(|name| file.join(name)));
     }
@@ -164,21 +179,21 @@ fn read(file: &Path) -> Result<Vec<u8>, Problem> {
 
 impl Picture {
     fn decode(path: PathBuf, bytes: Vec<u8>) -> Result<Self, Problem> {
-        let help = "`import` reads PNG images, and Starling or Kenney XML sheets".to_owned();
+        let help = "`import` reads PNG images, Starling or Kenney XML sheets, and sounds".to_owned();
         let size = Image::decode(&bytes).map_err(|why| refusal(&path, &why).help(help))?.size();
         Ok(Self { path: path.canonicalize().unwrap_or(path), bytes, size })
     }
+}
 
-    /// Its file's stem, as a name that every system accepts.
-    fn name(&self) -> String {
-        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
-        let name: String = stem
-            .chars()
-            .take(48)
-            .map(|c| if c.is_control() || "<>:\"\\|?*".contains(c) { '_' } else { c })
-            .collect();
-        Some(name.trim_matches(['.', ' '])).filter(|name| !name.is_empty()).unwrap_or("image").to_owned()
-    }
+/// A file's stem, as a name that every system accepts.
+fn file_stem(path: &Path, otherwise: &str) -> String {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let name: String = stem
+        .chars()
+        .take(48)
+        .map(|c| if c.is_control() || "<>:\"\\|?*".contains(c) { '_' } else { c })
+        .collect();
+    Some(name.trim_matches(['.', ' '])).filter(|name| !name.is_empty()).unwrap_or(otherwise).to_owned()
 }
 
 /// `name`, then `name-2`, `name-3` and so on.
@@ -196,7 +211,7 @@ impl Import<'_> {
         if let Some(path) = inside.filter(|path| usable(self, path) && art::find(self.root, path).is_ok()) {
             return Ok(path);
         }
-        let name = picture.name();
+        let name = file_stem(&picture.path, "image");
         let mut paths = numbered(&name).map(|name| format!("assets/{name}.png"));
         let (path, is_there) = loop {
             let wanted = paths.next().unwrap_or_default();

@@ -10,6 +10,7 @@ mod files;
 mod import;
 mod manual;
 mod merge;
+mod sounds;
 
 use std::collections::BTreeMap;
 use std::fs;

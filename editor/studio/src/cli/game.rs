@@ -24,6 +24,9 @@ impl GameArgs {
     pub fn start(&self, context: &Context) -> Result<Player, Failure> {
         let pack = Arc::new(context.bake(&self.project)?.pack);
         let scene = self.scene.as_ref().map(|name| desktop::find_scene(&pack, name)).transpose()?;
-        Ok(Player::new(pack, Options { scene, seed: self.seed, plugins: context.plugins.clone() })?)
+        Ok(Player::new(
+            pack,
+            Options { scene, seed: self.seed, plugins: context.plugins.clone(), ..Options::default() },
+        )?)
     }
 }

@@ -70,7 +70,7 @@ impl Args {
         let pack = Pack::from_bytes(&std::fs::read(&path).map_err(|error| failed(&error))?);
         let pack = pack.map_err(|error| failed(&error))?;
         let scene = self.scene.map(|name| find_scene(&pack, &name)).transpose()?;
-        let options = Options { scene, seed: self.seed, plugins: plugins.to_vec() };
+        let options = Options { scene, seed: self.seed, plugins: plugins.to_vec(), ..Options::default() };
         let player = Player::new(Arc::new(pack), options)?;
         #[cfg(feature = "link")]
         let player = match &self.listen {

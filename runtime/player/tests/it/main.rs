@@ -96,6 +96,7 @@ fn pack() -> Pack {
         scenes: scenes.map(Arc::new).into(),
         prefabs: Arc::new(prefabs),
         pages: vec![page([255; 4]), page(RED), page(GREEN)],
+        sounds: Vec::new(),
     };
     pack.validate().unwrap();
     pack

@@ -56,6 +56,7 @@ fn pack() -> Pack {
         art: Arc::new(Art { frames: vec![square(0), square(8), square(16), flag, packed], ..Art::default() }),
         prefabs: Arc::default(),
         scenes: Vec::new(),
+        sounds: Vec::new(),
         pages: vec![
             page(
                 32,

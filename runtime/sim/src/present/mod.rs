@@ -5,6 +5,7 @@ mod controls;
 mod glyphs;
 mod particles;
 mod picture;
+mod requests;
 mod screen;
 mod sort;
 mod sprites;
@@ -13,6 +14,7 @@ mod tiles;
 
 use glam::Vec2;
 pub(crate) use picture::Picture;
+pub use requests::{Cue, Request};
 pub(crate) use sprites::sprite_box;
 pub(crate) use texts::Caption;
 use tickloft_shared::game::{EnginePool, Quality};
@@ -28,6 +30,7 @@ pub(crate) struct Effects {
     pub particles: particles::Particles,
     pub texts: texts::Texts,
     pub screen: screen::ScreenEffects,
+    pub requests: requests::Requests,
     chains: chains::Chains,
     pub quality: Quality,
     /// What this frame shows of the world: blended, shaken and snapped.
@@ -40,6 +43,7 @@ impl Effects {
             particles: particles::Particles::new(level),
             texts: texts::Texts::new(level.scene.budget(EnginePool::Texts)),
             screen: screen::ScreenEffects::default(),
+            requests: requests::Requests::new(level),
             chains: chains::Chains::new(level),
             quality,
             view: Rect::default(),

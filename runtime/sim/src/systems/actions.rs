@@ -7,6 +7,7 @@ use super::attach::Pose;
 use super::events::{Event, What};
 use super::{clips, health, inventory, spawner, stats, tween, values};
 use crate::entities::{At, Entity};
+use crate::math::Rect;
 use crate::present::Caption;
 use crate::world::World;
 
@@ -137,6 +138,17 @@ pub(crate) fn run(world: &mut World, action: &Action, cause: Cause) {
         }
         Action::Shake { strength, seconds } => world.effects.screen.shake(strength, seconds),
         Action::Flash { color, seconds } => world.effects.screen.flash(color, seconds),
+        Action::Sound { at, .. } => cause.each_place(world, at, |world, _, pose| {
+            let view = world.view();
+            world.effects.requests.ask(action, pose.position, view);
+        }),
+        Action::StopSound { .. }
+        | Action::Music { .. }
+        | Action::StopMusic { .. }
+        | Action::Haptic
+        | Action::OpenUrl { .. }
+        | Action::SaveNow
+        | Action::Quit => world.effects.requests.ask(action, Vec2::ZERO, Rect::default()),
         Action::Zoom { to, seconds } => world.state.now.camera.zoom_to(to, level.ticks(seconds)),
         Action::Fade { to, seconds } => world.state.now.mood.fade_to(to, now.steps, level.ticks(seconds)),
         Action::Look { look, seconds } => {

@@ -36,6 +36,19 @@ pub(crate) fn fitted(spec: &ValueSpec, number: f64) -> f64 {
     }
 }
 
+/// The table as a game starts: each value's start, or what a save holds for it.
+pub(crate) fn starting(specs: &[ValueSpec], saved: &[(ValueId, Vec<Option<f64>>)]) -> Vec<f64> {
+    let mut table: Vec<_> = specs.iter().map(|spec| fitted(spec, spec.start)).collect();
+    for (value, numbers) in saved {
+        if let Some(spec) = specs.get(value.index()).filter(|spec| spec.scope == Scope::Save)
+            && let Some(number) = numbers.first().copied().flatten().filter(|number| number.is_finite())
+        {
+            table[value.index()] = fitted(spec, number);
+        }
+    }
+    table
+}
+
 fn is_instance(world: &World, value: ValueId) -> bool {
     world.level.project().values[value.index()].scope == Scope::Instance
 }

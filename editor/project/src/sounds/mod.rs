@@ -1,0 +1,106 @@
+//! The files in `sounds/`. Each is a sound, named by its path less the ending, and decoded once while it
+//! stays the same.
+
+mod decode;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+use std::{fs, io};
+
+pub use decode::decode;
+use tickloft_shared::ids::RefKind;
+use tickloft_shared::pack::{Section, SectionKind, Sound};
+
+use crate::check::{Findings, Place};
+use crate::disk;
+
+pub const FOLDER: &str = "sounds";
+/// The largest sound file.
+pub const MAX_SOUND_BYTES: u64 = 256 << 20;
+const READ: [&str; 6] = ["wav", "wave", "ogg", "oga", "mp3", "flac"];
+const UNREAD: [&str; 11] = ["aac", "aif", "aiff", "caf", "it", "m4a", "mid", "mod", "opus", "wma", "xm"];
+
+/// A sound's name and its ending, if the file's name says that it is a sound of a kind that is read or not.
+pub fn split_name(file: &str) -> Option<(&str, String)> {
+    let (name, ending) = file.rsplit_once('.')?;
+    let ending = ending.to_ascii_lowercase();
+    READ.iter().chain(&UNREAD).any(|known| *known == ending).then_some((name, ending))
+}
+
+#[derive(Debug)]
+pub struct BakedSound {
+    pub sound: Arc<Sound>,
+    pub section: Section,
+    gaps: bool,
+}
+
+/// Every sound by name. One that cannot be read has been reported, and is `None`.
+pub type Library = BTreeMap<String, Option<Arc<BakedSound>>>;
+
+#[derive(Debug)]
+struct Known {
+    stamp: (u64, Option<SystemTime>),
+    baked: Result<Arc<BakedSound>, String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Sounds {
+    known: HashMap<PathBuf, Known>,
+}
+
+impl Sounds {
+    pub fn library(&mut self, root: &Path, found: &mut Findings) -> Library {
+        let (mut before, mut library) = (std::mem::take(&mut self.known), Library::new());
+        let folder = Place::file(FOLDER.to_owned(), false);
+        let files = disk::files_below(&root.join(FOLDER)).unwrap_or_else(|error| {
+            if error.kind() != io::ErrorKind::NotFound {
+                found.error(&folder, format!("cannot list the folder: {error}"), None);
+            }
+            Vec::new()
+        });
+        for file in &files {
+            let Some((name, ending)) = split_name(file) else { continue };
+            let (path, place) =
+                (root.join(FOLDER).join(file), Place::file(format!("{FOLDER}/{file}"), false));
+            if !READ.contains(&ending.as_str()) {
+                let help = "save it as WAV, Ogg Vorbis, MP3 or FLAC".to_owned();
+                found.warning(&place, "this kind of sound is not read".into(), help);
+                continue;
+            }
+            let stamp = fs::metadata(&path).map_or((0, None), |about| (about.len(), about.modified().ok()));
+            let known = before.remove(&path).filter(|known| known.stamp == stamp);
+            let known = known.unwrap_or_else(|| Known { stamp, baked: bake(&path) });
+            match &known.baked {
+                Err(why) => found.error(&place, format!("cannot read the sound: {why}"), None),
+                Ok(baked) if baked.gaps => {
+                    let help = "listen to it, and save it again".to_owned();
+                    found.warning(&place, "a damaged part of the sound was left out".into(), help);
+                }
+                Ok(_) => {}
+            }
+            if library.insert(name.to_owned(), known.baked.clone().ok()).is_some() {
+                let message = format!("two files make the sound `{name}`");
+                found.error(&place, message, "rename or delete one".to_owned());
+            }
+            self.known.insert(path, known);
+        }
+        if library.len() > RefKind::Sound.limit() {
+            let message =
+                format!("the game has {} sounds, and can have {}", library.len(), RefKind::Sound.limit());
+            found.error(&folder, message, None);
+        }
+        library
+    }
+}
+
+fn bake(path: &Path) -> Result<Arc<BakedSound>, String> {
+    let samples = decode(disk::read(path, MAX_SOUND_BYTES).map_err(|error| error.to_string())?)?;
+    let sound = Arc::new(Sound::new(samples.rate, &samples.frames));
+    Ok(Arc::new(BakedSound {
+        section: Section::encode(SectionKind::Sound, &*sound),
+        sound,
+        gaps: samples.gaps,
+    }))
+}
