@@ -1,5 +1,7 @@
 //! Turns the display's uneven frames into whole steps and a leftover to blend by.
 
+use crate::math::Limit;
+
 /// A longer frame counts as this long, so that a slow frame cannot start a spiral of catching up.
 const LONGEST_FRAME: f64 = 0.1;
 
@@ -32,10 +34,10 @@ impl Clock {
         if self.paused || seconds.is_nan() || seconds <= 0.0 {
             return Owed { steps: 0, seconds: 0.0 };
         }
-        let seconds = seconds.min(LONGEST_FRAME) * f64::from(self.scale * game_scale);
+        let seconds = seconds.at_most(LONGEST_FRAME) * f64::from(self.scale * game_scale);
         self.banked += seconds;
         let steps = (self.banked / self.step) as u32;
-        self.banked = (self.banked - f64::from(steps) * self.step).max(0.0);
+        self.banked = (self.banked - f64::from(steps) * self.step).at_least(0.0);
         self.blend = (self.banked / self.step) as f32;
         Owed { steps, seconds: seconds as f32 }
     }

@@ -14,6 +14,22 @@ pub(crate) use rng::Rng;
 /// No entity moves faster, in pixels a second, so that no position ever overflows.
 pub(crate) const TOP_SPEED: f32 = 1e5;
 
+/// `min` and `max` by plain comparison. The standard ones may return either of 0 and -0, and processors differ.
+pub(crate) trait Limit: PartialOrd + Sized {
+    #[inline]
+    fn at_most(self, most: Self) -> Self {
+        if self < most { self } else { most }
+    }
+
+    #[inline]
+    fn at_least(self, least: Self) -> Self {
+        if self > least { self } else { least }
+    }
+}
+
+impl Limit for f32 {}
+impl Limit for f64 {}
+
 /// Moves `from` to `to` by at most `most`.
 pub(crate) fn approach(from: f32, to: f32, most: f32) -> f32 {
     from + (to - from).clamp(-most, most)

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 
 use glam::{IVec2, Vec2};
 
-use crate::math::Rect;
+use crate::math::{Limit, Rect};
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
@@ -88,7 +88,7 @@ impl<T> Grid<T> {
         let Some(extent) = self.items.iter().map(|(bounds, _)| *bounds).reduce(Rect::union) else { return };
         self.extent = extent;
         let sides: f32 = self.items.iter().map(|(bounds, _)| bounds.size().max_element()).sum();
-        self.cells_per_pixel = 1.0 / (1.5 * sides / self.items.len() as f32).max(4.0);
+        self.cells_per_pixel = 1.0 / (1.5 * sides / self.items.len() as f32).at_least(4.0);
         let buckets = buckets(self.items.len());
         self.bucket_mask = buckets as u32 - 1;
         self.starts.clear();

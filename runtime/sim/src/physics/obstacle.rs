@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Grid, Terrain};
 use crate::entities::Entity;
-use crate::math::Rect;
+use crate::math::{Limit, Rect};
 
 /// A box whose top may slope.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +33,7 @@ impl Obstacle {
     pub fn top_under(&self, body: Rect) -> f32 {
         let gradient = self.gradient();
         let x = if gradient > 0.0 { body.min.x } else { body.max.x };
-        self.top[0] + gradient * (x.max(self.rect.min.x).min(self.rect.max.x) - self.rect.min.x)
+        self.top[0] + gradient * (x.at_least(self.rect.min.x).at_most(self.rect.max.x) - self.rect.min.x)
     }
 
     pub fn floor_normal(&self) -> Vec2 {
@@ -55,7 +55,7 @@ impl Obstacle {
             if closing > 0.0 && outside / closing >= enter {
                 (enter, normal) = (outside / closing, outward);
             } else if closing < 0.0 {
-                leave = leave.min(outside / closing);
+                leave = leave.at_most(outside / closing);
             } else if closing == 0.0 && outside > 0.0 {
                 return None;
             }

@@ -4,7 +4,7 @@ use glam::Vec2;
 use tickloft_shared::game::{Collider, Shape};
 
 use crate::entities::Table;
-use crate::math::Rect;
+use crate::math::{Limit, Rect};
 
 /// A box with rounded corners. A circle has no `half`, a box has no `radius`, and the sum of any two is
 /// one again, so a single test serves every pair.
@@ -63,7 +63,7 @@ impl Outline {
         let corners = [self.half, -self.half, self.half.with_x(-self.half.x), self.half.with_y(-self.half.y)];
         let corners = corners
             .map(|corner| circle_entry(from - corner, travel, self.radius).filter(|_| self.radius > 0.0));
-        sides.into_iter().chain(corners).flatten().reduce(f32::min)
+        sides.into_iter().chain(corners).flatten().reduce(Limit::at_most)
     }
 
     /// The outward normal at a point on its edge.
@@ -86,7 +86,7 @@ fn circle_entry(from: Vec2, travel: Vec2, radius: f32) -> Option<f32> {
     // Measured from the nearest point of the line, which stays precise for a long ray and a small circle.
     let inside = radius * radius - (from + travel * nearest).length_squared();
     let share = nearest - (inside / length_squared).sqrt();
-    (nearest > 0.0 && inside >= 0.0 && share <= 1.0).then(|| share.max(0.0))
+    (nearest > 0.0 && inside >= 0.0 && share <= 1.0).then(|| share.at_least(0.0))
 }
 
 /// For a box at the origin.
@@ -95,7 +95,7 @@ fn box_entry(from: Vec2, travel: Vec2, half: Vec2) -> Option<f32> {
     for axis in 0..2 {
         if travel[axis] != 0.0 {
             let [a, b] = [-half[axis], half[axis]].map(|side| (side - from[axis]) / travel[axis]);
-            (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
+            (enter, leave) = (enter.at_least(a.at_most(b)), leave.at_most(a.at_least(b)));
         } else if from[axis].abs() > half[axis] {
             return None;
         }

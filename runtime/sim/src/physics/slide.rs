@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::{Obstacle, Walls};
 use crate::entities::Entity;
-use crate::math::Rect;
+use crate::math::{Limit, Rect};
 
 /// The longest piece of a diagonal, in pixels, and the most pieces.
 const PIECE: f32 = 4.0;
@@ -95,7 +95,7 @@ impl Slide<'_> {
         let goal = body.moved(Vec2::new(by, 0.0));
         let (mut steepest, mut rise, mut slope) = (0.0f32, 0.0f32, None);
         self.each(body.union(goal).grown(Vec2::splat(skin)), |obstacle| {
-            steepest = steepest.max(obstacle.gradient().abs())
+            steepest = steepest.at_least(obstacle.gradient().abs())
         });
         if steepest > 0.0 {
             // It climbs no more than the steepest slope nearby could have lifted it. That includes the last
@@ -116,7 +116,7 @@ impl Slide<'_> {
             slid.floor = slope;
             return;
         }
-        let lift = if rise > 0.0 { self.vertical(body, -rise, skin).0.min(0.0) } else { 0.0 };
+        let lift = if rise > 0.0 { self.vertical(body, -rise, skin).0.at_most(0.0) } else { 0.0 };
         let (lifted, goal) = (body.moved(Vec2::new(0.0, lift)), goal.moved(Vec2::new(0.0, lift)));
 
         let mut room = by.abs();
@@ -133,10 +133,10 @@ impl Slide<'_> {
                 lifted.min.x - obstacle.rect.max.x
             };
             if gap >= -skin {
-                room = room.min(gap);
+                room = room.at_most(gap);
             } else if !level(lifted) {
                 // It stands on a slope that it has no headroom to climb. What it is already inside lets it out.
-                room = room.min(0.0);
+                room = room.at_most(0.0);
             }
         });
         slid.moved += Vec2::new(room * by.signum(), lift);

@@ -9,7 +9,7 @@ use tickloft_shared::pack::builtin;
 use super::{Lens, parallax_offset};
 use crate::entities::{At, Entity};
 use crate::level::Level;
-use crate::math::{Angle, Rect};
+use crate::math::{Angle, Limit, Rect};
 use crate::physics::{self, Outline, Terrain};
 use crate::pool::{Key, Pool, PoolUse};
 use crate::world::World;
@@ -106,7 +106,13 @@ fn swing(world: &mut World, at: At, chain: &Chain, seconds: f32, blend: f32) {
     let (from, pieces) = (rope.points[0], ((seconds / PIECE - 0.01).ceil() as u32).min(16));
     for piece in 1..=pieces {
         rope.points[0] = from.lerp(anchor, piece as f32 / pieces as f32);
-        rope.step(chain, rest, (seconds / pieces as f32).min(2.0 * PIECE), &circles[..count], &level.terrain);
+        rope.step(
+            chain,
+            rest,
+            (seconds / pieces as f32).at_most(2.0 * PIECE),
+            &circles[..count],
+            &level.terrain,
+        );
     }
 }
 
@@ -114,7 +120,7 @@ impl Rope {
     /// Each point follows the one before it at a link's length, which needs no iteration and cannot stretch.
     fn step(&mut self, chain: &Chain, rest: Vec2, seconds: f32, circles: &[(Vec2, f32)], terrain: &Terrain) {
         let link = chain.length / chain.links as f32;
-        let pull = (chain.stiffness * chain.stiffness * (seconds / PIECE) * (seconds / PIECE)).min(1.0);
+        let pull = (chain.stiffness * chain.stiffness * (seconds / PIECE) * (seconds / PIECE)).at_most(1.0);
         for index in 1..=chain.links as usize {
             let (leader, before) = (self.points[index - 1], self.points[index]);
             let velocity =
@@ -125,7 +131,8 @@ impl Rope {
             let mut point = held;
             for &(center, radius) in circles {
                 point = center
-                    + (point - center).normalize_or(rest) * point.distance(center).max(radius + thickness);
+                    + (point - center).normalize_or(rest)
+                        * point.distance(center).at_least(radius + thickness);
             }
             point = out_of_tiles(terrain, point, before, thickness);
             self.points[index] = point;
@@ -185,7 +192,7 @@ pub(super) fn draw(world: &World, layer: LayerId, lens: Lens, out: &mut Vec<Inst
             for along in (0..pieces).map(|piece| (piece as f32 + 0.5) / pieces as f32) {
                 let width = width_at(chain, index as f32 + along);
                 // A little longer than its share, so that bends show no gap.
-                let length = if chain.frame.is_some() { span + 0.25 * width } else { width.max(span) };
+                let length = if chain.frame.is_some() { span + 0.25 * width } else { width.at_least(span) };
                 place(ends[0].lerp(ends[1], along), Vec2::new(length, width), angle);
             }
         }

@@ -9,6 +9,7 @@ use tickloft_shared::pack::builtin;
 use super::glyphs::{self, Short};
 use crate::input::Input;
 use crate::level::Level;
+use crate::math::Limit;
 
 pub(super) fn most_instances(level: &Level) -> usize {
     level.settings().controls.len() * (3 + Short::MOST)
@@ -18,11 +19,12 @@ pub(super) fn draw(level: &Level, input: &Input, out: &mut Vec<Instance>) {
     let frames = &level.pack.art.frames;
     for (index, control) in level.settings().controls.iter().enumerate().filter(|_| input.pointers.in_use) {
         let held = input.pointers.holding(index);
-        let light =
-            |resting: f32| Color::WHITE.faded(if held.is_some() { resting * 1.8 } else { resting }.min(1.0));
+        let light = |resting: f32| {
+            Color::WHITE.faded(if held.is_some() { resting * 1.8 } else { resting }.at_most(1.0))
+        };
         let mut disc = |id: tickloft_shared::ids::FrameId, center: Vec2, radius: f32, tint: Color| {
             let frame = &frames[id.index()];
-            let scale = 2.0 * radius / frame.size.max_element().max(1.0);
+            let scale = 2.0 * radius / frame.size.max_element().at_least(1.0);
             let position = center + (frame.pivot - frame.size * 0.5) * scale;
             out.push(Instance { scale: Vec2::splat(scale), tint, ..Instance::new(id, position) });
         };
@@ -43,7 +45,7 @@ pub(super) fn draw(level: &Level, input: &Input, out: &mut Vec<Instance>) {
             Control::Button { label, icon, .. } => {
                 icon.iter().for_each(|&icon| disc(icon, center, radius * 0.55, light(0.7)));
                 let label = Short::of(label);
-                let size = radius * (1.6 / label.bytes().len().max(1) as f32).min(0.6);
+                let size = radius * (1.6 / label.bytes().len().max(1) as f32).at_most(0.6);
                 glyphs::draw(frames, label.bytes(), center, size, light(0.7), out);
             }
         }

@@ -1,5 +1,7 @@
 //! A line of text in the built-in font.
 
+use crate::math::Limit;
+
 use glam::Vec2;
 use tickloft_shared::Color;
 use tickloft_shared::draw::Instance;
@@ -15,7 +17,7 @@ pub(super) fn draw(
     out: &mut Vec<Instance>,
 ) {
     let metrics = &frames[builtin::FIRST_GLYPH.index()];
-    let scale = size / metrics.pivot.y.max(1.0);
+    let scale = size / metrics.pivot.y.at_least(1.0);
     let advance = metrics.size.x * scale;
     let start = center + Vec2::new(-0.5 * advance * text.len() as f32, 0.5 * size);
     for (index, &byte) in text.iter().enumerate().filter(|(_, byte)| **byte != b' ') {

@@ -9,7 +9,7 @@ use tickloft_shared::pack::builtin;
 
 use super::{Lens, parallax_offset};
 use crate::level::Level;
-use crate::math::{Angle, Rect, Rng};
+use crate::math::{Angle, Limit, Rect, Rng};
 use crate::pool::{Pool, PoolUse};
 use crate::systems::attach::Pose;
 use crate::world::World;
@@ -78,8 +78,8 @@ impl Style {
         });
         let id = fields.frame.unwrap_or(builtin::GLOW);
         let frame = &level.pack.art.frames[id.index()];
-        let scale = 1.0 / frame.size.x.max(1.0);
-        let largest = samples.iter().fold(0.0f32, |largest, sample: &Sample| largest.max(sample.size));
+        let scale = 1.0 / frame.size.x.at_least(1.0);
+        let largest = samples.iter().fold(0.0f32, |largest, sample: &Sample| largest.at_least(sample.size));
         let radius = super::sprites::radius(frame) * scale * fields.size * largest;
         let flight = fields.life * (fields.speed * distance + 0.5 * fields.gravity.length() * fields.life);
         let layer = fields.layer.unwrap_or(level.default_layer);
@@ -226,7 +226,7 @@ pub(super) fn advance(world: &mut World, seconds: f32, blend: f32) {
             let (first, last) = ((before * rate + phase) as u64 + 1, (now * rate + phase) as u64);
             let velocity = table.moved(at.row) * world.level.rate;
             for nth in first.max(last.saturating_sub(particles.capacity() as u64))..last + 1 {
-                let ago = (now - (nth as f64 - phase) / rate).max(0.0) as f32;
+                let ago = (now - (nth as f64 - phase) / rate).at_least(0.0) as f32;
                 let then = Pose { position: source.position - velocity * ago, ..source };
                 particles.emit(emitter.effect, then, ago, &mut Rng(Rng(serial << 32 ^ nth).bits()));
             }

@@ -6,7 +6,7 @@ use tickloft_shared::draw::Post;
 use tickloft_shared::game::Scaling;
 
 use crate::input::Layout;
-use crate::math::{Angle, Rect};
+use crate::math::{Angle, Limit, Rect};
 use crate::world::World;
 
 /// Something that dies away.
@@ -49,7 +49,7 @@ impl ScreenEffects {
 
     pub(super) fn advance(&mut self, seconds: f32) {
         for decay in [&mut self.shake.1, &mut self.flash.1] {
-            decay.left = (decay.left - seconds).max(0.0);
+            decay.left = (decay.left - seconds).at_least(0.0);
         }
         self.phase += Angle::degrees(360.0 * seconds);
     }

@@ -11,7 +11,7 @@ use super::Lens;
 use super::sort::Key;
 use crate::entities::{At, Table};
 use crate::level::Kind;
-use crate::math::{Angle, Rect};
+use crate::math::{Angle, Limit, Rect};
 use crate::systems::attach::Pose;
 use crate::systems::sprite::SpriteState;
 use crate::world::World;
@@ -95,8 +95,12 @@ fn draw_table(
     let (positions, previous, scales) = (&table.position[..len], &table.previous[..len], &table.scale[..len]);
     let (rotations, previous_rotations) = (&table.rotation[..len], &table.previous_rotation[..len]);
     let (sprites, serials) = (&table.sprite[..len], &table.roster.slots.serials()[..len]);
-    let stretch =
-        table.kind.nine_slice.versions().iter().fold(0.0f32, |most, slice| most.max(slice.size.length()));
+    let stretch = table
+        .kind
+        .nine_slice
+        .versions()
+        .iter()
+        .fold(0.0f32, |most, slice| most.at_least(slice.size.length()));
     let (center, half, back) = (lens.view.center(), lens.view.size() * 0.5, 1.0 - lens.blend);
     // Owned for the loop, so that their lengths stay in registers.
     let (mut instances, mut keys) = (std::mem::take(sink.instances), std::mem::take(sink.keys));
@@ -137,11 +141,11 @@ fn draw_table(
 fn embellish(world: &World, at: At, mut instance: Instance, blend: f32, out: &mut Vec<Instance>) {
     let (table, level) = (&world.tables[at.pool], world.level);
     let blend = if world.state.now.paused { 1.0 } else { blend };
-    let since = |time: u32| (((world.state.now.time - time) as f32 - 1.0 + blend) * level.dt).max(0.0);
+    let since = |time: u32| (((world.state.now.time - time) as f32 - 1.0 + blend) * level.dt).at_least(0.0);
     if let Some(hit_at) = table.health.get(at.row).and_then(|vitals| vitals.hit_at)
         && let Some(health) = world.fields(at, |kind| &kind.health)
     {
-        instance.flash = health.flash.faded((1.0 - since(hit_at) / FLASH).max(0.0));
+        instance.flash = health.flash.faded((1.0 - since(hit_at) / FLASH).at_least(0.0));
     }
     if let Some(lifetime) = world.fields(at, |kind| &kind.lifetime).filter(|lifetime| lifetime.fade > 0.0) {
         instance.tint = instance
@@ -157,9 +161,9 @@ fn embellish(world: &World, at: At, mut instance: Instance, blend: f32, out: &mu
     {
         // One of the two is always opaque, so the background never shows through where they overlap.
         let share = since(began) / animator.fade;
-        let tint = instance.tint.faded((2.0 - 2.0 * share).min(1.0));
+        let tint = instance.tint.faded((2.0 - 2.0 * share).at_most(1.0));
         out.push(Instance { frame: instance.frame & Instance::ADDITIVE | old.0, tint, ..instance });
-        instance.tint = instance.tint.faded((2.0 * share).min(1.0));
+        instance.tint = instance.tint.faded((2.0 * share).at_most(1.0));
     }
     out.push(instance);
 }

@@ -9,7 +9,7 @@ use tickloft_shared::game::{Budget, Ease, EnginePool};
 use tickloft_shared::pack::Frame;
 
 use super::glyphs::{self, Short};
-use crate::math::{Rect, ease};
+use crate::math::{Limit, Rect, ease};
 use crate::pool::{Pool, PoolUse};
 
 /// It fades over this last share of its time, or this many seconds if that is shorter.
@@ -80,8 +80,8 @@ impl Texts {
         for text in self.0.oldest_first() {
             let center = text.origin - Vec2::Y * text.rise * ease(Ease::Out, text.age / text.seconds);
             if view.grown(Vec2::new(text.line.bytes().len() as f32, 2.0) * text.size).contains(center) {
-                let opacity =
-                    ((text.seconds - text.age) / (text.seconds * FADE_SHARE).min(FADE_SECONDS)).min(1.0);
+                let opacity = ((text.seconds - text.age) / (text.seconds * FADE_SHARE).at_most(FADE_SECONDS))
+                    .at_most(1.0);
                 let color = text.color.faded(opacity);
                 let shadow = Color::BLACK.with_alpha(color.alpha()).faded(0.6);
                 glyphs::draw(frames, text.line.bytes(), center + text.size / 7.0, text.size, shadow, out);

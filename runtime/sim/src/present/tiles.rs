@@ -8,7 +8,7 @@ use tickloft_shared::pack::{Art, CHUNK_SIDE, Cell, Clip, Frame, TileMap};
 
 use super::Lens;
 use crate::level::Level;
-use crate::math::{Angle, Rect};
+use crate::math::{Angle, Limit, Rect};
 use crate::physics::cells_under;
 use crate::pool::{Meter, PoolUse};
 
@@ -32,7 +32,7 @@ impl Tiles {
                     art.frames[frame.index()].size.max_element() + tile.offset.abs().max_element()
                 })
             });
-            reaches.fold(0.0f32, |most, reach| most.max(reach - map.cell_size.min_element()))
+            reaches.fold(0.0f32, |most, reach| most.at_least(reach - map.cell_size.min_element()))
         };
         let overhangs = level.scene.tile_maps.iter().map(overhang).collect();
         Self { overhangs, meter: Meter::new(level.scene.budget(EnginePool::Tiles)), drawn: 0 }

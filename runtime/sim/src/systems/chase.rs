@@ -7,7 +7,7 @@ use tickloft_shared::game::{Chase, Stat};
 
 use super::{movement, stats};
 use crate::entities::At;
-use crate::math::{Angle, Rect};
+use crate::math::{Angle, Limit, Rect};
 use crate::world::World;
 
 /// A chaser gives way to no more than this many others, which bounds the cost of a crush.
@@ -69,7 +69,7 @@ fn heading(world: &World, at: At, chase: &Chase, speed: f32) -> Vec2 {
     let flow = world.space.flows.iter().find(|flow| chase.around_walls && flow.target == chase.target);
     match flow.and_then(|flow| flow.waypoint(&world.level.terrain, here)) {
         Some(waypoint) => (waypoint - here).normalize_or_zero(),
-        None => (target - here) / distance.max(speed * world.level.dt),
+        None => (target - here) / distance.at_least(speed * world.level.dt),
     }
 }
 

@@ -8,6 +8,7 @@ use tickloft_shared::ids::{ClipId, FrameId};
 use super::apply::Birth;
 use super::events::What;
 use crate::entities::{At, Born, Entity, Table};
+use crate::math::Limit;
 use crate::world::World;
 
 /// Slower than this, in pixels a second, counts as standing.
@@ -125,6 +126,6 @@ fn turn_frames(world: &mut World, at: At, seconds: f32) {
         playing.index = (playing.index + 1) % cycle;
         begin(world, playing.index);
     }
-    playing.shown = Some(shown.min(frame(playing.index).seconds));
+    playing.shown = Some(shown.at_most(frame(playing.index).seconds));
     world.tables[at.pool].animator[at.row] = playing;
 }

@@ -8,6 +8,7 @@ use super::events::{Event, What};
 use super::mood::Grade;
 use super::values;
 use crate::level::Level;
+use crate::math::Limit;
 use crate::world::World;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -79,6 +80,6 @@ fn grade_at(looks: &[HourLook], hour: f32) -> Option<Grade> {
     let next = looks.iter().max_by(|a, b| since(a).total_cmp(&since(b)))?;
     Some(
         Grade::from(last.look)
-            .mix(next.look.into(), since(last) / (since(last) + 24.0 - since(next)).max(1e-3)),
+            .mix(next.look.into(), since(last) / (since(last) + 24.0 - since(next)).at_least(1e-3)),
     )
 }

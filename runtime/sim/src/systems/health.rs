@@ -7,6 +7,7 @@ use super::apply::Birth;
 use super::events::What;
 use super::{contacts, stats, values};
 use crate::entities::{At, Born, Entity};
+use crate::math::Limit;
 use crate::world::World;
 
 /// Seconds for which a knock keeps an entity from steering.
@@ -30,7 +31,7 @@ impl Born for Vitals {
 /// What multiplies the damage that an entity does, and that it hands on to what it spawns.
 pub(crate) fn power(world: &World, at: At) -> f32 {
     let inherited = world.tables[at.pool].power.get(at.row).copied().unwrap_or(1.0);
-    (inherited * stats::of(world, at, Stat::Damage)).min(1e9)
+    (inherited * stats::of(world, at, Stat::Damage)).at_most(1e9)
 }
 
 pub(crate) fn deal_damage(world: &mut World) {
@@ -79,12 +80,12 @@ pub(crate) fn deal_damage(world: &mut World) {
 /// False if it has no health to lose, or is invulnerable.
 pub(crate) fn hurt(world: &mut World, at: At, amount: f32, by: Option<At>) -> bool {
     let Some(fields) = world.fields(at, |kind| &kind.health) else { return false };
-    let (now, amount) = (world.state.now.time, (amount - stats::of(world, at, Stat::Armor)).max(0.0));
+    let (now, amount) = (world.state.now.time, (amount - stats::of(world, at, Stat::Armor)).at_least(0.0));
     let vitals = &mut world.tables[at.pool].health[at.row];
     if vitals.points <= 0.0 || now < vitals.safe_until {
         return false;
     }
-    let points = (vitals.points - amount).max(0.0);
+    let points = (vitals.points - amount).at_least(0.0);
     *vitals = Vitals { points, safe_until: now + world.level.ticks(fields.invulnerable), hit_at: Some(now) };
     publish(world, at);
     let striker = by.map_or(Entity::NONE, |by| world.entity(by));
@@ -105,7 +106,7 @@ pub(crate) fn hurt(world: &mut World, at: At, amount: f32, by: Option<At>) -> bo
 pub(crate) fn heal(world: &mut World, at: At, amount: f32) {
     if let Some(fields) = world.fields(at, |kind| &kind.health) {
         let points = &mut world.tables[at.pool].health[at.row].points;
-        *points = (*points + amount).min(fields.max);
+        *points = (*points + amount).at_most(fields.max);
         publish(world, at);
     }
 }

@@ -3,6 +3,7 @@
 use tickloft_shared::game::Stat;
 
 use super::stats;
+use crate::math::Limit;
 use crate::world::World;
 
 pub(crate) fn attract(world: &mut World) {
@@ -21,7 +22,8 @@ pub(crate) fn attract(world: &mut World) {
             let table = &mut world.tables[at.pool];
             table.magnet[at.row] = handle;
             // All of its speed turns to the target, or it would swing round it like a comet.
-            let speed = (table.velocity[at.row].length() + magnet.acceleration * dt).min(magnet.max_speed);
+            let speed =
+                (table.velocity[at.row].length() + magnet.acceleration * dt).at_most(magnet.max_speed);
             table.velocity[at.row] = (gap / dt).clamp_length_max(speed);
         },
     );

@@ -8,7 +8,7 @@ use super::events::What;
 use super::{attach, body, projectile};
 use crate::entities::{At, Entity, Table};
 use crate::level::Kind;
-use crate::math::Rect;
+use crate::math::{Limit, Rect};
 use crate::physics::{self, Outline, Slid, Slide, Walls};
 use crate::world::World;
 
@@ -161,12 +161,12 @@ fn ride(slide: Slide, body: Rect, ground: Entity) -> (Vec2, Option<physics::Obst
             () if !reached => return,
             () if was.min.y >= body.max.y - TOUCH => {
                 lifted_by = Some(*solid);
-                Vec2::new(0.0, (now.min.y - body.max.y).min(0.0))
+                Vec2::new(0.0, (now.min.y - body.max.y).at_most(0.0))
             }
             () if solid.one_way => return,
-            () if was.max.x <= body.min.x + TOUCH => Vec2::new((now.max.x - body.min.x).max(0.0), 0.0),
-            () if was.min.x >= body.max.x - TOUCH => Vec2::new((now.min.x - body.max.x).min(0.0), 0.0),
-            () if was.max.y <= body.min.y + TOUCH => Vec2::new(0.0, (now.max.y - body.min.y).max(0.0)),
+            () if was.max.x <= body.min.x + TOUCH => Vec2::new((now.max.x - body.min.x).at_least(0.0), 0.0),
+            () if was.min.x >= body.max.x - TOUCH => Vec2::new((now.min.x - body.max.x).at_most(0.0), 0.0),
+            () if was.max.y <= body.min.y + TOUCH => Vec2::new(0.0, (now.max.y - body.min.y).at_least(0.0)),
             () => return,
         };
         moved += Slide { ignore: [slide.ignore[0], solid.entity], ..slide }.run(body, push).moved;

@@ -6,7 +6,7 @@ use tickloft_shared::game::{Path, Repeat};
 
 use super::events::What;
 use crate::entities::Entity;
-use crate::math::snap;
+use crate::math::{Limit, snap};
 use crate::world::World;
 
 /// A smooth path is cut into this many straight pieces between two points.
@@ -81,11 +81,11 @@ pub(crate) fn follow(world: &mut World) {
             let before = table.path[at.row];
             let travelled = before.travelled + path.speed * world.level.dt;
             let travelled = match path.repeat {
-                Repeat::Once => travelled.min(length),
+                Repeat::Once => travelled.at_most(length),
                 Repeat::Loop => travelled % length,
                 Repeat::PingPong => travelled % (2.0 * length),
             };
-            let applied = snap(route.point(travelled.min(2.0 * length - travelled)));
+            let applied = snap(route.point(travelled.at_most(2.0 * length - travelled)));
             table.path[at.row] = Progress { travelled, applied };
             table.shift(at.row, applied - before.applied);
             if path.face {

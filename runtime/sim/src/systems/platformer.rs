@@ -6,7 +6,7 @@ use tickloft_shared::game::Stat;
 use super::events::What;
 use super::{movement, stats};
 use crate::entities::Entity;
-use crate::math::approach;
+use crate::math::{Limit, approach};
 use crate::world::World;
 
 /// The axis must be pushed this far down for a jump to drop through a platform.
@@ -55,12 +55,12 @@ pub(crate) fn steer(world: &mut World) {
             let gravity = 2.0 * fields.jump_height / (fields.jump_time * fields.jump_time);
             // A step moves by the velocity at its middle, which puts every step exactly on the parabola.
             let launch = |height: f32| -(2.0 * gravity * height).sqrt() + 0.5 * gravity * dt;
-            velocity.y = (velocity.y + gravity * dt).min(fields.max_fall);
+            velocity.y = (velocity.y + gravity * dt).at_most(fields.max_fall);
             let mut jumped = false;
             if pressed && standing && footing.one_way && push.y > DOWN {
                 table.footing[at.row].dropping = true;
                 (state.coyote, state.buffer) = (0, 0);
-                velocity.y = velocity.y.max(level.rate);
+                velocity.y = velocity.y.at_least(level.rate);
             } else if state.buffer > 0 && state.coyote > 0 || pressed && state.air_jumps > 0 {
                 state.air_jumps -= u32::from(state.coyote == 0);
                 (state.coyote, state.buffer, state.risen) = (0, 0, Some(0.0));
@@ -72,8 +72,9 @@ pub(crate) fn steer(world: &mut World) {
                     state.risen = Some(risen - velocity.y * dt);
                 } else {
                     // Let go late, it still coasts a little rather than hit an unseen ceiling.
-                    velocity.y =
-                        velocity.y.max(launch((fields.tap_height - risen).max(0.25 * fields.tap_height)));
+                    velocity.y = velocity
+                        .y
+                        .at_least(launch((fields.tap_height - risen).at_least(0.25 * fields.tap_height)));
                 }
             }
 

@@ -7,7 +7,7 @@ use tickloft_shared::game::{Projectile, Walls};
 use super::apply::Birth;
 use super::events::What;
 use crate::entities::{At, Born, Entity};
-use crate::math::Angle;
+use crate::math::{Angle, Limit};
 use crate::physics::Slid;
 use crate::world::World;
 
@@ -63,7 +63,7 @@ fn steer_one(world: &mut World, at: At) {
                 heading.towards(Angle::of(world.place(target) - world.place(at)), fields.homing_turn * dt);
         }
     }
-    let speed = (flight.speed + fields.acceleration * dt).clamp(0.0, fields.max_speed.max(flight.speed));
+    let speed = (flight.speed + fields.acceleration * dt).clamp(0.0, fields.max_speed.at_least(flight.speed));
     let table = &mut world.tables[at.pool];
     if (heading, speed) != (flight.heading, flight.speed) {
         table.turn(at.row, heading - facing);
@@ -83,7 +83,7 @@ pub(crate) fn meet_wall(world: &mut World, at: At, slid: &Slid) {
         None => Vec2::X * -slid.wall,
     };
     let table = &mut world.tables[at.pool];
-    let velocity = table.velocity[at.row] - normal * 2.0 * table.velocity[at.row].dot(normal).min(0.0);
+    let velocity = table.velocity[at.row] - normal * 2.0 * table.velocity[at.row].dot(normal).at_most(0.0);
     table.velocity[at.row] = velocity;
     table.face(at.row, velocity);
     table.projectile[at.row].heading = table.rotation[at.row];

@@ -100,7 +100,11 @@ pub(crate) fn run_entity(
 }
 
 fn rested(world: &World, rule: &Rule, now: u32) -> u32 {
-    if rule.once { u32::MAX } else { now + world.level.ticks(rule.cooldown) }
+    match world.level.ticks(rule.cooldown) {
+        _ if rule.once => u32::MAX,
+        0 => 0,
+        ticks => now + ticks,
+    }
 }
 
 fn fire(world: &mut World, rule: &Rule, cause: Cause) -> bool {

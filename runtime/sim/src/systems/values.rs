@@ -7,6 +7,7 @@ use tickloft_shared::ids::ValueId;
 use super::actions::Cause;
 use super::apply::Birth;
 use crate::entities::{At, Born};
+use crate::math::Limit;
 use crate::world::World;
 
 /// Whole numbers are exact up to here, and no sum of two overflows.
@@ -28,7 +29,7 @@ impl Born for Own {
 
 /// The nearest number that a value can hold.
 pub(crate) fn fitted(spec: &ValueSpec, number: f64) -> f64 {
-    let number = number.min(spec.max.unwrap_or(LARGEST)).max(spec.min.unwrap_or(-LARGEST));
+    let number = number.at_most(spec.max.unwrap_or(LARGEST)).at_least(spec.min.unwrap_or(-LARGEST));
     match spec.kind {
         ValueKind::Number => number,
         ValueKind::Whole => number.floor(),

@@ -1,0 +1,13 @@
+//! Small games, written as a user would write them and played through the public API.
+
+mod camera;
+mod collision;
+mod drawing;
+mod frame;
+mod input;
+mod movement;
+mod platformer;
+mod play;
+mod plugins;
+mod pools;
+mod rules;
