@@ -5,6 +5,7 @@ mod android;
 mod command_line;
 mod playing;
 mod projects;
+mod samples;
 #[cfg(target_os = "linux")]
 mod stand_in;
 
