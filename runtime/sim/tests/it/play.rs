@@ -76,7 +76,8 @@ impl Play {
     pub fn with_plugins(scene: &str, files: &[(&str, &str)], plugins: &[Plugin]) -> Self {
         let pack = bake(scene, files, plugins);
         let start = |seed| {
-            Game::new(Arc::clone(&pack), Options { seed, plugins: plugins.to_vec(), scene: None }).unwrap()
+            Game::new(Arc::clone(&pack), Options { seed, plugins: plugins.to_vec(), ..Options::default() })
+                .unwrap()
         };
         let (game, mut twin) = (start(1), start(2));
         twin.set_quality(Quality::Low);

@@ -58,6 +58,7 @@ fn exceeding_any_budget_by_one_names_the_pool_and_the_setting() {
         Some(EnginePool::Texts) => twice(r#"Text(text: "hi")"#),
         Some(EnginePool::Chains) => pair("Chain"),
         Some(EnginePool::Tiles) => r#"tile_maps: [(tile_set: "ground", rows: ["0 0"])]"#.into(),
+        Some(EnginePool::Requests) => "rules: [(on: Start, then: [Haptic, SaveNow])]".into(),
     }
     };
     for pool in EnginePool::ALL.iter().copied().map(Some).chain([None]) {
