@@ -5,10 +5,10 @@ say() { printf '==> %s\n' "$*" >&2; }
 die() { printf 'error: %s\n' "$*" >&2; exit 1; }
 have() { command -v "$1" >/dev/null; }
 
-# Debian's names. To build and run the studio: a linker, gamepads, the libraries that a window loads, and a driver.
+# Debian's names. To build and run the studio: a linker, gamepads, sound, the libraries that a window loads, and a driver.
 # shellcheck disable=SC2034  # read by the scripts that source this file
 STUDIO_PACKAGES=(
-    gcc libc6-dev pkg-config libudev-dev
+    gcc libc6-dev pkg-config libudev-dev libasound2-dev
     libx11-6 libx11-xcb1 libxcursor1 libxi6 libxrandr2 libxkbcommon0 libxkbcommon-x11-0
     libvulkan1 mesa-vulkan-drivers libegl1 libegl-mesa0 libgles2 libgl1-mesa-dri
 )

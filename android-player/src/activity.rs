@@ -5,19 +5,27 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use android_activity::{AndroidApp, MainEvent, PollEvent, WindowManagerFlags};
-use tickloft_player::{App, Event, Player, PlayerError};
+use tickloft_player::{App, Event, Player, PlayerError, Services};
 use tickloft_shared::pack::Pack;
 use tickloft_sim::Options;
 use wgpu::Backends;
 
 use crate::input::Controls;
+use crate::platform::Phone;
+use crate::safe_area::SafeArea;
 use crate::window::Window;
 
 pub fn run(android: &AndroidApp) -> Result<(), Box<dyn Error>> {
     android.set_window_flags(WindowManagerFlags::KEEP_SCREEN_ON, WindowManagerFlags::empty());
     let pack = read_pack(android)?;
     let mut controls = Controls::new(pack.settings());
-    let mut player = Player::new(Arc::new(pack), Options::default())?;
+    let services = Services {
+        speakers: true,
+        save_file: android.internal_data_path().map(|folder| folder.join("game.save")),
+        start_from: None,
+        platform: Some(Box::new(Phone(android.clone()))),
+    };
+    let mut player = Player::with_services(Arc::new(pack), Options::default(), services)?;
     player.set_log(|line| log::warn!("{line}"));
     #[cfg(feature = "link")]
     if let Err(error) = serve_link(&mut player) {
@@ -25,9 +33,11 @@ pub fn run(android: &AndroidApp) -> Result<(), Box<dyn Error>> {
     }
 
     let mut app = App::new(player, Backends::VULKAN | Backends::GL);
+    let mut safe_area = SafeArea::default();
     while !app.destroyed() {
         // A frame waits for the display, so this is no busy loop.
         if !next_event(android, &mut app, &mut controls)? {
+            app.event(Event::Insets(safe_area.insets(android)))?;
             app.frame(Instant::now())?;
         }
     }

@@ -3,8 +3,9 @@
 use android_activity::AndroidApp;
 use jni::errors::Result;
 use jni::objects::{JFloatArray, JObject};
-use jni::refs::Global;
-use jni::{Env, JavaVM, jni_sig, jni_str};
+use jni::{Env, jni_sig, jni_str};
+
+use crate::java::with_activity;
 
 /// The rate that the display runs at now, in hertz.
 pub fn rate(android: &AndroidApp) -> Option<f32> {
@@ -26,14 +27,10 @@ pub fn best_rate(android: &AndroidApp) -> Option<f32> {
 }
 
 fn with_display<T>(android: &AndroidApp, ask: impl FnOnce(&mut Env, &JObject) -> Result<T>) -> Option<T> {
-    let activity = android.activity_as_ptr() as jni::sys::jobject;
-    // This frees the local references, and clears any exception.
-    let answer = JavaVM::singleton().ok()?.attach_current_thread(|env| {
-        // SAFETY: this is a global reference that lives as long as `android`, and the cast only borrows it.
-        let activity = unsafe { env.as_cast_raw::<Global<JObject>>(&activity)? };
+    let answer = with_activity(android, |env, activity| {
         let windows = env
             .call_method(
-                &activity,
+                activity,
                 jni_str!("getWindowManager"),
                 jni_sig!("()Landroid/view/WindowManager;"),
                 &[],

@@ -9,7 +9,10 @@ extern crate unwinding;
 mod activity;
 mod display;
 mod input;
+mod java;
 mod logcat;
+mod platform;
+mod safe_area;
 mod window;
 
 /// Runs on a thread of its own for the life of an activity. Android may keep the process and call it again, so

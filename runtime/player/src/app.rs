@@ -175,6 +175,9 @@ impl App {
         if was_playing && !self.is_playing() {
             self.suspend();
         }
+        if was_playing != self.is_playing() {
+            self.player.set_away(was_playing);
+        }
         Ok(())
     }
 
@@ -184,6 +187,7 @@ impl App {
             return Ok(());
         }
         match self.try_frame(now) {
+            Ok(()) if self.player.wants_quit() => self.event(Event::Destroy),
             Err(PlayerError::Render(RenderError::Device(why))) => self.recover(why),
             result => result,
         }

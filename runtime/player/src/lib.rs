@@ -2,6 +2,7 @@
 //!
 //! - [`Player`] runs and measures frames, and draws them on a [`Canvas`] if it is given one.
 //! - [`App`] is the life cycle round it. A platform only feeds it [`Event`]s.
+//! - [`Services`] give it speakers, a save file and a [`Platform`]. Without them it touches nothing.
 //! - [`Timings`] keeps measured frames, from a player at hand or over the link, and sums them up.
 
 mod app;
@@ -14,13 +15,21 @@ mod error;
 pub mod link;
 mod log;
 mod meter;
+mod platform;
 mod player;
+mod saves;
+mod services;
+mod sound;
 mod timings;
+mod worker;
 
 pub use app::{App, Event, Window};
 pub use canvas::Canvas;
 #[cfg(feature = "desktop")]
 pub use desktop::main;
 pub use error::PlayerError;
+pub use platform::Platform;
 pub use player::{Advance, Player, Shown};
+pub use services::Services;
+pub use sound::Mixer;
 pub use timings::{LineReport, PoolReport, Report, Spread, Timings};

@@ -14,14 +14,14 @@ const RING_LINES: usize = 64;
 
 /// A line of text on the stack. What does not fit is cut off.
 #[derive(Clone, Copy)]
-pub(crate) struct Text {
-    bytes: [u8; LINE_BYTES],
+pub(crate) struct Text<const BYTES: usize = LINE_BYTES> {
+    bytes: [u8; BYTES],
     len: usize,
 }
 
-impl Text {
+impl<const BYTES: usize> Text<BYTES> {
     pub fn new(text: impl fmt::Display) -> Self {
-        let mut line = Self { bytes: [0; LINE_BYTES], len: 0 };
+        let mut line = Self { bytes: [0; BYTES], len: 0 };
         // An error only means that the line is full.
         let _ = write!(line, "{text}");
         line
@@ -32,9 +32,9 @@ impl Text {
     }
 }
 
-impl Write for Text {
+impl<const BYTES: usize> Write for Text<BYTES> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        let fits = text.floor_char_boundary(LINE_BYTES - self.len);
+        let fits = text.floor_char_boundary(BYTES - self.len);
         self.bytes[self.len..][..fits].copy_from_slice(&text.as_bytes()[..fits]);
         self.len += fits;
         if fits == text.len() { Ok(()) } else { Err(fmt::Error) }
@@ -42,6 +42,18 @@ impl Write for Text {
 }
 
 type Sink = Box<dyn Fn(&str) + Send>;
+
+/// Writes to a log from a thread that may wait and allocate.
+#[derive(Clone)]
+pub(crate) struct Warner(Arc<std::sync::Mutex<Sink>>);
+
+impl Warner {
+    pub fn warn(&self, warning: impl fmt::Display) {
+        if let Ok(sink) = self.0.lock() {
+            sink(&warning.to_string());
+        }
+    }
+}
 
 pub(crate) struct Log {
     ring: Producer<Text>,
@@ -78,6 +90,10 @@ impl Log {
         Ok(Self { ring, sink, stop, thread: Some(thread) })
     }
 
+    pub fn warner(&self) -> Warner {
+        Warner(self.sink.clone())
+    }
+
     pub fn set_sink(&self, sink: Sink) {
         if let Ok(mut current) = self.sink.lock() {
             *current = sink;
@@ -111,7 +127,7 @@ mod tests {
 
     #[test]
     fn a_long_line_is_cut_between_characters() {
-        let line = Text::new(format_args!("a{}", "é".repeat(LINE_BYTES)));
+        let line: Text = Text::new(format_args!("a{}", "é".repeat(LINE_BYTES)));
         assert_eq!(line.as_str(), format!("a{}", "é".repeat(LINE_BYTES / 2 - 1)));
     }
 }

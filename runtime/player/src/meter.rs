@@ -7,6 +7,7 @@ use tickloft_sim::{Line, Probe};
 /// The lines that follow the simulation's.
 #[derive(Clone, Copy)]
 pub(crate) enum PlayerLine {
+    Requests,
     PreRender,
     Wait,
     Submit,
@@ -15,7 +16,8 @@ pub(crate) enum PlayerLine {
     Timings,
 }
 
-const PLAYER_LINES: [&str; 6] = ["pre-render", "wait", "submit", "present", "post-render", "timings"];
+const PLAYER_LINES: [&str; 7] =
+    ["requests", "pre-render", "wait", "submit", "present", "post-render", "timings"];
 
 pub(crate) fn line_names() -> Vec<String> {
     let simulation = Line::all().map(|line| line.name().to_owned());

@@ -14,7 +14,8 @@ use tickloft_sim::{Game, Hook, InputEvent, Options, Screen};
 
 use crate::log::{Log, Text};
 use crate::meter::{Laps, PlayerLine, line_names, thread_time};
-use crate::{Canvas, PlayerError, Timings};
+use crate::services::Host;
+use crate::{Canvas, Mixer, PlayerError, Services, Timings};
 
 /// Ten seconds at 60 Hz.
 const KEPT_FRAMES: usize = 600;
@@ -70,6 +71,7 @@ impl Outlets {
 /// A game that is being played and measured. Its frames must all run on one thread.
 pub struct Player {
     game: Game,
+    host: Host,
     /// The scene that `sample`, `warned` and the timings are laid out for.
     scene: SceneId,
     timings: Timings,
@@ -92,20 +94,27 @@ pub struct Player {
 }
 
 impl Player {
-    /// Loads the first scene.
+    /// Loads the first scene, of a game that is silent and saves nothing.
     pub fn new(pack: Arc<Pack>, options: Options) -> Result<Self, PlayerError> {
+        Self::with_services(pack, options, Services::default())
+    }
+
+    /// Loads the game's save, and then its first scene.
+    pub fn with_services(pack: Arc<Pack>, options: Options, services: Services) -> Result<Self, PlayerError> {
         if !alloc::installed() {
             return Err(PlayerError::Platform("this build cannot count its allocations".into()));
         }
-        let game = Game::new(pack, options)?;
+        let log = Log::start()?;
+        let (host, game) = Host::start(pack, options, services, &log.warner())?;
         let mut player = Self {
             scene: game.scene(),
             game,
+            host,
             timings: Timings::new(KEPT_FRAMES),
             sample: Sample::default(),
             warned: Vec::new(),
             outlets: Outlets {
-                log: Log::start()?,
+                log,
                 #[cfg(feature = "link")]
                 link: None,
             },
@@ -128,6 +137,21 @@ impl Player {
 
     pub fn game_mut(&mut self) -> &mut Game {
         &mut self.game
+    }
+
+    /// From now on the game's sound comes out of this mixer, in place of any speakers.
+    pub fn mixer(&mut self) -> Mixer {
+        self.host.mixer(&self.game)
+    }
+
+    /// Whether a rule has asked to close the game. Dropping the player completes its save.
+    pub fn wants_quit(&self) -> bool {
+        self.host.quit
+    }
+
+    /// Going away silences the game, and returns once its save is on disk.
+    pub(crate) fn set_away(&mut self, away: bool) {
+        self.host.set_away(&self.game, away);
     }
 
     /// The latest frames: 600 of them, unless [`keep_frames`](Self::keep_frames) said otherwise.
@@ -251,6 +275,10 @@ impl Player {
             Advance::Seconds(seconds) => self.game.frame(seconds, &mut laps),
             Advance::Step => self.game.step_frame(&mut laps),
         };
+        let seconds =
+            if let Advance::Seconds(seconds) = advance { seconds } else { self.game.step_seconds() };
+        self.host.serve(&self.game, seconds);
+        laps.lap(PlayerLine::Requests);
         self.game.run_hook(Hook::PreRender);
         laps.lap(PlayerLine::PreRender);
         let drawn = match canvas {
@@ -309,6 +337,7 @@ impl Player {
 
     fn begin_scene(&mut self) {
         self.scene = self.game.scene();
+        self.host.end_scene();
         let (pack, before) = (self.game.pack(), self.timings.scene());
         let now = || SystemTime::UNIX_EPOCH.elapsed().map_or(1, |since| since.as_nanos() as u64);
         let pools = self.game.pools().map(|pool| PoolInfo {

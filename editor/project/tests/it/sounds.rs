@@ -118,3 +118,19 @@ fn other_peoples_wav_ogg_and_mp3_files_import_and_are_heard() {
     assert!(sounds.len() == imported.sounds.len() && sounds.len() > 10, "{imported:?}");
     assert!(sounds.iter().all(|sound| samples(sound).concat().iter().any(|&sample| sample > 1000)));
 }
+
+#[test]
+fn the_examples_in_the_pages_on_sound_and_saves_have_no_problems() {
+    for page in [include_str!("../../../../docs/sound.md"), include_str!("../../../../docs/saves.md")] {
+        let folder = Folder::with(&[]);
+        for example in page.split("```ron\n// ").skip(1).filter_map(|rest| rest.split("```").next()) {
+            let (path, text) = example.split_once('\n').unwrap();
+            folder.write(path, text);
+        }
+        for file in ["sounds/theme.wav", "sounds/shot.wav"] {
+            folder.write(file, wav(8000, 1, &[1]));
+        }
+        assert_problems(&folder.open(), &[]);
+        assert!(!folder.bake(Keep::Reached).pack.settings().values.is_empty());
+    }
+}

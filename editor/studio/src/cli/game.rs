@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use tickloft_player::{Player, desktop};
+use tickloft_player::{Player, Services, desktop};
+use tickloft_shared::pack::Pack;
 use tickloft_sim::Options;
 
 use super::{Context, Failure};
@@ -21,12 +22,23 @@ pub(super) struct GameArgs {
 }
 
 impl GameArgs {
+    /// The game is silent, and touches no save.
     pub fn start(&self, context: &Context) -> Result<Player, Failure> {
+        self.start_with(context, |_| Services::default())
+    }
+
+    pub fn start_with(
+        &self,
+        context: &Context,
+        services: impl FnOnce(&Pack) -> Services,
+    ) -> Result<Player, Failure> {
         let pack = Arc::new(context.bake(&self.project)?.pack);
         let scene = self.scene.as_ref().map(|name| desktop::find_scene(&pack, name)).transpose()?;
-        Ok(Player::new(
+        let services = services(&pack);
+        Ok(Player::with_services(
             pack,
             Options { scene, seed: self.seed, plugins: context.plugins.clone(), ..Options::default() },
+            services,
         )?)
     }
 }

@@ -6,14 +6,17 @@ mod command_line;
 mod playing;
 mod projects;
 mod samples;
+mod saves;
 #[cfg(target_os = "linux")]
 mod stand_in;
 
 use std::process::{Command, Output};
 
-/// The real binary.
+/// The real binary, kept away from the user's saves.
 fn tickloft() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_tickloft"))
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tickloft"));
+    command.env("XDG_DATA_HOME", env!("CARGO_TARGET_TMPDIR"));
+    command
 }
 
 fn stderr(output: &Output) -> String {

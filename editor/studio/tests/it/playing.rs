@@ -274,7 +274,7 @@ fn a_game_runs_in_a_window_on_both_back_ends_and_says_when_there_is_no_display()
         assert_report(&report, 70);
         assert!(report["display"]["gpu"].as_str().unwrap().ends_with(&format!("({backend})")));
         assert_eq!(report["display"]["size"], serde_json::json!([64, 48]));
-        in_window("run . --frames 10", backend);
+        in_window("run . --frames 10 --mute --no-save", backend);
     }
     assert_fails(
         within(&project, "run .").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"),

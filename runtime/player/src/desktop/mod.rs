@@ -2,6 +2,7 @@
 
 mod gamepads;
 mod keys;
+mod system;
 mod window;
 
 use std::io::Write;
@@ -11,13 +12,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
+pub use system::System;
 use tickloft_render::Gpu;
 use tickloft_shared::ids::SceneId;
 use tickloft_shared::pack::Pack;
 use tickloft_sim::{Options, Plugin};
 pub use window::{WindowSize, open_window};
 
-use crate::{Advance, App, Player, PlayerError};
+use crate::{Advance, App, Player, PlayerError, Services};
 
 /// Plays a Tickloft pack
 #[derive(Parser)]
@@ -39,7 +41,7 @@ pub struct Args {
     session: Session,
 }
 
-/// How a game is shown, and for how long.
+/// How a game is shown, for how long, and with which save.
 #[derive(clap::Args)]
 pub struct Session {
     /// Play in real time without drawing
@@ -48,6 +50,18 @@ pub struct Session {
     /// Quit after this many frames
     #[arg(long, value_name = "N")]
     pub frames: Option<u64>,
+    /// Start from this save, which is only read, and leave the game's usual save alone
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Keep the game's save in this file rather than in its usual place
+    #[arg(long, value_name = "FILE")]
+    save_to: Option<PathBuf>,
+    /// Start afresh and save nothing
+    #[arg(long, conflicts_with_all = ["save", "save_to"])]
+    no_save: bool,
+    /// Play no sound
+    #[arg(long)]
+    mute: bool,
 }
 
 /// Runs the desktop player with the given Rust plugins.
@@ -71,7 +85,8 @@ impl Args {
         let pack = pack.map_err(|error| failed(&error))?;
         let scene = self.scene.map(|name| find_scene(&pack, &name)).transpose()?;
         let options = Options { scene, seed: self.seed, plugins: plugins.to_vec(), ..Options::default() };
-        let player = Player::new(Arc::new(pack), options)?;
+        let services = self.session.services(&pack);
+        let player = Player::with_services(Arc::new(pack), options, services)?;
         #[cfg(feature = "link")]
         let player = match &self.listen {
             Some(address) => listening(player, address)?,
@@ -102,7 +117,19 @@ pub fn find_scene(pack: &Pack, name: &str) -> Result<SceneId, PlayerError> {
 }
 
 impl Session {
-    /// Plays until the window is closed or the frames are up.
+    /// With no window, a game reaches nothing but the files that were named.
+    pub fn services(&self, pack: &Pack) -> Services {
+        let usual = !(self.no_window || self.no_save) && self.save.is_none();
+        let usual = system::save_file(&pack.settings().name).filter(|_| usual);
+        Services {
+            speakers: !(self.no_window || self.mute),
+            save_file: self.save_to.clone().or(usual),
+            start_from: self.save.clone(),
+            platform: (!self.no_window).then(|| Box::new(System) as _),
+        }
+    }
+
+    /// Plays until the window is closed, the game quits or the frames are up.
     pub fn play(&self, mut player: Player) -> Result<(), PlayerError> {
         let frames = self.frames.unwrap_or(u64::MAX);
         if !self.no_window {
@@ -114,7 +141,7 @@ impl Session {
         }
         let step = Duration::from_secs_f64(player.game().step_seconds());
         let (mut last, mut due) = (Instant::now(), Instant::now());
-        while player.frames() < frames {
+        while player.frames() < frames && !player.wants_quit() {
             due = (due + step).max(Instant::now());
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
             let now = Instant::now();

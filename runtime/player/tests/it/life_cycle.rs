@@ -185,6 +185,46 @@ fn picture_and_state_survive_twenty_losses_of_the_surface() {
 }
 
 #[test]
+fn going_away_silences_the_game_and_completes_its_save_and_a_rule_can_close_the_app() {
+    with_display(&BOTH_BACKENDS[..1], |phone| {
+        let (sound, value) = (SoundId(0), ValueId(0));
+        let music =
+            Action::Music { sound, volume: 1.0, fade: 0.0, repeat: true, repeat_from: 0.0, bus: None };
+        let rules: [&[Action]; 2] =
+            [&[music, Action::Add { value, amount: 3.0, who: Who::Me }], &[Action::Quit]];
+        let coins = ValueSpec { name: "coins".into(), scope: Scope::Save, ..ValueSpec::default() };
+        let mut pack = pack_with(&rules, |settings| settings.values = vec![coins]);
+        pack.sounds.push(Arc::new(Sound::new(8000, &[[8192; 2]; 80])));
+        let folder = tempfile::TempDir::new().unwrap();
+        let file = folder.path().join("game.save");
+        let services = tickloft_player::Services { save_file: Some(file.clone()), ..Default::default() };
+        let mut player = Player::with_services(Arc::new(pack.clone()), Options::default(), services).unwrap();
+        let mut mixer = player.mixer();
+        let mut level = || {
+            let mut frames = [[0.0; 2]; 800];
+            mixer.fill(&mut frames, 8000);
+            frames[799][0]
+        };
+        phone.app = App::new(player, Gpu::backends_from_env());
+        phone.send(Event::Resume);
+        phone.gain_window();
+        phone.send(Event::Input(press(KEYS[0])));
+        phone.frames(4, STEP);
+        assert_eq!((level(), file.exists()), (0.25, false));
+
+        phone.send(Event::Pause);
+        let save = tickloft_shared::save::Save::from_bytes(&std::fs::read(file).unwrap()).unwrap();
+        assert_eq!((level(), save.values(&pack)), (0.0, vec![(value, vec![Some(3.0)])]));
+        phone.send(Event::Resume);
+        assert_eq!(level(), 0.25);
+
+        phone.send(Event::Input(press(KEYS[1])));
+        phone.frames(4, STEP);
+        assert!(phone.app.destroyed());
+    });
+}
+
+#[test]
 fn vulkan_is_tried_first() {
     with_display(&[&[("WGPU_BACKEND", "gl,vulkan")]], |phone| assert_backend(phone, "(vulkan)"));
 }

@@ -4,6 +4,9 @@ mod binary;
 mod frames;
 #[cfg(target_os = "linux")]
 mod life_cycle;
+mod platform;
+mod saves;
+mod sound;
 mod tiles;
 
 use std::sync::{Arc, Mutex};
@@ -104,6 +107,40 @@ fn pack() -> Pack {
 
 fn player(scene: SceneId) -> Player {
     Player::new(Arc::new(pack()), Options { scene: Some(scene), ..Options::default() }).unwrap()
+}
+
+/// Pressing the first key runs the first list of actions, and so on.
+const KEYS: [Button; 6] = [Button::A, Button::B, Button::C, Button::D, Button::E, Button::F];
+
+/// [`pack`], with rules in its hero's scene that [`KEYS`] set off.
+fn pack_with(rules: &[&[Action]], change: impl FnOnce(&mut Settings)) -> Pack {
+    let mut pack = pack();
+    let settings = &mut Arc::make_mut(&mut pack.header).settings;
+    settings.actions = KEYS.map(|key| InputAction { name: format!("{key:?}"), buttons: vec![key] }).into();
+    change(settings);
+    let rule = |(action, then): (u16, &&[Action])| Rule {
+        on: Trigger::Pressed { action: ActionId(action) },
+        then: then.to_vec(),
+        ..Rule::default()
+    };
+    Arc::make_mut(&mut pack.scenes[0]).settings.rules = (0..).zip(rules).map(rule).collect();
+    pack
+}
+
+/// Sets off one of the rules of [`pack_with`], in two steps.
+fn fire(player: &mut Player, rule: usize) {
+    for down in [true, false] {
+        player.input(InputEvent::Button { button: KEYS[rule], down });
+        player.frame(tickloft_player::Advance::Step, None).unwrap();
+    }
+}
+
+/// The player's warnings from now on.
+fn warnings(player: &mut Player) -> Arc<Mutex<Vec<String>>> {
+    let lines = Arc::new(Mutex::new(Vec::new()));
+    let theirs = lines.clone();
+    player.set_log(move |line| theirs.lock().unwrap().push(line.to_owned()));
+    lines
 }
 
 fn press(button: Button) -> InputEvent {

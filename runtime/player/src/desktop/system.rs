@@ -1,0 +1,69 @@
+//! The desktop as a platform: its browser, its language and its folder for saves.
+
+use std::env;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use crate::Platform;
+
+/// The computer that the game runs on.
+pub struct System;
+
+impl Platform for System {
+    fn language(&self) -> Option<String> {
+        sys_locale::get_locale()
+    }
+
+    /// The address is one argument, and no shell sees it.
+    fn open_url(&mut self, url: &str) -> Result<(), String> {
+        let (program, options): (_, &[&str]) = match env::consts::OS {
+            "windows" => ("rundll32", &["url.dll,FileProtocolHandler"]),
+            "macos" => ("open", &[]),
+            _ => ("xdg-open", &[]),
+        };
+        let opener =
+            Command::new(program).args(options).arg(url).stdin(Stdio::null()).stdout(Stdio::null()).spawn();
+        let mut opener = opener.map_err(|error| format!("cannot run {program}: {error}"))?;
+        // It may last as long as the browser, so the game does not wait for it.
+        let _ = std::thread::Builder::new().spawn(move || opener.wait());
+        Ok(())
+    }
+
+    /// A computer has nothing that vibrates.
+    fn haptic(&mut self) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+/// Where a game of this name keeps its save, if the user has a home.
+pub fn save_file(game: &str) -> Option<PathBuf> {
+    let folder = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    let data = match env::consts::OS {
+        "windows" => folder("APPDATA")?,
+        "macos" => env::home_dir()?.join("Library/Application Support"),
+        _ => folder("XDG_DATA_HOME").or_else(|| Some(env::home_dir()?.join(".local/share")))?,
+    };
+    Some(data.join("tickloft/saves").join(file_name(game)))
+}
+
+/// Any name becomes one plain file's name. The hash tells apart names that differ only in what is dropped.
+fn file_name(game: &str) -> String {
+    let plain: String =
+        game.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).take(40).collect();
+    // FNV-1a, which unlike the standard library's hash never changes.
+    let hash =
+        game.bytes().fold(0x811c_9dc5u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    format!("{plain}-{hash:08x}.save")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_games_name_never_leads_out_of_the_folder_of_saves() {
+        assert_eq!(file_name("a"), "a-e40c292c.save");
+        assert!(file_name("../Été: 2\\").starts_with("été2-"));
+        assert_ne!(file_name("Go!"), file_name("Go?"));
+    }
+}

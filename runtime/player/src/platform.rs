@@ -1,0 +1,91 @@
+//! What a game asks of the device that it runs on. The calls are slow and allocate, so a thread makes them.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use rtrb::{Producer, RingBuffer};
+use tickloft_shared::url::{self, MAX_URL};
+
+use crate::log::{Text, Warner};
+use crate::worker::Worker;
+
+/// A rule that fires in every step must not bury the user in tabs, or turn a tick into a buzz.
+const URL_REST: Duration = Duration::from_secs(1);
+const HAPTIC_REST: Duration = Duration::from_millis(40);
+
+/// The device. A call that fails is a warning, and the game goes on.
+pub trait Platform: Send {
+    /// The user's language as a tag such as `pt-BR`. It is asked once, as the game starts.
+    fn language(&self) -> Option<String>;
+
+    /// The address is always http or https.
+    fn open_url(&mut self, url: &str) -> Result<(), String>;
+
+    fn haptic(&mut self) -> Result<(), String>;
+}
+
+/// With no address, a haptic tick.
+type Errand = Option<Text<MAX_URL>>;
+
+/// The game thread's end of a [`Platform`].
+pub(crate) struct Errands {
+    ring: Producer<Errand>,
+    last_url: Option<Instant>,
+    last_haptic: Option<Instant>,
+    worker: Worker,
+}
+
+impl Errands {
+    pub fn start(mut platform: Box<dyn Platform>, warner: Warner) -> Option<Self> {
+        let (ring, mut errands) = RingBuffer::<Errand>::new(16);
+        let worker = Worker::start("platform", warner, move |shift| {
+            let mut can_vibrate = true;
+            loop {
+                let last_round = shift.is_over();
+                while let Ok(errand) = errands.pop() {
+                    match errand.as_ref().map(Text::as_str) {
+                        Some(url) if let Err(why) = platform.open_url(url) => {
+                            shift.warn(format_args!("cannot open {url}: {why}"));
+                        }
+                        None if can_vibrate && let Err(why) = platform.haptic() => {
+                            can_vibrate = false;
+                            shift.warn(format_args!("the game goes on without vibration: {why}"));
+                        }
+                        _ => {}
+                    }
+                }
+                if last_round {
+                    return;
+                }
+                thread::park();
+            }
+        })?;
+        Some(Self { ring, last_url: None, last_haptic: None, worker })
+    }
+
+    pub fn open_url(&mut self, url: &str) {
+        if url::check(url).is_ok() && has_rested(&mut self.last_url, URL_REST) {
+            self.send(Some(Text::new(url)));
+        }
+    }
+
+    pub fn haptic(&mut self) {
+        if has_rested(&mut self.last_haptic, HAPTIC_REST) {
+            self.send(None);
+        }
+    }
+
+    fn send(&mut self, errand: Errand) {
+        // The ring fills only if the platform hangs, and then a late errand would surprise the user.
+        let _ = self.ring.push(errand);
+        self.worker.wake();
+    }
+}
+
+fn has_rested(last: &mut Option<Instant>, rest: Duration) -> bool {
+    let rested = last.is_none_or(|last| last.elapsed() >= rest);
+    if rested {
+        *last = Some(Instant::now());
+    }
+    rested
+}

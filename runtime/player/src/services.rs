@@ -1,0 +1,113 @@
+//! What a game reaches outside itself: speakers, a save file and the platform.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use tickloft_shared::pack::Pack;
+use tickloft_shared::save::Save;
+use tickloft_sim::{Game, Options, Request};
+
+use crate::PlayerError;
+use crate::log::Warner;
+use crate::platform::{Errands, Platform};
+use crate::saves::{self, SaveFile, Saver};
+use crate::sound::{Audio, Mixer};
+
+/// By default there are none: the game is silent, starts afresh, saves nothing and opens nothing.
+#[derive(Default)]
+pub struct Services {
+    /// Plays on the system's default audio device.
+    pub speakers: bool,
+    /// The save to load, if it is there, and to keep up to date.
+    pub save_file: Option<PathBuf>,
+    /// A save to start from instead. It is only read.
+    pub start_from: Option<PathBuf>,
+    pub platform: Option<Box<dyn Platform>>,
+}
+
+/// The services at work.
+pub(crate) struct Host {
+    saver: Option<Saver>,
+    errands: Option<Errands>,
+    audio: Option<Audio>,
+    /// The app is in the background.
+    away: bool,
+    pub quit: bool,
+}
+
+impl Host {
+    /// Starts the game from its save.
+    pub fn start(
+        pack: Arc<Pack>,
+        mut options: Options,
+        services: Services,
+        warner: &Warner,
+    ) -> Result<(Self, Game), PlayerError> {
+        let (mut save, mut file) = (Save::default(), None);
+        if let Some(found) = services.save_file.map(SaveFile::open) {
+            found.warning.iter().for_each(|warning| warner.warn(warning));
+            (save, file) = (found.save, found.file);
+        }
+        if let Some(path) = services.start_from {
+            let failed =
+                |why: String| PlayerError::Platform(format!("cannot load {}: {why}", path.display()));
+            let read = saves::read(&path).map_err(|error| failed(error.to_string()))?;
+            save = read.map_err(|error| failed(error.to_string()))?;
+        }
+        options.saved.extend(save.values(&pack));
+        let game = Game::new(pack, options)?;
+        let has_sound = services.speakers && !game.pack().sounds.is_empty();
+        let host = Self {
+            saver: file.and_then(|file| Saver::start(&game, save, file, warner.clone())),
+            errands: services.platform.and_then(|platform| Errands::start(platform, warner.clone())),
+            audio: has_sound.then(|| Audio::on_speakers(&game, warner.clone())),
+            away: false,
+            quit: false,
+        };
+        Ok((host, game))
+    }
+
+    pub fn mixer(&mut self, game: &Game) -> Mixer {
+        let (audio, mixer) = Audio::new(game);
+        self.audio = Some(audio);
+        mixer
+    }
+
+    /// Carries out what the last frame, which took `seconds`, asked for. It neither allocates nor waits.
+    pub fn serve(&mut self, game: &Game, seconds: f64) {
+        if let Some(audio) = &self.audio {
+            audio.follow_volumes(game);
+            audio.set_paused(self.away || game.paused());
+        }
+        let mut save_now = game.pending_scene().is_some();
+        for request in game.requests() {
+            match request {
+                Request::OpenUrl(url) => self.errands.iter_mut().for_each(|errands| errands.open_url(url)),
+                Request::Haptic => self.errands.iter_mut().for_each(Errands::haptic),
+                Request::Save => save_now = true,
+                Request::Quit => self.quit = true,
+                _ => self.audio.iter_mut().for_each(|audio| audio.take(request)),
+            }
+        }
+        if let Some(saver) = &mut self.saver {
+            saver.watch(game, seconds);
+            if save_now || self.quit {
+                saver.send();
+            }
+        }
+    }
+
+    pub fn end_scene(&mut self) {
+        self.audio.iter_mut().for_each(Audio::end_scene);
+    }
+
+    /// Going away silences the game, and returns once its save is on disk.
+    pub fn set_away(&mut self, game: &Game, away: bool) {
+        self.away = away;
+        self.audio.iter().for_each(|audio| audio.set_paused(away || game.paused()));
+        if let Some(saver) = self.saver.as_mut().filter(|_| away) {
+            saver.watch(game, 0.0);
+            saver.flush();
+        }
+    }
+}
