@@ -56,6 +56,8 @@ impl Instance {
 pub struct Batch {
     pub page: PageId,
     pub instances: Range<u32>,
+    /// Confines a screen batch to this part of the viewport, from the viewport's origin.
+    pub clip: Option<Viewport>,
 }
 
 /// The rectangle of some space that fills the viewport.

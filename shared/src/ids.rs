@@ -96,6 +96,12 @@ references! {
     Item ItemId "item" 4096;
     /// A message between rules. A signal exists once something names it.
     Signal SignalId "signal" 4096;
+    /// A HUD or a menu.
+    Screen ScreenId "screen" 4096;
+    /// How widgets are drawn, declared in the project.
+    Style StyleId "style" 256;
+    /// Words to show, or `@key` for a row of the string tables. A text exists once something names it.
+    Text TextId "text" 65535;
     /// A file in `sounds/`: an effect or a piece of music.
     Sound SoundId "sound" 4096;
     /// A group of sounds with one volume, declared in the project.

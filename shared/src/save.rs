@@ -9,7 +9,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::game::{Scope, ValueKind, ValueSpec};
+use crate::game::{Scope, ValueSpec};
 use crate::ids::ValueId;
 use crate::pack::Pack;
 
@@ -25,28 +25,14 @@ enum Cell {
     Name(String),
 }
 
-/// The name to store in place of a number that is an index into the pack.
-fn name_of<'a>(_pack: &'a Pack, spec: &ValueSpec, _number: f64) -> Option<&'a str> {
-    match spec.kind {
-        ValueKind::Number | ValueKind::Whole | ValueKind::Flag => None,
-    }
-}
-
-/// The number that a stored name has in this pack.
-fn number_of(_pack: &Pack, spec: &ValueSpec, _name: &str) -> Option<f64> {
-    match spec.kind {
-        ValueKind::Number | ValueKind::Whole | ValueKind::Flag => None,
-    }
-}
-
 impl Cell {
     /// What this version cannot use reads as the value's start.
     fn number(&self, pack: &Pack, spec: &ValueSpec) -> Option<f64> {
         match self {
             Self::Number(number) => {
-                (number.is_finite() && name_of(pack, spec, *number).is_none()).then_some(*number)
+                (number.is_finite() && pack.name_in(spec.kind, *number).is_none()).then_some(*number)
             }
-            Self::Name(name) => number_of(pack, spec, name),
+            Self::Name(name) => pack.number_of(spec.kind, name),
         }
     }
 }
@@ -77,7 +63,8 @@ impl Save {
         let cells = self.entries.entry(spec.saved_id().to_owned()).or_default();
         cells.resize(cells.len().max(numbers.len()), Cell::Number(0.0));
         for (cell, &number) in cells.iter_mut().zip(numbers) {
-            *cell = name_of(pack, spec, number).map_or(Cell::Number(number), |name| Cell::Name(name.into()));
+            *cell =
+                pack.name_in(spec.kind, number).map_or(Cell::Number(number), |name| Cell::Name(name.into()));
         }
     }
 

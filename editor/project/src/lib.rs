@@ -28,6 +28,7 @@ mod sounds;
 mod template;
 mod text;
 pub mod values;
+mod words;
 
 pub use bake::{Baked, Baker, BudgetRow, BudgetSource, Keep, PoolKind, Work};
 pub use catalog::Catalog;

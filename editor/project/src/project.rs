@@ -62,9 +62,9 @@ impl Document {
         ) -> impl Iterator<Item = (String, &dyn AnyFile)> {
             files.iter().map(|(name, file)| (T::path(name), file as _))
         }
-        let Self { project, scenes, prefabs, atlases, effects, tile_sets } = self;
+        let Self { project, scenes, prefabs, atlases, effects, tile_sets, screens } = self;
         let all = of(scenes).chain(of(prefabs)).chain(of(atlases)).chain(of(effects)).chain(of(tile_sets));
-        all.chain([(ProjectFile::path(""), project as _)]).collect()
+        all.chain(of(screens)).chain([(ProjectFile::path(""), project as _)]).collect()
     }
 }
 
@@ -100,6 +100,7 @@ impl Project {
             atlases: project.read_folder(),
             effects: project.read_folder(),
             tile_sets: project.read_folder(),
+            screens: project.read_folder(),
         };
         project.saved = project.doc.clone();
         match project.doc.project.source().filter(|source| source.newer) {
@@ -295,6 +296,7 @@ impl Project {
         keep(&old.atlases, &mut doc.atlases);
         keep(&old.effects, &mut doc.effects);
         keep(&old.tile_sets, &mut doc.tile_sets);
+        keep(&old.screens, &mut doc.screens);
         doc
     }
 

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use tickloft_shared::Color;
 use tickloft_shared::ids::RefKind;
-use tickloft_shared::schema::{Field, Fields, Quantity, Record, Type, Value};
+use tickloft_shared::schema::{Described, Field, Fields, Quantity, Record, Resolve, Type, Value};
 
 /// What a field holds when it is not given: its default, or else a blank that is within its range.
 pub fn initial(field: &Field) -> Value {
@@ -32,6 +32,17 @@ pub fn blank(ty: &Type, quantity: &Quantity) -> Value {
 pub fn required(record: &Record) -> Fields {
     let fields = record.fields.iter().filter(|field| field.default.is_none());
     Fields(fields.map(|field| (field.name.to_owned(), initial(field))).collect())
+}
+
+/// A value as its Rust type, for its numbers and words: every reference in it is 0.
+pub(crate) fn unresolved<T: Described>(value: &Value) -> Option<T> {
+    struct Zero;
+    impl Resolve for Zero {
+        fn resolve(&mut self, _: RefKind, _: &str) -> Result<u16, String> {
+            Ok(0)
+        }
+    }
+    T::lower(value, &mut Zero).ok()
 }
 
 /// The description of the fields that `value` holds.
@@ -84,7 +95,7 @@ pub(crate) fn expected(ty: &Type) -> String {
         Type::Number => "a number".into(),
         Type::Vec2 => "two numbers, as in `(16, 32)`".into(),
         Type::Color => "a colour, as in `\"#ff8800\"`".into(),
-        Type::Text => "text in double quotes".into(),
+        Type::Text | Type::Ref(RefKind::Text) => "text in double quotes".into(),
         Type::Ref(kind) => format!("the {}'s name in double quotes", kind.noun()),
         Type::Set(kind) => format!("a list of {} names, as in `[\"a\", \"b\"]`", kind.noun()),
         Type::Optional(inner) => expected(inner),

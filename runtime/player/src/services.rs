@@ -55,7 +55,10 @@ impl Host {
             save = read.map_err(|error| failed(error.to_string()))?;
         }
         options.saved.extend(save.values(&pack));
-        let game = Game::new(pack, options)?;
+        let mut game = Game::new(pack, options)?;
+        if let Some(tag) = services.platform.as_ref().and_then(|platform| platform.language()) {
+            game.set_language(&tag);
+        }
         let has_sound = services.speakers && !game.pack().sounds.is_empty();
         let host = Self {
             saver: file.and_then(|file| Saver::start(&game, save, file, warner.clone())),

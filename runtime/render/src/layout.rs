@@ -54,6 +54,14 @@ impl Layout {
         Self { visible, world_size, target, skipped: min.saturating_sub(list.viewport.origin) }
     }
 
+    /// What the target shows of a batch's clip, in the target's pixels.
+    pub fn scissor(&self, clip: Option<Viewport>) -> Viewport {
+        let Some(Viewport { origin, size }) = clip else { return self.visible };
+        let [min, max] = [origin, origin.saturating_add(size)]
+            .map(|corner| corner.saturating_sub(self.skipped).min(self.visible.size));
+        Viewport { origin: self.visible.origin + min, size: max - min }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.visible.size.min_element() == 0
     }

@@ -74,7 +74,8 @@ impl Renderer {
     pub fn reserve(&mut self, size: UVec2, sprites: usize) -> Result<(), RenderError> {
         let mut list = DrawList::with_capacity(1, 1);
         list.instances.push(Instance::new(builtin::PIXEL, Vec2::ZERO));
-        list.world_batches = self.loaded_pages().map(|page| Batch { page, instances: 0..1 }).collect();
+        list.world_batches =
+            self.loaded_pages().map(|page| Batch { page, instances: 0..1, clip: None }).collect();
         list.screen_batches.clone_from(&list.world_batches);
         list.world = View { center: Vec2::ZERO, size: Vec2::ONE };
         list.screen = list.world;
@@ -146,7 +147,7 @@ impl Renderer {
         if let Some((world, size)) = world {
             let mut pass = begin(&mut encoder, &world.view, list.clear);
             confine(&mut pass, Viewport { origin: UVec2::ZERO, size });
-            self.sprites(&mut pass, Block::World, &list.world_batches);
+            self.sprites(&mut pass, Block::World, &list.world_batches, &layout);
             graphics(|| drop(pass));
         }
         let clear = if world.is_some() || layout.is_empty() { Color::BLACK } else { list.clear };
@@ -166,9 +167,9 @@ impl Renderer {
                 graphics(|| pass.set_bind_group(1, &world.bind_group, &[]));
                 graphics(|| pass.draw(0..3, 0..1));
             } else {
-                self.sprites(&mut pass, Block::World, &list.world_batches);
+                self.sprites(&mut pass, Block::World, &list.world_batches, &layout);
             }
-            self.sprites(&mut pass, Block::Hud, &list.screen_batches);
+            self.sprites(&mut pass, Block::Hud, &list.screen_batches, &layout);
         }
         graphics(|| drop(pass));
 
@@ -178,7 +179,7 @@ impl Renderer {
         Ok(Drawn { passes, uploaded_bytes })
     }
 
-    fn sprites(&self, pass: &mut wgpu::RenderPass<'_>, view: Block, batches: &[Batch]) {
+    fn sprites(&self, pass: &mut wgpu::RenderPass<'_>, view: Block, batches: &[Batch], layout: &Layout) {
         if batches.is_empty() {
             return;
         }
@@ -186,7 +187,12 @@ impl Renderer {
         graphics(|| pass.set_pipeline(&self.pipelines.sprites));
         graphics(|| pass.set_bind_group(0, slot.block(view), &[]));
         graphics(|| pass.set_vertex_buffer(0, slot.instances()));
+        let mut clip = None;
         for batch in batches {
+            if matches!(view, Block::Hud) && std::mem::replace(&mut clip, batch.clip) != batch.clip {
+                let Viewport { origin, size } = layout.scissor(clip);
+                graphics(|| pass.set_scissor_rect(origin.x, origin.y, size.x, size.y));
+            }
             graphics(|| pass.set_bind_group(1, self.atlas.bind_group(batch.page), &[]));
             // GLES 3.0 has no base instance. wgpu moves the buffer's offset instead, which is all that
             // the shader needs, since it never reads the instance's index.

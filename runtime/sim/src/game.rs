@@ -20,6 +20,7 @@ use crate::stage::Stage;
 use crate::state::Run;
 use crate::step::step;
 use crate::systems::values;
+use crate::ui;
 
 /// How to start a game.
 #[derive(Clone, Default)]
@@ -89,7 +90,7 @@ impl std::error::Error for LoadError {}
 pub struct Game {
     pub(crate) stage: Stage,
     pub(crate) clock: Clock,
-    input: Input,
+    pub(crate) input: Input,
     registry: Registry,
     /// Game time in the last frame, for hooks.
     seconds: f32,
@@ -103,8 +104,13 @@ impl Game {
         let settings = pack.settings();
         let registry = Registry::install(&pack.header.plugins, &options.plugins)?;
         let scene = options.scene.unwrap_or(settings.start);
-        let run =
-            Run { tick: 0, rng: Rng(options.seed), input: TickInput::idle(settings.view), held_before: 0 };
+        let run = Run {
+            tick: 0,
+            rng: Rng(options.seed),
+            input: TickInput::idle(settings.view),
+            held_before: 0,
+            language: 0,
+        };
         let values = values::starting(&settings.values, &options.saved);
         let stage = Stage::load(&pack, scene, &registry, run, &values, settings.quality)?;
         let input = Input::new(&stage.level);
@@ -129,7 +135,8 @@ impl Game {
 
     /// A shared value's numbers: at least one.
     pub fn value(&self, value: ValueId) -> &[f64] {
-        std::slice::from_ref(&self.stage.state.values[value.index()])
+        let (level, count) = (&self.stage.level, self.pack().settings().values[value.index()].count);
+        &self.stage.state.values[level.slot(value, 0)..][..count as usize]
     }
 
     /// Until this is called, the screen is the size of the project's view.
@@ -139,7 +146,7 @@ impl Game {
 
     /// Takes an event, to be read by the next step. A tap shorter than a step is not lost.
     pub fn input(&mut self, event: InputEvent) {
-        self.input.take(&self.stage.level, event);
+        self.input.take(&self.stage.level, &self.stage.state.menus, event);
     }
 
     /// Runs the steps that `seconds` of real time owe, and fills the draw list. With 0, it only draws.
@@ -168,12 +175,14 @@ impl Game {
                 if world.state.now.next_scene.is_some() {
                     break;
                 }
-                step(world, input.read(world.level, left), crew.plugins, probe);
+                step(world, input.read(world.level, &world.state.menus, left), crew.plugins, probe);
                 world.counts.steps += 1;
             }
             registry.run_hooks(Hook::Update, world, owed.seconds, &mut crew.picture.list, probe);
             present::advance(world, owed.seconds, clock.blend, input.layout(), probe);
             registry.run_hooks(Hook::LateUpdate, world, owed.seconds, &mut crew.picture.list, probe);
+            ui::refresh(world.level, world.state, input.layout().safe, input.language);
+            probe.end(Line::Layout);
             crew.picture.draw_frame(world, clock.blend, input, probe);
             world.effects.requests.end_frame();
             world.counts

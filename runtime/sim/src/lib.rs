@@ -20,6 +20,7 @@ mod state;
 mod step;
 mod systems;
 mod tools;
+mod ui;
 mod world;
 
 pub use entities::Entity;
@@ -31,4 +32,5 @@ pub use plugin::{Behaviour, Frame, Hook, Phase, Plugin, Registry};
 pub use pool::PoolUse;
 pub use present::{Cue, Request};
 pub use tools::{Placed, ToolView};
+pub use ui::ShownWidget;
 pub use world::World;

@@ -23,6 +23,7 @@ lines! {
     Borrow "borrow rows",
     Previous "keep previous",
     Input "input",
+    Menus "menus",
     TopDown "top-down",
     Drag "drag",
     Platformer "platformer",
@@ -57,9 +58,11 @@ lines! {
     Chains "springs",
     Texts "floating text",
     Hooks "plugin hooks",
+    Layout "layout",
     Tiles "tiles",
     Extract "extract",
     Sort "sort",
+    Widgets "widgets",
     Batch "batch",
 }
 

@@ -10,6 +10,7 @@ use crate::math::Rng;
 use crate::persist::{Misfit, Persist, Reader, Writer};
 use crate::pool::{Pool, PoolUse, Queue};
 use crate::systems::*;
+use crate::ui::Menus;
 
 /// The part that outlives a scene.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -20,6 +21,8 @@ pub(crate) struct Run {
     pub input: TickInput,
     /// The actions that were held a step earlier.
     pub held_before: u32,
+    /// The language that was chosen in play, from 1, or 0 for the device's.
+    pub language: u16,
 }
 
 /// The part that starts anew with each scene and has a fixed size.
@@ -42,7 +45,7 @@ pub(crate) struct Now {
 pub(crate) struct State {
     pub run: Run,
     pub now: Now,
-    /// By `ValueId`. An instance value's place holds its start.
+    /// By [`Level::slot`]. An instance value's place holds its start.
     pub values: Vec<f64>,
     /// For each of the scene's rules, the step from which it may fire again.
     pub rests: Vec<u32>,
@@ -52,23 +55,29 @@ pub(crate) struct State {
     pub contacts: Queue<contacts::Contact>,
     pub tweens: Pool<tween::Running>,
     pub modifiers: Pool<stats::Modifier>,
+    pub menus: Menus,
 }
 
 impl State {
     /// `carried` holds the values as the scene before left them, or as the game starts.
     pub fn new(level: &Level, run: Run, carried: &[f64]) -> Self {
-        let values =
-            level.project().values.iter().enumerate().map(|(index, spec)| match carried.get(index) {
-                Some(&value) if matches!(spec.scope, Scope::Run | Scope::Save) => value,
-                _ => values::fitted(spec, spec.start),
-            });
+        let items = level
+            .project()
+            .values
+            .iter()
+            .flat_map(|spec| (0..spec.count as usize).map(move |item| (spec, item)));
+        let values = items.enumerate().map(|(slot, (spec, item))| match carried.get(slot) {
+            Some(&value) if matches!(spec.scope, Scope::Run | Scope::Save) => value,
+            _ => values::fitted(spec, spec.start_of(item)),
+        });
+        let menus = Menus::new(level);
         let budget = |pool| level.scene.budget(pool);
         Self {
             run,
             now: Now {
                 steps: 0,
                 time: 0,
-                paused: false,
+                paused: menus.pauses(level),
                 time_scale: 1.0,
                 serial: 0,
                 next_scene: None,
@@ -83,16 +92,18 @@ impl State {
             contacts: Queue::new(budget(EnginePool::Contacts)),
             tweens: Pool::new(budget(EnginePool::Tweens)),
             modifiers: Pool::new(budget(EnginePool::Modifiers)),
+            menus,
         }
     }
 
-    pub fn usage(&self) -> [PoolUse<'_>; 5] {
+    pub fn usage(&self) -> [PoolUse<'_>; 6] {
         [
             self.events.usage(EnginePool::Events),
             self.commands.usage(EnginePool::Commands),
             self.contacts.usage(EnginePool::Contacts),
             self.tweens.usage(EnginePool::Tweens),
             self.modifiers.usage(EnginePool::Modifiers),
+            self.menus.usage(),
         ]
     }
 }
@@ -100,18 +111,18 @@ impl State {
 // Both name every field, so that the compiler points at one that is added and not saved.
 impl Persist for State {
     fn save(&self, out: &mut Writer) {
-        let Self { run, now, values, rests, events, commands, contacts, tweens, modifiers } = self;
+        let Self { run, now, values, rests, events, commands, contacts, tweens, modifiers, menus } = self;
         out.put(&(run, now, values, rests));
-        let parts: [&dyn Persist; 5] = [events, commands, contacts, tweens, modifiers];
+        let parts: [&dyn Persist; 6] = [events, commands, contacts, tweens, modifiers, menus];
         parts.into_iter().for_each(|part| part.save(out));
     }
 
     fn load(&mut self, input: &mut Reader) -> Result<(), Misfit> {
-        let Self { run, now, values, rests, events, commands, contacts, tweens, modifiers } = self;
+        let Self { run, now, values, rests, events, commands, contacts, tweens, modifiers, menus } = self;
         (*run, *now) = input.take()?;
         input.fill(values)?;
         input.fill(rests)?;
-        let parts: [&mut dyn Persist; 5] = [events, commands, contacts, tweens, modifiers];
+        let parts: [&mut dyn Persist; 6] = [events, commands, contacts, tweens, modifiers, menus];
         parts.into_iter().try_for_each(|part| part.load(input))
     }
 }

@@ -4,6 +4,7 @@ use crate::input::TickInput;
 use crate::line::{Line, Probe};
 use crate::plugin::{Phase, Systems};
 use crate::systems::*;
+use crate::ui;
 use crate::world::World;
 
 pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut Systems, probe: &mut dyn Probe) {
@@ -23,6 +24,7 @@ pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut Systems, p
 
     run!(Previous, movement::keep_previous(world));
     run!(Input, rules::read_input(world, input));
+    run!(Menus, ui::advance(world));
 
     if !world.state.now.paused {
         world.state.now.time += 1;

@@ -190,7 +190,7 @@ impl World<'_> {
 
     /// A value of the shared table. `of` matters only for an instance value.
     pub fn value(&self, value: ValueId, of: Entity) -> Option<f64> {
-        (value.index() < self.state.values.len()).then(|| values::get(self, value, self.find(of)))
+        (value.index() < self.level.project().values.len()).then(|| values::get(self, value, self.find(of)))
     }
 
     /// Moves an entity as its own movers would: walls stop it if its collider is `blocked`.

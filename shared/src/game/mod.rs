@@ -10,6 +10,7 @@ mod input;
 mod movement;
 mod rule;
 mod scene;
+mod screen;
 mod settings;
 mod sound;
 
@@ -23,5 +24,6 @@ pub use input::*;
 pub use movement::*;
 pub use rule::*;
 pub use scene::*;
+pub use screen::*;
 pub use settings::*;
 pub use sound::*;

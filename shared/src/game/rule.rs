@@ -150,6 +150,15 @@ choice! {
             /// Whose, for an instance value.
             who: Who = Who::Me,
         },
+        /// Compares two values. An instance value is this entity's.
+        Values {
+            /// Which value.
+            value: ValueId,
+            /// The comparison.
+            is: Compare = Compare::AtLeast,
+            /// What it is compared with.
+            other: ValueId,
+        },
         /// Compares how many entities have a tag.
         Count {
             /// Any of these.
@@ -516,6 +525,40 @@ choice! {
         Go {
             /// With none, this scene starts again.
             scene: Option<SceneId> = None,
+        },
+        /// As `Go`, to the scene that a value holds. If it holds none, nothing happens.
+        GoTo {
+            /// A value of the kind `Scene`.
+            value: ValueId,
+        },
+        /// Stores a scene in a value.
+        SetScene {
+            /// A value of the kind `Scene`.
+            value: ValueId,
+            /// Which scene.
+            to: SceneId,
+        },
+        /// Stores a text in a value.
+        SetText {
+            /// A value of the kind `Text`.
+            value: ValueId,
+            /// Words, or `@key`. With none, it is emptied.
+            to: Option<TextId> = None,
+        },
+        /// Opens a HUD or a menu, over those that are open.
+        Open {
+            /// Which screen.
+            screen: ScreenId,
+        },
+        /// Closes a HUD or a menu.
+        Close {
+            /// With none, the top menu.
+            screen: Option<ScreenId> = None,
+        },
+        /// Switches the language.
+        Language {
+            /// A tag such as `de`. With none, the next one that the game has.
+            to: Option<String> = None,
         },
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{Control, Rule};
-use crate::ids::{Tags, ValueId};
+use crate::ids::{ScreenId, Tags, ValueId};
 use crate::schema::{Quantity, units::*};
 use crate::{Color, choice, record};
 
@@ -28,6 +28,8 @@ record! {
         day: Option<Day> = None,
         /// On-screen sticks and buttons.
         controls: Vec<Control> = Vec::new() => Quantity::ANY.at_most(16),
+        /// The HUDs and menus that are open at the start, from the bottom up.
+        screens: Vec<ScreenId> = Vec::new() => Quantity::ANY.at_most(16),
         /// The scene's own rules.
         rules: Vec<Rule> = Vec::new() => Quantity::ANY.at_most(256),
     }

@@ -2,10 +2,13 @@
 
 use glam::Vec2;
 
-use super::{Bus, Button as B, EFFECTS_BUS, InputAction, InputAxis, MUSIC_BUS, Stick};
-use crate::ids::{LayerId, RefKind, SceneId, ValueId};
+use super::{Bus, Button as B, EFFECTS_BUS, InputAction, InputAxis, MUSIC_BUS, Stick, Style};
+use crate::ids::{LayerId, RefKind, SceneId, TextId, ValueId};
 use crate::schema::Quantity;
 use crate::{choice, record};
+
+/// The most numbers in the shared table, counting every item of every list.
+pub const MAX_VALUE_SLOTS: usize = 65_536;
 
 const fn names(kind: RefKind) -> Quantity {
     Quantity::ANY.at_most(kind.limit())
@@ -60,6 +63,12 @@ record! {
         volume_value: Option<ValueId> = None,
         /// How many sound effects play at once. One more takes the place of the least important.
         voices: u32 = 32 => Quantity::new("", 1.0, 256.0),
+        /// How widgets are drawn.
+        styles: Vec<Style> = Vec::new() => names(RefKind::Style),
+        /// TTF or OTF files. A glyph comes from the first that has it, or else from the built-in font.
+        fonts: Vec<String> = Vec::new() => Quantity::ANY.at_most(16),
+        /// For a device whose language the game lacks. With none, the string tables' first.
+        language: Option<String> = None,
     }
 
     /// A drawing layer. It draws its tile maps, then chains, sprites and particles.
@@ -88,6 +97,16 @@ record! {
         max: Option<f64> = None,
         /// What saves call it, if not by its name. When you rename a saved value, put its first name here.
         id: Option<String> = None,
+        /// Above 1, it is a list of this many items.
+        count: u32 = 1 => Quantity::new("", 1.0, 4096.0),
+        /// For a list: the value that says which item is read and set, from 1.
+        index: Option<ValueId> = None,
+        /// What a list's first items start as, in place of `start`.
+        starts: Vec<f64> = Vec::new(),
+        /// What the items of a text value start as.
+        texts: Vec<TextId> = Vec::new(),
+        /// What the items of a scene value start as.
+        scenes: Vec<SceneId> = Vec::new(),
     }
 
     /// Something that an inventory can hold.
@@ -155,6 +174,12 @@ choice! {
         Whole,
         /// 0 or 1.
         Flag,
+        /// A text, or 0 for none. Its name in braces shows that text.
+        Text,
+        /// A scene, or 0 for none.
+        Scene,
+        /// The language that was chosen in play, or 0 for the device's. Give it `scope: Save` to keep the choice.
+        Language,
     }
 }
 
@@ -165,6 +190,12 @@ impl Layer {
 }
 
 impl ValueSpec {
+    /// What an item starts as, counted from 0.
+    pub fn start_of(&self, item: usize) -> f64 {
+        let named = self.texts.get(item).map(|text| text.0).or(self.scenes.get(item).map(|scene| scene.0));
+        named.map(|index| f64::from(index) + 1.0).or(self.starts.get(item).copied()).unwrap_or(self.start)
+    }
+
     /// What saves call it.
     pub fn saved_id(&self) -> &str {
         self.id.as_deref().unwrap_or(&self.name)

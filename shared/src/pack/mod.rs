@@ -9,6 +9,7 @@ mod debug_map;
 mod entities;
 mod sound;
 mod tiles;
+mod ui;
 mod validate;
 
 use std::fmt;
@@ -21,6 +22,7 @@ pub use entities::*;
 use serde::{Deserialize, Serialize};
 pub use sound::*;
 pub use tiles::*;
+pub use ui::*;
 
 use crate::game::{Effect, Settings};
 use crate::ids::{RefKind, SceneId};
@@ -53,6 +55,7 @@ pub struct Art {
     pub clips: Vec<Clip>,
     pub effects: Vec<Effect>,
     pub tile_sets: Vec<TileSet>,
+    pub ui: Ui,
 }
 
 impl Pack {
@@ -82,6 +85,9 @@ impl Pack {
             RefKind::Axis => settings.axes.len(),
             RefKind::Value => settings.values.len(),
             RefKind::Item => settings.items.len(),
+            RefKind::Screen => self.art.ui.screens.len(),
+            RefKind::Style => settings.styles.len(),
+            RefKind::Text => self.art.ui.texts.len(),
             RefKind::Sound => self.sounds.len(),
             RefKind::Bus => settings.buses.len(),
         }

@@ -22,6 +22,7 @@ impl Pack {
         };
         within("settings", self.check_header())?;
         within("art", self.check_art())?;
+        within("screens", self.check_ui())?;
         within("sounds", ensure(self.sounds.iter().all(|sound| sound.is_whole()), "a sound is not whole"))?;
         for prefab in self.prefabs.iter() {
             within(&format!("prefab \"{}\"", prefab.name), self.check_prefab(prefab))?;
@@ -45,7 +46,7 @@ impl Pack {
         self.check(value).is_ok()
     }
 
-    fn check(&self, value: &impl Described) -> Checked {
+    pub(super) fn check(&self, value: &impl Described) -> Checked {
         self.check_as("a field", value, &Quantity::ANY)
     }
 
@@ -61,6 +62,8 @@ impl Pack {
                 return Err(format!("more than {} of the kind \"{}\"", kind.limit(), kind.noun()));
             }
         }
+        let slots: usize = self.settings().values.iter().map(|value| value.count as usize).sum();
+        ensure(slots <= crate::game::MAX_VALUE_SLOTS, "its lists of values are too long")?;
         ensure(!self.settings().layers.is_empty(), "there is no drawing layer")?;
         self.check(self.settings())
     }

@@ -3,11 +3,15 @@
 mod builtin;
 mod font;
 mod images;
+mod lettering;
 mod library;
 mod pages;
 mod skyline;
+mod typeface;
 
 pub use builtin::NAMED as BUILTIN_NAMES;
 pub use images::{Image, Images, MAX_IMAGE_BYTES, find, is_image_name};
+pub use lettering::Lettering;
 pub use library::{Library, MAX_PIXELS, Picture, file_name, stem};
 pub use pages::{MAX_FRAME_SIDE, Packed, pack, pack_key};
+pub use typeface::{Font, Typeface};

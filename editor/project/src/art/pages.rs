@@ -131,8 +131,27 @@ pub fn pack(pictures: &[&Picture], filter: Filter, with_builtins: bool) -> Packe
     let cuts = pictures
         .iter()
         .map(|picture| cut(picture, filter).into_iter().map(|piece| distinct.add(piece)).collect());
-    let cuts: Vec<Vec<_>> = cuts.collect();
+    let cuts: Vec<_> = cuts.collect();
+    place(distinct, on_first_page, &builtins, &cuts, filter)
+}
 
+/// Packs pictures that the bake drew itself.
+pub fn pack_pieces(pieces: Vec<(Frame, Bitmap)>, filter: Filter) -> Packed {
+    let mut distinct = Distinct::default();
+    let cuts: Vec<_> = pieces.into_iter().map(|piece| vec![distinct.add(piece)]).collect();
+    place(distinct, 0, &[], &cuts, filter)
+}
+
+/// A frame, and the number of its bitmap.
+type Numbered = (Frame, Option<usize>);
+
+fn place(
+    distinct: Distinct,
+    on_first_page: usize,
+    builtins: &[Numbered],
+    cuts: &[Vec<Numbered>],
+    filter: Filter,
+) -> Packed {
     let mut bitmaps: Vec<_> = distinct.0.into_iter().collect();
     bitmaps.sort_unstable_by_key(|(_, number)| *number);
     let sizes: Vec<_> = bitmaps.iter().map(|(bitmap, _)| bitmap.size + SURROUND).collect();

@@ -4,16 +4,18 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use tickloft_shared::ids::{FrameId, PageId, RefKind};
-use tickloft_shared::pack::{Filter, Frame, Origin, Page, Section, builtin};
+use tickloft_shared::pack::{Filter, Frame, Origin, Page, Section, Ui, builtin};
 
 use super::tables::Tables;
 use crate::Project;
-use crate::art::{self, BUILTIN_NAMES, Library, Packed};
+use crate::art::{self, BUILTIN_NAMES, Lettering, Library, Packed, Typeface};
+use crate::words::Words;
 
 /// The groups of the last bake, by what they were packed from.
 #[derive(Debug, Default)]
 pub struct PageCache {
     groups: HashMap<u64, Arc<Packed>>,
+    lettering: Option<(Vec<u64>, Lettering)>,
     /// How many pages it has packed.
     pub packed: usize,
 }
@@ -81,6 +83,44 @@ impl Frames {
             cache.groups.insert(key, packed);
         }
         baked
+    }
+
+    /// Adds the glyphs after every other frame, if there is any screen. Returns the tables of all but the
+    /// screens themselves, and the pages that a scene with screens needs.
+    pub fn add_lettering(
+        &mut self,
+        words: &Words,
+        tables: &Tables,
+        cache: &mut PageCache,
+    ) -> (Ui, Vec<PageId>) {
+        let ui = Ui { languages: words.languages.clone(), texts: words.texts.clone(), ..Ui::default() };
+        if tables.list(RefKind::Screen).is_empty() {
+            return (ui, Vec::new());
+        }
+        let key: Vec<_> = words.typefaces.iter().map(Typeface::key).collect();
+        cache.lettering.take_if(|(known, _)| *known != key);
+        let (_, lettering) = cache.lettering.get_or_insert_with(|| {
+            let lettering = Lettering::bake(&words.typefaces);
+            cache.packed += lettering.pages.len();
+            (key, lettering)
+        });
+        let (first_frame, first_page) = (self.frames.len() as u16, self.pages.len() as u16);
+        let origin = Origin { name: "builtin/lettering#".into(), ..Origin::default() };
+        self.frames.extend(
+            lettering.frames.iter().map(|frame| Frame { page: PageId(frame.page.0 + first_page), ..*frame }),
+        );
+        self.frame_origins.resize(self.frames.len(), origin.clone());
+        self.pages.extend(lettering.pages.iter().cloned());
+        self.page_origins.resize(self.pages.len(), Origin { name: "lettering".into(), ..origin });
+        let mut faces = lettering.faces.clone();
+        for face in &mut faces {
+            let frames = face.glyphs.iter_mut().map(|glyph| &mut glyph.frames).chain([&mut face.rims]);
+            frames.flatten().for_each(|frame| frame.0 += first_frame);
+        }
+        (
+            Ui { faces, shapes: FrameId(first_frame), ..ui },
+            (first_page..self.pages.len() as u16).map(PageId).collect(),
+        )
     }
 
     /// The pages that hold these frames and their slices, and the built-in page.

@@ -44,15 +44,30 @@ impl Lowering<'_> {
         })
     }
 
-    pub fn art(&self, frames: Vec<pack::Frame>) -> Lowered<pack::Art> {
+    pub fn art(&self, frames: Vec<pack::Frame>, ui: pack::Ui) -> Lowered<pack::Art> {
         let (doc, names) = (&self.project.doc, |kind| self.tables.list(kind).iter());
         Ok(pack::Art {
             frames,
+            ui: pack::Ui {
+                screens: names(RefKind::Screen).map(|name| self.screen(name)).collect::<Lowered<_>>()?,
+                ..ui
+            },
             clips: names(RefKind::Clip).map(|name| self.clip(name)).collect::<Lowered<_>>()?,
             effects: names(RefKind::Effect)
                 .map(|name| self.record(&doc.effects[name].fields))
                 .collect::<Lowered<_>>()?,
             tile_sets: names(RefKind::TileSet).map(|name| self.tile_set(name)).collect(),
+        })
+    }
+
+    fn screen(&self, name: &str) -> Lowered<pack::Screen> {
+        let screen = &self.project.doc.screens[name];
+        let widgets =
+            screen.flattened().into_iter().map(|(depth, fields)| Ok((depth as u8, self.record(fields)?)));
+        Ok(pack::Screen {
+            name: name.to_owned(),
+            settings: self.record(&screen.settings)?,
+            widgets: widgets.collect::<Lowered<_>>()?,
         })
     }
 

@@ -104,18 +104,22 @@ impl Baker {
         keep: Keep,
     ) -> Result<Baked, String> {
         let (library, tables) = (&checked.library, &Tables::new(&project.doc, checked, plan, keep));
-        let frames = Frames::bake(project, library, tables, &mut self.pages);
+        let mut frames = Frames::bake(project, library, tables, &mut self.pages);
+        let (ui, glyph_pages) = frames.add_lettering(&checked.words, tables, &mut self.pages);
         let lowering = Lowering { project, library, plan, tables };
         let mut sections =
             Sections { old: std::mem::take(&mut self.sections), new: &mut self.sections, list: Vec::new() };
 
         let header = sections.add(SectionKind::Header, lowering.header()?);
-        let art = sections.add(SectionKind::Art, lowering.art(frames.frames.clone())?);
+        let art = sections.add(SectionKind::Art, lowering.art(frames.frames.clone(), ui)?);
         let prefabs = sections.add(SectionKind::Prefabs, lowering.prefabs()?);
         let mut scenes = Vec::new();
         for (scene, drawn) in plan.scenes.iter().zip(&tables.scene_frames) {
-            let scene =
-                lowering.scene(scene, frames.pages_of(drawn, tables), header.settings.default_layer())?;
+            let mut pages = frames.pages_of(drawn, tables);
+            if scene.references.iter().any(|(kind, _)| *kind == RefKind::Screen) {
+                pages.extend(&glyph_pages);
+            }
+            let scene = lowering.scene(scene, pages, header.settings.default_layer())?;
             scenes.push(sections.add(SectionKind::Scene, scene));
         }
         let (pages, page_sections): (_, Vec<_>) = frames.pages.into_iter().unzip();

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use glam::Vec2;
-use tickloft_shared::game::{Rule, SceneSettings, Transform};
+use tickloft_shared::game::{Rule, SceneSettings, Style, Transform};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{Described, DescribedRecord, Value};
 
@@ -186,7 +186,25 @@ impl<'a> Plan<'a> {
                 _ = references.insert((kind, name.to_owned()))
             });
         }
+        self.follow_screens(&mut references);
         Kind { references, ..kind }
+    }
+
+    /// Adds what its screens name, and what the screens that those open do.
+    fn follow_screens(&self, references: &mut References) {
+        let screens = references.iter().filter(|(kind, _)| *kind == RefKind::Screen);
+        let mut unvisited: Vec<_> = screens.map(|(_, name)| name.clone()).collect();
+        if !unvisited.is_empty() {
+            references.extend(style_references(self.doc));
+        }
+        while let Some(name) = unvisited.pop() {
+            let Some(screen) = self.doc.screens.get(&name) else { continue };
+            screen.references(&mut |kind, name| {
+                if references.insert((kind, name.to_owned())) && kind == RefKind::Screen {
+                    unvisited.push(name.to_owned());
+                }
+            });
+        }
     }
 
     fn add_references<'c>(
@@ -214,10 +232,22 @@ impl<'a> Plan<'a> {
         self.add_references(entities.iter().flat_map(|(placed, ..)| &placed.overrides), &mut references);
         let mut add = |kind, name: &str| _ = references.insert((kind, name.to_owned()));
         values::field_references(&scene.settings, &SceneSettings::RECORD, &mut add);
+        self.follow_screens(&mut references);
         let placed = entities.iter().map(|(placed, ..)| placed.kind);
         let pools = pools::size(self, placed, &mut references, &scene.budgets, &self.doc.project.budgets);
         self.scenes.push(ScenePlan { name, scene, entities, pools, references });
     }
+}
+
+/// The frames that the project's styles name.
+pub fn style_references(doc: &Document) -> References {
+    let mut references = References::new();
+    if let Some(styles) = doc.project.settings.get("styles") {
+        values::references(styles, &Vec::<Style>::TYPE, &mut |kind, name| {
+            _ = references.insert((kind, name.to_owned()))
+        });
+    }
+    references
 }
 
 /// The entities in their order, but for a parent that is written after its child, which moves before it.

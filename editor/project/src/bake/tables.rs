@@ -11,7 +11,7 @@ use tickloft_shared::pack::builtin;
 use tickloft_shared::schema::{DescribedRecord, Resolve};
 
 use super::Keep;
-use super::plan::{Plan, References, ScenePlan};
+use super::plan::{Plan, References, ScenePlan, style_references};
 use crate::art::{BUILTIN_NAMES, Library};
 use crate::check::Checked;
 use crate::document::{DECLARED, Document};
@@ -41,9 +41,10 @@ impl Tables {
         let mut lists: BTreeMap<_, _> =
             DECLARED.iter().map(|&(kind, setting)| (kind, doc.project.declared(setting))).collect();
         lists.insert(RefKind::Scene, doc.scenes.keys().cloned().collect());
+        lists.insert(RefKind::Text, checked.words.texts.iter().map(|text| text.name.clone()).collect());
         lists.insert(RefKind::Tag, checked.tags.clone());
         lists.insert(RefKind::Signal, checked.signals.clone());
-        let anywhere: References = reached.iter().flatten().cloned().collect();
+        let anywhere: References = reached.iter().flatten().cloned().chain(style_references(doc)).collect();
         let mut list = |kind, all: Vec<&str>| {
             let (first, rest): (Vec<_>, Vec<_>) = all
                 .into_iter()
@@ -55,6 +56,7 @@ impl Tables {
         list(RefKind::Frame, library.frames.keys().map(String::as_str).collect());
         list(RefKind::Sound, checked.sounds.keys().map(String::as_str).collect());
         list(RefKind::Clip, library.clips.keys().copied().collect());
+        list(RefKind::Screen, doc.screens.keys().map(String::as_str).collect());
         list(RefKind::Effect, doc.effects.keys().map(String::as_str).collect());
         list(RefKind::TileSet, doc.tile_sets.keys().map(String::as_str).collect());
 

@@ -64,6 +64,11 @@ impl Findings {
         self.0.push((Problem::error(&place.file, message).help(help).warning(), place.steps.clone()));
     }
 
+    /// One that knows its line already.
+    pub fn add(&mut self, problem: Problem) {
+        self.0.push((problem, Vec::new()));
+    }
+
     pub fn len(&self) -> usize {
         self.0.len()
     }

@@ -4,6 +4,7 @@ mod budgets;
 mod entities;
 mod findings;
 mod nesting;
+mod screens;
 mod services;
 mod settings;
 mod values;
@@ -15,15 +16,16 @@ use glam::Vec2;
 pub use nesting::Nesting;
 use tickloft_shared::game::{self, SceneSettings};
 use tickloft_shared::ids::RefKind;
-use tickloft_shared::pack::{MAX_MAP_SIDE, builtin};
+use tickloft_shared::pack::{CORNER_RADII, MAX_MAP_SIDE, builtin};
 use tickloft_shared::schema::{Described, DescribedRecord, Quantity};
 
-use crate::art::{BUILTIN_NAMES, Images, Library, MAX_PIXELS};
+use crate::art::{BUILTIN_NAMES, Images, Library, MAX_PIXELS, Typeface};
 use crate::bake::Plan;
 use crate::document::*;
 use crate::problem::closest;
 use crate::sounds::{self, Sounds};
 use crate::text::{Format, Step};
+use crate::words::{TextUse, Words};
 use crate::{Catalog, Problem, Project};
 
 /// Finding a near name is slow, and nobody reads this many.
@@ -38,6 +40,7 @@ pub struct Checked<'a> {
     pub plan: Option<Plan<'a>>,
     pub tags: Vec<String>,
     pub signals: Vec<String>,
+    pub words: Words,
 }
 
 /// Where a tag or a signal is first given or sent, and everywhere that it is looked for.
@@ -62,6 +65,9 @@ struct Checker<'a> {
     suggestions: HashMap<(RefKind, String), Option<String>>,
     tags: BTreeMap<String, Uses>,
     signals: BTreeMap<String, Uses>,
+    texts: BTreeMap<String, TextUse>,
+    /// The tags that actions switch to.
+    languages: Vec<(String, Place)>,
 }
 
 pub fn check<'a>(project: &'a Project, images: &mut Images, sounds: &mut Sounds) -> Checked<'a> {
@@ -81,14 +87,18 @@ pub fn check<'a>(project: &'a Project, images: &mut Images, sounds: &mut Sounds)
         suggestions: HashMap::new(),
         tags: BTreeMap::new(),
         signals: BTreeMap::new(),
+        texts: BTreeMap::new(),
+        languages: Vec::new(),
     };
     checker.names.insert(RefKind::Sound, sounds.keys().cloned().collect());
     if !doc.project.is_unreadable() {
         checker.project_file();
+        checker.value_lists();
         checker.saved_ids();
     }
     checker.each(&doc.prefabs, Checker::prefab);
     checker.each(&doc.scenes, Checker::scene);
+    checker.each(&doc.screens, Checker::screen);
     checker.each(&doc.effects, |checker, effect| checker.fields(&effect.fields, &game::Effect::RECORD, None));
     checker.each(&doc.atlases, Checker::typed);
     checker.each(&doc.tile_sets, Checker::typed);
@@ -97,17 +107,19 @@ pub fn check<'a>(project: &'a Project, images: &mut Images, sounds: &mut Sounds)
     if let Some(plan) = &plan {
         checker.pools(plan);
     }
-    checker.limits(plan.as_ref());
+    let words = Words::gather(project, &checker.texts, &checker.languages, &mut checker.found);
+    checker.limits(plan.as_ref(), &words);
     checker.loose_ends();
     let Checker { found, tags, signals, .. } = checker;
     let (tags, signals) = (tags.into_keys().collect(), signals.into_keys().collect());
-    Checked { problems: found.into_problems(project), library, sounds, plan, tags, signals }
+    Checked { problems: found.into_problems(project), library, sounds, plan, tags, signals, words }
 }
 
 fn names(doc: &Document, library: &Library) -> BTreeMap<RefKind, BTreeSet<String>> {
     let mut names = BTreeMap::from([
         (RefKind::Scene, doc.scenes.keys().cloned().collect()),
         (RefKind::Prefab, doc.prefabs.keys().cloned().collect()),
+        (RefKind::Screen, doc.screens.keys().cloned().collect()),
         (RefKind::Effect, doc.effects.keys().cloned().collect()),
         (RefKind::TileSet, doc.tile_sets.keys().cloned().collect()),
     ]);
@@ -205,14 +217,16 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn limits(&mut self, plan: Option<&Plan>) {
+    fn limits(&mut self, plan: Option<&Plan>, words: &Words) {
+        let costs = || words.typefaces.iter().filter(|_| !self.doc.screens.is_empty()).map(Typeface::cost);
+        let glyphs = 1 + CORNER_RADII.len() + costs().map(|cost| cost.0).sum::<usize>();
         let frames = &self.library.frames;
         let slices = 9 * frames.values().filter(|picture| picture.borders.is_some()).count();
         let area = |size: Vec2| f64::from(size.x) * f64::from(size.y);
         let stored = frames
             .values()
             .map(|frame| area(frame.size.as_vec2()) + frame.borders.map_or(0.0, |_| area(frame.whole)));
-        if stored.sum::<f64>() > MAX_PIXELS as f64 {
+        if stored.chain(costs().map(|cost| cost.1)).sum::<f64>() > MAX_PIXELS as f64 {
             let message = format!("the game's frames have more than {} megapixels", MAX_PIXELS >> 20);
             self.found.error(
                 &Place::file(ProjectFile::path(""), false),
@@ -221,7 +235,9 @@ impl<'a> Checker<'a> {
             );
         }
         let counts = [
-            (RefKind::Frame, builtin::COUNT + frames.len() + slices),
+            (RefKind::Frame, builtin::COUNT + frames.len() + slices + glyphs),
+            (RefKind::Screen, self.doc.screens.len()),
+            (RefKind::Text, self.texts.len()),
             (RefKind::Clip, self.library.clips.len()),
             (RefKind::Prefab, plan.map_or(0, |plan| plan.kinds.len())),
             (RefKind::Scene, self.doc.scenes.len()),
@@ -232,7 +248,9 @@ impl<'a> Checker<'a> {
             format!("the game has {count} {}s, and can have {}", kind.noun(), kind.limit())
         };
         for (kind, count) in counts.into_iter().filter(|(kind, count)| *count > kind.limit()) {
-            self.found.error(&Place::file(ProjectFile::path(""), false), message(kind, count), None);
+            let help = (kind == RefKind::Frame && glyphs > count / 2)
+                .then(|| format!("{glyphs} of them are glyphs, so use fewer styles or outlines"));
+            self.found.error(&Place::file(ProjectFile::path(""), false), message(kind, count), help);
         }
         for (kind, all) in [(RefKind::Tag, &self.tags), (RefKind::Signal, &self.signals)] {
             let first_over = all.values().nth(kind.limit());

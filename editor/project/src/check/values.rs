@@ -9,6 +9,7 @@ use crate::document::DECLARED;
 use crate::problem::suggest;
 use crate::text::Step;
 use crate::values::{expected, initial, record_of};
+use crate::words::TextUse;
 
 impl Checker<'_> {
     /// `inherited` are the prefab's fields, when `fields` are an instance's.
@@ -32,6 +33,7 @@ impl Checker<'_> {
             }
         }
         self.min_and_max(fields, record, inherited);
+        self.value_uses(fields, record);
         self.service_fields(fields, record);
         if record.name == Variable::RECORD.name {
             self.instance_value(fields);
@@ -103,11 +105,18 @@ impl Checker<'_> {
         if self.place.is_stand_in(name) {
             return;
         }
-        if name.is_empty() {
+        if name.is_empty() && kind != RefKind::Text {
             return self.error(format!("no {} is chosen", kind.noun()), self.how_to_define(kind, "NAME"));
         }
         match kind {
             RefKind::Tag => self.tags.entry(name.to_owned()).or_default().sought.push(self.place.clone()),
+            RefKind::Text => {
+                let first =
+                    || TextUse { place: self.place.clone(), styles: Default::default(), stored: false };
+                // Only widgets call the field that; anywhere else a text is on its way into a value.
+                let shown = matches!(self.place.steps.last(), Some(Step::Field("text")));
+                self.texts.entry(name.to_owned()).or_insert_with(first).stored |= !shown;
+            }
             RefKind::Signal => {
                 let uses = self.signals.entry(name.to_owned()).or_default();
                 if self.in_trigger {
@@ -138,6 +147,7 @@ impl Checker<'_> {
             RefKind::Scene => "scenes",
             RefKind::Prefab => "prefabs",
             RefKind::Effect => "effects",
+            RefKind::Screen => "screens",
             RefKind::TileSet => "tilesets",
             RefKind::Frame => return Some("add an image to an atlas, with `tickloft import`".into()),
             RefKind::Sound => return Some("put its file in sounds/, or use `tickloft import`".into()),

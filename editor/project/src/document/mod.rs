@@ -8,6 +8,7 @@ mod budgets;
 mod entity;
 mod file;
 mod names;
+mod screen;
 mod tile_map;
 
 use std::collections::BTreeMap;
@@ -20,6 +21,7 @@ pub use entity::*;
 pub use file::File;
 pub(crate) use file::Source;
 pub use names::*;
+pub use screen::*;
 use tickloft_shared::game::Settings;
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{DescribedRecord, Fields, Value};
@@ -36,6 +38,7 @@ pub struct Document {
     pub atlases: BTreeMap<String, File<Atlas>>,
     pub effects: BTreeMap<String, File<Effect>>,
     pub tile_sets: BTreeMap<String, File<TileSet>>,
+    pub screens: BTreeMap<String, File<Screen>>,
 }
 
 /// `project.ron`.
@@ -99,6 +102,7 @@ pub(crate) const DECLARED: &[(RefKind, &str)] = &[
     (RefKind::Axis, "axes"),
     (RefKind::Value, "values"),
     (RefKind::Item, "items"),
+    (RefKind::Style, "styles"),
     (RefKind::Bus, "buses"),
 ];
 

@@ -1,5 +1,6 @@
 //! Brings images, sprite sheets and sounds into a project. An import that fails changes nothing.
 
+mod font;
 mod sound;
 mod starling;
 
@@ -26,6 +27,8 @@ pub struct Imported {
     pub atlas: String,
     pub frames: Vec<String>,
     pub sounds: Vec<String>,
+    /// By their paths from the project's folder, which is how styles and `fonts` name them.
+    pub fonts: Vec<String>,
     pub warnings: Vec<String>,
 }
 
@@ -40,7 +43,8 @@ pub enum Existing {
 
 impl Project {
     /// Copies images, folders of images, and Starling or Kenney sheets into `assets/`, and adds their frames
-    /// to an atlas. With none named, that is the project's only atlas, or else "main". Sounds go to `sounds/`.
+    /// to an atlas. With none named, that is the project's only atlas, or else "main". Sounds go to `sounds/`,
+    /// and fonts to `assets/fonts/`.
     ///
     /// The change to the atlas is an edit like any other, and waits for [`Self::save`].
     pub fn import(&mut self, files: &[PathBuf], atlas: Option<&str>) -> Result<Imported, Problems> {
@@ -126,6 +130,9 @@ fn prepare(
             {
                 problems.extend(import.sound(&file, bytes).err())
             }
+            Ok(bytes) if font::ending_of(&bytes).is_some() => {
+                problems.extend(import.font(&file, bytes).err())
+            }
             Ok(bytes) => images.push((file, bytes)),
             Err(problem) => problems.push(problem),
         }
@@ -140,7 +147,8 @@ fn prepare(
         return Err(Problems(problems));
     }
     let mut edited = project.clone();
-    if !import.result.frames.is_empty() || import.result.sounds.is_empty() {
+    if !import.result.frames.is_empty() || (import.result.sounds.is_empty() && import.result.fonts.is_empty())
+    {
         *edited.doc.atlases.entry(name.to_owned()).or_default().edit() = import.atlas;
     }
     let copies = import.copies.into_iter().map(|(path, bytes)| (path, Some(bytes)));
@@ -156,7 +164,9 @@ fn expand(files: &[PathBuf], warnings: &mut Vec<String>, problems: &mut Vec<Prob
             continue;
         };
         let (known, others): (Vec<_>, Vec<_>) = below.into_iter().partition(|name| {
-            is_image_name(name) || split_name(name).is_some() || name.to_lowercase().ends_with(".xml")
+            is_image_name(name)
+                || split_name(name).is_some()
+                || [".xml", ".ttf", ".otf"].iter().any(|end| name.to_lowercase().ends_with(end))
         });
         if known.is_empty() {
             problems.push(refusal(file, "the folder holds no image, sheet or sound"));

@@ -6,6 +6,7 @@ mod layout;
 mod node;
 mod patch;
 mod reader;
+mod screens;
 mod tile_rows;
 mod version;
 

@@ -8,6 +8,7 @@ mod check;
 mod edits;
 mod files;
 mod import;
+mod languages;
 mod manual;
 mod merge;
 mod sounds;

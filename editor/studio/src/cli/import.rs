@@ -12,7 +12,7 @@ use super::{Context, Outcome};
 pub(super) struct Args {
     /// The project's folder
     project: PathBuf,
-    /// Images, sheets, sounds, or folders of them
+    /// Images, sheets, sounds, fonts, or folders of them
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// The atlas to add them to [default: the project's only one, or else "main"]
@@ -26,7 +26,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, context: &Context) -> Outcome {
     let mut project = Project::open(&args.project, context.catalog())?;
     let existing = if args.replace { Existing::Replace } else { Existing::Keep };
-    let Imported { atlas, frames, sounds, warnings } =
+    let Imported { atlas, frames, sounds, fonts, warnings } =
         project.import_and_save(&args.files, args.atlas.as_deref(), existing)?;
     for warning in &warnings {
         context.note(format_args!("warning: {warning}"));
@@ -36,12 +36,14 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
         all => format!("{} {noun}s into {place}", all.len()),
     };
     let told = [
-        (sounds.is_empty() || !frames.is_empty())
+        ((sounds.is_empty() && fonts.is_empty()) || !frames.is_empty())
             .then(|| what("frame", &frames, &format!("atlases/{atlas}.ron"))),
         (!sounds.is_empty()).then(|| what("sound", &sounds, "sounds/")),
+        (!fonts.is_empty())
+            .then(|| what("font", &fonts, "the project; name fonts under `fonts` or in a style")),
     ];
     context.result(
-        json!({ "scenes": [], "frames": frames.len(), "animations": 0, "sounds": sounds, "warnings": warnings, "atlas": atlas }),
+        json!({ "scenes": [], "frames": frames.len(), "animations": 0, "sounds": sounds, "fonts": fonts, "warnings": warnings, "atlas": atlas }),
         format_args!("Imported {}.", told.into_iter().flatten().collect::<Vec<_>>().join(", and ")),
     );
     Ok(())

@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2};
 use tickloft_player::{Advance, Player};
 use tickloft_render::{FORMAT, Gpu, Renderer};
 use tickloft_shared::draw::View;
-use tickloft_sim::{Game, Screen, ToolView};
+use tickloft_sim::{Game, InputEvent, PointerPhase, Screen, ToolView};
 
 use super::file::OutputFile;
 use super::game::GameArgs;
@@ -36,6 +36,15 @@ pub(super) struct Args {
     /// The screen to show it on, such as 2400x1080 [default: the project's view]
     #[arg(long, value_name = "WxH", value_parser = parse_size, conflicts_with = "whole")]
     size: Option<UVec2>,
+    /// What cut-outs cover of that screen, in its pixels
+    #[arg(long, value_name = "LEFT,TOP,RIGHT,BOTTOM", value_parser = parse_insets, conflicts_with = "whole")]
+    insets: Option<[u32; 4]>,
+    /// The device's language, such as de or pt-BR [default: the game's first]
+    #[arg(long, value_name = "TAG")]
+    language: Option<String>,
+    /// Tap the widget with this name or text, after those steps; give it again to go on through menus
+    #[arg(long, value_name = "WIDGET", conflicts_with = "whole")]
+    tap: Vec<String>,
     /// The file to write
     #[arg(short, long, value_name = "PNG")]
     output: PathBuf,
@@ -48,12 +57,29 @@ fn parse_size(text: &str) -> Result<UVec2, String> {
         .ok_or_else(|| format!("expected a size such as 1280x720, with sides from 1 to {MAX_SCREEN_SIDE}"))
 }
 
+fn parse_insets(text: &str) -> Result<[u32; 4], String> {
+    let sides: Option<Vec<u32>> = text.split(',').map(|side| side.trim().parse().ok()).collect();
+    sides
+        .and_then(|sides| sides.try_into().ok())
+        .ok_or_else(|| "expected four numbers, such as 96,0,0,0".into())
+}
+
 pub(super) fn run(args: Args, context: &Context) -> Outcome {
     let mut player = args.game.start(context)?;
     let file = OutputFile::create(&args.output)?;
     let screen = args.size.unwrap_or(player.game().pack().settings().view.round().as_uvec2());
-    player.game_mut().set_screen(Screen { size: screen, insets: [0; 4] });
+    player.game_mut().set_screen(Screen { size: screen, insets: args.insets.unwrap_or_default() });
+    if let Some(tag) = &args.language {
+        let ui = &player.game().pack().art.ui;
+        if ui.language_for(tag).is_none() {
+            let known =
+                if ui.languages.is_empty() { "no string tables".into() } else { ui.languages.join(", ") };
+            return Err(format!("the game has no language `{tag}`; it has {known}").into());
+        }
+        player.game_mut().set_language(tag);
+    }
     advance(&mut player, args.tick)?;
+    args.tap.iter().try_for_each(|widget| tap(&mut player, widget))?;
     let game = player.game_mut();
 
     let gpu = Gpu::headless(Gpu::backends_from_env())?;
@@ -110,6 +136,23 @@ fn advance(player: &mut Player, steps: u64) -> Outcome {
         player.frame(Advance::Step, None)?;
     }
     Ok(())
+}
+
+/// Taps the topmost such widget, and runs a second of steps for whatever that sets off.
+fn tap(player: &mut Player, wanted: &str) -> Outcome {
+    let widgets = player.game().widgets();
+    let found =
+        widgets.iter().rfind(|widget| widget.in_view && (widget.name == wanted || widget.text == wanted));
+    let widget = found.ok_or_else(|| format!("no widget in view has the name or the text `{wanted}`"))?;
+    for phase in [PointerPhase::Down, PointerPhase::Up] {
+        player.game_mut().input(InputEvent::Pointer {
+            id: 0,
+            phase,
+            position: widget.min.midpoint(widget.max),
+        });
+    }
+    let until = player.frames() + u64::from(player.game().pack().settings().tick_rate);
+    advance(player, until)
 }
 
 /// The top left corner and the size, in whole pixels.

@@ -8,7 +8,7 @@ use tickloft_shared::game::Button;
 use tickloft_sim::{InputEvent, PointerPhase};
 use winit::application::ApplicationHandler;
 use winit::dpi::{PhysicalPosition, PhysicalSize};
-use winit::event::{KeyEvent, MouseButton, TouchPhase, WindowEvent};
+use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{Fullscreen, WindowId};
@@ -167,6 +167,13 @@ impl ApplicationHandler for Desktop<'_> {
             WindowEvent::Focused(focused) => self.send(Event::Focus(focused)),
             WindowEvent::KeyboardInput { event, .. } if !event.repeat => self.key(&event),
             WindowEvent::MouseInput { button, state, .. } => self.click(button, state.is_pressed()),
+            WindowEvent::MouseWheel { delta, .. } => {
+                self.send(Event::Input(InputEvent::Wheel(match delta {
+                    MouseScrollDelta::LineDelta(_, lines) => -lines,
+                    // A touchpad reports pixels, and this many feel like one notch.
+                    MouseScrollDelta::PixelDelta(moved) => -moved.y as f32 / 100.0,
+                })))
+            }
             WindowEvent::CursorMoved { position, .. } => {
                 self.mouse = point(position);
                 if self.mouse_down {

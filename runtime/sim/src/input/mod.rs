@@ -1,8 +1,11 @@
 //! Turns events from keys, gamepads and fingers into the one small record that a step reads.
 
+mod gestures;
 mod pointers;
 mod screen;
 
+use gestures::Gestures;
+pub(crate) use gestures::{Gesture, Key};
 use glam::Vec2;
 use pointers::Pointers;
 pub(crate) use screen::Layout;
@@ -11,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use tickloft_shared::game::{Button, Stick};
 
 use crate::level::Level;
+use crate::ui::Menus;
 
 /// A gamepad's stick counts as centred within this.
 const DEAD_ZONE: f32 = 0.2;
@@ -35,6 +39,8 @@ pub enum InputEvent {
         phase: PointerPhase,
         position: Vec2,
     },
+    /// The mouse wheel, in notches. Positive shows what is further down a list.
+    Wheel(f32),
     /// Lets go of everything, as when the window loses focus.
     ReleaseAll,
 }
@@ -58,19 +64,36 @@ pub(crate) struct TickInput {
     pub drag: Vec2,
     /// The size of the view at zoom 1, which can depend on the screen.
     pub view: Vec2,
+    /// The corners of the safe area, within the view.
+    pub safe: [Vec2; 2],
+    /// The device's language, as a place among the game's.
+    pub language: u16,
+    pub gesture: Option<Gesture>,
 }
 
 impl TickInput {
     pub fn idle(view: Vec2) -> Self {
-        Self { held: 0, axes: [Vec2::ZERO; 4], drag: Vec2::ZERO, view }
+        Self {
+            held: 0,
+            axes: [Vec2::ZERO; 4],
+            drag: Vec2::ZERO,
+            view,
+            safe: [Vec2::ZERO, view],
+            language: 0,
+            gesture: None,
+        }
     }
 }
 
 pub(crate) struct Input {
     pub pointers: Pointers,
+    pub gestures: Gestures,
+    pub language: u16,
     layout: Layout,
     /// One bit for each [`Button`].
     down: u128,
+    /// Buttons that are down for a menu. The game hears nothing of them until they are pressed anew.
+    swallowed: u128,
     /// Buttons that went down since the last step, so that a short tap still moves an axis.
     tapped: u128,
     sticks: [Vec2; 2],
@@ -89,6 +112,9 @@ impl Input {
             pointers: Pointers::default(),
             layout: Layout::new(level.project(), screen),
             down: 0,
+            swallowed: 0,
+            gestures: Gestures::new(),
+            language: 0,
             tapped: 0,
             sticks: [Vec2::ZERO; 2],
             actions: 0,
@@ -105,8 +131,56 @@ impl Input {
         self.layout = Layout::new(level.project(), screen);
     }
 
-    pub fn take(&mut self, level: &Level, event: InputEvent) {
+    pub fn take(&mut self, level: &Level, menus: &Menus, event: InputEvent) {
+        if !self.take_for_screens(level, menus, event) {
+            self.take_for_game(level, event);
+        }
+    }
+
+    /// Says whether the event is kept from the game.
+    fn take_for_screens(&mut self, level: &Level, menus: &Menus, event: InputEvent) -> bool {
+        let in_menu = menus.top_menu(level).is_some();
         match event {
+            InputEvent::Button { button, down: true } => {
+                // A second press with no release is the system's key repeat.
+                let fresh = (self.down | self.swallowed) & bit(button) == 0;
+                let clicks_hud = button == Button::MouseLeft && self.gestures.finger == Some(pointers::MOUSE);
+                self.gestures.keyed |= !matches!(button, Button::MouseLeft | Button::Back);
+                if fresh && (in_menu || clicks_hud) {
+                    self.swallowed |= bit(button);
+                    Key::of(button).into_iter().for_each(|key| self.gestures.key_down(key));
+                }
+                return self.swallowed & bit(button) != 0;
+            }
+            InputEvent::Button { button, down: false } => {
+                self.swallowed &= !bit(button);
+                self.gestures.key_up(Key::of(button));
+            }
+            InputEvent::Stick { stick: Stick::Left, value } => self.gestures.stick(value, in_menu),
+            InputEvent::Pointer { id, phase, position } => {
+                let point = self.layout.view_from_screen(position);
+                return self.gestures.pointer(
+                    id,
+                    phase,
+                    point,
+                    phase == PointerPhase::Down && menus.claims(level, point),
+                );
+            }
+            InputEvent::Wheel(notches) if in_menu && notches.is_finite() => {
+                self.gestures.push(Gesture::Wheel(notches.clamp(-100.0, 100.0)))
+            }
+            InputEvent::ReleaseAll => {
+                self.swallowed = 0;
+                self.gestures.release_all();
+            }
+            InputEvent::Stick { .. } | InputEvent::Wheel(_) => {}
+        }
+        false
+    }
+
+    fn take_for_game(&mut self, level: &Level, event: InputEvent) {
+        match event {
+            InputEvent::Wheel(_) => {}
             InputEvent::Button { button, down: true } => {
                 self.tapped |= bit(button) & !self.down;
                 self.down |= bit(button);
@@ -139,6 +213,7 @@ impl Input {
     pub fn forget_taps(&mut self) {
         self.changes = self.changes.map(|changes| changes % 2);
         self.tapped = 0;
+        self.gestures.forget();
         self.pointers.drag = Vec2::ZERO;
     }
 
@@ -158,7 +233,14 @@ impl Input {
     }
 
     /// The input of the next step. A drag is shared evenly among the `steps` that the frame still owes.
-    pub fn read(&mut self, level: &Level, steps: u32) -> TickInput {
+    pub fn read(&mut self, level: &Level, menus: &Menus, steps: u32) -> TickInput {
+        let in_menu = menus.top_menu(level).is_some();
+        if in_menu {
+            // The game lets go of whatever it held when the menu opened.
+            self.swallowed |= std::mem::take(&mut self.down);
+            self.pointers.release_all();
+            self.note_actions(level);
+        }
         for (index, changes) in self.changes.iter_mut().enumerate().filter(|(_, changes)| **changes > 0) {
             *changes -= 1;
             self.told ^= 1 << index;
@@ -173,7 +255,15 @@ impl Input {
         }
         let drag = self.pointers.drag / steps as f32;
         self.pointers.drag -= drag;
-        TickInput { held: self.told, axes, drag, view: self.layout.view }
+        TickInput {
+            held: self.told,
+            axes: if in_menu { [Vec2::ZERO; 4] } else { axes },
+            drag,
+            view: self.layout.view,
+            safe: [self.layout.safe.min, self.layout.safe.max],
+            language: self.language,
+            gesture: self.gestures.read(level.dt),
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use super::{Layout, PointerPhase};
 
 /// A control answers this much further out than it is drawn, since a thumb hides what it aims at.
 const REACH: f32 = 1.25;
-const MOUSE: u64 = u64::MAX;
+pub(super) const MOUSE: u64 = u64::MAX;
 
 /// Positions are in pixels of the view.
 #[derive(Clone, Copy)]

@@ -22,7 +22,7 @@ pub(crate) struct Layout {
     /// Screen pixels to one of the view's.
     pub scale: f32,
     /// Within the view.
-    safe: Rect,
+    pub safe: Rect,
 }
 
 impl Layout {

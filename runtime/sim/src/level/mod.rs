@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 pub(crate) use config::Config;
 pub(crate) use kind::{Kind, Part};
-use tickloft_shared::game::{SceneSettings, Settings};
-use tickloft_shared::ids::{LayerId, PrefabId, SceneId};
+use tickloft_shared::game::{SceneSettings, Settings, Style, ValueKind};
+use tickloft_shared::ids::{LayerId, PrefabId, SceneId, ValueId};
 use tickloft_shared::pack::{Pack, Placement, Scene};
 
 use crate::math::Rect;
 use crate::physics::Terrain;
 use crate::systems::attach::Pose;
+use crate::ui::Sheet;
 
 pub(crate) struct Level {
     pub pack: Arc<Pack>,
@@ -30,6 +31,12 @@ pub(crate) struct Level {
     pub rate: f32,
     /// Seconds in a step.
     pub dt: f32,
+    /// One for each screen that can be open.
+    pub sheets: Vec<Sheet>,
+    /// For widgets that name no style.
+    pub plain: Style,
+    /// Where each value's items begin in the table.
+    first_slots: Vec<usize>,
     pool_of_prefab: Vec<Option<u16>>,
 }
 
@@ -57,6 +64,14 @@ impl Level {
             default_layer: pack.settings().default_layer(),
             rate,
             dt: 1.0 / rate,
+            sheets: Vec::new(),
+            plain: Style::default(),
+            first_slots: pack
+                .settings()
+                .values
+                .iter()
+                .scan(0, |next, spec| Some(std::mem::replace(next, *next + spec.count as usize)))
+                .collect(),
             pool_of_prefab,
         };
         for (pool, entry) in scene.pools.iter().enumerate() {
@@ -76,7 +91,25 @@ impl Level {
             level.count_needs(pool, &mut needs);
             level.kinds[pool].finish(needs, level.default_layer);
         }
+        level.sheets = Sheet::all(&level);
         level
+    }
+
+    /// The place in the table of one of a value's items, counted from 0.
+    #[inline]
+    pub fn slot(&self, value: ValueId, item: usize) -> usize {
+        self.first_slots[value.index()] + item
+    }
+
+    /// The place of the item that a list's index names, if it has that item. `read` gives the index's number.
+    pub fn chosen_slot(&self, value: ValueId, read: impl FnOnce(ValueId) -> f64) -> Option<usize> {
+        let spec = &self.project().values[value.index()];
+        let item = spec.index.map_or(Some(0), |index| (read(index) as usize).checked_sub(1))?;
+        (item < spec.count as usize).then(|| self.slot(value, item))
+    }
+
+    pub fn value_of_kind(&self, kind: ValueKind) -> Option<ValueId> {
+        self.project().values.iter().position(|spec| spec.kind == kind).map(|at| ValueId(at as u16))
     }
 
     /// Tells a prefab's kind of one more way in which it is placed.

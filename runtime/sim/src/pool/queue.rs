@@ -35,6 +35,10 @@ impl<T> Queue<T> {
         self.items.clear();
     }
 
+    pub fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
+        self.items.retain(keep);
+    }
+
     pub fn drop_first(&mut self, count: usize) {
         self.items.drain(..count);
     }

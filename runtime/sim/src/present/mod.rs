@@ -11,6 +11,7 @@ mod sort;
 mod sprites;
 mod texts;
 mod tiles;
+mod widgets;
 
 use glam::Vec2;
 pub(crate) use picture::Picture;

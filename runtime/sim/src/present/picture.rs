@@ -8,6 +8,7 @@ use tickloft_shared::ids::{LayerId, PageId};
 use super::sort::Sorter;
 use super::sprites::{self, Sink};
 use super::tiles::Tiles;
+use super::widgets::{self, Clip};
 use super::{Effects, Lens, chains, controls, glyphs, parallax_offset, screen};
 use crate::input::{Input, Layout};
 use crate::level::Level;
@@ -26,6 +27,7 @@ pub(crate) struct Picture {
     /// By frame: small tables that the hot loops read instead of whole frames.
     radii: Vec<f32>,
     pages: Vec<PageId>,
+    clips: Vec<Clip>,
 }
 
 impl Picture {
@@ -38,8 +40,12 @@ impl Picture {
             .sum();
         let others =
             effects.particles.capacity() + effects.texts.most_instances() + effects.chains.most_instances();
-        let most =
-            sprites + others + tiles.most_instances() + controls::most_instances(level) + LOADING.len();
+        let most = sprites
+            + others
+            + tiles.most_instances()
+            + controls::most_instances(level)
+            + widgets::most_instances(level)
+            + LOADING.len();
         let frames = &level.pack.art.frames;
         Self {
             list: DrawList::with_capacity(most, level.scene.pages.len()),
@@ -47,6 +53,7 @@ impl Picture {
             sorter: Sorter::new(sprites),
             radii: frames.iter().map(sprites::radius).collect(),
             pages: frames.iter().map(|frame| frame.page).collect(),
+            clips: Vec::with_capacity(widgets::most_clips(level)),
         }
     }
 
@@ -56,6 +63,7 @@ impl Picture {
 
     /// Empties the list, for a plain picture of `world` with `screen` laid over it.
     fn begin(&mut self, world: Rect, screen: Vec2, viewport: Viewport, clear: Color) {
+        self.clips.clear();
         let list = &mut self.list;
         list.instances.clear();
         list.world_batches.clear();
@@ -84,7 +92,11 @@ impl Picture {
         world.effects.texts.draw(&level.pack.art.frames, view, &mut self.list.instances);
         probe.end(Line::Texts);
         let screen_from = self.list.instances.len();
-        controls::draw(level, input, &mut self.list.instances);
+        if world.state.menus.top_menu(level).is_none() {
+            controls::draw(level, input, &mut self.list.instances);
+        }
+        widgets::draw(world, blend, input, &mut self.list.instances, &mut self.clips);
+        probe.end(Line::Widgets);
         self.batch(level, screen_from);
         probe.end(Line::Batch);
     }
@@ -134,16 +146,14 @@ impl Picture {
         probe.end(Line::Sort);
     }
 
-    /// One batch for each run of one page. Instances from `screen_from` on are in screen space.
+    /// One batch for each run of one page and one clip. Instances from `screen_from` on are in screen space.
     fn batch(&mut self, level: &Level, screen_from: usize) {
         let DrawList { instances, world_batches, screen_batches, .. } = &mut self.list;
         let page = |instance: &Instance| self.pages[instance.frame_index()];
-        for (batches, range) in
-            [(world_batches, 0..screen_from), (screen_batches, screen_from..instances.len())]
-        {
+        let cut = |batches: &mut Vec<Batch>, range: std::ops::Range<usize>, clip| {
             let (mut start, run) = (range.start as u32, &instances[range]);
             let mut push = |page: PageId, len: usize| {
-                batches.push(Batch { page, instances: start..start + len as u32 });
+                batches.push(Batch { page, instances: start..start + len as u32, clip });
                 start += len as u32;
             };
             match *level.scene.pages.as_slice() {
@@ -152,6 +162,12 @@ impl Picture {
                     run.chunk_by(|a, b| page(a) == page(b)).for_each(|same| push(page(&same[0]), same.len()))
                 }
             }
+        };
+        cut(world_batches, 0..screen_from, None);
+        let mut from = (screen_from, None);
+        for &next in self.clips.iter().chain([&(instances.len(), None)]) {
+            cut(screen_batches, from.0..next.0, from.1);
+            from = next;
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use tickloft_shared::game::{Action, Who};
+use tickloft_shared::ids::SceneId;
 
 use super::attach::Pose;
 use super::events::{Event, What};
@@ -9,6 +10,7 @@ use super::{clips, health, inventory, spawner, stats, tween, values};
 use crate::entities::{At, Entity};
 use crate::math::Rect;
 use crate::present::Caption;
+use crate::ui;
 use crate::world::World;
 
 /// Why a rule fired.
@@ -157,5 +159,18 @@ pub(crate) fn run(world: &mut World, action: &Action, cause: Cause) {
         Action::TimeScale { to } => world.state.now.time_scale = to,
         Action::Pause { paused } => world.state.now.paused = paused.unwrap_or(!now.paused),
         Action::Go { scene } => world.state.now.next_scene = Some(scene.unwrap_or(level.id)),
+        Action::GoTo { value } => {
+            let held = (values::get(world, value, cause.me) as usize).checked_sub(1);
+            let scene =
+                held.filter(|&scene| scene < level.pack.scenes.len()).map(|scene| SceneId(scene as u16));
+            world.state.now.next_scene = scene.or(now.next_scene);
+        }
+        Action::SetScene { value, to } => values::set(world, value, cause.me, f64::from(to.0) + 1.0),
+        Action::SetText { value, to } => {
+            values::set(world, value, cause.me, to.map_or(0.0, |text| f64::from(text.0) + 1.0))
+        }
+        Action::Open { screen } => ui::open(world, screen),
+        Action::Close { screen } => ui::close(world, screen),
+        Action::Language { ref to } => ui::choose_language(level, world.state, to.as_deref()),
     }
 }

@@ -138,6 +138,9 @@ fn holds(world: &mut World, condition: Condition, cause: Cause) -> bool {
             });
             found
         }
+        Condition::Values { value, is, other } => {
+            compare(values::get(world, value, cause.me), is, values::get(world, other, cause.me))
+        }
         Condition::Count { tags, is, number } => {
             let tables = world.tables.iter().filter(|table| table.kind.tags.meets(tags));
             compare(tables.map(|table| table.len()).sum::<usize>() as f64, is, number)
@@ -159,7 +162,7 @@ fn holds(world: &mut World, condition: Condition, cause: Cause) -> bool {
     }
 }
 
-fn compare(left: f64, is: Compare, right: f64) -> bool {
+pub(crate) fn compare(left: f64, is: Compare, right: f64) -> bool {
     match is {
         Compare::AtLeast => left >= right,
         Compare::AtMost => left <= right,

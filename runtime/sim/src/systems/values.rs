@@ -33,21 +33,27 @@ pub(crate) fn fitted(spec: &ValueSpec, number: f64) -> f64 {
     match spec.kind {
         ValueKind::Number => number,
         ValueKind::Whole => number.floor(),
+        ValueKind::Text | ValueKind::Scene | ValueKind::Language => number.floor().at_least(0.0),
         ValueKind::Flag => f64::from(number > 0.0),
     }
 }
 
 /// The table as a game starts: each value's start, or what a save holds for it.
 pub(crate) fn starting(specs: &[ValueSpec], saved: &[(ValueId, Vec<Option<f64>>)]) -> Vec<f64> {
-    let mut table: Vec<_> = specs.iter().map(|spec| fitted(spec, spec.start)).collect();
-    for (value, numbers) in saved {
-        if let Some(spec) = specs.get(value.index()).filter(|spec| spec.scope == Scope::Save)
-            && let Some(number) = numbers.first().copied().flatten().filter(|number| number.is_finite())
-        {
-            table[value.index()] = fitted(spec, number);
-        }
+    let mut table = Vec::new();
+    for (index, spec) in specs.iter().enumerate() {
+        let held = saved.iter().rfind(|(value, _)| value.index() == index && spec.scope == Scope::Save);
+        table.extend((0..spec.count as usize).map(|item| {
+            let held = held.and_then(|(_, numbers)| *numbers.get(item)?).filter(|number| number.is_finite());
+            fitted(spec, held.unwrap_or(spec.start_of(item)))
+        }));
     }
     table
+}
+
+/// The place in the table that a shared value stands for now. A list may have no item at its index.
+fn slot(world: &World, value: ValueId) -> Option<usize> {
+    world.level.chosen_slot(value, |index| world.state.values[world.level.slot(index, 0)])
 }
 
 fn is_instance(world: &World, value: ValueId) -> bool {
@@ -65,7 +71,7 @@ fn place(world: &World, value: ValueId, owner: Option<At>) -> Option<(At, usize)
 pub(crate) fn get(world: &World, value: ValueId, owner: Option<At>) -> f64 {
     match place(world, value, owner) {
         Some((at, index)) => world.tables[at.pool].variables[at.row].0[index],
-        None => world.state.values[value.index()],
+        None => slot(world, value).map_or(0.0, |slot| world.state.values[slot]),
     }
 }
 
@@ -75,7 +81,7 @@ pub(crate) fn set(world: &mut World, value: ValueId, owner: Option<At>, number: 
     match place(world, value, owner) {
         Some((at, index)) => world.tables[at.pool].variables[at.row].0[index] = number,
         None if is_instance(world, value) => {}
-        None => world.state.values[value.index()] = number,
+        None => slot(world, value).into_iter().for_each(|slot| world.state.values[slot] = number),
     }
 }
 

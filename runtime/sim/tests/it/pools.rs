@@ -57,6 +57,7 @@ fn exceeding_any_budget_by_one_names_the_pool_and_the_setting() {
         Some(EnginePool::Particles) => twice(r#"Burst(effect: "puff")"#),
         Some(EnginePool::Texts) => twice(r#"Text(text: "hi")"#),
         Some(EnginePool::Chains) => pair("Chain"),
+        Some(EnginePool::Menus) => r#"screens: ["one", "two"]"#.into(),
         Some(EnginePool::Tiles) => r#"tile_maps: [(tile_set: "ground", rows: ["0 0"])]"#.into(),
         Some(EnginePool::Requests) => "rules: [(on: Start, then: [Haptic, SaveNow])]".into(),
     }
@@ -68,7 +69,8 @@ fn exceeding_any_budget_by_one_names_the_pool_and_the_setting() {
                 format!("budgets: ({name}: {size})")
             })
         };
-        let files = [DOT, ("effects/puff.ron", "(burst: 1)")];
+        let files =
+            [DOT, ("effects/puff.ron", "(burst: 1)"), ("screens/one.ron", "()"), ("screens/two.ron", "()")];
         let mut play =
             Play::new(&format!("({}, {})", budget("(capacity: 1, policy: Refuse)"), exceed(pool)), &files);
         let full: Vec<_> = play.run(1).game.pools().filter(|pool| pool.overflows > 0).collect();

@@ -1,0 +1,42 @@
+//! A HUD or a menu: a tree of widgets.
+
+use tickloft_shared::game::{self, ScreenSettings};
+use tickloft_shared::ids::RefKind;
+use tickloft_shared::schema::{DescribedRecord, Fields};
+
+use crate::values;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Screen {
+    /// Fields of [`ScreenSettings`].
+    pub settings: Fields,
+    /// From back to front.
+    pub widgets: Vec<Widget>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Widget {
+    /// Fields of [`Widget`](game::Widget).
+    pub fields: Fields,
+    pub children: Vec<Widget>,
+}
+
+impl Screen {
+    /// Each widget's fields before its children's, with the number of parents above it.
+    pub(crate) fn flattened(&self) -> Vec<(usize, &Fields)> {
+        let (mut all, mut waiting) =
+            (Vec::new(), Vec::from_iter(self.widgets.iter().rev().map(|widget| (0, widget))));
+        while let Some((depth, widget)) = waiting.pop() {
+            all.push((depth, &widget.fields));
+            waiting.extend(widget.children.iter().rev().map(|child| (depth + 1, child)));
+        }
+        all
+    }
+
+    pub(crate) fn references<'a>(&'a self, found: &mut impl FnMut(RefKind, &'a str)) {
+        values::field_references(&self.settings, &ScreenSettings::RECORD, found);
+        for (_, fields) in self.flattened() {
+            values::field_references(fields, &game::Widget::RECORD, found);
+        }
+    }
+}

@@ -1,0 +1,276 @@
+//! Gathers the texts that a game shows, in every language, and finds a glyph for each of their characters.
+
+mod tables;
+mod template;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tables::{Row, Strings, language_tag};
+use tickloft_shared::game::{Settings, Style, ValueKind};
+use tickloft_shared::pack::{Piece, Text};
+use tickloft_shared::schema::Value;
+
+use crate::Project;
+use crate::art::{Font, Typeface};
+use crate::check::{Findings, Place};
+use crate::problem::{closest, suggest};
+use crate::values::unresolved;
+
+/// What a number can be shown with.
+const FIGURES: &str = "0123456789-.:%";
+
+/// Where a text is first named, and how it is used.
+pub struct TextUse {
+    pub place: Place,
+    /// Of the widgets that show it.
+    pub styles: BTreeSet<Option<String>>,
+    /// A value can hold it.
+    pub stored: bool,
+}
+
+#[derive(Default)]
+pub struct Words {
+    pub languages: Vec<String>,
+    /// In the order of their names.
+    pub texts: Vec<Text>,
+    /// One for each style, and a last for widgets with none.
+    pub typefaces: Vec<Typeface>,
+}
+
+/// Where the words of a text were written.
+#[derive(Clone, Copy)]
+enum Origin<'a> {
+    Place(&'a Place),
+    Row(&'a Row),
+}
+
+impl Origin<'_> {
+    fn error(self, found: &mut Findings, message: String, help: Option<String>) {
+        match self {
+            Self::Place(place) => found.error(place, message, help),
+            Self::Row(row) => found.add(row.site.error(message, help)),
+        }
+    }
+
+    fn warning(self, found: &mut Findings, message: String, help: Option<String>) {
+        match self {
+            Self::Place(place) => found.warning(place, message, help),
+            Self::Row(row) => found.add(row.site.error(message, help).warning()),
+        }
+    }
+}
+
+impl Words {
+    pub fn gather(
+        project: &Project,
+        uses: &BTreeMap<String, TextUse>,
+        tags: &[(String, Place)],
+        found: &mut Findings,
+    ) -> Self {
+        let file = &project.doc.project;
+        let (place, mut problems) = (Place::file("project.ron".into(), file.is_broken()), Vec::new());
+        let strings = Strings::read(project.root(), &mut problems);
+        problems.into_iter().for_each(|problem| found.add(problem));
+        // What is wrong with the settings has been reported, and texts cannot be judged without them.
+        let Some(settings) = unresolved::<Settings>(&Value::Record(file.settings.clone())) else {
+            return Self::default();
+        };
+
+        let mut words = Self { languages: strings.languages.clone(), ..Self::default() };
+        let position =
+            |tag: &str| strings.languages.iter().position(|own| Some(own) == language_tag(tag).as_ref());
+        let fallback = settings.language.iter().map(|tag| (tag.clone(), place.field("language")));
+        for (tag, place) in fallback
+            .chain(tags.iter().cloned())
+            .filter(|(tag, _)| position(tag).is_none() && !strings.incomplete)
+        {
+            let help = suggest(&tag, strings.languages.iter().map(String::as_str));
+            found.error(&place, format!("no string table has a column for `{tag}`"), help);
+        }
+        if let Some(at) = settings.language.as_deref().and_then(position) {
+            words.languages[..=at].rotate_right(1);
+        }
+
+        let values: Vec<_> = settings.values.iter().map(|value| value.name.clone()).collect();
+        let mut origins = Vec::new();
+        for (name, used) in uses {
+            let key = name.strip_prefix('@').filter(|key| !key.starts_with('@'));
+            let row = key.and_then(|key| strings.rows.get(key));
+            let origin = row.map_or(Origin::Place(&used.place), Origin::Row);
+            let versions = match (key, row) {
+                (Some(key), Some(row)) => words.translations(key, row, &values, found),
+                (Some(_), None) if strings.incomplete => Vec::new(),
+                (Some(key), None) => {
+                    let near = closest(key, strings.rows.keys().map(String::as_str))
+                        .map(|near| format!("did you mean `@{near}`?"));
+                    let help = near.unwrap_or(
+                        "add its row to a CSV file in strings/, or write `@@` for the sign itself".into(),
+                    );
+                    origin.error(found, format!("no string table has the key `{key}`"), Some(help));
+                    Vec::new()
+                }
+                (None, _) => {
+                    let pieces = template::parse(name.strip_prefix('@').unwrap_or(name), &values);
+                    Vec::from_iter(pieces.map_err(|(message, help)| origin.error(found, message, help)))
+                }
+            };
+            words.texts.push(Text { name: name.clone(), stored: used.stored, versions });
+            origins.push(origin);
+        }
+
+        let mut load = |path: &String, place: Place| {
+            Font::load(project.root(), path)
+                .map_err(|(message, help)| found.error(&place, message, help))
+                .ok()
+        };
+        let common: Vec<_> = settings
+            .fonts
+            .iter()
+            .enumerate()
+            .map(|(at, path)| load(path, place.field("fonts").index(at)))
+            .collect();
+        let mut all_read = true;
+        for (at, style) in settings.styles.iter().cloned().chain([Style::default()]).enumerate() {
+            let own = style.font.iter().map(|path| load(path, place.field("styles").index(at).field("font")));
+            let fonts: Vec<_> = own.chain(common.iter().cloned()).collect();
+            all_read &= fonts.iter().all(Option::is_some);
+            words.typefaces.push(Typeface::new(style, fonts.into_iter().flatten(), settings.view));
+        }
+        if all_read {
+            words.find_glyphs(&settings, uses, &origins, found);
+        }
+        words
+    }
+
+    /// One version for each language. A missing one is the first that there is.
+    fn translations(&self, key: &str, row: &Row, values: &[String], found: &mut Findings) -> Vec<Vec<Piece>> {
+        let origin = Origin::Row(row);
+        let parsed = self.languages.iter().map(|tag| {
+            let pieces = template::parse(row.cells.get(tag)?, values);
+            Some((
+                tag,
+                pieces
+                    .map_err(|(message, help)| origin.error(found, format!("in `{tag}`, {message}"), help))
+                    .ok()?,
+            ))
+        });
+        let parsed: Vec<_> = parsed.collect();
+        let Some((source, original)) = parsed.iter().flatten().next() else {
+            if row.cells.is_empty() {
+                origin.warning(found, format!("`{key}` is empty in every language"), None);
+            }
+            return Vec::new();
+        };
+        let missing: Vec<_> =
+            self.languages.iter().filter(|tag| !row.cells.contains_key(*tag)).map(String::as_str).collect();
+        if !missing.is_empty() {
+            origin.warning(
+                found,
+                format!("`{key}` is missing in `{}`", missing.join("`, `")),
+                Some(format!("the `{source}` text is shown until it is translated")),
+            );
+        }
+        let placeholders = |pieces: &[Piece]| {
+            let names = pieces.iter().filter_map(|piece| {
+                if let Piece::Value(value, _) = piece {
+                    Some(format!("{{{}}}", values[value.index()]))
+                } else {
+                    None
+                }
+            });
+            let names = Vec::from_iter(BTreeSet::from_iter(names));
+            if names.is_empty() { "no placeholder".into() } else { names.join(" ") }
+        };
+        for (tag, pieces) in parsed.iter().flatten() {
+            let (theirs, ours) = (placeholders(pieces), placeholders(original));
+            if theirs != ours {
+                origin.warning(
+                    found,
+                    format!("`{key}` has {theirs} in `{tag}`, but {ours} in `{source}`"),
+                    Some("give every language the same placeholders".into()),
+                );
+            }
+        }
+        parsed.iter().map(|version| version.as_ref().map_or(original, |(_, pieces)| pieces).clone()).collect()
+    }
+
+    fn find_glyphs(
+        &mut self,
+        settings: &Settings,
+        uses: &BTreeMap<String, TextUse>,
+        origins: &[Origin],
+        found: &mut Findings,
+    ) {
+        let holds_text = |piece: &Piece| matches!(piece, Piece::Value(value, _) if settings.values[value.index()].kind == ValueKind::Text);
+        let mut lacking = vec![BTreeSet::new(); self.texts.len()];
+        for (at, typeface) in self.typefaces.iter_mut().enumerate() {
+            let style = settings.styles.get(at).map(|style| style.name.clone());
+            let own = |text: &Text| uses[&text.name].styles.contains(&style);
+            let nests =
+                self.texts.iter().any(|text| own(text) && text.versions.iter().flatten().any(holds_text));
+            for (text, lacking) in
+                self.texts.iter().zip(&mut lacking).filter(|(text, _)| own(text) || (nests && text.stored))
+            {
+                for piece in text.versions.iter().flatten() {
+                    match piece {
+                        Piece::Words(words) => lacking.extend(typeface.add(words)),
+                        // Figures are not kerned, so that a counter does not jitter.
+                        Piece::Value(..) => {
+                            FIGURES.split("").for_each(|figure| lacking.extend(typeface.add(figure)))
+                        }
+                    }
+                }
+            }
+        }
+        for ((text, lacking), origin) in self.texts.iter().zip(lacking).zip(origins) {
+            if !lacking.is_empty() {
+                let listed: Vec<_> = lacking
+                    .iter()
+                    .take(8)
+                    .map(|&lost: &char| format!("`{lost}` (U+{:04X})", u32::from(lost)))
+                    .collect();
+                let more = if lacking.len() > 8 {
+                    format!(" and {} more", lacking.len() - 8)
+                } else {
+                    String::new()
+                };
+                origin.warning(
+                    found,
+                    format!("no font has a glyph for {}{more}", listed.join(", ")),
+                    Some("add a font that has it to `fonts` in project.ron".into()),
+                );
+            }
+            let words = text
+                .versions
+                .iter()
+                .flatten()
+                .filter_map(|piece| if let Piece::Words(words) = piece { Some(words) } else { None });
+            for script in BTreeSet::from_iter(words.flat_map(|words| words.chars()).filter_map(shaped_script))
+            {
+                let message = format!(
+                    "{script} needs shaping, which Tickloft does not do: its letters are drawn one by one, from left to right"
+                );
+                origin.warning(found, message, Some("show this text as a picture".into()));
+            }
+        }
+    }
+}
+
+/// The scripts whose letters join, stack, change places or run from right to left.
+fn shaped_script(character: char) -> Option<&'static str> {
+    Some(match u32::from(character) {
+        0x590..=0x5ff | 0xfb1d..=0xfb4f => "Hebrew",
+        0x600..=0x6ff | 0x750..=0x77f | 0x870..=0x8ff | 0xfb50..=0xfdff | 0xfe70..=0xfefc => "Arabic",
+        0x700..=0x86f => "This right-to-left script",
+        0x900..=0x97f => "Devanagari",
+        0x980..=0x9ff => "Bengali",
+        0xa00..=0xdff => "This Indic script",
+        0xe00..=0xe7f => "Thai",
+        0xe80..=0xeff => "Lao",
+        0xf00..=0xfff => "Tibetan",
+        0x1000..=0x109f => "Burmese",
+        0x1780..=0x17ff => "Khmer",
+        0x1800..=0x18af => "Mongolian",
+        _ => return None,
+    })
+}

@@ -1,0 +1,233 @@
+//! Reads the string tables: CSV files, however a spreadsheet saved them.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::{Problem, disk};
+
+const FOLDER: &str = "strings";
+/// A title or a note may stand above the header.
+const HEADER_WITHIN: usize = 20;
+const KEY_TITLES: [&str; 6] = ["key", "keys", "id", "name", "string id", "identifier"];
+const NOTE_TITLES: [&str; 9] =
+    ["note", "notes", "comment", "comments", "context", "description", "max", "len", "ref"];
+
+#[derive(Default)]
+pub struct Strings {
+    /// In the order in which they first come.
+    pub languages: Vec<String>,
+    pub rows: BTreeMap<String, Row>,
+    /// Some keys may be missing for a reason that was reported.
+    pub incomplete: bool,
+}
+
+pub struct Row {
+    pub site: Site,
+    /// By language, without the empty ones.
+    pub cells: BTreeMap<String, String>,
+}
+
+/// One line of a table.
+pub struct Site {
+    file: String,
+    line: u32,
+    text: String,
+}
+
+impl Site {
+    pub fn error(&self, message: String, help: impl Into<Option<String>>) -> Problem {
+        Problem::error(&self.file, message).help(help).at(&self.text, self.line, 0..self.text.len())
+    }
+}
+
+impl Strings {
+    pub fn read(root: &Path, problems: &mut Vec<Problem>) -> Self {
+        let mut strings = Self::default();
+        for file in disk::files_below(&root.join(FOLDER)).unwrap_or_default() {
+            let (path, ending) =
+                (format!("{FOLDER}/{file}"), file.rsplit('.').next().unwrap_or_default().to_lowercase());
+            // Excel calls its UTF-16 export `.txt`, and keeps a lock file beside what is open.
+            if file.starts_with("~$") || !["csv", "tsv", "txt"].contains(&ending.as_str()) {
+                continue;
+            }
+            let read = disk::read_text_bytes(&root.join(&path))
+                .map_err(|error| Problem::error(&path, format!("cannot read the file: {error}")))
+                .and_then(|bytes| disk::decode(&path, bytes))
+                .and_then(|text| strings.add(&path, text.trim_start_matches('\u{feff}'), problems));
+            strings.incomplete |= read.is_err();
+            problems.extend(read.err());
+        }
+        strings
+    }
+
+    fn add(&mut self, file: &str, text: &str, problems: &mut Vec<Problem>) -> Result<(), Problem> {
+        let text = text.trim_end_matches('\u{1a}');
+        if text.trim().is_empty() {
+            return Ok(());
+        }
+        let header = Header::find(text).ok_or_else(|| {
+            Problem::error(file, "this string table has no header")
+                .help("start it with a row such as `key,en,de`".to_owned())
+        })?;
+        let lines: Vec<_> = text.lines().collect();
+        let site = |line: u32| Site {
+            file: file.to_owned(),
+            line,
+            text: lines.get(line as usize - 1).copied().unwrap_or_default().to_owned(),
+        };
+        let mut rows = records(text, header.separator).skip(header.row);
+        let Some(Record { line: first, cells: titles, .. }) = rows.next() else { return Ok(()) };
+        let mut columns: Vec<(usize, String)> = Vec::new();
+        for (at, title) in
+            titles.iter().map(|title| title.trim()).enumerate().filter(|(at, _)| *at != header.key)
+        {
+            match language_tag(title) {
+                Some(tag) if columns.iter().any(|(_, known)| *known == tag) => {
+                    return Err(site(first)
+                        .error(format!("`{tag}` has two columns"), "delete or rename one".to_owned()));
+                }
+                Some(tag) => columns.push((at, tag)),
+                None if is_note(title) || at < header.key => {}
+                None => {
+                    let help = "head a language's column with its tag, such as `de` or `pt-BR`, and any other with `notes` or `#`";
+                    problems.push(
+                        site(first)
+                            .error(format!("the column `{title}` is not read"), help.to_owned())
+                            .warning(),
+                    );
+                }
+            }
+        }
+        for (_, tag) in &columns {
+            self.languages.extend((!self.languages.contains(tag)).then(|| tag.clone()));
+        }
+        for Record { line, cells, unclosed } in rows {
+            let filled = |at: usize| {
+                cells
+                    .get(at)
+                    .map(|cell| cell.trim_matches([' ', '\t', '\r', '\n', '\u{a0}']))
+                    .filter(|cell| !cell.is_empty())
+            };
+            let key = filled(header.key).unwrap_or_default().trim_start_matches('@');
+            if unclosed {
+                return Err(site(line).error(
+                    "a quotation mark in this row is never closed".into(),
+                    "close it, and write one within a text twice".to_owned(),
+                ));
+            }
+            if key.starts_with('#') || cells == titles {
+                continue;
+            }
+            let words: BTreeMap<_, _> = columns
+                .iter()
+                .filter_map(|(at, tag)| Some((tag.clone(), filled(*at)?.replace("\\n", "\n"))))
+                .collect();
+            if (titles.len()..cells.len()).any(|at| filled(at).is_some()) {
+                let help = format!(
+                    "put a text that has `{}` in it within double quotes",
+                    char::from(header.separator).escape_default()
+                );
+                problems.push(site(line).error(
+                    format!("this row has {} cells, and the header has {}", cells.len(), titles.len()),
+                    help,
+                ));
+            }
+            if key.is_empty() {
+                problems.extend((!words.is_empty()).then(|| {
+                    site(line).error("this row has no key, so it is not read".into(), None).warning()
+                }));
+                continue;
+            }
+            // One key may have a row in each of several files, as when each language has its own.
+            let row = self
+                .rows
+                .entry(key.to_owned())
+                .or_insert_with(|| Row { site: site(line), cells: BTreeMap::new() });
+            if words.iter().any(|(tag, new)| row.cells.get(tag).is_some_and(|old| old != new)) {
+                let help = format!(
+                    "it is also on line {} of {}; delete or rename one",
+                    row.site.line, row.site.file
+                );
+                problems.push(site(line).error(format!("the key `{key}` is given twice"), help));
+            }
+            row.cells.extend(words);
+        }
+        Ok(())
+    }
+}
+
+struct Record {
+    line: u32,
+    cells: Vec<String>,
+    /// Its last cell opened a quotation and ran to the end of the file.
+    unclosed: bool,
+}
+
+fn records(text: &str, separator: u8) -> impl Iterator<Item = Record> {
+    // This row is read as one of its own unless a quotation swallows it.
+    const END: &str = "\u{0}end";
+    let source = std::io::Cursor::new(format!("{text}\n{END}"));
+    let reader =
+        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(source);
+    reader.into_records().flatten().filter(|record| record.get(0) != Some(END)).map(move |record| {
+        // The reader's position lies before the line ends that it skipped.
+        let (byte, line) = record.position().map_or((0, 1), |at| (at.byte() as usize, at.line() as usize));
+        let skipped =
+            text.bytes().skip(byte).take_while(|byte| b"\r\n".contains(byte)).filter(|&byte| byte == b'\n');
+        let unclosed = record.iter().next_back().is_some_and(|cell| cell.ends_with(END));
+        Record {
+            line: (line + skipped.count()) as u32,
+            cells: record.iter().map(str::to_owned).collect(),
+            unclosed,
+        }
+    })
+}
+
+struct Header {
+    separator: u8,
+    row: usize,
+    key: usize,
+}
+
+impl Header {
+    /// The first row that names a language, by preference one that also names its key column.
+    fn find(text: &str) -> Option<Self> {
+        let mut found = Vec::new();
+        for separator in *b",;\t|" {
+            for (row, Record { line, cells, .. }) in records(text, separator).take(HEADER_WITHIN).enumerate()
+            {
+                let titled =
+                    cells.iter().position(|cell| KEY_TITLES.contains(&cell.trim().to_lowercase().as_str()));
+                let key = titled.unwrap_or(0);
+                let others =
+                    || cells.iter().enumerate().filter(|(at, _)| *at != key).map(|(_, cell)| cell.trim());
+                let is_header =
+                    titled.is_some() || others().all(|title| language_tag(title).is_some() || is_note(title));
+                if is_header && others().any(|title| language_tag(title).is_some()) {
+                    // Far down, `name,Nom` is a row like any other.
+                    let plain = titled.is_some_and(|at| cells[at].trim().to_lowercase().starts_with("key"));
+                    found.push(((!plain, line), Self { separator, row, key }));
+                }
+            }
+        }
+        found.into_iter().min_by_key(|(rank, _)| *rank).map(|(_, header)| header)
+    }
+}
+
+fn is_note(title: &str) -> bool {
+    title.is_empty() || title.starts_with(['#', '_']) || NOTE_TITLES.contains(&title.to_lowercase().as_str())
+}
+
+/// `pt_br` and `Portuguese (pt-BR)` are both `pt-BR`.
+pub fn language_tag(title: &str) -> Option<String> {
+    let bracketed = title.strip_suffix([')', ']']).and_then(|title| title.rsplit(['(', '[']).next());
+    let mut parts = bracketed.unwrap_or(title).trim().split(['-', '_']);
+    let is_language =
+        |part: &&str| (2..=3).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let language = parts.next().filter(is_language).filter(|_| !is_note(title))?;
+    parts.try_fold(language.to_lowercase(), |tag, part| {
+        let sound = (2..=4).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        let capitals = if part.len() == 4 { 1 } else { part.len() };
+        sound.then(|| format!("{tag}-{}{}", part[..capitals].to_uppercase(), part[capitals..].to_lowercase()))
+    })
+}

@@ -1,0 +1,184 @@
+//! String tables, fonts and screens: what is read, baked and reported.
+
+use tickloft_shared::pack::Piece;
+
+use crate::*;
+
+fn showing(texts: &[&str], settings: &str) -> Folder {
+    let widgets: Vec<_> = texts.iter().map(|text| format!("    (text: {text:?}),\n")).collect();
+    Folder::with(&[
+        (
+            "project.ron",
+            &format!("(name: \"T\", start: \"main\", values: [(name: \"n\"), (name: \"m\")], {settings})"),
+        ),
+        ("scenes/main.ron", "(screens: [\"menu\"])"),
+        ("screens/menu.ron", &format!("(widgets: [\n{}])", widgets.concat())),
+    ])
+}
+
+#[test]
+fn a_table_reads_the_same_however_a_spreadsheet_saved_it() {
+    let table =
+        |separator: &str| "key|en|de\nhi|\"One, two;\n\"\"three\"\"\"|Grüße\n".replace('|', separator);
+    let utf16 =
+        |text: String| [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+    let variants: [Vec<u8>; 9] = [
+        table(",").into(),
+        format!("\u{feff}{}", table(";").replace('\n', "\r\n")).into(),
+        utf16(table("\t")),
+        format!("sep=;\n{};;\n\n;;", table(";")).into(),
+        format!("Texts for the game,,\n\n{}", table(",")).into(),
+        table(",").replace('\n', "\r").into(),
+        table(",").replace("key,en,de", " Key ,English (en),DE,notes,").into(),
+        table(",").replace("key,", ",").replace("hi,", "# Menus,,\n hi ,").into(),
+        format!("{0}{0}", table(",")).into(),
+    ];
+    for (number, bytes) in variants.into_iter().enumerate() {
+        let folder = showing(&["@hi"], "");
+        folder.write("strings/all.csv", bytes);
+        assert_eq!(problems(&folder.open()), [""; 0], "variant {number}");
+        let ui = &folder.bake(Keep::Reached).pack.art.ui;
+        let words = ["One, two;\n\"three\"", "Grüße"].map(|words| vec![Piece::Words(words.into())]);
+        assert!(
+            ui.languages == ["en", "de"] && ui.texts[0].versions == words,
+            "variant {number}: {:?}",
+            ui.texts
+        );
+    }
+}
+
+#[test]
+fn check_names_missing_keys_translations_and_glyphs_and_mismatched_placeholders() {
+    let folder = showing(&["@helo", "@lone", "@count", "@kanji", "@arabic", "{nn}", "{n:x}", "}"], "");
+    let rows = "key,en,de\r\nhello,a,b\r\n\r\nlone,\"a\r\nb\",\r\ncount,{n} left,{m} übrig\r\nkanji,a,語\r\narabic,a,ب\r\n";
+    folder.write("strings/all.csv", rows);
+    assert_problems(
+        &folder.open(),
+        &[
+            ("screens/menu.ron:2", "no string table has the key `helo`; did you mean `@hello`?"),
+            ("screens/menu.ron:7", "`{nn}` names no value"),
+            ("screens/menu.ron:8", "`x` is no way to show a number"),
+            ("screens/menu.ron:9", "`}` has no partner"),
+            ("strings/all.csv:4", "`lone` is missing in `de`"),
+            ("strings/all.csv:6", "`count` has {m} in `de`, but {n} in `en`"),
+            ("strings/all.csv:7", "no font has a glyph for `語` (U+8A9E)"),
+            ("strings/all.csv:8", "no font has a glyph for `ب`"),
+            ("strings/all.csv:8", "Arabic needs shaping"),
+        ],
+    );
+}
+
+#[test]
+fn a_table_that_could_be_misread_is_refused_with_its_line() {
+    let cases: [(&[u8], _, _); 5] = [
+        (b"key,en\nhi,Hello, you\n", "2", "this row has 3 cells"),
+        (b"key,en\nhi,\"Hello\nbye,Bye\n", "2", "never closed"),
+        (b"key,en\nhi,a\nhi,b\n", "3", "given twice; it is also on line 2"),
+        (b"key,de\nhi,Gr\xfc\xdfe\n", "2", "save it as UTF-8"),
+        (b"hello,Hello there\n", "0", "no header"),
+    ];
+    for (bytes, line, words) in cases {
+        let folder = showing(&["@hi"], "");
+        folder.write("strings/all.csv", bytes);
+        assert_problems(&folder.open(), &[(&format!("strings/all.csv:{line}"), words)]);
+    }
+}
+
+#[test]
+fn mistakes_in_screens_lists_and_fonts_are_reported_where_they_are() {
+    let folder = Folder::with(&[
+        (
+            "project.ron",
+            "(name: \"T\", start: \"main\",\nfonts: [\"a.ttf\"],\nlanguage: \"fr\",\nvalues: [(name: \"n\"), (name: \"list\", count: 3)])",
+        ),
+        ("a.ttf", "not a font"),
+        (
+            "screens/menu.ron",
+            "(widgets: [(repeat: (count: 100, value: \"n\"), children: [\n(style: \"big\", repeat: (count: 100, value: \"n\")),\n(press: [GoTo(value: \"n\")]),\n(press: [Open(screen: \"manu\")])])])",
+        ),
+    ]);
+    assert_problems(
+        &folder.open(),
+        &[
+            ("project.ron:2", "`a.ttf` is not a font"),
+            ("project.ron:3", "no string table has a column for `fr`"),
+            ("project.ron:4", "needs `index`"),
+            ("screens/menu.ron:1", "10300 widgets"),
+            ("screens/menu.ron:2", "there is no style `big`"),
+            ("screens/menu.ron:3", "needs a value of the kind Scene"),
+            ("screens/menu.ron:4", "did you mean `menu`?"),
+        ],
+    );
+}
+
+#[test]
+fn only_the_glyphs_in_use_are_baked_and_only_once() {
+    let folder = showing(&["abba"], "");
+    folder.write("scenes/bare.ron", "()");
+    let (mut baker, project) = (Baker::default(), folder.open());
+    let baked = baker.bake(&project, Keep::Reached).unwrap();
+    assert!(baked.pack.art.ui.faces[0].glyphs.iter().map(|glyph| glyph.character).eq(['a', 'b']));
+    assert!(
+        baked.pack.scenes.iter().map(|scene| scene.pages.len()).eq([1, 2]),
+        "a scene with no screen loads none"
+    );
+    let work = baker.work();
+    assert_eq!(
+        baker.bake(&project, Keep::Reached).unwrap().to_bytes(),
+        folder.bake(Keep::Reached).to_bytes()
+    );
+    assert_eq!(baker.work(), work);
+}
+
+#[test]
+fn imported_ttf_and_otf_fonts_fall_back_on_each_other_for_latin_greek_cyrillic_and_japanese() {
+    let fonts = ["fonts/exo2/Exo2-Light.otf", "fonts/ebiten/mplus-1p-regular.ttf"].map(corpus);
+    let [Some(exo), Some(mplus)] = fonts else { return };
+    let folder = showing(&["AV Ωж 日本語"], "");
+    let imported = folder.open().import(&[exo, mplus], None).unwrap();
+    let folder_with = |fonts: &[String]| {
+        folder.write("project.ron", format!("(name: \"T\", start: \"main\", fonts: {fonts:?})"));
+        folder.open()
+    };
+    assert_problems(
+        &folder_with(&imported.fonts[..1]),
+        &[("screens/menu.ron:2", "no font has a glyph for `日`")],
+    );
+    assert_problems(&folder_with(&imported.fonts), &[]);
+    let baked = folder.bake(Keep::Reached);
+    let (face, pages) = (&baked.pack.art.ui.faces[0], pages(&baked));
+    assert!(face.kern('A', 'V') < 0.0 && face.glyph('語').unwrap().advance == 16.0);
+    for character in "AΩж語".chars() {
+        let frame = baked.pack.art.frames[face.glyph(character).unwrap().frames.unwrap().index() + 2];
+        let inked = picture(&pages, frame).pixels().filter(|pixel| pixel[3] > 200).count();
+        assert!(inked > 50 && (20.0..60.0).contains(&frame.size.y), "{character}: {inked} in {frame:?}");
+    }
+}
+
+#[test]
+fn an_edit_to_a_nested_widget_changes_only_its_line() {
+    let text = "(\n    widgets: [\n        // The panel.\n        (\n            children: [\n                (text: \"a\"),\n                (text: \"b\"),\n            ],\n        ),\n    ],\n)\n";
+    let folder = Folder::with(&[("screens/menu.ron", text)]);
+    let mut project = folder.open();
+    let widget = &mut project.doc.screens.get_mut("menu").unwrap().edit().widgets[0].children[1];
+    widget.fields.set("text", tickloft_shared::schema::Value::Text("c".into()));
+    project.save().unwrap();
+    assert_eq!(folder.read("screens/menu.ron"), text.replace("\"b\"", "\"c\""));
+}
+
+#[test]
+fn the_examples_in_the_manual_s_pages_on_menus_and_languages_work() {
+    let folder = Folder::with(&[]);
+    let pages =
+        [include_str!("../../../../docs/ui.md"), include_str!("../../../../docs/languages.md")].concat();
+    for example in pages.split("```").skip(1).step_by(2) {
+        let Some((path, text)) = example.split_once("\n// ").and_then(|(_, rest)| rest.split_once('\n'))
+        else {
+            continue;
+        };
+        folder.write(path, text);
+    }
+    assert_problems(&folder.open(), &[]);
+    let ui = &folder.bake(Keep::Reached).pack.art.ui;
+    assert_eq!((ui.screens.len(), ui.languages.len()), (3, 2));
+}

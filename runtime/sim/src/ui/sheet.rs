@@ -1,0 +1,218 @@
+//! A screen as a scene loads it: every copy of every widget, and room for the longest text in each.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use glam::Vec2;
+use tickloft_shared::game::{Anchor, Flow, Style, Test, Widget};
+use tickloft_shared::ids::{RefKind, ScreenId, ValueId};
+use tickloft_shared::pack::{Face, Screen};
+use tickloft_shared::schema::{Described, Quantity, Visit};
+
+use super::text;
+use crate::level::Level;
+use crate::systems::rules::compare;
+
+pub(crate) struct Sheet {
+    pub screen: ScreenId,
+    /// Each is followed by its children.
+    pub nodes: Vec<Node>,
+    /// The places in the table of values that it shows or tests.
+    pub watched: Vec<usize>,
+}
+
+pub(crate) struct Node {
+    widget: usize,
+    pub parent: Option<usize>,
+    /// Just past its last descendant.
+    pub end: usize,
+    /// The nearest node above it that scrolls.
+    pub list: Option<usize>,
+    /// Its number among its widget's copies.
+    number: u32,
+    /// Its part of the sheet's letters.
+    pub letters: Range<usize>,
+}
+
+/// A node with all that describes it.
+#[derive(Clone, Copy)]
+pub(crate) struct Part<'a> {
+    pub node: &'a Node,
+    pub widget: &'a Widget,
+    pub style: &'a Style,
+    pub face: &'a Face,
+}
+
+impl Part<'_> {
+    pub fn padding(&self) -> Vec2 {
+        self.widget.padding.unwrap_or(self.style.padding)
+    }
+
+    pub fn align(&self) -> Anchor {
+        self.widget.align.unwrap_or(self.style.align)
+    }
+
+    pub fn scroll_axis(&self) -> usize {
+        usize::from(self.widget.layout != Flow::Row)
+    }
+
+    /// The size of a toggle's switch. A slider's knob is as high.
+    pub fn switch(&self) -> Vec2 {
+        Vec2::new(2.0, 1.125) * self.style.size
+    }
+}
+
+/// Gathers the references of one kind.
+struct Gather(RefKind, BTreeSet<u16>);
+
+impl Gather {
+    fn add(&mut self, value: &impl Described) {
+        value.visit("", &Quantity::ANY, self);
+    }
+}
+
+impl Visit for Gather {
+    fn reference(&mut self, _: &'static str, kind: RefKind, index: u16) {
+        self.1.extend((kind == self.0).then_some(index));
+    }
+}
+
+impl Sheet {
+    /// One for each screen that the scene starts with or can come to open.
+    pub fn all(level: &Level) -> Vec<Self> {
+        let (pack, mut screens) = (&level.pack, Gather(RefKind::Screen, BTreeSet::new()));
+        screens.add(level.settings());
+        level.scene.pools.iter().for_each(|pool| screens.add(&pack.prefabs[pool.prefab.index()].rules));
+        let mut loaded = BTreeSet::new();
+        while let Some(&id) = screens.1.difference(&loaded).next() {
+            loaded.insert(id);
+            let screen = &pack.art.ui.screens[usize::from(id)];
+            screens.add(&screen.settings);
+            screen.widgets.iter().for_each(|(_, widget)| screens.add(widget));
+        }
+        loaded.into_iter().map(|id| Self::new(level, ScreenId(id))).collect()
+    }
+
+    fn new(level: &Level, id: ScreenId) -> Self {
+        let (screen, mut values) =
+            (&level.pack.art.ui.screens[id.index()], Gather(RefKind::Value, BTreeSet::new()));
+        let mut room = Vec::new();
+        for (_, widget) in &screen.widgets {
+            values.add(&widget.kind);
+            values.add(&widget.repeat);
+            [&widget.shown, &widget.enabled, &widget.selected]
+                .into_iter()
+                .for_each(|tests| values.add(tests));
+            room.push(
+                widget.text.map_or(0, |id| text::most_letters(level, id, &mut |value| values.add(&value))),
+            );
+        }
+        let mut watched = BTreeSet::new();
+        for value in values.1.into_iter().map(ValueId) {
+            let spec = &level.project().values[value.index()];
+            watched.extend((0..spec.count as usize).map(|element| level.slot(value, element)));
+            watched.extend(spec.index.map(|index| level.slot(index, 0)));
+        }
+        let mut sheet = Self { screen: id, nodes: Vec::new(), watched: watched.into_iter().collect() };
+        sheet.expand(screen, &room, 0..screen.widgets.len(), None, None);
+        sheet
+    }
+
+    fn expand(
+        &mut self,
+        screen: &Screen,
+        room: &[usize],
+        mut widgets: Range<usize>,
+        parent: Option<usize>,
+        list: Option<usize>,
+    ) {
+        while let Some(at) = widgets.next() {
+            let (depth, widget) = &screen.widgets[at];
+            let end = widgets.clone().find(|&next| screen.widgets[next].0 <= *depth).unwrap_or(widgets.end);
+            for number in 1..=widget.repeat.map_or(1, |repeat| repeat.count) {
+                let (node, first) = (self.nodes.len(), self.letters());
+                self.nodes.push(Node {
+                    widget: at,
+                    parent,
+                    end: 0,
+                    list,
+                    number,
+                    letters: first..first + room[at],
+                });
+                self.expand(screen, room, at + 1..end, Some(node), widget.scroll.then_some(node).or(list));
+                self.nodes[node].end = self.nodes.len();
+            }
+            widgets.start = end;
+        }
+    }
+
+    /// The most letters that it can show at once.
+    pub fn letters(&self) -> usize {
+        self.nodes.last().map_or(0, |node| node.letters.end)
+    }
+
+    /// With none, the nodes that have no parent.
+    pub fn children(&self, of: Option<usize>) -> impl Iterator<Item = usize> + Clone {
+        let (first, end) = of.map_or((0, self.nodes.len()), |node| (node + 1, self.nodes[node].end));
+        let within = move |node: usize| (node < end).then_some(node);
+        std::iter::successors(within(first), move |&node| within(self.nodes[node].end))
+    }
+}
+
+impl Level {
+    pub fn sheet_of(&self, screen: ScreenId) -> Option<usize> {
+        self.sheets.iter().position(|sheet| sheet.screen == screen)
+    }
+
+    pub fn screen(&self, sheet: usize) -> &Screen {
+        &self.pack.art.ui.screens[self.sheets[sheet].screen.index()]
+    }
+
+    pub fn widget_at(&self, sheet: usize, node: usize) -> Part<'_> {
+        let node = &self.sheets[sheet].nodes[node];
+        let (widget, styles) = (&self.screen(sheet).widgets[node.widget].1, &self.project().styles);
+        let style = widget.style.map_or(styles.len(), |style| style.index());
+        Part {
+            node,
+            widget,
+            style: styles.get(style).unwrap_or(&self.plain),
+            face: &self.pack.art.ui.faces[style],
+        }
+    }
+
+    /// The value and the number of each copy that a node is in, from the nearest outwards.
+    pub fn copies(&self, sheet: usize, node: usize) -> impl Iterator<Item = (ValueId, f64)> {
+        let upwards = std::iter::successors(Some(node), move |&node| self.sheets[sheet].nodes[node].parent);
+        upwards.filter_map(move |node| {
+            let part = self.widget_at(sheet, node);
+            Some((part.widget.repeat?.value, part.node.number.into()))
+        })
+    }
+}
+
+/// The table of values as one node sees it.
+#[derive(Clone, Copy)]
+pub(super) struct Values<'a> {
+    pub level: &'a Level,
+    pub table: &'a [f64],
+    pub sheet: usize,
+    pub node: usize,
+}
+
+impl Values<'_> {
+    fn copy_number(&self, value: ValueId) -> Option<f64> {
+        self.level.copies(self.sheet, self.node).find(|(own, _)| *own == value).map(|(_, number)| number)
+    }
+
+    pub fn get(&self, value: ValueId) -> f64 {
+        let index = |index: ValueId| self.copy_number(index).unwrap_or(self.table[self.level.slot(index, 0)]);
+        self.copy_number(value)
+            .unwrap_or_else(|| self.level.chosen_slot(value, index).map_or(0.0, |slot| self.table[slot]))
+    }
+
+    pub fn hold(&self, tests: &[Test]) -> bool {
+        tests.iter().all(|test| {
+            compare(self.get(test.value), test.is, test.other.map_or(test.number, |other| self.get(other)))
+        })
+    }
+}

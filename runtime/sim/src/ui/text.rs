@@ -1,0 +1,186 @@
+//! Fills values into a text, breaks it into lines and places its letters.
+
+use std::fmt::{self, Write};
+
+use glam::Vec2;
+use tickloft_shared::game::ValueKind;
+use tickloft_shared::ids::{FrameId, TextId, ValueId};
+use tickloft_shared::pack::{Face, MAX_TEXT, NumberFormat, Piece, Text};
+
+use super::sheet::Values;
+use crate::level::Level;
+use crate::math::Limit;
+
+/// A sign, twenty digits, a separator and a suffix.
+const LONGEST_NUMBER: usize = 24;
+/// A text can show a value's text, and that another's.
+const DEPTH: u32 = 2;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Letter {
+    pub character: char,
+    pub frames: Option<FrameId>,
+    advance: f32,
+    /// Moves it from the letter before, unless it starts a line.
+    kern: f32,
+    /// On the baseline, from the top left of the text.
+    pub at: Vec2,
+}
+
+/// The most letters that a text can come to in any language. `shows` is told each value that it can show.
+pub(super) fn most_letters(level: &Level, id: TextId, shows: &mut dyn FnMut(ValueId)) -> usize {
+    let texts = &level.pack.art.ui.texts;
+    let is_text = |value: &ValueId| level.project().values[value.index()].kind == ValueKind::Text;
+    let mut longest = |text: &Text, inner: usize| {
+        let mut length = |piece: &Piece| match piece {
+            Piece::Words(words) => words.chars().count(),
+            Piece::Value(value, _) => {
+                shows(*value);
+                if is_text(value) { inner } else { LONGEST_NUMBER }
+            }
+        };
+        let versions = text.versions.iter().map(|pieces| pieces.iter().map(&mut length).sum::<usize>());
+        versions.max().unwrap_or(0).min(MAX_TEXT)
+    };
+    let text = &texts[id.index()];
+    let nests =
+        text.versions.iter().flatten().any(|piece| matches!(piece, Piece::Value(value, _) if is_text(value)));
+    let stored = || texts.iter().filter(|text| text.stored);
+    let depth = if nests { DEPTH } else { 0 };
+    let inner = (0..depth).fold(0, |inner, _| stored().map(|text| longest(text, inner)).max().unwrap_or(0));
+    longest(text, inner)
+}
+
+/// Writes letters until its room is full.
+struct Pen<'a> {
+    room: &'a mut [Letter],
+    len: usize,
+    face: &'a Face,
+}
+
+impl Write for Pen<'_> {
+    fn write_str(&mut self, words: &str) -> fmt::Result {
+        for character in words.chars().take(self.room.len() - self.len) {
+            let glyph = self.face.glyph(character);
+            let before = self.room[..self.len].last();
+            self.room[self.len] = Letter {
+                character,
+                frames: glyph.and_then(|glyph| glyph.frames),
+                advance: glyph.map_or(0.0, |glyph| glyph.advance),
+                kern: before.map_or(0.0, |before| self.face.kern(before.character, character)),
+                at: Vec2::ZERO,
+            };
+            self.len += 1;
+        }
+        Ok(())
+    }
+}
+
+impl Pen<'_> {
+    fn text(&mut self, text: &Text, values: Values, language: usize, depth: u32) -> fmt::Result {
+        let level = values.level;
+        text.pieces(language).iter().try_for_each(|piece| match *piece {
+            Piece::Words(ref words) => self.write_str(words),
+            Piece::Value(value, _) if level.project().values[value.index()].kind == ValueKind::Text => {
+                let held = (values.get(value) as usize)
+                    .checked_sub(1)
+                    .and_then(|at| level.pack.art.ui.texts.get(at));
+                held.filter(|_| depth < DEPTH)
+                    .map_or(Ok(()), |held| self.text(held, values, language, depth + 1))
+            }
+            Piece::Value(value, format) => self.number(values.get(value), format),
+        })
+    }
+
+    /// In integers only: formatting floats would add their tables to every player.
+    fn number(&mut self, number: f64, format: NumberFormat) -> fmt::Result {
+        let scaled = |decimals: u32| (number.abs() * 10u64.pow(decimals) as f64).round() as u64;
+        let (units, decimals) = match format {
+            NumberFormat::Plain if number.fract() == 0.0 || scaled(2).is_multiple_of(100) => (scaled(0), 0),
+            NumberFormat::Plain if scaled(2).is_multiple_of(10) => (scaled(1), 1),
+            NumberFormat::Plain => (scaled(2), 2),
+            NumberFormat::Decimals(decimals) => (scaled(decimals.into()), decimals.into()),
+            NumberFormat::Padded(_) => (scaled(0), 0),
+            NumberFormat::Percent => (scaled(2), 0),
+            NumberFormat::Clock => (number.abs().ceil() as u64, 0),
+        };
+        self.write_str(if number < 0.0 && units > 0 { "-" } else { "" })?;
+        let one = 10u64.pow(decimals);
+        match format {
+            NumberFormat::Padded(digits) => write!(self, "{units:0digits$}", digits = usize::from(digits)),
+            NumberFormat::Percent => write!(self, "{units}%"),
+            NumberFormat::Clock => write!(self, "{}:{:02}", units / 60, units % 60),
+            _ if decimals == 0 => write!(self, "{units}"),
+            _ => write!(self, "{}.{:0decimals$}", units / one, units % one, decimals = decimals as usize),
+        }
+    }
+}
+
+/// Returns how many letters it wrote.
+pub(super) fn fill(id: TextId, values: Values, language: usize, face: &Face, room: &mut [Letter]) -> usize {
+    let mut pen = Pen { room, len: 0, face };
+    // The pen never fails.
+    let _ = pen.text(&values.level.pack.art.ui.texts[id.index()], values, language, 0);
+    pen.len
+}
+
+/// FNV-1a.
+pub(super) fn digest(letters: &[Letter]) -> u64 {
+    letters.iter().fold(0xcbf2_9ce4_8422_2325, |hash, letter| {
+        (hash ^ u64::from(letter.character)).wrapping_mul(0x100_0000_01b3)
+    })
+}
+
+/// Breaks lines at `width`, places each at `align` of the spare width, and returns the widest and their count.
+pub(super) fn wrap(letters: &mut [Letter], width: f32, align: f32, line_height: f32) -> (f32, usize) {
+    let (mut rest, mut widest, mut lines) = (letters, 0f32, 0);
+    while !rest.is_empty() {
+        let (line, after) = rest.split_at_mut(line_length(rest, width));
+        let (mut pen, mut inked) = (-line[0].kern, 0.0);
+        for letter in line.iter_mut() {
+            letter.at = Vec2::new(pen + letter.kern, lines as f32 * line_height);
+            pen = letter.at.x + letter.advance;
+            inked = if is_space(letter.character) { inked } else { pen };
+        }
+        line.iter_mut().for_each(|letter| letter.at.x += (width - inked) * align);
+        (rest, widest, lines) = (after, widest.at_least(inked), lines + 1);
+    }
+    (widest, lines)
+}
+
+/// At least one letter. A word that is wider than the line breaks where it must.
+fn line_length(letters: &[Letter], width: f32) -> usize {
+    /// Sums round differently, and a text must fit the width that was measured for it.
+    const SLACK: f32 = 0.05;
+    let (mut pen, mut last_break) = (-letters[0].kern, None);
+    for (at, letter) in letters.iter().enumerate() {
+        if letter.character == '\n' {
+            return at + 1;
+        }
+        if at > 0 && may_break(letters[at - 1].character, letter.character) {
+            last_break = Some(at);
+        }
+        pen += letter.kern + letter.advance;
+        if at > 0 && pen > width + SLACK && !is_space(letter.character) {
+            return last_break.unwrap_or(at);
+        }
+    }
+    letters.len()
+}
+
+fn is_space(character: char) -> bool {
+    matches!(character, ' ' | '\t' | '\n' | '\u{200b}' | '\u{3000}')
+}
+
+fn may_break(before: char, after: char) -> bool {
+    const NEVER_FIRST: &str =
+        "、。，．・：；！？）」』】〕〉》”’ー々ゝゞヽヾ…ぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮ,.:;!?)]%";
+    const NEVER_LAST: &str = "（「『【〔〈《“‘([";
+    // Chinese and Japanese have no spaces between words. Korean has, and so is not listed.
+    let unspaced = |character| matches!(character, '\u{2e80}'..='\u{312f}' | '\u{3190}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{ff00}'..='\u{ffef}' | '\u{20000}'..='\u{3ffff}');
+    let after_dash = matches!(before, '-' | '–' | '—') && after.is_alphabetic();
+    (is_space(before) || after_dash || unspaced(before) || unspaced(after))
+        && !is_space(after)
+        && !NEVER_FIRST.contains(after)
+        && !NEVER_LAST.contains(before)
+}
