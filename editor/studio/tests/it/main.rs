@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 mod android;
 mod command_line;
+mod menus;
 mod playing;
 mod projects;
 mod samples;
