@@ -226,6 +226,9 @@ impl Player {
 
     /// Runs one frame, and draws it if there is a canvas.
     pub fn frame(&mut self, advance: Advance, mut canvas: Option<&mut Canvas>) -> Result<Shown, PlayerError> {
+        if let Some(warning) = self.host.warning.take() {
+            self.warn(warning);
+        }
         let mut loaded = false;
         match self.game.pending_scene() {
             Some(scene) if self.loading_screen_shown => {

@@ -33,6 +33,8 @@ pub(crate) struct Host {
     /// The app is in the background.
     away: bool,
     pub quit: bool,
+    /// About the save that was loaded. It waits for the first frame, by when the log and the link are set up.
+    pub warning: Option<String>,
 }
 
 impl Host {
@@ -43,10 +45,9 @@ impl Host {
         services: Services,
         warner: &Warner,
     ) -> Result<(Self, Game), PlayerError> {
-        let (mut save, mut file) = (Save::default(), None);
+        let (mut save, mut file, mut warning) = (Save::default(), None, None);
         if let Some(found) = services.save_file.map(SaveFile::open) {
-            found.warning.iter().for_each(|warning| warner.warn(warning));
-            (save, file) = (found.save, found.file);
+            (save, file, warning) = (found.save, found.file, found.warning);
         }
         if let Some(path) = services.start_from {
             let failed =
@@ -66,6 +67,7 @@ impl Host {
             audio: has_sound.then(|| Audio::on_speakers(&game, warner.clone())),
             away: false,
             quit: false,
+            warning,
         };
         Ok((host, game))
     }

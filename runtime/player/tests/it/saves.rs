@@ -30,6 +30,7 @@ fn start(pack: Pack, file: &Path) -> Player {
 /// Starts a version of the game, scores once and closes it. Gives the values that it started with.
 fn play(values: &[ValueSpec], file: &Path) -> Vec<f64> {
     let mut player = start(game(values), file);
+    player.set_log(|_| {});
     let loaded = (0..values.len() as u16).map(|at| player.game().value(ValueId(at))[0]).collect();
     fire(&mut player, 0);
     loaded
@@ -104,6 +105,11 @@ fn a_save_that_is_cut_short_or_has_any_byte_flipped_gives_way_to_the_one_before(
             assert_eq!(start(game(&values), &file).game().value(ValueId(0)), [1.0], "at byte {at}");
         }
     }
+    let mut player = start(game(&values), &file);
+    let warnings = warnings(&mut player);
+    fire(&mut player, 1);
+    drop(player);
+    assert!(warnings.lock().unwrap()[0].ends_with("is damaged, so the save before it was loaded"));
     // The damaged file is set aside, and does not take the place of the good one.
     assert_eq!(play(&values, &file), [1.0]);
     assert!(file.with_extension("save.damaged").exists());
