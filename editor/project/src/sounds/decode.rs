@@ -23,12 +23,19 @@ pub struct Samples {
 }
 
 /// The file's content decides how it is read, whatever its name says.
-pub fn decode(bytes: Vec<u8>) -> Result<Samples, String> {
+pub fn decode(mut bytes: Vec<u8>) -> Result<Samples, String> {
     if bytes.is_empty() {
         return Err("the file is empty".into());
     }
     if bytes.starts_with(b"version https://git-lfs") {
         return Err("it is a Git LFS pointer; run `git lfs pull`".into());
+    }
+    if bytes.get(28..36) == Some(b"OpusHead") {
+        return Err("it is Ogg Opus, which is not read; save it as Ogg Vorbis, WAV, MP3 or FLAC".into());
+    }
+    // Some programs get a WAV file's whole length wrong, and players ignore it. This number means "unknown".
+    if let [b'R', b'I', b'F', b'F', rest @ ..] = bytes.as_mut_slice() {
+        rest.iter_mut().take(4).for_each(|byte| *byte = 0xff);
     }
     // The decoders assert on some malformed headers.
     catch_unwind(|| read(bytes)).unwrap_or_else(|_| Err("it is damaged".into()))

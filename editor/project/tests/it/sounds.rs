@@ -42,6 +42,15 @@ fn a_short_sound_reaches_the_pack_sample_for_sample_and_an_unused_one_is_left_ou
 }
 
 #[test]
+fn a_wav_file_that_misstates_its_length_plays_what_it_has() {
+    let mut file = wav(8000, 1, &[1, 2, 3, 4]);
+    file[4] -= 8;
+    let folder = playing("blip");
+    folder.write("sounds/blip.wav", file);
+    assert_eq!(samples(&folder.bake(Keep::Reached).pack.sounds[0]), [1, 2, 3, 4].map(|sample| [sample; 2]));
+}
+
+#[test]
 fn a_long_sound_is_packed_to_a_fifth_with_its_noise_40_db_down() {
     let wave = |at: usize, hz: f64| (at as f64 * hz / 8000.0 * std::f64::consts::TAU).cos();
     let source: Vec<i16> = (0..40_007)
