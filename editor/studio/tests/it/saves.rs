@@ -1,6 +1,12 @@
-//! Which save each command reads and writes.
+//! Which save each command reads and writes, and what a save means to a later version of its game.
 
 use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use tickloft_player::{Advance, Platform, Player, Services};
+use tickloft_project::{Baker, Catalog, Keep, Project};
+use tickloft_shared::ids::ValueId;
 
 use crate::*;
 
@@ -11,7 +17,7 @@ const SCENE: &str = r#"(rules: [
     (on: Always, when: [Value(value: "launches", is: AtMost, number: 2)], then: [Quit]),
 ])"#;
 
-fn launches(file: &std::path::Path) -> f64 {
+fn launches(file: &Path) -> f64 {
     // The one number is the file's last eight bytes.
     f64::from_le_bytes(*fs::read(file).unwrap().last_chunk().unwrap())
 }
@@ -49,4 +55,85 @@ fn run_starts_from_a_chosen_save_without_changing_it_and_tools_touch_no_save() {
         let output = run(&format!("run game --no-window --save {file}"));
         assert!(output.status.code() == Some(1) && stderr(&output).contains(file), "{}", stderr(&output));
     }
+}
+
+/// A device that is set to a language.
+struct Speaking(&'static str);
+
+impl Platform for Speaking {
+    fn language(&self) -> Option<String> {
+        Some(self.0.into())
+    }
+
+    fn open_url(&mut self, _: &str) -> Result<(), String> {
+        Err("there is no browser".into())
+    }
+
+    fn haptic(&mut self) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+/// Plays a step of one version of a game on a German device. `start` is what its first scene does.
+fn release(save: &Path, levels: u32, scenes: &[&str], strings: &str, start: &str) -> Player {
+    let folder = tempfile::TempDir::new().unwrap();
+    let write = |file: &str, text: &str| {
+        fs::create_dir_all(folder.path().join(file).parent().unwrap()).unwrap();
+        fs::write(folder.path().join(file), text).unwrap();
+    };
+    let values = format!(
+        r#"(name: "stars", scope: Save, count: {levels}, index: "level", start: -1),
+        (name: "reached", scope: Save, kind: Scene),
+        (name: "rank", scope: Save, kind: Text),
+        (name: "language", scope: Save, kind: Language),
+        (name: "level", scope: Run, start: {levels})"#
+    );
+    write("project.ron", &format!(r#"(name: "Levels", start: "main", values: [{values}])"#));
+    write("scenes/main.ron", &format!("(rules: [(on: Start, then: [{start}])])"));
+    write("strings/main.csv", strings);
+    scenes.iter().for_each(|scene| write(&format!("scenes/{scene}.ron"), "()"));
+    let project = Project::open(folder.path(), Catalog::default()).unwrap();
+    let baked =
+        Baker::default().bake(&project, Keep::Reached).unwrap_or_else(|problems| panic!("{problems}"));
+    let platform = Some(Box::new(Speaking("de-AT")) as _);
+    let services = Services { save_file: Some(save.to_owned()), platform, ..Services::default() };
+    let mut player = Player::with_services(Arc::new(baked.pack), Default::default(), services).unwrap();
+    player.frame(Advance::Step, None).unwrap();
+    player
+}
+
+/// The name of the scene or the text that a value holds.
+fn held(player: &Player, value: u16) -> Option<&str> {
+    let (game, value) = (player.game(), ValueId(value));
+    game.pack().name_in(game.pack().settings().values[value.index()].kind, game.value(value)[0])
+}
+
+#[test]
+fn a_save_survives_more_levels_and_reordered_scenes_texts_and_languages() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let save = folder.path().join("game.save");
+    let (old, new) =
+        ("key,en,de,fr\nhero,Hero,Held,Héros\n", "key,en,fr,de\nace,Ace,As,Ass\nhero,Hero,Héros,Held\n");
+    let stars = |player: &Player| player.game().value(ValueId(0))[28..].to_vec();
+    assert_eq!(release(&save, 30, &[], old, "").game().language(), Some("de"));
+
+    let progress = r#"Set(value: "stars", to: 3), SetScene(value: "reached", to: "cave"),
+        SetText(value: "rank", to: "@hero"), Language(to: "fr")"#;
+    let first = release(&save, 30, &["cave"], old, progress);
+    let (scene, rank) = (first.game().value(ValueId(1))[0], held(&first, 2).unwrap().to_owned());
+    drop(first);
+
+    let second = release(&save, 40, &["beach", "cave"], new, r#"Set(value: "stars", to: 2)"#);
+    assert_eq!(stars(&second), [[-1.0, 3.0].as_slice(), &[-1.0; 9], &[2.0]].concat());
+    assert_ne!(second.game().value(ValueId(1))[0], scene, "the scenes were not reordered");
+    assert_eq!((held(&second, 1), held(&second, 2)), (Some("cave"), Some(rank.as_str())));
+    assert_eq!(second.game().language(), Some("fr"));
+    drop(second);
+
+    // Without the cave the value holds no scene, rather than another; and the last ten levels are kept.
+    assert_eq!(held(&release(&save, 30, &["beach"], old, r#"Set(value: "stars", to: 1)"#), 1), None);
+    assert_eq!(
+        stars(&release(&save, 40, &[], new, "")),
+        [[-1.0, 1.0].as_slice(), &[-1.0; 9], &[2.0]].concat()
+    );
 }

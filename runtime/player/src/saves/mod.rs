@@ -50,7 +50,7 @@ impl Saver {
             // Not the game's own numbers, which its first scene's `Start` rules may already have changed.
             let held = held.iter().find(|(id, _)| *id == value).map_or(&[][..], |(_, numbers)| numbers);
             let count = game.value(value).len();
-            numbers.extend((0..count).map(|at| held.get(at).copied().flatten().unwrap_or(spec.start)));
+            numbers.extend((0..count).map(|at| held.get(at).copied().flatten().unwrap_or(spec.start_of(at))));
             layout.push((value, count));
         }
         if layout.is_empty() {
