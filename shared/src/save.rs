@@ -62,7 +62,14 @@ impl Save {
         let spec = &pack.settings().values[value.index()];
         let cells = self.entries.entry(spec.saved_id().to_owned()).or_default();
         cells.resize(cells.len().max(numbers.len()), Cell::Number(0.0));
-        for (cell, &number) in cells.iter_mut().zip(numbers) {
+        for (item, (cell, &number)) in cells.iter_mut().zip(numbers).enumerate() {
+            // A name that this version lacks was read as the start, and stays until the game changes that.
+            if number == spec.start_of(item)
+                && cell.number(pack, spec).is_none()
+                && matches!(cell, Cell::Name(_))
+            {
+                continue;
+            }
             *cell =
                 pack.name_in(spec.kind, number).map_or(Cell::Number(number), |name| Cell::Name(name.into()));
         }

@@ -89,7 +89,9 @@ fn release(save: &Path, levels: u32, scenes: &[&str], strings: &str, start: &str
         (name: "level", scope: Run, start: {levels})"#
     );
     write("project.ron", &format!(r#"(name: "Levels", start: "main", values: [{values}])"#));
-    write("scenes/main.ron", &format!("(rules: [(on: Start, then: [{start}])])"));
+    // A pack has only the texts that something names.
+    let unfired = r#"(on: RoundOver, then: [SetText(value: "rank", to: "@hero")])"#;
+    write("scenes/main.ron", &format!("(rules: [(on: Start, then: [{start}]), {unfired}])"));
     write("strings/main.csv", strings);
     scenes.iter().for_each(|scene| write(&format!("scenes/{scene}.ron"), "()"));
     let project = Project::open(folder.path(), Catalog::default()).unwrap();
@@ -130,10 +132,9 @@ fn a_save_survives_more_levels_and_reordered_scenes_texts_and_languages() {
     assert_eq!(second.game().language(), Some("fr"));
     drop(second);
 
-    // Without the cave the value holds no scene, rather than another; and the last ten levels are kept.
+    // Without the cave the value holds no scene, rather than another. It and the last ten levels are kept.
     assert_eq!(held(&release(&save, 30, &["beach"], old, r#"Set(value: "stars", to: 1)"#), 1), None);
-    assert_eq!(
-        stars(&release(&save, 40, &[], new, "")),
-        [[-1.0, 1.0].as_slice(), &[-1.0; 9], &[2.0]].concat()
-    );
+    let last = release(&save, 40, &["cave"], new, "");
+    assert_eq!(held(&last, 1), Some("cave"));
+    assert_eq!(stars(&last), [[-1.0, 1.0].as_slice(), &[-1.0; 9], &[2.0]].concat());
 }
