@@ -154,7 +154,10 @@ impl Game {
         if self.clock.paused {
             self.input.forget_taps();
         }
-        let owed = self.clock.advance(seconds, self.stage.state.now.time_scale);
+        // Slow motion waits with the world, or a pause menu would crawl.
+        let Stage { level, state, .. } = &self.stage;
+        let scale = if state.now.paused && state.menus.pauses(level) { 1.0 } else { state.now.time_scale };
+        let owed = self.clock.advance(seconds, scale);
         self.run(owed, probe)
     }
 

@@ -72,7 +72,8 @@ pub struct Face {
     /// Sorted.
     pub kerning: Vec<((char, char), f32)>,
     pub outlined: bool,
-    /// The top left corner of the style's border for each scale, and then that of its focus ring.
+    /// Top left corners of the style's border, and then of its focus ring: for each scale, one for each of
+    /// [`CORNER_RADII`], since a small box has tighter corners. None is rounder than the style.
     pub rims: Option<FrameId>,
 }
 
@@ -178,7 +179,7 @@ impl Pack {
             let mut lengths =
                 advances.chain(face.kerning.iter().map(|pair| pair.1)).chain([face.capital_height]);
             ensure(scaled && lengths.all(|length| length.abs() <= 1e6), "a face's sizes are out of range")?;
-            frames(face.rims, 2 * sizes)?;
+            frames(face.rims, 2 * sizes * CORNER_RADII.len())?;
             let each = sizes * (1 + usize::from(face.outlined));
             face.glyphs.iter().try_for_each(|glyph| frames(glyph.frames, each))?;
         }

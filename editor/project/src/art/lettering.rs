@@ -68,10 +68,10 @@ fn draw_face(typeface: &Typeface, first_frame: usize, pieces: &mut Vec<Piece>) -
     let rims = next(pieces);
     for (radius, width) in [(style.radius, style.border), (style.radius + Face::RING_REACH, Face::RING_WIDTH)]
     {
-        let rim = |&scale: &f32| {
-            corner((radius * scale).round().min(LARGEST), (width * scale).round().clamp(1.0, LARGEST))
-        };
-        pieces.extend(scales.iter().map(rim));
+        for scale in scales {
+            let (radius, width) = ((radius * scale).round(), (width * scale).round().clamp(1.0, LARGEST));
+            pieces.extend(CORNER_RADII.map(|most| corner(radius.min(most.into()), width)));
+        }
     }
     let mut glyphs = Vec::new();
     for (&character, found) in &typeface.glyphs {

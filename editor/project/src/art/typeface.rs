@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use tickloft_shared::game::Style;
+use tickloft_shared::pack::CORNER_RADII;
 use ttf_parser::gpos::{PairAdjustment, PositioningSubtable};
 use ttf_parser::{Face, GlyphId, Tag};
 use xxhash_rust::xxh3::xxh3_64;
@@ -114,7 +115,7 @@ impl Typeface {
         let layers = self.glyphs.len() * (1 + usize::from(self.is_outlined()));
         let side = f64::from(self.style.size + 2.0 * self.style.outline);
         let area: f64 = self.scales.iter().map(|&scale| (side * f64::from(scale)).powi(2)).sum();
-        ((layers + 2) * self.scales.len(), layers as f64 * area)
+        ((layers + 2 * CORNER_RADII.len()) * self.scales.len(), layers as f64 * area)
     }
 
     /// Equal exactly when baking would give the same result.

@@ -2,6 +2,7 @@
 
 use tickloft_shared::ids::ValueId;
 use tickloft_shared::pack::{MAX_TEXT, NumberFormat, Piece};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::problem::suggest;
 
@@ -14,6 +15,8 @@ pub fn parse(text: &str, values: &[String]) -> Result<Vec<Piece>, (String, Optio
         ));
     }
     let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\t', " ");
+    // Macs write some accents as characters of their own, which would need shaping.
+    let text: String = text.nfc().collect();
     let (mut pieces, mut words, mut rest) = (Vec::new(), String::new(), text.as_str());
     while let Some(at) = rest.find(['{', '}']) {
         words += &rest[..at];

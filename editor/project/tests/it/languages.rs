@@ -22,8 +22,9 @@ fn a_table_reads_the_same_however_a_spreadsheet_saved_it() {
         |separator: &str| "key|en|de\nhi|\"One, two;\n\"\"three\"\"\"|Grüße\n".replace('|', separator);
     let utf16 =
         |text: String| [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
-    let variants: [Vec<u8>; 9] = [
+    let variants: [Vec<u8>; 10] = [
         table(",").into(),
+        table(",").replace('ü', "u\u{308}").into(),
         format!("\u{feff}{}", table(";").replace('\n', "\r\n")).into(),
         utf16(table("\t")),
         format!("sep=;\n{};;\n\n;;", table(";")).into(),

@@ -1,5 +1,6 @@
 //! The showcase's menus, driven by touch and by keys.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
@@ -186,5 +187,56 @@ fn shot_taps_through_to_a_list_that_is_clipped_to_its_window() {
     assert!(
         blue(list.max.y - 3.0) > blue(list.max.y + 3.0) + 10,
         "a cell shows above the edge and not below it"
+    );
+}
+
+#[test]
+fn random_fingers_keys_and_screen_sizes_never_make_a_menu_panic_or_allocate() {
+    use Button::*;
+    use PointerPhase as Phase;
+    let (mut visit, mut seed, mut seen) = (Visit::new(SCREENS[0], "en"), 7u64, BTreeSet::new());
+    let mut below = |bound: u32| {
+        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (seed >> 33) as usize % bound as usize
+    };
+    let game = &mut visit.games[0];
+    for frame in 0..12_000 {
+        if frame % 100 == 0 {
+            game.load_scene(PACK.settings().start).unwrap();
+            let size = uvec2([1, 90, 1280, 1280, 4000][below(5)], [1, 720, 720, 3000][below(4)]);
+            game.set_screen(Screen { size, insets: [[0, 0, 0, 900][below(4)]; 4] });
+        }
+        let event = match below(8) {
+            0..=2 => InputEvent::Button {
+                button: [Up, Down, Down, Left, Right, Enter, Tab, Escape][below(8)],
+                down: below(2) == 0,
+            },
+            3 => InputEvent::Wheel([-3.0, 1e30, f32::NAN][below(3)]),
+            _ => InputEvent::Pointer {
+                id: below(2) as u64,
+                phase: [Phase::Down, Phase::Move, Phase::Up, Phase::Cancel][below(4)],
+                position: Vec2::new(below(1280) as f32, [below(720) as f32, 300.0, f32::NAN][below(3)]),
+            },
+        };
+        let counts = alloc::measure(|| {
+            game.input(event);
+            game.frame([0.0, 0.007, 0.05][below(3)], &mut ());
+        });
+        assert_eq!(counts.engine, 0, "frame {frame}");
+        assert!(
+            game.draw_list()
+                .instances
+                .iter()
+                .all(|drawn| drawn.position.is_finite() && drawn.scale.is_finite())
+        );
+        if let Some(scene) = game.pending_scene() {
+            game.load_scene(scene).unwrap();
+        } else if frame % 10 == 0 {
+            seen.extend(game.widgets().pop().map(|widget| widget.screen));
+        }
+    }
+    assert!(
+        ["credits", "levels", "pause", "settings", "story"].iter().all(|name| seen.contains(*name)),
+        "{seen:?}"
     );
 }

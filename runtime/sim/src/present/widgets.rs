@@ -81,13 +81,7 @@ pub(super) fn draw(world: &World, blend: f32, input: &Input, out: &mut Vec<Insta
             let typed = menus.motions[sheet][node].letters_shown(part.widget.reveal, spot);
             brush.text(part, spot, rect, clip, &laid.letters[part.node.letters.start..][..typed]);
             if top == Some(at) && focus == Some(node) {
-                brush.rim(
-                    part.face,
-                    1,
-                    rect.grown(Vec2::splat(Face::RING_REACH)),
-                    Face::RING_WIDTH,
-                    part.style.focus,
-                );
+                brush.rim(part, 1, rect);
             }
         }
         confine(clips, out.len(), None);
@@ -114,6 +108,11 @@ struct Brush<'a> {
 
 fn nth(first: FrameId, offset: usize) -> FrameId {
     FrameId(first.0 + offset as u16)
+}
+
+/// The first of [`CORNER_RADII`] that needs no enlarging, or else the largest.
+fn corner_for(radius: f32) -> usize {
+    CORNER_RADII.iter().position(|&baked| f32::from(baked) >= radius).unwrap_or(CORNER_RADII.len() - 1)
 }
 
 impl Brush<'_> {
@@ -164,23 +163,25 @@ impl Brush<'_> {
 
     fn rounded(&mut self, rect @ Rect { min, max }: Rect, radius: f32, tint: Color) {
         let side = radius.round().at_most((rect.size().min_element() * 0.5).floor());
-        let baked =
-            CORNER_RADII.iter().position(|&baked| f32::from(baked) >= side).unwrap_or(CORNER_RADII.len() - 1);
-        self.corners(nth(self.shapes, 1 + baked), rect, side, tint);
+        self.corners(nth(self.shapes, 1 + corner_for(side)), rect, side, tint);
         self.solid([min.x + side, min.y, max.x - side, min.y + side], tint);
         self.solid([min.x, min.y + side, max.x, max.y - side], tint);
         self.solid([min.x + side, max.y - side, max.x - side, max.y], tint);
     }
 
     /// `which` is 0 for the border and 1 for the focus ring.
-    fn rim(&mut self, face: &Face, which: usize, rect: Rect, width: f32, tint: Color) {
+    fn rim(&mut self, Part { style, face, .. }: Part, which: usize, rect: Rect) {
+        let (reach, width, tint) =
+            [(0.0, style.border, style.border_color), (Face::RING_REACH, Face::RING_WIDTH, style.focus)]
+                [which];
+        let (rect, radius) = (rect.grown(Vec2::splat(reach)), style.radius + reach);
         let (Some(first), size) = (face.rims, self.size_of(face)) else { return };
-        let (frame, rect @ Rect { min, max }) =
-            (nth(first, which * face.scales.len() + size), self.snap(rect));
+        let (rect @ Rect { min, max }, zoom) = (self.snap(rect), self.scale / face.scales[size]);
+        let most = (rect.size().min_element() * 0.5).floor();
+        let side = (radius.at_least(width) * self.scale).round().at_least(1.0).at_most(most);
+        let frame =
+            nth(first, (which * face.scales.len() + size) * CORNER_RADII.len() + corner_for(side / zoom));
         let baked = self.frames[frame.index()].size.x.at_least(1.0);
-        let side = (baked * self.scale / face.scales[size])
-            .round()
-            .at_most((rect.size().min_element() * 0.5).floor());
         let width = ((width * face.scales[size]).round() * side / baked).round().at_least(1.0);
         self.corners(frame, rect, side, tint);
         self.solid([min.x + side, min.y, max.x - side, min.y + width], tint);
@@ -200,7 +201,7 @@ impl Brush<'_> {
         }
     }
 
-    fn widget(&mut self, part @ Part { widget, style, face, .. }: Part, spot: &Spot, rect: Rect, held: bool) {
+    fn widget(&mut self, part @ Part { widget, style, .. }: Part, spot: &Spot, rect: Rect, held: bool) {
         let (color, radius) = (widget.color.unwrap_or(style.color), style.radius * self.scale);
         let groove = color.faded(0.22);
         let plain = match widget.kind {
@@ -249,7 +250,7 @@ impl Brush<'_> {
             }
         }
         if style.border > 0.0 {
-            self.rim(face, 0, rect, style.border, style.border_color);
+            self.rim(part, 0, rect);
         }
         if let Some(icon) = widget.icon {
             let size = self.frames[icon.index()].size.max(Vec2::ONE);

@@ -13,6 +13,9 @@ use super::text;
 use crate::level::Level;
 use crate::systems::rules::compare;
 
+/// The most letters that one screen keeps room for, over all copies of its texts.
+const MAX_LETTERS: usize = 1 << 20;
+
 pub(crate) struct Sheet {
     pub screen: ScreenId,
     /// Each is followed by its children.
@@ -137,7 +140,7 @@ impl Sheet {
                     end: 0,
                     list,
                     number,
-                    letters: first..first + room[at],
+                    letters: first..MAX_LETTERS.min(first + room[at]),
                 });
                 self.expand(screen, room, at + 1..end, Some(node), widget.scroll.then_some(node).or(list));
                 self.nodes[node].end = self.nodes.len();

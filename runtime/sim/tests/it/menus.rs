@@ -224,3 +224,12 @@ fn a_menu_fades_in_and_out_and_back_leaves_the_one_that_a_scene_starts_with() {
     assert!(going.iter().rev().is_sorted() && going[0] > 150 && going[8] == 0, "{going:?}");
     assert_eq!(widget(&play, "open").screen, "first");
 }
+
+#[test]
+fn a_pause_menu_answers_at_once_in_slow_motion() {
+    let hud = r#"(role: Hud, widgets: [(name: "slow", size: (9, 9), press: [TimeScale(to: 0.05), Open(screen: "menu")])])"#;
+    let mut play = play(hud, r#"(pause: true, widgets: [(text: "go", press: [Add(value: "a")])])"#);
+    touch(&mut play, "slow");
+    play.tap(Button::Enter).game.frame(2.0 / 60.0, &mut ());
+    assert_eq!(play.value("a"), 1.0);
+}
