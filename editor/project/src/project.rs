@@ -155,6 +155,12 @@ impl Project {
         self.doc.project.settings.get("name").and_then(Value::as_text).unwrap_or_default()
     }
 
+    /// The names of the sounds that are in its folder now.
+    pub fn sounds(&self) -> Vec<String> {
+        let files = disk::files_below(&self.root.join(crate::sounds::FOLDER)).unwrap_or_default();
+        files.iter().filter_map(|file| Some(crate::sounds::split_name(file)?.0.to_owned())).collect()
+    }
+
     pub fn app(&self) -> AppInfo {
         let app = &self.doc.project.app;
         let tall = matches!(self.doc.project.setting("view"), Some(Value::Vec2(view)) if view.y > view.x);

@@ -1,6 +1,10 @@
 //! The Tickloft studio: a 2D game editor and its command line.
 
 mod cli;
+mod editor;
 mod phone;
 
 pub use cli::main;
+// For tests, which draw the editor with no window.
+#[doc(hidden)]
+pub use editor::{Editor, Graphics, Setup};

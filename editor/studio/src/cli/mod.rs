@@ -18,10 +18,12 @@ mod shot;
 mod stats;
 mod trace;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
 pub(crate) use output::{Context, Failure, Outcome};
+use tickloft_project::Project;
 
 /// Each line names a command and its file, which has a `clap::Args` called `Args` and
 /// `fn run(args: Args, context: &Context) -> Outcome`. The comment on `Args` is the command's help.
@@ -57,10 +59,12 @@ commands! {
 
 /// A 2D game studio for action games on Android phones.
 #[derive(Parser)]
-#[command(name = "tickloft", version, arg_required_else_help = true)]
+#[command(name = "tickloft", version)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    /// The project to open in the editor [default: a start page]
+    project: Option<PathBuf>,
     /// Print the result as one JSON object
     #[arg(long, global = true)]
     json: bool,
@@ -70,9 +74,25 @@ struct Cli {
 pub fn main(plugins: &[tickloft_sim::Plugin]) -> ExitCode {
     let cli = Cli::parse();
     let context = Context::new(cli.json, plugins);
-    let outcome = match cli.command {
-        Some(command) => command.run(&context),
-        None => Err(Failure::Usage("name a command; `tickloft --help` lists them".into())),
+    let outcome = match (cli.command, cli.project) {
+        (None, project) => edit(project, &context),
+        (Some(command), None) => command.run(&context),
+        (Some(_), Some(_)) => Err(Failure::Usage("put the command first, and then the project".into())),
     };
     context.finish(outcome)
+}
+
+/// Opens the editor.
+fn edit(project: Option<PathBuf>, context: &Context) -> Outcome {
+    if context.json {
+        return Err(Failure::Usage("--json needs a command; `tickloft --help` lists them".into()));
+    }
+    if let Some(word) = project.as_ref().filter(|path| !path.exists() && path.components().count() == 1) {
+        let word = word.display();
+        return Err(Failure::Usage(format!(
+            "`{word}` is neither a command nor a folder; `tickloft --help` lists the commands"
+        )));
+    }
+    let project = project.map(|folder| Project::open(&folder, context.catalog())).transpose()?;
+    Ok(crate::editor::run(&context.plugins, context.catalog(), project)?)
 }

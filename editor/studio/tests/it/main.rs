@@ -3,6 +3,10 @@
 #[cfg(target_os = "linux")]
 mod android;
 mod command_line;
+mod editor;
+mod editor_driver;
+#[cfg(target_os = "linux")]
+mod editor_phone;
 mod menus;
 mod playing;
 mod projects;

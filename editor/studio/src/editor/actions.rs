@@ -1,0 +1,246 @@
+//! Everything that the user can ask for by name. Menus, toolbars, shortcuts and the palette all come here.
+
+use eframe::egui::{Button, Key, KeyboardShortcut, Modifiers, Response, Ui};
+use lucide_icons::Icon;
+use tickloft_project::document::Entity;
+
+use super::dialogs::Dialog;
+use super::dock::Pane;
+use super::edits::{NewFile, title};
+use super::history::Selection;
+use super::panels::viewport::Framing;
+use super::tasks::Kind;
+use super::widgets;
+use super::workspace::{Leave, Workspace};
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const COMMAND: Modifiers = Modifiers::COMMAND;
+const COMMAND_SHIFT: Modifiers = COMMAND.plus(SHIFT);
+
+macro_rules! actions {
+    ($($action:ident $icon:ident $name:literal [$($modifiers:ident + $key:ident),*] $about:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Action { $($action,)* }
+
+        impl Action {
+            pub const ALL: &[Self] = &[$(Self::$action),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$action => $name,)* }
+            }
+
+            pub fn icon(self) -> Icon {
+                match self { $(Self::$action => Icon::$icon,)* }
+            }
+
+            fn about(self) -> &'static str {
+                match self { $(Self::$action => $about,)* }
+            }
+
+            /// The first is the one that is shown.
+            fn shortcuts(self) -> &'static [KeyboardShortcut] {
+                match self { $(Self::$action => const { &[$(KeyboardShortcut::new($modifiers, Key::$key)),*] },)* }
+            }
+        }
+    };
+}
+
+actions! {
+    Open FolderOpen "Open project…" [COMMAND + O] "Open another project";
+    Save Save "Save" [COMMAND + S] "Write the files that changed, all or none";
+    Reload RefreshCw "Reload from disk" [COMMAND + R] "Take in what other programs changed";
+    Import ImagePlus "Import…" [COMMAND + I] "Bring in images, sheets, sounds and fonts";
+    Export Package "Export…" [COMMAND + E] "Build a signed Android app";
+    Settings Settings "Project settings" [COMMAND + Comma] "The view, layers, input and the app's id";
+    Close X "Close project" [COMMAND + W] "Go to the start page, to make or open another";
+    Quit LogOut "Quit" [COMMAND + Q] "Close the editor";
+    Undo Undo2 "Undo" [COMMAND + Z] "Take back the last edit";
+    Redo Redo2 "Redo" [COMMAND_SHIFT + Z, COMMAND + Y] "Make the undone edit again";
+    Duplicate Copy "Duplicate" [COMMAND + D] "Copy the selected entities";
+    Delete Trash2 "Delete" [PLAIN + Delete, PLAIN + Backspace] "Remove the selected entities";
+    SelectAll SquareDashed "Select all" [COMMAND + A] "Select every entity of the scene";
+    NewEntity Plus "New entity" [] "Add an empty entity in the middle of the viewport";
+    NewScene FilePlus "New scene…" [COMMAND + N] "Add an empty scene";
+    DeleteScene Trash2 "Delete scene" [] "Remove the open scene from the project";
+    NewPrefab Box "New prefab…" [] "Add an empty prefab";
+    MakePrefab PackagePlus "Make prefab…" [] "Turn the selected entity into a prefab";
+    NewEffect Sparkles "New effect…" [] "Add a particle effect";
+    FrameAll Maximize "Frame all" [PLAIN + Home] "Fit the whole scene in the viewport";
+    FrameSelection Focus "Frame selection" [PLAIN + F] "Fit the selected entities in the viewport";
+    ActualSize Scan "Actual size" [PLAIN + Num1] "Zoom to 100%";
+    Snap Magnet "Snap to grid" [PLAIN + G] "Place and move on the grid; hold Ctrl for the opposite";
+    ResetLayout LayoutDashboard "Reset layout" [] "Put the panels back where they began";
+    Palette Command "Command palette…" [COMMAND + P] "Find any command by its name";
+    Play Play "Play" [PLAIN + F5] "Play the open scene, with unsaved edits";
+    Pause Pause "Pause" [PLAIN + F6] "Pause the game, or let it go on";
+    Step StepForward "Step" [PLAIN + F7] "Run one step of the game";
+    Stop Square "Stop" [PLAIN + F8] "Stop playing; the scene stays as it was";
+    RunOnPhone Smartphone "Run on phone" [PLAIN + F9] "Install and start the game, and watch its frame times";
+    Phones TabletSmartphone "Phones…" [] "Choose a phone to run on or to watch";
+    Connect Plug "Connect to a player…" [] "Watch the frame times of a desktop player";
+    Disconnect Unplug "Disconnect" [] "Stop watching; the game keeps running";
+}
+
+impl Action {
+    pub fn is_enabled(self, workspace: &Workspace) -> bool {
+        let history = &workspace.history;
+        let idle = |kind| workspace.tasks.get(kind).is_none();
+        let (selected, playing) = (history.focus.selection.entities().len(), workspace.live.play.is_some());
+        match self {
+            Self::Undo => history.undo_label().is_some(),
+            Self::Redo => history.redo_label().is_some(),
+            Self::Duplicate | Self::Delete | Self::FrameSelection => selected > 0,
+            Self::MakePrefab => selected == 1,
+            Self::SelectAll | Self::NewEntity => history.scene().is_some(),
+            Self::DeleteScene => history.doc().scenes.len() > 1,
+            Self::Import => idle(Kind::Import),
+            Self::Export => idle(Kind::Export),
+            Self::RunOnPhone | Self::Phones => idle(Kind::Phone),
+            Self::Play => idle(Kind::Play) && !playing,
+            Self::Pause | Self::Step => playing,
+            Self::Stop => playing || !idle(Kind::Play),
+            Self::Disconnect => workspace.live.link.is_some(),
+            _ => true,
+        }
+    }
+
+    fn is_on(self, workspace: &Workspace) -> bool {
+        match self {
+            Self::Snap => workspace.viewport.snap,
+            Self::Pause => workspace.live.play.as_ref().is_some_and(|play| play.is_paused()),
+            _ => false,
+        }
+    }
+
+    pub fn perform(self, workspace: &mut Workspace) {
+        workspace.ctx.request_repaint();
+        let name = |workspace: &Workspace, what, name| Some(Dialog::name(workspace, what, name));
+        match self {
+            Self::Open => workspace.dialog = Some(Dialog::open()),
+            Self::Save => workspace.save(false, None),
+            Self::Reload => workspace.leave(Leave::Reload),
+            Self::Import => workspace.dialog = Some(Dialog::import(workspace)),
+            Self::Export => workspace.dialog = Some(Dialog::export(workspace)),
+            Self::Settings => {
+                workspace.history.focus.selection = Selection::Project;
+                workspace.reveal.push(Pane::Inspector);
+            }
+            Self::Close => workspace.leave(Leave::Close),
+            Self::Quit => workspace.leave(Leave::Quit),
+            Self::Undo => workspace.history.undo(),
+            Self::Redo => workspace.history.redo(),
+            Self::Duplicate => workspace.duplicate(),
+            Self::Delete => workspace.delete_entities(),
+            Self::SelectAll => {
+                let all = workspace.history.scene().into_iter().flat_map(|scene| &scene.entities);
+                workspace.history.focus.selection = Selection::of(all.map(|entity| entity.id).collect());
+            }
+            Self::NewEntity => {
+                let position = workspace.viewport.center().round();
+                workspace.add_entity(self.name(), Entity { position, ..Entity::default() });
+            }
+            Self::NewScene => workspace.dialog = name(workspace, NewFile::Scene, "level"),
+            Self::DeleteScene => workspace.delete_file(&Selection::Scene),
+            Self::NewPrefab => workspace.dialog = name(workspace, NewFile::Prefab, "prefab"),
+            Self::MakePrefab => {
+                let history = &workspace.history;
+                let selected = history.focus.selection.entities().first();
+                if let Some(entity) = selected.and_then(|&id| history.scene()?.entity(id)) {
+                    workspace.dialog = name(workspace, NewFile::PrefabOfEntity(entity.id), title(entity));
+                }
+            }
+            Self::NewEffect => workspace.dialog = name(workspace, NewFile::Effect, "effect"),
+            Self::FrameAll => workspace.viewport.framing = Some(Framing::All),
+            Self::FrameSelection => workspace.viewport.framing = Some(Framing::Selection),
+            Self::ActualSize => workspace.viewport.framing = Some(Framing::ActualSize),
+            Self::Snap => workspace.viewport.snap ^= true,
+            Self::ResetLayout => workspace.reset_layout = true,
+            Self::Palette => workspace.dialog = Some(Dialog::palette()),
+            Self::Play => workspace.start_play(),
+            Self::Pause => workspace.live.play.iter_mut().for_each(|play| play.set_paused(!play.is_paused())),
+            Self::Step => workspace.live.play.iter_mut().for_each(|play| play.step()),
+            Self::Stop => workspace.stop_play(),
+            Self::RunOnPhone => workspace.run_on_phone(None),
+            Self::Phones => workspace.dialog = Some(Dialog::phones(&workspace.ctx)),
+            Self::Connect => workspace.dialog = Some(Dialog::connect()),
+            Self::Disconnect => workspace.live.stop_link(),
+        }
+    }
+
+    /// Performs the actions whose keys were pressed.
+    pub fn take_shortcuts(workspace: &mut Workspace) {
+        let ctx = workspace.ctx.clone();
+        if workspace.dialog.is_some() || ctx.dragged_id().is_some() {
+            return;
+        }
+        let (typing, focused) = (ctx.text_edit_focused(), ctx.memory(|memory| memory.focused().is_some()));
+        let mut all: Vec<_> = Self::ALL
+            .iter()
+            .flat_map(|&action| action.shortcuts().iter().map(move |keys| (action, keys)))
+            .collect();
+        // egui lets Ctrl+Shift+Z pass for Ctrl+Z, so the longer goes first.
+        all.sort_by_key(|(_, keys)| !keys.modifiers.shift);
+        for (action, keys) in all {
+            // A text field and the running game keep the keys that mean something to them.
+            let plain = keys.modifiers.is_none() && !(Key::F1..=Key::F12).contains(&keys.logical_key);
+            let theirs =
+                (plain && focused) || (typing && matches!(action, Self::Undo | Self::Redo | Self::SelectAll));
+            if !theirs && action.is_enabled(workspace) && ctx.input_mut(|input| input.consume_shortcut(keys))
+            {
+                action.perform(workspace);
+            }
+        }
+    }
+
+    pub fn keys(self, ui: &Ui) -> String {
+        self.shortcuts().first().map(|keys| ui.ctx().format_shortcut(keys)).unwrap_or_default()
+    }
+
+    /// Its name, and for undo and redo the edit's too.
+    fn caption(self, workspace: &Workspace) -> String {
+        let edit = match self {
+            Self::Undo => workspace.history.undo_label(),
+            Self::Redo => workspace.history.redo_label(),
+            _ => None,
+        };
+        edit.map_or(self.name().to_owned(), |edit| format!("{} {edit}", self.name()))
+    }
+
+    pub fn menu_item(self, ui: &mut Ui, workspace: &mut Workspace) {
+        let glyph = if self.is_on(workspace) { Icon::Check } else { self.icon() };
+        let item = Button::new((widgets::icon(glyph), self.caption(workspace))).shortcut_text(self.keys(ui));
+        if ui.add_enabled(self.is_enabled(workspace), item.gap(8.0)).accessible_name(self.name()).clicked() {
+            self.perform(workspace);
+        }
+    }
+
+    /// As an icon alone.
+    pub fn tool(self, ui: &mut Ui, workspace: &mut Workspace) {
+        let on = self.is_on(workspace);
+        self.control(ui, workspace, |ui| widgets::tool(ui, self.icon(), self.name(), on));
+    }
+
+    /// As an icon and its name.
+    pub fn button(self, ui: &mut Ui, workspace: &mut Workspace) {
+        self.control(ui, workspace, |ui| widgets::button(ui, self.icon(), self.name()));
+    }
+
+    fn control(self, ui: &mut Ui, workspace: &mut Workspace, add: impl FnOnce(&mut Ui) -> Response) {
+        let tip = |ui: &mut Ui| {
+            ui.horizontal(|ui| {
+                ui.label(widgets::bold(self.caption(workspace).trim_end_matches('…')));
+                ui.weak(self.keys(ui));
+            });
+            ui.label(self.about());
+        };
+        if ui
+            .add_enabled(self.is_enabled(workspace), add)
+            .on_hover_ui(tip)
+            .on_disabled_hover_ui(tip)
+            .clicked()
+        {
+            self.perform(workspace);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Checks and bakes the document on a thread of its own, and keeps the last result that worked.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+
+use eframe::egui;
+use tickloft_project::{Baked, Baker, BudgetRow, Keep, Problem, Project};
+use tickloft_sim::{Game, Options, Plugin};
+
+use super::history::History;
+use super::pictures::{PageImage, PageImages};
+
+/// A revision of the document, and the scene that was open.
+pub type Version = (u64, String);
+
+struct Outcome {
+    version: Version,
+    problems: Vec<Problem>,
+    budgets: Vec<BudgetRow>,
+    fresh: Option<Fresh>,
+}
+
+/// A bake that worked.
+pub struct Fresh {
+    pub version: Version,
+    pub baked: Arc<Baked>,
+    pub pages: Vec<PageImage>,
+    /// The open scene, loaded and never stepped.
+    pub game: Result<Game, String>,
+}
+
+pub struct Baking {
+    requests: Sender<(Version, Project)>,
+    outcomes: Receiver<Outcome>,
+    asked: Version,
+    answered: Version,
+    pub problems: Vec<Problem>,
+    /// Of the open scene.
+    pub budgets: Vec<BudgetRow>,
+}
+
+impl Baking {
+    pub fn start(ctx: egui::Context, plugins: Vec<Plugin>) -> Self {
+        let (requests, inbox) = mpsc::channel::<(Version, Project)>();
+        let (outbox, outcomes) = mpsc::channel();
+        thread::spawn(move || {
+            let (mut baker, mut images) = (Baker::default(), PageImages::default());
+            while let Ok(first) = inbox.recv() {
+                // Of the edits that came during the last bake, only the newest matters.
+                let (version, project) = inbox.try_iter().last().unwrap_or(first);
+                let budgets = project.budgets(&version.1);
+                let (problems, fresh) = match baker.bake(&project, Keep::Everything) {
+                    Ok(baked) => {
+                        let scene = baked.pack.scene_named(&version.1);
+                        let options = Options { scene, plugins: plugins.clone(), ..Options::default() };
+                        let game =
+                            Game::new(Arc::new(baked.pack.clone()), options).map_err(|why| why.to_string());
+                        let (warnings, pages) = (baked.warnings.clone(), images.of(&baked.pack));
+                        (
+                            warnings,
+                            Some(Fresh { version: version.clone(), baked: Arc::new(baked), pages, game }),
+                        )
+                    }
+                    Err(problems) => (problems.0, None),
+                };
+                if outbox.send(Outcome { version, problems, budgets, fresh }).is_ok() {
+                    ctx.request_repaint();
+                }
+            }
+        });
+        let never = Version::default();
+        Self {
+            requests,
+            outcomes,
+            asked: never.clone(),
+            answered: never,
+            problems: Vec::new(),
+            budgets: Vec::new(),
+        }
+    }
+
+    /// Bakes the document, unless this version of it has been asked for already.
+    pub fn ask(&mut self, history: &History) {
+        let version = (history.revision(), history.focus.scene.clone());
+        if version != self.asked && self.requests.send((version.clone(), history.project().clone())).is_ok() {
+            self.asked = version;
+        }
+    }
+
+    /// Takes in what has been finished, and returns the newest bake that worked.
+    pub fn poll(&mut self) -> Option<Fresh> {
+        let mut fresh = None;
+        for mut outcome in self.outcomes.try_iter() {
+            outcome.problems.sort_by_key(|problem| problem.severity);
+            (self.answered, self.problems, self.budgets) =
+                (outcome.version, outcome.problems, outcome.budgets);
+            fresh = outcome.fresh.or(fresh);
+        }
+        fresh
+    }
+
+    pub fn is_behind(&self, history: &History) -> bool {
+        self.answered.0 != history.revision() || self.answered.1 != history.focus.scene
+    }
+
+    pub fn errors(&self) -> usize {
+        self.problems.iter().filter(|problem| problem.is_error()).count()
+    }
+}

@@ -1,0 +1,164 @@
+//! What surrounds the panels: the menus and toolbar, the status bar, and cards for progress and news.
+
+use std::time::Duration;
+
+use eframe::egui::{self, Align2, Button, Frame, Id, Margin, Panel, ProgressBar, Rect, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::actions::Action::{self, *};
+use super::dock::Pane;
+use super::log::Level;
+use super::tasks::Kind;
+use super::workspace::Workspace;
+use super::{theme, widgets};
+
+/// Each menu's groups, which have lines between them.
+const MENUS: &[(&str, &[&[Action]])] = &[
+    ("File", &[&[Open, Save, Reload], &[Import, Export], &[Settings], &[Close, Quit]]),
+    ("Edit", &[&[Undo, Redo], &[Duplicate, Delete, SelectAll], &[MakePrefab, DeleteScene]]),
+    ("Add", &[&[NewEntity, NewPrefab, NewEffect, NewScene]]),
+    ("View", &[&[FrameAll, FrameSelection, ActualSize], &[Snap], &[Palette, ResetLayout]]),
+    ("Run", &[&[Play, Pause, Step, Stop], &[RunOnPhone, Phones], &[Connect, Disconnect]]),
+];
+
+/// How long good news stays. Bad news stays until it is dismissed.
+const NOTICE_SECONDS: f64 = 8.0;
+const CARD_WIDTH: f32 = 360.0;
+
+fn bar(panel: Panel, margin: Margin) -> Panel {
+    panel
+        .resizable(false)
+        .show_separator_line(false)
+        .frame(Frame::new().fill(theme::BACKDROP).inner_margin(margin))
+}
+
+pub fn top(ui: &mut Ui, workspace: &mut Workspace) {
+    bar(Panel::top("toolbar"), Margin::symmetric(8, 6)).show(ui, |ui| {
+        ui.spacing_mut().interact_size.y = 26.0;
+        let (whole, _) = ui.allocate_exact_size(vec2(ui.available_width(), 26.0), egui::Sense::hover());
+        widgets::within(ui, whole, |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for (title, groups) in MENUS {
+                let button = ui.add(Button::new(*title).frame_when_inactive(false));
+                egui::Popup::menu(&button).show(|ui| {
+                    ui.set_min_width(230.0);
+                    for (at, group) in groups.iter().enumerate() {
+                        if at > 0 {
+                            ui.separator();
+                        }
+                        group.iter().for_each(|action| action.menu_item(ui, workspace));
+                    }
+                });
+            }
+            ui.add(egui::Separator::default().spacing(14.0).shrink(4.0));
+            [Save, Undo, Redo].into_iter().for_each(|action| action.tool(ui, workspace));
+            ui.spacing_mut().item_spacing.x = theme::GAP;
+            widgets::from_right(ui, |ui| {
+                Export.button(ui, workspace);
+                RunOnPhone.button(ui, workspace);
+            });
+        });
+        let transport = Rect::from_center_size(whole.center(), vec2(4.0 * 26.0 + 3.0 * 2.0, 26.0));
+        let fill = if workspace.live.play.is_some() { theme::PRIMARY } else { theme::CONTROL };
+        ui.painter().rect_filled(transport.expand(1.0), 5, fill);
+        widgets::within(ui, transport, |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            [Play, Pause, Step, Stop].into_iter().for_each(|action| action.tool(ui, workspace));
+        });
+    });
+}
+
+pub fn status(ui: &mut Ui, workspace: &mut Workspace) {
+    bar(Panel::bottom("status"), Margin::symmetric(10, 1)).show(ui, |ui| {
+        ui.style_mut().override_font_id = Some(theme::small());
+        widgets::from_right(ui, |ui| {
+            let errors = workspace.baking.errors();
+            let warnings = workspace.baking.problems.len() - errors;
+            let (level, text) = match (errors, warnings) {
+                _ if workspace.baking.is_behind(&workspace.history) => (Level::Info, "Checking…".into()),
+                (0, 0) => (Level::Success, "No problems".into()),
+                (0, _) => (Level::Warning, widgets::count(warnings, "warning", "warnings")),
+                _ => (Level::Error, widgets::count(errors, "error", "errors")),
+            };
+            let (glyph, color) = level.look();
+            let button = Button::new((widgets::icon(glyph).color(color), text.as_str())).frame_when_inactive(false);
+            if ui.add(button.min_size(vec2(104.0, 0.0))).accessible_name(text).clicked() {
+                workspace.reveal.push(Pane::Problems);
+            }
+            match workspace.history.is_unsaved() {
+                true => ui.colored_label(theme::WARNING, "Unsaved edits"),
+                false => ui.weak("Saved"),
+            };
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                ui.label(workspace.history.project().name())
+                    .on_hover_text(workspace.history.project().root().to_string_lossy());
+                let hint = match &workspace.stamp {
+                    Some(stamp) => format!("Click in the scene to place {}. Escape ends placing.", stamp.name()),
+                    None if workspace.live.play.is_some() => "Playing. Edits apply the next time you press Play.".into(),
+                    None => "Wheel zooms  ·  Right or middle drag pans  ·  Shift adds to the selection  ·  Arrows nudge".into(),
+                };
+                ui.add_space(theme::GAP);
+                ui.add(egui::Label::new(egui::RichText::new(hint).weak()).truncate());
+            });
+        });
+    });
+}
+
+pub fn cards(ctx: &egui::Context, workspace: &mut Workspace) {
+    let now = ctx.input(|input| input.time);
+    if let Some(notice) = workspace.log.notice.as_mut().filter(|notice| notice.level == Level::Success) {
+        match *notice.since.get_or_insert(now) + NOTICE_SECONDS - now {
+            ..=0.0 => workspace.log.notice = None,
+            left => ctx.request_repaint_after(Duration::from_secs_f64(left)),
+        }
+    }
+    // Play starts too soon for a card to be anything but a flicker.
+    let tasks: Vec<_> = workspace.tasks.running().iter().filter(|task| task.kind != Kind::Play).collect();
+    if tasks.is_empty() && workspace.log.notice.is_none() {
+        return;
+    }
+    let area = egui::Area::new(Id::unique("cards")).order(egui::Order::Foreground);
+    area.anchor(Align2::RIGHT_BOTTOM, vec2(-14.0, -34.0)).show(ctx, |ui| {
+        ui.set_width(CARD_WIDTH);
+        let card = widgets::card().shadow(ui.visuals().popup_shadow);
+        for task in tasks {
+            card.show(ui, |ui| {
+                ui.horizontal(|ui| {
+                    ui.label(widgets::bold(task.kind.title()));
+                    if widgets::from_right(ui, |ui| {
+                        ui.add_enabled(task.job.check().is_ok(), Button::new("Cancel"))
+                    })
+                    .clicked()
+                    {
+                        task.job.cancel();
+                    }
+                });
+                let Some(progress) = task.progress() else { return };
+                ui.weak(progress.to_string());
+                if let Some((done, total)) = progress.count {
+                    ui.add(
+                        ProgressBar::new(done as f32 / total.max(1) as f32)
+                            .desired_height(4.0)
+                            .fill(theme::ACCENT),
+                    );
+                }
+            });
+        }
+        let dismissed = workspace.log.notice.as_ref().is_some_and(|notice| {
+            let (glyph, color) = notice.level.look();
+            let shown = card.show(ui, |ui| {
+                ui.set_min_width(ui.available_width());
+                let corner =
+                    Rect::from_min_size(ui.max_rect().right_top() + vec2(-18.0, -3.0), vec2(22.0, 22.0));
+                ui.allocate_ui(vec2(ui.available_width() - theme::ROW, 0.0), |ui| {
+                    widgets::message(ui, glyph, color, &notice.text)
+                });
+                widgets::within(ui, corner, |ui| widgets::icon_button(ui, Icon::X, "Dismiss").clicked())
+            });
+            shown.inner
+        });
+        if dismissed {
+            workspace.log.notice = None;
+        }
+    });
+}

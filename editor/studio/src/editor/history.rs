@@ -1,0 +1,242 @@
+//! The open document, the one way to change it, and undo by snapshots.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use eframe::egui;
+use tickloft_project::document::{Document, EntityId, File, Scene};
+use tickloft_project::{Problems, Project};
+
+/// Snapshots share all that they have in common, so many cost little.
+const MOST_STEPS: usize = 1000;
+
+/// What the inspector shows.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Selection {
+    /// Nothing in the scene, and so the scene itself.
+    #[default]
+    Scene,
+    /// Never empty.
+    Entities(Vec<EntityId>),
+    TileMap(usize),
+    Project,
+    Prefab(String),
+    Effect(String),
+    Atlas(String),
+    TileSet(String),
+    Screen(String),
+}
+
+impl Selection {
+    pub fn of(entities: Vec<EntityId>) -> Self {
+        if entities.is_empty() { Self::Scene } else { Self::Entities(entities) }
+    }
+
+    pub fn entities(&self) -> &[EntityId] {
+        if let Self::Entities(entities) = self { entities } else { &[] }
+    }
+
+    /// Adds the entity, or takes it away if it is there.
+    pub fn toggle(&mut self, id: EntityId) {
+        let mut others: Vec<_> = self.entities().iter().copied().filter(|&other| other != id).collect();
+        others.extend((others.len() == self.entities().len()).then_some(id));
+        *self = Self::of(others);
+    }
+}
+
+/// Where the user is working. Changing it dirties nothing, and undo returns to it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Focus {
+    pub scene: String,
+    pub selection: Selection,
+}
+
+/// Edits that share a gesture are one step of undo. It lasts while its widget is dragged or typed in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gesture(egui::Id);
+
+impl Gesture {
+    pub fn current(ctx: &egui::Context) -> Option<Self> {
+        let typing = || ctx.memory(|memory| memory.focused()).filter(|_| ctx.text_edit_focused());
+        ctx.dragged_id().or_else(typing).map(Self)
+    }
+}
+
+struct Step {
+    label: String,
+    doc: Document,
+    focus: Focus,
+}
+
+/// An edit was refused, since it would change a file that could not be read whole.
+pub struct BrokenFile;
+
+pub struct History {
+    project: Project,
+    pub focus: Focus,
+    undo: VecDeque<Step>,
+    redo: Vec<Step>,
+    /// The gesture under way, and the state before it.
+    open: Option<(Gesture, Step)>,
+    revision: u64,
+    unsaved: bool,
+}
+
+impl History {
+    pub fn new(project: Project) -> Self {
+        let start = project.doc.project.settings.get("start").and_then(|start| start.as_text());
+        let focus = Focus { scene: start.unwrap_or_default().to_owned(), ..Focus::default() };
+        let mut history = Self {
+            project,
+            focus,
+            undo: VecDeque::new(),
+            redo: Vec::new(),
+            open: None,
+            revision: 0,
+            unsaved: false,
+        };
+        history.changed();
+        history
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    pub fn doc(&self) -> &Document {
+        &self.project.doc
+    }
+
+    pub fn scene(&self) -> Option<&File<Scene>> {
+        self.doc().scenes.get(&self.focus.scene)
+    }
+
+    /// Grows with every change to the document.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Makes a new revision, for when a file that the document refers to has changed.
+    pub fn touch(&mut self) {
+        self.revision += 1;
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.unsaved
+    }
+
+    /// An edit that changes nothing leaves no step.
+    pub fn edit(
+        &mut self,
+        label: &str,
+        gesture: Option<Gesture>,
+        change: impl FnOnce(&mut Document, &mut Focus),
+    ) -> Result<(), BrokenFile> {
+        let (mut doc, mut focus) = (self.project.doc.clone(), self.focus.clone());
+        change(&mut doc, &mut focus);
+        if touches_broken(&self.project.doc, &doc) {
+            return Err(BrokenFile);
+        }
+        if doc == self.project.doc {
+            return Ok(());
+        }
+        self.continue_only(gesture);
+        let before = self.swap(Step { label: label.to_owned(), doc, focus });
+        match gesture {
+            Some(gesture) => drop(self.open.get_or_insert((gesture, before))),
+            None => self.push(before),
+        }
+        Ok(())
+    }
+
+    /// Ends the gesture under way, unless it is `gesture`.
+    pub fn continue_only(&mut self, gesture: Option<Gesture>) {
+        if let Some((_, before)) = self.open.take_if(|(open, _)| Some(*open) != gesture)
+            && before.doc != self.project.doc
+        {
+            self.push(before);
+        }
+    }
+
+    /// Takes back the gesture under way. False if there is none.
+    pub fn cancel_gesture(&mut self) -> bool {
+        self.open.take().map(|(_, before)| self.swap(before)).is_some()
+    }
+
+    pub fn undo_label(&self) -> Option<&str> {
+        self.open.as_ref().map(|(_, step)| step).or(self.undo.back()).map(|step| step.label.as_str())
+    }
+
+    pub fn redo_label(&self) -> Option<&str> {
+        self.redo.last().map(|step| step.label.as_str())
+    }
+
+    pub fn undo(&mut self) {
+        self.continue_only(None);
+        if let Some(step) = self.undo.pop_back() {
+            let undone = self.swap(step);
+            self.redo.push(undone);
+        }
+    }
+
+    pub fn redo(&mut self) {
+        self.continue_only(None);
+        if let Some(step) = self.redo.pop() {
+            let redone = self.swap(step);
+            self.undo.push_back(redone);
+        }
+    }
+
+    /// Returns the files that it wrote. A failure leaves the edits as they are.
+    pub fn save(&mut self, over_conflicts: bool) -> Result<Vec<String>, Problems> {
+        self.continue_only(None);
+        let saved = if over_conflicts { self.project.save_over_conflicts() } else { self.project.save() };
+        self.unsaved = self.project.has_unsaved_edits();
+        saved
+    }
+
+    /// Starts again from a project that was read anew, and stays in the same place where it can.
+    pub fn reload(&mut self, project: Project) {
+        *self = Self { focus: self.focus.clone(), revision: self.revision, ..Self::new(project) };
+        self.changed();
+    }
+
+    fn push(&mut self, before: Step) {
+        self.redo.clear();
+        if self.undo.len() == MOST_STEPS {
+            self.undo.pop_front();
+        }
+        self.undo.push_back(before);
+    }
+
+    /// Moves to the step's state, and returns the step that leads back.
+    fn swap(&mut self, mut step: Step) -> Step {
+        std::mem::swap(&mut self.project.doc, &mut step.doc);
+        std::mem::swap(&mut self.focus, &mut step.focus);
+        self.changed();
+        step
+    }
+
+    fn changed(&mut self) {
+        self.revision += 1;
+        self.unsaved = self.project.has_unsaved_edits();
+        let scenes = &self.project.doc.scenes;
+        if !scenes.contains_key(&self.focus.scene) {
+            self.focus =
+                Focus { scene: scenes.keys().next().cloned().unwrap_or_default(), ..Focus::default() };
+        }
+    }
+}
+
+fn touches_broken(before: &Document, after: &Document) -> bool {
+    fn any<T: PartialEq>(before: &BTreeMap<String, File<T>>, after: &BTreeMap<String, File<T>>) -> bool {
+        before.iter().any(|(name, file)| file.is_broken() && after.get(name) != Some(file))
+    }
+    let Document { project, scenes, prefabs, atlases, effects, tile_sets, screens } = before;
+    (project.is_broken() && *project != after.project)
+        || any(scenes, &after.scenes)
+        || any(prefabs, &after.prefabs)
+        || any(atlases, &after.atlases)
+        || any(effects, &after.effects)
+        || any(tile_sets, &after.tile_sets)
+        || any(screens, &after.screens)
+}

@@ -1,0 +1,166 @@
+//! The tasks that the user can start: play, import, export, and run on a phone.
+
+use std::path::PathBuf;
+use std::sync::{Arc, PoisonError};
+
+use tickloft_export::adb::{Adb, DeviceState};
+use tickloft_export::{Error, Job};
+use tickloft_project::{Keep, Project};
+use tickloft_shared::pack::Pack;
+use tickloft_sim::Options;
+
+use super::dialogs::Dialog;
+use super::dock::Pane;
+use super::link::Link;
+use super::log::{Level, describe};
+use super::play::Play;
+use super::tasks::{Finish, Kind, finish};
+use super::widgets::{bytes, count};
+use super::workspace::Workspace;
+use crate::phone::{self, Connection, Signing};
+
+impl Workspace {
+    /// Returns the work of baking the document as it is now, saved or not, for a player.
+    fn bake_later(&self) -> impl FnOnce(&Job) -> Result<(Project, Pack), Error> + Send + use<> {
+        let (project, baker) = (self.history.project().clone(), self.player_baker.clone());
+        move |job| {
+            job.step("Baking")?;
+            let baked = baker.lock().unwrap_or_else(PoisonError::into_inner).bake(&project, Keep::Reached);
+            job.check()?;
+            Ok((project, baked.map_err(|problems| Error::Failed(describe(&problems)))?.pack))
+        }
+    }
+
+    pub fn start_play(&mut self) {
+        let (bake, scene) = (self.bake_later(), self.history.focus.scene.clone());
+        self.tasks.spawn(&self.ctx, Kind::Play, move |job| {
+            let (_, pack) = bake(job)?;
+            finish(move |workspace| {
+                let plugins = workspace.plugins.clone();
+                let options = Options { scene: pack.scene_named(&scene), plugins, ..Options::default() };
+                match Play::start(
+                    Arc::new(pack),
+                    options,
+                    workspace.speakers,
+                    &workspace.graphics,
+                    &workspace.ctx,
+                ) {
+                    Ok(play) => {
+                        workspace.live.start_play(play);
+                        workspace.reveal.push(Pane::Game);
+                    }
+                    Err(why) => workspace.fail(Kind::Play, why),
+                }
+            })
+        });
+    }
+
+    pub fn stop_play(&mut self) {
+        if let Some(task) = self.tasks.get(Kind::Play) {
+            task.job.cancel();
+        }
+        self.live.stop_play();
+        self.reveal.push(Pane::Scene);
+    }
+
+    /// With no `atlas`, the project's only one, or else "main".
+    pub fn import(&mut self, files: Vec<PathBuf>, atlas: Option<String>) {
+        if self.tasks.get(Kind::Import).is_some() {
+            return self
+                .log
+                .announce(Level::Warning, "Another import is under way. Try again when it is done.");
+        }
+        let mut project = self.history.project().clone();
+        self.tasks.spawn(&self.ctx, Kind::Import, move |job| {
+            job.step("Reading the files")?;
+            let before = project.doc.clone();
+            let imported = project
+                .import(&files, atlas.as_deref())
+                .map_err(|problems| Error::Failed(describe(&problems)))?;
+            job.check()?;
+            finish(move |workspace| {
+                let name = &imported.atlas;
+                if workspace.history.doc().atlases.get(name) != before.atlases.get(name) {
+                    return workspace.fail(Kind::Import, "The atlas was edited meanwhile. Import again.");
+                }
+                workspace.edit("Import", None, |doc, _| {
+                    doc.atlases.extend(project.doc.atlases.remove_entry(name))
+                });
+                imported.warnings.iter().for_each(|warning| workspace.log.add(Level::Warning, warning));
+                // Sounds and fonts change the project without changing the document.
+                workspace.history.touch();
+                let frames =
+                    format!("{} into the atlas \"{name}\"", count(imported.frames.len(), "frame", "frames"));
+                let (sounds, fonts) = (imported.sounds.len(), imported.fonts.len());
+                let parts = [
+                    (imported.frames.len(), frames),
+                    (sounds, count(sounds, "sound", "sounds")),
+                    (fonts, count(fonts, "font", "fonts")),
+                ];
+                let parts: Vec<_> = parts.into_iter().filter(|part| part.0 > 0).map(|part| part.1).collect();
+                let done = format!(
+                    "Imported {}.",
+                    if parts.is_empty() { "nothing new".into() } else { parts.join(", ") }
+                );
+                match imported.warnings.first() {
+                    Some(first) => workspace.log.announce(Level::Warning, format!("{done}\n{first}")),
+                    None => workspace.log.announce(Level::Success, done),
+                }
+                workspace.reveal.extend((!imported.frames.is_empty()).then_some(Pane::Atlas));
+            })
+        });
+    }
+
+    pub fn export(&mut self, path: PathBuf, release: bool) {
+        let bake = self.bake_later();
+        self.tasks.spawn(&self.ctx, Kind::Export, move |job| {
+            let (project, pack) = bake(job)?;
+            let signing = if release { Signing::Release { key: None } } else { Signing::Debug };
+            let apk = phone::export_apk(&project, &pack, signing, &path, job)?;
+            let [whole, game] = [apk.bytes, apk.pack_bytes].map(|size| bytes(size as u64));
+            let (path, id) = (path.display(), apk.app_id);
+            let done = format!(
+                "Exported {path}\nIt installs as {id} and takes {whole}, of which the game is {game}."
+            );
+            finish(|workspace| workspace.log.announce(Level::Success, done))
+        });
+    }
+
+    /// With no `serial`, it runs on the only ready phone, or else shows the list of phones.
+    pub fn run_on_phone(&mut self, serial: Option<String>) {
+        let bake = self.bake_later();
+        self.tasks.spawn(&self.ctx, Kind::Phone, move |job| {
+            job.step("Looking for a phone")?;
+            let devices = Adb::find()?.devices(job)?;
+            let ready = devices.iter().filter(|device| device.state == DeviceState::Ready);
+            if serial.is_none() && ready.count() != 1 {
+                return finish(|workspace| {
+                    drop(workspace.dialog.get_or_insert_with(|| Dialog::phones(&workspace.ctx)))
+                });
+            }
+            let (project, pack) = bake(job)?;
+            linked(phone::run(&project, &pack, serial.as_deref(), job)?)
+        });
+    }
+
+    /// Connects to the game that is already running on a phone.
+    pub fn watch_phone(&mut self, serial: String) {
+        self.tasks.spawn(&self.ctx, Kind::Phone, move |job| linked(phone::watch(Some(&serial), job)?));
+    }
+
+    pub fn link(&mut self, link: Link) {
+        self.live.start_link(link);
+        self.reveal.push(Pane::Frames);
+    }
+
+    pub fn fail(&mut self, kind: Kind, why: impl std::fmt::Display) {
+        self.log.announce(Level::Error, format!("{}\n{why}", kind.failure()));
+    }
+}
+
+fn linked(connection: Connection) -> Result<Finish, Error> {
+    finish(|workspace| {
+        workspace.log.announce(Level::Success, format!("The game is running on {}.", connection.device));
+        workspace.link(Link::phone(connection));
+    })
+}

@@ -1,0 +1,12 @@
+//! One file for each docked panel. The inspector has a folder of its own.
+
+pub mod assets;
+pub mod atlas;
+pub mod budgets;
+pub mod frames;
+pub mod game;
+pub mod hierarchy;
+mod lens;
+pub mod problems;
+mod table;
+pub mod viewport;

@@ -1,0 +1,50 @@
+//! The projects that were opened last, kept in the user's configuration folder.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+const MOST: usize = 8;
+
+/// The folder that also holds the signing keys.
+pub fn config_folder() -> Option<PathBuf> {
+    let chosen = env::var_os("TICKLOFT_CONFIG_DIR").filter(|folder| !folder.is_empty());
+    chosen.map(PathBuf::from).or_else(|| Some(dirs::config_dir()?.join("tickloft")))
+}
+
+pub struct Recent {
+    file: Option<PathBuf>,
+    /// The newest first.
+    pub folders: Vec<PathBuf>,
+}
+
+impl Recent {
+    pub fn load(config_folder: Option<&Path>) -> Self {
+        let file = config_folder.map(|folder| folder.join("recent.json"));
+        let folders = file.as_ref().and_then(|file| serde_json::from_slice(&fs::read(file).ok()?).ok());
+        Self { file, folders: folders.unwrap_or_default() }
+    }
+
+    pub fn add(&mut self, folder: &Path) {
+        let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+        self.folders.retain(|other| *other != folder);
+        self.folders.insert(0, folder);
+        self.folders.truncate(MOST);
+        self.store();
+    }
+
+    pub fn forget(&mut self, folder: &Path) {
+        self.folders.retain(|other| other != folder);
+        self.store();
+    }
+
+    fn store(&self) {
+        let folders: Vec<_> = self.folders.iter().filter_map(|folder| folder.to_str()).collect();
+        if let Some(file) = &self.file {
+            // The list is only a convenience, so a folder that cannot be written is no reason to interrupt.
+            let _ = tickloft_export::write_atomically(
+                file,
+                format!("{:#}\n", serde_json::json!(folders)).as_bytes(),
+            );
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! The start page: make a project from a template, or open one.
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui::{self, Align2, CentralPanel, Frame, Key, Rect, RichText, ScrollArea, Sense, Ui, vec2};
+use lucide_icons::Icon;
+use tickloft_project::{Problem, Problems, Template, is_valid_name};
+
+use super::path_field::{PathField, Wanted};
+use super::recent::Recent;
+use super::{theme, widgets};
+
+const WIDTH: f32 = 860.0;
+
+pub struct StartPage {
+    template: usize,
+    name: String,
+    location: PathField,
+    open: PathField,
+    pub error: Option<String>,
+}
+
+/// Why a project could not be made or opened.
+pub fn why(problems: &Problems) -> String {
+    problems.0.iter().map(Problem::summary).collect::<Vec<_>>().join("\n")
+}
+
+impl StartPage {
+    pub fn new(recent: &Recent) -> Self {
+        let beside_last = recent.folders.first().and_then(|last| last.parent()).map(Path::to_owned);
+        let location = beside_last.or_else(std::env::home_dir).unwrap_or_default();
+        Self {
+            template: 0,
+            name: "My game".into(),
+            location: PathField::new(Wanted::Folder, &location),
+            open: PathField::new(Wanted::Folder, Path::new("")),
+            error: None,
+        }
+    }
+
+    /// Returns the project that the user wants opened.
+    pub fn show(&mut self, ui: &mut Ui, recent: &mut Recent) -> Option<PathBuf> {
+        let mut wanted = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        CentralPanel::no_frame().frame(Frame::new().fill(theme::BACKDROP)).show(ui, |ui| {
+            let room = ui.available_size();
+            let margin = vec2((room.x - WIDTH) / 2.0, (room.y - 520.0) * 0.4).max(vec2(16.0, 16.0));
+            let page =
+                Rect::from_min_max(ui.max_rect().min + margin, ui.max_rect().max - vec2(margin.x, 0.0));
+            let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(page));
+            ui.spacing_mut().interact_size.y = 26.0;
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                ui.label(RichText::new("Tickloft").font(theme::bold(30.0)).color(theme::STRONG));
+                ui.weak("Design a level, run it on a phone, and watch its frame times live.");
+                ui.add_space(18.0);
+                ui.spacing_mut().item_spacing.x = 16.0;
+                ui.columns_const(|[left, right]| {
+                    let made = column(left, "New project", |ui| self.new_project(ui));
+                    let opened = column(right, "Open a project", |ui| self.open_project(ui, recent));
+                    wanted = made.or(opened).or(wanted.take());
+                });
+                if let Some(error) = &self.error {
+                    ui.add_space(12.0);
+                    ui.spacing_mut().item_spacing.x = theme::GAP;
+                    widgets::message(ui, Icon::CircleX, theme::ERROR, error);
+                }
+            });
+        });
+        wanted
+    }
+
+    fn new_project(&mut self, ui: &mut Ui) -> Option<PathBuf> {
+        for (at, template) in Template::ALL.iter().enumerate() {
+            if tile(ui, Icon::Gamepad2, template.name, template.about, at == self.template, 0.0).clicked() {
+                self.template = at;
+            }
+        }
+        ui.add_space(theme::GAP);
+        ui.weak("Name");
+        let name = widgets::text_field(ui, &mut self.name, "Project name", "", ui.available_width());
+        ui.weak("Location");
+        let location = self.location.show(ui, "Location", "The folder that will hold the project's folder");
+        ui.add_space(theme::GAP);
+        let entered =
+            (name.lost_focus() || location.lost_focus()) && ui.input(|input| input.key_pressed(Key::Enter));
+        let clicked = widgets::from_right(ui, |ui| widgets::primary(ui, "Create project", true)).clicked();
+        (clicked || entered).then(|| self.create())?.map_err(|why| self.error = Some(why)).ok()
+    }
+
+    fn create(&self) -> Result<PathBuf, String> {
+        let name = self.name.trim();
+        if !is_valid_name(name) || name.contains('/') {
+            return Err("Give the project a name that a folder can have: no / \\ < > : \" | ? or *, and no dot at either end.".into());
+        }
+        let folder = self.location.path().ok_or("Choose a location for the project.")?.join(name);
+        Template::ALL[self.template].create(&folder).map_err(|problems| why(&problems))?;
+        Ok(folder)
+    }
+
+    fn open_project(&mut self, ui: &mut Ui, recent: &mut Recent) -> Option<PathBuf> {
+        let mut wanted = None;
+        if recent.folders.is_empty() {
+            ui.weak("The projects that you open will be listed here.");
+        }
+        for folder in recent.folders.clone() {
+            let name = folder.file_name().unwrap_or_default().to_string_lossy();
+            let row = tile(ui, Icon::Folder, &name, &folder.to_string_lossy(), false, 30.0);
+            let end = row.rect.with_min_x(row.rect.right() - 30.0);
+            if row.contains_pointer()
+                && widgets::within(ui, end, |ui| widgets::icon_button(ui, Icon::X, "Remove from the list"))
+                    .clicked()
+            {
+                recent.forget(&folder);
+            } else if row.clicked() {
+                wanted = Some(folder);
+            }
+        }
+        ui.add_space(theme::GAP);
+        ui.weak("Folder");
+        let field = self.open.show(ui, "Project folder", "A folder with a project.ron");
+        ui.add_space(theme::GAP);
+        let path = self.open.path();
+        let clicked =
+            widgets::from_right(ui, |ui| widgets::primary(ui, "Open project", path.is_some())).clicked();
+        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        wanted.or(path.filter(|_| clicked || entered))
+    }
+}
+
+fn column<R>(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let card = widgets::card().fill(theme::PANEL).inner_margin(16).show(ui, |ui| {
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.x = theme::GAP;
+            ui.label(RichText::new(title).heading().color(theme::STRONG));
+            ui.add_space(theme::GAP);
+            contents(ui)
+        })
+    });
+    card.inner.inner
+}
+
+/// A row of two lines, with `spare` points left clear at its right.
+fn tile(ui: &mut Ui, glyph: Icon, title: &str, about: &str, selected: bool, spare: f32) -> egui::Response {
+    let row = widgets::Row { height: 42.0, ..widgets::Row::new("", selected) }.show(ui, Sense::click());
+    let text =
+        row.rect.shrink(5.0).with_min_x(row.rect.left() + 36.0).with_max_x(row.rect.right() - 5.0 - spare);
+    widgets::paint_icon(ui, row.rect.left_center() + vec2(18.0, 0.0), glyph, theme::ACCENT);
+    widgets::paint_text(ui, text, Align2::LEFT_TOP, title, theme::bold(12.5), theme::STRONG);
+    widgets::paint_text(ui, text, Align2::LEFT_BOTTOM, about, theme::small(), theme::WEAK);
+    row.accessible_name(title).on_hover_text(about)
+}

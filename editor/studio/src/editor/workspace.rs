@@ -1,0 +1,209 @@
+//! An open project and all that is running for it. Panels draw it, and ask it for edits.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use eframe::egui::{self, Key, Modifiers};
+use tickloft_export::Error;
+use tickloft_project::document::Document;
+use tickloft_project::{Baker, Project};
+use tickloft_sim::Plugin;
+
+use super::baking::{Baking, Fresh};
+use super::dialogs::Dialog;
+use super::dock::Pane;
+use super::edits::Stamp;
+use super::graphics::Graphics;
+use super::history::{Focus, Gesture, History};
+use super::live::Live;
+use super::log::{Level, Log, describe};
+use super::panels::viewport::Viewport;
+use super::pictures::Pictures;
+use super::preview::{Easel, Preview};
+use super::tasks::Tasks;
+use super::widgets::count;
+
+/// A way out of the open project, which unsaved edits stand in the way of.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Leave {
+    Quit,
+    Close,
+    Open(PathBuf),
+    Reload,
+}
+
+pub struct Workspace {
+    pub ctx: egui::Context,
+    pub graphics: Graphics,
+    pub plugins: Vec<Plugin>,
+    pub speakers: bool,
+    pub history: History,
+
+    pub baking: Baking,
+    /// Of the last bake that worked, as is `preview`.
+    pub pictures: Option<Arc<Pictures>>,
+    pub preview: Option<Preview>,
+    pub easel: Easel,
+    /// For Play, export and the phone, whose packs leave out what nothing reaches.
+    pub player_baker: Arc<Mutex<Baker>>,
+
+    pub tasks: Tasks,
+    pub live: Live,
+    pub log: Log,
+    pub viewport: Viewport,
+    /// What a click in the viewport places.
+    pub stamp: Option<Stamp>,
+    pub dialog: Option<Dialog>,
+
+    /// Panels to bring to the front.
+    pub reveal: Vec<Pane>,
+    pub reset_layout: bool,
+    /// Set once the user may leave.
+    pub leaving: Option<Leave>,
+}
+
+impl Workspace {
+    pub fn new(ctx: &egui::Context, graphics: &Graphics, setup: &super::Setup, project: Project) -> Self {
+        Self {
+            ctx: ctx.clone(),
+            graphics: graphics.clone(),
+            plugins: setup.plugins.clone(),
+            speakers: setup.speakers,
+            history: History::new(project),
+            baking: Baking::start(ctx.clone(), setup.plugins.clone()),
+            pictures: None,
+            preview: None,
+            easel: Easel::new(graphics),
+            player_baker: Arc::default(),
+            tasks: Tasks::default(),
+            live: Live::default(),
+            log: Log::default(),
+            viewport: Viewport::default(),
+            stamp: None,
+            dialog: None,
+            reveal: Vec::new(),
+            reset_layout: false,
+            leaving: None,
+        }
+    }
+
+    /// The one way to change the document. `label` names the step in the Edit menu.
+    pub fn edit(
+        &mut self,
+        label: &str,
+        gesture: Option<Gesture>,
+        change: impl FnOnce(&mut Document, &mut Focus),
+    ) {
+        if self.history.edit(label, gesture, change).is_err() {
+            let why = "This file has errors in its text, so it cannot be edited here. Mend it in a text editor, \
+                       then choose File > Reload from disk.";
+            self.log.announce(Level::Warning, why);
+        }
+        self.ctx.request_repaint();
+    }
+
+    /// Takes in what other threads have finished, and the input that belongs to no panel.
+    pub fn begin_frame(&mut self) {
+        if self.ctx.input(|input| input.key_pressed(Key::Escape)) && self.history.cancel_gesture() {
+            self.ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
+            self.ctx.stop_dragging();
+        }
+        let errors = self.baking.errors();
+        if let Some(fresh) = self.baking.poll() {
+            self.show(fresh);
+        }
+        if errors == 0 && self.baking.errors() > 0 {
+            self.reveal.push(Pane::Problems);
+        }
+        self.preview.take_if(|preview| preview.scene() != self.history.focus.scene);
+        for (kind, result) in self.tasks.finished() {
+            match result {
+                Ok(finish) => finish(self),
+                Err(Error::Cancelled) => self.log.add(Level::Info, format!("Cancelled. {}", kind.failure())),
+                Err(Error::Failed(why)) => self.fail(kind, why),
+            }
+        }
+        let linked = self.live.link.as_mut().map(|link| link.poll(&self.ctx)).unwrap_or_default();
+        for warning in self.live.play.iter().flat_map(|play| play.warnings()).chain(linked) {
+            self.log.announce(Level::Warning, warning);
+        }
+        let dropped: Vec<_> = self
+            .ctx
+            .input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        if !dropped.is_empty() {
+            self.dialog.take_if(|dialog| matches!(dialog, Dialog::Import(_)));
+            self.import(dropped, None);
+        }
+    }
+
+    pub fn end_frame(&mut self) {
+        self.history.continue_only(Gesture::current(&self.ctx));
+        if !(self.viewport.is_moving() && self.ctx.dragged_id().is_some()) {
+            self.baking.ask(&self.history);
+        }
+        if let Some(Err(why)) = self.live.play.as_mut().map(|play| play.advance(&self.ctx)) {
+            self.stop_play();
+            self.log.announce(Level::Error, format!("The game stopped.\n{why}"));
+        }
+        if self.live.play.as_ref().is_some_and(|play| play.wants_quit()) {
+            self.stop_play();
+            self.log.add(Level::Info, "The game quit.");
+        }
+    }
+
+    fn show(&mut self, Fresh { version, baked, pages, game }: Fresh) {
+        let loaded =
+            game.and_then(|game| self.easel.load(&game).map(|()| game).map_err(|why| why.to_string()));
+        self.preview = match loaded {
+            Ok(game) => Some(Preview::new(game, &baked, version)),
+            Err(why) => {
+                self.log.announce(Level::Error, format!("The scene cannot be shown.\n{why}"));
+                None
+            }
+        };
+        self.pictures = Some(Arc::new(Pictures::new(&self.ctx, baked, pages, self.pictures.as_deref())));
+    }
+
+    /// Saves, and then leaves if that is what the save was for.
+    pub fn save(&mut self, over_conflicts: bool, then: Option<Leave>) {
+        let files = if over_conflicts { Vec::new() } else { self.history.project().conflicts() };
+        if !files.is_empty() {
+            self.dialog = Some(Dialog::Conflict { files, then });
+            return;
+        }
+        match self.history.save(over_conflicts) {
+            Ok(files) => {
+                self.log.notice.take_if(|notice| notice.level == Level::Error);
+                self.log.add(Level::Success, format!("Saved {}.", count(files.len(), "file", "files")));
+                self.leaving = then;
+            }
+            Err(problems) => {
+                let why = describe(&problems);
+                self.log.announce(
+                    Level::Error,
+                    format!("The project was not saved. Your edits are still here.\n{why}"),
+                );
+            }
+        }
+    }
+
+    /// Asks first if there are unsaved edits.
+    pub fn leave(&mut self, how: Leave) {
+        match self.history.is_unsaved() {
+            true => self.dialog = Some(Dialog::Unsaved(how)),
+            false => self.leaving = Some(how),
+        }
+    }
+
+    pub fn reload(&mut self) {
+        let project = self.history.project();
+        match Project::open(project.root(), project.catalog().clone()) {
+            Ok(project) => {
+                self.history.reload(project);
+                self.log.notice = None;
+                self.log.add(Level::Info, "Reloaded the project from disk.");
+            }
+            Err(problems) => self.log.announce(Level::Error, describe(&problems)),
+        }
+    }
+}
