@@ -63,12 +63,12 @@ actions! {
     NewEntity Plus "New entity" [] "Add an empty entity in the middle of the viewport";
     NewScene FilePlus "New scene…" [COMMAND + N] "Add an empty scene";
     DeleteScene Trash2 "Delete scene" [] "Remove the open scene from the project";
-    NewPrefab Box "New prefab…" [] "Add an empty prefab";
+    NewPrefab PackagePlus "New prefab…" [] "Add an empty prefab";
     MakePrefab PackagePlus "Make prefab…" [] "Turn the selected entity into a prefab";
     NewEffect Sparkles "New effect…" [] "Add a particle effect";
     FrameAll Maximize "Frame all" [PLAIN + Home] "Fit the whole scene in the viewport";
     FrameSelection Focus "Frame selection" [PLAIN + F] "Fit the selected entities in the viewport";
-    ActualSize Scan "Actual size" [PLAIN + Num1] "Zoom to 100%";
+    ActualSize ZoomIn "Actual size" [PLAIN + Num1] "Zoom to 100%";
     Snap Magnet "Snap to grid" [PLAIN + G] "Place and move on the grid; hold Ctrl for the opposite";
     ResetLayout LayoutDashboard "Reset layout" [] "Put the panels back where they began";
     Palette Command "Command palette…" [COMMAND + P] "Find any command by its name";
@@ -194,7 +194,10 @@ impl Action {
     }
 
     pub fn keys(self, ui: &Ui) -> String {
-        self.shortcuts().first().map(|keys| ui.ctx().format_shortcut(keys)).unwrap_or_default()
+        self.shortcuts()
+            .first()
+            .map(|keys| ui.ctx().format_shortcut(keys).replace("Comma", ","))
+            .unwrap_or_default()
     }
 
     /// Its name, and for undo and redo the edit's too.

@@ -8,7 +8,7 @@ use lucide_icons::Icon;
 use super::actions::Action::{self, *};
 use super::dock::Pane;
 use super::log::Level;
-use super::tasks::Kind;
+
 use super::workspace::Workspace;
 use super::{theme, widgets};
 
@@ -21,8 +21,10 @@ const MENUS: &[(&str, &[&[Action]])] = &[
     ("Run", &[&[Play, Pause, Step, Stop], &[RunOnPhone, Phones], &[Connect, Disconnect]]),
 ];
 
-/// How long good news stays. Bad news stays until it is dismissed.
-const NOTICE_SECONDS: f64 = 8.0;
+/// How long news stays. An error stays until it is dismissed.
+const NOTICE_SECONDS: f64 = 10.0;
+/// For a task that ends sooner, a card would only flicker.
+const CARD_DELAY: Duration = Duration::from_millis(300);
 const CARD_WIDTH: f32 = 360.0;
 
 fn bar(panel: Panel, margin: Margin) -> Panel {
@@ -106,14 +108,17 @@ pub fn status(ui: &mut Ui, workspace: &mut Workspace) {
 
 pub fn cards(ctx: &egui::Context, workspace: &mut Workspace) {
     let now = ctx.input(|input| input.time);
-    if let Some(notice) = workspace.log.notice.as_mut().filter(|notice| notice.level == Level::Success) {
+    if let Some(notice) = workspace.log.notice.as_mut().filter(|notice| notice.level != Level::Error) {
         match *notice.since.get_or_insert(now) + NOTICE_SECONDS - now {
             ..=0.0 => workspace.log.notice = None,
             left => ctx.request_repaint_after(Duration::from_secs_f64(left)),
         }
     }
-    // Play starts too soon for a card to be anything but a flicker.
-    let tasks: Vec<_> = workspace.tasks.running().iter().filter(|task| task.kind != Kind::Play).collect();
+    let (tasks, young): (Vec<_>, Vec<_>) =
+        workspace.tasks.running().iter().partition(|task| task.started.elapsed() >= CARD_DELAY);
+    if !young.is_empty() {
+        ctx.request_repaint_after(CARD_DELAY);
+    }
     if tasks.is_empty() && workspace.log.notice.is_none() {
         return;
     }

@@ -142,7 +142,7 @@ impl History {
         self.continue_only(gesture);
         let before = self.swap(Step { label: label.to_owned(), doc, focus });
         match gesture {
-            Some(gesture) => drop(self.open.get_or_insert((gesture, before))),
+            Some(gesture) => self.open = self.open.take().or(Some((gesture, before))),
             None => self.push(before),
         }
         Ok(())

@@ -135,7 +135,7 @@ impl Workspace {
             let ready = devices.iter().filter(|device| device.state == DeviceState::Ready);
             if serial.is_none() && ready.count() != 1 {
                 return finish(|workspace| {
-                    drop(workspace.dialog.get_or_insert_with(|| Dialog::phones(&workspace.ctx)))
+                    workspace.dialog.get_or_insert_with(|| Dialog::phones(&workspace.ctx));
                 });
             }
             let (project, pack) = bake(job)?;

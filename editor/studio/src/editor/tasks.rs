@@ -3,6 +3,7 @@
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
+use std::time::Instant;
 
 use eframe::egui;
 use tickloft_export::{Error, Job, Progress};
@@ -48,6 +49,7 @@ impl Kind {
 pub struct Task {
     pub kind: Kind,
     pub job: Job,
+    pub started: Instant,
     progress: Arc<Mutex<Option<Progress>>>,
     result: Receiver<Result<Finish, Error>>,
     thread: JoinHandle<()>,
@@ -81,7 +83,7 @@ impl Tasks {
             let _ = sender.send(work(&theirs));
             wake.request_repaint();
         });
-        self.0.push(Task { kind, job, progress, result, thread });
+        self.0.push(Task { kind, job, started: Instant::now(), progress, result, thread });
     }
 
     pub fn running(&self) -> &[Task] {

@@ -134,5 +134,7 @@ fn style(style: &mut egui::Style) {
         (widget.bg_stroke, widget.fg_stroke) = (Stroke::NONE, Stroke::new(1.3, text));
         (widget.corner_radius, widget.expansion) = (CornerRadius::same(RADIUS), 0.0);
     }
+    // Check boxes and radio buttons have to show on a dialog too.
+    widgets.inactive.bg_fill = HOVERED;
     widgets.noninteractive.bg_stroke = Stroke::new(1.0, BORDER);
 }

@@ -45,6 +45,11 @@ pub fn primary(ui: &mut Ui, text: &str, enabled: bool) -> Response {
     ui.add_enabled(enabled, Button::new(bold(text)).fill(theme::PRIMARY).min_size(vec2(72.0, 0.0)))
 }
 
+pub fn combo(id: &'static str) -> egui::ComboBox<'static> {
+    egui::ComboBox::from_id_salt(id)
+        .icon(|ui, rect, _, _| paint_icon(ui, rect.center(), Icon::ChevronDown, theme::WEAK))
+}
+
 pub fn text_field(ui: &mut Ui, text: &mut String, name: &str, hint: &str, width: f32) -> Response {
     let field = TextEdit::singleline(text).hint_text(hint.to_owned()).margin(Margin::symmetric(6, 3));
     ui.add_sized([width.max(ROW), ui.spacing().interact_size.y], field.align(Align2::LEFT_CENTER))

@@ -134,10 +134,7 @@ impl Export {
         let project = workspace.history.project();
         let app = project.app();
         heading(ui, "Export an Android app");
-        ui.label(format!(
-            "{} {}, with the id {}. Project settings change these.",
-            app.label, app.version_name, app.id
-        ));
+        ui.label(format!("{} {}, with the id {}", app.label, app.version_name, app.id));
         ui.horizontal(|ui| {
             ui.radio_value(&mut self.release, false, "Debug");
             ui.radio_value(&mut self.release, true, "Release");

@@ -292,7 +292,13 @@ fn color(ui: &mut Ui, name: &str, color: &mut Color) {
         *color = Color::parse(&text).unwrap_or(*color);
     }
     let typing = field.has_focus();
-    ui.data_mut(|data| if typing { drop(data.insert_temp(id, text)) } else { data.remove::<String>(id) });
+    ui.data_mut(|data| {
+        if typing {
+            data.insert_temp(id, text);
+        } else {
+            data.remove::<String>(id);
+        }
+    });
 }
 
 /// The names within a value, which say what it is better than its numbers do.

@@ -225,7 +225,15 @@ impl<'a> Form<'a> {
         let starts_open = items.len() <= if matches!(ty, Type::Record(_)) { 1 } else { SHORT_LIST };
         let mut asked = None;
         for (at, item) in items.iter_mut().enumerate() {
-            let noun = if let Type::Record(record) = ty { record.name } else { list };
+            let noun = if let Type::Record(record) = ty {
+                record.name
+            } else if let Type::Choice(choice) = ty {
+                choice.name
+            } else if let Type::Ref(kind) = ty {
+                &caption(kind.noun())
+            } else {
+                list
+            };
             let line =
                 Line { label: &format!("{noun} {}", at + 1), about: "", mark: Mark::Item, starts_open };
             let before = item.clone();

@@ -1,8 +1,7 @@
 //! The atlas: its packed pages, the frames on them, and what they cost.
 
 use eframe::egui::{
-    self, Color32, ComboBox, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo,
-    pos2, vec2,
+    self, Color32, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo, pos2, vec2,
 };
 use glam::Vec2;
 use lucide_icons::Icon;
@@ -128,7 +127,7 @@ impl AtlasView {
             let label = |at: usize| {
                 format!("Page {} of {}: {} × {}", at + 1, pages.len(), pages[at].width, pages[at].height)
             };
-            let picker = ComboBox::from_id_salt("page").width(ui.available_width()).truncate();
+            let picker = widgets::combo("page").width(ui.available_width()).truncate();
             if picker.show_index(ui, &mut self.page, pages.len(), label).accessible_name("Page").changed() {
                 self.lens = None;
             }

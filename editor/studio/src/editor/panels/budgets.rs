@@ -1,6 +1,6 @@
 //! The open scene's pools: how large each is and why, and how full it gets in play.
 
-use eframe::egui::{ComboBox, DragValue, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo};
+use eframe::egui::{DragValue, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo};
 use lucide_icons::Icon;
 use tickloft_player::PoolReport;
 use tickloft_project::document::{BudgetSetting, Budgets};
@@ -13,10 +13,10 @@ use crate::editor::workspace::Workspace;
 use crate::editor::{theme, widgets};
 
 const COLUMNS: [Column; 9] = [
-    Column::text("Pool", 90.0, "Each prefab has a pool, and the engine has some of its own"),
+    Column::text("Pool", 86.0, "Each prefab has a pool, and the engine has some of its own"),
     Column::text("Capacity", 80.0, "The most that are alive at once"),
     Column::text("When full", 94.0, "Refuse the newcomer and report an overflow, or recycle the oldest"),
-    Column::text("Set by", 122.0, "Where the capacity comes from"),
+    Column::text("Set by", 126.0, "Where the capacity comes from"),
     Column::number("Placed", 52.0, "How much of it is taken when the scene starts"),
     Column::number("Live", 52.0, "Alive now"),
     Column::number("Peak", 72.0, "The most that were alive at once in this run"),
@@ -111,7 +111,7 @@ fn settings(ui: &mut Ui, workspace: &mut Workspace, row: &BudgetRow, cells: &[Re
             ui.disable();
         }
         let current = setting.policy.unwrap_or(row.budget.policy);
-        let picker = ComboBox::from_id_salt("policy").width(cells[2].width()).selected_text(name(current));
+        let picker = widgets::combo("policy").width(cells[2].width()).selected_text(name(current));
         let picker = picker.show_ui(ui, |ui| {
             for policy in [Policy::Refuse, Policy::Recycle] {
                 if ui.selectable_label(policy == current, name(policy)).clicked() && policy != current {
@@ -125,13 +125,13 @@ fn settings(ui: &mut Ui, workspace: &mut Workspace, row: &BudgetRow, cells: &[Re
         let name = |owner| match (owner, row.source) {
             (Some(Owner::Scene), _) => "This scene",
             (Some(Owner::Project), _) => "The project",
-            (None, BudgetSource::Placed) => "What is placed",
+            (None, BudgetSource::Placed) => "Placed count",
             (None, BudgetSource::Parts) => "Its owners",
             (None, _) => "The default",
         };
         let color = if owner.is_some() { theme::STRONG } else { theme::WEAK };
         let shown = eframe::egui::RichText::new(name(owner)).color(color);
-        let picker = ComboBox::from_id_salt("owner").width(cells[3].width()).truncate().selected_text(shown);
+        let picker = widgets::combo("owner").width(cells[3].width()).truncate().selected_text(shown);
         let picker = picker.show_ui(ui, |ui| {
             ui.selectable_value(&mut owner, Some(Owner::Scene), "This scene");
             ui.selectable_value(&mut owner, Some(Owner::Project), "The project");

@@ -35,7 +35,11 @@ impl GameView {
         let (bar, rect) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().top() + 30.0);
         let response = ui.interact(rect, ui.make_persistent_id("game"), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Running game"));
-        if std::mem::take(&mut play.wants_focus) || response.is_pointer_button_down_on() {
+        let unclaimed = ui.memory(|memory| memory.focused().is_none()) && !ui.ctx().any_popup_open();
+        if std::mem::take(&mut play.wants_focus)
+            || (unclaimed && workspace.dialog.is_none())
+            || response.is_pointer_button_down_on()
+        {
             response.request_focus();
         }
         if response.has_focus() {

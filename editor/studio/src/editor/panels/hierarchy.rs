@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use eframe::egui::{ComboBox, Rect, ScrollArea, Ui, vec2};
+use eframe::egui::{Rect, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 use tickloft_project::document::{EntityId, Scene};
 
@@ -147,7 +147,12 @@ impl Hierarchy {
         };
         let (glyph, color) =
             if entity.prefab.is_some() { (Icon::Box, theme::ACCENT) } else { (Icon::CircleDot, theme::WEAK) };
-        let detail = entity.prefab.as_deref().filter(|prefab| *prefab != title(entity)).unwrap_or_default();
+        // One with no prefab is known by what it has.
+        let components =
+            || entity.components.iter().map(|it| it.name.as_str()).collect::<Vec<_>>().join(", ");
+        let detail = &Some(entity.prefab.clone().unwrap_or_else(components))
+            .filter(|it| it != title(entity))
+            .unwrap_or_default();
         let margins =
             (ROW + theme::GAP + f32::from(depth) * INDENT, if has_children { ROW } else { theme::GAP });
         let is_selected = selected.contains(&entity.id);
@@ -193,8 +198,7 @@ impl Hierarchy {
 fn scene_picker(ui: &mut Ui, workspace: &mut Workspace) {
     let history = &mut workspace.history;
     let mut scene = history.focus.scene.clone();
-    let picker =
-        ComboBox::from_id_salt("scene").width(ui.available_width()).truncate().selected_text(scene.clone());
+    let picker = widgets::combo("scene").width(ui.available_width()).truncate().selected_text(scene.clone());
     let picker = picker.show_ui(ui, |ui| {
         for name in history.doc().scenes.keys() {
             ui.selectable_value(&mut scene, name.clone(), name);
