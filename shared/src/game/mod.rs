@@ -1,5 +1,6 @@
 //! The described types that a game is made of. Their doc comments are what designers read in the inspector.
 
+mod action;
 mod appearance;
 mod budget;
 mod collision;
@@ -14,6 +15,7 @@ mod screen;
 mod settings;
 mod sound;
 
+pub use action::*;
 pub use appearance::*;
 pub use budget::*;
 pub use collision::*;

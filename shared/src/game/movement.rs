@@ -94,6 +94,8 @@ record! {
         jump_buffer: f32 = 0.12 => SECONDS,
         /// Further jumps before it lands.
         air_jumps: u32 = 0 => Quantity::new("", 0.0, 100.0),
+        /// At the scene's left and right edges. It can always jump above the top and fall below the bottom.
+        edges: Edges = Edges::Ignore,
         /// Mirrors the entity, with its children, while it heads left.
         mirror: bool = true,
     }

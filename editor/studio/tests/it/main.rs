@@ -9,6 +9,7 @@ mod editor_driver;
 mod editor_phone;
 mod menus;
 mod playing;
+mod plugins;
 mod projects;
 mod samples;
 mod saves;

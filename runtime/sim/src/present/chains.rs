@@ -9,13 +9,15 @@ use tickloft_shared::pack::builtin;
 use super::{Lens, parallax_offset};
 use crate::entities::{At, Entity};
 use crate::level::Level;
-use crate::math::{Angle, Limit, Rect};
+use crate::math::{Angle, Limit, Rect, TOP_SPEED};
 use crate::physics::{self, Outline, Terrain};
 use crate::pool::{Key, Pool, PoolUse};
 use crate::world::World;
 
 /// A frame is cut into pieces no longer than this, in seconds, so that a chain swings alike at any rate.
 const PIECE: f32 = 1.0 / 120.0;
+/// How often each piece pulls the links back to their length.
+const ROUNDS: usize = 8;
 const MOST_CIRCLES: usize = 8;
 /// A link with no picture is this many discs.
 const DISCS: usize = 3;
@@ -117,28 +119,34 @@ fn swing(world: &mut World, at: At, chain: &Chain, seconds: f32, blend: f32) {
 }
 
 impl Rope {
-    /// Each point follows the one before it at a link's length, which needs no iteration and cannot stretch.
     fn step(&mut self, chain: &Chain, rest: Vec2, seconds: f32, circles: &[(Vec2, f32)], terrain: &Terrain) {
+        let (links, before) = (chain.links as usize, self.points);
         let link = chain.length / chain.links as f32;
         let pull = (chain.stiffness * chain.stiffness * (seconds / PIECE) * (seconds / PIECE)).at_most(1.0);
-        for index in 1..=chain.links as usize {
-            let (leader, before) = (self.points[index - 1], self.points[index]);
+        let points = &mut self.points;
+        for index in 1..=links {
             let velocity =
                 (self.velocities[index] + chain.gravity * seconds) / (1.0 + chain.damping * seconds);
-            let free = (before + velocity * seconds).lerp(leader + rest * link, pull);
-            let held = leader + (free - leader).normalize_or(rest) * link;
-            let thickness = 0.5 * width_at(chain, index as f32);
-            let mut point = held;
-            for &(center, radius) in circles {
-                point = center
-                    + (point - center).normalize_or(rest)
-                        * point.distance(center).at_least(radius + thickness);
+            points[index] = (points[index] + velocity * seconds).lerp(points[index - 1] + rest * link, pull);
+        }
+        // Both ends of a link give way, except at the anchor.
+        for _ in 0..ROUNDS {
+            for index in 1..=links {
+                let span = points[index] - points[index - 1];
+                let excess = span - span.normalize_or(rest) * link;
+                let share = if index == 1 { 0.0 } else { 0.5 };
+                points[index - 1] += excess * share;
+                points[index] -= excess * (1.0 - share);
             }
-            point = out_of_tiles(terrain, point, before, thickness);
-            self.points[index] = point;
-            self.velocities[index] = ((point - before) / seconds).clamp_length_max(crate::math::TOP_SPEED);
-            // The leader feels the tug too. Without it each link would act far lighter than the last, and whip.
-            self.velocities[index - 1] -= (held - free) * (0.9 / seconds);
+        }
+        for index in 1..=links {
+            let thickness = 0.5 * width_at(chain, index as f32);
+            for &(center, radius) in circles {
+                let distance = points[index].distance(center).at_least(radius + thickness);
+                points[index] = center + (points[index] - center).normalize_or(rest) * distance;
+            }
+            points[index] = out_of_tiles(terrain, points[index], before[index], thickness);
+            self.velocities[index] = ((points[index] - before[index]) / seconds).clamp_length_max(TOP_SPEED);
         }
     }
 }

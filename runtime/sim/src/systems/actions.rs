@@ -121,9 +121,14 @@ pub(crate) fn run(world: &mut World, action: &Action, cause: Cause) {
             tween::start(world, tween::Running::new(world.entity(at), change, start, ticks, ease, repeat));
         }),
         Action::Play { clip, who } => cause.each(world, who, |world, at| clips::force(world, at, clip)),
-        Action::Burst { effect, at } => cause.each_place(world, at, |world, _, pose| {
+        Action::Burst { effect, at, offset } => cause.each_place(world, at, |world, _, pose| {
             let (view, density) = (world.view(), world.effects.density());
-            world.effects.particles.burst(effect, pose, view, density);
+            world.effects.particles.burst(
+                effect,
+                Pose { position: pose.point(offset), ..pose },
+                view,
+                density,
+            );
         }),
         Action::Text { ref text, value, amount, color, size, seconds, rise, at } => {
             cause.each_place(world, at, |world, owner, pose| {

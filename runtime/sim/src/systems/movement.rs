@@ -203,13 +203,12 @@ fn meet_edges(world: &mut World) {
     for table in &mut world.tables {
         let kind = table.kind;
         let edges = |variant| {
-            let steered = kind
-                .top_down
-                .get(variant)
-                .map(|own| own.edges)
-                .or(kind.drag_move.get(variant).map(|own| own.edges));
-            steered.or(kind.body.get(variant).map(|own| own.edges))
+            (kind.top_down.get(variant).map(|own| own.edges))
+                .or(kind.platformer.get(variant).map(|own| own.edges))
+                .or(kind.drag_move.get(variant).map(|own| own.edges))
+                .or(kind.body.get(variant).map(|own| own.edges))
         };
+        let bounds = if kind.platformer.exists() { bounds.grown(Vec2::new(0.0, 1e9)) } else { bounds };
         match edges(0) {
             None => {}
             Some(Edges::Ignore) if kind.variants == 1 => {}

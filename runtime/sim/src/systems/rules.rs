@@ -122,8 +122,8 @@ fn holds(world: &mut World, condition: Condition, cause: Cause) -> bool {
         found
     };
     match condition {
-        Condition::Has { item, count, who } => {
-            any(who, &|world, at| inventory::count(world, at, item) >= count)
+        Condition::Has { item, count, who, is } => {
+            is == any(who, &|world, at| inventory::count(world, at, item) >= count)
         }
         Condition::Health { is, number, who } => any(who, &|world, at| {
             world.tables[at.pool]
@@ -145,13 +145,13 @@ fn holds(world: &mut World, condition: Condition, cause: Cause) -> bool {
             let tables = world.tables.iter().filter(|table| table.kind.tags.meets(tags));
             compare(tables.map(|table| table.len()).sum::<usize>() as f64, is, number)
         }
-        Condition::Held { action } => world.held(action),
-        Condition::Sees { tags, within } => {
+        Condition::Held { action, is } => is == world.held(action),
+        Condition::Sees { tags, within, is } => {
             let from = cause.pose(world).position;
             let target = world
                 .closest(from, tags, cause.me)
                 .filter(|&target| world.place(target).distance(from) <= within);
-            target.is_some_and(|target| {
+            is == target.is_some_and(|target| {
                 let ends = [cause.me, Some(target)].map(|end| end.map(|at| world.entity(at)));
                 let hit = physics::raycast(world, from, world.place(target), CollisionLayers::NONE, true);
                 hit.is_none_or(|hit| hit.entity.is_some() && ends.contains(&hit.entity))

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use tickloft_shared::game::{Pattern, Stat};
+use tickloft_shared::game::{Pattern, Policy, Stat};
 use tickloft_shared::ids::PrefabId;
 
 use super::apply::{self, Birth, Launch};
@@ -107,7 +107,11 @@ pub(crate) fn release(world: &mut World, Volley { pool, pattern, source, pose, p
         _ => (if pattern.arc < 360.0 { -0.5 * pattern.arc } else { 0.0 }, pattern.arc / gaps as f32),
     };
     let aim = aimed_at.map(|target| Angle::of(world.place(target) - origin));
-    for index in 0..pattern.count {
+    // What the same volley would recycle again is never made, or a huge count would stall the game.
+    let budget = kind.budget;
+    let recycled = pattern.count.saturating_sub(budget.capacity.max(1));
+    let skipped = if budget.policy == Policy::Recycle { recycled } else { 0 };
+    for index in skipped..pattern.count {
         let rng = &mut world.state.run.rng;
         // Only what is random draws a number, so that adding a plain gun does not reshuffle a level.
         let jitter = if pattern.jitter > 0.0 { rng.within(pattern.jitter) } else { 0.0 };

@@ -166,7 +166,7 @@ fn each_flip_of_a_tile_sends_its_corners_where_the_format_says() {
 
 fn burst_at(x: u32, after: f32) -> Play {
     scene(&format!(
-        r#"(entities: [(position: ({x}, 180), rules: [(on: Timer(every: {after}), once: true, then: [Burst(effect: "puff")])])])"#
+        r#"(entities: [(position: ({x}, 170), rules: [(on: Timer(every: {after}), once: true, then: [Burst(effect: "puff", offset: (0, 10))])])])"#
     ))
 }
 
@@ -264,4 +264,17 @@ fn the_post_pass_is_off_before_and_after_a_flash_a_fade_and_a_look() {
     play.run(29).game.draw_list().post.cover.iter().for_each(|channel| about(*channel, 0.5, 0.01));
     assert!(play.run(40).game.draw_list().post.saturation < 0.6);
     assert_eq!(play.release(Button::Space).run(61).game.draw_list().post, Post::OFF);
+}
+
+#[test]
+fn a_rope_on_a_swaying_anchor_hangs_below_it_at_its_length() {
+    let mut play = scene(
+        "(entities: [(position: (100, 100),
+            components: [Sine(amplitude: (30, 0)), Chain(links: 12, length: 52, rest: 90, stiffness: 0)])])",
+    );
+    let ends = play.watch(400, |play| [2, 33].map(|disc| play.drawn()[disc].position));
+    for [tip, root] in ends {
+        assert!(tip.y > 135.0, "{tip}");
+        about(tip.distance(root), 48.0, 4.0);
+    }
 }

@@ -3,6 +3,7 @@
 mod camera;
 mod collision;
 mod drawing;
+mod extremes;
 mod frame;
 mod input;
 mod menus;
@@ -11,5 +12,6 @@ mod platformer;
 mod play;
 mod plugins;
 mod pools;
+mod reference;
 mod rules;
 mod text;

@@ -150,3 +150,9 @@ fn a_moving_wall_pushes_it() {
     play.run(90);
     about(play.place("hero").x - play.place("wall").x, 9.0, 0.05);
 }
+
+#[test]
+fn edges_stop_it_at_the_sides_and_let_it_fall_out_of_the_bottom() {
+    let end = level(40.0, 152.0, "edges: Stop", &[". . 0"], "").press(Left).run(120).place("hero");
+    assert!(end.x == 5.0 && end.y > 400.0, "{end}");
+}

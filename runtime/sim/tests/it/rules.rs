@@ -157,6 +157,18 @@ fn pickups_count_heal_and_wait_for_room() {
 }
 
 #[test]
+fn a_condition_can_ask_for_its_opposite() {
+    let scene = r#"(entities: [(tags: ["me"], components: [Inventory], rules: [
+        (on: Always, when: [Held(action: "jump", is: false)], then: [Add(value: "a")]),
+        (on: Always, when: [Has(item: "gem", is: false)], then: [Add(value: "b"), Give(item: "gem")]),
+        (on: Always, when: [Sees(tags: ["me"], is: false)], then: [Add(value: "c")]),
+    ])])"#;
+    let mut play = Play::new(scene, &[]);
+    play.run(3).press(Button::Space).run(2);
+    assert_eq!(["a", "b", "c"].map(|name| play.value(name)), [3.0, 1.0, 5.0]);
+}
+
+#[test]
 fn each_entity_has_its_own_instance_values() {
     let turret = r#"(tags: ["turret"], components: [Variables(values: [(value: "ammo", start: 3)])],
         rules: [(on: Timer(every: 0.1), when: [Value(value: "ammo")], then: [Add(value: "ammo", amount: -1), Add(value: "a")])])"#;

@@ -1,0 +1,45 @@
+//! The worked example of a Rust plugin, which `cargo test` builds beside the studio.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::{json, stderr, tickloft};
+
+const GAME: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/boomerang/game");
+
+fn studio_with_the_plugin() -> Command {
+    let path = Path::new(env!("CARGO_BIN_EXE_tickloft")).with_file_name("examples").join("boomerang");
+    let path = path.with_extension(std::env::consts::EXE_EXTENSION);
+    assert!(path.exists(), "build it first: cargo build --example boomerang");
+    Command::new(path)
+}
+
+#[test]
+fn every_boomerang_comes_back_and_nothing_allocates() {
+    let bench = studio_with_the_plugin()
+        .args(["bench", GAME, "--frames", "600", "--warmup", "0", "--json"])
+        .output()
+        .unwrap();
+    let report = json(&bench);
+    let pool = report["pools"].as_array().unwrap().iter().find(|pool| pool["name"] == "boomerang").unwrap();
+    // Five are thrown from a pool of one, so each must have been caught.
+    assert_eq!([&pool["peak"], &pool["overflows"], &report["allocations"]["engine"]], [1, 0, 0]);
+}
+
+#[test]
+fn its_hook_darkens_the_corners() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("shot.png");
+    let shot =
+        studio_with_the_plugin().args(["shot", GAME, "--tick", "1", "-o"]).arg(&file).output().unwrap();
+    assert!(shot.status.success(), "{}", stderr(&shot));
+    let picture = image::open(file).unwrap().into_rgba8();
+    assert!(picture[(0, 0)][2] + 30 < picture[(320, 180)][2]);
+}
+
+#[test]
+fn the_plain_studio_names_the_component_that_it_lacks() {
+    let check = tickloft().args(["check", GAME]).output().unwrap();
+    assert_eq!(check.status.code(), Some(1));
+    assert!(stderr(&check).contains("`Boomerang`"), "{}", stderr(&check));
+}

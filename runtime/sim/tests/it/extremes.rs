@@ -1,0 +1,217 @@
+//! Whatever a pack may say, playing it never panics, allocates or makes a NaN. The games here are made from
+//! the descriptions themselves, so a new component or action joins without a line being written.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use proptest::prelude::RngExt;
+use proptest::test_runner::{RngAlgorithm, TestRng};
+use tickloft_shared::game::{Budget, Button, Component, Policy, Rule, SceneSettings, Transform};
+use tickloft_shared::ids::{PrefabId, RefKind, Tags};
+use tickloft_shared::pack::{Pack, PackError, Placement, Prefab, PrefabPool, SceneEntity, Section};
+use tickloft_shared::schema::{Described, Fields, Quantity, Record, Resolve, Type, Value};
+use tickloft_shared::{Color, alloc};
+use tickloft_sim::{Game, InputEvent, LoadError, Options};
+
+use crate::play::bake;
+
+const PREFABS: u16 = 4;
+
+/// A small game that has some of everything for others to refer to.
+fn base() -> Arc<Pack> {
+    let scene = r#"(
+        tile_maps: [(tile_set: "ground", solid: true, offset: (-32, 0), rows: [". . 1 5", "0 2 3 4 0"])],
+        entities: [
+            (tags: ["a", "b"], position: (0, -20), components: [
+                Sprite, Animator(clip: "run"), Emitter(effect: "puff"), Spawner(prefab: "dot", every: 0.05),
+                Platformer(axis: "move", jump: "jump"), Collider(layers: ["player"]),
+            ], rules: [(on: Signal(signal: "s"), then: [Signal(signal: "s")])]),
+        ],
+    )"#;
+    let files = [
+        ("effects/puff.ron", "()"),
+        (
+            "prefabs/dot.ron",
+            r#"(components: [Body, Collider(mask: ["player"])], children: [(components: [Chain])])"#,
+        ),
+        ("atlases/main.ron", r#"(images: ["assets/strip.png"], clips: [(name: "run", frames: ["strip"])])"#),
+    ];
+    bake(scene, &files, &[])
+}
+
+fn seeded(seed: u8) -> TestRng {
+    TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32])
+}
+
+struct Dice<'a> {
+    rng: TestRng,
+    pack: &'a Pack,
+}
+
+impl Resolve for Dice<'_> {
+    fn resolve(&mut self, kind: RefKind, _: &str) -> Result<u16, String> {
+        let count = if kind == RefKind::Prefab { PREFABS } else { self.pack.count(kind) as u16 };
+        if count == 0 { Err("the game has none".into()) } else { Ok(self.rng.random_range(0..count)) }
+    }
+}
+
+impl Dice<'_> {
+    fn number(&mut self, quantity: &Quantity) -> f64 {
+        let choices = [quantity.min, quantity.max, 0.0, 1e-30, 1.0, self.rng.random_range(-40.0..40.0)];
+        choices[self.rng.random_range(0..choices.len())].clamp(quantity.min, quantity.max)
+    }
+
+    fn fields(&mut self, record: &Record) -> Fields {
+        let mut fields = Fields::default();
+        for field in record.fields {
+            if field.default.is_none() || self.rng.random() {
+                fields.set(field.name, self.value(field.ty, &field.quantity));
+            }
+        }
+        fields
+    }
+
+    fn value(&mut self, ty: Type, quantity: &Quantity) -> Value {
+        let name = || Value::Text("é name".into());
+        match ty {
+            Type::Bool => Value::Bool(self.rng.random()),
+            Type::Integer | Type::Number => Value::Number(self.number(quantity)),
+            Type::Vec2 => Value::Vec2(Vec2::new(self.number(quantity) as f32, self.number(quantity) as f32)),
+            Type::Color => Value::Color(Color(self.rng.random())),
+            Type::Text | Type::Ref(_) => name(),
+            Type::Set(_) => Value::List(vec![name(); self.rng.random_range(0..3)]),
+            Type::Optional(inner) => self.value(*inner, quantity),
+            Type::List(item) => {
+                Value::List((0..self.rng.random_range(0..3)).map(|_| self.value(*item, quantity)).collect())
+            }
+            Type::Record(record) => Value::Record(self.fields(record)),
+            Type::Choice(choice) => {
+                let variant = &choice.variants[self.rng.random_range(0..choice.variants.len())];
+                Value::Variant(variant.name.into(), self.fields(variant))
+            }
+        }
+    }
+
+    /// Tries again where it named something of which the game has none.
+    fn any<T: Described>(&mut self) -> T {
+        loop {
+            let value = self.value(T::TYPE, &Quantity::ANY);
+            if let Ok(made) = T::lower(&value, self) {
+                return made;
+            }
+        }
+    }
+
+    fn placement(&mut self, prefab: u16) -> Placement {
+        let transform = if self.rng.random() { self.any() } else { Transform::default() };
+        Placement { prefab: PrefabId(prefab), transform, overrides: Vec::new() }
+    }
+
+    fn prefab(&mut self, id: u16) -> Prefab {
+        let mut prefab = Prefab { tags: Tags(self.rng.random_range(0..4)), ..Prefab::default() };
+        for component in Component::BUILT_IN {
+            if self.rng.random_bool(if matches!(component.record.name, "Sprite" | "Collider") {
+                0.8
+            } else {
+                0.25
+            }) {
+                let value = Value::Record(self.fields(component.record));
+                prefab.components.extend((component.lower)(&value, self));
+            }
+        }
+        prefab.rules = (0..6).map(|_| self.any::<Rule>()).collect();
+        if id > 0 && self.rng.random() {
+            prefab.parts.push(self.placement(id - 1));
+        }
+        prefab
+    }
+
+    fn game(&mut self) -> Pack {
+        let mut pack = self.pack.clone();
+        pack.prefabs = Arc::new((0..PREFABS).map(|id| self.prefab(id)).collect());
+        let scene = Arc::make_mut(&mut pack.scenes[0]);
+        scene.settings = self.any::<SceneSettings>();
+        scene.entities = (0..6)
+            .map(|index| SceneEntity { placement: self.placement(index % PREFABS), parent: None })
+            .collect();
+        scene.engine_budgets.iter_mut().for_each(|budget| budget.capacity = self.rng.random_range(0..24));
+        let pool = |id| {
+            let policy = if self.rng.random() { Policy::Refuse } else { Policy::Recycle };
+            PrefabPool {
+                prefab: PrefabId(id),
+                budget: Budget { capacity: self.rng.random_range(0..12), policy },
+                setting: String::new(),
+            }
+        };
+        scene.pools = (0..PREFABS).map(pool).collect();
+        pack
+    }
+}
+
+fn survives(pack: Pack, frames: u32, case: &str) {
+    let mut game = match Game::new(Arc::new(pack), Options::default()) {
+        Err(LoadError::PluginComponent(_) | LoadError::MissingPlugin(_)) => return,
+        loaded => loaded.unwrap(),
+    };
+    for frame in 0..frames {
+        for button in [Button::Space, Button::X, Button::Right] {
+            game.input(InputEvent::Button { button, down: frame % 7 < 3 });
+        }
+        assert_eq!(alloc::measure(|| _ = game.frame(0.021, &mut ())).engine, 0, "{case}");
+        let list = game.draw_list();
+        let finite =
+            list.instances.iter().all(|sprite| sprite.position.is_finite() && sprite.scale.is_finite());
+        assert!(finite && list.world.center.is_finite(), "{case}, frame {frame}");
+        game.inspect(|world| {
+            assert!(
+                world
+                    .entities(Tags(u32::MAX))
+                    .all(|entity| world.position(entity).is_some_and(Vec2::is_finite)),
+                "{case}, frame {frame}"
+            );
+        });
+    }
+    let (hash, snapshot) = (game.hash(), game.snapshot());
+    game.restore(&snapshot).unwrap();
+    assert_eq!(game.hash(), hash, "{case}");
+}
+
+#[test]
+fn any_mix_of_components_and_rules_at_their_limits_plays() {
+    let base = base();
+    for seed in 0..=255 {
+        let pack = Dice { rng: seeded(seed), pack: &base }.game();
+        assert_eq!(pack.validate(), Ok(()), "seed {seed}");
+        survives(pack, 40, &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn a_damaged_pack_is_refused() {
+    let bytes = base().to_bytes();
+    for at in (0..bytes.len()).step_by(bytes.len() / 300).chain(0..40) {
+        let mut changed = bytes.clone();
+        changed[at] ^= 0x10;
+        assert!(Pack::from_bytes(&changed).is_err() && Pack::from_bytes(&bytes[..at]).is_err(), "byte {at}");
+    }
+    let mut newer = bytes;
+    newer[8] += 1;
+    assert!(matches!(Pack::from_bytes(&newer), Err(PackError::Version(_))));
+}
+
+#[test]
+fn a_pack_that_was_changed_along_with_its_hashes_is_refused_or_plays() {
+    let (sections, mut rng, mut outcomes) = (base().to_sections(), seeded(1), [0, 0]);
+    for case in 0..600 {
+        let mut changed = sections.clone();
+        let section = &mut changed[rng.random_range(0..4)];
+        let mut bytes = section.bytes.to_vec();
+        let at = rng.random_range(0..bytes.len());
+        bytes[at] = [0, 1, 0x7f, 0xff, rng.random()][rng.random_range(0..5)];
+        *section = Section { bytes: bytes.into(), ..*section };
+        let read = Pack::from_sections(&changed);
+        outcomes[usize::from(read.is_ok())] += 1;
+        read.into_iter().for_each(|pack| survives(pack, 6, &format!("case {case}")));
+    }
+    assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
+}

@@ -1,0 +1,366 @@
+//! What a rule can do.
+
+use glam::Vec2;
+
+use super::rule::STACK;
+use super::sound::VOLUME;
+use super::{Look, Pattern, Repeat, Stat, Who};
+use crate::ids::*;
+use crate::schema::{Quantity, units::*};
+use crate::{Color, choice};
+
+choice! {
+    /// How a tween gathers and loses speed.
+    #[derive(Copy, Eq)]
+    pub enum Ease {
+        /// Steady.
+        Linear,
+        /// Starts slowly.
+        In,
+        /// Ends slowly.
+        Out,
+        /// Starts and ends slowly.
+        InOut,
+        /// Overshoots a little and settles.
+        Back,
+        /// Overshoots and wobbles.
+        Elastic,
+        /// Bounces at the end.
+        Bounce,
+    }
+
+    /// What a tween changes.
+    #[derive(Copy)]
+    pub enum Change {
+        /// Position, on top of any other movement.
+        Move {
+            /// How far.
+            by: Vec2 => POSITION,
+        },
+        /// Rotation.
+        Turn {
+            /// How far, clockwise.
+            by: f32 => ANGLE,
+        },
+        /// Scale.
+        Scale {
+            /// At the end.
+            to: Vec2 => SCALE,
+        },
+        /// The sprite's tint and alpha.
+        Tint {
+            /// At the end.
+            to: Color,
+        },
+    }
+
+    /// Something that a rule does. A scene's rule acts from the centre of the view.
+    pub enum Action {
+        /// Destroys an entity, and its children, at the end of the step.
+        Destroy {
+            /// Whom.
+            who: Who = Who::Me,
+        },
+        /// Spawns a prefab at the end of the step.
+        Spawn {
+            /// What.
+            prefab: PrefabId,
+            /// Where, and facing which way.
+            pattern: Pattern = Pattern::default(),
+            /// From whom.
+            at: Who = Who::Me,
+        },
+        /// Hurts an entity.
+        Hurt {
+            /// Health taken.
+            amount: f32 = 1.0 => POINTS,
+            /// Whom.
+            who: Who = Who::Other,
+        },
+        /// Gives health, up to the most.
+        Heal {
+            /// Health given.
+            amount: f32 = 1.0 => POINTS,
+            /// Whom.
+            who: Who = Who::Me,
+        },
+        /// Makes an entity invulnerable.
+        Shield {
+            /// For how long.
+            seconds: f32 = 1.0 => SECONDS,
+            /// Whom.
+            who: Who = Who::Me,
+        },
+        /// Changes a stat for a time: (base + every `add`) × every `multiply`.
+        Modify {
+            /// Which stat.
+            stat: Stat,
+            /// Added to the base.
+            add: f32 = 0.0 => Quantity::new("", -1e6, 1e6),
+            /// Multiplies the sum.
+            multiply: f32 = 1.0 => FACTOR,
+            /// For how long. 0 changes the base for good.
+            seconds: f32 = 0.0 => SECONDS,
+            /// Whose. It needs `Stats`.
+            who: Who = Who::Me,
+        },
+        /// Sets a value.
+        Set {
+            /// Which value.
+            value: ValueId,
+            /// The number.
+            to: f64 = 1.0,
+            /// Another value, which is added to the number.
+            plus: Option<ValueId> = None,
+            /// Whose, for an instance value.
+            who: Who = Who::Me,
+        },
+        /// Adds to a value.
+        Add {
+            /// Which value.
+            value: ValueId,
+            /// A negative amount takes away.
+            amount: f64 = 1.0,
+            /// Whose, for an instance value.
+            who: Who = Who::Me,
+        },
+        /// Puts items into an inventory, if all of them fit.
+        Give {
+            /// Which item.
+            item: ItemId,
+            /// How many.
+            count: u32 = 1 => STACK,
+            /// Whose inventory.
+            who: Who = Who::Me,
+        },
+        /// Takes items out of an inventory, if it has that many.
+        Take {
+            /// Which item.
+            item: ItemId,
+            /// How many.
+            count: u32 = 1 => STACK,
+            /// Whose inventory.
+            who: Who = Who::Me,
+        },
+        /// Sends a signal.
+        Signal {
+            /// Which signal.
+            signal: SignalId,
+            /// To whom. With no one, to the scene and every entity.
+            to: Option<Who> = None,
+        },
+        /// Adds to an entity's velocity.
+        Push {
+            /// How much.
+            by: Vec2 => VELOCITY,
+            /// Stops it first, as a spring does.
+            reset: bool = false,
+            /// Whom.
+            who: Who = Who::Me,
+        },
+        /// Moves an entity at once, through anything.
+        Teleport {
+            /// Where to.
+            to: Vec2 = Vec2::ZERO => POSITION,
+            /// From this entity. With no one, from the scene's origin.
+            from: Option<Who> = None,
+            /// Whom.
+            who: Who = Who::Me,
+        },
+        /// Changes something smoothly.
+        Tween {
+            /// What changes.
+            change: Change,
+            /// How long it takes.
+            seconds: f32 = 0.5 => PERIOD,
+            /// Before it starts.
+            delay: f32 = 0.0 => SECONDS,
+            /// How it gathers and loses speed.
+            ease: Ease = Ease::InOut,
+            /// After its end.
+            repeat: Repeat = Repeat::Once,
+            /// Whose.
+            who: Who = Who::Me,
+        },
+        /// Plays a clip. One that plays once hands back to the `Animator` at its end.
+        Play {
+            /// Which clip.
+            clip: ClipId,
+            /// On whom. It needs an `Animator`.
+            who: Who = Who::Me,
+        },
+        /// Sets off a burst of particles.
+        Burst {
+            /// Which effect.
+            effect: EffectId,
+            /// At whom.
+            at: Who = Who::Me,
+            /// From that entity, turning with it.
+            offset: Vec2 = Vec2::ZERO => POSITION,
+        },
+        /// Shows floating text, in the built-in font: printable ASCII, up to 24 characters with its number.
+        Text {
+            /// The words.
+            text: String = String::new(),
+            /// A value, shown after the words.
+            value: Option<ValueId> = None,
+            /// Shows the event's amount after the words: the damage of a hit, or a pickup's amount.
+            amount: bool = false,
+            /// Its colour.
+            color: Color = Color::WHITE,
+            /// The height of a capital letter.
+            size: f32 = 14.0 => SIZE,
+            /// How long it shows.
+            seconds: f32 = 0.8 => PERIOD,
+            /// How far it rises.
+            rise: f32 = 24.0 => POSITION,
+            /// At whom.
+            at: Who = Who::Me,
+        },
+        /// Shakes the camera.
+        Shake {
+            /// How far.
+            strength: f32 = 6.0 => LENGTH,
+            /// Until it is still.
+            seconds: f32 = 0.3 => PERIOD,
+        },
+        /// Zooms the camera.
+        Zoom {
+            /// Above 1 is closer.
+            to: f32 = 1.0 => ZOOM,
+            /// How long it takes.
+            seconds: f32 = 0.5 => SECONDS,
+        },
+        /// Flashes the screen.
+        Flash {
+            /// Alpha is the strength.
+            color: Color = Color::WHITE,
+            /// Until it has gone.
+            seconds: f32 = 0.2 => PERIOD,
+        },
+        /// Fades the screen to a colour, which stays. A transparent colour fades back in.
+        Fade {
+            /// At the end.
+            to: Color = Color::BLACK,
+            /// How long it takes.
+            seconds: f32 = 0.5 => SECONDS,
+        },
+        /// Changes the colour grade, which the day clock then no longer drives.
+        Look {
+            /// The new look.
+            look: Look,
+            /// How long the change takes.
+            seconds: f32 = 1.0 => SECONDS,
+        },
+        /// Plays a sound effect.
+        Sound {
+            /// Which sound.
+            sound: SoundId,
+            /// 1 is as it was recorded.
+            volume: f32 = 1.0 => VOLUME,
+            /// 2 is an octave higher, and twice as fast.
+            pitch: f32 = 1.0 => Quantity::new("×", 0.25, 4.0),
+            /// The pitch differs by up to this share each time, so that repeats do not tire the ear.
+            vary: f32 = 0.0 => Quantity::new("", 0.0, 0.5),
+            /// From -1 at the left to 1 at the right.
+            pan: f32 = 0.0 => Quantity::new("", -1.0, 1.0),
+            /// How far it pans at the screen's edge. With 0 it ignores its place, and is heard from off screen too.
+            spread: f32 = 0.6 => FRACTION,
+            /// When every voice is busy, it takes the place of a sound whose priority is no higher.
+            priority: u32 = 0 => Quantity::new("", 0.0, 255.0),
+            /// Plays on until `StopSound` or the scene's end. A sound that is already repeating does not start again.
+            repeat: bool = false,
+            /// With none, "effects".
+            bus: Option<BusId> = None,
+            /// At whom.
+            at: Who = Who::Me,
+        },
+        /// Stops a sound effect wherever it plays.
+        StopSound {
+            /// Which sound.
+            sound: SoundId,
+            /// Until it is silent.
+            fade: f32 = 0.0 => SECONDS,
+        },
+        /// Plays music, which goes on through changes of scene. If it is playing already, only its volume changes.
+        Music {
+            /// Which sound.
+            sound: SoundId,
+            /// 1 is as it was recorded.
+            volume: f32 = 1.0 => VOLUME,
+            /// It fades in over this time, as the music before it fades out.
+            fade: f32 = 1.0 => SECONDS,
+            /// Starts again at its end.
+            repeat: bool = true,
+            /// Where it starts again, after an introduction.
+            repeat_from: f32 = 0.0 => SECONDS,
+            /// With none, "music".
+            bus: Option<BusId> = None,
+        },
+        /// Fades the music out.
+        StopMusic {
+            /// Until it is silent.
+            fade: f32 = 1.0 => SECONDS,
+        },
+        /// Gives a short tick of vibration, on a phone.
+        Haptic,
+        /// Opens a web page in the device's browser.
+        OpenUrl {
+            /// It starts with https:// or http://.
+            url: String,
+        },
+        /// Writes the saved values now, without the autosave's short wait.
+        SaveNow,
+        /// Saves and closes the game.
+        Quit,
+        /// Slows or speeds the whole game. The steps stay the same; fewer or more of them run.
+        TimeScale {
+            /// 1 is normal.
+            to: f32 = 1.0 => Quantity::new("×", 0.05, 4.0),
+        },
+        /// Pauses or resumes the world, as under a menu. The scene's input and signal rules still run.
+        Pause {
+            /// With neither, it toggles.
+            paused: Option<bool> = None,
+        },
+        /// Changes scene at the end of the step. Run and save values carry over.
+        Go {
+            /// With none, this scene starts again.
+            scene: Option<SceneId> = None,
+        },
+        /// As `Go`, to the scene that a value holds. If it holds none, nothing happens.
+        GoTo {
+            /// A value of the kind `Scene`.
+            value: ValueId,
+        },
+        /// Stores a scene in a value.
+        SetScene {
+            /// A value of the kind `Scene`.
+            value: ValueId,
+            /// Which scene.
+            to: SceneId,
+        },
+        /// Stores a text in a value.
+        SetText {
+            /// A value of the kind `Text`.
+            value: ValueId,
+            /// Words, or `@key`. With none, it is emptied.
+            to: Option<TextId> = None,
+        },
+        /// Opens a HUD or a menu, over those that are open.
+        Open {
+            /// Which screen.
+            screen: ScreenId,
+        },
+        /// Closes a HUD or a menu.
+        Close {
+            /// With none, the top menu.
+            screen: Option<ScreenId> = None,
+        },
+        /// Switches the language.
+        Language {
+            /// A tag such as `de`. With none, the next one that the game has.
+            to: Option<String> = None,
+        },
+    }
+}
