@@ -156,7 +156,7 @@ impl Game {
         }
         // Slow motion waits with the world, or a pause menu would crawl.
         let Stage { level, state, .. } = &self.stage;
-        let scale = if state.now.paused && state.menus.pauses(level) { 1.0 } else { state.now.time_scale };
+        let scale = if state.menus.pauses(level) { 1.0 } else { state.now.time_scale };
         let owed = self.clock.advance(seconds, scale);
         self.run(owed, probe)
     }
@@ -175,7 +175,7 @@ impl Game {
         stage.enter(|world, crew| {
             probe.end(Line::Borrow);
             for left in (1..=owed.steps).rev() {
-                if world.state.now.next_scene.is_some() {
+                if world.state.pending_scene().is_some() {
                     break;
                 }
                 step(world, input.read(world.level, &world.state.menus, left), crew.plugins, probe);
@@ -203,7 +203,7 @@ impl Game {
 
     /// The scene that a rule has asked for. No step runs until it is loaded.
     pub fn pending_scene(&self) -> Option<SceneId> {
-        self.stage.state.now.next_scene
+        self.stage.state.pending_scene()
     }
 
     /// Puts the loading screen in the draw list. It uses only the built-in page.

@@ -32,6 +32,7 @@ pub(crate) struct Now {
     pub steps: u32,
     /// Steps in which the world was not paused. Lifetimes, timers and cooldowns count in these.
     pub time: u32,
+    /// By a rule. A menu can pause the world too.
     pub paused: bool,
     pub time_scale: f32,
     /// Of the last entity that spawned.
@@ -94,6 +95,17 @@ impl State {
             modifiers: Pool::new(budget(EnginePool::Modifiers)),
             menus,
         }
+    }
+
+    /// Whether a rule or a menu has paused the world.
+    pub fn paused(&self) -> bool {
+        self.now.paused || self.menus.pausing
+    }
+
+    /// The scene that a rule has asked for. Every scene runs at least one step, so that scenes which lead
+    /// to each other at once cannot keep a player loading for ever.
+    pub fn pending_scene(&self) -> Option<SceneId> {
+        self.now.next_scene.filter(|_| self.now.steps > 0)
     }
 
     pub fn usage(&self) -> [PoolUse<'_>; 6] {

@@ -39,7 +39,7 @@ record! {
         flash: Color = Color::WHITE,
         /// Is destroyed when it dies.
         destroy: bool = true,
-        /// A value that is kept equal to its health.
+        /// A value that is set to its health whenever that changes.
         value: Option<ValueId> = None,
     }
 

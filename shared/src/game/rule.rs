@@ -69,7 +69,7 @@ choice! {
             /// Only with one of these tags. With none, anything.
             with: Tags = Tags::NONE,
         },
-        /// It runs into a wall or a ceiling, or a projectile meets anything solid.
+        /// It runs into a wall, a ceiling or the scene's edge, or a projectile meets anything solid.
         Wall,
         /// It lands on a floor.
         Land,
@@ -156,7 +156,7 @@ choice! {
             /// What it is compared with.
             other: ValueId,
         },
-        /// Compares how many entities have a tag.
+        /// Compares how many entities have a tag, leaving out those that have been destroyed in this step.
         Count {
             /// Any of these.
             tags: Tags,

@@ -115,6 +115,9 @@ record! {
         name: String,
         /// How many fit in one slot.
         stack: u32 = 1 => Quantity::new("", 1.0, 65_535.0),
+        /// A value that counts it, for a HUD. A new inventory starts with that many, so a `Run` or `Save`
+        /// value carries the item from scene to scene. Use an `Instance` value if several entities hold it.
+        value: Option<ValueId> = None,
     }
 }
 

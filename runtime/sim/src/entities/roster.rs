@@ -28,6 +28,12 @@ impl Roster {
         }
     }
 
+    /// How many are alive and not doomed.
+    pub fn staying(&self) -> usize {
+        let doomed = self.doomed.iter().map(|&slot| Key { slot, serial: self.marks[slot as usize] });
+        self.slots.len() - doomed.filter(|&key| self.slots.row(key).is_some()).count()
+    }
+
     /// False if it was doomed already.
     pub fn doom(&mut self, row: usize) -> bool {
         let key = self.slots.key(row);

@@ -36,6 +36,12 @@ impl Obstacle {
         self.top[0] + gradient * (x.at_least(self.rect.min.x).at_most(self.rect.max.x) - self.rect.min.x)
     }
 
+    /// How far a box may be into its top and still count as on it. One that has only just reached over a
+    /// slope's edge is in by a skin's worth of that slope.
+    pub fn give(&self, skin: f32) -> f32 {
+        skin * (1.0 + 2.0 * self.gradient().abs())
+    }
+
     pub fn floor_normal(&self) -> Vec2 {
         Vec2::new(self.gradient(), -1.0).normalize()
     }

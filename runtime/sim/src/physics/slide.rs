@@ -84,6 +84,39 @@ impl Slide<'_> {
         slid
     }
 
+    /// Calls `found` with each obstacle that a box is sunk into. With `standing`, one-way platforms count.
+    pub fn each_overlap(&self, body: Rect, standing: bool, mut found: impl FnMut(&Obstacle)) {
+        let skin = skin(body);
+        self.each(body, |obstacle| {
+            let depth = body.max.y - obstacle.top_under(body);
+            let holds = !obstacle.one_way || standing && !self.dropping && depth < 0.5 * body.size().y;
+            let inside = depth > obstacle.give(skin) && body.min.y < obstacle.rect.max.y - skin;
+            if holds && inside && overlaps_x(body, obstacle.rect, skin) {
+                found(obstacle);
+            }
+        });
+    }
+
+    /// The shortest move that frees a box which was placed, or has grown, a little into a wall or a floor.
+    /// `None` if it is in by more than half of its size, or has nowhere to go.
+    pub fn escape(&self, body: Rect, standing: bool) -> Option<Vec2> {
+        let (mut up_left, mut down_right) = (Vec2::ZERO, Vec2::ZERO);
+        self.each_overlap(body, standing, |obstacle| {
+            up_left = up_left.min(obstacle.rect.min.with_y(obstacle.top_under(body)) - body.max);
+            down_right = down_right.max(obstacle.rect.max - body.min);
+        });
+        if up_left == Vec2::ZERO {
+            return Some(Vec2::ZERO);
+        }
+        let frees = |by: &Vec2| {
+            let mut free = by.abs().cmple(body.size() * 0.5).all();
+            self.each_overlap(body.moved(*by), false, |_| free = false);
+            free
+        };
+        let ways = [up_left.with_x(0.0), up_left.with_y(0.0), down_right.with_y(0.0), down_right.with_x(0.0)];
+        ways.into_iter().filter(frees).min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
+    }
+
     /// The floor within `depth` below a box, and how far down it is.
     pub fn floor_below(&self, body: Rect, depth: f32) -> Option<(f32, Obstacle)> {
         let (moved, met) = self.vertical(body, depth, skin(body));
@@ -161,8 +194,7 @@ impl Slide<'_> {
             } else {
                 body.min.y - obstacle.rect.max.y
             };
-            // A box that has only just reached over a slope's edge is in it by a skin's worth of that slope.
-            let sunk = skin * (1.0 + 2.0 * obstacle.gradient().abs());
+            let sunk = obstacle.give(skin);
             if gap >= -sunk && (gap < room || gap == room && met.is_none_or(|other| other.one_way)) {
                 (room, met) = (gap, Some(*obstacle));
             }

@@ -93,7 +93,7 @@ pub(crate) fn advance(world: &mut World, seconds: f32, blend: f32, layout: &Layo
     world.effects.screen.advance(seconds);
     world.effects.view = screen::view(world, blend, layout);
     probe.end(Line::View);
-    let seconds = if world.state.now.paused { 0.0 } else { seconds };
+    let seconds = if world.state.paused() { 0.0 } else { seconds };
     particles::advance(world, seconds, blend);
     probe.end(Line::Particles);
     chains::advance(world, seconds, blend);

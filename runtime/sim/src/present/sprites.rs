@@ -140,7 +140,7 @@ fn draw_table(
 /// Adds what only some sprites have: the hit flash, fading out, the cross-fade and nine slices.
 fn embellish(world: &World, at: At, mut instance: Instance, blend: f32, out: &mut Vec<Instance>) {
     let (table, level) = (&world.tables[at.pool], world.level);
-    let blend = if world.state.now.paused { 1.0 } else { blend };
+    let blend = if world.state.paused() { 1.0 } else { blend };
     let since = |time: u32| (((world.state.now.time - time) as f32 - 1.0 + blend) * level.dt).at_least(0.0);
     if let Some(hit_at) = table.health.get(at.row).and_then(|vitals| vitals.hit_at)
         && let Some(health) = world.fields(at, |kind| &kind.health)

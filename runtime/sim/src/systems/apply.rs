@@ -6,7 +6,7 @@ use tickloft_shared::ids::LayerId;
 
 use super::attach::{self, Link, Pose};
 use super::events::{self, Event, What};
-use super::{camera, clocks, health, spawner};
+use super::{camera, clocks, health, inventory, spawner};
 use crate::entities::{At, Entity};
 use crate::level::{Config, Kind, Part};
 use crate::math::Angle;
@@ -154,6 +154,7 @@ fn make(world: &mut World, part: Part, parent: Option<At>, launch: Launch, annou
         &Birth { kind, level, variant: part.variant, pose, link, time, heading, speed, power },
     );
     world.counts.spawns += 1;
+    inventory::stock(world, at);
     if announce {
         health::publish(world, at);
         world.tell(at, What::Start, Entity::NONE, 0.0);

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use tickloft_shared::game::Transform;
-use tickloft_shared::schema::units::SCALE;
+use tickloft_shared::schema::units::{POSITION, SCALE};
 
 use crate::entities::{At, Entity};
 use crate::math::Angle;
@@ -122,9 +122,10 @@ pub(crate) fn remove_orphans(world: &mut World) {
 /// Puts an entity, with its children, at a point of the world, without sweeping or blending on the way.
 pub(crate) fn teleport(world: &mut World, at: At, to: Vec2) {
     let by = to - world.place(at);
+    super::spawner::leave_behind(world, at);
     if let Some(parent) = world.parent(at).map(|parent| world.tables[parent.pool].pose(parent.row)) {
         let local = (-parent.rotation).rotate(to - parent.position) / parent.scale;
-        if local.is_finite() {
+        if local.abs().cmplt(Vec2::splat(POSITION.max as f32)).all() {
             world.tables[at.pool].link[at.row].local.position = local;
         }
     }

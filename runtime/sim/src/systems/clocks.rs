@@ -1,7 +1,7 @@
 //! The round timer and the day clock.
 
 use serde::{Deserialize, Serialize};
-use tickloft_shared::game::HourLook;
+use tickloft_shared::game::{HourLook, ValueKind};
 use tickloft_shared::ids::ValueId;
 
 use super::events::{Event, What};
@@ -59,7 +59,11 @@ pub(crate) fn advance(world: &mut World) {
 /// Writes the clocks to their values, and the hour to the look.
 pub(crate) fn publish(world: &mut World) {
     let (level, clocks) = (world.level, world.state.now.clocks);
-    let numbers = [f64::from(clocks.round_left) / f64::from(level.rate), clocks.hour];
+    let left = f64::from(clocks.round_left) / f64::from(level.rate);
+    // A countdown in whole seconds shows 0 only when it is over.
+    let whole =
+        mirrors(level)[0].is_some_and(|value| level.project().values[value.index()].kind == ValueKind::Whole);
+    let numbers = [if whole { left.ceil() } else { left }, clocks.hour];
     for (index, value) in mirrors(level).into_iter().enumerate() {
         if let Some(value) = value {
             values::set(world, value, None, numbers[index]);

@@ -10,6 +10,8 @@ use crate::world::World;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum What {
+    /// No rule waits for it.
+    Cancelled,
     Start,
     Signal(SignalId),
     /// With the other entity's tags, which outlive it.
@@ -110,7 +112,15 @@ pub(crate) fn dispatch(world: &mut World) {
         let set_off = |_: &World, trigger| what.sets_off(trigger);
         if to != Entity::NONE {
             if let Some(at) = world.find(to) {
+                let was_doomed = world.is_doomed(at);
                 rules::run_entity(world, at, other, amount, set_off);
+                // A coin that destroys itself at a touch does not pay a second toucher in the same step.
+                if !was_doomed && world.is_doomed(at) {
+                    let later = world.state.events[next..].iter_mut().filter(|event| event.to == to);
+                    later
+                        .filter(|event| matches!(event.what, What::Touch(_) | What::Touching(_)))
+                        .for_each(|event| event.what = What::Cancelled);
+                }
             }
             continue;
         }

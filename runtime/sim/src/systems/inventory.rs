@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use tickloft_shared::game::MAX_INVENTORY_SLOTS;
 use tickloft_shared::ids::ItemId;
 
+use super::values;
 use crate::entities::At;
 use crate::world::World;
 
@@ -31,6 +32,7 @@ pub(crate) fn give(world: &mut World, at: At, item: ItemId, mut left: u32) -> bo
     }
     if left == 0 {
         world.tables[at.pool].inventory[at.row] = stacks;
+        publish(world, at, item);
     }
     left == 0
 }
@@ -43,6 +45,24 @@ pub(crate) fn take(world: &mut World, at: At, item: ItemId, mut left: u32) {
         {
             let taken = left.min((*count).into());
             (*count, left) = (*count - taken as u16, left - taken);
+        }
+        publish(world, at, item);
+    }
+}
+
+fn publish(world: &mut World, at: At, item: ItemId) {
+    if let Some(value) = world.level.project().items[item.index()].value {
+        values::set(world, value, Some(at), count(world, at, item).into());
+    }
+}
+
+/// Fills a new inventory from its items' values, which is how it outlives a scene.
+pub(crate) fn stock(world: &mut World, at: At) {
+    if world.level.kinds[at.pool].inventory.exists() {
+        for (item, spec) in (0..).map(ItemId).zip(&world.level.project().items) {
+            if let Some(value) = spec.value {
+                give(world, at, item, values::get(world, value, Some(at)) as u32);
+            }
         }
     }
 }

@@ -1,8 +1,10 @@
 //! Being drawn to an entity that comes near.
 
+use glam::Vec2;
 use tickloft_shared::game::Stat;
 
 use super::stats;
+use crate::entities::Entity;
 use crate::math::Limit;
 use crate::world::World;
 
@@ -17,7 +19,14 @@ pub(crate) fn attract(world: &mut World) {
                 let reach = magnet.radius * stats::of(world, near, Stat::Reach);
                 (world.place(near).distance_squared(here) <= reach * reach).then_some(near)
             });
-            let Some(target) = caught_by else { return };
+            let Some(target) = caught_by else {
+                let table = &mut world.tables[at.pool];
+                // What caught it is gone.
+                if std::mem::take(&mut table.magnet[at.row]) != Entity::NONE {
+                    table.velocity[at.row] = Vec2::ZERO;
+                }
+                return;
+            };
             let (handle, gap) = (world.entity(target), world.place(target) - here);
             let table = &mut world.tables[at.pool];
             table.magnet[at.row] = handle;

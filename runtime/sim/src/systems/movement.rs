@@ -121,17 +121,14 @@ fn move_blocked(world: &mut World, at: At) {
         return world.tables[at.pool].shift(at.row, by);
     };
     if table.kind.projectile.exists() {
-        let slid = Slide { brittle: true, ..slide(world, at) }.run(body, by);
-        world.tables[at.pool].position[at.row] += slid.moved;
-        if slid.hit() {
-            projectile::meet_wall(world, at, &slid);
-        }
-        return;
+        return projectile::fly(world, at, body, by);
     }
 
     let before = table.footing.get(at.row).copied().unwrap_or_default();
     let slide = Slide { dropping: before.dropping, ..slide(world, at) };
-    let (carried, lifted_by) = ride(slide, body, before.ground);
+    let (mut carried, lifted_by) = ride(slide, body, before.ground);
+    let standing = before.on_floor || world.age(at) == 1;
+    carried += slide.escape(body.moved(carried), standing).unwrap_or_default();
     let mut slid = slide.run(body.moved(carried), by);
     // Whatever was on the ground and is not leaving it keeps to it down a slope.
     if before.on_floor && slid.floor.is_none() && by.y > 0.0 {
@@ -200,8 +197,8 @@ fn settle(world: &mut World, at: At, slid: &Slid, before: Footing) {
 
 fn meet_edges(world: &mut World) {
     let bounds = world.level.bounds.unwrap_or_else(|| world.view());
-    for table in &mut world.tables {
-        let kind = table.kind;
+    for kind in &world.level.kinds {
+        let table = &mut world.tables[kind.pool];
         let edges = |variant| {
             (kind.top_down.get(variant).map(|own| own.edges))
                 .or(kind.platformer.get(variant).map(|own| own.edges))
@@ -216,12 +213,22 @@ fn meet_edges(world: &mut World) {
                 if kind.variants == 1
                     && kind.has_velocity()
                     && !kind.collider.exists()
-                    && !kind.attachable =>
+                    && !kind.attachable
+                    && !kind.listening.hears(What::Wall) =>
             {
                 bounce_points(table, bounds);
             }
             Some(_) => {
-                (0..table.len()).for_each(|row| meet_edge(table, row, edges(table.variant(row)), bounds))
+                for row in 0..table.len() {
+                    let table = &mut world.tables[kind.pool];
+                    let edges = edges(table.variant(row));
+                    let back = meet_edge(table, row, edges, bounds);
+                    let bounced = edges == Some(Edges::Bounce) && back != Vec2::ZERO;
+                    // Only when it arrives, not while it presses against the edge.
+                    if bounced || (table.moved(row) * back).min_element() < 0.0 {
+                        world.tell(At { pool: kind.pool, row }, What::Wall, Entity::NONE, 0.0);
+                    }
+                }
             }
         }
     }
@@ -246,9 +253,10 @@ fn bounce_points(table: &mut Table, Rect { min, max }: Rect) {
     }
 }
 
-fn meet_edge(table: &mut Table, row: usize, edges: Option<Edges>, bounds: Rect) {
+/// Gives how far an edge put it back.
+fn meet_edge(table: &mut Table, row: usize, edges: Option<Edges>, bounds: Rect) -> Vec2 {
     let Some(edges) = edges.filter(|&edges| edges != Edges::Ignore && table.parent(row).is_none()) else {
-        return;
+        return Vec2::ZERO;
     };
     let collider = table.kind.collider.get(table.variant(row));
     let body = collider
@@ -257,9 +265,11 @@ fn meet_edge(table: &mut Table, row: usize, edges: Option<Edges>, bounds: Rect) 
     if edges == Edges::Wrap {
         let outer = bounds.grown(half);
         if !outer.contains(center) {
-            table.jump(row, -((center - outer.min) / outer.size()).floor() * outer.size());
+            // Far from the origin, tiny bounds round to no size at all.
+            let size = outer.size().max(Vec2::ONE);
+            table.jump(row, -((center - outer.min) / size).floor() * size);
         }
-        return;
+        return Vec2::ZERO;
     }
     let back = bounds.shrunk(half).clamp(center) - center;
     table.position[row] += back;
@@ -267,4 +277,5 @@ fn meet_edge(table: &mut Table, row: usize, edges: Option<Edges>, bounds: Rect) 
         let turned = if edges == Edges::Bounce { -*velocity } else { Vec2::ZERO };
         *velocity = Vec2::select((*velocity * back).cmplt(Vec2::ZERO), turned, *velocity);
     }
+    back
 }

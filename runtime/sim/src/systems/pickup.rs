@@ -10,6 +10,7 @@ pub(crate) fn collect(world: &mut World) {
         |kind| &kind.pickup,
         |world, _, pickup, collector, fields| {
             if world.is_doomed(pickup)
+                || world.is_doomed(collector)
                 || fields.item.is_some_and(|item| !inventory::give(world, collector, item, fields.count))
             {
                 return;

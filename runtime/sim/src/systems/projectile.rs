@@ -6,9 +6,10 @@ use tickloft_shared::game::{Projectile, Walls};
 
 use super::apply::Birth;
 use super::events::What;
+use super::movement;
 use crate::entities::{At, Born, Entity};
-use crate::math::{Angle, Limit};
-use crate::physics::Slid;
+use crate::math::{Angle, Limit, Rect};
+use crate::physics::{Slid, Slide};
 use crate::world::World;
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -72,7 +73,31 @@ fn steer_one(world: &mut World, at: At) {
     table.projectile[at.row] = Flight { speed, heading, ..flight };
 }
 
-pub(crate) fn meet_wall(world: &mut World, at: At, slid: &Slid) {
+/// Moves a projectile that walls stop. `body` is its box, and solids have been indexed.
+pub(crate) fn fly(world: &mut World, at: At, body: Rect, by: Vec2) {
+    let slide = Slide { brittle: true, ..movement::slide(world, at) };
+    let freed = slide.escape(body, false);
+    // Fired point-blank, it is deep in the wall already. Only a `Solid` that it is leaving, such as its own
+    // turret, lets it go.
+    let mut buried = false;
+    if freed.is_none() {
+        slide.each_overlap(body, false, |wall| {
+            buried |= wall.entity == Entity::NONE || (wall.rect.center() - body.center()).dot(by) > 0.0;
+        });
+    }
+    if buried {
+        world.tell(at, What::Wall, Entity::NONE, 0.0);
+        return world.doom(at);
+    }
+    let freed = freed.unwrap_or_default();
+    let slid = slide.run(body.moved(freed), by);
+    world.tables[at.pool].position[at.row] += freed + slid.moved;
+    if slid.hit() {
+        meet_wall(world, at, &slid);
+    }
+}
+
+fn meet_wall(world: &mut World, at: At, slid: &Slid) {
     world.tell(at, What::Wall, Entity::NONE, 0.0);
     if world.fields(at, |kind| &kind.projectile).is_none_or(|fields| fields.walls != Walls::Bounce) {
         return world.doom(at);

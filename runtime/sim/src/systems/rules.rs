@@ -143,7 +143,7 @@ fn holds(world: &mut World, condition: Condition, cause: Cause) -> bool {
         }
         Condition::Count { tags, is, number } => {
             let tables = world.tables.iter().filter(|table| table.kind.tags.meets(tags));
-            compare(tables.map(|table| table.len()).sum::<usize>() as f64, is, number)
+            compare(tables.map(|table| table.roster.staying()).sum::<usize>() as f64, is, number)
         }
         Condition::Held { action, is } => is == world.held(action),
         Condition::Sees { tags, within, is } => {
@@ -157,7 +157,7 @@ fn holds(world: &mut World, condition: Condition, cause: Cause) -> bool {
                 hit.is_none_or(|hit| hit.entity.is_some() && ends.contains(&hit.entity))
             })
         }
-        Condition::Paused { is } => world.state.now.paused == is,
+        Condition::Paused { is } => world.state.paused() == is,
         Condition::Chance { of } => world.random() < of,
     }
 }

@@ -49,7 +49,13 @@ pub(crate) fn fire(world: &mut World) {
             let mut firing = world.tables[at.pool].spawner[at.row];
             let mut room = match spawner.max_alive {
                 0 => u32::MAX,
-                most => most.saturating_sub(world.tables[pool].len() as u32),
+                most => {
+                    let waiting =
+                        world.state.commands.iter().filter(|volley| usize::from(volley.pool) == pool);
+                    waiting.fold(most.saturating_sub(world.tables[pool].len() as u32), |room, volley| {
+                        room.saturating_sub(volley.pattern.count)
+                    })
+                }
             };
             let wanted = spawner.action.is_none_or(|action| world.held(action));
             for _ in 0..MOST_VOLLEYS {
@@ -93,6 +99,17 @@ pub(crate) fn follow_sources(world: &mut World) {
             world.state.commands[index].pose = world.tables[at.pool].pose(at.row);
         }
     }
+}
+
+/// What an entity has ordered so far stays where it is now, although the entity is about to jump away.
+pub(crate) fn leave_behind(world: &mut World, at: At) {
+    let entity = world.entity(at);
+    world
+        .state
+        .commands
+        .iter_mut()
+        .filter(|volley| volley.source == entity)
+        .for_each(|volley| volley.source = Entity::NONE);
 }
 
 pub(crate) fn release(world: &mut World, Volley { pool, pattern, source, pose, power }: Volley) {

@@ -81,7 +81,7 @@ impl Running {
 pub(crate) fn start(world: &mut World, tween: Running) {
     let now = world.state.now.time;
     if tween.start == now {
-        world.state.tweens.retain(|other| !(other.rivals(&tween) && other.start < now));
+        world.state.tweens.retain(|other| !(other.rivals(&tween) && other.start <= now));
     }
     world.state.tweens.insert(tween);
 }

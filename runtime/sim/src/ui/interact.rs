@@ -60,10 +60,7 @@ fn settle(world: &mut World) {
     let reachable = &menus.stack[menus.top_menu(world.level).unwrap_or(0)..];
     menus.grip =
         menus.grip.filter(|grip| reachable.iter().any(|shown| shown.sheet == grip.sheet && !shown.closing));
-    let pausing = menus.pauses(world.level);
-    if std::mem::replace(&mut menus.pausing, pausing) != pausing {
-        world.state.now.paused = pausing;
-    }
+    menus.pausing = menus.pauses(world.level);
 }
 
 pub(crate) fn advance(world: &mut World) {

@@ -79,7 +79,7 @@ pub(crate) struct Menus {
     pub motions: Vec<Vec<Motion>>,
     grip: Option<Grip>,
     /// Some open screen pauses the world.
-    pausing: bool,
+    pub pausing: bool,
     /// By sheet. Not saved, since it follows from the rest.
     pub laid: Vec<Laid>,
     /// How many times a screen has been laid out. A report, and no part of the state.

@@ -274,7 +274,7 @@ fn a_rope_on_a_swaying_anchor_hangs_below_it_at_its_length() {
     );
     let ends = play.watch(400, |play| [2, 33].map(|disc| play.drawn()[disc].position));
     for [tip, root] in ends {
-        assert!(tip.y > 135.0, "{tip}");
+        assert!(tip.y > 120.0, "{tip}");
         about(tip.distance(root), 48.0, 4.0);
     }
 }

@@ -159,9 +159,13 @@ fn survives(pack: Pack, frames: u32, case: &str) {
         }
         assert_eq!(alloc::measure(|| _ = game.frame(0.021, &mut ())).engine, 0, "{case}");
         let list = game.draw_list();
-        let finite =
-            list.instances.iter().all(|sprite| sprite.position.is_finite() && sprite.scale.is_finite());
-        assert!(finite && list.world.center.is_finite(), "{case}, frame {frame}");
+        let lost =
+            list.instances.iter().find(|sprite| !(sprite.position.is_finite() && sprite.scale.is_finite()));
+        assert!(
+            lost.is_none() && list.world.center.is_finite(),
+            "{case}, frame {frame}: {lost:?} in {:?}",
+            list.world
+        );
         game.inspect(|world| {
             assert!(
                 world

@@ -238,3 +238,43 @@ fn tweens_scale_tint_and_come_back() {
     let sprite = play.run(60).drawn()[0];
     assert_eq!((sprite.scale, sprite.rotation), (Vec2::ONE, 1 << 15));
 }
+
+#[test]
+fn a_shot_that_is_fired_point_blank_does_not_pass_the_wall() {
+    for x in [15, 20, 31] {
+        let shot = format!(
+            r#"(tags: ["it"], position: ({x}, 8), components: [Projectile, Collider(shape: Circle(radius: 2))])"#
+        );
+        assert_eq!(on_floor(&shot, &[". 0"]).run(9).count("it"), 0, "from {x}");
+    }
+    let turret = r#"(components: [Solid, Collider]), (tags: ["it"], components: [Projectile, Collider(shape: Circle(radius: 2))])"#;
+    assert_eq!(on_floor(turret, &["."]).run(9).count("it"), 1);
+}
+
+#[test]
+fn two_solid_walkers_turn_back_from_each_other() {
+    let walker = |x, speed| {
+        format!(
+            r#"(tags: ["it"], position: ({x}, 0), components: [Solid, Collider, Patrol(speed: {speed})])"#
+        )
+    };
+    for gap in 60..66 {
+        let ends = on_floor(&[walker(0, 70), walker(gap, -50)].join(","), &["."]).run(90).places("it");
+        assert!(ends[1].x - ends[0].x > 60.0, "{ends:?}");
+    }
+}
+
+#[test]
+fn an_edge_is_a_wall_once_for_each_arrival() {
+    let rules = r#"rules: [(on: Wall, then: [Add(value: "a")])]"#;
+    assert_eq!(one("Body(velocity: (640, 0), edges: Bounce)", rules).run(180).value("a"), 3.0);
+    assert_eq!(one("Body(gravity: (0, 900), edges: Stop)", rules).run(180).value("a"), 1.0);
+}
+
+#[test]
+fn the_later_of_two_tints_wins_and_a_magnet_stops_when_its_target_goes() {
+    let rules = r##"rules: [(on: Start, then: [Tween(change: Tint(to: "#f00"), seconds: 1), Tween(change: Tint(to: "#0f0"), seconds: 0.1)])]"##;
+    assert_eq!(one("Sprite", rules).run(70).drawn()[0].tint.0, [0, 255, 0, 255]);
+    let pair = r#"(tags: ["hero"], components: [Lifetime(seconds: 0.1)]), (tags: ["it"], position: (60, 0), components: [Magnet(target: ["hero"])])"#;
+    assert!(on_floor(pair, &["."]).run(90).place("it").x > 40.0);
+}

@@ -156,3 +156,13 @@ fn edges_stop_it_at_the_sides_and_let_it_fall_out_of_the_bottom() {
     let end = level(40.0, 152.0, "edges: Stop", &[". . 0"], "").press(Left).run(120).place("hero");
     assert!(end.x == 5.0 && end.y > 400.0, "{end}");
 }
+
+#[test]
+fn one_that_is_placed_or_grows_into_the_floor_is_pushed_out() {
+    for row in ["0*9", "1*9"] {
+        near(level(48.0, 155.0, "", &[row], "").run(30).place("hero"), 48.0, 152.0, 0.01);
+        let grower = r#"(tags: ["blob"], position: (96, 152), components: [Collider, Body(gravity: (0, 900))],
+            rules: [(on: Start, then: [Tween(change: Scale(to: (2, 2)), delay: 0.1)])])"#;
+        near(level(20.0, 152.0, "", &[row], grower).run(60).place("blob"), 96.0, 144.0, 0.05);
+    }
+}

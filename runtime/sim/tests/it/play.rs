@@ -21,7 +21,7 @@ const PROJECT: &str = r#"(
         (name: "coins", kind: Whole, scope: Run, max: 99),
         (name: "ammo", scope: Instance, min: 0),
     ],
-    items: [(name: "key", stack: 2), (name: "gem")],
+    items: [(name: "key", stack: 2), (name: "gem"), (name: "coin", stack: 50, value: "coins")],
     layers: [(name: "far", parallax: (0.5, 0.5)), (name: "main"), (name: "crowd", sort: Y)],
     // more
 )"#;

@@ -237,3 +237,46 @@ fn a_teleport_takes_the_children_along_and_touches_nothing_on_the_way() {
     let mut play = Play::new(scene, &[]);
     assert_eq!((play.run(9).place("hat"), play.count("foe")), (Vec2::new(200.0, -5.0), 1));
 }
+
+#[test]
+fn what_is_destroyed_is_not_counted_and_does_not_pay_twice() {
+    let scene = r#"(entities: [
+        (components: [Collider(layers: ["player"])]), (components: [Collider(layers: ["player"])]),
+        (tags: ["coin"], components: [Collider(mask: ["player"])], rules: [
+            (on: Touch, then: [Add(value: "a"), Destroy]),
+            (on: Destroyed, when: [Count(tags: ["coin"], is: Equal, number: 0)], then: [Add(value: "b")]),
+        ]),
+    ])"#;
+    let mut play = Play::new(scene, &[]);
+    assert_eq!([play.run(2).value("a"), play.value("b")], [1.0, 1.0]);
+}
+
+#[test]
+fn spawners_share_their_limit_and_a_teleport_leaves_a_spawn_behind() {
+    let guns = [r#"(components: [Spawner(prefab: "shot", max_alive: 1)])"#; 4].join(",");
+    assert_eq!(Play::new(&format!("(entities: [{guns}])"), &[SHOT]).run(5).count("shot"), 1);
+    let scene = r#"(entities: [(rules: [(on: Timer(every: 0.1), then: [Spawn(prefab: "shot"), Teleport(to: (200, 0))])])])"#;
+    assert_eq!(Play::new(scene, &[SHOT]).run(6).place("shot"), Vec2::ZERO);
+}
+
+#[test]
+fn an_item_with_a_run_value_outlives_scenes_that_restart_at_once() {
+    let scene = r#"(rules: [(on: Start, then: [Go])], entities: [(components: [Inventory], rules: [
+        (on: Start, when: [Has(item: "coin", count: 9, is: false)], then: [Give(item: "coin", count: 3)]),
+    ])])"#;
+    let mut play = Play::new(scene, &[]);
+    assert_eq!((play.run(10).value("coins"), play.game.tick()), (9.0, 10));
+}
+
+#[test]
+fn a_whole_countdown_shows_zero_only_when_it_is_over() {
+    let mut play = Play::new(r#"(round: (seconds: 2, value: "coins"))"#, &[]);
+    assert_eq!([1, 118, 1].map(|steps| play.run(steps).value("coins")), [2.0, 1.0, 0.0]);
+}
+
+#[test]
+fn closing_a_menu_leaves_a_rules_own_pause_alone() {
+    let scene = r#"(entities: [(tags: ["it"], components: [Body(velocity: (60, 0))])],
+        rules: [(on: Start, then: [Pause, Open(screen: "menu"), Close])])"#;
+    assert_eq!(Play::new(scene, &[("screens/menu.ron", "(pause: true)")]).run(30).place("it"), Vec2::ZERO);
+}
