@@ -264,7 +264,7 @@ impl<'a> Form<'a> {
         control: impl FnOnce(&mut Self, &mut Ui),
     ) -> (bool, Option<Request>) {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
-        let (label, rest) = rect.split_left_right_at_x(rect.left() + (rect.width() * 0.38).min(150.0));
+        let (label, rest) = rect.split_left_right_at_x(rect.left() + (rect.width() * 0.4).min(150.0));
         let label = label.with_min_x(label.left() + f32::from(self.depth) * INDENT);
         let sense = if folds { Sense::click() } else { Sense::hover() };
         let response = ui.interact(label, ui.make_persistent_id(("label", line.label)), sense);
@@ -284,7 +284,10 @@ impl<'a> Form<'a> {
             Mark::Plain | Mark::Item => theme::WEAK,
         };
         let text = Rect::from_min_max(label.min + vec2(15.0, 0.0), label.max - vec2(2.0, 0.0));
-        widgets::paint_text(ui, text, Align2::LEFT_CENTER, line.label, theme::body(), color);
+        // Where an item's label is too long, its number is the part to keep.
+        let cramped = line.mark == Mark::Item && line.label.len() as f32 * 7.0 > text.width();
+        let shown = line.label.rsplit(' ').next().filter(|_| cramped).unwrap_or(line.label);
+        widgets::paint_text(ui, text, Align2::LEFT_CENTER, shown, theme::body(), color);
         response.on_hover_ui(|ui| {
             ui.label(widgets::bold(line.label));
             if !line.about.is_empty() {

@@ -15,8 +15,8 @@ use crate::editor::{theme, widgets};
 
 /// Figures that changed with every frame could not be read.
 const REPORT_SECONDS: f64 = 0.25;
-/// The frames across the graph.
-const SPAN: usize = 600;
+/// The fewest frames across the graph, so that the first ones are not drawn huge.
+const SPAN: usize = 150;
 
 const SUMMARY: [Column; 4] = [
     Column::text("Line", 70.0, "The parts of a frame, in order"),
@@ -75,7 +75,7 @@ impl Frames {
         }
         let whole = ui.available_rect_before_wrap();
         let (left, right) =
-            whole.split_left_right_at_x(whole.right() - (whole.width() * 0.3).clamp(236.0, 340.0));
+            whole.split_left_right_at_x(whole.right() - (whole.width() * 0.3).clamp(268.0, 360.0));
         self.lines(&mut ui.new_child(UiBuilder::new().max_rect(right).id_salt("lines")), timings, picked);
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(left.with_max_x(left.right() - 10.0)));
         self.figures(ui, timings, picked);
