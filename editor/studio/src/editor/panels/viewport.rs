@@ -308,7 +308,10 @@ fn overlay(ui: &Ui, workspace: &Workspace, lens: &Lens, pointer: Option<Pos2>, s
         let Some(rect) = corners.map(|corners| lens.screen_rect(corners)) else { continue };
         painter.rect_stroke(rect, 0, Stroke::new(1.0, theme::GUIDE), StrokeKind::Outside);
         let at = egui::pos2(corner.pos_in_rect(&rect).x, rect.top() - 2.0);
-        painter.text(at, corner, name, theme::small(), theme::WEAK);
+        let label = painter.layout_no_wrap(name.into(), theme::small(), theme::TEXT);
+        let plate = corner.anchor_size(at, label.size() + vec2(8.0, 2.0));
+        painter.rect_filled(plate, 2, theme::BACKDROP.gamma_multiply(0.75));
+        painter.galley(plate.min + vec2(4.0, 1.0), label, theme::TEXT);
     }
     let selected: HashSet<_> = workspace.history.focus.selection.entities().iter().collect();
     let hovering = pointer.filter(|_| viewport.drag.is_none() && stamp.is_none());
