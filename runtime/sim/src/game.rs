@@ -227,6 +227,7 @@ impl Game {
         if stage.level.settings().controls != self.stage.level.settings().controls {
             self.input.leave_controls(&stage.level);
         }
+        self.input.set_screen(&stage.level, self.input.layout().screen);
         self.stage = stage;
         self.clock.reset();
     }

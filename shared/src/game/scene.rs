@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Control, Rule};
+use super::{Control, Rule, Scaling};
 use crate::ids::{ScreenId, Tags, ValueId};
 use crate::schema::{Quantity, units::*};
 use crate::{Color, choice, record};
@@ -18,6 +18,8 @@ record! {
         bounds: Option<Bounds> = None,
         /// What the view shows.
         camera: Camera = Camera::default(),
+        /// How the view meets the screen, in place of the project's setting.
+        scaling: Option<Scaling> = None,
         /// The colour grade.
         look: Look = Look::Neutral,
         /// It fades in from black over this time.

@@ -110,7 +110,7 @@ impl Input {
         let screen = Screen { size: level.project().view.round().as_uvec2(), insets: [0; 4] };
         Self {
             pointers: Pointers::default(),
-            layout: Layout::new(level.project(), screen),
+            layout: Layout::new(level, screen),
             down: 0,
             swallowed: 0,
             gestures: Gestures::new(),
@@ -128,7 +128,7 @@ impl Input {
     }
 
     pub fn set_screen(&mut self, level: &Level, screen: Screen) {
-        self.layout = Layout::new(level.project(), screen);
+        self.layout = Layout::new(level, screen);
     }
 
     pub fn take(&mut self, level: &Level, menus: &Menus, event: InputEvent) {

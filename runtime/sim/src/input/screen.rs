@@ -2,8 +2,9 @@
 
 use glam::{UVec2, Vec2};
 use tickloft_shared::draw::Viewport;
-use tickloft_shared::game::{Anchor, Scaling, Settings};
+use tickloft_shared::game::{Anchor, Scaling};
 
+use crate::level::Level;
 use crate::math::Rect;
 
 /// What the game is drawn to, in its pixels.
@@ -16,6 +17,7 @@ pub struct Screen {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Layout {
+    pub screen: Screen,
     pub viewport: Viewport,
     /// The size of the view, in its own pixels.
     pub view: Vec2,
@@ -26,10 +28,11 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    pub fn new(settings: &Settings, screen: Screen) -> Self {
+    pub fn new(level: &Level, screen: Screen) -> Self {
+        let settings = level.project();
         let pixels = screen.size.max(UVec2::ONE);
         let fit = (pixels.as_vec2() / settings.view).min_element();
-        let (scale, view) = match settings.scaling {
+        let (scale, view) = match level.scaling() {
             Scaling::Expand => (fit, pixels.as_vec2() / fit),
             // A screen smaller than the view has no whole multiple, and gets all of the view rather than a part.
             Scaling::PixelPerfect if fit >= 1.0 => (fit.floor(), settings.view),
@@ -37,7 +40,7 @@ impl Layout {
         };
         let size = (view * scale).round().as_uvec2().clamp(UVec2::ONE, pixels);
         let viewport = Viewport { origin: (pixels - size) / 2, size };
-        let mut layout = Self { viewport, view, scale, safe: Rect { min: Vec2::ZERO, max: view } };
+        let mut layout = Self { screen, viewport, view, scale, safe: Rect { min: Vec2::ZERO, max: view } };
         let [left, top, right, bottom] = screen.insets.map(|inset| inset as f32);
         let corners = [Vec2::new(left, top), pixels.as_vec2() - Vec2::new(right, bottom)];
         let [min, max] = corners.map(|corner| layout.safe.clamp(layout.view_from_screen(corner)));

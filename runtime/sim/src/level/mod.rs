@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 pub(crate) use config::Config;
 pub(crate) use kind::{Kind, Part};
-use tickloft_shared::game::{SceneSettings, Settings, Style, ValueKind};
+use tickloft_shared::game::{Scaling, SceneSettings, Settings, Style, ValueKind};
 use tickloft_shared::ids::{LayerId, PrefabId, SceneId, ValueId};
 use tickloft_shared::pack::{Pack, Placement, Scene};
 
@@ -139,6 +139,10 @@ impl Level {
 
     pub fn settings(&self) -> &SceneSettings {
         &self.scene.settings
+    }
+
+    pub fn scaling(&self) -> Scaling {
+        self.settings().scaling.unwrap_or(self.project().scaling)
     }
 
     /// The nearest whole number of steps. Any time at all is at least one.

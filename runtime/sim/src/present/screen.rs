@@ -72,7 +72,7 @@ pub(super) fn view(world: &World, blend: f32, layout: &Layout) -> Rect {
     // The screen may have changed shape since the last step confined the camera.
     let center = world.level.bounds.map_or(center, |bounds| bounds.shrunk(half).clamp(center));
     let view = Rect::around(center + world.effects.screen.shake_offset() / zoom, half);
-    if world.level.project().scaling != Scaling::PixelPerfect {
+    if world.level.scaling() != Scaling::PixelPerfect {
         return view;
     }
     let pixels = layout.scale * zoom;

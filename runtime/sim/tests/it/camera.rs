@@ -69,3 +69,11 @@ fn the_view_fits_expands_or_keeps_whole_pixels_on_a_wide_screen() {
         assert_eq!((list.world.center.x * 2.0).fract() == 0.0, scaling == "PixelPerfect");
     }
 }
+
+#[test]
+fn a_scene_can_have_a_scaling_of_its_own() {
+    let scene = r#"(scaling: Expand, rules: [(on: Timer(every: 0.1), then: [Go(scene: "two")])])"#;
+    let mut play = Play::new(scene, &[("scenes/two.ron", "()")]);
+    play.screen(2400, 1000, [0; 4]);
+    assert_eq!([1, 9].map(|steps| play.run(steps).game.draw_list().viewport.size.x), [2400, 1778]);
+}
