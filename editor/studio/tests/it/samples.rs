@@ -200,3 +200,26 @@ fn the_shooter_starts_again_after_the_ship_is_lost() {
     });
     assert_eq!((ships(&game), next), (0, Some(game.scene())));
 }
+
+#[test]
+fn the_same_input_gives_equal_peaks_in_the_editor_and_in_the_exported_pack() {
+    let scratch = tempfile::tempdir().unwrap();
+    let file = scratch.path().join("game.pack");
+    let export =
+        tickloft().args(["export", "pack"]).arg(folder("showcase")).arg("-o").arg(&file).output().unwrap();
+    assert!(export.status.success(), "{}", stderr(&export));
+    let exported = Pack::from_bytes(&std::fs::read(file).unwrap()).unwrap();
+    // The editor keeps what no scene reaches, so that its pickers can offer it.
+    let project = Project::open(&folder("showcase"), Catalog::default()).unwrap();
+    let in_editor = Baker::default().bake(&project, Keep::Everything).unwrap().pack;
+    let packs = [in_editor, exported].map(Arc::new);
+    for scene in TOUR {
+        let [in_editor, exported] = packs.each_ref().map(|pack| {
+            let mut game = start(pack, scene);
+            play(&mut game, 0..240);
+            game.pools().map(|pool| (pool.name.to_owned(), pool.capacity, pool.peak)).collect::<Vec<_>>()
+        });
+        assert!(exported.iter().any(|&(_, _, peak)| peak > 1), "{scene}");
+        assert_eq!(in_editor, exported, "{scene}");
+    }
+}
