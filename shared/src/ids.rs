@@ -21,7 +21,7 @@ macro_rules! index {
 macro_rules! references {
     ($($(#[$doc:meta])* $kind:ident $id:ident $noun:literal $limit:literal;)*) => {
         /// What a name in a project refers to.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub enum RefKind {
             $($(#[$doc])* $kind,)*
         }
@@ -106,6 +106,8 @@ references! {
     Sound SoundId "sound" 4096;
     /// A group of sounds with one volume, declared in the project.
     Bus BusId "bus" 16;
+    /// A file in `scripts/`.
+    Script ScriptId "script" 4096;
 }
 
 index!(

@@ -3,6 +3,7 @@
 //! - [`schema`]: how a type describes its fields once, for checking, inspecting, baking and validating.
 //! - [`game`]: the described types that a game is made of: components, rules, settings.
 //! - [`pack`]: the baked game, in hashed sections.
+//! - [`script`]: bytecode, and the functions that the engine gives to scripts.
 //! - [`draw`]: one frame's sprites, ready for the GPU.
 //! - [`link`]: what a running player tells the studio.
 //! - [`save`]: a saved game.
@@ -18,6 +19,7 @@ pub mod link;
 pub mod pack;
 pub mod save;
 pub mod schema;
+pub mod script;
 pub mod url;
 
 pub use color::Color;

@@ -75,6 +75,8 @@ engine_pools! {
     Chains "chains" 16 Refuse false;
     /// Tiles on screen, over all tile maps.
     Tiles "tiles" 16384 Refuse false;
+    /// Cells of tile maps that scripts have changed.
+    TileEdits "tile_edits" 256 Refuse false;
     /// HUDs and menus that are open at once.
     Menus "menus" 8 Refuse false;
     /// Different sounds, and other requests to the player, in one frame.

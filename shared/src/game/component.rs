@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use super::*;
 use crate::ids::RefKind;
 use crate::schema::{Described, DescribedRecord, Quantity, Record, Resolve, Value, Visit};
+use crate::script::Word;
 
 /// Calls `$then!` with every built-in component, as `field: Type,`.
 #[macro_export]
@@ -38,6 +39,7 @@ macro_rules! for_each_component {
             pickup: Pickup,
             inventory: Inventory,
             variables: Variables,
+            script: Script,
         }
     };
 }
@@ -48,6 +50,8 @@ macro_rules! declare {
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         pub enum Component {
             Plugin(PluginComponent),
+            /// What a `Script`'s settings are given: words of its memory, and how they start.
+            ScriptSettings(Vec<(u16, Word)>),
             $($ty($ty),)*
         }
 
@@ -60,6 +64,7 @@ macro_rules! declare {
             pub fn name(&self) -> &str {
                 match self {
                     Self::Plugin(component) => &component.name,
+                    Self::ScriptSettings(_) => "a script's settings",
                     $(Self::$ty(_) => stringify!($ty),)*
                 }
             }
@@ -67,6 +72,7 @@ macro_rules! declare {
             pub fn visit(&self, visitor: &mut dyn Visit) {
                 match self {
                     Self::Plugin(component) => component.visit(visitor),
+                    Self::ScriptSettings(_) => {}
                     $(Self::$ty(component) => component.visit("", &Quantity::ANY, visitor),)*
                 }
             }

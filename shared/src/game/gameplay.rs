@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::ids::{ActionId, ItemId, PrefabId, Tags, ValueId};
+use crate::ids::{ActionId, ItemId, PrefabId, ScriptId, Tags, ValueId};
 use crate::schema::{Quantity, units::*};
 use crate::{Color, choice, record};
 
@@ -160,5 +160,11 @@ record! {
     pub struct Variables {
         /// The values that it has.
         values: Vec<Variable> = Vec::new() => Quantity::ANY.at_most(MAX_VARIABLES),
+    }
+
+    /// Runs a script. Its settings are given beside its name.
+    pub struct Script {
+        /// Which script.
+        name: ScriptId,
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{Control, Rule, Scaling};
-use crate::ids::{ScreenId, Tags, ValueId};
+use crate::ids::{ScreenId, ScriptId, Tags, ValueId};
 use crate::schema::{Quantity, units::*};
 use crate::{Color, choice, record};
 
@@ -34,6 +34,8 @@ record! {
         screens: Vec<ScreenId> = Vec::new() => Quantity::ANY.at_most(16),
         /// The scene's own rules.
         rules: Vec<Rule> = Vec::new() => Quantity::ANY.at_most(256),
+        /// The scene's own script.
+        script: Option<ScriptId> = None,
     }
 
     /// A rectangle in the world.

@@ -14,19 +14,21 @@ const MAGIC: &[u8; 8] = b"TICKPACK";
 /// The format that this build writes and reads.
 pub const PACK_VERSION: u32 = 1;
 
-/// A pack has one each of the first three, and any number of scenes, pages and sounds, in the order of their ids.
+/// A pack has one each of the first four, and any number of scenes, pages and sounds, in the order of their ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum SectionKind {
     Header,
     Art,
     Prefabs,
+    Scripts,
     Scene,
     Page,
     Sound,
 }
 
 impl SectionKind {
-    const ALL: [Self; 6] = [Self::Header, Self::Art, Self::Prefabs, Self::Scene, Self::Page, Self::Sound];
+    const ALL: [Self; 7] =
+        [Self::Header, Self::Art, Self::Prefabs, Self::Scripts, Self::Scene, Self::Page, Self::Sound];
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -117,6 +119,7 @@ impl Pack {
             header: one(sections, SectionKind::Header)?,
             art: one(sections, SectionKind::Art)?,
             prefabs: one(sections, SectionKind::Prefabs)?,
+            scripts: one(sections, SectionKind::Scripts)?,
             scenes: all(sections, SectionKind::Scene)?,
             pages: all(sections, SectionKind::Page)?,
             sounds: all(sections, SectionKind::Sound)?,
@@ -130,6 +133,7 @@ impl Pack {
             Section::encode(SectionKind::Header, &*self.header),
             Section::encode(SectionKind::Art, &*self.art),
             Section::encode(SectionKind::Prefabs, &*self.prefabs),
+            Section::encode(SectionKind::Scripts, &*self.scripts),
         ];
         sections.extend(self.scenes.iter().map(|scene| Section::encode(SectionKind::Scene, &**scene)));
         sections.extend(self.pages.iter().map(|page| Section::encode(SectionKind::Page, &**page)));

@@ -26,12 +26,14 @@ pub use ui::*;
 
 use crate::game::{Effect, Settings};
 use crate::ids::{RefKind, SceneId};
+use crate::script::Scripts;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pack {
     pub header: Arc<Header>,
     pub art: Arc<Art>,
     pub prefabs: Arc<Vec<Prefab>>,
+    pub scripts: Arc<Scripts>,
     pub scenes: Vec<Arc<Scene>>,
     pub pages: Vec<Arc<Page>>,
     pub sounds: Vec<Arc<Sound>>,
@@ -90,6 +92,7 @@ impl Pack {
             RefKind::Text => self.art.ui.texts.len(),
             RefKind::Sound => self.sounds.len(),
             RefKind::Bus => settings.buses.len(),
+            RefKind::Script => self.scripts.programs.len(),
         }
     }
 }

@@ -6,6 +6,7 @@ use super::*;
 use crate::game::{Component, EnginePool, MAX_CAPACITY, MAX_ENTITY_RULES, Policy};
 use crate::ids::PrefabId;
 use crate::schema::{Described, Quantity, Visit, units};
+use crate::script::{MAX_CODE, MAX_SCENE_MEMORY};
 
 type Checked = Result<(), String>;
 
@@ -24,6 +25,10 @@ impl Pack {
         within("art", self.check_art())?;
         within("screens", self.check_ui())?;
         within("sounds", ensure(self.sounds.iter().all(|sound| sound.is_whole()), "a sound is not whole"))?;
+        within("scripts", ensure(self.scripts.globals.len() <= MAX_CODE, "they share too many variables"))?;
+        for program in &self.scripts.programs {
+            within(&format!("script \"{}\"", program.name), program.verify(self))?;
+        }
         for prefab in self.prefabs.iter() {
             within(&format!("prefab \"{}\"", prefab.name), self.check_prefab(prefab))?;
         }
@@ -182,7 +187,31 @@ impl Pack {
             self.check_nesting(entity.placement.prefab, depth, &mut 0)?;
             depths.push(depth);
         }
+        self.check_script_memory(scene)?;
         scene.tile_maps.iter().try_for_each(|map| self.check_tile_map(map))
+    }
+
+    /// A pool has room in every row for the largest script that any of its instances runs.
+    fn check_script_memory(&self, scene: &Scene) -> Checked {
+        let words = |components: &[Component]| {
+            let sizes = components.iter().map(|component| match component {
+                Component::Script(script) => self.scripts.programs[script.name.index()].memory.len() as u64,
+                _ => 0,
+            });
+            sizes.max().unwrap_or(0)
+        };
+        let mut largest: Vec<_> = self.prefabs.iter().map(|prefab| words(&prefab.components)).collect();
+        let parts = scene.pools.iter().flat_map(|pool| &self.prefabs[pool.prefab.index()].parts);
+        for placement in parts.chain(scene.entities.iter().map(|entity| &entity.placement)) {
+            let most = &mut largest[placement.prefab.index()];
+            *most = words(&placement.overrides).max(*most);
+        }
+        let pools =
+            scene.pools.iter().map(|pool| largest[pool.prefab.index()] * u64::from(pool.budget.capacity));
+        ensure(
+            pools.sum::<u64>() <= MAX_SCENE_MEMORY,
+            "its scripts need over 256 MB; lower their prefabs' budgets",
+        )
     }
 
     fn check_budgets(&self, scene: &Scene) -> Checked {

@@ -113,6 +113,7 @@ impl Baker {
         let header = sections.add(SectionKind::Header, lowering.header()?);
         let art = sections.add(SectionKind::Art, lowering.art(frames.frames.clone(), ui)?);
         let prefabs = sections.add(SectionKind::Prefabs, lowering.prefabs()?);
+        let scripts = sections.add(SectionKind::Scripts, Default::default());
         let mut scenes = Vec::new();
         for (scene, drawn) in plan.scenes.iter().zip(&tables.scene_frames) {
             let mut pages = frames.pages_of(drawn, tables);
@@ -126,7 +127,7 @@ impl Baker {
         let sounds = tables.list(RefKind::Sound).iter().filter_map(|name| checked.sounds[name].as_ref());
         let (sounds, sound_sections): (_, Vec<_>) =
             sounds.map(|baked| (baked.sound.clone(), baked.section.clone())).unzip();
-        let pack = Pack { header, art, prefabs, scenes, pages, sounds };
+        let pack = Pack { header, art, prefabs, scripts, scenes, pages, sounds };
         pack.validate().map_err(|error| error.to_string())?;
         Ok(Baked {
             pack,

@@ -172,7 +172,7 @@ mod tests {
     fn music_outlasts_a_missing_device_a_lost_one_and_a_pause() {
         let sounds = vec![Arc::new(Sound::new(8000, &[[16384, 8192]; 100]))];
         let (header, art, prefabs, scenes, pages) = Default::default();
-        let pack = Pack { header, art, prefabs, scenes, pages, sounds };
+        let pack = Pack { header, art, prefabs, scripts: Default::default(), scenes, pages, sounds };
         let ((mut commands, orders), controls) = (RingBuffer::new(4), Arc::new(Controls::default()));
         controls.gains[FADERS - 1].store(1f32.to_bits(), Relaxed);
         let (sound, repeat_from) = (SoundId(0), Some(0.0));

@@ -94,6 +94,7 @@ fn pack() -> Pack {
 
     let settings = Settings { name: "Squares".into(), view: VIEW.as_vec2(), ..Settings::default() };
     let pack = Pack {
+        scripts: Default::default(),
         header: Arc::new(Header { settings, ..Header::default() }),
         art: Arc::new(Art { frames, tile_sets, ..Art::default() }),
         scenes: scenes.map(Arc::new).into(),

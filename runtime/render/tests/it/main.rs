@@ -52,6 +52,7 @@ fn pack() -> Pack {
         [BLACK, BLACK, BLACK, WHITE, BLUE],
     ];
     Pack {
+        scripts: Default::default(),
         header: Arc::default(),
         art: Arc::new(Art { frames: vec![square(0), square(8), square(16), flag, packed], ..Art::default() }),
         prefabs: Arc::default(),

@@ -4,6 +4,7 @@ use glam::Vec2;
 use tickloft_shared::game::*;
 use tickloft_shared::ids::{CollisionLayers, LayerId, Tags};
 use tickloft_shared::pack::{Prefab, PrefabPool};
+use tickloft_shared::script::Word;
 
 use super::Config;
 use crate::systems::attach::Pose;
@@ -25,6 +26,7 @@ macro_rules! declare {
             $(pub $field: Config<$ty>,)*
             /// With the variant that each belongs to.
             pub plugins: Vec<(u32, PluginComponent)>,
+            pub script_settings: Config<Vec<(u16, Word)>>,
         }
 
         impl Components {
@@ -32,6 +34,7 @@ macro_rules! declare {
                 match component {
                     $(Component::$ty(fields) => self.$field.add(variant, fields.clone()),)*
                     Component::Plugin(fields) => self.plugins.push((variant, fields.clone())),
+                    Component::ScriptSettings(words) => self.script_settings.add(variant, words.clone()),
                 }
             }
         }

@@ -59,6 +59,7 @@ fn exceeding_any_budget_by_one_names_the_pool_and_the_setting() {
         Some(EnginePool::Chains) => pair("Chain"),
         Some(EnginePool::Menus) => r#"screens: ["one", "two"]"#.into(),
         Some(EnginePool::Tiles) => r#"tile_maps: [(tile_set: "ground", rows: ["0 0"])]"#.into(),
+        Some(EnginePool::TileEdits) => r#"script: "dig", tile_maps: [(tile_set: "ground", rows: ["0 0"])]"#.into(),
         Some(EnginePool::Requests) => "rules: [(on: Start, then: [Haptic, SaveNow])]".into(),
     }
     };
@@ -69,8 +70,13 @@ fn exceeding_any_budget_by_one_names_the_pool_and_the_setting() {
                 format!("budgets: ({name}: {size})")
             })
         };
-        let files =
-            [DOT, ("effects/puff.ron", "(burst: 1)"), ("screens/one.ron", "()"), ("screens/two.ron", "()")];
+        let files = [
+            DOT,
+            ("effects/puff.ron", "(burst: 1)"),
+            ("screens/one.ron", "()"),
+            ("screens/two.ron", "()"),
+            ("scripts/dig.tick", "on start { set_tile((8, 8), -1); set_tile((24, 8), -1) }"),
+        ];
         let mut play =
             Play::new(&format!("({}, {})", budget("(capacity: 1, policy: Refuse)"), exceed(pool)), &files);
         let full: Vec<_> = play.run(1).game.pools().filter(|pool| pool.overflows > 0).collect();

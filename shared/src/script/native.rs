@@ -1,0 +1,327 @@
+//! The functions that the engine gives to scripts: their names, parameters, ranges and defaults.
+
+use serde::{Deserialize, Serialize};
+
+use super::Type::{self, *};
+use crate::ids::RefKind as K;
+use crate::schema::Quantity;
+use crate::schema::units::*;
+
+#[derive(Debug)]
+pub struct Signature {
+    pub name: &'static str,
+    pub doc: &'static str,
+    /// The heading that it stands under in the reference.
+    pub group: &'static str,
+    pub parameters: &'static [Parameter],
+    pub result: Option<Type>,
+}
+
+#[derive(Debug)]
+pub struct Parameter {
+    pub name: &'static str,
+    pub ty: Type,
+    /// A number, or each part of a vector, is brought within it.
+    pub range: Quantity,
+    /// `None` if a call must give it.
+    pub fallback: Option<Fallback>,
+}
+
+/// What an argument is when it is left out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fallback {
+    /// All zero bits: `none`, no tags, `false`, `(0, 0)`, or an enum's first member.
+    Nothing,
+    /// Also `true`, a member of an enum, and a colour, as a word holds them.
+    Is(f64),
+    /// `self`. The entity in front of a call, as in `other.hurt(1)`, stands in for it.
+    Me,
+}
+
+use Fallback::{Is, Me, Nothing};
+
+const UNBOUNDED: Quantity = Quantity::new("", f64::MIN, f64::MAX);
+const STACK: Quantity = Quantity::new("", 1.0, 65_535.0);
+const VOLUME: Quantity = Quantity::new("×", 0.0, 4.0);
+const WHITE: Fallback = Is(0xffff_ffff_u32 as f64);
+const IN_OUT: Fallback = Is(crate::game::Ease::InOut as u8 as f64);
+const TAGS: Type = Set(K::Tag);
+
+macro_rules! natives {
+    (@or $fallback:expr) => { $fallback };
+    (@or $fallback:expr, $given:expr) => { $given };
+    ($($group:literal {$(
+        #[doc = $doc:literal]
+        $native:ident $name:literal ($($parameter:ident: $ty:expr $(=> $range:expr)? $(; $fallback:expr)?),*) $(-> $result:expr)?,
+    )*})*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        pub enum Native {
+            $($(#[doc = $doc] $native,)*)*
+        }
+
+        impl Native {
+            pub const ALL: &[Self] = &[$($(Self::$native,)*)*];
+
+            #[inline]
+            pub const fn signature(self) -> &'static Signature {
+                const SIGNATURES: &[Signature] = &[$($(Signature {
+                    name: $name,
+                    doc: $doc,
+                    group: $group,
+                    parameters: &[$(Parameter {
+                        name: stringify!($parameter),
+                        ty: $ty,
+                        range: natives!(@or UNBOUNDED $(, $range)?),
+                        fallback: natives!(@or None $(, Some($fallback))?),
+                    }),*],
+                    result: natives!(@or None $(, Some($result))?),
+                },)*)*];
+                &SIGNATURES[self as usize]
+            }
+        }
+    };
+}
+
+// A parameter reads `name: TYPE => RANGE; FALLBACK`.
+natives! {
+    "Maths" {
+        /// Without its sign.
+        Abs "abs" (x: Number) -> Number,
+        /// -1, 0 or 1.
+        Sign "sign" (x: Number) -> Number,
+        /// Rounded down.
+        Floor "floor" (x: Number) -> Number,
+        /// Rounded up.
+        Ceil "ceil" (x: Number) -> Number,
+        /// The nearest whole number.
+        Round "round" (x: Number) -> Number,
+        /// The smaller.
+        Min "min" (a: Number, b: Number) -> Number,
+        /// The larger.
+        Max "max" (a: Number, b: Number) -> Number,
+        /// The nearest number from `low` to `high`.
+        Clamp "clamp" (x: Number, low: Number, high: Number) -> Number,
+        /// `a` when `t` is 0, and `b` when it is 1.
+        Lerp "lerp" (a: Number, b: Number, t: Number) -> Number,
+        /// `from`, moved to `to` by at most `step`.
+        Approach "approach" (from: Number, to: Number, step: Number) -> Number,
+        /// The square root.
+        Sqrt "sqrt" (x: Number) -> Number,
+        /// `x` to a power.
+        Pow "pow" (x: Number, power: Number) -> Number,
+        /// The sine of an angle in degrees.
+        Sin "sin" (degrees: Number) -> Number,
+        /// The cosine of an angle in degrees.
+        Cos "cos" (degrees: Number) -> Number,
+        /// How far an ease has come at `t`.
+        Eased "eased" (ease: Ease, t: Number => FRACTION) -> Number,
+        /// The length of a vector.
+        Length "length" (v: Vector) -> Number,
+        /// From one point to another.
+        Distance "distance" (a: Vector, b: Vector) -> Number,
+        /// The same direction with a length of 1, or `(0, 0)`.
+        Normalize "normalize" (v: Vector) -> Vector,
+        /// The dot product.
+        Dot "dot" (a: Vector, b: Vector) -> Number,
+        /// The direction of a vector, from -180 to 180.
+        AngleOf "angle_of" (v: Vector) -> Number,
+        /// The vector of length 1 at an angle.
+        Direction "direction" (degrees: Number) -> Vector,
+        /// A vector, turned clockwise.
+        Rotate "rotate" (v: Vector, degrees: Number) -> Vector,
+        /// The angle `from`, turned the short way to `to` by at most `step`.
+        TurnTowards "turn_towards" (from: Number, to: Number, step: Number => Quantity::new("°", 0.0, 180.0)) -> Number,
+        /// A colour between two others.
+        Mix "mix" (a: Color, b: Color, t: Number => FRACTION) -> Color,
+    }
+    "Luck" {
+        /// A number from `low` up to `high`, by the game's seed.
+        Random "random" (low: Number; Is(0.0), high: Number; Is(1.0)) -> Number,
+        /// A whole number from `low` to `high`, both included.
+        RandomWhole "random_whole" (low: Number, high: Number) -> Number,
+        /// True this share of the time.
+        Chance "chance" (of: Number => FRACTION) -> Bool,
+    }
+    "Finding things" {
+        /// How many entities have one of the tags and have not been destroyed.
+        Count "count" (tags: TAGS) -> Number,
+        /// The nearest other entity with one of the tags, or `none`. With `within` at 0 there is no limit.
+        Nearest "nearest" (tags: TAGS, within: Number => LENGTH; Is(0.0), who: Entity; Me) -> Entity,
+        /// The entity with one of the tags that is nearest to a point, or `none`.
+        NearestTo "nearest_to" (point: Vector => POSITION, tags: TAGS) -> Entity,
+        /// A child with one of the tags, or `none`.
+        Child "child" (tags: TAGS, who: Entity; Me) -> Entity,
+        /// Whether it has one of the tags. False for a stale handle.
+        Has "has" (tags: TAGS, who: Entity; Me) -> Bool,
+        /// Whether no wall lies between it and another entity.
+        Sees "sees" (target: Entity, who: Entity; Me) -> Bool,
+        /// Where a line first meets a wall or a collider on one of the layers, or else its end.
+        Ray "ray" (from: Vector => POSITION, to: Vector => POSITION, layers: Set(K::CollisionLayer); Nothing) -> Vector,
+        /// The entity that such a line first meets, or `none`.
+        RayEntity "ray_entity" (from: Vector => POSITION, to: Vector => POSITION, layers: Set(K::CollisionLayer)) -> Entity,
+    }
+    "Spawning" {
+        /// Spawns at the end of the step, in a `Pattern`: an `arc` of 60 is a fan, and of 360 a ring. A scene's script spawns from the centre of the view.
+        Spawn "spawn" (
+            prefab: Ref(K::Prefab), count: Number => Quantity::new("", 0.0, COUNT.max); Is(1.0),
+            angle: Number; Is(0.0), arc: Number => ARC; Is(0.0), jitter: Number => ARC; Is(0.0),
+            aim: TAGS; Nothing, offset: Vector => POSITION; Nothing, radius: Number => LENGTH; Is(0.0),
+            area: Vector => LENGTH; Nothing, speed: Number => SPEED; Is(0.0),
+            extra_speed: Number => SPEED; Is(0.0), face: Bool; Nothing, who: Entity; Me
+        ),
+        /// Makes one entity at once and gives its handle, so that you can set it up before its `on spawn` runs. A full pool refuses whatever its policy, and gives `none`.
+        Create "create" (prefab: Ref(K::Prefab), at: Vector => POSITION, angle: Number; Is(0.0), speed: Number => SPEED; Is(0.0)) -> Entity,
+        /// Destroys it, and its children, at the end of the step. A stale handle is ignored.
+        Destroy "destroy" (who: Entity; Me),
+    }
+    "Moving" {
+        /// Moves it as its own movers would, so walls stop it.
+        MoveBy "move_by" (by: Vector => POSITION, who: Entity; Me),
+        /// Puts it somewhere at once. It is not drawn on the way.
+        Teleport "teleport" (to: Vector => POSITION, who: Entity; Me),
+        /// Adds to its velocity. With `reset`, it stops first.
+        Push "push" (by: Vector => VELOCITY, reset: Bool; Nothing, who: Entity; Me),
+        /// Glides to a point of the world. It does not wait.
+        MoveTo "move_to" (to: Vector => POSITION, seconds: Number => PERIOD, ease: Ease; IN_OUT, repeat: Repeat; Nothing, who: Entity; Me),
+        /// Turns smoothly, clockwise.
+        TurnBy "turn_by" (degrees: Number => ANGLE, seconds: Number => PERIOD, ease: Ease; IN_OUT, repeat: Repeat; Nothing, who: Entity; Me),
+        /// Changes its scale smoothly.
+        ScaleTo "scale_to" (to: Vector => SCALE, seconds: Number => PERIOD, ease: Ease; IN_OUT, repeat: Repeat; Nothing, who: Entity; Me),
+        /// Changes its tint and alpha smoothly.
+        TintTo "tint_to" (to: Color, seconds: Number => PERIOD, ease: Ease; IN_OUT, repeat: Repeat; Nothing, who: Entity; Me),
+        /// Ends its tweens where they are.
+        StopTweens "stop_tweens" (who: Entity; Me),
+    }
+    "Health, stats and items" {
+        /// Hurts it, with `self` as the striker. False if it is invulnerable or has no health.
+        Hurt "hurt" (amount: Number => POINTS, who: Entity; Me) -> Bool,
+        /// Gives health, up to the most.
+        Heal "heal" (amount: Number => POINTS, who: Entity; Me),
+        /// Makes it invulnerable.
+        Shield "shield" (seconds: Number => SECONDS, who: Entity; Me),
+        /// Changes a stat, for good if `seconds` is 0. It needs `Stats`.
+        Modify "modify" (stat: Stat, add: Number => Quantity::new("", -1e6, 1e6); Is(0.0), multiply: Number => FACTOR; Is(1.0), seconds: Number => SECONDS; Is(0.0), who: Entity; Me),
+        /// A stat as it is now.
+        StatOf "stat" (stat: Stat, who: Entity; Me) -> Number,
+        /// Puts items into its inventory. False if they do not all fit.
+        Give "give" (item: Ref(K::Item), count: Number => STACK; Is(1.0), who: Entity; Me) -> Bool,
+        /// Takes items out. False if it has too few.
+        Take "take" (item: Ref(K::Item), count: Number => STACK; Is(1.0), who: Entity; Me) -> Bool,
+        /// How many it holds.
+        Items "items" (item: Ref(K::Item), who: Entity; Me) -> Number,
+    }
+    "Signals and input" {
+        /// Tells the scene and every entity. Their handlers see `amount`, and `self` as `other`.
+        Signal "signal" (signal: Ref(K::Signal), amount: Number => Quantity::ANY; Is(0.0)),
+        /// Tells one entity.
+        Send "send" (signal: Ref(K::Signal), amount: Number => Quantity::ANY; Is(0.0), who: Entity; Me),
+        /// Whether an input action is down.
+        Held "held" (action: Ref(K::Action)) -> Bool,
+        /// Whether it went down in this step.
+        Pressed "pressed" (action: Ref(K::Action)) -> Bool,
+        /// An input axis, no longer than 1.
+        Axis "axis" (axis: Ref(K::Axis)) -> Vector,
+        /// How far a finger or the mouse dragged in this step.
+        Drag "drag" () -> Vector,
+    }
+    "Tiles" {
+        /// The number of the tile at a point, or -1. Maps count from 0, in the scene's order.
+        TileAt "tile_at" (point: Vector => POSITION, map: Number; Is(0.0)) -> Number,
+        /// Changes the tile at a point until the scene ends. -1 empties the cell.
+        SetTile "set_tile" (point: Vector => POSITION, tile: Number, map: Number; Is(0.0)),
+        /// The centre of the cell at a point.
+        TileCenter "tile_center" (point: Vector => POSITION, map: Number; Is(0.0)) -> Vector,
+        /// Whether a tile blocks a point.
+        SolidAt "solid_at" (point: Vector => POSITION) -> Bool,
+    }
+    "Pictures" {
+        /// Plays a clip. One that plays once hands back to the `Animator` at its end.
+        Play "play" (clip: Ref(K::Clip), who: Entity; Me),
+        /// Sets off particles at it.
+        Burst "burst" (effect: Ref(K::Effect), offset: Vector => POSITION; Nothing, who: Entity; Me),
+        /// Sets off particles at a point.
+        BurstAt "burst_at" (effect: Ref(K::Effect), at: Vector => POSITION, angle: Number; Is(0.0)),
+        /// Shows floating text: up to 24 characters of ASCII, with any expressions in braces.
+        Popup "popup" (
+            text: Template, color: Color; WHITE, size: Number => SIZE; Is(14.0), seconds: Number => PERIOD; Is(0.8),
+            rise: Number => POSITION; Is(24.0), offset: Vector => POSITION; Nothing, who: Entity; Me
+        ),
+        /// Flashes the screen. Alpha is the strength.
+        Flash "flash" (color: Color; WHITE, seconds: Number => PERIOD; Is(0.2)),
+        /// Fades the screen to a colour, which stays. A transparent one fades back in.
+        Fade "fade" (to: Color, seconds: Number => SECONDS; Is(0.5)),
+        /// Changes the colour grade to one of the named looks.
+        SetLook "look" (look: Look, seconds: Number => SECONDS; Is(1.0)),
+        /// Changes the colour grade to your own.
+        Grade "grade" (
+            tint: Color; WHITE, brightness: Number => VOLUME; Is(1.0), contrast: Number => VOLUME; Is(1.0),
+            saturation: Number => VOLUME; Is(1.0), vignette: Number => FRACTION; Is(0.0), seconds: Number => SECONDS; Is(1.0)
+        ),
+    }
+    "Camera" {
+        /// The centre of the view, in the world.
+        ViewCenter "view_center" () -> Vector,
+        /// The size of the view, in the world.
+        ViewSize "view_size" () -> Vector,
+        /// Shakes the camera.
+        Shake "shake" (strength: Number => LENGTH; Is(6.0), seconds: Number => PERIOD; Is(0.3)),
+        /// Above 1 is closer.
+        Zoom "zoom" (to: Number => ZOOM, seconds: Number => SECONDS; Is(0.5)),
+        /// The camera goes to a point and stays, closing half of the gap in `smoothing` seconds.
+        CameraTo "camera_to" (point: Vector => POSITION, smoothing: Number => SECONDS; Is(0.3)),
+        /// The camera follows what the scene names again. With `cut`, it jumps there.
+        CameraFollow "camera_follow" (cut: Bool; Nothing),
+        /// Changes the camera's steady drift.
+        CameraScroll "camera_scroll" (velocity: Vector => VELOCITY),
+    }
+    "Sound" {
+        /// Plays a sound effect, as the `Sound` action does.
+        Sound "sound" (
+            sound: Ref(K::Sound), volume: Number => VOLUME; Is(1.0), pitch: Number => Quantity::new("×", 0.25, 4.0); Is(1.0),
+            vary: Number => Quantity::new("", 0.0, 0.5); Is(0.0), spread: Number => FRACTION; Is(0.6),
+            priority: Number => Quantity::new("", 0.0, 255.0); Is(0.0), repeat: Bool; Nothing,
+            bus: Ref(K::Bus); Nothing, who: Entity; Me
+        ),
+        /// Stops a sound effect wherever it plays.
+        StopSound "stop_sound" (sound: Ref(K::Sound), fade: Number => SECONDS; Is(0.0)),
+        /// Plays music, which goes on through changes of scene.
+        Music "music" (
+            sound: Ref(K::Sound), volume: Number => VOLUME; Is(1.0), fade: Number => SECONDS; Is(1.0),
+            repeat: Bool; Is(1.0), repeat_from: Number => SECONDS; Is(0.0)
+        ),
+        /// Fades the music out.
+        StopMusic "stop_music" (fade: Number => SECONDS; Is(1.0)),
+    }
+    "Screens, scenes and the app" {
+        /// Opens a HUD or a menu.
+        Open "open" (screen: Ref(K::Screen)),
+        /// Closes one, or with none the top menu.
+        Close "close" (screen: Ref(K::Screen); Nothing),
+        /// Whether it is open.
+        IsOpen "is_open" (screen: Ref(K::Screen)) -> Bool,
+        /// Switches to the game's next language.
+        NextLanguage "next_language" (),
+        /// Seconds since the scene began, without pauses.
+        Time "time" () -> Number,
+        /// Pauses or resumes the world.
+        Pause "pause" (paused: Bool; Is(1.0)),
+        /// Whether a script, a rule or a menu has paused the world.
+        Paused "paused" () -> Bool,
+        /// Slows or speeds the whole game.
+        TimeScale "time_scale" (to: Number => Quantity::new("×", 0.05, 4.0)),
+        /// Changes scene at the end of the step. With none, this scene starts again.
+        Load "load" (scene: Ref(K::Scene); Nothing),
+        /// The scene that is running.
+        ThisScene "this_scene" () -> Ref(K::Scene),
+        /// Writes the saved variables now, without the autosave's short wait.
+        SaveNow "save_now" (),
+        /// A short tick of vibration, on a phone.
+        Haptic "haptic" (),
+        /// Opens a web page in the device's browser.
+        OpenUrl "open_url" (url: Template),
+        /// Saves and closes the game.
+        Quit "quit" (),
+        /// Writes a line to the console, with any expressions in braces.
+        Log "log" (text: Template),
+    }
+}
