@@ -9,7 +9,7 @@ use std::sync::Arc;
 use tickloft_shared::schema::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::document::{App, AppInfo, Document, File, Orientation, ProjectFile, Source};
+use crate::document::{App, AppInfo, Document, File, Orientation, ProjectFile, Script, Source};
 use crate::text::{self, Format};
 use crate::{Baker, BudgetRow, Catalog, Problem, Problems, art, bake, disk};
 
@@ -32,6 +32,9 @@ struct OnDisk {
     hash: u64,
     source: Arc<Source>,
 }
+
+/// Takes a file's path and its text.
+type Read<T> = fn(&str, String, &Catalog) -> File<T>;
 
 /// A file of any kind.
 pub(crate) trait AnyFile: Any {
@@ -62,8 +65,9 @@ impl Document {
         ) -> impl Iterator<Item = (String, &dyn AnyFile)> {
             files.iter().map(|(name, file)| (T::path(name), file as _))
         }
-        let Self { project, scenes, prefabs, atlases, effects, tile_sets, screens } = self;
+        let Self { project, scripts, scenes, prefabs, atlases, effects, tile_sets, screens } = self;
         let all = of(scenes).chain(of(prefabs)).chain(of(atlases)).chain(of(effects)).chain(of(tile_sets));
+        let all = all.chain(scripts.iter().map(|(name, file)| (Script::path(name), file as _)));
         all.chain(of(screens)).chain([(ProjectFile::path(""), project as _)]).collect()
     }
 }
@@ -94,7 +98,8 @@ impl Project {
             strays: Vec::new(),
         };
         project.doc = Document {
-            project: project.read_file(&main),
+            project: project.read_file(&main, text::read),
+            scripts: project.read_files(Script::FOLDER, Script::ENDING, |_, text, _| Script::read(text)),
             scenes: project.read_folder(),
             prefabs: project.read_folder(),
             atlases: project.read_folder(),
@@ -110,33 +115,42 @@ impl Project {
     }
 
     fn read_folder<T: Format>(&mut self) -> BTreeMap<String, File<T>> {
+        self.read_files(T::FOLDER, ".ron", text::read)
+    }
+
+    fn read_files<T: Default>(
+        &mut self,
+        folder: &str,
+        ending: &str,
+        read: Read<T>,
+    ) -> BTreeMap<String, File<T>> {
         let mut files = BTreeMap::new();
-        let found = disk::files_below(&self.root.join(T::FOLDER)).unwrap_or_else(|error| {
+        let found = disk::files_below(&self.root.join(folder)).unwrap_or_else(|error| {
             if error.kind() != io::ErrorKind::NotFound {
-                self.strays.push(Problem::error(T::FOLDER, format!("cannot list the folder: {error}")));
+                self.strays.push(Problem::error(folder, format!("cannot list the folder: {error}")));
             }
             Vec::new()
         });
         for file in found {
-            let path = format!("{}/{file}", T::FOLDER);
-            if let Some(name) = file.strip_suffix(".ron") {
-                files.insert(name.to_owned(), self.read_file(&path));
-            } else if [".ron", ".ron.txt"].iter().any(|end| file.to_lowercase().ends_with(end)) {
+            let path = format!("{folder}/{file}");
+            if let Some(name) = file.strip_suffix(ending) {
+                files.insert(name.to_owned(), self.read_file(&path, read));
+            } else if file.to_lowercase().trim_end_matches(".txt").ends_with(ending) {
                 let problem = Problem::error(&path, "this file is not read")
-                    .help("end its name with `.ron`".to_owned());
+                    .help(format!("end its name with `{ending}`"));
                 self.strays.push(problem.warning());
             }
         }
         files
     }
 
-    fn read_file<T: Format>(&mut self, path: &str) -> File<T> {
+    fn read_file<T: Default>(&mut self, path: &str, read: Read<T>) -> File<T> {
         let bytes = disk::read_text_bytes(&self.root.join(path));
         let hash = bytes.as_deref().map_or(0, xxh3_64);
         let file: File<T> = bytes
             .map_err(|error| Problem::error(path, format!("cannot read the file: {error}")))
             .and_then(|bytes| disk::decode(path, bytes))
-            .map_or_else(text::unreadable, |text| text::read(path, text, &self.catalog));
+            .map_or_else(text::unreadable, |text| read(path, text, &self.catalog));
         self.on_disk
             .extend(file.source().map(|source| (path.to_owned(), OnDisk { hash, source: source.clone() })));
         file
@@ -297,6 +311,7 @@ impl Project {
         if old.project.is_broken() {
             doc.project = old.project.clone();
         }
+        keep(&old.scripts, &mut doc.scripts);
         keep(&old.scenes, &mut doc.scenes);
         keep(&old.prefabs, &mut doc.prefabs);
         keep(&old.atlases, &mut doc.atlases);

@@ -9,6 +9,7 @@ mod entity;
 mod file;
 mod names;
 mod screen;
+mod script;
 mod tile_map;
 
 use std::collections::BTreeMap;
@@ -22,6 +23,7 @@ pub use file::File;
 pub(crate) use file::Source;
 pub use names::*;
 pub use screen::*;
+pub use script::Script;
 use tickloft_shared::game::Settings;
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{DescribedRecord, Fields, Value};
@@ -33,6 +35,7 @@ use crate::values;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Document {
     pub project: File<ProjectFile>,
+    pub scripts: BTreeMap<String, File<Script>>,
     pub scenes: BTreeMap<String, File<Scene>>,
     pub prefabs: BTreeMap<String, File<Prefab>>,
     pub atlases: BTreeMap<String, File<Atlas>>,

@@ -231,8 +231,9 @@ fn touches_broken(before: &Document, after: &Document) -> bool {
     fn any<T: PartialEq>(before: &BTreeMap<String, File<T>>, after: &BTreeMap<String, File<T>>) -> bool {
         before.iter().any(|(name, file)| file.is_broken() && after.get(name) != Some(file))
     }
-    let Document { project, scenes, prefabs, atlases, effects, tile_sets, screens } = before;
+    let Document { project, scripts, scenes, prefabs, atlases, effects, tile_sets, screens } = before;
     (project.is_broken() && *project != after.project)
+        || any(scripts, &after.scripts)
         || any(scenes, &after.scenes)
         || any(prefabs, &after.prefabs)
         || any(atlases, &after.atlases)
