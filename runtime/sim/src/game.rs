@@ -213,7 +213,8 @@ impl Game {
 
     /// Starts a scene. Run and save values carry over; no step passes.
     pub fn load_scene(&mut self, scene: SceneId) -> Result<(), LoadError> {
-        let stage = self.stage_for(scene)?;
+        let mut stage = self.stage_for(scene)?;
+        stage.console.faults = stage.console.faults.saturating_add(self.script_faults());
         self.put_on(stage);
         Ok(())
     }
@@ -281,6 +282,7 @@ impl Game {
         if stage.shape() != snapshot.shape || stage.restore(&mut Reader(&snapshot.bytes)).is_err() {
             return Err(LoadError::SnapshotMisfit);
         }
+        stage.console.faults = self.script_faults();
         self.put_on(stage);
         Ok(())
     }

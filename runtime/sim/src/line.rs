@@ -1,5 +1,7 @@
 //! The named lines of a frame, and the probe that times them.
 
+use tickloft_shared::ids::ScriptId;
+
 macro_rules! lines {
     ($($line:ident $name:literal,)*) => {
         /// One named part of the frame. They are listed in the order in which they run.
@@ -43,6 +45,7 @@ lines! {
     OffScreen "off screen",
     Spawners "spawners",
     Rules "rules",
+    Scripts "scripts",
     Move "move",
     Attach "children",
     Contacts "contacts",
@@ -83,6 +86,11 @@ impl Line {
 pub trait Probe {
     /// The time since the last call belongs to `line`. A line may end several times in one frame.
     fn end(&mut self, line: Line);
+
+    /// As `end` for [`Line::Scripts`], with the script whose ticks, timers and sequences took the time.
+    fn end_script(&mut self, _script: ScriptId) {
+        self.end(Line::Scripts);
+    }
 }
 
 impl Probe for () {

@@ -14,6 +14,7 @@ use crate::physics::Space;
 use crate::plugin::{Registry, Systems};
 use crate::pool::PoolUse;
 use crate::present::{Effects, Picture};
+use crate::script::{Console, Memory};
 use crate::state::{Run, State};
 use crate::systems::apply;
 use crate::world::World;
@@ -25,6 +26,8 @@ pub(crate) struct Stage {
     pub picture: Picture,
     /// The handle of each of the scene's placed entities.
     pub placed: Vec<Entity>,
+    pub console: Console,
+    memory: Memory,
     store: Store,
     space: Space,
     plugins: Systems,
@@ -56,6 +59,8 @@ impl Stage {
             picture: Picture::new(&level, &effects),
             effects,
             placed: Vec::new(),
+            console: Console::new(&level),
+            memory: Memory::new(&level),
             store: Store::new(&level.kinds),
             space: Space::new(&level),
             level,
@@ -66,11 +71,20 @@ impl Stage {
 
     /// Borrows the scene as a [`World`].
     pub fn enter<R>(&mut self, work: impl FnOnce(&mut World, Crew) -> R) -> R {
-        let Self { level, state, effects, picture, store, space, plugins, .. } = self;
+        let Self { level, state, effects, picture, console, memory, store, space, plugins, .. } = self;
         let level = &*level;
         store.lend(&level.kinds, |tables| {
             let counts = FrameCounts::default();
-            let mut world = World { level, tables: std::mem::take(tables), state, space, effects, counts };
+            let mut world = World {
+                level,
+                tables: std::mem::take(tables),
+                state,
+                space,
+                effects,
+                memory,
+                console,
+                counts,
+            };
             let result = work(&mut world, Crew { plugins, picture });
             *tables = world.tables;
             result
@@ -78,12 +92,11 @@ impl Stage {
     }
 
     pub fn pools(&self) -> impl Iterator<Item = PoolUse<'_>> {
-        let engine = self
-            .state
-            .usage()
-            .into_iter()
-            .chain(self.effects.usage())
-            .chain([self.picture.tile_usage(), self.effects.requests.usage()]);
+        let engine = self.state.usage().into_iter().chain(self.effects.usage()).chain([
+            self.picture.tile_usage(),
+            self.effects.requests.usage(),
+            self.level.terrain.edits.usage(),
+        ]);
         self.store.usage(&self.level.kinds).chain(engine)
     }
 
@@ -91,6 +104,8 @@ impl Stage {
         self.enter(|world, crew| {
             world.state.save(out);
             world.tables.iter().for_each(|table| table.save(out));
+            Memory::save(world, out);
+            world.level.terrain.edits.save(out);
             crew.plugins.save(world, out);
         });
     }
@@ -100,6 +115,9 @@ impl Stage {
         self.enter(|world, crew| {
             world.state.load(input)?;
             world.tables.iter_mut().try_for_each(|table| table.load(input))?;
+            Memory::load(world, input)?;
+            world.level.terrain.edits.load(input)?;
+            world.console.clear();
             crew.plugins.load(world, input)
         })
     }
@@ -109,6 +127,7 @@ impl Stage {
         let mut out = Writer::hashing();
         let Level { pack, kinds, scene, .. } = &self.level;
         out.put(&(&scene.name, pack.art.frames.len(), pack.scenes.len(), pack.settings().layers.len()));
+        out.put(&*pack.scripts);
         pack.art.clips.iter().for_each(|clip| out.put(&clip.frames.len()));
         for (kind, pool) in kinds.iter().zip(&scene.pools) {
             out.put(&(&pack.prefabs[pool.prefab.index()], kind.variants, kind.attachable));

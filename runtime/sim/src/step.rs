@@ -3,6 +3,7 @@
 use crate::input::TickInput;
 use crate::line::{Line, Probe};
 use crate::plugin::{Phase, Systems};
+use crate::script;
 use crate::systems::*;
 use crate::ui;
 use crate::world::World;
@@ -51,6 +52,7 @@ pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut Systems, p
         run!(OffScreen, lifetime::remove_off_screen(world));
         run!(Spawners, spawner::fire(world));
         run!(Rules, rules::run_timers(world));
+        script::advance(world, probe);
         plugins!(Rules);
 
         run!(Move, movement::move_all(world));
@@ -63,6 +65,8 @@ pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut Systems, p
         run!(Clips, clips::advance(world));
         run!(Camera, camera::follow(world));
         plugins!(FixedUpdate);
+    } else {
+        script::advance(world, probe);
     }
 
     run!(Reactions, events::dispatch(world));

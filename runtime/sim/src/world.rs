@@ -12,6 +12,7 @@ use crate::level::{Config, Kind, Level};
 use crate::math::{Angle, Rect};
 use crate::physics::{self, Outline, RayHit, Space};
 use crate::present::Effects;
+use crate::script::{Console, Memory};
 use crate::state::State;
 use crate::systems::events::{Event, What};
 use crate::systems::{actions, movement, values};
@@ -27,6 +28,8 @@ pub struct World<'w> {
     pub(crate) space: &'w mut Space,
     /// Systems write to it and never read from it.
     pub(crate) effects: &'w mut Effects,
+    pub(crate) memory: &'w Memory,
+    pub(crate) console: &'w mut Console,
     pub(crate) counts: FrameCounts,
 }
 
@@ -101,6 +104,15 @@ impl<'w> World<'w> {
         best
     }
 
+    /// How many have one of the tags and are not on their way out.
+    pub(crate) fn count(&self, tags: Tags) -> usize {
+        self.tables
+            .iter()
+            .filter(|table| table.kind.tags.meets(tags))
+            .map(|table| table.roster.staying())
+            .sum()
+    }
+
     pub(crate) fn is_doomed(&self, at: At) -> bool {
         self.tables[at.pool].roster.is_doomed(at.row)
     }
@@ -112,7 +124,7 @@ impl<'w> World<'w> {
         }
     }
 
-    /// Queues an event for an entity, if one of its rules listens.
+    /// Queues an event for an entity, if one of its rules or its script listens.
     #[inline]
     pub(crate) fn tell(&mut self, at: At, what: What, other: Entity, amount: f32) {
         if self.tables[at.pool].kind.listening.hears(what) {

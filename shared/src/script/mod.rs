@@ -169,9 +169,11 @@ pub struct Handler {
     /// It uses the registers below this, at least two. They start as zero, but for `other` in register 0
     /// and `amount` in register 1.
     pub registers: u8,
+    /// The registers below this outlast a wait.
+    pub kept: u8,
     /// Registers 255, 254 and so on hold these, and are only read.
     pub constants: Vec<Word>,
-    /// If it waits: the first word of its place in memory, which has [`SEQUENCE_WORDS`] and its registers.
+    /// If it waits: the first word of its place in memory, which has [`SEQUENCE_WORDS`] and then `kept`.
     pub sequence: Option<u16>,
     /// It also runs while the world is paused.
     pub always: bool,

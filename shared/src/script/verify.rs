@@ -79,10 +79,11 @@ impl Scope<'_> {
         )?;
         ensure(usize::from(handler.state) <= program.states.len(), "a handler is of no state")?;
         ensure(
-            handler.registers >= 2 && usize::from(handler.registers) + handler.constants.len() <= 256,
+            handler.registers >= handler.kept.max(2)
+                && usize::from(handler.registers) + handler.constants.len() <= 256,
             "a handler has too few or too many registers",
         )?;
-        let words = usize::from(SEQUENCE_WORDS) + usize::from(handler.registers);
+        let words = usize::from(SEQUENCE_WORDS) + usize::from(handler.kept);
         ensure(
             handler.sequence.is_none_or(|first| {
                 first >= HEADER_WORDS && usize::from(first) + words <= program.memory.len()

@@ -115,7 +115,7 @@ macro_rules! columns {
         }
 
         pub(super) fn row_bytes($kind: &Kind) -> usize {
-            Roster::BYTES_EACH $($(+ if $present { size_of::<$ty>() } else { 0 })*)*
+            Roster::BYTES_EACH + $kind.script_words * size_of::<tickloft_shared::script::Word>() $($(+ if $present { size_of::<$ty>() } else { 0 })*)*
         }
     };
 }

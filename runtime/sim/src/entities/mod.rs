@@ -8,6 +8,7 @@ mod table;
 pub(crate) use columns::{Born, Table};
 use serde::{Deserialize, Serialize};
 pub(crate) use store::Store;
+use tickloft_shared::script::Word;
 
 use crate::pool::Key;
 
@@ -28,6 +29,17 @@ impl Entity {
 
     pub(crate) fn new(pool: usize, key: Key) -> Self {
         Self { serial: key.serial, place: (pool as u32) << SLOT_BITS | key.slot }
+    }
+
+    /// As a script holds it.
+    #[inline]
+    pub(crate) fn to_word(self) -> Word {
+        Word(u64::from(self.serial) << 32 | u64::from(self.place))
+    }
+
+    #[inline]
+    pub(crate) fn from_word(word: Word) -> Self {
+        Self { serial: (word.0 >> 32) as u32, place: word.0 as u32 }
     }
 
     pub(crate) fn pool(self) -> usize {

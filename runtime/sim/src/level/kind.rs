@@ -3,10 +3,11 @@
 use glam::Vec2;
 use tickloft_shared::game::*;
 use tickloft_shared::ids::{CollisionLayers, LayerId, Tags};
-use tickloft_shared::pack::{Prefab, PrefabPool};
+use tickloft_shared::pack::{Pack, Prefab, PrefabPool};
 use tickloft_shared::script::Word;
 
 use super::Config;
+use crate::script::Routes;
 use crate::systems::attach::Pose;
 use crate::systems::events::Listening;
 use crate::systems::path::Route;
@@ -67,6 +68,8 @@ pub(crate) struct Kind {
     pub collider_layers: CollisionLayers,
     pub collider_mask: CollisionLayers,
     pub route: Config<Route>,
+    /// The memory of its largest script.
+    pub script_words: usize,
     components: Components,
 }
 
@@ -100,6 +103,7 @@ impl Kind {
             collider_layers: CollisionLayers::NONE,
             collider_mask: CollisionLayers::NONE,
             route: Config::default(),
+            script_words: 0,
             components,
         }
     }
@@ -123,6 +127,14 @@ impl Kind {
         }
         self.route = self.path.map(Route::new);
         self.needs = needs;
+    }
+
+    pub(super) fn add_scripts(&mut self, pack: &Pack, routes: &[Routes]) {
+        for script in self.components.script.versions() {
+            self.script_words =
+                self.script_words.max(pack.scripts.programs[script.name.index()].memory.len());
+            routes[script.name.index()].awaited().for_each(|what| self.listening.add(what));
+        }
     }
 
     /// Whether something steers it, step by step, to a speed of its own.

@@ -3,16 +3,19 @@
 mod config;
 mod kind;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) use config::Config;
 pub(crate) use kind::{Kind, Part};
 use tickloft_shared::game::{Scaling, SceneSettings, Settings, Style, ValueKind};
-use tickloft_shared::ids::{LayerId, PrefabId, SceneId, ValueId};
+use tickloft_shared::ids::{LayerId, PrefabId, SceneId, ScriptId, ValueId};
 use tickloft_shared::pack::{Pack, Placement, Scene};
+use tickloft_shared::script::{Handler, Native, Op, Program};
 
 use crate::math::Rect;
 use crate::physics::Terrain;
+use crate::script::Routes;
 use crate::systems::attach::Pose;
 use crate::ui::Sheet;
 
@@ -33,6 +36,10 @@ pub(crate) struct Level {
     pub dt: f32,
     /// One for each screen that can be open.
     pub sheets: Vec<Sheet>,
+    /// The scripts that the scene and its pools run.
+    pub scripts: Vec<ScriptId>,
+    /// One for each of the pack's scripts.
+    pub routes: Vec<Routes>,
     /// For widgets that name no style.
     pub plain: Style,
     /// Where each value's items begin in the table.
@@ -65,6 +72,8 @@ impl Level {
             rate,
             dt: 1.0 / rate,
             sheets: Vec::new(),
+            scripts: Vec::new(),
+            routes: Routes::all(pack),
             plain: Style::default(),
             first_slots: pack
                 .settings()
@@ -90,9 +99,27 @@ impl Level {
             let mut needs = Vec::new();
             level.count_needs(pool, &mut needs);
             level.kinds[pool].finish(needs, level.default_layer);
+            level.kinds[pool].add_scripts(pack, &level.routes);
+        }
+        let scripts = level.kinds.iter().flat_map(|kind| kind.script.versions()).map(|script| script.name);
+        level.scripts = scripts.chain(scene.settings.script).collect::<BTreeSet<_>>().into_iter().collect();
+        if level
+            .programs()
+            .flat_map(|program| &program.code)
+            .any(|op| matches!(op, Op::Call { native: Native::SetTile, .. }))
+        {
+            level.terrain.expect_edits(pack);
         }
         level.sheets = Sheet::all(&level);
         level
+    }
+
+    pub fn programs(&self) -> impl Iterator<Item = &Program> {
+        self.scripts.iter().map(|script| &self.pack.scripts.programs[script.index()])
+    }
+
+    pub fn handlers(&self) -> impl Iterator<Item = &Handler> {
+        self.programs().flat_map(|program| &program.handlers)
     }
 
     /// The place in the table of one of a value's items, counted from 0.

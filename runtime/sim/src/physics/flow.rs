@@ -20,7 +20,7 @@ pub(crate) struct FlowField {
     origin: IVec2,
     steps: Vec<u16>,
     frontier: Vec<IVec2>,
-    /// Sums up the targets' cells. The field is a function of those alone, so it is kept while they stay.
+    /// Sums up the targets' cells. The field is a function of those and the tiles, so it is kept while they stay.
     made_for: Option<u64>,
 }
 
@@ -60,7 +60,9 @@ impl FlowField {
         let mix = |sum: u64, part: i32| {
             (sum ^ u64::from(part as u32)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
         };
-        let summary = cells.clone().fold(1, |sum, cell| mix(mix(sum, cell.x), cell.y));
+        let summary = cells
+            .clone()
+            .fold(1 + u64::from(terrain.edits.revision()), |sum, cell| mix(mix(sum, cell.x), cell.y));
         if self.made_for.replace(summary) == Some(summary) {
             return;
         }

@@ -1,5 +1,6 @@
 //! Geometry: shapes, the broad phase, solid tiles, sliding against walls, queries and flow fields.
 
+mod edits;
 mod flow;
 mod grid;
 mod obstacle;

@@ -2,35 +2,86 @@
 
 use std::sync::Arc;
 
-use glam::{IVec2, Vec2};
-use tickloft_shared::game::TileShape;
-use tickloft_shared::pack::{Cell, Pack, Scene, TileMap};
+use glam::{IVec2, UVec2, Vec2};
+use tickloft_shared::game::{EnginePool, TileShape};
+use tickloft_shared::pack::{CHUNK_SIDE, Cell, Pack, Scene, TileMap};
 
 use super::Obstacle;
+use super::edits::TileEdits;
 use crate::math::Rect;
 
 pub(crate) struct Terrain {
     scene: Arc<Scene>,
     /// Each map that can block: its place in the scene, and its tiles' shapes.
     maps: Vec<(usize, Vec<TileShape>)>,
+    pub edits: TileEdits,
 }
 
 /// The first cell that `area` meets and the one past the last, within the map.
-pub(crate) fn cells_under(map: &TileMap, area: Rect) -> (glam::UVec2, glam::UVec2) {
+pub(crate) fn cells_under(map: &TileMap, area: Rect) -> (UVec2, UVec2) {
     let size = map.cells.size().as_vec2();
     let within = |cells: Vec2| cells.max(Vec2::ZERO).min(size).as_uvec2();
     (within((area.min - map.offset) / map.cell_size), within((area.max - map.offset) / map.cell_size + 1.0))
 }
 
+fn solid_maps(pack: &Pack, scene: &Scene) -> Vec<(usize, Vec<TileShape>)> {
+    let shapes = |map: &TileMap| {
+        pack.art.tile_sets[map.tile_set.index()].tiles.iter().map(|tile| tile.shape).collect()
+    };
+    scene
+        .tile_maps
+        .iter()
+        .enumerate()
+        .filter(|(_, map)| map.solid)
+        .map(|(index, map)| (index, shapes(map)))
+        .collect()
+}
+
 impl Terrain {
     pub fn new(pack: &Pack, scene: &Arc<Scene>) -> Self {
-        let maps =
-            scene.tile_maps.iter().enumerate().filter(|(_, map)| map.solid).filter_map(|(index, map)| {
-                let shapes: Vec<_> =
-                    pack.art.tile_sets[map.tile_set.index()].tiles.iter().map(|tile| tile.shape).collect();
-                map.cells.tiles().any(|tile| shapes[tile] != TileShape::Empty).then_some((index, shapes))
-            });
-        Self { maps: maps.collect(), scene: Arc::clone(scene) }
+        let mut maps = solid_maps(pack, scene);
+        maps.retain(|(index, shapes)| {
+            scene.tile_maps[*index].cells.tiles().any(|tile| shapes[tile] != TileShape::Empty)
+        });
+        Self { maps, scene: Arc::clone(scene), edits: TileEdits::new(scene.budget(EnginePool::TileEdits)) }
+    }
+
+    /// A script may put a solid tile on a map that has none yet.
+    pub fn expect_edits(&mut self, pack: &Pack) {
+        self.maps = solid_maps(pack, &self.scene);
+    }
+
+    /// The cell of one of the scene's maps that a point lies in.
+    pub fn cell_at(&self, map: usize, point: Vec2) -> Option<UVec2> {
+        let map = &self.scene.tile_maps[map];
+        let cell = ((point - map.offset) / map.cell_size).floor();
+        (cell.cmpge(Vec2::ZERO) & cell.cmplt(map.cells.size().as_vec2())).all().then(|| cell.as_uvec2())
+    }
+
+    #[inline]
+    pub fn cell(&self, map: usize, at: UVec2) -> Cell {
+        self.edits.get(map, at).unwrap_or_else(|| self.scene.tile_maps[map].cells.get(at.x, at.y))
+    }
+
+    /// Puts a tile, or none, in a cell.
+    pub fn edit(&self, map: usize, at: UVec2, tile: Option<u32>) {
+        let cell = tile.map_or(Cell::EMPTY, |tile| Cell::new(tile, 0));
+        self.edits.set(
+            map,
+            at,
+            Some(cell).filter(|&cell| cell != self.scene.tile_maps[map].cells.get(at.x, at.y)),
+        );
+    }
+
+    /// The cells from a place to the right edge of its chunk, with their edits. `room` holds them if need be.
+    #[inline]
+    pub fn run<'a>(&'a self, map: usize, at: UVec2, room: &'a mut [Cell; CHUNK_SIDE as usize]) -> &'a [Cell] {
+        if self.edits.is_empty() {
+            return self.scene.tile_maps[map].cells.run(at.x, at.y).unwrap_or_default();
+        }
+        let run = &mut room[(at.x % CHUNK_SIDE) as usize..];
+        run.iter_mut().zip(at.x..).for_each(|(cell, x)| *cell = self.cell(map, at.with_x(x)));
+        run
     }
 
     pub fn is_empty(&self) -> bool {
@@ -50,7 +101,7 @@ impl Terrain {
             let (first, end) = cells_under(map, area);
             for y in first.y..end.y {
                 for x in first.x..end.x {
-                    let cell = map.cells.get(x, y);
+                    let cell = self.cell(*index, UVec2::new(x, y));
                     let Some(&shape) = cell.tile().map(|tile| &shapes[tile]) else { continue };
                     let corner = IVec2::new(x as i32, y as i32).as_vec2();
                     if let Some(obstacle) =

@@ -107,16 +107,24 @@ impl Requests {
                 Request::Music { sound, bus, volume, fade, repeat_from }
             }
             Action::StopMusic { fade } => Request::StopMusic { fade },
-            Action::OpenUrl { ref url } if url::check(url).is_ok() => {
-                self.url.clear();
-                self.url.push_str(url);
-                Request::OpenUrl("")
-            }
+            Action::OpenUrl { ref url } => return self.open_url(url),
             Action::Haptic => Request::Haptic,
             Action::SaveNow => Request::Save,
             Action::Quit => Request::Quit,
             _ => return,
         };
+        self.push(request);
+    }
+
+    pub fn open_url(&mut self, url: &str) {
+        if url::check(url).is_ok() {
+            self.url.clear();
+            self.url.push_str(url);
+            self.push(Request::OpenUrl(""));
+        }
+    }
+
+    fn push(&mut self, request: Request<'static>) {
         // To the mixer the order matters, so only a repeat of the very last is dropped.
         let for_mixer =
             matches!(request, Request::StopSound { .. } | Request::Music { .. } | Request::StopMusic { .. });

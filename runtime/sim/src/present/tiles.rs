@@ -4,7 +4,7 @@ use glam::Vec2;
 use tickloft_shared::draw::Instance;
 use tickloft_shared::game::{EnginePool, Repeat};
 use tickloft_shared::ids::{FrameId, LayerId};
-use tickloft_shared::pack::{Art, CHUNK_SIDE, Cell, Clip, Frame, TileMap};
+use tickloft_shared::pack::{CHUNK_SIDE, Cell, Clip, Frame, TileMap};
 
 use super::Lens;
 use crate::level::Level;
@@ -64,13 +64,16 @@ impl Tiles {
         budgeted: bool,
         out: &mut Vec<Instance>,
     ) {
-        for (map, &overhang) in
-            level.scene.tile_maps.iter().zip(&self.overhangs).filter(|(map, _)| map.layer == layer)
+        for (index, &overhang) in self
+            .overhangs
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| level.scene.tile_maps[*index].layer == layer)
         {
             let before = out.len();
             let room = if budgeted { self.meter.budget.capacity as usize - self.drawn } else { usize::MAX };
             let mut refused = 0;
-            each_visible(&level.pack.art, map, lens.view.grown(Vec2::splat(overhang)), seconds, |instance| {
+            each_visible(level, index, lens.view.grown(Vec2::splat(overhang)), seconds, |instance| {
                 if out.len() - before < room {
                     out.push(Instance { position: instance.position + lens.offset, ..instance });
                 } else {
@@ -86,7 +89,9 @@ impl Tiles {
     }
 }
 
-fn each_visible(art: &Art, map: &TileMap, view: Rect, seconds: f64, mut draw: impl FnMut(Instance)) {
+fn each_visible(level: &Level, index: usize, view: Rect, seconds: f64, mut draw: impl FnMut(Instance)) {
+    let (art, map) = (&level.pack.art, &level.scene.tile_maps[index]);
+    let mut edited = [Cell::EMPTY; CHUNK_SIDE as usize];
     let tiles = &art.tile_sets[map.tile_set.index()].tiles;
     let (first, end) = cells_under(map, view);
     // Neighbours are often the same tile, so the last one's instance is kept.
@@ -94,7 +99,7 @@ fn each_visible(art: &Art, map: &TileMap, view: Rect, seconds: f64, mut draw: im
     for y in first.y..end.y {
         let mut x = first.x;
         while x < end.x {
-            for (&cell, x) in map.cells.run(x, y).unwrap_or_default().iter().zip(x..end.x) {
+            for (&cell, x) in level.terrain.run(index, glam::uvec2(x, y), &mut edited).iter().zip(x..end.x) {
                 let Some(tile) = cell.tile() else { continue };
                 if cell != last.0 {
                     let tile = &tiles[tile];

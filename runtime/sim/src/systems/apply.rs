@@ -65,8 +65,9 @@ pub(crate) fn begin_scene(world: &mut World) -> Vec<Entity> {
     camera::cut_to_target(world);
     clocks::publish(world);
     // Every entity is there before any rule runs, so that rules can find each other.
+    let placed_rows: Vec<_> = world.tables.iter().map(|table| table.len()).collect();
     for kind in &world.level.kinds {
-        for row in 0..world.tables[kind.pool].len() {
+        for row in 0..placed_rows[kind.pool] {
             health::publish(world, At { pool: kind.pool, row });
             world.tell(At { pool: kind.pool, row }, What::Start, Entity::NONE, 0.0);
             events::dispatch(world);
@@ -107,6 +108,30 @@ pub(crate) fn spawn(world: &mut World, pool: usize, position: Vec2, rotation: An
         events::dispatch(world);
     }
     fits
+}
+
+/// Makes a prefab in the middle of a step. It never recycles, since that would move rows that are in use.
+pub(crate) fn create(
+    world: &mut World,
+    pool: usize,
+    position: Vec2,
+    rotation: Angle,
+    launch: Launch,
+) -> Entity {
+    let kind = &world.level.kinds[pool];
+    if let Some(&(full, _)) =
+        kind.needs.iter().find(|&&(pool, count)| world.tables[pool].roster.slots.room() < count)
+    {
+        world.tables[full].roster.slots.meter.refuse(1);
+        return Entity::NONE;
+    }
+    make(
+        world,
+        Part { pool, variant: 0, local: Pose { position, rotation, scale: kind.scale } },
+        None,
+        launch,
+        true,
+    )
 }
 
 /// Whether every pool that a spawn needs has room, after recycling where that is the policy.
@@ -154,6 +179,7 @@ fn make(world: &mut World, part: Part, parent: Option<At>, launch: Launch, annou
         &Birth { kind, level, variant: part.variant, pose, link, time, heading, speed, power },
     );
     world.counts.spawns += 1;
+    crate::script::start_instance(world, at);
     inventory::stock(world, at);
     if announce {
         health::publish(world, at);

@@ -119,16 +119,36 @@ pub(crate) fn remove_orphans(world: &mut World) {
     }
 }
 
+/// A point of the world, from an entity's parent. `None` if that is scaled to nothing.
+pub(crate) fn local_point(world: &World, at: At, point: Vec2) -> Option<Vec2> {
+    let Some(parent) = world.parent(at) else { return Some(point) };
+    let parent = world.tables[parent.pool].pose(parent.row);
+    let local = (-parent.rotation).rotate(point - parent.position) / parent.scale;
+    local.abs().cmplt(Vec2::splat(POSITION.max as f32)).all().then_some(local)
+}
+
+/// Moves a child within its parent so that it will be at a point of the world.
+#[inline]
+fn hold_at(world: &mut World, at: At, point: Vec2) {
+    if world.parent(at).is_some()
+        && let Some(local) = local_point(world, at, point)
+    {
+        world.tables[at.pool].link[at.row].local.position = local;
+    }
+}
+
+/// Moves an entity to a point of the world within this step, through anything.
+#[inline]
+pub(crate) fn glide(world: &mut World, at: At, to: Vec2) {
+    hold_at(world, at, to);
+    world.tables[at.pool].position[at.row] = to;
+}
+
 /// Puts an entity, with its children, at a point of the world, without sweeping or blending on the way.
 pub(crate) fn teleport(world: &mut World, at: At, to: Vec2) {
     let by = to - world.place(at);
     super::spawner::leave_behind(world, at);
-    if let Some(parent) = world.parent(at).map(|parent| world.tables[parent.pool].pose(parent.row)) {
-        let local = (-parent.rotation).rotate(to - parent.position) / parent.scale;
-        if local.abs().cmplt(Vec2::splat(POSITION.max as f32)).all() {
-            world.tables[at.pool].link[at.row].local.position = local;
-        }
-    }
+    hold_at(world, at, to);
     let carry = |world: &mut World, at: At| {
         let table = &mut world.tables[at.pool];
         table.position[at.row] += by;

@@ -22,6 +22,10 @@ pub(crate) struct CameraState {
     focus: Vec2,
     lead: Vec2,
     zooming: Option<Zooming>,
+    /// Its steady drift.
+    pub scroll: Vec2,
+    /// A point that a script holds it to, in place of following, and the half-life of its way there.
+    pub held: Option<(Vec2, f32)>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -44,6 +48,8 @@ impl CameraState {
             focus: center,
             lead: Vec2::ZERO,
             zooming: None,
+            scroll: camera.scroll,
+            held: None,
         }
     }
 
@@ -108,14 +114,17 @@ pub(crate) fn follow(world: &mut World) {
         camera.zooming = (zooming.done < zooming.ticks).then_some(zooming);
     }
     let mut center = camera.center;
-    if let Some((position, velocity)) = target(world) {
+    if let Some((point, half_life)) = camera.held {
+        center += (confine(world, point, camera.zoom) - center) * closing(half_life, dt);
+    } else if let Some((position, velocity)) = target(world) {
         camera.focus = Rect::around(position, fields.dead_zone * 0.5).clamp(camera.focus);
         camera.lead += (velocity * fields.look_ahead - camera.lead) * closing(LEAD_HALF_LIFE, dt);
         center += (confine(world, camera.focus + camera.lead, camera.zoom) - center)
             * closing(fields.smoothing, dt);
     }
     // Along an axis that scrolls, it follows nothing.
-    let center = Vec2::select(fields.scroll.cmpeq(Vec2::ZERO), center, camera.center + fields.scroll * dt);
+    let scroll = if camera.held.is_some() { Vec2::ZERO } else { camera.scroll };
+    let center = Vec2::select(scroll.cmpeq(Vec2::ZERO), center, camera.center + scroll * dt);
     let center = confine(world, center, camera.zoom);
     camera.velocity = (center - camera.center) * world.level.rate;
     camera.center = center;

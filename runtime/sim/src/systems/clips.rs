@@ -18,7 +18,7 @@ const MOST_TURNS: u32 = 64;
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Playing {
-    clip: ClipId,
+    pub clip: ClipId,
     /// Counts on through the way back of a ping-pong.
     index: u32,
     /// Seconds that this frame has shown for, or `None` before the clip's first step.

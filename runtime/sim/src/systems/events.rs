@@ -5,7 +5,8 @@ use tickloft_shared::game::{Rule, Trigger};
 use tickloft_shared::ids::{SignalId, Tags};
 
 use super::rules;
-use crate::entities::Entity;
+use crate::entities::{At, Entity};
+use crate::script;
 use crate::world::World;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,11 +31,15 @@ pub(crate) enum What {
     ClipEnd,
     PathEnd,
     RoundOver,
+    /// Only scripts hear these three.
+    Button(u32),
+    Suspend,
+    Back,
 }
 
 impl What {
     /// The event that a trigger waits for, or `None` for one that the clock or the input sets off.
-    fn awaited_by(trigger: Trigger) -> Option<Self> {
+    pub fn awaited_by(trigger: Trigger) -> Option<Self> {
         Some(match trigger {
             Trigger::Timer { .. } | Trigger::Always | Trigger::Pressed { .. } | Trigger::Released { .. } => {
                 return None;
@@ -59,7 +64,7 @@ impl What {
         })
     }
 
-    fn answers(self, awaited: Self) -> bool {
+    pub fn answers(self, awaited: Self) -> bool {
         match (self, awaited) {
             (Self::Touch(tags), Self::Touch(with))
             | (Self::Touching(tags), Self::Touching(with))
@@ -73,12 +78,18 @@ impl What {
     }
 }
 
-/// The events that a prefab's rules wait for. No other is queued for it, so none takes from the budget.
+/// The events that a prefab's rules and scripts wait for. No other is queued for it, so none takes from the budget.
 pub(crate) struct Listening(Vec<What>);
 
 impl Listening {
     pub fn of(rules: &[Rule]) -> Self {
         Self(rules.iter().filter_map(|rule| What::awaited_by(rule.on)).collect())
+    }
+
+    pub fn add(&mut self, what: What) {
+        if !self.0.contains(&what) {
+            self.0.push(what);
+        }
     }
 
     #[inline]
@@ -102,18 +113,25 @@ impl Event {
     }
 }
 
-/// Runs the rules for each event in order, and for the events that those rules cause. The queue is emptied
+/// Runs the rules and then the script for each event in order, and for those that they cause. The queue is emptied
 /// only at the end, so rules that set each other off for ever end in an overflow rather than a hang.
 pub(crate) fn dispatch(world: &mut World) {
     let mut next = 0;
     while let Some(&Event { what, to, other, amount }) = world.state.events.get(next) {
         next += 1;
-        let other = world.find(other);
-        let set_off = |_: &World, trigger| what.sets_off(trigger);
+        let party = world.find(other);
+        let deliver = |world: &mut World, to: Option<At>| {
+            let set_off = |_: &World, trigger| what.sets_off(trigger);
+            match to {
+                Some(at) => rules::run_entity(world, at, party, amount, set_off),
+                None => rules::run_scene(world, party, amount, set_off),
+            }
+            script::hear(world, to, what, other, amount);
+        };
         if to != Entity::NONE {
             if let Some(at) = world.find(to) {
                 let was_doomed = world.is_doomed(at);
-                rules::run_entity(world, at, other, amount, set_off);
+                deliver(world, Some(at));
                 // A coin that destroys itself at a touch does not pay a second toucher in the same step.
                 if !was_doomed && world.is_doomed(at) {
                     let later = world.state.events[next..].iter_mut().filter(|event| event.to == to);
@@ -124,17 +142,11 @@ pub(crate) fn dispatch(world: &mut World) {
             }
             continue;
         }
-        rules::run_scene(world, other, amount, set_off);
+        deliver(world, None);
         for kind in world.level.kinds.iter().filter(|kind| what != What::Start && kind.listening.hears(what))
         {
             for row in 0..world.tables[kind.pool].len() {
-                rules::run_entity(
-                    world,
-                    crate::entities::At { pool: kind.pool, row },
-                    other,
-                    amount,
-                    set_off,
-                );
+                deliver(world, Some(At { pool: kind.pool, row }));
             }
         }
     }

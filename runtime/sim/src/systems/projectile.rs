@@ -7,7 +7,7 @@ use tickloft_shared::game::{Projectile, Walls};
 use super::apply::Birth;
 use super::events::What;
 use super::movement;
-use crate::entities::{At, Born, Entity};
+use crate::entities::{At, Born, Entity, Table};
 use crate::math::{Angle, Limit, Rect};
 use crate::physics::{Slid, Slide};
 use crate::world::World;
@@ -71,6 +71,14 @@ fn steer_one(world: &mut World, at: At) {
         table.velocity[at.row] = heading.direction() * speed;
     }
     table.projectile[at.row] = Flight { speed, heading, ..flight };
+}
+
+/// Sends it another way at once, and at another speed if one is given.
+pub(crate) fn aim(table: &mut Table, row: usize, heading: Angle, speed: Option<f32>) {
+    let flight = &mut table.projectile[row];
+    (flight.heading, flight.speed) = (heading, speed.unwrap_or(flight.speed));
+    table.velocity[row] = heading.direction() * flight.speed;
+    table.turn(row, heading - table.local_pose(row).rotation);
 }
 
 /// Moves a projectile that walls stop. `body` is its box, and solids have been indexed.

@@ -24,7 +24,7 @@ pub(crate) fn read_input(world: &mut World, input: TickInput) {
     }
 }
 
-fn input_sets_off(world: &World, trigger: Trigger) -> bool {
+pub(crate) fn input_sets_off(world: &World, trigger: Trigger) -> bool {
     match trigger {
         Trigger::Pressed { action } => world.pressed(action),
         Trigger::Released { action } => {
@@ -141,25 +141,26 @@ fn holds(world: &mut World, condition: Condition, cause: Cause) -> bool {
         Condition::Values { value, is, other } => {
             compare(values::get(world, value, cause.me), is, values::get(world, other, cause.me))
         }
-        Condition::Count { tags, is, number } => {
-            let tables = world.tables.iter().filter(|table| table.kind.tags.meets(tags));
-            compare(tables.map(|table| table.roster.staying()).sum::<usize>() as f64, is, number)
-        }
+        Condition::Count { tags, is, number } => compare(world.count(tags) as f64, is, number),
         Condition::Held { action, is } => is == world.held(action),
         Condition::Sees { tags, within, is } => {
             let from = cause.pose(world).position;
             let target = world
                 .closest(from, tags, cause.me)
                 .filter(|&target| world.place(target).distance(from) <= within);
-            is == target.is_some_and(|target| {
-                let ends = [cause.me, Some(target)].map(|end| end.map(|at| world.entity(at)));
-                let hit = physics::raycast(world, from, world.place(target), CollisionLayers::NONE, true);
-                hit.is_none_or(|hit| hit.entity.is_some() && ends.contains(&hit.entity))
-            })
+            is == target.is_some_and(|target| sees(world, cause, target))
         }
         Condition::Paused { is } => world.state.paused() == is,
         Condition::Chance { of } => world.random() < of,
     }
+}
+
+/// Whether no wall lies between where a rule acts from and an entity.
+pub(crate) fn sees(world: &mut World, cause: Cause, target: At) -> bool {
+    let ends = [cause.me, Some(target)].map(|end| end.map(|at| world.entity(at)));
+    let (from, to) = (cause.pose(world).position, world.place(target));
+    let hit = physics::raycast(world, from, to, CollisionLayers::NONE, true);
+    hit.is_none_or(|hit| hit.entity.is_some() && ends.contains(&hit.entity))
 }
 
 pub(crate) fn compare(left: f64, is: Compare, right: f64) -> bool {

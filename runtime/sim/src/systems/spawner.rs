@@ -87,6 +87,9 @@ pub(crate) fn fire(world: &mut World) {
 
 pub(crate) fn order(world: &mut World, prefab: PrefabId, pattern: Pattern, source: Option<At>, pose: Pose) {
     let Some(pool) = world.level.pool_of(prefab) else { return };
+    if pattern.count == 0 {
+        return;
+    }
     let power = source.map_or(1.0, |at| super::health::power(world, at));
     let source = source.map_or(Entity::NONE, |at| world.entity(at));
     world.state.commands.push(Volley { pool: pool as u16, pattern, source, pose, power });

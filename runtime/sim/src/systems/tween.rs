@@ -10,7 +10,7 @@ use crate::world::World;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Running {
-    entity: Entity,
+    pub entity: Entity,
     change: Change,
     /// The scale or tint that it found when it began.
     from: Option<Change>,

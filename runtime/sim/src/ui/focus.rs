@@ -20,9 +20,7 @@ fn controls<'a>(
 ) -> impl Iterator<Item = usize> + Clone + 'a {
     let spots = menus.laid[sheet].spots.iter().enumerate();
     spots
-        .filter(move |&(node, spot)| {
-            spot.shown && spot.enabled && level.widget_at(sheet, node).widget.is_control()
-        })
+        .filter(move |&(node, spot)| spot.shown && spot.enabled && level.widget_at(sheet, node).is_control())
         .map(|(node, _)| node)
 }
 

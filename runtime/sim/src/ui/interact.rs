@@ -9,6 +9,7 @@ use crate::input::Gesture;
 use crate::level::Level;
 use crate::math::{Limit, Rect};
 use crate::systems::actions::{self, Cause};
+use crate::systems::events::{Event, What};
 use crate::systems::values;
 use crate::world::World;
 
@@ -202,7 +203,7 @@ pub(super) fn press(world: &mut World, sheet: usize, node: usize) {
         }
         WidgetKind::Box | WidgetKind::Bar { .. } => {}
     }
-    run(world, &widget.press);
+    announce(world, sheet, node);
 }
 
 /// Moves a slider's knob to one of its steps.
@@ -213,7 +214,17 @@ pub(super) fn slide(world: &mut World, sheet: usize, node: usize, step: f32) {
     let (before, steps) = (values::get(world, value, None), f64::from(steps));
     values::set(world, value, None, min + (max - min) * f64::from(step).clamp(0.0, steps) / steps);
     if values::get(world, value, None) != before {
-        run(world, &widget.press);
+        announce(world, sheet, node);
+    }
+}
+
+/// Does a control's actions, and tells the scripts that wait for it.
+fn announce(world: &mut World, sheet: usize, node: usize) {
+    let (level, part) = (world.level, world.level.widget_at(sheet, node));
+    run(world, &part.widget.press);
+    if let Some(key) = part.node.button {
+        let amount = level.copies(sheet, node).next().map_or(0.0, |(_, number)| number as f32);
+        world.state.events.push(Event { amount, ..Event::to_scene(What::Button(key)) });
     }
 }
 

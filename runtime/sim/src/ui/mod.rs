@@ -139,7 +139,7 @@ impl Menus {
                         && self.reaches(level, sheet, node, point)
                 })
             };
-            let control = under(&|part, spot| part.widget.is_control() && spot.enabled);
+            let control = under(&|part, spot| part.is_control() && spot.enabled);
             let list = under(&|_, spot| spot.overflow > 0.0);
             let taken = control.or(list).is_some() || level.screen(sheet).settings.role == Role::Menu;
             taken.then_some(Grip {

@@ -8,6 +8,7 @@ use tickloft_shared::game::{Anchor, Flow, Style, Test, Widget};
 use tickloft_shared::ids::{RefKind, ScreenId, ValueId};
 use tickloft_shared::pack::{Face, Screen};
 use tickloft_shared::schema::{Described, Quantity, Visit};
+use tickloft_shared::script::{On, button_key};
 
 use super::text;
 use crate::level::Level;
@@ -33,6 +34,8 @@ pub(crate) struct Node {
     pub list: Option<usize>,
     /// Its number among its widget's copies.
     number: u32,
+    /// Its key, if some script has an `on button` for it.
+    pub button: Option<u32>,
     /// Its part of the sheet's letters.
     pub letters: Range<usize>,
 }
@@ -47,6 +50,11 @@ pub(crate) struct Part<'a> {
 }
 
 impl Part<'_> {
+    /// Whether a finger or the focus can rest on it.
+    pub fn is_control(&self) -> bool {
+        self.widget.is_control() || self.node.button.is_some()
+    }
+
     pub fn padding(&self) -> Vec2 {
         self.widget.padding.unwrap_or(self.style.padding)
     }
@@ -86,6 +94,7 @@ impl Sheet {
         let (pack, mut screens) = (&level.pack, Gather(RefKind::Screen, BTreeSet::new()));
         screens.add(level.settings());
         level.scene.pools.iter().for_each(|pool| screens.add(&pack.prefabs[pool.prefab.index()].rules));
+        level.programs().for_each(|program| screens.add(&program.screens));
         let mut loaded = BTreeSet::new();
         while let Some(&id) = screens.1.difference(&loaded).next() {
             loaded.insert(id);
@@ -118,6 +127,10 @@ impl Sheet {
         }
         let mut sheet = Self { screen: id, nodes: Vec::new(), watched: watched.into_iter().collect() };
         sheet.expand(screen, &room, 0..screen.widgets.len(), None, None);
+        for node in &mut sheet.nodes {
+            let key = button_key(&screen.widgets[node.widget].1.name);
+            node.button = level.handlers().any(|handler| handler.on == On::Button(key)).then_some(key);
+        }
         sheet
     }
 
@@ -140,6 +153,7 @@ impl Sheet {
                     end: 0,
                     list,
                     number,
+                    button: None,
                     letters: first..MAX_LETTERS.min(first + room[at]),
                 });
                 self.expand(screen, room, at + 1..end, Some(node), widget.scroll.then_some(node).or(list));

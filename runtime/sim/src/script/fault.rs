@@ -1,0 +1,55 @@
+//! What stops a handler, in words for the script's author.
+
+use std::fmt;
+
+use tickloft_shared::script::MAX_LAPS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fault {
+    Stale,
+    NoEntity,
+    /// The entity has no such component.
+    Lacks(&'static str),
+    NoVariable,
+    Index {
+        index: i32,
+        len: u16,
+    },
+    ByZero,
+    NotFinite,
+    /// This parameter, or property, was given `none`.
+    Nothing(&'static str),
+    NoPool,
+    NoMap,
+    NoTile,
+    Url(&'static str),
+    Runaway,
+    Restless,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Stale => f.write_str("this entity has been destroyed; test `.alive` before you use it"),
+            Self::NoEntity => f.write_str("this needs an entity and was given `none`; test `.alive` first"),
+            Self::Lacks(component) => write!(f, "this entity has no {component}; add it to the prefab"),
+            Self::NoVariable => f.write_str("this entity has no script with that variable"),
+            Self::Index { index, len } => {
+                write!(f, "index {index} is outside an array of {len}; indices count from 0")
+            }
+            Self::ByZero => f.write_str("division by zero"),
+            Self::NotFinite => f.write_str("the result is too large, or is not a number"),
+            Self::Nothing(what) => write!(f, "`{what}` is `none`"),
+            Self::NoPool => {
+                f.write_str("this scene has no pool for that prefab; give it a budget in the scene")
+            }
+            Self::NoMap => f.write_str("this scene has no such tile map; maps count from 0"),
+            Self::NoTile => f.write_str("the map's tile set has no such tile"),
+            Self::Url(why) => write!(f, "this address cannot be opened: {why}"),
+            Self::Runaway => {
+                write!(f, "this loop went round {MAX_LAPS} times; put a `wait` in it, or end it")
+            }
+            Self::Restless => f.write_str("these states go to each other without end; put a `wait` in one"),
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! A running script as tools show it.
+
+use tickloft_shared::script::On;
+
+use super::Site;
+use super::memory::Instance;
+use super::template::Naming;
+use crate::entities::Entity;
+use crate::world::World;
+use crate::{Game, ui};
+
+/// One entity's script, or the scene's, between two steps.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ScriptView {
+    pub script: String,
+    pub state: Option<String>,
+    /// Each instance variable's name, and its value as `log` would write it.
+    pub variables: Vec<(String, String)>,
+    /// The file and line at which each of its sequences waits.
+    pub waiting: Vec<(String, u32)>,
+}
+
+impl World<'_> {
+    /// With [`Entity::NONE`], the scene's script. This allocates: it is for tools.
+    pub fn script(&self, entity: Entity) -> Option<ScriptView> {
+        let me = if entity == Entity::NONE { None } else { Some(self.find(entity)?) };
+        let (level, instance) = (self.level, Instance::of(self, me)?);
+        let program = instance.program;
+        let language = ui::language(level, self.state, self.state.run.input.language);
+        let variables = program.variables.iter().map(|variable| {
+            let items = instance.words[variable.word.into()..][..variable.len.into()].iter().map(|word| {
+                let mut words = String::new();
+                let _ = Naming { level, program, language }.write(word.get(), variable.ty, &mut words);
+                words
+            });
+            let items = items.collect::<Vec<_>>().join(", ");
+            (variable.name.clone(), if variable.len > 1 { format!("[{items}]") } else { items })
+        });
+        let waiting = program.handlers.iter().filter_map(|handler| {
+            let wait = instance.sequence(handler)?[0].get().0.checked_sub(2)?;
+            let at = u16::try_from(wait).ok().filter(|at| handler.code.contains(at))?;
+            let (file, line) = Site { script: instance.script, at }.source(&level.pack);
+            Some((file.to_owned(), line))
+        });
+        Some(ScriptView {
+            script: program.name.clone(),
+            state: usize::from(instance.state())
+                .checked_sub(1)
+                .and_then(|at| program.states.get(at))
+                .cloned(),
+            variables: variables.collect(),
+            waiting: waiting.collect(),
+        })
+    }
+}
+
+impl Game {
+    /// Whether one of this scene's scripts has an `on back`, so that the player should leave Back to it.
+    pub fn hears_back(&self) -> bool {
+        self.stage.level.handlers().any(|handler| handler.on == On::Back)
+    }
+}

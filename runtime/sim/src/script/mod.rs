@@ -1,0 +1,230 @@
+//! Runs scripts: which handlers an event or a step sets off, their sequences, and changes of state.
+
+mod console;
+mod fault;
+mod inspect;
+mod machine;
+mod memory;
+mod natives;
+mod properties;
+mod template;
+
+pub(crate) use console::Console;
+pub use console::ScriptMessage;
+pub use inspect::ScriptView;
+use machine::{End, Machine};
+use memory::Instance;
+pub(crate) use memory::{Memory, start_instance};
+use tickloft_shared::game::Trigger;
+use tickloft_shared::ids::ScriptId;
+use tickloft_shared::pack::Pack;
+use tickloft_shared::script::{Handler, On, Program, Word};
+
+use crate::entities::{At, Entity};
+use crate::line::Probe;
+use crate::systems::events::What;
+use crate::systems::rules;
+use crate::world::World;
+
+/// More changes of state than this in a row, with no wait between them, are a runaway.
+const MOST_CHANGES: u32 = 64;
+
+/// A program's handlers, sorted by what sets them off.
+pub(crate) struct Routes {
+    /// Those that each step looks at: they wait, or the clock or the input sets them off.
+    stepped: Vec<usize>,
+    events: Vec<(What, usize)>,
+    /// Some handler runs while the world is paused.
+    sleepless: bool,
+}
+
+impl Routes {
+    pub fn all(pack: &Pack) -> Vec<Self> {
+        let of = |program: &Program| {
+            let handlers = || program.handlers.iter().enumerate();
+            let event = |handler: &Handler| match handler.on {
+                On::Rule(trigger) => What::awaited_by(trigger),
+                On::Button(key) => Some(What::Button(key)),
+                On::Suspend => Some(What::Suspend),
+                On::Back => Some(What::Back),
+                On::Enter | On::Exit | On::LeaveView(_) => None,
+            };
+            let polled =
+                |handler: &Handler| event(handler).is_none() && !matches!(handler.on, On::Enter | On::Exit);
+            let stepped = handlers().filter(|(_, handler)| handler.sequence.is_some() || polled(handler));
+            Self {
+                stepped: stepped.map(|(index, _)| index).collect(),
+                events: handlers().filter_map(|(index, handler)| Some((event(handler)?, index))).collect(),
+                sleepless: program.handlers.iter().any(|handler| handler.always),
+            }
+        };
+        pack.scripts.programs.iter().map(of).collect()
+    }
+
+    /// Every script hears of its start, which enters its first state.
+    pub fn awaited(&self) -> impl Iterator<Item = What> {
+        self.events.iter().map(|&(what, _)| what).chain([What::Start])
+    }
+}
+
+/// The script and the instruction that are running, for a report on what they caused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Site {
+    pub script: ScriptId,
+    pub at: u16,
+}
+
+impl Site {
+    /// The file and the line.
+    pub fn source(self, pack: &Pack) -> (&str, u32) {
+        let program = &pack.scripts.programs[self.script.index()];
+        let (file, line) = program.lines[usize::from(self.at)];
+        (&program.files[usize::from(file)], line)
+    }
+}
+
+/// Runs the handlers that wait for no event, and the sequences that are due: the scene's, then each entity's.
+pub(crate) fn advance(world: &mut World, probe: &mut dyn Probe) {
+    let (level, paused) = (world.level, world.state.paused());
+    if level.scripts.is_empty() {
+        return;
+    }
+    let mut machine = Machine::new();
+    if let Some(instance) = Instance::of(world, None) {
+        machine.step(world, instance, paused);
+        probe.end_script(instance.script);
+    }
+    let due = |script: ScriptId| {
+        let routes = &level.routes[script.index()];
+        !routes.stepped.is_empty() && (routes.sleepless || !paused)
+    };
+    for kind in level.kinds.iter().filter(|kind| kind.script.versions().iter().any(|own| due(own.name))) {
+        let mut running = None;
+        for row in 0..world.tables[kind.pool].len() {
+            let at = At { pool: kind.pool, row };
+            let Some(instance) = Instance::of(world, Some(at)) else { continue };
+            if let Some(before) = running.replace(instance.script).filter(|&before| before != instance.script)
+            {
+                probe.end_script(before);
+            }
+            if instance.has_started() && !world.is_doomed(at) {
+                machine.step(world, instance, paused);
+            }
+        }
+        running.into_iter().for_each(|script| probe.end_script(script));
+    }
+    // A script's ray may have indexed what a later script moved.
+    world.space.forget();
+}
+
+/// Runs the handlers of an entity, or with none of the scene, for an event.
+pub(crate) fn hear(world: &mut World, me: Option<At>, what: What, other: Entity, amount: f32) {
+    let Some(instance) = Instance::of(world, me) else { return };
+    let routes = &world.level.routes[instance.script.index()];
+    let mut heard = routes.events.iter().filter(|(awaited, _)| what.answers(*awaited)).peekable();
+    if heard.peek().is_none() && what != What::Start {
+        return;
+    }
+    let mut machine = Machine::new();
+    if what == What::Start {
+        instance.mark_started();
+    }
+    let given = [other.to_word(), Word::number(amount.into())];
+    for &(_, index) in heard {
+        if machine.is_current(instance, &instance.program.handlers[index]) {
+            machine.set_off(world, instance, index, given);
+        }
+    }
+    if what == What::Start && instance.state() == 0 && !instance.program.states.is_empty() {
+        machine.change_state(world, instance, 1);
+    }
+}
+
+impl Machine {
+    /// The event that leaves a state is not heard again by the state that it leads to.
+    #[inline]
+    fn is_current(&self, instance: Instance, handler: &Handler) -> bool {
+        handler.state == 0 || !self.changed && handler.state == instance.state()
+    }
+
+    #[inline]
+    fn step(&mut self, world: &mut World, instance: Instance, paused: bool) {
+        self.changed = false;
+        for (nth, &index) in world.level.routes[instance.script.index()].stepped.iter().enumerate() {
+            let handler = &instance.program.handlers[index];
+            let awake = handler.always || !paused;
+            if awake && let Some(at) = instance.wake(world, handler) {
+                let end = self.resume(world, instance, index, at);
+                self.finish(world, instance, end);
+            }
+            if !self.is_current(instance, handler) {
+                continue;
+            }
+            let due = match handler.on {
+                On::Rule(Trigger::Always) => awake,
+                On::Rule(Trigger::Timer { every }) => {
+                    let age = instance.age(world, handler);
+                    !paused && age > 0 && age.is_multiple_of(world.level.ticks(every))
+                }
+                // As its rules do, the scene hears input during a pause, so that it can end one.
+                On::Rule(trigger) => {
+                    (awake || instance.me.is_none()) && rules::input_sets_off(world, trigger)
+                }
+                On::LeaveView(margin) => awake && instance.leaves_view(world, nth, margin),
+                _ => false,
+            };
+            if due {
+                self.set_off(world, instance, index, [Word(0); 2]);
+            }
+        }
+    }
+
+    #[inline]
+    fn set_off(&mut self, world: &mut World, instance: Instance, index: usize, given: [Word; 2]) {
+        let handler = &instance.program.handlers[index];
+        if handler.restarts {
+            instance.cancel(handler);
+        }
+        if !instance.is_waiting(handler) {
+            let end = self.start(world, instance, index, given);
+            self.finish(world, instance, end);
+        }
+    }
+
+    #[inline]
+    fn finish(&mut self, world: &mut World, instance: Instance, end: End) {
+        if let End::Go(state, _) = end {
+            self.change_state(world, instance, state);
+        }
+    }
+
+    /// Leaves the state, cancels its sequences and enters another, and so on while that goes straight on.
+    fn change_state(&mut self, world: &mut World, instance: Instance, mut next: u16) {
+        self.changed = true;
+        let handlers = |state: u16| {
+            let all = instance.program.handlers.iter().enumerate();
+            all.filter(move |(_, handler)| state != 0 && handler.state == state)
+        };
+        for changes in 1.. {
+            let left = instance.state();
+            for (index, _) in handlers(left).filter(|(_, handler)| handler.on == On::Exit) {
+                if let End::Go(instead, _) = self.start(world, instance, index, [Word(0); 2]) {
+                    next = instead;
+                }
+            }
+            handlers(left).for_each(|(_, handler)| instance.cancel(handler));
+            instance.enter(world, next);
+            let onwards = handlers(next).filter(|(_, handler)| handler.on == On::Enter).find_map(
+                |(index, _)| match self.start(world, instance, index, [Word(0); 2]) {
+                    End::Go(state, at) => Some((state, at)),
+                    End::Stop => None,
+                },
+            );
+            match onwards {
+                Some((state, _)) if changes < MOST_CHANGES => next = state,
+                Some((_, at)) => return instance.report(world, at, fault::Fault::Restless),
+                None => return,
+            }
+        }
+    }
+}

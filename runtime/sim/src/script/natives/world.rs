@@ -1,0 +1,366 @@
+//! The functions that ask the world or change it. Where a rule's action does the same, they run that action.
+
+use glam::Vec2;
+use tickloft_shared::game::{Action, Change, Look, Pattern, Who};
+use tickloft_shared::ids::RefKind as K;
+use tickloft_shared::ids::*;
+use tickloft_shared::script::{Native, Type, Word};
+use tickloft_shared::url::{self, MAX_URL};
+
+use super::Arguments;
+use crate::entities::{At, Entity};
+use crate::math::{Angle, Rect};
+use crate::physics;
+use crate::present::Caption;
+use crate::script::Site;
+use crate::script::fault::Fault;
+use crate::script::memory::Instance;
+use crate::script::template::{Naming, Sentence};
+use crate::systems::actions::{self, Cause};
+use crate::systems::apply::{self, Launch};
+use crate::systems::attach::{self, Pose};
+use crate::systems::events::{Event, What};
+use crate::systems::{camera, health, inventory, movement, stats};
+use crate::ui;
+use crate::world::World;
+
+const ME: Who = Who::Me;
+
+fn cause(me: Option<At>) -> Cause {
+    Cause { me, other: None, amount: 0.0 }
+}
+
+fn handle(world: &World, at: Option<At>) -> Entity {
+    at.map_or(Entity::NONE, |at| world.entity(at))
+}
+
+#[inline(never)]
+pub(super) fn call(
+    world: &mut World,
+    instance: Instance,
+    site: Site,
+    native: Native,
+    mut a: Arguments,
+) -> Result<Option<Word>, Fault> {
+    if let Some(result) = ask(world, instance, native, &mut a)? {
+        return Ok(Some(result));
+    }
+    match action(world, native, &mut a)? {
+        Some((action, who)) => actions::run(world, &action, cause(who)),
+        None => perform(world, instance, site, native, &mut a)?,
+    }
+    debug_assert!(a.left.is_empty(), "{native:?} left an argument");
+    Ok(None)
+}
+
+/// The functions that give something.
+fn ask(
+    world: &mut World,
+    instance: Instance,
+    native: Native,
+    a: &mut Arguments,
+) -> Result<Option<Word>, Fault> {
+    let level = world.level;
+    Ok(Some(match native {
+        Native::Count => Word::number(world.count(Tags(a.set(K::Tag))) as f64),
+        Native::Nearest => {
+            let (tags, within, who) = (Tags(a.set(K::Tag)), a.single(), a.place(world)?);
+            let from = cause(who).pose(world).position;
+            let near = |&found: &At| within == 0.0 || world.place(found).distance(from) <= within;
+            handle(world, world.closest(from, tags, who).filter(near)).to_word()
+        }
+        Native::NearestTo => handle(world, world.closest(a.vector(), Tags(a.set(K::Tag)), None)).to_word(),
+        Native::Child => {
+            let (tags, parent) = (Tags(a.set(K::Tag)), a.entity(world)?);
+            handle(world, world.tagged(tags).find(|&child| world.parent(child) == Some(parent))).to_word()
+        }
+        Native::Has => {
+            let tags = Tags(a.set(K::Tag));
+            Word::flag(a.entity(world).is_ok_and(|at| level.kinds[at.pool].tags.meets(tags)))
+        }
+        Native::Sees => {
+            let (target, who) = (a.entity(world)?, a.place(world)?);
+            Word::flag(crate::systems::rules::sees(world, cause(who), target))
+        }
+        Native::Ray | Native::RayEntity => {
+            let (from, to, layers) = (a.vector(), a.vector(), CollisionLayers(a.set(K::CollisionLayer)));
+            let hit = physics::raycast(world, from, to, layers, true);
+            match native {
+                Native::Ray => Word::vector(hit.map_or(to, |hit| hit.point)),
+                _ => hit.and_then(|hit| hit.entity).unwrap_or(Entity::NONE).to_word(),
+            }
+        }
+        Native::Create => {
+            let pool = level.pool_of(PrefabId(a.id(K::Prefab)?)).ok_or(Fault::NoPool)?;
+            let (position, heading, speed) = (a.vector(), a.angle(), a.single());
+            let power = instance.me.map_or(1.0, |me| health::power(world, me));
+            apply::create(world, pool, position, heading, Launch { heading: None, speed, power }).to_word()
+        }
+        Native::Hurt => {
+            let (amount, who) = (a.single(), a.entity(world)?);
+            Word::flag(health::hurt(world, who, amount, instance.me))
+        }
+        Native::StatOf => {
+            let stat = a.stat();
+            Word::number(stats::of(world, a.entity(world)?, stat).into())
+        }
+        Native::Give | Native::Take => {
+            let (item, count, who) = (ItemId(a.id(K::Item)?), a.number() as u32, a.entity(world)?);
+            if native == Native::Give {
+                return Ok(Some(Word::flag(inventory::give(world, who, item, count))));
+            }
+            let enough = inventory::count(world, who, item) >= count;
+            inventory::take(world, who, item, count);
+            Word::flag(enough)
+        }
+        Native::Items => {
+            let item = ItemId(a.id(K::Item)?);
+            Word::number(inventory::count(world, a.entity(world)?, item).into())
+        }
+        Native::Held => Word::flag(world.held(ActionId(a.id(K::Action)?))),
+        Native::Pressed => Word::flag(world.pressed(ActionId(a.id(K::Action)?))),
+        Native::Axis => Word::vector(world.axis(AxisId(a.id(K::Axis)?))),
+        Native::Drag => Word::vector(world.state.run.input.drag),
+        Native::TileAt => {
+            let (point, map) = (a.vector(), map(a)?);
+            let tile =
+                level.terrain.cell_at(map, point).and_then(|cell| level.terrain.cell(map, cell).tile());
+            Word::number(tile.map_or(-1.0, |tile| tile as f64))
+        }
+        Native::TileCenter => {
+            let (point, map) = (a.vector(), &level.scene.tile_maps[map(a)?]);
+            Word::vector(map.offset + (((point - map.offset) / map.cell_size).floor() + 0.5) * map.cell_size)
+        }
+        Native::SolidAt => {
+            let (point, mut solid) = (a.vector(), false);
+            let dot = Rect::point(point);
+            level
+                .terrain
+                .each(dot, |tile| solid |= tile.rect.contains(point) && point.y >= tile.top_under(dot));
+            Word::flag(solid)
+        }
+        Native::ViewCenter => Word::vector(world.view().center()),
+        Native::ViewSize => Word::vector(world.view().size()),
+        Native::IsOpen => {
+            let sheet = level.sheet_of(ScreenId(a.id(K::Screen)?));
+            Word::flag(
+                world.state.menus.stack.iter().any(|shown| Some(shown.sheet) == sheet && !shown.closing),
+            )
+        }
+        Native::Time => Word::number(f64::from(world.state.now.time) / f64::from(level.rate)),
+        Native::Paused => Word::flag(world.state.paused()),
+        Native::ThisScene => Word::reference(level.id.0),
+        _ => return Ok(None),
+    }))
+}
+
+fn map(a: &mut Arguments) -> Result<usize, Fault> {
+    let map = a.number();
+    (map >= 0.0 && (map as usize) < a.level.scene.tile_maps.len()).then_some(map as usize).ok_or(Fault::NoMap)
+}
+
+/// The functions that are an action, and the entity that does it.
+fn action(world: &World, native: Native, a: &mut Arguments) -> Result<Option<(Action, Option<At>)>, Fault> {
+    let by_entity = |action, a: &mut Arguments| Ok(Some((action, Some(a.entity(world)?))));
+    let at_place = |action, a: &mut Arguments| Ok(Some((action, a.place(world)?)));
+    let tween = |change, a: &mut Arguments| Action::Tween {
+        change,
+        seconds: a.single(),
+        delay: 0.0,
+        ease: a.ease(),
+        repeat: a.repeat(),
+        who: ME,
+    };
+    let action = match native {
+        Native::Spawn => {
+            let prefab = PrefabId(a.id(K::Prefab)?);
+            let pattern = Pattern {
+                count: a.number() as u32,
+                angle: a.angle().to_degrees(),
+                arc: a.single(),
+                jitter: a.single(),
+                aim: Tags(a.set(K::Tag)),
+                offset: a.vector(),
+                radius: a.single(),
+                area: a.vector(),
+                speed: a.single(),
+                extra_speed: a.single(),
+                face: a.flag(),
+            };
+            world.level.pool_of(prefab).ok_or(Fault::NoPool)?;
+            return at_place(Action::Spawn { prefab, pattern, at: ME }, a);
+        }
+        Native::Push => return by_entity(Action::Push { by: a.vector(), reset: a.flag(), who: ME }, a),
+        Native::MoveTo => {
+            let to = a.vector();
+            let (mut action, who) = (tween(Change::Move { by: Vec2::ZERO }, a), a.entity(world)?);
+            if let Action::Tween { change, .. } = &mut action {
+                let from = world.tables[who.pool].local_pose(who.row).position;
+                *change = Change::Move { by: attach::local_point(world, who, to).unwrap_or(from) - from };
+            }
+            return Ok(Some((action, Some(who))));
+        }
+        Native::TurnBy => return by_entity(tween(Change::Turn { by: a.single() }, a), a),
+        Native::ScaleTo => return by_entity(tween(Change::Scale { to: a.vector() }, a), a),
+        Native::TintTo => return by_entity(tween(Change::Tint { to: a.color() }, a), a),
+        Native::Heal => return by_entity(Action::Heal { amount: a.single(), who: ME }, a),
+        Native::Shield => return by_entity(Action::Shield { seconds: a.single(), who: ME }, a),
+        Native::Modify => {
+            let (stat, add, multiply, seconds, who) =
+                (a.stat(), a.single(), a.single(), a.single(), a.entity(world)?);
+            world.fields(who, |kind| &kind.stats).ok_or(Fault::Lacks("Stats"))?;
+            return Ok(Some((Action::Modify { stat, add, multiply, seconds, who: ME }, Some(who))));
+        }
+        Native::Play => {
+            let (clip, who) = (ClipId(a.id(K::Clip)?), a.entity(world)?);
+            world.fields(who, |kind| &kind.animator).ok_or(Fault::Lacks("Animator"))?;
+            return Ok(Some((Action::Play { clip, who: ME }, Some(who))));
+        }
+        Native::Burst => {
+            return at_place(
+                Action::Burst { effect: EffectId(a.id(K::Effect)?), offset: a.vector(), at: ME },
+                a,
+            );
+        }
+        Native::Sound => {
+            let sound = Action::Sound {
+                sound: SoundId(a.id(K::Sound)?),
+                volume: a.single(),
+                pitch: a.single(),
+                vary: a.single(),
+                pan: 0.0,
+                spread: a.single(),
+                priority: a.number() as u32,
+                repeat: a.flag(),
+                bus: a.optional(K::Bus).map(BusId),
+                at: ME,
+            };
+            return at_place(sound, a);
+        }
+        Native::Flash => Action::Flash { color: a.color(), seconds: a.single() },
+        Native::Fade => Action::Fade { to: a.color(), seconds: a.single() },
+        Native::SetLook => Action::Look { look: a.look(), seconds: a.single() },
+        Native::Grade => Action::Look {
+            look: Look::Custom {
+                tint: a.color(),
+                brightness: a.single(),
+                contrast: a.single(),
+                saturation: a.single(),
+                vignette: a.single(),
+            },
+            seconds: a.single(),
+        },
+        Native::Shake => Action::Shake { strength: a.single(), seconds: a.single() },
+        Native::Zoom => Action::Zoom { to: a.single(), seconds: a.single() },
+        Native::StopSound => Action::StopSound { sound: SoundId(a.id(K::Sound)?), fade: a.single() },
+        Native::Music => Action::Music {
+            sound: SoundId(a.id(K::Sound)?),
+            volume: a.single(),
+            fade: a.single(),
+            repeat: a.flag(),
+            repeat_from: a.single(),
+            bus: None,
+        },
+        Native::StopMusic => Action::StopMusic { fade: a.single() },
+        Native::Open => Action::Open { screen: ScreenId(a.id(K::Screen)?) },
+        Native::Close => Action::Close { screen: a.optional(K::Screen).map(ScreenId) },
+        Native::NextLanguage => Action::Language { to: None },
+        Native::Pause => Action::Pause { paused: Some(a.flag()) },
+        Native::TimeScale => Action::TimeScale { to: a.single() },
+        Native::Load => Action::Go { scene: a.optional(K::Scene).map(SceneId) },
+        Native::SaveNow => Action::SaveNow,
+        Native::Haptic => Action::Haptic,
+        Native::Quit => Action::Quit,
+        _ => return Ok(None),
+    };
+    Ok(Some((action, None)))
+}
+
+/// The functions that no action matches.
+fn perform(
+    world: &mut World,
+    instance: Instance,
+    site: Site,
+    native: Native,
+    a: &mut Arguments,
+) -> Result<(), Fault> {
+    let (level, registers) = (world.level, &a.registers.0);
+    let naming = |world: &World| Naming {
+        level,
+        program: instance.program,
+        language: ui::language(level, world.state, world.state.run.input.language),
+    };
+    match native {
+        Native::Destroy => a.entity(world).into_iter().for_each(|at| world.doom(at)),
+        Native::MoveBy => {
+            let (by, who) = (a.vector(), a.entity(world)?);
+            movement::nudge(world, who, by);
+        }
+        Native::Teleport => {
+            let (to, who) = (a.vector(), a.entity(world)?);
+            attach::teleport(world, who, to);
+        }
+        Native::StopTweens => {
+            let entity = world.entity(a.entity(world)?);
+            world.state.tweens.retain(|tween| tween.entity != entity);
+        }
+        Native::Signal | Native::Send => {
+            let (what, amount) = (What::Signal(SignalId(a.id(K::Signal)?)), a.single());
+            let other = handle(world, instance.me);
+            match native {
+                Native::Signal => {
+                    _ = world.state.events.push(Event { other, amount, ..Event::to_scene(what) })
+                }
+                _ => world.tell(a.entity(world)?, what, other, amount),
+            }
+        }
+        Native::SetTile => {
+            let (point, tile, map) = (a.vector(), a.number(), map(a)?);
+            let tiles = level.pack.art.tile_sets[level.scene.tile_maps[map].tile_set.index()].tiles.len();
+            if tile >= tiles as f64 {
+                return Err(Fault::NoTile);
+            }
+            if let Some(cell) = level.terrain.cell_at(map, point) {
+                level.terrain.edit(map, cell, (tile >= 0.0).then_some(tile as u32));
+            }
+        }
+        Native::BurstAt => {
+            let effect = EffectId(a.id(K::Effect)?);
+            let (position, rotation): (_, Angle) = (a.vector(), a.angle());
+            let (view, density) = (world.view(), world.effects.density());
+            world.effects.particles.burst(effect, Pose { rotation, ..Pose::at(position) }, view, density);
+        }
+        Native::Popup => {
+            let mut text = Sentence::<96>::new();
+            naming(world).fill(a.word(Type::Template), registers, &mut text);
+            let (color, size, seconds, rise) = (a.color(), a.single(), a.single(), a.single());
+            let origin = a.vector() + cause(a.place(world)?).pose(world).position;
+            let view = world.view();
+            world.effects.texts.show(
+                Caption { text: text.as_str(), number: None, color, size, seconds, rise },
+                origin,
+                view,
+            );
+        }
+        Native::CameraTo => world.state.now.camera.held = Some((a.vector(), a.single())),
+        Native::CameraFollow => {
+            world.state.now.camera.held = None;
+            if a.flag() {
+                camera::cut_to_target(world);
+            }
+        }
+        Native::CameraScroll => world.state.now.camera.scroll = a.vector(),
+        Native::OpenUrl => {
+            let mut address = Sentence::<{ MAX_URL + 4 }>::new();
+            naming(world).fill(a.word(Type::Template), registers, &mut address);
+            url::check(address.as_str()).map_err(Fault::Url)?;
+            world.effects.requests.open_url(address.as_str());
+        }
+        Native::Log => {
+            let (naming, template) = (naming(world), a.word(Type::Template));
+            world.console.log(site, |line| naming.fill(template, registers, line));
+        }
+        _ => unreachable!("{native:?} is one of the other kinds"),
+    }
+    Ok(())
+}

@@ -1,0 +1,134 @@
+//! Reads and sets an entity's properties for a script.
+
+use glam::Vec2;
+use tickloft_shared::Color;
+use tickloft_shared::ids::{FrameId, RefKind};
+use tickloft_shared::schema::units::{POINTS, POSITION, SCALE, SPEED, VELOCITY};
+use tickloft_shared::script::{Property, Word};
+
+use super::fault::Fault;
+use super::machine::locate;
+use super::natives::{angle, number_within, reference, vector_within};
+use crate::entities::{At, Entity};
+use crate::math::{Angle, Limit};
+use crate::systems::{attach, health, projectile};
+use crate::world::World;
+
+const MOVER: Fault = Fault::Lacks("component that moves it, such as Body");
+const SPRITE: Fault = Fault::Lacks("Sprite");
+const HEALTH: Fault = Fault::Lacks("Health");
+const DAMAGE: Fault = Fault::Lacks("Damage");
+
+pub(super) fn get_of(world: &World, handle: Word, property: Property) -> Result<Word, Fault> {
+    match locate(world, handle) {
+        Err(_) if property == Property::Alive => Ok(Word::flag(false)),
+        found => get(world, found?, property),
+    }
+}
+
+#[inline]
+pub(super) fn get(world: &World, at: At, property: Property) -> Result<Word, Fault> {
+    let (table, row) = (&world.tables[at.pool], at.row);
+    let number = |number: f32| Word::number(number.into());
+    let velocity = || table.velocity.get(row).copied().ok_or(MOVER);
+    let sprite = || table.sprite.get(row).ok_or(SPRITE);
+    Ok(match property {
+        Property::Alive => Word::flag(!world.is_doomed(at)),
+        Property::Position => Word::vector(table.position[row]),
+        Property::Offset => Word::vector(table.local_pose(row).position),
+        Property::Velocity => Word::vector(velocity()?),
+        Property::Speed => number(velocity()?.length()),
+        Property::Rotation => number(table.local_pose(row).rotation.to_degrees()),
+        Property::Scale => Word::vector(table.local_pose(row).scale),
+        Property::Health => number(table.health.get(row).ok_or(HEALTH)?.points),
+        Property::MaxHealth => number(world.fields(at, |kind| &kind.health).ok_or(HEALTH)?.max),
+        Property::Power => number(*table.power.get(row).ok_or(DAMAGE)?),
+        Property::Frame => Word::reference(sprite()?.frame().0),
+        Property::Clip => Word::reference(table.animator.get(row).ok_or(Fault::Lacks("Animator"))?.clip.0),
+        Property::Tint => Word::color(sprite()?.tint.0),
+        Property::Alpha => Word::number(f64::from(sprite()?.tint.alpha()) / 255.0),
+        Property::Order => number(sprite()?.order.into()),
+        Property::FlipX => Word::flag(sprite()?.flips & 1 != 0),
+        Property::FlipY => Word::flag(sprite()?.flips & 2 != 0),
+        Property::OnFloor => Word::flag(table.footing.get(row).is_some_and(|footing| footing.on_floor)),
+        Property::InView => Word::flag(world.view().contains(table.position[row])),
+        Property::Age => Word::number(f64::from(world.age(at)) / f64::from(world.level.rate)),
+        Property::Parent => table.parent(row).unwrap_or(Entity::NONE).to_word(),
+    })
+}
+
+#[inline]
+pub(super) fn set(world: &mut World, at: At, property: Property, word: Word) -> Result<(), Fault> {
+    let (level, table, row) = (world.level, &mut world.tables[at.pool], at.row);
+    match property {
+        Property::Position => attach::glide(world, at, vector_within(word, &POSITION)),
+        Property::Offset => match table.parent(row) {
+            Some(_) => table.link[row].local.position = vector_within(word, &POSITION),
+            None => table.position[row] = vector_within(word, &POSITION),
+        },
+        Property::Velocity | Property::Speed => {
+            let before = *table.velocity.get(row).ok_or(MOVER)?;
+            let velocity = match property {
+                Property::Velocity => vector_within(word, &VELOCITY),
+                _ => {
+                    let ahead = before.try_normalize().unwrap_or_else(|| table.rotation[row].direction());
+                    ahead * number_within(word, &SPEED) as f32
+                }
+            };
+            if table.projectile.is_empty() {
+                table.set_velocity(row, velocity);
+            } else {
+                let facing = table.local_pose(row).rotation;
+                let keeps = velocity == Vec2::ZERO || property == Property::Speed;
+                projectile::aim(
+                    table,
+                    row,
+                    if keeps { facing } else { Angle::of(velocity) },
+                    Some(velocity.length()),
+                );
+            }
+        }
+        Property::Rotation if table.projectile.is_empty() => {
+            table.turn(row, angle(word.as_number()) - table.local_pose(row).rotation);
+        }
+        Property::Rotation => projectile::aim(table, row, angle(word.as_number()), None),
+        Property::Scale => table.set_local_scale(row, vector_within(word, &SCALE)),
+        Property::Health => {
+            let most = table.kind.health.get(table.variant(row)).ok_or(HEALTH)?.max;
+            table.health[row].points = (number_within(word, &POINTS) as f32).at_most(most);
+            health::publish(world, at);
+        }
+        Property::Power => *table.power.get_mut(row).ok_or(DAMAGE)? = number_within(word, &POINTS) as f32,
+        Property::Frame
+        | Property::Tint
+        | Property::Alpha
+        | Property::Order
+        | Property::FlipX
+        | Property::FlipY => {
+            let sprite = table.sprite.get_mut(row).ok_or(SPRITE)?;
+            let flip = |flips: u8, bit: u8| if word.as_flag() { flips | bit } else { flips & !bit };
+            match property {
+                Property::Frame => {
+                    sprite.show(FrameId(
+                        reference(level, word, RefKind::Frame).ok_or(Fault::Nothing("frame"))?,
+                    ));
+                }
+                Property::Tint => sprite.tint = Color(word.as_color()),
+                Property::Alpha => {
+                    sprite.tint = sprite.tint.with_alpha((word.as_number() * 255.0 + 0.5) as u8)
+                }
+                Property::Order => sprite.order = word.as_number() as i16,
+                Property::FlipX => sprite.flips = flip(sprite.flips, 1),
+                _ => sprite.flips = flip(sprite.flips, 2),
+            }
+        }
+        Property::Alive
+        | Property::MaxHealth
+        | Property::Clip
+        | Property::OnFloor
+        | Property::InView
+        | Property::Age
+        | Property::Parent => unreachable!("the verifier refuses it"),
+    }
+    Ok(())
+}
