@@ -1,6 +1,5 @@
 //! A project's folder, the document read from it, and saving that document back.
 
-use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,7 +8,8 @@ use std::sync::Arc;
 use tickloft_shared::schema::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::document::{App, AppInfo, Document, File, Orientation, ProjectFile, Script, Source};
+use crate::document::{App, AppInfo, Document, File, Orientation, ProjectFile, Source};
+use crate::folders::{Stored, each_folder, file_of};
 use crate::text::{self, Format};
 use crate::{Baker, BudgetRow, Catalog, Problem, Problems, art, bake, disk};
 
@@ -18,58 +18,20 @@ use crate::{Baker, BudgetRow, Catalog, Problem, Problems, art, bake, disk};
 pub struct Project {
     /// Edit it freely: [`Self::save`] finds what changed.
     pub doc: Document,
-    saved: Document,
+    /// As the disk has it.
+    pub(crate) saved: Document,
     root: PathBuf,
-    catalog: Arc<Catalog>,
-    on_disk: BTreeMap<String, OnDisk>,
+    pub(crate) catalog: Arc<Catalog>,
+    pub(crate) on_disk: BTreeMap<String, OnDisk>,
     /// About folders that could not be listed, and files that look as if they were meant to be read.
     pub(crate) strays: Vec<Problem>,
 }
 
 /// A file as it was when it was last read or written.
 #[derive(Clone, Debug)]
-struct OnDisk {
-    hash: u64,
+pub(crate) struct OnDisk {
+    pub hash: u64,
     source: Arc<Source>,
-}
-
-/// Takes a file's path and its text.
-type Read<T> = fn(&str, String, &Catalog) -> File<T>;
-
-/// A file of any kind.
-pub(crate) trait AnyFile: Any {
-    fn text(&self, path: &str, catalog: &Catalog) -> Result<Arc<Source>, Problem>;
-    fn read_problems(&self) -> &[Problem];
-    fn equals(&self, other: &dyn AnyFile) -> bool;
-}
-
-impl<T: Format + 'static> AnyFile for File<T> {
-    fn text(&self, path: &str, catalog: &Catalog) -> Result<Arc<Source>, Problem> {
-        text::write(path, self, catalog)
-    }
-
-    fn read_problems(&self) -> &[Problem] {
-        self.source().map_or(&[], |source| &source.problems)
-    }
-
-    fn equals(&self, other: &dyn AnyFile) -> bool {
-        (other as &dyn Any).downcast_ref() == Some(self)
-    }
-}
-
-impl Document {
-    /// Every file, by its path from the project's folder.
-    pub(crate) fn files(&self) -> BTreeMap<String, &dyn AnyFile> {
-        fn of<T: Format + 'static>(
-            files: &BTreeMap<String, File<T>>,
-        ) -> impl Iterator<Item = (String, &dyn AnyFile)> {
-            files.iter().map(|(name, file)| (T::path(name), file as _))
-        }
-        let Self { project, scripts, scenes, prefabs, atlases, effects, tile_sets, screens } = self;
-        let all = of(scenes).chain(of(prefabs)).chain(of(atlases)).chain(of(effects)).chain(of(tile_sets));
-        let all = all.chain(scripts.iter().map(|(name, file)| (Script::path(name), file as _)));
-        all.chain(of(screens)).chain([(ProjectFile::path(""), project as _)]).collect()
-    }
 }
 
 impl Project {
@@ -89,68 +51,58 @@ impl Project {
                 .help("name a project's folder, or make one with `tickloft new DIR`".to_owned())
                 .into());
         }
-        let mut project = Self {
-            doc: Document::default(),
-            saved: Document::default(),
-            root: std::path::absolute(root).unwrap_or_else(|_| root.to_owned()),
-            catalog: Arc::new(catalog),
-            on_disk: BTreeMap::new(),
-            strays: Vec::new(),
-        };
-        project.doc = Document {
-            project: project.read_file(&main, text::read),
-            scripts: project.read_files(Script::FOLDER, Script::ENDING, |_, text, _| Script::read(text)),
-            scenes: project.read_folder(),
-            prefabs: project.read_folder(),
-            atlases: project.read_folder(),
-            effects: project.read_folder(),
-            tile_sets: project.read_folder(),
-            screens: project.read_folder(),
-        };
-        project.saved = project.doc.clone();
+        let root = std::path::absolute(root).unwrap_or_else(|_| root.to_owned());
+        let project = Self::read(root, Arc::new(catalog), None);
         match project.doc.project.source().filter(|source| source.newer) {
             Some(source) => Err(Problems(source.problems.clone())),
             None => Ok(project),
         }
     }
 
-    fn read_folder<T: Format>(&mut self) -> BTreeMap<String, File<T>> {
-        self.read_files(T::FOLDER, ".ron", text::read)
+    /// A file that is as `known` last saw it is not parsed again.
+    pub(crate) fn read(root: PathBuf, catalog: Arc<Catalog>, known: Option<&Self>) -> Self {
+        let (doc, saved) = Default::default();
+        let mut project = Self { doc, saved, root, catalog, on_disk: BTreeMap::new(), strays: Vec::new() };
+        let mut doc =
+            Document { project: project.read_file(&ProjectFile::path(""), known), ..Document::default() };
+        each_folder!(&mut doc, |files| *files = project.read_folder(known));
+        (project.saved, project.doc) = (doc.clone(), doc);
+        project
     }
 
-    fn read_files<T: Default>(
-        &mut self,
-        folder: &str,
-        ending: &str,
-        read: Read<T>,
-    ) -> BTreeMap<String, File<T>> {
+    fn read_folder<T: Stored>(&mut self, known: Option<&Self>) -> BTreeMap<String, File<T>> {
         let mut files = BTreeMap::new();
-        let found = disk::files_below(&self.root.join(folder)).unwrap_or_else(|error| {
+        let found = disk::files_below(&self.root.join(T::FOLDER)).unwrap_or_else(|error| {
             if error.kind() != io::ErrorKind::NotFound {
-                self.strays.push(Problem::error(folder, format!("cannot list the folder: {error}")));
+                self.strays.push(Problem::error(T::FOLDER, format!("cannot list the folder: {error}")));
             }
             Vec::new()
         });
         for file in found {
-            let path = format!("{folder}/{file}");
-            if let Some(name) = file.strip_suffix(ending) {
-                files.insert(name.to_owned(), self.read_file(&path, read));
-            } else if file.to_lowercase().trim_end_matches(".txt").ends_with(ending) {
+            let path = format!("{}/{file}", T::FOLDER);
+            if let Some(name) = file.strip_suffix(T::ENDING) {
+                files.insert(name.to_owned(), self.read_file(&path, known));
+            } else if file.to_lowercase().trim_end_matches(".txt").ends_with(T::ENDING) {
                 let problem = Problem::error(&path, "this file is not read")
-                    .help(format!("end its name with `{ending}`"));
+                    .help(format!("end its name with `{}`", T::ENDING));
                 self.strays.push(problem.warning());
             }
         }
         files
     }
 
-    fn read_file<T: Default>(&mut self, path: &str, read: Read<T>) -> File<T> {
+    fn read_file<T: Stored>(&mut self, path: &str, known: Option<&Self>) -> File<T> {
         let bytes = disk::read_text_bytes(&self.root.join(path));
         let hash = bytes.as_deref().map_or(0, xxh3_64);
+        let same = known.and_then(|known| Some((known.on_disk.get(path)?, file_of(&known.saved, path)?)));
+        if let Some((on_disk, file)) = same.filter(|(on_disk, _)| on_disk.hash == hash) {
+            self.on_disk.insert(path.to_owned(), on_disk.clone());
+            return file;
+        }
         let file: File<T> = bytes
             .map_err(|error| Problem::error(path, format!("cannot read the file: {error}")))
             .and_then(|bytes| disk::decode(path, bytes))
-            .map_or_else(text::unreadable, |text| read(path, text, &self.catalog));
+            .map_or_else(text::unreadable, |text| T::parse(path, text, &self.catalog));
         self.on_disk
             .extend(file.source().map(|source| (path.to_owned(), OnDisk { hash, source: source.clone() })));
         file
@@ -169,9 +121,9 @@ impl Project {
         self.doc.project.settings.get("name").and_then(Value::as_text).unwrap_or_default()
     }
 
-    /// The names of the sounds that are in its folder now.
+    /// The names of its sounds.
     pub fn sounds(&self) -> Vec<String> {
-        let files = disk::files_below(&self.root.join(crate::sounds::FOLDER)).unwrap_or_default();
+        let files = self.data_below(crate::sounds::FOLDER).unwrap_or_default();
         files.iter().filter_map(|file| Some(crate::sounds::split_name(file)?.0.to_owned())).collect()
     }
 
@@ -211,7 +163,8 @@ impl Project {
         let differs =
             |path: &&String| now.get(*path).zip(saved.get(*path)).is_none_or(|(a, b)| !a.equals(*b));
         let paths: BTreeSet<_> = now.keys().chain(saved.keys()).collect();
-        paths.into_iter().filter(differs).cloned().collect()
+        let data = self.data_paths().into_iter().filter(|path| self.edited_data(path).is_some());
+        paths.into_iter().filter(differs).chain(data).cloned().collect()
     }
 
     pub fn has_unsaved_edits(&self) -> bool {
@@ -221,6 +174,15 @@ impl Project {
     /// The unsaved files that another program has also changed since they were read.
     pub fn conflicts(&self) -> Vec<String> {
         let changed = |path: &String| {
+            if let Some(expected) = self.expected_data(path) {
+                // Where case does not count, a file that is being renamed already has its new name.
+                let is_own = |other: &&String| other.eq_ignore_ascii_case(path);
+                let mut own = self.data_paths().into_iter().filter(is_own);
+                let now = self.data_on_disk(path);
+                return now.is_some()
+                    && now != *expected
+                    && !own.any(|it| self.expected_data(it) == Some(&now));
+            }
             let known = self.on_disk.iter().filter(|(known, _)| known.eq_ignore_ascii_case(path));
             let mut hashes = known.map(|(_, file)| file.hash);
             disk::read_text_bytes(&self.root.join(path))
@@ -267,6 +229,10 @@ impl Project {
             !broken
         });
         for path in unsaved {
+            if let Some(content) = self.edited_data(&path) {
+                changes.push((path, content.as_deref().map(<[u8]>::to_vec)));
+                continue;
+            }
             let Some(file) = files.get(&path) else {
                 on_disk.remove(&path);
                 changes.push((path, None));
@@ -300,24 +266,9 @@ impl Project {
 
     /// What is on disk after `doc` was saved over `old`, whose broken files stayed.
     fn with_broken_from(old: &Document, mut doc: Document) -> Document {
-        fn keep<T>(old: &BTreeMap<String, File<T>>, new: &mut BTreeMap<String, File<T>>) {
-            new.retain(|_, file| !file.is_broken());
-            new.extend(
-                old.iter()
-                    .filter(|(_, file)| file.is_broken())
-                    .map(|(name, file)| (name.clone(), file.clone())),
-            );
+        for path in [old.broken_files(), doc.broken_files()].concat() {
+            doc.copy_file(&path, old);
         }
-        if old.project.is_broken() {
-            doc.project = old.project.clone();
-        }
-        keep(&old.scripts, &mut doc.scripts);
-        keep(&old.scenes, &mut doc.scenes);
-        keep(&old.prefabs, &mut doc.prefabs);
-        keep(&old.atlases, &mut doc.atlases);
-        keep(&old.effects, &mut doc.effects);
-        keep(&old.tile_sets, &mut doc.tile_sets);
-        keep(&old.screens, &mut doc.screens);
         doc
     }
 

@@ -31,5 +31,5 @@ pub use error::PlayerError;
 pub use platform::Platform;
 pub use player::{Advance, Player, Shown};
 pub use services::Services;
-pub use sound::Mixer;
+pub use sound::{Audition, Mixer};
 pub use timings::{LineReport, PoolReport, Report, Spread, Timings};

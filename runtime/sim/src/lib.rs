@@ -22,6 +22,7 @@ mod step;
 mod systems;
 mod tools;
 mod ui;
+mod watch;
 mod world;
 
 pub use entities::Entity;
@@ -35,4 +36,5 @@ pub use present::{Cue, Request};
 pub use script::{ScriptMessage, ScriptView};
 pub use tools::{Placed, ToolView};
 pub use ui::ShownWidget;
+pub use watch::{Collision, Watched};
 pub use world::World;

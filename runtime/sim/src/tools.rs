@@ -109,7 +109,7 @@ impl Game {
     }
 }
 
-fn outline(world: &World, at: At) -> [Vec2; 4] {
+pub(crate) fn outline(world: &World, at: At) -> [Vec2; 4] {
     let corners = |Rect { min, max }| [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)];
     if let Some((pose, rect)) = present::sprite_box(world, at) {
         return corners(rect).map(|corner| pose.point(corner));

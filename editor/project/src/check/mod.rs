@@ -73,7 +73,7 @@ struct Checker<'a> {
 pub fn check<'a>(project: &'a Project, images: &mut Images, sounds: &mut Sounds) -> Checked<'a> {
     let (doc, mut found) = (&project.doc, Findings::default());
     let library = Library::new(project.root(), doc, images, &mut found);
-    let sounds = sounds.library(project.root(), &mut found);
+    let sounds = sounds.library(project, &mut found);
     let nesting = Nesting::of(doc, &mut found);
     let mut checker = Checker {
         doc,

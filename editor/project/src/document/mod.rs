@@ -29,6 +29,7 @@ use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{DescribedRecord, Fields, Value};
 pub use tile_map::*;
 
+pub use crate::data::Data;
 use crate::values;
 
 /// Everything that a project's RON files say. A key is a file's path within its folder, less `.ron`.
@@ -42,6 +43,8 @@ pub struct Document {
     pub effects: BTreeMap<String, File<Effect>>,
     pub tile_sets: BTreeMap<String, File<TileSet>>,
     pub screens: BTreeMap<String, File<Screen>>,
+    /// The sounds and string tables that have been edited, by path. See [`Project::write_data`](crate::Project::write_data).
+    pub data: BTreeMap<String, Data>,
 }
 
 /// `project.ron`.
@@ -98,7 +101,7 @@ impl Scene {
 }
 
 /// The kinds of name that `project.ron` declares, and the setting that lists each.
-pub(crate) const DECLARED: &[(RefKind, &str)] = &[
+pub const DECLARED: &[(RefKind, &str)] = &[
     (RefKind::Layer, "layers"),
     (RefKind::CollisionLayer, "collision_layers"),
     (RefKind::Action, "actions"),

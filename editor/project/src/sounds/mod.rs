@@ -4,17 +4,17 @@
 mod decode;
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+use std::fs;
 use std::sync::Arc;
 use std::time::SystemTime;
-use std::{fs, io};
 
 pub use decode::decode;
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::pack::{Section, SectionKind, Sound};
+use xxhash_rust::xxh3::xxh3_64;
 
+use crate::Project;
 use crate::check::{Findings, Place};
-use crate::disk;
 
 pub const FOLDER: &str = "sounds";
 /// The largest sound file.
@@ -47,31 +47,33 @@ struct Known {
 
 #[derive(Debug, Default)]
 pub struct Sounds {
-    known: HashMap<PathBuf, Known>,
+    known: HashMap<String, Known>,
 }
 
 impl Sounds {
-    pub fn library(&mut self, root: &Path, found: &mut Findings) -> Library {
+    pub fn library(&mut self, project: &Project, found: &mut Findings) -> Library {
         let (mut before, mut library) = (std::mem::take(&mut self.known), Library::new());
         let folder = Place::file(FOLDER.to_owned(), false);
-        let files = disk::files_below(&root.join(FOLDER)).unwrap_or_else(|error| {
-            if error.kind() != io::ErrorKind::NotFound {
-                found.error(&folder, format!("cannot list the folder: {error}"), None);
-            }
+        let files = project.data_below(FOLDER).unwrap_or_else(|error| {
+            found.error(&folder, format!("cannot list the folder: {error}"), None);
             Vec::new()
         });
         for file in &files {
             let Some((name, ending)) = split_name(file) else { continue };
-            let (path, place) =
-                (root.join(FOLDER).join(file), Place::file(format!("{FOLDER}/{file}"), false));
+            let path = format!("{FOLDER}/{file}");
+            let place = Place::file(path.clone(), false);
             if !READ.contains(&ending.as_str()) {
                 let help = "save it as WAV, Ogg Vorbis, MP3 or FLAC".to_owned();
                 found.warning(&place, "this kind of sound is not read".into(), help);
                 continue;
             }
-            let stamp = fs::metadata(&path).map_or((0, None), |about| (about.len(), about.modified().ok()));
+            let stamp = match project.edited_data(&path) {
+                Some(edited) => (edited.as_deref().map_or(0, xxh3_64), None),
+                None => fs::metadata(project.root().join(&path))
+                    .map_or((0, None), |about| (about.len(), about.modified().ok())),
+            };
             let known = before.remove(&path).filter(|known| known.stamp == stamp);
-            let known = known.unwrap_or_else(|| Known { stamp, baked: bake(&path) });
+            let known = known.unwrap_or_else(|| Known { stamp, baked: bake(project, &path) });
             match &known.baked {
                 Err(why) => found.error(&place, format!("cannot read the sound: {why}"), None),
                 Ok(baked) if baked.gaps => {
@@ -95,12 +97,19 @@ impl Sounds {
     }
 }
 
-fn bake(path: &Path) -> Result<Arc<BakedSound>, String> {
-    let samples = decode(disk::read(path, MAX_SOUND_BYTES).map_err(|error| error.to_string())?)?;
+fn bake(project: &Project, path: &str) -> Result<Arc<BakedSound>, String> {
+    let samples = decode(project.read_data(path).map_err(|error| error.to_string())?.to_vec())?;
     let sound = Arc::new(Sound::new(samples.rate, &samples.frames));
     Ok(Arc::new(BakedSound {
         section: Section::encode(SectionKind::Sound, &*sound),
         sound,
         gaps: samples.gaps,
     }))
+}
+
+impl Project {
+    /// A file of `sounds/` as a game would play it, by its path from the project's folder.
+    pub fn sound(&self, path: &str) -> Result<Arc<Sound>, String> {
+        bake(self, path).map(|baked| baked.sound.clone())
+    }
 }

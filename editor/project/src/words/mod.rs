@@ -1,10 +1,12 @@
 //! Gathers the texts that a game shows, in every language, and finds a glyph for each of their characters.
 
-mod tables;
+mod grid;
+pub mod tables;
 mod template;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use grid::StringTable;
 use tables::{Row, Strings, language_tag};
 use tickloft_shared::game::{Settings, Style, ValueKind};
 use tickloft_shared::pack::{Piece, Text};
@@ -69,7 +71,7 @@ impl Words {
     ) -> Self {
         let file = &project.doc.project;
         let (place, mut problems) = (Place::file("project.ron".into(), file.is_broken()), Vec::new());
-        let strings = Strings::read(project.root(), &mut problems);
+        let strings = Strings::read(project, &mut problems);
         problems.into_iter().for_each(|problem| found.add(problem));
         // What is wrong with the settings has been reported, and texts cannot be judged without them.
         let Some(settings) = unresolved::<Settings>(&Value::Record(file.settings.clone())) else {

@@ -1,11 +1,10 @@
 //! Reads the string tables: CSV files, however a spreadsheet saved them.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
-use crate::{Problem, disk};
+use crate::{Problem, Project, disk};
 
-const FOLDER: &str = "strings";
+pub const FOLDER: &str = "strings";
 /// A title or a note may stand above the header.
 const HEADER_WITHIN: usize = 20;
 const KEY_TITLES: [&str; 6] = ["key", "keys", "id", "name", "string id", "identifier"];
@@ -40,19 +39,26 @@ impl Site {
     }
 }
 
+/// Excel calls its UTF-16 export `.txt`, and keeps a lock file beside what is open.
+pub fn is_table(file: &str) -> bool {
+    let ending = file.rsplit('.').next().unwrap_or_default().to_lowercase();
+    !file.starts_with("~$") && ["csv", "tsv", "txt"].contains(&ending.as_str())
+}
+
+pub fn text(project: &Project, path: &str) -> Result<String, Problem> {
+    let bytes = match project.edited_data(path) {
+        Some(_) => project.read_data(path).map(|bytes| bytes.to_vec()),
+        None => disk::read_text_bytes(&project.root().join(path)),
+    };
+    disk::decode(path, bytes.map_err(|error| Problem::error(path, format!("cannot read the file: {error}")))?)
+}
+
 impl Strings {
-    pub fn read(root: &Path, problems: &mut Vec<Problem>) -> Self {
+    pub fn read(project: &Project, problems: &mut Vec<Problem>) -> Self {
         let mut strings = Self::default();
-        for file in disk::files_below(&root.join(FOLDER)).unwrap_or_default() {
-            let (path, ending) =
-                (format!("{FOLDER}/{file}"), file.rsplit('.').next().unwrap_or_default().to_lowercase());
-            // Excel calls its UTF-16 export `.txt`, and keeps a lock file beside what is open.
-            if file.starts_with("~$") || !["csv", "tsv", "txt"].contains(&ending.as_str()) {
-                continue;
-            }
-            let read = disk::read_text_bytes(&root.join(&path))
-                .map_err(|error| Problem::error(&path, format!("cannot read the file: {error}")))
-                .and_then(|bytes| disk::decode(&path, bytes))
+        for file in project.data_below(FOLDER).unwrap_or_default().iter().filter(|file| is_table(file)) {
+            let path = format!("{FOLDER}/{file}");
+            let read = text(project, &path)
                 .and_then(|text| strings.add(&path, text.trim_start_matches('\u{feff}'), problems));
             strings.incomplete |= read.is_err();
             problems.extend(read.err());
@@ -156,14 +162,14 @@ impl Strings {
     }
 }
 
-struct Record {
-    line: u32,
-    cells: Vec<String>,
+pub(super) struct Record {
+    pub line: u32,
+    pub cells: Vec<String>,
     /// Its last cell opened a quotation and ran to the end of the file.
-    unclosed: bool,
+    pub unclosed: bool,
 }
 
-fn records(text: &str, separator: u8) -> impl Iterator<Item = Record> {
+pub(super) fn records(text: &str, separator: u8) -> impl Iterator<Item = Record> {
     // This row is read as one of its own unless a quotation swallows it.
     const END: &str = "\u{0}end";
     let source = std::io::Cursor::new(format!("{text}\n{END}"));
@@ -183,15 +189,15 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = Record> {
     })
 }
 
-struct Header {
-    separator: u8,
-    row: usize,
-    key: usize,
+pub(super) struct Header {
+    pub separator: u8,
+    pub row: usize,
+    pub key: usize,
 }
 
 impl Header {
     /// The first row that names a language, by preference one that also names its key column.
-    fn find(text: &str) -> Option<Self> {
+    pub fn find(text: &str) -> Option<Self> {
         let mut found = Vec::new();
         for separator in *b",;\t|" {
             for (row, Record { line, cells, .. }) in records(text, separator).take(HEADER_WITHIN).enumerate()

@@ -11,6 +11,7 @@ mod import;
 mod languages;
 mod manual;
 mod merge;
+mod references;
 mod sounds;
 
 use std::collections::BTreeMap;

@@ -1,6 +1,6 @@
 //! The open document, the one way to change it, and undo by snapshots.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use eframe::egui;
 use tickloft_project::document::{Document, EntityId, File, Scene};
@@ -228,16 +228,5 @@ impl History {
 }
 
 fn touches_broken(before: &Document, after: &Document) -> bool {
-    fn any<T: PartialEq>(before: &BTreeMap<String, File<T>>, after: &BTreeMap<String, File<T>>) -> bool {
-        before.iter().any(|(name, file)| file.is_broken() && after.get(name) != Some(file))
-    }
-    let Document { project, scripts, scenes, prefabs, atlases, effects, tile_sets, screens } = before;
-    (project.is_broken() && *project != after.project)
-        || any(scripts, &after.scripts)
-        || any(scenes, &after.scenes)
-        || any(prefabs, &after.prefabs)
-        || any(atlases, &after.atlases)
-        || any(effects, &after.effects)
-        || any(tile_sets, &after.tile_sets)
-        || any(screens, &after.screens)
+    before.broken_files().iter().any(|path| !before.agrees_on(path, after))
 }

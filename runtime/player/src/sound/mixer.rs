@@ -35,9 +35,17 @@ pub struct Mixer {
 
 impl Mixer {
     pub(super) fn new(pack: &Pack, commands: Consumer<Command>, controls: Arc<Controls>) -> Self {
-        let effect_voices = pack.settings().voices as usize;
+        Self::of(pack.sounds.clone(), pack.settings().voices as usize, commands, controls)
+    }
+
+    pub(super) fn of(
+        sounds: Vec<Arc<Sound>>,
+        effect_voices: usize,
+        commands: Consumer<Command>,
+        controls: Arc<Controls>,
+    ) -> Self {
         Self {
-            sounds: pack.sounds.clone(),
+            sounds,
             commands,
             voices: Vec::with_capacity(2 * (effect_voices + MUSIC_VOICES)),
             effect_voices,

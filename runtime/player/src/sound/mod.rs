@@ -1,5 +1,6 @@
 //! Sound. The game thread passes requests through a ring and volumes through atomics, and never waits.
 
+mod audition;
 mod device;
 mod mixer;
 mod voice;
@@ -8,6 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
+pub use audition::Audition;
 pub use mixer::Mixer;
 use rtrb::{Producer, RingBuffer};
 use tickloft_shared::game::EnginePool;

@@ -1,0 +1,79 @@
+//! Edits to the files that the document does not hold whole: sounds and string tables.
+//!
+//! They are read from the disk until they are edited. From then on the document has their bytes, so that
+//! they are undone, saved and recovered with everything else.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::sync::Arc;
+
+use crate::document::Document;
+use crate::sounds::MAX_SOUND_BYTES;
+use crate::{Project, disk};
+
+/// A file's content, or none where there is no file.
+pub(crate) type Content = Option<Arc<[u8]>>;
+
+/// One edited file of [`Document::data`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Data {
+    pub(crate) now: Content,
+    /// Before its first edit. Undoing that edit after a save brings this back.
+    pub(crate) was: Content,
+}
+
+impl Project {
+    /// The bytes of a file as the document has it, by its path from the project's folder.
+    pub fn read_data(&self, path: &str) -> io::Result<Arc<[u8]>> {
+        match self.edited_data(path) {
+            Some(content) => content.clone().ok_or_else(|| io::ErrorKind::NotFound.into()),
+            None => disk::read(&self.root().join(path), MAX_SOUND_BYTES).map(Arc::from),
+        }
+    }
+
+    /// Gives a file of `doc` other bytes, or deletes it. `doc` is this project's, or an edit of it.
+    pub fn write_data(&self, doc: &mut Document, path: &str, bytes: Option<Arc<[u8]>>) {
+        let known = doc.data.get(path).or(self.saved.data.get(path));
+        let was = known.map_or_else(|| self.data_on_disk(path), |data| data.was.clone());
+        match was == bytes {
+            true => drop(doc.data.remove(path)),
+            false => drop(doc.data.insert(path.to_owned(), Data { now: bytes, was })),
+        }
+    }
+
+    /// What stands in for the disk, if anything does.
+    pub(crate) fn edited_data(&self, path: &str) -> Option<&Content> {
+        let (edit, saved) = (self.doc.data.get(path), self.saved.data.get(path));
+        (edit != saved).then(|| edit.map(|data| &data.now).or(saved.map(|data| &data.was)))?
+    }
+
+    /// What the disk held when it was last looked at, for a file that has been edited.
+    pub(crate) fn expected_data(&self, path: &str) -> Option<&Content> {
+        self.saved.data.get(path).map(|data| &data.now).or(self.doc.data.get(path).map(|data| &data.was))
+    }
+
+    pub(crate) fn data_on_disk(&self, path: &str) -> Content {
+        disk::read(&self.root().join(path), MAX_SOUND_BYTES).ok().map(Arc::from)
+    }
+
+    pub(crate) fn data_paths(&self) -> BTreeSet<&String> {
+        self.doc.data.keys().chain(self.saved.data.keys()).collect()
+    }
+
+    /// As [`disk::files_below`], with the document's edits.
+    pub(crate) fn data_below(&self, folder: &str) -> io::Result<Vec<String>> {
+        let mut files: BTreeSet<_> = match disk::files_below(&self.root().join(folder)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => BTreeSet::new(),
+            listed => listed?.into_iter().collect(),
+        };
+        for path in self.data_paths() {
+            let file = path.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/'));
+            match (file, self.edited_data(path)) {
+                (Some(file), Some(Some(_))) => drop(files.insert(file.to_owned())),
+                (Some(file), Some(None)) => drop(files.remove(file)),
+                _ => {}
+            }
+        }
+        Ok(files.into_iter().collect())
+    }
+}

@@ -1,0 +1,225 @@
+//! The things that a project names: listing them, finding where each is used, renaming and deleting.
+
+mod rename;
+mod walk;
+
+use std::ops::Range;
+
+use tickloft_shared::ids::RefKind;
+
+use crate::document::{DECLARED, Document, EntityId};
+use crate::words::{StringTable, tables};
+use crate::{Project, sounds};
+
+/// What sort of thing a name stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum AssetKind {
+    /// Something that other things refer to.
+    Ref(RefKind),
+    Atlas,
+    StringTable,
+}
+
+/// A file, or a name that some file declares.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Asset {
+    pub kind: AssetKind,
+    pub name: String,
+}
+
+/// One place that refers to an asset.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Use {
+    /// From the project's folder.
+    pub file: String,
+    pub entity: Option<EntityId>,
+    /// In a script or a string table, from 1. Otherwise 0.
+    pub line: u32,
+    /// Such as "player: Sprite frame".
+    pub what: String,
+}
+
+/// The kinds that the document holds as files: the folder of each, and its files' ending.
+const FILES: &[(AssetKind, &str, &str)] = &[
+    (AssetKind::Ref(RefKind::Scene), "scenes", ".ron"),
+    (AssetKind::Ref(RefKind::Prefab), "prefabs", ".ron"),
+    (AssetKind::Ref(RefKind::Effect), "effects", ".ron"),
+    (AssetKind::Ref(RefKind::Screen), "screens", ".ron"),
+    (AssetKind::Ref(RefKind::TileSet), "tilesets", ".ron"),
+    (AssetKind::Atlas, "atlases", ".ron"),
+];
+
+impl AssetKind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Ref(kind) => kind.noun(),
+            Self::Atlas => "atlas",
+            Self::StringTable => "string table",
+        }
+    }
+
+    /// Whether each asset of this kind is a file of its own.
+    pub fn is_file(self) -> bool {
+        self.data_folder().is_some() || FILES.iter().any(|(kind, ..)| *kind == self)
+    }
+
+    /// For the files that are edited through [`Project::write_data`]: their folder, and a new one's ending.
+    fn data_folder(self) -> Option<(&'static str, &'static str)> {
+        match self {
+            Self::Ref(RefKind::Sound) => Some((sounds::FOLDER, "wav")),
+            Self::StringTable => Some((tables::FOLDER, "csv")),
+            _ => None,
+        }
+    }
+}
+
+impl Asset {
+    pub fn new(kind: RefKind, name: &str) -> Self {
+        Self { kind: AssetKind::Ref(kind), name: name.to_owned() }
+    }
+
+    /// The asset that a file is, by its path from the project's folder.
+    pub fn at(path: &str) -> Option<Self> {
+        let (folder, file) = path.split_once('/')?;
+        let (kind, name) = match folder {
+            sounds::FOLDER => (AssetKind::Ref(RefKind::Sound), sounds::split_name(file)?.0),
+            tables::FOLDER if tables::is_table(file) => (AssetKind::StringTable, file.rsplit_once('.')?.0),
+            _ => {
+                let (kind, _, ending) = FILES.iter().find(|(_, own, _)| *own == folder)?;
+                (*kind, file.strip_suffix(ending)?)
+            }
+        };
+        Some(Self { kind, name: name.to_owned() })
+    }
+
+    /// Whether a reference is to it or to a part of it, as the frame "ground/3" is of a tile set.
+    fn answers_to(&self, kind: RefKind, name: &str) -> bool {
+        let is_tile = || {
+            name.rsplit_once('/').is_some_and(|(set, tile)| set == self.name && tile.parse::<u32>().is_ok())
+        };
+        match (self.kind, kind) {
+            (AssetKind::Ref(own), _) if own == kind => name == self.name,
+            (AssetKind::Ref(RefKind::TileSet), RefKind::Frame) => is_tile(),
+            (AssetKind::Ref(RefKind::Value), RefKind::Text) => !placeholders(name, &self.name).is_empty(),
+            _ => false,
+        }
+    }
+}
+
+/// Where `text` names a value in braces, as in `Score {score:06}`.
+fn placeholders(text: &str, value: &str) -> Vec<Range<usize>> {
+    let (mut found, mut at) = (Vec::new(), 0);
+    while let Some(brace) = text[at..].find('{') {
+        at += brace + 1;
+        let rest = &text[at..];
+        if rest.starts_with('{') {
+            at += 1;
+        } else if let Some(end) = rest.find([':', '}']).filter(|&end| rest[..end].trim() == value) {
+            found.push(at..at + end);
+        }
+    }
+    found
+}
+
+impl Project {
+    /// The project's files, by path. It looks at the disk for sounds and string tables.
+    pub fn assets(&self) -> Vec<(String, Asset)> {
+        let data = [sounds::FOLDER, tables::FOLDER].into_iter().flat_map(|folder| {
+            let files = self.data_below(folder).unwrap_or_default();
+            files.into_iter().map(move |file| format!("{folder}/{file}"))
+        });
+        let paths = self.doc.files().into_keys().chain(data);
+        paths.filter_map(|path| Asset::at(&path).map(|asset| (path, asset))).collect()
+    }
+
+    /// The path of the file that an asset is, or that a new one of its name would be.
+    pub fn path_of(&self, asset: &Asset) -> Option<String> {
+        let Some((folder, ending)) = asset.kind.data_folder() else {
+            let (_, folder, ending) = FILES.iter().find(|(kind, ..)| *kind == asset.kind)?;
+            return Some(format!("{folder}/{}{ending}", asset.name));
+        };
+        let found = self.assets().into_iter().find(|(_, known)| known == asset);
+        Some(found.map_or_else(|| format!("{folder}/{}.{ending}", asset.name), |(path, _)| path))
+    }
+
+    /// The names of a kind that `project.ron` declares, such as layers and values.
+    pub fn declared(&self, kind: RefKind) -> Vec<String> {
+        let setting = DECLARED.iter().find(|(own, _)| *own == kind);
+        setting.map_or(Vec::new(), |(_, setting)| self.doc.project.declared(setting))
+    }
+
+    /// Every place that refers to one of `assets`. A string table is used through its keys.
+    pub fn uses(&self, assets: &[Asset]) -> Vec<Use> {
+        let mut sought = assets.to_vec();
+        for asset in assets.iter().filter(|asset| asset.kind == AssetKind::StringTable) {
+            let table = self.path_of(asset).and_then(|path| self.string_table(&path).ok());
+            let keys = table.iter().flat_map(StringTable::keys);
+            sought.extend(keys.map(|key| Asset::new(RefKind::Text, &format!("@{key}"))));
+        }
+        let mut uses = Vec::new();
+        walk::walk(&mut self.doc.clone(), self.catalog(), &mut |site, kind, name| {
+            if sought.iter().any(|asset| asset.answers_to(kind, name)) {
+                let field = format!("{} {}", site.field.0, site.field.1.replace('_', " "));
+                let what = if site.owner.is_empty() { field } else { format!("{}: {field}", site.owner) };
+                uses.push(Use { file: site.file.clone(), entity: site.entity, line: 0, what });
+            }
+            None
+        });
+        for value in assets.iter().filter(|asset| asset.kind == AssetKind::Ref(RefKind::Value)) {
+            for (file, text) in self.table_texts() {
+                let lines = (1..).zip(text.lines());
+                let lines = lines.filter(|(_, text)| !placeholders(text, &value.name).is_empty());
+                let found = |(line, text): (u32, &str)| Use {
+                    file: file.clone(),
+                    entity: None,
+                    line,
+                    what: text.into(),
+                };
+                uses.extend(lines.map(found));
+            }
+        }
+        uses.dedup();
+        uses
+    }
+
+    /// Each string table that can be read, by path.
+    fn table_texts(&self) -> impl Iterator<Item = (String, String)> {
+        let tables = self.assets().into_iter().filter(|(_, asset)| asset.kind == AssetKind::StringTable);
+        tables.filter_map(|(path, _)| tables::text(self, &path).ok().map(|text| (path, text)))
+    }
+
+    /// Removes an asset's file from `doc`, with its budgets. What still refers to it becomes a problem.
+    pub fn delete(&self, doc: &mut Document, asset: &Asset) {
+        let Some(path) = self.path_of(asset) else { return };
+        match Document::holds(&path) {
+            true => doc.copy_file(&path, &Document::default()),
+            false => self.write_data(doc, &path, None),
+        }
+        if asset.kind == AssetKind::Ref(RefKind::Prefab) {
+            if doc.project.budgets.prefabs.contains_key(&asset.name) {
+                doc.project.edit().budgets.prefabs.remove(&asset.name);
+            }
+            for scene in doc.scenes.values_mut().filter(|it| it.budgets.prefabs.contains_key(&asset.name)) {
+                scene.edit().budgets.prefabs.remove(&asset.name);
+            }
+        }
+    }
+
+    /// Adds to `doc` a copy of an asset's file, comments and all.
+    pub fn duplicate(&self, doc: &mut Document, asset: &Asset, name: &str) -> Result<(), String> {
+        let from = self.path_of(asset).ok_or("Only a file can be copied.")?;
+        let (folder, ending) = (from.split('/').next(), from.rsplit('.').next());
+        let to = format!("{}/{name}.{}", folder.unwrap_or_default(), ending.unwrap_or_default());
+        match self.doc.files().get(&from) {
+            Some(file) if !file.read_problems().is_empty() => {
+                return Err(format!("{from} has errors in its text. Mend those first."));
+            }
+            Some(&file) => doc.set_file(&to, Some(file)),
+            None => {
+                let bytes = self.read_data(&from).map_err(|why| format!("Cannot read {from}: {why}."))?;
+                self.write_data(doc, &to, Some(bytes));
+            }
+        }
+        Ok(())
+    }
+}

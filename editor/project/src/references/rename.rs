@@ -1,0 +1,154 @@
+//! Gives an asset another name, along with everything that refers to it.
+
+use std::path::Path;
+
+use glam::{UVec2, Vec2};
+use tickloft_shared::game::{EFFECTS_BUS, MUSIC_BUS};
+use tickloft_shared::ids::RefKind;
+use tickloft_shared::schema::Value;
+
+use super::{Asset, AssetKind, placeholders, walk};
+use crate::document::{DECLARED, Document, Region, Sheet};
+use crate::{Project, disk};
+
+impl Project {
+    /// Why a new asset, or the one that is called `old` now, cannot have this name.
+    pub fn refuses_name(&self, asset: &Asset, old: Option<&str>) -> Option<String> {
+        let Asset { kind, name } = asset;
+        if kind.is_file() && (!disk::is_valid_name(name) || name.contains('#')) {
+            return Some("A name cannot have \\ < > : \" | ? * or #, nor a dot at either end.".into());
+        }
+        if name.is_empty() || name.contains(|c: char| c.is_control() || "#{}:\"\\".contains(c)) {
+            return Some("A name needs at least one character, and none of \\ \" : # { or }.".into());
+        }
+        let mut taken: Vec<_> =
+            self.assets().into_iter().filter(|(_, it)| it.kind == *kind).map(|(_, it)| it.name).collect();
+        if let AssetKind::Ref(kind) = *kind {
+            taken.extend(self.declared(kind));
+        }
+        // Some file systems would not tell two cases apart.
+        let same =
+            |other: &String| Some(other.as_str()) != old && other.to_lowercase() == name.to_lowercase();
+        let in_use =
+            || !kind.is_file() && old != Some(name) && !self.uses(std::slice::from_ref(asset)).is_empty();
+        (taken.iter().any(same) || in_use()).then(|| format!("Another {} has this name.", kind.noun()))
+    }
+
+    /// The document with `asset` called `new` everywhere, or why it cannot be.
+    pub fn renamed(&self, asset: &Asset, new: &str) -> Result<Document, String> {
+        let (mut doc, old) = (self.doc.clone(), asset.name.as_str());
+        if let Some(why) = self.refuses_name(&Asset { kind: asset.kind, name: new.to_owned() }, Some(old)) {
+            return Err(why);
+        }
+        if new == old {
+            return Ok(doc);
+        }
+        // Text that could not be read may refer to it, and would be left behind.
+        if let Some((path, _)) = self.doc.files().iter().find(|(_, file)| !file.read_problems().is_empty()) {
+            return Err(format!("{path} has errors in its text, and may use this name. Mend it first."));
+        }
+        walk::walk(&mut doc, self.catalog(), &mut |_, kind, name| {
+            asset.answers_to(kind, name).then(|| match (asset.kind, kind) {
+                (AssetKind::Ref(RefKind::Value), RefKind::Text) => with_placeholders(name, old, new),
+                _ => format!("{new}{}", &name[old.len()..]),
+            })
+        });
+        match asset.kind {
+            kind if kind.is_file() => {
+                // The file may refer to itself, so it is the edited one that moves.
+                let mut edited = self.clone();
+                edited.doc = doc.clone();
+                edited.duplicate(&mut doc, asset, new)?;
+                edited.delete(&mut doc, asset);
+            }
+            AssetKind::Ref(RefKind::Frame) => self.rename_frame(&mut doc, old, new)?,
+            AssetKind::Ref(RefKind::Clip) => rename_clip(&mut doc, old, new)?,
+            AssetKind::Ref(kind) => rename_declared(&mut doc, kind, old, new)?,
+            AssetKind::Atlas | AssetKind::StringTable => {}
+        }
+        if asset.kind == AssetKind::Ref(RefKind::Value) {
+            for (path, text) in self.table_texts().filter(|(_, text)| !placeholders(text, old).is_empty()) {
+                self.write_data(
+                    &mut doc,
+                    &path,
+                    Some(with_placeholders(&text, old, new).into_bytes().into()),
+                );
+            }
+        }
+        Ok(doc)
+    }
+
+    /// The source art keeps its name, since another program may be saving to it.
+    fn rename_frame(&self, doc: &mut Document, old: &str, new: &str) -> Result<(), String> {
+        for atlas in doc.atlases.values_mut() {
+            let region = atlas.sheets.iter().enumerate().find_map(|(sheet, Sheet { regions, .. })| {
+                Some((sheet, regions.iter().position(|region| region.name == old)?))
+            });
+            if let Some((sheet, region)) = region {
+                atlas.edit().sheets[sheet].regions[region].name = new.to_owned();
+                return Ok(());
+            }
+            let whole = atlas.images.iter().enumerate().find_map(|(at, image)| {
+                Path::new(image).file_stem().filter(|stem| *stem == old)?;
+                let size = image::image_dimensions(self.root().join(image)).ok()?;
+                Some((at, UVec2::from(size).as_vec2()))
+            });
+            if let Some((at, size)) = whole {
+                let atlas = atlas.edit();
+                let region = Region { name: new.to_owned(), at: Vec2::ZERO, size, ..Region::default() };
+                let image = atlas.images.remove(at);
+                atlas.sheets.push(Sheet { image, regions: vec![region], ..Sheet::default() });
+                return Ok(());
+            }
+        }
+        Err("This frame takes its name from its source file or its place in a grid, so it keeps it.".into())
+    }
+}
+
+fn with_placeholders(text: &str, old: &str, new: &str) -> String {
+    let mut edited = text.to_owned();
+    placeholders(text, old).into_iter().rev().for_each(|span| edited.replace_range(span, new));
+    edited
+}
+
+fn rename_clip(doc: &mut Document, old: &str, new: &str) -> Result<(), String> {
+    for atlas in doc.atlases.values_mut() {
+        if let Some(at) = atlas.clips.iter().position(|clip| clip.name == old) {
+            atlas.edit().clips[at].name = new.to_owned();
+            return Ok(());
+        }
+    }
+    Err("This clip takes its name from its source file. Rename it there.".into())
+}
+
+/// Tags and signals are declared nowhere, so for them there is nothing more to do.
+fn rename_declared(doc: &mut Document, kind: RefKind, old: &str, new: &str) -> Result<(), String> {
+    let Some((_, setting)) = DECLARED.iter().find(|(own, _)| *own == kind) else { return Ok(()) };
+    let missing = || format!("The project declares no {} `{old}`.", kind.noun());
+    let at = doc.project.declared(setting).iter().position(|name| name == old).ok_or_else(missing)?;
+    let is_default = |name| match kind {
+        RefKind::Layer => name == "main" && at > 0,
+        RefKind::Bus => [EFFECTS_BUS, MUSIC_BUS].contains(&name),
+        _ => false,
+    };
+    if let Some(name) = [old, new].into_iter().find(|name| is_default(*name)) {
+        return Err(format!(
+            "Whatever names no {} uses `{name}`, so this would change the game.",
+            kind.noun()
+        ));
+    }
+    let Some(Value::List(mut items)) = doc.project.setting(setting) else { return Err(missing()) };
+    match &mut items[at] {
+        Value::Record(fields) => {
+            fields.set("name", Value::Text(new.to_owned()));
+            // Players' saves know a value by its first name.
+            let saved = matches!(fields.get("scope"), Some(Value::Variant(scope, _)) if scope == "Save");
+            if saved && fields.get("id").is_none_or(|id| *id == Value::None) {
+                fields.set("id", Value::Text(old.to_owned()));
+            }
+        }
+        name => *name = Value::Text(new.to_owned()),
+    }
+    doc.project.edit().settings.set(setting, Value::List(items));
+    Ok(())
+}

@@ -1,0 +1,164 @@
+//! Visits every name that a document refers to, by the descriptions of its types.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use tickloft_shared::game::{self, Rule, SceneSettings, ScreenSettings, Settings};
+use tickloft_shared::ids::RefKind;
+use tickloft_shared::schema::{Described, DescribedRecord, Fields, Record, Type, Value};
+
+use crate::document::{
+    Budgets, Component, Document, Entity, EntityId, File, ProjectFile, Widget, from_value,
+};
+use crate::text::Format;
+use crate::{Catalog, values};
+
+/// Where a reference stands.
+#[derive(Default)]
+pub struct Site {
+    pub file: String,
+    pub entity: Option<EntityId>,
+    /// What lists call that entity.
+    pub owner: String,
+    /// The component, rule or other record, and its field.
+    pub field: (&'static str, &'static str),
+}
+
+/// It is shown each name, and returns another to change it.
+pub type Visitor<'a> = &'a mut dyn FnMut(&Site, RefKind, &str) -> Option<String>;
+
+struct Walk<'a> {
+    catalog: &'a Catalog,
+    visitor: Visitor<'a>,
+    site: Site,
+    changes: usize,
+}
+
+/// A file in which no name changes is left as it is, shared with the document's clones.
+pub fn walk(doc: &mut Document, catalog: &Catalog, visitor: Visitor<'_>) {
+    let mut walk = Walk { catalog, visitor, site: Site::default(), changes: 0 };
+    walk.file(ProjectFile::path(""), &mut doc.project, |walk, project| {
+        walk.fields(&mut project.settings, &Settings::RECORD);
+        walk.budgets(&mut project.budgets);
+    });
+    walk.folder(&mut doc.scenes, |walk, scene| {
+        walk.fields(&mut scene.settings, &SceneSettings::RECORD);
+        walk.budgets(&mut scene.budgets);
+        scene.tile_maps.iter_mut().for_each(|map| walk.typed(&mut map.settings));
+        for entity in &mut scene.entities {
+            let (mut copy, before) = (Entity::clone(entity), walk.changes);
+            walk.entity(&mut copy);
+            if walk.changes != before {
+                *entity = Arc::new(copy);
+            }
+        }
+    });
+    walk.folder(&mut doc.prefabs, |walk, prefab| {
+        walk.parts(&mut prefab.tags, &mut prefab.components, &mut prefab.rules);
+        prefab.children.iter_mut().for_each(|child| walk.entity(child));
+    });
+    walk.folder(&mut doc.atlases, Walk::typed);
+    walk.folder(&mut doc.tile_sets, Walk::typed);
+    walk.folder(&mut doc.effects, |walk, effect| walk.fields(&mut effect.fields, &game::Effect::RECORD));
+    walk.folder(&mut doc.screens, |walk, screen| {
+        walk.fields(&mut screen.settings, &ScreenSettings::RECORD);
+        walk.widgets(&mut screen.widgets);
+    });
+}
+
+impl Walk<'_> {
+    fn folder<T: Format + Clone>(
+        &mut self,
+        files: &mut BTreeMap<String, File<T>>,
+        visit: impl Fn(&mut Self, &mut T),
+    ) {
+        files.iter_mut().for_each(|(name, file)| self.file(T::path(name), file, &visit));
+    }
+
+    fn file<T: Clone>(&mut self, path: String, file: &mut File<T>, visit: impl Fn(&mut Self, &mut T)) {
+        self.site = Site { file: path, ..Site::default() };
+        let (mut copy, before) = (T::clone(file), self.changes);
+        visit(self, &mut copy);
+        if self.changes != before {
+            *file.edit() = copy;
+        }
+    }
+
+    fn name(&mut self, kind: RefKind, name: &mut String) {
+        if let Some(new) = (self.visitor)(&self.site, kind, name) {
+            *name = new;
+            self.changes += 1;
+        }
+    }
+
+    fn value(&mut self, value: &mut Value, ty: &Type) {
+        match (values::record_of(value, ty), ty, value) {
+            (_, Type::Optional(inner), value) => self.value(value, inner),
+            (_, Type::Ref(kind), Value::Text(name)) => self.name(*kind, name),
+            (_, Type::Set(kind), Value::List(names)) => {
+                names.iter_mut().for_each(|name| self.value(name, &Type::Ref(*kind)));
+            }
+            (_, Type::List(inner), Value::List(items)) => {
+                items.iter_mut().for_each(|item| self.value(item, inner));
+            }
+            (Some(record), _, Value::Record(fields) | Value::Variant(_, fields)) => {
+                self.fields(fields, record);
+            }
+            _ => {}
+        }
+    }
+
+    fn fields(&mut self, fields: &mut Fields, record: &Record) {
+        for (name, value) in &mut fields.0 {
+            if let Some(field) = record.field(name) {
+                self.site.field = (record.name, field.name);
+                self.value(value, &field.ty);
+            }
+        }
+    }
+
+    fn typed<T: Described>(&mut self, subject: &mut T) {
+        let (mut value, before) = (subject.to_value(), self.changes);
+        self.value(&mut value, &T::TYPE);
+        if self.changes != before
+            && let Ok(edited) = from_value(&value)
+        {
+            *subject = edited;
+        }
+    }
+
+    fn budgets(&mut self, budgets: &mut Budgets) {
+        self.site.field = ("Budgets", "prefabs");
+        for (mut name, budget) in std::mem::take(&mut budgets.prefabs) {
+            self.name(RefKind::Prefab, &mut name);
+            budgets.prefabs.insert(name, budget);
+        }
+    }
+
+    fn entity(&mut self, entity: &mut Entity) {
+        self.site.entity = Some(entity.id);
+        self.site.owner = entity.name.clone().or(entity.prefab.clone()).unwrap_or_else(|| "Entity".into());
+        self.site.field = ("Entity", "prefab");
+        entity.prefab.iter_mut().for_each(|name| self.name(RefKind::Prefab, name));
+        self.parts(&mut entity.tags, &mut entity.components, &mut entity.rules);
+        entity.children.iter_mut().for_each(|child| self.entity(child));
+    }
+
+    fn parts(&mut self, tags: &mut [String], components: &mut [Component], rules: &mut [Value]) {
+        self.site.field = ("Entity", "tags");
+        tags.iter_mut().for_each(|tag| self.name(RefKind::Tag, tag));
+        for component in components {
+            if let Some(known) = self.catalog.component(&component.name) {
+                self.fields(&mut component.fields, known.record);
+            }
+        }
+        rules.iter_mut().for_each(|rule| self.value(rule, &Rule::TYPE));
+    }
+
+    fn widgets(&mut self, widgets: &mut [Widget]) {
+        for widget in widgets {
+            self.fields(&mut widget.fields, &game::Widget::RECORD);
+            self.widgets(&mut widget.children);
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Where things are used, and renaming them.
+
+use tickloft_project::{Asset, AssetKind, Keep, Project};
+use tickloft_shared::ids::RefKind;
+
+use crate::{Folder, bake, problems};
+
+/// A copy of the showcase, which uses nearly every kind of name.
+pub fn showcase() -> Folder {
+    fn copy(from: &std::path::Path, prefix: &str, to: &Folder) {
+        for entry in std::fs::read_dir(from).unwrap().flatten() {
+            let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
+            match entry.path().is_dir() {
+                true => copy(&entry.path(), &format!("{name}/"), to),
+                false => to.write(&name, std::fs::read(entry.path()).unwrap()),
+            }
+        }
+    }
+    let folder = Folder(tempfile::TempDir::new().unwrap());
+    copy(concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/showcase").as_ref(), "", &folder);
+    folder
+}
+
+fn rename(project: &mut Project, kind: RefKind, old: &str, new: &str) {
+    project.doc = project.renamed(&Asset::new(kind, old), new).unwrap();
+}
+
+#[test]
+fn renaming_every_file_and_declared_name_of_the_showcase_breaks_nothing_and_undoes_byte_for_byte() {
+    let folder = showcase();
+    let (mut project, files) = (folder.open(), folder.contents());
+    let (start, problems_before) = (project.doc.clone(), problems(&project).len());
+    let baked = bake(&project, Keep::Everything);
+    let mut assets: Vec<_> = project.assets().into_iter().map(|(_, asset)| asset).collect();
+    for &kind in RefKind::ALL {
+        assets.extend(project.declared(kind).iter().map(|name| Asset::new(kind, name)));
+    }
+    assets.extend(baked.pack.header.tags.iter().map(|name| Asset::new(RefKind::Tag, name)));
+    assets.extend(baked.pack.header.signals.iter().map(|name| Asset::new(RefKind::Signal, name)));
+    assets.extend(baked.debug.clips.iter().map(|clip| Asset::new(RefKind::Clip, &clip.name)));
+    let mut refused = Vec::new();
+    for asset in &assets {
+        match project.renamed(asset, &format!("{}_new", asset.name)) {
+            Ok(doc) => project.doc = doc,
+            Err(_) => refused.push(asset.name.as_str()),
+        }
+    }
+    assert_eq!(refused, ["main", "effects", "music"], "the default layer and buses");
+    assert_eq!(problems(&project).len(), problems_before, "{:#?}", problems(&project));
+    project.save().unwrap();
+    assert_eq!(problems(&folder.open()).len(), problems_before);
+    assert!(folder.path("sounds/theme_new.ogg").exists() && !folder.path("sounds/theme.ogg").exists());
+
+    project.doc = start;
+    project.save().unwrap();
+    assert!(folder.contents() == files);
+}
+
+#[test]
+fn a_renamed_value_is_followed_by_texts_and_tables_and_keeps_players_saves() {
+    let folder = Folder::with(&[
+        ("project.ron", r#"(name: "G", start: "main", values: [(name: "best", scope: Save)])"#),
+        ("screens/hud.ron", r#"(widgets: [(text: "{{best}} {best:05} {bestest}")])"#),
+        ("strings/a.csv", "key;en\r\ntop;Best: { best }\r\n"),
+    ]);
+    let mut project = folder.open();
+    let uses = project.uses(&[Asset::new(RefKind::Value, "best")]);
+    let places: Vec<_> = uses.iter().map(|it| (it.file.as_str(), it.line)).collect();
+    assert_eq!(places, [("screens/hud.ron", 0), ("strings/a.csv", 2)]);
+    rename(&mut project, RefKind::Value, "best", "record");
+    project.save().unwrap();
+    assert!(folder.read("screens/hud.ron").contains("{{best}} {record:05} {bestest}"));
+    assert_eq!(folder.read("strings/a.csv"), "key;en\r\ntop;Best: {record}\r\n");
+    assert!(folder.read("project.ron").contains(r#"id: "best""#));
+}
+
+#[test]
+fn a_renamed_frame_leaves_its_source_art_alone() {
+    let folder = Folder::with(&[
+        ("atlases/main.ron", r#"(images: ["assets/a.png"])"#),
+        ("scenes/main.ron", r#"(entities: [(id: "e", components: [Sprite(frame: "a")])])"#),
+    ]);
+    let art = folder.draw("assets/a.png", 6, 4, |_, _| [255; 4]);
+    let mut project = folder.open();
+    rename(&mut project, RefKind::Frame, "a", "hero");
+    project.save().unwrap();
+    assert_eq!(crate::frame(&folder.bake(Keep::Reached), "hero").stored_size(), glam::vec2(6.0, 4.0));
+    assert!(art.exists());
+}
+
+#[test]
+fn a_rename_is_refused_onto_a_taken_name_and_while_a_file_cannot_be_read() {
+    let folder = Folder::with(&[("prefabs/a.ron", "()"), ("prefabs/b.ron", "()")]);
+    let a = Asset::new(RefKind::Prefab, "a");
+    assert_eq!(folder.open().renamed(&a, "B").unwrap_err(), "Another prefab has this name.");
+    assert!(folder.open().renamed(&a, "../a").unwrap_err().starts_with("A name cannot"));
+    assert!(folder.open().renamed(&a, "A").is_ok());
+    folder.write("scenes/other.ron", "(entities: [(prefab: \"a\"");
+    assert!(folder.open().renamed(&a, "c").unwrap_err().starts_with("scenes/other.ron has errors"));
+}
+
+#[test]
+fn an_edited_string_table_keeps_its_shape_and_is_checked_before_it_is_saved() {
+    let text = "\u{feff}Menus\r\nkey;en;notes\r\nplay;\"Go; now\";\r\n";
+    let folder =
+        Folder::with(&[("strings/a.csv", text), ("screens/hud.ron", r#"(widgets: [(text: "@play")])"#)]);
+    let mut project = folder.open();
+    let mut table = project.string_table("strings/a.csv").unwrap();
+    assert_eq!(table.to_bytes(), text.as_bytes());
+    assert_eq!(project.uses(&[Asset { kind: AssetKind::StringTable, name: "a".into() }]).len(), 1);
+    table.rows[0][0] = "start".into();
+    let mut doc = project.doc.clone();
+    project.write_data(&mut doc, "strings/a.csv", Some(table.to_bytes().into()));
+    project.doc = doc;
+    assert!(problems(&project).iter().any(|problem| problem.contains("no string table has the key `play`")));
+    assert_eq!(folder.read("strings/a.csv"), text);
+}
