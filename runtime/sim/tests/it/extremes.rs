@@ -18,7 +18,7 @@ use crate::play::bake;
 const PREFABS: u16 = 4;
 
 /// A small game that has some of everything for others to refer to.
-fn base() -> Arc<Pack> {
+pub fn base() -> Arc<Pack> {
     let scene = r#"(
         tile_maps: [(tile_set: "ground", solid: true, offset: (-32, 0), rows: [". . 1 5", "0 2 3 4 0"])],
         entities: [
@@ -39,7 +39,7 @@ fn base() -> Arc<Pack> {
     bake(scene, &files, &[])
 }
 
-fn seeded(seed: u8) -> TestRng {
+pub fn seeded(seed: u8) -> TestRng {
     TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32])
 }
 
@@ -148,7 +148,7 @@ impl Dice<'_> {
     }
 }
 
-fn survives(pack: Pack, frames: u32, case: &str) {
+pub fn survives(pack: Pack, frames: u32, case: &str) {
     let mut game = match Game::new(Arc::new(pack), Options::default()) {
         Err(LoadError::PluginComponent(_) | LoadError::MissingPlugin(_)) => return,
         loaded => loaded.unwrap(),
@@ -208,7 +208,7 @@ fn a_pack_that_was_changed_along_with_its_hashes_is_refused_or_plays() {
     let (sections, mut rng, mut outcomes) = (base().to_sections(), seeded(1), [0, 0]);
     for case in 0..600 {
         let mut changed = sections.clone();
-        let section = &mut changed[rng.random_range(0..4)];
+        let section = &mut changed[rng.random_range(0..5)];
         let mut bytes = section.bytes.to_vec();
         let at = rng.random_range(0..bytes.len());
         bytes[at] = [0, 1, 0x7f, 0xff, rng.random()][rng.random_range(0..5)];
