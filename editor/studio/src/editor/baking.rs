@@ -10,8 +10,9 @@ use tickloft_sim::{Game, Options, Plugin};
 
 use super::history::History;
 use super::pictures::{PageImage, PageImages};
+use super::staging;
 
-/// A revision of the document, and the scene that was open.
+/// A revision of the document, and the scene that was shown.
 pub type Version = (u64, String);
 
 struct Outcome {
@@ -31,7 +32,8 @@ pub struct Fresh {
 }
 
 pub struct Baking {
-    requests: Sender<(Version, Project)>,
+    /// With the name of the open scene, whose budgets are wanted.
+    requests: Sender<(Version, Project, String)>,
     outcomes: Receiver<Outcome>,
     asked: Version,
     answered: Version,
@@ -42,14 +44,14 @@ pub struct Baking {
 
 impl Baking {
     pub fn start(ctx: egui::Context, plugins: Vec<Plugin>) -> Self {
-        let (requests, inbox) = mpsc::channel::<(Version, Project)>();
+        let (requests, inbox) = mpsc::channel::<(Version, Project, String)>();
         let (outbox, outcomes) = mpsc::channel();
         thread::spawn(move || {
             let (mut baker, mut images) = (Baker::default(), PageImages::default());
             while let Ok(first) = inbox.recv() {
                 // Of the edits that came during the last bake, only the newest matters.
-                let (version, project) = inbox.try_iter().last().unwrap_or(first);
-                let budgets = project.budgets(&version.1);
+                let (version, project, open) = inbox.try_iter().last().unwrap_or(first);
+                let budgets = project.budgets(&open);
                 let (problems, fresh) = match baker.bake(&project, Keep::Everything) {
                     Ok(baked) => {
                         let scene = baked.pack.scene_named(&version.1);
@@ -82,8 +84,9 @@ impl Baking {
 
     /// Bakes the document, unless this version of it has been asked for already.
     pub fn ask(&mut self, history: &History) {
-        let version = (history.revision(), history.focus.scene.clone());
-        if version != self.asked && self.requests.send((version.clone(), history.project().clone())).is_ok() {
+        let version = (history.revision(), history.focus.shown());
+        let request = || (version.clone(), staging::project(history), history.focus.scene.clone());
+        if version != self.asked && self.requests.send(request()).is_ok() {
             self.asked = version;
         }
     }
@@ -92,6 +95,7 @@ impl Baking {
     pub fn poll(&mut self) -> Option<Fresh> {
         let mut fresh = None;
         for mut outcome in self.outcomes.try_iter() {
+            outcome.problems.retain(staging::is_real);
             outcome.problems.sort_by_key(|problem| problem.severity);
             (self.answered, self.problems, self.budgets) =
                 (outcome.version, outcome.problems, outcome.budgets);
@@ -101,7 +105,7 @@ impl Baking {
     }
 
     pub fn is_behind(&self, history: &History) -> bool {
-        self.answered.0 != history.revision() || self.answered.1 != history.focus.scene
+        self.answered.0 != history.revision() || self.answered.1 != history.focus.shown()
     }
 
     pub fn errors(&self) -> usize {

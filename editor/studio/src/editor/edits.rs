@@ -199,7 +199,7 @@ impl Workspace {
                 Selection::Atlas(name) => drop(doc.atlases.remove(name)),
                 Selection::TileSet(name) => drop(doc.tile_sets.remove(name)),
                 Selection::Screen(name) => drop(doc.screens.remove(name)),
-                Selection::Entities(_) | Selection::TileMap(_) | Selection::Project => {}
+                _ => {}
             }
             focus.selection = Selection::Scene;
         });

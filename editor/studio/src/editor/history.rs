@@ -24,6 +24,8 @@ pub enum Selection {
     Atlas(String),
     TileSet(String),
     Screen(String),
+    /// Of a screen, by its place among its siblings and that of each parent, from the top.
+    Widget(String, Vec<usize>),
 }
 
 impl Selection {
@@ -48,6 +50,7 @@ impl Selection {
 pub struct Focus {
     pub scene: String,
     pub selection: Selection,
+    pub alone: Option<super::staging::Alone>,
 }
 
 /// Edits that share a gesture are one step of undo. It lasts while its widget is dragged or typed in.

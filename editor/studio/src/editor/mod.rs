@@ -22,6 +22,7 @@ mod pictures;
 mod play;
 mod preview;
 mod recent;
+mod staging;
 mod start;
 mod tasks;
 mod theme;

@@ -115,7 +115,7 @@ impl Workspace {
         if errors == 0 && self.baking.errors() > 0 {
             self.reveal.push(Pane::Problems);
         }
-        self.preview.take_if(|preview| preview.scene() != self.history.focus.scene);
+        self.preview.take_if(|preview| preview.scene() != self.history.focus.shown());
         for (kind, result) in self.tasks.finished() {
             match result {
                 Ok(finish) => finish(self),

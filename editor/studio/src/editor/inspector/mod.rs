@@ -126,7 +126,7 @@ fn subject_form(ui: &mut Ui, form: &mut Form, workspace: &Workspace) -> Option<C
             });
             Box::new(|doc| drop(doc.effects.insert(name, file)))
         }
-        Selection::Screen(name) => {
+        Selection::Screen(name) | Selection::Widget(name, _) => {
             let (name, mut file) = (name.clone(), doc.screens.get(name)?.clone());
             page(ui, (Icon::PanelsTopLeft, &name, "Screen: a HUD or a menu"), file.is_broken(), |ui| {
                 screen::screen(ui, form, file.edit())

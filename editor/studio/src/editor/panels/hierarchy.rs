@@ -9,7 +9,7 @@ use tickloft_project::document::{EntityId, Scene};
 use super::viewport::entity_menu;
 use crate::editor::actions::Action;
 use crate::editor::edits::title;
-use crate::editor::history::{Focus, Selection};
+use crate::editor::history::Selection;
 use crate::editor::theme::{self, ROW};
 use crate::editor::widgets::{self, Row};
 use crate::editor::workspace::Workspace;
@@ -206,6 +206,6 @@ fn scene_picker(ui: &mut Ui, workspace: &mut Workspace) {
     });
     picker.response.accessible_name("Open scene").on_hover_text("The open scene");
     if scene != history.focus.scene {
-        history.focus = Focus { scene, selection: Selection::Scene };
+        history.focus.open_scene(&scene);
     }
 }
