@@ -17,6 +17,7 @@
 
 mod art;
 mod bake;
+mod cache;
 mod catalog;
 mod check;
 mod data;
@@ -24,6 +25,7 @@ mod disk;
 pub mod document;
 mod draft;
 mod folders;
+mod formats;
 mod import;
 mod outside;
 mod problem;
@@ -39,7 +41,7 @@ pub use bake::{Baked, Baker, BudgetRow, BudgetSource, Keep, PoolKind, Work};
 pub use catalog::Catalog;
 pub use disk::is_valid_name;
 pub use draft::Draft;
-pub use import::{Existing, Imported};
+pub use import::{Existing, Imported, Reimported};
 pub use outside::Outside;
 pub use problem::{Problem, Problems, Severity};
 pub use project::Project;

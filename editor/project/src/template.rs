@@ -10,6 +10,9 @@ use crate::text::{self, Format};
 use crate::{Catalog, Problem, Problems, disk};
 
 const GITIGNORE: &str = "\
+# The cache, and what the editor keeps for this computer.
+/.tickloft/
+
 # Exported games.
 *.apk
 *.aab
@@ -32,6 +35,18 @@ const GITATTRIBUTES: &str = "\
 scenes/**/*.ron merge=union
 
 *.png binary
+*.jpg binary
+*.webp binary
+*.gif binary
+*.bmp binary
+*.ase binary
+*.aseprite binary
+*.wav binary
+*.ogg binary
+*.mp3 binary
+*.flac binary
+*.ttf binary
+*.otf binary
 *.replay binary
 ";
 

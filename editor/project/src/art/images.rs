@@ -2,85 +2,33 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use glam::UVec2;
-use image::{ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
-use xxhash_rust::xxh3::xxh3_64;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::disk;
-use crate::document::MAX_IMAGE_SIDE;
+use crate::formats::Artwork;
 use crate::problem::closest;
 
-/// The largest image, as a file and decoded.
+/// The largest image file.
 pub const MAX_IMAGE_BYTES: u64 = 256 << 20;
 
-#[derive(Debug, Default)]
-pub struct Image {
-    /// With straight alpha.
-    pub pixels: RgbaImage,
-    /// Of the file's bytes.
-    pub hash: u64,
+/// A name with its accents as keyboards type them. macOS may store them as separate marks.
+pub fn composed(name: &str) -> String {
+    if name.is_ascii() { name.to_owned() } else { name.nfc().collect() }
 }
 
-impl Image {
-    pub fn decode(bytes: &[u8]) -> Result<Self, String> {
-        let too_large = || {
-            let millions = (MAX_IMAGE_BYTES / 4) >> 20;
-            format!(
-                "it is too large: an image has at most {MAX_IMAGE_SIDE} px on a side, and {millions} megapixels"
-            )
-        };
-        let format = match image::guess_format(bytes) {
-            Ok(format) if format.reading_enabled() => format,
-            Ok(format) => {
-                return Err(format!("it is {}, which is not read; save it as PNG", name_of(format)));
-            }
-            Err(_) if bytes.starts_with(b"version https://git-lfs") => {
-                return Err("it is a Git LFS pointer; run `git lfs pull`".into());
-            }
-            Err(_) if bytes.is_empty() => return Err("the file is empty".into()),
-            Err(_) => return Err("it is not an image".into()),
-        };
-        let reader = || {
-            let mut limits = Limits::default();
-            (limits.max_image_width, limits.max_image_height) = (Some(MAX_IMAGE_SIDE), Some(MAX_IMAGE_SIDE));
-            let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-            reader.limits(limits);
-            reader
-        };
-        let explain = |error| match error {
-            ImageError::Limits(_) => too_large(),
-            error => format!("it is damaged ({error})"),
-        };
-        let (width, height) = reader().into_dimensions().map_err(explain)?;
-        if u64::from(width) * u64::from(height) * 4 > MAX_IMAGE_BYTES {
-            return Err(too_large());
-        }
-        Ok(Self { pixels: reader().decode().map_err(explain)?.into_rgba8(), hash: xxh3_64(bytes) })
-    }
-
-    pub fn size(&self) -> UVec2 {
-        self.pixels.dimensions().into()
-    }
-}
-
-fn name_of(format: ImageFormat) -> String {
-    format!("a {} file", format!("{format:?}").to_uppercase())
-}
-
-/// Whether a file's name says that it is an image, of a kind that is read or not.
-pub fn is_image_name(file: &str) -> bool {
-    ImageFormat::from_path(file).is_ok()
+/// Equal for two names that some system takes for one file's.
+pub fn alike(name: &str) -> String {
+    composed(name).to_lowercase()
 }
 
 #[derive(Debug)]
 struct Known {
     stamp: (u64, Option<SystemTime>),
-    image: Result<Arc<Image>, String>,
+    image: Result<Arc<Artwork>, String>,
     used: bool,
 }
 
@@ -92,7 +40,7 @@ pub struct Images {
 }
 
 impl Images {
-    pub fn load(&mut self, path: PathBuf) -> Result<Arc<Image>, String> {
+    pub fn load(&mut self, path: PathBuf) -> Result<Arc<Artwork>, String> {
         let about = fs::metadata(&path).map_err(|error| error.to_string())?;
         let stamp = (about.len(), about.modified().ok());
         if let Some(known) = self.known.get_mut(&path).filter(|known| known.stamp == stamp) {
@@ -100,7 +48,7 @@ impl Images {
             return known.image.clone();
         }
         let bytes = disk::read(&path, MAX_IMAGE_BYTES).map_err(|error| error.to_string())?;
-        let image = Image::decode(&bytes).map(Arc::new);
+        let image = Artwork::decode(&bytes).map(Arc::new);
         self.decoded += 1;
         self.known.insert(path, Known { stamp, image: image.clone(), used: true });
         image
@@ -132,8 +80,8 @@ pub fn find(root: &Path, written: &str) -> Result<String, (String, Option<String
         let mut names: Vec<_> =
             entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
         names.sort();
-        let alike: Vec<_> = names.iter().filter(|name| name.to_lowercase() == part.to_lowercase()).collect();
-        match alike.as_slice() {
+        let same: Vec<_> = names.iter().filter(|name| alike(name) == alike(part)).collect();
+        match same.as_slice() {
             _ if names.iter().any(|name| name == part) => found += part,
             [only] => found += only,
             _ => {

@@ -8,11 +8,13 @@ use glam::{UVec2, Vec2};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::pack::Filter;
 
-use super::images::{Image, Images, find, is_image_name};
+use super::images::{Images, composed, find};
 use super::pages::MAX_FRAME_SIDE;
+use super::sources::SourceClip;
 use crate::check::{Findings, Place};
 use crate::disk;
 use crate::document::{Atlas, Borders, Clip, Document, Grid, Region, TileSet};
+use crate::formats::{Artwork, Image, is_image_name};
 use crate::text::Format;
 
 /// The most pixels in all of a project's images, and again in all of its frames.
@@ -25,6 +27,8 @@ pub struct Picture {
     pub group: usize,
     /// The file that defines it.
     pub file: Arc<str>,
+    /// The image's path from the project's folder.
+    pub source: Arc<str>,
     /// Empty when it could not be read.
     pub image: Arc<Image>,
     /// The region of the image, as it lies there.
@@ -54,18 +58,20 @@ pub struct Library<'a> {
     pub groups: Vec<Group>,
     pub frames: BTreeMap<String, Picture>,
     /// Each with the file that defines it.
-    pub clips: BTreeMap<&'a str, (String, &'a Clip)>,
+    pub clips: BTreeMap<String, (String, Clip)>,
     /// The frame of each tile, for the sets whose image could be read.
     pub tiles: BTreeMap<&'a str, Vec<String>>,
     /// Some frames or clips may be missing for a reason that was reported.
     pub incomplete: bool,
 }
 
-struct Builder<'a, 'b> {
-    library: Library<'a>,
-    root: &'b Path,
+pub(super) struct Builder<'a, 'b> {
+    pub library: Library<'a>,
+    pub root: &'b Path,
     images: &'b mut Images,
-    found: &'b mut Findings,
+    pub found: &'b mut Findings,
+    /// Of the atlas that is being read.
+    pub source_clips: Vec<SourceClip>,
     /// The images so far, by hash, and their pixels together.
     loaded: HashSet<u64>,
     pixels: u64,
@@ -73,8 +79,15 @@ struct Builder<'a, 'b> {
 
 impl<'a> Library<'a> {
     pub fn new(root: &Path, doc: &'a Document, images: &mut Images, found: &mut Findings) -> Self {
-        let mut builder =
-            Builder { library: Library::default(), root, images, found, loaded: HashSet::new(), pixels: 0 };
+        let mut builder = Builder {
+            library: Library::default(),
+            root,
+            images,
+            found,
+            source_clips: Vec::new(),
+            loaded: HashSet::new(),
+            pixels: 0,
+        };
         for (name, atlas) in &doc.atlases {
             builder.library.incomplete |= atlas.is_broken();
             builder.atlas(name, atlas, &Place::file(Atlas::path(name), atlas.is_broken()));
@@ -109,14 +122,11 @@ pub fn file_name(path: &str) -> &str {
 }
 
 impl Picture {
-    fn whole_image(like: &Self, image: Arc<Image>) -> Self {
-        Self { size: image.size(), whole: image.size().as_vec2(), image, ..like.clone() }
-    }
-
     fn blank(group: usize, place: &Place, pivot: Vec2, trim: bool) -> Self {
         Self {
             group,
             file: place.path().into(),
+            source: Arc::default(),
             image: Arc::default(),
             at: UVec2::ZERO,
             size: UVec2::ZERO,
@@ -131,7 +141,7 @@ impl Picture {
 }
 
 impl<'a> Builder<'a, '_> {
-    fn path(&mut self, written: &str, place: &Place) -> Option<String> {
+    pub(super) fn path(&mut self, written: &str, place: &Place) -> Option<String> {
         match find(self.root, written) {
             Ok(path) => {
                 let spelt = written.replace('\\', "/");
@@ -152,7 +162,7 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    fn load(&mut self, path: &str, place: &Place) -> Option<Arc<Image>> {
+    fn load(&mut self, path: &str, place: &Place) -> Option<Arc<Artwork>> {
         if self.pixels > MAX_PIXELS {
             return None;
         }
@@ -160,8 +170,8 @@ impl<'a> Builder<'a, '_> {
         let image = image
             .map_err(|why| self.found.error(place, format!("cannot read `{path}`: {why}"), None))
             .ok()?;
-        if self.loaded.insert(image.hash) {
-            self.pixels += u64::from(image.size().element_product());
+        if self.loaded.insert(image.images[0].hash) {
+            self.pixels += u64::from(image.images[0].size().element_product()) * image.images.len() as u64;
         }
         if self.pixels > MAX_PIXELS {
             let message = format!("with `{path}`, the images have more than {} megapixels", MAX_PIXELS >> 20);
@@ -171,10 +181,10 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn image(&mut self, written: &str, place: &Place) -> Option<Arc<Image>> {
-        self.path(written, place).and_then(|path| self.load(&path, place))
+        self.path(written, place).and_then(|path| Some(self.load(&path, place)?.images[0].clone()))
     }
 
-    fn add(&mut self, name: String, picture: Picture, place: &Place) {
+    pub(super) fn add(&mut self, name: String, picture: Picture, place: &Place) {
         if picture.size.max_element() > MAX_FRAME_SIDE {
             let message = format!("the frame `{name}` is {} by {} px", picture.size.x, picture.size.y);
             self.found.error(
@@ -216,17 +226,22 @@ impl<'a> Builder<'a, '_> {
         for (at, sheet) in atlas.sheets.iter().enumerate() {
             let place = place.field("sheets").index(at);
             let image = self.image(&sheet.image, &place.field("image"));
+            let like = Picture { source: sheet.image.as_str().into(), ..like.clone() };
+            self.sheet_data((atlas, sheet), image.as_ref(), &like, &place.field("data"));
             if let Some(grid) = sheet.grid {
-                let name = |cell| format!("{}_{cell}", stem(file_name(&sheet.image)));
+                let name =
+                    |cell| format!("{}{}_{cell}", sheet.prefix, composed(stem(file_name(&sheet.image))));
                 self.grid(image.as_ref(), grid, name, &like, &place.field("grid"));
             }
             for (at, region) in sheet.regions.iter().enumerate() {
-                self.region(image.as_ref(), region, &like, &place.field("regions").index(at));
+                let region = Region { name: format!("{}{}", sheet.prefix, region.name), ..region.clone() };
+                self.region(image.as_ref(), &region, &like, &place.field("regions").index(at));
             }
         }
         for (at, clip) in atlas.clips.iter().enumerate() {
             self.clip(clip, &place.field("clips").index(at));
         }
+        self.finish_clips(atlas, place);
     }
 
     fn images_at(&mut self, written: &str, like: &Picture, place: &Place) {
@@ -237,13 +252,14 @@ impl<'a> Builder<'a, '_> {
                 Vec::new()
             });
             for file in files.iter().filter(|file| is_image_name(file)) {
-                let image = self.load(&format!("{folder}/{file}"), place).unwrap_or_default();
-                self.add(stem(file).to_owned(), Picture::whole_image(like, image), place);
+                let like = Picture { source: format!("{folder}/{file}").into(), ..like.clone() };
+                let artwork = self.load(&like.source, place);
+                self.artwork(stem(file), artwork, &like, place);
             }
         } else if path.is_some() || is_image_name(written) {
-            // A missing image keeps its name, so that what uses it is not reported as well.
-            let image = path.and_then(|path| self.load(&path, place)).unwrap_or_default();
-            self.add(stem(file_name(written)).to_owned(), Picture::whole_image(like, image), place);
+            let like = Picture { source: written.into(), ..like.clone() };
+            let artwork = path.and_then(|path| self.load(&path, place));
+            self.artwork(stem(file_name(written)), artwork, &like, place);
         } else {
             self.library.incomplete = true;
         }
@@ -301,7 +317,13 @@ impl<'a> Builder<'a, '_> {
         Some(names)
     }
 
-    fn region(&mut self, image: Option<&Arc<Image>>, region: &Region, like: &Picture, place: &Place) {
+    pub(super) fn region(
+        &mut self,
+        image: Option<&Arc<Image>>,
+        region: &Region,
+        like: &Picture,
+        place: &Place,
+    ) {
         let (at, size) = (region.at.as_uvec2(), region.size.as_uvec2());
         if region.at.fract() != Vec2::ZERO || region.size.fract() != Vec2::ZERO {
             self.found.error(place, "a region's `at` and `size` are whole pixels".into(), None);
@@ -311,7 +333,11 @@ impl<'a> Builder<'a, '_> {
         {
             let message =
                 format!("the region `{}` reaches outside its image, which is {x} by {y} px", region.name);
-            self.found.error(place, message, "if the image changed, import its sheet again".to_owned());
+            self.found.error(
+                place,
+                message,
+                "if the image changed, export or slice its sheet again".to_owned(),
+            );
         }
         let upright = if region.rotated { Vec2::new(region.size.y, region.size.x) } else { region.size };
         let picture = Picture {
@@ -353,7 +379,7 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    fn clip(&mut self, clip: &'a Clip, place: &Place) {
+    fn clip(&mut self, clip: &Clip, place: &Place) {
         if place.is_stand_in(&clip.name) {
             return;
         }
@@ -381,7 +407,9 @@ impl<'a> Builder<'a, '_> {
                 self.found.error(&place, "a frame sends only one signal".into(), None);
             }
         }
-        if let Some((first, _)) = self.library.clips.insert(&clip.name, (place.path().to_owned(), clip)) {
+        if let Some((first, _)) =
+            self.library.clips.insert(clip.name.clone(), (place.path().to_owned(), clip.clone()))
+        {
             let message = format!("there is already a clip `{}`", clip.name);
             self.found.error(&place.field("name"), message, format!("the first is in {first}; rename one"));
         }

@@ -7,10 +7,11 @@ mod lettering;
 mod library;
 mod pages;
 mod skyline;
+mod sources;
 mod typeface;
 
 pub use builtin::NAMED as BUILTIN_NAMES;
-pub use images::{Image, Images, MAX_IMAGE_BYTES, find, is_image_name};
+pub use images::{Images, MAX_IMAGE_BYTES, alike, composed, find};
 pub use lettering::Lettering;
 pub use library::{Library, MAX_PIXELS, Picture, file_name, stem};
 pub use pages::{MAX_FRAME_SIDE, Packed, pack, pack_key};

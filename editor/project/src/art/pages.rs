@@ -103,8 +103,20 @@ pub struct Packed {
 pub fn pack_key(pictures: &[&Picture], filter: Filter, with_builtins: bool) -> u64 {
     let mut hasher = Xxh3::new();
     (filter, with_builtins).hash(&mut hasher);
-    for Picture { image, at, size, rotated, whole, offset, borders, trim, group: _, file: _, pivot: _ } in
-        pictures
+    for Picture {
+        image,
+        at,
+        size,
+        rotated,
+        whole,
+        offset,
+        borders,
+        trim,
+        group: _,
+        file: _,
+        source: _,
+        pivot: _,
+    } in pictures
     {
         let lengths = [whole.x, whole.y, offset.x, offset.y].map(f32::to_bits);
         (image.hash, at, size, rotated, lengths, borders, trim).hash(&mut hasher);

@@ -72,7 +72,7 @@ impl Lowering<'_> {
     }
 
     fn clip(&self, name: &str) -> Lowered<pack::Clip> {
-        let clip = self.library.clips[name].1;
+        let clip = &self.library.clips[name].1;
         let frames = clip.frames.iter().enumerate().map(|(at, frame)| {
             let signal = clip.signals.iter().find(|signal| signal.at as usize == at);
             Ok(pack::ClipFrame {

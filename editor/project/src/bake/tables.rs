@@ -55,7 +55,7 @@ impl Tables {
         };
         list(RefKind::Frame, library.frames.keys().map(String::as_str).collect());
         list(RefKind::Sound, checked.sounds.keys().map(String::as_str).collect());
-        list(RefKind::Clip, library.clips.keys().copied().collect());
+        list(RefKind::Clip, library.clips.keys().map(String::as_str).collect());
         list(RefKind::Screen, doc.screens.keys().map(String::as_str).collect());
         list(RefKind::Effect, doc.effects.keys().map(String::as_str).collect());
         list(RefKind::TileSet, doc.tile_sets.keys().map(String::as_str).collect());

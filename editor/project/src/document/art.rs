@@ -34,12 +34,20 @@ record! {
         frames: Vec<FrameSettings> = Vec::new() => MANY,
         /// Flipbooks.
         clips: Vec<Clip> = Vec::new() => MANY,
+        /// Changes to the clips that come from Aseprite files and sheets.
+        clip_settings: Vec<ClipSettings> = Vec::new() => MANY,
     }
 
     /// An image that is cut into frames.
     pub struct Sheet {
         /// The image.
         image: String,
+        /// A TexturePacker, Aseprite, Starling or Kenney file that says how it is cut.
+        data: Option<String> = None,
+        /// Which of the images in `data` this is, from 0.
+        page: u32 = 0 => INDEX,
+        /// Goes before the names of its frames and clips.
+        prefix: String = String::new(),
         /// Cuts it into equal cells, named by the image and a number from 0 in rows: "hero_0", "hero_1".
         grid: Option<Grid> = None,
         /// Frames that are cut one by one.
@@ -110,6 +118,18 @@ record! {
         durations: Vec<f32> = Vec::new() => PERIOD,
         /// After the last frame.
         repeat: Repeat = Repeat::Loop,
+        /// Sent to the entity as frames begin.
+        signals: Vec<ClipSignal> = Vec::new(),
+    }
+
+    /// What is set for a clip whose frames come from a source file.
+    pub struct ClipSettings {
+        /// Which clip.
+        name: ClipName,
+        /// How long each frame shows, in place of the file's times.
+        seconds: Option<f32> = None => PERIOD,
+        /// After the last frame, in place of what the file says.
+        repeat: Option<Repeat> = None,
         /// Sent to the entity as frames begin.
         signals: Vec<ClipSignal> = Vec::new(),
     }

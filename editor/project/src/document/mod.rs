@@ -7,6 +7,7 @@ mod art;
 mod budgets;
 mod entity;
 mod file;
+mod imports;
 mod names;
 mod screen;
 mod script;
@@ -21,6 +22,7 @@ pub use budgets::*;
 pub use entity::*;
 pub use file::File;
 pub(crate) use file::Source;
+pub use imports::*;
 pub use names::*;
 pub use screen::*;
 pub use script::Script;
@@ -41,6 +43,7 @@ pub struct Document {
     pub prefabs: BTreeMap<String, File<Prefab>>,
     pub atlases: BTreeMap<String, File<Atlas>>,
     pub effects: BTreeMap<String, File<Effect>>,
+    pub imports: BTreeMap<String, File<ImportRecord>>,
     pub tile_sets: BTreeMap<String, File<TileSet>>,
     pub screens: BTreeMap<String, File<Screen>>,
     /// The sounds and string tables that have been edited, by path. See [`Project::write_data`](crate::Project::write_data).

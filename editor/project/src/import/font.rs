@@ -1,10 +1,9 @@
 //! Copies a font into `assets/fonts/`, once it is known to parse.
 
-use std::fs;
 use std::path::Path;
 
-use super::{Existing, Import, file_stem, numbered, refusal};
-use crate::{Problem, disk};
+use super::{Import, file_stem, refusal};
+use crate::Problem;
 
 /// The ending that a font's first bytes call for.
 pub(super) fn ending_of(bytes: &[u8]) -> Option<&'static str> {
@@ -17,25 +16,19 @@ pub(super) fn ending_of(bytes: &[u8]) -> Option<&'static str> {
 }
 
 impl Import<'_> {
-    pub(super) fn font(&mut self, file: &Path, bytes: Vec<u8>) -> Result<(), Problem> {
-        ttf_parser::Face::parse(&bytes, 0)
+    pub(super) fn font(&mut self, file: &Path) -> Result<(), Problem> {
+        let bytes = self.read(file)?;
+        let face = ttf_parser::Face::parse(&bytes, 0)
             .map_err(|error| refusal(file, &format!("it is not a whole font ({error})")))?;
-        let (stem, ending) = (file_stem(file, "font"), ending_of(&bytes).unwrap_or("ttf"));
-        let free = |path: &String| match self.copies.get(path) {
-            Some(copied) => *copied == bytes,
-            None => {
-                self.existing == Existing::Replace
-                    || !fs::read(self.root.join(path)).is_ok_and(|old| old != bytes)
-            }
-        };
-        let path = numbered(&stem)
-            .map(|name| format!("assets/fonts/{name}.{ending}"))
-            .find(free)
-            .unwrap_or_default();
-        if !disk::is_inside(self.root, &path) {
-            return Err(refusal(file, &format!("{path} leads out of the project, through a link")));
+        let tables = face.tables();
+        if tables.glyf.is_none() && tables.cff.is_none() {
+            return Err(refusal(file, "the font has no TrueType or CFF outlines"));
         }
-        self.copies.insert(path.clone(), bytes);
+        if let Some(fonts @ 2..) = ttf_parser::fonts_in_collection(&bytes) {
+            self.warn(format!("{} holds {fonts} fonts, and only the first is used", file.display()));
+        }
+        let wanted = format!("assets/fonts/{}", file_stem(file, "font"));
+        let path = self.copy(file, &bytes, (&wanted, ending_of(&bytes).unwrap_or("ttf")), |_, _| true);
         self.result.fonts.push(path);
         Ok(())
     }

@@ -1,38 +1,74 @@
-//! Brings images, sprite sheets and sounds into a project. An import that fails changes nothing.
+//! Brings other programs' files into a project. An import that fails changes nothing.
 
+mod again;
+mod copies;
 mod font;
+mod images;
+mod kind;
+mod locate;
+mod origins;
+mod sheet;
 mod sound;
-mod starling;
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use glam::{UVec2, Vec2};
+pub use again::Reimported;
+use copies::Copies;
+use images::{Names, Picture};
+use kind::Kind;
+use origins::Origins;
 use tickloft_shared::ids::RefKind;
 
-use crate::art::{
-    self, Image, Images, Library, MAX_FRAME_SIDE, MAX_IMAGE_BYTES, file_name, is_image_name, stem,
-};
-use crate::check::Findings;
-use crate::document::{Atlas, Region, Sheet};
-use crate::sounds::split_name;
+use crate::art::MAX_IMAGE_BYTES;
+use crate::document::{Atlas, Document};
+use crate::formats::{self, numbered};
 use crate::text::Format;
-use crate::{Problem, Problems, Project, disk};
+use crate::{Catalog, Problem, Problems, Project, disk};
 
 /// What an import brought in.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Imported {
-    /// The atlas that has them.
+    pub scenes: Vec<String>,
+    /// The atlas that has the frames.
     pub atlas: String,
     pub frames: Vec<String>,
+    /// Further frames, which are named parts of those.
+    pub slices: Vec<String>,
+    pub clips: Vec<String>,
+    /// How many of the clips only play through an Aseprite file that has no tags.
+    pub untagged_clips: usize,
     pub sounds: Vec<String>,
     /// By their paths from the project's folder, which is how styles and `fonts` name them.
     pub fonts: Vec<String>,
     pub warnings: Vec<String>,
 }
 
-/// What an import does about another image of the same name in `assets/`.
+impl Imported {
+    /// Such as "3 frames, 1 clip and 2 sounds".
+    pub fn summary(&self) -> String {
+        let lists = [
+            ("scene", &self.scenes),
+            ("frame", &self.frames),
+            ("slice", &self.slices),
+            ("clip", &self.clips),
+            ("sound", &self.sounds),
+            ("font", &self.fonts),
+        ];
+        let told = lists.into_iter().filter_map(|(noun, names)| match names.as_slice() {
+            [] => None,
+            [only] => Some(format!("the {noun} {only:?}")),
+            all => Some(format!("{} {noun}s", all.len())),
+        });
+        match told.collect::<Vec<_>>().as_slice() {
+            [] => "no frames".into(),
+            [only] => only.clone(),
+            [others @ .., last] => format!("{} and {last}", others.join(", ")),
+        }
+    }
+}
+
+/// What an import does about another file of the same name in the project.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Existing {
     /// The new one gets a number.
@@ -42,11 +78,10 @@ pub enum Existing {
 }
 
 impl Project {
-    /// Copies images, folders of images, and Starling or Kenney sheets into `assets/`, and adds their frames
-    /// to an atlas. With none named, that is the project's only atlas, or else "main". Sounds go to `sounds/`,
-    /// and fonts to `assets/fonts/`.
+    /// Imports files, and the files in folders. Art is copied into `assets/` and listed in an atlas: with none
+    /// named, the project's only one, or else "main". Sounds go to `sounds/`, and fonts to `assets/fonts/`.
     ///
-    /// The change to the atlas is an edit like any other, and waits for [`Self::save`].
+    /// The change to the document is an edit like any other, and waits for [`Self::save`].
     pub fn import(&mut self, files: &[PathBuf], atlas: Option<&str>) -> Result<Imported, Problems> {
         let (edited, copies, imported) = prepare(self, files, atlas, Existing::Keep)?;
         disk::commit(self.root(), &copies)?;
@@ -68,115 +103,45 @@ impl Project {
     }
 }
 
-/// An image file that was read and found whole.
-struct Picture {
-    path: PathBuf,
-    bytes: Vec<u8>,
-    size: UVec2,
-}
-
+/// An import under way. It edits a copy of the document, and holds new files in memory.
 struct Import<'a> {
-    root: &'a Path,
+    /// With links followed.
+    root: PathBuf,
+    catalog: &'a Catalog,
     existing: Existing,
-    atlas: Atlas,
-    /// The names of the project's frames.
-    taken: HashSet<String>,
-    /// New files, by their path from the project's folder.
-    copies: BTreeMap<String, Vec<u8>>,
-    /// Files that newer versions with another ending replace.
-    removed: Vec<String>,
-    /// The images of the sheets so far, which are not frames themselves.
-    sheet_images: HashSet<PathBuf>,
+    doc: Document,
+    names: Names,
+    copies: Copies,
+    origins: Origins,
+    /// The files that maps and sheets have named, which are not imported again by themselves.
+    named: HashSet<PathBuf>,
+    source: again::Source,
     result: Imported,
 }
+
+/// A file to import.
+struct Wanted {
+    file: PathBuf,
+    kind: Kind,
+    /// The folder that was asked for, if the file only came with it.
+    within: Option<PathBuf>,
+}
+
+type Prepared = (Project, Vec<disk::Change>, Imported);
 
 fn prepare(
     project: &Project,
     files: &[PathBuf],
     atlas: Option<&str>,
     existing: Existing,
-) -> Result<(Project, Vec<disk::Change>, Imported), Problems> {
-    let atlases = &project.doc.atlases;
-    let only = atlases.keys().next().filter(|_| atlases.len() == 1);
-    let name = atlas.or(only.map(String::as_str)).unwrap_or("main");
-    let path = Atlas::path(name);
-    if !disk::is_valid_name(name) || !disk::is_inside(project.root(), &path) {
-        let problem = Problem::error(&path, format!("{path} would not be a plain file inside the project"));
-        return Err(problem.help("name the atlas with letters, digits, spaces, - and _".to_owned()).into());
+) -> Result<Prepared, Problems> {
+    let mut import = Import::new(project, atlas, existing)?;
+    let mut problems = Vec::new();
+    let wanted = import.sort_out(files, &mut problems);
+    for one in &wanted {
+        problems.extend(import.one(one, &wanted).err());
     }
-    if let Some(source) = atlases.get(name).filter(|file| file.is_broken()).and_then(|file| file.source()) {
-        return Err(Problems(source.problems.clone()));
-    }
-    let library =
-        Library::new(project.root(), &project.doc, &mut Images::default(), &mut Findings::default());
-    let mut import = Import {
-        root: project.root(),
-        existing,
-        atlas: atlases.get(name).map_or_else(Atlas::default, |file| Atlas::clone(file)),
-        taken: library.frames.into_keys().collect(),
-        copies: BTreeMap::new(),
-        removed: Vec::new(),
-        sheet_images: HashSet::new(),
-        result: Imported { atlas: name.to_owned(), ..Imported::default() },
-    };
-    let (mut problems, mut images) = (Vec::new(), Vec::new());
-    for file in expand(files, &mut import.result.warnings, &mut problems) {
-        match read(&file) {
-            Ok(bytes) if starling::looks_like_xml(&bytes) => {
-                problems.extend(import.sheet(&file, bytes).err())
-            }
-            Ok(bytes)
-                if sound::ending_of(&bytes).is_some() || split_name(&file.to_string_lossy()).is_some() =>
-            {
-                problems.extend(import.sound(&file, bytes).err())
-            }
-            Ok(bytes) if font::ending_of(&bytes).is_some() => {
-                problems.extend(import.font(&file, bytes).err())
-            }
-            Ok(bytes) => images.push((file, bytes)),
-            Err(problem) => problems.push(problem),
-        }
-    }
-    for (file, bytes) in images {
-        problems.extend(import.image(file, bytes).err());
-    }
-    if import.taken.len() > RefKind::Frame.limit() {
-        problems.push(Problem::error(&path, format!("a game can have {} frames", RefKind::Frame.limit())));
-    }
-    if !problems.is_empty() {
-        return Err(Problems(problems));
-    }
-    let mut edited = project.clone();
-    if !import.result.frames.is_empty() || (import.result.sounds.is_empty() && import.result.fonts.is_empty())
-    {
-        *edited.doc.atlases.entry(name.to_owned()).or_default().edit() = import.atlas;
-    }
-    let copies = import.copies.into_iter().map(|(path, bytes)| (path, Some(bytes)));
-    Ok((edited, copies.chain(import.removed.into_iter().map(|path| (path, None))).collect(), import.result))
-}
-
-/// The files, with each folder replaced by the images, sheets and sounds below it.
-fn expand(files: &[PathBuf], warnings: &mut Vec<String>, problems: &mut Vec<Problem>) -> Vec<PathBuf> {
-    let mut all = Vec::new();
-    for file in files {
-        let Ok(below) = disk::files_below(file) else {
-            all.push(file.clone());
-            continue;
-        };
-        let (known, others): (Vec<_>, Vec<_>) = below.into_iter().partition(|name| {
-            is_image_name(name)
-                || split_name(name).is_some()
-                || [".xml", ".ttf", ".otf"].iter().any(|end| name.to_lowercase().ends_with(end))
-        });
-        if known.is_empty() {
-            problems.push(refusal(file, "the folder holds no image, sheet or sound"));
-        }
-        warnings.extend(others.iter().map(|name| {
-            format!("{} is not an image, a sheet or a sound, and was left out", file.join(name).display())
-        }));
-        all.extend(known.iter().map(|name| file.join(name)));
-    }
-    all
+    if problems.is_empty() { import.finish(project) } else { Err(Problems(problems)) }
 }
 
 fn refusal(file: &Path, why: &str) -> Problem {
@@ -187,210 +152,178 @@ fn read(file: &Path) -> Result<Vec<u8>, Problem> {
     disk::read(file, MAX_IMAGE_BYTES).map_err(|error| refusal(file, &error.to_string()))
 }
 
-impl Picture {
-    fn decode(path: PathBuf, bytes: Vec<u8>) -> Result<Self, Problem> {
-        let help = "`import` reads PNG images, Starling or Kenney XML sheets, and sounds".to_owned();
-        let size = Image::decode(&bytes).map_err(|why| refusal(&path, &why).help(help))?.size();
-        Ok(Self { path: path.canonicalize().unwrap_or(path), bytes, size })
-    }
+/// The path with links followed, by which two names of one file are told to be the same.
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 /// A file's stem, as a name that every system accepts.
 fn file_stem(path: &Path, otherwise: &str) -> String {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let name: String = stem
-        .chars()
-        .take(48)
-        .map(|c| if c.is_control() || "<>:\"\\|?*".contains(c) { '_' } else { c })
-        .collect();
-    Some(name.trim_matches(['.', ' '])).filter(|name| !name.is_empty()).unwrap_or(otherwise).to_owned()
+    plain_name(&path.file_stem().unwrap_or_default().to_string_lossy(), otherwise)
 }
 
-/// `name`, then `name-2`, `name-3` and so on.
-fn numbered(name: &str) -> impl Iterator<Item = String> {
-    (1..).map(move |number| if number == 1 { name.to_owned() } else { format!("{name}-{number}") })
+fn plain_name(name: &str, otherwise: &str) -> String {
+    let plain = |c: char| if c.is_control() || "<>:\"/\\|?*".contains(c) { '_' } else { c };
+    let name: String = crate::art::composed(name).chars().map(plain).collect();
+    let name = name[..name.floor_char_boundary(120)].trim_matches(['.', ' ']);
+    if name.is_empty() { otherwise } else { name }.to_owned()
 }
 
-impl Import<'_> {
-    /// The picture's path in the project: where it already is, or else the first in `assets/` that is
-    /// `usable` and holds nothing else.
-    fn bring(&mut self, picture: &Picture, usable: impl Fn(&Self, &str) -> bool) -> Result<String, Problem> {
-        let root = self.root.canonicalize().unwrap_or_else(|_| self.root.to_owned());
-        let inside =
-            picture.path.strip_prefix(root).ok().and_then(Path::to_str).map(|path| path.replace('\\', "/"));
-        if let Some(path) = inside.filter(|path| usable(self, path) && art::find(self.root, path).is_ok()) {
-            return Ok(path);
+impl<'a> Import<'a> {
+    fn new(project: &'a Project, atlas: Option<&str>, existing: Existing) -> Result<Self, Problems> {
+        let atlases = &project.doc.atlases;
+        let only = atlases.keys().next().filter(|_| atlases.len() == 1);
+        let name = atlas.or(only.map(String::as_str)).unwrap_or("main");
+        let path = Atlas::path(name);
+        if !disk::is_valid_name(name) || !disk::is_inside(project.root(), &path) {
+            let problem =
+                Problem::error(&path, format!("{path} would not be a plain file inside the project"));
+            return Err(problem
+                .help("name the atlas with letters, digits, spaces, - and _".to_owned())
+                .into());
         }
-        let name = file_stem(&picture.path, "image");
-        let mut paths = numbered(&name).map(|name| format!("assets/{name}.png"));
-        let (path, is_there) = loop {
-            let wanted = paths.next().unwrap_or_default();
-            // Letter case does not tell files apart on every system.
-            let copy = self.copies.iter().find(|(path, _)| path.to_lowercase() == wanted.to_lowercase());
-            let (path, same) = match (copy, art::find(self.root, &wanted)) {
-                (Some((path, bytes)), _) => (path.clone(), Some(*bytes == picture.bytes)),
-                (None, Ok(path)) => {
-                    let same = fs::read(self.root.join(&path)).is_ok_and(|bytes| bytes == picture.bytes);
-                    let replaces = !same && self.existing == Existing::Replace;
-                    (path, (!replaces).then_some(same))
-                }
-                (None, Err(_)) => (wanted, None),
-            };
-            if same != Some(false) && usable(self, &path) {
-                break (path, same.is_some());
-            }
-        };
-        if !is_there {
-            if !disk::is_inside(self.root, &path) {
-                return Err(refusal(
-                    &picture.path,
-                    &format!("{path} leads out of the project, through a link"),
-                ));
-            }
-            if stem(file_name(&path)).to_lowercase() != name.to_lowercase() {
-                let advice = "`--replace` takes a file as a newer version of the one in `assets/`";
-                self.result.warnings.push(format!(
-                    "the name `{name}` is taken, so {} became {path}; {advice}",
-                    picture.path.display()
-                ));
-            }
-            self.copies.insert(path.clone(), picture.bytes.clone());
-        }
-        Ok(path)
-    }
-
-    /// The frame that the atlas already makes of the image at `path`, by itself or with its folder.
-    fn frame_of(&self, path: &str) -> Option<String> {
-        self.atlas.images.iter().find_map(|written| {
-            let listed = art::find(self.root, written).unwrap_or_else(|_| written.clone());
-            let within = if listed == path {
-                file_name(path)
-            } else {
-                path.strip_prefix(&listed)?.strip_prefix('/')?
-            };
-            Some(stem(within).to_owned())
+        let root = real(project.root());
+        Ok(Self {
+            catalog: project.catalog(),
+            existing,
+            doc: project.doc.clone(),
+            names: Names::of(&root, &project.doc),
+            copies: Copies::of(&root),
+            origins: Origins::load(&root),
+            named: HashSet::new(),
+            source: again::Source::default(),
+            result: Imported { atlas: name.to_owned(), ..Imported::default() },
+            root,
         })
     }
 
-    fn image(&mut self, file: PathBuf, bytes: Vec<u8>) -> Result<(), Problem> {
-        if file.canonicalize().is_ok_and(|file| self.sheet_images.contains(&file)) {
+    /// The files, with each folder replaced by what can be imported from it, in the order of their kinds.
+    fn sort_out(&mut self, files: &[PathBuf], problems: &mut Vec<Problem>) -> Vec<Wanted> {
+        let mut all = Vec::new();
+        for file in files {
+            let Ok(below) = disk::files_below(file) else {
+                match read(file).and_then(|bytes| kind::of(file, &bytes)) {
+                    Ok(kind) => all.push(Wanted { file: file.clone(), kind, within: None }),
+                    Err(problem) => problems.push(problem),
+                }
+                continue;
+            };
+            let (before, mut left_out) = ((all.len(), problems.len()), Vec::new());
+            for name in below.iter().filter(|name| !name.starts_with("__MACOSX/")) {
+                let path = file.join(name);
+                let kind = read(&path).and_then(|bytes| {
+                    let is_read = formats::image_ending(&bytes).or(sound::ending_of(&bytes)).is_some();
+                    Ok((kind::of(&path, &bytes)?, is_read || kind::is_promised(&path)))
+                });
+                match kind {
+                    Ok((Kind::Unknown, _) | (Kind::Image | Kind::Sound, false)) => left_out.push(path),
+                    Ok((kind, _)) => all.push(Wanted { file: path, kind, within: Some(file.clone()) }),
+                    Err(problem) if kind::is_promised(&path) => problems.push(problem),
+                    Err(problem) => {
+                        self.warn(format!("{} was left out: {}", path.display(), problem.message))
+                    }
+                }
+            }
+            for path in left_out {
+                self.warn(format!("{} is of a kind that is not imported, and was left out", path.display()));
+            }
+            if before == (all.len(), problems.len()) {
+                problems.push(refusal(file, "the folder holds no image, sheet, map, sound or font"));
+            }
+        }
+        all.sort_by_key(|wanted| wanted.kind);
+        all
+    }
+
+    fn one(&mut self, wanted: &Wanted, all: &[Wanted]) -> Result<(), Problem> {
+        let (file, is_map) = (wanted.file.as_path(), wanted.kind < Kind::Sheet);
+        if self.named.contains(&real(file)) {
             return Ok(());
         }
-        let picture = Picture::decode(file, bytes)?;
-        if picture.size.max_element() > MAX_FRAME_SIDE {
-            let why = format!(
-                "it is {} by {} px, and a frame has at most {MAX_FRAME_SIDE} on a side",
-                picture.size.x, picture.size.y
-            );
-            return Err(refusal(&picture.path, &why)
-                .help("cut it up or shrink it, or import the sheet that describes it".to_owned()));
-        }
-        let path = self.bring(&picture, |import, path| {
-            let known = import.root.join(path).exists() || import.copies.contains_key(path);
-            known && import.frame_of(path).is_some() || !import.taken.contains(stem(file_name(path)))
-        })?;
-        let name = self.frame_of(&path).unwrap_or_else(|| {
-            self.atlas.images.push(path.clone());
-            stem(file_name(&path)).to_owned()
-        });
-        self.taken.insert(name.clone());
-        if !self.result.frames.contains(&name) {
-            self.result.frames.push(name);
-        }
+        self.begin_source(file, is_map);
+        match wanted.kind {
+            Kind::Ldtk | Kind::Tiled | Kind::LdtkLevel | Kind::TiledPart => self.map(file, wanted.kind),
+            Kind::Sheet => self.sheet(file),
+            Kind::Image => self.image(file, wanted.within.as_deref(), all),
+            Kind::Sound => self.sound(file),
+            Kind::Font => self.font(file),
+            Kind::Unknown => Err(unknown(file)),
+        }?;
+        self.end_source(file, is_map);
         Ok(())
     }
 
-    fn sheet(&mut self, file: &Path, bytes: Vec<u8>) -> Result<(), Problem> {
-        let sheet = starling::read(&file.to_string_lossy(), bytes)?;
-        let picture = self.image_of(file, &sheet)?;
-        let image = self.bring(&picture, |_, _| true)?;
-        let is_same = |old: &Sheet| {
-            old.image == image || art::find(self.root, &old.image).is_ok_and(|old| old == image)
-        };
-        let at = self.atlas.sheets.iter().position(is_same).unwrap_or_else(|| {
-            self.atlas.sheets.push(Sheet { image: image.clone(), ..Sheet::default() });
-            self.atlas.sheets.len() - 1
-        });
-        // Importing a sheet again replaces its regions, and keeps the pivots that only the project has.
-        let old = std::mem::take(&mut self.atlas.sheets[at].regions);
-        let old: BTreeMap<_, _> = old.into_iter().map(|region| (region.name, region.pivot)).collect();
-        self.taken.retain(|name| !old.contains_key(name));
-        let (mut renamed, mut last) = (Vec::new(), None::<Region>);
-        for region in
-            sheet.regions.into_iter().filter(|region| last.replace(region.clone()).as_ref() != Some(region))
-        {
-            if region.size.max_element() > MAX_FRAME_SIDE as f32 {
-                return Err(refusal(file, &format!("`{}` is larger than {MAX_FRAME_SIDE} px", region.name)));
-            }
-            let mut name = region.name.clone();
-            if self.taken.contains(&name) || name.starts_with("builtin/") {
-                let qualified = format!("{}/{name}", stem(file_name(&image)));
-                name = numbered(&qualified).find(|name| !self.taken.contains(name)).unwrap_or_default();
-                renamed.push(name.clone());
-            }
-            self.taken.insert(name.clone());
-            self.result.frames.push(name.clone());
-            let pivot = region.pivot.or_else(|| *old.get(&name)?);
-            self.atlas.sheets[at].regions.push(Region { name, pivot, ..region });
+    fn map(&mut self, file: &Path, kind: Kind) -> Result<(), Problem> {
+        match kind {
+            Kind::Ldtk | Kind::LdtkLevel => Err(refusal(file, "LDtk projects are not read")),
+            _ => Err(refusal(file, "Tiled maps are not read")),
         }
-        if let Some(first) = renamed.first() {
-            let (count, file) = (renamed.len(), file.display());
-            self.result.warnings.push(format!(
-                "{count} of the names in {file} were taken, so those frames are named like `{first}`"
-            ));
-        }
-        self.sheet_images.insert(picture.path);
-        Ok(())
     }
 
-    /// The first image that holds all of the sheet's regions, of: the one that it names, one of that name
-    /// beside it, and one that is named as the sheet is.
-    fn image_of(&mut self, file: &Path, sheet: &starling::Starling) -> Result<Picture, Problem> {
-        let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let (named, twin) = (
-            file_name(&sheet.image),
-            format!("{}.png", file.file_stem().unwrap_or_default().to_string_lossy()),
-        );
-        let as_written = Some(folder.join(sheet.image.replace('\\', "/"))).filter(|path| path.is_file());
-        let beside = |name: &str| {
-            art::find(folder, name).ok().map(|name| folder.join(name)).filter(|path| path.is_file())
-        };
-        let needed =
-            sheet.regions.iter().fold(Vec2::ZERO, |all, region| all.max(region.at + region.size)).as_uvec2();
-        let candidates = [
-            as_written,
-            beside(&sheet.image),
-            beside(named),
-            beside(&format!("{}.png", stem(named))),
-            beside(&twin),
-        ];
-        let mut first_problem = None;
-        for path in candidates.into_iter().flatten() {
-            let found = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            let problem = match read(&path).and_then(|bytes| Picture::decode(path, bytes)) {
-                Ok(picture) if needed.cmple(picture.size).all() => {
-                    if !named.is_empty() && found.to_lowercase() != named.to_lowercase() {
-                        self.result.warnings.push(format!(
-                            "{} names the image {named}; {found} was used instead",
-                            file.display()
-                        ));
-                    }
-                    return Ok(picture);
-                }
-                Ok(Picture { size, .. }) => {
-                    let why = format!(
-                        "its frames reach to {} by {} px, and {found} is {} by {}",
-                        needed.x, needed.y, size.x, size.y
-                    );
-                    refusal(file, &why).help("export the sheet and its image together".to_owned())
-                }
-                Err(problem) => problem,
-            };
-            first_problem.get_or_insert(problem);
-        }
-        Err(first_problem.unwrap_or_else(|| {
-            refusal(file, &format!("its image `{}` is missing", sheet.image))
-                .help(format!("put the image beside the sheet, as {twin}"))
-        }))
+    /// Reads a file of the source, and notes it, so that a change to it is noticed.
+    fn read(&mut self, file: &Path) -> Result<Vec<u8>, Problem> {
+        let bytes = read(file)?;
+        self.named.insert(real(file));
+        self.source.saw(real(file), &bytes);
+        Ok(bytes)
     }
+
+    fn text(&mut self, file: &Path) -> Result<String, Problem> {
+        formats::text(&file.to_string_lossy(), self.read(file)?)
+    }
+
+    fn warn(&mut self, warning: impl Into<String>) {
+        let warning = warning.into();
+        if !self.result.warnings.contains(&warning) {
+            self.result.warnings.push(warning);
+        }
+    }
+
+    /// The atlas that frames go into, which is made if there is none.
+    fn atlas(&mut self) -> &mut Atlas {
+        self.doc.atlases.entry(self.result.atlas.clone()).or_default().edit()
+    }
+
+    fn finish(mut self, project: &Project) -> Result<Prepared, Problems> {
+        if self.names.frames.len() > RefKind::Frame.limit() {
+            let message = format!("a game can have {} frames", RefKind::Frame.limit());
+            return Err(Problem::error(&Atlas::path(&self.result.atlas), message).into());
+        }
+        let mut changes = self.copies.into_changes();
+        changes.extend(self.origins.changes(&self.root));
+        let (before, after) = (project.doc.files(), self.doc.files());
+        let edited =
+            after.iter().filter(|(path, file)| before.get(*path).is_none_or(|old| !old.equals(**file)));
+        let edited: BTreeMap<_, _> = edited.map(|(path, _)| (path, before.get(path))).collect();
+        if let Some(broken) = edited.values().flatten().find(|old| !old.read_problems().is_empty()) {
+            return Err(Problems(broken.read_problems().to_vec()));
+        }
+        let paths: Vec<_> = changes.iter().map(|(path, _)| path).chain(edited.into_keys()).collect();
+        if let Some(path) = paths.into_iter().find(|path| !disk::is_inside(&self.root, path)) {
+            let message = format!("nothing was imported: {path} leads out of the project, through a link");
+            return Err(Problem::error(path, message).into());
+        }
+        let Imported { scenes, frames, slices, clips, sounds, fonts, .. } = &mut self.result;
+        for names in [scenes, frames, slices, clips, sounds, fonts] {
+            let mut seen = HashSet::new();
+            names.retain(|name| seen.insert(name.clone()));
+        }
+        let mut project = project.clone();
+        project.doc = self.doc;
+        Ok((project, changes, self.result))
+    }
+}
+
+fn unknown(file: &Path) -> Problem {
+    let why = match read(file).unwrap_or_default() {
+        bytes if bytes.is_empty() => "the file is empty",
+        bytes if bytes.starts_with(b"version https://git-lfs") => {
+            "it is a Git LFS pointer; run `git lfs pull`"
+        }
+        bytes if bytes.starts_with(b"PK\x03\x04") => "it is an archive; unpack it, and import its folder",
+        _ => "it is not an image, a sprite sheet, a map, a sound or a font of a kind that is read",
+    };
+    let help = "`import` reads PNG, JPEG, WebP, GIF, BMP and Aseprite images; TexturePacker, Aseprite and \
+                Starling sheets; Tiled and LDtk maps; WAV, Ogg Vorbis, MP3 and FLAC; TTF and OTF";
+    refusal(file, why).help(help.to_owned())
 }

@@ -1,11 +1,11 @@
 //! Copies a sound into `sounds/`, once it is known to decode.
 
-use std::fs;
 use std::path::Path;
 
-use super::{Existing, Import, file_stem, numbered, refusal};
-use crate::sounds::{self, FOLDER, split_name};
-use crate::{Problem, disk};
+use super::copies::Occupant;
+use super::{Import, file_stem, numbered, refusal};
+use crate::Problem;
+use crate::sounds::{self, FOLDER, READ, split_name};
 
 /// The ending that a sound's first bytes call for.
 pub(super) fn ending_of(bytes: &[u8]) -> Option<&'static str> {
@@ -20,48 +20,44 @@ pub(super) fn ending_of(bytes: &[u8]) -> Option<&'static str> {
 }
 
 impl Import<'_> {
-    pub(super) fn sound(&mut self, file: &Path, bytes: Vec<u8>) -> Result<(), Problem> {
-        sounds::decode(bytes.clone()).map_err(|why| refusal(file, &why))?;
-        // Only an MP3 can start with something else and still decode.
-        let ending = ending_of(&bytes).unwrap_or("mp3");
-        let on_disk = disk::files_below(&self.root.join(FOLDER)).unwrap_or_default();
-        let wanted = file_stem(file, "sound");
-        for name in numbered(&wanted) {
-            // Letter case does not tell files apart on every system.
-            let is_it = |file: &str| {
-                split_name(file).is_some_and(|(own, _)| own.to_lowercase() == name.to_lowercase())
-            };
-            let within = format!("{FOLDER}/");
-            let copy = self.copies.iter().find(|(path, _)| path.strip_prefix(&within).is_some_and(is_it));
-            let old = on_disk.iter().find(|file| is_it(file)).map(|file| format!("{within}{file}"));
-            let path = match (copy, old) {
-                (Some((_, copied)), _) if *copied == bytes => return Ok(()),
-                (Some(_), _) => continue,
-                (None, Some(old)) if fs::read(self.root.join(&old)).is_ok_and(|old| old == bytes) => old,
-                (None, Some(_)) if self.existing == Existing::Keep => continue,
-                (None, old) => {
-                    // A newer version keeps the old one's name, letter for letter, since rules use it.
-                    let stem = old.as_deref().and_then(split_name).map(|(stem, _)| stem.to_owned());
-                    let path = format!("{}.{ending}", stem.unwrap_or(format!("{within}{name}")));
-                    if !disk::is_inside(self.root, &path) {
-                        return Err(refusal(
-                            file,
-                            &format!("{path} leads out of the project, through a link"),
-                        ));
-                    }
-                    if name != wanted {
-                        let warning =
-                            format!("the name `{wanted}` is taken, so {} became {path}", file.display());
-                        self.result.warnings.push(warning);
-                    }
-                    self.removed.extend(old.filter(|old| *old != path));
-                    self.copies.insert(path.clone(), bytes);
-                    path
-                }
-            };
-            self.result.sounds.extend(split_name(&path[within.len()..]).map(|(name, _)| name.to_owned()));
-            break;
+    pub(super) fn sound(&mut self, file: &Path) -> Result<(), Problem> {
+        let bytes = self.read(file)?;
+        if sounds::decode(bytes.clone()).map_err(|why| refusal(file, &why))?.gaps {
+            self.warn(format!("{}: a damaged part of the sound is left out", file.display()));
         }
+        let within = format!("{FOLDER}/");
+        let is_read = |path: &String| split_name(path).is_some_and(|(_, ending)| READ.contains(&&*ending));
+        let inside = self.inside(file).filter(|path| path.starts_with(&within) && is_read(path));
+        let path = inside
+            .or_else(|| self.earlier_copy(file, &bytes))
+            .unwrap_or_else(|| self.copy_sound(file, &bytes));
+        self.result
+            .sounds
+            .extend(path.strip_prefix(&within).and_then(split_name).map(|(name, _)| name.to_owned()));
         Ok(())
+    }
+
+    /// A sound is named without its ending, so a file with any ending takes the name.
+    fn copy_sound(&mut self, file: &Path, bytes: &[u8]) -> String {
+        // Only an MP3 can start with something else and still decode.
+        let ending = ending_of(bytes).unwrap_or("mp3");
+        let wanted = format!("{FOLDER}/{}", file_stem(file, "sound"));
+        let free = |name: String| {
+            let old =
+                READ.iter().find_map(|ending| self.copies.spelling(&format!("{name}.{ending}"))).cloned();
+            let occupant = old.as_ref().map_or(Occupant::Replaceable, |old| self.occupant(old, bytes));
+            (occupant != Occupant::Other).then_some((name, old, occupant))
+        };
+        let Some((name, old, occupant)) = numbered(&wanted).find_map(free) else { return String::new() };
+        let path = match (old.as_deref().and_then(split_name), &occupant) {
+            (Some(_), Occupant::Same) => old.clone().unwrap_or_default(),
+            // A newer version keeps the old one's name, letter for letter, since rules use it.
+            (own, _) => format!("{}.{ending}", own.map_or(name.as_str(), |(own, _)| own)),
+        };
+        if let Some(old) = old.filter(|old| *old != path) {
+            self.copies.remove(&old);
+        }
+        self.place(file, bytes, &path, occupant, (name != wanted).then_some(&wanted));
+        path
     }
 }

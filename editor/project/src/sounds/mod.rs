@@ -19,7 +19,7 @@ use crate::check::{Findings, Place};
 pub const FOLDER: &str = "sounds";
 /// The largest sound file.
 pub const MAX_SOUND_BYTES: u64 = 256 << 20;
-const READ: [&str; 6] = ["wav", "wave", "ogg", "oga", "mp3", "flac"];
+pub const READ: [&str; 6] = ["wav", "wave", "ogg", "oga", "mp3", "flac"];
 const UNREAD: [&str; 11] = ["aac", "aif", "aiff", "caf", "it", "m4a", "mid", "mod", "opus", "wma", "xm"];
 
 /// A sound's name and its ending, if the file's name says that it is a sound of a kind that is read or not.

@@ -97,6 +97,18 @@ impl Format for Atlas {
     }
 }
 
+impl Format for ImportRecord {
+    const FOLDER: &'static str = "imports";
+
+    fn read(reader: &mut Reader, root: &Node) -> Self {
+        reader.typed(root, "the record of an import", &["version"])
+    }
+
+    fn layout(&self, _: &Catalog) -> Block {
+        Block::typed(self)
+    }
+}
+
 impl Format for TileSet {
     const FOLDER: &'static str = "tilesets";
 

@@ -76,10 +76,10 @@ fn a_failed_import_names_the_cause_and_changes_nothing() {
         (SHEET.replace("x=\"6\"", "x=\"NaN\""), "must be a number"),
         (SHEET.replace("x=\"6\"", "x=\"-6\""), "from 0 up"),
         (SHEET.replace("x=\"6\"", "x=\"7\""), "reach to 9 by 4 px"),
-        (SHEET.replace("TextureAtlas", "map"), "not a sprite sheet"),
+        (SHEET.replace("TextureAtlas", "html"), "not an image, a sprite sheet"),
         ("<TextureAtlas/>".into(), "no <SubTexture>"),
         ("<a>".repeat(200_000), "not valid XML"),
-        ("{\"frames\": {}}".into(), "reads PNG images"),
+        ("{\"frames\": {}}".into(), "has no frames"),
         (String::new(), "empty"),
     ] {
         let (folder, downloads) = (Folder::with(&[]), downloads(sheet));
@@ -98,7 +98,9 @@ fn importing_again_changes_nothing_and_keeps_what_the_user_set() {
     let first = import(&folder, &files);
     folder.write(
         "atlases/main.ron",
-        folder.read("atlases/main.ron").replace("size: (4, 4)", "size: (4, 4), pivot: (0, 0) /* mine */"),
+        folder
+            .read("atlases/main.ron")
+            .replace("sheets:", "frames: [(name: \"plain\", pivot: (0, 0))], /* mine */ sheets:"),
     );
     let before = folder.contents();
     assert_eq!(import(&folder, &files), first);
@@ -112,7 +114,7 @@ fn names_that_are_taken_are_changed_with_a_warning_and_no_image_is_overwritten()
     import(&folder, &[first.path("ships.xml")]);
     let imported = import(&folder, &[second.path("ships.xml"), second.draw("plain.png", 1, 1, |_, _| RED)]);
     assert_eq!(imported.frames, ["ships-2/plain", "ships-2/run_01", "ships-2/run_02", "plain-2"]);
-    assert_eq!(imported.warnings.len(), 3);
+    assert_eq!(imported.warnings.len(), 4, "{imported:?}");
     let baked = folder.bake(Keep::Everything);
     let corner = |name| picture(&pages(&baked), frame(&baked, name))[(0, 0)].0;
     assert_eq!(["plain", "ships-2/plain", "plain-2"].map(corner), [[0, 0, 0, 255], GREEN, RED]);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use tickloft_project::{Baker, Keep, Problem, Project};
+use tickloft_project::{Baker, Keep, Problem};
 
 use super::{Context, Failure, Outcome};
 
@@ -19,7 +19,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, context: &Context) -> Outcome {
     // A whole bake, so that a project which passes is known to give a pack that a player accepts.
-    let problems = Project::open(&args.project, context.catalog())
+    let problems = context
+        .open(&args.project)
         .and_then(|project| Baker::default().bake(&project, Keep::Everything))
         .map_or_else(|problems| problems.0, |baked| baked.warnings);
     for problem in &problems {

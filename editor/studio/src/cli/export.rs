@@ -38,7 +38,7 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
     if args.kind == Kind::Pack && args.key.is_some() {
         return Err(Failure::Usage("a pack is not signed; leave out --key".into()));
     }
-    let project = Project::open(&args.project, context.catalog())?;
+    let project = context.open(&args.project)?;
     if is_users_own_file(&args.output, &project) {
         let name = args.output.display();
         return Err(format!(

@@ -1,4 +1,4 @@
-//! `tickloft import`: brings images, sprite sheets and sounds into a project.
+//! `tickloft import`: brings art, maps, sounds and fonts into a project.
 
 use std::path::PathBuf;
 
@@ -7,18 +7,18 @@ use tickloft_project::{Existing, Imported, Project};
 
 use super::{Context, Outcome};
 
-/// Bring PNG images, Starling or Kenney XML sheets, and WAV, Ogg, MP3 or FLAC sounds into a project
+/// Bring images, Aseprite files, sprite sheets, maps, sounds and fonts into a project
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The project's folder
     project: PathBuf,
-    /// Images, sheets, sounds, fonts, or folders of them
+    /// Files, or folders of them
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// The atlas to add them to [default: the project's only one, or else "main"]
     #[arg(long)]
     atlas: Option<String>,
-    /// Write over images and sounds of the same name in the project, rather than number the new ones
+    /// Write over files of the same name in the project, rather than number the new ones
     #[arg(long)]
     replace: bool,
 }
@@ -26,25 +26,29 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, context: &Context) -> Outcome {
     let mut project = Project::open(&args.project, context.catalog())?;
     let existing = if args.replace { Existing::Replace } else { Existing::Keep };
-    let Imported { atlas, frames, sounds, fonts, warnings } =
-        project.import_and_save(&args.files, args.atlas.as_deref(), existing)?;
-    for warning in &warnings {
+    let imported = project.import_and_save(&args.files, args.atlas.as_deref(), existing)?;
+    let Imported { scenes, atlas, frames, slices, clips, untagged_clips, sounds, fonts, warnings } =
+        &imported;
+    for warning in warnings {
         context.note(format_args!("warning: {warning}"));
     }
-    let what = |noun: &str, names: &[String], place: &str| match names {
-        [only] => format!("the {noun} {only:?} into {place}"),
-        all => format!("{} {noun}s into {place}", all.len()),
-    };
-    let told = [
-        ((sounds.is_empty() && fonts.is_empty()) || !frames.is_empty())
-            .then(|| what("frame", &frames, &format!("atlases/{atlas}.ron"))),
-        (!sounds.is_empty()).then(|| what("sound", &sounds, "sounds/")),
-        (!fonts.is_empty())
-            .then(|| what("font", &fonts, "the project; name fonts under `fonts` or in a style")),
+    let hints = [
+        (!frames.is_empty()).then(|| format!(" Frames are in atlases/{atlas}.ron.")),
+        (!fonts.is_empty()).then(|| " Name fonts under `fonts` in project.ron, or in a style.".to_owned()),
     ];
     context.result(
-        json!({ "scenes": [], "frames": frames.len(), "animations": 0, "sounds": sounds, "fonts": fonts, "warnings": warnings, "atlas": atlas }),
-        format_args!("Imported {}.", told.into_iter().flatten().collect::<Vec<_>>().join(", and ")),
+        json!({
+            "scenes": scenes,
+            "frames": frames.len(),
+            "animations": clips.len().saturating_sub(*untagged_clips),
+            "atlas": atlas,
+            "slices": slices,
+            "clips": clips,
+            "sounds": sounds,
+            "fonts": fonts,
+            "warnings": warnings,
+        }),
+        format_args!("Imported {}.{}", imported.summary(), hints.into_iter().flatten().collect::<String>()),
     );
     Ok(())
 }

@@ -52,7 +52,16 @@ impl Context {
 
     /// Bakes the project in `folder` for a player, and prints its warnings.
     pub fn bake(&self, folder: &Path) -> Result<Baked, Failure> {
-        self.bake_open(&Project::open(folder, self.catalog())?)
+        self.bake_open(&self.open(folder)?)
+    }
+
+    /// Opens a project, and first imports again the sources that have changed.
+    pub fn open(&self, folder: &Path) -> Result<Project, tickloft_project::Problems> {
+        let mut project = Project::open(folder, self.catalog())?;
+        let again = project.import_changed(true);
+        again.sources.iter().for_each(|file| self.note(format_args!("Imported {} again.", file.display())));
+        again.warnings.iter().for_each(|warning| self.note(format_args!("warning: {warning}")));
+        Ok(project)
     }
 
     /// The same, for a project that is already open.

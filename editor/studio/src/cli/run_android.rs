@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use tickloft_export::Job;
 use tickloft_player::link::{Client, Status};
 use tickloft_player::{Timings, desktop};
-use tickloft_project::Project;
 use tickloft_shared::link::{FrameStats, Message};
 
 use super::game::GameArgs;
@@ -19,7 +18,7 @@ const REPORTED_FRAMES: usize = 3600;
 const GONE_AFTER: Duration = Duration::from_secs(3);
 
 pub(super) fn run(game: &GameArgs, serial: Option<&str>, frames: Option<u64>, context: &Context) -> Outcome {
-    let project = Project::open(&game.project, context.catalog())?;
+    let project = context.open(&game.project)?;
     let mut pack = context.bake_open(&project)?.pack;
     if let Some(name) = &game.scene {
         let scene = desktop::find_scene(&pack, name)?;

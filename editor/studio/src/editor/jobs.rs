@@ -1,4 +1,4 @@
-//! The tasks that the user can start: play, import, export, and run on a phone.
+//! The tasks that the user can start: play, export, and run on a phone.
 
 use std::path::PathBuf;
 use std::sync::{Arc, PoisonError};
@@ -15,7 +15,7 @@ use super::link::Link;
 use super::log::{Level, describe};
 use super::play::Play;
 use super::tasks::{Finish, Kind, finish};
-use super::widgets::{bytes, count};
+use super::widgets::bytes;
 use super::workspace::Workspace;
 use crate::phone::{self, Connection, Signing};
 
@@ -61,54 +61,6 @@ impl Workspace {
         }
         self.live.stop_play();
         self.reveal.push(Pane::Scene);
-    }
-
-    /// With no `atlas`, the project's only one, or else "main".
-    pub fn import(&mut self, files: Vec<PathBuf>, atlas: Option<String>) {
-        if self.tasks.get(Kind::Import).is_some() {
-            return self
-                .log
-                .announce(Level::Warning, "Another import is under way. Try again when it is done.");
-        }
-        let mut project = self.history.project().clone();
-        self.tasks.spawn(&self.ctx, Kind::Import, move |job| {
-            job.step("Reading the files")?;
-            let before = project.doc.clone();
-            let imported = project
-                .import(&files, atlas.as_deref())
-                .map_err(|problems| Error::Failed(describe(&problems)))?;
-            job.check()?;
-            finish(move |workspace| {
-                let name = &imported.atlas;
-                if workspace.history.doc().atlases.get(name) != before.atlases.get(name) {
-                    return workspace.fail(Kind::Import, "The atlas was edited meanwhile. Import again.");
-                }
-                workspace.edit("Import", None, |doc, _| {
-                    doc.atlases.extend(project.doc.atlases.remove_entry(name))
-                });
-                imported.warnings.iter().for_each(|warning| workspace.log.add(Level::Warning, warning));
-                // Sounds and fonts change the project without changing the document.
-                workspace.history.touch();
-                let frames =
-                    format!("{} into the atlas \"{name}\"", count(imported.frames.len(), "frame", "frames"));
-                let (sounds, fonts) = (imported.sounds.len(), imported.fonts.len());
-                let parts = [
-                    (imported.frames.len(), frames),
-                    (sounds, count(sounds, "sound", "sounds")),
-                    (fonts, count(fonts, "font", "fonts")),
-                ];
-                let parts: Vec<_> = parts.into_iter().filter(|part| part.0 > 0).map(|part| part.1).collect();
-                let done = format!(
-                    "Imported {}.",
-                    if parts.is_empty() { "nothing new".into() } else { parts.join(", ") }
-                );
-                match imported.warnings.first() {
-                    Some(first) => workspace.log.announce(Level::Warning, format!("{done}\n{first}")),
-                    None => workspace.log.announce(Level::Success, done),
-                }
-                workspace.reveal.extend((!imported.frames.is_empty()).then_some(Pane::Atlas));
-            })
-        });
     }
 
     pub fn export(&mut self, path: PathBuf, release: bool) {

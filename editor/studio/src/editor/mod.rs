@@ -11,6 +11,7 @@ mod dock;
 mod edits;
 mod graphics;
 mod history;
+mod importing;
 mod inspector;
 mod jobs;
 mod link;

@@ -48,6 +48,7 @@ pub struct Workspace {
     pub player_baker: Arc<Mutex<Baker>>,
 
     pub tasks: Tasks,
+    pub sources: super::importing::Sources,
     pub live: Live,
     pub log: Log,
     pub viewport: Viewport,
@@ -76,6 +77,7 @@ impl Workspace {
             easel: Easel::new(graphics),
             player_baker: Arc::default(),
             tasks: Tasks::default(),
+            sources: Default::default(),
             live: Live::default(),
             log: Log::default(),
             viewport: Viewport::default(),
@@ -127,13 +129,7 @@ impl Workspace {
         for warning in self.live.play.iter().flat_map(|play| play.warnings()).chain(linked) {
             self.log.announce(Level::Warning, warning);
         }
-        let dropped: Vec<_> = self
-            .ctx
-            .input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
-        if !dropped.is_empty() {
-            self.dialog.take_if(|dialog| matches!(dialog, Dialog::Import(_)));
-            self.import(dropped, None);
-        }
+        self.poll_imports();
     }
 
     pub fn end_frame(&mut self) {

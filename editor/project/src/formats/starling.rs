@@ -3,49 +3,24 @@
 use std::collections::HashMap;
 
 use glam::Vec2;
-use roxmltree::{Document, Node, ParsingOptions};
+use roxmltree::Node;
 
-use crate::art::{is_image_name, stem};
+use super::{Cut, Cuts, SheetFile, is_image_name, trimmed};
+use crate::Problem;
+use crate::art::stem;
 use crate::document::{MAX_IMAGE_SIDE, Region};
-use crate::{Problem, disk};
 
-pub struct Starling {
-    /// As the sheet names it, which is often wrong.
-    pub image: String,
-    pub regions: Vec<Region>,
+/// Packers name a frame after the file that it came from.
+pub(super) fn frame_name(written: &str) -> String {
+    let name = written.trim().replace('\\', "/");
+    if is_image_name(&name) { stem(&name).to_owned() } else { name }
 }
 
-pub fn looks_like_xml(bytes: &[u8]) -> bool {
-    // Past any byte-order mark, and the zeros of UTF-16.
-    bytes.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'<')
-}
-
-pub fn read(file: &str, bytes: Vec<u8>) -> Result<Starling, Problem> {
-    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(100)]).to_lowercase();
-    let latin = ["iso-8859-1", "windows-1252"].iter().any(|name| start.contains(name))
-        && str::from_utf8(&bytes).is_err();
-    let whole = if latin { bytes.into_iter().map(char::from).collect() } else { disk::decode(file, bytes)? };
-    let text = whole.trim_start_matches(|c: char| c == '\u{feff}' || c.is_whitespace());
-    let skipped = whole[..whole.len() - text.len()].matches('\n').count() as u32;
-    let options = ParsingOptions { allow_dtd: true, nodes_limit: 1 << 20, ..ParsingOptions::default() };
-    let xml =
-        Document::parse_with_options(text.trim_end_matches(['\0', '\u{1a}']), options).map_err(|error| {
-            let at = error.pos();
-            let line: usize = text.split_inclusive('\n').take(at.row as usize - 1).map(str::len).sum();
-            let start =
-                line + text[line..].chars().take(at.col as usize - 1).map(char::len_utf8).sum::<usize>();
-            Problem::error(file, format!("this is not valid XML: {error}")).at(
-                text,
-                at.row + skipped,
-                start..start + 1,
-            )
-        })?;
+pub(super) fn read(file: &str, _: &str, whole: &str) -> Result<SheetFile, Problem> {
+    let (xml, (text, skipped)) = (super::xml(file, whole)?, trimmed(whole));
     let problem = |node: Node, message: String| {
-        Problem::error(file, message).at(
-            text,
-            xml.text_pos_at(node.range().start).row + skipped,
-            node.range(),
-        )
+        let line = xml.text_pos_at(node.range().start).row + skipped;
+        Problem::error(file, message).at(text, line, node.range())
     };
     let is = |node: &Node, name: &str| node.tag_name().name().eq_ignore_ascii_case(name);
     let root = xml.root_element();
@@ -64,7 +39,14 @@ pub fn read(file: &str, bytes: Vec<u8>) -> Result<Starling, Problem> {
         return Err(problem(root, "the sheet has no <SubTexture>".into())
             .help("export it in the Starling format".to_owned()));
     }
-    Ok(Starling { image: attribute(root, "imagePath").unwrap_or_default().to_owned(), regions })
+    // Kenney's sheets list some frames twice over.
+    regions.dedup();
+    let frames = regions.into_iter().map(|region| Cut { region, ..Cut::default() }).collect();
+    Ok(SheetFile {
+        images: vec![attribute(root, "imagePath").unwrap_or_default().to_owned()],
+        cuts: Cuts { frames, ..Cuts::default() }.with_distinct_names(),
+        related: Vec::new(),
+    })
 }
 
 fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
@@ -75,7 +57,7 @@ fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
 /// `pivots` holds the last pivot of each animation, since some tools write it only on the first frame.
 fn region(node: Node, pivots: &mut HashMap<String, Vec2>) -> Result<Region, String> {
     let name = attribute(node, "name").ok_or("this <SubTexture> has no `name`")?;
-    let name = if is_image_name(name) { stem(name) } else { name }.replace('\\', "/");
+    let name = frame_name(name);
     let number = |key: &str| {
         let parse = |text: &str| {
             let number = text.parse().ok().filter(|number: &f32| number.abs() <= MAX_IMAGE_SIDE as f32);

@@ -1,0 +1,91 @@
+//! Decodes PNG, JPEG, WebP, GIF and BMP, with every frame of an animated one.
+
+use std::io::Cursor;
+
+use image::codecs::gif::GifDecoder;
+use image::codecs::png::PngDecoder;
+use image::codecs::webp::WebPDecoder;
+use image::metadata::Orientation;
+use image::{
+    AnimationDecoder, DynamicImage, Frames, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult,
+};
+
+use super::{Decoded, check_size};
+
+fn explain(error: ImageError) -> String {
+    match error {
+        ImageError::Limits(_) => check_size(u32::MAX, 1, 1).err().unwrap_or_default(),
+        ImageError::Unsupported(error) => {
+            format!("it is of a kind that is not read ({error}); save it as PNG")
+        }
+        error => format!("it is damaged ({error})"),
+    }
+}
+
+pub(super) fn decode(bytes: &[u8]) -> Result<Decoded, String> {
+    let format = format_of(bytes)?;
+    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(explain)?;
+    let (width, height) = decoder.dimensions();
+    check_size(width, height, 1)?;
+    if format == ImageFormat::Jpeg && is_cut_short(bytes) {
+        return Err("it is damaged (its end is missing)".into());
+    }
+    if let Some(frames) = animation(bytes, format).map_err(explain)? {
+        let mut decoded = Decoded::default();
+        for frame in frames {
+            check_size(width, height, decoded.images.len() + 1)?;
+            let frame = frame.map_err(explain)?;
+            let (over, under) = frame.delay().numer_denom_ms();
+            let millis = over as f32 / under.max(1) as f32;
+            // Browsers show such hurried frames for a tenth of a second, and files are made to suit them.
+            decoded.timeline.seconds.push(if millis <= 10.0 { 0.1 } else { millis / 1000.0 });
+            decoded.images.push(frame.into_buffer());
+        }
+        return Ok(decoded);
+    }
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let mut image = DynamicImage::from_decoder(decoder).map_err(explain)?;
+    image.apply_orientation(orientation);
+    Ok(Decoded { images: vec![image.into_rgba8()], ..Decoded::default() })
+}
+
+fn format_of(bytes: &[u8]) -> Result<ImageFormat, String> {
+    let unread = |what: &str| Err(format!("it is in the {what} format, which is not read; save it as PNG"));
+    match image::guess_format(bytes) {
+        Ok(format) if format.reading_enabled() => Ok(format),
+        Ok(format) => unread(&format!("{format:?}").to_uppercase()),
+        Err(_) if bytes.starts_with(b"8BPS") => unread("Photoshop"),
+        Err(_) if bytes.starts_with(b"version https://git-lfs") => {
+            Err("it is a Git LFS pointer; run `git lfs pull`".into())
+        }
+        Err(_) if bytes.is_empty() => Err("the file is empty".into()),
+        Err(_) => Err("it is not an image".into()),
+    }
+}
+
+/// The JPEG decoder fills what is missing with grey, and says nothing.
+fn is_cut_short(jpeg: &[u8]) -> bool {
+    // Segments are stepped over by their lengths, since a thumbnail in one has an end of its own.
+    let mut rest = &jpeg[2..];
+    while let [0xff, marker @ 0xc0..=0xfe, high, low, ..] = *rest
+        && marker != 0xda
+    {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    !rest.windows(2).any(|pair| pair == [0xff, 0xd9])
+}
+
+fn animation(bytes: &[u8], format: ImageFormat) -> ImageResult<Option<Frames<'_>>> {
+    let bytes = Cursor::new(bytes);
+    Ok(match format {
+        ImageFormat::Gif => Some(GifDecoder::new(bytes)?.into_frames()),
+        ImageFormat::WebP => {
+            Some(WebPDecoder::new(bytes)?).filter(WebPDecoder::has_animation).map(WebPDecoder::into_frames)
+        }
+        ImageFormat::Png => {
+            let png = PngDecoder::new(bytes)?;
+            if png.is_apng()? { Some(png.apng()?.into_frames()) } else { None }
+        }
+        _ => None,
+    })
+}

@@ -1,0 +1,122 @@
+//! Finds the file that another file means, though it was named on someone else's computer.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{Import, refusal};
+use crate::Problem;
+use crate::art::{alike, file_name, stem};
+use crate::formats::is_image_name;
+
+/// How far up and down from the naming file's folder a file is looked for.
+const REACH: usize = 3;
+const MOST_ENTRIES_SEARCHED: usize = 50_000;
+
+/// A file or none, or else why the name is ambiguous.
+pub(super) type Found = Result<Option<PathBuf>, String>;
+
+pub(super) fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> {
+    let named = |entry: fs::DirEntry| (entry.file_name().to_string_lossy().into_owned(), entry.path());
+    fs::read_dir(folder).into_iter().flatten().flatten().map(named)
+}
+
+fn only(mut paths: Vec<PathBuf>) -> Found {
+    paths.sort();
+    match paths.as_slice() {
+        [first, second, ..] => Err(format!("could be {} or {}", first.display(), second.display())),
+        _ => Ok(paths.pop()),
+    }
+}
+
+/// Follows `parts` from `folder`, whatever their letter case and however their accents are stored.
+fn follow(folder: &Path, parts: &[&str]) -> Found {
+    let mut path = folder.to_owned();
+    for part in parts {
+        if path.join(part).exists() {
+            path.push(part);
+            continue;
+        }
+        let wanted = alike(part);
+        let same = entries(&path).filter(|(name, _)| alike(name) == wanted).map(|(_, path)| path);
+        let Some(next) = only(same.collect())? else { return Ok(None) };
+        path = next;
+    }
+    Ok(path.is_file().then_some(path))
+}
+
+/// The image in `folder` that has this name with any ending. A PNG is taken before the file it came from.
+pub(super) fn image_named(folder: &Path, name: &str) -> Found {
+    let wanted = alike(name);
+    let is_it = |own: &str| is_image_name(own) && alike(stem(own)) == wanted;
+    let (pngs, others): (Vec<_>, Vec<_>) =
+        entries(folder).filter(|(own, _)| is_it(own)).partition(|(own, _)| alike(own).ends_with(".png"));
+    only(if pngs.is_empty() { others } else { pngs }.into_iter().map(|(_, path)| path).collect())
+}
+
+/// The file as it is written, or else by ever less of its path.
+pub(super) fn by_path(folder: &Path, written: &str) -> Found {
+    let written = written.trim().trim_start_matches("file://").replace('\\', "/");
+    let parts: Vec<_> = written.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    if folder.join(&written).is_file() {
+        return Ok(Some(folder.join(written)));
+    }
+    let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    for tail in (0..parts.len()).map(|skipped| &parts[skipped..]) {
+        // A bare name further up is more likely another file's.
+        for start in real.ancestors().take(if tail.len() > 1 { 1 + REACH } else { 1 }) {
+            if let Some(path) = follow(start, tail)? {
+                return Ok(Some(path));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// An image that has another ending than is written, or else a file of that name in a folder below.
+pub(super) fn by_name(folder: &Path, written: &str) -> Found {
+    let name = file_name(written.trim());
+    if is_image_name(name) || !name.contains('.') {
+        let named = folder.join(written.replace('\\', "/"));
+        for folder in [folder_of(&named), folder] {
+            if let Some(path) = image_named(folder, stem(name))? {
+                return Ok(Some(path));
+            }
+        }
+    }
+    let (wanted, mut level, mut found) = (alike(name), vec![folder.to_owned()], Vec::new());
+    for _ in 0..=REACH {
+        let seen = level.iter().flat_map(|folder| entries(folder)).filter(|(name, _)| !name.starts_with('.'));
+        let (folders, files): (Vec<_>, Vec<_>) =
+            seen.take(MOST_ENTRIES_SEARCHED).partition(|(_, path)| path.is_dir());
+        found.extend(files.into_iter().filter(|(name, _)| alike(name) == wanted).map(|(_, path)| path));
+        level = folders.into_iter().map(|(_, path)| path).collect();
+    }
+    only(found)
+}
+
+pub(super) fn ambiguous(from: &Path, written: &str, why: String) -> Problem {
+    refusal(from, &format!("`{written}` {why}")).help("correct the path, or remove one of them".to_owned())
+}
+
+impl Import<'_> {
+    /// The file that `from` means by `written`. It warns when that is a guess.
+    pub(super) fn locate(&mut self, from: &Path, written: &str) -> Result<PathBuf, Problem> {
+        let (folder, ambiguous) = (folder_of(from), |why| ambiguous(from, written, why));
+        if let Some(path) = by_path(folder, written).map_err(ambiguous)? {
+            return Ok(path);
+        }
+        let path = by_name(folder, written).map_err(ambiguous)?.ok_or_else(|| {
+            refusal(from, &format!("the file `{written}` that it names is missing")).help(format!(
+                "put {} there, or in {}",
+                file_name(written),
+                folder.display()
+            ))
+        })?;
+        self.warn(format!("{} names {written}; {} was used instead", from.display(), path.display()));
+        Ok(path)
+    }
+}

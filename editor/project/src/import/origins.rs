@@ -1,0 +1,87 @@
+//! Where imported files came from. Those paths mean something on this computer only, so they are kept in the
+//! cache and not in the project's files.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::real;
+use crate::{cache, disk};
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Origins {
+    /// By each copy's path in the project.
+    copies: BTreeMap<String, Copied>,
+    /// The sources that have a file outside the project, by their own paths.
+    pub sources: BTreeMap<String, Followed>,
+    /// Each original's copy.
+    #[serde(skip)]
+    by_original: BTreeMap<String, String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Copied {
+    original: String,
+    hash: u64,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Followed {
+    pub atlas: String,
+    /// Its files that are outside the project, and their hashes.
+    pub files: BTreeMap<String, u64>,
+    /// A map's name among the document's imports.
+    pub record: Option<String>,
+    /// The record's hash before the last import. If it has that still, the import was never saved.
+    pub outdated: Option<String>,
+}
+
+pub(super) fn key(file: &Path) -> String {
+    real(file).to_string_lossy().into_owned()
+}
+
+fn path() -> String {
+    format!("{}/origins.json", cache::FOLDER)
+}
+
+impl Origins {
+    /// Empty if the cache has none that can be read.
+    pub(super) fn load(root: &Path) -> Self {
+        let bytes = disk::read_text_bytes(&root.join(path())).unwrap_or_default();
+        let mut origins: Self = serde_json::from_slice(&bytes).unwrap_or_default();
+        origins.copies.retain(|path, _| crate::art::find(root, path).is_ok());
+        origins.by_original =
+            origins.copies.iter().map(|(path, copied)| (copied.original.clone(), path.clone())).collect();
+        origins
+    }
+
+    /// The path of the original's copy, and the hash that both had.
+    pub(super) fn copy_of(&self, original: &Path) -> Option<(String, u64)> {
+        let original = key(original);
+        let path = self.by_original.get(&original)?;
+        self.copies
+            .get(path)
+            .filter(|copied| copied.original == original)
+            .map(|copied| (path.clone(), copied.hash))
+    }
+
+    /// A copy follows one original: the first that it was found equal to, or the last that was written over it.
+    pub(super) fn note_copy(&mut self, original: &Path, path: &str, hash: u64, takes_over: bool) {
+        if takes_over || !self.copies.contains_key(path) {
+            self.by_original.insert(key(original), path.to_owned());
+            self.copies.insert(path.to_owned(), Copied { original: key(original), hash });
+        }
+    }
+
+    pub(super) fn changes(&self, root: &Path) -> Vec<disk::Change> {
+        let (bytes, old) = (serde_json::to_vec(self).ok(), disk::read_text_bytes(&root.join(path())).ok());
+        let is_empty = self.copies.is_empty() && self.sources.is_empty();
+        if bytes == old || (is_empty && old.is_none()) {
+            return Vec::new();
+        }
+        cache::ignore_file(root).into_iter().chain([(path(), bytes)]).collect()
+    }
+}
