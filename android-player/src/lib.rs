@@ -15,6 +15,10 @@ mod platform;
 mod safe_area;
 mod window;
 
+use std::ffi::{CStr, OsStr, c_char, c_int};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
 /// Runs on a thread of its own for the life of an activity. Android may keep the process and call it again, so
 /// all state lives inside the call. Returning closes the activity.
 #[unsafe(no_mangle)]
@@ -23,4 +27,21 @@ fn android_main(android: android_activity::AndroidApp) {
     if let Err(error) = activity::run(&android) {
         log::error!("The game cannot go on: {error}");
     }
+}
+
+/// Checks a build on a device, with no window: prints what `tickloft replay --json` prints, and returns its
+/// exit status.
+///
+/// # Safety
+/// Each path is null or a C string that outlives the call.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn tickloft_verify(pack_path: *const c_char, replay_path: *const c_char) -> c_int {
+    const WRONG_USAGE: c_int = 2;
+    if pack_path.is_null() || replay_path.is_null() {
+        return WRONG_USAGE;
+    }
+    // SAFETY: neither is null, and the caller promises the rest.
+    let [pack, replay] = [pack_path, replay_path].map(|path| unsafe { CStr::from_ptr(path) });
+    let [pack, replay] = [pack, replay].map(|path| Path::new(OsStr::from_bytes(path.to_bytes())));
+    tickloft_player::verify(pack, replay, &[], &mut std::io::stdout(), &mut std::io::stderr()).into()
 }

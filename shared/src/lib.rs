@@ -6,6 +6,7 @@
 //! - [`script`]: bytecode, and the functions that the engine gives to scripts.
 //! - [`draw`]: one frame's sprites, ready for the GPU.
 //! - [`link`]: what a running player tells the studio.
+//! - [`replay`]: a recorded run.
 //! - [`save`]: a saved game.
 //! - [`url`]: which addresses a game may open.
 //! - [`alloc`]: the counting allocator.
@@ -17,6 +18,7 @@ pub mod game;
 pub mod ids;
 pub mod link;
 pub mod pack;
+pub mod replay;
 pub mod save;
 pub mod schema;
 pub mod script;

@@ -19,7 +19,7 @@ pub const SAVE_VERSION: u32 = 1;
 
 /// One number of a value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-enum Cell {
+pub(crate) enum Cell {
     Number(f64),
     /// For a number that is an index into the pack.
     Name(String),
@@ -27,7 +27,7 @@ enum Cell {
 
 impl Cell {
     /// What this version cannot use reads as the value's start.
-    fn number(&self, pack: &Pack, spec: &ValueSpec) -> Option<f64> {
+    pub(crate) fn number(&self, pack: &Pack, spec: &ValueSpec) -> Option<f64> {
         match self {
             Self::Number(number) => {
                 (number.is_finite() && pack.name_in(spec.kind, *number).is_none()).then_some(*number)

@@ -3,6 +3,7 @@
 mod cli;
 mod editor;
 mod phone;
+mod recordings;
 
 pub use cli::main;
 // For tests, which draw the editor with no window.

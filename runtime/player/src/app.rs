@@ -16,7 +16,7 @@ use wgpu::Backends;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
 use crate::auto_quality::AutoQuality;
-use crate::{Advance, Canvas, Player, PlayerError};
+use crate::{Advance, Canvas, Player, PlayerError, Shown};
 
 /// A display takes a moment to change its rate, so it is asked again after this many frames.
 const RATE_SETTLES: u32 = 60;
@@ -187,7 +187,9 @@ impl App {
             return Ok(());
         }
         match self.try_frame(now) {
-            Ok(()) if self.player.wants_quit() => self.event(Event::Destroy),
+            Ok(()) if self.player.wants_quit() && self.player.replaying.is_none() => {
+                self.event(Event::Destroy)
+            }
             Err(PlayerError::Render(RenderError::Device(why))) => self.recover(why),
             result => result,
         }
@@ -209,7 +211,9 @@ impl App {
         let Some((canvas, gpu)) = &mut self.graphics else { return Ok(()) };
         let result = self.player.frame(advance, Some(canvas));
         gpu.check()?;
-        result?;
+        if result? == Shown::End {
+            return self.event(Event::Destroy);
+        }
 
         self.frames_shown = self.frames_shown.saturating_add(1);
         if self.frames_shown == GOOD_STRETCH {

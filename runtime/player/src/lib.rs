@@ -17,10 +17,13 @@ mod log;
 mod meter;
 mod platform;
 mod player;
+mod recorder;
+mod replaying;
 mod saves;
 mod services;
 mod sound;
 mod timings;
+mod verdict;
 mod worker;
 
 pub use app::{App, Event, Window};
@@ -33,3 +36,4 @@ pub use player::{Advance, Player, Shown};
 pub use services::Services;
 pub use sound::{Audition, Mixer};
 pub use timings::{LineReport, PoolReport, Report, Spread, Timings};
+pub use verdict::{Recording, Verdict, verify};

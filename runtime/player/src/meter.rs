@@ -2,11 +2,15 @@
 
 use std::time::{Duration, Instant};
 
+use tickloft_shared::replay::TickInput;
 use tickloft_sim::{Line, Probe};
+
+use crate::recorder::Recorder;
 
 /// The lines that follow the simulation's.
 #[derive(Clone, Copy)]
 pub(crate) enum PlayerLine {
+    Recording,
     Requests,
     PreRender,
     Wait,
@@ -16,8 +20,8 @@ pub(crate) enum PlayerLine {
     Timings,
 }
 
-const PLAYER_LINES: [&str; 7] =
-    ["requests", "pre-render", "wait", "submit", "present", "post-render", "timings"];
+const PLAYER_LINES: [&str; 8] =
+    ["recording", "requests", "pre-render", "wait", "submit", "present", "post-render", "timings"];
 
 pub(crate) fn line_names() -> Vec<String> {
     let simulation = Line::all().map(|line| line.name().to_owned());
@@ -47,9 +51,16 @@ impl Laps {
     }
 }
 
-impl Probe for Laps {
+/// What the simulation reports to during a frame.
+pub(crate) struct Listener<'a>(pub &'a mut Laps, pub &'a mut Recorder);
+
+impl Probe for Listener<'_> {
     fn end(&mut self, line: Line) {
-        self.add(line.index());
+        self.0.add(line.index());
+    }
+
+    fn heard(&mut self, input: &TickInput) {
+        self.1.heard(input);
     }
 }
 

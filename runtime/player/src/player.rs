@@ -10,10 +10,13 @@ use tickloft_shared::alloc::{self, Counts};
 use tickloft_shared::ids::SceneId;
 use tickloft_shared::link::{DisplayInfo, FrameStats, Message, PoolInfo, PoolSample, Sample, SceneInfo};
 use tickloft_shared::pack::Pack;
+use tickloft_shared::replay::Start;
 use tickloft_sim::{Game, Hook, InputEvent, Options, Screen};
 
 use crate::log::{Log, Text};
-use crate::meter::{Laps, PlayerLine, line_names, thread_time};
+use crate::meter::{Laps, Listener, PlayerLine, line_names, thread_time};
+use crate::recorder::Recorder;
+use crate::replaying::Replaying;
 use crate::services::Host;
 use crate::{Canvas, Mixer, PlayerError, Services, Timings};
 
@@ -36,6 +39,8 @@ pub enum Shown {
     Game,
     /// The loading screen. The next call loads the scene.
     LoadingScreen,
+    /// Nothing, since the recording that it plays is over.
+    End,
 }
 
 /// The rings by which news leaves the game thread.
@@ -71,6 +76,10 @@ impl Outlets {
 /// A game that is being played and measured. Its frames must all run on one thread.
 pub struct Player {
     game: Game,
+    /// How the run began.
+    options: Options,
+    recorder: Recorder,
+    pub(crate) replaying: Option<Replaying>,
     host: Host,
     /// The scene that `sample`, `warned` and the timings are laid out for.
     scene: SceneId,
@@ -100,15 +109,22 @@ impl Player {
     }
 
     /// Loads the game's save, and then its first scene.
-    pub fn with_services(pack: Arc<Pack>, options: Options, services: Services) -> Result<Self, PlayerError> {
+    pub fn with_services(
+        pack: Arc<Pack>,
+        mut options: Options,
+        services: Services,
+    ) -> Result<Self, PlayerError> {
         if !alloc::installed() {
             return Err(PlayerError::Platform("this build cannot count its allocations".into()));
         }
         let log = Log::start()?;
-        let (host, game) = Host::start(pack, options, services, &log.warner())?;
+        let (host, game) = Host::start(pack, &mut options, services, &log.warner())?;
         let mut player = Self {
             scene: game.scene(),
             game,
+            options,
+            recorder: Recorder::default(),
+            replaying: None,
             host,
             timings: Timings::new(KEPT_FRAMES),
             sample: Sample::default(),
@@ -151,6 +167,9 @@ impl Player {
 
     /// Going away silences the game, and returns once its save is on disk.
     pub(crate) fn set_away(&mut self, away: bool) {
+        if away {
+            self.input(InputEvent::Suspend);
+        }
         self.host.set_away(&self.game, away);
     }
 
@@ -210,7 +229,36 @@ impl Player {
 
     /// Starts `scene` at once, with no loading screen.
     pub fn load_scene(&mut self, scene: SceneId) -> Result<(), PlayerError> {
-        self.game.load_scene(scene)?;
+        // A recording has the game go where its rules asked before it goes anywhere else.
+        let pending = self.game.pending_scene();
+        if let Some(pending) = pending {
+            self.game.load_scene(pending)?;
+        }
+        if pending != Some(scene) {
+            if scene.index() < self.game.pack().scenes.len() {
+                self.recorder.go(&mut self.game, scene);
+            }
+            self.game.load_scene(scene)?;
+        }
+        self.begin_scene();
+        Ok(())
+    }
+
+    /// Writes the run to a file as it is played. Call it before the first frame.
+    pub fn record(&mut self, path: &std::path::Path) -> Result<(), PlayerError> {
+        self.recorder.write_to(path, self.game.pack().clone(), self.start(), self.outlets.log.warner())
+    }
+
+    fn start(&self) -> Start {
+        let (pack, options) = (self.game.pack(), &self.options);
+        let scene = &pack.scenes[options.scene.unwrap_or(pack.settings().start).index()];
+        Start::new(pack, options.seed, Some(scene.name.clone()), &options.saved)
+    }
+
+    /// Begins the run again.
+    pub(crate) fn restart(&mut self) -> Result<(), PlayerError> {
+        self.game = Game::new(self.game.pack().clone(), self.options.clone())?;
+        self.screen = None;
         self.begin_scene();
         Ok(())
     }
@@ -229,7 +277,18 @@ impl Player {
         if let Some(warning) = self.host.warning.take() {
             self.warn(warning);
         }
-        let mut loaded = false;
+        self.recorder.check(&self.game);
+        if let Some(why) = self.recorder.take_trouble() {
+            self.warn(format_args!("the recording ends here: {why}"));
+        }
+        let (mut loaded, mut advance) = (false, advance);
+        if let Some(mut replaying) = self.replaying.take() {
+            let fed = self.feed(&mut replaying, canvas.is_some());
+            (self.replaying, advance) = (Some(replaying), Advance::Step);
+            if !fed? {
+                return Ok(Shown::End);
+            }
+        }
         match self.game.pending_scene() {
             Some(scene) if self.loading_screen_shown => {
                 self.load_scene(scene)?;
@@ -274,10 +333,13 @@ impl Player {
     fn play(&mut self, advance: Advance, canvas: Option<&mut Canvas>) -> Result<(), PlayerError> {
         let mut laps = Laps::start();
         let (start, allocated, cpu) = (laps.last, alloc::counts(), thread_time());
+        let mut listener = Listener(&mut laps, &mut self.recorder);
         let counts = match advance {
-            Advance::Seconds(seconds) => self.game.frame(seconds, &mut laps),
-            Advance::Step => self.game.step_frame(&mut laps),
+            Advance::Seconds(seconds) => self.game.frame(seconds, &mut listener),
+            Advance::Step => self.game.step_frame(&mut listener),
         };
+        self.recorder.end_frame(&mut self.game);
+        laps.lap(PlayerLine::Recording);
         let seconds =
             if let Advance::Seconds(seconds) = advance { seconds } else { self.game.step_seconds() };
         self.host.serve(&self.game, seconds);
@@ -366,5 +428,14 @@ impl Player {
             link.set_scene(&info, &self.sample);
         }
         self.interrupt();
+    }
+}
+
+/// A recording ends with the hash of its last tick.
+impl Drop for Player {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.recorder.hash(&mut self.game);
+        }
     }
 }

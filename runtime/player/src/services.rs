@@ -38,10 +38,10 @@ pub(crate) struct Host {
 }
 
 impl Host {
-    /// Starts the game from its save.
+    /// Starts the game from its save, which it adds to `options`.
     pub fn start(
         pack: Arc<Pack>,
-        mut options: Options,
+        options: &mut Options,
         services: Services,
         warner: &Warner,
     ) -> Result<(Self, Game), PlayerError> {
@@ -56,7 +56,7 @@ impl Host {
             save = read.map_err(|error| failed(error.to_string()))?;
         }
         options.saved.extend(save.values(&pack));
-        let mut game = Game::new(pack, options)?;
+        let mut game = Game::new(pack, options.clone())?;
         if let Some(tag) = services.platform.as_ref().and_then(|platform| platform.language()) {
             game.set_language(&tag);
         }

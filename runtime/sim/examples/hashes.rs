@@ -1,7 +1,7 @@
-//! Prints the state hash of every scene of a pack after some steps of seeded input. Two processors, or two
-//! builds, must print the same.
+//! Prints the state hash of every scene of a pack after some steps of seeded input, and then the hashes of each
+//! recording. Two processors, or two builds, must print the same.
 //!
-//! Usage: `hashes PACK TICKS`
+//! Usage: `hashes PACK TICKS [RECORDING...]`
 
 use std::error::Error;
 use std::sync::Arc;
@@ -10,11 +10,14 @@ use tickloft_shared::Vec2;
 use tickloft_shared::game::{Button, Stick};
 use tickloft_shared::ids::SceneId;
 use tickloft_shared::pack::Pack;
-use tickloft_sim::{Game, InputEvent, Options};
+use tickloft_shared::replay::Replay;
+use tickloft_sim::{Game, InputEvent, Options, Playback};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [path, ticks] = arguments.as_slice() else { return Err("usage: hashes PACK TICKS".into()) };
+    let [path, ticks, recordings @ ..] = arguments.as_slice() else {
+        return Err("usage: hashes PACK TICKS [RECORDING...]".into());
+    };
     let pack = Arc::new(Pack::from_bytes(&std::fs::read(path)?)?);
     for (id, scene) in (0..).map(SceneId).zip(&pack.scenes) {
         let mut game =
@@ -31,6 +34,21 @@ fn main() -> Result<(), Box<dyn Error>> {
             }
         }
         println!("{:016x} {}", game.hash(), scene.name);
+    }
+    for path in recordings {
+        let replay = Replay::from_bytes(&std::fs::read(path)?)?;
+        let mut game = Game::new(Arc::clone(&pack), Options::default().starting_as(&replay.start, &pack))?;
+        let mut playback = Playback::new(&pack).keeping_hashes();
+        playback.skip_to(u64::MAX, &replay, &mut game)?;
+        let last = playback.state_hash(&mut game);
+        // A difference that heals before the end still shows in this.
+        let all = playback.hashes().iter().fold(0u64, |all, (_, hash)| all.rotate_left(1) ^ hash);
+        println!("{last:016x} {all:016x} {path}, {} ticks", game.tick());
+        if let Some((agreed, differed)) = playback.mismatch() {
+            return Err(
+                format!("{path} differs from its recording between ticks {agreed} and {differed}").into()
+            );
+        }
     }
     Ok(())
 }

@@ -45,9 +45,17 @@ pub struct FrameCounts {
 /// The whole state after some step. It fits any game of the same pack whose budgets hold it.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
+    pack: std::sync::Weak<Pack>,
     scene: SceneId,
     shape: u64,
     bytes: Vec<u8>,
+}
+
+impl Snapshot {
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        self.bytes.capacity()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -178,7 +186,9 @@ impl Game {
                 if world.state.pending_scene().is_some() {
                     break;
                 }
-                step(world, input.read(world.level, &world.state.menus, left), crew.plugins, probe);
+                let heard = input.read(world.level, &world.state.menus, left);
+                probe.heard(&heard);
+                step(world, heard, crew.plugins, probe);
                 world.counts.steps += 1;
             }
             registry.run_hooks(Hook::Update, world, owed.seconds, &mut crew.picture.list, probe);
@@ -273,11 +283,21 @@ impl Game {
     pub fn snapshot(&mut self) -> Snapshot {
         let mut out = Writer::keeping();
         self.stage.save(&mut out);
-        Snapshot { scene: self.scene(), shape: self.stage.shape(), bytes: out.finish().1 }
+        Snapshot {
+            pack: Arc::downgrade(self.pack()),
+            scene: self.scene(),
+            shape: self.stage.shape(),
+            bytes: out.finish().1,
+        }
     }
 
     /// Goes on from a snapshot, in its scene. If that fails, the game is as it was.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), LoadError> {
+        // It is sure to fit the very scene that it was taken in, which then need not be loaded again.
+        if snapshot.scene == self.scene() && snapshot.pack.as_ptr() == Arc::as_ptr(self.pack()) {
+            self.clock.reset();
+            return self.stage.restore(&mut Reader(&snapshot.bytes)).map_err(|_| LoadError::SnapshotMisfit);
+        }
         let mut stage = self.stage_for(snapshot.scene)?;
         if stage.shape() != snapshot.shape || stage.restore(&mut Reader(&snapshot.bytes)).is_err() {
             return Err(LoadError::SnapshotMisfit);

@@ -91,6 +91,9 @@ pub trait Probe {
     fn end_script(&mut self, _script: ScriptId) {
         self.end(Line::Scripts);
     }
+
+    /// A step is about to take this input.
+    fn heard(&mut self, _: &tickloft_shared::replay::TickInput) {}
 }
 
 impl Probe for () {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use tickloft_player::desktop::{self, WindowSize};
-use tickloft_player::{Advance, App, Canvas, Player};
+use tickloft_player::{Advance, App, Canvas, Player, Shown};
 use tickloft_render::Gpu;
 use tickloft_shared::link::DisplayInfo;
 
@@ -16,6 +16,9 @@ use super::{Context, Outcome, report, trace};
 pub(super) struct Args {
     #[command(flatten)]
     game: GameArgs,
+    /// Take the input from this recording, which begins again whenever it ends
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
     /// Frames to measure
     #[arg(long, value_name = "N", default_value_t = 3600, value_parser = report::frame_count())]
     frames: u32,
@@ -34,7 +37,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Outcome {
-    let mut player = args.game.start(context)?;
+    let mut player = args.game.start_or_replay(args.replay.as_deref(), context)?;
+    player.loop_replay();
     let trace = args.trace.as_deref().map(OutputFile::create).transpose()?;
     if cfg!(debug_assertions) {
         context.note("note: this is a debug build of the studio, so its times are far above a release's");
@@ -73,7 +77,9 @@ fn without_window(player: &mut Player, draw: bool, frames: u64) -> Outcome {
         player.set_display(DisplayInfo { gpu: gpu.name(), size: canvas.size().into(), ..Default::default() });
     }
     while player.frames() < frames {
-        player.frame(Advance::Step, canvas.as_mut())?;
+        if player.frame(Advance::Step, canvas.as_mut())? == Shown::End {
+            return Err("the recording has no ticks to measure".into());
+        }
     }
     Ok(gpu.map_or(Ok(()), |gpu| gpu.check())?)
 }

@@ -1,13 +1,14 @@
 //! What `run`, `shot` and `bench` share: from a project's folder to a player in one of its scenes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tickloft_player::{Player, Services, desktop};
 use tickloft_shared::pack::Pack;
+use tickloft_shared::replay::MadeWith;
 use tickloft_sim::Options;
 
-use super::{Context, Failure};
+use super::{Context, Failure, replay};
 
 #[derive(clap::Args)]
 pub(super) struct GameArgs {
@@ -16,12 +17,31 @@ pub(super) struct GameArgs {
     /// The scene to start in [default: the project's `start`]
     #[arg(long)]
     pub scene: Option<String>,
-    /// The seed of the game's random numbers
-    #[arg(long, default_value_t = 0)]
-    pub seed: u64,
+    /// The seed of the game's random numbers [default: 0]
+    #[arg(long)]
+    pub seed: Option<u64>,
 }
 
 impl GameArgs {
+    /// With a recording, that gives the input, and the scene and the seed unless the flags do.
+    pub fn start_or_replay(&self, file: Option<&Path>, context: &Context) -> Result<Player, Failure> {
+        let Some(file) = file else { return self.start(context) };
+        let mut recording = replay::open(&self.project, file)?;
+        let pack = Arc::new(context.bake(&self.project)?.pack);
+        recording.misfits(&pack).iter().for_each(|misfit| context.note(recording.render("warning", misfit)));
+        if recording.replay.outcome.made_with.is_some_and(|then| then != MadeWith::now(&pack)) {
+            context
+                .note("note: the project or the engine has changed since the recording was made or blessed");
+        }
+        let start = &mut Arc::make_mut(&mut recording.replay).start;
+        if let Some(name) = &self.scene {
+            desktop::find_scene(&pack, name)?;
+            start.scene = Some(name.clone());
+        }
+        start.seed = self.seed.unwrap_or(start.seed);
+        Ok(Player::replaying(pack, &context.plugins, recording.replay)?)
+    }
+
     /// The game is silent, and touches no save.
     pub fn start(&self, context: &Context) -> Result<Player, Failure> {
         self.start_with(context, |_| Services::default())
@@ -37,7 +57,12 @@ impl GameArgs {
         let services = services(&pack);
         Ok(Player::with_services(
             pack,
-            Options { scene, seed: self.seed, plugins: context.plugins.clone(), ..Options::default() },
+            Options {
+                scene,
+                seed: self.seed.unwrap_or(0),
+                plugins: context.plugins.clone(),
+                ..Options::default()
+            },
             services,
         )?)
     }

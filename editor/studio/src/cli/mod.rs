@@ -11,11 +11,13 @@ mod keygen;
 mod new;
 mod output;
 mod play;
+mod replay;
 mod report;
 mod run;
 mod run_android;
 mod shot;
 mod stats;
+mod test;
 mod trace;
 
 use std::path::PathBuf;
@@ -52,6 +54,8 @@ commands! {
     Play => play,
     Shot => shot,
     Bench => bench,
+    Replay => replay,
+    Test => test,
     Stats => stats,
     Export => export,
     Keygen => keygen,

@@ -72,7 +72,7 @@ impl Context {
     }
 
     /// Prints the command's result on standard output, once: `json` with `--json`, and otherwise `text`.
-    pub fn result(&self, json: serde_json::Value, text: impl Display) {
+    pub fn result(&self, json: impl Display, text: impl Display) {
         if self.json {
             self.printed_json.store(true, Ordering::Relaxed);
             self.print(format_args!("{json:#}"));

@@ -15,7 +15,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "ADDR")]
     listen: Option<Address>,
     /// Install and start it on a phone, and print its timings
-    #[arg(long, conflicts_with_all = ["listen", "seed", "no_window", "save", "save_to", "no_save", "mute"])]
+    #[arg(long, conflicts_with_all = ["listen", "seed", "no_window", "save", "save_to", "no_save", "mute", "record"])]
     android: bool,
     /// Which phone, if several are connected
     #[arg(long, value_name = "SERIAL", requires = "android")]

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use glam::{UVec2, Vec2};
-use tickloft_player::{Advance, Player};
+use tickloft_player::{Advance, Player, Shown};
 use tickloft_render::{FORMAT, Gpu, Renderer};
 use tickloft_shared::draw::View;
 use tickloft_sim::{Game, InputEvent, PointerPhase, Screen, ToolView};
@@ -24,9 +24,12 @@ const MAX_SCREEN_SIDE: u32 = 16_384;
 pub(super) struct Args {
     #[command(flatten)]
     game: GameArgs,
-    /// Run this many steps first
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    tick: u64,
+    /// Take the input from this recording
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
+    /// Run this many steps first [default: 0, or all of the recording]
+    #[arg(long, value_name = "N")]
+    tick: Option<u64>,
     /// The scene's whole extent at 1:1, on a transparent background, with no HUD or effects
     #[arg(long)]
     whole: bool,
@@ -40,7 +43,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "LEFT,TOP,RIGHT,BOTTOM", value_parser = parse_insets, conflicts_with = "whole")]
     insets: Option<[u32; 4]>,
     /// The device's language, such as de or pt-BR [default: the game's first]
-    #[arg(long, value_name = "TAG")]
+    #[arg(long, value_name = "TAG", conflicts_with = "replay")]
     language: Option<String>,
     /// Tap the widget with this name or text, after those steps; give it again to go on through menus
     #[arg(long, value_name = "WIDGET", conflicts_with = "whole")]
@@ -65,9 +68,12 @@ fn parse_insets(text: &str) -> Result<[u32; 4], String> {
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Outcome {
-    let mut player = args.game.start(context)?;
+    let mut player = args.game.start_or_replay(args.replay.as_deref(), context)?;
     let file = OutputFile::create(&args.output)?;
-    let screen = args.size.unwrap_or(player.game().pack().settings().view.round().as_uvec2());
+    if args.size.is_some() || args.insets.is_some() {
+        player.keep_screen();
+    }
+    let mut screen = args.size.unwrap_or(player.game().pack().settings().view.round().as_uvec2());
     player.game_mut().set_screen(Screen { size: screen, insets: args.insets.unwrap_or_default() });
     if let Some(tag) = &args.language {
         let ui = &player.game().pack().art.ui;
@@ -78,7 +84,25 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
         }
         player.game_mut().set_language(tag);
     }
-    advance(&mut player, args.tick)?;
+    if args.replay.is_some() {
+        advance(&mut player, args.tick.unwrap_or(u64::MAX))?;
+        let (playback, _) = player.end_replay().expect("it was started with a recording");
+        if args.size.is_none() && args.insets.is_none() {
+            screen = playback.screen().size;
+        }
+        if let Some((agreed, _)) = playback.mismatch() {
+            context.note(format_args!("warning: the run differs from the recording after tick {agreed}"));
+        }
+        playback.unmet().iter().for_each(|unmet| context.note(format_args!("warning: {unmet}")));
+        if args.tick.is_some_and(|tick| tick > player.frames()) {
+            context.note(format_args!(
+                "note: the recording ends at tick {}; the rest has no input",
+                player.frames()
+            ));
+        }
+    }
+    let steps = args.tick.unwrap_or(player.frames());
+    advance(&mut player, steps)?;
     args.tap.iter().try_for_each(|widget| tap(&mut player, widget))?;
     let game = player.game_mut();
 
@@ -121,7 +145,7 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
 
     let path = args.output.display().to_string();
     let json = serde_json::json!({
-        "file": path, "scene": scene.name, "width": size.x, "height": size.y, "origin": args.whole.then_some([origin.x, origin.y]),
+        "file": path, "scene": scene.name, "tick": game.tick(), "width": size.x, "height": size.y, "origin": args.whole.then_some([origin.x, origin.y]),
     });
     context.result(json, format_args!("Wrote {path}: scene {}, {}×{}", scene.name, size.x, size.y));
     Ok(())
@@ -129,11 +153,10 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
 
 /// Leaves the game drawn as it stands after `steps`, which carry on through changes of scene.
 fn advance(player: &mut Player, steps: u64) -> Outcome {
-    if steps == 0 {
+    while player.frames() < steps && player.frame(Advance::Step, None)? != Shown::End {}
+    // Nothing has drawn a scene that has only just been loaded.
+    if steps == 0 || player.game().draw_list().viewport.size == UVec2::ZERO {
         player.game_mut().frame(0.0, &mut ());
-    }
-    while player.frames() < steps {
-        player.frame(Advance::Step, None)?;
     }
     Ok(())
 }

@@ -106,6 +106,7 @@ fn an_exported_apk_passes_androids_own_tools_and_holds_the_player_and_the_pack()
         let elf = desk.tool(&format!("readelf -W --file-header --segments --dyn-syms {LIBRARY}"));
         assert_holds(&elf, "AArch64");
         assert!(elf.lines().any(|row| row.ends_with(" ANativeActivity_onCreate") && !row.contains("UND")));
+        assert!(elf.lines().any(|row| row.ends_with(" tickloft_verify") && !row.contains("UND")));
         let segments: Vec<_> = elf.lines().filter(|row| row.trim_start().starts_with("LOAD")).collect();
         assert!(!segments.is_empty() && segments.iter().all(|row| row.ends_with(" 0x4000")), "{segments:#?}");
 

@@ -11,6 +11,7 @@ mod menus;
 mod playing;
 mod plugins;
 mod projects;
+mod replays;
 mod samples;
 mod saves;
 #[cfg(target_os = "linux")]

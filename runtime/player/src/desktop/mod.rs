@@ -62,6 +62,9 @@ pub struct Session {
     /// Play no sound
     #[arg(long)]
     mute: bool,
+    /// Record the run in this file, for `replay` and `test`
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
 }
 
 /// Runs the desktop player with the given Rust plugins.
@@ -131,6 +134,7 @@ impl Session {
 
     /// Plays until the window is closed, the game quits or the frames are up.
     pub fn play(&self, mut player: Player) -> Result<(), PlayerError> {
+        self.record.iter().try_for_each(|path| player.record(path))?;
         let frames = self.frames.unwrap_or(u64::MAX);
         if !self.no_window {
             return open_window(

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 use tickloft_shared::game::Button;
+use tickloft_shared::replay::{Gesture, Key};
 
 use super::PointerPhase;
 
@@ -13,44 +13,22 @@ const BACKLOG: usize = 64;
 /// A held direction repeats after the first of these many seconds, and then at the second.
 const REPEAT: [f32; 2] = [0.4, 0.1];
 
-/// Points are in pixels of the view.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Gesture {
-    Down(Vec2),
-    Move(Vec2),
-    Up(Vec2),
-    Cancel,
-    Wheel(f32),
-    Key(Key),
+/// What a button means to a menu.
+pub(super) fn key_of(button: Button) -> Option<Key> {
+    use Button as B;
+    Some(match button {
+        B::Left | B::A | B::PadLeft => Key::Left,
+        B::Right | B::D | B::PadRight => Key::Right,
+        B::Up | B::W | B::PadUp => Key::Up,
+        B::Down | B::S | B::PadDown => Key::Down,
+        B::Tab => Key::Next,
+        B::Enter | B::Space | B::PadSouth => Key::Confirm,
+        B::Escape | B::Back | B::PadEast | B::PadStart => Key::Back,
+        _ => return None,
+    })
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Key {
-    Left,
-    Right,
-    Up,
-    Down,
-    Next,
-    Confirm,
-    Back,
-}
-
-impl Key {
-    pub fn of(button: Button) -> Option<Self> {
-        use Button as B;
-        Some(match button {
-            B::Left | B::A | B::PadLeft => Self::Left,
-            B::Right | B::D | B::PadRight => Self::Right,
-            B::Up | B::W | B::PadUp => Self::Up,
-            B::Down | B::S | B::PadDown => Self::Down,
-            B::Tab => Self::Next,
-            B::Enter | B::Space | B::PadSouth => Self::Confirm,
-            B::Escape | B::Back | B::PadEast | B::PadStart => Self::Back,
-            _ => return None,
-        })
-    }
-}
-
+#[derive(Clone)]
 pub(crate) struct Gestures {
     queue: VecDeque<Gesture>,
     /// The one finger that screens follow.

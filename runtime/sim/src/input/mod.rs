@@ -4,14 +4,13 @@ mod gestures;
 mod pointers;
 mod screen;
 
-use gestures::Gestures;
-pub(crate) use gestures::{Gesture, Key};
+use gestures::{Gestures, key_of};
 use glam::Vec2;
 use pointers::Pointers;
 pub(crate) use screen::Layout;
 pub use screen::Screen;
-use serde::{Deserialize, Serialize};
 use tickloft_shared::game::{Button, Stick};
+pub(crate) use tickloft_shared::replay::{Gesture, Key, TickInput};
 
 use crate::level::Level;
 use crate::ui::Menus;
@@ -43,6 +42,8 @@ pub enum InputEvent {
     Wheel(f32),
     /// Lets go of everything, as when the window loses focus.
     ReleaseAll,
+    /// The app has gone into the background. The next step is told.
+    Suspend,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,41 +55,16 @@ pub enum PointerPhase {
     Cancel,
 }
 
-/// All that the outside world tells one step.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct TickInput {
-    /// One bit for each action.
-    pub held: u32,
-    pub axes: [Vec2; 4],
-    /// In pixels of the view.
-    pub drag: Vec2,
-    /// The size of the view at zoom 1, which can depend on the screen.
-    pub view: Vec2,
-    /// The corners of the safe area, within the view.
-    pub safe: [Vec2; 2],
-    /// The device's language, as a place among the game's.
-    pub language: u16,
-    pub gesture: Option<Gesture>,
-}
-
-impl TickInput {
-    pub fn idle(view: Vec2) -> Self {
-        Self {
-            held: 0,
-            axes: [Vec2::ZERO; 4],
-            drag: Vec2::ZERO,
-            view,
-            safe: [Vec2::ZERO, view],
-            language: 0,
-            gesture: None,
-        }
-    }
-}
-
+#[derive(Clone)]
 pub(crate) struct Input {
     pub pointers: Pointers,
     pub gestures: Gestures,
     pub language: u16,
+    /// What the next step takes in place of the devices' input.
+    pub fed: Option<TickInput>,
+    /// Since the last step.
+    suspended: bool,
+    back: bool,
     layout: Layout,
     /// One bit for each [`Button`].
     down: u128,
@@ -115,6 +91,9 @@ impl Input {
             swallowed: 0,
             gestures: Gestures::new(),
             language: 0,
+            fed: None,
+            suspended: false,
+            back: false,
             tapped: 0,
             sticks: [Vec2::ZERO; 2],
             actions: 0,
@@ -146,15 +125,16 @@ impl Input {
                 let fresh = (self.down | self.swallowed) & bit(button) == 0;
                 let clicks_hud = button == Button::MouseLeft && self.gestures.finger == Some(pointers::MOUSE);
                 self.gestures.keyed |= !matches!(button, Button::MouseLeft | Button::Back);
+                self.back |= fresh && !in_menu && button == Button::Back;
                 if fresh && (in_menu || clicks_hud) {
                     self.swallowed |= bit(button);
-                    Key::of(button).into_iter().for_each(|key| self.gestures.key_down(key));
+                    key_of(button).into_iter().for_each(|key| self.gestures.key_down(key));
                 }
                 return self.swallowed & bit(button) != 0;
             }
             InputEvent::Button { button, down: false } => {
                 self.swallowed &= !bit(button);
-                self.gestures.key_up(Key::of(button));
+                self.gestures.key_up(key_of(button));
             }
             InputEvent::Stick { stick: Stick::Left, value } => self.gestures.stick(value, in_menu),
             InputEvent::Pointer { id, phase, position } => {
@@ -173,6 +153,7 @@ impl Input {
                 self.swallowed = 0;
                 self.gestures.release_all();
             }
+            InputEvent::Suspend => self.suspended = true,
             InputEvent::Stick { .. } | InputEvent::Wheel(_) => {}
         }
         false
@@ -180,7 +161,7 @@ impl Input {
 
     fn take_for_game(&mut self, level: &Level, event: InputEvent) {
         match event {
-            InputEvent::Wheel(_) => {}
+            InputEvent::Wheel(_) | InputEvent::Suspend => {}
             InputEvent::Button { button, down: true } => {
                 self.tapped |= bit(button) & !self.down;
                 self.down |= bit(button);
@@ -212,7 +193,7 @@ impl Input {
     /// Drops what has come and gone, so that it does not all happen when a pause ends.
     pub fn forget_taps(&mut self) {
         self.changes = self.changes.map(|changes| changes % 2);
-        self.tapped = 0;
+        (self.tapped, self.back) = (0, false);
         self.gestures.forget();
         self.pointers.drag = Vec2::ZERO;
     }
@@ -255,7 +236,7 @@ impl Input {
         }
         let drag = self.pointers.drag / steps as f32;
         self.pointers.drag -= drag;
-        TickInput {
+        let own = TickInput {
             held: self.told,
             axes: if in_menu { [Vec2::ZERO; 4] } else { axes },
             drag,
@@ -263,7 +244,10 @@ impl Input {
             safe: [self.layout.safe.min, self.layout.safe.max],
             language: self.language,
             gesture: self.gestures.read(level.dt),
-        }
+            suspended: std::mem::take(&mut self.suspended),
+            back: std::mem::take(&mut self.back),
+        };
+        self.fed.take().unwrap_or(own)
     }
 }
 

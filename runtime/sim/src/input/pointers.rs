@@ -19,6 +19,7 @@ pub(crate) struct Pointer {
     pub origin: Vec2,
 }
 
+#[derive(Clone)]
 pub(crate) struct Pointers {
     down: [Option<Pointer>; 10],
     /// Since the last step, by the first pointer that holds no control.

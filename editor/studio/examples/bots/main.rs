@@ -1,0 +1,32 @@
+//! Bots that play the sample games and write their recordings again, as after tuning.
+//!
+//! Usage: `cargo run --example bots -- [GAME [RECORDING]]`
+
+mod empty;
+#[allow(dead_code, reason = "each bot uses its own share of it")]
+mod harness;
+
+use std::process::ExitCode;
+
+use harness::{Bot, Outcome};
+
+type Play = fn(&mut Bot) -> Outcome;
+
+/// Each writes `projects/GAME/replays/RECORDING.replay`.
+const BOTS: &[(&str, &str, Play)] = &[
+    // The game, the recording and the bot.
+    ("empty", "coins", empty::coins),
+];
+
+fn main() -> ExitCode {
+    let wanted: Vec<String> = std::env::args().skip(1).collect();
+    let chosen = BOTS.iter().filter(|(game, name, _)| wanted.iter().zip([game, name]).all(|(a, b)| a == b));
+    let outcomes: Vec<_> = chosen.map(|&(game, name, play)| harness::record(game, name, play)).collect();
+    if outcomes.is_empty() {
+        eprintln!("error: there is no such bot; choose from:");
+        BOTS.iter().for_each(|(game, name, _)| eprintln!("  {game} {name}"));
+        return ExitCode::from(2);
+    }
+    outcomes.iter().filter_map(|outcome| outcome.as_ref().err()).for_each(|error| eprintln!("{error}"));
+    ExitCode::from(u8::from(outcomes.iter().any(Result::is_err)))
+}

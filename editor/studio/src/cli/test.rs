@@ -1,0 +1,99 @@
+//! `tickloft test`: plays all of a project's recordings.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::json;
+use tickloft_player::{Recording, Verdict};
+use tickloft_shared::pack::Pack;
+use tickloft_shared::replay::Replay;
+
+use super::file::OutputFile;
+use super::report::printable;
+use super::{Context, Failure, Outcome};
+use crate::recordings;
+
+/// Play all of replays/, and fail on an allocation, an overflow, a script error, an unmet expectation, a changed
+/// hash or a count above its baseline
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The project's folder
+    project: PathBuf,
+    /// Only the recordings whose names hold one of these
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+    /// Accept the new hashes and counts of each recording that has no other fault
+    #[arg(long)]
+    bless: bool,
+}
+
+#[derive(Default)]
+struct Tested {
+    ticks: u64,
+    /// Each in one line.
+    problems: Vec<String>,
+    blessed: bool,
+}
+
+pub(super) fn run(args: Args, context: &Context) -> Outcome {
+    let pack = Arc::new(context.bake(&args.project)?.pack);
+    let mut files = recordings::list(&args.project)?;
+    let any = !files.is_empty();
+    files.retain(|(name, _)| args.names.is_empty() || args.names.iter().any(|part| name.contains(part)));
+    if any && files.is_empty() {
+        return Err(
+            format!("no recording in replays/ has `{}` in its name", args.names.join("` or `")).into()
+        );
+    } else if !any {
+        context.note("note: replays/ has no recordings; make one with `tickloft run --record`");
+    }
+    let (mut results, mut failed, mut blessed) = (Vec::new(), 0, 0);
+    for (name, path) in &files {
+        let tested = test(path, &pack, args.bless, context).unwrap_or_else(|failure| {
+            let why = if let Failure::Problem(why) = failure { why } else { String::new() };
+            let why = why.trim_start_matches("error: ");
+            context.note(format_args!("error: {why}"));
+            Tested { problems: vec![why.lines().next().unwrap_or_default().to_owned()], ..Tested::default() }
+        });
+        let passed = tested.problems.is_empty();
+        failed += usize::from(!passed);
+        blessed += usize::from(tested.blessed);
+        let word = if !passed {
+            "FAILED"
+        } else if tested.blessed {
+            "blessed"
+        } else {
+            "ok"
+        };
+        context.note(format_args!("{word:7} {} ({} ticks)", printable(name), tested.ticks));
+        results.push(json!({
+            "name": name, "passed": passed, "blessed": tested.blessed, "ticks": tested.ticks, "problems": tested.problems,
+        }));
+    }
+    let passed = files.len() - failed;
+    let also = if args.bless { format!(", {blessed} blessed") } else { String::new() };
+    context.result(
+        json!({ "passed": passed, "failed": failed, "replays": results }),
+        format_args!("{passed} passed, {failed} failed{also}."),
+    );
+    if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
+}
+
+fn test(path: &Path, pack: &Arc<Pack>, bless: bool, context: &Context) -> Result<Tested, Failure> {
+    let recording = Recording::open(path)?;
+    let verdict = Verdict::of(&recording, pack, &context.plugins)?;
+    let mut problems = [verdict.unmet.as_slice(), &verdict.faults].concat();
+    let mut blessed = false;
+    if !bless {
+        problems.extend(verdict.mismatch_error().into_iter().chain(verdict.risen.iter().cloned()));
+    } else if problems.is_empty() && verdict.outcome != recording.replay.outcome {
+        let bytes = Replay::bless(&recording.bytes, &verdict.outcome)?;
+        OutputFile::create(path)?.write(|out| Ok(out.write_all(&bytes)?))?;
+        blessed = true;
+    }
+    problems.iter().for_each(|problem| context.note(recording.render("error", problem)));
+    if !problems.is_empty() {
+        verdict.notes.iter().for_each(|note| context.note(format_args!("note: {}", printable(note))));
+    }
+    Ok(Tested { ticks: verdict.ticks, problems: problems.iter().map(ToString::to_string).collect(), blessed })
+}

@@ -1,0 +1,266 @@
+//! Plays a recording with no window and judges it. `replay`, `test` and the phone's `tickloft_verify` share this.
+
+use std::fmt::{self, Write as _};
+use std::io::Write;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use tickloft_shared::pack::Pack;
+use tickloft_shared::replay::{Count, MAX_REPLAY_BYTES, MadeWith, Outcome, Replay, ReplayError};
+use tickloft_sim::Plugin;
+
+use crate::{Advance, Player, PlayerError, PoolReport, Shown};
+
+/// A recording as it was read from its file.
+pub struct Recording {
+    /// For messages.
+    pub path: String,
+    pub bytes: Vec<u8>,
+    pub replay: Arc<Replay>,
+}
+
+impl Recording {
+    /// The error is ready to print.
+    pub fn open(path: &Path) -> Result<Self, String> {
+        let mut bytes = Vec::new();
+        let read = std::fs::File::open(path).and_then(|file| {
+            std::io::Read::read_to_end(
+                &mut std::io::Read::take(file, MAX_REPLAY_BYTES as u64 + 1),
+                &mut bytes,
+            )
+        });
+        read.map_err(|error| format!("error: cannot read {}: {error}", path.display()))?;
+        Self::from_bytes(path.display().to_string(), bytes)
+    }
+
+    pub fn from_bytes(path: String, bytes: Vec<u8>) -> Result<Self, String> {
+        let replay = Replay::from_bytes(&bytes).map_err(|error| error.render("error", &path, &bytes))?;
+        Ok(Self { path, bytes, replay: Arc::new(replay) })
+    }
+
+    /// With its line and a caret. `label` is `error` or `warning`.
+    pub fn render(&self, label: &str, error: &ReplayError) -> String {
+        error.render(label, &self.path, &self.bytes)
+    }
+
+    /// Each name in it that the pack lacks.
+    pub fn misfits(&self, pack: &Pack) -> Vec<ReplayError> {
+        self.replay.misfits(pack, str::from_utf8(&self.bytes).unwrap_or_default())
+    }
+}
+
+/// How one recording played.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub ticks: u64,
+    pub state_hash: u64,
+    /// How many hashes the recording has.
+    pub hashes: usize,
+    /// The run agreed after the first of these ticks, or began there, and differed after the second.
+    pub mismatch: Option<(u64, u64)>,
+    /// Expectations that failed, and names in the text form that the game lacks.
+    pub unmet: Vec<ReplayError>,
+    /// Allocations, overflows and script errors.
+    pub faults: Vec<ReplayError>,
+    /// Counts that are above their baselines.
+    pub risen: Vec<ReplayError>,
+    /// What is worth knowing and fails nothing, as that the project has changed.
+    pub notes: Vec<String>,
+    /// What the game logged.
+    pub log: Vec<String>,
+    pub pools: Vec<PoolReport>,
+    /// What blessing writes.
+    pub outcome: Outcome,
+}
+
+impl Verdict {
+    pub fn of(recording: &Recording, pack: &Arc<Pack>, plugins: &[Plugin]) -> Result<Self, PlayerError> {
+        let (replay, now) = (&recording.replay, MadeWith::now(pack));
+        let mut player = Player::replaying(pack.clone(), plugins, replay.clone())?;
+        player.keep_hashes();
+        let log = Arc::new(Mutex::new(Vec::new()));
+        let sink = log.clone();
+        player.set_log(move |line| sink.lock().unwrap_or_else(PoisonError::into_inner).push(line.to_owned()));
+        let mut watch = Watch::default();
+        while player.frame(Advance::Step, None)? != Shown::End {
+            watch.frame(&player);
+        }
+        let (ticks, pools) = (player.game().tick(), player.timings().pools());
+        let (playback, state_hash) = player.end_replay().expect("it was made with a recording");
+        drop(player);
+
+        // Editing the project can leave a player's recording with a stale name. Only a text can be mended.
+        let (misfits, stale): (Vec<_>, Vec<_>) =
+            recording.misfits(pack).into_iter().partition(|error| error.line > 0);
+        let mut notes = changes(replay, now);
+        notes.extend(
+            stale
+                .iter()
+                .map(|error| format!("{}, so that part of the recording is passed over", error.message)),
+        );
+        let unreached = replay.outcome.hashes.iter().find(|(tick, _)| *tick > ticks);
+        let risen = replay.outcome.baselines.iter().filter_map(|&(count, baseline)| {
+            let (most, tick) = watch.most[count as usize];
+            let message = || {
+                format!("{} reached {most} at tick {tick}, above the baseline of {baseline}", count.name())
+            };
+            (most > baseline)
+                .then(|| ReplayError::new(message()).help("if that is meant, run `tickloft test --bless`"))
+        });
+        Ok(Self {
+            ticks,
+            state_hash,
+            hashes: replay.outcome.hashes.len(),
+            mismatch: playback.mismatch().or(unreached.map(|&(tick, _)| (playback.confirmed(), tick))),
+            unmet: if misfits.is_empty() { playback.unmet().to_vec() } else { misfits },
+            risen: risen.collect(),
+            notes,
+            log: std::mem::take(&mut log.lock().unwrap_or_else(PoisonError::into_inner)),
+            pools,
+            outcome: Outcome {
+                made_with: Some(now),
+                hashes: playback.hashes().to_vec(),
+                baselines: Count::ALL.map(|count| (count, watch.most[count as usize].0)).into(),
+            },
+            faults: watch.faults,
+        })
+    }
+
+    /// The mismatch, in words.
+    pub fn mismatch_error(&self) -> Option<ReplayError> {
+        let (agreed, differed) = self.mismatch?;
+        let message = if differed > self.ticks {
+            format!("the run ended at tick {}, and the recording goes on to tick {differed}", self.ticks)
+        } else {
+            format!(
+                "the run first differs from the recording in ticks {} to {differed}",
+                (agreed + 1).min(differed)
+            )
+        };
+        Some(ReplayError::new(message).help("if the new outcome is right, run `tickloft test --bless`"))
+    }
+
+    /// What `replay` says on standard error.
+    pub fn diagnostics(&self, recording: &Recording) -> Vec<String> {
+        let notes = self.notes.iter().map(|note| format!("note: {}", note.replace(char::is_control, " ")));
+        let warnings = self.faults.iter().map(|fault| recording.render("warning", fault));
+        let errors = self.unmet.iter().cloned().chain(self.mismatch_error());
+        notes.chain(warnings).chain(errors.map(|error| recording.render("error", &error))).collect()
+    }
+
+    /// Whether `replay` succeeds. `test` asks for more.
+    pub fn is_faithful(&self) -> bool {
+        self.mismatch.is_none() && self.unmet.is_empty()
+    }
+
+    /// What `replay --json` prints. It is written out here, since a phone has no JSON library.
+    pub fn json(&self) -> String {
+        let list = |items: Vec<String>| format!("[{}]", items.join(", "));
+        let pools = self.pools.iter().map(|PoolReport { name, capacity, peak, overflows, bytes, .. }| {
+            let name = json_text(name);
+            format!("\n    {{\"name\": {name}, \"capacity\": {capacity}, \"peak\": {peak}, \"overflows\": {overflows}, \"bytes\": {bytes}}}")
+        });
+        let span = self.mismatch.map(|(agreed, differed)| {
+            format!("{{\"from\": {}, \"to\": {differed}}}", (agreed + 1).min(differed))
+        });
+        let fields = [
+            ("ticks", self.ticks.to_string()),
+            ("state_hash", format!("\"{:016x}\"", self.state_hash)),
+            ("matches", self.mismatch.is_none().to_string()),
+            ("hashes", self.hashes.to_string()),
+            ("mismatch", span.unwrap_or("null".into())),
+            ("unmet", list(self.unmet.iter().map(json_text).collect())),
+            ("notes", list(self.notes.iter().map(json_text).collect())),
+            ("pools", format!("[{}\n  ]", pools.collect::<Vec<_>>().join(","))),
+        ];
+        format!("{{\n{}\n}}", fields.map(|(key, value)| format!("  \"{key}\": {value}")).join(",\n"))
+    }
+}
+
+/// What `tickloft_verify` does: prints what `replay --json` prints, and returns its exit status.
+pub fn verify(
+    pack: &Path,
+    replay: &Path,
+    plugins: &[Plugin],
+    out: &mut dyn Write,
+    errors: &mut dyn Write,
+) -> u8 {
+    let judge = || {
+        let bad_pack = |why: &dyn fmt::Display| format!("error: {}: {why}", pack.display());
+        let bytes = std::fs::read(pack).map_err(|error| bad_pack(&error))?;
+        let pack = Arc::new(Pack::from_bytes(&bytes).map_err(|error| bad_pack(&error))?);
+        let recording = Recording::open(replay)?;
+        let verdict = Verdict::of(&recording, &pack, plugins).map_err(|error| format!("error: {error}"))?;
+        Ok::<_, String>((verdict.json(), verdict.diagnostics(&recording), verdict.is_faithful()))
+    };
+    let (json, diagnostics, passed) = judge()
+        .unwrap_or_else(|error| (format!("{{\n  \"error\": {}\n}}", json_text(&error)), vec![error], false));
+    let _ = diagnostics.iter().try_for_each(|line| writeln!(errors, "{line}"));
+    let written = writeln!(out, "{json}").and_then(|()| out.flush());
+    u8::from(!passed || written.is_err())
+}
+
+fn json_text(text: impl fmt::Display) -> String {
+    let mut out = String::from('"');
+    for letter in text.to_string().chars() {
+        let _ = match letter {
+            '"' | '\\' => write!(out, "\\{letter}"),
+            ..' ' => write!(out, "\\u{:04x}", u32::from(letter)),
+            _ => out.write_char(letter),
+        };
+    }
+    out + "\""
+}
+
+/// What is no longer as it was when the recording was made.
+fn changes(replay: &Replay, now: MadeWith) -> Vec<String> {
+    let then = replay.outcome.made_with.unwrap_or(now);
+    let versions = format!(
+        "the recording was made with version {} of the simulation, and this is version {}",
+        then.simulation, now.simulation
+    );
+    let notes = [
+        (then.pack != now.pack, "the project has changed since the recording was made or blessed"),
+        (then.simulation != now.simulation, &versions),
+        (replay.cut_short, "the recording was cut short, and plays as far as it was written"),
+    ];
+    notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.to_owned()).collect()
+}
+
+/// What is looked for in each frame.
+#[derive(Default)]
+struct Watch {
+    /// By [`Count`], with the tick.
+    most: [(u64, u64); Count::ALL.len()],
+    allocated: bool,
+    /// By scene and pool.
+    overflowed: Vec<(String, String)>,
+    faults: Vec<ReplayError>,
+}
+
+impl Watch {
+    fn frame(&mut self, player: &Player) {
+        let (game, scene) = (player.game(), &player.timings().scene().scene);
+        let Some(frame) = player.timings().frames().back() else { return };
+        let place = format_args!("at tick {}, in the scene `{scene}`", frame.tick);
+        let entities = game.pools().filter(|pool| pool.prefab.is_some()).map(|pool| pool.live).sum();
+        for (most, now) in self.most.iter_mut().zip([entities, frame.sprites, frame.draw_calls]) {
+            if u64::from(now) > most.0 {
+                *most = (now.into(), frame.tick);
+            }
+        }
+        if frame.allocations.engine > 0 && !std::mem::replace(&mut self.allocated, true) {
+            let error = ReplayError::new(format!("the game allocated {place}"));
+            self.faults.push(
+                error.help("look for it in the game's plugins; if it has none, the engine is at fault"),
+            );
+        }
+        for pool in game.pools().filter(|pool| pool.overflows > 0) {
+            if !self.overflowed.iter().any(|(seen_in, seen)| seen_in == scene && seen == pool.name) {
+                self.overflowed.push((scene.clone(), pool.name.to_owned()));
+                let error = ReplayError::new(format!("{place}, {}", pool.overflow_message()));
+                self.faults.push(error.help("`tickloft budgets --fit` finds how much it needs"));
+            }
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Plays recordings, and gives bots and tools what they need to steer a game and to look at it.
+
+mod claims;
+mod hands;
+mod playback;
+
+use glam::Vec2;
+pub use playback::{Move, Playback};
+use tickloft_shared::game::TileShape;
+use tickloft_shared::pack::Pack;
+use tickloft_shared::replay::{Start, TickInput};
+
+use crate::entities::{At, Entity};
+use crate::game::{Game, Options};
+use crate::step::step;
+use crate::world::World;
+
+/// A live entity, as of the last step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sighting {
+    pub entity: Entity,
+    pub position: Vec2,
+    /// In pixels a second. Zero for an entity with no component that gives it one.
+    pub velocity: Vec2,
+    pub health: Option<f32>,
+}
+
+impl Options {
+    /// To begin as a recording did. A scene that the pack lacks gives way to the project's start.
+    pub fn starting_as(self, start: &Start, pack: &Pack) -> Self {
+        let scene = start.scene.as_ref().and_then(|name| pack.scene_named(name));
+        Self { scene, seed: start.seed, saved: start.saved(pack), ..self }
+    }
+}
+
+impl Game {
+    /// The next step takes this in place of what the devices say. Input that no device could give is ignored.
+    pub fn feed(&mut self, input: TickInput) {
+        if input.is_sound() {
+            (self.input.fed, self.input.language) = (Some(input), input.language);
+        }
+    }
+
+    /// Runs one step and draws nothing, which is several times faster. As ever, none runs while a scene is pending.
+    pub fn skip(&mut self, input: TickInput) {
+        if self.pending_scene().is_none() && input.is_sound() {
+            self.stage.effects.requests.begin_frame();
+            self.stage.enter(|world, crew| step(world, input, crew.plugins, &mut ()));
+            self.stage.effects.requests.end_frame();
+        }
+    }
+
+    /// The live entities that have this tag or are of this prefab, oldest first.
+    pub fn entities(&mut self, name: &str) -> Vec<Sighting> {
+        let mut all: Vec<_> = self.inspect(|world| {
+            let see = |at: At| {
+                let entity = world.entity(at);
+                let velocity = world.velocity(entity).unwrap_or_default();
+                Sighting { entity, position: world.place(at), velocity, health: world.health(entity) }
+            };
+            called(world, name).map(see).collect()
+        });
+        all.sort_unstable_by_key(|sighting| sighting.entity);
+        all
+    }
+
+    /// The names of the HUDs and menus that are open, from the bottom to the top.
+    pub fn open_screens(&self) -> impl Iterator<Item = &str> {
+        let open = self.stage.state.menus.stack.iter().filter(|shown| !shown.closing);
+        open.map(|shown| self.stage.level.screen(shown.sheet).name.as_str())
+    }
+
+    /// The shape of the tile under a point, in the first solid tile map that has one there.
+    pub fn tile_at(&self, point: Vec2) -> TileShape {
+        let maps = self.stage.level.scene.tile_maps.iter().filter(|map| map.solid);
+        let mut shapes = maps.filter_map(|map| {
+            let cell =
+                Some((point - map.offset) / map.cell_size).filter(|cell| cell.cmpge(Vec2::ZERO).all())?;
+            let tile = map.cells.get(cell.x as u32, cell.y as u32).tile()?;
+            Some(self.pack().art.tile_sets[map.tile_set.index()].tiles[tile].shape)
+        });
+        shapes.find(|shape| *shape != TileShape::Empty).unwrap_or(TileShape::Empty)
+    }
+}
+
+/// Every live entity that has this tag or is of this prefab.
+fn called<'a>(world: &'a World, name: &'a str) -> impl Iterator<Item = At> + 'a {
+    let tag = world.pack().header.tags.iter().position(|tag| tag == name).map_or(0, |bit| 1 << bit);
+    let kinds = world.level.kinds.iter();
+    kinds
+        .filter(move |kind| kind.tags.0 & tag != 0 || kind.setting == name || kind.name == name)
+        .flat_map(|kind| (0..world.tables[kind.pool].len()).map(|row| At { pool: kind.pool, row }))
+}

@@ -1,0 +1,289 @@
+//! A place in a recording. It says what to do next, and notes whether the game does as it did.
+
+use glam::Vec2;
+use tickloft_shared::ids::SceneId;
+use tickloft_shared::pack::Pack;
+use tickloft_shared::replay::{
+    Command, Expectation, Gesture, HASH_EVERY, Hold, Replay, ReplayError, TickInput,
+};
+
+use super::claims;
+use super::hands::Hands;
+use crate::game::{Game, LoadError};
+use crate::input::{InputEvent, PointerPhase, Screen};
+
+/// `press` waits this many seconds for its widget, since menus fade and scenes load.
+const WIDGET_PATIENCE: u32 = 5;
+
+/// What whoever drives the game must do next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Move {
+    Load(SceneId),
+    Step(TickInput),
+}
+
+/// It borrows neither the recording nor the game, so a recording can grow while it is played, and a clone
+/// goes with a snapshot. Unlike a frame, it allocates.
+#[derive(Clone)]
+pub struct Playback {
+    hands: Hands,
+    /// Places in the recording's lists.
+    command: usize,
+    check: usize,
+    hash: usize,
+    /// Ticks that the command has taken.
+    spent: u32,
+    /// What a `press` has put down, and whether it has been let go.
+    pressing: Option<(Pressed, bool)>,
+    /// Where the finger came down or last stopped.
+    finger: Vec2,
+    latest_hash: Option<(u64, u64)>,
+    /// This run's own hashes, if they are wanted.
+    kept: Option<Vec<(u64, u64)>>,
+    confirmed: u64,
+    mismatch: Option<(u64, u64)>,
+    unmet: Vec<ReplayError>,
+    unmet_at: u64,
+}
+
+#[derive(Clone, Copy)]
+enum Pressed {
+    Input(Hold),
+    Widget(Vec2),
+}
+
+impl Playback {
+    /// For a game that has just begun as [`Options::starting_as`](crate::Options::starting_as) says.
+    pub fn new(pack: &Pack) -> Self {
+        Self {
+            hands: Hands::new(pack.settings().view),
+            command: 0,
+            check: 0,
+            hash: 0,
+            spent: 0,
+            pressing: None,
+            finger: Vec2::ZERO,
+            latest_hash: None,
+            kept: None,
+            confirmed: 0,
+            mismatch: None,
+            unmet: Vec::new(),
+            unmet_at: 0,
+        }
+    }
+
+    /// Also hashes the run as a recorder does, for [`Self::hashes`].
+    pub fn keeping_hashes(self) -> Self {
+        Self { kept: Some(Vec::new()), ..self }
+    }
+
+    /// `None` at the end of the recording.
+    pub fn next(&mut self, replay: &Replay, game: &mut Game) -> Option<Move> {
+        self.compare_hash(replay, game);
+        let due = self.kept.is_some() && game.tick() > 0 && game.tick().is_multiple_of(HASH_EVERY);
+        if due || game.pending_scene().is_some() {
+            self.state_hash(game);
+        }
+        if let Some(scene) = game.pending_scene() {
+            return Some(Move::Load(scene));
+        }
+        while let Some(check) = replay.checks.get(self.check).filter(|check| check.tick <= game.tick()) {
+            self.check += 1;
+            self.expect(&check.expectation, check.line, game);
+        }
+        while let Some((line, command)) = replay.commands.get(self.command) {
+            if self.obey(command, *line, game) {
+                self.spent += 1;
+                return Some(Move::Step(self.hands.read(game)));
+            }
+            (self.command, self.spent) = (self.command + 1, 0);
+            if let Command::Go(name) = command
+                && let Some(scene) = game.pack().scene_named(name)
+            {
+                self.state_hash(game);
+                return Some(Move::Load(scene));
+            }
+        }
+        (self.check < replay.checks.len()).then(|| Move::Step(self.hands.read(game)))
+    }
+
+    /// Plays without drawing, up to a tick or the end. A scene that the last tick asks for is left pending.
+    pub fn skip_to(&mut self, tick: u64, replay: &Replay, game: &mut Game) -> Result<(), LoadError> {
+        while game.tick() < tick {
+            match self.next(replay, game) {
+                Some(Move::Load(scene)) => game.load_scene(scene)?,
+                Some(Move::Step(input)) => game.skip(input),
+                None => break,
+            }
+        }
+        self.compare_hash(replay, game);
+        Ok(())
+    }
+
+    /// The hash after the last step, from before any scene was loaded.
+    pub fn state_hash(&mut self, game: &mut Game) -> u64 {
+        let tick = game.tick();
+        if let Some((_, hash)) = self.latest_hash.filter(|&(hashed, _)| hashed == tick) {
+            return hash;
+        }
+        let hash = game.hash();
+        self.latest_hash = Some((tick, hash));
+        self.kept.iter_mut().for_each(|kept| kept.push((tick, hash)));
+        hash
+    }
+
+    /// Every [`HASH_EVERY`] ticks, before each load, and wherever [`Self::state_hash`] was called.
+    pub fn hashes(&self) -> &[(u64, u64)] {
+        self.kept.as_deref().unwrap_or_default()
+    }
+
+    /// Compares the game with the recording, if that has a hash for this tick. `next` does so by itself.
+    pub fn compare_hash(&mut self, replay: &Replay, game: &mut Game) {
+        while let Some(&(tick, hash)) =
+            replay.outcome.hashes.get(self.hash).filter(|(tick, _)| *tick <= game.tick())
+        {
+            self.hash += 1;
+            if tick == game.tick() && self.mismatch.is_none() {
+                // A recording's own ticks must not creep into those that are kept.
+                let own = self.latest_hash.filter(|&(hashed, _)| hashed == tick).map(|(_, own)| own);
+                if own.unwrap_or_else(|| game.hash()) == hash {
+                    self.confirmed = tick;
+                } else {
+                    self.mismatch = Some((self.confirmed, tick));
+                }
+            }
+        }
+    }
+
+    /// The last tick whose hash agreed, with none before it that did not.
+    pub fn confirmed(&self) -> u64 {
+        self.confirmed
+    }
+
+    /// The run agreed after the first of these ticks, or began there, and differed after the second.
+    pub fn mismatch(&self) -> Option<(u64, u64)> {
+        self.mismatch
+    }
+
+    /// The expectations that failed first. Later ones mostly follow from those.
+    pub fn unmet(&self) -> &[ReplayError] {
+        &self.unmet
+    }
+
+    /// A screen that shows what the recorded one did.
+    pub fn screen(&self) -> Screen {
+        self.hands.screen()
+    }
+
+    /// Whether an expectation is met now. If not, what was found instead.
+    pub fn judge(&self, expectation: &Expectation, game: &mut Game) -> Result<(), String> {
+        claims::judge(expectation, game, &self.hands.input)
+    }
+
+    fn expect(&mut self, expectation: &Expectation, line: u32, game: &mut Game) {
+        if let Err(found) = self.judge(expectation, game) {
+            let (text, tick) = (&expectation.text, game.tick());
+            let when = match self.spent {
+                0 => format!("at tick {tick}"),
+                spent => format!("between ticks {} and {tick}", tick - u64::from(spent)),
+            };
+            self.fail(
+                game,
+                ReplayError::new(format!("expected `{text}` {when}, but {found}")).at(line, text),
+            );
+        }
+    }
+
+    fn fail(&mut self, game: &Game, error: ReplayError) {
+        if self.unmet.is_empty() || self.unmet_at == game.tick() && self.unmet.len() < 20 {
+            self.unmet_at = game.tick();
+            self.unmet.push(error);
+        }
+    }
+
+    /// Says whether the command takes another tick. A name that the pack lacks is passed over.
+    fn obey(&mut self, command: &Command, line: u32, game: &mut Game) -> bool {
+        let (pack, hands) = (game.pack(), &mut self.hands);
+        let rate = pack.settings().tick_rate;
+        match command {
+            Command::Wait(span) => return self.spent < span.ticks(rate),
+            Command::Hold(name) | Command::Release(name) => {
+                let down = matches!(command, Command::Hold(_));
+                Hold::named(pack, name).into_iter().for_each(|what| hands.hold(what, down));
+            }
+            Command::ReleaseAll => hands.release_all(),
+            Command::Axis(name, value) => {
+                pack.axis_named(name).into_iter().for_each(|axis| hands.input.axes[axis.index()] = *value);
+            }
+            &Command::Drag(drag) => hands.input.drag = drag,
+            &Command::Gesture(gesture) => hands.input.gesture = Some(gesture),
+            Command::Suspend => hands.input.suspended = true,
+            Command::Back => hands.input.back = true,
+            &Command::View(view) => (hands.input.view, hands.input.safe) = (view, [Vec2::ZERO, view]),
+            &Command::Safe(safe) => hands.input.safe = safe,
+            Command::Language(tag) => {
+                hands.input.language = pack.art.ui.language_for(tag).unwrap_or(0) as u16
+            }
+            &Command::Button(button, down) => hands.event(game, InputEvent::Button { button, down }),
+            &Command::Touch(point) => {
+                self.finger = point;
+                hands.finger(game, PointerPhase::Down, point);
+            }
+            &Command::Slide(to, span) if self.spent < span.ticks(rate) => {
+                let share = (self.spent + 1) as f32 / span.ticks(rate) as f32;
+                hands.finger(game, PointerPhase::Move, self.finger.lerp(to, share));
+                return true;
+            }
+            &Command::Slide(to, _) => self.finger = to,
+            Command::Lift => hands.finger(game, PointerPhase::Up, self.finger),
+            Command::Press { name, quoted, nth } => return self.press(name, *quoted, *nth, line, game),
+            Command::Go(_) => {}
+            Command::Expect(expectation, within) if self.spent < within.ticks(rate) => {
+                return self.judge(expectation, game).is_err();
+            }
+            Command::Expect(expectation, _) => self.expect(expectation, line, game),
+        }
+        false
+    }
+
+    /// A tick down and a tick up.
+    fn press(&mut self, name: &str, quoted: bool, nth: u32, line: u32, game: &mut Game) -> bool {
+        let (pressed, down) = match self.pressing.take() {
+            Some((_, true)) => return false,
+            Some((pressed, false)) => (pressed, false),
+            None => {
+                let input = Hold::named(game.pack(), name).map(Pressed::Input);
+                let labels = claims::labels(game, &self.hands.input);
+                let pressable = || labels.iter().filter(|label| label.press_at.is_some());
+                let wanted = name.to_lowercase();
+                let mut called =
+                    pressable().filter(|label| label.names.iter().any(|own| own.to_lowercase() == wanted));
+                let widget = called.nth(nth as usize).and_then(|label| label.press_at).map(Pressed::Widget);
+                match if quoted { widget.or(input) } else { input.or(widget) } {
+                    Some(pressed) => (pressed, true),
+                    None if self.spent < WIDGET_PATIENCE * game.pack().settings().tick_rate => return true,
+                    None => {
+                        let since = game.tick() - u64::from(self.spent);
+                        let message = format!(
+                            "`{name}` is no action, and no button by that name was in view and enabled \
+                             within {WIDGET_PATIENCE} seconds of tick {since}"
+                        );
+                        let buttons = pressable().flat_map(|label| &label.names[..2]);
+                        let actions = game.pack().settings().actions.iter().map(|action| &action.name);
+                        let names = buttons.chain(actions).map(String::as_str);
+                        self.fail(game, ReplayError::new(message).at(line, name).suggest(name, names));
+                        return false;
+                    }
+                }
+            }
+        };
+        self.pressing = Some((pressed, !down));
+        match pressed {
+            Pressed::Input(what) => self.hands.hold(what, down),
+            Pressed::Widget(at) => {
+                self.hands.input.gesture = Some(if down { Gesture::Down(at) } else { Gesture::Up(at) })
+            }
+        }
+        true
+    }
+}

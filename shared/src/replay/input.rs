@@ -1,0 +1,114 @@
+//! The one small record through which the outside world reaches a step.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+/// Further than any screen or finger reaches, in pixels of the view.
+const FAR: f32 = 1e8;
+
+/// All that the outside world tells one step.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TickInput {
+    /// One bit for each action.
+    pub held: u32,
+    pub axes: [Vec2; 4],
+    /// In pixels of the view.
+    pub drag: Vec2,
+    /// The size of the view at zoom 1, which can depend on the screen.
+    pub view: Vec2,
+    /// The corners of the safe area, within the view.
+    pub safe: [Vec2; 2],
+    /// The device's language, as a place among the game's.
+    pub language: u16,
+    pub gesture: Option<Gesture>,
+    /// The app has been in the background since the last step.
+    pub suspended: bool,
+    /// Android's Back was pressed with no menu open.
+    pub back: bool,
+}
+
+/// Input for screens. Points are in pixels of the view.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Gesture {
+    Down(Vec2),
+    Move(Vec2),
+    Up(Vec2),
+    Cancel,
+    Wheel(f32),
+    Key(Key),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Key {
+    Left,
+    Right,
+    Up,
+    Down,
+    Next,
+    Confirm,
+    Back,
+}
+
+impl Key {
+    pub(super) const NAMED: [(&str, Self); 7] = [
+        ("left", Self::Left),
+        ("right", Self::Right),
+        ("up", Self::Up),
+        ("down", Self::Down),
+        ("next", Self::Next),
+        ("confirm", Self::Confirm),
+        ("back", Self::Back),
+    ];
+}
+
+impl TickInput {
+    pub fn idle(view: Vec2) -> Self {
+        Self {
+            held: 0,
+            axes: [Vec2::ZERO; 4],
+            drag: Vec2::ZERO,
+            view,
+            safe: [Vec2::ZERO, view],
+            language: 0,
+            gesture: None,
+            suspended: false,
+            back: false,
+        }
+    }
+
+    /// Whether every number is one that a device could give.
+    pub fn is_sound(&self) -> bool {
+        self.axes.into_iter().all(is_axis)
+            && is_view(self.view)
+            && is_area(self.safe)
+            && is_point(self.drag)
+            && self.gesture.is_none_or(Gesture::is_sound)
+    }
+}
+
+impl Gesture {
+    pub(super) fn is_sound(self) -> bool {
+        match self {
+            Self::Down(point) | Self::Move(point) | Self::Up(point) => is_point(point),
+            Self::Wheel(notches) => notches.abs() <= FAR,
+            Self::Cancel | Self::Key(_) => true,
+        }
+    }
+}
+
+pub(super) fn is_point(point: Vec2) -> bool {
+    point.abs().cmple(Vec2::splat(FAR)).all()
+}
+
+/// Rounding can leave a clamped axis a little longer than 1.
+pub(super) fn is_axis(axis: Vec2) -> bool {
+    axis.length_squared() <= 1.001
+}
+
+pub(super) fn is_view(view: Vec2) -> bool {
+    is_point(view) && view.cmpge(Vec2::ONE).all()
+}
+
+pub(super) fn is_area([min, max]: [Vec2; 2]) -> bool {
+    is_point(min) && is_point(max) && min.cmple(max).all()
+}
