@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
 
 use rtrb::{Producer, RingBuffer};
+use tickloft_shared::link::{LogLevel, LogLine};
 
 use crate::PlayerError;
 
 pub(crate) const LINE_BYTES: usize = 512;
-const RING_LINES: usize = 64;
+const RING_LINES: usize = 128;
 
 /// A line of text on the stack. What does not fit is cut off.
 #[derive(Clone, Copy)]
@@ -41,7 +42,22 @@ impl<const BYTES: usize> Write for Text<BYTES> {
     }
 }
 
-type Sink = Box<dyn Fn(&str) + Send>;
+/// A [`LogLine`] on the stack.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    pub level: LogLevel,
+    pub source: Option<(Text<128>, u32)>,
+    pub text: Text,
+}
+
+impl Entry {
+    pub fn line(&self) -> LogLine<'_> {
+        let source = self.source.as_ref().map(|(file, line)| (file.as_str().into(), *line));
+        LogLine { level: self.level, source, text: self.text.as_str().into() }
+    }
+}
+
+type Sink = Box<dyn Fn(&LogLine) + Send>;
 
 /// Writes to a log from a thread that may wait and allocate.
 #[derive(Clone)]
@@ -50,13 +66,13 @@ pub(crate) struct Warner(Arc<std::sync::Mutex<Sink>>);
 impl Warner {
     pub fn warn(&self, warning: impl fmt::Display) {
         if let Ok(sink) = self.0.lock() {
-            sink(&warning.to_string());
+            sink(&LogLine::warning(&warning.to_string()));
         }
     }
 }
 
 pub(crate) struct Log {
-    ring: Producer<Text>,
+    ring: Producer<Entry>,
     sink: Arc<std::sync::Mutex<Sink>>,
     stop: Arc<AtomicBool>,
     thread: Option<JoinHandle<()>>,
@@ -66,16 +82,19 @@ impl Log {
     /// Writes to standard error until it is given another sink.
     pub fn start() -> Result<Self, PlayerError> {
         let to_stderr: Sink = Box::new(|line| {
-            let _ = std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("warning: {line}\n"));
+            let _ = std::io::Write::write_fmt(
+                &mut std::io::stderr(),
+                format_args!("{}: {line}\n", line.level.name()),
+            );
         });
-        let (ring, mut lines) = RingBuffer::<Text>::new(RING_LINES);
+        let (ring, mut lines) = RingBuffer::<Entry>::new(RING_LINES);
         let (sink, stop) = (Arc::new(std::sync::Mutex::new(to_stderr)), Arc::new(AtomicBool::new(false)));
         let (their_sink, stopping) = (sink.clone(), stop.clone());
         let write = move || {
             loop {
                 let last_round = stopping.load(Ordering::Acquire);
                 while let (Ok(line), Ok(sink)) = (lines.pop(), their_sink.lock()) {
-                    sink(line.as_str());
+                    sink(&line.line());
                 }
                 if last_round {
                     return;
@@ -100,9 +119,10 @@ impl Log {
         }
     }
 
-    /// False if the ring is full.
-    pub fn send(&mut self, line: Text) -> bool {
-        let sent = self.ring.push(line).is_ok();
+    /// False if the ring is full. Scripts' chatter gets only half of it, so that it hides nothing graver.
+    pub fn send(&mut self, line: Entry) -> bool {
+        let room = line.level != LogLevel::Info || self.ring.slots() > RING_LINES / 2;
+        let sent = room && self.ring.push(line).is_ok();
         if let Some(thread) = &self.thread {
             thread.thread().unpark();
         }

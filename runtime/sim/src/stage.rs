@@ -112,7 +112,7 @@ impl Stage {
 
     pub fn restore(&mut self, input: &mut Reader) -> Result<(), Misfit> {
         self.effects = Effects::new(&self.level, self.effects.quality);
-        self.space.forget();
+        self.space = Space::new(&self.level);
         self.enter(|world, crew| {
             world.state.load(input)?;
             world.tables.iter_mut().try_for_each(|table| table.load(input))?;

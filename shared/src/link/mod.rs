@@ -41,6 +41,54 @@ pub enum Message<'a> {
     Idle,
 }
 
+/// One line of a player's console. It displays with its place, and without its level.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LogLine<'a> {
+    pub level: LogLevel,
+    /// The script that it came from, from the project's folder, and the line in it.
+    pub source: Option<(Cow<'a, str>, u32)>,
+    pub text: Cow<'a, str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LogLevel {
+    /// A script's `log`.
+    Info,
+    Warning,
+    /// A fault that stopped a script's handler.
+    Error,
+    Panic,
+}
+
+impl LogLevel {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Info => "log",
+            Self::Warning => "warning",
+            Self::Error => "error",
+            Self::Panic => "panic",
+        }
+    }
+}
+
+impl<'a> LogLine<'a> {
+    pub fn warning(text: &'a str) -> Self {
+        Self { level: LogLevel::Warning, source: None, text: text.into() }
+    }
+
+    pub fn into_owned(self) -> LogLine<'static> {
+        let source = self.source.map(|(file, line)| (file.into_owned().into(), line));
+        LogLine { level: self.level, source, text: self.text.into_owned().into() }
+    }
+}
+
+impl std::fmt::Display for LogLine<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.source.iter().try_for_each(|(file, line)| write!(f, "{file}:{line}: "))?;
+        f.write_str(&self.text)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SceneInfo {
     /// Tells one start of a player from another.

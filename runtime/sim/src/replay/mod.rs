@@ -9,6 +9,7 @@ pub use playback::{Move, Playback};
 use tickloft_shared::game::TileShape;
 use tickloft_shared::pack::Pack;
 use tickloft_shared::replay::{Start, TickInput};
+use tickloft_shared::script::On;
 
 use crate::entities::{At, Entity};
 use crate::game::{Game, Options};
@@ -51,6 +52,11 @@ impl Game {
         }
     }
 
+    /// Whether one of this scene's scripts has an `on suspend`, for which a player runs a step before it saves.
+    pub fn hears_suspend(&self) -> bool {
+        self.stage.level.handlers().any(|handler| handler.on == On::Suspend)
+    }
+
     /// The live entities that have this tag or are of this prefab, oldest first.
     pub fn entities(&mut self, name: &str) -> Vec<Sighting> {
         let mut all: Vec<_> = self.inspect(|world| {
@@ -73,12 +79,11 @@ impl Game {
 
     /// The shape of the tile under a point, in the first solid tile map that has one there.
     pub fn tile_at(&self, point: Vec2) -> TileShape {
-        let maps = self.stage.level.scene.tile_maps.iter().filter(|map| map.solid);
-        let mut shapes = maps.filter_map(|map| {
-            let cell =
-                Some((point - map.offset) / map.cell_size).filter(|cell| cell.cmpge(Vec2::ZERO).all())?;
-            let tile = map.cells.get(cell.x as u32, cell.y as u32).tile()?;
-            Some(self.pack().art.tile_sets[map.tile_set.index()].tiles[tile].shape)
+        let level = &self.stage.level;
+        let maps = level.scene.tile_maps.iter().enumerate().filter(|(_, map)| map.solid);
+        let mut shapes = maps.filter_map(|(at, map)| {
+            let tile = level.terrain.cell(at, level.terrain.cell_at(at, point)?).tile()?;
+            Some(level.pack.art.tile_sets[map.tile_set.index()].tiles[tile].shape)
         });
         shapes.find(|shape| *shape != TileShape::Empty).unwrap_or(TileShape::Empty)
     }
