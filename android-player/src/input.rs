@@ -21,7 +21,7 @@ const AXIS_BUTTONS: [(Button, &[Axis], f32); 6] = [
 ];
 
 pub struct Controls {
-    /// Otherwise Back is left to Android, which leaves the game.
+    /// Unless this or a script wants it, Back is left to Android, which leaves the game.
     game_uses_back: bool,
     /// For each of `AXIS_BUTTONS`.
     held: [bool; AXIS_BUTTONS.len()],
@@ -37,6 +37,7 @@ impl Controls {
     pub fn read(&mut self, android: &AndroidApp, app: &mut App) -> Result<(), PlayerError> {
         let mut events = graphics(|| android.input_events_iter())
             .map_err(|error| PlayerError::Platform(format!("cannot read input: {error}")))?;
+        let hears_back = self.game_uses_back || app.player().game().hears_back();
         let mut outcome = Ok(());
         let mut send = |input| {
             if outcome.is_ok() {
@@ -50,7 +51,7 @@ impl Controls {
             input::InputEvent::MotionEvent(motion) if motion.source().is_joystick_class() => {
                 self.pad(motion, &mut send)
             }
-            input::InputEvent::KeyEvent(key) => self.key(key, &mut send),
+            input::InputEvent::KeyEvent(key) => Self::key(key, hears_back, &mut send),
             _ => InputStatus::Unhandled,
         }) {}
         outcome
@@ -71,10 +72,10 @@ impl Controls {
     }
 
     /// Keys that the game has no name for, such as volume, stay Android's.
-    fn key(&self, key: &KeyEvent<'_>, mut send: impl FnMut(InputEvent)) -> InputStatus {
+    fn key(key: &KeyEvent<'_>, hears_back: bool, mut send: impl FnMut(InputEvent)) -> InputStatus {
         let gamepad = u32::from(Source::Gamepad);
         let button = button(key.key_code(), u32::from(key.source()) & gamepad == gamepad);
-        let Some(button) = button.filter(|&button| button != Button::Back || self.game_uses_back) else {
+        let Some(button) = button.filter(|&button| button != Button::Back || hears_back) else {
             return InputStatus::Unhandled;
         };
         match key.action() {

@@ -8,12 +8,14 @@ use std::time::{Instant, SystemTime};
 use glam::UVec2;
 use tickloft_shared::alloc::{self, Counts};
 use tickloft_shared::ids::SceneId;
-use tickloft_shared::link::{DisplayInfo, FrameStats, Message, PoolInfo, PoolSample, Sample, SceneInfo};
+use tickloft_shared::link::{
+    DisplayInfo, FrameStats, LogLevel, LogLine, Message, PoolInfo, PoolSample, Sample, SceneInfo,
+};
 use tickloft_shared::pack::Pack;
 use tickloft_shared::replay::Start;
 use tickloft_sim::{Game, Hook, InputEvent, Options, Screen};
 
-use crate::log::{Log, Text};
+use crate::log::{Entry, Log, Text};
 use crate::meter::{Laps, Listener, PlayerLine, line_names, thread_time};
 use crate::recorder::Recorder;
 use crate::replaying::Replaying;
@@ -53,10 +55,13 @@ struct Outlets {
 impl Outlets {
     /// False if the log has no room for it.
     fn warn(&mut self, warning: impl Display) -> bool {
-        let text = Text::new(warning);
-        let logged = self.log.send(text);
+        self.say(Entry { level: LogLevel::Warning, source: None, text: Text::new(warning) })
+    }
+
+    fn say(&mut self, entry: Entry) -> bool {
+        let logged = self.log.send(entry);
         if logged {
-            self.send(&Message::Log(Cow::Borrowed(text.as_str())));
+            self.send(&Message::Log(Cow::Borrowed(entry.text.as_str())));
         }
         logged
     }
@@ -169,6 +174,11 @@ impl Player {
     pub(crate) fn set_away(&mut self, away: bool) {
         if away {
             self.input(InputEvent::Suspend);
+            // The app may never come back, so scripts hear of it now, in time for the save.
+            if self.game.hears_suspend() && !self.game.paused() && self.game.pending_scene().is_none() {
+                self.play(Advance::Step, None).expect("only drawing can fail");
+                self.interrupt();
+            }
         }
         self.host.set_away(&self.game, away);
     }
@@ -188,8 +198,13 @@ impl Player {
         self.frames
     }
 
-    /// Sends warnings to `sink` instead of standard error. It is called on a thread of its own.
+    /// Sends warnings, and scripts' logs and faults, to `sink` instead of standard error. It is called on a thread of its own.
     pub fn set_log(&mut self, sink: impl Fn(&str) + Send + 'static) {
+        self.set_console(move |line| sink(&line.to_string()));
+    }
+
+    /// As [`Self::set_log`], with each line's level and its place in a script.
+    pub fn set_console(&mut self, sink: impl Fn(&LogLine) + Send + 'static) {
         self.outlets.log.set_sink(Box::new(sink));
     }
 
@@ -353,6 +368,7 @@ impl Player {
         self.game.run_hook(Hook::PostRender);
         laps.lap(PlayerLine::PostRender);
         self.watch_pools();
+        self.pass_on_script_log();
         let cpu = thread_time().saturating_sub(cpu);
         laps.lap(PlayerLine::Timings);
 
@@ -394,6 +410,17 @@ impl Player {
                 *warned = self.outlets.warn(pool.overflow_message());
             }
         }
+    }
+
+    fn pass_on_script_log(&mut self) {
+        self.game.drain_script_log(|said| {
+            let level = if said.is_fault { LogLevel::Error } else { LogLevel::Info };
+            self.outlets.say(Entry {
+                level,
+                source: Some((Text::new(said.file), said.line)),
+                text: Text::new(said.text),
+            });
+        });
     }
 
     pub(crate) fn warn(&mut self, warning: impl Display) {

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use tickloft_shared::link::{LogLevel, LogLine};
 use tickloft_shared::pack::Pack;
 use tickloft_shared::replay::{Count, MAX_REPLAY_BYTES, MadeWith, Outcome, Replay, ReplayError};
 use tickloft_sim::Plugin;
@@ -66,8 +67,8 @@ pub struct Verdict {
     pub risen: Vec<ReplayError>,
     /// What is worth knowing and fails nothing, as that the project has changed.
     pub notes: Vec<String>,
-    /// What the game logged.
-    pub log: Vec<String>,
+    /// What scripts logged. A burst of lines can lose some.
+    pub log: Vec<LogLine<'static>>,
     pub pools: Vec<PoolReport>,
     /// What blessing writes.
     pub outcome: Outcome,
@@ -78,9 +79,11 @@ impl Verdict {
         let (replay, now) = (&recording.replay, MadeWith::now(pack));
         let mut player = Player::replaying(pack.clone(), plugins, replay.clone())?;
         player.keep_hashes();
-        let log = Arc::new(Mutex::new(Vec::new()));
+        let log = Arc::new(Mutex::new(Vec::<LogLine>::new()));
         let sink = log.clone();
-        player.set_log(move |line| sink.lock().unwrap_or_else(PoisonError::into_inner).push(line.to_owned()));
+        player.set_console(move |line| {
+            sink.lock().unwrap_or_else(PoisonError::into_inner).push(line.clone().into_owned())
+        });
         let mut watch = Watch::default();
         while player.frame(Advance::Step, None)? != Shown::End {
             watch.frame(&player);
@@ -88,6 +91,16 @@ impl Verdict {
         let (ticks, pools) = (player.game().tick(), player.timings().pools());
         let (playback, state_hash) = player.end_replay().expect("it was made with a recording");
         drop(player);
+        let mut log = std::mem::take(&mut *log.lock().unwrap_or_else(PoisonError::into_inner));
+        if let Some(place) = watch.script_fault.take() {
+            let mut faults: Vec<_> =
+                log.iter().filter(|line| line.level == LogLevel::Error).map(LogLine::to_string).collect();
+            faults.dedup();
+            watch
+                .faults
+                .push(ReplayError::new(format!("a script first failed {place}\n{}", faults.join("\n"))));
+        }
+        log.retain(|line| line.level == LogLevel::Info);
 
         // Editing the project can leave a player's recording with a stale name. Only a text can be mended.
         let (misfits, stale): (Vec<_>, Vec<_>) =
@@ -115,7 +128,7 @@ impl Verdict {
             unmet: if misfits.is_empty() { playback.unmet().to_vec() } else { misfits },
             risen: risen.collect(),
             notes,
-            log: std::mem::take(&mut log.lock().unwrap_or_else(PoisonError::into_inner)),
+            log,
             pools,
             outcome: Outcome {
                 made_with: Some(now),
@@ -145,7 +158,11 @@ impl Verdict {
         let notes = self.notes.iter().map(|note| format!("note: {}", note.replace(char::is_control, " ")));
         let warnings = self.faults.iter().map(|fault| recording.render("warning", fault));
         let errors = self.unmet.iter().cloned().chain(self.mismatch_error());
-        notes.chain(warnings).chain(errors.map(|error| recording.render("error", &error))).collect()
+        let log = self.log.iter().map(|line| format!("log: {line}").replace(char::is_control, " "));
+        log.chain(notes)
+            .chain(warnings)
+            .chain(errors.map(|error| recording.render("error", &error)))
+            .collect()
     }
 
     /// Whether `replay` succeeds. `test` asks for more.
@@ -233,6 +250,8 @@ struct Watch {
     /// By [`Count`], with the tick.
     most: [(u64, u64); Count::ALL.len()],
     allocated: bool,
+    /// When the first was.
+    script_fault: Option<String>,
     /// By scene and pool.
     overflowed: Vec<(String, String)>,
     faults: Vec<ReplayError>,
@@ -254,6 +273,9 @@ impl Watch {
             self.faults.push(
                 error.help("look for it in the game's plugins; if it has none, the engine is at fault"),
             );
+        }
+        if game.script_faults() > 0 {
+            self.script_fault.get_or_insert_with(|| place.to_string());
         }
         for pool in game.pools().filter(|pool| pool.overflows > 0) {
             if !self.overflowed.iter().any(|(seen_in, seen)| seen_in == scene && seen == pool.name) {

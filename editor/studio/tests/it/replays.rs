@@ -186,8 +186,8 @@ fn blessing_accepts_a_new_outcome_and_leaves_what_a_person_wrote() {
 fn an_overflow_and_a_count_above_its_baseline_fail_a_test() {
     let folder = Folder::with("start hall\ntap fire, tap fire");
     folder.run("test . --bless", 0);
-    folder.replace("replays/a.replay", "blessed sprites 3", "blessed sprites 2");
-    folder.fails("test .", "sprites reached 3 at tick 3, above the baseline of 2");
+    folder.replace("replays/a.replay", "blessed entities 4", "blessed entities 3");
+    folder.fails("test .", "entities reached 4 at tick 3, above the baseline of 3");
     folder.replace("replays/a.replay", "tap fire", "tap fire, tap fire, tap fire, tap fire");
     folder.fails("test . --bless", "at tick 9, in the scene `hall`, the pool \"spark\" is full at 4");
 }

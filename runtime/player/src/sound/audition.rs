@@ -23,7 +23,7 @@ impl Audition {
     /// `warn` is told, on another thread, if there is no audio device.
     pub fn start(sound: Arc<Sound>, warn: impl Fn(&str) + Send + 'static) -> Result<Self, PlayerError> {
         let (log, controls) = (Log::start()?, Arc::new(Controls::default()));
-        log.set_sink(Box::new(warn));
+        log.set_sink(Box::new(move |line| warn(&line.text)));
         controls.gains[FADERS - 1].store(1f32.to_bits(), Relaxed);
         let (mut commands, orders) = RingBuffer::new(1);
         let _ = commands.push(Command::Play(Play {
