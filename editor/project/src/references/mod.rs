@@ -6,6 +6,7 @@ mod walk;
 use std::ops::Range;
 
 use tickloft_shared::ids::RefKind;
+use tickloft_shared::schema::Value;
 
 use crate::document::{DECLARED, Document, EntityId};
 use crate::words::{StringTable, tables};
@@ -106,6 +107,16 @@ impl Asset {
     }
 }
 
+fn undeclare(doc: &mut Document, asset: &Asset) {
+    for (_, setting) in DECLARED.iter().filter(|(kind, _)| AssetKind::Ref(*kind) == asset.kind) {
+        let at = doc.project.declared(setting).iter().position(|name| *name == asset.name);
+        if let (Some(at), Some(Value::List(mut items))) = (at, doc.project.setting(setting)) {
+            items.remove(at);
+            doc.project.edit().settings.set(setting, Value::List(items));
+        }
+    }
+}
+
 /// Where `text` names a value in braces, as in `Score {score:06}`.
 fn placeholders(text: &str, value: &str) -> Vec<Range<usize>> {
     let (mut found, mut at) = (Vec::new(), 0);
@@ -188,9 +199,9 @@ impl Project {
         tables.filter_map(|(path, _)| tables::text(self, &path).ok().map(|text| (path, text)))
     }
 
-    /// Removes an asset's file from `doc`, with its budgets. What still refers to it becomes a problem.
+    /// Removes an asset's file or its declaration from `doc`. What still refers to it becomes a problem.
     pub fn delete(&self, doc: &mut Document, asset: &Asset) {
-        let Some(path) = self.path_of(asset) else { return };
+        let Some(path) = self.path_of(asset) else { return undeclare(doc, asset) };
         match Document::holds(&path) {
             true => doc.copy_file(&path, &Document::default()),
             false => self.write_data(doc, &path, None),

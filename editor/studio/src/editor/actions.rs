@@ -2,7 +2,9 @@
 
 use eframe::egui::{Button, Key, KeyboardShortcut, Modifiers, Response, Ui};
 use lucide_icons::Icon;
+use tickloft_project::{Asset, AssetKind};
 use tickloft_project::document::Entity;
+use tickloft_shared::ids::RefKind;
 
 use super::dialogs::Dialog;
 use super::dock::Pane;
@@ -49,7 +51,7 @@ macro_rules! actions {
 actions! {
     Open FolderOpen "Open project…" [COMMAND + O] "Open another project";
     Save Save "Save" [COMMAND + S] "Write the files that changed, all or none";
-    Reload RefreshCw "Reload from disk" [COMMAND + R] "Take in what other programs changed";
+    Reload RefreshCw "Reload from disk" [COMMAND + R] "Read every file again, and start a new history";
     Import ImagePlus "Import…" [COMMAND + I] "Bring in images, sheets, sounds and fonts";
     Export Package "Export…" [COMMAND + E] "Build a signed Android app";
     Settings Settings "Project settings" [COMMAND + Comma] "The view, layers, input and the app's id";
@@ -66,13 +68,23 @@ actions! {
     NewPrefab PackagePlus "New prefab…" [] "Add an empty prefab";
     MakePrefab PackagePlus "Make prefab…" [] "Turn the selected entity into a prefab";
     NewEffect Sparkles "New effect…" [] "Add a particle effect";
+    NewScreen PanelsTopLeft "New screen…" [] "Add a HUD or a menu";
+    NewSound AudioLines "New sound…" [] "Make a sound effect";
+    NewTileSet Grid3x3 "New tile set…" [] "Add a set of tiles to paint maps with";
+    NewAtlas Images "New atlas…" [] "Add a group of pictures that load together";
+    NewStrings Languages "New string table…" [] "Add a table of the game's words in each language";
+    History History "History" [COMMAND_SHIFT + H] "List the edits, to go back to any";
     FrameAll Maximize "Frame all" [PLAIN + Home] "Fit the whole scene in the viewport";
     FrameSelection Focus "Frame selection" [PLAIN + F] "Fit the selected entities in the viewport";
     ActualSize ZoomIn "Actual size" [PLAIN + Num1] "Zoom to 100%";
     Snap Magnet "Snap to grid" [PLAIN + G] "Place and move on the grid; hold Ctrl for the opposite";
     ResetLayout LayoutDashboard "Reset layout" [] "Put the panels back where they began";
-    Palette Command "Command palette…" [COMMAND + P] "Find any command by its name";
+    Palette Command "Command palette…" [COMMAND + P] "Find any command, panel or asset by its name";
     Play Play "Play" [PLAIN + F5] "Play the open scene, with unsaved edits";
+    PlayGame Gamepad2 "Play from the start" [COMMAND + F5] "Play the game from its first scene";
+    Restart RotateCcw "Restart scene" [SHIFT + F5] "Start the running scene again";
+    Colliders Scan "Show colliders" [PLAIN + F3] "Outline what collides in the running game";
+    Inspect MousePointerClick "Select in the game" [PLAIN + F4] "Clicks select a live entity; Ctrl and a click always does";
     Pause Pause "Pause" [PLAIN + F6] "Pause the game, or let it go on";
     Step StepForward "Step" [PLAIN + F7] "Run one step of the game";
     Stop Square "Stop" [PLAIN + F8] "Stop playing; the scene stays as it was";
@@ -97,8 +109,8 @@ impl Action {
             Self::Import => idle(Kind::Import),
             Self::Export => idle(Kind::Export),
             Self::RunOnPhone | Self::Phones => idle(Kind::Phone),
-            Self::Play => idle(Kind::Play) && !playing,
-            Self::Pause | Self::Step => playing,
+            Self::Play | Self::PlayGame => idle(Kind::Play) && !playing,
+            Self::Pause | Self::Step | Self::Restart => playing,
             Self::Stop => playing || !idle(Kind::Play),
             Self::Disconnect => workspace.live.link.is_some(),
             _ => true,
@@ -109,6 +121,8 @@ impl Action {
         match self {
             Self::Snap => workspace.viewport.snap,
             Self::Pause => workspace.live.play.as_ref().is_some_and(|play| play.is_paused()),
+            Self::Colliders => workspace.live.colliders,
+            Self::Inspect => workspace.live.inspecting,
             _ => false,
         }
     }
@@ -116,16 +130,15 @@ impl Action {
     pub fn perform(self, workspace: &mut Workspace) {
         workspace.ctx.request_repaint();
         let name = |workspace: &Workspace, what, name| Some(Dialog::name(workspace, what, name));
+        let new = |workspace: &Workspace, kind, name| Some(Dialog::new_asset(workspace, kind, name));
         match self {
             Self::Open => workspace.dialog = Some(Dialog::open()),
             Self::Save => workspace.save(false, None),
             Self::Reload => workspace.leave(Leave::Reload),
             Self::Import => workspace.dialog = Some(Dialog::import(workspace)),
             Self::Export => workspace.dialog = Some(Dialog::export(workspace)),
-            Self::Settings => {
-                workspace.history.focus.selection = Selection::Project;
-                workspace.reveal.push(Pane::Inspector);
-            }
+            Self::Settings => workspace.reveal.push(Pane::Settings),
+            Self::History => workspace.reveal.push(Pane::History),
             Self::Close => workspace.leave(Leave::Close),
             Self::Quit => workspace.leave(Leave::Quit),
             Self::Undo => workspace.history.undo(),
@@ -141,7 +154,7 @@ impl Action {
                 workspace.add_entity(self.name(), Entity { position, ..Entity::default() });
             }
             Self::NewScene => workspace.dialog = name(workspace, NewFile::Scene, "level"),
-            Self::DeleteScene => workspace.delete_file(&Selection::Scene),
+            Self::DeleteScene => workspace.ask_to_delete(&Asset::new(RefKind::Scene, &workspace.history.focus.scene)),
             Self::NewPrefab => workspace.dialog = name(workspace, NewFile::Prefab, "prefab"),
             Self::MakePrefab => {
                 let history = &workspace.history;
@@ -151,13 +164,22 @@ impl Action {
                 }
             }
             Self::NewEffect => workspace.dialog = name(workspace, NewFile::Effect, "effect"),
+            Self::NewScreen => workspace.dialog = new(workspace, AssetKind::Ref(RefKind::Screen), "hud"),
+            Self::NewSound => workspace.dialog = Some(Dialog::sound(workspace)),
+            Self::NewTileSet => workspace.dialog = new(workspace, AssetKind::Ref(RefKind::TileSet), "ground"),
+            Self::NewAtlas => workspace.dialog = new(workspace, AssetKind::Atlas, "main"),
+            Self::NewStrings => workspace.dialog = new(workspace, AssetKind::StringTable, "texts"),
             Self::FrameAll => workspace.viewport.framing = Some(Framing::All),
             Self::FrameSelection => workspace.viewport.framing = Some(Framing::Selection),
             Self::ActualSize => workspace.viewport.framing = Some(Framing::ActualSize),
             Self::Snap => workspace.viewport.snap ^= true,
             Self::ResetLayout => workspace.reset_layout = true,
             Self::Palette => workspace.dialog = Some(Dialog::palette()),
-            Self::Play => workspace.start_play(),
+            Self::Play => workspace.start_play(Some(workspace.history.focus.scene.clone())),
+            Self::PlayGame => workspace.start_play(None),
+            Self::Restart => workspace.restart_play(),
+            Self::Colliders => workspace.live.colliders ^= true,
+            Self::Inspect => workspace.live.inspecting ^= true,
             Self::Pause => workspace.live.play.iter_mut().for_each(|play| play.set_paused(!play.is_paused())),
             Self::Step => workspace.live.play.iter_mut().for_each(|play| play.step()),
             Self::Stop => workspace.stop_play(),
@@ -180,7 +202,7 @@ impl Action {
             .flat_map(|&action| action.shortcuts().iter().map(move |keys| (action, keys)))
             .collect();
         // egui lets Ctrl+Shift+Z pass for Ctrl+Z, so the longer goes first.
-        all.sort_by_key(|(_, keys)| !keys.modifiers.shift);
+        all.sort_by_key(|(_, keys)| (!keys.modifiers.shift, !keys.modifiers.command));
         for (action, keys) in all {
             // A text field and the running game keep the keys that mean something to them.
             let plain = keys.modifiers.is_none() && !(Key::F1..=Key::F12).contains(&keys.logical_key);

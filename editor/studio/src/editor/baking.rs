@@ -1,5 +1,6 @@
 //! Checks and bakes the document on a thread of its own, and keeps the last result that worked.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
@@ -9,6 +10,7 @@ use tickloft_project::{Baked, Baker, BudgetRow, Keep, Problem, Project};
 use tickloft_sim::{Game, Options, Plugin};
 
 use super::history::History;
+use super::listening::{Waveform, Waveforms};
 use super::pictures::{PageImage, PageImages};
 use super::staging;
 
@@ -27,6 +29,7 @@ pub struct Fresh {
     pub version: Version,
     pub baked: Arc<Baked>,
     pub pages: Vec<PageImage>,
+    pub waveforms: HashMap<String, Waveform>,
     /// The open scene, loaded and never stepped.
     pub game: Result<Game, String>,
 }
@@ -48,6 +51,7 @@ impl Baking {
         let (outbox, outcomes) = mpsc::channel();
         thread::spawn(move || {
             let (mut baker, mut images) = (Baker::default(), PageImages::default());
+            let mut waveforms = Waveforms::default();
             while let Ok(first) = inbox.recv() {
                 // Of the edits that came during the last bake, only the newest matters.
                 let (version, project, open) = inbox.try_iter().last().unwrap_or(first);
@@ -59,9 +63,10 @@ impl Baking {
                         let game =
                             Game::new(Arc::new(baked.pack.clone()), options).map_err(|why| why.to_string());
                         let (warnings, pages) = (baked.warnings.clone(), images.of(&baked.pack));
+                        let waveforms = waveforms.of(&baked, project.sounds());
                         (
                             warnings,
-                            Some(Fresh { version: version.clone(), baked: Arc::new(baked), pages, game }),
+                            Some(Fresh { version: version.clone(), baked: Arc::new(baked), pages, waveforms, game }),
                         )
                     }
                     Err(problems) => (problems.0, None),

@@ -8,17 +8,19 @@ use lucide_icons::Icon;
 use super::actions::Action::{self, *};
 use super::dock::Pane;
 use super::log::Level;
-
 use super::workspace::Workspace;
 use super::{theme, widgets};
+
+pub const NEW_FILES: &[Action] =
+    &[NewScene, NewPrefab, NewEffect, NewScreen, NewSound, NewTileSet, NewAtlas, NewStrings];
 
 /// Each menu's groups, which have lines between them.
 const MENUS: &[(&str, &[&[Action]])] = &[
     ("File", &[&[Open, Save, Reload], &[Import, Export], &[Settings], &[Close, Quit]]),
-    ("Edit", &[&[Undo, Redo], &[Duplicate, Delete, SelectAll], &[MakePrefab, DeleteScene]]),
-    ("Add", &[&[NewEntity, NewPrefab, NewEffect, NewScene]]),
+    ("Edit", &[&[Undo, Redo, History], &[Duplicate, Delete, SelectAll], &[MakePrefab, DeleteScene]]),
+    ("Add", &[&[NewEntity], NEW_FILES]),
     ("View", &[&[FrameAll, FrameSelection, ActualSize], &[Snap], &[Palette, ResetLayout]]),
-    ("Run", &[&[Play, Pause, Step, Stop], &[RunOnPhone, Phones], &[Connect, Disconnect]]),
+    ("Run", &[&[Play, PlayGame, Restart], &[Pause, Step, Stop], &[Colliders, Inspect], &[RunOnPhone, Phones], &[Connect, Disconnect]]),
 ];
 
 /// How long news stays. An error stays until it is dismissed.
@@ -50,6 +52,9 @@ pub fn top(ui: &mut Ui, workspace: &mut Workspace) {
                         }
                         group.iter().for_each(|action| action.menu_item(ui, workspace));
                     }
+                    if *title == "View" {
+                        panels_menu(ui, workspace);
+                    }
                 });
             }
             ui.add(egui::Separator::default().spacing(14.0).shrink(4.0));
@@ -68,6 +73,17 @@ pub fn top(ui: &mut Ui, workspace: &mut Workspace) {
             [Play, Pause, Step, Stop].into_iter().for_each(|action| action.tool(ui, workspace));
         });
     });
+}
+
+fn panels_menu(ui: &mut Ui, workspace: &mut Workspace) {
+    let arrow = widgets::icon(Icon::ChevronRight);
+    let button = Button::new((widgets::icon(Icon::PanelsTopLeft), "Panels")).right_text(arrow).gap(8.0);
+    let (button, _) = egui::containers::menu::SubMenuButton::from_button(button).ui(ui, |ui| {
+        ui.set_min_width(150.0);
+        let chosen = Pane::all().into_iter().filter(|pane| ui.button(pane.title()).clicked());
+        workspace.reveal.extend(chosen);
+    });
+    button.accessible_name("Panels");
 }
 
 pub fn status(ui: &mut Ui, workspace: &mut Workspace) {
@@ -96,7 +112,7 @@ pub fn status(ui: &mut Ui, workspace: &mut Workspace) {
                     .on_hover_text(workspace.history.project().root().to_string_lossy());
                 let hint = match &workspace.stamp {
                     Some(stamp) => format!("Click in the scene to place {}. Escape ends placing.", stamp.name()),
-                    None if workspace.live.play.is_some() => "Playing. Edits apply the next time you press Play.".into(),
+                    None if workspace.live.play.is_some() => "Playing  ·  Edits reach the running game  ·  Ctrl and a click selects a live entity".into(),
                     None => "Wheel zooms  ·  Right or middle drag pans  ·  Shift adds to the selection  ·  Arrows nudge".into(),
                 };
                 ui.add_space(theme::GAP);

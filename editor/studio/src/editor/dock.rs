@@ -5,7 +5,8 @@ use egui_tiles::{
     Behavior, Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
 };
 
-use super::panels::{assets, atlas, budgets, frames, game, hierarchy, problems, viewport};
+use super::layout::{self, Layout};
+use super::panels::{assets, atlas, budgets, frames, game, hierarchy, problems, steps, strings, viewport, watched};
 use super::workspace::Workspace;
 use super::{inspector, theme};
 
@@ -21,6 +22,10 @@ pub enum Pane {
     Frames,
     Problems,
     Log,
+    Settings,
+    Strings,
+    History,
+    Live,
 }
 
 /// What panels remember between frames: searches, zooms and folds, and never project data.
@@ -31,40 +36,63 @@ struct Memory {
     atlas: atlas::AtlasView,
     frames: frames::Frames,
     game: game::GameView,
+    console: problems::Console,
+    settings: inspector::settings::SettingsPage,
+    strings: strings::Strings,
+    live: watched::LiveView,
 }
 
 pub struct Dock {
     tree: Tree<Pane>,
+    layout: Layout,
     memory: Memory,
 }
 
 impl Dock {
     /// `size` is the window's, in points.
-    pub fn new(size: egui::Vec2) -> Self {
-        Self { tree: layout(size), memory: Memory::default() }
+    pub fn new(size: egui::Vec2, layout: Layout) -> Self {
+        Self { tree: opening(layout.restore(default_layout(size))), layout, memory: Memory::default() }
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let size = ui.ctx().content_rect().size();
         if std::mem::take(&mut workspace.reset_layout) {
-            self.tree = layout(ui.ctx().content_rect().size());
+            self.tree = opening(default_layout(size));
         }
-        for pane in workspace.reveal.drain(..) {
-            self.tree.make_active(|_, tile| matches!(tile, Tile::Pane(other) if *other == pane));
-        }
+        workspace.reveal.drain(..).for_each(|pane| reveal(&mut self.tree, pane));
         self.tree.ui(&mut Panes { workspace, memory: &mut self.memory }, ui);
+        if ui.input(|input| input.pointer.any_released()) {
+            self.layout.store(&self.tree, size);
+        }
     }
 }
 
+fn reveal(tree: &mut Tree<Pane>, pane: Pane) {
+    if let Some(tile) = tree.tiles.find_pane(&pane) {
+        tree.set_visible(tile, true);
+        tree.make_active(|other, _| other == tile);
+    }
+}
+
+/// A project opens on its scene, without the panels that are shown when asked for.
+fn opening(mut tree: Tree<Pane>) -> Tree<Pane> {
+    for pane in Pane::all().into_iter().filter(|pane| pane.closes()) {
+        tree.tiles.find_pane(&pane).into_iter().for_each(|tile| tree.set_visible(tile, false));
+    }
+    reveal(&mut tree, Pane::Scene);
+    tree
+}
+
 /// The side panels need much the same width on any screen, so the viewport gets what a larger one adds.
-fn layout(size: egui::Vec2) -> Tree<Pane> {
+fn default_layout(size: egui::Vec2) -> Tree<Pane> {
     let mut tiles = Tiles::default();
     let mut tabs = |panes: &[Pane]| {
         let panes = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
         tiles.insert_tab_tile(panes)
     };
-    let [hierarchy, assets, inspector] =
-        [Pane::Hierarchy, Pane::Assets, Pane::Inspector].map(|pane| tabs(&[pane]));
-    let stage = tabs(&[Pane::Scene, Pane::Game]);
+    let [hierarchy, assets] = [Pane::Hierarchy, Pane::Assets].map(|pane| tabs(&[pane]));
+    let inspector = tabs(&[Pane::Inspector, Pane::Live, Pane::History]);
+    let stage = tabs(&[Pane::Scene, Pane::Game, Pane::Settings, Pane::Strings]);
     let tools = tabs(&[Pane::Frames, Pane::Budgets, Pane::Atlas, Pane::Problems, Pane::Log]);
     let left = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, [hierarchy, assets], 0.52));
     let below = ((size.y * 0.15 + 150.0) / size.y).min(0.5);
@@ -101,25 +129,27 @@ impl Behavior<Pane> for Panes<'_> {
             Pane::Budgets => budgets::show(ui, workspace),
             Pane::Frames => memory.frames.show(ui, workspace),
             Pane::Problems => problems::show(ui, workspace),
-            Pane::Log => problems::show_log(ui, workspace),
+            Pane::Log => memory.console.show(ui, workspace),
+            Pane::Settings => memory.settings.show(ui, workspace),
+            Pane::Strings => memory.strings.show(ui, workspace),
+            Pane::History => steps::show(ui, workspace),
+            Pane::Live => memory.live.show(ui, workspace),
         }
         UiResponse::None
     }
 
     fn tab_title_for_pane(&mut self, pane: &Pane) -> egui::WidgetText {
-        let title = match pane {
-            Pane::Scene => "Scene",
-            Pane::Game => "Game",
-            Pane::Hierarchy => "Hierarchy",
-            Pane::Assets => "Assets",
-            Pane::Inspector => "Inspector",
-            Pane::Atlas => "Atlas",
-            Pane::Budgets => "Budgets",
-            Pane::Frames => "Frame times",
-            Pane::Problems => "Problems",
-            Pane::Log => "Log",
-        };
-        title.into()
+        pane.title().into()
+    }
+
+    fn is_tab_closable(&self, tiles: &Tiles<Pane>, tile: TileId) -> bool {
+        tiles.get_pane(&tile).is_some_and(|pane| pane.closes())
+    }
+
+    /// It is only hidden, so that it comes back where it was.
+    fn on_tab_close(&mut self, tiles: &mut Tiles<Pane>, tile: TileId) -> bool {
+        tiles.set_visible(tile, false);
+        false
     }
 
     fn simplification_options(&self) -> SimplificationOptions {
@@ -160,5 +190,35 @@ impl Behavior<Pane> for Panes<'_> {
 
     fn tab_text_color(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, state: &TabState) -> Color32 {
         if state.active { theme::STRONG } else { theme::WEAK }
+    }
+}
+
+impl Pane {
+    pub fn all() -> Vec<Self> {
+        layout::panes(&default_layout(egui::vec2(1280.0, 720.0)).tiles)
+    }
+
+    /// Whether it is shown only once it is asked for, and can be closed.
+    fn closes(self) -> bool {
+        matches!(self, Self::Settings | Self::Strings | Self::History)
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Pane::Scene => "Scene",
+            Pane::Game => "Game",
+            Pane::Hierarchy => "Hierarchy",
+            Pane::Assets => "Assets",
+            Pane::Inspector => "Inspector",
+            Pane::Atlas => "Atlas",
+            Pane::Budgets => "Budgets",
+            Pane::Frames => "Frame times",
+            Pane::Problems => "Problems",
+            Pane::Log => "Console",
+            Pane::Settings => "Settings",
+            Pane::Strings => "Strings",
+            Pane::History => "History",
+            Pane::Live => "Live",
+        }
     }
 }

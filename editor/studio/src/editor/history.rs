@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use eframe::egui;
 use tickloft_project::document::{Document, EntityId, File, Scene};
-use tickloft_project::{Problems, Project};
+use tickloft_project::{Outside, Problems, Project};
 
 /// Snapshots share all that they have in common, so many cost little.
 const MOST_STEPS: usize = 1000;
@@ -80,6 +80,8 @@ pub struct History {
     redo: Vec<Step>,
     /// The gesture under way, and the state before it.
     open: Option<(Gesture, Step)>,
+    /// The run of typing that the last step is, and the revision after its last key.
+    typed: Option<(egui::Id, u64)>,
     revision: u64,
     unsaved: bool,
 }
@@ -94,6 +96,7 @@ impl History {
             undo: VecDeque::new(),
             redo: Vec::new(),
             open: None,
+            typed: None,
             revision: 0,
             unsaved: false,
         };
@@ -151,6 +154,64 @@ impl History {
         Ok(())
     }
 
+    /// As [`Self::edit`], but it joins the last step if that was of the same `run`. Escape does not cancel it.
+    pub fn type_in(
+        &mut self,
+        label: &str,
+        run: egui::Id,
+        change: impl FnOnce(&mut Document, &mut Focus),
+    ) -> Result<(), BrokenFile> {
+        let before = self.revision;
+        self.edit(label, None, change)?;
+        if self.revision != before && self.typed.replace((run, self.revision)) == Some((run, before)) {
+            self.undo.pop_back();
+        }
+        Ok(())
+    }
+
+    /// Takes another program's version of some files, as a step that can be undone.
+    pub fn take_in(&mut self, outside: &Outside, files: &[String]) {
+        self.overrule(outside, files);
+        if files.is_empty() {
+            return;
+        }
+        let mut doc = self.project.doc.clone();
+        files.iter().for_each(|path| outside.put(path, &mut doc));
+        let label = match files {
+            [file] => format!("Outside change to {file}"),
+            _ => format!("Outside change to {} files", files.len()),
+        };
+        let before = self.swap(Step { label, doc, focus: self.focus.clone() });
+        self.push(before);
+        // Nobody wants to return to a broken file, and a change to comments alone should outlast undo.
+        let now = &self.project.doc;
+        for step in &mut self.undo {
+            let broken = step.doc.broken_files();
+            for path in files {
+                if broken.contains(path) || step.doc.agrees_on(path, now) {
+                    step.doc.copy_file(path, now);
+                }
+            }
+        }
+        self.undo.pop_back_if(|step| step.doc == *now);
+    }
+
+    /// Keeps the document's version of files that another program changed, for the next save to write.
+    pub fn overrule(&mut self, outside: &Outside, files: &[String]) {
+        self.project.acknowledge(outside, files);
+        if !files.is_empty() {
+            self.continue_only(None);
+            self.changed();
+        }
+    }
+
+    /// The name of every step, oldest first, and how many of them are not undone.
+    pub fn steps(&self) -> (Vec<&str>, usize) {
+        let done = self.undo.iter().chain(self.open.as_ref().map(|(_, step)| step));
+        let all = done.clone().chain(self.redo.iter().rev().filter(|_| self.open.is_none()));
+        (all.map(|step| step.label.as_str()).collect(), done.count())
+    }
+
     /// Ends the gesture under way, unless it is `gesture`.
     pub fn continue_only(&mut self, gesture: Option<Gesture>) {
         if let Some((_, before)) = self.open.take_if(|(open, _)| Some(*open) != gesture)
@@ -192,6 +253,7 @@ impl History {
     /// Returns the files that it wrote. A failure leaves the edits as they are.
     pub fn save(&mut self, over_conflicts: bool) -> Result<Vec<String>, Problems> {
         self.continue_only(None);
+        self.typed = None;
         let saved = if over_conflicts { self.project.save_over_conflicts() } else { self.project.save() };
         self.unsaved = self.project.has_unsaved_edits();
         saved

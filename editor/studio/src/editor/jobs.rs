@@ -5,9 +5,8 @@ use std::sync::{Arc, PoisonError};
 
 use tickloft_export::adb::{Adb, DeviceState};
 use tickloft_export::{Error, Job};
-use tickloft_project::{Keep, Project};
+use tickloft_project::{Baked, Keep, Problems, Project};
 use tickloft_shared::pack::Pack;
-use tickloft_sim::Options;
 
 use super::dialogs::Dialog;
 use super::dock::Pane;
@@ -31,28 +30,53 @@ impl Workspace {
         }
     }
 
-    pub fn start_play(&mut self) {
-        let (bake, scene) = (self.bake_later(), self.history.focus.scene.clone());
+    /// As [`Self::bake_later`], with the way back from the pack to the project.
+    fn bake_for_play(&self) -> impl FnOnce() -> Result<Arc<Baked>, Problems> + Send + use<> {
+        let (project, baker) = (self.history.project().clone(), self.player_baker.clone());
+        move || baker.lock().unwrap_or_else(PoisonError::into_inner).bake(&project, Keep::Reached).map(Arc::new)
+    }
+
+    /// With no `scene`, from the game's first.
+    pub fn start_play(&mut self, scene: Option<String>) {
+        let (bake, revision) = (self.bake_for_play(), self.history.revision());
         self.tasks.spawn(&self.ctx, Kind::Play, move |job| {
-            let (_, pack) = bake(job)?;
+            job.step("Baking")?;
+            let baked = bake().map_err(|problems| Error::Failed(describe(&problems)))?;
+            job.check()?;
+            finish(move |workspace| match Play::start(baked, scene.as_deref(), revision, workspace) {
+                Ok(play) => {
+                    workspace.live.start_play(play);
+                    workspace.reveal.push(Pane::Game);
+                }
+                Err(why) => workspace.fail(Kind::Play, why),
+            })
+        });
+    }
+
+    /// Brings the running game up to the document. While that has errors, it goes on as it was.
+    pub fn reload_play(&mut self) {
+        let (revision, busy) = (self.history.revision(), self.tasks.get(Kind::Reload).is_some());
+        let Some(play) = self.live.play.as_mut().filter(|play| play.revision != revision && !busy) else { return };
+        play.revision = revision;
+        let bake = self.bake_for_play();
+        self.tasks.spawn(&self.ctx, Kind::Reload, move |_| {
+            let baked = bake();
             finish(move |workspace| {
-                let plugins = workspace.plugins.clone();
-                let options = Options { scene: pack.scene_named(&scene), plugins, ..Options::default() };
-                match Play::start(
-                    Arc::new(pack),
-                    options,
-                    workspace.speakers,
-                    &workspace.graphics,
-                    &workspace.ctx,
-                ) {
-                    Ok(play) => {
-                        workspace.live.start_play(play);
-                        workspace.reveal.push(Pane::Game);
-                    }
-                    Err(why) => workspace.fail(Kind::Play, why),
+                let Some(play) = workspace.live.play.as_mut().filter(|play| play.revision == revision) else { return };
+                play.is_outdated = baked.is_err();
+                match baked.map(|baked| play.reload(baked)) {
+                    Ok(Ok(Some(news))) => workspace.log.add(Level::Info, news),
+                    Ok(Err(why)) => workspace.fail(Kind::Reload, why),
+                    Ok(Ok(None)) | Err(_) => {}
                 }
             })
         });
+    }
+
+    pub fn restart_play(&mut self) {
+        if let Some(Err(why)) = self.live.play.as_mut().map(Play::restart) {
+            self.fail(Kind::Reload, why);
+        }
     }
 
     pub fn stop_play(&mut self) {

@@ -11,6 +11,10 @@ pub struct Live {
     pub link: Option<Link>,
     /// With both running, whether the link's timings are the ones shown.
     pub prefers_link: bool,
+    /// Play outlines what collides.
+    pub colliders: bool,
+    /// A click in the game selects an entity, and the game does not hear it.
+    pub inspecting: bool,
     /// Of the run that ended last, so that its peaks and slow frames can still be read.
     ended: Option<(String, Timings)>,
 }

@@ -1,9 +1,11 @@
 //! What the editor has to tell the user: a running log, and the one message that is held up for them.
 
 use std::collections::VecDeque;
+use std::fmt;
 
 use eframe::egui::Color32;
 use lucide_icons::Icon;
+use tickloft_project::document::EntityId;
 
 use super::theme;
 
@@ -35,18 +37,70 @@ pub struct Notice {
     pub since: Option<f64>,
 }
 
+/// A place in the project that a click can go to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cause {
+    /// From the project's folder.
+    pub file: String,
+    pub entity: Option<EntityId>,
+    /// From 1, or 0 for the file as a whole.
+    pub line: u32,
+}
+
+impl Cause {
+    pub fn file(file: &str) -> Self {
+        Self::line(file, 0)
+    }
+
+    pub fn line(file: &str, line: u32) -> Self {
+        Self { file: file.to_owned(), entity: None, line }
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.line == 0 { f.write_str(&self.file) } else { write!(f, "{}:{}", self.file, self.line) }
+    }
+}
+
+pub struct Line {
+    pub level: Level,
+    pub text: String,
+    pub cause: Option<Cause>,
+    /// How often it came in a row.
+    pub times: u32,
+}
+
 #[derive(Default)]
 pub struct Log {
-    pub lines: VecDeque<(Level, String)>,
+    pub lines: VecDeque<Line>,
     pub notice: Option<Notice>,
 }
 
 impl Log {
     pub fn add(&mut self, level: Level, text: impl Into<String>) {
-        if self.lines.len() == MOST_LINES {
+        self.push(Line { level, text: text.into(), cause: None, times: 1 });
+    }
+
+    pub fn add_at(&mut self, level: Level, text: impl Into<String>, cause: Cause) {
+        self.push(Line { level, text: text.into(), cause: Some(cause), times: 1 });
+    }
+
+    /// Logs what a running game said.
+    pub fn heard(&mut self, warning: &str) {
+        self.announce(Level::Warning, warning);
+    }
+
+    fn push(&mut self, line: Line) {
+        match self.lines.back_mut() {
+            Some(last) if (last.level, &last.text, &last.cause) == (line.level, &line.text, &line.cause) => {
+                last.times = last.times.saturating_add(1);
+            }
+            _ => self.lines.push_back(line),
+        }
+        if self.lines.len() > MOST_LINES {
             self.lines.pop_front();
         }
-        self.lines.push_back((level, text.into()));
     }
 
     /// Logs it, and also shows it over the panels.
@@ -65,13 +119,8 @@ pub fn describe(problems: &tickloft_project::Problems) -> String {
     let errors: Vec<_> = problems.0.iter().filter(|problem| problem.is_error()).collect();
     let line = |problem: &&tickloft_project::Problem| match problem.message.contains(&problem.file) {
         true => problem.summary(),
-        false => format!("{}: {}", place(problem), problem.summary()),
+        false => format!("{}: {}", Cause::line(&problem.file, problem.line), problem.summary()),
     };
     let more = (errors.len() > SHOWN).then(|| format!("and {} more", errors.len() - SHOWN));
     errors.iter().take(SHOWN).map(line).chain(more).collect::<Vec<_>>().join("\n")
-}
-
-/// A problem's file, and its line if it has one.
-pub fn place(problem: &tickloft_project::Problem) -> String {
-    if problem.line == 0 { problem.file.clone() } else { format!("{}:{}", problem.file, problem.line) }
 }

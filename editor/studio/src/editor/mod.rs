@@ -4,8 +4,10 @@
 //! [`Action`]. Whatever is slow runs in [`baking`] or as one of the [`tasks`].
 
 mod actions;
+mod app_icon;
 mod baking;
 mod bars;
+mod bindings;
 mod dialogs;
 mod dock;
 mod edits;
@@ -14,7 +16,10 @@ mod history;
 mod importing;
 mod inspector;
 mod jobs;
+mod layout;
+mod library;
 mod link;
+mod listening;
 mod live;
 mod log;
 mod panels;
@@ -24,9 +29,12 @@ mod play;
 mod preview;
 mod recent;
 mod staging;
+mod recovery;
 mod start;
+mod synth;
 mod tasks;
 mod theme;
+mod watch;
 mod widgets;
 mod workspace;
 
@@ -36,6 +44,7 @@ use actions::Action;
 use dock::Dock;
 use eframe::egui::{self, CentralPanel, Frame, Margin, Ui, ViewportCommand};
 pub use graphics::Graphics;
+use layout::Layout;
 use recent::Recent;
 use start::StartPage;
 use tickloft_project::{Catalog, Project};
@@ -52,7 +61,7 @@ pub struct Setup {
     pub project: Option<Project>,
     /// Play makes sound.
     pub speakers: bool,
-    /// Where the list of recent projects is kept. With none, it is not kept.
+    /// Where recent projects, the layout and drafts of unsaved edits are kept. With none, they are not.
     pub config_folder: Option<PathBuf>,
 }
 
@@ -76,9 +85,10 @@ pub(crate) fn run(plugins: &[Plugin], catalog: Catalog, project: Option<Project>
         speakers: true,
         config_folder: recent::config_folder(),
     };
+    let size = Layout::load(setup.config_folder.as_deref()).window().unwrap_or(egui::vec2(1440.0, 900.0));
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("tickloft")
-        .with_inner_size([1440.0, 900.0])
+        .with_inner_size(size)
         .with_min_inner_size([900.0, 560.0]);
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
         let state = creation.wgpu_render_state.as_ref().ok_or("there is no GPU")?;
@@ -122,9 +132,13 @@ impl Editor {
         match self.open.as_mut().and_then(|(workspace, _)| workspace.leaving.take()) {
             Some(Leave::Quit) => {
                 self.quitting = true;
+                self.forget_draft();
                 ctx.send_viewport_cmd(ViewportCommand::Close);
             }
-            Some(Leave::Close) => (self.open, self.start) = (None, StartPage::new(&self.recent)),
+            Some(Leave::Close) => {
+                self.forget_draft();
+                (self.open, self.start) = (None, StartPage::new(&self.recent));
+            }
             Some(Leave::Open(path)) => self.open_folder(&ctx, &path),
             Some(Leave::Reload) => self.open.iter_mut().for_each(|(workspace, _)| workspace.reload()),
             None => {}
@@ -159,9 +173,18 @@ impl Editor {
     }
 
     fn enter(&mut self, ctx: &egui::Context, project: Project) {
+        self.forget_draft();
         self.recent.add(project.root());
         let workspace = Workspace::new(ctx, &self.graphics, &self.setup, project);
-        self.open = Some((workspace, Dock::new(ctx.content_rect().size())));
+        let layout = Layout::load(self.setup.config_folder.as_deref());
+        self.open = Some((workspace, Dock::new(ctx.content_rect().size(), layout)));
+    }
+
+    /// The user has saved the open project's edits, or chosen to lose them.
+    fn forget_draft(&mut self) {
+        if let Some(recovery) = self.open.as_mut().and_then(|(workspace, _)| workspace.recovery.take()) {
+            recovery.close();
+        }
     }
 
     fn retitle(&mut self, ctx: &egui::Context) {

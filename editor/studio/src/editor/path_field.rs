@@ -18,6 +18,7 @@ const NEVER_OPENED: Duration = Duration::from_millis(400);
 pub enum Wanted {
     Folder,
     Assets,
+    Image,
     Apk,
 }
 
@@ -108,6 +109,7 @@ impl PathField {
                     .pick_files();
                 all(async { files.await.unwrap_or_default() })
             }
+            Wanted::Image => all(dialog.add_filter("PNG image", &["png"]).pick_file()),
             Wanted::Apk => {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 all(dialog.add_filter("Android app", &["apk"]).set_file_name(name).save_file())

@@ -1,18 +1,54 @@
 //! Play in the editor: the same player as the phone's, drawing to a texture. It never sees the document.
 
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 
 use eframe::egui::{self, Rect, Ui};
 use glam::UVec2;
 use tickloft_player::{Advance, Canvas, Player, PlayerError, Services, Timings};
-use tickloft_shared::pack::Pack;
-use tickloft_sim::{InputEvent, Options};
+use tickloft_project::Baked;
+use tickloft_sim::{Entity, Game, InputEvent, Options, Plugin};
 
-use super::graphics::{Graphics, Screen};
+use super::graphics::Screen;
+use super::log::{Cause, Level, Log};
+use super::workspace::Workspace;
+
+/// What a player is started with, apart from its pack.
+struct Launcher {
+    plugins: Vec<Plugin>,
+    speakers: bool,
+    warnings: Sender<String>,
+    ctx: egui::Context,
+}
+
+impl Launcher {
+    fn launch(&self, baked: &Baked, scene: Option<&str>) -> Result<Player, PlayerError> {
+        let scene = scene.and_then(|name| baked.pack.scene_named(name));
+        let options = Options { scene, plugins: self.plugins.clone(), ..Options::default() };
+        // With no save file, playing here never touches the progress of a real run.
+        let services = Services { speakers: self.speakers, ..Services::default() };
+        let mut player = Player::with_services(Arc::new(baked.pack.clone()), options, services)?;
+        let (sender, wake) = (self.warnings.clone(), self.ctx.clone());
+        player.set_log(move |warning| {
+            if sender.send(warning.to_owned()).is_ok() {
+                wake.request_repaint();
+            }
+        });
+        Ok(player)
+    }
+}
 
 pub struct Play {
     player: Player,
+    launcher: Launcher,
+    pub baked: Arc<Baked>,
+    /// The newest of the document that it has been brought up to, or that it is waiting for.
+    pub revision: u64,
+    /// That revision has errors, so an earlier one is running.
+    pub is_outdated: bool,
+    pub selected: Option<Entity>,
+    /// Game seconds in a real one.
+    speed: f32,
     canvas: Canvas,
     screen: Screen,
     warnings: Receiver<String>,
@@ -28,25 +64,21 @@ pub struct Play {
 }
 
 impl Play {
-    pub fn start(
-        pack: Arc<Pack>,
-        options: Options,
-        speakers: bool,
-        graphics: &Graphics,
-        ctx: &egui::Context,
-    ) -> Result<Self, PlayerError> {
-        let canvas = Canvas::offscreen(&graphics.device, &graphics.queue, pack.settings().view.as_uvec2())?;
-        // With no save file, playing here never touches the progress of a real run.
-        let mut player = Player::with_services(pack, options, Services { speakers, ..Services::default() })?;
-        let ((sender, warnings), wake) = (mpsc::channel(), ctx.clone());
-        player.set_log(move |warning| {
-            if sender.send(warning.to_owned()).is_ok() {
-                wake.request_repaint();
-            }
-        });
+    /// With no `scene`, from the game's first.
+    pub fn start(baked: Arc<Baked>, scene: Option<&str>, revision: u64, workspace: &Workspace) -> Result<Self, PlayerError> {
+        let Workspace { graphics, plugins, speakers, ctx, .. } = workspace;
+        let canvas = Canvas::offscreen(&graphics.device, &graphics.queue, baked.pack.settings().view.as_uvec2())?;
+        let (sender, warnings) = mpsc::channel();
+        let launcher = Launcher { plugins: plugins.clone(), speakers: *speakers, warnings: sender, ctx: ctx.clone() };
         let screen = Screen::new(graphics);
         Ok(Self {
-            player,
+            player: launcher.launch(&baked, scene)?,
+            launcher,
+            baked,
+            revision,
+            is_outdated: false,
+            selected: None,
+            speed: 1.0,
             canvas,
             screen,
             warnings,
@@ -56,6 +88,54 @@ impl Play {
             wants_focus: true,
             listening: (false, false),
         })
+    }
+
+    /// Goes on with a newer bake, and says how. The game keeps its state if only its looks and sounds changed.
+    pub fn reload(&mut self, baked: Arc<Baked>) -> Result<Option<&'static str>, PlayerError> {
+        let (old, new, at) = (&self.baked.pack, &baked.pack, self.player.game().scene().index());
+        if old == new {
+            return Ok(None);
+        }
+        let same_scene = new.scenes.get(at).is_some_and(|new| {
+            let old = &old.scenes[at];
+            (&old.name, &old.settings, &old.entities) == (&new.name, &new.settings, &new.entities)
+        });
+        let alike = same_scene
+            && (&old.header, &old.prefabs, &old.scripts) == (&new.header, &new.prefabs, &new.scripts)
+            && (&old.art.ui.screens, old.art.tile_sets.len()) == (&new.art.ui.screens, new.art.tile_sets.len());
+        let mut player = self.launcher.launch(&baked, Some(&old.scenes[at].name))?;
+        let kept = alike && player.game_mut().restore(&self.player.game_mut().snapshot()).is_ok();
+        self.baked = baked;
+        self.selected.take_if(|_| !kept);
+        self.adopt(player);
+        Ok(Some(if kept { "The game goes on with the change." } else { "The scene restarted with the change." }))
+    }
+
+    pub fn restart(&mut self) -> Result<(), PlayerError> {
+        let scene = &self.baked.pack.scenes[self.player.game().scene().index()].name;
+        let player = self.launcher.launch(&self.baked, Some(scene))?;
+        self.selected = None;
+        self.adopt(player);
+        Ok(())
+    }
+
+    fn adopt(&mut self, mut player: Player) {
+        player.game_mut().set_paused(self.paused);
+        player.game_mut().set_time_scale(self.speed);
+        (self.player, self.last, self.owed) = (player, None, Some(Advance::Seconds(0.0)));
+    }
+
+    pub fn game_mut(&mut self) -> &mut Game {
+        self.player.game_mut()
+    }
+
+    pub fn speed(&self) -> f32 {
+        self.speed
+    }
+
+    pub fn set_speed(&mut self, speed: f32) {
+        self.speed = speed;
+        self.player.game_mut().set_time_scale(speed);
     }
 
     pub fn timings(&self) -> &Timings {
@@ -118,7 +198,7 @@ impl Play {
     }
 
     /// Runs the frame that is due, whether or not the game's panel is in sight.
-    pub fn advance(&mut self, ctx: &egui::Context) -> Result<(), PlayerError> {
+    pub fn advance(&mut self, ctx: &egui::Context, log: &mut Log) -> Result<(), PlayerError> {
         if self.listening == (true, false) {
             self.player.input(InputEvent::ReleaseAll);
         }
@@ -129,7 +209,14 @@ impl Play {
             false => Some(Advance::Seconds(self.last.replace(now).map_or(0.0, |last| now - last))),
         };
         if let Some(advance) = advance {
+            let load = self.timings().scene().load;
             self.player.frame(advance, Some(&mut self.canvas))?;
+            // In another scene, the same handle would name another entity.
+            self.selected.take_if(|_| self.player.timings().scene().load != load);
+            self.player.game_mut().drain_script_log(|said| {
+                let level = if said.is_fault { Level::Error } else { Level::Info };
+                log.add_at(level, said.text, Cause::line(said.file, said.line));
+            });
             ctx.request_repaint();
         }
         Ok(())

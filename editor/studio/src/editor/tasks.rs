@@ -21,6 +21,7 @@ pub fn finish(then: impl FnOnce(&mut Workspace) + Send + 'static) -> Result<Fini
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Play,
+    Reload,
     Import,
     Export,
     Phone,
@@ -30,6 +31,7 @@ impl Kind {
     pub fn title(self) -> &'static str {
         match self {
             Self::Play => "Starting the game",
+            Self::Reload => "Bringing edits to the game",
             Self::Import => "Importing",
             Self::Export => "Exporting",
             Self::Phone => "Running on the phone",
@@ -39,6 +41,7 @@ impl Kind {
     pub fn failure(self) -> &'static str {
         match self {
             Self::Play => "The game did not start.",
+            Self::Reload => "The game goes on as it was.",
             Self::Import => "Nothing was imported.",
             Self::Export => "Nothing was exported.",
             Self::Phone => "The game is not running on the phone.",

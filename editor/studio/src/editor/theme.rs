@@ -26,6 +26,8 @@ pub const WEAK: Color32 = Color32::from_rgb(0x8f, 0x97, 0xa6);
 pub const ACCENT: Color32 = Color32::from_rgb(0x6a, 0xa8, 0xff);
 /// The button that a dialog is for.
 pub const PRIMARY: Color32 = Color32::from_rgb(0x2f, 0x6b, 0xd8);
+/// The button that loses something.
+pub const DANGER: Color32 = Color32::from_rgb(0xb8, 0x3a, 0x40);
 /// Behind a selected row.
 pub const SELECTED: Color32 = Color32::from_rgb(0x25, 0x3f, 0x6a);
 /// Round what is selected in a picture. It is warm, to stand out from skies and space.

@@ -45,6 +45,16 @@ pub fn primary(ui: &mut Ui, text: &str, enabled: bool) -> Response {
     ui.add_enabled(enabled, Button::new(bold(text)).fill(theme::PRIMARY).min_size(vec2(72.0, 0.0)))
 }
 
+/// The button that loses something.
+pub fn danger(ui: &mut Ui, text: &str) -> Response {
+    ui.add(Button::new(bold(text)).fill(theme::DANGER).min_size(vec2(72.0, 0.0)))
+}
+
+/// A line of a menu. True if it was chosen.
+pub fn menu_button(ui: &mut Ui, glyph: Icon, text: &str) -> bool {
+    ui.add(Button::new((icon(glyph), text)).gap(8.0)).accessible_name(text).clicked()
+}
+
 pub fn combo(id: &'static str) -> egui::ComboBox<'static> {
     egui::ComboBox::from_id_salt(id)
         .icon(|ui, rect, _, _| paint_icon(ui, rect.center(), Icon::ChevronDown, theme::WEAK))
@@ -156,6 +166,12 @@ pub fn message(ui: &mut Ui, glyph: Icon, color: Color32, text: &str) {
         ui.label(icon(glyph).color(color));
         ui.add(egui::Label::new(text).wrap().selectable(true));
     });
+}
+
+/// "tile set" as "Tile set".
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 pub fn bytes(count: u64) -> String {

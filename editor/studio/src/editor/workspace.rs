@@ -15,12 +15,16 @@ use super::dock::Pane;
 use super::edits::Stamp;
 use super::graphics::Graphics;
 use super::history::{Focus, Gesture, History};
+use super::library::Library;
+use super::listening::Listening;
 use super::live::Live;
 use super::log::{Level, Log, describe};
 use super::panels::viewport::Viewport;
 use super::pictures::Pictures;
 use super::preview::{Easel, Preview};
+use super::recovery::Recovery;
 use super::tasks::Tasks;
+use super::watch::Watch;
 use super::widgets::count;
 
 /// A way out of the open project, which unsaved edits stand in the way of.
@@ -38,6 +42,11 @@ pub struct Workspace {
     pub plugins: Vec<Plugin>,
     pub speakers: bool,
     pub history: History,
+    pub watch: Watch,
+    /// None without a configuration folder.
+    pub recovery: Option<Recovery>,
+    pub library: Library,
+    pub listening: Listening,
 
     pub baking: Baking,
     /// Of the last bake that worked, as is `preview`.
@@ -65,11 +74,17 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn new(ctx: &egui::Context, graphics: &Graphics, setup: &super::Setup, project: Project) -> Self {
+        let recovery = setup.config_folder.as_ref().map(|folder| Recovery::start(folder, project.root()));
+        let dialog = recovery.as_ref().and_then(|recovery| recovery.find(&project)).map(Dialog::Recover);
         Self {
             ctx: ctx.clone(),
             graphics: graphics.clone(),
             plugins: setup.plugins.clone(),
             speakers: setup.speakers,
+            watch: Watch::start(ctx, project.root()),
+            recovery,
+            library: Library::default(),
+            listening: Listening::default(),
             history: History::new(project),
             baking: Baking::start(ctx.clone(), setup.plugins.clone()),
             pictures: None,
@@ -82,7 +97,7 @@ impl Workspace {
             log: Log::default(),
             viewport: Viewport::default(),
             stamp: None,
-            dialog: None,
+            dialog,
             reveal: Vec::new(),
             reset_layout: false,
             leaving: None,
@@ -98,7 +113,7 @@ impl Workspace {
     ) {
         if self.history.edit(label, gesture, change).is_err() {
             let why = "This file has errors in its text, so it cannot be edited here. Mend it in a text editor, \
-                       then choose File > Reload from disk.";
+                       and it reloads by itself.";
             self.log.announce(Level::Warning, why);
         }
         self.ctx.request_repaint();
@@ -110,6 +125,8 @@ impl Workspace {
             self.ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
             self.ctx.stop_dragging();
         }
+        self.follow_disk();
+        self.follow_listening();
         let errors = self.baking.errors();
         if let Some(fresh) = self.baking.poll() {
             self.show(fresh);
@@ -127,7 +144,7 @@ impl Workspace {
         }
         let linked = self.live.link.as_mut().map(|link| link.poll(&self.ctx)).unwrap_or_default();
         for warning in self.live.play.iter().flat_map(|play| play.warnings()).chain(linked) {
-            self.log.announce(Level::Warning, warning);
+            self.log.heard(&warning);
         }
         self.poll_imports();
     }
@@ -137,7 +154,12 @@ impl Workspace {
         if !(self.viewport.is_moving() && self.ctx.dragged_id().is_some()) {
             self.baking.ask(&self.history);
         }
-        if let Some(Err(why)) = self.live.play.as_mut().map(|play| play.advance(&self.ctx)) {
+        if self.ctx.dragged_id().is_none() {
+            let failure = self.recovery.as_mut().and_then(|recovery| recovery.follow(&self.history));
+            failure.into_iter().for_each(|why| self.log.announce(Level::Warning, why));
+            self.reload_play();
+        }
+        if let Some(Err(why)) = self.live.play.as_mut().map(|play| play.advance(&self.ctx, &mut self.log)) {
             self.stop_play();
             self.log.announce(Level::Error, format!("The game stopped.\n{why}"));
         }
@@ -147,7 +169,8 @@ impl Workspace {
         }
     }
 
-    fn show(&mut self, Fresh { version, baked, pages, game }: Fresh) {
+    fn show(&mut self, Fresh { version, baked, pages, waveforms, game }: Fresh) {
+        self.listening.waveforms = waveforms;
         let loaded =
             game.and_then(|game| self.easel.load(&game).map(|()| game).map_err(|why| why.to_string()));
         self.preview = match loaded {

@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::text::{CCursor, CCursorRange};
-use eframe::egui::{TextEdit, Ui};
+use eframe::egui::Ui;
 use tickloft_project::is_valid_name;
 
-use super::{Answer, buttons, error, focus_first, heading};
+use super::{Answer, buttons, error, focus_first, heading, name_field};
 use crate::editor::edits::NewFile;
 use crate::editor::path_field::{PathField, Wanted};
 use crate::editor::widgets;
@@ -36,20 +35,7 @@ impl Name {
     pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Answer {
         let noun = self.what.noun();
         heading(ui, &format!("New {noun}"));
-        let field = widgets::text_field(
-            ui,
-            &mut self.text,
-            &format!("Name of the {noun}"),
-            "Name",
-            ui.available_width(),
-        );
-        if focus_first(ui, &field) {
-            // Selected, so that typing replaces the suggestion.
-            let mut state = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
-            let all = CCursorRange::two(CCursor::new(0), CCursor::new(self.text.chars().count()));
-            state.cursor.set_char_range(Some(all));
-            state.store(ui.ctx(), field.id);
-        }
+        name_field(ui, &mut self.text, &format!("Name of the {noun}"));
         let name = self.text.trim();
         let taken = self.what.is_taken(workspace.history.doc(), name);
         if taken {

@@ -1,16 +1,22 @@
 //! The dialogs. At most one is open, and it belongs to the workspace.
 
+mod assets;
 mod files;
 mod palette;
 mod players;
+mod rescue;
+mod sound;
 
 use std::path::Path;
 
-use eframe::egui::{self, Id, Key, Modal, Response, RichText, Ui};
+use eframe::egui::text::{CCursor, CCursorRange};
+use eframe::egui::{self, Id, Key, Modal, Response, RichText, TextEdit, Ui};
 use lucide_icons::Icon;
+use tickloft_project::Outside;
 
 use super::edits::NewFile;
 use super::path_field::{PathField, Wanted};
+use super::recovery::Found;
 use super::workspace::{Leave, Workspace};
 use super::{theme, widgets};
 
@@ -21,6 +27,12 @@ pub enum Dialog {
         files: Vec<String>,
         then: Option<Leave>,
     },
+    /// Another program changed these files, which have unsaved edits.
+    Outside(Box<(Outside, Vec<String>)>),
+    Recover(Found),
+    Naming(assets::Naming),
+    Uses(assets::Uses),
+    Sound(Box<sound::NewSound>),
     Name(files::Name),
     Open(PathField),
     Import(files::Import),
@@ -41,6 +53,10 @@ enum Answer {
 impl Dialog {
     pub fn name(workspace: &Workspace, what: NewFile, suggestion: &str) -> Self {
         Self::Name(files::Name::new(workspace, what, suggestion))
+    }
+
+    pub fn sound(workspace: &Workspace) -> Self {
+        Self::Sound(Box::new(sound::NewSound::new(workspace)))
     }
 
     pub fn open() -> Self {
@@ -80,6 +96,11 @@ pub fn show(ctx: &egui::Context, workspace: &mut Workspace) {
         match &mut dialog {
             Dialog::Unsaved(how) => unsaved(ui, workspace, how),
             Dialog::Conflict { files, then } => conflict(ui, workspace, files, then),
+            Dialog::Outside(changed) => rescue::outside(ui, workspace, &changed.0, &changed.1),
+            Dialog::Recover(found) => rescue::recover(ui, workspace, found),
+            Dialog::Naming(naming) => naming.show(ui, workspace),
+            Dialog::Uses(uses) => uses.show(ui, workspace),
+            Dialog::Sound(sound) => sound.show(ui, workspace),
             Dialog::Name(name) => name.show(ui, workspace),
             Dialog::Open(folder) => files::open(ui, workspace, folder),
             Dialog::Import(import) => import.show(ui, workspace),
@@ -109,6 +130,18 @@ fn focus_first(ui: &Ui, field: &Response) -> bool {
         field.request_focus();
     }
     free
+}
+
+/// A field that starts with the keyboard and its text selected, so that typing replaces the suggestion.
+fn name_field(ui: &mut Ui, text: &mut String, name: &str) -> Response {
+    let field = widgets::text_field(ui, text, name, "Name", ui.available_width());
+    if focus_first(ui, &field) {
+        let mut state = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
+        let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+        state.cursor.set_char_range(Some(all));
+        state.store(ui.ctx(), field.id);
+    }
+    field
 }
 
 fn error(ui: &mut Ui, text: &str) {

@@ -1,12 +1,17 @@
-//! The command palette: any action, by its name.
+//! The command palette: any action, panel or asset, by its name.
 
-use eframe::egui::{Key, Modifiers, ScrollArea, Ui};
+use eframe::egui::{Align2, Key, Modifiers, ScrollArea, Ui};
+use lucide_icons::Icon;
+use tickloft_project::Asset;
 
 use super::Answer;
 use crate::editor::actions::Action;
-use crate::editor::theme;
+use crate::editor::dock::Pane;
 use crate::editor::widgets::{self, Row};
 use crate::editor::workspace::Workspace;
+use crate::editor::{library, theme};
+
+const MOST_SHOWN: usize = 100;
 
 #[derive(Default)]
 pub struct Palette {
@@ -15,44 +20,83 @@ pub struct Palette {
     at: usize,
 }
 
+#[derive(Clone, Copy)]
+enum Entry<'a> {
+    Action(Action),
+    Pane(Pane),
+    Asset(&'a Asset),
+}
+
+impl<'a> Entry<'a> {
+    fn name(self) -> &'a str {
+        match self {
+            Self::Action(action) => action.name(),
+            Self::Pane(pane) => pane.title(),
+            Self::Asset(asset) => &asset.name,
+        }
+    }
+
+    /// Its icon, and its keys or what it is.
+    fn look(self, ui: &Ui) -> (Icon, String) {
+        match self {
+            Self::Action(action) => (action.icon(), action.keys(ui)),
+            Self::Pane(_) => (Icon::PanelTop, "panel".into()),
+            Self::Asset(asset) => (library::icon(asset.kind), asset.kind.noun().into()),
+        }
+    }
+}
+
+/// How well a name fits what was typed, the best lowest: as its start, as words in it, or letter by letter.
+fn fit(name: &str, query: &str) -> Option<u8> {
+    let (name, query) = (name.to_lowercase(), query.trim().to_lowercase());
+    let mut letters = name.chars();
+    let scattered = query.chars().filter(|letter| *letter != ' ').all(|wanted| letters.any(|it| it == wanted));
+    let ways = [name == query, name.starts_with(&query), widgets::matches(&name, &query), scattered];
+    (0..).zip(ways).find_map(|(rank, fits)| fits.then_some(rank))
+}
+
 impl Palette {
     pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Answer {
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
             .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
-        let field = widgets::search(ui, &mut self.query, "Find a command");
+        let hint = "Find a command, a panel or an asset";
+        let field = widgets::text_field(ui, &mut self.query, "Find a command", hint, ui.available_width());
         if !field.has_focus() {
             field.request_focus();
         }
-        let fits = |action: &Action| {
-            *action != Action::Palette
-                && action.is_enabled(workspace)
-                && widgets::matches(action.name(), &self.query)
-        };
-        let found: Vec<_> = Action::ALL.iter().copied().filter(fits).collect();
+        let files = workspace.files();
+        let actions = Action::ALL.iter().filter(|&&action| action != Action::Palette && action.is_enabled(workspace));
+        let all = actions.map(|&action| Entry::Action(action)).chain(files.iter().map(|(_, asset)| Entry::Asset(asset)));
+        let all = all.chain(Pane::all().into_iter().map(Entry::Pane));
+        let mut found: Vec<_> = all.filter_map(|entry| Some((fit(entry.name(), &self.query)?, entry))).collect();
+        found.sort_by_key(|(rank, _)| *rank);
+        found.truncate(MOST_SHOWN);
         let moved = if field.changed() { 0 } else { (self.at + usize::from(down)).saturating_sub(up.into()) };
         self.at = moved.min(found.len().saturating_sub(1));
-        let mut chosen = found.get(self.at).copied().filter(|_| enter);
-        ScrollArea::vertical().min_scrolled_height(300.0).max_height(300.0).auto_shrink(false).show(
-            ui,
-            |ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                if found.is_empty() {
-                    ui.weak("No command that can be used now has that name.");
+        let mut chosen = found.get(self.at).map(|&(_, entry)| entry).filter(|_| enter);
+        ScrollArea::vertical().min_scrolled_height(312.0).max_height(312.0).auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            if found.is_empty() {
+                ui.weak("Nothing that can be used now has that name.");
+            }
+            for (at, &(_, entry)) in found.iter().enumerate() {
+                let (glyph, detail) = entry.look(ui);
+                let row = Row { height: 26.0, margins: (28.0, 110.0), ..Row::new(entry.name(), at == self.at) };
+                let row = row.with_icon(ui, glyph, theme::WEAK);
+                let end = row.rect.with_max_x(row.rect.right() - 12.0);
+                widgets::paint_text(ui, end, Align2::RIGHT_CENTER, &detail, theme::small(), theme::WEAK);
+                if at == self.at && (up || down || field.changed()) {
+                    row.scroll_to_me(None);
                 }
-                for (at, &action) in found.iter().enumerate() {
-                    let keys = action.keys(ui);
-                    let row = Row { detail: &keys, height: 26.0, ..Row::new(action.name(), at == self.at) };
-                    let row = row.with_icon(ui, action.icon(), theme::WEAK);
-                    if at == self.at && (up || down) {
-                        row.scroll_to_me(None);
-                    }
-                    chosen = chosen.or(row.clicked().then_some(action));
-                }
-            },
-        );
-        chosen.map_or(Answer::Waiting, |action| {
-            action.perform(workspace);
-            Answer::Confirmed
-        })
+                chosen = chosen.or(row.clicked().then_some(entry));
+            }
+        });
+        match chosen {
+            Some(Entry::Action(action)) => action.perform(workspace),
+            Some(Entry::Pane(pane)) => workspace.reveal.push(pane),
+            Some(Entry::Asset(asset)) => workspace.open(asset),
+            None => return Answer::Waiting,
+        }
+        Answer::Confirmed
     }
 }

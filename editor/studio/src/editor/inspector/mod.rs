@@ -7,6 +7,7 @@ mod entity;
 mod form;
 mod names;
 mod screen;
+pub mod settings;
 
 use std::collections::BTreeMap;
 

@@ -1,116 +1,279 @@
-//! The project's prefabs, to place and to edit, and its other files.
+//! The asset browser: every file, frame and clip of the project, as a list or as thumbnails.
 
-use eframe::egui::{Rect, Response, ScrollArea, Sense, Ui, vec2};
+use std::collections::HashSet;
+use std::path::Path;
+
+use eframe::egui::{self, Align2, Color32, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
+use tickloft_project::{Asset, AssetKind};
+use tickloft_shared::ids::{FrameId, RefKind};
 
 use crate::editor::actions::Action;
+use crate::editor::dialogs::Dialog;
 use crate::editor::dock::Pane;
 use crate::editor::edits::Stamp;
-use crate::editor::history::Selection;
-use crate::editor::theme::{self, ROW};
-use crate::editor::widgets::{self, Row};
+use crate::editor::staging::Alone;
+use crate::editor::theme::{self, GAP, ROW};
 use crate::editor::workspace::Workspace;
+use crate::editor::{bars, library, widgets};
+
+const GROUPS: &[(&str, AssetKind)] = &[
+    ("Prefabs", AssetKind::Ref(RefKind::Prefab)),
+    ("Scenes", AssetKind::Ref(RefKind::Scene)),
+    ("Effects", AssetKind::Ref(RefKind::Effect)),
+    ("Screens", AssetKind::Ref(RefKind::Screen)),
+    ("Sounds", AssetKind::Ref(RefKind::Sound)),
+    ("Frames", AssetKind::Ref(RefKind::Frame)),
+    ("Clips", AssetKind::Ref(RefKind::Clip)),
+    ("Tile sets", AssetKind::Ref(RefKind::TileSet)),
+    ("Atlases", AssetKind::Atlas),
+    ("String tables", AssetKind::StringTable),
+    ("Tags", AssetKind::Ref(RefKind::Tag)),
+    ("Signals", AssetKind::Ref(RefKind::Signal)),
+];
+const LINE: f32 = 26.0;
+/// The least size of a thumbnail with its name.
+const TILE: egui::Vec2 = vec2(68.0, 76.0);
+/// Of a longer group, only what is in sight is laid out.
+const SHORT_GROUP: usize = 100;
 
 #[derive(Default)]
 pub struct Assets {
     query: String,
+    tiles: bool,
+    /// The groups that are not as they began: files unfolded, and the rest folded.
+    turned: HashSet<AssetKind>,
+    chosen: Option<Asset>,
 }
 
 impl Assets {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         widgets::from_right(ui, |ui| {
-            Action::NewPrefab.tool(ui, workspace);
+            ui.spacing_mut().item_spacing.x = 2.0;
+            egui::Popup::menu(&widgets::icon_button(ui, Icon::Plus, "New asset")).show(|ui| {
+                ui.set_min_width(200.0);
+                bars::NEW_FILES.iter().for_each(|action| action.menu_item(ui, workspace));
+                ui.separator();
+                Action::Import.menu_item(ui, workspace);
+            });
+            let (glyph, other) = match self.tiles {
+                true => (Icon::List, "Show as a list"),
+                false => (Icon::LayoutGrid, "Show as thumbnails"),
+            };
+            self.tiles ^= widgets::icon_button(ui, glyph, other).clicked();
             widgets::search(ui, &mut self.query, "Search assets");
         });
-        let doc = workspace.history.doc();
-        let found = |names: Vec<&String>| -> Vec<String> {
-            names.into_iter().filter(|name| widgets::matches(name, &self.query)).cloned().collect()
-        };
-        let prefabs = found(doc.prefabs.keys().collect());
-        let others = [
-            (
-                "Effects",
-                Icon::Sparkles,
-                Selection::Effect as fn(String) -> _,
-                found(doc.effects.keys().collect()),
-            ),
-            ("Screens", Icon::PanelsTopLeft, Selection::Screen, found(doc.screens.keys().collect())),
-            ("Atlases", Icon::Images, Selection::Atlas, found(doc.atlases.keys().collect())),
-            ("Tile sets", Icon::Grid3x3, Selection::TileSet, found(doc.tile_sets.keys().collect())),
-        ];
+        let (files, searching, mut any) = (workspace.files(), !self.query.trim().is_empty(), false);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            group(ui, "Prefabs");
-            if prefabs.is_empty() {
-                let searching = !self.query.trim().is_empty();
-                ui.weak(if searching {
-                    "No prefab matches."
-                } else {
-                    "None yet. Make one from a frame in Atlas, or from an entity."
-                });
-            }
-            prefabs.iter().for_each(|name| prefab(ui, workspace, name));
-            for (title, glyph, select, names) in others.into_iter().filter(|group| !group.3.is_empty()) {
-                group(ui, title);
-                for name in names {
-                    let this = select(name.clone());
-                    let row = Row::new(&name, workspace.history.focus.selection == this).with_icon(
-                        ui,
-                        glyph,
-                        theme::WEAK,
-                    );
-                    file_row(workspace, &row, this);
+            let pictures = workspace.pictures.clone();
+            for &(title, kind) in GROUPS {
+                let mut names: Vec<&str> = match (kind, pictures.as_deref()) {
+                    (AssetKind::Ref(RefKind::Frame), Some(all)) => all.frames.keys().map(|it| &**it).collect(),
+                    (AssetKind::Ref(RefKind::Clip), Some(all)) => {
+                        all.baked.debug.clips.iter().map(|clip| &*clip.name).collect()
+                    }
+                    (AssetKind::Ref(RefKind::Tag), Some(all)) => {
+                        all.baked.pack.header.tags.iter().map(|it| &**it).collect()
+                    }
+                    (AssetKind::Ref(RefKind::Signal), Some(all)) => {
+                        all.baked.pack.header.signals.iter().map(|it| &**it).collect()
+                    }
+                    _ => files.iter().filter(|(_, it)| it.kind == kind).map(|(_, it)| &*it.name).collect(),
+                };
+                names.retain(|name| !name.contains('#'));
+                if searching {
+                    names.retain(|name| widgets::matches(&format!("{name} {}", kind.noun()), &self.query));
                 }
+                any |= !names.is_empty();
+                if !names.is_empty() && self.header(ui, title, kind, names.len(), searching) {
+                    self.group(ui, workspace, kind, &names);
+                }
+            }
+            if !any {
+                let advice = "Search by name or by kind, as in \"coin sound\".";
+                widgets::empty_state(ui, Icon::SearchX, "No asset matches", advice, |_| {});
             }
         });
     }
-}
 
-fn group(ui: &mut Ui, title: &str) {
-    ui.add_space(theme::GAP);
-    ui.label(widgets::bold(title).font(theme::bold(11.0)).color(theme::WEAK));
-    ui.add_space(2.0);
-}
-
-fn file_row(workspace: &mut Workspace, row: &Response, this: Selection) {
-    row.context_menu(|ui| {
-        if widgets::button(ui, Icon::Trash2, "Delete from the project").clicked() {
-            workspace.delete_file(&this);
+    /// Returns whether the group is unfolded.
+    fn header(&mut self, ui: &mut Ui, title: &str, kind: AssetKind, count: usize, searching: bool) -> bool {
+        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 24.0), Sense::click());
+        if response.clicked() && !self.turned.remove(&kind) {
+            self.turned.insert(kind);
         }
-    });
-    if row.clicked() {
-        workspace.history.focus.selection = this;
-        workspace.reveal.push(Pane::Inspector);
+        let open = searching || kind.is_file() != self.turned.contains(&kind);
+        response.widget_info(|| WidgetInfo::selected(Role::DisclosureTriangle, true, open, title));
+        let color = if response.hovered() { theme::STRONG } else { theme::WEAK };
+        let chevron = if open { Icon::ChevronDown } else { Icon::ChevronRight };
+        widgets::paint_icon(ui, rect.left_center() + vec2(8.0, 0.0), chevron, color);
+        let text = rect.with_min_x(rect.left() + 18.0).with_max_x(rect.right() - 12.0);
+        widgets::paint_text(ui, text, Align2::LEFT_CENTER, title, theme::bold(11.5), color);
+        widgets::paint_text(ui, text, Align2::RIGHT_CENTER, &count.to_string(), theme::small(), theme::WEAK);
+        open
+    }
+
+    fn group(&mut self, ui: &mut Ui, workspace: &mut Workspace, kind: AssetKind, names: &[&str]) {
+        let width = ui.available_width();
+        let columns = if self.tiles { ((width / TILE.x) as usize).max(1) } else { 1 };
+        let cell = vec2(width / columns as f32, if self.tiles { TILE.y } else { LINE });
+        let (_, whole) = ui.allocate_space(vec2(width, cell.y * names.len().div_ceil(columns) as f32));
+        for (at, name) in names.iter().enumerate() {
+            let rect = Rect::from_min_size(whole.min + cell * vec2((at % columns) as f32, (at / columns) as f32), cell);
+            if names.len() <= SHORT_GROUP || ui.is_rect_visible(rect) {
+                self.item(ui, workspace, rect, Asset { kind, name: (*name).to_owned() });
+            }
+        }
+    }
+
+    fn item(&mut self, ui: &mut Ui, workspace: &mut Workspace, rect: Rect, asset: Asset) {
+        let stamp = match asset.kind {
+            AssetKind::Ref(RefKind::Prefab) => Some(Stamp::Prefab(asset.name.clone())),
+            AssetKind::Ref(RefKind::Frame) => Some(Stamp::Frame(asset.name.clone())),
+            _ => None,
+        };
+        let sense = if stamp.is_some() { Sense::click_and_drag() } else { Sense::click() };
+        let response = ui.interact(rect, ui.make_persistent_id(&asset), sense);
+        let selected = match library::selection(&asset) {
+            Some(selection) => selection == workspace.history.focus.selection,
+            None => self.chosen.as_ref() == Some(&asset),
+        };
+        let name = format!("{} {}", widgets::capitalised(asset.kind.noun()), asset.name);
+        response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, &name));
+        if let Some(stamp) = &stamp {
+            response.dnd_set_drag_payload(stamp.clone());
+        }
+        response.context_menu(|ui| menu(ui, workspace, &asset));
+        if response.double_clicked() && asset.kind == AssetKind::Ref(RefKind::Prefab) {
+            workspace.history.focus.open_alone(Alone::Prefab(asset.name.clone()));
+            workspace.reveal.push(Pane::Scene);
+        } else if response.clicked() {
+            workspace.open(&asset);
+            self.chosen = Some(asset.clone());
+        }
+        if !ui.is_rect_visible(rect) {
+            return;
+        }
+        if selected || response.contains_pointer() || response.has_focus() {
+            ui.painter().rect_filled(rect, theme::RADIUS, if selected { theme::SELECTED } else { theme::CONTROL });
+        }
+        let color = if selected { theme::STRONG } else { theme::TEXT };
+        if self.tiles {
+            let (picture, label) = rect.shrink(3.0).split_top_bottom_at_y(rect.bottom() - 19.0);
+            ui.painter().rect_filled(picture, theme::RADIUS, theme::SUNKEN);
+            thumbnail(ui, workspace, picture.shrink(GAP), &asset, response.hovered());
+            let short = asset.name.rsplit('/').next().filter(|it| it.parse::<u32>().is_err()).unwrap_or(&asset.name);
+            widgets::paint_text(ui, label, Align2::CENTER_CENTER, short, theme::small(), color);
+        } else {
+            let picture = Rect::from_center_size(rect.left_center() + vec2(16.0, 0.0), vec2(20.0, 20.0));
+            thumbnail(ui, workspace, picture, &asset, response.hovered());
+            let label = rect.with_min_x(rect.left() + 34.0).with_max_x(rect.right() - ROW - 8.0);
+            widgets::paint_text(ui, label, Align2::LEFT_CENTER, &asset.name, theme::body(), color);
+            end_button(ui, workspace, &response, &asset, stamp);
+        }
+        response.on_hover_ui(|ui| tooltip(ui, workspace, &asset));
     }
 }
 
-fn prefab(ui: &mut Ui, workspace: &mut Workspace, name: &str) {
-    let (this, stamp) = (Selection::Prefab(name.to_owned()), Stamp::Prefab(name.to_owned()));
-    let row = Row {
-        height: 28.0,
-        margins: (34.0, 34.0),
-        ..Row::new(name, workspace.history.focus.selection == this)
+/// Places a prefab or a frame, or plays a sound.
+fn end_button(ui: &mut Ui, workspace: &mut Workspace, row: &Response, asset: &Asset, stamp: Option<Stamp>) {
+    let is_sound = asset.kind == AssetKind::Ref(RefKind::Sound);
+    let (glyph, verb, on, about) = match &stamp {
+        Some(_) => (Icon::Crosshair, "Place", workspace.stamp == stamp, "Place one with each click in the scene"),
+        None if is_sound && workspace.listening.is_playing(&asset.name) => (Icon::Square, "Silence", true, "Stop"),
+        None if is_sound => (Icon::Play, "Hear", false, "Play the sound"),
+        None => return,
     };
-    let row = row.show(ui, Sense::click_and_drag()).accessible_name(format!("Prefab {name}"));
-    let row = row.on_hover_text("Drag it into the scene, or click to edit it");
-    row.dnd_set_drag_payload(stamp.clone());
-    file_row(workspace, &row, this);
-    if !ui.is_rect_visible(row.rect) {
-        return;
-    }
-    let thumbnail = Rect::from_center_size(row.rect.left_center() + vec2(15.0, 0.0), vec2(20.0, 20.0));
-    match workspace.pictures.as_ref().and_then(|pictures| Some((pictures, pictures.of_prefab(name)?))) {
-        Some((pictures, (frame, tint))) => pictures.paint(ui.painter(), thumbnail, frame, tint),
-        None => widgets::paint_icon(ui, thumbnail.center(), Icon::Box, theme::ACCENT),
-    }
-    let placing = workspace.stamp.as_ref() == Some(&stamp);
-    let end = row.rect.with_min_x(row.rect.right() - ROW - 8.0);
-    let place = widgets::within(ui, end, |ui| {
-        ui.multiply_opacity(if placing || row.contains_pointer() { 1.0 } else { 0.45 });
-        widgets::tool(ui, Icon::Crosshair, &format!("Place {name}"), placing)
+    let button = widgets::within(ui, row.rect.with_min_x(row.rect.right() - ROW - 8.0), |ui| {
+        ui.multiply_opacity(if on || row.contains_pointer() { 1.0 } else { 0.35 });
+        widgets::tool(ui, glyph, &format!("{verb} {}", asset.name), on)
     });
-    if place.on_hover_text("Place one with each click in the scene").clicked() {
-        workspace.stamp = (!placing).then_some(stamp);
-        workspace.reveal.push(Pane::Scene);
+    match button.on_hover_text(about).clicked() {
+        true if is_sound => workspace.listen_to(asset),
+        true => {
+            workspace.stamp = stamp.filter(|_| !on);
+            workspace.reveal.push(Pane::Scene);
+        }
+        false => {}
+    }
+}
+
+/// The frame that stands for an asset, and its tint. While it is `lively`, a clip plays.
+fn picture(ui: &Ui, workspace: &Workspace, asset: &Asset, lively: bool) -> Option<(FrameId, Color32)> {
+    let pictures = workspace.pictures.as_ref()?;
+    let (art, debug) = (&pictures.baked.pack.art, &pictures.baked.debug);
+    let frame = match asset.kind {
+        AssetKind::Ref(RefKind::Prefab) => return pictures.of_prefab(&asset.name),
+        AssetKind::Ref(RefKind::Frame) => *pictures.frames.get(&asset.name)?,
+        AssetKind::Ref(RefKind::TileSet) => *pictures.frames.get(&format!("{}/0", asset.name))?,
+        AssetKind::Ref(RefKind::Clip) => {
+            let frames = &art.clips[debug.clips.iter().position(|clip| clip.name == asset.name)?].frames;
+            let seconds = frames.first()?.seconds.max(0.02);
+            let at = (ui.input(|input| input.time) / f64::from(seconds)) as usize * usize::from(lively);
+            if lively {
+                ui.ctx().request_repaint_after_secs(seconds);
+            }
+            frames[at % frames.len()].frame
+        }
+        _ => return None,
+    };
+    Some((frame, Color32::WHITE))
+}
+
+fn thumbnail(ui: &Ui, workspace: &Workspace, room: Rect, asset: &Asset, lively: bool) {
+    let waveform = workspace.listening.waveforms.get(&asset.name).filter(|_| asset.kind == AssetKind::Ref(RefKind::Sound));
+    match (picture(ui, workspace, asset, lively), &workspace.pictures, waveform) {
+        (Some((frame, tint)), Some(pictures), _) => pictures.paint(ui.painter(), room, frame, tint),
+        (.., Some(waveform)) => {
+            waveform.paint(ui, room, if workspace.listening.is_playing(&asset.name) { theme::GOOD } else { theme::ACCENT });
+        }
+        _ => {
+            let font = theme::icons((room.height() * 0.55).max(14.0));
+            ui.painter().text(room.center(), Align2::CENTER_CENTER, library::icon(asset.kind).unicode(), font, theme::WEAK);
+        }
+    }
+}
+
+fn tooltip(ui: &mut Ui, workspace: &Workspace, asset: &Asset) {
+    let waveform = workspace.listening.waveforms.get(&asset.name).filter(|_| asset.kind == AssetKind::Ref(RefKind::Sound));
+    if waveform.is_some() || picture(ui, workspace, asset, false).is_some() {
+        let (_, room) = ui.allocate_space(vec2(160.0, 96.0));
+        ui.painter().rect_filled(room, theme::RADIUS, theme::SUNKEN);
+        thumbnail(ui, workspace, room.shrink(GAP), asset, true);
+    }
+    ui.label(widgets::bold(&asset.name));
+    if let Some(waveform) = waveform {
+        let channels = if waveform.sound.is_stereo() { "stereo" } else { "mono" };
+        ui.label(format!("{:.2} s, {channels}, {} Hz", waveform.seconds(), waveform.sound.rate()));
+    }
+    ui.weak(match asset.kind {
+        AssetKind::Ref(RefKind::Prefab) => "Drag it into the scene, or double-click to edit it alone.",
+        AssetKind::Ref(RefKind::Frame) => "Drag it into the scene.",
+        AssetKind::Ref(RefKind::Sound) => "Click to hear it.",
+        AssetKind::Ref(RefKind::Tag | RefKind::Signal) => "Click to see where it is used.",
+        _ => "Click to open it.",
+    });
+    ui.weak("Right-click to rename it or find its uses.");
+}
+
+fn menu(ui: &mut Ui, workspace: &mut Workspace, asset: &Asset) {
+    ui.set_min_width(190.0);
+    if widgets::menu_button(ui, Icon::Search, "Where is this used?") {
+        workspace.dialog = Some(Dialog::uses(workspace, asset, false));
+    }
+    if widgets::menu_button(ui, Icon::Pencil, "Rename…") {
+        workspace.dialog = Some(Dialog::rename(asset));
+    }
+    let Some(path) = workspace.history.project().path_of(asset) else { return };
+    if widgets::menu_button(ui, Icon::Copy, "Duplicate…") {
+        workspace.dialog = Some(Dialog::duplicate(workspace, asset));
+    }
+    if widgets::menu_button(ui, Icon::FolderOpen, "Show its folder") {
+        workspace.open_outside(Path::new(&path).parent().unwrap_or(Path::new("")));
+    }
+    ui.separator();
+    if widgets::menu_button(ui, Icon::Trash2, "Delete from the project") {
+        workspace.ask_to_delete(asset);
     }
 }

@@ -1,7 +1,7 @@
 //! The game's panel: shows Play, and passes it the keys and the mouse.
 
 use eframe::egui::{
-    Event, EventFilter, Key, PointerButton, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2,
+    CursorIcon, Event, EventFilter, Key, Label, RichText, PointerButton, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2,
 };
 use lucide_icons::Icon;
 use tickloft_shared::game::Button;
@@ -9,7 +9,9 @@ use tickloft_shared::schema::{Fields, Value};
 use tickloft_sim::{InputEvent, PointerPhase};
 
 use super::lens::from_egui;
+use super::probe::Probe;
 use crate::editor::actions::Action;
+use crate::editor::dock::Pane;
 use crate::editor::log::Level;
 use crate::editor::play::Play;
 use crate::editor::workspace::Workspace;
@@ -17,6 +19,7 @@ use crate::editor::{theme, widgets};
 
 /// The finger that the left mouse button stands for.
 const MOUSE: u64 = u64::MAX;
+const SPEEDS: [f32; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 
 #[derive(Default)]
 pub struct GameView {
@@ -26,6 +29,7 @@ pub struct GameView {
 
 impl GameView {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let (colliders, inspecting) = (workspace.live.colliders, workspace.live.inspecting);
         let Some(play) = &mut workspace.live.play else {
             let advice = "Play runs the open scene here, with the same player as the phone.";
             return widgets::empty_state(ui, Icon::Gamepad2, "The game is not running", advice, |ui| {
@@ -42,28 +46,30 @@ impl GameView {
         {
             response.request_focus();
         }
+        let picking = (inspecting || ui.input(|input| input.modifiers.command)) && !self.touching;
         if response.has_focus() {
             let all = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
             ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, all));
             play.listen();
-            self.pass_input(ui, play, &response);
+            self.pass_input(ui, play, &response, picking);
         }
-        widgets::within(ui, bar.shrink2(vec2(10.0, 4.0)), |ui| {
-            ui.label(widgets::bold(&play.timings().scene().scene));
-            ui.weak(format!("Tick {}", play.tick()));
-            widgets::from_right(ui, |ui| match (play.is_paused(), response.has_focus()) {
-                (true, _) => ui.colored_label(theme::WARNING, "Paused"),
-                (_, true) => ui.weak("The game has the keyboard"),
-                _ => ui.weak("Click the game to give it the keyboard"),
-            });
-        });
         if let Err(why) = play.paint(ui, rect) {
             workspace.stop_play();
-            workspace.log.announce(Level::Error, format!("The game stopped.\n{why}"));
+            return workspace.log.announce(Level::Error, format!("The game stopped.\n{why}"));
         }
+        let probe = Probe::new(play, rect);
+        if let Some(at) = response.hover_pos().filter(|_| picking) {
+            ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
+            if ui.input(|input| input.pointer.primary_pressed()) {
+                probe.pick(play, at);
+                workspace.reveal.push(Pane::Live);
+            }
+        }
+        probe.paint(ui, play, colliders);
+        widgets::within(ui, bar.shrink2(vec2(theme::GAP, 4.0)), |ui| toolbar(ui, workspace, response.has_focus()));
     }
 
-    fn pass_input(&mut self, ui: &Ui, play: &mut Play, response: &Response) {
+    fn pass_input(&mut self, ui: &Ui, play: &mut Play, response: &Response, picking: bool) {
         let (rect, size): (Rect, _) = (response.rect, play.size().as_vec2());
         let finger = |phase, at: Pos2| InputEvent::Pointer {
             id: MOUSE,
@@ -91,7 +97,7 @@ impl GameView {
                 }
                 Event::PointerMoved(at) if self.touching => play.input(finger(PointerPhase::Move, at)),
                 Event::PointerButton { pos, button, pressed: down, .. }
-                    if !down || response.contains_pointer() =>
+                    if !down || (response.contains_pointer() && !picking) =>
                 {
                     let button = match button {
                         PointerButton::Primary => Button::MouseLeft,
@@ -110,8 +116,34 @@ impl GameView {
     }
 }
 
+fn toolbar(ui: &mut Ui, workspace: &mut Workspace, has_keyboard: bool) {
+    ui.spacing_mut().item_spacing.x = 2.0;
+    [Action::Restart, Action::Inspect, Action::Colliders].into_iter().for_each(|it| it.tool(ui, workspace));
+    ui.spacing_mut().item_spacing.x = theme::GAP;
+    let Some(play) = &mut workspace.live.play else { return };
+    let caption = |speed: f32| format!("{speed}× speed");
+    let speeds = widgets::combo("speed").width(92.0).selected_text(caption(play.speed())).show_ui(ui, |ui| {
+        for speed in SPEEDS {
+            if ui.selectable_label(speed == play.speed(), caption(speed)).clicked() {
+                play.set_speed(speed);
+            }
+        }
+    });
+    speeds.response.accessible_name("Game speed").on_hover_text("Slow motion, or fast forward");
+    ui.add_space(2.0);
+    ui.label(widgets::bold(&play.timings().scene().scene));
+    ui.weak(format!("Tick {}", play.tick()));
+    let (color, state) = match (play.is_outdated, play.is_paused(), has_keyboard) {
+        (true, ..) => (theme::ERROR, "Running the last version without errors"),
+        (_, true, _) => (theme::WARNING, "Paused"),
+        (.., true) => (theme::WEAK, "The game has the keyboard"),
+        _ => (theme::WEAK, "Click the game to give it the keyboard"),
+    };
+    widgets::from_right(ui, |ui| ui.add(Label::new(RichText::new(state).color(color)).truncate()));
+}
+
 /// egui and the game call most keys the same.
-fn button_of(key: Key) -> Option<Button> {
+pub fn button_of(key: Key) -> Option<Button> {
     let name = match key.name() {
         digit if digit.starts_with(|first: char| first.is_ascii_digit()) => format!("Digit{digit}"),
         other => other.to_owned(),

@@ -1,0 +1,142 @@
+//! The live panel: the values of the running game, its entities, and the one that is selected.
+
+use eframe::egui::{self, Align2, ScrollArea, Sense, Ui, vec2};
+use glam::Vec2;
+use lucide_icons::Icon;
+use tickloft_shared::game::{Scope, ValueKind};
+use tickloft_shared::ids::ValueId;
+use tickloft_shared::pack::Pack;
+use tickloft_sim::Entity;
+
+use crate::editor::actions::Action;
+use crate::editor::play::Play;
+use crate::editor::theme::{self, GAP, ROW};
+use crate::editor::widgets::{self, Row};
+use crate::editor::workspace::Workspace;
+
+/// Of a prefab's entities, the oldest that are listed, and of a list's items the first.
+const MOST_LISTED: usize = 24;
+
+#[derive(Default)]
+pub struct LiveView {
+    /// The prefab whose entities are listed.
+    unfolded: String,
+}
+
+impl LiveView {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let Some(play) = &mut workspace.live.play else {
+            let advice = "While the game runs, its values and entities show here as they change.";
+            return widgets::empty_state(ui, Icon::Activity, "The game is not running", advice, |ui| {
+                Action::Play.button(ui, workspace);
+            });
+        };
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            match play.selected {
+                Some(entity) => selected(ui, play, entity),
+                None => drop(ui.weak("Choose an entity below, or click it in the game while holding Ctrl.")),
+            }
+            let game = play.game_mut();
+            let pack = game.pack().clone();
+            let shared = (0..).map(ValueId).zip(&pack.settings().values).filter(|(_, spec)| spec.scope != Scope::Instance);
+            for (at, (id, spec)) in shared.enumerate() {
+                if at == 0 {
+                    title(ui, "Values");
+                }
+                let items: Vec<_> = game.value(id).iter().take(MOST_LISTED).map(|&it| value(&pack, spec.kind, it)).collect();
+                line(ui, &spec.name, &items.join(", "));
+            }
+            title(ui, "Entities");
+            for (prefab, entities) in game.live_entities() {
+                self.prefab(ui, play, &prefab, &entities);
+            }
+        });
+    }
+
+    fn prefab(&mut self, ui: &mut Ui, play: &mut Play, prefab: &str, entities: &[Entity]) {
+        let (open, count) = (self.unfolded == prefab, format!("× {}", entities.len()));
+        let name = shown_name(prefab);
+        let mut choose = |ui: &mut Ui, text: &str, indent: f32, entity| {
+            let row = Row { margins: (ROW + GAP + indent, GAP), ..Row::new(text, play.selected == Some(entity)) };
+            if row.with_icon(ui, Icon::CircleDot, theme::WEAK).accessible_name(format!("Live {text}")).clicked() {
+                play.selected = Some(entity);
+            }
+        };
+        if let [only] = *entities {
+            return choose(ui, name, 0.0, only);
+        }
+        let glyph = if open { Icon::ChevronDown } else { Icon::ChevronRight };
+        let row = Row { detail: &count, ..Row::new(name, false) }.with_icon(ui, glyph, theme::WEAK);
+        if row.accessible_name(format!("Live {name}")).clicked() {
+            self.unfolded = if open { String::new() } else { prefab.to_owned() };
+        }
+        for (number, &entity) in (1..).zip(entities).take(if open { MOST_LISTED } else { 0 }) {
+            choose(ui, &format!("{name} {number}"), 14.0, entity);
+        }
+    }
+}
+
+/// Without what the bake adds to tell a prefab's variants apart.
+fn shown_name(prefab: &str) -> &str {
+    prefab.split('#').next().filter(|name| !name.is_empty()).unwrap_or("Entity")
+}
+
+fn selected(ui: &mut Ui, play: &mut Play, entity: Entity) {
+    let Some(it) = play.game_mut().watch(entity) else {
+        ui.weak("The selected entity is gone. Choose another below.");
+        return;
+    };
+    let (pack, seconds) = (play.game_mut().pack().clone(), play.game_mut().step_seconds());
+    title(ui, shown_name(&it.prefab));
+    line(ui, "Position", &pair(it.transform.position));
+    line(ui, "Rotation", &format!("{}°", number(it.transform.rotation.into())));
+    line(ui, "Scale", &pair(it.transform.scale));
+    it.velocity.into_iter().for_each(|velocity| line(ui, "Velocity", &format!("{} px/s", pair(velocity))));
+    it.health.into_iter().for_each(|health| line(ui, "Health", &number(health.into())));
+    if let Some(clip) = it.clip.and_then(|clip| play.baked.debug.clips.get(clip.index())) {
+        line(ui, "Clip", &clip.name);
+    }
+    line(ui, "Age", &format!("{:.1} s", f64::from(it.age) * seconds));
+    for (id, held) in it.values {
+        let spec = &pack.settings().values[id.index()];
+        line(ui, &spec.name, &value(&pack, spec.kind, held));
+    }
+}
+
+fn number(number: f64) -> String {
+    ((number * 100.0).round() / 100.0 + 0.0).to_string()
+}
+
+fn pair(vector: Vec2) -> String {
+    format!("{}, {}", number(vector.x.into()), number(vector.y.into()))
+}
+
+fn value(pack: &Pack, kind: ValueKind, held: f64) -> String {
+    let named = (held as usize).checked_sub(1);
+    match kind {
+        ValueKind::Flag => (if held > 0.0 { "Yes" } else { "No" }).into(),
+        ValueKind::Scene => named.and_then(|at| pack.scenes.get(at)).map_or("None".into(), |it| it.name.clone()),
+        ValueKind::Text => named.map_or("None".into(), |at| format!("Text {}", at + 1)),
+        _ => number(held),
+    }
+}
+
+fn title(ui: &mut Ui, text: &str) {
+    ui.add_space(if ui.min_rect().height() > 0.0 { 10.0 } else { 0.0 });
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 24.0));
+    ui.painter().rect_filled(rect, theme::RADIUS, theme::CONTROL);
+    widgets::paint_text(ui, rect.shrink2(vec2(8.0, 0.0)), Align2::LEFT_CENTER, text, theme::bold(12.5), theme::STRONG);
+    ui.add_space(3.0);
+}
+
+fn line(ui: &mut Ui, name: &str, text: &str) {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{name}: {text}")));
+    if ui.is_rect_visible(rect) {
+        let (left, right) = rect.shrink2(vec2(8.0, 0.0)).split_left_right_at_fraction(0.4);
+        widgets::paint_text(ui, left, Align2::LEFT_CENTER, name, theme::body(), theme::WEAK);
+        widgets::paint_text(ui, right, Align2::LEFT_CENTER, text, theme::body(), theme::TEXT);
+        response.on_hover_text(format!("{name}: {text}"));
+    }
+}
