@@ -47,6 +47,7 @@ const FILES: &[(AssetKind, &str, &str)] = &[
     (AssetKind::Ref(RefKind::Effect), "effects", ".ron"),
     (AssetKind::Ref(RefKind::Screen), "screens", ".ron"),
     (AssetKind::Ref(RefKind::TileSet), "tilesets", ".ron"),
+    (AssetKind::Ref(RefKind::Script), "scripts", ".tick"),
     (AssetKind::Atlas, "atlases", ".ron"),
 ];
 

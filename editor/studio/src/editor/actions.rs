@@ -2,8 +2,8 @@
 
 use eframe::egui::{Button, Key, KeyboardShortcut, Modifiers, Response, Ui};
 use lucide_icons::Icon;
-use tickloft_project::{Asset, AssetKind};
 use tickloft_project::document::Entity;
+use tickloft_project::{Asset, AssetKind};
 use tickloft_shared::ids::RefKind;
 
 use super::dialogs::Dialog;
@@ -154,7 +154,9 @@ impl Action {
                 workspace.add_entity(self.name(), Entity { position, ..Entity::default() });
             }
             Self::NewScene => workspace.dialog = name(workspace, NewFile::Scene, "level"),
-            Self::DeleteScene => workspace.ask_to_delete(&Asset::new(RefKind::Scene, &workspace.history.focus.scene)),
+            Self::DeleteScene => {
+                workspace.ask_to_delete(&Asset::new(RefKind::Scene, &workspace.history.focus.scene))
+            }
             Self::NewPrefab => workspace.dialog = name(workspace, NewFile::Prefab, "prefab"),
             Self::MakePrefab => {
                 let history = &workspace.history;
@@ -204,10 +206,10 @@ impl Action {
         // egui lets Ctrl+Shift+Z pass for Ctrl+Z, so the longer goes first.
         all.sort_by_key(|(_, keys)| (!keys.modifiers.shift, !keys.modifiers.command));
         for (action, keys) in all {
-            // A text field and the running game keep the keys that mean something to them.
+            // A text field, an open list and the running game keep the keys that mean something to them.
             let plain = keys.modifiers.is_none() && !(Key::F1..=Key::F12).contains(&keys.logical_key);
-            let theirs =
-                (plain && focused) || (typing && matches!(action, Self::Undo | Self::Redo | Self::SelectAll));
+            let theirs = (plain && (focused || ctx.any_popup_open()))
+                || (typing && matches!(action, Self::Undo | Self::Redo | Self::SelectAll));
             if !theirs && action.is_enabled(workspace) && ctx.input_mut(|input| input.consume_shortcut(keys))
             {
                 action.perform(workspace);

@@ -30,7 +30,9 @@ impl Default for AppIcon {
 impl AppIcon {
     /// Returns the new setting, if the user changed it.
     pub fn show(&mut self, ui: &mut Ui, root: &Path, icon: Option<&Path>) -> Option<Option<String>> {
-        let stamp = icon.map(|icon| root.join(icon)).map(|path| (fs::metadata(&path).and_then(|it| it.modified()).ok(), path));
+        let stamp = icon
+            .map(|icon| root.join(icon))
+            .map(|path| (fs::metadata(&path).and_then(|it| it.modified()).ok(), path));
         let stamp = stamp.map(|(modified, path)| (path, modified));
         if self.shown.as_ref().map(|(shown, _)| shown) != stamp.as_ref() {
             self.shown = stamp.map(|stamp| (stamp.clone(), picture(ui.ctx(), &stamp.0)));
@@ -74,13 +76,16 @@ fn picture(ctx: &egui::Context, path: &Path) -> Option<TextureHandle> {
 fn bring(root: &Path, image: &Path) -> Result<String, String> {
     let failed = |why: &dyn std::fmt::Display| format!("Cannot use {}: {why}.", image.display());
     let bytes = fs::read(image).map_err(|why| failed(&why))?;
-    image::load_from_memory_with_format(&bytes, image::ImageFormat::Png).map_err(|_| failed(&"it is not a PNG image"))?;
+    image::load_from_memory_with_format(&bytes, image::ImageFormat::Png)
+        .map_err(|_| failed(&"it is not a PNG image"))?;
     let real = |path: &Path| path.canonicalize().map_err(|why| failed(&why));
     if let Ok(inside) = real(image)?.strip_prefix(real(root)?) {
         return Ok(inside.to_string_lossy().replace('\\', "/"));
     }
-    let mut names = (1..).map(|number| if number == 1 { "icon.png".into() } else { format!("icon_{number}.png") });
-    let name = names.find(|name| fs::read(root.join(name)).map_or(true, |there| there == bytes)).unwrap_or_default();
+    let mut names =
+        (1..).map(|number| if number == 1 { "icon.png".into() } else { format!("icon_{number}.png") });
+    let name =
+        names.find(|name| fs::read(root.join(name)).map_or(true, |there| there == bytes)).unwrap_or_default();
     tickloft_export::write_atomically(&root.join(&name), &bytes).map_err(|why| why.to_string())?;
     Ok(name)
 }

@@ -66,7 +66,13 @@ impl Baking {
                         let waveforms = waveforms.of(&baked, project.sounds());
                         (
                             warnings,
-                            Some(Fresh { version: version.clone(), baked: Arc::new(baked), pages, waveforms, game }),
+                            Some(Fresh {
+                                version: version.clone(),
+                                baked: Arc::new(baked),
+                                pages,
+                                waveforms,
+                                game,
+                            }),
                         )
                     }
                     Err(problems) => (problems.0, None),

@@ -20,7 +20,16 @@ const MENUS: &[(&str, &[&[Action]])] = &[
     ("Edit", &[&[Undo, Redo, History], &[Duplicate, Delete, SelectAll], &[MakePrefab, DeleteScene]]),
     ("Add", &[&[NewEntity], NEW_FILES]),
     ("View", &[&[FrameAll, FrameSelection, ActualSize], &[Snap], &[Palette, ResetLayout]]),
-    ("Run", &[&[Play, PlayGame, Restart], &[Pause, Step, Stop], &[Colliders, Inspect], &[RunOnPhone, Phones], &[Connect, Disconnect]]),
+    (
+        "Run",
+        &[
+            &[Play, PlayGame, Restart],
+            &[Pause, Step, Stop],
+            &[Colliders, Inspect],
+            &[RunOnPhone, Phones],
+            &[Connect, Disconnect],
+        ],
+    ),
 ];
 
 /// How long news stays. An error stays until it is dismissed.

@@ -44,12 +44,22 @@ pub fn show(ui: &mut Ui, owner: &str, field: &Field, buttons: &[Value]) -> Optio
             edited.retain(|button| {
                 let Value::Variant(name, _) = button else { return true };
                 let (_, glyph, name) = describe(name);
-                let cross = egui::RichText::new(Icon::X.unicode()).font(theme::icons(10.0)).color(theme::WEAK);
-                let chip = ui.add(egui::Button::new((widgets::icon(glyph).color(theme::WEAK), name.as_str(), cross)));
-                !chip.accessible_name(format!("Unbind {name} from {owner}")).on_hover_text("Click to unbind it").clicked()
+                let cross =
+                    egui::RichText::new(Icon::X.unicode()).font(theme::icons(10.0)).color(theme::WEAK);
+                let chip = ui.add(egui::Button::new((
+                    widgets::icon(glyph).color(theme::WEAK),
+                    name.as_str(),
+                    cross,
+                )));
+                !chip
+                    .accessible_name(format!("Unbind {name} from {owner}"))
+                    .on_hover_text("Click to unbind it")
+                    .clicked()
             });
             let name = format!("Bind to {owner} {}", field.name);
-            let add = ui.add_enabled(buttons.len() < field.quantity.most, |ui: &mut Ui| widgets::tool(ui, Icon::Plus, &name, false));
+            let add = ui.add_enabled(buttons.len() < field.quantity.most, |ui: &mut Ui| {
+                widgets::tool(ui, Icon::Plus, &name, false)
+            });
             let menu = Popup::menu(&add.on_hover_text("Bind a key or a button"));
             let chosen = menu.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(picker);
             edited.extend(chosen.and_then(|menu| menu.inner).filter(|button| !buttons.contains(button)));
@@ -64,7 +74,9 @@ fn picker(ui: &mut Ui) -> Option<Value> {
     ui.label(widgets::bold("Press a key, or choose a button"));
     let pressed = |event: &Event| match *event {
         // Escape closes the list, which also has it to choose.
-        Event::Key { key, physical_key, pressed: true, .. } if key != egui::Key::Escape => button_of(physical_key.unwrap_or(key)),
+        Event::Key { key, physical_key, pressed: true, .. } if key != egui::Key::Escape => {
+            button_of(physical_key.unwrap_or(key))
+        }
         _ => None,
     };
     let mut chosen = ui.input(|input| input.events.iter().find_map(pressed)).map(|button| button.to_value());
@@ -74,7 +86,11 @@ fn picker(ui: &mut Ui) -> Option<Value> {
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
                 for variant in choice.variants.iter().filter(|variant| describe(variant.name).0 == group) {
-                    let mut button = ui.add(egui::Button::new(describe(variant.name).2).fill(theme::CONTROL).min_size(vec2(ROW, ROW)));
+                    let mut button = ui.add(
+                        egui::Button::new(describe(variant.name).2)
+                            .fill(theme::CONTROL)
+                            .min_size(vec2(ROW, ROW)),
+                    );
                     if !variant.doc.is_empty() {
                         button = button.on_hover_text(variant.doc.trim());
                     }

@@ -2,11 +2,13 @@
 
 use eframe::egui::{self, Color32, Stroke, Ui, Visuals};
 use egui_tiles::{
-    Behavior, Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
+    Behavior, Linear, LinearDir, SimplificationOptions, TabState, TileId, Tiles, Tree, UiResponse,
 };
 
 use super::layout::{self, Layout};
-use super::panels::{assets, atlas, budgets, frames, game, hierarchy, problems, steps, strings, viewport, watched};
+use super::panels::{
+    assets, atlas, budgets, frames, game, hierarchy, problems, steps, strings, viewport, watched,
+};
 use super::workspace::Workspace;
 use super::{inspector, theme};
 

@@ -33,7 +33,9 @@ impl Workspace {
     /// As [`Self::bake_later`], with the way back from the pack to the project.
     fn bake_for_play(&self) -> impl FnOnce() -> Result<Arc<Baked>, Problems> + Send + use<> {
         let (project, baker) = (self.history.project().clone(), self.player_baker.clone());
-        move || baker.lock().unwrap_or_else(PoisonError::into_inner).bake(&project, Keep::Reached).map(Arc::new)
+        move || {
+            baker.lock().unwrap_or_else(PoisonError::into_inner).bake(&project, Keep::Reached).map(Arc::new)
+        }
     }
 
     /// With no `scene`, from the game's first.
@@ -56,13 +58,17 @@ impl Workspace {
     /// Brings the running game up to the document. While that has errors, it goes on as it was.
     pub fn reload_play(&mut self) {
         let (revision, busy) = (self.history.revision(), self.tasks.get(Kind::Reload).is_some());
-        let Some(play) = self.live.play.as_mut().filter(|play| play.revision != revision && !busy) else { return };
+        let Some(play) = self.live.play.as_mut().filter(|play| play.revision != revision && !busy) else {
+            return;
+        };
         play.revision = revision;
         let bake = self.bake_for_play();
         self.tasks.spawn(&self.ctx, Kind::Reload, move |_| {
             let baked = bake();
             finish(move |workspace| {
-                let Some(play) = workspace.live.play.as_mut().filter(|play| play.revision == revision) else { return };
+                let Some(play) = workspace.live.play.as_mut().filter(|play| play.revision == revision) else {
+                    return;
+                };
                 play.is_outdated = baked.is_err();
                 match baked.map(|baked| play.reload(baked)) {
                     Ok(Ok(Some(news))) => workspace.log.add(Level::Info, news),

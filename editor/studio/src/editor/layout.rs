@@ -31,7 +31,8 @@ impl Layout {
 
     /// In points.
     pub fn window(&self) -> Option<Vec2> {
-        let side = |at: usize| self.stored["window"][at].as_f64().map(|side| side.clamp(560.0, 8192.0) as f32);
+        let side =
+            |at: usize| self.stored["window"][at].as_f64().map(|side| side.clamp(560.0, 8192.0) as f32);
         Some(vec2(side(0)?, side(1)?))
     }
 
@@ -42,8 +43,10 @@ impl Layout {
         for pane in left {
             let group = default.tiles.find_pane(&pane).and_then(|tile| default.tiles.parent_of(tile));
             let group = group.and_then(|group| default.tiles.get_container(group));
-            let mut neighbours = group.into_iter().flat_map(Container::children);
-            let home = neighbours.find_map(|tile| tiles.parent_of(tiles.find_pane(default.tiles.get_pane(tile)?)?));
+            let neighbours = group.map(Container::children_vec).unwrap_or_default();
+            let home = neighbours
+                .iter()
+                .find_map(|tile| tiles.parent_of(tiles.find_pane(default.tiles.get_pane(tile)?)?));
             let tile = tiles.insert_pane(pane);
             match home.and_then(|home| tiles.get_mut(home)) {
                 Some(Tile::Container(home)) => home.add_child(tile),
@@ -80,8 +83,12 @@ fn describe(tiles: &Tiles<Pane>, id: TileId) -> Value {
     let children: Vec<_> = container.children().map(|&child| describe(tiles, child)).collect();
     let mut node = json!({ "kind": kind, "children": children });
     match container {
-        Container::Tabs(tabs) => node["active"] = json!(tabs.children.iter().position(|&tab| tabs.is_active(tab))),
-        Container::Linear(line) => node["shares"] = line.children.iter().map(|&child| line.shares[child]).collect(),
+        Container::Tabs(tabs) => {
+            node["active"] = json!(tabs.children.iter().position(|&tab| tabs.is_active(tab)))
+        }
+        Container::Linear(line) => {
+            node["shares"] = line.children.iter().map(|&child| line.shares[child]).collect()
+        }
         Container::Grid(_) => {}
     }
     node
@@ -95,13 +102,15 @@ fn build(node: &Value, tiles: &mut Tiles<Pane>, left: &mut Vec<Pane>) -> Option<
     }
     let (_, kind) = KINDS.iter().find(|(name, _)| node["kind"] == *name)?;
     let children = node["children"].as_array()?.iter().enumerate();
-    let children: Vec<_> = children.filter_map(|(at, child)| Some((at, build(child, tiles, left)?))).collect();
+    let children: Vec<_> =
+        children.filter_map(|(at, child)| Some((at, build(child, tiles, left)?))).collect();
     let mut container = Container::new(*kind, children.iter().map(|&(_, child)| child).collect());
     for &(at, child) in &children {
         match &mut container {
             Container::Tabs(tabs) if node["active"] == at => tabs.set_active(child),
             Container::Linear(line) => {
-                line.shares.set_share(child, node["shares"][at].as_f64().unwrap_or(1.0).clamp(0.01, 100.0) as f32);
+                line.shares
+                    .set_share(child, node["shares"][at].as_f64().unwrap_or(1.0).clamp(0.01, 100.0) as f32);
             }
             _ => {}
         }

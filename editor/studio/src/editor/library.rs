@@ -79,7 +79,9 @@ impl Workspace {
             }
             (AssetKind::Ref(RefKind::Sound), _) => self.listen_to(asset),
             (AssetKind::Ref(RefKind::Frame | RefKind::Clip), _) => self.reveal.push(Pane::Atlas),
-            (AssetKind::Ref(RefKind::Tag | RefKind::Signal), _) => self.dialog = Some(Dialog::uses(self, asset, false)),
+            (AssetKind::Ref(RefKind::Tag | RefKind::Signal), _) => {
+                self.dialog = Some(Dialog::uses(self, asset, false))
+            }
             (AssetKind::StringTable, _) => {
                 self.library.table = self.history.project().path_of(asset);
                 self.reveal.push(Pane::Strings);
@@ -108,7 +110,8 @@ impl Workspace {
         if let Some(pictures) = self.pictures.as_ref().filter(|_| asset.kind == AssetKind::Atlas) {
             let debug = &pictures.baked.debug;
             for (kind, origins) in [(RefKind::Frame, &debug.frames), (RefKind::Clip, &debug.clips)] {
-                sought.extend(origins.iter().filter(|it| it.file == own).map(|it| Asset::new(kind, &it.name)));
+                sought
+                    .extend(origins.iter().filter(|it| it.file == own).map(|it| Asset::new(kind, &it.name)));
             }
         }
         project.uses(&sought).into_iter().filter(|place| place.file != own).collect()
@@ -128,7 +131,9 @@ impl Workspace {
             AssetKind::Ref(kind) => {
                 let setting = DECLARED.iter().find(|(own, _)| *own == kind);
                 let Some(field) = setting.and_then(|(_, name)| Settings::RECORD.field(name)) else { return };
-                let (Some(Value::List(mut items)), Type::List(item)) = (doc.project.setting(field.name), field.ty) else {
+                let (Some(Value::List(mut items)), Type::List(item)) =
+                    (doc.project.setting(field.name), field.ty)
+                else {
                     return;
                 };
                 items.push(match tickloft_project::values::blank(item, &field.quantity) {
@@ -150,7 +155,8 @@ impl Workspace {
         let renamed = self.history.project().renamed(asset, name)?;
         let new = Asset { kind: asset.kind, name: name.to_owned() };
         self.stamp = None;
-        let shown = self.library.table.is_some() && self.library.table == self.history.project().path_of(asset);
+        let shown =
+            self.library.table.is_some() && self.library.table == self.history.project().path_of(asset);
         self.edit(&format!("Rename {} to {name}", asset.name), None, |doc, focus| {
             *doc = renamed;
             follow_rename(focus, asset, &new);

@@ -44,7 +44,8 @@ impl Waveform {
             let x = egui::lerp(rect.x_range(), (at * step) as f32 / BARS as f32).round();
             let half = (peaks.iter().copied().fold(0.0, f32::max) * rect.height() / 2.0).max(0.5);
             let width = (rect.width() * step as f32 / BARS as f32 - 1.0).max(1.0).floor();
-            let bar = Rect::from_min_max(pos2(x, rect.center().y - half), pos2(x + width, rect.center().y + half));
+            let bar =
+                Rect::from_min_max(pos2(x, rect.center().y - half), pos2(x + width, rect.center().y + half));
             ui.painter().rect_filled(bar, 0, color);
         }
     }
@@ -100,7 +101,8 @@ impl Workspace {
             return self.listening.stop();
         }
         let (project, baked) = (self.history.project(), self.listening.waveforms.get(&asset.name));
-        let sound = match baked.filter(|_| self.baking.errors() == 0 && !self.baking.is_behind(&self.history)) {
+        let sound = match baked.filter(|_| self.baking.errors() == 0 && !self.baking.is_behind(&self.history))
+        {
             Some(baked) => Ok(baked.sound.clone()),
             None => project.sound(&project.path_of(asset).unwrap_or_default()),
         };
@@ -119,7 +121,9 @@ impl Workspace {
             wake.request_repaint();
         };
         match self.speakers.then(|| Audition::start(sound, warn)).transpose() {
-            Ok(audition) => self.listening.playing = Some((name.to_owned(), Instant::now() + length + TAIL, audition)),
+            Ok(audition) => {
+                self.listening.playing = Some((name.to_owned(), Instant::now() + length + TAIL, audition))
+            }
             Err(why) => self.log.announce(Level::Warning, why.to_string()),
         }
     }

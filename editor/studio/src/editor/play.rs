@@ -65,11 +65,18 @@ pub struct Play {
 
 impl Play {
     /// With no `scene`, from the game's first.
-    pub fn start(baked: Arc<Baked>, scene: Option<&str>, revision: u64, workspace: &Workspace) -> Result<Self, PlayerError> {
+    pub fn start(
+        baked: Arc<Baked>,
+        scene: Option<&str>,
+        revision: u64,
+        workspace: &Workspace,
+    ) -> Result<Self, PlayerError> {
         let Workspace { graphics, plugins, speakers, ctx, .. } = workspace;
-        let canvas = Canvas::offscreen(&graphics.device, &graphics.queue, baked.pack.settings().view.as_uvec2())?;
+        let canvas =
+            Canvas::offscreen(&graphics.device, &graphics.queue, baked.pack.settings().view.as_uvec2())?;
         let (sender, warnings) = mpsc::channel();
-        let launcher = Launcher { plugins: plugins.clone(), speakers: *speakers, warnings: sender, ctx: ctx.clone() };
+        let launcher =
+            Launcher { plugins: plugins.clone(), speakers: *speakers, warnings: sender, ctx: ctx.clone() };
         let screen = Screen::new(graphics);
         Ok(Self {
             player: launcher.launch(&baked, scene)?,
@@ -102,13 +109,18 @@ impl Play {
         });
         let alike = same_scene
             && (&old.header, &old.prefabs, &old.scripts) == (&new.header, &new.prefabs, &new.scripts)
-            && (&old.art.ui.screens, old.art.tile_sets.len()) == (&new.art.ui.screens, new.art.tile_sets.len());
+            && (&old.art.ui.screens, old.art.tile_sets.len())
+                == (&new.art.ui.screens, new.art.tile_sets.len());
         let mut player = self.launcher.launch(&baked, Some(&old.scenes[at].name))?;
         let kept = alike && player.game_mut().restore(&self.player.game_mut().snapshot()).is_ok();
         self.baked = baked;
         self.selected.take_if(|_| !kept);
         self.adopt(player);
-        Ok(Some(if kept { "The game goes on with the change." } else { "The scene restarted with the change." }))
+        Ok(Some(if kept {
+            "The game goes on with the change."
+        } else {
+            "The scene restarted with the change."
+        }))
     }
 
     pub fn restart(&mut self) -> Result<(), PlayerError> {

@@ -61,7 +61,9 @@ impl Recovery {
         let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
         // FNV-1a, since the standard library's hash may differ in the next version.
         let bytes = root.as_os_str().as_encoded_bytes().iter();
-        let hash = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+        let hash = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        });
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
         let path = config_folder.join(format!("recovery/{hash:016x}/{now}-{}.draft", std::process::id()));
         let ((orders, inbox), (outbox, failures), own) = (mpsc::channel(), mpsc::channel(), path.clone());
@@ -72,7 +74,8 @@ impl Recovery {
     /// The newest draft that was left behind and differs from the project.
     pub fn find(&self, project: &Project) -> Option<Found> {
         let entries = fs::read_dir(self.path.parent()?).ok()?.flatten().map(|entry| entry.path());
-        let mut drafts: Vec<_> = entries.filter(|path| path.extension().is_some_and(|end| end == "draft")).collect();
+        let mut drafts: Vec<_> =
+            entries.filter(|path| path.extension().is_some_and(|end| end == "draft")).collect();
         drafts.sort();
         drafts.into_iter().rev().find_map(|path| {
             drop(lock(&path)?);
@@ -82,7 +85,8 @@ impl Recovery {
                 delete(&path);
                 return None;
             }
-            let age = fs::metadata(&path).and_then(|about| about.modified()).ok().and_then(|at| at.elapsed().ok());
+            let age =
+                fs::metadata(&path).and_then(|about| about.modified()).ok().and_then(|at| at.elapsed().ok());
             Some(Found { draft, files, age: age.unwrap_or_default(), path })
         })
     }
@@ -142,7 +146,8 @@ fn keep(path: &Path, orders: &Receiver<Order>, failures: &Sender<String>) {
         if let Err(why) = tickloft_export::write_atomically(path, &project.draft().to_bytes())
             && !std::mem::replace(&mut warned, true)
         {
-            let _ = failures.send(format!("Unsaved edits cannot be kept for after a crash, so save often.\n{why}"));
+            let _ = failures
+                .send(format!("Unsaved edits cannot be kept for after a crash, so save often.\n{why}"));
         }
     }
 }

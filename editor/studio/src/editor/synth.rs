@@ -76,8 +76,17 @@ impl Tone {
         let (size, word) = (data.len() as u32, u32::to_le_bytes);
         let (pcm_mono, two_bytes_16_bits) = ([1, 0, 1, 0], [2, 0, 16, 0]);
         let header = [
-            *b"RIFF", word(36 + size), *b"WAVE", *b"fmt ", word(16), pcm_mono, word(RATE), word(RATE * 2),
-            two_bytes_16_bits, *b"data", word(size),
+            *b"RIFF",
+            word(36 + size),
+            *b"WAVE",
+            *b"fmt ",
+            word(16),
+            pcm_mono,
+            word(RATE),
+            word(RATE * 2),
+            two_bytes_16_bits,
+            *b"data",
+            word(size),
         ];
         [header.concat(), data].concat()
     }

@@ -108,7 +108,9 @@ impl Workspace {
         if std::mem::take(&mut self.watch.stale) {
             let ((sender, receiver), project) = (mpsc::channel(), self.history.project().clone());
             let ctx = self.ctx.clone();
-            thread::spawn(move || sender.send(project.outside_changes()).map(|()| ctx.request_repaint()).is_ok());
+            thread::spawn(move || {
+                sender.send(project.outside_changes()).map(|()| ctx.request_repaint()).is_ok()
+            });
             self.watch.reading = Some(receiver);
         }
     }
@@ -119,8 +121,11 @@ impl Workspace {
         let (unsaved, ours) = (self.history.project().unsaved(), self.history.doc());
         let mut theirs = ours.clone();
         outside.files().iter().for_each(|path| outside.put(path, &mut theirs));
-        let (disputed, free): (Vec<_>, Vec<_>) =
-            outside.files().iter().cloned().partition(|path| unsaved.contains(path) && !ours.agrees_on(path, &theirs));
+        let (disputed, free): (Vec<_>, Vec<_>) = outside
+            .files()
+            .iter()
+            .cloned()
+            .partition(|path| unsaved.contains(path) && !ours.agrees_on(path, &theirs));
         self.history.take_in(&outside, &free);
         match free.as_slice() {
             [] => {}

@@ -137,7 +137,7 @@ fn play_takes_keys_pauses_and_steps_and_stop_leaves_the_document_alone() {
 }
 
 #[test]
-fn a_broken_file_opens_with_its_line_is_never_written_and_can_be_reloaded() {
+fn a_broken_file_opens_with_its_line_is_never_written_and_reloads_once_mended() {
     let (_folder, root) = new_project();
     let path = root.join("scenes/main.ron");
     let good = fs::read_to_string(&path).unwrap();
@@ -154,7 +154,6 @@ fn a_broken_file_opens_with_its_line_is_never_written_and_can_be_reloaded() {
     assert_eq!(fs::read_to_string(&path).unwrap(), broken);
 
     fs::write(&path, good).unwrap();
-    user.presses(Modifiers::COMMAND, Key::R);
     user.waits_for("No problems");
     user.waits_for("Viewport");
 }
@@ -184,21 +183,6 @@ fn a_failed_save_keeps_the_edits_and_closing_asks_about_them() {
     user.clicks("Save edits");
     user.waits_for("Create project");
     assert!(on_disk(&root).doc.scenes.contains_key("world/one"));
-}
-
-#[test]
-fn a_save_asks_before_it_writes_over_another_programs_change() {
-    let (_folder, root) = new_project();
-    let mut user = User::opens(&root);
-    user.clicks("New entity");
-    let path = root.join("scenes/main.ron");
-    let theirs = fs::read_to_string(&path).unwrap().replace("(200, 100)", "(1, 2)");
-    fs::write(&path, &theirs).unwrap();
-    user.clicks("Save");
-    user.waits_for("Changed by another program");
-    assert_eq!(fs::read_to_string(&path).unwrap(), theirs);
-    user.clicks("Save mine over theirs");
-    assert_eq!(main_scene(&root).entities.len(), 5);
 }
 
 #[test]

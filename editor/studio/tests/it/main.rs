@@ -4,9 +4,12 @@
 mod android;
 mod command_line;
 mod editor;
+mod editor_assets;
 mod editor_driver;
+mod editor_files;
 #[cfg(target_os = "linux")]
 mod editor_phone;
+mod editor_play;
 mod menus;
 mod playing;
 mod plugins;

@@ -26,11 +26,19 @@ pub struct Naming {
 
 impl Dialog {
     pub fn new_asset(workspace: &Workspace, kind: AssetKind, suggestion: &str) -> Self {
-        Self::Naming(Naming { purpose: Purpose::New, named: free_name(workspace, kind, suggestion), refusal: None })
+        Self::Naming(Naming {
+            purpose: Purpose::New,
+            named: free_name(workspace, kind, suggestion),
+            refusal: None,
+        })
     }
 
     pub fn rename(asset: &Asset) -> Self {
-        Self::Naming(Naming { purpose: Purpose::Rename(asset.clone(), None), named: asset.clone(), refusal: None })
+        Self::Naming(Naming {
+            purpose: Purpose::Rename(asset.clone(), None),
+            named: asset.clone(),
+            refusal: None,
+        })
     }
 
     pub fn duplicate(workspace: &Workspace, asset: &Asset) -> Self {
@@ -56,23 +64,32 @@ impl Naming {
         let noun = self.named.kind.noun();
         let (title, verb, old) = match &self.purpose {
             Purpose::New => (format!("New {noun}"), "Create", None),
-            Purpose::Rename(old, _) => (format!("Rename the {noun} {}", old.name), "Rename", Some(old.name.as_str())),
+            Purpose::Rename(old, _) => {
+                (format!("Rename the {noun} {}", old.name), "Rename", Some(old.name.as_str()))
+            }
             Purpose::Duplicate(old) => (format!("Duplicate the {noun} {}", old.name), "Duplicate", None),
         };
         heading(ui, &title);
         let changed = name_field(ui, &mut self.named.name, &format!("Name of the {noun}")).changed();
         let named = Asset { kind: self.named.kind, name: self.named.name.trim().to_owned() };
         if changed {
-            self.refusal = workspace.history.project().refuses_name(&named, old).filter(|_| !named.name.is_empty());
+            self.refusal =
+                workspace.history.project().refuses_name(&named, old).filter(|_| !named.name.is_empty());
         }
         match (&self.refusal, &mut self.purpose) {
             (Some(why), _) => error(ui, why),
-            (None, Purpose::Rename(old, uses)) => drop(ui.weak(match *uses.get_or_insert_with(|| workspace.uses(old).len()) {
-                _ if old.kind == AssetKind::Atlas || old.kind == AssetKind::StringTable => "What it holds keeps its names.".into(),
-                0 => "Nothing refers to it.".into(),
-                uses => format!("{} will follow.", count(uses, "reference", "references")),
-            })),
-            (None, _) if named.kind.is_file() => drop(ui.weak("A name with / in it goes in a folder, as in enemies/bat.")),
+            (None, Purpose::Rename(old, uses)) => {
+                drop(ui.weak(match *uses.get_or_insert_with(|| workspace.uses(old).len()) {
+                    _ if old.kind == AssetKind::Atlas || old.kind == AssetKind::StringTable => {
+                        "What it holds keeps its names.".into()
+                    }
+                    0 => "Nothing refers to it.".into(),
+                    uses => format!("{} will follow.", count(uses, "reference", "references")),
+                }))
+            }
+            (None, _) if named.kind.is_file() => {
+                drop(ui.weak("A name with / in it goes in a folder, as in enemies/bat."))
+            }
             (None, _) => {}
         }
         let answer = buttons(ui, verb, self.refusal.is_none() && !named.name.is_empty(), |_| {});
@@ -101,7 +118,9 @@ impl Workspace {
     /// What nothing uses goes at once, since undo brings it back.
     pub fn ask_to_delete(&mut self, asset: &Asset) {
         if asset.kind == AssetKind::Ref(RefKind::Scene) && self.history.doc().scenes.len() == 1 {
-            return self.log.announce(Level::Warning, "A game needs a scene. Add another before you delete this one.");
+            return self
+                .log
+                .announce(Level::Warning, "A game needs a scene. Add another before you delete this one.");
         }
         let mut uses = self.uses(asset);
         uses.retain(|place| !place.what.starts_with("Budgets"));
@@ -116,7 +135,14 @@ impl Uses {
     pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Answer {
         let (noun, name) = (self.asset.kind.noun(), &self.asset.name);
         let places = count(self.uses.len(), "place", "places");
-        heading(ui, &if self.deleting { format!("Delete the {noun} {name}?") } else { format!("Uses of the {noun} {name}") });
+        heading(
+            ui,
+            &if self.deleting {
+                format!("Delete the {noun} {name}?")
+            } else {
+                format!("Uses of the {noun} {name}")
+            },
+        );
         ui.label(match (self.deleting, self.uses.len()) {
             (true, _) => format!("That would break {places}. The game will not run until they are mended."),
             (false, 0) => "Nothing refers to it.".into(),

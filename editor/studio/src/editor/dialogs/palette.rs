@@ -50,7 +50,8 @@ impl<'a> Entry<'a> {
 fn fit(name: &str, query: &str) -> Option<u8> {
     let (name, query) = (name.to_lowercase(), query.trim().to_lowercase());
     let mut letters = name.chars();
-    let scattered = query.chars().filter(|letter| *letter != ' ').all(|wanted| letters.any(|it| it == wanted));
+    let scattered =
+        query.chars().filter(|letter| *letter != ' ').all(|wanted| letters.any(|it| it == wanted));
     let ways = [name == query, name.starts_with(&query), widgets::matches(&name, &query), scattered];
     (0..).zip(ways).find_map(|(rank, fits)| fits.then_some(rank))
 }
@@ -65,32 +66,40 @@ impl Palette {
             field.request_focus();
         }
         let files = workspace.files();
-        let actions = Action::ALL.iter().filter(|&&action| action != Action::Palette && action.is_enabled(workspace));
-        let all = actions.map(|&action| Entry::Action(action)).chain(files.iter().map(|(_, asset)| Entry::Asset(asset)));
+        let actions =
+            Action::ALL.iter().filter(|&&action| action != Action::Palette && action.is_enabled(workspace));
+        let all = actions
+            .map(|&action| Entry::Action(action))
+            .chain(files.iter().map(|(_, asset)| Entry::Asset(asset)));
         let all = all.chain(Pane::all().into_iter().map(Entry::Pane));
-        let mut found: Vec<_> = all.filter_map(|entry| Some((fit(entry.name(), &self.query)?, entry))).collect();
+        let mut found: Vec<_> =
+            all.filter_map(|entry| Some((fit(entry.name(), &self.query)?, entry))).collect();
         found.sort_by_key(|(rank, _)| *rank);
         found.truncate(MOST_SHOWN);
         let moved = if field.changed() { 0 } else { (self.at + usize::from(down)).saturating_sub(up.into()) };
         self.at = moved.min(found.len().saturating_sub(1));
         let mut chosen = found.get(self.at).map(|&(_, entry)| entry).filter(|_| enter);
-        ScrollArea::vertical().min_scrolled_height(312.0).max_height(312.0).auto_shrink(false).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            if found.is_empty() {
-                ui.weak("Nothing that can be used now has that name.");
-            }
-            for (at, &(_, entry)) in found.iter().enumerate() {
-                let (glyph, detail) = entry.look(ui);
-                let row = Row { height: 26.0, margins: (28.0, 110.0), ..Row::new(entry.name(), at == self.at) };
-                let row = row.with_icon(ui, glyph, theme::WEAK);
-                let end = row.rect.with_max_x(row.rect.right() - 12.0);
-                widgets::paint_text(ui, end, Align2::RIGHT_CENTER, &detail, theme::small(), theme::WEAK);
-                if at == self.at && (up || down || field.changed()) {
-                    row.scroll_to_me(None);
+        ScrollArea::vertical().min_scrolled_height(312.0).max_height(312.0).auto_shrink(false).show(
+            ui,
+            |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                if found.is_empty() {
+                    ui.weak("Nothing that can be used now has that name.");
                 }
-                chosen = chosen.or(row.clicked().then_some(entry));
-            }
-        });
+                for (at, &(_, entry)) in found.iter().enumerate() {
+                    let (glyph, detail) = entry.look(ui);
+                    let row =
+                        Row { height: 26.0, margins: (28.0, 110.0), ..Row::new(entry.name(), at == self.at) };
+                    let row = row.with_icon(ui, glyph, theme::WEAK);
+                    let end = row.rect.with_max_x(row.rect.right() - 12.0);
+                    widgets::paint_text(ui, end, Align2::RIGHT_CENTER, &detail, theme::small(), theme::WEAK);
+                    if at == self.at && (up || down || field.changed()) {
+                        row.scroll_to_me(None);
+                    }
+                    chosen = chosen.or(row.clicked().then_some(entry));
+                }
+            },
+        );
         match chosen {
             Some(Entry::Action(action)) => action.perform(workspace),
             Some(Entry::Pane(pane)) => workspace.reveal.push(pane),

@@ -7,9 +7,9 @@ use tickloft_project::Outside;
 use super::{Answer, file_list, heading};
 use crate::editor::log::Level;
 use crate::editor::recovery::Found;
+use crate::editor::theme;
 use crate::editor::widgets::{self, count};
 use crate::editor::workspace::Workspace;
-use crate::editor::theme;
 
 pub(super) fn recover(ui: &mut Ui, workspace: &mut Workspace, found: &Found) -> Answer {
     heading(ui, "Recover unsaved edits?");
@@ -20,7 +20,9 @@ pub(super) fn recover(ui: &mut Ui, workspace: &mut Workspace, found: &Found) -> 
         seconds => count(seconds / 86_400, "day", "days"),
     };
     ui.label(format!("The editor ended without saving these files, last edited {ago} ago:"));
-    let name = |(path, changed): &(String, bool)| if *changed { format!("{path} (changed since)") } else { path.clone() };
+    let name = |(path, changed): &(String, bool)| {
+        if *changed { format!("{path} (changed since)") } else { path.clone() }
+    };
     file_list(ui, &found.files.iter().map(name).collect::<Vec<_>>());
     if found.files.iter().any(|(_, changed)| *changed) {
         let warning = "Recovering replaces what has changed since, once you save. Undo takes it back.";

@@ -65,7 +65,9 @@ impl NewSound {
             (self.named, self.refusal) = (true, workspace.history.project().refuses_name(&asset, None));
         }
         self.refusal.iter().for_each(|why| error(ui, why));
-        let answer = buttons(ui, "Create", self.refusal.is_none(), |ui| hear |= widgets::button(ui, Icon::Play, "Hear it").clicked());
+        let answer = buttons(ui, "Create", self.refusal.is_none(), |ui| {
+            hear |= widgets::button(ui, Icon::Play, "Hear it").clicked()
+        });
         if hear {
             workspace.sound("", self.waveform.sound.clone());
         }
@@ -83,16 +85,24 @@ fn controls(ui: &mut Ui, tone: &mut Tone) -> bool {
         ui.spacing_mut().slider_width = 290.0;
         ui.weak("Wave");
         ui.horizontal(|ui| {
-            for (wave, name) in [(Wave::Square, "Square"), (Wave::Saw, "Saw"), (Wave::Sine, "Sine"), (Wave::Noise, "Noise")] {
+            for (wave, name) in
+                [(Wave::Square, "Square"), (Wave::Saw, "Saw"), (Wave::Sine, "Sine"), (Wave::Noise, "Noise")]
+            {
                 done |= ui.radio_value(&mut tone.wave, wave, name).changed();
             }
         });
         ui.end_row();
         for (name, slider) in [
-            ("Pitch", Slider::new(&mut tone.pitch, 40.0..=4000.0).logarithmic(true).max_decimals(0).suffix(" Hz")),
+            (
+                "Pitch",
+                Slider::new(&mut tone.pitch, 40.0..=4000.0).logarithmic(true).max_decimals(0).suffix(" Hz"),
+            ),
             ("Slide", Slider::new(&mut tone.slide, -48.0..=48.0).max_decimals(0).suffix(" semitones")),
             ("Leap", Slider::new(&mut tone.leap, -24.0..=24.0).max_decimals(0).suffix(" semitones")),
-            ("Length", Slider::new(&mut tone.seconds, 0.02..=2.0).logarithmic(true).max_decimals(2).suffix(" s")),
+            (
+                "Length",
+                Slider::new(&mut tone.seconds, 0.02..=2.0).logarithmic(true).max_decimals(2).suffix(" s"),
+            ),
             ("Fade", Slider::new(&mut tone.fade, 0.0..=4.0).max_decimals(1)),
             ("Volume", Slider::new(&mut tone.volume, 0.05..=1.0).max_decimals(2)),
         ] {

@@ -54,21 +54,29 @@ fn only(field: &'static Field) -> Record {
 impl SettingsPage {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let (left, right) = ui.max_rect().split_left_right_at_x(ui.max_rect().left() + NAVIGATION);
-        let navigation = &mut ui.new_child(egui::UiBuilder::new().max_rect(left.with_max_x(left.right() - GAP)));
+        let navigation =
+            &mut ui.new_child(egui::UiBuilder::new().max_rect(left.with_max_x(left.right() - GAP)));
         navigation.spacing_mut().item_spacing.y = 2.0;
         for (at, (name, glyph, _)) in PAGES.into_iter().enumerate() {
-            if (Row { height: 28.0, ..Row::new(name, at == self.page) }).with_icon(navigation, glyph, theme::WEAK).clicked() {
+            if (Row { height: 28.0, ..Row::new(name, at == self.page) })
+                .with_icon(navigation, glyph, theme::WEAK)
+                .clicked()
+            {
                 self.page = at;
             }
         }
         ui.painter().vline(left.right(), left.y_range(), egui::Stroke::new(1.0, theme::BORDER));
-        let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt(self.page).max_rect(right.with_min_x(right.left() + 2.0 * GAP)));
-        let (mut project, mut form, mut request) = (workspace.history.doc().project.clone(), Form::new(workspace), None);
+        let ui = &mut ui.new_child(
+            egui::UiBuilder::new().id_salt(self.page).max_rect(right.with_min_x(right.left() + 2.0 * GAP)),
+        );
+        let (mut project, mut form, mut request) =
+            (workspace.history.doc().project.clone(), Form::new(workspace), None);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.set_max_width((ui.available_width() - 2.0 * GAP).min(WIDEST));
             ui.spacing_mut().item_spacing = vec2(4.0, 3.0);
             if project.is_broken() {
-                let why = "project.ron has errors in its text. Mend it in a text editor, and it reloads by itself.";
+                let why =
+                    "project.ron has errors in its text. Mend it in a text editor, and it reloads by itself.";
                 widgets::message(ui, Icon::TriangleAlert, theme::WARNING, why);
                 ui.disable();
             }
@@ -79,7 +87,9 @@ impl SettingsPage {
                 page => {
                     for field in PAGES[page].2.iter().filter_map(|name| Settings::RECORD.field(name)) {
                         match DECLARED.iter().find(|(_, setting)| *setting == field.name) {
-                            Some(&(kind, _)) => request = declared(ui, &mut form, project, kind, field).or(request.take()),
+                            Some(&(kind, _)) => {
+                                request = declared(ui, &mut form, project, kind, field).or(request.take())
+                            }
                             None => form.fields(ui, &only(field), &mut project.settings, None),
                         }
                     }
@@ -126,11 +136,17 @@ fn title(ui: &mut Ui, title: &str, about: &str) {
 
 fn general(ui: &mut Ui, form: &mut Form, project: &mut ProjectFile) {
     const DISPLAY: [&str; 2] = ["view", "scaling"];
-    let own = || Settings::RECORD.fields.iter().filter(|field| PAGES.iter().all(|page| !page.2.contains(&field.name)));
+    let own = || {
+        Settings::RECORD.fields.iter().filter(|field| PAGES.iter().all(|page| !page.2.contains(&field.name)))
+    };
     title(ui, "Game", "What it is called, where it starts and how it runs.");
-    own().filter(|it| !DISPLAY.contains(&it.name)).for_each(|it| form.fields(ui, &only(it), &mut project.settings, None));
+    own()
+        .filter(|it| !DISPLAY.contains(&it.name))
+        .for_each(|it| form.fields(ui, &only(it), &mut project.settings, None));
     title(ui, "Display", "How much of the world is shown, and how the phone is held.");
-    own().filter(|it| DISPLAY.contains(&it.name)).for_each(|it| form.fields(ui, &only(it), &mut project.settings, None));
+    own()
+        .filter(|it| DISPLAY.contains(&it.name))
+        .for_each(|it| form.fields(ui, &only(it), &mut project.settings, None));
     app_fields(ui, form, project, |name| name == "orientation");
 }
 
@@ -145,8 +161,16 @@ fn app_fields(ui: &mut Ui, form: &mut Form, project: &mut ProjectFile, wanted: f
 }
 
 /// A list of names that the rest of the project refers to, so each is renamed and removed with care.
-fn declared(ui: &mut Ui, form: &mut Form, project: &mut ProjectFile, kind: RefKind, field: &Field) -> Option<Request> {
-    let (Some(Value::List(before)), Type::List(item)) = (project.setting(field.name), field.ty) else { return None };
+fn declared(
+    ui: &mut Ui,
+    form: &mut Form,
+    project: &mut ProjectFile,
+    kind: RefKind,
+    field: &Field,
+) -> Option<Request> {
+    let (Some(Value::List(before)), Type::List(item)) = (project.setting(field.name), field.ty) else {
+        return None;
+    };
     let (mut items, mut request, mut moved) = (before.clone(), None, None);
     title(ui, &widgets::capitalised(&field.name.replace('_', " ")), field.doc);
     for (at, value) in items.iter_mut().enumerate() {
@@ -198,7 +222,14 @@ fn declared(ui: &mut Ui, form: &mut Form, project: &mut ProjectFile, kind: RefKi
 fn plain_entry(ui: &mut Ui, name: &str) -> Rect {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 24.0));
     ui.painter().rect_filled(rect, theme::RADIUS, theme::CONTROL);
-    widgets::paint_text(ui, rect.shrink2(vec2(ROW, 0.0)), Align2::LEFT_CENTER, name, theme::bold(12.5), theme::STRONG);
+    widgets::paint_text(
+        ui,
+        rect.shrink2(vec2(ROW, 0.0)),
+        Align2::LEFT_CENTER,
+        name,
+        theme::bold(12.5),
+        theme::STRONG,
+    );
     rect
 }
 

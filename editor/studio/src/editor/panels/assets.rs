@@ -69,7 +69,9 @@ impl Assets {
             let pictures = workspace.pictures.clone();
             for &(title, kind) in GROUPS {
                 let mut names: Vec<&str> = match (kind, pictures.as_deref()) {
-                    (AssetKind::Ref(RefKind::Frame), Some(all)) => all.frames.keys().map(|it| &**it).collect(),
+                    (AssetKind::Ref(RefKind::Frame), Some(all)) => {
+                        all.frames.keys().map(|it| &**it).collect()
+                    }
                     (AssetKind::Ref(RefKind::Clip), Some(all)) => {
                         all.baked.debug.clips.iter().map(|clip| &*clip.name).collect()
                     }
@@ -120,7 +122,10 @@ impl Assets {
         let cell = vec2(width / columns as f32, if self.tiles { TILE.y } else { LINE });
         let (_, whole) = ui.allocate_space(vec2(width, cell.y * names.len().div_ceil(columns) as f32));
         for (at, name) in names.iter().enumerate() {
-            let rect = Rect::from_min_size(whole.min + cell * vec2((at % columns) as f32, (at / columns) as f32), cell);
+            let rect = Rect::from_min_size(
+                whole.min + cell * vec2((at % columns) as f32, (at / columns) as f32),
+                cell,
+            );
             if names.len() <= SHORT_GROUP || ui.is_rect_visible(rect) {
                 self.item(ui, workspace, rect, Asset { kind, name: (*name).to_owned() });
             }
@@ -156,14 +161,19 @@ impl Assets {
             return;
         }
         if selected || response.contains_pointer() || response.has_focus() {
-            ui.painter().rect_filled(rect, theme::RADIUS, if selected { theme::SELECTED } else { theme::CONTROL });
+            ui.painter().rect_filled(
+                rect,
+                theme::RADIUS,
+                if selected { theme::SELECTED } else { theme::CONTROL },
+            );
         }
         let color = if selected { theme::STRONG } else { theme::TEXT };
         if self.tiles {
             let (picture, label) = rect.shrink(3.0).split_top_bottom_at_y(rect.bottom() - 19.0);
             ui.painter().rect_filled(picture, theme::RADIUS, theme::SUNKEN);
             thumbnail(ui, workspace, picture.shrink(GAP), &asset, response.hovered());
-            let short = asset.name.rsplit('/').next().filter(|it| it.parse::<u32>().is_err()).unwrap_or(&asset.name);
+            let short =
+                asset.name.rsplit('/').next().filter(|it| it.parse::<u32>().is_err()).unwrap_or(&asset.name);
             widgets::paint_text(ui, label, Align2::CENTER_CENTER, short, theme::small(), color);
         } else {
             let picture = Rect::from_center_size(rect.left_center() + vec2(16.0, 0.0), vec2(20.0, 20.0));
@@ -180,8 +190,12 @@ impl Assets {
 fn end_button(ui: &mut Ui, workspace: &mut Workspace, row: &Response, asset: &Asset, stamp: Option<Stamp>) {
     let is_sound = asset.kind == AssetKind::Ref(RefKind::Sound);
     let (glyph, verb, on, about) = match &stamp {
-        Some(_) => (Icon::Crosshair, "Place", workspace.stamp == stamp, "Place one with each click in the scene"),
-        None if is_sound && workspace.listening.is_playing(&asset.name) => (Icon::Square, "Silence", true, "Stop"),
+        Some(_) => {
+            (Icon::Crosshair, "Place", workspace.stamp == stamp, "Place one with each click in the scene")
+        }
+        None if is_sound && workspace.listening.is_playing(&asset.name) => {
+            (Icon::Square, "Silence", true, "Stop")
+        }
         None if is_sound => (Icon::Play, "Hear", false, "Play the sound"),
         None => return,
     };
@@ -222,21 +236,39 @@ fn picture(ui: &Ui, workspace: &Workspace, asset: &Asset, lively: bool) -> Optio
 }
 
 fn thumbnail(ui: &Ui, workspace: &Workspace, room: Rect, asset: &Asset, lively: bool) {
-    let waveform = workspace.listening.waveforms.get(&asset.name).filter(|_| asset.kind == AssetKind::Ref(RefKind::Sound));
+    let waveform = workspace
+        .listening
+        .waveforms
+        .get(&asset.name)
+        .filter(|_| asset.kind == AssetKind::Ref(RefKind::Sound));
     match (picture(ui, workspace, asset, lively), &workspace.pictures, waveform) {
         (Some((frame, tint)), Some(pictures), _) => pictures.paint(ui.painter(), room, frame, tint),
         (.., Some(waveform)) => {
-            waveform.paint(ui, room, if workspace.listening.is_playing(&asset.name) { theme::GOOD } else { theme::ACCENT });
+            waveform.paint(
+                ui,
+                room,
+                if workspace.listening.is_playing(&asset.name) { theme::GOOD } else { theme::ACCENT },
+            );
         }
         _ => {
             let font = theme::icons((room.height() * 0.55).max(14.0));
-            ui.painter().text(room.center(), Align2::CENTER_CENTER, library::icon(asset.kind).unicode(), font, theme::WEAK);
+            ui.painter().text(
+                room.center(),
+                Align2::CENTER_CENTER,
+                library::icon(asset.kind).unicode(),
+                font,
+                theme::WEAK,
+            );
         }
     }
 }
 
 fn tooltip(ui: &mut Ui, workspace: &Workspace, asset: &Asset) {
-    let waveform = workspace.listening.waveforms.get(&asset.name).filter(|_| asset.kind == AssetKind::Ref(RefKind::Sound));
+    let waveform = workspace
+        .listening
+        .waveforms
+        .get(&asset.name)
+        .filter(|_| asset.kind == AssetKind::Ref(RefKind::Sound));
     if waveform.is_some() || picture(ui, workspace, asset, false).is_some() {
         let (_, room) = ui.allocate_space(vec2(160.0, 96.0));
         ui.painter().rect_filled(room, theme::RADIUS, theme::SUNKEN);

@@ -1,7 +1,8 @@
 //! The game's panel: shows Play, and passes it the keys and the mouse.
 
 use eframe::egui::{
-    CursorIcon, Event, EventFilter, Key, Label, RichText, PointerButton, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2,
+    CursorIcon, Event, EventFilter, Key, Label, PointerButton, Pos2, Rect, Response, RichText, Role, Sense,
+    Ui, WidgetInfo, vec2,
 };
 use lucide_icons::Icon;
 use tickloft_shared::game::Button;
@@ -66,7 +67,9 @@ impl GameView {
             }
         }
         probe.paint(ui, play, colliders);
-        widgets::within(ui, bar.shrink2(vec2(theme::GAP, 4.0)), |ui| toolbar(ui, workspace, response.has_focus()));
+        widgets::within(ui, bar.shrink2(vec2(theme::GAP, 4.0)), |ui| {
+            toolbar(ui, workspace, response.has_focus())
+        });
     }
 
     fn pass_input(&mut self, ui: &Ui, play: &mut Play, response: &Response, picking: bool) {

@@ -24,8 +24,12 @@ impl Probe {
     /// `rect` is the whole of the game's picture, bars included.
     pub fn new(play: &mut Play, rect: Rect) -> Self {
         let (size, list) = (play.size().as_vec2(), play.game_mut().draw_list());
-        let points = |pixels: glam::UVec2| egui::Vec2::from((pixels.as_vec2() / size).to_array()) * rect.size();
-        Self { rect: Rect::from_min_size(rect.min + points(list.viewport.origin), points(list.viewport.size)), view: list.world }
+        let points =
+            |pixels: glam::UVec2| egui::Vec2::from((pixels.as_vec2() / size).to_array()) * rect.size();
+        Self {
+            rect: Rect::from_min_size(rect.min + points(list.viewport.origin), points(list.viewport.size)),
+            view: list.world,
+        }
     }
 
     fn zoom(&self) -> f32 {
@@ -46,17 +50,24 @@ impl Probe {
             return;
         }
         let painter = ui.painter().with_clip_rect(self.rect);
-        let outline = |corners: [Vec2; 4], stroke| Shape::closed_line(corners.map(|at| self.screen_from_world(at)).into(), stroke);
+        let outline = |corners: [Vec2; 4], stroke| {
+            Shape::closed_line(corners.map(|at| self.screen_from_world(at)).into(), stroke)
+        };
         let all = if colliders { play.game_mut().collisions(self.view) } else { Vec::new() };
         let stroke = Stroke::new(1.0, theme::GOOD);
         // Entities come last in the list, and matter more than tiles.
         painter.extend(all.iter().skip(all.len().saturating_sub(MOST_OUTLINES)).map(|&one| match one {
-            Collision::Circle { center, radius } => Shape::circle_stroke(self.screen_from_world(center), radius * self.zoom(), stroke),
+            Collision::Circle { center, radius } => {
+                Shape::circle_stroke(self.screen_from_world(center), radius * self.zoom(), stroke)
+            }
             Collision::Box { center, size } => {
-                let [min, max] = [center - size / 2.0, center + size / 2.0].map(|at| self.screen_from_world(at));
+                let [min, max] =
+                    [center - size / 2.0, center + size / 2.0].map(|at| self.screen_from_world(at));
                 Shape::rect_stroke(Rect::from_min_max(min, max), 0, stroke, StrokeKind::Middle)
             }
-            Collision::Tile { corners, one_way } => outline(corners, Stroke::new(1.0, if one_way { theme::OVERRIDE } else { theme::ACCENT })),
+            Collision::Tile { corners, one_way } => {
+                outline(corners, Stroke::new(1.0, if one_way { theme::OVERRIDE } else { theme::ACCENT }))
+            }
         }));
         if let Some(selected) = play.selected.and_then(|entity| play.game_mut().watch(entity)) {
             painter.add(outline(selected.corners, Stroke::new(1.5, theme::OUTLINE)));

@@ -78,7 +78,8 @@ impl Console {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let lines = &mut workspace.log.lines;
         if lines.is_empty() {
-            let advice = "What scripts log, a running game's warnings, saves, reloads and exports are listed here.";
+            let advice =
+                "What scripts log, a running game's warnings, saves, reloads and exports are listed here.";
             return widgets::empty_state(ui, Icon::ScrollText, "Nothing has happened yet", advice, |_| {});
         }
         widgets::from_right(ui, |ui| {
@@ -87,7 +88,8 @@ impl Console {
                 lines.clear();
             }
             let name = "Only warnings and errors";
-            self.only_trouble ^= widgets::tool(ui, Icon::TriangleAlert, name, self.only_trouble).on_hover_text(name).clicked();
+            self.only_trouble ^=
+                widgets::tool(ui, Icon::TriangleAlert, name, self.only_trouble).on_hover_text(name).clicked();
             widgets::search(ui, &mut self.query, "Search the console");
         });
         let wanted = |line: &&Line| {

@@ -15,17 +15,22 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     }
     let mut chosen = None;
     ui.spacing_mut().item_spacing.y = 0.0;
-    ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(ui, ROW, labels.len() + 1, |ui, rows| {
-        for at in rows {
-            let label = at.checked_sub(1).map_or("Before these edits", |at| labels[at]);
-            let glyph = if at == done { Icon::ArrowRight } else { Icon::Dot };
-            let row = ui.scope(|ui| {
-                ui.multiply_opacity(if at > done { 0.45 } else { 1.0 });
-                Row::new(label, at == done).with_icon(ui, glyph, theme::ACCENT)
-            });
-            chosen = chosen.or(row.inner.clicked().then_some(at));
-        }
-    });
+    ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(
+        ui,
+        ROW,
+        labels.len() + 1,
+        |ui, rows| {
+            for at in rows {
+                let label = at.checked_sub(1).map_or("Before these edits", |at| labels[at]);
+                let glyph = if at == done { Icon::ArrowRight } else { Icon::Dot };
+                let row = ui.scope(|ui| {
+                    ui.multiply_opacity(if at > done { 0.45 } else { 1.0 });
+                    Row::new(label, at == done).with_icon(ui, glyph, theme::ACCENT)
+                });
+                chosen = chosen.or(row.inner.clicked().then_some(at));
+            }
+        },
+    );
     if let Some(wanted) = chosen {
         (wanted..done).for_each(|_| workspace.history.undo());
         (done..wanted).for_each(|_| workspace.history.redo());

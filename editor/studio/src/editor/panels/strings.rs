@@ -35,7 +35,8 @@ impl Strings {
         };
         let version = (path.clone(), workspace.history.revision());
         let read = self.read.take().filter(|(known, _)| *known == version);
-        let (_, mut table) = read.unwrap_or_else(|| (version.clone(), workspace.history.project().string_table(path)));
+        let (_, mut table) =
+            read.unwrap_or_else(|| (version.clone(), workspace.history.project().string_table(path)));
         let mut label = None;
         ui.horizontal(|ui| {
             let picker = widgets::combo("table").selected_text(&asset.name).show_ui(ui, |ui| {
@@ -50,11 +51,13 @@ impl Strings {
         });
         match &mut table {
             Ok(table) => label = ui.push_id(path, |ui| self.grid(ui, table)).inner.or(label),
-            Err(why) => widgets::empty_state(ui, Icon::FileX, "This table cannot be shown", &why.summary(), |ui| {
-                if widgets::button(ui, Icon::ExternalLink, "Open in another program").clicked() {
-                    workspace.open_outside(path.as_ref());
-                }
-            }),
+            Err(why) => {
+                widgets::empty_state(ui, Icon::FileX, "This table cannot be shown", &why.summary(), |ui| {
+                    if widgets::button(ui, Icon::ExternalLink, "Open in another program").clicked() {
+                        workspace.open_outside(path.as_ref());
+                    }
+                })
+            }
         }
         if let (Some(label), Ok(table)) = (label, &table) {
             let project = workspace.history.project().clone();
@@ -77,11 +80,14 @@ impl Strings {
         }
         let menu = egui::Popup::menu(&widgets::button(ui, Icon::Languages, "Add language"));
         menu.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-            let field = widgets::text_field(ui, &mut self.language, "Language tag", "Such as de or pt-BR", 160.0);
+            let field =
+                widgets::text_field(ui, &mut self.language, "Language tag", "Such as de or pt-BR", 160.0);
             let tag = StringTable::language(&self.language).filter(|tag| !table.header.contains(tag));
             let entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
             field.request_focus();
-            if let Some(tag) = tag.clone().filter(|_| widgets::primary(ui, "Add", tag.is_some()).clicked() || entered) {
+            if let Some(tag) =
+                tag.clone().filter(|_| widgets::primary(ui, "Add", tag.is_some()).clicked() || entered)
+            {
                 table.rows.iter_mut().for_each(|row| row.insert(table.header.len(), String::new()));
                 table.header.push(tag);
                 (self.language, label) = (String::new(), Some("Add language"));
@@ -95,7 +101,8 @@ impl Strings {
     fn grid(&mut self, ui: &mut Ui, table: &mut StringTable) -> Option<&'static str> {
         let (columns, key) = (table.header.len(), table.key_column());
         let width = ((ui.available_width() - ROW - 2.0 * GAP) / columns as f32 - 2.0).max(NARROWEST);
-        let shown = (0..table.rows.len()).filter(|&at| widgets::matches(&table.rows[at].join(" "), &self.query));
+        let shown =
+            (0..table.rows.len()).filter(|&at| widgets::matches(&table.rows[at].join(" "), &self.query));
         let (shown, mut label, mut removed): (Vec<_>, _, _) = (shown.collect(), None, (None, None));
         let languages = table.header.iter().filter(|title| StringTable::language(title).is_some()).count();
         ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
@@ -104,9 +111,20 @@ impl Strings {
                 for (at, title) in table.header.iter().enumerate() {
                     let (_, cell) = ui.allocate_space(vec2(width, 26.0));
                     let text = cell.shrink2(vec2(GAP, 0.0));
-                    widgets::paint_text(ui, text, Align2::LEFT_CENTER, title, theme::bold(12.5), theme::STRONG);
-                    let remove = |ui: &mut Ui| widgets::icon_button(ui, Icon::X, &format!("Remove the column {title}"));
-                    if at > key && languages > 1 && ui.rect_contains_pointer(cell)
+                    widgets::paint_text(
+                        ui,
+                        text,
+                        Align2::LEFT_CENTER,
+                        title,
+                        theme::bold(12.5),
+                        theme::STRONG,
+                    );
+                    let remove = |ui: &mut Ui| {
+                        widgets::icon_button(ui, Icon::X, &format!("Remove the column {title}"))
+                    };
+                    if at > key
+                        && languages > 1
+                        && ui.rect_contains_pointer(cell)
                         && widgets::within(ui, cell.with_min_x(cell.right() - ROW), remove).clicked()
                     {
                         removed.1 = Some(at);
@@ -118,21 +136,31 @@ impl Strings {
             }
             let mut list = ScrollArea::vertical().auto_shrink(false);
             if std::mem::take(&mut self.added) {
-                list = list.vertical_scroll_offset((shown.len() as f32 * (ROW + 2.0) - ui.available_height()).max(0.0));
+                list = list.vertical_scroll_offset(
+                    (shown.len() as f32 * (ROW + 2.0) - ui.available_height()).max(0.0),
+                );
             }
             list.show_rows(ui, ROW, shown.len(), |ui, rows| {
                 for &at in &shown[rows] {
                     ui.horizontal(|ui| {
-                        for (column, (cell, title)) in table.rows[at].iter_mut().zip(&table.header).enumerate() {
+                        for (column, (cell, title)) in
+                            table.rows[at].iter_mut().zip(&table.header).enumerate()
+                        {
                             let hint = if StringTable::language(title).is_some() { "Missing" } else { "" };
-                            let field = egui::TextEdit::singleline(cell).id(egui::Id::unique(("cell", at, column)));
+                            let field =
+                                egui::TextEdit::singleline(cell).id(egui::Id::unique(("cell", at, column)));
                             let field = field.hint_text(hint).margin(egui::Margin::symmetric(6, 3));
                             let field = field.text_color_opt((column == key).then_some(theme::ACCENT));
-                            if ui.add_sized([width, ROW], field).accessible_name(format!("{title} {}", at + 1)).changed() {
+                            if ui
+                                .add_sized([width, ROW], field)
+                                .accessible_name(format!("{title} {}", at + 1))
+                                .changed()
+                            {
                                 label = Some("Change text");
                             }
                         }
-                        if widgets::icon_button(ui, Icon::Trash2, &format!("Remove row {}", at + 1)).clicked() {
+                        if widgets::icon_button(ui, Icon::Trash2, &format!("Remove row {}", at + 1)).clicked()
+                        {
                             removed.0 = Some(at);
                         }
                     });
@@ -141,7 +169,9 @@ impl Strings {
         });
         match removed {
             (Some(row), _) => drop(table.rows.remove(row)),
-            (_, Some(column)) => table.rows.iter_mut().chain([&mut table.header]).for_each(|row| drop(row.remove(column))),
+            (_, Some(column)) => {
+                table.rows.iter_mut().chain([&mut table.header]).for_each(|row| drop(row.remove(column)))
+            }
             _ => return label,
         }
         Some("Remove texts")

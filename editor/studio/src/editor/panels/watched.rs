@@ -6,9 +6,10 @@ use lucide_icons::Icon;
 use tickloft_shared::game::{Scope, ValueKind};
 use tickloft_shared::ids::ValueId;
 use tickloft_shared::pack::Pack;
-use tickloft_sim::Entity;
+use tickloft_sim::{Entity, Game};
 
 use crate::editor::actions::Action;
+use crate::editor::log::Cause;
 use crate::editor::play::Play;
 use crate::editor::theme::{self, GAP, ROW};
 use crate::editor::widgets::{self, Row};
@@ -31,35 +32,47 @@ impl LiveView {
                 Action::Play.button(ui, workspace);
             });
         };
+        let mut cause = None;
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             match play.selected {
-                Some(entity) => selected(ui, play, entity),
+                Some(entity) => cause = selected(ui, play, entity),
                 None => drop(ui.weak("Choose an entity below, or click it in the game while holding Ctrl.")),
             }
             let game = play.game_mut();
             let pack = game.pack().clone();
-            let shared = (0..).map(ValueId).zip(&pack.settings().values).filter(|(_, spec)| spec.scope != Scope::Instance);
+            let shared = (0..)
+                .map(ValueId)
+                .zip(&pack.settings().values)
+                .filter(|(_, spec)| spec.scope != Scope::Instance);
             for (at, (id, spec)) in shared.enumerate() {
                 if at == 0 {
                     title(ui, "Values");
                 }
-                let items: Vec<_> = game.value(id).iter().take(MOST_LISTED).map(|&it| value(&pack, spec.kind, it)).collect();
+                let items: Vec<_> =
+                    game.value(id).iter().take(MOST_LISTED).map(|&it| value(&pack, spec.kind, it)).collect();
                 line(ui, &spec.name, &items.join(", "));
             }
+            cause = script(ui, game, Entity::NONE, "Scene script").or(cause.take());
             title(ui, "Entities");
             for (prefab, entities) in game.live_entities() {
                 self.prefab(ui, play, &prefab, &entities);
             }
         });
+        cause.into_iter().for_each(|cause| workspace.go_to(&cause));
     }
 
     fn prefab(&mut self, ui: &mut Ui, play: &mut Play, prefab: &str, entities: &[Entity]) {
         let (open, count) = (self.unfolded == prefab, format!("× {}", entities.len()));
         let name = shown_name(prefab);
         let mut choose = |ui: &mut Ui, text: &str, indent: f32, entity| {
-            let row = Row { margins: (ROW + GAP + indent, GAP), ..Row::new(text, play.selected == Some(entity)) };
-            if row.with_icon(ui, Icon::CircleDot, theme::WEAK).accessible_name(format!("Live {text}")).clicked() {
+            let row =
+                Row { margins: (ROW + GAP + indent, GAP), ..Row::new(text, play.selected == Some(entity)) };
+            if row
+                .with_icon(ui, Icon::CircleDot, theme::WEAK)
+                .accessible_name(format!("Live {text}"))
+                .clicked()
+            {
                 play.selected = Some(entity);
             }
         };
@@ -82,10 +95,10 @@ fn shown_name(prefab: &str) -> &str {
     prefab.split('#').next().filter(|name| !name.is_empty()).unwrap_or("Entity")
 }
 
-fn selected(ui: &mut Ui, play: &mut Play, entity: Entity) {
+fn selected(ui: &mut Ui, play: &mut Play, entity: Entity) -> Option<Cause> {
     let Some(it) = play.game_mut().watch(entity) else {
         ui.weak("The selected entity is gone. Choose another below.");
-        return;
+        return None;
     };
     let (pack, seconds) = (play.game_mut().pack().clone(), play.game_mut().step_seconds());
     title(ui, shown_name(&it.prefab));
@@ -102,6 +115,19 @@ fn selected(ui: &mut Ui, play: &mut Play, entity: Entity) {
         let spec = &pack.settings().values[id.index()];
         line(ui, &spec.name, &value(&pack, spec.kind, held));
     }
+    script(ui, play.game_mut(), entity, "Script")
+}
+
+/// Returns the line that the user wants to see.
+fn script(ui: &mut Ui, game: &mut Game, entity: Entity, heading: &str) -> Option<Cause> {
+    let script = game.inspect(|world| world.script(entity))?;
+    title(ui, &format!("{heading} {}", script.script));
+    script.state.iter().for_each(|state| line(ui, "State", state));
+    script.variables.iter().for_each(|(name, text)| line(ui, name, text));
+    let mut waits = script.waiting.iter().map(|(file, line)| Cause::line(file, *line));
+    waits.find(|place| {
+        Row::new(&format!("Waits at {place}"), false).with_icon(ui, Icon::Hourglass, theme::ACCENT).clicked()
+    })
 }
 
 fn number(number: f64) -> String {
@@ -116,8 +142,12 @@ fn value(pack: &Pack, kind: ValueKind, held: f64) -> String {
     let named = (held as usize).checked_sub(1);
     match kind {
         ValueKind::Flag => (if held > 0.0 { "Yes" } else { "No" }).into(),
-        ValueKind::Scene => named.and_then(|at| pack.scenes.get(at)).map_or("None".into(), |it| it.name.clone()),
-        ValueKind::Text => named.map_or("None".into(), |at| format!("Text {}", at + 1)),
+        ValueKind::Scene => {
+            named.and_then(|at| pack.scenes.get(at)).map_or("None".into(), |it| it.name.clone())
+        }
+        ValueKind::Text => {
+            named.and_then(|at| pack.art.ui.texts.get(at)).map_or("None".into(), |it| it.name.clone())
+        }
         _ => number(held),
     }
 }
@@ -126,7 +156,14 @@ fn title(ui: &mut Ui, text: &str) {
     ui.add_space(if ui.min_rect().height() > 0.0 { 10.0 } else { 0.0 });
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 24.0));
     ui.painter().rect_filled(rect, theme::RADIUS, theme::CONTROL);
-    widgets::paint_text(ui, rect.shrink2(vec2(8.0, 0.0)), Align2::LEFT_CENTER, text, theme::bold(12.5), theme::STRONG);
+    widgets::paint_text(
+        ui,
+        rect.shrink2(vec2(8.0, 0.0)),
+        Align2::LEFT_CENTER,
+        text,
+        theme::bold(12.5),
+        theme::STRONG,
+    );
     ui.add_space(3.0);
 }
 

@@ -1,0 +1,146 @@
+//! Hot reload, and that no work is lost: to another program, a crash or a disk that cannot be written.
+
+use std::fs;
+use std::path::Path;
+
+use eframe::egui::{Key, Modifiers};
+use tickloft::Setup;
+
+use crate::editor_driver::{User, main_scene, new_project, on_disk};
+
+/// As many editors save: to another file, which is then renamed over the first.
+pub fn rewrite(root: &Path, file: &str, from: &str, to: &str) {
+    let text = fs::read_to_string(root.join(file)).unwrap();
+    assert!(text.contains(from), "{text}");
+    fs::write(root.join("saving.tmp"), text.replace(from, to)).unwrap();
+    fs::rename(root.join("saving.tmp"), root.join(file)).unwrap();
+}
+
+fn drafts(config: &Path) -> usize {
+    let projects = fs::read_dir(config.join("recovery")).into_iter().flatten().flatten();
+    let files = projects.flat_map(|project| fs::read_dir(project.path()).unwrap().flatten());
+    files.filter(|file| file.path().extension().is_some_and(|end| end == "draft")).count()
+}
+
+#[test]
+fn files_that_other_programs_change_make_and_delete_appear_by_themselves() {
+    let (_folder, root) = new_project();
+    let mut user = User::opens(&root);
+    user.clicks("player");
+    rewrite(&root, "scenes/main.ron", "(320, 180)", "(11, 22)");
+    user.waits_until("the new position", |user| user.position() == (11.0, 22.0));
+    assert_eq!(user.sees("Unsaved edits"), None);
+
+    fs::create_dir(root.join("prefabs/deep")).unwrap();
+    fs::write(root.join("prefabs/deep/rock.ron"), "()").unwrap();
+    user.waits_for("Prefab deep/rock");
+    fs::remove_dir_all(root.join("prefabs/deep")).unwrap();
+    user.waits_until("the prefab's end", |user| user.sees("Prefab deep/rock").is_none());
+
+    fs::create_dir(root.join("assets")).unwrap();
+    fs::create_dir(root.join("atlases")).unwrap();
+    fs::write(root.join("atlases/main.ron"), r#"(images: ["assets/dot.png"])"#).unwrap();
+    user.waits_for("1 error");
+    image::RgbaImage::from_pixel(4, 4, [255; 4].into()).save(root.join("assets/dot.png")).unwrap();
+    user.waits_for("No problems");
+}
+
+#[test]
+fn undo_passes_over_a_file_that_was_broken_for_a_while() {
+    let (_folder, root) = new_project();
+    let mut user = User::opens(&root);
+    rewrite(&root, "scenes/main.ron", "(320, 180)", "(oops");
+    user.waits_for("1 error");
+    rewrite(&root, "scenes/main.ron", "(oops", "(5, 6)");
+    user.waits_for("No problems");
+    user.clicks("Undo");
+    user.settles();
+    user.saves();
+    assert_eq!(main_scene(&root).entities[0].position, glam::vec2(320.0, 180.0));
+}
+
+#[test]
+fn an_outside_change_to_a_file_with_edits_asks_which_to_keep() {
+    let (_folder, root) = new_project();
+    let mut user = User::opens(&root);
+    user.clicks("player");
+    user.enters("Position x", "1");
+    rewrite(&root, "scenes/main.ron", "(320, 180)", "(2, 180)");
+    user.waits_for("Which version do you keep?");
+    user.clicks("Take theirs");
+    assert_eq!((user.position().0, user.sees("Unsaved edits")), (2.0, None));
+    user.clicks("Undo");
+    assert_eq!(user.position().0, 1.0);
+
+    rewrite(&root, "scenes/main.ron", "(2, 180)", "(3, 180)");
+    user.waits_for("Which version do you keep?");
+    user.clicks("Keep mine");
+    user.saves();
+    assert_eq!(main_scene(&root).entities[0].position.x, 1.0);
+}
+
+#[test]
+fn a_question_that_was_dismissed_is_asked_again_before_a_save_writes_over_anything() {
+    let (_folder, root) = new_project();
+    let mut user = User::opens(&root);
+    user.clicks("New entity");
+    rewrite(&root, "scenes/main.ron", "(200, 100)", "(1, 2)");
+    user.waits_for("Which version do you keep?");
+    user.presses(Modifiers::NONE, Key::Escape);
+    user.clicks("Save");
+    user.waits_for("Changed by another program");
+    assert_eq!(main_scene(&root).entities.len(), 4);
+    user.clicks("Save mine over theirs");
+    assert_eq!(main_scene(&root).entities.len(), 5);
+}
+
+#[test]
+fn edits_are_offered_after_a_crash_but_not_while_their_editor_lives_or_once_they_are_discarded() {
+    let (folder, root) = new_project();
+    let config = folder.path().join("config");
+    let open = || {
+        let config_folder = Some(config.clone());
+        let mut user =
+            User::starts(Setup { project: Some(on_disk(&root)), config_folder, ..Setup::default() });
+        user.settles();
+        user
+    };
+    let mut first = open();
+    first.clicks("New entity");
+    crate::editor_assets::command(&mut first, "New sound");
+    first.clicks("Create");
+    first.waits_until("a draft", |_| drafts(&config) == 1);
+    assert_eq!(open().sees("Recover unsaved edits?"), None);
+    drop(first);
+
+    let mut second = open();
+    second.waits_for("sounds/pickup.wav");
+    second.clicks("Recover");
+    second.saves();
+    assert!(main_scene(&root).entities.len() == 5 && root.join("sounds/pickup.wav").exists());
+    second.waits_until("no draft", |_| drafts(&config) == 0);
+
+    second.clicks("New entity");
+    second.waits_until("a draft", |_| drafts(&config) == 1);
+    second.presses(Modifiers::COMMAND, Key::W);
+    second.clicks("Discard edits");
+    second.waits_for("Create project");
+    assert_eq!(drafts(&config), 0);
+}
+
+#[test]
+fn a_read_only_file_is_an_error_that_keeps_the_edits() {
+    let (_folder, root) = new_project();
+    let mut user = User::opens(&root);
+    let path = root.join("scenes/main.ron");
+    let writable = fs::metadata(&path).unwrap().permissions();
+    let mut locked = writable.clone();
+    locked.set_readonly(true);
+    fs::set_permissions(&path, locked).unwrap();
+    user.clicks("New entity");
+    user.clicks("Save");
+    user.waits_for("cannot write scenes/main.ron: it is read-only");
+    fs::set_permissions(&path, writable).unwrap();
+    user.saves();
+    assert_eq!(main_scene(&root).entities.len(), 5);
+}

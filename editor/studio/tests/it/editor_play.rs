@@ -1,0 +1,66 @@
+//! Looking into the game that plays in the editor, and changing it while it runs.
+
+use eframe::egui::{Key, Modifiers};
+
+use crate::editor_driver::{User, new_project};
+use crate::editor_files::rewrite;
+
+pub fn tick(user: &User) -> u64 {
+    user.sees("Tick ").unwrap()[5..].parse().unwrap()
+}
+
+pub fn plays(user: &mut User) {
+    user.clicks("Play");
+    user.waits_for("Running game");
+}
+
+#[test]
+fn a_click_selects_a_live_entity_whose_values_follow_the_game() {
+    let (_folder, root) = new_project();
+    let mut user = User::opens(&root);
+    plays(&mut user);
+    user.clicks("Show colliders");
+    user.clicks("Select in the game");
+    user.clicks("Running game");
+    user.waits_for("Position: 320, 180");
+    user.waits_for("score: 0");
+    user.0.key_down(Key::ArrowDown);
+    user.waits_for("Velocity: 0, 220 px/s");
+    user.waits_for("score: 1");
+}
+
+#[test]
+fn slow_motion_runs_fewer_steps_in_the_same_frames() {
+    let (_folder, root) = new_project();
+    let mut user = User::opens(&root);
+    plays(&mut user);
+    user.clicks("Game speed");
+    user.clicks("0.25× speed");
+    let before = tick(&user);
+    user.0.run_steps(40);
+    assert!((9..=11).contains(&(tick(&user) - before)));
+}
+
+#[test]
+fn changes_reach_the_running_game_and_a_broken_file_leaves_it_running() {
+    let (_folder, root) = new_project();
+    let mut user = User::opens(&root);
+    plays(&mut user);
+    user.clicks("Console");
+    user.clicks("Live");
+    user.presses(Modifiers::NONE, Key::F6);
+    let paused_at = tick(&user);
+    rewrite(&root, "effects/sparkle.ron", "burst: 24", "burst: 20");
+    user.waits_for("The game goes on with the change");
+    assert_eq!(tick(&user), paused_at);
+
+    rewrite(&root, "scenes/main.ron", "(320, 180)", "(oops");
+    user.waits_for("Running the last version without errors");
+    user.presses(Modifiers::NONE, Key::F7);
+    assert_eq!(tick(&user), paused_at + 1);
+
+    rewrite(&root, "scenes/main.ron", "(oops", "(50, 60)");
+    user.waits_until("the restart", |user| tick(user) == 0);
+    user.clicks("Live player");
+    user.waits_for("Position: 50, 60");
+}
