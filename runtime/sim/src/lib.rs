@@ -4,6 +4,7 @@
 //! the seed and each step's input alone, on every processor.
 
 mod clock;
+mod editing;
 mod entities;
 mod game;
 mod input;
@@ -26,6 +27,7 @@ mod ui;
 mod watch;
 mod world;
 
+pub use editing::route;
 pub use entities::Entity;
 pub use game::{FrameCounts, Game, LoadError, Options, Snapshot};
 pub use input::{InputEvent, PointerPhase, Screen};

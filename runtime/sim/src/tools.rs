@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2};
 use tickloft_shared::draw::{DrawList, View};
-use tickloft_shared::game::Transform;
+use tickloft_shared::game::{Shape, Transform};
 use tickloft_shared::ids::LayerId;
 
 use crate::entities::At;
@@ -10,7 +10,6 @@ use crate::game::Game;
 use crate::math::Rect;
 use crate::physics::Outline;
 use crate::present;
-use crate::systems::attach::{self, Pose};
 use crate::world::World;
 
 /// A tool's own camera: no controls, effects, parallax or tile budget.
@@ -37,6 +36,10 @@ pub struct Placed {
     pub corners: [Vec2; 4],
     pub layer: LayerId,
     pub order: i32,
+    /// It has a sprite.
+    pub pictured: bool,
+    /// Its shape and offset, before the transform.
+    pub collider: Option<(Shape, Vec2)>,
 }
 
 impl Game {
@@ -77,35 +80,23 @@ impl Game {
     pub fn placed(&mut self) -> Vec<Placed> {
         let handles = self.stage.placed.clone();
         self.inspect(|world| {
-            let describe = |(index, entity)| {
-                let at = world.find(entity)?;
-                let table = &world.tables[at.pool];
-                let sprite = table.sprite.get(at.row);
-                Some(Placed {
-                    index,
-                    transform: table.pose(at.row).to_transform(),
-                    corners: outline(world, at),
-                    layer: sprite.map_or(world.level.default_layer, |sprite| LayerId(sprite.layer.into())),
-                    order: sprite.map_or(0, |sprite| sprite.order.into()),
-                })
-            };
-            (0..).zip(handles).filter_map(describe).collect()
+            let placed = (0..).zip(handles);
+            placed.filter_map(|(index, entity)| Some(describe(world, world.find(entity)?, index))).collect()
         })
     }
+}
 
-    /// Gives a placed entity another transform, from its parent if it has one. Its children follow.
-    pub fn move_placed(&mut self, index: u32, transform: Transform) {
-        let Some(&entity) = self.stage.placed.get(index as usize) else { return };
-        self.stage.enter(|world, _| {
-            let Some(at) = world.find(entity).filter(|_| world.level.pack.admits(&transform)) else { return };
-            let table = &mut world.tables[at.pool];
-            match table.parent(at.row) {
-                Some(_) => table.link[at.row].local = Pose::of(transform),
-                None => table.set_pose(at.row, Pose::of(transform)),
-            }
-            attach::follow_parents(world);
-        });
-        self.clock.reset();
+pub(crate) fn describe(world: &World, at: At, index: u32) -> Placed {
+    let table = &world.tables[at.pool];
+    let sprite = table.sprite.get(at.row);
+    Placed {
+        index,
+        transform: table.pose(at.row).to_transform(),
+        corners: outline(world, at),
+        layer: sprite.map_or(world.level.default_layer, |sprite| LayerId(sprite.layer.into())),
+        order: sprite.map_or(0, |sprite| sprite.order.into()),
+        pictured: sprite.is_some(),
+        collider: world.fields(at, |kind| &kind.collider).map(|collider| (collider.shape, collider.offset)),
     }
 }
 

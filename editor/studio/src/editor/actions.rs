@@ -2,15 +2,15 @@
 
 use eframe::egui::{Button, Key, KeyboardShortcut, Modifiers, Response, Ui};
 use lucide_icons::Icon;
-use tickloft_project::document::Entity;
 use tickloft_project::{Asset, AssetKind};
 use tickloft_shared::ids::RefKind;
 
 use super::dialogs::Dialog;
 use super::dock::Pane;
-use super::edits::{NewFile, title};
+use super::edits::NewFile;
 use super::history::Selection;
 use super::panels::viewport::Framing;
+use super::scene_actions::{self, scene_actions};
 use super::tasks::Kind;
 use super::widgets;
 use super::workspace::{Leave, Workspace};
@@ -59,14 +59,48 @@ actions! {
     Quit LogOut "Quit" [COMMAND + Q] "Close the editor";
     Undo Undo2 "Undo" [COMMAND + Z] "Take back the last edit";
     Redo Redo2 "Redo" [COMMAND_SHIFT + Z, COMMAND + Y] "Make the undone edit again";
-    Duplicate Copy "Duplicate" [COMMAND + D] "Copy the selected entities";
-    Delete Trash2 "Delete" [PLAIN + Delete, PLAIN + Backspace] "Remove the selected entities";
+    Cut Scissors "Cut" [COMMAND + X] "Move the selection to the clipboard";
+    Copy Copy "Copy" [COMMAND + C] "Put the selection on the clipboard, for any scene or project";
+    Paste ClipboardPaste "Paste" [COMMAND + V] "Add what was copied, under the pointer";
+    Duplicate CopyPlus "Duplicate" [COMMAND + D] "Make a copy of the selection beside it";
+    Delete Trash2 "Delete" [PLAIN + Delete, PLAIN + Backspace] "Remove the selected entities or widget";
     SelectAll SquareDashed "Select all" [COMMAND + A] "Select every entity of the scene";
     NewEntity Plus "New entity" [] "Add an empty entity in the middle of the viewport";
     NewScene FilePlus "New scene…" [COMMAND + N] "Add an empty scene";
     DeleteScene Trash2 "Delete scene" [] "Remove the open scene from the project";
     NewPrefab PackagePlus "New prefab…" [] "Add an empty prefab";
-    MakePrefab PackagePlus "Make prefab…" [] "Turn the selected entity into a prefab";
+    MakePrefab PackagePlus "Make prefab…" [] "Turn the selected entities into a prefab";
+    EditPrefab Pencil "Edit prefab" [] "Open the prefab alone, in a tab of its own";
+    ApplyOverrides PackageCheck "Apply overrides" [] "Move what this instance changes into its prefab, and so into every instance";
+    RevertOverrides RotateCcw "Revert overrides" [] "Make this instance as its prefab is";
+    Unpack PackageOpen "Unpack prefab" [] "Turn this instance into plain entities";
+    SelectNone SquareX "Select none" [COMMAND_SHIFT + A] "Clear the selection";
+    RenameEntity TextCursorInput "Rename entity" [PLAIN + F2] "Type another name for the selected entity";
+    Group Group "Group" [COMMAND + G] "Put the selection below a new parent";
+    Unparent CornerLeftUp "Take from parent" [COMMAND_SHIFT + G] "Move the selection to the top of the hierarchy";
+    Hide EyeOff "Hide or show" [PLAIN + H] "Hide the selection in the editor; the game still has it";
+    Lock Lock "Lock or unlock" [PLAIN + L] "Keep the selection from being picked or moved in the viewport";
+    ShowAll Eye "Show and unlock all" [] "Clear all that is hidden or locked in this scene";
+    MoveTool Move "Move tool" [PLAIN + W] "Drag freely, or by an arrow; Shift keeps to one axis";
+    RotateTool RotateCw "Rotate tool" [PLAIN + E] "Drag the ring; Shift turns in steps of 15°";
+    ScaleTool Scaling "Scale tool" [PLAIN + R] "Drag a block; Shift keeps the proportions";
+    ShapeTool Spline "Shape tool" [PLAIN + T] "Drag the handles of colliders, paths, ranges and the scene's bounds";
+    AlignLeft AlignStartVertical "Align left edges" [] "Line up the selection; one entity lines up with the game's view";
+    AlignCenter AlignCenterVertical "Align centres across" [] "Put the selection's middles on one upright line";
+    AlignRight AlignEndVertical "Align right edges" [] "Line up the selection; one entity lines up with the game's view";
+    AlignTop AlignStartHorizontal "Align top edges" [] "Line up the selection; one entity lines up with the game's view";
+    AlignMiddle AlignCenterHorizontal "Align centres down" [] "Put the selection's middles on one level line";
+    AlignBottom AlignEndHorizontal "Align bottom edges" [] "Line up the selection; one entity lines up with the game's view";
+    SpreadAcross AlignHorizontalDistributeCenter "Space evenly across" [] "Even out the gaps from left to right";
+    SpreadDown AlignVerticalDistributeCenter "Space evenly down" [] "Even out the gaps from top to bottom";
+    FlipAcross FlipHorizontal2 "Mirror left and right" [] "Mirror the selection as a whole";
+    FlipDown FlipVertical2 "Mirror top and bottom" [] "Mirror the selection as a whole";
+    SnapToEntities Ruler "Snap to entities" [] "Let a drag catch on the edges and middles of other entities";
+    ShowGrid Grid3x3 "Show grid" [] "Draw the grid also while snapping is off";
+    OutlineColliders Scan "Outline colliders" [] "Draw every collider in the viewport";
+    AnimateParticles Sparkles "Animate particles" [] "Run the scene's emitters in the viewport";
+    NextTab ArrowRightLeft "Next tab" [COMMAND + PageDown] "Go to the next open scene, prefab, effect or screen";
+    CloseTab X "Close tab" [COMMAND + F4] "Close the viewport's tab; its edits stay";
     NewEffect Sparkles "New effect…" [] "Add a particle effect";
     NewScreen PanelsTopLeft "New screen…" [] "Add a HUD or a menu";
     NewSound AudioLines "New sound…" [] "Make a sound effect";
@@ -102,9 +136,8 @@ impl Action {
         match self {
             Self::Undo => history.undo_label().is_some(),
             Self::Redo => history.redo_label().is_some(),
-            Self::Duplicate | Self::Delete | Self::FrameSelection => selected > 0,
-            Self::MakePrefab => selected == 1,
-            Self::SelectAll | Self::NewEntity => history.scene().is_some(),
+            Self::FrameSelection => selected > 0,
+            scene_actions!() => scene_actions::is_enabled(self, workspace),
             Self::DeleteScene => history.doc().scenes.len() > 1,
             Self::Import => idle(Kind::Import),
             Self::Export => idle(Kind::Export),
@@ -119,7 +152,7 @@ impl Action {
 
     fn is_on(self, workspace: &Workspace) -> bool {
         match self {
-            Self::Snap => workspace.viewport.snap,
+            scene_actions!() => scene_actions::is_on(self, workspace),
             Self::Pause => workspace.live.play.as_ref().is_some_and(|play| play.is_paused()),
             Self::Colliders => workspace.live.colliders,
             Self::Inspect => workspace.live.inspecting,
@@ -143,28 +176,12 @@ impl Action {
             Self::Quit => workspace.leave(Leave::Quit),
             Self::Undo => workspace.history.undo(),
             Self::Redo => workspace.history.redo(),
-            Self::Duplicate => workspace.duplicate(),
-            Self::Delete => workspace.delete_entities(),
-            Self::SelectAll => {
-                let all = workspace.history.scene().into_iter().flat_map(|scene| &scene.entities);
-                workspace.history.focus.selection = Selection::of(all.map(|entity| entity.id).collect());
-            }
-            Self::NewEntity => {
-                let position = workspace.viewport.center().round();
-                workspace.add_entity(self.name(), Entity { position, ..Entity::default() });
-            }
+            scene_actions!() => scene_actions::perform(self, workspace),
             Self::NewScene => workspace.dialog = name(workspace, NewFile::Scene, "level"),
             Self::DeleteScene => {
                 workspace.ask_to_delete(&Asset::new(RefKind::Scene, &workspace.history.focus.scene))
             }
             Self::NewPrefab => workspace.dialog = name(workspace, NewFile::Prefab, "prefab"),
-            Self::MakePrefab => {
-                let history = &workspace.history;
-                let selected = history.focus.selection.entities().first();
-                if let Some(entity) = selected.and_then(|&id| history.scene()?.entity(id)) {
-                    workspace.dialog = name(workspace, NewFile::PrefabOfEntity(entity.id), title(entity));
-                }
-            }
             Self::NewEffect => workspace.dialog = name(workspace, NewFile::Effect, "effect"),
             Self::NewScreen => workspace.dialog = new(workspace, AssetKind::Ref(RefKind::Screen), "hud"),
             Self::NewSound => workspace.dialog = Some(Dialog::sound(workspace)),
@@ -174,7 +191,6 @@ impl Action {
             Self::FrameAll => workspace.viewport.framing = Some(Framing::All),
             Self::FrameSelection => workspace.viewport.framing = Some(Framing::Selection),
             Self::ActualSize => workspace.viewport.framing = Some(Framing::ActualSize),
-            Self::Snap => workspace.viewport.snap ^= true,
             Self::ResetLayout => workspace.reset_layout = true,
             Self::Palette => workspace.dialog = Some(Dialog::palette()),
             Self::Play => workspace.start_play(Some(workspace.history.focus.scene.clone())),
@@ -254,6 +270,18 @@ impl Action {
     }
 
     fn control(self, ui: &mut Ui, workspace: &mut Workspace, add: impl FnOnce(&mut Ui) -> Response) {
+        if self.control_in(ui, workspace, add) {
+            self.perform(workspace);
+        }
+    }
+
+    /// For a form, which cannot change the workspace while it is drawn. True if it was clicked.
+    pub fn control_in(
+        self,
+        ui: &mut Ui,
+        workspace: &Workspace,
+        add: impl FnOnce(&mut Ui) -> Response,
+    ) -> bool {
         let tip = |ui: &mut Ui| {
             ui.horizontal(|ui| {
                 ui.label(widgets::bold(self.caption(workspace).trim_end_matches('…')));
@@ -261,13 +289,6 @@ impl Action {
             });
             ui.label(self.about());
         };
-        if ui
-            .add_enabled(self.is_enabled(workspace), add)
-            .on_hover_ui(tip)
-            .on_disabled_hover_ui(tip)
-            .clicked()
-        {
-            self.perform(workspace);
-        }
+        ui.add_enabled(self.is_enabled(workspace), add).on_hover_ui(tip).on_disabled_hover_ui(tip).clicked()
     }
 }

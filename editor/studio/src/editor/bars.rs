@@ -17,9 +17,44 @@ pub const NEW_FILES: &[Action] =
 /// Each menu's groups, which have lines between them.
 const MENUS: &[(&str, &[&[Action]])] = &[
     ("File", &[&[Open, Save, Reload], &[Import, Export], &[Settings], &[Close, Quit]]),
-    ("Edit", &[&[Undo, Redo, History], &[Duplicate, Delete, SelectAll], &[MakePrefab, DeleteScene]]),
+    (
+        "Edit",
+        &[
+            &[Undo, Redo, History],
+            &[Cut, Copy, Paste, Duplicate, Delete],
+            &[SelectAll, SelectNone],
+            &[DeleteScene],
+        ],
+    ),
+    (
+        "Entity",
+        &[
+            &[MoveTool, RotateTool, ScaleTool, ShapeTool],
+            &[RenameEntity, Group, Unparent],
+            &[Hide, Lock, ShowAll],
+            &[MakePrefab, EditPrefab, ApplyOverrides, RevertOverrides, Unpack],
+        ],
+    ),
+    (
+        "Arrange",
+        &[
+            &[AlignLeft, AlignCenter, AlignRight],
+            &[AlignTop, AlignMiddle, AlignBottom],
+            &[SpreadAcross, SpreadDown],
+            &[FlipAcross, FlipDown],
+        ],
+    ),
     ("Add", &[&[NewEntity], NEW_FILES]),
-    ("View", &[&[FrameAll, FrameSelection, ActualSize], &[Snap], &[Palette, ResetLayout]]),
+    (
+        "View",
+        &[
+            &[FrameAll, FrameSelection, ActualSize],
+            &[Snap, SnapToEntities],
+            &[ShowGrid, OutlineColliders, AnimateParticles],
+            &[NextTab, CloseTab],
+            &[Palette, ResetLayout],
+        ],
+    ),
     (
         "Run",
         &[

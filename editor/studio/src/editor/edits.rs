@@ -1,15 +1,17 @@
-//! The edits that several panels and actions share: placing, moving, copying and deleting.
+//! The edits that several panels and actions share: placing, moving and deleting entities, and new files.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::Vec2;
 use tickloft_project::document::{Component, Document, Entity, EntityId, File, Prefab, Scene};
-use tickloft_shared::game::Sprite;
-use tickloft_shared::pack::MAX_DEPTH;
-use tickloft_shared::schema::{DescribedRecord, Value, units::POSITION};
+use tickloft_shared::game::{Sprite, Transform};
+use tickloft_shared::schema::{DescribedRecord, Value};
 
 use super::history::{Gesture, Selection};
+use super::log::Level;
+use super::pose::{self, Family, Grip, Held};
+use super::staging::{self, Alone};
 use super::workspace::Workspace;
 
 /// How far a duplicate lies from its original, in pixels, so that both can be seen.
@@ -37,8 +39,8 @@ pub enum NewFile {
     Effect,
     Prefab,
     PrefabOfFrame(String),
-    /// The entity becomes an instance of it.
-    PrefabOfEntity(EntityId),
+    /// The selected entities become one instance of it.
+    PrefabOfSelection,
 }
 
 impl NewFile {
@@ -63,15 +65,6 @@ impl NewFile {
     }
 }
 
-/// The selected entities that move by themselves rather than with a selected parent, as they stood.
-pub struct Grip(HashMap<EntityId, Held>);
-
-struct Held {
-    position: Vec2,
-    /// The parent's rotation in degrees and its scale, in the world.
-    parent: (f32, Vec2),
-}
-
 /// What lists call an entity.
 pub fn title(entity: &Entity) -> &str {
     entity.name.as_deref().or(entity.prefab.as_deref()).unwrap_or("Entity")
@@ -81,18 +74,72 @@ fn sprite(frame: &str) -> Component {
     Component::new(Sprite::RECORD.name).with("frame", Value::Text(frame.to_owned()))
 }
 
-/// Each entity, with whether it is one of `ids` and whether it lies below one of them.
-fn lineage<'a>(
-    scene: &'a Scene,
-    ids: &[EntityId],
-) -> impl Iterator<Item = (&'a Entity, bool, bool)> + use<'a> {
-    let ids: HashSet<_> = ids.iter().copied().collect();
-    let parents: HashMap<_, _> = scene.entities.iter().filter_map(|it| Some((it.id, it.parent?))).collect();
-    scene.entities.iter().map(move |entity| {
-        // The limit ends a ring of parents, which a hand-written file can have.
-        let mut above = std::iter::successors(entity.parent, |id| parents.get(id).copied()).take(MAX_DEPTH);
-        (&**entity, ids.contains(&entity.id), above.any(|id| ids.contains(&id)))
-    })
+pub fn prefab_of<'a>(doc: &'a Document, entity: &Entity) -> Option<&'a Prefab> {
+    entity.prefab.as_ref().and_then(|name| doc.prefabs.get(name)).map(|file| &**file)
+}
+
+/// What an entity's field is without its own say: its prefab's, or else the default.
+pub fn inherited(doc: &Document, entity: &Entity, component: &str, field: &str) -> Option<Value> {
+    let base = prefab_of(doc, entity)?.components.iter().find(|base| base.name == component)?;
+    base.fields.get(field).cloned()
+}
+
+/// Sets a field of a component that an entity has, by itself or from its prefab. What says nothing new is
+/// left out of the file.
+pub fn set_field(
+    doc: &Document,
+    entity: &mut Entity,
+    record: &tickloft_shared::schema::Record,
+    field: &str,
+    value: Option<Value>,
+) {
+    let default = || record.field(field)?.default.map(|default| default());
+    let base = inherited(doc, entity, record.name, field).or_else(default);
+    let from_prefab =
+        prefab_of(doc, entity).is_some_and(|it| it.components.iter().any(|base| base.name == record.name));
+    let at = entity.components.iter().position(|own| own.name == record.name);
+    match (at, value.filter(|value| Some(value) != base.as_ref())) {
+        (Some(at), Some(value)) => entity.components[at].fields.set(field, value),
+        (Some(at), None) => {
+            entity.components[at].fields.remove(field);
+            if from_prefab && entity.components[at].fields.0.is_empty() {
+                entity.components.remove(at);
+            }
+        }
+        (None, Some(value)) if from_prefab => {
+            entity.components.push(Component::new(record.name).with(field, value))
+        }
+        (None, _) => {}
+    }
+}
+
+/// Adds entities under new ids, and numbers the names that are taken. Returns each new id by its old one.
+pub fn adopt(scene: &mut Scene, entities: Vec<Entity>) -> HashMap<EntityId, EntityId> {
+    let ids: HashMap<_, _> = entities.iter().map(|entity| (entity.id, EntityId::random())).collect();
+    let mut names: HashSet<_> = scene.entities.iter().filter_map(|entity| entity.name.clone()).collect();
+    // The last number that was tried for each stem, so that many copies do not each count from 2.
+    let mut counts = HashMap::<String, u32>::new();
+    for mut entity in entities {
+        entity.id = ids[&entity.id];
+        entity.parent = entity.parent.map(|parent| ids.get(&parent).copied().unwrap_or(parent));
+        if let Some(name) = &mut entity.name {
+            let numbered = name.rsplit_once(' ').filter(|(_, end)| end.parse::<u32>().is_ok());
+            let stem = numbered.map_or(name.as_str(), |(stem, _)| stem).to_owned();
+            while !names.insert(name.clone()) {
+                let count = counts.entry(stem.clone()).or_insert(1);
+                *count += 1;
+                *name = format!("{stem} {count}");
+            }
+        }
+        scene.add(entity);
+    }
+    ids
+}
+
+/// Removes the entities at these places, which are in rising order.
+pub fn remove_at(scene: &mut Scene, places: impl Iterator<Item = usize>) {
+    let (mut places, mut all) = (places.peekable(), 0..);
+    scene.entities.retain(|_| all.next().is_none_or(|at| places.next_if_eq(&at).is_none()));
 }
 
 impl Workspace {
@@ -110,11 +157,89 @@ impl Workspace {
         });
     }
 
-    pub fn add_entity(&mut self, label: &str, entity: Entity) {
-        self.edit_scene(label, None, |scene, selection| *selection = Selection::of(vec![scene.add(entity)]));
+    /// The entities that the viewport shows: those of the open scene, or of the prefab that is open alone.
+    pub fn stage(&self) -> Option<File<Scene>> {
+        match &self.history.focus.alone {
+            None => self.history.scene().cloned(),
+            Some(Alone::Prefab(name)) => {
+                self.history.doc().prefabs.get(name).map(|prefab| File::new(staging::unfold(prefab)))
+            }
+            Some(_) => None,
+        }
     }
 
-    pub fn place(&mut self, stamp: &Stamp, position: Vec2) {
+    /// Edits [`Self::stage`], and with it perhaps other files.
+    pub fn edit_stage(
+        &mut self,
+        label: &str,
+        gesture: Option<Gesture>,
+        change: impl FnOnce(&mut Document, &mut Scene, &mut Selection),
+    ) {
+        let Some(mut stage) = self.stage() else { return };
+        self.edit(label, gesture, |doc, focus| {
+            change(doc, stage.edit(), &mut focus.selection);
+            match focus.prefab().and_then(|name| doc.prefabs.get_mut(name)) {
+                Some(file) => {
+                    if let Some(prefab) = staging::fold(&stage).filter(|prefab| *prefab != **file) {
+                        *file.edit() = prefab;
+                    }
+                }
+                None => drop(doc.scenes.insert(focus.scene.clone(), stage)),
+            }
+        });
+    }
+
+    /// Changes each selected entity.
+    pub fn edit_selected(
+        &mut self,
+        label: &str,
+        gesture: Option<Gesture>,
+        mut change: impl FnMut(&mut Document, &mut Entity),
+    ) {
+        self.edit_stage(label, gesture, |doc, scene, selection| {
+            let ids: HashSet<_> = selection.entities().iter().collect();
+            for entity in scene.entities.iter_mut().filter(|entity| ids.contains(&entity.id)) {
+                change(doc, Arc::make_mut(entity));
+            }
+        });
+    }
+
+    /// The parent of what has no other: in a prefab its root, and in a scene none.
+    pub fn top(&self) -> Option<EntityId> {
+        self.history.focus.prefab().map(|_| staging::root())
+    }
+
+    pub fn add_entity(&mut self, label: &str, entity: Entity) {
+        self.add_entities(label, vec![entity], None);
+    }
+
+    /// Adds and selects entities. Those with no parent stand in the world, and go below `parent`.
+    pub fn add_entities(&mut self, label: &str, mut entities: Vec<Entity>, parent: Option<EntityId>) {
+        if let Some(open) = self.history.focus.prefab() {
+            let mut used = entities.iter().filter_map(|entity| entity.prefab.as_deref());
+            if let Some(name) = used.find(|name| super::prefabs::contains(self.history.doc(), name, open)) {
+                let why = format!("A prefab cannot contain itself, so {name} cannot be a part of {open}.");
+                return self.log.announce(Level::Warning, why);
+            }
+        }
+        let parent = parent.or(self.top());
+        self.edit_stage(label, None, |doc, scene, selection| {
+            let above = parent.map(|parent| Family::of(scene).world(doc, Some(parent)));
+            let mut tops = Vec::new();
+            for entity in entities.iter_mut().filter(|entity| entity.parent.is_none()) {
+                tops.push(entity.id);
+                if let Some(above) = above {
+                    let world = pose::local(doc, entity);
+                    pose::put(doc, entity, above, world);
+                    entity.parent = parent;
+                }
+            }
+            let ids = adopt(scene, entities);
+            *selection = Selection::of(tops.iter().map(|id| ids[id]).collect());
+        });
+    }
+
+    pub fn place(&mut self, stamp: &Stamp, position: Vec2, parent: Option<EntityId>) {
         let entity = match stamp {
             Stamp::Prefab(name) => Entity::instance(name, position),
             Stamp::Frame(name) => Entity {
@@ -124,125 +249,95 @@ impl Workspace {
                 ..Entity::default()
             },
         };
-        self.add_entity(&format!("Place {}", stamp.name()), entity);
+        self.add_entities(&format!("Place {}", stamp.name()), vec![entity], parent);
     }
 
+    /// The selection, less what is locked.
     pub fn grip(&self) -> Grip {
-        let Some(scene) = self.history.scene() else { return Grip(HashMap::new()) };
-        let shapes = self.preview.iter().flat_map(|preview| preview.shapes());
-        let poses: HashMap<_, _> = shapes.map(|shape| (shape.id, shape.placed.transform)).collect();
-        let hold = |entity: &Entity| {
-            let parent = entity.parent.and_then(|parent| poses.get(&parent));
-            let parent = parent.map_or((0.0, Vec2::ONE), |pose| (pose.rotation, pose.scale));
-            (entity.id, Held { position: entity.position, parent })
-        };
-        let tops =
-            lineage(scene, self.history.focus.selection.entities()).filter(|&(_, is, below)| is && !below);
-        Grip(tops.map(|(entity, ..)| hold(entity)).collect())
+        let mut ids = self.history.focus.selection.entities().to_vec();
+        ids.retain(|&id| !self.preview.as_ref().is_some_and(|preview| preview.is_locked(id)));
+        self.stage().map(|scene| Grip::of(self.history.doc(), &scene, &ids)).unwrap_or_default()
+    }
+
+    /// Gives each gripped entity another pose in the world.
+    pub fn pose(
+        &mut self,
+        label: &str,
+        grip: &Grip,
+        gesture: Option<Gesture>,
+        to: impl Fn(&Held) -> Transform,
+    ) {
+        self.edit_stage(label, gesture, |doc, scene, _| {
+            for held in &grip.0 {
+                if let Some(slot) = scene.entities.get_mut(held.at).filter(|it| it.id == held.entity.id) {
+                    let mut entity = Entity::clone(&held.entity);
+                    pose::put(doc, &mut entity, held.parent, to(held));
+                    *slot = Arc::new(entity);
+                }
+            }
+        });
     }
 
     /// Puts the gripped entities `offset` world pixels from where they stood.
     pub fn shift(&mut self, grip: &Grip, offset: Vec2, gesture: Option<Gesture>) {
-        self.edit_scene("Move", gesture, |scene, _| {
-            for entity in &mut scene.entities {
-                let Some(&Held { position, parent: (degrees, scale) }) = grip.0.get(&entity.id) else {
-                    continue;
-                };
-                let local = Vec2::from_angle(-degrees.to_radians()).rotate(offset) / scale;
-                if local.is_finite() {
-                    // Hundredths of a pixel keep the file readable.
-                    let tidy = |at: f32| {
-                        ((f64::from(at) * 100.0).round() / 100.0).clamp(POSITION.min, POSITION.max) as f32
-                    };
-                    Arc::make_mut(entity).position = (position + local).map(tidy);
-                }
-            }
+        self.pose("Move", grip, gesture, |held| Transform {
+            position: held.world.position + offset,
+            ..held.world
         });
     }
 
     /// Copies the selected entities with all that is below them, and selects the copies.
     pub fn duplicate(&mut self) {
-        self.edit_scene("Duplicate", None, |scene, selection| {
-            let originals = lineage(scene, selection.entities()).filter(|&(_, is, below)| is || below);
-            let mut copies: Vec<_> = originals.map(|(entity, ..)| entity.clone()).collect();
-            let ids: HashMap<_, _> = copies.iter().map(|copy| (copy.id, EntityId::random())).collect();
-            for copy in &mut copies {
-                copy.id = ids[&copy.id];
-                match copy.parent.map(|parent| ids.get(&parent).copied().unwrap_or(parent)) {
-                    Some(parent) => copy.parent = Some(parent),
-                    None => copy.position += DUPLICATE_OFFSET,
+        self.edit_stage("Duplicate", None, |doc, scene, selection| {
+            let family = Family::of(scene);
+            let copy = |(at, top): (usize, bool)| {
+                let mut copy = Entity::clone(&scene.entities[at]);
+                if top {
+                    let (parent, mut world) =
+                        (family.world(doc, copy.parent), family.world(doc, Some(copy.id)));
+                    world.position += DUPLICATE_OFFSET;
+                    pose::put(doc, &mut copy, parent, world);
                 }
-            }
-            scene.entities.extend(copies.into_iter().map(Arc::new));
+                copy
+            };
+            let copies = family.branches(selection.entities()).into_iter().map(copy).collect();
+            let ids = adopt(scene, copies);
             *selection =
                 Selection::of(selection.entities().iter().filter_map(|id| ids.get(id).copied()).collect());
         });
     }
 
-    pub fn delete_entities(&mut self) {
-        self.edit_scene("Delete", None, |scene, selection| {
-            let doomed = lineage(scene, selection.entities()).filter(|&(_, is, below)| is || below);
-            let doomed: HashSet<_> = doomed.map(|(entity, ..)| entity.id).collect();
-            scene.entities.retain(|entity| !doomed.contains(&entity.id));
+    pub fn delete_entities(&mut self, label: &str) {
+        self.edit_stage(label, None, |_, scene, selection| {
+            let doomed = Family::of(scene).branches(selection.entities());
+            remove_at(scene, doomed.into_iter().map(|(at, _)| at));
             *selection = Selection::Scene;
         });
     }
 
-    /// Deletes the file that `which` stands for. Whatever still refers to it becomes a problem.
-    pub fn delete_file(&mut self, which: &Selection) {
-        self.stamp = None;
-        self.edit("Delete", None, |doc, focus| {
-            match which {
-                Selection::Scene => drop(doc.scenes.remove(&focus.scene)),
-                Selection::Prefab(name) => drop(doc.prefabs.remove(name)),
-                Selection::Effect(name) => drop(doc.effects.remove(name)),
-                Selection::Atlas(name) => drop(doc.atlases.remove(name)),
-                Selection::TileSet(name) => drop(doc.tile_sets.remove(name)),
-                Selection::Screen(name) => drop(doc.screens.remove(name)),
-                _ => {}
-            }
-            focus.selection = Selection::Scene;
-        });
-    }
-
     pub fn create(&mut self, what: &NewFile, name: &str) {
+        if matches!(what, NewFile::PrefabOfSelection) {
+            return self.make_prefab(name);
+        }
         let name = name.to_owned();
-        self.edit(&format!("New {}", what.noun()), None, |doc, focus| {
-            let prefab = match what {
-                NewFile::Scene => {
-                    doc.scenes.insert(name.clone(), File::default());
-                    (focus.scene, focus.selection) = (name, Selection::Scene);
-                    return;
-                }
-                NewFile::Effect => {
-                    doc.effects.insert(name.clone(), File::default());
-                    focus.selection = Selection::Effect(name);
-                    return;
-                }
-                NewFile::Prefab => Prefab::default(),
-                NewFile::PrefabOfFrame(frame) => {
-                    Prefab { components: vec![sprite(frame)], ..Prefab::default() }
-                }
-                NewFile::PrefabOfEntity(id) => {
-                    let scene = doc.scenes.get_mut(&focus.scene);
-                    let Some(entity) = scene.and_then(|scene| scene.edit().entity_mut(*id)) else { return };
-                    let base = entity.prefab.replace(name.clone()).and_then(|base| doc.prefabs.get(&base));
-                    lift(entity, base.map_or_else(Prefab::default, |base| Prefab::clone(base)))
-                }
-            };
-            doc.prefabs.insert(name.clone(), File::new(prefab));
-            focus.selection = Selection::Prefab(name);
+        self.edit(&format!("New {}", what.noun()), None, |doc, focus| match what {
+            NewFile::Scene => {
+                focus.open_scene(&name);
+                doc.scenes.insert(name, File::default());
+            }
+            NewFile::Effect => {
+                doc.effects.insert(name.clone(), File::default());
+                focus.open_alone(Alone::Effect(name));
+            }
+            NewFile::PrefabOfFrame(frame) => {
+                let prefab = Prefab { components: vec![sprite(frame)], ..Prefab::default() };
+                doc.prefabs.insert(name.clone(), File::new(prefab));
+                focus.selection = Selection::Prefab(name);
+            }
+            NewFile::Prefab | NewFile::PrefabOfSelection => {
+                doc.prefabs.insert(name.clone(), File::default());
+                focus.open_alone(Alone::Prefab(name));
+            }
         });
     }
-}
-
-/// Moves all that an entity adds to its prefab into that prefab's copy.
-fn lift(entity: &mut Entity, mut prefab: Prefab) -> Prefab {
-    prefab.components = entity.merged_components(Some(&prefab));
-    entity.components.clear();
-    prefab.scale = entity.scale.take().or(prefab.scale);
-    prefab.rules.append(&mut entity.rules);
-    let tags: Vec<_> = entity.tags.drain(..).filter(|tag| !prefab.tags.contains(tag)).collect();
-    prefab.tags.extend(tags);
-    prefab
 }

@@ -1,30 +1,36 @@
-//! The open scene as the runtime loads and draws it, and where each of its entities is.
+//! The shown scene as the runtime loads and draws it, and where each of its entities is.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use eframe::egui::{Rect, Ui};
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 use tickloft_project::Baked;
-use tickloft_project::document::EntityId;
+use tickloft_project::document::{Document, EntityId, File, Scene};
 use tickloft_render::{FORMAT, Offscreen, RenderError, Renderer};
 use tickloft_shared::draw::View;
-use tickloft_shared::game::{Component, Transform};
-use tickloft_sim::{Game, Placed, ToolView};
+use tickloft_shared::ids::LayerId;
+use tickloft_shared::pack::{self, Pack};
+use tickloft_sim::{Game, Options, Placed, Plugin, ToolView};
 
 use super::baking::Version;
 use super::graphics::{Graphics, Screen};
-use super::history::History;
+use super::marks::{Marks, Thing};
+use super::pose::{self, Corners};
 
-/// One of the scene's entities, as it stands in the world.
+/// One of the scene's entities, or a part that it has from its prefab, as it stands in the world.
 pub struct Shape {
+    /// Of the entity, also for a part.
     pub id: EntityId,
     pub placed: Placed,
-    /// It has no picture of its own, so the viewport marks it.
+    pub is_part: bool,
+    /// Neither it nor a part has a picture, so the viewport marks it.
     pub unseen: bool,
+    pub locked: bool,
 }
 
 impl Shape {
-    pub fn bounds(&self) -> (Vec2, Vec2) {
+    pub fn bounds(&self) -> Corners {
         let corners = self.placed.corners;
         corners.iter().fold((corners[0], corners[0]), |(min, max), &at| (min.min(at), max.max(at)))
     }
@@ -39,56 +45,160 @@ impl Shape {
     }
 }
 
+/// How a preview is looked at.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Look {
+    /// Through the editor's own camera.
+    World(View),
+    /// As a player sees it, with these pixels covered at the left, top, right and bottom.
+    Phone([u32; 4]),
+}
+
 pub struct Preview {
     game: Game,
     /// The scene, and the revision whose transforms the game has.
     version: Version,
-    /// By their place in the pack's scene.
+    /// The entities as they were when they were last followed.
+    followed: Option<File<Scene>>,
+    /// These four are by place in the pack's scene.
     ids: Vec<Option<EntityId>>,
-    /// From back to front.
+    selected: Vec<bool>,
+    hidden: Vec<bool>,
+    locked: Vec<bool>,
+    places: HashMap<EntityId, usize>,
+    selection: Vec<EntityId>,
+    marks: Marks,
+    /// From back to front, less what is hidden.
     shapes: Vec<Shape>,
     /// What the texture shows, unless the game has changed since.
-    drawn: Option<View>,
+    drawn: Option<Look>,
 }
 
 impl Preview {
     pub fn new(game: Game, baked: &Baked, version: Version) -> Self {
         let origins = &baked.debug.scenes[game.scene().index()].entities;
-        let ids = origins.iter().map(|origin| EntityId::new(&origin.name)).collect();
-        let mut preview = Self { game, version, ids, shapes: Vec::new(), drawn: None };
+        let ids: Vec<_> = origins.iter().map(|origin| EntityId::new(&origin.name)).collect();
+        let none = vec![false; ids.len()];
+        let mut preview = Self {
+            game,
+            version,
+            followed: None,
+            places: ids.iter().enumerate().filter_map(|(at, id)| Some(((*id)?, at))).collect(),
+            ids,
+            selected: none.clone(),
+            hidden: none.clone(),
+            locked: none,
+            selection: Vec::new(),
+            marks: Marks::default(),
+            shapes: Vec::new(),
+            drawn: None,
+        };
         preview.measure();
         preview
     }
 
+    fn layers(&self, marked: &std::collections::BTreeSet<Thing>) -> Vec<LayerId> {
+        let layers = (0..).map(LayerId).zip(&self.game.pack().settings().layers);
+        layers.filter(|(_, it)| marked.contains(&Thing::Layer(it.name.clone()))).map(|(id, _)| id).collect()
+    }
+
     fn measure(&mut self) {
-        let pack = self.game.pack().clone();
-        let entities = &pack.scenes[self.game.scene().index()].entities;
-        let shape = |placed: Placed| {
-            let prefab = &pack.prefabs[entities[placed.index as usize].placement.prefab.index()];
-            let unseen = !prefab.components.iter().any(|any| matches!(any, Component::Sprite(_)));
-            Some(Shape { id: self.ids[placed.index as usize]?, placed, unseen })
+        let (mut parts, entities) = (self.game.placed_parts(), self.game.placed());
+        parts.retain(|part| part.pictured);
+        let mut dressed = vec![false; self.ids.len()];
+        parts.iter().for_each(|part| dressed[part.index as usize] = true);
+        let (hidden, locked) = (self.layers(&self.marks.hidden), self.layers(&self.marks.locked));
+        let shape = |(placed, is_part): (Placed, bool)| {
+            let at = placed.index as usize;
+            let on = |layers: &[LayerId]| placed.pictured && layers.contains(&placed.layer);
+            let (unseen, locked) = (!placed.pictured && !dressed[at], self.locked[at] || on(&locked));
+            let id = self.ids[at].filter(|_| !self.hidden[at] && !on(&hidden))?;
+            Some(Shape { id, placed, is_part, unseen, locked })
         };
-        self.shapes = self.game.placed().into_iter().filter_map(shape).collect();
+        let all = entities.into_iter().map(|it| (it, false)).chain(parts.into_iter().map(|it| (it, true)));
+        self.shapes = all.filter_map(shape).collect();
         self.shapes.sort_by_key(|shape| (shape.unseen, shape.placed.layer, shape.placed.order));
         self.drawn = None;
     }
 
-    /// Moves the selected entities to where the document now has them, without waiting for a bake.
-    pub fn follow(&mut self, history: &History) {
-        let Some(scene) = history.scene().filter(|_| self.version.0 != history.revision()) else { return };
-        self.version.0 = history.revision();
-        let selected: HashSet<_> = history.focus.selection.entities().iter().collect();
-        let moved = scene.entities.iter().filter(|entity| selected.contains(&entity.id));
-        let moved: HashMap<_, _> = moved.map(|entity| (entity.id, entity)).collect();
-        for (index, id) in (0..).zip(&self.ids) {
-            if let Some(entity) = id.and_then(|id| moved.get(&id)) {
-                let prefab = entity.prefab.as_ref().and_then(|name| history.doc().prefabs.get(name));
-                let scale = entity.scale.or(prefab.and_then(|prefab| prefab.scale)).unwrap_or(Vec2::ONE);
-                let transform = Transform { position: entity.position, rotation: entity.rotation, scale };
-                self.game.move_placed(index, transform);
+    /// Moves entities to where `scene` now has them, without waiting for a bake.
+    pub fn follow(&mut self, revision: u64, doc: &Document, scene: File<Scene>) {
+        let before = self.followed.replace(scene.clone());
+        if std::mem::replace(&mut self.version.0, revision) == revision {
+            return;
+        }
+        let same = |at: usize, entity| {
+            before
+                .as_ref()
+                .and_then(|before| before.entities.get(at))
+                .is_some_and(|it| Arc::ptr_eq(it, entity))
+        };
+        let baked = &self.baked_scene().entities;
+        let changed = scene.entities.iter().enumerate().filter(|&(at, entity)| !same(at, entity));
+        let moves = changed.filter_map(|(_, entity)| {
+            let at = *self.places.get(&entity.id)?;
+            // A pose means nothing below another parent, so that waits for the bake.
+            let parent = baked[at].parent.and_then(|parent| self.ids[parent as usize]);
+            (parent == entity.parent).then(|| (at as u32, pose::local(doc, entity)))
+        });
+        let moves: Vec<_> = moves.collect();
+        if !moves.is_empty() {
+            self.game.move_placed(&moves);
+            self.measure();
+        }
+    }
+
+    pub fn select(&mut self, ids: &[EntityId]) {
+        if self.selection != ids {
+            self.selection = ids.to_vec();
+            self.selected.fill(false);
+            ids.iter().filter_map(|id| self.places.get(id)).for_each(|&at| self.selected[at] = true);
+        }
+    }
+
+    pub fn mark(&mut self, marks: &Marks) {
+        if self.marks == *marks {
+            return;
+        }
+        self.marks = marks.clone();
+        let scene = self.game.pack().scenes[self.game.scene().index()].clone();
+        for (flags, marked) in [(&mut self.hidden, &marks.hidden), (&mut self.locked, &marks.locked)] {
+            // A parent comes before its children.
+            for (at, entity) in scene.entities.iter().enumerate() {
+                flags[at] = entity.parent.is_some_and(|parent| flags[parent as usize])
+                    || self.ids[at].is_some_and(|id| marked.contains(&Thing::Entity(id)));
             }
         }
+        let maps: Vec<_> =
+            (0..scene.tile_maps.len()).filter(|&at| marks.hidden.contains(&Thing::TileMap(at))).collect();
+        let layers = self.layers(&marks.hidden);
+        self.game.hide(&self.hidden, &layers, &maps);
         self.measure();
+    }
+
+    /// Loads the scene again from a changed pack. It suits only small scenes, such as a screen's.
+    pub fn patch(&mut self, plugins: &[Plugin], change: impl FnOnce(&mut Pack)) {
+        let mut pack = Pack::clone(self.game.pack());
+        change(&mut pack);
+        let options =
+            Options { scene: Some(self.game.scene()), plugins: plugins.to_vec(), ..Options::default() };
+        if let Ok(game) = Game::new(Arc::new(pack), options) {
+            (self.game, self.drawn) = (game, None);
+        }
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// It is drawn again after this.
+    pub fn game_mut(&mut self) -> &mut Game {
+        self.drawn = None;
+        &mut self.game
+    }
+
+    pub fn baked_scene(&self) -> &pack::Scene {
+        &self.game.pack().scenes[self.game.scene().index()]
     }
 
     pub fn scene(&self) -> &str {
@@ -99,9 +209,22 @@ impl Preview {
         &self.shapes
     }
 
-    /// The entities at a point of the world, from front to back.
+    pub fn is_selected(&self, shape: &Shape) -> bool {
+        self.selected[shape.placed.index as usize]
+    }
+
+    pub fn selected(&self) -> impl Iterator<Item = &Shape> {
+        self.shapes.iter().filter(|shape| self.is_selected(shape))
+    }
+
+    /// By itself or by a parent.
+    pub fn is_locked(&self, id: EntityId) -> bool {
+        self.places.get(&id).is_some_and(|&at| self.locked[at])
+    }
+
+    /// What can be picked at a point of the world, from front to back.
     pub fn under(&self, point: Vec2, reach: f32) -> impl Iterator<Item = &Shape> {
-        self.shapes.iter().rev().filter(move |shape| shape.covers(point, reach))
+        self.shapes.iter().rev().filter(move |shape| !shape.locked && shape.covers(point, reach))
     }
 
     pub fn pick(&self, point: Vec2, reach: f32) -> Option<&Shape> {
@@ -109,21 +232,21 @@ impl Preview {
     }
 
     /// The corners of what the game's camera sees at the start.
-    pub fn game_view(&self) -> (Vec2, Vec2) {
+    pub fn game_view(&self) -> Corners {
         let view = self.game.camera_view();
         (view.center - view.size / 2.0, view.center + view.size / 2.0)
     }
 
-    /// The corners of the scene's bounds, if it has any.
-    pub fn bounds(&self) -> Option<(Vec2, Vec2)> {
-        let bounds = self.game.pack().scenes[self.game.scene().index()].settings.bounds?;
-        Some((bounds.position, bounds.position + bounds.size))
+    /// The corners of everything, the game's view included.
+    pub fn extent(&mut self) -> Corners {
+        let all = self.game.extent(true).into_iter().chain(self.shapes.iter().map(Shape::bounds));
+        pose::union(all.chain([self.game_view()])).unwrap_or_default()
     }
 
-    /// The corners of everything, the game's view included.
-    pub fn extent(&mut self) -> (Vec2, Vec2) {
-        let all = self.game.extent(true).into_iter().chain(self.shapes.iter().map(Shape::bounds));
-        all.fold(self.game_view(), |all, one| (all.0.min(one.0), all.1.max(one.1)))
+    /// Lays out its screens for a target of this size.
+    pub fn lay_out(&mut self, size: UVec2, insets: [u32; 4]) {
+        self.game.set_screen(tickloft_sim::Screen { size, insets });
+        self.game.frame(0.0, &mut ());
     }
 }
 
@@ -144,15 +267,19 @@ impl Easel {
         self.renderer.load(game.pack(), &game.pack().scenes[game.scene().index()].pages)
     }
 
-    /// Shows `view` of the world in `rect`. It draws again only what has changed.
+    pub fn pixels(&self, ui: &Ui, rect: Rect) -> UVec2 {
+        self.screen.pixels(ui, rect)
+    }
+
+    /// Shows a preview in `rect`. It draws again only what has changed.
     pub fn paint(
         &mut self,
         ui: &Ui,
         rect: Rect,
         preview: &mut Preview,
-        view: View,
+        look: Look,
     ) -> Result<(), RenderError> {
-        let size = self.screen.pixels(ui, rect);
+        let size = self.pixels(ui, rect);
         let target = match self.target.take().filter(|target| target.size() == size) {
             Some(target) => target,
             None => {
@@ -161,11 +288,18 @@ impl Easel {
             }
         };
         let target = self.target.insert(target);
-        if preview.drawn != Some(view) {
-            let list =
-                preview.game.draw_view(ToolView { view, target: size, entities: true, background: true });
+        if preview.drawn != Some(look) {
+            let list = match look {
+                Look::World(view) => {
+                    preview.game.draw_view(ToolView { view, target: size, entities: true, background: true })
+                }
+                Look::Phone(insets) => {
+                    preview.lay_out(size, insets);
+                    preview.game.draw_list()
+                }
+            };
             self.renderer.draw(list, target.view(), size)?;
-            preview.drawn = Some(view);
+            preview.drawn = Some(look);
         }
         self.screen.paint(ui, rect, target.view());
         Ok(())

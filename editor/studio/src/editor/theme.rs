@@ -36,6 +36,14 @@ pub const OUTLINE: Color32 = Color32::from_rgb(0xff, 0xb0, 0x3b);
 pub const OVERRIDE: Color32 = Color32::from_rgb(0xc9, 0xa2, 0xff);
 /// Lines over a picture that are no part of it.
 pub const GUIDE: Color32 = Color32::from_rgba_premultiplied(0x78, 0x7e, 0x88, 0x90);
+/// Behind a line over a picture, so that it shows on light art.
+pub const SHADE: Color32 = Color32::from_black_alpha(0x70);
+pub const AXIS_X: Color32 = Color32::from_rgb(0xff, 0x6b, 0x6b);
+pub const AXIS_Y: Color32 = Color32::from_rgb(0x7c, 0xdc, 0x6a);
+/// Colliders and areas.
+pub const SHAPE: Color32 = Color32::from_rgb(0x4f, 0xe3, 0xc1);
+/// Paths, ranges and lines that something snaps to.
+pub const ROUTE: Color32 = Color32::from_rgb(0xff, 0x7a, 0xd9);
 pub const GRID: Color32 = Color32::from_rgba_premultiplied(0x10, 0x11, 0x13, 0x18);
 
 pub const GOOD: Color32 = Color32::from_rgb(0x5f, 0xd3, 0x8d);

@@ -134,7 +134,7 @@ impl Workspace {
         if errors == 0 && self.baking.errors() > 0 {
             self.reveal.push(Pane::Problems);
         }
-        self.preview.take_if(|preview| preview.scene() != self.history.focus.shown());
+        self.tend_viewport();
         for (kind, result) in self.tasks.finished() {
             match result {
                 Ok(finish) => finish(self),

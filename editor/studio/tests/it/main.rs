@@ -17,6 +17,12 @@ mod projects;
 mod replays;
 mod samples;
 mod saves;
+mod scene_driver;
+mod scene_hierarchy;
+mod scene_inspector;
+mod scene_prefabs;
+mod scene_previews;
+mod scene_viewport;
 #[cfg(target_os = "linux")]
 mod stand_in;
 

@@ -101,3 +101,9 @@ pub(crate) fn advance(world: &mut World, seconds: f32, blend: f32, layout: &Layo
     world.effects.texts.advance(seconds);
     probe.end(Line::Texts);
 }
+
+/// Moves the particles on by themselves, for a tool that sees `view`.
+pub(crate) fn advance_particles(world: &mut World, view: Rect, seconds: f32) {
+    world.effects.view = view;
+    particles::advance(world, seconds, 1.0);
+}

@@ -141,6 +141,18 @@ impl Particles {
         }
     }
 
+    /// For tools: born at even steps over the last `seconds`, and unlike those of any other moment.
+    pub fn spray(&mut self, effect: EffectId, source: Pose, count: u32, seconds: f32) {
+        let mut rng = Rng(Rng(self.time.to_bits()).bits());
+        for nth in (0..count.min(self.capacity() as u32)).rev() {
+            self.emit(effect, source, seconds * nth as f32 / count as f32, &mut rng);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.pool.retain(|_| false);
+    }
+
     fn emit(&mut self, effect: EffectId, source: Pose, seconds_ago: f32, rng: &mut Rng) {
         let style = &self.styles[effect.index()];
         let fields = &style.fields;

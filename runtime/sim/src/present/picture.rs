@@ -10,6 +10,7 @@ use super::sprites::{self, Sink};
 use super::tiles::Tiles;
 use super::widgets::{self, Clip};
 use super::{Effects, Lens, chains, controls, glyphs, parallax_offset, screen};
+use crate::entities::At;
 use crate::input::{Input, Layout};
 use crate::level::Level;
 use crate::line::{Line, Probe};
@@ -22,6 +23,10 @@ const LOADING: &[u8] = b"LOADING";
 
 pub(crate) struct Picture {
     pub list: DrawList,
+    /// What an editor has hidden, with the tint that each had.
+    pub hidden_sprites: Vec<(At, Color)>,
+    /// A tool's view has particles too.
+    pub tool_particles: bool,
     tiles: Tiles,
     sorter: Sorter,
     /// By frame: small tables that the hot loops read instead of whole frames.
@@ -49,12 +54,18 @@ impl Picture {
         let frames = &level.pack.art.frames;
         Self {
             list: DrawList::with_capacity(most, level.scene.pages.len()),
+            hidden_sprites: Vec::new(),
+            tool_particles: false,
             tiles,
             sorter: Sorter::new(sprites),
             radii: frames.iter().map(sprites::radius).collect(),
             pages: frames.iter().map(|frame| frame.page).collect(),
             clips: Vec::with_capacity(widgets::most_clips(level)),
         }
+    }
+
+    pub fn hide_tile_maps(&mut self, maps: Vec<usize>) {
+        self.tiles.hidden = maps;
     }
 
     pub fn tile_usage(&self) -> PoolUse<'_> {
@@ -117,6 +128,9 @@ impl Picture {
             self.tiles.draw(level, layer, lens, seconds(world), false, &mut self.list.instances);
             if tool.entities {
                 self.draw_sprites(world, layer, lens, &mut ());
+            }
+            if self.tool_particles {
+                world.effects.particles.draw(layer, lens, &mut self.list.instances);
             }
         }
         self.batch(level, self.list.instances.len());

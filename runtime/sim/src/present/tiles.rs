@@ -18,6 +18,8 @@ pub(super) struct Tiles {
     meter: Meter,
     /// In this frame.
     drawn: usize,
+    /// The places of the maps that an editor has hidden.
+    pub hidden: Vec<usize>,
 }
 
 impl Tiles {
@@ -35,7 +37,12 @@ impl Tiles {
             reaches.fold(0.0f32, |most, reach| most.at_least(reach - map.cell_size.min_element()))
         };
         let overhangs = level.scene.tile_maps.iter().map(overhang).collect();
-        Self { overhangs, meter: Meter::new(level.scene.budget(EnginePool::Tiles)), drawn: 0 }
+        Self {
+            overhangs,
+            meter: Meter::new(level.scene.budget(EnginePool::Tiles)),
+            drawn: 0,
+            hidden: Vec::new(),
+        }
     }
 
     pub fn most_instances(&self) -> usize {
@@ -64,11 +71,10 @@ impl Tiles {
         budgeted: bool,
         out: &mut Vec<Instance>,
     ) {
-        for (index, &overhang) in self
-            .overhangs
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| level.scene.tile_maps[*index].layer == layer)
+        for (index, &overhang) in
+            self.overhangs.iter().enumerate().filter(|(index, _)| {
+                level.scene.tile_maps[*index].layer == layer && !self.hidden.contains(index)
+            })
         {
             let before = out.len();
             let room = if budgeted { self.meter.budget.capacity as usize - self.drawn } else { usize::MAX };

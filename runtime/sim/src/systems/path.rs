@@ -43,6 +43,10 @@ impl Route {
         Self(points)
     }
 
+    pub fn points(&self) -> impl Iterator<Item = Vec2> {
+        self.0.iter().map(|&(_, point)| point)
+    }
+
     fn length(&self) -> f32 {
         self.0[self.0.len() - 1].0
     }

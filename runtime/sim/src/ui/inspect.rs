@@ -9,6 +9,8 @@ use crate::game::Game;
 #[non_exhaustive]
 pub struct ShownWidget {
     pub screen: String,
+    /// Its place in its screen's list of widgets, which its copies share.
+    pub index: usize,
     pub name: String,
     /// With its values filled in, as far as it has been typed out.
     pub text: String,
@@ -52,6 +54,7 @@ impl Game {
                     .map(|corner| corner * layout.scale + layout.viewport.origin.as_vec2());
                 all.push(ShownWidget {
                     screen: level.screen(sheet).name.clone(),
+                    index: part.node.widget,
                     name: part.widget.name.clone(),
                     text: laid.letters[part.node.letters.start..][..typed]
                         .iter()

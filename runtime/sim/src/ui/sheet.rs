@@ -26,7 +26,7 @@ pub(crate) struct Sheet {
 }
 
 pub(crate) struct Node {
-    widget: usize,
+    pub widget: usize,
     pub parent: Option<usize>,
     /// Just past its last descendant.
     pub end: usize,

@@ -6,44 +6,33 @@ use lucide_icons::Icon;
 use tickloft_project::document::{Component, Entity, Prefab};
 use tickloft_shared::game::{COMPONENT_NEEDS, MAX_ENTITY_RULES, RIVAL_COMPONENTS, Rule, Transform};
 use tickloft_shared::ids::RefKind;
-use tickloft_shared::schema::{Described, DescribedRecord, Fields, Quantity, Record, Type, Value};
+use tickloft_shared::schema::{Described, DescribedRecord, Field, Fields, Quantity, Record, Type, Value};
 
 use super::controls::Entry;
 use super::form::{Form, Line, Mark};
 use super::names;
-use crate::editor::edits::title;
+use crate::editor::actions::Action;
+use crate::editor::edits::{prefab_of, title};
 use crate::editor::history::Selection;
-use crate::editor::{theme, widgets};
+use crate::editor::{prefabs, theme, widgets};
 
 pub fn entity(ui: &mut Ui, form: &mut Form, entity: &mut Entity) {
-    let workspace = form.workspace;
-    let prefab =
-        entity.prefab.as_ref().and_then(|name| workspace.history.doc().prefabs.get(name)).map(|file| &**file);
-    optional_name(
-        ui,
-        form,
-        Line::new("Name", "What the hierarchy calls it."),
-        &Type::Optional(&Type::Text),
-        &mut entity.name,
-    );
+    let prefab = prefab_of(form.workspace.history.doc(), entity);
+    let line = Line::new("Name", "What the hierarchy calls it.");
+    optional_name(ui, form, line, &Type::Optional(&Type::Text), &mut entity.name);
     let line =
         Line::new("Prefab", "It has its prefab's components and rules, and can override their fields.");
-    let top = ui.cursor().right_top();
     optional_name(ui, form, line, &Type::Optional(&Type::Ref(RefKind::Prefab)), &mut entity.prefab);
-    if let Some(name) = entity.prefab.as_ref().filter(|_| prefab.is_some()) {
-        let end = egui::Rect::from_min_size(top - egui::vec2(theme::ROW, 0.0), egui::Vec2::splat(theme::ROW));
-        if widgets::within(ui, end, |ui| widgets::icon_button(ui, Icon::Pencil, "Edit the prefab")).clicked()
-        {
-            form.go_to = Some(Selection::Prefab(name.clone()));
-        }
+    if prefab.is_some() {
+        instance_bar(ui, form, prefabs::overrides(entity));
     }
-    tags(ui, form, &mut entity.tags, prefab.map_or(&[], |prefab| &prefab.tags));
+    tags(ui, form, &mut entity.tags, prefab.map(|prefab| &prefab.tags[..]));
     form.section(ui, "Transform", |form, ui| {
         let mut place = Fields(vec![
             ("position".into(), entity.position.to_value()),
             ("rotation".into(), entity.rotation.to_value()),
         ]);
-        form.fields(ui, &part_of_transform(..2), &mut place, None);
+        form.fields(ui, &transform(&Transform::RECORD.fields[..2]), &mut place, None);
         entity.position =
             if let Some(Value::Vec2(position)) = place.get("position") { *position } else { Vec2::ZERO };
         entity.rotation = place.get("rotation").and_then(Value::as_number).unwrap_or_default() as f32;
@@ -51,27 +40,56 @@ pub fn entity(ui: &mut Ui, form: &mut Form, entity: &mut Entity) {
     });
     components(ui, form, &mut entity.components, prefab);
     rules(ui, form, &mut entity.rules, prefab.map_or(0, |prefab| prefab.rules.len()));
-    if !entity.children.is_empty() {
-        parts(ui, form, &mut entity.children);
-    }
 }
 
-pub fn prefab(ui: &mut Ui, form: &mut Form, prefab: &mut Prefab) {
-    tags(ui, form, &mut prefab.tags, &[]);
+pub fn prefab(ui: &mut Ui, form: &mut Form, name: &str, prefab: &mut Prefab) {
+    let open = form.workspace.history.focus.prefab() == Some(name);
+    if !open && wide_button(ui, Icon::Pencil, "Open in the viewport").clicked() {
+        form.action = Some(Action::EditPrefab);
+    }
+    tags(ui, form, &mut prefab.tags, None);
     scale(ui, form, &mut prefab.scale, None);
     components(ui, form, &mut prefab.components, None);
     rules(ui, form, &mut prefab.rules, 0);
-    parts(ui, form, &mut prefab.children);
+    let line = Line::new("Parts", "Children that spawn with it, all or none.");
+    form.section_with(ui, line, None, |form, ui| {
+        if prefab.children.is_empty() {
+            ui.weak("None. Open the prefab in the viewport, and add entities or drag other prefabs in.");
+        }
+        for part in &prefab.children {
+            let glyph = if part.prefab.is_some() { Icon::Box } else { Icon::CircleDot };
+            let row = widgets::Row::new(title(part), false).with_icon(ui, glyph, theme::WEAK);
+            if row.accessible_name(format!("Part {}", title(part))).clicked() {
+                (form.action, form.go_to) = (Some(Action::EditPrefab), Some(Selection::of(vec![part.id])));
+            }
+        }
+    });
+}
+
+/// What can be done between an instance and its prefab.
+fn instance_bar(ui: &mut Ui, form: &mut Form, overrides: usize) {
+    widgets::from_right(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for action in [Action::Unpack, Action::RevertOverrides, Action::ApplyOverrides, Action::EditPrefab] {
+            let tool = |ui: &mut Ui| widgets::tool(ui, action.icon(), action.name(), false);
+            if action.control_in(ui, form.workspace, tool) {
+                form.action = Some(action);
+            }
+        }
+        let (text, color) = match overrides {
+            0 => ("No overrides".to_owned(), theme::WEAK),
+            _ => (widgets::count(overrides, "override", "overrides"), theme::OVERRIDE),
+        };
+        ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+            ui.add_space(15.0);
+            ui.colored_label(color, text);
+        });
+    });
 }
 
 /// Position and rotation are an entity's own. Scale, the third field, can come from its prefab.
-fn part_of_transform(
-    range: impl std::slice::SliceIndex<
-        [tickloft_shared::schema::Field],
-        Output = [tickloft_shared::schema::Field],
-    >,
-) -> Record {
-    Record { fields: &Transform::RECORD.fields[range], ..Transform::RECORD }
+fn transform(fields: &'static [Field]) -> Record {
+    Record { fields, ..Transform::RECORD }
 }
 
 fn scale(ui: &mut Ui, form: &mut Form, scale: &mut Option<Vec2>, prefab: Option<&Prefab>) {
@@ -79,7 +97,7 @@ fn scale(ui: &mut Ui, form: &mut Form, scale: &mut Option<Vec2>, prefab: Option<
         Fields(scale.map(|scale| ("scale".into(), scale.to_value())).into_iter().collect())
     };
     let (mut own, base) = (fields(*scale), prefab.map(|prefab| fields(prefab.scale)));
-    form.fields(ui, &part_of_transform(2..), &mut own, base.as_ref());
+    form.fields(ui, &transform(&Transform::RECORD.fields[2..]), &mut own, base.as_ref());
     *scale = if let Some(Value::Vec2(scale)) = own.get("scale") { Some(*scale) } else { None };
 }
 
@@ -92,32 +110,45 @@ fn optional_name(ui: &mut Ui, form: &mut Form, line: Line<'_>, ty: &Type, name: 
     }
 }
 
-fn tags(ui: &mut Ui, form: &mut Form, tags: &mut Vec<String>, inherited: &[String]) {
+/// The names in a set.
+pub fn texts(set: &Value) -> Vec<String> {
+    set.as_list().unwrap_or_default().iter().filter_map(Value::as_text).map(str::to_owned).collect()
+}
+
+/// `inherited` is an instance's prefab's.
+fn tags(ui: &mut Ui, form: &mut Form, tags: &mut Vec<String>, inherited: Option<&[String]>) {
     let (label, about) = match inherited {
-        [] => ("Tags", "Labels that rules, spawners and the camera find it by.".to_owned()),
-        _ => ("More tags", format!("Besides its prefab's: {}.", inherited.join(", "))),
+        None | Some([]) => ("Tags", "Labels that rules, spawners and the camera find it by.".to_owned()),
+        Some(inherited) => ("More tags", format!("Besides its prefab's: {}.", inherited.join(", "))),
     };
-    let mut value = tags.to_value();
-    form.value(ui, Line::new(label, &about), &Type::Set(RefKind::Tag), &Quantity::ANY, &mut value);
+    let mark = if inherited.is_some() && !tags.is_empty() { Mark::Override } else { Mark::Plain };
+    let (mut value, line) = (tags.to_value(), Line { mark, ..Line::new(label, &about) });
+    if form.value(ui, line, &Type::Set(RefKind::Tag), &Quantity::ANY, &mut value).is_some() {
+        value = Value::List(Vec::new());
+    }
     if value != tags.to_value() {
-        *tags = value
-            .as_list()
-            .unwrap_or_default()
-            .iter()
-            .filter_map(Value::as_text)
-            .map(str::to_owned)
-            .collect();
+        *tags = texts(&value);
         form.note("Change", "Tags");
     }
+}
+
+fn names_of(own: &[Component], prefab: Option<&Prefab>) -> Vec<String> {
+    let mut present: Vec<String> = Vec::new();
+    for component in prefab.into_iter().flat_map(|prefab| &prefab.components).chain(own) {
+        present.extend((!present.contains(&component.name)).then(|| component.name.clone()));
+    }
+    present
+}
+
+/// Its prefab's, and then those that it adds.
+pub fn component_names(entity: &Entity, prefab: Option<&Prefab>) -> Vec<String> {
+    names_of(&entity.components, prefab)
 }
 
 fn components(ui: &mut Ui, form: &mut Form, own: &mut Vec<Component>, prefab: Option<&Prefab>) {
     let catalog = form.workspace.history.project().catalog();
     let inherited = prefab.map_or(&[][..], |prefab| &prefab.components);
-    let mut present: Vec<String> = Vec::new();
-    for component in inherited.iter().chain(own.iter()) {
-        present.extend((!present.contains(&component.name)).then(|| component.name.clone()));
-    }
+    let present = names_of(own, prefab);
     for name in &present {
         let Some(record) = catalog.component(name).map(|component| component.record) else { continue };
         let base =
@@ -141,35 +172,48 @@ fn components(ui: &mut Ui, form: &mut Form, own: &mut Vec<Component>, prefab: Op
             None => {}
         }
     }
-
-    ui.add_space(3.0);
-    let button = wide_button(ui, "Add component");
-    let has = |name: &str| present.iter().any(|other| other == name);
-    let has_mover = RIVAL_COMPONENTS.iter().any(|name| has(name));
-    let entries = || {
-        let all = catalog.components().iter().map(|component| component.record);
-        let possible =
-            all.filter(|record| !(has(record.name) || has_mover && RIVAL_COMPONENTS.contains(&record.name)));
-        possible
-            .map(|record| Entry { name: record.name.into(), about: record.doc, selected: false })
-            .collect()
-    };
-    if let Some(chosen) = form.menu(&button, None, false, entries) {
-        // What it needs comes with it.
-        let needs = COMPONENT_NEEDS
-            .iter()
-            .filter(|(name, need)| *name == chosen && !has(need))
-            .map(|(_, need)| *need);
-        for record in needs.chain([chosen.as_str()]).filter_map(|name| Some(catalog.component(name)?.record))
-        {
-            own.push(Component { name: record.name.into(), fields: names::required(form.workspace, record) });
-        }
-        form.note("Add", &chosen);
+    if let Some(addition) = Addition::ask(ui, form, &present) {
+        addition.make(&present, own);
     }
 }
 
-fn wide_button(ui: &mut Ui, text: &str) -> egui::Response {
-    let button = egui::Button::new((egui::Atom::grow(), widgets::icon(Icon::Plus), text, egui::Atom::grow()));
+/// A component that the user chose to add, after any that it needs.
+pub struct Addition(Vec<Component>);
+
+fn can_join(name: &str, present: &[String]) -> bool {
+    let rivals = |other: &str| RIVAL_COMPONENTS.contains(&other) && RIVAL_COMPONENTS.contains(&name);
+    present.iter().all(|other| other != name && !rivals(other))
+}
+
+impl Addition {
+    /// The button, and its menu of the components that can join those that are `present`.
+    pub fn ask(ui: &mut Ui, form: &mut Form, present: &[String]) -> Option<Self> {
+        let catalog = form.workspace.history.project().catalog();
+        ui.add_space(3.0);
+        let button = wide_button(ui, Icon::Plus, "Add component");
+        let entries = || {
+            let all = catalog.components().iter().map(|component| component.record);
+            let possible = all.filter(|record| can_join(record.name, present));
+            possible
+                .map(|record| Entry { name: record.name.into(), about: record.doc, selected: false })
+                .collect()
+        };
+        let chosen = form.menu(&button, None, false, entries)?;
+        form.note("Add", &chosen);
+        let needs = COMPONENT_NEEDS.iter().filter(|(name, _)| *name == chosen).map(|(_, need)| *need);
+        let records = needs.chain([chosen.as_str()]).filter_map(|name| Some(catalog.component(name)?.record));
+        let fresh =
+            |it: &Record| Component { name: it.name.into(), fields: names::required(form.workspace, it) };
+        Some(Self(records.map(fresh).collect()))
+    }
+
+    pub fn make(&self, present: &[String], own: &mut Vec<Component>) {
+        own.extend(self.0.iter().filter(|component| can_join(&component.name, present)).cloned());
+    }
+}
+
+pub fn wide_button(ui: &mut Ui, glyph: Icon, text: &str) -> egui::Response {
+    let button = egui::Button::new((egui::Atom::grow(), widgets::icon(glyph), text, egui::Atom::grow()));
     let button = button.fill(theme::PANEL).stroke(egui::Stroke::new(1.0, theme::HOVERED));
     ui.add_sized([ui.available_width(), 24.0], button).accessible_name(text)
 }
@@ -190,32 +234,5 @@ fn rules(ui: &mut Ui, form: &mut Form, rules: &mut Vec<Value>, inherited: usize)
     if added {
         form.add_item(&Rule::TYPE, &Quantity::ANY, rules);
         form.note("Add", "Rule");
-    }
-}
-
-fn parts(ui: &mut Ui, form: &mut Form, parts: &mut Vec<Entity>) {
-    let line = Line::new("Parts", "Children that spawn with it, all or none.");
-    let added = form.section_with(ui, line, Some((Icon::Plus, "Add part")), |form, ui| {
-        if parts.is_empty() {
-            ui.weak("None. A part is a child that spawns with it.");
-        }
-        let mut removed = None;
-        for (at, part) in parts.iter_mut().enumerate() {
-            let name = format!("Part {}", at + 1);
-            let (about, id) = (title(part).to_owned(), part.id);
-            let line = Line { starts_open: false, ..Line::new(&name, &about) };
-            let shown = ui.indent(id, |ui| {
-                form.section_with(ui, line, Some((Icon::X, "Remove part")), |form, ui| entity(ui, form, part))
-            });
-            removed = removed.or(shown.inner.then_some(at));
-        }
-        if let Some(at) = removed {
-            parts.remove(at);
-            form.note("Remove", "Part");
-        }
-    });
-    if added {
-        parts.push(Entity::default());
-        form.note("Add", "Part");
     }
 }

@@ -1,11 +1,14 @@
 //! Lays out described values as lines of a form: a label, a control, and what is nested below them.
 
+use std::collections::HashSet;
+
 use eframe::egui::{self, Align2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 use tickloft_project::values;
-use tickloft_shared::schema::{Fields, Quantity, Record, Type, Value};
+use tickloft_shared::schema::{Field, Fields, Quantity, Record, Type, Value};
 
 use super::names;
+use crate::editor::actions::Action;
 use crate::editor::history::Selection;
 use crate::editor::theme::{self, ROW};
 use crate::editor::widgets;
@@ -15,12 +18,28 @@ const INDENT: f32 = 10.0;
 /// A longer list starts folded.
 const SHORT_LIST: usize = 4;
 
+/// Stands in a path for a list's items, which are never told apart.
+const ITEMS: &str = "[]";
+
+/// The names of the fields that lead to a value, and perhaps of an axis.
+pub type Path = Vec<&'static str>;
+
 pub struct Form<'a> {
     pub workspace: &'a Workspace,
     /// What the edit is called, once there is one.
     pub changed: Option<String>,
     /// Something else to select.
     pub go_to: Option<Selection>,
+    /// To be performed once the form is drawn.
+    pub action: Option<Action>,
+    /// The component and the field whose override is to go into the prefab.
+    pub apply: Option<(&'static str, &'static str)>,
+    /// Of the value that is being drawn.
+    pub path: Path,
+    /// Where several entities differ.
+    pub mixed: HashSet<Path>,
+    /// The innermost value that was given, even if it was given what it had.
+    pub touched: Option<Path>,
     depth: u8,
 }
 
@@ -49,6 +68,8 @@ pub enum Mark {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Request {
     Reset,
+    /// Into the prefab.
+    Apply,
     Remove,
     Up,
     Down,
@@ -61,13 +82,13 @@ impl<'a> Line<'a> {
 }
 
 /// "flip_x" as "Flip x".
-fn caption(name: &str) -> String {
+pub fn caption(name: &str) -> String {
     let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
     letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
 }
 
 /// The record whose fields `value` holds.
-fn record_of(ty: &Type, value: &Value) -> Option<&'static Record> {
+pub fn record_of(ty: &Type, value: &Value) -> Option<&'static Record> {
     match (ty, value) {
         (Type::Optional(inner), _) => record_of(inner, value),
         (Type::Record(record), Value::Record(_)) => Some(record),
@@ -101,7 +122,30 @@ fn chevron(ui: &Ui, center: egui::Pos2, open: bool) {
 
 impl<'a> Form<'a> {
     pub fn new(workspace: &'a Workspace) -> Self {
-        Self { workspace, changed: None, go_to: None, depth: 0 }
+        Self {
+            workspace,
+            changed: None,
+            go_to: None,
+            action: None,
+            apply: None,
+            path: Path::new(),
+            mixed: HashSet::new(),
+            touched: None,
+            depth: 0,
+        }
+    }
+
+    fn path_to(&self, axis: Option<&'static str>) -> Path {
+        self.path.iter().copied().chain(axis).take_while(|&step| step != ITEMS).collect()
+    }
+
+    /// Whether the selected entities differ in the value that is being drawn, or in one axis of it.
+    pub fn is_mixed(&self, axis: Option<&'static str>) -> bool {
+        !self.mixed.is_empty() && self.mixed.contains(&self.path_to(axis))
+    }
+
+    pub fn touch(&mut self, axis: Option<&'static str>) {
+        self.touched = self.touched.take().or_else(|| Some(self.path_to(axis)));
     }
 
     /// The innermost change names the edit.
@@ -165,21 +209,57 @@ impl<'a> Form<'a> {
                 _ => Mark::Plain,
             };
             let before = given.or(inherited.as_ref()).cloned().unwrap_or_else(|| values::initial(field));
-            let (mut value, label) = (before.clone(), caption(field.name));
-            let starts_open = value.as_list().is_none_or(|items| items.len() <= SHORT_LIST);
-            let line = Line { label: &label, about: field.doc, mark, starts_open };
-            if self.value(ui, line, &field.ty, &field.quantity, &mut value) == Some(Request::Reset) {
-                own.remove(field.name);
-                self.note("Reset", &label);
-            } else if value != before {
+            let mut value = before.clone();
+            match self.field(ui, field, mark, &mut value) {
+                Some(Request::Reset) => drop(own.remove(field.name)),
+                Some(Request::Apply) => self.apply = Some((record.name, field.name)),
+                _ if value == before => {}
                 // What says nothing new is left out of the file.
-                match Some(&value) == inherited.as_ref() {
-                    true => drop(own.remove(field.name)),
-                    false => own.set(field.name, value),
-                }
-                self.note("Change", &label);
+                _ if Some(&value) == inherited.as_ref() => drop(own.remove(field.name)),
+                _ => own.set(field.name, value),
             }
         }
+    }
+
+    /// A record's fields in titled sections. Those that no group names go under `rest`, and those of a group
+    /// with no title are left to the caller.
+    pub fn groups(
+        &mut self,
+        ui: &mut Ui,
+        record: &Record,
+        groups: &[(&str, &[&str])],
+        rest: &str,
+        own: &mut Fields,
+    ) {
+        let named = |name: &&str| groups.iter().any(|(_, names)| names.contains(name));
+        let others: Vec<_> =
+            record.fields.iter().map(|field| field.name).filter(|name| !named(name)).collect();
+        let all = groups.iter().copied().chain([(rest, &others[..])]);
+        for (title, names) in all.filter(|(title, names)| !title.is_empty() && !names.is_empty()) {
+            self.section(ui, title, |form, ui| {
+                for field in names.iter().filter_map(|name| record.field(name)) {
+                    form.fields(ui, &Record { fields: std::slice::from_ref(field), ..*record }, own, None);
+                }
+            });
+        }
+    }
+
+    /// One field's line, which also names the edit if there is one.
+    pub fn field(&mut self, ui: &mut Ui, field: &Field, mark: Mark, value: &mut Value) -> Option<Request> {
+        let (before, label, untouched) = (value.clone(), caption(field.name), self.touched.is_none());
+        let starts_open = value.as_list().is_none_or(|items| items.len() <= SHORT_LIST);
+        self.path.push(field.name);
+        let line = Line { label: &label, about: field.doc, mark, starts_open };
+        let request = self.value(ui, line, &field.ty, &field.quantity, value);
+        if request == Some(Request::Reset) {
+            self.touch(None);
+            self.note("Reset", &label);
+        } else if *value != before || (untouched && self.touched.is_some()) {
+            self.touch(None);
+            self.note("Change", &label);
+        }
+        self.path.pop();
+        request
     }
 
     /// A value's line, and the lines of all that it holds.
@@ -193,6 +273,7 @@ impl<'a> Form<'a> {
     ) -> Option<Request> {
         let holds = record_of(ty, value).is_some_and(|record| !record.fields.is_empty())
             || (item_type(ty).is_some() && value.as_list().is_some_and(|items| !items.is_empty()));
+        let holds = holds && !self.is_mixed(None);
         let length = value.as_list().map(<[Value]>::len);
         let ui_of_line = |ui: &mut Ui| {
             let (open, request) =
@@ -224,6 +305,7 @@ impl<'a> Form<'a> {
         // Records fold to a line that sums them up, so only a single one starts open.
         let starts_open = items.len() <= if matches!(ty, Type::Record(_)) { 1 } else { SHORT_LIST };
         let mut asked = None;
+        self.path.push(ITEMS);
         for (at, item) in items.iter_mut().enumerate() {
             let noun = if let Type::Record(record) = ty {
                 record.name
@@ -242,6 +324,7 @@ impl<'a> Form<'a> {
                 self.note("Change", list);
             }
         }
+        self.path.pop();
         match asked {
             Some((at, Request::Remove)) => drop(items.remove(at)),
             Some((at @ 1.., Request::Up)) => items.swap(at, at - 1),
@@ -266,7 +349,9 @@ impl<'a> Form<'a> {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
         let (label, rest) = rect.split_left_right_at_x(rect.left() + (rect.width() * 0.4).min(150.0));
         let label = label.with_min_x(label.left() + f32::from(self.depth) * INDENT);
-        let sense = if folds { Sense::click() } else { Sense::hover() };
+        let overridden =
+            line.mark == Mark::Override && self.workspace.history.focus.selection.entities().len() == 1;
+        let sense = if folds || overridden { Sense::click() } else { Sense::hover() };
         let response = ui.interact(label, ui.make_persistent_id(("label", line.label)), sense);
         let open = unfolded(ui, "", line.starts_open, response.clicked());
         if folds {
@@ -274,6 +359,10 @@ impl<'a> Form<'a> {
                 WidgetInfo::selected(Role::DisclosureTriangle, true, open, format!("Fold {}", line.label))
             });
             chevron(ui, label.left_center() + vec2(7.0, 0.0), open);
+        } else if overridden {
+            response.widget_info(|| {
+                WidgetInfo::labeled(Role::Button, true, format!("Override of {}", line.label))
+            });
         }
         if !ui.is_rect_visible(rect.expand(ROW)) {
             return (open, None);
@@ -288,18 +377,38 @@ impl<'a> Form<'a> {
         let cramped = line.mark == Mark::Item && line.label.len() as f32 * 7.0 > text.width();
         let shown = line.label.rsplit(' ').next().filter(|_| cramped).unwrap_or(line.label);
         widgets::paint_text(ui, text, Align2::LEFT_CENTER, shown, theme::body(), color);
+        let mut asked = None;
+        if line.mark == Mark::Override {
+            // So that it does not rest on colour alone.
+            let bar = Rect::from_min_size(rect.min + vec2(0.0, 3.0), vec2(2.0, ROW - 6.0));
+            ui.painter().rect_filled(bar, 1, theme::OVERRIDE);
+        }
+        if overridden && !self.path.is_empty() {
+            response.context_menu(|ui| {
+                let choices = [
+                    (Icon::PackageCheck, "Apply to the prefab", Request::Apply),
+                    (Icon::RotateCcw, "Revert to the prefab", Request::Reset),
+                ];
+                for (glyph, name, request) in choices {
+                    asked = asked.or(widgets::button(ui, glyph, name).clicked().then_some(request));
+                }
+            });
+        }
         response.on_hover_ui(|ui| {
             ui.label(widgets::bold(line.label));
             if !line.about.is_empty() {
                 ui.label(line.about.trim());
             }
             if line.mark == Mark::Override {
-                ui.colored_label(theme::OVERRIDE, "This instance overrides its prefab.");
+                ui.colored_label(
+                    theme::OVERRIDE,
+                    "This overrides the prefab. Right-click to apply or revert it.",
+                );
             }
         });
         let (middle, end) = rest.split_left_right_at_x(rest.right() - ROW);
         widgets::within(ui, middle.with_max_x(middle.right() - 2.0), |ui| control(self, ui));
-        (open, widgets::within(ui, end, |ui| end_button(ui, line)))
+        (open, widgets::within(ui, end, |ui| end_button(ui, line)).or(asked))
     }
 }
 

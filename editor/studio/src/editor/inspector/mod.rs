@@ -3,70 +3,127 @@
 //! Each form edits a copy, which goes back into the document as one edit if anything changed.
 
 mod controls;
+mod effect;
 mod entity;
 mod form;
+mod many;
 mod names;
 mod screen;
 pub mod settings;
+mod sums;
 
 use std::collections::BTreeMap;
 
+pub use controls::ANCHORS;
 use eframe::egui::{self, Align2, RichText, ScrollArea, Ui};
 use form::Form;
 use lucide_icons::Icon;
 use tickloft_project::document::{Document, File, from_value};
-use tickloft_shared::game::{Effect, SceneSettings, Settings};
+use tickloft_shared::game::{SceneSettings, ScreenSettings, Settings};
 use tickloft_shared::schema::{DescribedRecord, Value};
 
-use super::actions::Action;
 use super::history::{Gesture, Selection};
 use super::workspace::Workspace;
-use super::{edits, theme, widgets};
+use super::{edits, prefabs, screens, staging, theme, widgets};
 
 /// Puts an edited copy back.
 type Commit = Box<dyn FnOnce(&mut Document)>;
 
+/// What the form is for. With nothing selected, that is the file that the viewport shows.
+fn subject(workspace: &Workspace) -> Selection {
+    let focus = &workspace.history.focus;
+    let whole = focus.selection == Selection::Scene || focus.selection.entities() == [staging::root()];
+    focus.alone.as_ref().filter(|_| whole).map_or_else(|| focus.selection.clone(), staging::Alone::selection)
+}
+
 pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
-    let focus = workspace.history.focus.clone();
-    if let several @ [_, _, ..] = focus.selection.entities() {
-        let title = format!("{} entities", several.len());
-        return widgets::empty_state(
-            ui,
-            Icon::Boxes,
-            &title,
-            "Drag or nudge them together, or select one to edit it.",
-            |ui| {
-                [Action::Duplicate, Action::Delete]
-                    .into_iter()
-                    .for_each(|action| action.button(ui, workspace));
-            },
-        );
-    }
-    let mut form = Form::new(workspace);
+    let subject = subject(workspace);
     // Each subject has its own folds, scroll position and half-typed text.
-    let subject = (&focus.scene, format!("{:?}", focus.selection));
-    let commit = ui.push_id(&subject, |ui| subject_form(ui, &mut form, workspace)).inner;
-    let Form { changed, go_to, .. } = form;
-    match (commit, changed) {
-        (Some(commit), Some(label)) => {
-            workspace.edit(&label, Gesture::current(ui.ctx()), |doc, _| commit(doc))
-        }
-        (None, _) => {
-            let advice = "Select something in the scene, the hierarchy or the assets.";
-            widgets::empty_state(ui, Icon::MousePointer2, "Nothing is selected", advice, |_| {});
-        }
-        _ => {}
-    }
-    if let Some(selection) = go_to {
-        workspace.history.focus.selection = selection;
+    let salt = match subject.entities() {
+        [] => format!("{subject:?}"),
+        ids => format!("{:?}", (ids.len(), ids.last())),
+    };
+    let found = ui.push_id((workspace.history.focus.shown(), salt), |ui| match subject.entities() {
+        [] => file(ui, workspace, &subject),
+        [_] => one(ui, workspace),
+        _ => several(ui, workspace),
+    });
+    if found.inner.is_none() {
+        let advice = "Select something in the scene, the hierarchy or the assets.";
+        widgets::empty_state(ui, Icon::MousePointer2, "Nothing is selected", advice, |_| {});
     }
 }
 
+/// What a form asked for besides its edit.
+fn follow_up(workspace: &mut Workspace, action: Option<super::actions::Action>, go_to: Option<Selection>) {
+    action.inspect(|action| action.perform(workspace));
+    if let Some(selection) = go_to {
+        workspace.history.focus.selection = selection;
+        workspace.ctx.request_repaint();
+    }
+}
+
+fn is_broken(workspace: &Workspace) -> bool {
+    let history = &workspace.history;
+    match history.focus.prefab() {
+        Some(name) => history.doc().prefabs.get(name).is_some_and(File::is_broken),
+        None => history.scene().is_some_and(File::is_broken),
+    }
+}
+
+fn one(ui: &mut Ui, workspace: &mut Workspace) -> Option<()> {
+    let mut entity =
+        workspace.stage()?.entity(*workspace.history.focus.selection.entities().first()?)?.clone();
+    let title = edits::title(&entity).to_owned();
+    let (glyph, kind) = match (&entity.prefab, workspace.top()) {
+        (Some(_), None) => (Icon::Box, "Prefab instance"),
+        (Some(_), Some(_)) => (Icon::Box, "Nested prefab"),
+        (None, None) => (Icon::CircleDot, "Entity"),
+        (None, Some(_)) => (Icon::CircleDot, "Part of a prefab"),
+    };
+    let mut form = Form::new(workspace);
+    page(ui, (glyph, &title, kind), is_broken(workspace), |ui| entity::entity(ui, &mut form, &mut entity));
+    let Form { changed, apply, action, go_to, .. } = form;
+    if let Some((component, field)) = apply {
+        workspace.edit_selected("Apply to prefab", None, |doc, it| {
+            _ = prefabs::apply_field(doc, it, component, field)
+        });
+    } else if let Some(label) = changed {
+        workspace.edit_selected(&label, Gesture::current(ui.ctx()), |_, old| old.clone_from(&entity));
+    }
+    follow_up(workspace, action, go_to);
+    Some(())
+}
+
+fn several(ui: &mut Ui, workspace: &mut Workspace) -> Option<()> {
+    let (scene, ids) = (workspace.stage()?, workspace.history.focus.selection.entities());
+    let (mut form, mut change) = (Form::new(workspace), None);
+    let heading = (Icon::Boxes, &*format!("{} entities", ids.len()), "An edit changes them all");
+    page(ui, heading, is_broken(workspace), |ui| change = many::form(ui, &mut form, &scene, ids));
+    let Form { changed, action, go_to, .. } = form;
+    if let Some((label, change)) = changed.zip(change) {
+        workspace.edit_selected(&label, Gesture::current(ui.ctx()), |doc, entity| change(doc, entity));
+    }
+    follow_up(workspace, action, go_to);
+    Some(())
+}
+
+fn file(ui: &mut Ui, workspace: &mut Workspace, subject: &Selection) -> Option<()> {
+    let mut form = Form::new(workspace);
+    let commit = subject_form(ui, &mut form, workspace, subject)?;
+    let Form { changed, action, go_to, .. } = form;
+    if let Some(label) = changed {
+        workspace.edit(&label, Gesture::current(ui.ctx()), |doc, _| commit(doc));
+    }
+    follow_up(workspace, action, go_to);
+    Some(())
+}
+
 /// `None` if what is selected is no longer there.
-fn subject_form(ui: &mut Ui, form: &mut Form, workspace: &Workspace) -> Option<Commit> {
+fn subject_form(ui: &mut Ui, form: &mut Form, workspace: &Workspace, subject: &Selection) -> Option<Commit> {
     let (doc, focus) = (workspace.history.doc(), &workspace.history.focus);
     let scene = focus.scene.clone();
-    Some(match &focus.selection {
+    Some(match subject {
         Selection::Project => {
             let mut project = doc.project.clone();
             page(ui, (Icon::Settings, "Project", "project.ron"), project.is_broken(), |ui| {
@@ -95,42 +152,35 @@ fn subject_form(ui: &mut Ui, form: &mut Form, workspace: &Workspace) -> Option<C
             });
             Box::new(move |doc| put(&mut doc.scenes, &scene, |scene| scene.tile_maps[at].settings = settings))
         }
-        Selection::Entities(ids) => {
-            let file = doc.scenes.get(&scene)?;
-            let mut entity = file.entity(*ids.first()?)?.clone();
-            let title = edits::title(&entity).to_owned();
-            let (glyph, kind) = if entity.prefab.is_some() {
-                (Icon::Box, "Prefab instance")
-            } else {
-                (Icon::CircleDot, "Entity")
-            };
-            page(ui, (glyph, &title, kind), file.is_broken(), |ui| entity::entity(ui, form, &mut entity));
-            Box::new(move |doc| {
-                put(&mut doc.scenes, &scene, |scene| {
-                    if let Some(old) = scene.entity_mut(entity.id) {
-                        *old = entity;
-                    }
-                });
-            })
-        }
+        Selection::Entities(_) => return None,
         Selection::Prefab(name) => {
             let (name, mut file) = (name.clone(), doc.prefabs.get(name)?.clone());
             page(ui, (Icon::Box, &name, "Prefab: edits reach every instance"), file.is_broken(), |ui| {
-                entity::prefab(ui, form, file.edit())
+                entity::prefab(ui, form, &name, file.edit())
             });
             Box::new(|doc| drop(doc.prefabs.insert(name, file)))
         }
         Selection::Effect(name) => {
             let (name, mut file) = (name.clone(), doc.effects.get(name)?.clone());
-            page(ui, (Icon::Sparkles, &name, "Effect"), file.is_broken(), |ui| {
-                form.fields(ui, &Effect::RECORD, &mut file.edit().fields, None)
+            page(ui, (Icon::Sparkles, &name, "Particle effect"), file.is_broken(), |ui| {
+                effect::effect(ui, form, &mut file.edit().fields)
             });
             Box::new(|doc| drop(doc.effects.insert(name, file)))
         }
-        Selection::Screen(name) | Selection::Widget(name, _) => {
+        Selection::Widget(name, path) => {
+            let (name, mut file) = (name.clone(), doc.screens.get(name)?.clone());
+            let broken = file.is_broken();
+            let widget = screens::find_mut(file.edit(), path)?;
+            let ((glyph, kind), title) = (screens::kind(widget), screens::title(widget));
+            page(ui, (glyph, &title, &format!("{kind} on {name}")), broken, |ui| {
+                screen::widget(ui, form, widget)
+            });
+            Box::new(|doc| drop(doc.screens.insert(name, file)))
+        }
+        Selection::Screen(name) => {
             let (name, mut file) = (name.clone(), doc.screens.get(name)?.clone());
             page(ui, (Icon::PanelsTopLeft, &name, "Screen: a HUD or a menu"), file.is_broken(), |ui| {
-                screen::screen(ui, form, file.edit())
+                form.fields(ui, &ScreenSettings::RECORD, &mut file.edit().settings, None)
             });
             Box::new(|doc| drop(doc.screens.insert(name, file)))
         }

@@ -41,6 +41,12 @@ pub fn known(workspace: &Workspace, kind: RefKind) -> Vec<String> {
 pub fn fresh(workspace: &Workspace, ty: &Type, quantity: &Quantity) -> Value {
     match ty {
         Type::Ref(kind) => Value::Text(known(workspace, *kind).into_iter().next().unwrap_or_default()),
+        // The least that they could be would be of no use to anyone.
+        Type::Record(record) if record.name == "Bounds" => {
+            let view = workspace.history.doc().project.setting("view");
+            Value::Record(Fields(view.map(|view| ("size".to_owned(), view)).into_iter().collect()))
+        }
+        Type::List(Type::Vec2) => Value::List(vec![Value::Vec2(glam::Vec2::new(64.0, 0.0))]),
         Type::Record(record) => Value::Record(required(workspace, record)),
         Type::Choice(choice) => {
             Value::Variant(choice.variants[0].name.into(), required(workspace, &choice.variants[0]))

@@ -53,7 +53,9 @@ impl Lens {
             ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
         }
         let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 250.0).exp());
-        if let Some(pointer) = response.hover_pos().filter(|_| factor != 1.0) {
+        // A handle that lies over the picture takes the hover, and should not stop the wheel.
+        let pointer = ui.input(|input| input.pointer.hover_pos()).filter(|_| response.contains_pointer());
+        if let Some(pointer) = pointer.filter(|_| factor != 1.0) {
             let under = self.world_from_screen(pointer);
             self.zoom = (self.zoom * factor).clamp(LEAST_ZOOM, MOST_ZOOM);
             self.center += under - self.world_from_screen(pointer);

@@ -6,7 +6,7 @@ pub mod budgets;
 pub mod frames;
 pub mod game;
 pub mod hierarchy;
-mod lens;
+pub mod lens;
 mod probe;
 pub mod problems;
 pub mod steps;

@@ -1,0 +1,183 @@
+//! A particle effect, played by the runtime, with handles for where its particles start and go.
+
+use eframe::egui::{self, DragValue, Stroke, Ui};
+use glam::Vec2;
+use lucide_icons::Icon;
+use tickloft_project::document::from_value;
+use tickloft_shared::game::Effect;
+use tickloft_shared::ids::EffectId;
+use tickloft_shared::schema::{Described, DescribedRecord, Value};
+
+use super::{Canvas, toolbar};
+use crate::editor::actions::Action;
+use crate::editor::pose::{Corners, turn};
+use crate::editor::preview::{Look, Preview};
+use crate::editor::workspace::Workspace;
+use crate::editor::{theme, widgets};
+
+/// Between the end of one burst and the next, in seconds.
+const REST: f32 = 0.25;
+/// How long the arm of the arc's handle is, in points.
+const ARC_ARM: f32 = 44.0;
+
+pub struct Show {
+    paused: bool,
+    /// As an `Emitter` gives it off, rather than in bursts.
+    stream: bool,
+    /// Particles a second, for a stream.
+    rate: f32,
+    /// Seconds since the last burst, or since the stream began.
+    age: f32,
+    /// The address of the pack that the particles belong to, and the effect.
+    playing: Option<(usize, String)>,
+}
+
+impl Default for Show {
+    fn default() -> Self {
+        Self { paused: false, stream: false, rate: 60.0, age: 0.0, playing: None }
+    }
+}
+
+/// Since the last frame, with a long wait cut short.
+pub fn seconds(ui: &Ui) -> f32 {
+    ui.input(|input| input.stable_dt).clamp(1e-4, 0.1)
+}
+
+/// The one that the made-up scene's emitter names.
+fn baked(preview: &Preview) -> Option<(EffectId, &Effect)> {
+    let pack = preview.game().pack();
+    let prefab = &pack.prefabs[preview.baked_scene().entities.first()?.placement.prefab.index()];
+    let tickloft_shared::game::Component::Emitter(emitter) = prefab.components.first()? else { return None };
+    Some((emitter.effect, &pack.art.effects[emitter.effect.index()]))
+}
+
+/// Roughly how far its particles go.
+pub fn extent(preview: &Preview) -> Corners {
+    let Some((_, effect)) = baked(preview) else { return Corners::default() };
+    let reach = effect.area / 2.0 + effect.speed * effect.life + effect.size + 8.0;
+    let fall = effect.gravity * effect.life * effect.life / 2.0;
+    (fall.min(Vec2::ZERO) - reach, fall.max(Vec2::ZERO) + reach)
+}
+
+pub fn show(canvas: &Canvas, workspace: &mut Workspace, name: &str) {
+    play(canvas, workspace, name);
+    workspace.paint_preview(canvas.ui, canvas.lens.rect, Look::World(canvas.lens.view()));
+    super::overlay::axes(canvas);
+    handles(canvas, workspace, name);
+}
+
+fn play(canvas: &Canvas, workspace: &mut Workspace, name: &str) -> Option<()> {
+    let (preview, show, view) =
+        (workspace.preview.as_mut()?, &mut workspace.viewport.effect, canvas.lens.view());
+    let (id, life, burst) = baked(preview).map(|(id, effect)| (id, effect.life, effect.burst))?;
+    let playing = (std::sync::Arc::as_ptr(preview.game().pack()).addr(), name.to_owned());
+    let before = show.playing.replace(playing.clone());
+    if before.as_ref() != Some(&playing) {
+        // A new bake starts empty, so it is brought to the moment that the last one had reached.
+        show.age = if before.is_some_and(|(_, before)| before == name) { show.age } else { 0.0 };
+        let game = preview.game_mut();
+        game.clear_particles();
+        match show.stream {
+            true => game.spray(id, (show.rate * show.age.min(life)) as u32, show.age.min(life)),
+            false => game.spray(id, burst, 0.0),
+        }
+        game.run_particles(view, if show.stream { 1e-4 } else { show.age.max(1e-4) });
+    }
+    (!show.paused).then_some(())?;
+    let (game, seconds, age) = (preview.game_mut(), seconds(canvas.ui), show.age);
+    show.age += seconds;
+    if show.stream {
+        game.spray(id, (show.age * show.rate) as u32 - (age * show.rate) as u32, seconds);
+    } else if show.age > life + REST {
+        show.age = 0.0;
+        game.spray(id, burst, 0.0);
+    }
+    game.run_particles(view, seconds);
+    canvas.ui.ctx().request_repaint();
+    Some(())
+}
+
+fn handles(canvas: &Canvas, workspace: &mut Workspace, name: &str) -> Option<()> {
+    let fields = &workspace.history.doc().effects.get(name)?.fields;
+    let get = |name: &str| fields.get(name).cloned().or_else(|| Some(Effect::RECORD.field(name)?.default?()));
+    let number = |name| from_value::<f32>(&get(name)?).ok();
+    let (angle, arc, speed, life) = (number("angle")?, number("arc")?, number("speed")?, number("life")?);
+    let area: Vec2 = from_value(&get("area")?).ok()?;
+    let (origin, stroke) = (canvas.screen(Vec2::ZERO), Stroke::new(1.0, theme::ROUTE));
+    let step = if canvas.modifiers.shift { 15.0 } else { 1.0 };
+    let whole = |degrees: f32| (degrees / step).round() * step + 0.0;
+    let mut changes: Vec<(&str, Value)> = Vec::new();
+
+    let arm = ARC_ARM / canvas.lens.zoom;
+    let on_arc = |share: f32| turn(Vec2::X * arm, angle + arc * (share - 0.5));
+    let fan = (0..=48).map(|at| canvas.screen(on_arc(at as f32 / 48.0)));
+    canvas.line(fan.chain((arc < 360.0).then_some(origin)).collect(), true, stroke);
+    let corners = (-area / 2.0, area / 2.0);
+    canvas.frame(canvas.lens.screen_rect(corners), Stroke::new(1.0, theme::SHAPE));
+    if let Some((min, max)) = canvas.resize("Area", corners, theme::SHAPE, true) {
+        changes.push(("area", (max - min).min(Vec2::splat(1e6)).to_value()));
+    }
+    // It lies where a particle would end at its first speed.
+    let end = turn(Vec2::X * speed * life, angle);
+    canvas.line(vec![origin, canvas.screen(end)], false, Stroke::new(1.0, theme::OUTLINE));
+    let handle = canvas.dot("Direction and speed", end, theme::OUTLINE);
+    if let Some((_, to)) = handle.drag {
+        let (angle, speed) = (whole(to.to_angle().to_degrees()), (to.length() / life).round().min(1e5));
+        canvas.readout(&format!("{angle}°, {speed} px/s"));
+        changes.extend([("angle", angle.to_value()), ("speed", speed.to_value())]);
+    }
+    handle.response.on_hover_text("Direction and speed");
+    let handle = canvas.dot("Spread", on_arc(1.0), theme::ROUTE);
+    if let Some((_, to)) = handle.drag.filter(|(_, to)| *to != Vec2::ZERO) {
+        let arc = whole(2.0 * turn(Vec2::X, angle).angle_to(to).to_degrees().abs()).min(360.0);
+        canvas.readout(&format!("{arc}°"));
+        changes.push(("arc", arc.to_value()));
+    }
+    handle.response.on_hover_text("The arc that particles leave within");
+
+    let label = format!("Change {}", changes.first()?.0);
+    workspace.edit(&label, canvas.gesture(), |doc, _| {
+        if let Some(file) = doc.effects.get_mut(name) {
+            changes.into_iter().for_each(|(field, value)| file.edit().fields.set(field, value));
+        }
+    });
+    Some(())
+}
+
+pub fn toolbar(ui: &mut Ui, workspace: &mut Workspace) {
+    let show = &mut workspace.viewport.effect;
+    let (glyph, verb) =
+        if show.paused { (Icon::Play, "Play the effect") } else { (Icon::Pause, "Pause the effect") };
+    show.paused ^= widgets::icon_button(ui, glyph, verb).clicked();
+    let mut restart = widgets::icon_button(ui, Icon::RotateCcw, "Restart the effect").clicked();
+    toolbar::separator(ui);
+    for (stream, name, about) in [
+        (false, "Bursts", "As the Burst action gives it off"),
+        (true, "Stream", "As an Emitter gives it off"),
+    ] {
+        restart |= ui.selectable_value(&mut show.stream, stream, name).on_hover_text(about).changed();
+    }
+    if show.stream {
+        let rate = DragValue::new(&mut show.rate).range(1.0..=10_000.0).max_decimals(0).suffix(" /s");
+        ui.add(rate)
+            .accessible_name("Preview rate")
+            .on_hover_text("For this preview. Each Emitter sets its own.");
+    }
+    if restart {
+        (show.playing, show.paused) = (None, false);
+    }
+    widgets::from_right(ui, |ui| {
+        toolbar::framing(ui, workspace, &[Action::ActualSize, Action::FrameAll]);
+        if !toolbar::stale(ui, workspace) {
+            let pools = workspace.preview.iter().flat_map(|preview| preview.game().pools());
+            let name = tickloft_shared::game::EnginePool::Particles.name();
+            let live =
+                pools.filter(|pool| pool.name == name).map(|pool| pool.live as usize).last().unwrap_or(0);
+            ui.add_space(theme::GAP);
+            ui.add(
+                egui::Label::new(egui::RichText::new(widgets::count(live, "particle", "particles")).weak())
+                    .truncate(),
+            );
+        }
+    });
+}

@@ -1,0 +1,275 @@
+//! The outlines and handles of what has a shape but no picture: colliders, paths, ranges, bounds and the camera.
+
+use eframe::egui::{Align2, CursorIcon, Stroke, vec2};
+use glam::Vec2;
+use tickloft_project::document::{Component, Entity, from_value};
+use tickloft_shared::game::{
+    Bounds, Chase, Collider, Magnet, NineSlice, Orbit, Path, Patrol, Repeat, Shape, Transform,
+};
+use tickloft_shared::schema::{Described, DescribedRecord, Fields, Record, Value};
+
+use super::{Canvas, Tool};
+use crate::editor::edits::{prefab_of, set_field};
+use crate::editor::pose::{Corners, divide, local_from_world, tidy, tidy_point, world_from_local};
+use crate::editor::theme;
+use crate::editor::workspace::Workspace;
+
+/// Distances from an entity that are worth seeing, and what each is called.
+const RANGES: [(&Record, &str, &str); 4] = [
+    (&Orbit::RECORD, "radius", "Orbit radius"),
+    (&Magnet::RECORD, "radius", "Magnet radius"),
+    (&Chase::RECORD, "range", "Chase range"),
+    (&Patrol::RECORD, "distance", "Patrol distance"),
+];
+/// More colliders than this in sight would be a blur, and slow to draw.
+const MOST_COLLIDERS: usize = 2000;
+
+/// The one selected entity.
+struct Subject<'a, 'b> {
+    canvas: &'a Canvas<'b>,
+    workspace: &'a mut Workspace,
+    components: Vec<Component>,
+    pose: Transform,
+    /// It has handles as well as outlines.
+    editing: bool,
+}
+
+pub fn show(canvas: &Canvas, workspace: &mut Workspace) {
+    if workspace.viewport.show_colliders {
+        all_colliders(canvas, workspace);
+    }
+    if workspace.history.focus.alone.is_none() {
+        let editing = workspace.viewport.tool == Tool::Shapes;
+        bounds(canvas, workspace, editing);
+        camera(canvas, workspace);
+    }
+    let (Some(preview), Some(scene), &[id]) =
+        (&workspace.preview, workspace.stage(), workspace.history.focus.selection.entities())
+    else {
+        return;
+    };
+    let (Some(entity), Some(shape)) = (scene.entity(id), preview.selected().find(|it| !it.is_part)) else {
+        return;
+    };
+    let components = entity.merged_components(prefab_of(workspace.history.doc(), entity));
+    let (pose, locked) = (shape.placed.transform, shape.locked);
+    let (corners, editing) = (shape.bounds(), workspace.viewport.tool == Tool::Shapes && !locked);
+    let parent = preview.shapes().iter().find(|it| Some(it.id) == entity.parent && !it.is_part);
+    let parent = parent.map_or_else(Transform::default, |parent| parent.placed.transform);
+    let mut subject = Subject { canvas, workspace, components, pose, editing };
+    subject.ranges();
+    subject.nine_slice(corners);
+    subject.collider();
+    subject.path(parent, locked);
+}
+
+/// The box round a collider, which scales with its entity and does not turn.
+fn collider_box(shape: Shape, offset: Vec2, pose: Transform) -> Corners {
+    let half = match shape {
+        Shape::Circle { radius } => Vec2::splat(radius * pose.scale.abs().max_element()),
+        Shape::Box { size } => size * pose.scale.abs() / 2.0,
+    };
+    let center = world_from_local(pose, offset);
+    (center - half, center + half)
+}
+
+fn outline(canvas: &Canvas, shape: Shape, corners: Corners, width: f32) {
+    let (rect, stroke) = (canvas.lens.screen_rect(corners), Stroke::new(width, theme::SHAPE));
+    match shape {
+        Shape::Circle { .. } => canvas.ring(rect.center(), rect.width() / 2.0, stroke),
+        Shape::Box { .. } => canvas.frame(rect, stroke),
+    }
+}
+
+fn all_colliders(canvas: &Canvas, workspace: &Workspace) {
+    let shapes = workspace.preview.iter().flat_map(|preview| preview.shapes());
+    let boxes = shapes.filter_map(|shape| {
+        let (collider, offset) = shape.placed.collider?;
+        Some((collider, collider_box(collider, offset, shape.placed.transform)))
+    });
+    let in_sight =
+        boxes.filter(|&(_, corners)| canvas.lens.screen_rect(corners).intersects(canvas.lens.rect));
+    in_sight.take(MOST_COLLIDERS).for_each(|(shape, corners)| outline(canvas, shape, corners, 1.0));
+}
+
+impl Subject<'_, '_> {
+    /// `None` if it lacks the component.
+    fn field<T: Described>(&self, record: &Record, field: &str) -> Option<T> {
+        let given = self.components.iter().find(|component| component.name == record.name)?.fields.get(field);
+        from_value(&given.cloned().or_else(|| Some(record.field(field)?.default?()))?).ok()
+    }
+
+    fn set(&mut self, label: &str, record: &Record, fields: Vec<(&str, Value)>) {
+        self.workspace.edit_selected(label, self.canvas.gesture(), |doc, entity: &mut Entity| {
+            for (field, value) in &fields {
+                set_field(doc, entity, record, field, Some(value.clone()));
+            }
+        });
+        self.workspace.viewport.patching = true;
+    }
+
+    fn collider(&mut self) -> Option<()> {
+        let (record, canvas, scale) = (&Collider::RECORD, self.canvas, self.pose.scale);
+        let (shape, offset): (Shape, Vec2) = (self.field(record, "shape")?, self.field(record, "offset")?);
+        let corners = collider_box(shape, offset, self.pose);
+        outline(canvas, shape, corners, if self.editing { 1.5 } else { 1.0 });
+        self.editing.then_some(())?;
+        let (pose, center) = (self.pose, corners.0.midpoint(corners.1));
+        let offset_to = |center| ("offset", tidy_point(local_from_world(pose, center), scale).to_value());
+        let sized = |size| tidy_point(size, scale).max(Vec2::splat(0.01));
+        if let Some((from, to)) = canvas.dot("Collider centre", center, theme::SHAPE).drag {
+            self.set("Move collider", record, vec![offset_to(from + (to - from).round())]);
+        }
+        let fields = match shape {
+            Shape::Circle { .. } => {
+                let (_, to) = canvas.dot("Collider radius", center.with_x(corners.1.x), theme::SHAPE).drag?;
+                let pixels = to.distance(center).round().max(1.0);
+                canvas.readout(&format!("{pixels} px"));
+                let radius =
+                    sized(divide(Vec2::splat(pixels), Vec2::splat(scale.abs().max_element()), 1.0)).x;
+                vec![("shape", Shape::Circle { radius }.to_value())]
+            }
+            Shape::Box { .. } => {
+                let (min, max) = canvas.resize("Collider", corners, theme::SHAPE, false)?;
+                let size = sized(divide(max - min, scale.abs(), 1.0));
+                vec![("shape", Shape::Box { size }.to_value()), offset_to(min.midpoint(max))]
+            }
+        };
+        self.set("Resize collider", record, fields);
+        Some(())
+    }
+
+    /// It grows about the frame's pivot, so the handles keep the middle still.
+    fn nine_slice(&mut self, corners: Corners) -> Option<()> {
+        self.field::<Vec2>(&NineSlice::RECORD, "size")
+            .filter(|_| self.editing && self.pose.rotation == 0.0)?;
+        let (min, max) = self.canvas.resize("Nine-slice", corners, theme::OUTLINE, true)?;
+        let size = tidy_point(divide(max - min, self.pose.scale.abs(), 1.0), self.pose.scale).max(Vec2::ONE);
+        self.set("Resize", &NineSlice::RECORD, vec![("size", size.to_value())]);
+        // Only a bake can show the picture at its new size.
+        self.workspace.viewport.patching = false;
+        Some(())
+    }
+
+    fn ranges(&mut self) {
+        let (canvas, center, stroke) = (self.canvas, self.pose.position, Stroke::new(1.0, theme::ROUTE));
+        for (record, field, name) in RANGES {
+            let Some(reach) = self.field::<f32>(record, field).filter(|&reach| reach > 0.0) else { continue };
+            let (middle, radius) = (canvas.screen(center), reach * canvas.lens.zoom);
+            if record.name == Patrol::RECORD.name {
+                let ends = [-radius, radius].map(|x| middle + vec2(x, 0.0));
+                canvas.line(ends.into(), false, stroke);
+                ends.iter().for_each(|&end| {
+                    canvas.line(vec![end - vec2(0.0, 6.0), end + vec2(0.0, 6.0)], false, stroke)
+                });
+            } else {
+                canvas.ring(middle, radius, stroke);
+            }
+            if self.editing
+                && let Some((_, to)) = canvas.dot(name, center + Vec2::X * reach, theme::ROUTE).drag
+            {
+                let reach = canvas.settle(Vec2::splat(to.distance(center))).x.clamp(1.0, 1e6);
+                canvas.readout(&format!("{reach} px"));
+                self.set(&format!("Change {name}"), record, vec![(field, reach.to_value())]);
+            }
+        }
+    }
+
+    /// A path's points are from where the entity starts, along its parent's axes.
+    fn path(&mut self, parent: Transform, locked: bool) -> Option<()> {
+        let (record, canvas) = (&Path::RECORD, self.canvas);
+        let mut points: Vec<Vec2> = self.field(record, "points")?;
+        let (smooth, repeat) = (self.field(record, "smooth")?, self.field::<Repeat>(record, "repeat")?);
+        let space = Transform { position: self.pose.position, ..parent };
+        let route = tickloft_sim::route(&Path { points: points.clone(), smooth, repeat, ..Path::default() });
+        let line = route.into_iter().map(|point| canvas.screen(world_from_local(space, point)));
+        canvas.line(line.collect(), false, Stroke::new(1.5, theme::ROUTE));
+        (!locked).then_some(())?;
+
+        let local = |point| tidy_point(local_from_world(space, canvas.settle(point)), space.scale);
+        let corners: Vec<_> =
+            [Vec2::ZERO].iter().chain(&points).map(|&it| world_from_local(space, it)).collect();
+        let mut label = None;
+        if self.editing && points.len() < record.field("points")?.quantity.most {
+            let (last, before) = (corners[points.len()], corners[points.len().saturating_sub(1)]);
+            let beyond = last + (last - before).normalize_or(Vec2::X) * 36.0 / canvas.lens.zoom;
+            for (at, spot) in
+                corners.windows(2).map(|two| two[0].midpoint(two[1])).chain([beyond]).enumerate()
+            {
+                let handle = canvas.dot(&format!("Add path point {}", at + 1), spot, theme::RAISED);
+                let color = if handle.response.hovered() { theme::BACKDROP } else { theme::ROUTE };
+                for arm in [vec2(3.0, 0.0), vec2(0.0, 3.0)] {
+                    let middle = canvas.screen(spot);
+                    canvas.ui.painter().line_segment([middle - arm, middle + arm], Stroke::new(1.2, color));
+                }
+                if handle.response.on_hover_text("Add a point here").clicked() {
+                    points.insert(at, local(spot));
+                    label = Some("Add path point");
+                }
+            }
+        }
+        for (at, &corner) in corners[1..].iter().enumerate().filter(|_| label.is_none()).collect::<Vec<_>>() {
+            let handle = canvas.dot(&format!("Path point {}", at + 1), corner, theme::ROUTE);
+            if let Some((_, to)) = handle.drag {
+                points[at] = local(to);
+                canvas.readout(&format!("{}, {}", points[at].x, points[at].y));
+                label = Some("Move path point");
+            } else if handle
+                .response
+                .on_hover_text("Drag to move. Right-click to remove.")
+                .secondary_clicked()
+            {
+                points.remove(at);
+                label = Some("Remove path point");
+            }
+        }
+        self.set(label?, record, vec![("points", points.to_value())]);
+        Some(())
+    }
+}
+
+fn bounds(canvas: &Canvas, workspace: &mut Workspace, editing: bool) -> Option<()> {
+    let now = from_value::<Option<Bounds>>(workspace.history.scene()?.settings.get("bounds")?).ok()??;
+    let corners = (now.position, now.position + now.size);
+    let rect = canvas.lens.screen_rect(corners);
+    canvas.frame(rect, Stroke::new(1.0, if editing { theme::ACCENT } else { theme::GUIDE }));
+    super::plate(canvas.ui, rect.right_top() - vec2(8.0, 2.0), Align2::RIGHT_BOTTOM, "Bounds");
+    editing.then_some(())?;
+    let (min, max) = canvas.resize("Bounds", corners, theme::ACCENT, false)?;
+    let bounds = Bounds {
+        position: tidy_point(min, Vec2::ONE),
+        size: (max - min).map(|it| tidy(it, 2).clamp(1.0, 1e6)),
+    };
+    workspace.edit_scene("Resize bounds", canvas.gesture(), |scene, _| {
+        scene.settings.set("bounds", bounds.to_value())
+    });
+    workspace.viewport.patching = true;
+    Some(())
+}
+
+/// What the game shows at the start. Its label drags the camera, unless that follows something.
+fn camera(canvas: &Canvas, workspace: &mut Workspace) -> Option<()> {
+    let preview = workspace.preview.as_ref()?;
+    let (baked, (min, max)) = (preview.baked_scene().settings.camera, preview.game_view());
+    let given = workspace.history.scene()?.settings.get("camera").and_then(Value::as_fields).cloned();
+    let mut fields: Fields = given.unwrap_or_default();
+    let asked = if let Some(&Value::Vec2(at)) = fields.get("position") { Some(at) } else { None };
+    // Until the next bake, the document knows better.
+    let center = asked.filter(|_| asked != baked.position).unwrap_or(min.midpoint(max));
+    let view = (center - (max - min) / 2.0, center + (max - min) / 2.0);
+    super::phones::frame(canvas, workspace, view);
+    let rect = canvas.lens.screen_rect(view);
+    canvas.frame(rect, Stroke::new(1.0, theme::GUIDE));
+    let label = super::plate(canvas.ui, rect.left_top() + vec2(8.0, -2.0), Align2::LEFT_BOTTOM, "Game view");
+    baked.follow.is_empty().then_some(())?;
+    let handle = canvas.grab("Move the camera", center, label, CursorIcon::Move);
+    let drag = handle.drag;
+    handle.response.on_hover_text("Drag to set where the camera starts");
+    let (from, to) = drag?;
+    fields.set("position", tidy_point(from + canvas.settle(to - from), Vec2::ONE).to_value());
+    workspace.edit_scene("Move camera", canvas.gesture(), |scene, _| {
+        scene.settings.set("camera", Value::Record(fields));
+    });
+    workspace.viewport.patching = true;
+    Some(())
+}

@@ -1,0 +1,126 @@
+//! Effects and screens, edited through their live previews.
+
+use eframe::egui::{Key, Modifiers, vec2};
+use glam::Vec2;
+use tickloft_project::document::{File, Widget, from_value};
+use tickloft_shared::Color;
+use tickloft_shared::game::Anchor;
+use tickloft_shared::schema::{Described, Value};
+
+use crate::scene_driver::Designer;
+
+fn opens_sparkle() -> Designer {
+    let mut user = Designer::starts();
+    user.clicks("sparkle");
+    user.waits_for("Tab of the effect sparkle");
+    user.settles();
+    user
+}
+
+#[test]
+fn an_effect_plays_as_it_is_edited_and_rests_when_it_is_paused() {
+    let mut user = opens_sparkle();
+    user.waits_for("24 particles");
+    user.enters("Burst", "50");
+    user.waits_for("50 particles");
+    user.clicks("Pause the effect");
+    user.0.remove_cursor();
+    user.waits_until("rest", |user| !user.0.ctx.has_requested_repaint());
+}
+
+#[test]
+fn an_effects_curves_gradient_and_direction_are_dragged() {
+    let mut user = opens_sparkle();
+    user.clicks("More points in Speeds");
+    user.pulls("Speeds point 1", (0.0, 200.0));
+    user.clicks("Colors point 2");
+    user.enters("Color 2", "#00ff00");
+    user.clicks("Actual size");
+    // At 140 px/s for half a second, the handle lies 70 px out.
+    user.pulls("Direction and speed", (-70.0, -100.0));
+    let fields = user.saved().effects["sparkle"].fields.clone();
+    assert_eq!(from_value::<Vec<f32>>(fields.get("speeds").unwrap()).unwrap(), [0.0, 0.6, 0.2]);
+    assert_eq!(from_value::<Vec<Color>>(fields.get("colors").unwrap()).unwrap()[1], Color::rgb(0x00ff00));
+    assert_eq!(
+        [fields.get("angle"), fields.get("speed")],
+        [Some(&Value::Number(-90.0)), Some(&Value::Number(200.0))]
+    );
+}
+
+fn opens_empty_screen() -> Designer {
+    let mut user = Designer::starts_with(|doc| drop(doc.screens.insert("hud".into(), File::default())));
+    user.clicks("hud");
+    user.settles();
+    user
+}
+
+fn adds(user: &mut Designer, sort: &str) {
+    user.clicks("Add widget");
+    user.clicks(sort);
+    user.settles();
+}
+
+fn field<T: Described>(widget: &Widget, name: &str) -> T {
+    from_value(widget.fields.get(name).unwrap_or_else(|| panic!("no {name} in {widget:?}"))).unwrap()
+}
+
+#[test]
+fn a_widget_is_dragged_resized_and_anchored_without_moving() {
+    let mut user = opens_empty_screen();
+    adds(&mut user, "Panel");
+    // The panel is 160 px wide.
+    let zoom = (user.middle_of("Widget right").x - user.middle_of("Widget left").x) / 160.0;
+    let middle = user.middle_of("Widget left") + vec2(80.0 * zoom, 0.0);
+    user.drags(middle, middle + vec2(-100.0, -50.0) * zoom);
+    user.pulls("Widget right", (40.0 * zoom, 0.0));
+    let panel = user.saved().screens["hud"].widgets[0].clone();
+    assert_eq!(
+        [field(&panel, "offset"), field(&panel, "size")],
+        [Vec2::new(-80.0, -50.0), Vec2::new(200.0, 100.0)]
+    );
+
+    let before = user.middle_of("Widget top left");
+    user.clicks("Pin to the top left");
+    let panel = user.saved().screens["hud"].widgets[0].clone();
+    assert_eq!((field(&panel, "anchor"), field(&panel, "offset")), (Anchor::TopLeft, Vec2::new(140.0, 80.0)));
+    assert!(user.middle_of("Widget top left").distance(before) < 1.0);
+}
+
+#[test]
+fn a_phones_cut_out_moves_what_is_anchored_beside_it() {
+    let mut user = Designer::starts_with(|doc| {
+        doc.screens.insert("hud".into(), File::default());
+        doc.project.edit().settings.set("scaling", tickloft_shared::game::Scaling::Expand.to_value());
+    });
+    user.clicks("hud");
+    user.settles();
+    adds(&mut user, "Panel");
+    user.clicks("Anchor");
+    user.clicks("Anchor left");
+    let mut left_on = |phone| {
+        user.clicks("Phone frame");
+        user.clicks(phone);
+        user.settles();
+        user.middle_of("Widget left").x
+    };
+    let (plain, notched) = (left_on("21:9 phone"), left_on("19.5:9 with a notch"));
+    assert!(notched > plain + 20.0, "{notched} against {plain}");
+}
+
+#[test]
+fn every_sort_of_widget_is_valid_as_it_is_added_and_widgets_nest_and_are_removed() {
+    let mut user = opens_empty_screen();
+    for sort in ["Column", "Text", "Button", "Picture", "Bar", "Toggle", "Slider", "Row", "Grid", "Panel"] {
+        adds(&mut user, sort);
+    }
+    let column = user.saved().screens["hud"].widgets[0].clone();
+    assert_eq!(column.children.len(), 7);
+
+    let (bar, below) = (user.middle_of("Bar"), user.middle_of("Below the widgets"));
+    user.drags(bar, below);
+    user.presses(Modifiers::COMMAND, Key::D);
+    user.clicks("Column");
+    user.key(Key::Delete);
+    let left = user.saved().screens["hud"].widgets.clone();
+    assert_eq!(left, [column.children[3].clone(), column.children[3].clone()]);
+}

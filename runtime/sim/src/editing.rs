@@ -1,0 +1,114 @@
+//! What an editor does to a scene that is loaded and never stepped: moving, hiding and trying out particles.
+//! These may allocate, and a game that they have touched no longer replays.
+
+use glam::Vec2;
+use tickloft_shared::draw::View;
+use tickloft_shared::game::{Path, Transform};
+use tickloft_shared::ids::{EffectId, LayerId};
+
+use crate::entities::{At, Entity};
+use crate::game::Game;
+use crate::math::Rect;
+use crate::present;
+use crate::systems::attach::{self, Pose};
+use crate::systems::path::Route;
+use crate::tools::{Placed, describe};
+use crate::world::World;
+
+/// Every live entity, with the place in the scene's list of itself or else of the nearest entity above it.
+fn owners(world: &World, placed: &[Entity]) -> Vec<(At, u32)> {
+    let mut indices: Vec<_> = world.tables.iter().map(|table| vec![None; table.len()]).collect();
+    for (index, at) in (0..).zip(placed).filter_map(|(index, &entity)| Some((index, world.find(entity)?))) {
+        indices[at.pool][at.row] = Some(index);
+    }
+    let rows =
+        indices.iter().enumerate().flat_map(|(pool, rows)| (0..rows.len()).map(move |row| At { pool, row }));
+    let owner = |at| {
+        let mut upwards = std::iter::successors(Some(at), |&at| world.parent(at));
+        Some((at, upwards.find_map(|at| indices[at.pool][at.row])?))
+    };
+    rows.filter_map(owner).collect()
+}
+
+/// The line that a path follows, from where its entity starts.
+pub fn route(path: &Path) -> Vec<Vec2> {
+    Route::new(path).points().collect()
+}
+
+impl Game {
+    /// The parts that placed entities have from their prefabs. Each has the `index` of its owner.
+    pub fn placed_parts(&mut self) -> Vec<Placed> {
+        let placed = self.stage.placed.clone();
+        self.inspect(|world| {
+            let mut all = owners(world, &placed);
+            all.retain(|&(at, index)| world.entity(at) != placed[index as usize]);
+            all.into_iter().map(|(at, index)| describe(world, at, index)).collect()
+        })
+    }
+
+    /// Gives placed entities other transforms, each from its parent if it has one. Their children follow.
+    pub fn move_placed(&mut self, moves: &[(u32, Transform)]) {
+        let placed = &self.stage.placed;
+        let moves: Vec<_> =
+            moves.iter().filter_map(|&(index, to)| Some((*placed.get(index as usize)?, to))).collect();
+        self.stage.enter(|world, _| {
+            for (entity, to) in moves {
+                let Some(at) = world.find(entity).filter(|_| world.level.pack.admits(&to)) else { continue };
+                let table = &mut world.tables[at.pool];
+                match table.parent(at.row) {
+                    Some(_) => table.link[at.row].local = Pose::of(to),
+                    None => table.set_pose(at.row, Pose::of(to)),
+                }
+            }
+            attach::follow_parents(world);
+            // Or emitters would leave a trail from where they first stood.
+            for table in &mut world.tables {
+                (0..table.len()).for_each(|row| table.previous[row] = table.position[row]);
+            }
+        });
+        self.clock.reset();
+    }
+
+    /// Stops drawing some of the scene, and shows again whatever else was hidden. `entities` has a flag for
+    /// each placed entity, which covers its parts.
+    pub fn hide(&mut self, entities: &[bool], layers: &[LayerId], tile_maps: &[usize]) {
+        let placed = self.stage.placed.clone();
+        self.stage.enter(|world, crew| {
+            for (at, tint) in crew.picture.hidden_sprites.drain(..) {
+                world.tables[at.pool].sprite[at.row].tint = tint;
+            }
+            for (at, index) in owners(world, &placed) {
+                let Some(sprite) = world.tables[at.pool].sprite.get_mut(at.row) else { continue };
+                if entities.get(index as usize) == Some(&true)
+                    || layers.contains(&LayerId(sprite.layer.into()))
+                {
+                    crew.picture.hidden_sprites.push((at, sprite.tint));
+                    sprite.tint = sprite.tint.with_alpha(0);
+                }
+            }
+            let maps = world.level.scene.tile_maps.iter().enumerate();
+            let hidden = maps.filter(|(at, map)| tile_maps.contains(at) || layers.contains(&map.layer));
+            crew.picture.hide_tile_maps(hidden.map(|(at, _)| at).collect());
+        });
+    }
+
+    /// Ages the particles and runs the emitters near `view`, while all else stands still. From then on
+    /// [`Self::draw_view`] draws particles too.
+    pub fn run_particles(&mut self, view: View, seconds: f32) {
+        self.stage.enter(|world, crew| {
+            crew.picture.tool_particles = true;
+            present::advance_particles(world, Rect::around(view.center, view.size * 0.5), seconds);
+        });
+    }
+
+    /// Gives off particles at the origin, spread evenly over the last `seconds`.
+    pub fn spray(&mut self, effect: EffectId, count: u32, seconds: f32) {
+        if effect.index() < self.pack().art.effects.len() {
+            self.stage.effects.particles.spray(effect, Pose::at(Vec2::ZERO), count, seconds);
+        }
+    }
+
+    pub fn clear_particles(&mut self) {
+        self.stage.effects.particles.clear();
+    }
+}
