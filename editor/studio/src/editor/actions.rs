@@ -8,7 +8,6 @@ use tickloft_shared::ids::RefKind;
 use super::dialogs::Dialog;
 use super::dock::Pane;
 use super::edits::NewFile;
-use super::history::Selection;
 use super::panels::viewport::Framing;
 use super::scene_actions::{self, scene_actions};
 use super::tasks::Kind;

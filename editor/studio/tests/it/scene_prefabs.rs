@@ -52,7 +52,8 @@ fn a_prefab_is_edited_alone_takes_other_prefabs_and_refuses_itself() {
     }
     user.waits_for("cannot contain itself");
     let doc = user.saved();
-    let parts: Vec<_> = doc.prefabs["pair"].children.iter().map(|part| part.position.into()).collect();
+    let parts: Vec<(f32, f32)> =
+        doc.prefabs["pair"].children.iter().map(|part| part.position.into()).collect();
     assert_eq!(parts, [(-120.0, 0.0), (60.0, 30.0), (-40.0, 50.0)]);
     assert_eq!((doc.scenes.len(), doc.scenes["main"].entities.len()), (1, 3));
 

@@ -75,7 +75,7 @@ fn a_widget_is_dragged_resized_and_anchored_without_moving() {
     user.pulls("Widget right", (40.0 * zoom, 0.0));
     let panel = user.saved().screens["hud"].widgets[0].clone();
     assert_eq!(
-        [field(&panel, "offset"), field(&panel, "size")],
+        [field::<Vec2>(&panel, "offset"), field(&panel, "size")],
         [Vec2::new(-80.0, -50.0), Vec2::new(200.0, 100.0)]
     );
 
