@@ -31,6 +31,7 @@ mod outside;
 mod problem;
 mod project;
 mod references;
+pub mod script;
 mod snippet;
 mod sounds;
 mod template;

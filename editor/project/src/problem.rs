@@ -69,6 +69,11 @@ impl Problem {
         self.severity == Severity::Error
     }
 
+    /// The bytes of its line that are at fault, in a line of up to 400 bytes.
+    pub fn columns(&self) -> Option<Range<usize>> {
+        self.excerpt.as_ref().map(|(_, marked)| marked.clone())
+    }
+
     /// The message and the help, in one line.
     pub fn summary(&self) -> String {
         self.help.as_ref().map_or(self.message.clone(), |help| format!("{}; {help}", self.message))

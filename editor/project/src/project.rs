@@ -25,6 +25,7 @@ pub struct Project {
     pub(crate) on_disk: BTreeMap<String, OnDisk>,
     /// About folders that could not be listed, and files that look as if they were meant to be read.
     pub(crate) strays: Vec<Problem>,
+    pub(crate) compiled: crate::script::Cache,
 }
 
 /// A file as it was when it was last read or written.
@@ -61,8 +62,9 @@ impl Project {
 
     /// A file that is as `known` last saw it is not parsed again.
     pub(crate) fn read(root: PathBuf, catalog: Arc<Catalog>, known: Option<&Self>) -> Self {
-        let (doc, saved) = Default::default();
-        let mut project = Self { doc, saved, root, catalog, on_disk: BTreeMap::new(), strays: Vec::new() };
+        let (doc, saved, on_disk, strays) = Default::default();
+        let compiled = known.map(|known| known.compiled.clone()).unwrap_or_default();
+        let mut project = Self { doc, saved, root, catalog, on_disk, strays, compiled };
         let mut doc =
             Document { project: project.read_file(&ProjectFile::path(""), known), ..Document::default() };
         each_folder!(&mut doc, |files| *files = project.read_folder(known));

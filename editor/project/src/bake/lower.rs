@@ -1,9 +1,12 @@
 //! Turns a checked document's names into the pack's indices.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use tickloft_shared::game::{self, EnginePool, Rule, SceneSettings, Settings};
 use tickloft_shared::ids::{ClipId, FrameId, LayerId, PageId, PrefabId, RefKind, SignalId, Tags, TileSetId};
 use tickloft_shared::pack::{self, Cells, Origin, Placement, PrefabPool, SceneEntity, SceneOrigin, Tile};
 use tickloft_shared::schema::{Described, Fields, Resolve, Value};
+use tickloft_shared::script::Scripts;
 
 use super::plan::{Kind, Placed, Plan, ScenePlan};
 use super::pools::engine_budget;
@@ -11,6 +14,7 @@ use super::tables::Tables;
 use crate::Project;
 use crate::art::Library;
 use crate::document::{Component, Effect, Scene, TileMap, TileSet};
+use crate::script::script_of;
 use crate::text::Format;
 
 type Lowered<T> = Result<T, String>;
@@ -35,9 +39,9 @@ impl Lowering<'_> {
         self.value(&Value::Record(fields.clone()))
     }
 
-    pub fn header(&self) -> Lowered<pack::Header> {
+    pub fn header(&self, settings: &Fields) -> Lowered<pack::Header> {
         Ok(pack::Header {
-            settings: self.record::<Settings>(&self.project.doc.project.settings)?,
+            settings: self.record::<Settings>(settings)?,
             tags: self.tables.list(RefKind::Tag).to_vec(),
             signals: self.tables.list(RefKind::Signal).to_vec(),
             plugins: self.project.catalog().plugins().to_vec(),
@@ -112,7 +116,31 @@ impl Lowering<'_> {
                 .ok_or_else(|| format!("there is no component `{name}`"))?;
             (ty.lower)(&Value::Record(fields.clone()), &mut { self.tables })
         };
-        components.iter().map(lower).collect()
+        let scripts = components.iter().filter(|component| script_of([*component]).is_some());
+        let settings = scripts.map(|script| {
+            self.plan.scripts.setting_words(script, &mut { self.tables }).map(game::Component::ScriptSettings)
+        });
+        components.iter().map(lower).chain(settings).collect()
+    }
+
+    pub fn scripts(&self) -> Lowered<Scripts> {
+        let (plan, names) = (self.plan, &mut { self.tables });
+        let kinds = plan.scenes.iter().flat_map(|scene| &scene.pools).map(|pool| &plan.kinds[pool.kind]);
+        let placed = plan.scenes.iter().flat_map(|scene| &scene.entities).map(|(placed, ..)| placed);
+        let overrides = placed.chain(kinds.clone().flat_map(|kind| &kind.parts)).flat_map(|it| &it.overrides);
+        let mut screens = BTreeMap::<_, BTreeSet<_>>::new();
+        for component in kinds.flat_map(|kind| &kind.components).chain(overrides) {
+            let named =
+                plan.scripts.named_by(component).into_iter().filter(|(kind, _)| *kind == RefKind::Screen);
+            screens.entry(script_of([component])).or_default().extend(named.map(|(_, name)| name));
+        }
+        let reached = plan.scenes.iter().flat_map(|scene| &scene.references);
+        let running = reached.filter(|(kind, _)| *kind == RefKind::Script).map(|(_, name)| name.as_str());
+        let globals = plan.scripts.globals(running, names)?;
+        let programs = self.tables.list(RefKind::Script).iter().map(|name| {
+            plan.scripts.program(name, screens.remove(&Some(name.as_str())).unwrap_or_default(), names)
+        });
+        Ok(Scripts { programs: programs.collect::<Lowered<_>>()?, globals })
     }
 
     fn prefab_id(&self, kind: usize) -> PrefabId {

@@ -110,10 +110,10 @@ impl Baker {
         let mut sections =
             Sections { old: std::mem::take(&mut self.sections), new: &mut self.sections, list: Vec::new() };
 
-        let header = sections.add(SectionKind::Header, lowering.header()?);
+        let header = sections.add(SectionKind::Header, lowering.header(&checked.settings)?);
         let art = sections.add(SectionKind::Art, lowering.art(frames.frames.clone(), ui)?);
         let prefabs = sections.add(SectionKind::Prefabs, lowering.prefabs()?);
-        let scripts = sections.add(SectionKind::Scripts, Default::default());
+        let scripts = sections.add(SectionKind::Scripts, lowering.scripts()?);
         let mut scenes = Vec::new();
         for (scene, drawn) in plan.scenes.iter().zip(&tables.scene_frames) {
             let mut pages = frames.pages_of(drawn, tables);

@@ -1,6 +1,7 @@
 //! Flattens prefabs and scenes into kinds of entity, each with a fixed set of components, tags and rules.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use glam::Vec2;
 use tickloft_shared::game::{Rule, SceneSettings, Style, Transform};
@@ -9,8 +10,9 @@ use tickloft_shared::schema::{Described, DescribedRecord, Value};
 
 use super::pools::{self, Pool};
 use crate::document::{Component, Document, Entity, EntityId, Prefab, Scene};
+use crate::script::{Compiled, script_of};
 use crate::text::Format;
-use crate::{Catalog, values};
+use crate::{Catalog, Project, values};
 
 /// What something names, in a steady order.
 pub type References = BTreeSet<(RefKind, String)>;
@@ -55,6 +57,7 @@ pub struct ScenePlan<'a> {
 pub struct Plan<'a> {
     doc: &'a Document,
     catalog: &'a Catalog,
+    pub scripts: Arc<Compiled>,
     /// The project's prefabs by name, and then the derived kinds.
     pub kinds: Vec<Kind<'a>>,
     pub scenes: Vec<ScenePlan<'a>>,
@@ -73,11 +76,12 @@ struct Owner<'a> {
 
 impl<'a> Plan<'a> {
     /// Prefabs must nest soundly. Names that lead nowhere are passed over.
-    pub fn new(doc: &'a Document, catalog: &'a Catalog, scenes: impl IntoIterator<Item = &'a str>) -> Self {
-        let count = doc.prefabs.len();
+    pub fn new(project: &'a Project, scenes: impl IntoIterator<Item = &'a str>) -> Self {
+        let (doc, count) = (&project.doc, project.doc.prefabs.len());
         let mut plan = Self {
             doc,
-            catalog,
+            catalog: project.catalog(),
+            scripts: project.scripts(),
             kinds: vec![Kind::default(); count],
             scenes: Vec::new(),
             by_name: doc.prefabs.keys().map(String::as_str).zip(0..).collect(),
@@ -125,6 +129,7 @@ impl<'a> Plan<'a> {
         let only_changes_fields = prefab.is_some_and(|prefab| {
             entity.rules.is_empty()
                 && entity.children.is_empty()
+                && script_of(&entity.components).is_none_or(|own| Some(own) == script_of(&prefab.components))
                 && entity.tags.iter().all(|tag| prefab.tags.contains(tag))
                 && entity
                     .components
@@ -154,7 +159,7 @@ impl<'a> Plan<'a> {
         let names: BTreeSet<_> = components.iter().map(|component| &component.name).collect();
         let tags: BTreeSet<_> = entity.tags.iter().map(String::as_str).collect();
         let with_children = (!entity.children.is_empty()).then_some(entity.id);
-        let key = format!("{:?}", (base, names, &tags, &entity.rules, with_children));
+        let key = format!("{:?}", (base, names, script_of(components), &tags, &entity.rules, with_children));
         if let Some(&kind) = owner.derived.get(&key) {
             return kind;
         }
@@ -186,8 +191,15 @@ impl<'a> Plan<'a> {
                 _ = references.insert((kind, name.to_owned()))
             });
         }
+        self.follow_scripts(&mut references);
         self.follow_screens(&mut references);
         Kind { references, ..kind }
+    }
+
+    fn follow_scripts(&self, references: &mut References) {
+        let scripts = references.iter().filter(|(kind, _)| *kind == RefKind::Script);
+        let named: Vec<_> = scripts.flat_map(|(_, name)| self.scripts.references(name)).collect();
+        references.extend(named);
     }
 
     /// Adds what its screens name, and what the screens that those open do.
@@ -213,6 +225,7 @@ impl<'a> Plan<'a> {
         references: &mut References,
     ) {
         for component in components {
+            references.extend(self.scripts.named_by(component));
             if let Some(ty) = self.catalog.component(&component.name) {
                 let mut add = |kind, name: &str| _ = references.insert((kind, name.to_owned()));
                 values::field_references(&component.fields, ty.record, &mut add);
@@ -232,6 +245,7 @@ impl<'a> Plan<'a> {
         self.add_references(entities.iter().flat_map(|(placed, ..)| &placed.overrides), &mut references);
         let mut add = |kind, name: &str| _ = references.insert((kind, name.to_owned()));
         values::field_references(&scene.settings, &SceneSettings::RECORD, &mut add);
+        self.follow_scripts(&mut references);
         self.follow_screens(&mut references);
         let placed = entities.iter().map(|(placed, ..)| placed.kind);
         let pools = pools::size(self, placed, &mut references, &scene.budgets, &self.doc.project.budgets);

@@ -165,7 +165,7 @@ pub fn budget_rows(project: &Project, scene: &str) -> Vec<BudgetRow> {
     let Some((name, scene)) = doc.scenes.get_key_value(scene) else { return Vec::new() };
     let mut rows = Vec::new();
     if Nesting::of(doc, &mut Findings::default()).is_sound() {
-        let plan = Plan::new(doc, project.catalog(), [name.as_str()]);
+        let plan = Plan::new(project, [name.as_str()]);
         rows.extend(plan.scenes[0].pools.iter().map(|&Pool { kind, budget, source, placed }| {
             let (name, derived) = (plan.kinds[kind].name.clone(), plan.kinds[kind].derived_from.is_some());
             BudgetRow {

@@ -40,6 +40,7 @@ impl Tables {
 
         let mut lists: BTreeMap<_, _> =
             DECLARED.iter().map(|&(kind, setting)| (kind, doc.project.declared(setting))).collect();
+        lists.entry(RefKind::Value).or_default().extend(checked.scripts.values().map(str::to_owned));
         lists.insert(RefKind::Scene, doc.scenes.keys().cloned().collect());
         lists.insert(RefKind::Text, checked.words.texts.iter().map(|text| text.name.clone()).collect());
         lists.insert(RefKind::Tag, checked.tags.clone());
@@ -57,6 +58,7 @@ impl Tables {
         list(RefKind::Sound, checked.sounds.keys().map(String::as_str).collect());
         list(RefKind::Clip, library.clips.keys().map(String::as_str).collect());
         list(RefKind::Screen, doc.screens.keys().map(String::as_str).collect());
+        list(RefKind::Script, doc.scripts.keys().map(String::as_str).collect());
         list(RefKind::Effect, doc.effects.keys().map(String::as_str).collect());
         list(RefKind::TileSet, doc.tile_sets.keys().map(String::as_str).collect());
 

@@ -11,6 +11,7 @@ use tickloft_shared::schema::{Described, Quantity, Value, units};
 use super::{Checker, MOST_SUGGESTIONS};
 use crate::document::{Component, Entity, EntityId, Prefab, Scene};
 use crate::problem::{closest, suggest};
+use crate::script;
 use crate::text::Step;
 
 /// The ids and names that a file has used so far.
@@ -155,7 +156,10 @@ impl<'a> Checker<'a> {
             };
             let base = inherited.iter().find(|base| base.name == name).map(|base| &base.fields);
             let unknown_base = matches!(prefab, Some(None)).then_some(&component.fields);
-            checker.fields(&component.fields, ty.record, base.or(unknown_base));
+            match name {
+                script::COMPONENT => checker.script_component(component, ty.record, base.or(unknown_base)),
+                _ => checker.fields(&component.fields, ty.record, base.or(unknown_base)),
+            }
             let earlier = || inherited.iter().chain(&components[..at]).map(|other| other.name.as_str());
             if components[..at].iter().any(|other| other.name == name) {
                 checker.error(format!("{name} is given twice"), "join the two".to_owned());

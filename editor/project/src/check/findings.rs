@@ -1,8 +1,10 @@
 //! Problems by their place in the document, until they are looked up in its text.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
+use crate::document::{File, Script};
 use crate::text::{self, Step};
 use crate::{Problem, Project};
 
@@ -13,11 +15,25 @@ pub struct Place {
     /// The reader has reported parts of the file, and left stand-ins for them.
     broken: bool,
     pub(super) steps: Vec<Step>,
+    /// In a script: its text, the line and the bytes.
+    excerpt: Option<(File<Script>, u32, Range<usize>)>,
 }
 
 impl Place {
     pub fn file(path: String, broken: bool) -> Self {
-        Self { file: path.into(), broken, steps: Vec::new() }
+        Self { file: path.into(), broken, steps: Vec::new(), excerpt: None }
+    }
+
+    pub fn in_script(path: String, script: File<Script>, line: u32, span: Range<usize>) -> Self {
+        Self { excerpt: Some((script, line, span)), ..Self::file(path, false) }
+    }
+
+    fn problem(&self, message: String) -> Problem {
+        let problem = Problem::error(&self.file, message);
+        match &self.excerpt {
+            Some((script, line, span)) => problem.at(&script.text, *line, span.clone()),
+            None => problem,
+        }
     }
 
     pub fn path(&self) -> &str {
@@ -57,11 +73,11 @@ pub struct Findings(Vec<(Problem, Vec<Step>)>);
 
 impl Findings {
     pub fn error(&mut self, place: &Place, message: String, help: impl Into<Option<String>>) {
-        self.0.push((Problem::error(&place.file, message).help(help), place.steps.clone()));
+        self.0.push((place.problem(message).help(help), place.steps.clone()));
     }
 
     pub fn warning(&mut self, place: &Place, message: String, help: impl Into<Option<String>>) {
-        self.0.push((Problem::error(&place.file, message).help(help).warning(), place.steps.clone()));
+        self.0.push((place.problem(message).help(help).warning(), place.steps.clone()));
     }
 
     /// One that knows its line already.
@@ -81,7 +97,11 @@ impl Findings {
         let mut texts = HashMap::new();
         for (problem, steps) in self.0 {
             let text = texts.entry(problem.file.clone()).or_insert_with_key(|path| {
-                let source = files.get(path)?.text(path, project.catalog()).ok()?;
+                let source = files
+                    .get(path)
+                    .filter(|_| !path.ends_with(Script::ENDING))?
+                    .text(path, project.catalog())
+                    .ok()?;
                 Some((text::parse(path, &source.text).ok()?, source))
             });
             problems.push(match text {

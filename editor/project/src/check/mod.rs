@@ -5,11 +5,13 @@ mod entities;
 mod findings;
 mod nesting;
 mod screens;
+mod scripts;
 mod services;
 mod settings;
 mod values;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
 
 pub use findings::{Findings, Place};
 use glam::Vec2;
@@ -17,12 +19,13 @@ pub use nesting::Nesting;
 use tickloft_shared::game::{self, SceneSettings};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::pack::{CORNER_RADII, MAX_MAP_SIDE, builtin};
-use tickloft_shared::schema::{Described, DescribedRecord, Quantity};
+use tickloft_shared::schema::{Described, DescribedRecord, Fields, Quantity};
 
 use crate::art::{BUILTIN_NAMES, Images, Library, MAX_PIXELS, Typeface};
 use crate::bake::Plan;
 use crate::document::*;
 use crate::problem::closest;
+use crate::script::Compiled;
 use crate::sounds::{self, Sounds};
 use crate::text::{Format, Step};
 use crate::words::{TextUse, Words};
@@ -41,6 +44,9 @@ pub struct Checked<'a> {
     pub tags: Vec<String>,
     pub signals: Vec<String>,
     pub words: Words,
+    pub scripts: Arc<Compiled>,
+    /// The project's, with the values that its scripts declare.
+    pub settings: Fields,
 }
 
 /// Where a tag or a signal is first given or sent, and everywhere that it is looked for.
@@ -55,6 +61,8 @@ struct Checker<'a> {
     catalog: &'a Catalog,
     library: &'a Library<'a>,
     nesting: &'a Nesting<'a>,
+    scripts: &'a Compiled,
+    settings: &'a Fields,
     found: Findings,
     /// What is being checked.
     place: Place,
@@ -75,15 +83,19 @@ pub fn check<'a>(project: &'a Project, images: &mut Images, sounds: &mut Sounds)
     let library = Library::new(project.root(), doc, images, &mut found);
     let sounds = sounds.library(project, &mut found);
     let nesting = Nesting::of(doc, &mut found);
+    let scripts = project.scripts();
+    let settings = scripts.with_values(&doc.project.settings);
     let mut checker = Checker {
         doc,
         catalog: project.catalog(),
         library: &library,
         nesting: &nesting,
+        scripts: &scripts,
+        settings: &settings,
         found,
         place: Place::file(ProjectFile::path(""), doc.project.is_broken()),
         in_trigger: false,
-        names: names(doc, &library),
+        names: names(doc, &library, &scripts),
         suggestions: HashMap::new(),
         tags: BTreeMap::new(),
         signals: BTreeMap::new(),
@@ -102,22 +114,40 @@ pub fn check<'a>(project: &'a Project, images: &mut Images, sounds: &mut Sounds)
     checker.each(&doc.effects, |checker, effect| checker.fields(&effect.fields, &game::Effect::RECORD, None));
     checker.each(&doc.atlases, Checker::typed);
     checker.each(&doc.tile_sets, Checker::typed);
-    let plan =
-        nesting.is_sound().then(|| Plan::new(doc, project.catalog(), doc.scenes.keys().map(String::as_str)));
+    checker.scripts();
+    let plan = nesting.is_sound().then(|| Plan::new(project, doc.scenes.keys().map(String::as_str)));
     if let Some(plan) = &plan {
         checker.pools(plan);
+        checker.scripts_in_scenes(plan);
     }
-    let words = Words::gather(project, &checker.texts, &checker.languages, &mut checker.found);
+    let words = Words::gather(
+        project,
+        scripts.is_whole.then_some(&settings),
+        &checker.texts,
+        &checker.languages,
+        &mut checker.found,
+    );
     checker.limits(plan.as_ref(), &words);
     checker.loose_ends();
     let Checker { found, tags, signals, .. } = checker;
     let (tags, signals) = (tags.into_keys().collect(), signals.into_keys().collect());
-    Checked { problems: found.into_problems(project), library, sounds, plan, tags, signals, words }
+    Checked {
+        problems: found.into_problems(project),
+        library,
+        sounds,
+        plan,
+        tags,
+        signals,
+        words,
+        scripts,
+        settings,
+    }
 }
 
-fn names(doc: &Document, library: &Library) -> BTreeMap<RefKind, BTreeSet<String>> {
+fn names(doc: &Document, library: &Library, scripts: &Compiled) -> BTreeMap<RefKind, BTreeSet<String>> {
     let mut names = BTreeMap::from([
         (RefKind::Scene, doc.scenes.keys().cloned().collect()),
+        (RefKind::Script, doc.scripts.keys().cloned().collect()),
         (RefKind::Prefab, doc.prefabs.keys().cloned().collect()),
         (RefKind::Screen, doc.screens.keys().cloned().collect()),
         (RefKind::Effect, doc.effects.keys().cloned().collect()),
@@ -134,6 +164,10 @@ fn names(doc: &Document, library: &Library) -> BTreeMap<RefKind, BTreeSet<String
         if !doc.project.is_unreadable() && !misread {
             names.insert(kind, declared);
         }
+    }
+    match names.get_mut(&RefKind::Value) {
+        Some(values) if scripts.is_whole => values.extend(scripts.values().map(str::to_owned)),
+        _ => _ = names.remove(&RefKind::Value),
     }
     names
 }
@@ -241,6 +275,7 @@ impl<'a> Checker<'a> {
             (RefKind::Clip, self.library.clips.len()),
             (RefKind::Prefab, plan.map_or(0, |plan| plan.kinds.len())),
             (RefKind::Scene, self.doc.scenes.len()),
+            (RefKind::Script, self.doc.scripts.len()),
             (RefKind::Effect, self.doc.effects.len()),
             (RefKind::TileSet, self.doc.tile_sets.len()),
         ];
@@ -262,7 +297,7 @@ impl<'a> Checker<'a> {
 
     /// Tags that nothing has, and signals that nothing sends.
     fn loose_ends(&mut self) {
-        if self.doc.files().values().any(|file| !file.read_problems().is_empty()) {
+        if !self.scripts.is_whole || self.doc.files().values().any(|file| !file.read_problems().is_empty()) {
             return;
         }
         for (what, all) in [("has the tag", &self.tags), ("sends the signal", &self.signals)] {

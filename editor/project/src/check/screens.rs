@@ -45,7 +45,7 @@ impl<'a> Checker<'a> {
     }
 
     fn spec(&self, name: Option<&Value>) -> Option<ValueSpec> {
-        let declared = self.doc.project.settings.get("values")?.as_list()?;
+        let declared = self.settings.get("values")?.as_list()?;
         let named = |spec: &&Value| spec.as_fields().is_some_and(|spec| spec.get("name") == name);
         unresolved(declared.iter().find(named)?)
     }

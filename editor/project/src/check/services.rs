@@ -21,7 +21,7 @@ impl Checker<'_> {
 
     /// Two values under one id would load each other's numbers.
     pub(super) fn saved_ids(&mut self) {
-        let declared = self.doc.project.settings.get("values").and_then(Value::as_list).unwrap_or_default();
+        let declared = self.settings.get("values").and_then(Value::as_list).unwrap_or_default();
         let mut owners = HashMap::new();
         self.items("values", declared, |checker, spec| {
             let Some(spec) = spec.as_fields() else { return };

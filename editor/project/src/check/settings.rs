@@ -47,7 +47,7 @@ impl Checker<'_> {
     /// An entity can have its own copy only of a value that is declared so.
     pub(super) fn instance_value(&mut self, variable: &Fields) {
         let Some(name @ Value::Text(text)) = variable.get("value") else { return };
-        let declared = self.doc.project.settings.get("values").and_then(Value::as_list).unwrap_or_default();
+        let declared = self.settings.get("values").and_then(Value::as_list).unwrap_or_default();
         let spec = declared.iter().filter_map(Value::as_fields).find(|spec| spec.get("name") == Some(name));
         if spec.is_some_and(
             |spec| !matches!(spec.get("scope"), Some(Value::Variant(scope, _)) if scope == "Instance"),

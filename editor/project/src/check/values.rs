@@ -151,6 +151,7 @@ impl Checker<'_> {
             RefKind::TileSet => "tilesets",
             RefKind::Frame => return Some("add an image to an atlas, with `tickloft import`".into()),
             RefKind::Sound => return Some("put its file in sounds/, or use `tickloft import`".into()),
+            RefKind::Script => return Some(format!("make scripts/{name}.tick")),
             RefKind::Clip => return Some("add it to an atlas's `clips`".into()),
             _ => {
                 let (_, setting) = DECLARED.iter().find(|(declared, _)| *declared == kind)?;

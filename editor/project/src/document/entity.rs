@@ -5,6 +5,8 @@ use std::fmt;
 use glam::Vec2;
 use tickloft_shared::schema::{Fields, Value};
 
+use crate::script::script_of;
+
 /// What tells an entity from the others in its file: a short text, random unless someone typed it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EntityId([u8; Self::LONGEST]);
@@ -120,6 +122,10 @@ impl Entity {
         let mut merged = prefab.map_or(Vec::new(), |prefab| prefab.components.clone());
         for own in &self.components {
             match merged.iter_mut().find(|base| base.name == own.name) {
+                // Another script has other settings.
+                Some(base) if script_of([own]).is_some_and(|script| Some(script) != script_of([&*base])) => {
+                    *base = own.clone()
+                }
                 Some(base) => {
                     own.fields.0.iter().for_each(|(name, value)| base.fields.set(name, value.clone()))
                 }

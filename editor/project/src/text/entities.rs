@@ -8,12 +8,12 @@ use tickloft_shared::record;
 use tickloft_shared::schema::{Described, Fields, Type, Value};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::Reader;
 use super::layout::{Block, Breaks, Layout};
 use super::node::{Kind, Node, Shape};
-use crate::Catalog;
+use super::{Reader, scripts};
 use crate::document::{Component, Entity, EntityId, Prefab};
 use crate::problem::suggest;
+use crate::{Catalog, script};
 
 record! {
     /// The plain fields of an entity.
@@ -122,6 +122,9 @@ fn read_components(reader: &mut Reader, owner: &Node) -> Vec<Component> {
         let name = if let Kind::Group(group) = &node.kind { group.name.clone() } else { None };
         let mut fields = Fields::default();
         match name.as_deref().map(|name| (name, catalog.component(name))) {
+            Some((script::COMPONENT, Some(component))) => {
+                fields = scripts::read(reader, node, component.record)
+            }
             Some((name, Some(component))) => fields = reader.fields(node, component.record, name, &[]),
             Some((name, None)) => {
                 reader.report(
@@ -166,8 +169,13 @@ pub fn prefab_layout(prefab: &Prefab, catalog: &Catalog) -> Block {
 }
 
 fn components_layout(components: &[Component], keep_defaults: bool, catalog: &Catalog) -> Vec<Layout> {
-    let one = |Component { name, fields }: &Component| match catalog.component(name) {
-        Some(component) => Block::fields(name, fields, component.record, keep_defaults).into(),
+    let one = |own @ Component { name, fields }: &Component| match catalog.component(name) {
+        Some(component) => {
+            let mut block = Block::fields(name, fields, component.record, keep_defaults);
+            script::given_settings(own)
+                .for_each(|(name, value)| block.put(name, Layout::of(value, &Type::Text)));
+            block.into()
+        }
         None => Block::new(Shape::Struct, name).into(),
     };
     components.iter().map(one).collect()

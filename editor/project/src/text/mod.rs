@@ -7,6 +7,7 @@ mod node;
 mod patch;
 mod reader;
 mod screens;
+mod scripts;
 mod tile_rows;
 mod version;
 

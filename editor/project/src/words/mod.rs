@@ -10,7 +10,7 @@ pub use grid::StringTable;
 use tables::{Row, Strings, language_tag};
 use tickloft_shared::game::{Settings, Style, ValueKind};
 use tickloft_shared::pack::{Piece, Text};
-use tickloft_shared::schema::Value;
+use tickloft_shared::schema::{Fields, Value};
 
 use crate::Project;
 use crate::art::{Font, Typeface};
@@ -63,8 +63,10 @@ impl Origin<'_> {
 }
 
 impl Words {
+    /// `settings` are the project's with its scripts' values, if all of those could be read.
     pub fn gather(
         project: &Project,
+        settings: Option<&Fields>,
         uses: &BTreeMap<String, TextUse>,
         tags: &[(String, Place)],
         found: &mut Findings,
@@ -74,7 +76,8 @@ impl Words {
         let strings = Strings::read(project, &mut problems);
         problems.into_iter().for_each(|problem| found.add(problem));
         // What is wrong with the settings has been reported, and texts cannot be judged without them.
-        let Some(settings) = unresolved::<Settings>(&Value::Record(file.settings.clone())) else {
+        let Some(settings) = settings.and_then(|all| unresolved::<Settings>(&Value::Record(all.clone())))
+        else {
             return Self::default();
         };
 

@@ -7,6 +7,7 @@ mod drawing;
 mod extremes;
 mod frame;
 mod input;
+mod language;
 mod menus;
 mod movement;
 mod platformer;

@@ -28,7 +28,7 @@ pub fn known(workspace: &Workspace, kind: RefKind) -> Vec<String> {
         RefKind::Value => settings.values.iter().map(|value| &value.name).collect(),
         RefKind::Screen => doc.screens.keys().collect(),
         RefKind::Style => settings.styles.iter().map(|style| &style.name).collect(),
-        RefKind::Script => Vec::new(),
+        RefKind::Script => doc.scripts.keys().collect(),
         RefKind::Bus => settings.buses.iter().map(|bus| &bus.name).collect(),
         RefKind::Sound => return workspace.history.project().sounds(),
         RefKind::Text => Vec::new(),

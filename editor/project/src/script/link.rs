@@ -1,0 +1,94 @@
+//! Gives the names in compiled scripts their indices in one pack.
+
+use std::collections::BTreeSet;
+
+use tickloft_shared::game::Trigger;
+use tickloft_shared::ids::{ActionId, RefKind, ScreenId, SignalId, Tags};
+use tickloft_shared::schema::Resolve;
+use tickloft_shared::script::{On, Program, Word};
+
+use super::Compiled;
+use super::types::Const;
+use crate::document::Component;
+
+type Linked<T> = Result<T, String>;
+
+fn word(constant: &Const, names: &mut dyn Resolve) -> Linked<Word> {
+    match constant {
+        Const::Word(word) => Ok(*word),
+        Const::Name(kind, name) => names.resolve(*kind, name).map(Word::reference),
+        Const::Set(kind, members) => {
+            let bits = members
+                .iter()
+                .map(|name| Ok(1u32.checked_shl(names.resolve(*kind, name)?.into()).unwrap_or(0)));
+            bits.sum::<Linked<u32>>().map(|bits| Word::number(bits.into()))
+        }
+    }
+}
+
+fn words(constants: &[Const], names: &mut dyn Resolve) -> Linked<Vec<Word>> {
+    constants.iter().map(|constant| word(constant, names)).collect()
+}
+
+impl Compiled {
+    /// `screens` are those that settings give it.
+    pub(crate) fn program(
+        &self,
+        script: &str,
+        screens: BTreeSet<String>,
+        names: &mut dyn Resolve,
+    ) -> Linked<Program> {
+        let draft = self.scripts.get(script).ok_or_else(|| format!("there is no script `{script}`"))?;
+        let mut program = draft.program.clone();
+        (program.constants, program.memory) = (words(&draft.constants, names)?, words(&draft.memory, names)?);
+        for (handler, (constants, awaited)) in program.handlers.iter_mut().zip(&draft.handlers) {
+            handler.constants = words(constants, names)?;
+            let awaited = word(awaited, names)?;
+            let index = awaited.as_reference().unwrap_or(0) as u16;
+            let On::Rule(trigger) = &mut handler.on else { continue };
+            match trigger {
+                Trigger::Touch { with } | Trigger::Touching { with } | Trigger::Untouch { with } => {
+                    *with = Tags(awaited.as_number() as u32);
+                }
+                Trigger::Pressed { action } | Trigger::Released { action } => *action = ActionId(index),
+                Trigger::Signal { signal } => *signal = SignalId(index),
+                _ => {}
+            }
+        }
+        let own = self.references(script).into_iter().filter(|(kind, _)| *kind == RefKind::Screen);
+        let screens: BTreeSet<_> = own.map(|(_, name)| name).chain(screens).collect();
+        let screens = screens.iter().map(|name| names.resolve(RefKind::Screen, name).map(ScreenId));
+        program.screens = screens.collect::<Linked<_>>()?;
+        Ok(program)
+    }
+
+    /// Those that no script in `running` uses are zero, so they are the same whatever else the pack keeps.
+    pub(crate) fn globals<'s>(
+        &self,
+        running: impl Iterator<Item = &'s str>,
+        names: &mut dyn Resolve,
+    ) -> Linked<Vec<Word>> {
+        let mut globals = vec![Word::default(); self.globals.len()];
+        for &(first, len) in
+            running.filter_map(|script| self.scripts.get(script)).flat_map(|draft| &draft.globals)
+        {
+            let range = usize::from(first)..usize::from(first) + len;
+            globals[range.clone()].copy_from_slice(&words(&self.globals[range], names)?);
+        }
+        Ok(globals)
+    }
+
+    /// The words of memory that a whole `Script` component sets.
+    pub(crate) fn setting_words(
+        &self,
+        component: &Component,
+        names: &mut dyn Resolve,
+    ) -> Linked<Vec<(u16, Word)>> {
+        let mut set = Vec::new();
+        for (setting, value) in self.given(component) {
+            let constants = setting.constants(value).map_err(|(message, _)| message)?;
+            set.extend((setting.word..).zip(words(&constants, names)?));
+        }
+        Ok(set)
+    }
+}
