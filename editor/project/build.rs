@@ -1,5 +1,6 @@
-//! Embeds the templates for `new` from `projects/`.
+//! Embeds the templates for `new` from `projects/`, and names the version of the packer.
 
+use std::hash::{DefaultHasher, Hasher};
 use std::path::Path;
 use std::{env, fs, io};
 
@@ -8,6 +9,13 @@ const TEMPLATES: &[(&str, &str)] = &[("empty", "A square that collects coins: th
 
 fn main() -> io::Result<()> {
     let projects = Path::new(&env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join("../../projects");
+    // Pages in a project's cache are of use only to the code that made them.
+    let mut packer = DefaultHasher::new();
+    for folder in ["src/art", "src/formats"] {
+        println!("cargo::rerun-if-changed={folder}");
+        hash_files(Path::new(folder), &mut packer)?;
+    }
+    println!("cargo::rustc-env=TICKLOFT_PACKER={:x}", packer.finish());
     let mut code = String::new();
     for (name, about) in TEMPLATES {
         let folder = projects.join(name);
@@ -19,6 +27,15 @@ fn main() -> io::Result<()> {
         Path::new(&env::var_os("OUT_DIR").unwrap_or_default()).join("templates.rs"),
         format!("&[{code}]"),
     )
+}
+
+fn hash_files(folder: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
+    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    for path in paths {
+        if path.is_dir() { hash_files(&path, hasher)? } else { hasher.write(&fs::read(path)?) }
+    }
+    Ok(())
 }
 
 fn embed(folder: &Path, prefix: &str) -> io::Result<String> {

@@ -39,6 +39,7 @@ mod text;
 pub mod values;
 mod words;
 
+pub use art::{SheetImage, natural_order};
 pub use bake::{Baked, Baker, BudgetRow, BudgetSource, Keep, PoolKind, Work};
 pub use catalog::Catalog;
 pub use disk::is_valid_name;

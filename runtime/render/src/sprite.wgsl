@@ -55,7 +55,7 @@ fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Corner {
 
     // Half-way between pixels, a sharp sprite is sampled right on its texels' edges. The nudge settles
     // every such tie the same way, which keeps its columns even.
-    let nudge = select(0.0, 1.0 / 256.0, nearest);
+    let nudge = select(0.0, 1.0 / 256.0, nearest) * vec2f(select(1.0, -1.0, rotated), 1.0);
     let texel = origin + select(share, vec2f(1.0 - share.y, share.x), rotated) * stored + nudge;
     let page_size = vec2f(textureDimensions(page));
 

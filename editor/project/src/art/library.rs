@@ -226,7 +226,8 @@ impl<'a> Builder<'a, '_> {
         for (at, sheet) in atlas.sheets.iter().enumerate() {
             let place = place.field("sheets").index(at);
             let image = self.image(&sheet.image, &place.field("image"));
-            let like = Picture { source: sheet.image.as_str().into(), ..like.clone() };
+            let pivot = sheet.pivot.unwrap_or(like.pivot);
+            let like = Picture { source: sheet.image.as_str().into(), pivot, ..like.clone() };
             self.sheet_data((atlas, sheet), image.as_ref(), &like, &place.field("data"));
             if let Some(grid) = sheet.grid {
                 let name =

@@ -1,12 +1,13 @@
 //! From image files to packed pages.
 
+mod arrange;
 mod builtin;
 mod font;
 mod images;
 mod lettering;
 mod library;
 mod pages;
-mod skyline;
+mod slicing;
 mod sources;
 mod typeface;
 
@@ -14,5 +15,7 @@ pub use builtin::NAMED as BUILTIN_NAMES;
 pub use images::{Images, MAX_IMAGE_BYTES, alike, composed, find};
 pub use lettering::Lettering;
 pub use library::{Library, MAX_PIXELS, Picture, file_name, stem};
-pub use pages::{MAX_FRAME_SIDE, Packed, pack, pack_key};
+pub use pages::{MAX_FRAME_SIDE, Packed, Packing, Stored, pack, pack_key};
+pub use slicing::SheetImage;
+pub use sources::natural_order;
 pub use typeface::{Font, Typeface};

@@ -1,25 +1,41 @@
 //! Packs pictures into pages: trimmed, premultiplied, stored once, and each inside a copy of its own edge.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use glam::{IVec2, UVec2};
+use serde::{Deserialize, Serialize};
 use tickloft_shared::ids::PageId;
 use tickloft_shared::pack::{Filter, Frame, MAX_PAGE_SIDE, Page, Section, SectionKind};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::skyline::Skyline;
+use super::arrange::{Piece, Spot, arrange};
 use super::{Picture, builtin};
+use crate::document::Atlas;
 
-/// A picture's edge is repeated this far out, so that filtering meets neither a neighbour nor a gap.
-const EXTRUSION: u32 = 1;
-/// Clear pixels between one picture's extrusion and the next's.
-const PADDING: u32 = 1;
-const SURROUND: u32 = 2 * EXTRUSION + PADDING;
 /// The longest side of a frame.
-pub const MAX_FRAME_SIDE: u32 = MAX_PAGE_SIDE - SURROUND;
+pub const MAX_FRAME_SIDE: u32 = MAX_PAGE_SIDE;
+
+/// How a group's pages are laid out. The fields are those of [`Atlas`].
+#[derive(Clone, Copy, Debug, Hash)]
+pub struct Packing {
+    filter: Filter,
+    rotate: bool,
+    extrude: u32,
+    padding: u32,
+    page_size: u32,
+}
+
+impl Packing {
+    pub fn of(&Atlas { filter, rotate, extrude, padding, page_size, .. }: &Atlas) -> Self {
+        Self { filter, rotate, extrude, padding, page_size }
+    }
+
+    pub fn usual(filter: Filter) -> Self {
+        Self { filter, ..Self::of(&Atlas::default()) }
+    }
+}
 
 /// Premultiplied pixels, in rows from the top.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -72,6 +88,13 @@ impl Bitmap {
         (min, self.crop(min, max - min))
     }
 
+    /// Turned a quarter clockwise.
+    fn turned(&self) -> Self {
+        Self::from_fn(UVec2::new(self.size.y, self.size.x), |x, y| {
+            self.row(self.size.y - 1 - x).as_chunks().0[y as usize]
+        })
+    }
+
     fn upright(picture: &Picture) -> Self {
         let (at, size, rotated) = (picture.at, picture.size, picture.rotated);
         let (pixels, width) =
@@ -99,10 +122,31 @@ pub struct Packed {
     pub frames: Vec<(Frame, Vec<Frame>)>,
 }
 
+/// A [`Packed`] as the cache holds it.
+#[derive(Serialize, Deserialize)]
+pub struct Stored(Vec<Page>, Vec<Frame>, Vec<(Frame, Vec<Frame>)>);
+
+fn with_section(page: Page) -> (Arc<Page>, Section) {
+    let section = Section::encode(SectionKind::Page, &page);
+    (Arc::new(page), section)
+}
+
+impl From<&Packed> for Stored {
+    fn from(Packed { pages, builtins, frames }: &Packed) -> Self {
+        Self(pages.iter().map(|(page, _)| Page::clone(page)).collect(), builtins.clone(), frames.clone())
+    }
+}
+
+impl From<Stored> for Packed {
+    fn from(Stored(pages, builtins, frames): Stored) -> Self {
+        Self { pages: pages.into_iter().map(with_section).collect(), builtins, frames }
+    }
+}
+
 /// Equal exactly when [`pack`] would give the same result.
-pub fn pack_key(pictures: &[&Picture], filter: Filter, with_builtins: bool) -> u64 {
+pub fn pack_key(pictures: &[&Picture], packing: Packing, with_builtins: bool) -> u64 {
     let mut hasher = Xxh3::new();
-    (filter, with_builtins).hash(&mut hasher);
+    (env!("TICKLOFT_PACKER"), packing, with_builtins).hash(&mut hasher);
     for Picture {
         image,
         at,
@@ -135,23 +179,23 @@ impl Distinct {
     }
 }
 
-pub fn pack(pictures: &[&Picture], filter: Filter, with_builtins: bool) -> Packed {
+pub fn pack(pictures: &[&Picture], packing: Packing, with_builtins: bool) -> Packed {
     let mut distinct = Distinct::default();
     let builtins = if with_builtins { builtin::frames() } else { Vec::new() };
     let builtins: Vec<_> = builtins.into_iter().map(|piece| distinct.add(piece)).collect();
     let on_first_page = distinct.0.len();
     let cuts = pictures
         .iter()
-        .map(|picture| cut(picture, filter).into_iter().map(|piece| distinct.add(piece)).collect());
+        .map(|picture| cut(picture, packing.filter).into_iter().map(|piece| distinct.add(piece)).collect());
     let cuts: Vec<_> = cuts.collect();
-    place(distinct, on_first_page, &builtins, &cuts, filter)
+    place(distinct, on_first_page, &builtins, &cuts, packing)
 }
 
 /// Packs pictures that the bake drew itself.
 pub fn pack_pieces(pieces: Vec<(Frame, Bitmap)>, filter: Filter) -> Packed {
     let mut distinct = Distinct::default();
     let cuts: Vec<_> = pieces.into_iter().map(|piece| vec![distinct.add(piece)]).collect();
-    place(distinct, 0, &[], &cuts, filter)
+    place(distinct, 0, &[], &cuts, Packing { rotate: false, ..Packing::usual(filter) })
 }
 
 /// A frame, and the number of its bitmap.
@@ -162,32 +206,36 @@ fn place(
     on_first_page: usize,
     builtins: &[Numbered],
     cuts: &[Vec<Numbered>],
-    filter: Filter,
+    Packing { filter, rotate, extrude, padding, page_size }: Packing,
 ) -> Packed {
     let mut bitmaps: Vec<_> = distinct.0.into_iter().collect();
     bitmaps.sort_unstable_by_key(|(_, number)| *number);
-    let sizes: Vec<_> = bitmaps.iter().map(|(bitmap, _)| bitmap.size + SURROUND).collect();
-    let (page_sizes, places) = arrange(&sizes, on_first_page);
+    // A page's own edge needs no surround, since the sampler repeats it. So pieces are arranged on a page that
+    // is larger by one surround, and that is then cut off.
+    let surround = 2 * extrude + padding;
+    let piece = |(bitmap, number): &(Bitmap, usize)| {
+        let is_builtin = *number < on_first_page;
+        Piece { size: bitmap.size + surround, may_turn: rotate && !is_builtin, needs_first_page: is_builtin }
+    };
+    let (page_sizes, spots) = arrange(&Vec::from_iter(bitmaps.iter().map(piece)), page_size + surround);
+    let page_sizes: Vec<_> =
+        page_sizes.iter().map(|size| size.max(UVec2::splat(surround + 1)) - surround).collect();
     let mut pixels: Vec<_> =
         page_sizes.iter().map(|size| vec![0; size.element_product() as usize * 4]).collect();
-    for ((bitmap, _), &(page, corner)) in bitmaps.iter().zip(&places) {
-        blit(bitmap, &mut pixels[page], page_sizes[page].x, corner);
+    for ((bitmap, _), spot) in bitmaps.iter_mut().zip(&spots) {
+        if spot.turned {
+            *bitmap = bitmap.turned();
+        }
+        blit(bitmap, &mut pixels[spot.page], page_sizes[spot.page], spot.corner, extrude);
     }
 
-    let placed = |&(frame, number): &(Frame, Option<usize>)| {
+    let placed = |&(frame, number): &Numbered| {
         let Some(number) = number else { return frame };
-        let (at, size) = (places[number].1 + EXTRUSION, bitmaps[number].0.size);
-        Frame {
-            page: PageId(places[number].0 as u16),
-            rect: [at.x, at.y, size.x, size.y].map(|n| n as u16),
-            ..frame
-        }
+        let (Spot { page, corner, turned }, size) = (spots[number], bitmaps[number].0.size);
+        let rect = [corner.x, corner.y, size.x, size.y].map(|n| n as u16);
+        Frame { page: PageId(page as u16), rect, rotated: turned, ..frame }
     };
-    let page = |(size, pixels): (&UVec2, Vec<u8>)| {
-        let page = Page::new(size.x, size.y, filter, &pixels);
-        let section = Section::encode(SectionKind::Page, &page);
-        (Arc::new(page), section)
-    };
+    let page = |(size, pixels): (&UVec2, Vec<u8>)| with_section(Page::new(size.x, size.y, filter, &pixels));
     Packed {
         pages: page_sizes.iter().zip(pixels).map(page).collect(),
         builtins: builtins.iter().map(placed).collect(),
@@ -224,44 +272,15 @@ fn cut(picture: &Picture, filter: Filter) -> Vec<(Frame, Bitmap)> {
     [(frame, stored)].into_iter().chain(slices).collect()
 }
 
-/// The size of each page, and each rectangle's page and corner. The first few go on the first page.
-fn arrange(sizes: &[UVec2], on_first_page: usize) -> (Vec<UVec2>, Vec<(usize, UVec2)>) {
-    let mut order: Vec<_> = (0..sizes.len()).collect();
-    order.sort_by_key(|&at| Reverse((sizes[at].y, sizes[at].x)));
-    let fill = |order: &[usize], width: u32| {
-        let (mut pages, mut places) =
-            (vec![Skyline::new(UVec2::new(width, MAX_PAGE_SIDE))], vec![(0, UVec2::ZERO); sizes.len()]);
-        for &at in order {
-            places[at] = loop {
-                match pages
-                    .iter_mut()
-                    .enumerate()
-                    .find_map(|(number, page)| Some((number, page.place(sizes[at])?)))
-                {
-                    Some(place) => break place,
-                    None => pages.push(Skyline::new(UVec2::splat(MAX_PAGE_SIDE))),
-                }
-            };
-        }
-        (pages.iter().map(|page| page.used.max(UVec2::ONE)).collect::<Vec<_>>(), places)
-    };
-    let area: u64 = sizes.iter().map(|size| u64::from(size.element_product())).sum();
-    let widest = sizes.iter().map(|size| size.x).max().unwrap_or(1);
-    let widths = [100, 105, 112, 125, 150, 200]
-        .map(|percent| (area.isqrt() * percent / 100).clamp(widest.into(), MAX_PAGE_SIDE.into()));
-    let single = widths.iter().map(|&width| fill(&order, width as u32)).filter(|(pages, _)| pages.len() == 1);
-    single.min_by_key(|(pages, _)| pages[0].element_product()).unwrap_or_else(|| {
-        order.sort_by_key(|&at| at >= on_first_page);
-        fill(&order, MAX_PAGE_SIDE)
-    })
-}
-
-fn blit(bitmap: &Bitmap, page: &mut [u8], page_width: u32, corner: UVec2) {
-    let rim = EXTRUSION as usize;
-    for y in 0..bitmap.size.y + 2 * EXTRUSION {
-        let row = bitmap.row(y.saturating_sub(EXTRUSION).min(bitmap.size.y - 1));
-        let extruded = [&row[..4].repeat(rim), row, &row[row.len() - 4..].repeat(rim)].concat();
-        let start = ((corner.y + y) * page_width + corner.x) as usize * 4;
-        page[start..start + extruded.len()].copy_from_slice(&extruded);
+/// Copies a bitmap to `corner`, and repeats its edge `rim` pixels out, as far as the page goes.
+fn blit(bitmap: &Bitmap, page: &mut [u8], page_size: UVec2, corner: UVec2, rim: u32) {
+    let end = corner + bitmap.size;
+    let (from, to) = (corner.saturating_sub(UVec2::splat(rim)), (end + rim).min(page_size));
+    for y in from.y..to.y {
+        let row = bitmap.row(y.clamp(corner.y, end.y - 1) - corner.y).as_chunks::<4>().0;
+        let line = &mut page.as_chunks_mut::<4>().0[(y * page_size.x) as usize..];
+        line[from.x as usize..corner.x as usize].fill(row[0]);
+        line[corner.x as usize..end.x as usize].copy_from_slice(row);
+        line[end.x as usize..to.x as usize].fill(row[row.len() - 1]);
     }
 }

@@ -7,9 +7,14 @@ use tickloft_shared::ids::{FrameId, PageId, RefKind};
 use tickloft_shared::pack::{Filter, Frame, Origin, Page, Section, Ui, builtin};
 
 use super::tables::Tables;
-use crate::Project;
-use crate::art::{self, BUILTIN_NAMES, Lettering, Library, Packed, Typeface};
+use crate::art::{self, BUILTIN_NAMES, Lettering, Library, Packed, Packing, Stored, Typeface};
+use crate::document::Atlas;
+use crate::text::Format;
 use crate::words::Words;
+use crate::{Project, cache};
+
+/// Smaller groups pack too quickly to be worth a file in the cache.
+const PIXELS_WORTH_CACHING: u64 = 1 << 21;
 
 /// The groups of the last bake, by what they were packed from.
 #[derive(Debug, Default)]
@@ -50,12 +55,25 @@ impl Frames {
         for (group, members) in [first].into_iter().chain(groups) {
             let (with_builtins, group) = (group == host, group.map(|group| &library.groups[group]));
             let pictures: Vec<_> = members.keys().map(|&name| &library.frames[name]).collect();
-            let filter = group.map_or(Filter::Linear, |group| group.filter);
-            let key = art::pack_key(&pictures, filter, with_builtins);
+            let atlas = group.filter(|group| group.file == Atlas::path(&group.name));
+            let packing = match atlas.and_then(|group| project.doc.atlases.get(&group.name)) {
+                Some(atlas) => Packing::of(atlas),
+                None => Packing::usual(group.map_or(Filter::Linear, |group| group.filter)),
+            };
+            let key = art::pack_key(&pictures, packing, with_builtins);
             let packed = old.get(&key).cloned().unwrap_or_else(|| {
-                let packed = art::pack(&pictures, filter, with_builtins);
-                cache.packed += packed.pages.len();
-                Arc::new(packed)
+                let pixels: u64 =
+                    pictures.iter().map(|picture| u64::from(picture.size.element_product())).sum();
+                let is_slow = pixels >= PIXELS_WORTH_CACHING;
+                let stored = is_slow.then(|| cache::load::<Stored>(project.root(), key)).flatten();
+                Arc::new(stored.map(Packed::from).unwrap_or_else(|| {
+                    let packed = art::pack(&pictures, packing, with_builtins);
+                    cache.packed += packed.pages.len();
+                    if is_slow {
+                        cache::store(project.root(), key, &Stored::from(&packed));
+                    }
+                    packed
+                }))
             });
             let first_page = baked.pages.len() as u16;
             let moved = |frame: &Frame| Frame { page: PageId(frame.page.0 + first_page), ..*frame };

@@ -41,6 +41,8 @@ pub struct Baked {
     pub sections: Vec<Section>,
     /// Built-in frames have no file. A name with `#` in it is one that the bake made up.
     pub debug: DebugMap,
+    /// The image that each frame is cut from, by its path from the project's folder.
+    pub frame_sources: std::collections::BTreeMap<String, Arc<str>>,
     pub warnings: Vec<Problem>,
 }
 
@@ -137,6 +139,11 @@ impl Baker {
                 pages: frames.page_origins,
                 ..lowering.debug_map()
             },
+            frame_sources: library
+                .frames
+                .iter()
+                .map(|(name, it)| (name.clone(), it.source.clone()))
+                .collect(),
             warnings: checked.problems.clone(),
         })
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use tickloft_shared::game::{Repeat, TileShape};
-use tickloft_shared::pack::Filter;
+use tickloft_shared::pack::{Filter, MAX_PAGE_SIDE};
 use tickloft_shared::record;
 use tickloft_shared::schema::{Quantity, units::*};
 
@@ -13,6 +13,7 @@ pub const MAX_IMAGE_SIDE: u32 = 16_384;
 
 const PIXELS: Quantity = Quantity::new("px", 0.0, MAX_IMAGE_SIDE as f64);
 const EXTENT: Quantity = Quantity::new("px", 1.0, MAX_IMAGE_SIDE as f64);
+const SURROUND: Quantity = Quantity::new("px", 0.0, 8.0);
 const PIVOT: Quantity = Quantity::new("", -100.0, 100.0);
 const INDEX: Quantity = Quantity::new("", 0.0, 65_535.0);
 const MANY: Quantity = Quantity::ANY.at_most(32_768);
@@ -24,6 +25,14 @@ record! {
         filter: Filter = Filter::Linear,
         /// Leaves transparent edges out of the pages. They look the same either way.
         trim: bool = true,
+        /// Lets frames lie on their side in the pages. They look the same either way.
+        rotate: bool = true,
+        /// How far each frame's edge is repeated around it.
+        extrude: u32 = 1 => SURROUND,
+        /// Clear space between frames, beyond that.
+        padding: u32 = 1 => SURROUND,
+        /// The longest side of a page. A larger frame gets a page that fits it.
+        page_size: u32 = MAX_PAGE_SIDE => Quantity::new("px", 512.0, MAX_PAGE_SIDE as f64),
         /// Of frames that set none, as a share of the picture: (0.5, 1) is the middle of its bottom edge.
         pivot: Vec2 = Vec2::splat(0.5) => PIVOT,
         /// Images, and folders of them. A frame is named by its file, or by its path within the folder.
@@ -48,6 +57,8 @@ record! {
         page: u32 = 0 => INDEX,
         /// Goes before the names of its frames and clips.
         prefix: String = String::new(),
+        /// Of its frames that set none, in place of the atlas's.
+        pivot: Option<Vec2> = None => PIVOT,
         /// Cuts it into equal cells, named by the image and a number from 0 in rows: "hero_0", "hero_1".
         grid: Option<Grid> = None,
         /// Frames that are cut one by one.

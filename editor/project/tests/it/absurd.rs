@@ -78,7 +78,7 @@ fn prefabs_that_multiply_or_nest_without_end_are_refused() {
 
 #[test]
 fn an_image_beyond_the_limits_is_refused() {
-    for (width, words) in [(16_385, "too large"), (4094, "at most 4093 px")] {
+    for (width, words) in [(16_385, "too large"), (4097, "at most 4096 px")] {
         let folder = Folder::with(&[("atlases/a.ron", "(images: [\"wide.png\"])")]);
         folder.draw("wide.png", width, 1, |_, _| RED);
         assert_refused(&folder, words);

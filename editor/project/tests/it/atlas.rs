@@ -14,7 +14,11 @@ fn atlas(fields: &str) -> Folder {
 /// What linear filtering gives at a point of a page, with no clamping to the frame.
 fn sample(page: &RgbaImage, at: Vec2) -> Vec4 {
     let (corner, share) = ((at - 0.5).floor(), (at - 0.5).fract_gl());
-    let texel = |x, y| Vec4::from(page[((corner.x + x) as u32, (corner.y + y) as u32)].0.map(f32::from));
+    let last = vec2(page.width() as f32, page.height() as f32) - 1.0;
+    let texel = |x, y| {
+        let at = (corner + vec2(x, y)).clamp(Vec2::ZERO, last);
+        Vec4::from(page[(at.x as u32, at.y as u32)].0.map(f32::from))
+    };
     texel(0.0, 0.0)
         .lerp(texel(1.0, 0.0), share.x)
         .lerp(texel(0.0, 1.0).lerp(texel(1.0, 1.0), share.x), share.y)
@@ -94,8 +98,8 @@ fn borders_cut_a_frame_into_nine() {
 
 #[test]
 fn frames_that_do_not_fit_one_page_spill_onto_another_whole() {
-    let folder = atlas("");
-    let sizes = [(4093, 6), (6, 4093), (4000, 3), (2, 4000), (30, 50), (1, 1)];
+    let folder = atlas("rotate: false");
+    let sizes = [(4096, 6), (6, 4096), (4000, 3), (2, 4000), (30, 50), (1, 1)];
     let pixel = |number: usize, x: u32, y: u32| [number as u8, x as u8, y as u8, 255];
     for (number, (width, height)) in sizes.into_iter().enumerate() {
         folder.draw(&format!("art/{number}.png"), width, height, |x, y| pixel(number, x, y));
@@ -119,4 +123,102 @@ fn every_glyph_differs_and_capitals_stand_on_the_baseline() {
     let rows: Vec<_> =
         inked.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0).map(|(_, y, _)| y).collect();
     assert_eq!((rows[0], rows[rows.len() - 1] + 1), (0, glyph(b'H').pivot.y as u32));
+}
+
+/// Frames of many shapes, each with pixels of its own, and what each must look like.
+fn assorted(folder: &Folder, count: u32) -> Vec<(String, RgbaImage)> {
+    let one = |number: u32| {
+        let (width, height) = (3 + number * 37 % 90, 3 + number * 53 % 70);
+        let pixel = |x: u32, y: u32| [number as u8, x as u8, y as u8, 255];
+        folder.draw(&format!("art/{number}.png"), width, height, pixel);
+        (number.to_string(), RgbaImage::from_fn(width, height, |x, y| Rgba(pixel(x, y))))
+    };
+    (0..count).map(one).collect()
+}
+
+#[test]
+fn every_way_of_packing_gives_the_same_pictures_and_keeps_frames_apart() {
+    for (fields, gap, turns, side) in [
+        ("", 3, true, 4096),
+        ("rotate: false, extrude: 0, padding: 0", 0, false, 4096),
+        ("extrude: 3, padding: 2, page_size: 512", 8, true, 512),
+    ] {
+        let folder = atlas(fields);
+        let (expected, baked) = (assorted(&folder, 150), folder.bake(Keep::Everything));
+        let pages = pages(&baked);
+        assert_eq!(pages.len() > 1, side == 512, "{fields}");
+        assert!(pages.iter().all(|page| page.width().max(page.height()) <= side));
+        let frames: Vec<_> = expected.iter().map(|(name, _)| frame(&baked, name)).collect();
+        assert_eq!(frames.iter().any(|frame| frame.rotated), turns, "{fields}");
+        for (at, (one, (name, expected))) in frames.iter().zip(&expected).enumerate() {
+            assert!(picture(&pages, *one) == *expected, "{fields}: {name}");
+            let before = |a: &Frame, b: &Frame| {
+                (0..2).any(|axis| a.rect[axis] + a.rect[axis + 2] + gap <= b.rect[axis])
+            };
+            assert!(
+                frames[..at]
+                    .iter()
+                    .all(|other| other.page != one.page || before(one, other) || before(other, one))
+            );
+        }
+    }
+}
+
+#[test]
+fn pages_do_not_depend_on_the_order_of_the_list() {
+    let folder = atlas("");
+    let names = assorted(&folder, 40).into_iter().rev().map(|(name, _)| format!("\"art/{name}.png\""));
+    let before = folder.bake(Keep::Everything).to_bytes();
+    folder.write("atlases/main.ron", format!("(images: [{}])", names.collect::<Vec<_>>().join(", ")));
+    assert!(folder.bake(Keep::Everything).to_bytes() == before);
+}
+
+#[test]
+fn the_kenney_space_shooter_sheet_repacks_into_no_more_area_than_its_original() {
+    let Some(sheet) = corpus("sheets/kenney-space-shooter/sheet.xml") else { return };
+    let folder = Folder::with(&[]);
+    import::import(&folder, std::slice::from_ref(&sheet));
+    let area: u32 =
+        folder.bake(Keep::Everything).pack.pages.iter().map(|page| page.width * page.height).sum();
+    let (width, height) = image::image_dimensions(sheet.with_extension("png")).unwrap();
+    eprintln!("{area} px against {}", width * height);
+    assert!(area <= width * height);
+}
+
+#[test]
+fn large_pages_come_from_the_cache_unless_it_is_damaged_or_the_art_changed() {
+    let folder = atlas("trim: false");
+    folder.draw("art/sky.png", 2048, 1024, |_, _| RED);
+    let bake = || {
+        let mut baker = Baker::default();
+        let bytes = baker.bake(&folder.open(), Keep::Everything).unwrap().to_bytes();
+        (baker.work().pages_packed, bytes)
+    };
+    let (packed, bytes) = bake();
+    assert!(packed == 1 && bake() == (0, bytes.clone()));
+    assert_eq!(folder.read(".tickloft/cache/.gitignore"), "*\n");
+    for (path, mut content) in folder.contents() {
+        if path.extension().is_some_and(|ending| ending == "derived") {
+            content[100] ^= 1;
+            fs::write(path, content).unwrap();
+        }
+    }
+    assert!(bake() == (1, bytes));
+    folder.draw("art/dot.png", 1, 1, |_, _| GREEN);
+    assert_eq!(bake().0, 1);
+}
+
+#[test]
+fn slicing_by_transparency_finds_pictures_in_reading_order_and_joins_near_parts() {
+    let folder = Folder::with(&[]);
+    let boxes = [(20, 1, 4, 8), (2, 3, 5, 5), (9, 3, 1, 1), (3, 14, 6, 3)];
+    let is_set = |x, y| {
+        boxes.iter().any(|&(left, top, w, h)| (left..left + w).contains(&x) && (top..top + h).contains(&y))
+    };
+    folder.draw("sheet.png", 30, 20, |x, y| if is_set(x, y) { RED } else { [0; 4] });
+    let image = folder.open().sheet_image("sheet.png").unwrap();
+    let found =
+        |gap| Vec::from_iter(image.islands(gap).into_iter().map(|(at, size)| (at.x, at.y, size.x, size.y)));
+    assert_eq!(found(1), [boxes[1], boxes[2], boxes[0], boxes[3]]);
+    assert_eq!(found(2), [(2, 3, 8, 5), boxes[0], boxes[3]]);
 }

@@ -23,7 +23,7 @@ fn downloads(sheet: impl AsRef<[u8]>) -> Folder {
 }
 
 #[track_caller]
-fn import(project: &Folder, files: &[PathBuf]) -> Imported {
+pub fn import(project: &Folder, files: &[PathBuf]) -> Imported {
     project
         .open()
         .import_and_save(files, None, Existing::Keep)

@@ -1,17 +1,21 @@
 //! Projects on disk, opened, edited, saved and baked through the crate's public API.
 
 mod absurd;
+mod aseprite;
 mod atlas;
 mod bake;
 mod budgets;
 mod check;
 mod edits;
 mod files;
+mod images;
 mod import;
 mod languages;
 mod manual;
 mod merge;
 mod references;
+mod reimport;
+mod sheets;
 mod sounds;
 
 use std::collections::BTreeMap;
@@ -124,6 +128,7 @@ fn pages(baked: &Baked) -> Vec<RgbaImage> {
 fn picture(pages: &[RgbaImage], frame: Frame) -> RgbaImage {
     let [x, y, width, height] = frame.rect.map(u32::from);
     let stored = image::imageops::crop_imm(&pages[frame.page.index()], x, y, width, height).to_image();
+    let stored = if frame.rotated { image::imageops::rotate270(&stored) } else { stored };
     let mut whole = RgbaImage::new(frame.size.x as u32, frame.size.y as u32);
     image::imageops::replace(&mut whole, &stored, frame.trim.x as i64, frame.trim.y as i64);
     whole

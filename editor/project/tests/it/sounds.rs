@@ -99,8 +99,9 @@ fn bad_sounds_addresses_and_ids_are_each_reported_once_in_their_place() {
 fn importing_a_sound_numbers_or_replaces_its_namesake_and_a_bad_one_changes_nothing() {
     let (folder, outside) = (Folder::with(&[]), Folder::with(&[]));
     let import = |sample, existing| {
-        outside.write("hit.wav", wav(8000, 1, &[sample]));
-        folder.open().import_and_save(&[outside.path("hit.wav")], None, existing).unwrap().sounds
+        let file = format!("{sample}/hit.wav");
+        outside.write(&file, wav(8000, 1, &[sample]));
+        folder.open().import_and_save(&[outside.path(&file)], None, existing).unwrap().sounds
     };
     assert_eq!(import(1, Existing::Keep), ["hit"]);
     assert_eq!(import(1, Existing::Keep), ["hit"]);
@@ -111,7 +112,7 @@ fn importing_a_sound_numbers_or_replaces_its_namesake_and_a_bad_one_changes_noth
 
     let before = folder.contents();
     outside.write("cut.wav", &wav(8000, 1, &[1])[..30]);
-    let files = ["hit.wav", "cut.wav"].map(|file| outside.path(file));
+    let files = ["1/hit.wav", "cut.wav"].map(|file| outside.path(file));
     let refusal = folder.open().import_and_save(&files, None, Existing::Keep).unwrap_err();
     assert!(refusal.to_string().contains("cut.wav"), "{refusal}");
     assert_eq!(folder.contents(), before);

@@ -1,0 +1,109 @@
+//! Sources that change after they were imported, in the project and outside it.
+
+use glam::vec2;
+
+use crate::aseprite::{cel, layer, sprite, tags};
+use crate::images::*;
+use crate::import::import;
+use crate::*;
+
+fn hero(colors: &[[u8; 4]]) -> Vec<u8> {
+    let mut frames: Vec<_> = colors.iter().map(|&color| vec![cel(0, 0, color)]).collect();
+    frames[0].splice(..0, [layer(1, 0, 0, 0, 255), tags(&[("walk", 0, colors.len() as i32 - 1, 0, 0)])]);
+    sprite(1, &frames)
+}
+
+fn color(folder: &Folder, name: &str) -> [u8; 4] {
+    let baked = folder.bake(Keep::Everything);
+    picture(&pages(&baked), frame(&baked, name))[(0, 0)].0
+}
+
+#[test]
+fn a_changed_file_in_the_project_is_used_at_once_and_what_was_set_here_stays() {
+    let atlas = r#"(
+        images: ["art/hero.aseprite"],
+        frames: [(name: "hero_1", pivot: (0, 1))],
+        clip_settings: [(name: "hero/walk", repeat: Once, signals: [(at: 1, signal: "step")])],
+    )"#;
+    let (folder, mut baker) = (Folder::with(&[("atlases/main.ron", atlas)]), Baker::default());
+    folder.write("art/hero.aseprite", hero(&[RED, RED]));
+    let project = folder.open();
+    baker.bake(&project, Keep::Everything).unwrap();
+    folder.write("art/hero.aseprite", hero(&[RED, GREEN, RED]));
+    let baked = baker.bake(&project, Keep::Everything).unwrap();
+    assert_eq!(clip(&baked, "hero/walk"), "hero_0:100 hero_1:200! hero_2:300 Once");
+    let second = frame(&baked, "hero_1");
+    assert_eq!((second.pivot, picture(&pages(&baked), second)[(0, 0)].0), (vec2(0.0, 2.0), GREEN));
+}
+
+#[test]
+fn a_changed_original_is_copied_again_and_a_damaged_one_is_not() {
+    let (folder, source) = (Folder::with(&[]), elsewhere());
+    source.write("hero.ase", hero(&[RED, RED]));
+    import(&folder, &[source.path("hero.ase")]);
+    let (mut project, atlas) = (folder.open(), folder.read("atlases/main.ron"));
+    let stamp = project.sources_stamp();
+    assert!(!project.has_changed_sources());
+    source.write("hero.ase", hero(&[RED, RED, GREEN]));
+    assert_ne!(project.sources_stamp(), stamp);
+    assert_eq!(project.import_changed(true).sources.len(), 1);
+    assert_eq!((color(&folder, "hero_2"), folder.read("atlases/main.ron")), (GREEN, atlas));
+    assert!(!project.has_changed_sources());
+
+    source.write("hero.ase", &hero(&[RED])[..140]);
+    let before = folder.contents();
+    assert!(project.import_changed(true).warnings[0].contains("earlier import was kept"));
+    assert!(folder.contents() == before);
+}
+
+#[test]
+fn a_copy_that_was_edited_or_unlisted_here_stays_so() {
+    let (folder, source) = (Folder::with(&[]), elsewhere());
+    let files = ["edited.png", "unlisted.png"].map(|file| source.draw(file, 1, 1, |_, _| RED));
+    import(&folder, &files);
+    folder.draw("assets/edited.png", 1, 1, |_, _| [255; 4]);
+    folder.write("atlases/main.ron", r#"(images: ["assets/edited.png"])"#);
+    ["edited.png", "unlisted.png"].iter().for_each(|file| _ = source.draw(file, 2, 2, |_, _| GREEN));
+    let again = folder.open().import_changed(true);
+    assert!(again.warnings.len() == 1 && again.warnings[0].contains("have both changed"), "{again:?}");
+    assert_eq!((color(&folder, "edited"), folder.open().doc.atlases["main"].images.len()), ([255; 4], 1));
+}
+
+#[test]
+fn a_sheet_is_copied_again_with_its_image_but_not_from_the_downloads_folder() {
+    let sheet = |x| {
+        format!(
+            r#"<TextureAtlas imagePath="s.png"><SubTexture name="a" x="{x}" y="0" width="1" height="1"/></TextureAtlas>"#
+        )
+    };
+    for (place, expected) in [("art", GREEN), ("Downloads", RED)] {
+        let (folder, source, data) = (Folder::with(&[]), elsewhere(), format!("{place}/s.xml"));
+        source.write(&data, sheet(0));
+        source.draw(&format!("{place}/s.png"), 1, 1, |_, _| RED);
+        import(&folder, &[source.path(&data)]);
+        source.write(&data, sheet(1));
+        source.draw(&format!("{place}/s.png"), 2, 1, |x, _| if x == 1 { GREEN } else { RED });
+        assert_eq!(folder.open().import_changed(true).warnings, [""; 0]);
+        assert_eq!(color(&folder, "a"), expected);
+    }
+}
+
+#[test]
+fn no_file_that_git_tracks_names_a_path_on_this_computer() {
+    let (parent, source) = (elsewhere(), elsewhere());
+    let game = parent.path("game");
+    tickloft_project::Template::ALL[0].create(&game).unwrap();
+    let mut project = Project::open(&game, Catalog::default()).unwrap();
+    project.import(&[source.draw("gem.png", 1, 1, |_, _| RED)], None).unwrap();
+    project.save().unwrap();
+    let git = |args: &[&str]| {
+        std::process::Command::new("git").args(args).current_dir(&game).output().unwrap().stdout
+    };
+    git(&["init"]);
+    let tracked = String::from_utf8(git(&["ls-files", "--others", "--exclude-standard"])).unwrap();
+    assert!(tracked.contains("assets/gem.png") && game.join(".tickloft/cache/origins.json").exists());
+    for file in tracked.lines() {
+        let content = String::from_utf8_lossy(&fs::read(game.join(file)).unwrap()).into_owned();
+        assert!(!content.contains(&*source.0.path().to_string_lossy()), "{file}");
+    }
+}
