@@ -55,6 +55,21 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     paths.into_iter().flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
 }
 
+/// Of plain frames of 4 by 2 px, each with its milliseconds.
+pub fn gif(frames: &[([u8; 4], u32)]) -> Vec<u8> {
+    let timed = |&(color, millis): &(_, _)| {
+        image::Frame::from_parts(
+            RgbaImage::from_pixel(4, 2, Rgba(color)),
+            0,
+            0,
+            Delay::from_numer_denom_ms(millis, 1),
+        )
+    };
+    let mut gif = Vec::new();
+    GifEncoder::new(&mut gif).encode_frames(frames.iter().map(timed)).unwrap();
+    gif
+}
+
 fn mean_difference(a: &RgbaImage, b: &RgbaImage) -> f64 {
     assert_eq!(a.dimensions(), b.dimensions());
     a.iter().zip(b.iter()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64
@@ -98,11 +113,7 @@ fn content_decides_the_format_and_an_animation_becomes_a_clip() {
     let (folder, source) = (Folder::with(&[]), elsewhere());
     let plain = |color| RgbaImage::from_pixel(4, 2, Rgba(color));
     plain(GREEN).save_with_format(source.path("Cafe\u{301} Sign.PNG"), ImageFormat::Bmp).unwrap();
-    let timed =
-        |(color, millis)| image::Frame::from_parts(plain(color), 0, 0, Delay::from_numer_denom_ms(millis, 1));
-    let mut gif = Vec::new();
-    GifEncoder::new(&mut gif).encode_frames([(RED, 50), (GREEN, 0)].map(timed)).unwrap();
-    source.write("spin", gif);
+    source.write("spin", gif(&[(RED, 50), (GREEN, 0)]));
     let imported = import(&folder, &[source.path("Cafe\u{301} Sign.PNG"), source.path("spin")]);
     assert_eq!(imported.frames, ["Café Sign", "spin_0", "spin_1"]);
     assert!(folder.path("assets/Café Sign.bmp").exists());

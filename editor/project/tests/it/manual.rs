@@ -10,16 +10,20 @@ const MANUAL: &str = include_str!("../../../../docs/projects.md");
 #[test]
 fn the_examples_in_the_manual_make_a_project_with_no_problems() {
     let folder = Folder::with(&[]);
-    for example in MANUAL.split("```ron\n").skip(1).filter_map(|rest| rest.split("```").next()) {
+    let pages = [MANUAL, include_str!("../../../../docs/assets.md")].concat();
+    for example in pages.split("```ron\n").skip(1).filter_map(|rest| rest.split("```").next()) {
         match example.strip_prefix("// ").and_then(|rest| rest.lines().next()) {
             Some(path) => folder.write(path, example),
             None if example.starts_with('(') => folder.write("project.ron", example),
             None => folder.write("scenes/main.ron", format!("({example})")),
         }
     }
-    for image in ["ship", "ui/panel", "hero", "items", "ground"] {
+    for image in ["ship", "ui/panel", "hero", "items", "rocks", "ground"] {
         folder.draw(&format!("assets/{image}.png"), 32, 32, |_, _| RED);
     }
+    folder.write("assets/spin.gif", images::gif(&[(RED, 50), (GREEN, 50)]));
+    let rock = r#"<SubTexture name="rock" x="0" y="0" width="4" height="4"/>"#;
+    folder.write("assets/rocks.xml", format!("<TextureAtlas>{rock}</TextureAtlas>"));
     ["prefabs/bullet.ron", "prefabs/casing.ron"].iter().for_each(|file| folder.write(file, "()"));
     assert_problems(&folder.open(), &[]);
     assert_eq!(folder.bake(Keep::Reached).pack.pages.len(), 1);

@@ -25,6 +25,8 @@ pub struct Library {
     files: Arc<[(String, Asset)]>,
     /// The path of the string table that its panel shows.
     pub table: Option<String>,
+    /// A frame or a clip that the atlas panel is to turn to.
+    pub art: Option<Asset>,
 }
 
 pub fn icon(kind: AssetKind) -> Icon {
@@ -78,7 +80,10 @@ impl Workspace {
                 self.reveal.extend([Pane::Scene, Pane::Inspector]);
             }
             (AssetKind::Ref(RefKind::Sound), _) => self.listen_to(asset),
-            (AssetKind::Ref(RefKind::Frame | RefKind::Clip), _) => self.reveal.push(Pane::Atlas),
+            (AssetKind::Ref(RefKind::Frame | RefKind::Clip), _) => {
+                self.library.art = Some(asset.clone());
+                self.reveal.push(Pane::Atlas);
+            }
             (AssetKind::Ref(RefKind::Tag | RefKind::Signal), _) => {
                 self.dialog = Some(Dialog::uses(self, asset, false))
             }

@@ -14,6 +14,9 @@ use super::widgets;
 /// Nobody cancels a dialog this fast: it never opened.
 const NEVER_OPENED: Duration = Duration::from_millis(400);
 
+const IMPORTED: &str =
+    "png jpg jpeg webp gif bmp ase aseprite json xml tmx tmj tsx tsj ldtk wav ogg mp3 flac ttf otf";
+
 #[derive(Clone, Copy)]
 pub enum Wanted {
     Folder,
@@ -102,10 +105,8 @@ impl PathField {
             Wanted::Folder => all(dialog.pick_folder()),
             Wanted::Assets => {
                 let files = dialog
-                    .add_filter(
-                        "Images, sheets, sounds and fonts",
-                        &["png", "xml", "wav", "ogg", "mp3", "flac", "ttf", "otf"],
-                    )
+                    .add_filter("Art, maps, sounds and fonts", &IMPORTED.split(' ').collect::<Vec<_>>())
+                    .add_filter("All files", &["*"])
                     .pick_files();
                 all(async { files.await.unwrap_or_default() })
             }

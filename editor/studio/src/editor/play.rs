@@ -137,6 +137,10 @@ impl Play {
         (self.player, self.last, self.owed) = (player, None, Some(Advance::Seconds(0.0)));
     }
 
+    pub fn game(&self) -> &Game {
+        self.player.game()
+    }
+
     pub fn game_mut(&mut self) -> &mut Game {
         self.player.game_mut()
     }

@@ -5,11 +5,13 @@ mod android;
 mod command_line;
 mod editor;
 mod editor_assets;
+mod editor_atlas;
 mod editor_driver;
 mod editor_files;
 #[cfg(target_os = "linux")]
 mod editor_phone;
 mod editor_play;
+mod importing;
 mod menus;
 mod playing;
 mod plugins;

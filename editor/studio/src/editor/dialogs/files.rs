@@ -75,7 +75,7 @@ impl Import {
 
     pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Answer {
         heading(ui, "Import files");
-        ui.label("PNG images, Starling or Kenney XML sheets, sounds and fonts are copied into the project. You can also drop them on the window.");
+        ui.label("Images, Aseprite files, sprite sheets, Tiled and LDtk maps, sounds and fonts are brought into the project. You can also drop them on the window.");
         ui.weak("File or folder");
         let field = self.files.show(ui, "File or folder", "A file, or a folder of them");
         focus_first(ui, &field);

@@ -1,0 +1,212 @@
+//! The atlas panel: pages, frames, clips, the images that they come from, and a scene's draw calls.
+
+mod canvas;
+mod clips;
+mod draw_calls;
+mod edits;
+mod frame;
+mod frame_list;
+mod images;
+mod pages;
+mod slicer;
+mod timeline;
+
+use std::sync::mpsc::{self, Receiver};
+
+use eframe::egui::{self, Button, DragValue, Rect, Response, Ui, UiBuilder};
+use lucide_icons::Icon;
+use tickloft_project::{Asset, AssetKind};
+use tickloft_shared::ids::RefKind;
+
+use crate::editor::actions::Action;
+use crate::editor::theme::{self, GAP, ROW};
+use crate::editor::widgets;
+use crate::editor::workspace::Workspace;
+
+/// Of a row with a thumbnail.
+const LINE: f32 = 26.0;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Tab {
+    #[default]
+    Pages,
+    Frames,
+    Clips,
+    Images,
+    DrawCalls,
+}
+
+const TABS: [(Tab, &str, &str); 5] = [
+    (Tab::Pages, "Pages", "The packed pages, and what they cost"),
+    (Tab::Frames, "Frames", "Pivots and nine-slice borders"),
+    (Tab::Clips, "Clips", "Animations, with their timing and signals"),
+    (Tab::Images, "Images", "Add, remove and slice images"),
+    (Tab::DrawCalls, "Draw calls", "The scene's batches, and why each one ends"),
+];
+
+#[derive(Default)]
+pub struct AtlasView {
+    tab: Tab,
+    /// It is shown over the other panels, for room.
+    enlarged: bool,
+    list: frame_list::FrameList,
+    pages: pages::Pages,
+    frame: frame::FrameEditor,
+    clips: clips::Clips,
+    images: images::Images,
+    draw_calls: draw_calls::DrawCalls,
+}
+
+impl AtlasView {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        match workspace.library.art.take() {
+            Some(Asset { kind: AssetKind::Ref(RefKind::Clip), name }) => {
+                self.clips.select(&name);
+                self.tab = Tab::Clips;
+            }
+            Some(Asset { name, .. }) => (self.list.selected, self.tab) = (vec![name], Tab::Frames),
+            None => {}
+        }
+        if !self.enlarged {
+            return self.contents(ui, workspace);
+        }
+        let screen = ui.ctx().content_rect();
+        let room = screen.shrink2(screen.size() * 0.07);
+        egui::Area::new(ui.scope_id().with("enlarged")).fixed_pos(room.min).show(ui.ctx(), |ui| {
+            widgets::card().fill(theme::PANEL).shadow(ui.visuals().window_shadow).show(ui, |ui| {
+                let (_, rect) = ui.allocate_space(room.size() - egui::Vec2::splat(22.0));
+                self.contents(&mut part(ui, rect, "large"), workspace);
+            });
+        });
+    }
+
+    fn contents(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let (header, body) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().top() + ROW + GAP);
+        widgets::within(ui, header.with_max_y(header.top() + ROW), |ui| self.header(ui, workspace));
+        let ui = &mut part(ui, body, "body");
+        let doc = workspace.history.doc();
+        let has_art = !(doc.atlases.is_empty() && doc.tile_sets.is_empty());
+        if self.tab == Tab::Images {
+            return self.images.show(ui, workspace);
+        }
+        let Some(pictures) = workspace.pictures.clone().filter(|_| has_art || self.tab == Tab::DrawCalls)
+        else {
+            let (title, advice) = match has_art {
+                true => ("Nothing to show yet", "Frames appear once the project has no errors."),
+                false => ("No images yet", "Drop images, Aseprite files or sheets on the window."),
+            };
+            return widgets::empty_state(ui, Icon::Images, title, advice, |ui| {
+                Action::Import.button(ui, workspace)
+            });
+        };
+        match self.tab {
+            Tab::Clips => self.clips.show(ui, workspace, &pictures, &self.list.selected),
+            Tab::DrawCalls => self.draw_calls.show(ui, workspace, &pictures),
+            _ => {
+                let (mut left, mut right) = beside_list(ui);
+                if self.list.show(&mut left, workspace, &pictures) {
+                    self.tab = Tab::Frames;
+                }
+                if self.tab == Tab::Pages {
+                    if self.pages.show(&mut right, workspace, &pictures, &mut self.list) {
+                        self.tab = Tab::Frames;
+                    }
+                } else if let Some((atlas, image)) =
+                    self.frame.show(&mut right, workspace, &pictures, &self.list.selected)
+                {
+                    self.images.open(atlas, image);
+                    self.tab = Tab::Images;
+                }
+            }
+        }
+    }
+
+    fn header(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (tab, title, about) in TABS {
+            let button = ui.add(Button::selectable(self.tab == tab, title));
+            if button
+                .accessible_name(format!("Atlas {}", title.to_lowercase()))
+                .on_hover_text(about)
+                .clicked()
+            {
+                self.tab = tab;
+            }
+        }
+        widgets::from_right(ui, |ui| {
+            let (icon, name) = match self.enlarged {
+                true => (Icon::Minimize2, "Put the atlas panel back"),
+                false => (Icon::Maximize2, "Enlarge the atlas panel"),
+            };
+            self.enlarged ^= widgets::icon_button(ui, icon, name).clicked();
+            let selected = &self.list.selected;
+            if matches!(self.tab, Tab::Pages | Tab::Frames) && selected.len() > 1 {
+                let make = widgets::button(ui, Icon::Film, &format!("Clip from {} frames", selected.len()));
+                if make.clicked() {
+                    self.clips.create(workspace, selected);
+                    self.tab = Tab::Clips;
+                }
+            }
+        });
+    }
+}
+
+/// A child that keeps to `rect`.
+fn part(ui: &mut Ui, rect: Rect, name: &str) -> Ui {
+    let mut child = ui.new_child(UiBuilder::new().max_rect(rect).id_salt(name));
+    child.shrink_clip_rect(rect.expand(2.0));
+    child
+}
+
+/// A narrow column for a list, and the rest.
+fn beside_list(ui: &mut Ui) -> (Ui, Ui) {
+    let all = ui.available_rect_before_wrap();
+    let (list, rest) = all.split_left_right_at_x(all.left() + (all.width() * 0.27).clamp(110.0, 280.0));
+    (part(ui, list, "list"), part(ui, rest.with_min_x(rest.left() + 10.0), "rest"))
+}
+
+/// A number with a short label inside it. `name` is what it is called in full.
+fn number(ui: &mut Ui, field: DragValue, label: &str, name: &str, width: f32) -> Response {
+    let field = field.prefix(if label.is_empty() { String::new() } else { format!("{label} ") });
+    let field = field.clamp_existing_to_range(false).update_while_editing(false).clip_text(true);
+    ui.add_sized([width, ROW], field).accessible_name(name).on_hover_text(name)
+}
+
+/// The result of slow work, which another thread makes again whenever its key changes.
+struct Derived<K, T> {
+    /// What is being made, or else what `value` is of.
+    key: Option<K>,
+    coming: Option<Receiver<T>>,
+    value: Option<T>,
+}
+
+impl<K, T> Default for Derived<K, T> {
+    fn default() -> Self {
+        Self { key: None, coming: None, value: None }
+    }
+}
+
+impl<K: PartialEq, T: Send + 'static> Derived<K, T> {
+    /// The newest result, and whether it is that of `key`.
+    fn get<F: FnOnce() -> T + Send + 'static>(
+        &mut self,
+        ui: &Ui,
+        key: K,
+        work: impl FnOnce() -> F,
+    ) -> (Option<&T>, bool) {
+        match self.coming.as_ref().map(Receiver::try_recv) {
+            None | Some(Err(mpsc::TryRecvError::Empty)) => {}
+            Some(ended) => (self.coming, self.value) = (None, ended.ok()),
+        }
+        if self.coming.is_none() && self.key.as_ref() != Some(&key) {
+            let ((sender, receiver), ctx, work) = (mpsc::channel(), ui.ctx().clone(), work());
+            std::thread::spawn(move || {
+                if sender.send(work()).is_ok() {
+                    ctx.request_repaint();
+                }
+            });
+            (self.key, self.coming) = (Some(key), Some(receiver));
+        }
+        (self.value.as_ref(), self.coming.is_none())
+    }
+}
