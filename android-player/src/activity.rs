@@ -28,7 +28,7 @@ pub fn run(android: &AndroidApp) -> Result<(), Box<dyn Error>> {
     let mut player = Player::with_services(Arc::new(pack), Options::default(), services)?;
     player.set_log(|line| log::warn!("{line}"));
     #[cfg(feature = "link")]
-    if let Err(error) = serve_link(&mut player) {
+    if let Err(error) = serve_link(android, &mut player) {
         log::warn!("The game runs without its live link: {error}");
     }
 
@@ -50,13 +50,16 @@ fn read_pack(android: &AndroidApp) -> Result<Pack, Box<dyn Error>> {
 }
 
 #[cfg(feature = "link")]
-fn serve_link(player: &mut Player) -> Result<(), Box<dyn Error>> {
+fn serve_link(android: &AndroidApp, player: &mut Player) -> Result<(), Box<dyn Error>> {
     use tickloft_player::link::{Address, Server};
 
     // Android names an app's process after its id.
     let command_line = std::fs::read_to_string("/proc/self/cmdline")?;
     let app_id = command_line.split('\0').next().unwrap_or_default();
-    player.serve(Server::bind(&Address::Abstract(tickloft_shared::link::phone_socket(app_id)))?);
+    let address = Address::Abstract(tickloft_shared::link::phone_socket(app_id));
+    let server = Server::bind_on(&address, crate::device::describe(android))?;
+    server.report_panics();
+    player.serve(server);
     Ok(())
 }
 

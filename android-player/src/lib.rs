@@ -7,6 +7,8 @@
 extern crate unwinding;
 
 mod activity;
+#[cfg(feature = "link")]
+mod device;
 mod display;
 mod input;
 mod java;

@@ -4,6 +4,7 @@ mod cli;
 mod editor;
 mod phone;
 mod recordings;
+mod trace;
 
 pub use cli::main;
 // For tests, which draw the editor with no window.

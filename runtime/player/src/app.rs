@@ -11,7 +11,7 @@ use tickloft_render::{Gpu, RenderError};
 use tickloft_shared::alloc::graphics;
 use tickloft_shared::game::Quality;
 use tickloft_shared::link::DisplayInfo;
-use tickloft_sim::InputEvent;
+use tickloft_sim::{InputEvent, PointerPhase};
 use wgpu::Backends;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
@@ -23,6 +23,8 @@ const RATE_SETTLES: u32 = 60;
 /// A back end is given up after this many failures with no good stretch of frames between them.
 const TRIES: u32 = 2;
 const GOOD_STRETCH: u32 = 600;
+/// So many fingers at once bring the overlay's next level. A stick and two buttons take three.
+const OVERLAY_FINGERS: u32 = 4;
 
 /// A window of the platform.
 pub trait Window: HasWindowHandle + HasDisplayHandle + std::fmt::Debug + Send + Sync {
@@ -74,6 +76,7 @@ pub struct App {
     /// Frames since the window was attached or resized.
     frames_shown: u32,
     failures: u32,
+    fingers: u32,
     auto_quality: AutoQuality,
 }
 
@@ -95,6 +98,7 @@ impl App {
             asked_hz: None,
             frames_shown: 0,
             failures: 0,
+            fingers: 0,
             auto_quality: AutoQuality::default(),
         }
     }
@@ -164,7 +168,10 @@ impl App {
                 self.frames_shown = 0;
             }
             Event::Insets(insets) => self.player.set_insets(insets),
-            Event::Input(input) if was_playing => self.player.input(input),
+            Event::Input(input) if was_playing => {
+                self.count_fingers(input);
+                self.player.input(input);
+            }
             // A finger that came down now might never be heard to lift.
             Event::Input(_) => {}
             Event::Destroy => {
@@ -187,9 +194,7 @@ impl App {
             return Ok(());
         }
         match self.try_frame(now) {
-            Ok(()) if self.player.wants_quit() && self.player.replaying.is_none() => {
-                self.event(Event::Destroy)
-            }
+            Ok(()) if self.player.wants_quit() && !self.player.is_replaying() => self.event(Event::Destroy),
             Err(PlayerError::Render(RenderError::Device(why))) => self.recover(why),
             result => result,
         }
@@ -273,6 +278,7 @@ impl App {
             size: canvas.size().into(),
             asked_hz: self.asked_hz,
             granted_hz: self.granted_hz(),
+            gpu_timing: canvas.renderer().can_time(),
         });
     }
 
@@ -293,6 +299,29 @@ impl App {
         }
     }
 
+    fn count_fingers(&mut self, input: InputEvent) {
+        match input {
+            InputEvent::Pointer { phase: PointerPhase::Down, .. } => {
+                self.fingers = self.fingers.saturating_add(1);
+                if self.fingers == OVERLAY_FINGERS {
+                    self.next_overlay();
+                }
+            }
+            InputEvent::Pointer { phase: PointerPhase::Up | PointerPhase::Cancel, .. } => {
+                self.fingers = self.fingers.saturating_sub(1)
+            }
+            InputEvent::ReleaseAll => self.fingers = 0,
+            _ => {}
+        }
+    }
+
+    /// The people who play a release cannot come upon it.
+    pub(crate) fn next_overlay(&mut self) {
+        if cfg!(feature = "link") {
+            self.player.set_overlay(self.player.overlay().next());
+        }
+    }
+
     fn lose_window(&mut self) {
         if let Some((canvas, _)) = &mut self.graphics {
             canvas.detach();
@@ -304,7 +333,7 @@ impl App {
 
     /// Banks no time until the next frame, and lifts every finger and key.
     fn suspend(&mut self) {
-        self.last_frame = None;
+        (self.last_frame, self.fingers) = (None, 0);
         self.auto_quality = AutoQuality::default();
         self.player.interrupt();
         self.player.input(InputEvent::ReleaseAll);

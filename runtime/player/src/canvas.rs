@@ -138,6 +138,10 @@ impl Canvas {
         &self.renderer
     }
 
+    pub(crate) fn set_timing(&mut self, wanted: bool) {
+        self.renderer.set_timing(wanted);
+    }
+
     /// Makes all that the game's scene needs at this size. True if anything had to be done.
     pub(crate) fn prepare(&mut self, game: &Game) -> Result<bool, RenderError> {
         let (pack, scene) = (game.pack(), game.scene());

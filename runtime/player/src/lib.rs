@@ -4,6 +4,7 @@
 //! - [`App`] is the life cycle round it. A platform only feeds it [`Event`]s.
 //! - [`Services`] give it speakers, a save file and a [`Platform`]. Without them it touches nothing.
 //! - [`Timings`] keeps measured frames, from a player at hand or over the link, and sums them up.
+//! - [`Verdict`] plays a recording and judges it.
 
 mod app;
 mod auto_quality;
@@ -15,10 +16,12 @@ mod error;
 pub mod link;
 mod log;
 mod meter;
+mod overlay;
 mod platform;
 mod player;
+#[cfg(feature = "link")]
+pub mod profile;
 mod recorder;
-mod replaying;
 mod saves;
 mod services;
 mod sound;

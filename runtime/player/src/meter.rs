@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use tickloft_shared::ids::ScriptId;
 use tickloft_shared::replay::TickInput;
 use tickloft_sim::{Line, Probe};
 
@@ -13,6 +14,7 @@ pub(crate) enum PlayerLine {
     Recording,
     Requests,
     PreRender,
+    Overlay,
     Wait,
     Submit,
     Present,
@@ -20,8 +22,8 @@ pub(crate) enum PlayerLine {
     Timings,
 }
 
-const PLAYER_LINES: [&str; 8] =
-    ["recording", "requests", "pre-render", "wait", "submit", "present", "post-render", "timings"];
+const PLAYER_LINES: [&str; 9] =
+    ["recording", "requests", "pre-render", "overlay", "wait", "submit", "present", "post-render", "timings"];
 
 pub(crate) fn line_names() -> Vec<String> {
     let simulation = Line::all().map(|line| line.name().to_owned());
@@ -43,24 +45,42 @@ impl Laps {
         self.add(Line::COUNT + line as usize);
     }
 
-    fn add(&mut self, index: usize) {
+    fn add(&mut self, index: usize) -> u32 {
         let now = Instant::now();
         let nanos = u32::try_from((now - self.last).as_nanos()).unwrap_or(u32::MAX);
         self.nanos[index] = self.nanos[index].saturating_add(nanos);
         self.last = now;
+        nanos
     }
 }
 
 /// What the simulation reports to during a frame.
-pub(crate) struct Listener<'a>(pub &'a mut Laps, pub &'a mut Recorder);
+pub(crate) struct Listener<'a> {
+    laps: &'a mut Laps,
+    recorder: &'a mut Recorder,
+    /// Nanoseconds, by script.
+    scripts: &'a mut [u32],
+}
+
+impl<'a> Listener<'a> {
+    pub fn new(laps: &'a mut Laps, recorder: &'a mut Recorder, scripts: &'a mut [u32]) -> Self {
+        scripts.fill(0);
+        Self { laps, recorder, scripts }
+    }
+}
 
 impl Probe for Listener<'_> {
     fn end(&mut self, line: Line) {
-        self.0.add(line.index());
+        self.laps.add(line.index());
+    }
+
+    fn end_script(&mut self, script: ScriptId) {
+        let nanos = self.laps.add(Line::Scripts.index());
+        self.scripts.get_mut(script.index()).into_iter().for_each(|sum| *sum = sum.saturating_add(nanos));
     }
 
     fn heard(&mut self, input: &TickInput) {
-        self.1.heard(input);
+        self.recorder.heard(input);
     }
 }
 

@@ -10,7 +10,7 @@ use std::time::Duration;
 use rtrb::{Consumer, Producer, RingBuffer};
 use tickloft_shared::ids::SceneId;
 use tickloft_shared::pack::Pack;
-use tickloft_shared::replay::{Encoder, Entry, HASH_EVERY, MAX_TICKS, Start, TickInput};
+use tickloft_shared::replay::{Encoder, Entry, HASH_EVERY, MAX_TICKS, MadeWith, Start, TickInput};
 use tickloft_sim::Game;
 
 use crate::PlayerError;
@@ -55,7 +55,7 @@ impl Recorder {
         if self.ticks > 0 {
             return Err(failed(&"the game has already begun"));
         }
-        let mut encoder = Encoder::new(&pack, &start);
+        let mut encoder = Encoder::new(&pack, MadeWith::now(&pack), &start);
         let mut file = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create(path));
         file.as_mut()
             .map_err(|error| failed(error))?
@@ -70,6 +70,30 @@ impl Recorder {
         });
         self.tapes.push(Tape { ring, ended: false, worker });
         Ok(())
+    }
+
+    /// Gives the entries of the whole run, for another thread to encode, unless it has already begun.
+    #[cfg(feature = "link")]
+    pub fn tap(&mut self) -> Option<Consumer<Entry>> {
+        (self.ticks == 0).then(|| {
+            let (ring, entries) = RingBuffer::new(RING_ENTRIES);
+            self.tapes.push(Tape { ring, ended: false, worker: None });
+            entries
+        })
+    }
+
+    /// Whether another tick is sure to fit, with its hash.
+    #[cfg(feature = "link")]
+    pub fn has_room(&self) -> bool {
+        self.tapes
+            .iter()
+            .all(|tape| tape.ended || tape.ring.is_abandoned() || tape.ring.slots() > RING_ENTRIES / 8)
+    }
+
+    /// Ends every recording with the hash of its last tick.
+    pub fn close(&mut self, game: &mut Game) {
+        self.hash(game);
+        *self = Self::default();
     }
 
     /// A step is about to take this.
@@ -89,7 +113,10 @@ impl Recorder {
     }
 
     pub fn end_frame(&mut self, game: &mut Game) {
-        if self.ticks / HASH_EVERY > self.hashed / HASH_EVERY || game.pending_scene().is_some() {
+        if self.ticks / HASH_EVERY > self.hashed / HASH_EVERY
+            || game.pending_scene().is_some()
+            || game.paused()
+        {
             self.hash(game);
         }
     }
@@ -101,7 +128,7 @@ impl Recorder {
     }
 
     /// At most once a tick. Every load has one before it, so no hash is of a scene that has yet to step.
-    pub fn hash(&mut self, game: &mut Game) {
+    fn hash(&mut self, game: &mut Game) {
         self.check(game);
         if self.hashed < self.ticks && self.tapes.iter().any(|tape| !tape.ended) {
             self.hashed = self.ticks;

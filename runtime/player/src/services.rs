@@ -30,6 +30,9 @@ pub(crate) struct Host {
     saver: Option<Saver>,
     errands: Option<Errands>,
     audio: Option<Audio>,
+    /// What a game that takes this one's place is given.
+    #[cfg(feature = "link")]
+    again: (Option<PathBuf>, bool, Option<String>),
     /// The app is in the background.
     away: bool,
     pub quit: bool,
@@ -46,7 +49,7 @@ impl Host {
         warner: &Warner,
     ) -> Result<(Self, Game), PlayerError> {
         let (mut save, mut file, mut warning) = (Save::default(), None, None);
-        if let Some(found) = services.save_file.map(SaveFile::open) {
+        if let Some(found) = services.save_file.clone().map(SaveFile::open) {
             (save, file, warning) = (found.save, found.file, found.warning);
         }
         if let Some(path) = services.start_from {
@@ -57,19 +60,41 @@ impl Host {
         }
         options.saved.extend(save.values(&pack));
         let mut game = Game::new(pack, options.clone())?;
-        if let Some(tag) = services.platform.as_ref().and_then(|platform| platform.language()) {
-            game.set_language(&tag);
-        }
+        let language = services.platform.as_ref().and_then(|platform| platform.language());
+        language.iter().for_each(|tag| game.set_language(tag));
         let has_sound = services.speakers && !game.pack().sounds.is_empty();
         let host = Self {
             saver: file.and_then(|file| Saver::start(&game, save, file, warner.clone())),
             errands: services.platform.and_then(|platform| Errands::start(platform, warner.clone())),
             audio: has_sound.then(|| Audio::on_speakers(&game, warner.clone())),
+            #[cfg(feature = "link")]
+            again: (services.save_file, services.speakers, language),
             away: false,
             quit: false,
             warning,
         };
         Ok((host, game))
+    }
+
+    /// Serves another game from now on, whose sounds and saved values may be others.
+    #[cfg(feature = "link")]
+    pub fn change_game(&mut self, game: &mut Game, warner: &Warner) {
+        let (save_file, speakers, language) = &self.again;
+        language.iter().for_each(|tag| game.set_language(tag));
+        // The old save is whole on disk, and the device is free, before either is opened again.
+        (self.saver, self.audio) = (None, None);
+        let found = save_file.clone().map(SaveFile::open);
+        self.saver = found.and_then(|found| Saver::start(game, found.save, found.file?, warner.clone()));
+        self.audio =
+            (*speakers && !game.pack().sounds.is_empty()).then(|| Audio::on_speakers(game, warner.clone()));
+    }
+
+    /// For a frame that is played faster than it can be heard: only what would still be sounding afterwards.
+    #[cfg(feature = "link")]
+    pub fn serve_lasting_sounds(&mut self, game: &Game) {
+        let lasting =
+            game.requests().filter(|request| !matches!(request, Request::Sound(cue) if !cue.repeat));
+        lasting.for_each(|request| self.audio.iter_mut().for_each(|audio| audio.take(request)));
     }
 
     pub fn mixer(&mut self, game: &Game) -> Mixer {

@@ -57,6 +57,8 @@ pub struct Report {
     pub dropped: u64,
     pub frame_ms: Spread,
     pub cpu_ms: Spread,
+    /// `None` unless the GPU was timed, which needs timestamp queries, and a studio on the link or the full overlay.
+    pub gpu_ms: Option<Spread>,
     /// Frames begun in a second, leaving out loads and pauses. 0 if there are too few to tell.
     pub fps: f64,
     pub lines: Vec<LineReport>,
@@ -71,7 +73,7 @@ pub struct Report {
 }
 
 impl Spread {
-    fn of(nanos: impl Iterator<Item = u64>) -> Self {
+    pub(crate) fn of(nanos: impl Iterator<Item = u64>) -> Self {
         let mut sorted: Vec<u64> = nanos.collect();
         if sorted.is_empty() {
             return Self::default();
@@ -81,6 +83,29 @@ impl Spread {
         let mean = sorted.iter().map(|&nanos| nanos as f64).sum::<f64>() / sorted.len() as f64 / 1e6;
         Self { mean, p50: at(500), p95: at(950), p99: at(990), p999: at(999), max: at(1000) }
     }
+}
+
+impl LineReport {
+    pub(crate) fn of(name: &str, nanos: impl Iterator<Item = u64>, frame_ms: f64) -> Self {
+        let spread = Spread::of(nanos);
+        let share = if frame_ms > 0.0 { spread.mean / frame_ms } else { 0.0 };
+        Self { name: name.to_owned(), mean_ms: spread.mean, p99_ms: spread.p99, share }
+    }
+}
+
+/// Whether a frame of this length is nearer to two periods of the display than to one, and so missed a refresh.
+pub(crate) fn is_late(nanos: u64, period: u64) -> bool {
+    nanos > period + period / 2
+}
+
+/// The frames in a second of the slowest hundredth of these intervals, or 0 with none. It does not allocate.
+pub(crate) fn low_1_percent(intervals: &mut [u64]) -> f64 {
+    let slowest = intervals.len().div_ceil(100);
+    if slowest == 0 {
+        return 0.0;
+    }
+    intervals.select_nth_unstable_by(slowest - 1, |a, b| b.cmp(a));
+    1e9 * slowest as f64 / intervals[..slowest].iter().map(|&nanos| nanos as f64).sum::<f64>()
 }
 
 impl Timings {
@@ -104,7 +129,7 @@ impl Timings {
             Message::Scene(scene) => self.set_scene(scene),
             Message::Frame(sample) => self.push(sample),
             Message::Display(display) => self.display = Some(display.clone().into_owned()),
-            Message::Hello { .. } | Message::Refused { .. } | Message::Log(_) | Message::Idle => {}
+            _ => {}
         }
     }
 
@@ -202,17 +227,21 @@ impl Timings {
         let frames = || self.frames.iter();
         let frame_ms = Spread::of(frames().map(|frame| frame.wall_ns));
         let interval = Spread::of(frames().map(|frame| frame.interval_ns).filter(|&nanos| nanos > 0));
+        let gpu = || frames().filter_map(|frame| Some(frame.gpu?.1));
         let width = self.scene.lines.len();
         let lines = self.scene.lines.iter().enumerate().map(|(column, name)| {
-            let spread = Spread::of(self.lines.iter().skip(column).step_by(width).map(|&nanos| nanos.into()));
-            let share = if frame_ms.mean > 0.0 { spread.mean / frame_ms.mean } else { 0.0 };
-            LineReport { name: name.clone(), mean_ms: spread.mean, p99_ms: spread.p99, share }
+            LineReport::of(
+                name,
+                self.lines.iter().skip(column).step_by(width).map(|&nanos| nanos.into()),
+                frame_ms.mean,
+            )
         });
         Report {
             frames: self.frames.len(),
             dropped: self.dropped,
             frame_ms,
             cpu_ms: Spread::of(frames().map(|frame| frame.cpu_ns)),
+            gpu_ms: gpu().next().map(|_| Spread::of(gpu())),
             fps: if interval.mean > 0.0 { 1000.0 / interval.mean } else { 0.0 },
             lines: lines.collect(),
             allocations: Counts {
@@ -236,7 +265,8 @@ pub(crate) mod tests {
     use super::*;
 
     pub fn scene(run: u64, load: u64) -> SceneInfo {
-        let pool = PoolInfo { name: "bullet".into(), capacity: 10, policy: Policy::Refuse, bytes: 80 };
+        let pool =
+            PoolInfo { name: "bullet".into(), prefab: true, capacity: 10, policy: Policy::Refuse, bytes: 80 };
         SceneInfo {
             run,
             load,
@@ -255,6 +285,7 @@ pub(crate) mod tests {
                 ..Default::default()
             },
             lines: vec![number.wrapping_mul(250_000), number.wrapping_mul(750_000)],
+            scripts: Vec::new(),
             pools: vec![PoolSample { live: 1, peak: number.min(10), overflows: number.saturating_sub(10) }],
         }
     }

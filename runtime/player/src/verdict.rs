@@ -280,7 +280,11 @@ impl Watch {
         for pool in game.pools().filter(|pool| pool.overflows > 0) {
             if !self.overflowed.iter().any(|(seen_in, seen)| seen_in == scene && seen == pool.name) {
                 self.overflowed.push((scene.clone(), pool.name.to_owned()));
-                let error = ReplayError::new(format!("{place}, {}", pool.overflow_message()));
+                let cause = game
+                    .blame(&pool)
+                    .map(|(_, cause)| format!("\nthe spawn came from {cause}"))
+                    .unwrap_or_default();
+                let error = ReplayError::new(format!("{place}, {}{cause}", pool.overflow_message()));
                 self.faults.push(error.help("`tickloft budgets --fit` finds how much it needs"));
             }
         }

@@ -10,12 +10,14 @@ mod layout;
 mod offscreen;
 mod pipelines;
 mod renderer;
+mod timer;
 mod upload;
 
 pub use error::RenderError;
 pub use gpu::{Gpu, NativeWindow};
 pub use offscreen::Offscreen;
 pub use renderer::{Drawn, Renderer};
+pub use timer::GpuTime;
 
 /// The format of pages and of off-screen targets. Colours blend as stored, with no sRGB conversion.
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;

@@ -13,6 +13,7 @@ use crate::atlas::Atlas;
 use crate::layout::{Block, Layout};
 use crate::offscreen::texture;
 use crate::pipelines::{Pipelines, bind_group};
+use crate::timer::{GpuTime, Timer};
 use crate::upload::{SLOTS, Upload};
 
 /// What one call of [`Renderer::draw`] asked of the GPU.
@@ -21,6 +22,8 @@ pub struct Drawn {
     /// One, or two with post effects or a render scale.
     pub passes: u32,
     pub uploaded_bytes: u64,
+    /// Of an earlier call, while [`Renderer::set_timing`] is on.
+    pub gpu_time: Option<GpuTime>,
 }
 
 /// The texture that the world is drawn to on its way to the post pass.
@@ -41,6 +44,7 @@ pub struct Renderer {
     pipelines: Pipelines,
     atlas: Atlas,
     upload: Upload,
+    timer: Option<Timer>,
     world: Option<World>,
     sprite_limit: usize,
     made: u64,
@@ -55,6 +59,7 @@ impl Renderer {
             queue: queue.clone(),
             format,
             upload: Upload::new(device, &pipelines.uniform_layout, 0),
+            timer: Timer::new(device, queue),
             pipelines,
             atlas: Atlas::default(),
             world: None,
@@ -119,6 +124,16 @@ impl Renderer {
             .map_err(|error| RenderError::Device(error.to_string()))
     }
 
+    /// Whether the device has timestamp queries.
+    pub fn can_time(&self) -> bool {
+        self.timer.is_some()
+    }
+
+    /// Times each draw on the GPU, where it can. That costs a little, so it starts off.
+    pub fn set_timing(&mut self, wanted: bool) {
+        self.timer.iter_mut().for_each(|timer| timer.wanted = wanted);
+    }
+
     pub fn loaded_pages(&self) -> impl Iterator<Item = PageId> {
         self.atlas.loaded()
     }
@@ -142,16 +157,18 @@ impl Renderer {
         let uniforms = layout.uniforms(list, world.map_or(UVec2::ONE, |(world, _)| world.size));
         let mut encoder = graphics(|| self.device.create_command_encoder(&Default::default()));
         let uploaded_bytes = self.upload.write(&self.device, &mut encoder, &uniforms, &list.instances)?;
+        let gpu_time = self.timer.as_mut().and_then(Timer::begin);
+        let stamps = |first, last| self.timer.as_ref()?.writes(first, last);
         let slot = self.upload.slot();
 
         if let Some((world, size)) = world {
-            let mut pass = begin(&mut encoder, &world.view, list.clear);
+            let mut pass = begin(&mut encoder, &world.view, list.clear, stamps(true, false));
             confine(&mut pass, Viewport { origin: UVec2::ZERO, size });
             self.sprites(&mut pass, Block::World, &list.world_batches, &layout);
             graphics(|| drop(pass));
         }
         let clear = if world.is_some() || layout.is_empty() { Color::BLACK } else { list.clear };
-        let mut pass = begin(&mut encoder, target, clear);
+        let mut pass = begin(&mut encoder, target, clear, stamps(world.is_none(), true));
         if !layout.is_empty() {
             if layout.has_bars() {
                 if clear != Color::BLACK {
@@ -174,9 +191,11 @@ impl Renderer {
         graphics(|| drop(pass));
 
         let passes = 1 + u32::from(world.is_some());
+        self.timer.iter().for_each(|timer| timer.resolve(&mut encoder));
         let commands = graphics(|| encoder.finish());
         self.upload.submitted(graphics(|| self.queue.submit([commands])));
-        Ok(Drawn { passes, uploaded_bytes })
+        self.timer.iter_mut().for_each(Timer::submitted);
+        Ok(Drawn { passes, uploaded_bytes, gpu_time })
     }
 
     fn sprites(&self, pass: &mut wgpu::RenderPass<'_>, view: Block, batches: &[Batch], layout: &Layout) {
@@ -247,6 +266,7 @@ fn begin<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     view: &wgpu::TextureView,
     clear: Color,
+    timestamp_writes: Option<wgpu::RenderPassTimestampWrites<'_>>,
 ) -> wgpu::RenderPass<'a> {
     let [r, g, b, a] = clear.to_unit().map(f64::from);
     let load = wgpu::LoadOp::Clear(wgpu::Color { r: r * a, g: g * a, b: b * a, a });
@@ -257,6 +277,7 @@ fn begin<'a>(
             resolve_target: None,
             ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
         })],
+        timestamp_writes,
         ..Default::default()
     };
     graphics(|| encoder.begin_render_pass(&descriptor))

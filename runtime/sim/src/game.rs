@@ -30,7 +30,7 @@ pub struct Options {
     pub seed: u64,
     /// Those that the pack names are installed; the rest are left alone.
     pub plugins: Vec<Plugin>,
-    /// What a save holds, which is input as the seed is. A number that is missing keeps its value's start.
+    /// What a save holds, or values of scope `Run`. It is input, as the seed is. A number that is missing keeps its value's start.
     pub saved: Vec<(ValueId, Vec<Option<f64>>)>,
 }
 

@@ -1,12 +1,17 @@
-//! The live link's protocol: what a running player tells the studio.
+//! The live link's protocol, between a running player and a studio.
 //!
 //! Each side opens with [`greeting`], which holds its version and never changes shape. The studio then
-//! sends [`Message::Hello`], and the player answers with the scene that it is in and streams its frames.
+//! sends [`Message::Hello`], and the player answers with its run and its scene, and streams its frames and its
+//! recording. Frames can be dropped on the way. All else reaches a studio that is slow or late.
 
+mod news;
+mod orders;
 mod wire;
 
 use std::borrow::Cow;
 
+pub use news::{Cause, DeviceInfo, LogLevel, LogLine, News, Overflow, PlayerState, Thermal};
+pub use orders::{Arrivals, Order, OverlayLevel, Piece, Resume, SectionId, gather};
 use serde::{Deserialize, Serialize};
 pub use wire::{
     Inbox, LINK_VERSION, LinkError, MAX_HELLO_BYTES, MAX_MESSAGE_BYTES, decode, encode, encode_into, greeting,
@@ -35,63 +40,49 @@ pub enum Message<'a> {
     Scene(Cow<'a, SceneInfo>),
     Frame(Cow<'a, Sample>),
     Display(Cow<'a, DisplayInfo>),
-    /// A warning, such as an overflow.
-    Log(Cow<'a, str>),
+    /// Numbers rise, so that a studio can tell what it has heard before.
+    News {
+        number: u64,
+        news: News<'a>,
+    },
     /// The player is there and has drawn nothing for a while, as in the background.
     Idle,
-}
-
-/// One line of a player's console. It displays with its place, and without its level.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct LogLine<'a> {
-    pub level: LogLevel,
-    /// The script that it came from, from the project's folder, and the line in it.
-    pub source: Option<(Cow<'a, str>, u32)>,
-    pub text: Cow<'a, str>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum LogLevel {
-    /// A script's `log`.
-    Info,
-    Warning,
-    /// A fault that stopped a script's handler.
-    Error,
-    Panic,
-}
-
-impl LogLevel {
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Info => "log",
-            Self::Warning => "warning",
-            Self::Error => "error",
-            Self::Panic => "panic",
-        }
-    }
-}
-
-impl<'a> LogLine<'a> {
-    pub fn warning(text: &'a str) -> Self {
-        Self { level: LogLevel::Warning, source: None, text: text.into() }
-    }
-
-    pub fn into_owned(self) -> LogLine<'static> {
-        let source = self.source.map(|(file, line)| (file.into_owned().into(), line));
-        LogLine { level: self.level, source, text: self.text.into_owned().into() }
-    }
-}
-
-impl std::fmt::Display for LogLine<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.source.iter().try_for_each(|(file, line)| write!(f, "{file}:{line}: "))?;
-        f.write_str(&self.text)
-    }
+    /// A run has begun, with the player or with a reload, on the pack that these sections make.
+    Run {
+        run: u64,
+        sections: Vec<SectionId>,
+    },
+    /// Part of the run's recording.
+    Tape {
+        offset: u64,
+        bytes: Cow<'a, [u8]>,
+    },
+    State(PlayerState),
+    Device(DeviceInfo),
+    /// From the studio, and the player's answer with the same number.
+    Ping(u64),
+    Pong(u64),
+    /// From the studio.
+    Order(Order),
+    /// From the studio: sections of the running pack, which then come in pieces.
+    Want(Vec<SectionId>),
+    Piece(Piece<'a>),
+    /// From the studio, after the pieces of each section that the running pack lacks.
+    Reload {
+        id: u64,
+        sections: Vec<SectionId>,
+        resume: Resume,
+    },
+    /// With an error, the old game goes on.
+    Reloaded {
+        id: u64,
+        error: Option<Cow<'a, str>>,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SceneInfo {
-    /// Tells one start of a player from another.
+    /// Tells one run from another.
     pub run: u64,
     /// Counts the scenes that this run has loaded.
     pub load: u64,
@@ -99,12 +90,15 @@ pub struct SceneInfo {
     pub scene: String,
     /// The frame's lines, in order.
     pub lines: Vec<String>,
+    pub scripts: Vec<String>,
     pub pools: Vec<PoolInfo>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PoolInfo {
     pub name: String,
+    /// It is a prefab's, and not one of the engine's.
+    pub prefab: bool,
     pub capacity: u32,
     pub policy: Policy,
     pub bytes: u64,
@@ -120,6 +114,8 @@ pub struct DisplayInfo {
     pub asked_hz: Option<f32>,
     /// The rate that the display runs at, where the platform says.
     pub granted_hz: Option<f32>,
+    /// The GPU has timestamp queries.
+    pub gpu_timing: bool,
 }
 
 /// All that was measured of one frame.
@@ -128,6 +124,8 @@ pub struct Sample {
     pub frame: FrameStats,
     /// Nanoseconds for each of [`SceneInfo::lines`], summed over the frame's steps.
     pub lines: Vec<u32>,
+    /// The share of the line `scripts` that each of [`SceneInfo::scripts`] took, in nanoseconds.
+    pub scripts: Vec<u32>,
     /// One for each of [`SceneInfo::pools`].
     pub pools: Vec<PoolSample>,
 }
@@ -146,6 +144,8 @@ pub struct FrameStats {
     pub wall_ns: u64,
     /// The game thread's time on a processor.
     pub cpu_ns: u64,
+    /// The GPU answers late, so this is for an earlier frame: its number, and its nanoseconds.
+    pub gpu: Option<(u64, u64)>,
     pub steps: u32,
     pub spawns: u32,
     pub deaths: u32,
@@ -170,6 +170,6 @@ impl Sample {
     /// The most bytes that it takes as a message, with this many lines and pools.
     pub fn most_bytes(&self) -> usize {
         // A 32-bit number takes up to 5 bytes, and no field more than twice its size in memory.
-        32 + 2 * size_of::<FrameStats>() + 5 * self.lines.len() + 15 * self.pools.len()
+        32 + 2 * size_of::<FrameStats>() + 5 * (self.lines.len() + self.scripts.len()) + 15 * self.pools.len()
     }
 }

@@ -6,10 +6,10 @@ use super::Message;
 
 const MAGIC: &[u8; 8] = b"TICKLINK";
 /// The protocol that this build speaks.
-pub const LINK_VERSION: u32 = 1;
+pub const LINK_VERSION: u32 = 2;
 /// The longest message. A scene with the most pools that a pack can have fits.
 pub const MAX_MESSAGE_BYTES: usize = 2 << 20;
-/// The longest message that a player takes from a peer.
+/// The longest message that a player takes from a peer that has yet to be admitted.
 pub const MAX_HELLO_BYTES: usize = 1024;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,6 +77,10 @@ impl Inbox {
         Self { bytes: Vec::new(), read: 0, greeted: false, limit }
     }
 
+    pub fn set_limit(&mut self, limit: usize) {
+        self.limit = limit;
+    }
+
     pub fn feed(&mut self, bytes: &[u8]) {
         self.bytes.drain(..std::mem::take(&mut self.read));
         self.bytes.extend_from_slice(bytes);
@@ -125,7 +129,7 @@ mod tests {
     #[test]
     fn messages_survive_being_cut_anywhere() {
         let sent = [
-            Message::Log("pool «bullets» is full".into()),
+            Message::Refused { why: "pool «bullets» is full".into() },
             Message::Idle,
             Message::Hello { token: "t".into() },
         ];
@@ -150,6 +154,7 @@ mod tests {
             interval_ns: huge,
             wall_ns: huge,
             cpu_ns: huge,
+            gpu: Some((huge, huge)),
             steps: big,
             spawns: big,
             deaths: big,
@@ -161,7 +166,8 @@ mod tests {
             quality: crate::game::Quality::Low,
         };
         let pool = PoolSample { live: big, peak: big, overflows: big };
-        let sample = Sample { frame, lines: vec![big; 200], pools: vec![pool; 5000] };
+        let sample =
+            Sample { frame, lines: vec![big; 200], scripts: vec![big; 300], pools: vec![pool; 5000] };
         let (message, mut buffer) = (Message::Frame(Cow::Borrowed(&sample)), vec![0; sample.most_bytes()]);
         let expected = encode(&message);
         let counts = alloc::measure(|| assert!(encode_into(&message, &mut buffer) == Some(&expected)));

@@ -72,7 +72,7 @@ pub struct Encoder {
 }
 
 impl Encoder {
-    pub fn new(pack: &Pack, start: &Start) -> Self {
+    pub fn new(pack: &Pack, made_with: MadeWith, start: &Start) -> Self {
         let settings = pack.settings();
         let names = Names {
             actions: settings.actions.iter().map(|action| action.name.clone()).collect(),
@@ -82,7 +82,7 @@ impl Encoder {
         };
         let mut bytes = [MAGIC.as_slice(), &REPLAY_VERSION.to_le_bytes()].concat();
         Record::Start(start.clone(), names).put(&mut bytes);
-        Record::MadeWith(MadeWith::now(pack)).put(&mut bytes);
+        Record::MadeWith(made_with).put(&mut bytes);
         Self { bytes, last: TickInput::idle(settings.view), first: true, tick: 0, waiting: 0 }
     }
 

@@ -17,7 +17,7 @@ pub use compact::{Decoder, Encoder, Entry};
 pub use error::ReplayError;
 use glam::Vec2;
 pub use input::{Gesture, Key, TickInput};
-pub use names::{Hold, pack_identity};
+pub use names::Hold;
 use serde::{Deserialize, Serialize};
 
 use crate::game::Button;
@@ -56,7 +56,7 @@ pub struct Start {
     pub seed: u64,
     /// With none, the project's own.
     pub scene: Option<String>,
-    /// What the loaded save held, by the ids that saves use.
+    /// What the loaded save held, and after a reload the values of scope `Run`, by the ids that saves use.
     saved: Vec<(String, Vec<Cell>)>,
 }
 
@@ -74,7 +74,7 @@ pub struct Outcome {
 pub struct MadeWith {
     /// A [`SIMULATION_VERSION`].
     pub simulation: u32,
-    /// A [`pack_identity`].
+    /// Changes with any change to the pack.
     pub pack: u64,
 }
 
@@ -223,6 +223,24 @@ impl Replay {
             return Err(ReplayError::new(format!("a recording is at most {} MB", MAX_REPLAY_BYTES >> 20)));
         }
         if compact::is_compact(file) { compact::read(file) } else { Self::from_text(&words::decode(file)?) }
+    }
+
+    /// The input of a player's recording from a tick on, with what was held by then, and with no `go`.
+    pub fn input_since(&self, tick: u64) -> Self {
+        let (mut left, mut commands) = (tick, Vec::new());
+        for (_, command) in &self.commands {
+            match *command {
+                Command::Wait(Span::Ticks(ticks)) if left > 0 => {
+                    let skipped = left.min(ticks.into());
+                    left -= skipped;
+                    commands.push((0, Command::Wait(Span::Ticks(ticks - skipped as u32))));
+                }
+                Command::Go(_) => {}
+                Command::Gesture(_) | Command::Suspend | Command::Back if left > 0 => {}
+                _ => commands.push((0, command.clone())),
+            }
+        }
+        Self { commands, ..Self::default() }
     }
 
     /// The same file with another outcome. Input, expectations and comments stay as they are.

@@ -4,10 +4,9 @@ use glam::Vec2;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::*;
-use crate::game::Scope;
+use crate::game::{Scope, ValueSpec};
 use crate::ids::{ActionId, AxisId, ValueId};
-use crate::pack::Pack;
-use crate::save::saved_values;
+use crate::pack::{Pack, Section};
 
 const DIRECTIONS: [&str; 4] = ["left", "right", "up", "down"];
 /// What `x of player` can ask for, besides instance values.
@@ -15,16 +14,21 @@ const PROPERTIES: [&str; 3] = ["x", "y", "health"];
 /// More than this many misfits are not worth reading.
 const MOST_MISFITS: usize = 20;
 
-/// Changes with any change to a pack.
-pub fn pack_identity(pack: &Pack) -> u64 {
-    let mut hasher = Xxh3Default::new();
-    pack.to_sections().iter().for_each(|section| hasher.update(&section.hash.to_le_bytes()));
-    hasher.digest()
+/// The values that outlast a scene, and so can be part of how a run begins.
+fn lasting_values(pack: &Pack) -> impl Iterator<Item = (ValueId, &ValueSpec)> {
+    let all = (0..=u16::MAX).map(ValueId).zip(&pack.settings().values);
+    all.filter(|(_, spec)| matches!(spec.scope, Scope::Run | Scope::Save))
 }
 
 impl MadeWith {
     pub fn now(pack: &Pack) -> Self {
-        Self { simulation: SIMULATION_VERSION, pack: pack_identity(pack) }
+        Self::of_sections(&pack.to_sections())
+    }
+
+    pub fn of_sections(sections: &[Section]) -> Self {
+        let mut hasher = Xxh3Default::new();
+        sections.iter().for_each(|section| hasher.update(&section.hash.to_le_bytes()));
+        Self { simulation: SIMULATION_VERSION, pack: hasher.digest() }
     }
 }
 
@@ -63,7 +67,7 @@ impl Pack {
 impl Start {
     /// `saved` is what the game is given, by the pack's own ids.
     pub fn new(pack: &Pack, seed: u64, scene: Option<String>, saved: &[(ValueId, Vec<Option<f64>>)]) -> Self {
-        let named = saved_values(pack).filter_map(|(value, spec)| {
+        let named = lasting_values(pack).filter_map(|(value, spec)| {
             let (_, numbers) = saved.iter().rfind(|(own, _)| *own == value)?;
             let cells = numbers.iter().take(spec.count as usize).enumerate().map(|(item, number)| {
                 let number = number.filter(|number| number.is_finite()).unwrap_or(spec.start_of(item));
@@ -76,7 +80,7 @@ impl Start {
 
     /// The loaded save, by this pack's ids.
     pub fn saved(&self, pack: &Pack) -> Vec<(ValueId, Vec<Option<f64>>)> {
-        let held = saved_values(pack).filter_map(|(value, spec)| {
+        let held = lasting_values(pack).filter_map(|(value, spec)| {
             let (_, cells) = self.saved.iter().rfind(|(id, _)| id == spec.saved_id() || *id == spec.name)?;
             Some((value, cells.iter().map(|cell| cell.number(pack, spec)).collect()))
         });
@@ -98,10 +102,10 @@ impl Replay {
             lookup.scene(scene);
         }
         for (id, _) in self.start.saved.iter().take(crate::ids::RefKind::Value.limit()) {
-            let ids = || saved_values(pack).flat_map(|(_, spec)| [spec.saved_id(), &spec.name]);
+            let ids = || lasting_values(pack).flat_map(|(_, spec)| [spec.saved_id(), &spec.name]);
             if !ids().any(|own| own == id) && lookup.found.len() < MOST_MISFITS {
                 lookup.line = line_of("save", id);
-                lookup.among("saved value", id, ids());
+                lookup.among("Save or Run value", id, ids());
             }
         }
         for (line, command) in &self.commands {

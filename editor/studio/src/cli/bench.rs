@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use tickloft_player::desktop::{self, WindowSize};
 use tickloft_player::{Advance, App, Canvas, Player, Shown};
 use tickloft_render::Gpu;
-use tickloft_shared::link::DisplayInfo;
+use tickloft_shared::link::{DisplayInfo, OverlayLevel};
 
 use super::file::OutputFile;
 use super::game::GameArgs;
-use super::{Context, Outcome, report, trace};
+use super::{Context, Outcome, report};
+use crate::trace;
 
 /// Measure the frame, a step at a time, and print each line's cost
 #[derive(clap::Args)]
@@ -31,6 +32,9 @@ pub(super) struct Args {
     /// Draw each frame to a window, with no vsync
     #[arg(long)]
     present: bool,
+    /// Draw figures over the game: off, fps, graph or full. The last also times the GPU
+    #[arg(long, value_name = "LEVEL")]
+    overlay: Option<OverlayLevel>,
     /// Write the measured frames as a trace that Perfetto opens
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
@@ -39,6 +43,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, context: &Context) -> Outcome {
     let mut player = args.game.start_or_replay(args.replay.as_deref(), context)?;
     player.loop_replay();
+    player.set_overlay(args.overlay.unwrap_or_default());
     let trace = args.trace.as_deref().map(OutputFile::create).transpose()?;
     if cfg!(debug_assertions) {
         context.note("note: this is a debug build of the studio, so its times are far above a release's");
@@ -63,7 +68,7 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
         timings
     };
     if let Some(file) = trace {
-        file.write(|out| trace::write(&timings, out))?;
+        file.write(|out| Ok(trace::write(&timings, out)?))?;
     }
     report::print(&timings, context);
     Ok(())
@@ -74,7 +79,13 @@ fn without_window(player: &mut Player, draw: bool, frames: u64) -> Outcome {
     let view = player.game().pack().settings().view.round().as_uvec2();
     let mut canvas = gpu.as_ref().map(|gpu| Canvas::offscreen(&gpu.device, &gpu.queue, view)).transpose()?;
     if let (Some(gpu), Some(canvas)) = (&gpu, &canvas) {
-        player.set_display(DisplayInfo { gpu: gpu.name(), size: canvas.size().into(), ..Default::default() });
+        let gpu_timing = canvas.renderer().can_time();
+        player.set_display(DisplayInfo {
+            gpu: gpu.name(),
+            size: canvas.size().into(),
+            gpu_timing,
+            ..Default::default()
+        });
     }
     while player.frames() < frames {
         if player.frame(Advance::Step, canvas.as_mut())? == Shown::End {

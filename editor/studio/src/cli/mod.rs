@@ -18,7 +18,6 @@ mod run_android;
 mod shot;
 mod stats;
 mod test;
-mod trace;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

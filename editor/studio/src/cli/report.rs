@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde_json::{Value, json};
 use tickloft_player::{Report, Spread, Timings};
+use tickloft_shared::link::LogLine;
 
 use super::Context;
 
@@ -15,6 +16,10 @@ pub(super) fn frame_count() -> clap::builder::RangedI64ValueParser<u32> {
 /// Names come from a project or over the link, and must not steer the terminal.
 pub(super) fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
+}
+
+pub(super) fn console_line(line: &LogLine) -> String {
+    format!("{}: {}", line.level.name(), printable(&line.to_string()))
 }
 
 pub(super) fn print(timings: &Timings, context: &Context) {
@@ -48,6 +53,7 @@ fn to_json(timings: &Timings, report: &Report) -> Value {
         "fps": report.fps,
         "frame_ms": spread(report.frame_ms),
         "cpu_ms": spread(report.cpu_ms),
+        "gpu_ms": report.gpu_ms.map(spread),
         "lines": lines.collect::<Value>(),
         "allocations": { "engine": report.allocations.engine, "graphics": report.allocations.graphics },
         "draw_calls": report.draw_calls,
@@ -89,6 +95,8 @@ fn write_text(f: &mut fmt::Formatter<'_>, timings: &Timings, report: &Report) ->
     heading(f, "ms", &["mean", "p50", "p95", "p99", "p99.9", "max"])?;
     for (name, Spread { mean, p50, p95, p99, p999, max }) in
         [("frame", report.frame_ms), ("CPU", report.cpu_ms)]
+            .into_iter()
+            .chain(report.gpu_ms.map(|gpu| ("GPU", gpu)))
     {
         row(f, name, &[mean, p50, p95, p99, p999, max].map(ms))?;
     }

@@ -15,7 +15,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "ADDR")]
     listen: Option<Address>,
     /// Install and start it on a phone, and print its timings
-    #[arg(long, conflicts_with_all = ["listen", "seed", "no_window", "save", "save_to", "no_save", "mute", "record"])]
+    #[arg(long, conflicts_with_all = ["listen", "seed", "no_window", "save", "save_to", "no_save", "mute"])]
     android: bool,
     /// Which phone, if several are connected
     #[arg(long, value_name = "SERIAL", requires = "android")]
@@ -26,7 +26,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, context: &Context) -> Outcome {
     if args.android {
-        return run_android::run(&args.game, args.device.as_deref(), args.session.frames, context);
+        return run_android::run(&args.game, args.device.as_deref(), &args.session, context);
     }
     let player = args.game.start_with(context, |pack| args.session.services(pack))?;
     let player = desktop::listening(player, &args.listen.unwrap_or_else(Address::any_port))?;

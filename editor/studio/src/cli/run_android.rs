@@ -5,9 +5,11 @@ use std::time::{Duration, Instant};
 
 use tickloft_export::Job;
 use tickloft_player::link::{Client, Status};
+use tickloft_player::profile::{Capture, Session};
 use tickloft_player::{Timings, desktop};
-use tickloft_shared::link::{FrameStats, Message};
+use tickloft_shared::link::{FrameStats, Message, News, Order};
 
+use super::file::OutputFile;
 use super::game::GameArgs;
 use super::{Context, Outcome, job, report};
 use crate::phone;
@@ -17,18 +19,30 @@ const REPORTED_FRAMES: usize = 3600;
 /// Longer than the link takes to come back when Android restarts the activity.
 const GONE_AFTER: Duration = Duration::from_secs(3);
 
-pub(super) fn run(game: &GameArgs, serial: Option<&str>, frames: Option<u64>, context: &Context) -> Outcome {
+pub(super) fn run(
+    game: &GameArgs,
+    serial: Option<&str>,
+    flags: &desktop::Session,
+    context: &Context,
+) -> Outcome {
     let project = context.open(&game.project)?;
     let mut pack = context.bake_open(&project)?.pack;
     if let Some(name) = &game.scene {
         let scene = desktop::find_scene(&pack, name)?;
         Arc::make_mut(&mut pack.header).settings.start = scene;
     }
+    let record = flags.record.as_deref().map(OutputFile::create).transpose()?;
     let job = job::start();
     let connection = phone::run(&project, &pack, serial, &job)?;
     context
         .note(format_args!("Running on {}. Close the game or press Ctrl-C for a report.", connection.device));
-    let timings = follow(&connection.client, frames.unwrap_or(u64::MAX), &job, context);
+    flags.overlay.into_iter().for_each(|level| connection.client.order(Order::Overlay(level)));
+    let mut session = Session::default();
+    let timings = follow(&connection.client, &mut session, flags.frames.unwrap_or(u64::MAX), &job, context);
+    if let Some(file) = record {
+        let recording = session.capture().and_then(Capture::recording).ok_or("the game sent no recording")?;
+        file.write(|out| Ok(out.write_all(&recording)?))?;
+    }
     if timings.frames().is_empty() {
         return Err("the game drew no frame; `adb logcat -d -s Tickloft` may say why".into());
     }
@@ -37,7 +51,13 @@ pub(super) fn run(game: &GameArgs, serial: Option<&str>, frames: Option<u64>, co
 }
 
 /// Prints a line for each second of play.
-fn follow(client: &Client, mut frames_left: u64, job: &Job, context: &Context) -> Timings {
+fn follow(
+    client: &Client,
+    session: &mut Session,
+    mut frames_left: u64,
+    job: &Job,
+    context: &Context,
+) -> Timings {
     let mut timings = Timings::new(REPORTED_FRAMES);
     let (mut second, mut heard) = (Vec::<FrameStats>::new(), Instant::now());
     while frames_left > 0 && job.check().is_ok() {
@@ -50,8 +70,8 @@ fn follow(client: &Client, mut frames_left: u64, job: &Job, context: &Context) -
         };
         heard = Instant::now();
         timings.apply(&message);
-        match message {
-            Message::Log(line) => context.note(format_args!("warning: {}", report::printable(&line))),
+        match &message {
+            Message::News { news: News::Log(line), .. } => context.note(report::console_line(line)),
             Message::Frame(sample) => {
                 frames_left -= 1;
                 if second
@@ -64,6 +84,7 @@ fn follow(client: &Client, mut frames_left: u64, job: &Job, context: &Context) -
             }
             _ => {}
         }
+        session.apply(message);
     }
     timings
 }

@@ -1,14 +1,17 @@
 //! `tickloft stats`: prints a running player's timings.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use tickloft_export::Job;
 use tickloft_player::Timings;
 use tickloft_player::link::{Address, Client, Status};
-use tickloft_shared::link::Message;
+use tickloft_player::profile::Session;
+use tickloft_shared::link::{Message, News};
 
+use super::file::OutputFile;
 use super::{Context, Failure, Outcome, job, report};
-use crate::phone;
+use crate::{phone, trace};
 
 /// Print a running player's timings
 #[derive(clap::Args)]
@@ -22,6 +25,12 @@ pub(super) struct Args {
     /// Frames to gather
     #[arg(long, value_name = "N", default_value_t = 300, value_parser = report::frame_count())]
     frames: u32,
+    /// Also save them, with the run's recording and pack, as a capture that the editor opens
+    #[arg(long, value_name = "FILE")]
+    capture: Option<PathBuf>,
+    /// Also write them as a trace that Perfetto opens
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
     /// Give up after this long without a frame
     #[arg(long, value_name = "SECONDS", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     timeout: u32,
@@ -29,11 +38,40 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, context: &Context) -> Outcome {
     let (frames, timeout) = (args.frames as usize, Duration::from_secs(args.timeout.into()));
-    let job = job::start();
-    let timings = match args.connect {
-        Some(address) => gather(&Client::connect(address), frames, timeout, &job, context)?,
-        None => gather(&phone::watch(args.device.as_deref(), &job)?.client, frames, timeout, &job, context)?,
+    let [capture_file, trace_file] =
+        [&args.capture, &args.trace].map(|path| path.as_deref().map(OutputFile::create).transpose());
+    let (capture_file, trace_file, job) = (capture_file?, trace_file?, job::start());
+    let (desktop, phone);
+    let client = match args.connect {
+        Some(address) => {
+            desktop = Client::connect(address);
+            &desktop
+        }
+        None => {
+            phone = phone::watch(args.device.as_deref(), &job)?;
+            &phone.client
+        }
     };
+    let mut session = Session::default();
+    let timings = gather(client, &mut session, frames, timeout, &job, context)?;
+    let no_run = "the player did not say which run this is";
+    if let Some(file) = trace_file {
+        let capture = session.capture().ok_or(no_run)?;
+        file.write(|out| Ok(trace::write_capture(capture, out)?))?;
+    }
+    if let Some(file) = capture_file {
+        let asked = Instant::now();
+        while session.capture().is_some_and(|capture| capture.pack().is_none()) && job.check().is_ok() {
+            if asked.elapsed() > timeout {
+                context.note("warning: the game's pack did not come, so the capture has its timings alone");
+                break;
+            }
+            session.poll(client);
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        let capture = session.capture().ok_or(no_run)?;
+        file.write(|out| Ok(out.write_all(&capture.to_bytes())?))?;
+    }
     report::print(&timings, context);
     Ok(())
 }
@@ -41,6 +79,7 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
 /// If the game stops part of the way, the frames so far are still worth printing.
 fn gather(
     client: &Client,
+    session: &mut Session,
     frames: usize,
     timeout: Duration,
     job: &Job,
@@ -51,12 +90,13 @@ fn gather(
     while timings.frames().len() < frames {
         let message = client.receive(Duration::from_millis(100));
         match &message {
-            Some(Message::Log(line)) => context.note(format_args!("warning: {}", report::printable(line))),
+            Some(Message::News { news: News::Log(line), .. }) => context.note(report::console_line(line)),
             Some(other) => timings.apply(other),
             None => {}
         }
-        let cancelled = job.check().is_err();
-        if !cancelled && let Some(Message::Frame(_)) = message {
+        let (is_frame, cancelled) = (matches!(message, Some(Message::Frame(_))), job.check().is_err());
+        message.and_then(|message| session.apply(message));
+        if !cancelled && is_frame {
             last_frame = Instant::now();
             continue;
         }

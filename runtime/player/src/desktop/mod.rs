@@ -15,6 +15,7 @@ use clap::Parser;
 pub use system::System;
 use tickloft_render::Gpu;
 use tickloft_shared::ids::SceneId;
+use tickloft_shared::link::OverlayLevel;
 use tickloft_shared::pack::Pack;
 use tickloft_sim::{Options, Plugin};
 pub use window::{WindowSize, open_window};
@@ -65,6 +66,9 @@ pub struct Session {
     /// Record the run in this file, for `replay` and `test`
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
+    /// Draw figures over the game: off, fps, graph or full. F3 brings the next
+    #[arg(long, value_name = "LEVEL")]
+    pub overlay: Option<OverlayLevel>,
 }
 
 /// Runs the desktop player with the given Rust plugins.
@@ -104,6 +108,7 @@ impl Args {
 pub fn listening(mut player: Player, address: &crate::link::Address) -> Result<Player, PlayerError> {
     let server = crate::link::Server::bind(address)?;
     let _ = writeln!(std::io::stderr(), "For its timings: tickloft stats --connect {}", server.address());
+    server.report_panics();
     player.serve(server);
     Ok(player)
 }
@@ -135,6 +140,7 @@ impl Session {
     /// Plays until the window is closed, the game quits or the frames are up.
     pub fn play(&self, mut player: Player) -> Result<(), PlayerError> {
         self.record.iter().try_for_each(|path| player.record(path))?;
+        player.set_overlay(self.overlay.unwrap_or_default());
         let frames = self.frames.unwrap_or(u64::MAX);
         if !self.no_window {
             return open_window(

@@ -94,6 +94,8 @@ impl Desktop<'_> {
         let PhysicalKey::Code(code) = key.physical_key else { return };
         if let Some(button) = keys::button(code) {
             self.button(button, key.state.is_pressed());
+        } else if code == KeyCode::F3 && key.state.is_pressed() {
+            self.app.next_overlay();
         } else if let (KeyCode::F11, true, Some(window)) = (code, key.state.is_pressed(), &self.window) {
             window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
         }

@@ -1,25 +1,22 @@
 //! The studio's end of the link. It keeps connecting until it is dropped.
 
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant, SystemTime};
 use std::{fmt, thread};
 
-use tickloft_shared::link::{Inbox, LinkError, MAX_MESSAGE_BYTES, Message, encode, greeting};
+use tickloft_shared::link::{LinkError, Message, News, Order, Resume, SectionId, gather};
+use tickloft_shared::pack::Section;
 
-use super::Address;
-use super::socket::{self, is_transient};
+use super::{Address, call};
 use crate::Timings;
 
 /// Messages that wait to be polled. Beyond this the player drops frames, and they are counted.
 const QUEUE: usize = 4096;
 const RETRY: Duration = Duration::from_millis(200);
-/// A player speaks at least once a second, so one that is silent this long is gone.
-const SILENCE: Duration = Duration::from_secs(5);
-/// More than any player's frame has. It bounds the memory that a scene's timings take.
-const MAX_LINES: usize = 1024;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -55,21 +52,92 @@ impl From<LinkError> for Status {
     }
 }
 
-struct Shared {
-    status: Mutex<Status>,
+/// Both are smoothed over the last few pings.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Latency {
+    /// There and back.
+    pub ping_ms: f64,
+    /// How far one ping usually is from that.
+    pub jitter_ms: f64,
+}
+
+impl Latency {
+    /// With the weights that TCP uses.
+    pub(super) fn with(self, ping_ms: f64) -> Self {
+        let off = ping_ms - self.ping_ms;
+        Self {
+            ping_ms: self.ping_ms + off / 8.0,
+            jitter_ms: self.jitter_ms + (off.abs() - self.jitter_ms) / 4.0,
+        }
+    }
+}
+
+/// How the latest reload stands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reloading {
+    Idle,
+    /// It goes out again after a reconnection, and waits while the game is in the background.
+    Sending,
+    Done {
+        took: Duration,
+        sent_bytes: usize,
+    },
+    /// The old game goes on.
+    Failed(String),
+}
+
+pub(super) struct Reload {
+    pub id: u64,
+    pub sections: Vec<Section>,
+    pub resume: Resume,
+    pub asked: Instant,
+    pub sent_bytes: usize,
+}
+
+pub(super) struct State {
+    pub status: Status,
+    pub latency: Option<Latency>,
+    pub orders: Vec<Order>,
+    pub reload: Option<Reload>,
+    pub reloading: Reloading,
+    /// Whether the running pack is wanted here.
+    pub fetches: bool,
+    pub library: HashMap<SectionId, Section>,
+    /// The last two packs that ran, and the last that was offered.
+    kept: [Vec<SectionId>; 3],
+}
+
+impl State {
+    /// A pack is running. The one before it stays too, for a user who has yet to hear of the change.
+    pub fn keep_only(&mut self, running: &[SectionId]) {
+        if self.kept[0] != running {
+            self.kept[1] = std::mem::replace(&mut self.kept[0], running.to_vec());
+        }
+        self.prune();
+    }
+
+    fn prune(&mut self) {
+        let kept: HashSet<_> = self.kept.iter().flatten().collect();
+        self.library.retain(|id, _| kept.contains(id));
+    }
+}
+
+pub(super) struct Shared {
+    state: Mutex<State>,
     stop: AtomicBool,
 }
 
 impl Shared {
-    fn set(&self, status: Status) {
-        *self.status.lock().unwrap_or_else(PoisonError::into_inner) = status;
+    pub fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn stopped(&self) -> bool {
+    pub fn stopped(&self) -> bool {
         self.stop.load(Ordering::Relaxed)
     }
 }
 
+/// None of its methods waits for the player, except `receive`.
 pub struct Client {
     messages: Receiver<Message<'static>>,
     shared: Arc<Shared>,
@@ -78,38 +146,93 @@ pub struct Client {
 impl Client {
     /// Returns at once, and connects on a thread of its own.
     pub fn connect(address: Address) -> Self {
-        let status = Mutex::new(Status::Waiting("connecting".into()));
-        let shared = Arc::new(Shared { status, stop: false.into() });
+        let state = State {
+            status: Status::Waiting("connecting".into()),
+            latency: None,
+            orders: Vec::new(),
+            reload: None,
+            reloading: Reloading::Idle,
+            fetches: false,
+            library: HashMap::new(),
+            kept: Default::default(),
+        };
+        let shared = Arc::new(Shared { state: Mutex::new(state), stop: false.into() });
         let (sender, messages) = mpsc::sync_channel(QUEUE);
         let theirs = shared.clone();
         let keep_connecting = move || {
+            let mut heard = call::Heard::default();
             while !theirs.stopped() {
-                if let Err(status) = listen_to(&address, &sender, &theirs) {
-                    theirs.set(status);
+                if let Err(status) = call::make(&address, &sender, &theirs, &mut heard) {
+                    let mut state = theirs.lock();
+                    (state.status, state.latency, state.orders) = (status, None, Vec::new());
+                    drop(state);
                     thread::sleep(RETRY);
                 }
             }
         };
         if let Err(error) = thread::Builder::new().name("tickloft-link".into()).spawn(keep_connecting) {
-            shared.set(Status::Rejected(format!("cannot start the link's thread: {error}")));
+            shared.lock().status = Status::Rejected(format!("cannot start the link's thread: {error}"));
         }
         Self { messages, shared }
     }
 
     pub fn status(&self) -> Status {
-        self.shared.status.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.shared.lock().status.clone()
     }
 
-    /// Adds all that has arrived to `timings`, without waiting, and returns the player's warnings.
+    /// `None` until a ping has come back on this connection.
+    pub fn latency(&self) -> Option<Latency> {
+        self.shared.lock().latency
+    }
+
+    /// It is dropped if the connection fails first, since it would be stale by the next.
+    pub fn order(&self, order: Order) {
+        self.shared.lock().orders.push(order);
+    }
+
+    /// Gives the player another pack, sending only the sections that it lacks. It replaces a reload that is waiting.
+    pub fn reload(&self, sections: Vec<Section>, resume: Resume) {
+        self.offer(&sections);
+        let id = SystemTime::UNIX_EPOCH.elapsed().map_or(1, |since| since.as_nanos() as u64);
+        let mut state = self.shared.lock();
+        state.reload = Some(Reload { id, sections, resume, asked: Instant::now(), sent_bytes: 0 });
+        state.reloading = Reloading::Sending;
+    }
+
+    pub fn reloading(&self) -> Reloading {
+        self.shared.lock().reloading.clone()
+    }
+
+    /// Sections that the player may be running, which then need not be fetched from it.
+    pub fn offer(&self, sections: &[Section]) {
+        let mut state = self.shared.lock();
+        state.kept[2] = sections.iter().map(Section::id).collect();
+        state.library.extend(sections.iter().map(|section| (section.id(), section.clone())));
+        state.prune();
+    }
+
+    /// A run's pack, once all of it is here. The first call starts fetching it.
+    pub(crate) fn sections(&self, ids: &[SectionId]) -> Option<Vec<Section>> {
+        let mut state = self.shared.lock();
+        state.fetches = true;
+        gather(ids, &state.library)
+    }
+
+    /// What has arrived, or as much of it as can be handled at once.
+    pub fn arrived(&self) -> impl Iterator<Item = Message<'static>> {
+        self.messages.try_iter().take(QUEUE)
+    }
+
+    /// Adds all that has arrived to `timings`, and returns the player's console lines.
     pub fn poll(&self, timings: &mut Timings) -> Vec<String> {
-        let mut warnings = Vec::new();
-        for message in self.messages.try_iter().take(QUEUE) {
+        let mut lines = Vec::new();
+        for message in self.arrived() {
             match message {
-                Message::Log(line) => warnings.push(line.into_owned()),
+                Message::News { news: News::Log(line), .. } => lines.push(line.to_string()),
                 other => timings.apply(&other),
             }
         }
-        warnings
+        lines
     }
 
     /// The next message, if one comes within `timeout`.
@@ -122,46 +245,4 @@ impl Drop for Client {
     fn drop(&mut self) {
         self.shared.stop.store(true, Ordering::Relaxed);
     }
-}
-
-/// One connection, from start to end. It returns `Ok` only when the client has been dropped.
-fn listen_to(
-    address: &Address,
-    sender: &SyncSender<Message<'static>>,
-    shared: &Shared,
-) -> Result<(), Status> {
-    let mut stream = socket::connect(address, RETRY)?;
-    let token = if let Address::Tcp { token, .. } = address { token.as_str() } else { "" };
-    stream.write_all(&[greeting(), encode(&Message::Hello { token: token.into() })].concat())?;
-
-    let (mut inbox, mut bytes) = (Inbox::new(MAX_MESSAGE_BYTES), vec![0; 64 << 10]);
-    let (mut connected, mut heard) = (false, Instant::now());
-    while !shared.stopped() {
-        match stream.read(&mut bytes) {
-            Ok(0) if connected => return Err(Status::Waiting("it closed the connection".into())),
-            // adb accepts a forwarded connection before it knows whether the game is there.
-            Ok(0) => return Err(Status::Waiting("it is not listening yet".into())),
-            Ok(count) => inbox.feed(&bytes[..count]),
-            Err(error) if !is_transient(&error) => return Err(error.into()),
-            Err(_) if heard.elapsed() > SILENCE => return Err(Status::Waiting("it has gone silent".into())),
-            Err(_) => continue,
-        }
-        while let Some(message) = inbox.take()? {
-            match &message {
-                Message::Refused { why } => return Err(Status::Rejected(why.to_string())),
-                Message::Scene(scene) if scene.lines.len() > MAX_LINES => {
-                    return Err(LinkError::Garbled.into());
-                }
-                _ => {}
-            }
-            if !std::mem::replace(&mut connected, true) {
-                shared.set(Status::Connected);
-            }
-            if sender.send(message).is_err() {
-                return Ok(());
-            }
-        }
-        heard = Instant::now();
-    }
-    Ok(())
 }

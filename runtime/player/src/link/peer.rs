@@ -1,14 +1,23 @@
 //! One connection to a player, as the link's thread sees it. Nothing here blocks.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use tickloft_shared::link::{Inbox, MAX_HELLO_BYTES, Message, encode, greeting};
+use tickloft_shared::link::{
+    Arrivals, Inbox, MAX_HELLO_BYTES, MAX_MESSAGE_BYTES, Message, Resume, SectionId, encode, gather, greeting,
+};
+use tickloft_shared::pack::{Pack, Section};
 
+use super::relay::{Context, Errand, House};
 use super::socket::{Stream, is_transient};
 
 /// With more than this waiting for it, a peer misses messages.
 const OUTBOX_BYTES: usize = 256 << 10;
+/// The recording and the pack wait until the outbox is below this, so that they never cost a frame its place.
+const BULK_BYTES: usize = 64 << 10;
+/// The most that is read from, or written to, one peer in a round, in pieces of [`BULK_BYTES`].
+const PIECES_IN_A_ROUND: usize = 16;
 /// A peer is dropped if it takes this long to say hello, or to read anything.
 const PATIENCE: Duration = Duration::from_secs(10);
 /// After this long with nothing to send, the peer is told that the player is still there.
@@ -27,9 +36,16 @@ pub(super) struct Peer {
     inbox: Inbox,
     outbox: VecDeque<u8>,
     stage: Stage,
-    /// It has missed something, so it needs the scene before any frame makes sense.
+    /// It has missed something, so it needs the context before any frame makes sense.
     behind: bool,
     last_write: Instant,
+    /// How much of the run's recording it has been sent.
+    taped: usize,
+    /// The sections that it has asked for, and how far the first has got.
+    wanted: VecDeque<Section>,
+    sent: usize,
+    /// They go with the connection, so one that is pulled halfway changes nothing.
+    arrivals: Arrivals,
 }
 
 impl Peer {
@@ -41,32 +57,59 @@ impl Peer {
             stage: Stage::Greeting,
             behind: true,
             last_write: Instant::now(),
+            taped: 0,
+            wanted: VecDeque::new(),
+            sent: 0,
+            arrivals: Arrivals::default(),
         }
     }
 
-    /// Queues an encoded message, unless the peer is too far behind. `context` is the scene and display.
-    pub fn offer(&mut self, message: &[u8], context: &[Vec<u8>]) {
-        if self.stage != Stage::Served || self.outbox.len() > OUTBOX_BYTES {
+    pub fn stream(&self) -> &dyn Stream {
+        &*self.stream
+    }
+
+    pub fn is_served(&self) -> bool {
+        self.stage == Stage::Served
+    }
+
+    pub fn rewind_tape(&mut self) {
+        self.taped = 0;
+    }
+
+    /// Queues an encoded message, unless the peer is too far behind.
+    pub fn offer(&mut self, message: &[u8], context: &Context) {
+        if !self.is_served() || self.outbox.len() > OUTBOX_BYTES {
             self.behind = true;
             return;
         }
         if std::mem::take(&mut self.behind) {
-            self.outbox.extend(context.iter().flatten());
+            context.messages().for_each(|message| self.outbox.extend(message));
         }
         self.outbox.extend(message);
     }
 
-    /// Reads and writes what can be at once. False when the connection is over.
-    pub fn exchange(&mut self, token: &str, context: &[Vec<u8>]) -> bool {
-        let heard = self.hear(token);
-        if self.stage == Stage::Served && self.outbox.is_empty() {
-            if self.behind || self.last_write.elapsed() > HEARTBEAT {
-                self.offer(&encode(&Message::Idle), context);
-            } else {
-                return heard;
+    /// Writes what can be at once. False when the connection is over.
+    pub fn speak(&mut self, context: &Context, tape: &[u8]) -> bool {
+        if self.is_served()
+            && self.outbox.is_empty()
+            && (self.behind || self.last_write.elapsed() > HEARTBEAT)
+        {
+            self.offer(&encode(&Message::Idle), context);
+        }
+        for _ in 0..PIECES_IN_A_ROUND {
+            let more =
+                self.is_served() && !self.behind && self.outbox.len() < BULK_BYTES && self.queue_bulk(tape);
+            if !self.flush() {
+                return false;
+            } else if !more {
+                break;
             }
         }
-        // Even one that speaks another version gets the greeting, so that it can say what is wrong.
+        let finished = self.stage == Stage::Refused && self.outbox.is_empty();
+        !finished && (self.is_served() && self.outbox.is_empty() || self.last_write.elapsed() < PATIENCE)
+    }
+
+    fn flush(&mut self) -> bool {
         while !self.outbox.is_empty() {
             match self.stream.write(self.outbox.as_slices().0) {
                 Ok(0) => return false,
@@ -74,35 +117,90 @@ impl Peer {
                     self.outbox.drain(..written);
                     self.last_write = Instant::now();
                 }
-                Err(error) if is_transient(&error) => break,
-                Err(_) => return false,
+                Err(error) => return is_transient(&error),
             }
         }
-        let finished = self.stage == Stage::Refused && self.outbox.is_empty();
-        heard && !finished && self.last_write.elapsed() < PATIENCE
+        true
     }
 
-    fn hear(&mut self, expected: &str) -> bool {
-        let mut bytes = [0; 512];
-        match self.stream.read(&mut bytes) {
-            Ok(0) => return false,
-            Ok(count) => self.inbox.feed(&bytes[..count]),
-            Err(error) => return is_transient(&error),
+    /// False if there is nothing to send.
+    fn queue_bulk(&mut self, tape: &[u8]) -> bool {
+        if self.taped < tape.len() {
+            let bytes = &tape[self.taped..tape.len().min(self.taped + BULK_BYTES)];
+            self.outbox.extend(encode(&Message::Tape { offset: self.taped as u64, bytes: bytes.into() }));
+            self.taped += bytes.len();
+        } else if let Some(section) = self.wanted.front() {
+            let (piece, next) = section.piece(self.sent);
+            self.outbox.extend(encode(&piece));
+            self.sent = next.unwrap_or(0);
+            self.wanted.drain(..usize::from(next.is_none()));
+        } else {
+            return false;
         }
-        match self.inbox.take() {
-            Ok(None) => {}
-            Ok(Some(Message::Hello { token })) if self.stage == Stage::Greeting => {
-                if expected.is_empty() || same_token(&token, expected) {
+        true
+    }
+
+    /// Reads what has come, and acts on it. False when the connection is over.
+    pub fn hear(&mut self, house: &House) -> bool {
+        let mut bytes = [0; BULK_BYTES];
+        for _ in 0..PIECES_IN_A_ROUND {
+            match self.stream.read(&mut bytes) {
+                Ok(0) => return false,
+                Ok(count) => self.inbox.feed(&bytes[..count]),
+                Err(error) => return is_transient(&error),
+            }
+            while let Some(message) = self.inbox.take().transpose() {
+                if !message.is_ok_and(|message| self.obey(message, house)) {
+                    // Even one that speaks another version gets the greeting, so that it can say what is wrong.
+                    self.flush();
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    /// False for a message that a studio would never send, or not yet.
+    fn obey(&mut self, message: Message<'_>, house: &House) -> bool {
+        match message {
+            Message::Hello { token } if self.stage == Stage::Greeting => {
+                if house.token.is_empty() || same_token(&token, &house.token) {
                     self.stage = Stage::Served;
+                    self.inbox.set_limit(MAX_MESSAGE_BYTES);
                 } else {
                     let why = "the player wants its token; give the whole address that it printed".into();
                     self.outbox.extend(encode(&Message::Refused { why }));
                     self.stage = Stage::Refused;
                 }
             }
-            Ok(Some(_)) | Err(_) => return false,
+            _ if !self.is_served() => return false,
+            Message::Ping(number) => self.offer(&encode(&Message::Pong(number)), &house.context),
+            // With the queue full, the game is not running, and would not want them all at once.
+            Message::Order(order) => drop(house.errands.try_send(Errand::Order(order))),
+            Message::Want(ids) => {
+                // The one that is on its way has to be finished.
+                self.wanted.truncate(usize::from(self.sent > 0));
+                self.wanted.extend(ids.iter().filter_map(|id| house.sections.get(id).cloned()));
+            }
+            Message::Piece(piece) => return self.arrivals.add(&piece).is_ok(),
+            Message::Reload { id, sections, resume } => {
+                if let Err(why) = self.reload(id, &sections, resume, house) {
+                    self.offer(&encode(&Message::Reloaded { id, error: Some(why.into()) }), &house.context);
+                }
+            }
+            _ => return false,
         }
         true
+    }
+
+    fn reload(&mut self, id: u64, ids: &[SectionId], resume: Resume, house: &House) -> Result<(), String> {
+        let mut library = self.arrivals.take();
+        library.extend(house.sections.clone());
+        let sections =
+            gather(ids, &library).ok_or("another studio has reloaded the game meanwhile; try again")?;
+        let pack = Arc::new(Pack::from_sections(&sections).map_err(|error| error.to_string())?);
+        let sent = house.errands.try_send(Errand::Reload { id, pack, sections, resume });
+        sent.map_err(|_| "the game is not running; bring it to the front".into())
     }
 }
 

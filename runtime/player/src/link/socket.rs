@@ -6,9 +6,30 @@ use std::time::Duration;
 
 use super::Address;
 
+#[cfg(unix)]
+pub(super) trait Stream: Read + Write + Send + std::os::fd::AsFd {}
+
+#[cfg(not(unix))]
 pub(super) trait Stream: Read + Write + Send {}
 
-impl<T: Read + Write + Send> Stream for T {}
+impl Stream for TcpStream {}
+
+/// Sleeps for `nap`, or until one of the streams has something to read, so that a ping measures the link alone.
+#[cfg(unix)]
+pub(super) fn wait_for_any<'a>(streams: impl Iterator<Item = &'a dyn Stream>, nap: Duration) {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let mut polled: Vec<_> =
+        streams.map(|stream| PollFd::from_borrowed_fd(stream.as_fd(), PollFlags::IN)).collect();
+    if poll(&mut polled, Some(&Timespec { tv_sec: 0, tv_nsec: nap.subsec_nanos() as _ })).is_err() {
+        std::thread::sleep(nap);
+    }
+}
+
+/// Here a ping includes up to a nap.
+#[cfg(not(unix))]
+pub(super) fn wait_for_any<'a>(_: impl Iterator<Item = &'a dyn Stream>, nap: Duration) {
+    std::thread::sleep(nap);
+}
 
 /// Gives the next waiting connection, if any. Neither it nor its streams ever block.
 pub(super) type Accept = Box<dyn FnMut() -> io::Result<Box<dyn Stream>> + Send>;
@@ -35,13 +56,15 @@ pub(super) fn listen(address: &Address) -> io::Result<(Accept, Address)> {
     Ok((Box::new(accept), bound))
 }
 
-/// A stream whose reads give up after `patience`.
-pub(super) fn connect(address: &Address, patience: Duration) -> io::Result<Box<dyn Stream>> {
+/// A stream whose reads give up after `reads`, and whose writes do after `writes`.
+pub(super) fn connect(address: &Address, reads: Duration, writes: Duration) -> io::Result<Box<dyn Stream>> {
     match address {
-        Address::Abstract(name) => unix::connect(name, patience),
+        Address::Abstract(name) => unix::connect(name, reads, writes),
         Address::Tcp { address, .. } => {
             let stream = TcpStream::connect_timeout(address, Duration::from_secs(2))?;
-            stream.set_read_timeout(Some(patience))?;
+            stream.set_read_timeout(Some(reads))?;
+            stream.set_write_timeout(Some(writes))?;
+            stream.set_nodelay(true)?;
             Ok(Box::new(stream))
         }
     }
@@ -71,6 +94,8 @@ mod unix {
     /// The user that adbd runs as on a phone.
     const ANDROID_SHELL: u32 = 2000;
 
+    impl Stream for UnixStream {}
+
     pub fn listen(name: &str) -> io::Result<Accept> {
         let listener = UnixListener::bind_addr(&SocketAddr::from_abstract_name(name)?)?;
         listener.set_nonblocking(true)?;
@@ -87,9 +112,10 @@ mod unix {
         }))
     }
 
-    pub fn connect(name: &str, patience: Duration) -> io::Result<Box<dyn Stream>> {
+    pub fn connect(name: &str, reads: Duration, writes: Duration) -> io::Result<Box<dyn Stream>> {
         let stream = UnixStream::connect_addr(&SocketAddr::from_abstract_name(name)?)?;
-        stream.set_read_timeout(Some(patience))?;
+        stream.set_read_timeout(Some(reads))?;
+        stream.set_write_timeout(Some(writes))?;
         Ok(Box::new(stream))
     }
 }
@@ -104,7 +130,7 @@ mod unix {
         Err(io::Error::other(ONLY_LINUX))
     }
 
-    pub fn connect(_: &str, _: Duration) -> io::Result<Box<dyn Stream>> {
+    pub fn connect(_: &str, _: Duration, _: Duration) -> io::Result<Box<dyn Stream>> {
         Err(io::Error::other(ONLY_LINUX))
     }
 }

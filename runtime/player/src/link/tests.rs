@@ -6,7 +6,7 @@ use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::time::{Duration, Instant};
 
 use tickloft_shared::alloc;
-use tickloft_shared::link::{DisplayInfo, Message, PoolSample, encode, greeting};
+use tickloft_shared::link::{DisplayInfo, LogLine, Message, News, PoolSample, encode, greeting};
 
 use super::*;
 use crate::Timings;
@@ -83,7 +83,7 @@ fn a_late_client_learns_the_scene_and_the_display_and_then_hears_frames_and_warn
     let mut timings = assert_streams(&mut server, &client, 1);
     assert_eq!(timings.display(), Some(&display));
     server.set_scene(&scene(1, 2), &sample(0));
-    server.send(&Message::Log("full".into()));
+    server.tell(News::Log(LogLine::warning("full")));
     until(|| client.poll(&mut timings) == ["full"]);
     assert_eq!(timings.scene().load, 2);
 }

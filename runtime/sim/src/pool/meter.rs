@@ -4,17 +4,21 @@ use std::fmt;
 
 use tickloft_shared::game::{Budget, EnginePool, Policy};
 
+use super::Culprit;
+
 /// A report on the run and no part of its state: it is neither hashed nor restored.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Meter {
     pub budget: Budget,
     peak: u32,
     overflows: u32,
+    /// With the steps before the one in which it happened.
+    blame: Option<(u64, Culprit)>,
 }
 
 impl Meter {
     pub fn new(budget: Budget) -> Self {
-        Self { budget, peak: 0, overflows: 0 }
+        Self { budget, peak: 0, overflows: 0, blame: None }
     }
 
     pub fn note(&mut self, live: usize) {
@@ -23,6 +27,11 @@ impl Meter {
 
     pub fn refuse(&mut self, count: u32) {
         self.overflows = self.overflows.saturating_add(count);
+    }
+
+    /// Only the first is kept.
+    pub fn blame(&mut self, tick: u64, culprit: Culprit) {
+        self.blame.get_or_insert((tick, culprit));
     }
 
     pub fn engine_usage(&self, pool: EnginePool, live: usize, bytes_each: usize) -> PoolUse<'static> {
@@ -36,7 +45,7 @@ impl Meter {
         live: usize,
         bytes_each: usize,
     ) -> PoolUse<'a> {
-        let Self { budget: Budget { capacity, policy }, peak, overflows } = *self;
+        let Self { budget: Budget { capacity, policy }, peak, overflows, blame } = *self;
         PoolUse {
             name,
             prefab,
@@ -45,6 +54,7 @@ impl Meter {
             peak,
             overflows,
             policy,
+            blame,
             bytes: bytes_each * capacity as usize,
         }
     }
@@ -64,6 +74,7 @@ pub struct PoolUse<'a> {
     pub overflows: u32,
     pub policy: Policy,
     pub bytes: usize,
+    pub(crate) blame: Option<(u64, Culprit)>,
 }
 
 impl PoolUse<'_> {

@@ -1,9 +1,11 @@
 //! Fixed-capacity storage for everything transient. Nothing here allocates after `new`.
 
+mod blame;
 mod meter;
 mod queue;
 mod slots;
 
+pub(crate) use blame::Culprit;
 pub(crate) use meter::Meter;
 pub use meter::PoolUse;
 pub(crate) use queue::Queue;

@@ -11,7 +11,7 @@ use crate::persist::{Misfit, Persist, Reader, Writer};
 
 pub(crate) struct Queue<T> {
     items: Vec<T>,
-    meter: Meter,
+    pub meter: Meter,
 }
 
 impl<T> Queue<T> {

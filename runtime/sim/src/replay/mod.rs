@@ -6,13 +6,16 @@ mod playback;
 
 use glam::Vec2;
 pub use playback::{Move, Playback};
+use tickloft_shared::draw::DrawList;
 use tickloft_shared::game::TileShape;
+use tickloft_shared::ids::{SceneId, ValueId};
 use tickloft_shared::pack::Pack;
 use tickloft_shared::replay::{Start, TickInput};
 use tickloft_shared::script::On;
 
 use crate::entities::{At, Entity};
 use crate::game::{Game, Options};
+use crate::present::Effects;
 use crate::step::step;
 use crate::world::World;
 
@@ -50,6 +53,25 @@ impl Game {
             self.stage.enter(|world, crew| step(world, input, crew.plugins, &mut ()));
             self.stage.effects.requests.end_frame();
         }
+    }
+
+    /// How a new run would begin, to go on from here in `scene`: with these random numbers and lasting values.
+    pub fn onward(&self, scene: SceneId) -> Start {
+        let pack = self.pack();
+        let values = (0..pack.settings().values.len() as u16).map(ValueId);
+        let values: Vec<_> =
+            values.map(|value| (value, self.value(value).iter().copied().map(Some).collect())).collect();
+        Start::new(pack, self.stage.state.run.rng.0, Some(pack.scenes[scene.index()].name.clone()), &values)
+    }
+
+    /// Forgets particles, floating text and sounds. After [`Self::skip`], they have piled up without ageing.
+    pub fn clear_effects(&mut self) {
+        self.stage.effects = Effects::new(&self.stage.level, self.quality());
+    }
+
+    /// For a player that draws over the game. The next frame empties it.
+    pub fn draw_list_mut(&mut self) -> &mut DrawList {
+        &mut self.stage.picture.list
     }
 
     /// Whether one of this scene's scripts has an `on suspend`, for which a player runs a step before it saves.

@@ -10,6 +10,7 @@ use super::{camera, clocks, health, inventory, spawner};
 use crate::entities::{At, Entity};
 use crate::level::{Config, Kind, Part};
 use crate::math::Angle;
+use crate::pool::Culprit;
 use crate::world::World;
 
 /// All that a new row's columns start from.
@@ -122,7 +123,9 @@ pub(crate) fn create(
     if let Some(&(full, _)) =
         kind.needs.iter().find(|&&(pool, count)| world.tables[pool].roster.slots.room() < count)
     {
-        world.tables[full].roster.slots.meter.refuse(1);
+        let meter = &mut world.tables[full].roster.slots.meter;
+        meter.refuse(1);
+        meter.blame(world.state.run.tick, world.console.site.map_or(Culprit::Unknown, Culprit::Script));
         return Entity::NONE;
     }
     make(

@@ -11,6 +11,7 @@ use super::events::What;
 use super::stats;
 use crate::entities::{At, Born, Entity};
 use crate::math::Angle;
+use crate::pool::Culprit;
 use crate::world::World;
 
 /// However short its interval, a spawner fires no more often in one step.
@@ -39,6 +40,8 @@ pub(crate) struct Volley {
     source: Entity,
     pose: Pose,
     power: f32,
+    #[serde(skip)]
+    culprit: Culprit,
 }
 
 pub(crate) fn fire(world: &mut World) {
@@ -91,8 +94,11 @@ pub(crate) fn order(world: &mut World, prefab: PrefabId, pattern: Pattern, sourc
         return;
     }
     let power = source.map_or(1.0, |at| super::health::power(world, at));
+    let culprit = Culprit::now(world, prefab, source);
     let source = source.map_or(Entity::NONE, |at| world.entity(at));
-    world.state.commands.push(Volley { pool: pool as u16, pattern, source, pose, power });
+    if !world.state.commands.push(Volley { pool: pool as u16, pattern, source, pose, power, culprit }) {
+        world.state.commands.meter.blame(world.state.run.tick, culprit);
+    }
 }
 
 /// A gun fires from where it ends the step, not from where it was when it was triggered.
@@ -115,7 +121,7 @@ pub(crate) fn leave_behind(world: &mut World, at: At) {
         .for_each(|volley| volley.source = Entity::NONE);
 }
 
-pub(crate) fn release(world: &mut World, Volley { pool, pattern, source, pose, power }: Volley) {
+pub(crate) fn release(world: &mut World, Volley { pool, pattern, source, pose, power, culprit }: Volley) {
     let kind = &world.level.kinds[usize::from(pool)];
     let origin = pose.position + pose.rotation.rotate(pattern.offset * pose.scale.signum());
     let aimed_at = world.closest(origin, pattern.aim, world.find(source));
@@ -154,6 +160,7 @@ pub(crate) fn release(world: &mut World, Volley { pool, pattern, source, pose, p
                 kind.needs.iter().find(|&&(pool, count)| world.tables[pool].roster.slots.room() < count);
             if let Some(&(pool, _)) = full {
                 world.tables[pool].roster.slots.meter.refuse(pattern.count - index - 1);
+                world.tables[pool].roster.slots.meter.blame(world.state.run.tick, culprit);
             }
             break;
         }

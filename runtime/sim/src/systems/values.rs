@@ -42,7 +42,9 @@ pub(crate) fn fitted(spec: &ValueSpec, number: f64) -> f64 {
 pub(crate) fn starting(specs: &[ValueSpec], saved: &[(ValueId, Vec<Option<f64>>)]) -> Vec<f64> {
     let mut table = Vec::new();
     for (index, spec) in specs.iter().enumerate() {
-        let held = saved.iter().rfind(|(value, _)| value.index() == index && spec.scope == Scope::Save);
+        let held = saved
+            .iter()
+            .rfind(|(value, _)| value.index() == index && matches!(spec.scope, Scope::Run | Scope::Save));
         table.extend((0..spec.count as usize).map(|item| {
             let held = held.and_then(|(_, numbers)| *numbers.get(item)?).filter(|number| number.is_finite());
             fitted(spec, held.unwrap_or(spec.start_of(item)))

@@ -8,7 +8,7 @@ use tickloft_sim::{Move, Options, Playback, Plugin};
 
 use crate::{Player, PlayerError};
 
-pub(crate) struct Replaying {
+pub(super) struct Replaying {
     replay: Arc<Replay>,
     playback: Playback,
     /// It begins again at its end.
@@ -38,6 +38,10 @@ impl Player {
         self.replaying.iter_mut().for_each(|replaying| replaying.own_screen = false);
     }
 
+    pub(crate) fn is_replaying(&self) -> bool {
+        self.replaying.is_some()
+    }
+
     pub(crate) fn keep_hashes(&mut self) {
         self.replaying
             .iter_mut()
@@ -52,7 +56,7 @@ impl Player {
     }
 
     /// Loads what has to be, and feeds the game its next tick. False at the recording's end.
-    pub(crate) fn feed(&mut self, replaying: &mut Replaying, has_canvas: bool) -> Result<bool, PlayerError> {
+    pub(super) fn feed(&mut self, replaying: &mut Replaying, has_canvas: bool) -> Result<bool, PlayerError> {
         loop {
             match replaying.playback.next(&replaying.replay, self.game_mut()) {
                 Some(Move::Load(scene)) => self.load_scene(scene)?,

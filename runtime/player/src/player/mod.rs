@@ -1,24 +1,32 @@
 //! The frame loop: runs a game's frame, draws it, measures it and changes scenes.
 
+mod measure;
+mod outlets;
+#[cfg(feature = "link")]
+mod remote;
+mod replaying;
+
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::sync::Arc;
 use std::time::{Instant, SystemTime};
 
 use glam::UVec2;
+use outlets::Outlets;
+use replaying::Replaying;
 use tickloft_shared::alloc::{self, Counts};
 use tickloft_shared::ids::SceneId;
 use tickloft_shared::link::{
-    DisplayInfo, FrameStats, LogLevel, LogLine, Message, PoolInfo, PoolSample, Sample, SceneInfo,
+    DisplayInfo, LogLine, Message, OverlayLevel, PoolInfo, PoolSample, Sample, SceneInfo,
 };
 use tickloft_shared::pack::Pack;
 use tickloft_shared::replay::Start;
-use tickloft_sim::{Game, Hook, InputEvent, Options, Screen};
+use tickloft_sim::{Game, InputEvent, LoadError, Options, Screen};
 
-use crate::log::{Entry, Log, Text};
-use crate::meter::{Laps, Listener, PlayerLine, line_names, thread_time};
+use crate::log::Log;
+use crate::meter::{Laps, line_names};
+use crate::overlay::{self, Overlay};
 use crate::recorder::Recorder;
-use crate::replaying::Replaying;
 use crate::services::Host;
 use crate::{Canvas, Mixer, PlayerError, Services, Timings};
 
@@ -45,46 +53,20 @@ pub enum Shown {
     End,
 }
 
-/// The rings by which news leaves the game thread.
-struct Outlets {
-    log: Log,
-    #[cfg(feature = "link")]
-    link: Option<crate::link::Server>,
-}
-
-impl Outlets {
-    /// False if the log has no room for it.
-    fn warn(&mut self, warning: impl Display) -> bool {
-        self.say(Entry { level: LogLevel::Warning, source: None, text: Text::new(warning) })
-    }
-
-    fn say(&mut self, entry: Entry) -> bool {
-        let logged = self.log.send(entry);
-        if logged {
-            self.send(&Message::Log(Cow::Borrowed(entry.text.as_str())));
-        }
-        logged
-    }
-
-    #[cfg(feature = "link")]
-    fn send(&mut self, message: &Message<'_>) {
-        if let Some(link) = &mut self.link {
-            link.send(message);
-        }
-    }
-
-    /// A release has no link to send on.
-    #[cfg(not(feature = "link"))]
-    fn send(&mut self, _: &Message<'_>) {}
-}
-
 /// A game that is being played and measured. Its frames must all run on one thread.
 pub struct Player {
     game: Game,
     /// How the run began.
     options: Options,
     recorder: Recorder,
-    pub(crate) replaying: Option<Replaying>,
+    replaying: Option<Replaying>,
+    #[cfg(feature = "link")]
+    remote: remote::Remote,
+    /// Tells this run from any other.
+    run: u64,
+    overlay: Overlay,
+    /// The capacity of the draw list that was last given room for the overlay.
+    list_capacity: usize,
     host: Host,
     /// The scene that `sample`, `warned` and the timings are laid out for.
     scene: SceneId,
@@ -130,6 +112,11 @@ impl Player {
             options,
             recorder: Recorder::default(),
             replaying: None,
+            #[cfg(feature = "link")]
+            remote: Default::default(),
+            run: new_run(),
+            overlay: Overlay::new(),
+            list_capacity: 0,
             host,
             timings: Timings::new(KEPT_FRAMES),
             sample: Sample::default(),
@@ -198,7 +185,8 @@ impl Player {
         self.frames
     }
 
-    /// Sends warnings, and scripts' logs and faults, to `sink` instead of standard error. It is called on a thread of its own.
+    /// Sends warnings, and scripts' logs and faults, to `sink` instead of standard error. It is called on a thread
+    /// of its own.
     pub fn set_log(&mut self, sink: impl Fn(&str) + Send + 'static) {
         self.set_console(move |line| sink(&line.to_string()));
     }
@@ -208,12 +196,13 @@ impl Player {
         self.outlets.log.set_sink(Box::new(sink));
     }
 
-    /// Streams timings and warnings to whoever connects to `server`.
-    #[cfg(feature = "link")]
-    pub fn serve(&mut self, mut server: crate::link::Server) {
-        server.set_scene(self.timings.scene(), &self.sample);
-        self.outlets.link = Some(server);
-        self.send_display();
+    pub fn overlay(&self) -> OverlayLevel {
+        self.overlay.level()
+    }
+
+    /// Never allocates: each scene is loaded with room for it.
+    pub fn set_overlay(&mut self, level: OverlayLevel) {
+        self.overlay.set_level(level);
     }
 
     /// Says in reports what the game is drawn on.
@@ -244,19 +233,26 @@ impl Player {
 
     /// Starts `scene` at once, with no loading screen.
     pub fn load_scene(&mut self, scene: SceneId) -> Result<(), PlayerError> {
+        if scene.index() >= self.game.pack().scenes.len() {
+            return Err(LoadError::NoSuchScene(scene).into());
+        }
         // A recording has the game go where its rules asked before it goes anywhere else.
         let pending = self.game.pending_scene();
         if let Some(pending) = pending {
-            self.game.load_scene(pending)?;
+            self.enter(pending)?;
         }
         if pending != Some(scene) {
-            if scene.index() < self.game.pack().scenes.len() {
-                self.recorder.go(&mut self.game, scene);
-            }
-            self.game.load_scene(scene)?;
+            self.recorder.go(&mut self.game, scene);
+            self.enter(scene)?;
         }
         self.begin_scene();
         Ok(())
+    }
+
+    fn enter(&mut self, scene: SceneId) -> Result<(), LoadError> {
+        #[cfg(feature = "link")]
+        self.note_entry(scene);
+        self.game.load_scene(scene)
     }
 
     /// Writes the run to a file as it is played. Call it before the first frame.
@@ -271,7 +267,7 @@ impl Player {
     }
 
     /// Begins the run again.
-    pub(crate) fn restart(&mut self) -> Result<(), PlayerError> {
+    fn restart(&mut self) -> Result<(), PlayerError> {
         self.game = Game::new(self.game.pack().clone(), self.options.clone())?;
         self.screen = None;
         self.begin_scene();
@@ -296,7 +292,12 @@ impl Player {
         if let Some(why) = self.recorder.take_trouble() {
             self.warn(format_args!("the recording ends here: {why}"));
         }
-        let (mut loaded, mut advance) = (false, advance);
+        let load = self.timings.scene().load;
+        #[cfg(feature = "link")]
+        let (advance, catching_up) = self.obey(advance)?.map_or((advance, true), |advance| (advance, false));
+        #[cfg(not(feature = "link"))]
+        let catching_up = false;
+        let (mut loaded, mut advance) = (self.timings.scene().load != load, advance);
         if let Some(mut replaying) = self.replaying.take() {
             let fed = self.feed(&mut replaying, canvas.is_some());
             (self.replaying, advance) = (Some(replaying), Advance::Step);
@@ -305,7 +306,7 @@ impl Player {
             }
         }
         match self.game.pending_scene() {
-            Some(scene) if self.loading_screen_shown => {
+            Some(scene) if self.loading_screen_shown && !catching_up => {
                 self.load_scene(scene)?;
                 loaded = true;
             }
@@ -313,6 +314,7 @@ impl Player {
             _ if self.game.scene() != self.scene => self.begin_scene(),
             _ => {}
         }
+        self.make_room_for_overlay();
         if let Some(canvas) = &mut canvas {
             let screen = (canvas.size(), self.insets);
             if self.screen.replace(screen) != Some(screen) {
@@ -321,7 +323,7 @@ impl Player {
             loaded |= canvas.prepare(&self.game)?;
         }
         self.loading_screen_shown = self.game.pending_scene().is_some();
-        if self.loading_screen_shown {
+        if self.loading_screen_shown || catching_up {
             self.game.draw_loading();
             if let Some(canvas) = canvas {
                 canvas.draw(self.game.draw_list(), &mut Laps::start())?;
@@ -344,83 +346,15 @@ impl Player {
         Ok(Shown::Game)
     }
 
-    /// The measured part of a frame. Nothing in it allocates.
-    fn play(&mut self, advance: Advance, canvas: Option<&mut Canvas>) -> Result<(), PlayerError> {
-        let mut laps = Laps::start();
-        let (start, allocated, cpu) = (laps.last, alloc::counts(), thread_time());
-        let mut listener = Listener(&mut laps, &mut self.recorder);
-        let counts = match advance {
-            Advance::Seconds(seconds) => self.game.frame(seconds, &mut listener),
-            Advance::Step => self.game.step_frame(&mut listener),
-        };
-        self.recorder.end_frame(&mut self.game);
-        laps.lap(PlayerLine::Recording);
-        let seconds =
-            if let Advance::Seconds(seconds) = advance { seconds } else { self.game.step_seconds() };
-        self.host.serve(&self.game, seconds);
-        laps.lap(PlayerLine::Requests);
-        self.game.run_hook(Hook::PreRender);
-        laps.lap(PlayerLine::PreRender);
-        let drawn = match canvas {
-            Some(canvas) => canvas.draw(self.game.draw_list(), &mut laps)?,
-            None => Default::default(),
-        };
-        self.game.run_hook(Hook::PostRender);
-        laps.lap(PlayerLine::PostRender);
-        self.watch_pools();
-        self.pass_on_script_log();
-        let cpu = thread_time().saturating_sub(cpu);
-        laps.lap(PlayerLine::Timings);
-
-        let sampled = alloc::counts();
-        let mut allocations = sampled - allocated;
-        allocations += self.owed;
-        let list = self.game.draw_list();
-        self.frames += 1;
-        self.sample.lines.copy_from_slice(&laps.nanos);
-        self.sample.frame = FrameStats {
-            number: self.frames,
-            tick: self.game.tick(),
-            start_ns: (start - self.began).as_nanos() as u64,
-            interval_ns: self.last_start.replace(start).map_or(0, |last| (start - last).as_nanos() as u64),
-            wall_ns: (laps.last - start).as_nanos() as u64,
-            cpu_ns: cpu.as_nanos() as u64,
-            steps: counts.steps,
-            spawns: counts.spawns,
-            deaths: counts.deaths,
-            sprites: list.instances.len() as u32,
-            draw_calls: list.draw_calls() as u32,
-            uploaded_bytes: drawn.uploaded_bytes,
-            allocations,
-            engine_allocations_so_far: self.sample.frame.engine_allocations_so_far + allocations.engine,
-            quality: self.game.quality(),
-        };
-        self.timings.push(&self.sample);
-        self.outlets.send(&Message::Frame(Cow::Borrowed(&self.sample)));
-        self.owed = alloc::counts() - sampled;
-        Ok(())
-    }
-
-    /// Samples the pools, and warns of each one's first overflow in the scene.
-    fn watch_pools(&mut self) {
-        for ((pool, sample), warned) in self.game.pools().zip(&mut self.sample.pools).zip(&mut self.warned) {
-            *sample = PoolSample { live: pool.live, peak: pool.peak, overflows: pool.overflows };
-            if pool.overflows > 0 && !*warned {
-                // While the log is full, it is tried again in each frame.
-                *warned = self.outlets.warn(pool.overflow_message());
-            }
+    /// Part of a load. A tool can load a scene too, so this looks for a list that it has not seen.
+    fn make_room_for_overlay(&mut self) {
+        let list = self.game.draw_list_mut();
+        if list.instances.capacity() != self.list_capacity {
+            list.instances
+                .reserve_exact(list.instances.capacity() - list.instances.len() + overlay::MOST_SPRITES);
+            list.screen_batches.reserve_exact(list.screen_batches.capacity() - list.screen_batches.len() + 1);
+            self.list_capacity = list.instances.capacity();
         }
-    }
-
-    fn pass_on_script_log(&mut self) {
-        self.game.drain_script_log(|said| {
-            let level = if said.is_fault { LogLevel::Error } else { LogLevel::Info };
-            self.outlets.say(Entry {
-                level,
-                source: Some((Text::new(said.file), said.line)),
-                text: Text::new(said.text),
-            });
-        });
     }
 
     pub(crate) fn warn(&mut self, warning: impl Display) {
@@ -430,23 +364,27 @@ impl Player {
     fn begin_scene(&mut self) {
         self.scene = self.game.scene();
         self.host.end_scene();
+        self.list_capacity = 0;
+        self.make_room_for_overlay();
         let (pack, before) = (self.game.pack(), self.timings.scene());
-        let now = || SystemTime::UNIX_EPOCH.elapsed().map_or(1, |since| since.as_nanos() as u64);
         let pools = self.game.pools().map(|pool| PoolInfo {
             name: pool.name.to_owned(),
+            prefab: pool.prefab.is_some(),
             capacity: pool.capacity,
             policy: pool.policy,
             bytes: pool.bytes as u64,
         });
         let info = SceneInfo {
-            run: if before.load == 0 { now() } else { before.run },
+            run: self.run,
             load: before.load + 1,
             game: pack.settings().name.clone(),
             scene: pack.scenes[self.scene.index()].name.clone(),
             lines: line_names(),
+            scripts: pack.scripts.programs.iter().map(|program| program.name.clone()).collect(),
             pools: pools.collect(),
         };
         self.sample.lines = vec![0; info.lines.len()];
+        self.sample.scripts = vec![0; info.scripts.len()];
         self.sample.pools = vec![PoolSample::default(); info.pools.len()];
         self.warned = vec![false; info.pools.len()];
         self.timings.set_scene(&info);
@@ -458,11 +396,15 @@ impl Player {
     }
 }
 
+fn new_run() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(1, |since| since.as_nanos() as u64)
+}
+
 /// A recording ends with the hash of its last tick.
 impl Drop for Player {
     fn drop(&mut self) {
         if !std::thread::panicking() {
-            self.recorder.hash(&mut self.game);
+            self.recorder.close(&mut self.game);
         }
     }
 }

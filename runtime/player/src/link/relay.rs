@@ -1,0 +1,250 @@
+//! The link's thread in a player: passes frames on to every peer, and keeps what a late one will need.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, Sender, SyncSender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use rtrb::Consumer;
+use tickloft_shared::link::{
+    DeviceInfo, LogLevel, LogLine, Message, News, Order, Resume, SectionId, decode, encode,
+};
+use tickloft_shared::pack::{Pack, Section};
+use tickloft_shared::replay::{Encoder, Entry, MAX_REPLAY_BYTES};
+
+use super::Device;
+use super::peer::Peer;
+use super::socket::{self, Accept};
+
+const MAX_PEERS: usize = 8;
+/// The longest that the thread sleeps between rounds with a peer, and with none.
+const BUSY_NAP: Duration = Duration::from_millis(8);
+const IDLE_NAP: Duration = Duration::from_millis(25);
+const THERMAL_EVERY: Duration = Duration::from_secs(2);
+/// How many of the latest console lines, and of the latest errors and overflows, a late peer is told.
+const KEPT_NEWS: usize = 128;
+
+/// From the game thread, at a load.
+pub(super) enum Feed {
+    Run {
+        run: u64,
+        sections: Vec<Section>,
+        reel: Option<Arc<Mutex<Reel>>>,
+    },
+    /// Each scene has a ring of its own, sized for its pools.
+    Scene {
+        scene: Vec<u8>,
+        ring: Consumer<u8>,
+    },
+    /// The sender is dropped once the message is out.
+    Panic(String, Sender<()>),
+    Stop,
+}
+
+/// For the game thread, between two frames.
+pub(crate) enum Errand {
+    Order(Order),
+    /// The pack is whole and valid.
+    Reload {
+        id: u64,
+        pack: Arc<Pack>,
+        sections: Vec<Section>,
+        resume: Resume,
+    },
+}
+
+/// A run's recording, as far as it has come.
+pub(super) struct Reel {
+    encoder: Encoder,
+    entries: Consumer<Entry>,
+    bytes: Vec<u8>,
+}
+
+impl Reel {
+    pub fn new(encoder: Encoder, entries: Consumer<Entry>) -> Self {
+        Self { encoder, entries, bytes: Vec::new() }
+    }
+
+    /// It ends where it would be too large to open.
+    pub fn bytes(&mut self) -> &[u8] {
+        std::iter::from_fn(|| self.entries.pop().ok()).for_each(|entry| self.encoder.push(entry));
+        let more = self.encoder.take();
+        self.bytes.extend_from_slice(&more[..more.len().min(MAX_REPLAY_BYTES - self.bytes.len())]);
+        &self.bytes
+    }
+}
+
+/// The latest of each message that says how things stand, encoded, and the run's news.
+#[derive(Default)]
+pub(super) struct Context {
+    run: Vec<u8>,
+    scene: Vec<u8>,
+    display: Vec<u8>,
+    state: Vec<u8>,
+    device: Vec<u8>,
+    reloaded: Vec<u8>,
+    /// Each with whether it is only a script's chatter.
+    news: VecDeque<(bool, Vec<u8>)>,
+}
+
+impl Context {
+    /// What a peer is told when it comes, and after it has missed something.
+    pub fn messages(&self) -> impl Iterator<Item = &[u8]> {
+        let Self { run, scene, display, state, device, reloaded, news } = self;
+        let standing = [run, scene, display, state, device, reloaded].into_iter();
+        standing.chain(news.iter().map(|(_, bytes)| bytes)).map(Vec::as_slice)
+    }
+
+    fn note(&mut self, bytes: &[u8]) {
+        match decode(&bytes[4..]) {
+            Ok(Message::Display(_)) => self.display = bytes.to_vec(),
+            Ok(Message::State(_)) => self.state = bytes.to_vec(),
+            Ok(Message::Device(_)) => self.device = bytes.to_vec(),
+            Ok(Message::Reloaded { .. }) => self.reloaded = bytes.to_vec(),
+            Ok(Message::News { news, .. }) => {
+                let chatter = matches!(news, News::Log(LogLine { level: LogLevel::Info, .. }));
+                let alike = || self.news.iter().enumerate().filter(|(_, (other, _))| *other == chatter);
+                if let Some((oldest, _)) = alike().next().filter(|_| alike().count() >= KEPT_NEWS) {
+                    self.news.remove(oldest);
+                }
+                self.news.push_back((chatter, bytes.to_vec()));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// What every peer is served from.
+pub(super) struct House {
+    /// Empty where the socket itself decides who may connect.
+    pub token: String,
+    pub context: Context,
+    /// Of the running pack.
+    pub sections: HashMap<SectionId, Section>,
+    pub errands: SyncSender<Errand>,
+}
+
+pub(super) struct Relay {
+    accept: Accept,
+    house: House,
+    peers: Vec<Peer>,
+    ring: Option<Consumer<u8>>,
+    reel: Option<Arc<Mutex<Reel>>>,
+    device: Device,
+    thermal_due: Instant,
+    watched: Arc<AtomicBool>,
+}
+
+impl Relay {
+    pub fn new(
+        accept: Accept,
+        token: String,
+        device: Device,
+        errands: SyncSender<Errand>,
+        watched: Arc<AtomicBool>,
+    ) -> Self {
+        let house = House { token, context: Context::default(), sections: HashMap::new(), errands };
+        Self {
+            accept,
+            house,
+            peers: Vec::new(),
+            ring: None,
+            reel: None,
+            device,
+            thermal_due: Instant::now(),
+            watched,
+        }
+    }
+
+    pub fn run(mut self, feeds: &Receiver<Feed>) {
+        loop {
+            socket::wait_for_any(
+                self.peers.iter().map(Peer::stream),
+                if self.peers.is_empty() { IDLE_NAP } else { BUSY_NAP },
+            );
+            for feed in feeds.try_iter() {
+                // What came before a change goes out before it.
+                self.drain();
+                match feed {
+                    Feed::Run { run, sections, reel } => {
+                        self.exchange();
+                        let message = encode(&Message::Run {
+                            run,
+                            sections: sections.iter().map(Section::id).collect(),
+                        });
+                        self.broadcast(&message);
+                        self.peers.iter_mut().for_each(Peer::rewind_tape);
+                        let context = &mut self.house.context;
+                        (context.run, context.scene, context.news) = (message, Vec::new(), VecDeque::new());
+                        self.house.sections =
+                            sections.into_iter().map(|section| (section.id(), section)).collect();
+                        self.reel = reel;
+                    }
+                    Feed::Scene { scene, ring } => {
+                        self.broadcast(&scene);
+                        (self.house.context.scene, self.ring) = (scene, Some(ring));
+                    }
+                    Feed::Panic(mut text, _done) => {
+                        text.truncate(text.floor_char_boundary(16 << 10));
+                        let line = LogLine { level: LogLevel::Panic, source: None, text: text.into() };
+                        self.broadcast(&encode(&Message::News { number: 0, news: News::Log(line) }));
+                        self.exchange();
+                    }
+                    Feed::Stop => return self.exchange(),
+                }
+            }
+            self.drain();
+            self.watch_device();
+            if let Ok(stream) = (self.accept)() {
+                // Connections that never say hello must not keep a studio out.
+                if let Some(idle) = self
+                    .peers
+                    .iter()
+                    .position(|peer| !peer.is_served())
+                    .filter(|_| self.peers.len() == MAX_PEERS)
+                {
+                    self.peers.remove(idle);
+                }
+                self.peers.extend((self.peers.len() < MAX_PEERS).then(|| Peer::new(stream)));
+            }
+            self.exchange();
+        }
+    }
+
+    fn broadcast(&mut self, message: &[u8]) {
+        self.peers.iter_mut().for_each(|peer| peer.offer(message, &self.house.context));
+        self.house.context.note(message);
+    }
+
+    fn exchange(&mut self) {
+        self.peers.retain_mut(|peer| peer.hear(&self.house));
+        self.watched.store(self.peers.iter().any(Peer::is_served), Ordering::Relaxed);
+        let mut reel = self.reel.as_ref().map(|reel| reel.lock().unwrap_or_else(PoisonError::into_inner));
+        let tape = reel.as_mut().map_or(&[][..], |reel| reel.bytes());
+        self.peers.retain_mut(|peer| peer.speak(&self.house.context, tape));
+    }
+
+    fn drain(&mut self) {
+        let Some(ring) = &mut self.ring else { return };
+        // Messages go in whole, so what is there is always a whole number of them.
+        let mut bytes = vec![0; ring.slots()];
+        let mut rest = &*ring.pop_partial_slice(&mut bytes).0;
+        while let Some(message) =
+            rest.first_chunk().and_then(|&len| rest.split_off(..4 + u32::from_le_bytes(len) as usize))
+        {
+            self.broadcast(message);
+        }
+    }
+
+    fn watch_device(&mut self) {
+        if !self.peers.is_empty() && Instant::now() >= self.thermal_due {
+            self.thermal_due = Instant::now() + THERMAL_EVERY;
+            let device = DeviceInfo { model: self.device.model.clone(), thermal: (self.device.thermal)() };
+            let message = encode(&Message::Device(device));
+            if message != self.house.context.device {
+                self.broadcast(&message);
+            }
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! All that a player has told of one run: its frames, its console, its overflows, its recording and its pack.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tickloft_shared::link::{
+    DeviceInfo, DisplayInfo, FrameStats, LogLine, Message, News, Overflow, PoolSample, Sample, SceneInfo,
+};
+use tickloft_shared::pack::Pack;
+use tickloft_shared::replay::{Decoder, MAX_REPLAY_BYTES, Replay};
+
+/// Beyond this much memory in frames and scenes, the oldest go: after about half an hour at 60 Hz.
+const FRAME_BYTES: usize = 64 << 20;
+/// Of console lines, and of overflows.
+const KEPT_NEWS: usize = 1000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Frame {
+    pub stats: FrameStats,
+    /// A place in [`Capture::visits`].
+    pub visit: usize,
+    /// The GPU's time for this frame, once it is known.
+    pub gpu_ns: Option<u64>,
+    /// Nanoseconds for each of [`Capture::lines`], and for each of [`Capture::scripts`].
+    pub lines: Box<[u32]>,
+    pub scripts: Box<[u32]>,
+    /// For each of its scene's pools.
+    pub live: Box<[u32]>,
+    /// How many newcomers the pools turned away since the frame before.
+    pub refused: u32,
+}
+
+/// One scene, from its load to the next.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Visit {
+    pub scene: SceneInfo,
+    /// The number of the first of its frames that was heard of.
+    pub first_frame: Option<u64>,
+    /// As of its latest frame.
+    pub pools: Vec<PoolSample>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Capture {
+    pub run: u64,
+    pub game: String,
+    pub device: DeviceInfo,
+    pub display: Option<DisplayInfo>,
+    pub lines: Vec<String>,
+    pub scripts: Vec<String>,
+    /// From oldest to newest.
+    pub frames: VecDeque<Frame>,
+    pub visits: VecDeque<Visit>,
+    /// Frames that the link lost.
+    pub dropped: u64,
+    pub overflows: VecDeque<Overflow<'static>>,
+    pub log: VecDeque<LogLine<'static>>,
+    /// The recording's bytes.
+    pub(super) tape: Vec<u8>,
+    #[serde(skip)]
+    pub(super) decoder: Decoder,
+    #[serde(skip)]
+    pub(super) pack: Option<Arc<Pack>>,
+    #[serde(skip)]
+    pub(super) bytes: usize,
+}
+
+impl Frame {
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>() + 4 * (self.lines.len() + self.scripts.len() + self.live.len())
+    }
+}
+
+impl Visit {
+    pub(super) fn bytes(&self) -> usize {
+        let SceneInfo { scene, pools, .. } = &self.scene;
+        size_of::<Self>() + scene.len() + pools.iter().map(|pool| 64 + pool.name.len()).sum::<usize>()
+    }
+}
+
+impl Capture {
+    /// Takes in a message of its run. What does not fit the scene, or has been heard before, is ignored.
+    pub fn apply(&mut self, message: Message<'static>) {
+        fn keep<T>(list: &mut VecDeque<T>, item: T) {
+            list.push_back(item);
+            list.drain(..list.len().saturating_sub(KEPT_NEWS));
+        }
+        match message {
+            Message::Scene(scene) => self.visit(scene.into_owned()),
+            Message::Frame(sample) => self.push(sample.into_owned()),
+            Message::Display(display) => self.display = Some(display.into_owned()),
+            Message::Device(device) => self.device = device,
+            Message::News { news: News::Log(line), .. } => keep(&mut self.log, line),
+            Message::News { news: News::Overflow(overflow), .. } => keep(&mut self.overflows, overflow),
+            Message::Tape { offset, bytes } => {
+                let heard = (self.tape.len() as u64).checked_sub(offset);
+                let new = heard.and_then(|heard| bytes.get(heard as usize..)).unwrap_or_default();
+                // After an error nothing more fits on, and the recording so far is still sound.
+                if self.tape.len() + new.len() <= MAX_REPLAY_BYTES && self.decoder.feed(new).is_ok() {
+                    self.tape.extend_from_slice(new);
+                }
+            }
+            _ => {}
+        }
+        self.forget_oldest();
+    }
+
+    fn visit(&mut self, mut scene: SceneInfo) {
+        if self.visits.back().is_some_and(|last| last.scene.load == scene.load) {
+            return;
+        }
+        let names = (
+            std::mem::take(&mut scene.game),
+            std::mem::take(&mut scene.lines),
+            std::mem::take(&mut scene.scripts),
+        );
+        if self.visits.is_empty() {
+            (self.game, self.lines, self.scripts) = names;
+        }
+        let visit = Visit { pools: vec![PoolSample::default(); scene.pools.len()], scene, first_frame: None };
+        self.bytes += visit.bytes();
+        self.visits.push_back(visit);
+    }
+
+    fn push(&mut self, Sample { frame: stats, lines, scripts, pools }: Sample) {
+        let last = self.frames.back().map(|frame| frame.stats.number);
+        let Some(visit) = self.visits.back_mut() else { return };
+        let shape = (lines.len(), scripts.len(), pools.len());
+        if shape != (self.lines.len(), self.scripts.len(), visit.pools.len()) || last >= Some(stats.number) {
+            return;
+        }
+        self.dropped = self.dropped.saturating_add(last.map_or(0, |last| stats.number - last - 1));
+        // What came before a late studio's first frame did not happen in that frame.
+        let refused = pools
+            .iter()
+            .zip(&visit.pools)
+            .map(|(now, before)| now.overflows.saturating_sub(before.overflows));
+        let refused = if last.is_some() { refused.fold(0, u32::saturating_add) } else { 0 };
+        let live = pools.iter().map(|pool| pool.live).collect();
+        visit.first_frame.get_or_insert(stats.number);
+        visit.pools = pools;
+        if let Some((number, nanos)) = stats.gpu
+            && let Ok(at) = self.frames.binary_search_by_key(&number, |frame| frame.stats.number)
+        {
+            self.frames[at].gpu_ns = Some(nanos);
+        }
+        let (visit, lines, scripts) = (self.visits.len() - 1, lines.into(), scripts.into());
+        let frame = Frame { stats, visit, gpu_ns: None, lines, scripts, live, refused };
+        self.bytes += frame.bytes();
+        self.frames.push_back(frame);
+    }
+
+    /// An eighth goes at once, since each frame's place among the scenes has to be counted again.
+    fn forget_oldest(&mut self) {
+        if self.bytes <= FRAME_BYTES {
+            return;
+        }
+        self.frames.drain(..self.frames.len().div_ceil(8));
+        let gone = self.frames.front().map_or(self.visits.len() - 1, |frame| frame.visit);
+        self.visits.drain(..gone);
+        self.frames.iter_mut().for_each(|frame| frame.visit -= gone);
+        self.count_bytes();
+    }
+
+    pub(super) fn count_bytes(&mut self) {
+        self.bytes = self.frames.iter().map(Frame::bytes).chain(self.visits.iter().map(Visit::bytes)).sum();
+    }
+
+    /// The display's period, or that of 60 Hz if it is not known.
+    pub fn budget_ms(&self) -> f64 {
+        let hz = self
+            .display
+            .as_ref()
+            .and_then(|display| display.granted_hz)
+            .filter(|hz| (1.0..=1000.0).contains(hz));
+        1000.0 / f64::from(hz.unwrap_or(60.0))
+    }
+
+    /// The run from its first tick, however late the studio came. `None` until its start has come.
+    pub fn replay(&self) -> Option<&Replay> {
+        self.decoder.replay()
+    }
+
+    /// How many ticks the recording has so far.
+    pub fn ticks(&self) -> u64 {
+        self.decoder.ticks()
+    }
+
+    /// The very pack that the player ran, once it has been fetched.
+    pub fn pack(&self) -> Option<&Arc<Pack>> {
+        self.pack.as_ref()
+    }
+
+    /// The frames at these places, as far as there are any.
+    pub(super) fn span(&self, range: std::ops::Range<usize>) -> impl Iterator<Item = &Frame> + Clone {
+        let end = range.end.min(self.frames.len());
+        self.frames.range(range.start.min(end)..end)
+    }
+}

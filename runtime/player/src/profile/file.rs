@@ -1,0 +1,85 @@
+//! A capture as a file, and its run as a test.
+//!
+//! The file is the magic, the version (4 bytes, little-endian), the capture in postcard, and then the pack, if any.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tickloft_shared::pack::Pack;
+use tickloft_shared::replay::Replay;
+
+use super::Capture;
+
+const MAGIC: &[u8; 8] = b"TICKCAPT";
+const CAPTURE_VERSION: u32 = 1;
+
+impl Capture {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let head = [MAGIC.as_slice(), &CAPTURE_VERSION.to_le_bytes()].concat();
+        let mut file = postcard::to_extend(self, head).expect("a capture is plain data");
+        file.extend(self.pack.iter().flat_map(|pack| pack.to_bytes()));
+        file
+    }
+
+    /// The timings of a capture whose pack this version cannot play are still worth reading, so it then has no pack.
+    pub fn from_bytes(file: &[u8]) -> Result<Self, String> {
+        let damaged = || "the capture is damaged or cut short".to_owned();
+        let rest = file.strip_prefix(MAGIC).ok_or("this is not a Tickloft capture")?;
+        let (version, rest) = rest.split_first_chunk().ok_or_else(damaged)?;
+        let version = u32::from_le_bytes(*version);
+        if version != CAPTURE_VERSION {
+            return Err(format!(
+                "the capture has format {version}, and this version reads format {CAPTURE_VERSION}"
+            ));
+        }
+        let (mut capture, pack): (Self, _) = postcard::take_from_bytes(rest).map_err(|_| damaged())?;
+        if !capture.is_sound() || capture.decoder.feed(&capture.tape).is_err() {
+            return Err(damaged());
+        }
+        capture.pack = Pack::from_bytes(pack).ok().map(Arc::new);
+        capture.count_bytes();
+        Ok(capture)
+    }
+
+    fn is_sound(&self) -> bool {
+        let fits = |frame: &super::Frame| {
+            let pools = self.visits.get(frame.visit).map(|visit| visit.pools.len());
+            (frame.lines.len(), frame.scripts.len(), Some(frame.live.len()))
+                == (self.lines.len(), self.scripts.len(), pools)
+        };
+        self.frames.iter().all(fits)
+            && self.frames.iter().is_sorted_by(|a, b| a.stats.number < b.stats.number && a.visit <= b.visit)
+            && self.visits.iter().all(|visit| visit.pools.len() == visit.scene.pools.len())
+    }
+
+    /// The run so far, as a whole recording's file.
+    pub fn recording(&self) -> Option<Vec<u8>> {
+        Replay::bless(&self.tape, &self.replay()?.outcome).ok()
+    }
+
+    /// Writes the run to a new file in the project's `replays/`, named after its last scene.
+    pub fn keep_as_test(&self, project: &Path) -> io::Result<PathBuf> {
+        let bytes = self.recording().ok_or_else(|| io::Error::other("the player has sent no recording"))?;
+        let scene = self.visits.back().map_or("run", |visit| &visit.scene.scene);
+        let stem: String = scene
+            .chars()
+            .take(60)
+            .map(|letter| if letter.is_alphanumeric() { letter } else { '-' })
+            .collect();
+        let folder = project.join("replays");
+        fs::create_dir_all(&folder)?;
+        let mut number = 1;
+        loop {
+            let path = folder.join(format!("{stem}-{number}.replay"));
+            match File::create_new(&path) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+                file => {
+                    file?.write_all(&bytes).inspect_err(|_| drop(fs::remove_file(&path)))?;
+                    return Ok(path);
+                }
+            }
+        }
+    }
+}
