@@ -4,6 +4,7 @@ use glam::{UVec2, Vec2};
 use tickloft_shared::draw::{DrawList, View};
 use tickloft_shared::game::{Shape, Transform};
 use tickloft_shared::ids::LayerId;
+use tickloft_shared::pack::{Cell, LooseTile};
 
 use crate::entities::At;
 use crate::game::Game;
@@ -61,19 +62,40 @@ impl Game {
         View { center: view.center(), size: view.size() }
     }
 
-    /// The corners of the smallest rectangle round every tile map and, with `entities`, every sprite.
+    /// The corners of the smallest rectangle round every tile map, or else the scene's canvas, and, with
+    /// `entities`, every sprite.
     pub fn extent(&mut self, entities: bool) -> Option<(Vec2, Vec2)> {
         self.stage.enter(|world, _| {
             let maps = world.level.scene.tile_maps.iter();
             let mut corners: Vec<Vec2> = maps
                 .flat_map(|map| [map.offset, map.offset + map.cells.size().as_vec2() * map.cell_size])
                 .collect();
+            if let Some(canvas) = world.level.settings().canvas {
+                corners = vec![canvas.position, canvas.position + canvas.size];
+            }
             if entities {
                 world.each(|kind| &kind.sprite, |world, at, _| corners.extend(outline(world, at)));
             }
             let all = corners.into_iter().map(Rect::point).reduce(Rect::union)?;
             Some((all.min, all.max))
         })
+    }
+
+    /// Changes some cells of one of the scene's tile maps, and all of its loose tiles. Tiles that the map's set
+    /// lacks are left out.
+    pub fn repaint_tiles(
+        &mut self,
+        map: usize,
+        cells: impl Iterator<Item = (UVec2, Cell)>,
+        loose: &[LooseTile],
+    ) {
+        let level = &mut self.stage.level;
+        let Some(map) = level.terrain.maps_mut().get_mut(map) else { return };
+        let count = level.pack.art.tile_sets[map.tile_set.index()].tiles.len();
+        let exists = |cell: Cell| cell.tile().is_none_or(|tile| tile < count);
+        cells.filter(|&(_, cell)| exists(cell)).for_each(|(at, cell)| map.cells.set(at.x, at.y, cell));
+        map.loose.clear();
+        map.loose.extend(loose.iter().filter(|loose| exists(loose.cell)));
     }
 
     /// The scene's placed entities that are alive.

@@ -16,6 +16,8 @@ record! {
         background: Color = Color::rgb(0x14161c),
         /// The edges of the world, for the camera and for movers.
         bounds: Option<Bounds> = None,
+        /// What `shot --whole` pictures, in place of the rectangle round the tile maps.
+        canvas: Option<Bounds> = None,
         /// What the view shows.
         camera: Camera = Camera::default(),
         /// How the view meets the screen, in place of the project's setting.

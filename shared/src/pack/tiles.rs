@@ -3,18 +3,45 @@
 use glam::{UVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use crate::Color;
 use crate::game::TileShape;
 use crate::ids::{ClipId, FrameId, LayerId, TileSetId};
+use crate::{Color, choice};
 
 /// The side of a chunk, in cells.
 pub const CHUNK_SIDE: u32 = 32;
 /// The longest side of a tile map, in cells.
 pub const MAX_MAP_SIDE: u32 = 16_384;
 
+choice! {
+    /// How a tile's picture meets a cell of another size.
+    #[derive(Copy, Eq)]
+    pub enum TileFit {
+        /// At its own size, from the cell's bottom left.
+        Natural,
+        /// Stretched over the cell.
+        Stretch,
+        /// As large as fits in the cell without changing its shape, and centred.
+        Inside,
+    }
+
+    /// The order in which a map's cells are drawn, which shows where tiles overlap.
+    #[derive(Copy, Eq)]
+    pub enum TileOrder {
+        /// Rows from the top, each from the left.
+        RightDown,
+        /// Rows from the bottom, each from the left.
+        RightUp,
+        /// Rows from the top, each from the right.
+        LeftDown,
+        /// Rows from the bottom, each from the right.
+        LeftUp,
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TileSet {
     pub tiles: Vec<Tile>,
+    pub fit: TileFit,
 }
 
 /// The bottom left of a tile's whole picture sits at the bottom left of its cell, whatever the frame's
@@ -52,6 +79,19 @@ impl Cell {
     pub const fn has(self, flip: u32) -> bool {
         self.0 & flip != 0
     }
+
+    pub const fn flips(self) -> u32 {
+        self.0 & !(Self::FLIP_DIAGONAL - 1)
+    }
+}
+
+/// A tile that lies over a map's grid, anywhere. It blocks nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LooseTile {
+    pub cell: Cell,
+    /// The top left of the cell that it would be in, in pixels from that of the map's first.
+    pub at: Vec2,
+    pub alpha: u8,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,6 +107,34 @@ pub struct TileMap {
     /// Its tiles' shapes block movers.
     pub solid: bool,
     pub cells: Cells,
+    /// Drawn after the cells, in order.
+    pub loose: Vec<LooseTile>,
+    pub drawing: TileDrawing,
+}
+
+/// What changes a map's picture and nothing else.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TileDrawing {
+    pub visible: bool,
+    pub order: TileOrder,
+    /// How far it moves with the camera, on top of what its layer does.
+    pub parallax: Vec2,
+    /// It lies at its offset while the view's centre is here.
+    pub parallax_origin: Vec2,
+    /// It repeats without end across, and down.
+    pub repeat: [bool; 2],
+}
+
+impl Default for TileDrawing {
+    fn default() -> Self {
+        Self {
+            visible: true,
+            order: TileOrder::RightDown,
+            parallax: Vec2::ONE,
+            parallax_origin: Vec2::ZERO,
+            repeat: [false; 2],
+        }
+    }
 }
 
 /// A grid of cells. Only chunks that hold a tile are stored.

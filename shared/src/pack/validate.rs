@@ -237,7 +237,11 @@ impl Pack {
         self.check_as("offset", &map.offset, &units::POSITION)?;
         ensure(map.cells.is_whole(), "a tile map's chunks do not fit its size")?;
         let tiles = self.art.tile_sets[map.tile_set.index()].tiles.len();
-        ensure(map.cells.tiles().all(|tile| tile < tiles), "a tile map uses a tile that its set lacks")
+        self.check_as("parallax", &map.drawing.parallax, &Quantity::new("×", -16.0, 16.0))?;
+        self.check_as("parallax_origin", &map.drawing.parallax_origin, &units::POSITION)?;
+        map.loose.iter().try_for_each(|loose| self.check_as("loose", &loose.at, &units::POSITION))?;
+        let mut used = map.cells.tiles().chain(map.loose.iter().filter_map(|loose| loose.cell.tile()));
+        ensure(used.all(|tile| tile < tiles), "a tile map uses a tile that its set lacks")
     }
 }
 

@@ -1,5 +1,7 @@
 //! Every frame, clip and tile that a project's atlases and tile sets define, with the problems in them.
 
+mod tile_sets;
+
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
@@ -59,7 +61,7 @@ pub struct Library<'a> {
     pub frames: BTreeMap<String, Picture>,
     /// Each with the file that defines it.
     pub clips: BTreeMap<String, (String, Clip)>,
-    /// The frame of each tile, for the sets whose image could be read.
+    /// The frame of each tile, for the sets whose image could be read. A gap in the numbers has an empty name.
     pub tiles: BTreeMap<&'a str, Vec<String>>,
     /// Some frames or clips may be missing for a reason that was reported.
     pub incomplete: bool,
@@ -414,48 +416,5 @@ impl<'a> Builder<'a, '_> {
             let message = format!("there is already a clip `{}`", clip.name);
             self.found.error(&place.field("name"), message, format!("the first is in {first}; rename one"));
         }
-    }
-
-    fn tile_set(&mut self, name: &'a str, set: &TileSet, place: &Place, atlases: usize) {
-        let mut tiles = Vec::new();
-        if let Some(written) = &set.image {
-            // Sharing the only atlas's pages saves a texture, and a draw call.
-            let groups = &mut self.library.groups;
-            let shares = atlases == 1 && groups[0].filter == set.filter;
-            let like = Picture::blank(if shares { 0 } else { groups.len() }, place, Vec2::splat(0.5), true);
-            if !shares {
-                groups.push(Group {
-                    name: name.to_owned(),
-                    file: place.path().to_owned(),
-                    filter: set.filter,
-                });
-            }
-            let image = self.image(written, &place.field("image"));
-            let grid = Grid { size: set.size, margin: set.margin, spacing: set.spacing };
-            let Some(cells) =
-                self.grid(image.as_ref(), grid, |cell| format!("{name}/{cell}"), &like, &place.field("size"))
-            else {
-                return;
-            };
-            tiles = cells;
-        }
-        tiles.extend(set.frames.iter().map(|frame| frame.0.clone()));
-        if place.is_broken() {
-            return;
-        }
-        let mut seen = HashSet::new();
-        for (at, tile) in set.tiles.iter().map(|settings| settings.tile).enumerate() {
-            let place = place.field("tiles").index(at).field("tile");
-            if tile as usize >= tiles.len() {
-                self.found.error(
-                    &place,
-                    format!("the set has no tile {tile}"),
-                    format!("it has {}, counted from 0", tiles.len()),
-                );
-            } else if !seen.insert(tile) {
-                self.found.error(&place, format!("tile {tile} is set twice"), "join the two".to_owned());
-            }
-        }
-        self.library.tiles.insert(name, tiles);
     }
 }

@@ -104,7 +104,7 @@ impl Lowering<'_> {
                 settings.clip.as_ref().and_then(|clip| self.tables.index(RefKind::Clip, &clip.0)).map(ClipId);
             (tile.shape, tile.offset) = (settings.shape.unwrap_or(set.shape), settings.offset);
         }
-        pack::TileSet { tiles }
+        pack::TileSet { tiles, fit: set.fit }
     }
 
     fn components(&self, components: &[Component]) -> Lowered<Vec<game::Component>> {
@@ -220,6 +220,14 @@ impl Lowering<'_> {
             tint: settings.tint,
             solid: settings.solid,
             cells,
+            loose: grid.loose().to_vec(),
+            drawing: pack::TileDrawing {
+                visible: settings.visible,
+                order: settings.order,
+                parallax: settings.parallax,
+                parallax_origin: settings.parallax_origin,
+                repeat: [settings.repeat_x, settings.repeat_y],
+            },
         })
     }
 

@@ -112,7 +112,7 @@ fn art_of(scene: &ScenePlan, doc: &Document, library: &Library, every_tile: bool
         let frames = &library.tiles[name.as_str()];
         let mut used = vec![every_tile; frames.len()];
         if !every_tile {
-            map.grid.tiles().filter_map(|(_, cell)| cell.tile()).for_each(|tile| used[tile] = true);
+            map.grid.numbers().for_each(|tile| used[tile] = true);
         }
         all.insert((RefKind::TileSet, name.clone()));
         all.extend(

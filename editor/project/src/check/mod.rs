@@ -235,6 +235,12 @@ impl<'a> Checker<'a> {
         }
         let set = &map.settings.tile_set.0;
         let Some(count) = self.library.tiles.get(set.as_str()).map(Vec::len) else { return };
+        if let Some(tile) =
+            map.grid.loose().iter().filter_map(|loose| loose.cell.tile()).find(|&tile| tile >= count)
+        {
+            let help = format!("it has {count} tiles, counted from 0");
+            self.error_in("loose", format!("a loose tile has the number {tile}, which `{set}` lacks"), help);
+        }
         let mut beyond =
             map.grid.tiles().filter_map(|(at, cell)| Some((at, cell.tile().filter(|&tile| tile >= count)?)));
         if let Some((at, tile)) = beyond.next() {

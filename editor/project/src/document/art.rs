@@ -1,12 +1,12 @@
-//! Atlases and tile sets. Paths are from the project's folder.
+//! Atlases. Paths are from the project's folder.
 
 use glam::Vec2;
-use tickloft_shared::game::{Repeat, TileShape};
+use tickloft_shared::game::Repeat;
 use tickloft_shared::pack::{Filter, MAX_PAGE_SIDE};
 use tickloft_shared::record;
 use tickloft_shared::schema::{Quantity, units::*};
 
-use super::{ClipName, FrameName, SignalName};
+use super::{FrameName, SignalName};
 
 /// The longest side of an image file.
 pub const MAX_IMAGE_SIDE: u32 = 16_384;
@@ -151,37 +151,5 @@ record! {
         at: u32 => INDEX,
         /// Which signal.
         signal: SignalName,
-    }
-
-    /// The tiles that a map is painted with, numbered from 0: the cells of `image`, and then `frames`.
-    pub struct TileSet {
-        /// An image to cut into tiles. Each is also a frame, named as in "ground/3".
-        image: Option<String> = None,
-        /// Of one tile, and of a map's cells unless the map sets another.
-        size: Vec2 = Vec2::splat(16.0) => Quantity::new("px", 1.0, 4096.0),
-        /// Before the image's first column and first row.
-        margin: u32 = 0 => PIXELS,
-        /// Between the image's tiles.
-        spacing: u32 = 0 => PIXELS,
-        /// How the image is sampled.
-        filter: Filter = Filter::Nearest,
-        /// Tiles that are frames of an atlas.
-        frames: Vec<FrameName> = Vec::new() => MANY,
-        /// Of tiles that set none. It blocks only in a map that is `solid`.
-        shape: TileShape = TileShape::Solid,
-        /// What is set for single tiles.
-        tiles: Vec<TileSettings> = Vec::new() => MANY,
-    }
-
-    /// What is set for one tile.
-    pub struct TileSettings {
-        /// Its number.
-        tile: u32 => INDEX,
-        /// The part of its cell that it blocks.
-        shape: Option<TileShape> = None,
-        /// Plays in place of its picture.
-        clip: Option<ClipName> = None,
-        /// Moves its picture.
-        offset: Vec2 = Vec2::ZERO => POSITION,
     }
 }

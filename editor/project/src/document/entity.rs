@@ -3,6 +3,7 @@
 use std::fmt;
 
 use glam::Vec2;
+use tickloft_shared::record;
 use tickloft_shared::schema::{Fields, Value};
 
 use crate::script::script_of;
@@ -68,6 +69,16 @@ impl Component {
     }
 }
 
+record! {
+    /// Something that a map editor said about an object.
+    pub struct Property {
+        /// What that editor calls it.
+        name: String,
+        /// As text.
+        value: String = String::new(),
+    }
+}
+
 /// An entity of a scene, or a child within a prefab.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entity {
@@ -88,6 +99,8 @@ pub struct Entity {
     pub components: Vec<Component>,
     /// [`Rule`](tickloft_shared::game::Rule)s, which follow its prefab's.
     pub rules: Vec<Value>,
+    /// What an import found no field or variable for. The game does not see them.
+    pub properties: Vec<Property>,
     /// Only within a prefab.
     pub children: Vec<Entity>,
 }
@@ -106,6 +119,7 @@ impl Default for Entity {
             tags: Vec::new(),
             components: Vec::new(),
             rules: Vec::new(),
+            properties: Vec::new(),
             children: Vec::new(),
         }
     }

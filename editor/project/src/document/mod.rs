@@ -12,6 +12,7 @@ mod names;
 mod screen;
 mod script;
 mod tile_map;
+mod tile_set;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -30,6 +31,7 @@ use tickloft_shared::game::Settings;
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{DescribedRecord, Fields, Value};
 pub use tile_map::*;
+pub use tile_set::*;
 
 pub use crate::data::Data;
 use crate::values;

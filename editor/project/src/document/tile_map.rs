@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
-use tickloft_shared::pack::{CHUNK_SIDE, Cell};
+use tickloft_shared::pack::{CHUNK_SIDE, Cell, LooseTile, TileOrder};
 use tickloft_shared::schema::{Quantity, units::*};
 use tickloft_shared::{Color, record};
 
@@ -30,6 +30,20 @@ record! {
         tint: Color = Color::WHITE,
         /// Its tiles' shapes block movers.
         solid: bool = false,
+        /// It is drawn. A hidden map still blocks.
+        visible: bool = true,
+        /// How far it moves with the camera: 1 with the world, 0 not at all. What it blocks stays put.
+        parallax: Vec2 = Vec2::ONE => Quantity::new("×", -16.0, 16.0),
+        /// With parallax, it lies at its offset while the view's centre is here.
+        parallax_origin: Vec2 = Vec2::ZERO => POSITION,
+        /// Its picture repeats to the left and right without end.
+        repeat_x: bool = false,
+        /// Its picture repeats upwards and downwards without end.
+        repeat_y: bool = false,
+        /// Which tiles cover which, where they overlap.
+        order: TileOrder = TileOrder::RightDown,
+        /// The layer of an imported map that it follows when the map changes.
+        source: Option<String> = None,
     }
 }
 
@@ -41,12 +55,13 @@ pub struct TileMap {
 
 type Chunk = [Cell; (CHUNK_SIDE * CHUNK_SIDE) as usize];
 
-/// A grid of cells. Clones share the chunks that neither has changed.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// A grid of cells, and the loose tiles over it. Clones share the chunks that neither has changed.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct TileGrid {
     size: UVec2,
     /// By row and column. None is empty, so equal grids compare equal.
     chunks: BTreeMap<(u32, u32), Arc<Chunk>>,
+    loose: Arc<Vec<LooseTile>>,
 }
 
 fn locate(x: u32, y: u32) -> ((u32, u32), usize) {
@@ -55,7 +70,7 @@ fn locate(x: u32, y: u32) -> ((u32, u32), usize) {
 
 impl TileGrid {
     pub fn new(size: UVec2) -> Self {
-        Self { size, chunks: BTreeMap::new() }
+        Self { size, ..Self::default() }
     }
 
     /// In cells.
@@ -70,7 +85,41 @@ impl TileGrid {
         } else {
             let old = std::mem::replace(self, Self::new(size));
             old.tiles().for_each(|(at, cell)| self.set(at.x, at.y, cell));
+            self.loose = old.loose;
         }
+    }
+
+    /// Tiles that are drawn after the cells, in order, and need not line up with them.
+    pub fn loose(&self) -> &[LooseTile] {
+        &self.loose
+    }
+
+    pub fn loose_mut(&mut self) -> &mut Vec<LooseTile> {
+        Arc::make_mut(&mut self.loose)
+    }
+
+    /// The number of every tile that it holds, loose ones too, with repeats.
+    pub fn numbers(&self) -> impl Iterator<Item = usize> {
+        let cells = self.chunks.values().flat_map(|cells| cells.iter());
+        cells.chain(self.loose.iter().map(|loose| &loose.cell)).filter_map(|cell| cell.tile())
+    }
+
+    /// The cells that differ from those of `old`, as they are here. Chunks that the two share cost nothing.
+    pub fn changes_from<'a>(&'a self, old: &'a Self) -> impl Iterator<Item = (UVec2, Cell)> + 'a {
+        static EMPTY: Chunk = [Cell::EMPTY; _];
+        let kept = self
+            .chunks
+            .iter()
+            .map(|(key, now)| (key, &**now, old.chunks.get(key).map_or(&EMPTY, |was| &**was)));
+        let gone = old.chunks.iter().filter(|(key, _)| !self.chunks.contains_key(key));
+        let pairs = kept.chain(gone.map(|(key, was)| (key, &EMPTY, &**was)));
+        pairs.filter(|(_, now, was)| !std::ptr::eq(*now, *was)).flat_map(|(&(row, column), now, was)| {
+            let changed = (0..).zip(now.iter().zip(was)).filter(|(_, (now, was))| now != was);
+            let corner = UVec2::new(column, row) * CHUNK_SIDE;
+            changed.map(move |(at, (&now, _)): (u32, _)| {
+                (corner + UVec2::new(at % CHUNK_SIDE, at / CHUNK_SIDE), now)
+            })
+        })
     }
 
     /// Empty outside the grid.

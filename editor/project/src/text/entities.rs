@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::layout::{Block, Breaks, Layout};
 use super::node::{Kind, Node, Shape};
 use super::{Reader, scripts};
-use crate::document::{Component, Entity, EntityId, Prefab};
+use crate::document::{Component, Entity, EntityId, Prefab, Property};
 use crate::problem::suggest;
 use crate::{Catalog, script};
 
@@ -26,6 +26,7 @@ record! {
         rotation: f32 = 0.0,
         scale: Option<Vec2> = None,
         tags: Vec<String> = Vec::new(),
+        properties: Vec<Property> = Vec::new(),
     }
 
     /// The plain fields of a prefab.
@@ -109,10 +110,23 @@ fn read_entity(reader: &mut Reader, node: &Node, ids: &mut Ids) -> Entity {
     let (id, parent) =
         (id_in("id", &head.id).unwrap_or_else(|| ids.make(&head)), id_in("parent", &head.parent));
     reader.lines.insert(id.to_string(), node.line);
-    let EntityHead { name, prefab, position, rotation, scale, tags, .. } = head;
+    let EntityHead { name, prefab, position, rotation, scale, tags, properties, .. } = head;
     let (components, rules) = (read_components(reader, node), read_rules(reader, node));
     let children = read_entities(reader, node.field("children"), ids);
-    Entity { id, name, prefab, position, rotation, scale, parent, tags, components, rules, children }
+    Entity {
+        id,
+        name,
+        prefab,
+        position,
+        rotation,
+        scale,
+        parent,
+        tags,
+        components,
+        rules,
+        properties,
+        children,
+    }
 }
 
 fn read_components(reader: &mut Reader, owner: &Node) -> Vec<Component> {
@@ -154,6 +168,7 @@ pub fn layout(entity: &Entity, catalog: &Catalog) -> Layout {
         rotation: entity.rotation,
         scale: entity.scale,
         tags: entity.tags.clone(),
+        properties: entity.properties.clone(),
     });
     // An instance's field may equal the default and still differ from its prefab's.
     let components = components_layout(&entity.components, entity.prefab.is_some(), catalog);

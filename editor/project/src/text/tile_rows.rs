@@ -1,12 +1,13 @@
 //! Tile maps as text, a row to a line: `" 0  1  .  4h 2*40"`.
 //!
 //! A cell is a tile's number, or `.` for none. The letters `h`, `v` and `d` flip it, and `*` repeats it.
+//! A loose tile is a cell, its x and y in pixels, and perhaps its opacity: `"4h 40 16 0.5"`.
 
 use std::fmt::Write;
 
-use glam::UVec2;
-use tickloft_shared::pack::{Cell, MAX_MAP_SIDE};
-use tickloft_shared::schema::{Type, Value};
+use glam::{UVec2, Vec2};
+use tickloft_shared::pack::{Cell, LooseTile, MAX_MAP_SIDE};
+use tickloft_shared::schema::{Type, Value, units};
 
 use super::Reader;
 use super::layout::{Block, Breaks, Layout};
@@ -16,13 +17,15 @@ use crate::document::{MAX_SCENE_CELLS, TileGrid, TileMap};
 const FLIPS: [(char, u32); 3] = [('h', Cell::FLIP_X), ('v', Cell::FLIP_Y), ('d', Cell::FLIP_DIAGONAL)];
 /// Shorter runs are written out, so that the columns of a small map line up.
 const SHORTEST_RUN: usize = 48;
+const LOOSE_IN_A_LINE: usize = 6;
 
 pub fn read_maps(reader: &mut Reader, list: Option<&Node>) -> Vec<TileMap> {
     let mut cells_left = MAX_SCENE_CELLS;
     let list = reader.list(list);
     list.map(|node| {
-        let settings = reader.typed(node, "a tile map", &["size", "rows"]);
-        let grid = read_grid(reader, node, cells_left);
+        let settings = reader.typed(node, "a tile map", &["size", "rows", "loose"]);
+        let mut grid = read_grid(reader, node, cells_left);
+        read_loose(reader, node, grid.loose_mut());
         cells_left = cells_left.saturating_sub(area(grid.size()));
         TileMap { settings, grid }
     })
@@ -72,6 +75,36 @@ fn read_grid(reader: &mut Reader, map: &Node, cells_left: u64) -> TileGrid {
     grid
 }
 
+fn read_loose(reader: &mut Reader, map: &Node, tiles: &mut Vec<LooseTile>) {
+    for node in reader.list(map.field("loose")) {
+        let Value::Text(text) = reader.value(node, &Type::Text) else { continue };
+        for entry in text.split(';').filter(|entry| !entry.trim().is_empty()) {
+            match parse_loose(entry) {
+                Some(tile) => tiles.push(tile),
+                None => {
+                    let help =
+                        "write a tile, its x and y, and perhaps an opacity: `\"3 40 16; 3h 56 16 0.5\"`";
+                    reader.report(node, format!("`{}` is not a loose tile", entry.trim()), help.to_owned());
+                }
+            }
+        }
+    }
+}
+
+fn parse_loose(text: &str) -> Option<LooseTile> {
+    let mut words = text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
+    let (cell, _) = parse_run(words.next()?).filter(|&(cell, count)| cell != Cell::EMPTY && count == 1)?;
+    let numbers: Vec<f32> = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
+    let (at, opacity) = match *numbers {
+        [x, y] => (Vec2::new(x, y), 1.0),
+        [x, y, opacity] => (Vec2::new(x, y), opacity),
+        _ => return None,
+    };
+    let is_sound =
+        at.abs().cmple(Vec2::splat(units::POSITION.max as f32)).all() && (0.0..=1.0).contains(&opacity);
+    is_sound.then_some(LooseTile { cell, at, alpha: (opacity * 255.0).round() as u8 })
+}
+
 fn parse_row(text: &str, most: usize) -> Result<Vec<Cell>, (String, &'static str)> {
     let mut row = Vec::new();
     for word in text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty()) {
@@ -111,18 +144,37 @@ pub fn layout(map: &TileMap) -> Layout {
     // Every row is written, so that a merge which doubles one is caught by the count.
     let rows = (0..size.y.min(MAX_MAP_SIDE)).map(|y| Layout::Atom(print_row(&map.grid.row(y))));
     block.put("rows", Block::list(rows, Breaks::LinePerItem));
+    let loose = map.grid.loose().chunks(LOOSE_IN_A_LINE).map(|tiles| Layout::Atom(print_loose(tiles)));
+    block.put_unless_empty("loose", Block::list(loose, Breaks::LinePerItem));
     block.into()
+}
+
+fn print_loose(tiles: &[LooseTile]) -> String {
+    let print = |LooseTile { cell, at, alpha }: &LooseTile| {
+        let mut text = String::new();
+        print_cell(*cell, &mut text);
+        _ = write!(text, " {} {}", at.x, at.y);
+        if *alpha < 255 {
+            _ = write!(text, " {}", (f32::from(*alpha) / 0.255).round() / 1000.0);
+        }
+        text
+    };
+    format!("\"{}\"", tiles.iter().map(print).collect::<Vec<_>>().join("; "))
+}
+
+fn print_cell(cell: Cell, text: &mut String) {
+    match cell.tile() {
+        Some(tile) => _ = write!(text, "{tile}"),
+        None => text.push('.'),
+    }
+    text.extend(FLIPS.iter().filter(|flip| cell.has(flip.1)).map(|flip| flip.0));
 }
 
 fn print_row(row: &[Cell]) -> String {
     let (mut text, mut word) = (String::new(), String::new());
     for run in row.chunk_by(|a, b| a == b) {
         word.clear();
-        match run[0].tile() {
-            Some(tile) => _ = write!(word, "{tile}"),
-            None => word.push('.'),
-        }
-        word.extend(FLIPS.iter().filter(|flip| run[0].has(flip.1)).map(|flip| flip.0));
+        print_cell(run[0], &mut word);
         let (gap, is_short) = (if word.len() == 1 { "  " } else { " " }, run.len() < SHORTEST_RUN);
         for _ in 0..if is_short { run.len() } else { 1 } {
             text.extend([gap, &word]);

@@ -43,7 +43,8 @@ fn pack() -> Pack {
     let mut frames = vec![frame(0); builtin::COUNT];
     frames.extend([frame(1), frame(2)]);
     let [red, green] = [0, 1].map(|after| FrameId(builtin::COUNT as u16 + after));
-    let tile_sets = vec![TileSet { tiles: vec![Tile { frame: Some(green), ..Tile::default() }] }];
+    let tile_sets =
+        vec![TileSet { tiles: vec![Tile { frame: Some(green), ..Tile::default() }], ..TileSet::default() }];
 
     let sprite = |frame| Component::from(Sprite { frame: Some(frame), ..Sprite::default() });
     let prefab = |name: &str, components| Prefab { name: name.into(), components, ..Prefab::default() };
@@ -88,6 +89,8 @@ fn pack() -> Pack {
         tint: Color::WHITE,
         solid: false,
         cells,
+        loose: Vec::new(),
+        drawing: Default::default(),
     });
     scenes[3].settings.camera =
         Camera { position: Some(Vec2::splat(250.0)), scroll: Vec2::splat(6.0), ..Camera::default() };

@@ -51,6 +51,16 @@ impl Terrain {
         self.maps = solid_maps(pack, &self.scene);
     }
 
+    /// All of the scene's maps, without the edits of scripts.
+    pub fn maps(&self) -> &[TileMap] {
+        &self.scene.tile_maps
+    }
+
+    /// For a tool to paint on. The first call copies the scene.
+    pub fn maps_mut(&mut self) -> &mut [TileMap] {
+        &mut Arc::make_mut(&mut self.scene).tile_maps
+    }
+
     /// The cell of one of the scene's maps that a point lies in.
     pub fn cell_at(&self, map: usize, point: Vec2) -> Option<UVec2> {
         let map = &self.scene.tile_maps[map];

@@ -7,7 +7,7 @@ use tickloft_shared::ids::{LayerId, PageId};
 
 use super::sort::Sorter;
 use super::sprites::{self, Sink};
-use super::tiles::Tiles;
+use super::tiles::{Tiles, Viewer};
 use super::widgets::{self, Clip};
 use super::{Effects, Lens, chains, controls, glyphs, parallax_offset, screen};
 use crate::entities::At;
@@ -93,7 +93,7 @@ impl Picture {
         for (layer, fields) in (0..).map(LayerId).zip(&level.project().layers) {
             let offset = parallax_offset(fields.parallax, view);
             let lens = Lens { view: view.moved(-offset), offset, blend };
-            self.tiles.draw(level, layer, lens, seconds(world), true, &mut self.list.instances);
+            self.tiles.draw(level, layer, lens, seconds(world), Viewer::Game, &mut self.list.instances);
             probe.end(Line::Tiles);
             chains::draw(world, layer, lens, &mut self.list.instances);
             self.draw_sprites(world, layer, lens, probe);
@@ -124,8 +124,9 @@ impl Picture {
             clear,
         );
         self.list.world = tool.view;
+        let viewer = Viewer::Tool { zoom: tool.target.x as f32 / tool.view.size.x };
         for layer in (0..level.project().layers.len() as u16).map(LayerId) {
-            self.tiles.draw(level, layer, lens, seconds(world), false, &mut self.list.instances);
+            self.tiles.draw(level, layer, lens, seconds(world), viewer, &mut self.list.instances);
             if tool.entities {
                 self.draw_sprites(world, layer, lens, &mut ());
             }
