@@ -137,7 +137,10 @@ impl TileGrid {
         let (chunk, within) = locate(x, y);
         let cells = Arc::make_mut(self.chunks.entry(chunk).or_insert_with(|| Arc::new([Cell::EMPTY; _])));
         cells[within] = cell;
-        if cell == Cell::EMPTY && cells.iter().all(|&cell| cell == Cell::EMPTY) {
+        // Cells are erased in order, so a tile is likeliest to be left just after this one.
+        if cell == Cell::EMPTY
+            && cells[within..].iter().chain(&cells[..within]).all(|&cell| cell == Cell::EMPTY)
+        {
             self.chunks.remove(&chunk);
         }
     }

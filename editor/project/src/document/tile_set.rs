@@ -57,8 +57,8 @@ record! {
         clip: Option<ClipName> = None,
         /// Moves its picture.
         offset: Vec2 = Vec2::ZERO => POSITION,
-        /// The terrain at each side and corner, clockwise from the top: a place in `terrains` from 1, or 0.
-        terrain: Vec<u32> = Vec::new() => Quantity::new("", 0.0, MAX_TERRAINS as f64).at_most(8),
+        /// The terrain in each ninth of it, in rows from the top left: a place in `terrains` from 1, or 0.
+        terrain: Vec<u32> = Vec::new() => Quantity::new("", 0.0, MAX_TERRAINS as f64).at_most(9),
         /// How often a terrain brush picks it, against other tiles that fit as well.
         chance: f32 = 1.0 => FACTOR,
     }

@@ -83,9 +83,9 @@ impl<'a> Builder<'a, '_> {
                 let message = format!("tile {tile} is set twice");
                 self.found.error(&place.field("tile"), message, "join the two".to_owned());
             }
-            if ![0, 8].contains(&terrain.len()) {
-                let help = "list its sides and corners clockwise from the top, with 0 for none".to_owned();
-                self.found.error(&place.field("terrain"), "a tile's `terrain` is eight numbers".into(), help);
+            if ![0, 9].contains(&terrain.len()) {
+                let help = "give one for each ninth of the tile, in rows, with 0 for none".to_owned();
+                self.found.error(&place.field("terrain"), "a tile's `terrain` is nine numbers".into(), help);
             } else if let Some(beyond) = terrain.iter().find(|&&number| number as usize > set.terrains.len())
             {
                 let help = format!("it has {}, counted from 1", set.terrains.len());
