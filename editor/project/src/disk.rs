@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::Problem;
 
 /// The largest RON or XML file.
-const MAX_TEXT_BYTES: u64 = 64 << 20;
+pub const MAX_TEXT_BYTES: u64 = 64 << 20;
 /// Lists the changes of a save whose new files are all on disk. Whoever finds it finishes that save.
 const JOURNAL: &str = ".saving";
 

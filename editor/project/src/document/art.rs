@@ -6,7 +6,7 @@ use tickloft_shared::pack::{Filter, MAX_PAGE_SIDE};
 use tickloft_shared::record;
 use tickloft_shared::schema::{Quantity, units::*};
 
-use super::{FrameName, SignalName};
+use super::{ClipName, FrameName, SignalName};
 
 /// The longest side of an image file.
 pub const MAX_IMAGE_SIDE: u32 = 16_384;

@@ -5,10 +5,13 @@ mod copies;
 mod font;
 mod images;
 mod kind;
+mod ldtk;
 mod locate;
+mod maps;
 mod origins;
 mod sheet;
 mod sound;
+mod tiled;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -255,8 +258,8 @@ impl<'a> Import<'a> {
 
     fn map(&mut self, file: &Path, kind: Kind) -> Result<(), Problem> {
         match kind {
-            Kind::Ldtk | Kind::LdtkLevel => Err(refusal(file, "LDtk projects are not read")),
-            _ => Err(refusal(file, "Tiled maps are not read")),
+            Kind::Ldtk | Kind::LdtkLevel => ldtk::import(self, file),
+            _ => tiled::import(self, file),
         }
     }
 

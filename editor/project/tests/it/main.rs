@@ -11,12 +11,15 @@ mod files;
 mod images;
 mod import;
 mod languages;
+mod ldtk;
 mod manual;
+mod map_changes;
 mod merge;
 mod references;
 mod reimport;
 mod sheets;
 mod sounds;
+mod tiled;
 
 use std::collections::BTreeMap;
 use std::fs;

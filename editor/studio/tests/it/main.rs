@@ -12,6 +12,7 @@ mod editor_files;
 mod editor_phone;
 mod editor_play;
 mod importing;
+mod maps;
 mod menus;
 mod playing;
 mod plugins;

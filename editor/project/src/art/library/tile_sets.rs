@@ -24,6 +24,7 @@ impl<'a> Builder<'a, '_> {
         let mut tiles = Vec::new();
         if let Some(written) = &set.image {
             let image = self.image(written, &place.field("image"));
+            let like = Picture { source: written.as_str().into(), ..like.clone() };
             let grid = Grid { size: set.size, margin: set.margin, spacing: set.spacing };
             let named = |cell| TileSet::frame_name(name, cell);
             let Some(cells) = self.grid(image.as_ref(), grid, named, &like, &place.field("size")) else {
@@ -61,7 +62,8 @@ impl<'a> Builder<'a, '_> {
             );
         }
         let image = self.image(written, &place.field("image")).unwrap_or_default();
-        let mut picture = Picture::whole_image(like, image);
+        let (size, source) = (image.size(), written.as_str().into());
+        let mut picture = Picture { size, whole: size.as_vec2(), image, source, ..like.clone() };
         if let Some(region) = settings.region {
             picture.at = region.at.as_uvec2().min(picture.size);
             picture.size = region.size.as_uvec2().min(picture.size - picture.at);

@@ -1,0 +1,132 @@
+//! A map that changes after it was imported, while its scene has been edited here.
+
+use glam::vec2;
+use tickloft_project::document::{Component, Entity, EntityId};
+use tickloft_shared::game::TileShape;
+use tickloft_shared::pack::Cell;
+use tickloft_shared::schema::Value;
+
+use crate::tiled::{SET, field, folder_with, import, layer, map, numbers};
+use crate::*;
+
+/// Objects are given by their ids and their x.
+fn level(cells: &str, objects: &[(u32, u32)]) -> String {
+    let object =
+        |(id, x): &(u32, u32)| format!(r#"<object id="{id}" type="coin" x="{x}" y="0"><point/></object>"#);
+    let objects: String = objects.iter().map(object).collect();
+    map(&format!("{SET}{}<objectgroup>{objects}</objectgroup>", layer(1, "name=\"Ground\"", cells)))
+}
+
+fn id(object: u32) -> EntityId {
+    EntityId::new(&format!("object-{object}")).unwrap()
+}
+
+/// The project, once it has noticed the change by itself, and the warnings.
+fn after_changing(folder: &Folder, text: &str) -> (Project, Vec<String>) {
+    folder.write("maps/level.tmx", text);
+    let done = folder.open().import_changed(true);
+    assert_eq!(done.sources.len(), 1, "{:?}", done.warnings);
+    assert_problems(&folder.open(), &[]);
+    (folder.open(), done.warnings)
+}
+
+#[test]
+fn importing_an_unchanged_map_again_changes_no_file() {
+    let folder = folder_with(&level("1,2,3,4,0,0", &[(1, 5)]));
+    import(&folder, "maps/level.tmx");
+    let before = folder.contents();
+    assert_eq!(import(&folder, "maps/level.tmx").1.scenes, ["level"]);
+    assert!(before == folder.contents());
+}
+
+#[test]
+fn changes_there_and_edits_here_are_both_kept() {
+    let folder = folder_with(&level("1,1,1,0,0,0", &[(1, 10), (2, 20), (3, 30), (4, 40)]));
+    import(&folder, "maps/level.tmx");
+    folder.write("scenes/level.ron", format!("// My level.\n{}", folder.read("scenes/level.ron")));
+    let mut project = folder.open();
+    let scene = project.doc.scenes.get_mut("level").unwrap().edit();
+    scene.settings.set("fade_in", Value::Number(2.0));
+    scene.tile_maps[0].settings.solid = true;
+    scene.tile_maps[0].grid.set(2, 1, Cell::new(3, 0));
+    scene
+        .entity_mut(id(1))
+        .unwrap()
+        .components
+        .push(Component::new("Health").with("max", Value::Number(9.0)));
+    scene.entity_mut(id(4)).unwrap().position.x = 44.0;
+    scene.remove(id(2));
+    let mine = scene.add(Entity::instance("coin", vec2(99.0, 0.0)));
+    project
+        .doc
+        .tile_sets
+        .get_mut("land")
+        .unwrap()
+        .edit()
+        .change_tile(1, |tile| tile.shape = Some(TileShape::OneWay));
+    project.save().unwrap();
+
+    let changed = level("2,1,0,0,0,0", &[(1, 11), (2, 21), (4, 41), (5, 50)]).replace("Ground", "Earth");
+    let changed = changed.replace("</tileset>", r#"<tile id="1" probability="2"/></tileset>"#);
+    let (project, warnings) = after_changing(&folder, &changed);
+    let (scene, tile) = (&project.doc.scenes["level"], project.doc.tile_sets["land"].tile(1).unwrap());
+    let places: Vec<_> = scene.entities.iter().map(|entity| (entity.id, entity.position.x)).collect();
+    assert_eq!(places, [(id(1), 11.0), (id(4), 44.0), (mine, 99.0), (id(5), 50.0)]);
+    assert_eq!(field(scene.entity(id(1)).unwrap(), "Health", "max"), Some(&Value::Number(9.0)));
+    let [ground] = &scene.tile_maps[..] else { panic!("{} maps", scene.tile_maps.len()) };
+    assert_eq!(numbers(ground), [Some(1), Some(0), None, None, None, Some(3)]);
+    assert_eq!((ground.settings.name.as_deref(), ground.settings.solid), (Some("Earth"), true));
+    assert_eq!((tile.shape, tile.chance), (Some(TileShape::OneWay), 2.0));
+    assert_eq!(scene.settings.get("fade_in"), Some(&Value::Number(2.0)));
+    assert!(folder.read("scenes/level.ron").starts_with("// My level."));
+    assert!(
+        matches!(&warnings[..], [only] if only.contains("changed both") && only.contains("object-4")),
+        "{warnings:?}"
+    );
+}
+
+#[test]
+fn tiles_painted_here_stay_in_place_when_an_infinite_map_grows() {
+    let infinite = |corners: &[i32]| {
+        let chunk = |x: &i32| format!(r#"<chunk x="{x}" y="0" width="1" height="1">1</chunk>"#);
+        let chunks: String = corners.iter().map(chunk).collect();
+        map(&format!(r#"{SET}<layer id="1"><data encoding="csv">{chunks}</data></layer>"#))
+            .replace("<map ", "<map infinite=\"1\" ")
+    };
+    let folder = folder_with(&infinite(&[0]));
+    let mut project = import(&folder, "maps/level.tmx").0;
+    project.doc.scenes.get_mut("level").unwrap().edit().tile_maps[0].grid.set(5, 5, Cell::new(2, 0));
+    project.save().unwrap();
+    let project = after_changing(&folder, &infinite(&[-1, 0])).0;
+    let map = &project.doc.scenes["level"].tile_maps[0];
+    assert_eq!(
+        (map.settings.offset.x, map.grid.get(21, 5).tile(), map.grid.numbers().count()),
+        (-256.0, Some(2), 3)
+    );
+}
+
+#[test]
+fn a_scene_that_was_renamed_here_still_follows_its_map() {
+    let folder = folder_with(&level("1,0,0,0,0,0", &[]));
+    import(&folder, "maps/level.tmx");
+    fs::rename(folder.path("scenes/level.ron"), folder.path("scenes/forest.ron")).unwrap();
+    let project = after_changing(&folder, &level("2,0,0,0,0,0", &[])).0;
+    assert_eq!(project.doc.scenes.keys().collect::<Vec<_>>(), ["forest", "main"]);
+    assert_eq!(project.doc.scenes["forest"].tile_maps[0].grid.get(0, 0).tile(), Some(1));
+}
+
+#[test]
+fn maps_share_a_tile_set_until_one_changes_its_own_copy() {
+    let text = level("1,0,0,0,0,0", &[]);
+    let folder = folder_with(&text);
+    folder.write("maps/cave.tmx", &text);
+    import(&folder, "maps/level.tmx");
+    assert_eq!(import(&folder, "maps/cave.tmx").0.doc.tile_sets.len(), 1);
+    let project = after_changing(&folder, &text.replace("<image", r#"<tileoffset x="4" y="0"/><image"#)).0;
+    let set_of =
+        |scene: &str| &project.doc.tile_sets[&project.doc.scenes[scene].tile_maps[0].settings.tile_set.0];
+    assert_eq!(
+        (set_of("cave").tile(0), set_of("level").tile(0).map(|tile| tile.offset.x)),
+        (None, Some(4.0))
+    );
+}
