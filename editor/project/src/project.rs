@@ -129,6 +129,13 @@ impl Project {
         files.iter().filter_map(|file| Some(crate::sounds::split_name(file)?.0.to_owned())).collect()
     }
 
+    /// The paths of the image files that are in its folder now.
+    pub fn images(&self) -> Vec<String> {
+        let mut files = disk::files_below(&self.root).unwrap_or_default();
+        files.retain(|file| crate::formats::is_image_name(file));
+        files
+    }
+
     pub fn app(&self) -> AppInfo {
         let app = &self.doc.project.app;
         let tall = matches!(self.doc.project.setting("view"), Some(Value::Vec2(view)) if view.y > view.x);

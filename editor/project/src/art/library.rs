@@ -63,6 +63,8 @@ pub struct Library<'a> {
     pub clips: BTreeMap<String, (String, Clip)>,
     /// The frame of each tile, for the sets whose image could be read. A gap in the numbers has an empty name.
     pub tiles: BTreeMap<&'a str, Vec<String>>,
+    /// How many tiles are in a row of each set's image.
+    pub tile_columns: BTreeMap<&'a str, u32>,
     /// Some frames or clips may be missing for a reason that was reported.
     pub incomplete: bool,
 }

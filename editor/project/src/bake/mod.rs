@@ -44,6 +44,8 @@ pub struct Baked {
     /// The image that each frame is cut from, by its path from the project's folder.
     pub frame_sources: std::collections::BTreeMap<String, Arc<str>>,
     pub warnings: Vec<Problem>,
+    /// For each tile set of the pack, how many tiles its image has across, or 0 if it has no image.
+    pub tile_columns: Vec<u32>,
 }
 
 impl Baked {
@@ -145,6 +147,11 @@ impl Baker {
                 .map(|(name, it)| (name.clone(), it.source.clone()))
                 .collect(),
             warnings: checked.problems.clone(),
+            tile_columns: tables
+                .list(RefKind::TileSet)
+                .iter()
+                .map(|set| library.tile_columns.get(set.as_str()).map_or(0, |&columns| columns))
+                .collect(),
         })
     }
 }

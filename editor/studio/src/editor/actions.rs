@@ -11,6 +11,7 @@ use super::edits::NewFile;
 use super::panels::viewport::Framing;
 use super::scene_actions::{self, scene_actions};
 use super::tasks::Kind;
+use super::tiles::{self, actions::tile_actions};
 use super::widgets;
 use super::workspace::{Leave, Workspace};
 
@@ -104,6 +105,16 @@ actions! {
     NewScreen PanelsTopLeft "New screen…" [] "Add a HUD or a menu";
     NewSound AudioLines "New sound…" [] "Make a sound effect";
     NewTileSet Grid3x3 "New tile set…" [] "Add a set of tiles to paint maps with";
+    NewTileMap Grid2x2Plus "New tile map" [] "Add a layer of tiles to the scene, and paint it";
+    TileBrush Paintbrush "Tile brush" [PLAIN + B] "Paint the chosen tiles; with any tool, Shift erases and Alt picks";
+    TileRectangle RectangleHorizontal "Tile rectangle" [PLAIN + R] "Drag to fill a rectangle";
+    TileLine Slash "Tile line" [PLAIN + N] "Drag to paint a straight line";
+    TileFill PaintBucket "Tile fill" [PLAIN + F] "Fill the area of like tiles";
+    TileErase Eraser "Tile eraser" [PLAIN + E] "Empty cells; with a terrain chosen, its edges close up";
+    TilePick Pipette "Tile picker" [PLAIN + I] "Click or drag to take tiles from the map onto the brush";
+    FlipTilesX FlipHorizontal2 "Flip the brush across" [PLAIN + X] "Mirror the chosen tiles left and right";
+    FlipTilesY FlipVertical2 "Flip the brush down" [PLAIN + Y] "Mirror the chosen tiles top and bottom";
+    RotateTiles RotateCw "Turn the brush" [PLAIN + Z] "Turn the chosen tiles a quarter clockwise";
     NewAtlas Images "New atlas…" [] "Add a group of pictures that load together";
     NewStrings Languages "New string table…" [] "Add a table of the game's words in each language";
     History History "History" [COMMAND_SHIFT + H] "List the edits, to go back to any";
@@ -137,6 +148,7 @@ impl Action {
             Self::Redo => history.redo_label().is_some(),
             Self::FrameSelection => selected > 0,
             scene_actions!() => scene_actions::is_enabled(self, workspace),
+            tile_actions!() => tiles::actions::is_enabled(self, workspace),
             Self::DeleteScene => history.doc().scenes.len() > 1,
             Self::Import => idle(Kind::Import),
             Self::Export => idle(Kind::Export),
@@ -152,6 +164,7 @@ impl Action {
     fn is_on(self, workspace: &Workspace) -> bool {
         match self {
             scene_actions!() => scene_actions::is_on(self, workspace),
+            tile_actions!() => tiles::actions::is_on(self, workspace),
             Self::Pause => workspace.live.play.as_ref().is_some_and(|play| play.is_paused()),
             Self::Colliders => workspace.live.colliders,
             Self::Inspect => workspace.live.inspecting,
@@ -176,6 +189,7 @@ impl Action {
             Self::Undo => workspace.history.undo(),
             Self::Redo => workspace.history.redo(),
             scene_actions!() => scene_actions::perform(self, workspace),
+            tile_actions!() => tiles::actions::perform(self, workspace),
             Self::NewScene => workspace.dialog = name(workspace, NewFile::Scene, "level"),
             Self::DeleteScene => {
                 workspace.ask_to_delete(&Asset::new(RefKind::Scene, &workspace.history.focus.scene))

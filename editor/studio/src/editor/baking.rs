@@ -6,13 +6,14 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
 use eframe::egui;
+use tickloft_project::document::{Document, TileMap};
 use tickloft_project::{Baked, Baker, BudgetRow, Keep, Problem, Project};
 use tickloft_sim::{Game, Options, Plugin};
 
 use super::history::History;
 use super::listening::{Waveform, Waveforms};
 use super::pictures::{PageImage, PageImages};
-use super::staging;
+use super::{staging, tiles};
 
 /// A revision of the document, and the scene that was shown.
 pub type Version = (u64, String);
@@ -32,6 +33,8 @@ pub struct Fresh {
     pub waveforms: HashMap<String, Waveform>,
     /// The open scene, loaded and never stepped.
     pub game: Result<Game, String>,
+    /// That scene's, as they were baked.
+    pub tile_maps: Vec<TileMap>,
 }
 
 pub struct Baking {
@@ -39,6 +42,8 @@ pub struct Baking {
     requests: Sender<(Version, Project, String)>,
     outcomes: Receiver<Outcome>,
     asked: Version,
+    /// What the preview shows once that is answered: the same, or a later version that was only painted on.
+    covered: (Version, Document),
     answered: Version,
     pub problems: Vec<Problem>,
     /// Of the open scene.
@@ -72,6 +77,12 @@ impl Baking {
                                 pages,
                                 waveforms,
                                 game,
+                                tile_maps: project
+                                    .doc
+                                    .scenes
+                                    .get(&version.1)
+                                    .map(|scene| scene.tile_maps.clone())
+                                    .unwrap_or_default(),
                             }),
                         )
                     }
@@ -87,19 +98,29 @@ impl Baking {
             requests,
             outcomes,
             asked: never.clone(),
+            covered: Default::default(),
             answered: never,
             problems: Vec::new(),
             budgets: Vec::new(),
         }
     }
 
-    /// Bakes the document, unless this version of it has been asked for already.
+    /// Bakes the document, unless this version of it has been asked for already or differs only in painted tiles.
     pub fn ask(&mut self, history: &History) {
         let version = (history.revision(), history.focus.shown());
         let request = || (version.clone(), staging::project(history), history.focus.scene.clone());
-        if version != self.asked && self.requests.send(request()).is_ok() {
-            self.asked = version;
+        let ((revision, shown), doc) = &self.covered;
+        if (*revision, shown) == (version.0, &version.1) {
+            return;
         }
+        // Any other revision in between may stand for a change to a file that the document only names.
+        let is_painted = (revision + 1, shown) == (version.0, &version.1)
+            && self.errors() == 0
+            && tiles::differ_only_in_cells(doc, history.doc(), shown);
+        if !is_painted && self.requests.send(request()).is_ok() {
+            self.asked = version.clone();
+        }
+        self.covered = (version, history.doc().clone());
     }
 
     /// Takes in what has been finished, and returns the newest bake that worked.
@@ -116,7 +137,7 @@ impl Baking {
     }
 
     pub fn is_behind(&self, history: &History) -> bool {
-        self.answered.0 != history.revision() || self.answered.1 != history.focus.shown()
+        self.answered != self.asked || self.covered.0 != (history.revision(), history.focus.shown())
     }
 
     pub fn errors(&self) -> usize {

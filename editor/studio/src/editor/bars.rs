@@ -44,7 +44,7 @@ const MENUS: &[(&str, &[&[Action]])] = &[
             &[FlipAcross, FlipDown],
         ],
     ),
-    ("Add", &[&[NewEntity], NEW_FILES]),
+    ("Add", &[&[NewEntity, NewTileMap], NEW_FILES]),
     (
         "View",
         &[

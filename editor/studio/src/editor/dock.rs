@@ -10,7 +10,7 @@ use super::panels::{
     assets, atlas, budgets, frames, game, hierarchy, problems, steps, strings, viewport, watched,
 };
 use super::workspace::Workspace;
-use super::{inspector, theme};
+use super::{inspector, theme, tiles};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pane {
@@ -28,6 +28,8 @@ pub enum Pane {
     Strings,
     History,
     Live,
+    Tiles,
+    TileSet,
 }
 
 /// What panels remember between frames: searches, zooms and folds, and never project data.
@@ -42,6 +44,7 @@ struct Memory {
     settings: inspector::settings::SettingsPage,
     strings: strings::Strings,
     live: watched::LiveView,
+    tile_set: tiles::SetEditor,
 }
 
 pub struct Dock {
@@ -94,8 +97,8 @@ fn default_layout(size: egui::Vec2) -> Tree<Pane> {
     };
     let [hierarchy, assets] = [Pane::Hierarchy, Pane::Assets].map(|pane| tabs(&[pane]));
     let inspector = tabs(&[Pane::Inspector, Pane::Live, Pane::History]);
-    let stage = tabs(&[Pane::Scene, Pane::Game, Pane::Settings, Pane::Strings]);
-    let tools = tabs(&[Pane::Frames, Pane::Budgets, Pane::Atlas, Pane::Problems, Pane::Log]);
+    let stage = tabs(&[Pane::Scene, Pane::Game, Pane::Settings, Pane::Strings, Pane::TileSet]);
+    let tools = tabs(&[Pane::Frames, Pane::Budgets, Pane::Atlas, Pane::Tiles, Pane::Problems, Pane::Log]);
     let left = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, [hierarchy, assets], 0.52));
     let below = ((size.y * 0.15 + 150.0) / size.y).min(0.5);
     let middle = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, [stage, tools], 1.0 - below));
@@ -136,6 +139,8 @@ impl Behavior<Pane> for Panes<'_> {
             Pane::Strings => memory.strings.show(ui, workspace),
             Pane::History => steps::show(ui, workspace),
             Pane::Live => memory.live.show(ui, workspace),
+            Pane::Tiles => tiles::show(ui, workspace),
+            Pane::TileSet => memory.tile_set.show(ui, workspace),
         }
         UiResponse::None
     }
@@ -202,7 +207,7 @@ impl Pane {
 
     /// Whether it is shown only once it is asked for, and can be closed.
     fn closes(self) -> bool {
-        matches!(self, Self::Settings | Self::Strings | Self::History)
+        matches!(self, Self::TileSet | Self::Settings | Self::Strings | Self::History)
     }
 
     pub fn title(self) -> &'static str {
@@ -213,6 +218,8 @@ impl Pane {
             Pane::Assets => "Assets",
             Pane::Inspector => "Inspector",
             Pane::Atlas => "Atlas",
+            Pane::Tiles => "Tiles",
+            Pane::TileSet => "Tile set",
             Pane::Budgets => "Budgets",
             Pane::Frames => "Frame times",
             Pane::Problems => "Problems",

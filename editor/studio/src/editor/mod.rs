@@ -41,6 +41,7 @@ mod start;
 mod synth;
 mod tasks;
 mod theme;
+mod tiles;
 mod watch;
 mod widgets;
 mod workspace;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use eframe::egui::{Rect, Ui};
 use glam::{UVec2, Vec2};
 use tickloft_project::Baked;
-use tickloft_project::document::{Document, EntityId, File, Scene};
+use tickloft_project::document::{Document, EntityId, File, Scene, TileMap};
 use tickloft_render::{FORMAT, Offscreen, RenderError, Renderer};
 use tickloft_shared::draw::View;
 use tickloft_shared::ids::LayerId;
@@ -60,6 +60,8 @@ pub struct Preview {
     version: Version,
     /// The entities as they were when they were last followed.
     followed: Option<File<Scene>>,
+    /// The tile maps whose cells the game has.
+    tile_maps: Vec<TileMap>,
     /// These four are by place in the pack's scene.
     ids: Vec<Option<EntityId>>,
     selected: Vec<bool>,
@@ -75,7 +77,7 @@ pub struct Preview {
 }
 
 impl Preview {
-    pub fn new(game: Game, baked: &Baked, version: Version) -> Self {
+    pub fn new(game: Game, baked: &Baked, version: Version, tile_maps: Vec<TileMap>) -> Self {
         let origins = &baked.debug.scenes[game.scene().index()].entities;
         let ids: Vec<_> = origins.iter().map(|origin| EntityId::new(&origin.name)).collect();
         let none = vec![false; ids.len()];
@@ -83,6 +85,7 @@ impl Preview {
             game,
             version,
             followed: None,
+            tile_maps,
             places: ids.iter().enumerate().filter_map(|(at, id)| Some(((*id)?, at))).collect(),
             ids,
             selected: none.clone(),
@@ -121,12 +124,13 @@ impl Preview {
         self.drawn = None;
     }
 
-    /// Moves entities to where `scene` now has them, without waiting for a bake.
+    /// Moves entities and paints tiles as `scene` now has them, without waiting for a bake.
     pub fn follow(&mut self, revision: u64, doc: &Document, scene: File<Scene>) {
         let before = self.followed.replace(scene.clone());
         if std::mem::replace(&mut self.version.0, revision) == revision {
             return;
         }
+        self.repaint(&scene.tile_maps);
         let same = |at: usize, entity| {
             before
                 .as_ref()
@@ -145,6 +149,18 @@ impl Preview {
         if !moves.is_empty() {
             self.game.move_placed(&moves);
             self.measure();
+        }
+    }
+
+    /// Any change to a map but that of its cells waits for the bake.
+    fn repaint(&mut self, maps: &[TileMap]) {
+        for (at, (shown, now)) in self.tile_maps.iter_mut().zip(maps).enumerate() {
+            if (&shown.settings, shown.grid.size()) == (&now.settings, now.grid.size())
+                && shown.grid != now.grid
+            {
+                self.game.repaint_tiles(at, now.grid.changes_from(&shown.grid), now.grid.loose());
+                (shown.grid, self.drawn) = (now.grid.clone(), None);
+            }
         }
     }
 

@@ -61,6 +61,7 @@ pub struct Workspace {
     pub live: Live,
     pub log: Log,
     pub viewport: Viewport,
+    pub painting: super::tiles::Painting,
     /// What a click in the viewport places.
     pub stamp: Option<Stamp>,
     pub dialog: Option<Dialog>,
@@ -96,6 +97,7 @@ impl Workspace {
             live: Live::default(),
             log: Log::default(),
             viewport: Viewport::default(),
+            painting: Default::default(),
             stamp: None,
             dialog,
             reveal: Vec::new(),
@@ -135,6 +137,7 @@ impl Workspace {
             self.reveal.push(Pane::Problems);
         }
         self.tend_viewport();
+        self.follow_tile_selection();
         for (kind, result) in self.tasks.finished() {
             match result {
                 Ok(finish) => finish(self),
@@ -169,12 +172,12 @@ impl Workspace {
         }
     }
 
-    fn show(&mut self, Fresh { version, baked, pages, waveforms, game }: Fresh) {
+    fn show(&mut self, Fresh { version, baked, pages, waveforms, game, tile_maps }: Fresh) {
         self.listening.waveforms = waveforms;
         let loaded =
             game.and_then(|game| self.easel.load(&game).map(|()| game).map_err(|why| why.to_string()));
         self.preview = match loaded {
-            Ok(game) => Some(Preview::new(game, &baked, version)),
+            Ok(game) => Some(Preview::new(game, &baked, version, tile_maps)),
             Err(why) => {
                 self.log.announce(Level::Error, format!("The scene cannot be shown.\n{why}"));
                 None

@@ -12,6 +12,7 @@ mod editor_files;
 mod editor_phone;
 mod editor_play;
 mod importing;
+mod editor_tiles;
 mod maps;
 mod menus;
 mod playing;

@@ -32,7 +32,7 @@ use crate::editor::pose;
 use crate::editor::preview::{Look, Preview, Shape};
 use crate::editor::staging::Alone;
 use crate::editor::workspace::Workspace;
-use crate::editor::{theme, widgets};
+use crate::editor::{theme, tiles, widgets};
 
 const TABS_HEIGHT: f32 = 26.0;
 const BAR_HEIGHT: f32 = 30.0;
@@ -217,9 +217,11 @@ fn world(ui: &Ui, workspace: &mut Workspace, response: &Response, alone: Option<
 
     let dragged_in = DragAndDrop::payload::<Stamp>(ui.ctx()).map(|held| Stamp::clone(&held));
     let stamp = dragged_in.or(workspace.stamp.clone());
+    let on_map = workspace.tile_map().is_some();
     match &stamp {
         _ if panning => {}
         Some(stamp) => select::place(canvas, workspace, stamp),
+        None if on_map => tiles::input(canvas, workspace),
         None => select::input(canvas, workspace),
     }
     if !response.dragged() {
@@ -236,6 +238,7 @@ fn world(ui: &Ui, workspace: &mut Workspace, response: &Response, alone: Option<
     overlay::guides(canvas, workspace);
     match &stamp {
         Some(stamp) => overlay::ghost(canvas, workspace, stamp),
+        None if on_map => tiles::overlay(canvas, workspace),
         None => {
             overlay::outlines(canvas, workspace);
             shapes::show(canvas, workspace);

@@ -182,7 +182,9 @@ pub fn keys(canvas: &Canvas, workspace: &mut Workspace) {
         return;
     }
     let selected = !workspace.history.focus.selection.entities().is_empty();
-    if canvas.ui.input(|input| input.key_pressed(Key::Escape)) && workspace.stamp.take().is_none() && selected
+    if canvas.ui.input(|input| input.key_pressed(Key::Escape))
+        && workspace.stamp.take().is_none()
+        && (selected || workspace.tile_map().is_some() && !workspace.painting.was_interrupted())
     {
         Action::SelectNone.perform(workspace);
     }

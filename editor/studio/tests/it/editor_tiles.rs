@@ -1,0 +1,251 @@
+//! Painting tile maps and editing tile sets, through the editor's widgets.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use eframe::egui::{Event, Key, Modifiers, Pos2, Vec2, vec2};
+use image::RgbaImage;
+use tempfile::TempDir;
+use tickloft_project::document::{TileGrid, TileSet};
+use tickloft_shared::game::TileShape;
+use tickloft_shared::pack::Cell;
+
+use crate::editor_assets::command;
+use crate::editor_driver::{User, main_scene, new_project, on_disk};
+
+/// The template, with an image of 4 by 4 tiles of 16 px.
+fn with_image() -> (TempDir, PathBuf) {
+    let (folder, root) = new_project();
+    fs::create_dir_all(root.join("assets")).unwrap();
+    let image = RgbaImage::from_fn(64, 64, |x, y| [x as u8 * 4, y as u8 * 4, 99, 255].into());
+    image.save(root.join("assets/land.png")).unwrap();
+    (folder, root)
+}
+
+/// The editor, with a map selected, and where the world's origin is on the screen.
+struct Painter {
+    user: User,
+    origin: Pos2,
+    root: PathBuf,
+    _folder: TempDir,
+}
+
+impl Painter {
+    /// `set` and `map` are further fields of each.
+    fn new(set: &str, map: &str) -> Self {
+        let (_folder, root) = with_image();
+        fs::create_dir_all(root.join("tilesets")).unwrap();
+        fs::write(root.join("tilesets/land.ron"), format!(r#"(image: "assets/land.png", {set})"#)).unwrap();
+        let scene = format!(r#"(tile_maps: [(name: "Ground", tile_set: "land", size: (8, 6), {map})])"#);
+        fs::write(root.join("scenes/main.ron"), scene).unwrap();
+        let mut user = User::opens(&root);
+        user.clicks("Ground");
+        let origin = user.finds_origin();
+        Self { user, origin, root, _folder }
+    }
+
+    fn cell(&self, x: u8, y: u8) -> Pos2 {
+        self.origin + (vec2(x.into(), y.into()) + Vec2::splat(0.5)) * 16.0
+    }
+
+    fn drags(&mut self, from: (u8, u8), to: (u8, u8)) {
+        self.user.drags(self.cell(from.0, from.1), self.cell(to.0, to.1));
+    }
+
+    fn clicks(&mut self, x: u8, y: u8) {
+        self.user.clicks_at(self.cell(x, y));
+    }
+
+    fn presses(&mut self, key: Key) {
+        self.user.presses(Modifiers::NONE, key);
+    }
+
+    fn chooses(&mut self, first: u8, last: u8) {
+        choose(&mut self.user, "Palette", first, last);
+    }
+
+    fn grid(&mut self) -> TileGrid {
+        self.user.saves();
+        main_scene(&self.root).tile_maps[0].grid.clone()
+    }
+
+    /// Each tile as one hexadecimal digit.
+    fn rows(&mut self) -> Vec<String> {
+        let grid = self.grid();
+        let digit = |x, y| grid.get(x, y).tile().map_or(".".to_owned(), |tile| format!("{tile:x}"));
+        (0..grid.size().y).map(|y| (0..grid.size().x).map(|x| digit(x, y)).collect()).collect()
+    }
+}
+
+fn tile_in(user: &User, sheet: &str, tile: u8) -> Pos2 {
+    user.control(sheet)
+        .rect()
+        .lerp_inside((vec2((tile % 4).into(), (tile / 4).into()) + Vec2::splat(0.5)) / 4.0)
+}
+
+fn choose(user: &mut User, sheet: &str, first: u8, last: u8) {
+    user.drags(tile_in(user, sheet, first), tile_in(user, sheet, last));
+}
+
+fn land(user: &mut User, root: &Path) -> TileSet {
+    user.saves();
+    TileSet::clone(&on_disk(root).doc.tile_sets["land"])
+}
+
+#[test]
+fn each_tool_paints_its_shape() {
+    let mut painter = Painter::new("", "");
+    painter.chooses(1, 1);
+    painter.drags((0, 0), (3, 0));
+    painter.chooses(2, 2);
+    painter.presses(Key::R);
+    painter.drags((7, 2), (5, 0));
+    painter.chooses(3, 3);
+    painter.presses(Key::N);
+    painter.drags((0, 2), (3, 5));
+    painter.chooses(4, 4);
+    painter.presses(Key::F);
+    painter.clicks(0, 5);
+    painter.presses(Key::E);
+    painter.clicks(6, 1);
+    painter.presses(Key::I);
+    painter.drags((3, 0), (5, 0));
+    painter.clicks(5, 5);
+    assert_eq!(painter.rows(), ["1111.222", ".....2.2", "3....222", "43......", "443.....", "4443.1.2"]);
+}
+
+#[test]
+fn a_stamp_of_several_tiles_repeats_flips_and_turns_as_a_whole() {
+    let mut painter = Painter::new("", "");
+    painter.chooses(0, 5);
+    painter.drags((0, 0), (3, 0));
+    painter.presses(Key::X);
+    painter.clicks(0, 3);
+    painter.presses(Key::Z);
+    painter.clicks(3, 3);
+    assert_eq!(painter.rows()[..5], ["01010...", "45454...", "........", "10.51...", "54.40..."]);
+    let grid = painter.grid();
+    assert_eq!(grid.get(0, 3), Cell::new(1, Cell::FLIP_X));
+    assert_eq!(grid.get(3, 3), Cell::new(5, Cell::FLIP_X | Cell::FLIP_Y | Cell::FLIP_DIAGONAL));
+}
+
+#[test]
+fn a_stroke_is_one_step_of_undo_that_bakes_nothing_and_escape_takes_it_back() {
+    let mut painter = Painter::new("", r#"loose: ["7 18 1; 7 64 64"]"#);
+    painter.user.starts_drag(painter.cell(0, 0), painter.cell(0, 0) + vec2(8.0, 0.0));
+    for x in 1..8 {
+        painter.user.0.event(Event::PointerMoved(painter.cell(x, 0)));
+        for _ in 0..2 {
+            painter.user.0.step();
+        }
+        assert_eq!(painter.user.sees("Checking…"), None);
+    }
+    painter.user.button(painter.cell(7, 0), false);
+    assert_eq!(painter.user.sees("Checking…"), None);
+    assert_eq!((&painter.rows()[0][..], painter.grid().loose().len()), ("00000000", 1));
+
+    for tool in [Key::B, Key::R] {
+        painter.presses(tool);
+        painter.user.starts_drag(painter.cell(0, 2), painter.cell(7, 2));
+        painter.presses(Key::Escape);
+        painter.user.button(painter.cell(7, 2), false);
+        assert!(painter.user.sees("Tile brush").is_some(), "the map is still selected");
+    }
+    assert_eq!(painter.rows()[2], "........");
+    painter.user.presses(Modifiers::COMMAND, Key::Z);
+    assert_eq!((painter.grid().tiles().count(), painter.grid().loose().len()), (0, 2));
+}
+
+#[test]
+fn a_terrain_that_is_marked_as_a_patch_paints_its_own_edges() {
+    let mut painter = Painter::new("", "");
+    for name in ["Edit tile set", "Terrain", "Add terrain"] {
+        painter.user.clicks(name);
+    }
+    painter.user.enters("Terrain name", "Grass");
+    choose(&mut painter.user, "Tiles of the set", 0, 10);
+    choose(&mut painter.user, "Tiles of the set", 12, 14);
+    choose(&mut painter.user, "Tiles of the set", 15, 15);
+    painter.user.clicks("Paint with it");
+    painter.user.settles();
+    painter.user.clicks("Grass");
+    painter.drags((1, 4), (4, 4));
+    painter.clicks(6, 4);
+    painter.presses(Key::R);
+    painter.drags((1, 0), (4, 2));
+    // The top row goes on past the map's edge.
+    assert_eq!(painter.rows(), [".4556...", ".4556...", ".899a...", "........", ".cdde.f.", "........"]);
+    painter.presses(Key::E);
+    painter.clicks(3, 4);
+    assert_eq!(painter.rows()[4], ".ce.f.f.");
+}
+
+#[test]
+fn a_terrain_of_corners_gives_the_cells_round_it_their_transitions() {
+    // Tile n has the terrain at the corners whose bits n has: top left, top right, bottom left, bottom right.
+    let tile = |n: u8| {
+        format!(
+            "(tile: {n}, terrain: [{}, 0, {}, 0, 0, 0, {}, 0, {}])",
+            n & 1,
+            n >> 1 & 1,
+            n >> 2 & 1,
+            n >> 3
+        )
+    };
+    let tiles: Vec<_> = (1..16).map(tile).collect();
+    let mut painter = Painter::new(
+        &format!(r#"terrains: [(name: "Water", joins: Corners)], tiles: [{}]"#, tiles.join(", ")),
+        "",
+    );
+    painter.user.clicks("Water");
+    painter.clicks(1, 1);
+    painter.clicks(2, 2);
+    assert_eq!(painter.rows()[..4], ["8c4.....", "afd4....", "2bf5....", ".231...."]);
+}
+
+#[test]
+fn a_tile_set_is_made_from_an_image_and_given_shapes_and_an_animation() {
+    let (_folder, root) = with_image();
+    let mut user = User::opens(&root);
+    command(&mut user, "New tile set");
+    user.enters("Name", "land");
+    user.clicks("Tile image");
+    user.clicks("assets/land.png");
+    user.settles();
+    choose(&mut user, "Tiles of the set", 0, 1);
+    user.clicks("One way");
+    choose(&mut user, "Tiles of the set", 2, 2);
+    user.clicks("Rising");
+    let [left, right] = ["Left end", "Right end"].map(|name| user.control(name).rect().center());
+    user.drags(right, Pos2::new(right.x, left.y.midpoint(right.y)));
+    user.clicks("Animation");
+    choose(&mut user, "Tiles of the set", 4, 6);
+    user.clicks("Animate");
+    user.clicks("Add frames");
+    choose(&mut user, "Tiles of the set", 15, 15);
+    user.clicks("Remove frame 2");
+    user.enters("Seconds of frame 1", "0.5");
+
+    let set = land(&mut user, &root);
+    let shapes = [0, 1, 2].map(|tile| set.tile(tile).unwrap().shape.unwrap());
+    assert_eq!(shapes, [TileShape::OneWay, TileShape::OneWay, TileShape::Slope { left: 0.0, right: 0.5 }]);
+    let frames: Vec<_> = set.clips[0].frames.iter().map(|frame| frame.0.as_str()).collect();
+    assert_eq!(
+        (frames, &set.clips[0].durations[..]),
+        (vec!["land/4", "land/6", "land/15"], &[0.5, 0.15, 0.15][..])
+    );
+    assert_eq!(set.tile(4).unwrap().clip.as_ref().unwrap().0, set.clips[0].name);
+
+    user.clicks("Paint with it");
+    user.settles();
+    user.enters("Columns", "50");
+    user.clicks("Add a tile map");
+    user.clicks("land");
+    user.clicks("Move the map back");
+    user.saves();
+    let maps = main_scene(&root).tile_maps;
+    let told: Vec<_> =
+        maps.iter().map(|map| (map.settings.name.as_deref().unwrap(), map.settings.solid)).collect();
+    assert_eq!((told, maps[1].grid.size().x), (vec![("Tiles 2", false), ("Tiles 1", true)], 50));
+    assert_eq!(on_disk(&root).check(), []);
+}
