@@ -111,6 +111,8 @@ struct Import<'a> {
     /// With links followed.
     root: PathBuf,
     catalog: &'a Catalog,
+    /// As it was before the import.
+    project: &'a Project,
     existing: Existing,
     doc: Document,
     names: Names,
@@ -188,6 +190,7 @@ impl<'a> Import<'a> {
         let root = real(project.root());
         Ok(Self {
             catalog: project.catalog(),
+            project,
             existing,
             doc: project.doc.clone(),
             names: Names::of(&root, &project.doc),

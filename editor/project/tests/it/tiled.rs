@@ -332,3 +332,25 @@ fn what_is_not_supported_is_named_in_a_warning() {
         assert!(warnings.contains(words), "{words} is not in {warnings}");
     }
 }
+
+#[test]
+fn properties_set_the_settings_of_a_prefabs_script() {
+    let door = r#"<objectgroup><object id="1" type="Door" x="0" y="0"><properties>
+        <property name="LeadsTo" type="file" value="../Main.tmx"/><property name="keys" type="int" value="2"/>
+        <property name="side" value="left"/></properties></object></objectgroup>"#;
+    let folder = folder_with(&map(door));
+    folder.write(
+        "scripts/door.tick",
+        "enum Side { Right, Left }\nsetting leads_to: scene = \"main\"\nsetting keys = 0\nsetting side = Side.Right\n",
+    );
+    folder.write("prefabs/door.ron", r#"(components: [Script(name: "door")])"#);
+    let (project, imported) = import(&folder, "maps/level.tmx");
+    let door = &project.doc.scenes["level"].entities[0];
+    let expected =
+        [Value::Text("main".into()), Value::Number(2.0), Value::Variant("Left".into(), Default::default())];
+    assert_eq!(
+        ["leads_to", "keys", "side"].map(|name| field(door, "Script", name).unwrap().clone()),
+        expected
+    );
+    assert_eq!(imported.warnings, [""; 0]);
+}

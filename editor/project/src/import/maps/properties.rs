@@ -1,16 +1,18 @@
-//! Gives an object's properties to the fields and variables of its prefab that have their names.
+//! Gives an object's properties to the script settings, variables and fields of its prefab that have their names.
 
 use std::fmt;
 
 use glam::Vec2;
 use tickloft_shared::Color;
-use tickloft_shared::schema::{Field, Fields, Type, Value};
+use tickloft_shared::ids::RefKind;
+use tickloft_shared::schema::{Field, Fields, Quantity, Type, Value};
 
 use super::Omissions;
 use super::objects::set_field;
-use crate::document::{Entity, Prefab, Property};
+use crate::art::{file_name, stem};
+use crate::document::{Document, Entity, Prefab, Property};
 use crate::import::Import;
-use crate::values;
+use crate::{script, values};
 
 /// The value of a property.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,11 +70,11 @@ impl Datum {
         }
     }
 
-    /// As a value of a field of type `ty`, if it is one that the field admits.
-    fn value(&self, ty: &Type, field: &Field) -> Option<Value> {
-        let admits = |number: f64| field.quantity.admits(number);
+    /// As a value of type `ty`, if it can be one.
+    fn value(&self, ty: &Type, quantity: &Quantity, doc: &Document) -> Option<Value> {
+        let admits = |number: f64| quantity.admits(number);
         match (ty, self) {
-            (Type::Optional(inner), _) => self.value(inner, field),
+            (Type::Optional(inner), _) => self.value(inner, quantity, doc),
             (Type::Bool, _) => self.flag().map(Value::Bool),
             (Type::Number, _) => self.number().filter(|&number| admits(number)).map(Value::Number),
             (Type::Integer, _) => {
@@ -83,6 +85,11 @@ impl Datum {
             }
             (Type::Color, &Self::Color(color)) => Some(Value::Color(color)),
             (Type::Text, _) => Some(Value::Text(self.to_string())),
+            (Type::Ref(RefKind::Scene), Self::Text(text)) => named(doc.scenes.keys(), text),
+            (Type::Ref(RefKind::Prefab), Self::Text(text)) => named(doc.prefabs.keys(), text),
+            (Type::Ref(RefKind::Text), Self::Text(text)) if !text.contains(['{', '}']) => {
+                Some(Value::Text(text.clone()))
+            }
             (Type::Choice(choice), Self::Text(text)) => {
                 let variant = choice.variants.iter().find(|variant| alike(variant.name, text))?;
                 values::required(variant)
@@ -90,12 +97,22 @@ impl Datum {
                     .is_empty()
                     .then(|| Value::Variant(variant.name.to_owned(), Fields::default()))
             }
-            (Type::List(inner), Self::List(items)) if items.len() <= field.quantity.most => {
-                items.iter().map(|item| item.value(inner, field)).collect::<Option<_>>().map(Value::List)
-            }
+            (Type::List(inner), Self::List(items)) if items.len() <= quantity.most => items
+                .iter()
+                .map(|item| item.value(inner, quantity, doc))
+                .collect::<Option<_>>()
+                .map(Value::List),
             _ => None,
         }
     }
+}
+
+/// The one of `names` that `text` is, or is the file of.
+fn named<'a>(mut names: impl Iterator<Item = &'a String>, text: &str) -> Option<Value> {
+    names
+        .find(|name| alike(name, text) || alike(file_name(name), stem(file_name(text))))
+        .cloned()
+        .map(Value::Text)
 }
 
 /// Whether two names differ only in letter case and in how their words are parted.
@@ -113,17 +130,36 @@ pub fn apply(
     omitted: &mut Omissions,
 ) {
     for (name, datum) in all {
-        let is_used = set_variable(entity, prefab, &name, &datum).is_some()
+        let is_used = set_setting(import, entity, prefab, &name, &datum).is_some()
+            || set_variable(entity, prefab, &name, &datum).is_some()
             || set_component_field(import, entity, prefab, &name, &datum).is_some();
         if !is_used {
             omitted.add(
-                "these properties fit no field or variable of their prefab, so the entities only list them; \
+                "these properties fit no script setting, variable or field of their prefab, so the entities only list them; \
                  give the prefab one of that name and import again",
                 format!("{}.{name}", entity.prefab.as_deref().unwrap_or_default()),
             );
             entity.properties.push(Property { name, value: datum.to_string() });
         }
     }
+}
+
+fn set_setting(
+    import: &Import,
+    entity: &mut Entity,
+    prefab: &Prefab,
+    name: &str,
+    datum: &Datum,
+) -> Option<()> {
+    let script = prefab.components.iter().find(|component| component.name == script::COMPONENT)?;
+    let compiled = import.project.scripts();
+    let settings = compiled.settings(script.fields.get("name")?.as_text()?);
+    let setting = settings.iter().find(|setting| alike(&setting.name, name))?;
+    let value = datum.value(&setting.ty, &Quantity::ANY, &import.doc)?;
+    // An array keeps its length.
+    let length = |value: &Value| value.as_list().map(<[_]>::len);
+    (length(&value) == length(&setting.default))
+        .then(|| set_field(entity, prefab, script::COMPONENT, &setting.name, value))
 }
 
 fn set_variable(entity: &mut Entity, prefab: &Prefab, name: &str, datum: &Datum) -> Option<()> {
@@ -158,6 +194,6 @@ fn set_component_field(
         Some((record.name, record.fields.iter().find(is_it)?))
     });
     let (component, field) = found.next().filter(|_| found.next().is_none())?;
-    set_field(entity, prefab, component, field.name, datum.value(&field.ty, field)?);
+    set_field(entity, prefab, component, field.name, datum.value(&field.ty, &field.quantity, &import.doc)?);
     Some(())
 }
