@@ -11,8 +11,8 @@ mod editor_files;
 #[cfg(target_os = "linux")]
 mod editor_phone;
 mod editor_play;
-mod importing;
 mod editor_tiles;
+mod importing;
 mod maps;
 mod menus;
 mod playing;
