@@ -7,6 +7,7 @@ mod events;
 mod flaw;
 mod generate;
 mod link;
+mod services;
 mod settings;
 mod syntax;
 mod types;
@@ -17,6 +18,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use flaw::Listing;
 use generate::{Draft, Unit};
+pub use services::{Completion, Completions, Highlight, completions, highlight, problems};
 pub use settings::Setting;
 pub(crate) use settings::{COMPONENT, given_settings, script_of};
 use syntax::tree::Storage;

@@ -30,7 +30,7 @@ fn assert_logs(script: &str, expected: &str) {
 #[test]
 fn an_expression_gives_the_same_whether_it_is_folded_or_run() {
     let cases = [
-        ("x + y * 2 - -x", "1"),
+        ("x + y * 2 - -x", "4"),
         ("(x + y) * 2 / 16", "0.25"),
         ("y % x", "-1"),
         ("x % 4", "1"),

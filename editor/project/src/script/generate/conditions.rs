@@ -191,7 +191,7 @@ impl Generator<'_> {
             _ => None,
         };
         let (mut seen, mut all_failed) = (std::collections::HashSet::new(), true);
-        for (tests, arm) in &choice.arms {
+        for (at, (tests, arm)) in choice.arms.iter().enumerate() {
             let next = self.label();
             self.site = tests.first().map_or(self.site, |test| test.span);
             let known = match &subject {
@@ -203,7 +203,9 @@ impl Generator<'_> {
             };
             body(self, arm, all_failed && known == Some(true));
             all_failed &= known == Some(false);
-            self.jump(end);
+            if at + 1 < choice.arms.len() || choice.otherwise.is_some() {
+                self.jump(end);
+            }
             self.bind(next);
         }
         choice.otherwise.iter().for_each(|arm| body(self, arm, all_failed));

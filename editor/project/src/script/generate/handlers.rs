@@ -58,9 +58,15 @@ impl<'a> Generator<'a> {
         self.draft.program.name = self.listing().name.clone();
         self.draft.program.states = tree.states.iter().map(|state| state.text.clone()).collect();
         self.variables(file);
-        tree.handlers.iter().take(MAX_HANDLERS).for_each(|handler| self.handler(handler));
-        let extra =
-            tree.handlers.get(MAX_HANDLERS).map(|handler| &handler.event).or(tree.states.get(MAX_HANDLERS));
+        // Outside any state, `on enter` and `on exit` belong to each.
+        let mut handlers = tree.handlers.iter().flat_map(|handler| {
+            let is_for_each = handler.state == 0 && matches!(handler.event.text.as_str(), "enter" | "exit");
+            let states =
+                if is_for_each { 1..=tree.states.len().max(1) } else { handler.state..=handler.state };
+            states.map(move |state| (handler, state))
+        });
+        handlers.by_ref().take(MAX_HANDLERS).for_each(|(handler, state)| self.handler(handler, state));
+        let extra = handlers.next().map(|(handler, _)| &handler.event).or(tree.states.get(MAX_HANDLERS));
         if let Some(extra) = extra {
             let flaw = Flaw::new(
                 extra.span,
@@ -124,7 +130,7 @@ impl<'a> Generator<'a> {
         }
     }
 
-    fn handler(&mut self, handler: &'a Handler) {
+    fn handler(&mut self, handler: &'a Handler, state: usize) {
         let (name, first) = (&handler.event, self.draft.program.code.len());
         let Some(event) = Event::named(&name.text) else {
             let meant = match name.text.as_str() {
@@ -182,7 +188,7 @@ impl<'a> Generator<'a> {
         let end = self.draft.program.code.len();
         self.draft.program.handlers.push(code::Handler {
             on,
-            state: handler.state as u16,
+            state: state as u16,
             code: first as u16..end as u16,
             registers: registers as u8,
             kept: kept.unwrap_or(0) as u8,

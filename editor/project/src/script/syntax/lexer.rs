@@ -24,6 +24,13 @@ pub struct Token<'a> {
     pub starts_line: bool,
 }
 
+impl<'a> Token<'a> {
+    /// Of a word or a sign. Any other has none.
+    pub fn spelling(&self) -> &'a str {
+        if let Kind::Word(spelling) | Kind::Sign(spelling) = self.kind { spelling } else { "" }
+    }
+}
+
 /// The longer come first.
 const SIGNS: &[&str] = &[
     "..=", "..", "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "%=", "=>", "->", "(", ")", "[", "]", "{",

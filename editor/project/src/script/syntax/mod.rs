@@ -88,10 +88,7 @@ impl<'a, 'f> Parser<'a, 'f> {
 
     /// The word or the sign that is so far ahead, or else nothing.
     fn spelling(&self, by: usize) -> &'a str {
-        match self.ahead(by).kind {
-            Kind::Word(spelling) | Kind::Sign(spelling) => spelling,
-            _ => "",
-        }
+        self.ahead(by).spelling()
     }
 
     /// Whether a word stands so far ahead, on the line of the token before it.
