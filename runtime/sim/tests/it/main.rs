@@ -16,4 +16,5 @@ mod plugins;
 mod pools;
 mod reference;
 mod rules;
+mod scripts;
 mod text;
