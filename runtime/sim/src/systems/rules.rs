@@ -5,6 +5,7 @@ use tickloft_shared::game::{Compare, Condition, MAX_ENTITY_RULES, Rule, Trigger}
 use tickloft_shared::ids::CollisionLayers;
 
 use super::actions::{self, Cause};
+use super::events::{Event, What};
 use super::{inventory, values};
 use crate::entities::At;
 use crate::input::TickInput;
@@ -21,6 +22,11 @@ pub(crate) fn read_input(world: &mut World, input: TickInput) {
     run.held_before = std::mem::replace(&mut run.input, input).held;
     if run.held_before != input.held {
         run_scene(world, None, 0.0, input_sets_off);
+    }
+    for (happened, what) in [(input.suspended, What::Suspend), (input.back, What::Back)] {
+        if happened && !world.level.scripts.is_empty() {
+            world.state.events.push(Event::to_scene(what));
+        }
     }
 }
 

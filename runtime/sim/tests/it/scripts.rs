@@ -190,6 +190,14 @@ fn a_named_widget_is_a_button_for_a_script() {
 }
 
 #[test]
+fn scripts_hear_back_and_the_app_going_away() {
+    let mut play = actor("", "on back { a += 1 }\non suspend { b += 1 }", "", &[]);
+    assert!(play.game.hears_back());
+    play.tap(Button::Back).run(3).send(tickloft_sim::InputEvent::Suspend).run(3);
+    assert_eq!((play.value("a"), play.value("b")), (1.0, 1.0));
+}
+
+#[test]
 fn a_fault_stops_its_handler_is_reported_once_with_its_line_and_the_game_goes_on() {
     let script = r#"var kept: entity = none
         var list = [1, 2]
