@@ -160,7 +160,7 @@ fn changed_tiles_block_are_drawn_and_last_through_a_snapshot() {
         set_tile((24, 40), -1); set_tile((24, 72), 0)
         log("{tile_at((24, 40))} {solid_at((24, 40))}")
     }"#;
-    let settings = r#"tile_maps: [(tile_set: "ground", rows: [". . .", ". . .", "0 0 0", ". . .", "0 . ."])],
+    let settings = r#"tile_maps: [(tile_set: "ground", solid: true, rows: [". . .", ". . .", "0 0 0", ". . .", "0 . ."])],
         entities: [(tags: ["ball"], position: (24, 20), components: [Body(gravity: (0, 900)), Collider(shape: Box(size: (8, 8)))])]"#;
     let mut play = director(settings, script, &[]);
     near(play.run(29).place("ball"), 24.0, 28.0, 0.1);
