@@ -51,7 +51,12 @@ const fn rule(name: &'static str, trigger: Trigger, doc: &'static str) -> Event 
 
 /// Something that happens to an entity.
 const fn own(name: &'static str, trigger: Trigger, doc: &'static str) -> Event {
-    Event { has_other: true, needs_entity: true, ..rule(name, trigger, doc) }
+    Event { needs_entity: true, ..rule(name, trigger, doc) }
+}
+
+/// Something that happens between an entity and another.
+const fn meeting(name: &'static str, trigger: Trigger, doc: &'static str) -> Event {
+    Event { has_other: true, ..own(name, trigger, doc) }
 }
 
 impl Event {
@@ -91,16 +96,16 @@ pub const EVENTS: &[Event] = &[
     rule("tick", Trigger::Always, "In every step."),
     rule("every", Trigger::Start, "Again and again, counted from the spawn or its state's start.").taking(Argument::Period),
     rule("after", Trigger::Start, "Once, counted from the spawn or its state's start.").taking(Argument::Delay),
-    own("touch", Trigger::Touch { with: Tags::NONE }, "A contact with `other` begins.").taking(Argument::Tags),
-    own("touching", Trigger::Touching { with: Tags::NONE }, "In every further step of a contact.").taking(Argument::Tags),
-    own("untouch", Trigger::Untouch { with: Tags::NONE }, "A contact with `other` ends.").taking(Argument::Tags),
-    own("hurt", Trigger::Hurt, "`other` hurts it by `amount`.").with_amount(),
-    own("death", Trigger::Death, "`other` kills it.").with_amount(),
-    own("hit", Trigger::Hit, "It hurts `other` by `amount`.").with_amount(),
-    own("collected", Trigger::Collected, "`other` collects it."),
+    meeting("touch", Trigger::Touch { with: Tags::NONE }, "A contact with `other` begins.").taking(Argument::Tags),
+    meeting("touching", Trigger::Touching { with: Tags::NONE }, "In every further step of a contact.").taking(Argument::Tags),
+    meeting("untouch", Trigger::Untouch { with: Tags::NONE }, "A contact with `other` ends.").taking(Argument::Tags),
+    meeting("hurt", Trigger::Hurt, "`other` hurts it by `amount`.").with_amount(),
+    meeting("death", Trigger::Death, "`other` kills it.").with_amount(),
+    meeting("hit", Trigger::Hit, "It hurts `other` by `amount`.").with_amount(),
+    meeting("collected", Trigger::Collected, "`other` collects it. `amount` is that of its `Pickup`.").with_amount(),
     own("destroyed", Trigger::Destroyed, "It is about to be removed."),
     own("wall", Trigger::Wall, "It runs into a wall, a ceiling or the scene's edge."),
-    own("land", Trigger::Land, "It lands on a floor."),
+    meeting("land", Trigger::Land, "It lands on a tile or on `other`, at the speed `amount`.").with_amount(),
     own("jump", Trigger::Jump, "Its `Platformer` jumps."),
     own("fire", Trigger::Fire, "Its `Spawner` fires."),
     own("path_end", Trigger::PathEnd, "A path that is followed once reaches its end."),

@@ -345,19 +345,34 @@ fn a_tick_handler_is_as_short_as_by_hand_and_a_sequence_keeps_only_its_locals() 
     let program = &pack.scripts.programs[0];
     let tick = &program.code[..program.handlers[0].code.end.into()];
     use Op::*;
-    let is_tight = matches!(
-        tick,
-        [
-            Load { .. },
-            Add { .. },
-            Store { .. },
-            Load { .. },
-            JumpIfAtMost { .. },
-            Load { .. },
-            SetOwn { .. },
-            Return
-        ]
-    );
+    let is_tight =
+        matches!(tick, [Load { .. }, Add { .. }, Store { .. }, JumpIfAtMost { .. }, SetOwn { .. }, Return]);
     assert!(is_tight, "{tick:?}");
     assert_eq!(program.handlers[1].kept, 1);
+}
+
+#[test]
+fn a_variable_is_read_again_where_a_jump_may_have_changed_it() {
+    let script = r#"
+        var n = 0
+        on spawn {
+            n += 1
+            while n < 5 { n += 2; a += 10 }
+            if a < 0 { n += 100 }
+            log(n)
+        }"#;
+    assert_logs(script, "5");
+}
+
+#[test]
+fn a_landing_and_a_pickup_carry_their_amounts() {
+    let scene = r#"(entities: [
+        (position: (0, 0), components: [Script(name: "s"), Collider(layers: ["player"], mask: ["pickup"]), Platformer]),
+        (position: (0, 30), components: [Script(name: "s"), Collider(layers: ["pickup"]), Pickup(amount: 7)]),
+        (position: (0, 80), components: [Collider, Solid]),
+    ])"#;
+    let mut play =
+        Play::new(scene, &[("scripts/s.tick", "on land { a = amount }\non collected { b = amount }")]);
+    assert!(play.run(90).value("a") > 100.0);
+    assert_eq!(play.value("b"), 7.0);
 }

@@ -58,7 +58,7 @@ fn target(op: &mut Op) -> Option<&mut u16> {
 
 impl Generator<'_> {
     pub(super) fn emit(&mut self, op: Op) {
-        if !self.routine.live {
+        if !self.routine.live || self.is_loaded(op) {
             return;
         }
         let (file, line) = (self.frame.file, self.listing().line(self.site.start));
@@ -75,6 +75,17 @@ impl Generator<'_> {
             let message = format!("the script has more than {MAX_CODE} instructions or constants");
             self.halt(Flaw::new(self.site, message).help(INLINED));
         }
+    }
+
+    /// Whether `op` loads a word of memory into the register that holds it already.
+    fn is_loaded(&self, op: Op) -> bool {
+        use Op::*;
+        let Load { to, word } = op else { return false };
+        let mut since_landing = self.draft.program.code.iter().skip(self.routine.landing).rev();
+        let last = since_landing.find(|op| {
+            !matches!(op, JumpIf { .. } | JumpUnless { .. } | JumpIfLess { .. } | JumpIfAtMost { .. })
+        });
+        last.is_some_and(|&last| last == op || last == Store { word, a: to })
     }
 
     pub(super) fn label(&mut self) -> Label {
