@@ -11,7 +11,7 @@ use crate::scene_driver::Designer;
 
 fn opens_sparkle() -> Designer {
     let mut user = Designer::starts();
-    user.clicks("sparkle");
+    user.clicks("Effect sparkle");
     user.waits_for("Tab of the effect sparkle");
     user.settles();
     user
@@ -49,7 +49,7 @@ fn an_effects_curves_gradient_and_direction_are_dragged() {
 
 fn opens_empty_screen() -> Designer {
     let mut user = Designer::starts_with(|doc| drop(doc.screens.insert("hud".into(), File::default())));
-    user.clicks("hud");
+    user.clicks("Screen hud");
     user.settles();
     user
 }
@@ -92,7 +92,7 @@ fn a_phones_cut_out_moves_what_is_anchored_beside_it() {
         doc.screens.insert("hud".into(), File::default());
         doc.project.edit().settings.set("scaling", tickloft_shared::game::Scaling::Expand.to_value());
     });
-    user.clicks("hud");
+    user.clicks("Screen hud");
     user.settles();
     adds(&mut user, "Panel");
     user.clicks("Anchor");

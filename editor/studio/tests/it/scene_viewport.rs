@@ -20,7 +20,7 @@ fn the_gizmos_move_along_an_axis_rotate_and_scale_and_each_drag_is_one_step() {
     user.moves((350.0 + 64.0, 180.0), (350.0, 180.0 + 64.0));
     user.key(Key::R);
     // Its own x now points down.
-    user.pulls("Scale x", (0.0, 32.0));
+    user.pulls("Scale along x", (0.0, 32.0));
     let player = user.entities().remove(0);
     assert_eq!((player.rotation, player.scale), (90.0, Some(Vec2::new(36.0, 24.0))));
 

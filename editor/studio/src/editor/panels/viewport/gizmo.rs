@@ -125,7 +125,7 @@ impl Gizmo<'_, '_> {
         let axes = AXES
             .into_iter()
             .zip(Vec2::AXES)
-            .map(|((name, color), way)| (format!("Scale {name}"), color, way));
+            .map(|((name, color), way)| (format!("Scale along {name}"), color, way));
         for (name, color, way) in axes.chain([("Scale evenly".into(), theme::OUTLINE, Vec2::ONE)]) {
             let arm = turn(way.normalize(), rotation) * ARM;
             let (at, end) = (self.pivot + arm / canvas.lens.zoom, self.center + vec2(arm.x, arm.y));
