@@ -97,7 +97,7 @@ actions! {
     FlipDown FlipVertical2 "Mirror top and bottom" [] "Mirror the selection as a whole";
     SnapToEntities Ruler "Snap to entities" [] "Let a drag catch on the edges and middles of other entities";
     ShowGrid Grid3x3 "Show grid" [] "Draw the grid also while snapping is off";
-    OutlineColliders Scan "Outline colliders" [] "Draw every collider in the viewport";
+    OutlineColliders CircleDashed "Outline colliders" [] "Draw every collider in the viewport";
     AnimateParticles Sparkles "Animate particles" [] "Run the scene's emitters in the viewport";
     NextTab ArrowRightLeft "Next tab" [COMMAND + PageDown] "Go to the next open scene, prefab, effect or screen";
     CloseTab X "Close tab" [COMMAND + F4] "Close the viewport's tab; its edits stay";

@@ -45,6 +45,8 @@ pub struct Baking {
     /// What the preview shows once that is answered: the same, or a later version that was only painted on.
     covered: (Version, Document),
     answered: Version,
+    /// How many times it has been asked.
+    pub count: u64,
     pub problems: Vec<Problem>,
     /// Of the open scene.
     pub budgets: Vec<BudgetRow>,
@@ -100,6 +102,7 @@ impl Baking {
             asked: never.clone(),
             covered: Default::default(),
             answered: never,
+            count: 0,
             problems: Vec::new(),
             budgets: Vec::new(),
         }
@@ -119,6 +122,7 @@ impl Baking {
             && tiles::differ_only_in_cells(doc, history.doc(), shown);
         if !is_painted && self.requests.send(request()).is_ok() {
             self.asked = version.clone();
+            self.count += 1;
         }
         self.covered = (version, history.doc().clone());
     }

@@ -143,7 +143,8 @@ pub fn status(ui: &mut Ui, workspace: &mut Workspace) {
                 _ => (Level::Error, widgets::count(errors, "error", "errors")),
             };
             let (glyph, color) = level.look();
-            let button = Button::new((widgets::icon(glyph).color(color), text.as_str())).frame_when_inactive(false);
+            let button =
+                Button::new((widgets::icon(glyph).color(color), text.as_str())).frame_when_inactive(false);
             if ui.add(button.min_size(vec2(104.0, 0.0))).accessible_name(text).clicked() {
                 workspace.reveal.push(Pane::Problems);
             }
@@ -155,9 +156,14 @@ pub fn status(ui: &mut Ui, workspace: &mut Workspace) {
                 ui.label(workspace.history.project().name())
                     .on_hover_text(workspace.history.project().root().to_string_lossy());
                 let hint = match &workspace.stamp {
-                    Some(stamp) => format!("Click in the scene to place {}. Escape ends placing.", stamp.name()),
-                    None if workspace.live.play.is_some() => "Playing  ·  Edits reach the running game  ·  Ctrl and a click selects a live entity".into(),
-                    None => "Wheel zooms  ·  Right or middle drag pans  ·  Shift adds to the selection  ·  Arrows nudge".into(),
+                    Some(stamp) => {
+                        format!("Click in the scene to place {}. Escape ends placing.", stamp.name())
+                    }
+                    None if workspace.live.play.is_some() => {
+                        "Playing  ·  Edits reach the running game  ·  Ctrl and a click selects a live entity"
+                            .into()
+                    }
+                    None => super::panels::viewport::hint(workspace).into(),
                 };
                 ui.add_space(theme::GAP);
                 ui.add(egui::Label::new(egui::RichText::new(hint).weak()).truncate());

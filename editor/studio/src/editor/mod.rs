@@ -169,6 +169,15 @@ impl Editor {
         self.retitle(&ctx);
     }
 
+    /// Since the project was opened.
+    pub fn bakes_asked(&self) -> u64 {
+        self.open.as_ref().map_or(0, |(workspace, _)| workspace.baking.count)
+    }
+
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.open.as_ref().is_some_and(|(workspace, _)| workspace.history.is_unsaved())
+    }
+
     fn open_folder(&mut self, ctx: &egui::Context, path: &Path) {
         ctx.request_repaint();
         match (Project::open(path, self.setup.catalog.clone()), &mut self.open) {

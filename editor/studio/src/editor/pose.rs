@@ -84,8 +84,11 @@ pub fn put(doc: &Document, entity: &mut Entity, parent: Transform, world: Transf
         entity.rotation = tidy(180.0 - (180.0 - to.rotation).rem_euclid(360.0), 2);
     }
     if (now.scale - to.scale).abs().cmpgt(now.scale.abs() * 1e-5).any() {
-        let scale = to.scale.map(|part| tidy(part, 4).clamp(SCALE.min as f32, SCALE.max as f32));
-        entity.scale = Some(scale).filter(|&scale| scale != inherited_scale(doc, entity));
+        // Five digits, however small it is: a parent may scale it up again.
+        let decimals = |part: f32| 4 - part.abs().max(1e-9).log10().floor() as i32;
+        let scale = to.scale.map(|part| tidy(part, decimals(part)).clamp(SCALE.min as f32, SCALE.max as f32));
+        let differs = (scale - inherited_scale(doc, entity)).abs().cmpgt(scale.abs() * 1e-4).any();
+        entity.scale = differs.then_some(scale);
     }
 }
 

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use tickloft_project::document::{Document, Entity, EntityId, File, Prefab};
-use tickloft_shared::game::Transform;
+use tickloft_shared::game::{Script, Transform};
+use tickloft_shared::schema::DescribedRecord;
 
 use super::edits::{adopt, prefab_of, remove_at};
 use super::history::Selection;
@@ -52,7 +53,12 @@ pub fn apply_field(doc: &mut Document, entity: &mut Entity, component: &str, fie
         return Some(());
     };
     let at = entity.components.iter().position(|own| own.name == component)?;
-    base.fields.set(field, entity.components[at].fields.remove(field)?);
+    if component == Script::RECORD.name && field == "name" {
+        // A script's settings go with it.
+        base.fields = std::mem::take(&mut entity.components[at].fields);
+    } else {
+        base.fields.set(field, entity.components[at].fields.remove(field)?);
+    }
     if entity.components[at].fields.0.is_empty() {
         entity.components.remove(at);
     }

@@ -53,7 +53,10 @@ impl Focus {
     }
 
     pub fn open_alone(&mut self, alone: Alone) {
-        (self.selection, self.alone) = (alone.selection(), Some(alone));
+        // A prefab's root shows its collider and handles at once.
+        let selection =
+            if let Alone::Prefab(_) = alone { Selection::of(vec![root()]) } else { alone.selection() };
+        (self.selection, self.alone) = (selection, Some(alone));
     }
 
     /// The name of the scene that the viewport draws, real or made up.

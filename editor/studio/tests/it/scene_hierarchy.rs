@@ -11,7 +11,8 @@ use crate::scene_driver::{COINS, Designer, PLAYER, own_field};
 fn toggles(user: &mut Designer, verb: &str, line: &str) {
     user.0.hover_at(user.line(line));
     user.0.run_steps(2);
-    user.clicks(&format!("{verb} {line}"));
+    let button = user.middle_of(&format!("{verb} {line}"));
+    user.clicks_at(button);
 }
 
 #[test]

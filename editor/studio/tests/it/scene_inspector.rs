@@ -2,8 +2,9 @@
 
 use eframe::egui::Modifiers;
 use glam::Vec2;
+use tickloft_project::document::{Component, File, Script};
 use tickloft_shared::Color;
-use tickloft_shared::schema::{Fields, Value};
+use tickloft_shared::schema::{Described, Fields, Value};
 
 use crate::scene_driver::{COINS, Designer, PLAYER, own_field};
 
@@ -57,4 +58,34 @@ fn a_number_field_works_out_sums_and_ignores_nonsense() {
         user.enters("Position x", typed);
         assert_eq!(user.position().0, expected, "{typed}");
     }
+}
+
+#[test]
+fn a_scripts_settings_are_edited_on_one_and_on_many_and_go_when_the_script_does() {
+    let mut user = Designer::starts_with(|doc| {
+        let text =
+            "setting rest = 0.5 // Between shots.\nsetting lanes = [1, 2]\nsetting shot: prefab = \"coin\"\n";
+        doc.scripts.insert("gun".into(), File::new(Script { text: text.into() }));
+        doc.scripts.insert("idle".into(), File::new(Script { text: "var ticks = 0\n".into() }));
+        let script =
+            Component::new("Script").with("name", Value::Text("gun".into())).with("rest", Value::Number(2.0));
+        doc.prefabs.get_mut("coin").unwrap().edit().components.insert(0, script);
+    });
+    let settings = |user: &mut Designer, name| -> Vec<_> {
+        user.entities()[1..].iter().map(|coin| own_field(coin, "Script", name)).collect()
+    };
+    user.picks(COINS[0]);
+    assert_eq!((user.number("Rest"), user.number("Lanes 2")), (2.0, 2.0));
+    user.enters("Lanes 2", "7");
+    user.enters("Rest", "3");
+    user.waits_for("2 overrides");
+    assert_eq!(settings(&mut user, "lanes"), [Some(vec![1.0, 7.0].to_value()), None, None]);
+
+    user.picks_with(Modifiers::SHIFT, COINS[1]);
+    user.enters("Rest", "4");
+    assert_eq!(settings(&mut user, "rest"), [Some(Value::Number(4.0)), Some(Value::Number(4.0)), None]);
+
+    user.clicks("Name");
+    user.clicks("idle");
+    assert_eq!(settings(&mut user, "rest"), [None, None, None]);
 }

@@ -162,23 +162,22 @@ impl Form<'_> {
             RefKind::Prefab if !optional => Some(Selection::Prefab(current.clone())),
             _ => None,
         };
-        let file = file.filter(|_| color == theme::TEXT);
+        let editable = (file.is_some() || kind == RefKind::Script) && color == theme::TEXT;
         let pictures =
             self.workspace.pictures.as_ref().filter(|_| kind == RefKind::Frame && color == theme::TEXT);
         if let Some((pictures, &frame)) = pictures.and_then(|it| Some((it, it.frames.get(&current)?))) {
             let (room, _) = ui.allocate_exact_size(vec2(ROW, ROW), Sense::hover());
             pictures.paint(ui.painter(), room.shrink(1.0), frame, Color32::WHITE);
         }
-        let width =
-            ui.available_width() - if file.is_some() { ROW + ui.spacing().item_spacing.x } else { 0.0 };
+        let width = ui.available_width() - if editable { ROW + ui.spacing().item_spacing.x } else { 0.0 };
         if let Some(chosen) =
             self.menu(&drop_down(ui, name, &shown, color, width), Some(kind), false, entries)
         {
             *value = if chosen.is_empty() { Value::None } else { Value::Text(chosen) };
             self.touch(None);
         }
-        if file.is_some() && widgets::icon_button(ui, Icon::Pencil, &format!("Edit {current}")).clicked() {
-            self.go_to = file;
+        if editable && widgets::icon_button(ui, Icon::Pencil, &format!("Edit {current}")).clicked() {
+            (self.script, self.go_to) = (file.is_none().then_some(current), file);
         }
     }
 
@@ -392,7 +391,11 @@ impl Number<'_> {
             *value = if whole { edited.round() } else { edited }.clamp(quantity.min, quantity.max);
         }
         // A range that is small enough to picture shows how much of it is used.
-        if quantity.min == 0.0 && quantity.max <= 360.0 && !mixed && !response.has_focus() {
+        if quantity.min == 0.0
+            && (quantity.max <= 1.0 || quantity.max == 360.0)
+            && !mixed
+            && !response.has_focus()
+        {
             let bar = response.rect.shrink2(vec2(3.0, 0.0)).with_min_y(response.rect.bottom() - 2.0);
             let used = bar.width() * (*value / quantity.max).clamp(0.0, 1.0) as f32;
             ui.painter().rect_filled(bar.with_max_x(bar.left() + used), 1, theme::PRIMARY);

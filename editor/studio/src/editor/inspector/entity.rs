@@ -10,7 +10,7 @@ use tickloft_shared::schema::{Described, DescribedRecord, Field, Fields, Quantit
 
 use super::controls::Entry;
 use super::form::{Form, Line, Mark};
-use super::names;
+use super::{names, script};
 use crate::editor::actions::Action;
 use crate::editor::edits::{prefab_of, title};
 use crate::editor::history::Selection;
@@ -69,10 +69,14 @@ pub fn prefab(ui: &mut Ui, form: &mut Form, name: &str, prefab: &mut Prefab) {
 /// What can be done between an instance and its prefab.
 fn instance_bar(ui: &mut Ui, form: &mut Form, overrides: usize) {
     widgets::from_right(ui, |ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        for action in [Action::Unpack, Action::RevertOverrides, Action::ApplyOverrides, Action::EditPrefab] {
-            let tool = |ui: &mut Ui| widgets::tool(ui, action.icon(), action.name(), false);
-            if action.control_in(ui, form.workspace, tool) {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 6.0);
+        let unpack = |ui: &mut Ui| widgets::tool(ui, Action::Unpack.icon(), Action::Unpack.name(), false);
+        if Action::Unpack.control_in(ui, form.workspace, unpack) {
+            form.action = Some(Action::Unpack);
+        }
+        for action in [Action::RevertOverrides, Action::ApplyOverrides, Action::EditPrefab] {
+            let verb = action.name().split(' ').next().unwrap_or_default();
+            if action.control_in(ui, form.workspace, |ui| ui.button(verb).accessible_name(action.name())) {
                 form.action = Some(action);
             }
         }
@@ -82,7 +86,7 @@ fn instance_bar(ui: &mut Ui, form: &mut Form, overrides: usize) {
         };
         ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
             ui.add_space(15.0);
-            ui.colored_label(color, text);
+            ui.add(egui::Label::new(egui::RichText::new(text).color(color)).truncate());
         });
     });
 }
@@ -159,9 +163,11 @@ fn components(ui: &mut Ui, form: &mut Form, own: &mut Vec<Component>, prefab: Op
         let mark = if prefab.is_some() && at.is_some() { Mark::Override } else { Mark::Plain };
         let (mut fields, button) = (before.clone(), format!("{verb} {name}"));
         let line = Line { mark, ..Line::new(name, record.doc) };
-        let clicked = form.section_with(ui, line, at.map(|_| (glyph, button.as_str())), |form, ui| {
-            form.fields(ui, record, &mut fields, base);
-        });
+        let clicked =
+            form.section_with(ui, line, at.map(|_| (glyph, button.as_str())), |form, ui| match record.name {
+                script::COMPONENT => script::form(ui, form, &mut fields, base),
+                _ => form.fields(ui, record, &mut fields, base),
+            });
         match at {
             Some(at) if clicked || (fields != before && fields.0.is_empty() && base.is_some()) => {
                 own.remove(at);

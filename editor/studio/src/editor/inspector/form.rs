@@ -33,7 +33,9 @@ pub struct Form<'a> {
     /// To be performed once the form is drawn.
     pub action: Option<Action>,
     /// The component and the field whose override is to go into the prefab.
-    pub apply: Option<(&'static str, &'static str)>,
+    pub apply: Option<(&'static str, String)>,
+    /// A script to show in the code panel.
+    pub script: Option<String>,
     /// Of the value that is being drawn.
     pub path: Path,
     /// Where several entities differ.
@@ -128,6 +130,7 @@ impl<'a> Form<'a> {
             go_to: None,
             action: None,
             apply: None,
+            script: None,
             path: Path::new(),
             mixed: HashSet::new(),
             touched: None,
@@ -212,7 +215,7 @@ impl<'a> Form<'a> {
             let mut value = before.clone();
             match self.field(ui, field, mark, &mut value) {
                 Some(Request::Reset) => drop(own.remove(field.name)),
-                Some(Request::Apply) => self.apply = Some((record.name, field.name)),
+                Some(Request::Apply) => self.apply = Some((record.name, field.name.to_owned())),
                 _ if value == before => {}
                 // What says nothing new is left out of the file.
                 _ if Some(&value) == inherited.as_ref() => drop(own.remove(field.name)),

@@ -6,13 +6,15 @@ use std::sync::Arc;
 use eframe::egui::Ui;
 use lucide_icons::Icon;
 use tickloft_project::document::{Component, Document, Entity, EntityId, Scene};
+use tickloft_project::script::Setting;
 use tickloft_project::values;
-use tickloft_shared::game::Transform;
+use tickloft_shared::game::{Script, Transform};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{Described, DescribedRecord, Field, Quantity, Record, Type, Value};
 
 use super::entity::{self, Addition};
 use super::form::{Form, Line, Mark, Path, Request, record_of};
+use super::script;
 use crate::editor::edits::{inherited, prefab_of, set_field};
 use crate::editor::workspace::Workspace;
 use crate::editor::{pose, widgets};
@@ -43,6 +45,9 @@ struct Survey {
     mixed: HashSet<Path>,
     /// The fields that at least one gives, and whether as an override.
     given: Vec<(Path, Mark)>,
+    /// For a script that all run: the settings that differ, and those that at least one gives.
+    mixed_settings: HashSet<String>,
+    given_settings: HashSet<String>,
 }
 
 fn read(doc: &Document, entity: &Entity, record: &Record, field: &Field) -> Value {
@@ -71,6 +76,13 @@ fn write(doc: &Document, entity: &mut Entity, record: &Record, field: &Field, va
         ("Transform", _) => {
             entity.scale = None;
             entity.scale = pair.filter(|&pair| pair != pose::local(doc, entity).scale);
+        }
+        (script::COMPONENT, _) => {
+            // Another script has other settings.
+            let changes = value.as_ref() != Some(&read(doc, entity, record, field));
+            let own = entity.components.iter_mut().filter(|own| changes && own.name == record.name);
+            own.for_each(|own| own.fields.0.clear());
+            set_field(doc, entity, record, field.name, value);
         }
         _ => set_field(doc, entity, record, field.name, value),
     }
@@ -145,6 +157,7 @@ impl Survey {
                     .any
                     .extend(has.into_iter().filter(|name| !survey.any.contains(name)).collect::<Vec<_>>());
                 survey.note_given(doc, entity);
+                survey.note_settings(workspace, lead, entity);
                 records.extend(&survey.shared);
             }
             for (record, field) in
@@ -159,6 +172,19 @@ impl Survey {
             }
         }
         survey
+    }
+
+    fn note_settings(&mut self, workspace: &Workspace, lead: &Entity, entity: &Entity) -> Option<()> {
+        let doc = workspace.history.doc();
+        let ((name, leads), (_, its)) = (script::in_effect(doc, lead)?, script::in_effect(doc, entity)?);
+        let own = entity.components.iter().find(|own| own.name == script::COMPONENT);
+        for Setting { name, default, .. } in workspace.history.project().scripts().settings(&name) {
+            if leads.get(name).unwrap_or(default) != its.get(name).unwrap_or(default) {
+                self.mixed_settings.insert(name.clone());
+            }
+            self.given_settings.extend(own.and_then(|own| own.fields.get(name)).map(|_| name.clone()));
+        }
+        Some(())
     }
 
     fn give(&mut self, path: Path, mark: Mark) {
@@ -203,6 +229,9 @@ pub fn form(ui: &mut Ui, form: &mut Form, scene: &Scene, ids: &[EntityId]) -> Op
         let button = survey.removable.contains(record.name).then_some((Icon::X, name.as_str()));
         let removed = form.section_with(ui, Line::new(record.name, record.doc), button, |form, ui| {
             change = fields(ui, form, &survey, lead, record).or(change.take());
+            if record.name == script::COMPONENT && !survey.mixed.contains(&vec![record.name, "name"]) {
+                change = settings(ui, form, &survey, lead).or(change.take());
+            }
         });
         if removed {
             form.note("Remove", record.name);
@@ -245,6 +274,26 @@ fn fields(
             graft(&field.ty, &mut value, &before, &after, &touched[2..]);
             write(doc, entity, record, field, (request != Some(Request::Reset)).then_some(value));
         }));
+    }
+    change
+}
+
+/// Of a script that they all run.
+fn settings(ui: &mut Ui, form: &mut Form, survey: &Survey, lead: &Entity) -> Option<Change> {
+    let (name, leads) = script::in_effect(form.workspace.history.doc(), lead)?;
+    let (mut change, path): (Option<Change>, _) = (None, vec![script::COMPONENT, "setting"]);
+    for setting in form.workspace.history.project().scripts().settings(&name) {
+        form.mixed.remove(&path);
+        form.mixed.extend(survey.mixed_settings.contains(&setting.name).then(|| path.clone()));
+        let mark = if survey.given_settings.contains(&setting.name) { Mark::Set } else { Mark::Plain };
+        let mut value = leads.get(&setting.name).unwrap_or(&setting.default).clone();
+        let request = script::line(ui, form, setting, mark, &mut value);
+        if form.touched.take().is_some() {
+            let (field, value) = (setting.name.clone(), request.is_none().then_some(value));
+            change = Some(Box::new(move |doc, entity| {
+                set_field(doc, entity, &Script::RECORD, &field, value.clone())
+            }));
+        }
     }
     change
 }

@@ -9,6 +9,7 @@ mod form;
 mod many;
 mod names;
 mod screen;
+mod script;
 pub mod settings;
 mod sums;
 
@@ -18,10 +19,13 @@ pub use controls::ANCHORS;
 use eframe::egui::{self, Align2, RichText, ScrollArea, Ui};
 use form::Form;
 use lucide_icons::Icon;
+use tickloft_project::Asset;
 use tickloft_project::document::{Document, File, from_value};
 use tickloft_shared::game::{SceneSettings, ScreenSettings, Settings};
+use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{DescribedRecord, Value};
 
+use super::actions::Action;
 use super::history::{Gesture, Selection};
 use super::workspace::Workspace;
 use super::{edits, prefabs, screens, staging, theme, widgets};
@@ -55,11 +59,24 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
 }
 
 /// What a form asked for besides its edit.
-fn follow_up(workspace: &mut Workspace, action: Option<super::actions::Action>, go_to: Option<Selection>) {
-    action.inspect(|action| action.perform(workspace));
-    if let Some(selection) = go_to {
-        workspace.history.focus.selection = selection;
-        workspace.ctx.request_repaint();
+struct Errands {
+    action: Option<Action>,
+    go_to: Option<Selection>,
+    script: Option<String>,
+}
+
+impl Errands {
+    fn of(form: &mut Form) -> Self {
+        Self { action: form.action, go_to: form.go_to.take(), script: form.script.take() }
+    }
+
+    fn run(self, workspace: &mut Workspace) {
+        self.action.inspect(|action| action.perform(workspace));
+        self.script.inspect(|name| workspace.open(&Asset::new(RefKind::Script, name)));
+        if let Some(selection) = self.go_to {
+            workspace.history.focus.selection = selection;
+            workspace.ctx.request_repaint();
+        }
     }
 }
 
@@ -83,15 +100,15 @@ fn one(ui: &mut Ui, workspace: &mut Workspace) -> Option<()> {
     };
     let mut form = Form::new(workspace);
     page(ui, (glyph, &title, kind), is_broken(workspace), |ui| entity::entity(ui, &mut form, &mut entity));
-    let Form { changed, apply, action, go_to, .. } = form;
+    let (errands, Form { changed, apply, .. }) = (Errands::of(&mut form), form);
     if let Some((component, field)) = apply {
         workspace.edit_selected("Apply to prefab", None, |doc, it| {
-            _ = prefabs::apply_field(doc, it, component, field)
+            _ = prefabs::apply_field(doc, it, component, &field)
         });
     } else if let Some(label) = changed {
         workspace.edit_selected(&label, Gesture::current(ui.ctx()), |_, old| old.clone_from(&entity));
     }
-    follow_up(workspace, action, go_to);
+    errands.run(workspace);
     Some(())
 }
 
@@ -100,22 +117,22 @@ fn several(ui: &mut Ui, workspace: &mut Workspace) -> Option<()> {
     let (mut form, mut change) = (Form::new(workspace), None);
     let heading = (Icon::Boxes, &*format!("{} entities", ids.len()), "An edit changes them all");
     page(ui, heading, is_broken(workspace), |ui| change = many::form(ui, &mut form, &scene, ids));
-    let Form { changed, action, go_to, .. } = form;
+    let (errands, changed) = (Errands::of(&mut form), form.changed);
     if let Some((label, change)) = changed.zip(change) {
         workspace.edit_selected(&label, Gesture::current(ui.ctx()), |doc, entity| change(doc, entity));
     }
-    follow_up(workspace, action, go_to);
+    errands.run(workspace);
     Some(())
 }
 
 fn file(ui: &mut Ui, workspace: &mut Workspace, subject: &Selection) -> Option<()> {
     let mut form = Form::new(workspace);
     let commit = subject_form(ui, &mut form, workspace, subject)?;
-    let Form { changed, action, go_to, .. } = form;
+    let (errands, changed) = (Errands::of(&mut form), form.changed);
     if let Some(label) = changed {
         workspace.edit(&label, Gesture::current(ui.ctx()), |doc, _| commit(doc));
     }
-    follow_up(workspace, action, go_to);
+    errands.run(workspace);
     Some(())
 }
 

@@ -4,7 +4,7 @@ use eframe::egui::{self, DragValue, Stroke, Ui};
 use glam::Vec2;
 use lucide_icons::Icon;
 use tickloft_project::document::from_value;
-use tickloft_shared::game::Effect;
+use tickloft_shared::game::{Component, Effect, EnginePool};
 use tickloft_shared::ids::EffectId;
 use tickloft_shared::schema::{Described, DescribedRecord, Value};
 
@@ -16,9 +16,12 @@ use crate::editor::workspace::Workspace;
 use crate::editor::{theme, widgets};
 
 /// Between the end of one burst and the next, in seconds.
-const REST: f32 = 0.25;
+const REST: f32 = 0.1;
 /// How long the arm of the arc's handle is, in points.
 const ARC_ARM: f32 = 44.0;
+
+/// Particles a second.
+const MOST_RATE: f32 = 10_000.0;
 
 pub struct Show {
     paused: bool,
@@ -47,8 +50,16 @@ pub fn seconds(ui: &Ui) -> f32 {
 fn baked(preview: &Preview) -> Option<(EffectId, &Effect)> {
     let pack = preview.game().pack();
     let prefab = &pack.prefabs[preview.baked_scene().entities.first()?.placement.prefab.index()];
-    let tickloft_shared::game::Component::Emitter(emitter) = prefab.components.first()? else { return None };
+    let Component::Emitter(emitter) = prefab.components.first()? else { return None };
     Some((emitter.effect, &pack.art.effects[emitter.effect.index()]))
+}
+
+/// The rate of an emitter that gives the effect off, if the project has one.
+fn emitted(preview: &Preview, effect: EffectId) -> Option<f32> {
+    preview.game().pack().prefabs.iter().flat_map(|prefab| &prefab.components).find_map(|any| match any {
+        Component::Emitter(it) if it.effect == effect && it.rate >= 1.0 => Some(it.rate.min(MOST_RATE)),
+        _ => None,
+    })
 }
 
 /// Roughly how far its particles go.
@@ -74,7 +85,11 @@ fn play(canvas: &Canvas, workspace: &mut Workspace, name: &str) -> Option<()> {
     let before = show.playing.replace(playing.clone());
     if before.as_ref() != Some(&playing) {
         // A new bake starts empty, so it is brought to the moment that the last one had reached.
-        show.age = if before.is_some_and(|(_, before)| before == name) { show.age } else { 0.0 };
+        if before.is_none_or(|(_, before)| before != name) {
+            // It is first shown as the game uses it.
+            let rate = emitted(preview, id);
+            (show.age, show.stream, show.rate) = (0.0, rate.is_some(), rate.unwrap_or(show.rate));
+        }
         let game = preview.game_mut();
         game.clear_particles();
         match show.stream {
@@ -158,19 +173,20 @@ pub fn toolbar(ui: &mut Ui, workspace: &mut Workspace) {
         restart |= ui.selectable_value(&mut show.stream, stream, name).on_hover_text(about).changed();
     }
     if show.stream {
-        let rate = DragValue::new(&mut show.rate).range(1.0..=10_000.0).max_decimals(0).suffix(" /s");
+        let rate = DragValue::new(&mut show.rate).range(1.0..=MOST_RATE).max_decimals(0).suffix(" /s");
         ui.add(rate)
             .accessible_name("Preview rate")
             .on_hover_text("For this preview. Each Emitter sets its own.");
     }
     if restart {
-        (show.playing, show.paused) = (None, false);
+        (show.age, show.paused) = (0.0, false);
+        show.playing.iter_mut().for_each(|(pack, _)| *pack = 0);
     }
     widgets::from_right(ui, |ui| {
         toolbar::framing(ui, workspace, &[Action::ActualSize, Action::FrameAll]);
         if !toolbar::stale(ui, workspace) {
             let pools = workspace.preview.iter().flat_map(|preview| preview.game().pools());
-            let name = tickloft_shared::game::EnginePool::Particles.name();
+            let name = EnginePool::Particles.name();
             let live =
                 pools.filter(|pool| pool.name == name).map(|pool| pool.live as usize).last().unwrap_or(0);
             ui.add_space(theme::GAP);

@@ -132,7 +132,7 @@ impl Viewport {
                 Lens::fitting(rect, (min - 24.0, max + 24.0), 4.0)
             }
             (Some(_), _, None) => Lens::fitting(rect, preview.extent(), 8.0),
-            (None, None, None) => Lens::fitting(rect, preview.game_view(), 8.0),
+            (None, None, None) => Lens::fitting(rect.shrink(6.0), preview.game_view(), 8.0),
         }
     }
 }
@@ -244,6 +244,20 @@ fn world(ui: &Ui, workspace: &mut Workspace, response: &Response, alone: Option<
             shapes::show(canvas, workspace);
             gizmo::show(canvas, workspace);
         }
+    }
+}
+
+/// What the mouse and keys do, for the status bar.
+pub fn hint(workspace: &Workspace) -> &'static str {
+    match (&workspace.history.focus.alone, workspace.viewport.tool) {
+        (Some(Alone::Screen(_)), _) => {
+            "Drag a widget or its handles  ·  A diamond anchors it  ·  Escape selects its parent"
+        }
+        (Some(Alone::Effect(_)), _) => "Drag the handles for direction, spread and area  ·  Wheel zooms",
+        (_, Tool::Shapes) => {
+            "Drag the handles of a collider, a path or the bounds  ·  Alt resizes from the middle"
+        }
+        _ => "Wheel zooms  ·  Right or middle drag pans  ·  Shift adds to the selection  ·  Arrows nudge",
     }
 }
 

@@ -1,0 +1,180 @@
+//! Measures the editor on a scene of 10,000 entities and a 1024 x 1024 tile map, in a 1920 x 1080 window.
+//!
+//! A frame is the whole of the UI thread's work up to egui's triangles: input, edit, preview, panels and
+//! tessellation. It is measured as that thread's CPU time, so a software GPU's threads do not count.
+
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
+use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, Rect, mutex::RwLock, pos2, vec2};
+use eframe::egui_wgpu;
+use glam::{UVec2, Vec2};
+use tickloft::{Editor, Graphics, Setup};
+use tickloft_project::document::{Entity, File, TileGrid, TileMap, TileMapSettings, TileSet};
+use tickloft_project::{Catalog, Project, Template};
+use tickloft_render::{FORMAT, Gpu};
+use tickloft_shared::pack::Cell;
+
+const ENTITIES: u32 = 10_000;
+const MAP_SIDE: u32 = 1024;
+const FRAMES: usize = if cfg!(debug_assertions) { 12 } else { 240 };
+const FRAME_TARGET_MS: f64 = 8.0;
+const OPENING_TARGET_MS: f64 = 1000.0;
+
+fn write_project(root: &Path) {
+    Template::ALL[0].create(root).unwrap();
+    let mut project = Project::open(root, Catalog::default()).unwrap();
+    let frames = ["builtin/disc", "builtin/glow", "builtin/pixel"].map(Into::into).into();
+    project.doc.tile_sets.insert("ground".into(), File::new(TileSet { frames, ..TileSet::default() }));
+    let mut grid = TileGrid::new(UVec2::splat(MAP_SIDE));
+    for (x, y) in (0..MAP_SIDE).flat_map(|y| (0..MAP_SIDE).map(move |x| (x, y))) {
+        grid.set(x, y, Cell::of(1 + (x * 7 + y * 3) as usize % 2));
+    }
+    let scene = project.doc.scenes.get_mut("main").unwrap().edit();
+    let settings = TileMapSettings { tile_set: "ground".into(), ..TileMapSettings::default() };
+    scene.tile_maps.push(TileMap { settings, grid, ..TileMap::default() });
+    for at in 0..ENTITIES - scene.entities.len() as u32 {
+        scene.add(Entity::instance("coin", Vec2::new((at % 100) as f32, (at / 100) as f32) * 160.0 + 8.0));
+    }
+    project.save().unwrap();
+}
+
+struct Window {
+    ctx: egui::Context,
+    editor: Editor,
+    device: wgpu::Device,
+    frames: u32,
+}
+
+impl Window {
+    /// Returns its cost in milliseconds.
+    fn frame(&mut self, events: Vec<Event>) -> (f64, egui::PlatformOutput) {
+        self.frames += 1;
+        let input = egui::RawInput {
+            screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0))),
+            max_texture_side: Some(4096),
+            time: Some(f64::from(self.frames) / 60.0),
+            events,
+            ..Default::default()
+        };
+        let start = ThreadTime::now();
+        let mut output = self.ctx.run_ui(input, |ui| self.editor.show(ui));
+        std::hint::black_box(
+            self.ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point),
+        );
+        let cost = start.elapsed().as_secs_f64() * 1e3;
+        output.textures_delta.clear();
+        self.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        (cost, output.platform_output)
+    }
+
+    /// The middle of a control, which takes a frame as a screen reader would see it.
+    fn find(&mut self, name: &str) -> Option<Pos2> {
+        self.ctx.enable_accesskit();
+        let nodes = self.frame(Vec::new()).1.accesskit_update?.nodes;
+        self.ctx.disable_accesskit();
+        let bounds = nodes.iter().find(|(_, node)| node.label() == Some(name))?.1.bounds()?;
+        Some(pos2(bounds.x0.midpoint(bounds.x1) as f32, bounds.y0.midpoint(bounds.y1) as f32))
+    }
+
+    fn wait_for(&mut self, name: &str) -> Pos2 {
+        let start = Instant::now();
+        loop {
+            if let Some(at) = self.find(name) {
+                return at;
+            }
+            assert!(start.elapsed() < Duration::from_secs(300), "the editor never showed \"{name}\"");
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
+
+    fn button(&mut self, pos: Pos2, pressed: bool) {
+        self.frame(vec![Event::PointerMoved(pos)]);
+        let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+        self.frame(vec![Event::PointerButton { pos, button, pressed, modifiers }]);
+        self.frame(Vec::new());
+    }
+
+    fn click(&mut self, name: &str) {
+        let at = self.wait_for(name);
+        [true, false].into_iter().for_each(|pressed| self.button(at, pressed));
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        self.frame(vec![event(true), event(false)]);
+        self.frame(Vec::new());
+    }
+
+    /// Drags outwards in a spiral, prints a row, and undoes the edit. False if it misses the target.
+    fn drag(&mut self, what: &str, from: Pos2) -> bool {
+        self.wait_for("No problems");
+        self.button(from, true);
+        let (bakes, mut at) = (self.editor.bakes_asked(), from);
+        let mut costs: Vec<_> = (1..=FRAMES)
+            .map(|frame| {
+                let along = frame as f32 / FRAMES as f32;
+                at = from + egui::Vec2::angled(along * 20.0) * (20.0 + 200.0 * along);
+                self.frame(vec![Event::PointerMoved(at)]).0
+            })
+            .collect();
+        let bakes = self.editor.bakes_asked() - bakes;
+        self.button(at, false);
+        assert!(self.editor.has_unsaved_edits(), "\"{what}\" edited nothing");
+        self.press(Modifiers::COMMAND, Key::Z);
+        assert!(!self.editor.has_unsaved_edits(), "\"{what}\" was not one step");
+        costs.sort_by(f64::total_cmp);
+        let [median, high] = [0.5, 0.95].map(|share| costs[(share * FRAMES as f64) as usize]);
+        println!("| {what} | {median:.2} | {high:.2} | {bakes} |");
+        bakes == 0 && (cfg!(debug_assertions) || high < FRAME_TARGET_MS)
+    }
+}
+
+fn main() -> ExitCode {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path().join("game");
+    write_project(&root);
+    let Gpu { device, queue, .. } = Gpu::headless(Gpu::backends_from_env()).unwrap();
+    let egui = Arc::new(RwLock::new(egui_wgpu::Renderer::new(&device, FORMAT, Default::default())));
+
+    let start = Instant::now();
+    let project = Some(Project::open(&root, Catalog::default()).unwrap());
+    let read = start.elapsed().as_secs_f64() * 1e3;
+    let editor =
+        Editor::new(Graphics { device: device.clone(), queue, egui }, Setup { project, ..Setup::default() });
+    let mut window = Window { ctx: egui::Context::default(), editor, device, frames: 0 };
+    let middle = window.wait_for("Viewport");
+    let opening = start.elapsed().as_secs_f64() * 1e3;
+    println!(
+        "Opening, up to the first picture of the scene: {opening:.0} ms, of which {read:.0} read the files.\n"
+    );
+    let mut met = cfg!(debug_assertions) || opening < OPENING_TARGET_MS;
+
+    println!("| Work | Median (ms) | p95 (ms) | Bakes |\n|---|---|---|---|");
+    // The template's player stands in the middle of the first view.
+    met &= window.drag("Drag one entity", middle);
+    window.click("ground");
+    met &= window.drag("Brush stroke", middle);
+    window.click("Frame all");
+    met &= window.drag("Brush stroke, whole map in view", middle);
+    window.click("player");
+    let arrow = window.wait_for("Move along x");
+    met &= window.drag("Drag one entity, whole map in view", arrow);
+    window.press(Modifiers::COMMAND, Key::A);
+    let arrow = window.wait_for("Move along x");
+    met &= window.drag("Drag all 10,000 entities", arrow);
+
+    match (cfg!(debug_assertions), met) {
+        (true, _) => println!("\nThis is a debug build, so the times are not held to their targets."),
+        (_, true) => {
+            println!("\nAll are within {FRAME_TARGET_MS} ms a frame and {OPENING_TARGET_MS} ms to open.")
+        }
+        _ => println!(
+            "\nThe targets are {FRAME_TARGET_MS} ms a frame, no bakes, and {OPENING_TARGET_MS} ms to open."
+        ),
+    }
+    if met { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
