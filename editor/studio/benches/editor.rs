@@ -31,11 +31,11 @@ fn write_project(root: &Path) {
     project.doc.tile_sets.insert("ground".into(), File::new(TileSet { frames, ..TileSet::default() }));
     let mut grid = TileGrid::new(UVec2::splat(MAP_SIDE));
     for (x, y) in (0..MAP_SIDE).flat_map(|y| (0..MAP_SIDE).map(move |x| (x, y))) {
-        grid.set(x, y, Cell::of(1 + (x * 7 + y * 3) as usize % 2));
+        grid.set(x, y, Cell::new(1 + (x + y) % 2, 0));
     }
     let scene = project.doc.scenes.get_mut("main").unwrap().edit();
     let settings = TileMapSettings { tile_set: "ground".into(), ..TileMapSettings::default() };
-    scene.tile_maps.push(TileMap { settings, grid, ..TileMap::default() });
+    scene.tile_maps.push(TileMap { settings, grid });
     for at in 0..ENTITIES - scene.entities.len() as u32 {
         scene.add(Entity::instance("coin", Vec2::new((at % 100) as f32, (at / 100) as f32) * 160.0 + 8.0));
     }
