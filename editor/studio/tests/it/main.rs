@@ -24,6 +24,7 @@ mod saves;
 mod scene_driver;
 mod scene_hierarchy;
 mod scene_inspector;
+mod scene_level;
 mod scene_prefabs;
 mod scene_previews;
 mod scene_viewport;

@@ -54,6 +54,11 @@ impl Designer {
         Self { origin: user.finds_origin(), user, root, _folder: folder }
     }
 
+    /// After the panels have changed their sizes.
+    pub fn looks_again(&mut self) {
+        self.origin = self.user.finds_origin();
+    }
+
     pub fn at(&self, (x, y): (f32, f32)) -> Pos2 {
         self.origin + vec2(x, y)
     }

@@ -1,10 +1,13 @@
 //! The hierarchy: searching, re-parenting, renaming, layers, hiding and locking.
 
 use eframe::egui::{Event, Key, Modifiers, vec2};
-use glam::Vec2;
+use glam::{UVec2, Vec2};
+use tickloft_project::{Baker, Keep};
+use tickloft_shared::ids::LayerId;
 use tickloft_shared::schema::Value;
+use tickloft_sim::{Game, ToolView};
 
-use crate::editor_driver::User;
+use crate::editor_driver::{User, new_project, on_disk};
 use crate::scene_driver::{COINS, Designer, PLAYER, own_field};
 
 /// The eye and the padlock show while the pointer is on their line.
@@ -100,4 +103,23 @@ fn an_entity_is_dropped_on_a_layer_and_a_hidden_layer_hides_it() {
     toggles(&mut user, "Hide", "front");
     user.boxes_everything();
     user.waits_for("3 entities");
+}
+
+#[test]
+fn what_is_hidden_is_not_drawn_and_comes_back_as_it_was() {
+    let (_folder, root) = new_project();
+    let pack = Baker::default().bake(&on_disk(&root), Keep::Everything).unwrap().pack;
+    let main = pack.settings().default_layer();
+    let mut game = Game::new(pack.into(), Default::default()).unwrap();
+    let view =
+        ToolView { view: game.camera_view(), target: UVec2::new(640, 360), entities: true, background: true };
+    let mut drawn = |entities: &[bool], layers: &[LayerId]| -> Vec<_> {
+        game.hide(entities, layers, &[]);
+        game.draw_view(view).instances.iter().map(|it| (<(f32, f32)>::from(it.position), it.tint)).collect()
+    };
+    let all = drawn(&[], &[]);
+    assert_eq!((all.len(), all[0].0), (4, PLAYER));
+    assert_eq!(drawn(&[true], &[]), all[1..]);
+    assert_eq!(drawn(&[true], &[main]), []);
+    assert_eq!(drawn(&[], &[]), all);
 }

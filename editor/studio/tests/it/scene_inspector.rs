@@ -1,6 +1,6 @@
 //! The inspector, on one entity and on many.
 
-use eframe::egui::Modifiers;
+use eframe::egui::{Key, Modifiers};
 use glam::Vec2;
 use tickloft_project::document::{Component, File, Script};
 use tickloft_shared::Color;
@@ -88,4 +88,15 @@ fn a_scripts_settings_are_edited_on_one_and_on_many_and_go_when_the_script_does(
     user.clicks("Name");
     user.clicks("idle");
     assert_eq!(settings(&mut user, "rest"), [None, None, None]);
+}
+
+#[test]
+fn escape_leaves_a_field_first_and_the_selection_second() {
+    let mut user = Designer::starts();
+    user.picks(PLAYER);
+    user.types("Position x", "5");
+    user.key(Key::Escape);
+    assert_eq!(user.position(), (320.0, 180.0));
+    user.key(Key::Escape);
+    user.waits_for("main: Scene");
 }

@@ -3,7 +3,7 @@
 use eframe::egui::{self, Ui};
 use glam::Vec2;
 use lucide_icons::Icon;
-use tickloft_project::document::{Component, Entity, Prefab};
+use tickloft_project::document::{Component, Entity, Prefab, Property};
 use tickloft_shared::game::{COMPONENT_NEEDS, MAX_ENTITY_RULES, RIVAL_COMPONENTS, Rule, Transform};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{Described, DescribedRecord, Field, Fields, Quantity, Record, Type, Value};
@@ -40,6 +40,34 @@ pub fn entity(ui: &mut Ui, form: &mut Form, entity: &mut Entity) {
     });
     components(ui, form, &mut entity.components, prefab);
     rules(ui, form, &mut entity.rules, prefab.map_or(0, |prefab| prefab.rules.len()));
+    if !entity.properties.is_empty() {
+        properties(ui, form, &mut entity.properties);
+    }
+}
+
+fn properties(ui: &mut Ui, form: &mut Form, properties: &mut Vec<Property>) {
+    let about = "What the map that it was imported from says about it. The game does not see these.";
+    let cleared = form.section_with(
+        ui,
+        Line::new("Imported properties", about),
+        Some((Icon::X, "Remove properties")),
+        |form, ui| {
+            for (at, Property { name, value }) in properties.iter_mut().enumerate() {
+                let mut text = value.to_value();
+                ui.push_id(at, |ui| {
+                    form.value(ui, Line::new(name, about), &Type::Text, &Quantity::ANY, &mut text)
+                });
+                if let Some(text) = text.as_text().filter(|text| text != value) {
+                    *value = text.to_owned();
+                    form.note("Change", name);
+                }
+            }
+        },
+    );
+    if cleared {
+        properties.clear();
+        form.note("Remove", "properties");
+    }
 }
 
 pub fn prefab(ui: &mut Ui, form: &mut Form, name: &str, prefab: &mut Prefab) {

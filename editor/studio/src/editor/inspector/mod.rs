@@ -233,7 +233,9 @@ fn typed<T: DescribedRecord>(ui: &mut Ui, form: &mut Form, subject: &mut T) {
 
 /// A title that stays, over a form that scrolls.
 fn page(ui: &mut Ui, (glyph, title, kind): (Icon, &str, &str), broken: bool, contents: impl FnOnce(&mut Ui)) {
-    let (rect, _) = ui.allocate_exact_size(egui::vec2(ui.available_width(), 36.0), egui::Sense::hover());
+    let (rect, heading) =
+        ui.allocate_exact_size(egui::vec2(ui.available_width(), 36.0), egui::Sense::hover());
+    heading.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{title}: {kind}")));
     ui.painter().text(
         rect.left_center() + egui::vec2(14.0, 0.0),
         Align2::CENTER_CENTER,

@@ -79,6 +79,8 @@ pub struct Viewport {
     /// What it last showed, and where in that the pointer was.
     seen: Option<Lens>,
     pointer: Option<Vec2>,
+    /// Whether plain keys were its own in the last frame, and whether they are in this one.
+    listening: [bool; 2],
     drag: Option<select::Drag>,
     gizmo: Option<gizmo::Drag>,
     effect: effect::Show,
@@ -177,6 +179,9 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     tabs::show(ui, workspace, tabs);
     (workspace.viewport.patching, workspace.viewport.pointer) = (false, None);
     workspace.preview.take_if(|preview| preview.scene() != workspace.history.focus.shown());
+    let taken = ui.memory(|memory| memory.focused().is_some()) || ui.ctx().any_popup_open();
+    let free = !taken && ui.ctx().dragged_id().is_none() && workspace.dialog.is_none();
+    workspace.viewport.listening = [workspace.viewport.listening[1], free];
     let picture = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
     picture.shrink_clip_rect(rect);
     if workspace.preview.is_none() || !rect.is_positive() {

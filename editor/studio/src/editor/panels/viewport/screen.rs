@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use eframe::egui::{
-    self, CursorIcon, DragValue, Key, PointerButton, Popup, PopupCloseBehavior, Rect, Response, ScrollArea,
+    self, CursorIcon, DragValue, PointerButton, Popup, PopupCloseBehavior, Rect, Response, ScrollArea,
     Stroke, Ui, vec2,
 };
 use glam::{UVec2, Vec2};
@@ -160,7 +160,7 @@ pub fn show(ui: &Ui, workspace: &mut Workspace, response: &Response) {
         return;
     };
     let parent = &path[..path.len() - 1];
-    if select::has_keys(canvas, workspace) && ui.input(|input| input.key_pressed(Key::Escape)) {
+    if select::escaped(canvas, workspace) {
         return workspace.select_widget(parent.to_vec());
     }
     let Some(corners) = own(Some(index)) else {
@@ -232,7 +232,7 @@ fn drag(
     let moved = canvas.response.dragged_by(PointerButton::Primary);
     if resized.is_none() && !moved {
         workspace.viewport.screen.held = None;
-        let way = select::has_keys(canvas, workspace).then(|| select::nudge(canvas, workspace))??;
+        let way = select::nudge(canvas, workspace)?;
         return Some(("Move widget", Placing { offset: now.offset + way, ..now }));
     }
     let (mut placing, (min, max)) = *workspace.viewport.screen.held.get_or_insert((now, corners));

@@ -156,15 +156,14 @@ fn start_drag(canvas: &Canvas, workspace: &mut Workspace, from: Vec2) -> Option<
     Some(Drag::Move(Move::start(canvas, workspace, from, anchor)))
 }
 
-/// Whether plain keys are the viewport's.
-pub fn has_keys(canvas: &Canvas, workspace: &Workspace) -> bool {
-    let ctx = canvas.ui.ctx();
-    let taken = ctx.memory(|memory| memory.focused().is_some()) || ctx.any_popup_open();
-    !taken && ctx.dragged_id().is_none() && workspace.dialog.is_none()
+/// Escape was pressed, and not to leave a field or a menu, which by now has let go of the keys.
+pub fn escaped(canvas: &Canvas, workspace: &Workspace) -> bool {
+    workspace.viewport.listening == [true; 2] && canvas.ui.input(|input| input.key_pressed(Key::Escape))
 }
 
 /// How far the arrow keys ask to go: a pixel, or a cell of the grid.
 pub fn nudge(canvas: &Canvas, workspace: &Workspace) -> Option<Vec2> {
+    workspace.viewport.listening[1].then_some(())?;
     let arrows = [
         (Key::ArrowLeft, Vec2::NEG_X),
         (Key::ArrowRight, Vec2::X),
@@ -178,11 +177,8 @@ pub fn nudge(canvas: &Canvas, workspace: &Workspace) -> Option<Vec2> {
 }
 
 pub fn keys(canvas: &Canvas, workspace: &mut Workspace) {
-    if !has_keys(canvas, workspace) {
-        return;
-    }
     let selected = !workspace.history.focus.selection.entities().is_empty();
-    if canvas.ui.input(|input| input.key_pressed(Key::Escape))
+    if escaped(canvas, workspace)
         && workspace.stamp.take().is_none()
         && (selected || workspace.tile_map().is_some() && !workspace.painting.was_interrupted())
     {
