@@ -103,6 +103,7 @@ actions! {
     CloseTab X "Close tab" [COMMAND + F4] "Close the viewport's tab; its edits stay";
     NewEffect Sparkles "New effect…" [] "Add a particle effect";
     NewScreen PanelsTopLeft "New screen…" [] "Add a HUD or a menu";
+    NewScript FileCode "New script…" [] "Add a script, for a prefab or a scene";
     NewSound AudioLines "New sound…" [] "Make a sound effect";
     NewTileSet Grid3x3 "New tile set…" [] "Add a set of tiles to paint maps with";
     NewTileMap Grid2x2Plus "New tile map" [] "Add a layer of tiles to the scene, and paint it";
@@ -122,6 +123,7 @@ actions! {
     FrameSelection Focus "Frame selection" [PLAIN + F] "Fit the selected entities in the viewport";
     ActualSize ZoomIn "Actual size" [PLAIN + Num1] "Zoom to 100%";
     Snap Magnet "Snap to grid" [PLAIN + G] "Place and move on the grid; hold Ctrl for the opposite";
+    Maximise Maximize2 "Maximise the middle" [PLAIN + F11] "Give the whole window to the middle panel; a double click on any tab does too";
     ResetLayout LayoutDashboard "Reset layout" [] "Put the panels back where they began";
     Palette Command "Command palette…" [COMMAND + P] "Find any command, panel or asset by its name";
     Play Play "Play" [PLAIN + F5] "Play the open scene, with unsaved edits";
@@ -166,6 +168,7 @@ impl Action {
             scene_actions!() => scene_actions::is_on(self, workspace),
             tile_actions!() => tiles::actions::is_on(self, workspace),
             Self::Pause => workspace.live.play.as_ref().is_some_and(|play| play.is_paused()),
+            Self::Maximise => workspace.maximised.is_some(),
             Self::Colliders => workspace.live.colliders,
             Self::Inspect => workspace.live.inspecting,
             _ => false,
@@ -197,6 +200,7 @@ impl Action {
             Self::NewPrefab => workspace.dialog = name(workspace, NewFile::Prefab, "prefab"),
             Self::NewEffect => workspace.dialog = name(workspace, NewFile::Effect, "effect"),
             Self::NewScreen => workspace.dialog = new(workspace, AssetKind::Ref(RefKind::Screen), "hud"),
+            Self::NewScript => workspace.dialog = new(workspace, AssetKind::Ref(RefKind::Script), "script"),
             Self::NewSound => workspace.dialog = Some(Dialog::sound(workspace)),
             Self::NewTileSet => workspace.dialog = new(workspace, AssetKind::Ref(RefKind::TileSet), "ground"),
             Self::NewAtlas => workspace.dialog = new(workspace, AssetKind::Atlas, "main"),
@@ -204,6 +208,7 @@ impl Action {
             Self::FrameAll => workspace.viewport.framing = Some(Framing::All),
             Self::FrameSelection => workspace.viewport.framing = Some(Framing::Selection),
             Self::ActualSize => workspace.viewport.framing = Some(Framing::ActualSize),
+            Self::Maximise => workspace.maximised = workspace.maximised.xor(Some(Pane::Scene)),
             Self::ResetLayout => workspace.reset_layout = true,
             Self::Palette => workspace.dialog = Some(Dialog::palette()),
             Self::Play => workspace.start_play(Some(workspace.history.focus.scene.clone())),

@@ -12,7 +12,7 @@ use super::workspace::Workspace;
 use super::{theme, widgets};
 
 pub const NEW_FILES: &[Action] =
-    &[NewScene, NewPrefab, NewEffect, NewScreen, NewSound, NewTileSet, NewAtlas, NewStrings];
+    &[NewScene, NewPrefab, NewScript, NewEffect, NewScreen, NewSound, NewTileSet, NewAtlas, NewStrings];
 
 /// Each menu's groups, which have lines between them.
 const MENUS: &[(&str, &[&[Action]])] = &[
@@ -52,7 +52,7 @@ const MENUS: &[(&str, &[&[Action]])] = &[
             &[Snap, SnapToEntities],
             &[ShowGrid, OutlineColliders, AnimateParticles],
             &[NextTab, CloseTab],
-            &[Palette, ResetLayout],
+            &[Palette, Maximise, ResetLayout],
         ],
     ),
     (

@@ -7,7 +7,7 @@ use egui_tiles::{
 
 use super::layout::{self, Layout};
 use super::panels::{
-    assets, atlas, budgets, frames, game, hierarchy, problems, steps, strings, viewport, watched,
+    assets, atlas, budgets, code, frames, game, hierarchy, problems, steps, strings, viewport, watched,
 };
 use super::workspace::Workspace;
 use super::{inspector, theme, tiles};
@@ -24,6 +24,7 @@ pub enum Pane {
     Frames,
     Problems,
     Log,
+    Code,
     Settings,
     Strings,
     History,
@@ -40,6 +41,7 @@ struct Memory {
     atlas: atlas::AtlasView,
     frames: frames::Frames,
     game: game::GameView,
+    code: code::Code,
     console: problems::Console,
     settings: inspector::settings::SettingsPage,
     strings: strings::Strings,
@@ -62,9 +64,19 @@ impl Dock {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let size = ui.ctx().content_rect().size();
         if std::mem::take(&mut workspace.reset_layout) {
-            self.tree = opening(default_layout(size));
+            (self.tree, workspace.maximised) = (opening(default_layout(size)), None);
+        }
+        let group = |tiles: &Tiles<Pane>, pane| tiles.parent_of(tiles.find_pane(&pane)?);
+        let mut alone = workspace.maximised.and_then(|pane| group(&self.tree.tiles, pane));
+        if !workspace.reveal.is_empty() && workspace.reveal.iter().all(|&pane| group(&self.tree.tiles, pane) != alone) {
+            (alone, workspace.maximised) = (None, None);
         }
         workspace.reveal.drain(..).for_each(|pane| reveal(&mut self.tree, pane));
+        for other in layout::panes(&self.tree.tiles) {
+            if let Some(other) = group(&self.tree.tiles, other) {
+                self.tree.set_visible(other, alone.is_none_or(|alone| alone == other));
+            }
+        }
         self.tree.ui(&mut Panes { workspace, memory: &mut self.memory }, ui);
         if ui.input(|input| input.pointer.any_released()) {
             self.layout.store(&self.tree, size);
@@ -97,7 +109,7 @@ fn default_layout(size: egui::Vec2) -> Tree<Pane> {
     };
     let [hierarchy, assets] = [Pane::Hierarchy, Pane::Assets].map(|pane| tabs(&[pane]));
     let inspector = tabs(&[Pane::Inspector, Pane::Live, Pane::History]);
-    let stage = tabs(&[Pane::Scene, Pane::Game, Pane::Settings, Pane::Strings, Pane::TileSet]);
+    let stage = tabs(&[Pane::Scene, Pane::Game, Pane::Code, Pane::Settings, Pane::Strings, Pane::TileSet]);
     let tools = tabs(&[Pane::Frames, Pane::Budgets, Pane::Atlas, Pane::Tiles, Pane::Problems, Pane::Log]);
     let left = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, [hierarchy, assets], 0.52));
     let below = ((size.y * 0.15 + 150.0) / size.y).min(0.5);
@@ -120,8 +132,7 @@ impl Behavior<Pane> for Panes<'_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
         let Self { workspace, memory } = self;
         let whole = ui.max_rect();
-        ui.painter().rect_filled(whole, 0, theme::PANEL);
-        let margin = if matches!(pane, Pane::Scene | Pane::Game) { 0.0 } else { theme::GAP };
+        let margin = if matches!(pane, Pane::Scene | Pane::Game | Pane::Code) { 0.0 } else { theme::GAP };
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(whole.shrink(margin)));
         ui.shrink_clip_rect(whole);
         match pane {
@@ -135,6 +146,7 @@ impl Behavior<Pane> for Panes<'_> {
             Pane::Frames => memory.frames.show(ui, workspace),
             Pane::Problems => problems::show(ui, workspace),
             Pane::Log => memory.console.show(ui, workspace),
+            Pane::Code => memory.code.show(ui, workspace),
             Pane::Settings => memory.settings.show(ui, workspace),
             Pane::Strings => memory.strings.show(ui, workspace),
             Pane::History => steps::show(ui, workspace),
@@ -147,6 +159,13 @@ impl Behavior<Pane> for Panes<'_> {
 
     fn tab_title_for_pane(&mut self, pane: &Pane) -> egui::WidgetText {
         pane.title().into()
+    }
+
+    fn on_tab_button(&mut self, tiles: &mut Tiles<Pane>, tile: TileId, tab: egui::Response) -> egui::Response {
+        if tab.double_clicked() {
+            self.workspace.maximised = self.workspace.maximised.xor(tiles.get_pane(&tile).copied());
+        }
+        tab
     }
 
     fn is_tab_closable(&self, tiles: &Tiles<Pane>, tile: TileId) -> bool {
@@ -224,6 +243,7 @@ impl Pane {
             Pane::Frames => "Frame times",
             Pane::Problems => "Problems",
             Pane::Log => "Console",
+            Pane::Code => "Scripts",
             Pane::Settings => "Settings",
             Pane::Strings => "Strings",
             Pane::History => "History",

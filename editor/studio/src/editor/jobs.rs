@@ -90,7 +90,7 @@ impl Workspace {
             task.job.cancel();
         }
         self.live.stop_play();
-        self.reveal.push(Pane::Scene);
+        self.reveal.extend([Pane::Scene, Pane::Inspector]);
     }
 
     pub fn export(&mut self, path: PathBuf, release: bool) {

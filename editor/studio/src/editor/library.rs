@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 
 use lucide_icons::Icon;
-use tickloft_project::document::{DECLARED, File};
+use tickloft_project::document::{DECLARED, File, Script};
 use tickloft_project::{Asset, AssetKind, StringTable, Use};
 use tickloft_shared::game::Settings;
 use tickloft_shared::ids::RefKind;
@@ -15,6 +15,7 @@ use super::dialogs::Dialog;
 use super::dock::Pane;
 use super::history::{Focus, Selection};
 use super::log::{Cause, Level};
+use super::panels::code::FIRST_TEXT;
 use super::staging::Alone;
 use super::workspace::Workspace;
 
@@ -27,6 +28,8 @@ pub struct Library {
     pub table: Option<String>,
     /// A frame or a clip that the atlas panel is to turn to.
     pub art: Option<Asset>,
+    /// A script for the scripts panel to open, and a line of it or 0.
+    pub script: Option<(String, u32)>,
 }
 
 pub fn icon(kind: AssetKind) -> Icon {
@@ -37,6 +40,7 @@ pub fn icon(kind: AssetKind) -> Icon {
         AssetKind::Ref(RefKind::Screen) => Icon::PanelsTopLeft,
         AssetKind::Ref(RefKind::TileSet) => Icon::Grid3x3,
         AssetKind::Ref(RefKind::Sound) => Icon::AudioLines,
+        AssetKind::Ref(RefKind::Script) => Icon::FileCode,
         AssetKind::Ref(RefKind::Frame) => Icon::Image,
         AssetKind::Ref(RefKind::Clip) => Icon::Film,
         AssetKind::Ref(RefKind::Signal) => Icon::Radio,
@@ -79,6 +83,10 @@ impl Workspace {
                 self.history.focus.open_scene(&asset.name);
                 self.reveal.extend([Pane::Scene, Pane::Inspector]);
             }
+            (AssetKind::Ref(RefKind::Script), _) => {
+                self.library.script = Some((asset.name.clone(), 0));
+                self.reveal.push(Pane::Code);
+            }
             (AssetKind::Ref(RefKind::Sound), _) => self.listen_to(asset),
             (AssetKind::Ref(RefKind::Frame | RefKind::Clip), _) => {
                 self.library.art = Some(asset.clone());
@@ -101,6 +109,7 @@ impl Workspace {
             return self.reveal.extend((cause.file == "project.ron").then_some(Pane::Settings));
         };
         self.open(&asset);
+        self.library.script.iter_mut().for_each(|(_, line)| *line = cause.line);
         let scene = self.history.scene().filter(|_| asset.kind == AssetKind::Ref(RefKind::Scene));
         if let Some(id) = cause.entity.filter(|&id| scene.is_some_and(|scene| scene.entity(id).is_some())) {
             self.history.focus.selection = Selection::of(vec![id]);
@@ -128,6 +137,7 @@ impl Workspace {
         self.edit(&format!("New {} {name}", asset.kind.noun()), None, |doc, _| match asset.kind {
             AssetKind::Ref(RefKind::Screen) => drop(doc.screens.insert(name, File::default())),
             AssetKind::Ref(RefKind::TileSet) => drop(doc.tile_sets.insert(name, File::default())),
+            AssetKind::Ref(RefKind::Script) => drop(doc.scripts.insert(name, File::new(Script { text: FIRST_TEXT.into() }))),
             AssetKind::Atlas => drop(doc.atlases.insert(name, File::default())),
             AssetKind::Ref(RefKind::Sound) | AssetKind::StringTable => {
                 let bytes = bytes.unwrap_or_else(|| StringTable::default().to_bytes());

@@ -6,6 +6,7 @@ use std::fmt;
 use eframe::egui::Color32;
 use lucide_icons::Icon;
 use tickloft_project::document::EntityId;
+use tickloft_shared::link::{LogLevel, LogLine};
 
 use super::theme;
 
@@ -86,9 +87,18 @@ impl Log {
         self.push(Line { level, text: text.into(), cause: Some(cause), times: 1 });
     }
 
-    /// Logs what a running game said.
-    pub fn heard(&mut self, warning: &str) {
-        self.announce(Level::Warning, warning);
+    /// Logs what a running game said, and holds up what is more than a script's log.
+    pub fn heard(&mut self, said: &LogLine) {
+        let level = match said.level {
+            LogLevel::Info => Level::Info,
+            LogLevel::Warning => Level::Warning,
+            LogLevel::Error | LogLevel::Panic => Level::Error,
+        };
+        if level != Level::Info {
+            self.notice = Some(Notice { level, text: said.to_string(), since: None });
+        }
+        let cause = said.source.as_ref().map(|(file, line)| Cause::line(file, *line));
+        self.push(Line { level, text: said.text.to_string(), cause, times: 1 });
     }
 
     fn push(&mut self, line: Line) {

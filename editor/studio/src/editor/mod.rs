@@ -103,7 +103,7 @@ pub(crate) fn run(plugins: &[Plugin], catalog: Catalog, project: Option<Project>
         let (device, queue, egui) = (state.device.clone(), state.queue.clone(), state.renderer.clone());
         Ok(Box::new(Editor::new(Graphics { device, queue, egui }, setup)))
     });
-    eframe::run_native("Tickloft", eframe::NativeOptions { viewport, ..Default::default() }, create).map_err(
+    eframe::run_native("Tickloft", eframe::NativeOptions { viewport, dithering: false, ..Default::default() }, create).map_err(
         |why| {
             let advice =
                 "It needs a desktop and a GPU driver; `tickloft --help` lists the commands that work without";
@@ -221,7 +221,10 @@ fn show_workspace(ui: &mut Ui, workspace: &mut Workspace, dock: &mut Dock) {
     Action::take_shortcuts(workspace);
     bars::top(ui, workspace);
     bars::status(ui, workspace);
-    let frame = Frame::new().fill(theme::BACKDROP).inner_margin(Margin::symmetric(4, 0));
+    let (room, frame) = (ui.available_rect_before_wrap(), Frame::new().inner_margin(Margin::symmetric(4, 0)));
+    for edge in [room.with_max_x(room.left() + 4.0), room.with_min_x(room.right() - 4.0)] {
+        ui.painter().rect_filled(edge, 0, theme::BACKDROP);
+    }
     CentralPanel::no_frame().frame(frame).show(ui, |ui| dock.show(ui, workspace));
     bars::cards(ui.ctx(), workspace);
     dialogs::show(ui.ctx(), workspace);
@@ -234,5 +237,10 @@ fn show_workspace(ui: &mut Ui, workspace: &mut Workspace, dock: &mut Dock) {
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
+    }
+
+    /// The panels paint no background of their own. Without a GPU, shading those pixels takes most of a frame.
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        theme::PANEL.to_normalized_gamma_f32()
     }
 }

@@ -7,17 +7,17 @@ use eframe::egui::{self, Rect, Ui};
 use glam::UVec2;
 use tickloft_player::{Advance, Canvas, Player, PlayerError, Services, Timings};
 use tickloft_project::Baked;
+use tickloft_shared::link::LogLine;
 use tickloft_sim::{Entity, Game, InputEvent, Options, Plugin};
 
 use super::graphics::Screen;
-use super::log::{Cause, Level, Log};
 use super::workspace::Workspace;
 
 /// What a player is started with, apart from its pack.
 struct Launcher {
     plugins: Vec<Plugin>,
     speakers: bool,
-    warnings: Sender<String>,
+    console: Sender<LogLine<'static>>,
     ctx: egui::Context,
 }
 
@@ -28,9 +28,9 @@ impl Launcher {
         // With no save file, playing here never touches the progress of a real run.
         let services = Services { speakers: self.speakers, ..Services::default() };
         let mut player = Player::with_services(Arc::new(baked.pack.clone()), options, services)?;
-        let (sender, wake) = (self.warnings.clone(), self.ctx.clone());
-        player.set_log(move |warning| {
-            if sender.send(warning.to_owned()).is_ok() {
+        let (sender, wake) = (self.console.clone(), self.ctx.clone());
+        player.set_console(move |line| {
+            if sender.send(line.clone().into_owned()).is_ok() {
                 wake.request_repaint();
             }
         });
@@ -51,7 +51,7 @@ pub struct Play {
     speed: f32,
     canvas: Canvas,
     screen: Screen,
-    warnings: Receiver<String>,
+    console: Receiver<LogLine<'static>>,
     /// When the last frame ran, in egui's seconds, unless a pause has come since.
     last: Option<f64>,
     paused: bool,
@@ -74,9 +74,9 @@ impl Play {
         let Workspace { graphics, plugins, speakers, ctx, .. } = workspace;
         let canvas =
             Canvas::offscreen(&graphics.device, &graphics.queue, baked.pack.settings().view.as_uvec2())?;
-        let (sender, warnings) = mpsc::channel();
+        let (sender, console) = mpsc::channel();
         let launcher =
-            Launcher { plugins: plugins.clone(), speakers: *speakers, warnings: sender, ctx: ctx.clone() };
+            Launcher { plugins: plugins.clone(), speakers: *speakers, console: sender, ctx: ctx.clone() };
         let screen = Screen::new(graphics);
         Ok(Self {
             player: launcher.launch(&baked, scene)?,
@@ -88,7 +88,7 @@ impl Play {
             speed: 1.0,
             canvas,
             screen,
-            warnings,
+            console,
             last: None,
             paused: false,
             owed: None,
@@ -196,8 +196,8 @@ impl Play {
         self.canvas.size()
     }
 
-    pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.warnings.try_iter()
+    pub fn console(&self) -> impl Iterator<Item = LogLine<'static>> {
+        self.console.try_iter()
     }
 
     /// Shows in `rect` the frame that [`Self::advance`] is about to draw.
@@ -214,7 +214,7 @@ impl Play {
     }
 
     /// Runs the frame that is due, whether or not the game's panel is in sight.
-    pub fn advance(&mut self, ctx: &egui::Context, log: &mut Log) -> Result<(), PlayerError> {
+    pub fn advance(&mut self, ctx: &egui::Context) -> Result<(), PlayerError> {
         if self.listening == (true, false) {
             self.player.input(InputEvent::ReleaseAll);
         }
@@ -229,10 +229,6 @@ impl Play {
             self.player.frame(advance, Some(&mut self.canvas))?;
             // In another scene, the same handle would name another entity.
             self.selected.take_if(|_| self.player.timings().scene().load != load);
-            self.player.game_mut().drain_script_log(|said| {
-                let level = if said.is_fault { Level::Error } else { Level::Info };
-                log.add_at(level, said.text, Cause::line(said.file, said.line));
-            });
             ctx.request_repaint();
         }
         Ok(())

@@ -50,6 +50,11 @@ pub const GOOD: Color32 = Color32::from_rgb(0x5f, 0xd3, 0x8d);
 pub const WARNING: Color32 = Color32::from_rgb(0xf2, 0xc1, 0x4e);
 pub const ERROR: Color32 = Color32::from_rgb(0xff, 0x7b, 0x7b);
 
+pub const CODE_COMMENT: Color32 = Color32::from_rgb(0x7a, 0x84, 0x96);
+pub const CODE_NUMBER: Color32 = Color32::from_rgb(0xff, 0xab, 0x70);
+pub const CODE_TEXT: Color32 = Color32::from_rgb(0x9b, 0xd6, 0x8a);
+pub const CODE_PROPERTY: Color32 = Color32::from_rgb(0x72, 0xd5, 0xdc);
+
 /// The height of a control and of a row in a list, in points.
 pub const ROW: f32 = 22.0;
 pub const GAP: f32 = 6.0;
@@ -61,6 +66,10 @@ pub fn body() -> FontId {
 
 pub fn small() -> FontId {
     FontId::proportional(11.0)
+}
+
+pub fn code() -> FontId {
+    FontId::monospace(13.0)
 }
 
 pub fn bold(size: f32) -> FontId {

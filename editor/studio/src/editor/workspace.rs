@@ -69,6 +69,8 @@ pub struct Workspace {
     /// Panels to bring to the front.
     pub reveal: Vec<Pane>,
     pub reset_layout: bool,
+    /// The panel whose group of tabs has the whole window.
+    pub maximised: Option<Pane>,
     /// Set once the user may leave.
     pub leaving: Option<Leave>,
 }
@@ -102,6 +104,7 @@ impl Workspace {
             dialog,
             reveal: Vec::new(),
             reset_layout: false,
+            maximised: None,
             leaving: None,
         }
     }
@@ -133,7 +136,8 @@ impl Workspace {
         if let Some(fresh) = self.baking.poll() {
             self.show(fresh);
         }
-        if errors == 0 && self.baking.errors() > 0 {
+        // Half-typed text is often wrong, and its own panel says so.
+        if errors == 0 && self.baking.errors() > 0 && !self.ctx.text_edit_focused() {
             self.reveal.push(Pane::Problems);
         }
         self.tend_viewport();
@@ -146,9 +150,8 @@ impl Workspace {
             }
         }
         let linked = self.live.link.as_mut().map(|link| link.poll(&self.ctx)).unwrap_or_default();
-        for warning in self.live.play.iter().flat_map(|play| play.warnings()).chain(linked) {
-            self.log.heard(&warning);
-        }
+        linked.into_iter().for_each(|warning| self.log.announce(Level::Warning, warning));
+        self.live.play.iter().flat_map(|play| play.console()).for_each(|line| self.log.heard(&line));
         self.poll_imports();
     }
 
@@ -162,7 +165,7 @@ impl Workspace {
             failure.into_iter().for_each(|why| self.log.announce(Level::Warning, why));
             self.reload_play();
         }
-        if let Some(Err(why)) = self.live.play.as_mut().map(|play| play.advance(&self.ctx, &mut self.log)) {
+        if let Some(Err(why)) = self.live.play.as_mut().map(|play| play.advance(&self.ctx)) {
             self.stop_play();
             self.log.announce(Level::Error, format!("The game stopped.\n{why}"));
         }

@@ -20,6 +20,7 @@ use eframe::egui::{self, Align2, RichText, ScrollArea, Ui};
 use form::Form;
 use lucide_icons::Icon;
 use tickloft_project::Asset;
+pub use names::known;
 use tickloft_project::document::{Document, File, from_value};
 use tickloft_shared::game::{SceneSettings, ScreenSettings, Settings};
 use tickloft_shared::ids::RefKind;

@@ -20,6 +20,7 @@ use crate::editor::{bars, library, widgets};
 const GROUPS: &[(&str, AssetKind)] = &[
     ("Prefabs", AssetKind::Ref(RefKind::Prefab)),
     ("Scenes", AssetKind::Ref(RefKind::Scene)),
+    ("Scripts", AssetKind::Ref(RefKind::Script)),
     ("Effects", AssetKind::Ref(RefKind::Effect)),
     ("Screens", AssetKind::Ref(RefKind::Screen)),
     ("Sounds", AssetKind::Ref(RefKind::Sound)),

@@ -3,6 +3,7 @@
 pub mod assets;
 pub mod atlas;
 pub mod budgets;
+pub mod code;
 pub mod frames;
 pub mod game;
 pub mod hierarchy;
