@@ -8,7 +8,7 @@ use std::ops::Range;
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::Value;
 
-use crate::document::{DECLARED, Document, EntityId};
+use crate::document::{DECLARED, Document, EntityId, Script};
 use crate::words::{StringTable, tables};
 use crate::{Project, sounds};
 
@@ -169,7 +169,7 @@ impl Project {
             sought.extend(keys.map(|key| Asset::new(RefKind::Text, &format!("@{key}"))));
         }
         let mut uses = Vec::new();
-        walk::walk(&mut self.doc.clone(), self.catalog(), &mut |site, kind, name| {
+        walk::walk(self, &mut |site, kind, name| {
             if sought.iter().any(|asset| asset.answers_to(kind, name)) {
                 let field = format!("{} {}", site.field.0, site.field.1.replace('_', " "));
                 let what = if site.owner.is_empty() { field } else { format!("{}: {field}", site.owner) };
@@ -177,6 +177,18 @@ impl Project {
             }
             None
         });
+        for mention in self.scripts().mentions() {
+            if sought.iter().any(|asset| asset.answers_to(mention.kind, &mention.name)) {
+                let line = self.doc.scripts[&mention.script].text.lines().nth(mention.line as usize - 1);
+                let what = line.unwrap_or_default().trim().to_owned();
+                uses.push(Use {
+                    file: Script::path(&mention.script),
+                    entity: None,
+                    line: mention.line,
+                    what,
+                });
+            }
+        }
         for value in assets.iter().filter(|asset| asset.kind == AssetKind::Ref(RefKind::Value)) {
             for (file, text) in self.table_texts() {
                 let lines = (1..).zip(text.lines());

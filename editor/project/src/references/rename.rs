@@ -1,5 +1,6 @@
 //! Gives an asset another name, along with everything that refers to it.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use glam::{UVec2, Vec2};
@@ -9,7 +10,8 @@ use tickloft_shared::schema::Value;
 
 use super::{Asset, AssetKind, placeholders, walk};
 use crate::document::{DECLARED, Document, Region, Sheet};
-use crate::{Project, disk};
+use crate::script::Mention;
+use crate::{Problem, Project, disk};
 
 impl Project {
     /// Why a new asset, or the one that is called `old` now, cannot have this name.
@@ -36,23 +38,25 @@ impl Project {
 
     /// The document with `asset` called `new` everywhere, or why it cannot be.
     pub fn renamed(&self, asset: &Asset, new: &str) -> Result<Document, String> {
-        let (mut doc, old) = (self.doc.clone(), asset.name.as_str());
+        let old = asset.name.as_str();
         if let Some(why) = self.refuses_name(&Asset { kind: asset.kind, name: new.to_owned() }, Some(old)) {
             return Err(why);
         }
         if new == old {
-            return Ok(doc);
+            return Ok(self.doc.clone());
         }
         // Text that could not be read may refer to it, and would be left behind.
-        if let Some((path, _)) = self.doc.files().iter().find(|(_, file)| !file.read_problems().is_empty()) {
+        if let Some(path) = self.doc.broken_files().pop().or(self.script_error().map(|problem| problem.file))
+        {
             return Err(format!("{path} has errors in its text, and may use this name. Mend it first."));
         }
-        walk::walk(&mut doc, self.catalog(), &mut |_, kind, name| {
+        let mut doc = walk::walk(self, &mut |_, kind, name| {
             asset.answers_to(kind, name).then(|| match (asset.kind, kind) {
                 (AssetKind::Ref(RefKind::Value), RefKind::Text) => with_placeholders(name, old, new),
                 _ => format!("{new}{}", &name[old.len()..]),
             })
         });
+        self.rename_in_scripts(&mut doc, asset, new);
         match asset.kind {
             kind if kind.is_file() => {
                 // The file may refer to itself, so it is the edited one that moves.
@@ -75,7 +79,40 @@ impl Project {
                 );
             }
         }
-        Ok(doc)
+        let mut renamed = self.clone();
+        renamed.doc = doc;
+        match renamed.script_error() {
+            Some(problem) => {
+                Err(format!("A script cannot use this name. {}: {}.", problem.file, problem.message))
+            }
+            None => Ok(renamed.doc),
+        }
+    }
+
+    fn script_error(&self) -> Option<Problem> {
+        self.scripts().problems.iter().find(|problem| problem.is_error()).cloned()
+    }
+
+    fn rename_in_scripts(&self, doc: &mut Document, asset: &Asset, new: &str) {
+        let (scripts, mut spans) = (self.scripts(), BTreeSet::new());
+        for Mention { script, span, kind, .. } in
+            scripts.mentions().iter().filter(|it| asset.answers_to(it.kind, &it.name))
+        {
+            let written = &self.doc.scripts[script].text[span.clone()];
+            let within = match (asset.kind, kind) {
+                (AssetKind::Ref(RefKind::Value), RefKind::Text) => placeholders(written, &asset.name),
+                _ => Vec::from_iter(written.starts_with(&asset.name).then_some(0..asset.name.len())),
+            };
+            spans.extend(
+                within.into_iter().map(|part| (script, span.start + part.start, span.start + part.end)),
+            );
+        }
+        for (script, start, end) in spans.into_iter().rev() {
+            doc.scripts
+                .get_mut(script)
+                .into_iter()
+                .for_each(|it| it.edit().text.replace_range(start..end, new));
+        }
     }
 
     /// The source art keeps its name, since another program may be saving to it.

@@ -10,8 +10,9 @@ use tickloft_shared::schema::{Described, DescribedRecord, Fields, Record, Type, 
 use crate::document::{
     Budgets, Component, Document, Entity, EntityId, File, ProjectFile, Widget, from_value,
 };
+use crate::script::{COMPONENT, Compiled, script_of};
 use crate::text::Format;
-use crate::{Catalog, values};
+use crate::{Project, values};
 
 /// Where a reference stands.
 #[derive(Default)]
@@ -28,15 +29,18 @@ pub struct Site {
 pub type Visitor<'a> = &'a mut dyn FnMut(&Site, RefKind, &str) -> Option<String>;
 
 struct Walk<'a> {
-    catalog: &'a Catalog,
+    /// As it was before the walk, for what its components and scripts hold.
+    project: &'a Project,
+    scripts: Arc<Compiled>,
     visitor: Visitor<'a>,
     site: Site,
     changes: usize,
 }
 
-/// A file in which no name changes is left as it is, shared with the document's clones.
-pub fn walk(doc: &mut Document, catalog: &Catalog, visitor: Visitor<'_>) {
-    let mut walk = Walk { catalog, visitor, site: Site::default(), changes: 0 };
+/// Returns the document with the names that the visitor changed. The scripts' own text is not visited.
+pub fn walk(project: &Project, visitor: Visitor<'_>) -> Document {
+    let mut doc = project.doc.clone();
+    let mut walk = Walk { project, scripts: project.scripts(), visitor, site: Site::default(), changes: 0 };
     walk.file(ProjectFile::path(""), &mut doc.project, |walk, project| {
         walk.fields(&mut project.settings, &Settings::RECORD);
         walk.budgets(&mut project.budgets);
@@ -54,7 +58,7 @@ pub fn walk(doc: &mut Document, catalog: &Catalog, visitor: Visitor<'_>) {
         }
     });
     walk.folder(&mut doc.prefabs, |walk, prefab| {
-        walk.parts(&mut prefab.tags, &mut prefab.components, &mut prefab.rules);
+        walk.parts(None, &mut prefab.tags, &mut prefab.components, &mut prefab.rules);
         prefab.children.iter_mut().for_each(|child| walk.entity(child));
     });
     walk.folder(&mut doc.atlases, Walk::typed);
@@ -64,6 +68,7 @@ pub fn walk(doc: &mut Document, catalog: &Catalog, visitor: Visitor<'_>) {
         walk.fields(&mut screen.settings, &ScreenSettings::RECORD);
         walk.widgets(&mut screen.widgets);
     });
+    doc
 }
 
 impl Walk<'_> {
@@ -139,16 +144,36 @@ impl Walk<'_> {
         self.site.entity = Some(entity.id);
         self.site.owner = entity.name.clone().or(entity.prefab.clone()).unwrap_or_else(|| "Entity".into());
         self.site.field = ("Entity", "prefab");
+        let prefab = entity.prefab.as_ref().and_then(|name| self.project.doc.prefabs.get(name));
+        let inherited = prefab.and_then(|prefab| script_of(&prefab.components));
         entity.prefab.iter_mut().for_each(|name| self.name(RefKind::Prefab, name));
-        self.parts(&mut entity.tags, &mut entity.components, &mut entity.rules);
+        self.parts(inherited, &mut entity.tags, &mut entity.components, &mut entity.rules);
         entity.children.iter_mut().for_each(|child| self.entity(child));
     }
 
-    fn parts(&mut self, tags: &mut [String], components: &mut [Component], rules: &mut [Value]) {
+    /// `script` is the one that an instance has from its prefab.
+    fn parts(
+        &mut self,
+        script: Option<&str>,
+        tags: &mut [String],
+        components: &mut [Component],
+        rules: &mut [Value],
+    ) {
         self.site.field = ("Entity", "tags");
         tags.iter_mut().for_each(|tag| self.name(RefKind::Tag, tag));
         for component in components {
-            if let Some(known) = self.catalog.component(&component.name) {
+            if component.name == COMPONENT {
+                let scripts = self.scripts.clone();
+                for setting in scripts.settings(script_of([&*component]).or(script).unwrap_or_default()) {
+                    self.site.field = (COMPONENT, "setting");
+                    component
+                        .fields
+                        .get_mut(&setting.name)
+                        .into_iter()
+                        .for_each(|it| self.value(it, &setting.ty));
+                }
+            }
+            if let Some(known) = self.project.catalog().component(&component.name) {
                 self.fields(&mut component.fields, known.record);
             }
         }

@@ -115,3 +115,37 @@ fn an_edited_string_table_keeps_its_shape_and_is_checked_before_it_is_saved() {
     assert!(problems(&project).iter().any(|problem| problem.contains("no string table has the key `play`")));
     assert_eq!(folder.read("strings/a.csv"), text);
 }
+
+#[test]
+fn a_rename_reaches_scripts_and_their_settings_and_leaves_comments_and_locals_alone() {
+    let gun = "// A bullet for each score.\nuse aim\nsetting shot: prefab = \"bullet\"\n\
+               on tick {\n    let bullet = far()\n    spawn(\"bullet\")\n    spawn(shot)\n    score += bullet\n    log(\"{score}\")\n}\n";
+    let folder = Folder::with(&[
+        ("project.ron", r#"(name: "G", start: "main", values: [(name: "score")])"#),
+        ("scripts/gun.tick", gun),
+        ("scripts/aim.tick", "fn far() -> number { 3 }\n"),
+        ("prefabs/bullet.ron", "()"),
+        ("prefabs/ship.ron", r#"(components: [Script(name: "gun")])"#),
+        (
+            "scenes/main.ron",
+            r#"(entities: [(id: "a", prefab: "ship", components: [Script(shot: "bullet")])])"#,
+        ),
+    ]);
+    let mut project = folder.open();
+    let uses = project.uses(&[Asset::new(RefKind::Prefab, "bullet")]);
+    assert_eq!(uses.iter().map(|it| it.line).collect::<Vec<_>>(), [0, 3, 6], "{:?}", problems(&project));
+    let refusal = project.renamed(&Asset::new(RefKind::Value, "score"), "my score").unwrap_err();
+    assert!(refusal.starts_with("A script cannot use this name"), "{refusal}");
+    rename(&mut project, RefKind::Prefab, "bullet", "shots/pellet");
+    rename(&mut project, RefKind::Value, "score", "points");
+    rename(&mut project, RefKind::Script, "aim", "maths");
+    rename(&mut project, RefKind::Script, "gun", "cannon");
+    project.save().unwrap();
+    let expected = gun.replace("\"bullet\"", "\"shots/pellet\"").replace("score +=", "points +=");
+    assert_eq!(
+        folder.read("scripts/cannon.tick"),
+        expected.replace("{score}", "{points}").replace("aim", "maths")
+    );
+    assert!(folder.read("scenes/main.ron").contains(r#"shot: "shots/pellet""#));
+    folder.bake(Keep::Reached);
+}

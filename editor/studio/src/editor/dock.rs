@@ -68,7 +68,9 @@ impl Dock {
         }
         let group = |tiles: &Tiles<Pane>, pane| tiles.parent_of(tiles.find_pane(&pane)?);
         let mut alone = workspace.maximised.and_then(|pane| group(&self.tree.tiles, pane));
-        if !workspace.reveal.is_empty() && workspace.reveal.iter().all(|&pane| group(&self.tree.tiles, pane) != alone) {
+        if !workspace.reveal.is_empty()
+            && workspace.reveal.iter().all(|&pane| group(&self.tree.tiles, pane) != alone)
+        {
             (alone, workspace.maximised) = (None, None);
         }
         workspace.reveal.drain(..).for_each(|pane| reveal(&mut self.tree, pane));
@@ -161,7 +163,12 @@ impl Behavior<Pane> for Panes<'_> {
         pane.title().into()
     }
 
-    fn on_tab_button(&mut self, tiles: &mut Tiles<Pane>, tile: TileId, tab: egui::Response) -> egui::Response {
+    fn on_tab_button(
+        &mut self,
+        tiles: &mut Tiles<Pane>,
+        tile: TileId,
+        tab: egui::Response,
+    ) -> egui::Response {
         if tab.double_clicked() {
             self.workspace.maximised = self.workspace.maximised.xor(tiles.get_pane(&tile).copied());
         }

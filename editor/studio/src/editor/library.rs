@@ -137,7 +137,9 @@ impl Workspace {
         self.edit(&format!("New {} {name}", asset.kind.noun()), None, |doc, _| match asset.kind {
             AssetKind::Ref(RefKind::Screen) => drop(doc.screens.insert(name, File::default())),
             AssetKind::Ref(RefKind::TileSet) => drop(doc.tile_sets.insert(name, File::default())),
-            AssetKind::Ref(RefKind::Script) => drop(doc.scripts.insert(name, File::new(Script { text: FIRST_TEXT.into() }))),
+            AssetKind::Ref(RefKind::Script) => {
+                drop(doc.scripts.insert(name, File::new(Script { text: FIRST_TEXT.into() })))
+            }
             AssetKind::Atlas => drop(doc.atlases.insert(name, File::default())),
             AssetKind::Ref(RefKind::Sound) | AssetKind::StringTable => {
                 let bytes = bytes.unwrap_or_else(|| StringTable::default().to_bytes());

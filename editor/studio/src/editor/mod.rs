@@ -103,19 +103,22 @@ pub(crate) fn run(plugins: &[Plugin], catalog: Catalog, project: Option<Project>
         let (device, queue, egui) = (state.device.clone(), state.queue.clone(), state.renderer.clone());
         Ok(Box::new(Editor::new(Graphics { device, queue, egui }, setup)))
     });
-    eframe::run_native("Tickloft", eframe::NativeOptions { viewport, dithering: false, ..Default::default() }, create).map_err(
-        |why| {
-            let advice =
-                "It needs a desktop and a GPU driver; `tickloft --help` lists the commands that work without";
-            match why {
-                // These name the source file that they came from, which is of no use to the user.
-                eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => {
-                    format!("cannot open the editor's window. {advice}")
-                }
-                why => format!("cannot open the editor ({why}). {advice}"),
-            }
-        },
+    eframe::run_native(
+        "Tickloft",
+        eframe::NativeOptions { viewport, dithering: false, ..Default::default() },
+        create,
     )
+    .map_err(|why| {
+        let advice =
+            "It needs a desktop and a GPU driver; `tickloft --help` lists the commands that work without";
+        match why {
+            // These name the source file that they came from, which is of no use to the user.
+            eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => {
+                format!("cannot open the editor's window. {advice}")
+            }
+            why => format!("cannot open the editor ({why}). {advice}"),
+        }
+    })
 }
 
 impl Editor {

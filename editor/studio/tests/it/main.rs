@@ -14,6 +14,7 @@ mod editor_play;
 mod editor_tiles;
 mod importing;
 mod maps;
+mod editor_scripts;
 mod menus;
 mod playing;
 mod plugins;

@@ -32,13 +32,20 @@ impl Completion {
         let typed = buffer.text.get(offered.replace.clone())?;
         let is_whole = offered.items.iter().any(|item| item.label == typed);
         let engaged = asked || !typed.is_empty();
-        (!offered.items.is_empty() && (asked || !is_whole))
-            .then_some(Self { offered, at: 0, cursor, engaged, clicked: false, rect: Rect::NOTHING })
+        (!offered.items.is_empty() && (asked || !is_whole)).then_some(Self {
+            offered,
+            at: 0,
+            cursor,
+            engaged,
+            clicked: false,
+            rect: Rect::NOTHING,
+        })
     }
 
     /// Takes the keys that steer the list. True once it is done with.
     pub fn steer(&mut self, ui: &Ui, buffer: &mut Buffer) -> bool {
-        let pressed = |key| ui.input_mut(|input| input.modifiers.is_none() && input.consume_key(Modifiers::NONE, key));
+        let pressed =
+            |key| ui.input_mut(|input| input.modifiers.is_none() && input.consume_key(Modifiers::NONE, key));
         let count = self.offered.items.len();
         for (key, step) in [(Key::ArrowDown, 1), (Key::ArrowUp, count - 1)] {
             if pressed(key) {
@@ -47,7 +54,8 @@ impl Completion {
         }
         // Letters that came in this frame are not in the buffer yet, and would land after the word.
         let typing = ui.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Text(_))));
-        let accepted = self.clicked || (!typing && (pressed(Key::Tab) || (self.engaged && pressed(Key::Enter))));
+        let accepted =
+            self.clicked || (!typing && (pressed(Key::Tab) || (self.engaged && pressed(Key::Enter))));
         if accepted {
             buffer.put(self.offered.replace.clone(), &self.offered.items[self.at].label);
         }
@@ -59,7 +67,11 @@ impl Completion {
         let items = &self.offered.items;
         let first = self.at.saturating_sub(SHOWN - 1);
         let below = ui.ctx().content_rect().bottom() - cursor.bottom() > SHOWN as f32 * LINE + 70.0;
-        let (pivot, corner) = if below { (Align2::LEFT_TOP, cursor.left_bottom()) } else { (Align2::LEFT_BOTTOM, cursor.left_top()) };
+        let (pivot, corner) = if below {
+            (Align2::LEFT_TOP, cursor.left_bottom())
+        } else {
+            (Align2::LEFT_BOTTOM, cursor.left_top())
+        };
         let area = egui::Area::new(Id::unique("completion")).order(egui::Order::Foreground).fade_in(false);
         let shown = area.pivot(pivot).fixed_pos(corner - vec2(2.0 * GAP, 0.0)).show(ui.ctx(), |ui| {
             widgets::card().inner_margin(3).shadow(ui.visuals().popup_shadow).show(ui, |ui| {
@@ -67,13 +79,38 @@ impl Completion {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 for (at, item) in items.iter().enumerate().skip(first).take(SHOWN) {
                     let (rect, row) = ui.allocate_exact_size(vec2(WIDTH, LINE), Sense::CLICK);
-                    row.widget_info(|| WidgetInfo::selected(Role::Button, true, at == self.at, format!("Complete {}", item.label)));
+                    row.widget_info(|| {
+                        WidgetInfo::selected(
+                            Role::Button,
+                            true,
+                            at == self.at,
+                            format!("Complete {}", item.label),
+                        )
+                    });
                     if at == self.at || row.hovered() {
-                        ui.painter().rect_filled(rect, theme::RADIUS, if at == self.at { theme::SELECTED } else { theme::CONTROL });
+                        ui.painter().rect_filled(
+                            rect,
+                            theme::RADIUS,
+                            if at == self.at { theme::SELECTED } else { theme::CONTROL },
+                        );
                     }
                     let mut room = rect.shrink2(vec2(GAP, 0.0));
-                    room.min.x += widgets::paint_text(ui, room, Align2::LEFT_CENTER, &item.label, theme::code(), theme::STRONG) + 2.0 * GAP;
-                    widgets::paint_text(ui, room, Align2::RIGHT_CENTER, &item.detail, theme::small(), theme::WEAK);
+                    room.min.x += widgets::paint_text(
+                        ui,
+                        room,
+                        Align2::LEFT_CENTER,
+                        &item.label,
+                        theme::code(),
+                        theme::STRONG,
+                    ) + 2.0 * GAP;
+                    widgets::paint_text(
+                        ui,
+                        room,
+                        Align2::RIGHT_CENTER,
+                        &item.detail,
+                        theme::small(),
+                        theme::WEAK,
+                    );
                     if row.clicked() {
                         (self.at, self.clicked) = (at, true);
                         ui.ctx().request_repaint();

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use eframe::egui::text::{CCursor, CCursorRange};
-use eframe::egui::{self, Event, EventFilter, Id, Key, Margin, Modifiers, ScrollArea, Shape, TextEdit, Ui, vec2};
+use eframe::egui::{
+    self, Event, EventFilter, Id, Key, Margin, Modifiers, ScrollArea, Shape, TextEdit, Ui, vec2,
+};
 use lucide_icons::Icon;
 use tickloft_project::document::{File, Script};
 use tickloft_project::{Problem, script};
@@ -52,7 +54,8 @@ impl Editor {
     }
 
     pub fn find(&mut self) {
-        let (search, selected) = (self.search.get_or_insert_default(), &self.buffer.text[self.buffer.selection.clone()]);
+        let (search, selected) =
+            (self.search.get_or_insert_default(), &self.buffer.text[self.buffer.selection.clone()]);
         if !selected.is_empty() && !selected.contains('\n') {
             selected.clone_into(&mut search.query);
         }
@@ -94,7 +97,8 @@ impl Editor {
         let found = self.search_bar(ui, id);
         let (moved, helped) = (self.buffer != start, self.buffer.text != stored);
         let typed = ui.input(|input| input.events.iter().any(|event| matches!(event, Event::Text(_))));
-        let cursor = ui.add_enabled_ui(!file.is_broken(), |ui| self.text(ui, workspace, id, moved, &found)).inner;
+        let cursor =
+            ui.add_enabled_ui(!file.is_broken(), |ui| self.text(ui, workspace, id, moved, &found)).inner;
 
         let changed = self.buffer.text != stored;
         if changed {
@@ -102,13 +106,15 @@ impl Editor {
         }
         let last = self.buffer.text[..self.buffer.selection.end].chars().next_back();
         let opens = typed && last.is_some_and(|last| last.is_alphabetic() || "._\"".contains(last));
-        let goes_on = self.completion.is_some() && last.is_some_and(|last| last.is_alphanumeric() || "_/".contains(last));
+        let goes_on = self.completion.is_some()
+            && last.is_some_and(|last| last.is_alphanumeric() || "_/".contains(last));
         if asked || (changed && (opens || goes_on)) {
             self.completion = Completion::at_cursor(workspace, &self.name, &self.buffer, asked);
         }
         let pointer = ui.input(|input| input.pointer.latest_pos());
         self.completion.take_if(|list| {
-            let in_use = ui.memory(|memory| memory.has_focus(id)) || pointer.is_some_and(|at| list.rect.contains(at));
+            let in_use =
+                ui.memory(|memory| memory.has_focus(id)) || pointer.is_some_and(|at| list.rect.contains(at));
             list.cursor != self.buffer.selection.end || !in_use
         });
         self.completion.iter_mut().for_each(|list| list.show(ui, cursor));
@@ -127,7 +133,11 @@ impl Editor {
 
     /// Writes the buffer to the document, with the line ends and the byte order mark that the file has.
     fn store(&mut self, ui: &Ui, workspace: &mut Workspace, file: &Script, starts_run: bool) {
-        let mut text = if file.text.contains("\r\n") { self.buffer.text.replace('\n', "\r\n") } else { self.buffer.text.clone() };
+        let mut text = if file.text.contains("\r\n") {
+            self.buffer.text.replace('\n', "\r\n")
+        } else {
+            self.buffer.text.clone()
+        };
         if file.text.starts_with(MARK) {
             text.insert(0, MARK);
         }
@@ -135,7 +145,11 @@ impl Editor {
         self.run = (self.run.0 + u64::from(starts_run || now - self.run.1 > RUN_GAP), now);
         let run = Id::unique((&self.name, self.run.0));
         let edited = workspace.history.type_in(&format!("Typing in {}", self.name), run, |doc, _| {
-            doc.scripts.get_mut(&self.name).into_iter().zip([text]).for_each(|(file, text)| file.edit().text = text);
+            doc.scripts
+                .get_mut(&self.name)
+                .into_iter()
+                .zip([text])
+                .for_each(|(file, text)| file.edit().text = text);
         });
         self.file = workspace.history.doc().scripts.get(&self.name).filter(|_| edited.is_ok()).cloned();
         ui.ctx().request_repaint();
@@ -146,9 +160,15 @@ impl Editor {
         let special = |event: &Event| -> Option<fn(&mut Buffer)> {
             match event {
                 Event::Key { key: Key::Enter, pressed: true, .. } => Some(Buffer::enter),
-                Event::Key { key: Key::Tab, pressed: true, modifiers, .. } if modifiers.is_none() => Some(Buffer::indent),
-                Event::Key { key: Key::Tab, pressed: true, modifiers, .. } if modifiers.shift_only() => Some(Buffer::outdent),
-                Event::Key { key: Key::Slash, pressed: true, modifiers, .. } if modifiers.command => Some(Buffer::toggle_comments),
+                Event::Key { key: Key::Tab, pressed: true, modifiers, .. } if modifiers.is_none() => {
+                    Some(Buffer::indent)
+                }
+                Event::Key { key: Key::Tab, pressed: true, modifiers, .. } if modifiers.shift_only() => {
+                    Some(Buffer::outdent)
+                }
+                Event::Key { key: Key::Slash, pressed: true, modifiers, .. } if modifiers.command => {
+                    Some(Buffer::toggle_comments)
+                }
                 Event::Text(text) if text == "}" => Some(Buffer::close_brace),
                 _ => None,
             }
@@ -161,7 +181,9 @@ impl Editor {
                         key(&mut self.buffer);
                         left -= 1;
                     }
-                    (None, Event::Text(text)) if left > 0 => self.buffer.put(self.buffer.selection.clone(), text),
+                    (None, Event::Text(text)) if left > 0 => {
+                        self.buffer.put(self.buffer.selection.clone(), text)
+                    }
                     _ => return true,
                 }
                 false
@@ -184,11 +206,14 @@ impl Editor {
                 }
                 let (found, at) = (buffer.find(&search.query), buffer.selection.start);
                 let shift = ui.input(|input| input.modifiers.shift);
-                let back = widgets::icon_button(ui, Icon::ArrowUp, "Previous match").clicked() || (entered && shift);
+                let back =
+                    widgets::icon_button(ui, Icon::ArrowUp, "Previous match").clicked() || (entered && shift);
                 let on = widgets::icon_button(ui, Icon::ArrowDown, "Next match").clicked() || entered;
                 let next = match (back, on || field.changed()) {
                     (true, _) => found.iter().rfind(|span| span.start < at).or(found.last()),
-                    (_, true) => found.iter().find(|span| span.start >= at + usize::from(on)).or(found.first()),
+                    (_, true) => {
+                        found.iter().find(|span| span.start >= at + usize::from(on)).or(found.first())
+                    }
                     _ => None,
                 };
                 buffer.selection = next.unwrap_or(&buffer.selection).clone();
@@ -197,7 +222,8 @@ impl Editor {
                     found.iter().rev().for_each(|span| buffer.put(span.clone(), &search.replacement));
                 }
                 ui.weak(widgets::count(found.len(), "match", "matches"));
-                closed |= widgets::from_right(ui, |ui| widgets::icon_button(ui, Icon::X, "Close the search")).clicked();
+                closed |= widgets::from_right(ui, |ui| widgets::icon_button(ui, Icon::X, "Close the search"))
+                    .clicked();
             });
         });
         let found = self.buffer.find(&search.query);
@@ -209,19 +235,30 @@ impl Editor {
     }
 
     /// The text itself. `moved` says that the buffer's selection is newer than the field's. Returns the cursor's place.
-    fn text(&mut self, ui: &mut Ui, workspace: &Workspace, id: Id, moved: bool, found: &[Range<usize>]) -> egui::Rect {
+    fn text(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &Workspace,
+        id: Id,
+        moved: bool,
+        found: &[Range<usize>],
+    ) -> egui::Rect {
         let Self { buffer, colours, problems, name, .. } = self;
         if moved {
             let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
             let cursor = |at: usize| CCursor::new(buffer.text[..at].chars().count());
-            state.cursor.set_char_range(Some(CCursorRange::two(cursor(buffer.selection.start), cursor(buffer.selection.end))));
+            state.cursor.set_char_range(Some(CCursorRange::two(
+                cursor(buffer.selection.start),
+                cursor(buffer.selection.end),
+            )));
             state.store(ui.ctx(), id);
         }
         let (history, baking) = (&workspace.history, &workspace.baking);
         if !baking.is_behind(history) {
             // The whole check also knows which names exist.
             let path = Script::path(name);
-            *problems = (history.revision(), baking.problems.iter().filter(|it| it.file == path).cloned().collect());
+            *problems =
+                (history.revision(), baking.problems.iter().filter(|it| it.file == path).cloned().collect());
         } else if problems.0 != history.revision() {
             *problems = (history.revision(), script::problems(history.project(), name, &buffer.text));
         }
@@ -229,16 +266,31 @@ impl Editor {
         ui.painter().rect_filled(room, 0, theme::SUNKEN);
         let scrolled = ScrollArea::both().id_salt(id).auto_shrink(false).show(ui, |ui| {
             let underlay = ui.painter().add(Shape::Noop);
-            let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _: f32| colours.lay_out(ui, text.as_str());
-            let keys = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
-            let field = TextEdit::multiline(&mut buffer.text).id(id).font(theme::code()).event_filter(keys).cursor_at_end(false);
-            let frame = egui::Frame::new().inner_margin(Margin { left: GUTTER as i8, right: 12, top: 6, bottom: 60 });
-            let output = field.frame(frame).desired_width(f32::INFINITY).min_size(room.size()).layouter(&mut layouter).show(ui);
+            let mut layouter =
+                |ui: &Ui, text: &dyn egui::TextBuffer, _: f32| colours.lay_out(ui, text.as_str());
+            let keys =
+                EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
+            let field = TextEdit::multiline(&mut buffer.text)
+                .id(id)
+                .font(theme::code())
+                .event_filter(keys)
+                .cursor_at_end(false);
+            let frame =
+                egui::Frame::new().inner_margin(Margin { left: GUTTER as i8, right: 12, top: 6, bottom: 60 });
+            let output = field
+                .frame(frame)
+                .desired_width(f32::INFINITY)
+                .min_size(room.size())
+                .layouter(&mut layouter)
+                .show(ui);
             if buffer.text.contains('\r') && output.response.changed() {
                 buffer.text = buffer.text.replace("\r\n", "\n");
             }
-            let byte = |cursor: CCursor| buffer.text.char_indices().nth(cursor.index.0).map_or(buffer.text.len(), |(at, _)| at);
-            let [start, end] = output.state.cursor.char_range().unwrap_or_default().sorted_cursors().map(byte);
+            let byte = |cursor: CCursor| {
+                buffer.text.char_indices().nth(cursor.index.0).map_or(buffer.text.len(), |(at, _)| at)
+            };
+            let [start, end] =
+                output.state.cursor.char_range().unwrap_or_default().sorted_cursors().map(byte);
             buffer.selection = start..end;
             let page = Page { buffer, galley: &output.galley, origin: output.galley_pos };
             ui.painter().set(underlay, page.underlay(ui.clip_rect(), found));
@@ -246,7 +298,11 @@ impl Editor {
             page.gutter(ui, &problems.1);
             let cursor = page.rect(end..end);
             if moved {
-                ui.scroll_to_rect_animation(cursor.expand2(vec2(GUTTER + 8.0, 40.0)), None, egui::style::ScrollAnimation::none());
+                ui.scroll_to_rect_animation(
+                    cursor.expand2(vec2(GUTTER + 8.0, 40.0)),
+                    None,
+                    egui::style::ScrollAnimation::none(),
+                );
             }
             output.response.response.accessible_name(format!("Text of {name}"));
             cursor

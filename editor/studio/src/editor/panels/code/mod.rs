@@ -5,8 +5,8 @@ mod editor;
 mod page;
 mod typing;
 
-use eframe::egui::{self, Button, ScrollArea, Ui};
 use editor::Editor;
+use eframe::egui::{self, Button, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use crate::editor::actions::Action;
@@ -43,9 +43,13 @@ impl Code {
         if self.open.is_empty() {
             let (title, advice) = match scripts.is_empty() {
                 true => ("No scripts yet", "A script gives a prefab or a scene behaviour of its own."),
-                false => ("No script is open", "Click one in Assets, or find it by name with the command palette."),
+                false => {
+                    ("No script is open", "Click one in Assets, or find it by name with the command palette.")
+                }
             };
-            return widgets::empty_state(ui, Icon::FileCode, title, advice, |ui| Action::NewScript.button(ui, workspace));
+            return widgets::empty_state(ui, Icon::FileCode, title, advice, |ui| {
+                Action::NewScript.button(ui, workspace)
+            });
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         let closed = egui::Frame::new().inner_margin(4).show(ui, |ui| self.tabs(ui, workspace)).inner;
@@ -62,14 +66,24 @@ impl Code {
         widgets::from_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             Action::NewScript.tool(ui, workspace);
-            if widgets::tool(ui, Icon::Search, "Find and replace", false).on_hover_text("Find and replace (Ctrl+F)").clicked() {
+            if widgets::tool(ui, Icon::Search, "Find and replace", false)
+                .on_hover_text("Find and replace (Ctrl+F)")
+                .clicked()
+            {
                 self.open[self.current].find();
             }
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                 ScrollArea::horizontal().show(ui, |ui| {
                     for (at, editor) in self.open.iter().enumerate() {
-                        let color = if editor.has_errors() { theme::ERROR } else if at == self.current { theme::STRONG } else { theme::WEAK };
-                        let tab = Button::new(egui::RichText::new(&editor.name).color(color)).frame_when_inactive(at == self.current);
+                        let color = if editor.has_errors() {
+                            theme::ERROR
+                        } else if at == self.current {
+                            theme::STRONG
+                        } else {
+                            theme::WEAK
+                        };
+                        let tab = Button::new(egui::RichText::new(&editor.name).color(color))
+                            .frame_when_inactive(at == self.current);
                         let tab = ui.add(tab).accessible_name(format!("Tab of {}", editor.name));
                         chosen = chosen.or(tab.clicked().then_some(at));
                         let close = ui.scope(|ui| {

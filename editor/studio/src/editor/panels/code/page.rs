@@ -28,7 +28,11 @@ impl Colours {
 fn coloured(text: &str) -> LayoutJob {
     let (mut job, mut done) = (LayoutJob::default(), 0);
     let mut add = |text: &str, color| {
-        job.append(text, 0.0, TextFormat { line_height: Some(18.0), ..TextFormat::simple(theme::code(), color) });
+        job.append(
+            text,
+            0.0,
+            TextFormat { line_height: Some(18.0), ..TextFormat::simple(theme::code(), color) },
+        );
     };
     for (span, kind) in script::highlight(text) {
         add(&text[done..span.start], theme::TEXT);
@@ -62,15 +66,21 @@ impl Page<'_> {
     /// The rectangle of a span that lies on one line.
     pub fn rect(&self, span: Range<usize>) -> Rect {
         let text = &self.buffer.text;
-        let place = |at| self.galley.pos_from_cursor(CCursor::new(text[..text.floor_char_boundary(at)].chars().count()));
+        let place = |at| {
+            self.galley.pos_from_cursor(CCursor::new(text[..text.floor_char_boundary(at)].chars().count()))
+        };
         place(span.start).union(place(span.end)).translate(self.origin.to_vec2())
     }
 
     /// What lies behind the text: the cursor's line, and what a search found.
     pub fn underlay(&self, clip: Rect, found: &[Range<usize>]) -> Shape {
         let cursor = self.rect(self.buffer.selection.end..self.buffer.selection.end);
-        let line = Shape::rect_filled(Rect::from_x_y_ranges(clip.x_range(), cursor.y_range()), 0, theme::RAISED);
-        let found = found.iter().take(500).map(|span| Shape::rect_filled(self.rect(span.clone()), 2, theme::OUTLINE.gamma_multiply(0.25)));
+        let line =
+            Shape::rect_filled(Rect::from_x_y_ranges(clip.x_range(), cursor.y_range()), 0, theme::RAISED);
+        let found = found
+            .iter()
+            .take(500)
+            .map(|span| Shape::rect_filled(self.rect(span.clone()), 2, theme::OUTLINE.gamma_multiply(0.25)));
         Shape::Vec(self.buffer.selection.is_empty().then_some(line).into_iter().chain(found).collect())
     }
 
@@ -96,15 +106,24 @@ impl Page<'_> {
         for (at, problem) in problems.iter().enumerate().take(100).filter(|(_, problem)| problem.line > 0) {
             let line = self.buffer.line(problem.line);
             let within = |column: usize| (line.start + column).min(line.end);
-            let rect = self.rect(problem.columns().map_or(line.clone(), |span| within(span.start)..within(span.end)));
+            let rect = self
+                .rect(problem.columns().map_or(line.clone(), |span| within(span.start)..within(span.end)));
             let (rect, color) = (rect.with_max_x(rect.right().max(rect.left() + 8.0)), severity(problem));
-            let wave = (0..=(rect.width() / 2.0) as u32).map(|at| rect.left_bottom() + vec2(at as f32 * 2.0, -2.0 - (at % 2) as f32 * 2.0));
+            let wave = (0..=(rect.width() / 2.0) as u32)
+                .map(|at| rect.left_bottom() + vec2(at as f32 * 2.0, -2.0 - (at % 2) as f32 * 2.0));
             ui.painter().add(Shape::line(wave.collect(), Stroke::new(1.0, color)));
             let mut said = Rect::NOTHING;
             if problems[..at].iter().all(|earlier| earlier.line != problem.line) {
                 let end = self.rect(line.end..line.end).right_top() + vec2(24.0, 0.0);
                 let room = Rect::from_min_max(end, pos2(ui.clip_rect().right() - 12.0, rect.bottom() - 2.0));
-                crate::editor::widgets::paint_text(ui, room, Align2::LEFT_CENTER, &problem.summary(), theme::body(), color.gamma_multiply(0.85));
+                crate::editor::widgets::paint_text(
+                    ui,
+                    room,
+                    Align2::LEFT_CENTER,
+                    &problem.summary(),
+                    theme::body(),
+                    color.gamma_multiply(0.85),
+                );
                 said = room;
             }
             if response.hover_pos().is_some_and(|pointer| rect.contains(pointer) || said.contains(pointer)) {

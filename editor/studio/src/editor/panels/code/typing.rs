@@ -59,7 +59,8 @@ impl Buffer {
 
     pub fn indent(&mut self) {
         if self.text[self.selection.clone()].contains('\n') {
-            return self.each_line(|line| if line.is_empty() { String::new() } else { format!("{INDENT}{line}") });
+            return self
+                .each_line(|line| if line.is_empty() { String::new() } else { format!("{INDENT}{line}") });
         }
         let column = self.text[self.line_start(self.selection.start)..self.selection.start].chars().count();
         self.put(self.selection.clone(), &INDENT[column % INDENT.len()..]);
@@ -75,9 +76,12 @@ impl Buffer {
     pub fn toggle_comments(&mut self) {
         let lines = || self.text[self.lines()].lines().filter(|line| !line.trim().is_empty());
         let commented = lines().all(|line| line.trim_start().starts_with("//"));
-        let depth = lines().map(|line| line.len() - line.trim_start_matches([' ', '\t']).len()).min().unwrap_or(0);
+        let depth =
+            lines().map(|line| line.len() - line.trim_start_matches([' ', '\t']).len()).min().unwrap_or(0);
         self.each_line(|line| match line.split_once("//") {
-            Some((indent, rest)) if commented => format!("{indent}{}", rest.strip_prefix(' ').unwrap_or(rest)),
+            Some((indent, rest)) if commented => {
+                format!("{indent}{}", rest.strip_prefix(' ').unwrap_or(rest))
+            }
             _ if line.trim().is_empty() => line.to_owned(),
             _ => format!("{}// {}", &line[..depth], &line[depth..]),
         });
@@ -94,7 +98,9 @@ impl Buffer {
         let (span, was) = (self.lines(), self.selection.clone());
         let changed = self.text[span.clone()].split('\n').map(change).collect::<Vec<_>>().join("\n");
         self.put(span.clone(), &changed);
-        let cursor = self.text.floor_char_boundary((was.start + changed.len()).saturating_sub(span.len()).max(span.start));
+        let cursor = self
+            .text
+            .floor_char_boundary((was.start + changed.len()).saturating_sub(span.len()).max(span.start));
         self.selection = if was.is_empty() { cursor..cursor } else { span.start..span.start + changed.len() };
     }
 
@@ -121,7 +127,8 @@ mod tests {
     /// `‹` and `›` mark the selection, before and after.
     fn after(key: fn(&mut Buffer), marked: &str) -> String {
         let (start, text) = (marked.find('‹').unwrap(), marked.replace('‹', ""));
-        let mut buffer = Buffer { selection: start..text.find('›').unwrap(), text: text.replace('›', "") };
+        let mut buffer =
+            Buffer { selection: start..text.find('›').unwrap(), text: text.replace('›', "") };
         key(&mut buffer);
         buffer.text.insert(buffer.selection.end, '›');
         buffer.text.insert(buffer.selection.start, '‹');
