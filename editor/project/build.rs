@@ -1,4 +1,4 @@
-//! Embeds the templates for `new` from `projects/`, and names the version of the packer.
+//! Embeds the templates for `new` from `projects/` with their `pictures/`, and names the version of the packer.
 
 use std::hash::{DefaultHasher, Hasher};
 use std::path::Path;
@@ -17,11 +17,17 @@ fn main() -> io::Result<()> {
     }
     println!("cargo::rustc-env=TICKLOFT_PACKER={:x}", packer.finish());
     let mut code = String::new();
+    println!("cargo::rerun-if-changed=pictures");
     for (name, about) in TEMPLATES {
         let folder = projects.join(name);
         println!("cargo::rerun-if-changed=../../projects/{name}");
-        code +=
-            &format!("Template {{ name: {name:?}, about: {about:?}, files: &[{}] }},", embed(&folder, "")?);
+        let picture = projects.join(format!("../editor/project/pictures/{name}.png"));
+        let picture =
+            if picture.exists() { format!("Some(include_bytes!({picture:?}))") } else { "None".into() };
+        let files = embed(&folder, "")?;
+        code += &format!(
+            "Template {{ name: {name:?}, about: {about:?}, picture: {picture}, files: &[{files}] }},"
+        );
     }
     fs::write(
         Path::new(&env::var_os("OUT_DIR").unwrap_or_default()).join("templates.rs"),

@@ -55,6 +55,8 @@ pub struct Template {
     pub name: &'static str,
     /// One sentence.
     pub about: &'static str,
+    /// A PNG of the game in play.
+    pub picture: Option<&'static [u8]>,
     files: &'static [(&'static str, &'static [u8])],
 }
 

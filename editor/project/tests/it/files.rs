@@ -268,3 +268,28 @@ fn a_save_that_is_killed_leaves_the_old_project_or_the_new() {
         assert_eq!(scales, [scales[0]; 12]);
     }
 }
+
+/// Runs itself as a second process, in which no file can grow past 512 bytes or so, as on a disk that fills.
+#[cfg(unix)]
+#[test]
+fn a_disk_that_fills_during_a_save_changes_nothing_and_keeps_the_edits() {
+    const FOLDER: &str = "TICKLOFT_TEST_FILL";
+    if let Some(path) = std::env::var_os(FOLDER) {
+        let mut project = Project::open(path.as_ref(), Catalog::default()).unwrap();
+        project.doc.prefabs.entry("small".into()).or_default();
+        (0..200).for_each(|_| _ = scene(&mut project).add(Entity::default()));
+        let why = project.save().unwrap_err().to_string();
+        assert!(why.contains("cannot write scenes/main.ron") && why.contains("make room"), "{why}");
+        return assert_eq!(project.unsaved(), ["prefabs/small.ron", "scenes/main.ron"]);
+    }
+    let folder = Folder::with(&[]);
+    let before = folder.contents();
+    let output = std::process::Command::new("sh")
+        .args(["-c", "trap '' XFSZ; ulimit -f 1; exec \"$0\" a_disk_that_fills"])
+        .arg(std::env::current_exe().unwrap())
+        .env(FOLDER, folder.path(""))
+        .output()
+        .unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("1 passed"), "{output:?}");
+    assert_eq!(folder.contents(), before);
+}

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{self, Align2, CentralPanel, Frame, Key, Rect, RichText, ScrollArea, Sense, Ui, vec2};
+use eframe::egui::{
+    self, Align2, CentralPanel, Frame, Key, Rect, RichText, ScrollArea, Sense, TextureHandle, Ui, vec2,
+};
 use lucide_icons::Icon;
 use tickloft_project::{Problem, Problems, Template, is_valid_name};
 
@@ -10,10 +12,15 @@ use super::path_field::{PathField, Wanted};
 use super::recent::Recent;
 use super::{theme, widgets};
 
-const WIDTH: f32 = 860.0;
+const WIDTH: f32 = 1020.0;
+/// Of the page, when it has one row of templates.
+const HEIGHT: f32 = 520.0;
+const MOST_ACROSS: usize = 5;
 
 pub struct StartPage {
     template: usize,
+    /// Of each template, once the page has been drawn.
+    pictures: Vec<Option<TextureHandle>>,
     name: String,
     location: PathField,
     open: PathField,
@@ -31,6 +38,7 @@ impl StartPage {
         let location = beside_last.or_else(std::env::home_dir).unwrap_or_default();
         Self {
             template: 0,
+            pictures: Vec::new(),
             name: "My game".into(),
             location: PathField::new(Wanted::Folder, &location),
             open: PathField::new(Wanted::Folder, Path::new("")),
@@ -43,7 +51,7 @@ impl StartPage {
         let mut wanted = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         CentralPanel::no_frame().frame(Frame::new().fill(theme::BACKDROP)).show(ui, |ui| {
             let room = ui.available_size();
-            let margin = vec2((room.x - WIDTH) / 2.0, (room.y - 520.0) * 0.4).max(vec2(16.0, 16.0));
+            let margin = vec2((room.x - WIDTH) / 2.0, (room.y - HEIGHT) * 0.4).max(vec2(16.0, 16.0));
             let page =
                 Rect::from_min_max(ui.max_rect().min + margin, ui.max_rect().max - vec2(margin.x, 0.0));
             let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(page));
@@ -53,9 +61,11 @@ impl StartPage {
                 ui.weak("Design a level, run it on a phone, and watch its frame times live.");
                 ui.add_space(18.0);
                 ui.spacing_mut().item_spacing.x = 16.0;
-                ui.columns_const(|[left, right]| {
-                    let made = column(left, "New project", |ui| self.new_project(ui));
-                    let opened = column(right, "Open a project", |ui| self.open_project(ui, recent));
+                let width = ui.available_width() - 16.0;
+                ui.horizontal_top(|ui| {
+                    let made = column(ui, width * 0.64, "New project", |ui| self.new_project(ui));
+                    let opened =
+                        column(ui, width * 0.36, "Open a project", |ui| self.open_project(ui, recent));
                     wanted = made.or(opened).or(wanted.take());
                 });
                 if let Some(error) = &self.error {
@@ -69,11 +79,19 @@ impl StartPage {
     }
 
     fn new_project(&mut self, ui: &mut Ui) -> Option<PathBuf> {
-        for (at, template) in Template::ALL.iter().enumerate() {
-            if tile(ui, Icon::Gamepad2, template.name, template.about, at == self.template, 0.0).clicked() {
-                self.template = at;
-            }
+        if self.pictures.is_empty() {
+            self.pictures = Template::ALL.iter().map(|template| picture(ui.ctx(), template)).collect();
         }
+        let across = Template::ALL.len().clamp(3, MOST_ACROSS);
+        let width = (ui.available_width() + theme::GAP) / across as f32 - theme::GAP;
+        ui.horizontal_wrapped(|ui| {
+            for (at, (template, picture)) in Template::ALL.iter().zip(&self.pictures).enumerate() {
+                if card(ui, width.floor(), template, picture.as_ref(), at == self.template).clicked() {
+                    self.template = at;
+                }
+            }
+        });
+        ui.label(Template::ALL[self.template].about);
         ui.add_space(theme::GAP);
         ui.weak("Name");
         let name = widgets::text_field(ui, &mut self.name, "Project name", "", ui.available_width());
@@ -103,7 +121,7 @@ impl StartPage {
         }
         for folder in recent.folders.clone() {
             let name = folder.file_name().unwrap_or_default().to_string_lossy();
-            let row = tile(ui, Icon::Folder, &name, &folder.to_string_lossy(), false, 30.0);
+            let row = recent_row(ui, &name, &folder);
             let end = row.rect.with_min_x(row.rect.right() - 30.0);
             if row.contains_pointer()
                 && widgets::within(ui, end, |ui| widgets::icon_button(ui, Icon::X, "Remove from the list"))
@@ -126,9 +144,10 @@ impl StartPage {
     }
 }
 
-fn column<R>(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
+fn column<R>(ui: &mut Ui, width: f32, title: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let card = widgets::card().fill(theme::PANEL).inner_margin(16).show(ui, |ui| {
         ui.vertical(|ui| {
+            ui.set_width(width - 34.0);
             ui.spacing_mut().item_spacing.x = theme::GAP;
             ui.label(RichText::new(title).heading().color(theme::STRONG));
             ui.add_space(theme::GAP);
@@ -138,13 +157,50 @@ fn column<R>(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui) -> R) -> R
     card.inner.inner
 }
 
-/// A row of two lines, with `spare` points left clear at its right.
-fn tile(ui: &mut Ui, glyph: Icon, title: &str, about: &str, selected: bool, spare: f32) -> egui::Response {
-    let row = widgets::Row { height: 42.0, ..widgets::Row::new("", selected) }.show(ui, Sense::click());
-    let text =
-        row.rect.shrink(5.0).with_min_x(row.rect.left() + 36.0).with_max_x(row.rect.right() - 5.0 - spare);
-    widgets::paint_icon(ui, row.rect.left_center() + vec2(18.0, 0.0), glyph, theme::ACCENT);
-    widgets::paint_text(ui, text, Align2::LEFT_TOP, title, theme::bold(12.5), theme::STRONG);
-    widgets::paint_text(ui, text, Align2::LEFT_BOTTOM, about, theme::small(), theme::WEAK);
-    row.accessible_name(title).on_hover_text(about)
+fn picture(ctx: &egui::Context, template: &Template) -> Option<TextureHandle> {
+    let image = image::load_from_memory(template.picture?).ok()?.into_rgba8();
+    let pixels =
+        egui::ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], &image);
+    Some(ctx.load_texture(template.name, pixels, Default::default()))
+}
+
+/// A template: its picture, which is 4 by 3, over its name.
+fn card(
+    ui: &mut Ui,
+    width: f32,
+    template: &Template,
+    picture: Option<&TextureHandle>,
+    selected: bool,
+) -> egui::Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, (width - 8.0) * 0.75 + 32.0), Sense::click());
+    response
+        .widget_info(|| egui::WidgetInfo::selected(egui::Role::RadioButton, true, selected, template.name));
+    let (fill, edge) = match (selected, response.hovered() || response.has_focus()) {
+        (true, _) => (theme::SELECTED, theme::ACCENT),
+        (_, true) => (theme::HOVERED, theme::BORDER),
+        _ => (theme::RAISED, theme::BORDER),
+    };
+    ui.painter().rect(rect, 6, fill, (1.0, edge), egui::StrokeKind::Inside);
+    let (top, label) = rect.shrink(4.0).split_top_bottom_at_y(rect.bottom() - 28.0);
+    match picture {
+        Some(picture) => egui::Image::new(picture).corner_radius(theme::RADIUS).paint_at(ui, top),
+        None => widgets::paint_icon(ui, top.center(), Icon::Gamepad2, theme::ACCENT),
+    }
+    let name = widgets::capitalised(template.name);
+    widgets::paint_text(ui, label, Align2::CENTER_CENTER, &name, theme::bold(12.5), theme::STRONG);
+    response.on_hover_text(template.about)
+}
+
+/// It leaves room at its right for a button.
+fn recent_row(ui: &mut Ui, name: &str, folder: &Path) -> egui::Response {
+    let row = widgets::Row { height: 42.0, ..widgets::Row::new("", false) }.show(ui, Sense::click());
+    let text = row.rect.shrink(5.0).with_min_x(row.rect.left() + 36.0).with_max_x(row.rect.right() - 35.0);
+    let (glyph, color, about) = match folder.exists() {
+        true => (Icon::Folder, theme::ACCENT, folder.to_string_lossy()),
+        false => (Icon::FolderX, theme::WARNING, format!("Not found: {}", folder.display()).into()),
+    };
+    widgets::paint_icon(ui, row.rect.left_center() + vec2(18.0, 0.0), glyph, color);
+    widgets::paint_text(ui, text, Align2::LEFT_TOP, name, theme::bold(12.5), theme::STRONG);
+    widgets::paint_text(ui, text, Align2::LEFT_BOTTOM, &about, theme::small(), theme::WEAK);
+    row.accessible_name(name).on_hover_text(about)
 }

@@ -15,6 +15,7 @@ mod editor_tiles;
 mod importing;
 mod maps;
 mod editor_scripts;
+mod editor_undo;
 mod menus;
 mod playing;
 mod plugins;

@@ -1,0 +1,91 @@
+//! Writing scripts in the editor, and following them while they run.
+
+use std::fs;
+
+use eframe::egui::{Event, Key, Modifiers};
+use egui_kittest::kittest::NodeT;
+
+use crate::editor_assets::command;
+use crate::editor_driver::{User, new_project};
+use crate::editor_files::rewrite;
+use crate::editor_play::plays;
+
+/// A letter at a time, with Enter for a line's end.
+fn writes(user: &mut User, text: &str) {
+    for letter in text.chars() {
+        match letter {
+            '\n' => user.0.key_press(Key::Enter),
+            _ => user.0.event(Event::Text(letter.into())),
+        }
+        user.0.step();
+    }
+    user.0.run_steps(2);
+}
+
+fn text(user: &User) -> String {
+    user.control("Text of hero").accesskit_node().value().unwrap()
+}
+
+#[test]
+fn a_script_is_written_with_completion_indentation_errors_and_undo() {
+    let (_folder, root) = new_project();
+    let mut user = User::opens(&root);
+    command(&mut user, "New script");
+    user.enters("Name of the script", "hero");
+    user.settles();
+    assert!(user.sees("No problems").is_some(), "a new script is valid");
+    user.presses(Modifiers::COMMAND, Key::A);
+    writes(&mut user, "on spawn {\nspaw");
+    user.control("Complete spawn");
+    user.presses(Modifiers::NONE, Key::Tab);
+    writes(&mut user, "(\"co");
+    user.clicks("Complete coin");
+    writes(&mut user, "\"");
+    assert_eq!(text(&user), "on spawn {\n    spawn(\"coin\"\n}");
+    user.waits_for("error");
+    writes(&mut user, ")");
+    user.waits_for("No problems");
+
+    user.presses(Modifiers::NONE, Key::Escape);
+    user.presses(Modifiers::COMMAND, Key::Slash);
+    assert_eq!(text(&user), "on spawn {\n    // spawn(\"coin\")\n}");
+    user.presses(Modifiers::COMMAND, Key::Z);
+    user.presses(Modifiers::COMMAND, Key::F);
+    user.types("Find", "COIN");
+    user.types("Replace with", "player");
+    user.clicks("Replace all");
+    user.saves();
+    assert_eq!(
+        fs::read_to_string(root.join("scripts/hero.tick")).unwrap(),
+        "on spawn {\n    spawn(\"player\")\n}"
+    );
+}
+
+#[test]
+fn a_click_on_a_problem_or_a_log_goes_to_its_line_and_line_ends_are_kept() {
+    let (_folder, root) = new_project();
+    fs::create_dir(root.join("scripts")).unwrap();
+    let script = "var laps = 7\r\nstate running {\r\n    on enter { log(\"{laps} to go\") }\r\n    on tick { laps = 8 +\r\n    }\r\n}\r\n";
+    fs::write(root.join("scripts/hero.tick"), script.replace("8 +", "lap")).unwrap();
+    rewrite(&root, "prefabs/player.ron", "components: [", "components: [Script(name: \"hero\"),");
+    let mut user = User::opens(&root);
+    user.clicks("scripts/hero.tick:4");
+    writes(&mut user, "s + 0");
+    user.waits_for("No problems");
+    user.saves();
+    assert_eq!(
+        fs::read_to_string(root.join("scripts/hero.tick")).unwrap(),
+        script.replace("8 +", "laps + 0")
+    );
+
+    plays(&mut user);
+    user.clicks("Live");
+    user.clicks("Live player");
+    user.waits_for("State: running");
+    user.waits_for("laps: 7");
+    rewrite(&root, "scripts/hero.tick", "= 7", "= 9");
+    user.clicks("Console");
+    user.waits_for("9 to go");
+    user.clicks("scripts/hero.tick:3");
+    assert!(text(&user).starts_with("var laps = 9\n"));
+}
