@@ -96,6 +96,7 @@ pub(crate) fn run(plugins: &[Plugin], catalog: Catalog, project: Option<Project>
     let size = Layout::load(setup.config_folder.as_deref()).window().unwrap_or(egui::vec2(1440.0, 900.0));
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("tickloft")
+        .with_icon(eframe::icon_data::from_png_bytes(theme::MARK).unwrap_or_default())
         .with_inner_size(size)
         .with_min_inner_size([900.0, 560.0]);
     let create: eframe::AppCreator<'_> = Box::new(|creation| {

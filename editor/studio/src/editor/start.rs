@@ -21,6 +21,7 @@ pub struct StartPage {
     template: usize,
     /// Of each template, once the page has been drawn.
     pictures: Vec<Option<TextureHandle>>,
+    mark: Option<TextureHandle>,
     name: String,
     location: PathField,
     open: PathField,
@@ -39,6 +40,7 @@ impl StartPage {
         Self {
             template: 0,
             pictures: Vec::new(),
+            mark: None,
             name: "My game".into(),
             location: PathField::new(Wanted::Folder, &location),
             open: PathField::new(Wanted::Folder, Path::new("")),
@@ -57,8 +59,7 @@ impl StartPage {
             let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(page));
             ui.spacing_mut().interact_size.y = 26.0;
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                ui.label(RichText::new("Tickloft").font(theme::bold(30.0)).color(theme::STRONG));
-                ui.weak("Design a level, run it on a phone, and watch its frame times live.");
+                self.banner(ui);
                 ui.add_space(18.0);
                 ui.spacing_mut().item_spacing.x = 16.0;
                 let width = ui.available_width() - 16.0;
@@ -78,9 +79,23 @@ impl StartPage {
         wanted
     }
 
+    fn banner(&mut self, ui: &mut Ui) {
+        self.mark = self.mark.take().or_else(|| picture(ui.ctx(), theme::MARK));
+        ui.horizontal(|ui| {
+            let (_, rect) = ui.allocate_space(vec2(56.0, 56.0));
+            self.mark.iter().for_each(|mark| egui::Image::new(mark).paint_at(ui, rect));
+            ui.add_space(theme::GAP);
+            ui.vertical(|ui| {
+                ui.label(RichText::new("Tickloft").font(theme::bold(28.0)).color(theme::STRONG));
+                ui.weak("Design a level, run it on a phone, and watch its frame times live.");
+            });
+        });
+    }
+
     fn new_project(&mut self, ui: &mut Ui) -> Option<PathBuf> {
         if self.pictures.is_empty() {
-            self.pictures = Template::ALL.iter().map(|template| picture(ui.ctx(), template)).collect();
+            self.pictures =
+                Template::ALL.iter().map(|template| picture(ui.ctx(), template.picture?)).collect();
         }
         let across = Template::ALL.len().clamp(3, MOST_ACROSS);
         let width = (ui.available_width() + theme::GAP) / across as f32 - theme::GAP;
@@ -157,11 +172,11 @@ fn column<R>(ui: &mut Ui, width: f32, title: &str, contents: impl FnOnce(&mut Ui
     card.inner.inner
 }
 
-fn picture(ctx: &egui::Context, template: &Template) -> Option<TextureHandle> {
-    let image = image::load_from_memory(template.picture?).ok()?.into_rgba8();
+fn picture(ctx: &egui::Context, png: &[u8]) -> Option<TextureHandle> {
+    let image = image::load_from_memory(png).ok()?.into_rgba8();
     let pixels =
         egui::ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], &image);
-    Some(ctx.load_texture(template.name, pixels, Default::default()))
+    Some(ctx.load_texture("start page", pixels, Default::default()))
 }
 
 /// A template: its picture, which is 4 by 3, over its name.

@@ -55,6 +55,9 @@ pub const CODE_NUMBER: Color32 = Color32::from_rgb(0xff, 0xab, 0x70);
 pub const CODE_TEXT: Color32 = Color32::from_rgb(0x9b, 0xd6, 0x8a);
 pub const CODE_PROPERTY: Color32 = Color32::from_rgb(0x72, 0xd5, 0xdc);
 
+/// Tickloft's mark, as a PNG: a tick under a roof.
+pub const MARK: &[u8] = include_bytes!("mark.png");
+
 /// The height of a control and of a row in a list, in points.
 pub const ROW: f32 = 22.0;
 pub const GAP: f32 = 6.0;
