@@ -5,6 +5,7 @@
 mod empty;
 #[allow(dead_code, reason = "each bot uses its own share of it")]
 mod harness;
+mod survivors;
 
 use std::process::ExitCode;
 
@@ -16,6 +17,8 @@ type Play = fn(&mut Bot) -> Outcome;
 const BOTS: &[(&str, &str, Play)] = &[
     // The game, the recording and the bot.
     ("empty", "coins", empty::coins),
+    ("survivors", "win", survivors::win),
+    ("survivors", "play", survivors::play),
 ];
 
 fn main() -> ExitCode {

@@ -33,7 +33,7 @@ pub(super) fn labels(game: &mut Game, input: &TickInput) -> Vec<Label> {
             let pressable = at >= covered
                 && spot.enabled
                 && clip.is_none_or(|clip| clip.contains(rect.center()))
-                && upwards.any(|node| level.widget_at(sheet, node).widget.is_control());
+                && upwards.any(|node| level.widget_at(sheet, node).is_control());
             let letters = &laid.letters[part.node.letters.start..][..spot.letters];
             let key = part.widget.text.map(|text| &level.pack.art.ui.texts[text.index()].name);
             all.push(Label {
