@@ -39,7 +39,7 @@ fn an_expression_gives_the_same_whether_it_is_folded_or_run() {
         ("x >= y", "false"),
         ("x != y and not y <= 0", "true"),
         ("x > 0 or y == 0", "false"),
-        ("not (x == -3 or y > 9) == false", "false"),
+        ("not (x == -3 or y > 9) == false", "true"),
         ("if x > 0 { 1 } else if y > 0 { 2 } else { 3 }", "2"),
         ("match y { 1, 2 => 10, 4, 5 => 20, else => 30 }", "20"),
         ("((x, y) * 2 + (1, 1)).y", "11"),
@@ -367,7 +367,8 @@ fn a_variable_is_read_again_where_a_jump_may_have_changed_it() {
 #[test]
 fn a_landing_and_a_pickup_carry_their_amounts() {
     let scene = r#"(entities: [
-        (position: (0, 0), components: [Script(name: "s"), Collider(layers: ["player"], mask: ["pickup"]), Platformer]),
+        (position: (0, 0), components: [Script(name: "s"), Collider(layers: ["player"], mask: ["pickup"]),
+            Platformer(axis: "move", jump: "jump")]),
         (position: (0, 30), components: [Script(name: "s"), Collider(layers: ["pickup"]), Pickup(amount: 7)]),
         (position: (0, 80), components: [Collider, Solid]),
     ])"#;
