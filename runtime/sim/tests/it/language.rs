@@ -369,7 +369,7 @@ fn a_landing_and_a_pickup_carry_their_amounts() {
     let scene = r#"(entities: [
         (position: (0, 0), components: [Script(name: "s"), Collider(layers: ["player"], mask: ["pickup"]),
             Platformer(axis: "move", jump: "jump")]),
-        (position: (0, 30), components: [Script(name: "s"), Collider(layers: ["pickup"]), Pickup(amount: 7)]),
+        (position: (0, 30), components: [Script(name: "s"), Collider(mask: ["player"]), Pickup(amount: 7)]),
         (position: (0, 80), components: [Collider, Solid]),
     ])"#;
     let mut play =
