@@ -5,6 +5,7 @@
 mod empty;
 #[allow(dead_code, reason = "each bot uses its own share of it")]
 mod harness;
+mod platformer;
 mod survivors;
 
 use std::process::ExitCode;
@@ -19,6 +20,8 @@ const BOTS: &[(&str, &str, Play)] = &[
     ("empty", "coins", empty::coins),
     ("survivors", "win", survivors::win),
     ("survivors", "play", survivors::play),
+    ("platformer", "win", platformer::win),
+    ("platformer", "play", platformer::play),
 ];
 
 fn main() -> ExitCode {

@@ -11,11 +11,11 @@ mod editor_files;
 #[cfg(target_os = "linux")]
 mod editor_phone;
 mod editor_play;
+mod editor_scripts;
 mod editor_tiles;
+mod editor_undo;
 mod importing;
 mod maps;
-mod editor_scripts;
-mod editor_undo;
 mod menus;
 mod playing;
 mod plugins;
