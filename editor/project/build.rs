@@ -5,7 +5,10 @@ use std::path::Path;
 use std::{env, fs, io};
 
 /// Each is a folder in `projects/`, and what the start page says about it. The first is the default.
-const TEMPLATES: &[(&str, &str)] = &[("empty", "A square that collects coins: the least that plays.")];
+const TEMPLATES: &[(&str, &str)] = &[
+    ("empty", "A square that collects coins: the least that plays."),
+    ("platformer", "A fox runs through three tile levels, with a dialogue and two languages."),
+];
 
 fn main() -> io::Result<()> {
     let projects = Path::new(&env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join("../../projects");
