@@ -25,7 +25,7 @@ fn a_platformer_with_tiles_coins_and_a_hud_is_built_and_played() {
 
     // A floor at y = 240, and a wall at x = 560 that is too high to jump.
     command(&mut user, "New tile set");
-    user.enters("Name", "ground");
+    user.enters("Name of the tile set", "ground");
     user.clicks("Tile image");
     user.clicks("assets/stone.png");
     user.settles();
@@ -59,12 +59,12 @@ fn a_platformer_with_tiles_coins_and_a_hud_is_built_and_played() {
     }
 
     command(&mut user, "New screen");
-    user.enters("Name", "hud");
+    user.enters("Name of the screen", "hud");
     user.settles();
     user.clicks("Role");
     user.clicks("Hud");
     user.clicks("Add widget");
-    user.clicks("Text");
+    user.clicks("Add Text");
     user.settles();
     user.enters("Text", "Coins: {score}");
     user.settles();

@@ -56,7 +56,7 @@ fn opens_empty_screen() -> Designer {
 
 fn adds(user: &mut Designer, sort: &str) {
     user.clicks("Add widget");
-    user.clicks(sort);
+    user.clicks(&format!("Add {sort}"));
     user.settles();
 }
 

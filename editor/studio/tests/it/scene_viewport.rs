@@ -116,16 +116,19 @@ fn a_paths_points_are_dragged_added_and_removed() {
 }
 
 #[test]
-fn the_bounds_and_the_camera_are_dragged() {
+fn the_bounds_the_camera_and_the_stick_are_dragged() {
     let mut user = Designer::starts();
     user.clicks("Give Bounds");
     user.key(Key::T);
     user.pulls("Bounds right", (60.0, 0.0));
     user.settles();
+    user.pulls("Stick 1", (20.0, -10.0));
     user.pulls("Move the camera", (40.0, 0.0));
     let settings = user.saved().scenes["main"].settings.clone();
     let bounds: Bounds = from_value(settings.get("bounds").unwrap()).unwrap();
     assert_eq!((bounds.position, bounds.size), (Vec2::ZERO, Vec2::new(700.0, 360.0)));
+    let stick = settings.get("controls").and_then(|all| all.as_list()?[0].as_fields()).unwrap();
+    assert_eq!(stick.get("offset"), Some(&Vec2::new(100.0, -90.0).to_value()));
     let camera = settings.get("camera").and_then(Value::as_fields).unwrap();
     assert_eq!(camera.get("position"), Some(&Vec2::new(360.0, 180.0).to_value()));
 }

@@ -5,6 +5,7 @@ mod effect;
 mod gizmo;
 mod overlay;
 mod phones;
+mod scenery;
 mod screen;
 mod select;
 mod session;
@@ -246,6 +247,7 @@ fn world(ui: &Ui, workspace: &mut Workspace, response: &Response, alone: Option<
         None if on_map => tiles::overlay(canvas, workspace),
         None => {
             overlay::outlines(canvas, workspace);
+            scenery::show(canvas, workspace);
             shapes::show(canvas, workspace);
             gizmo::show(canvas, workspace);
         }

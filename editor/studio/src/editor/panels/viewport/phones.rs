@@ -100,17 +100,20 @@ pub fn paint(ui: &Ui, workspace: &Workspace, [screen, view, safe]: [Rect; 3]) {
     super::plate(ui, screen.center_bottom() + vec2(0.0, 7.0), Align2::CENTER_TOP, phone.name);
 }
 
-/// Puts the chosen phone round what the camera sees of a scene.
-pub fn frame(canvas: &Canvas, workspace: &Workspace, (min, max): Corners) {
-    let Some(preview) = &workspace.preview else { return };
+/// Puts the chosen phone round what the camera sees of a scene, and returns the safe area in the world.
+pub fn frame(canvas: &Canvas, workspace: &Workspace, (min, max): Corners) -> Option<Corners> {
+    let preview = workspace.preview.as_ref()?;
     let (fit, camera) = (Fit::of(workspace, preview), preview.baked_scene().settings.camera);
     // A camera with no place of its own keeps the origin at its top left, however much it shows.
     let pinned = camera.position.is_none() && camera.follow.is_empty();
     let center = if pinned { min - fit.view.0 / camera.zoom } else { min.midpoint(max) };
-    let place = |(min, max): Corners| {
-        canvas.lens.screen_rect((center + min / camera.zoom, center + max / camera.zoom))
-    };
-    paint(canvas.ui, workspace, [fit.screen, fit.view, fit.safe].map(place));
+    let place = |(min, max): Corners| (center + min / camera.zoom, center + max / camera.zoom);
+    paint(
+        canvas.ui,
+        workspace,
+        [fit.screen, fit.view, fit.safe].map(|it| canvas.lens.screen_rect(place(it))),
+    );
+    Some(place(fit.safe))
 }
 
 pub fn picker(ui: &mut Ui, workspace: &mut Workspace) {

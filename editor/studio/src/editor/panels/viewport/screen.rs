@@ -263,8 +263,10 @@ pub fn add_widget_menu(button: &Response, workspace: &mut Workspace) {
         let value = values.filter(|value| can_try(value)).map(|value| value.name.clone()).next();
         for widget in screens::presets(value.as_deref()) {
             let (glyph, name) = screens::kind(&widget);
-            if widgets::Row::new(name, false).with_icon(ui, glyph, theme::WEAK).clicked() {
-                workspace.add_widget(&format!("Add {name}"), widget, true);
+            let (row, label) =
+                (widgets::Row::new(name, false).with_icon(ui, glyph, theme::WEAK), format!("Add {name}"));
+            if row.accessible_name(&label).clicked() {
+                workspace.add_widget(&label, widget, true);
             }
         }
         if value.is_none() {

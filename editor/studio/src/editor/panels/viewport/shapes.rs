@@ -1,16 +1,16 @@
-//! The outlines and handles of what has a shape but no picture: colliders, paths, ranges, bounds and the camera.
+//! The outlines and handles of what has a shape but no picture: colliders, paths and ranges.
 
-use eframe::egui::{Align2, CursorIcon, Stroke, vec2};
+use eframe::egui::{Stroke, vec2};
 use glam::Vec2;
 use tickloft_project::document::{Component, Entity, from_value};
 use tickloft_shared::game::{
-    Bounds, Chase, Collider, Magnet, NineSlice, Orbit, Path, Patrol, Repeat, Shape, Transform,
+    Chase, Collider, Magnet, NineSlice, Orbit, Path, Patrol, Repeat, Shape, Transform,
 };
-use tickloft_shared::schema::{Described, DescribedRecord, Fields, Record, Value};
+use tickloft_shared::schema::{Described, DescribedRecord, Record, Value};
 
 use super::{Canvas, Tool};
 use crate::editor::edits::{prefab_of, set_field};
-use crate::editor::pose::{Corners, divide, local_from_world, tidy, tidy_point, world_from_local};
+use crate::editor::pose::{Corners, divide, local_from_world, tidy_point, world_from_local};
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
 
@@ -37,11 +37,6 @@ struct Subject<'a, 'b> {
 pub fn show(canvas: &Canvas, workspace: &mut Workspace) {
     if workspace.viewport.show_colliders {
         all_colliders(canvas, workspace);
-    }
-    if workspace.history.focus.alone.is_none() {
-        let editing = workspace.viewport.tool == Tool::Shapes;
-        bounds(canvas, workspace, editing);
-        camera(canvas, workspace);
     }
     let (Some(preview), Some(scene), &[id]) =
         (&workspace.preview, workspace.stage(), workspace.history.focus.selection.entities())
@@ -226,50 +221,4 @@ impl Subject<'_, '_> {
         self.set(label?, record, vec![("points", points.to_value())]);
         Some(())
     }
-}
-
-fn bounds(canvas: &Canvas, workspace: &mut Workspace, editing: bool) -> Option<()> {
-    let now = from_value::<Option<Bounds>>(workspace.history.scene()?.settings.get("bounds")?).ok()??;
-    let corners = (now.position, now.position + now.size);
-    let rect = canvas.lens.screen_rect(corners);
-    canvas.frame(rect, Stroke::new(1.0, if editing { theme::ACCENT } else { theme::GUIDE }));
-    super::plate(canvas.ui, rect.right_top() - vec2(8.0, 2.0), Align2::RIGHT_BOTTOM, "Bounds");
-    editing.then_some(())?;
-    let (min, max) = canvas.resize("Bounds", corners, theme::ACCENT, false)?;
-    let bounds = Bounds {
-        position: tidy_point(min, Vec2::ONE),
-        size: (max - min).map(|it| tidy(it, 2).clamp(1.0, 1e6)),
-    };
-    workspace.edit_scene("Resize bounds", canvas.gesture(), |scene, _| {
-        scene.settings.set("bounds", bounds.to_value())
-    });
-    workspace.viewport.patching = true;
-    Some(())
-}
-
-/// What the game shows at the start. Its label drags the camera, unless that follows something.
-fn camera(canvas: &Canvas, workspace: &mut Workspace) -> Option<()> {
-    let preview = workspace.preview.as_ref()?;
-    let (baked, (min, max)) = (preview.baked_scene().settings.camera, preview.game_view());
-    let given = workspace.history.scene()?.settings.get("camera").and_then(Value::as_fields).cloned();
-    let mut fields: Fields = given.unwrap_or_default();
-    let asked = if let Some(&Value::Vec2(at)) = fields.get("position") { Some(at) } else { None };
-    // Until the next bake, the document knows better.
-    let center = asked.filter(|_| asked != baked.position).unwrap_or(min.midpoint(max));
-    let view = (center - (max - min) / 2.0, center + (max - min) / 2.0);
-    super::phones::frame(canvas, workspace, view);
-    let rect = canvas.lens.screen_rect(view);
-    canvas.frame(rect, Stroke::new(1.0, theme::GUIDE));
-    let label = super::plate(canvas.ui, rect.left_top() + vec2(8.0, -2.0), Align2::LEFT_BOTTOM, "Game view");
-    baked.follow.is_empty().then_some(())?;
-    let handle = canvas.grab("Move the camera", center, label, CursorIcon::Move);
-    let drag = handle.drag;
-    handle.response.on_hover_text("Drag to set where the camera starts");
-    let (from, to) = drag?;
-    fields.set("position", tidy_point(from + canvas.settle(to - from), Vec2::ONE).to_value());
-    workspace.edit_scene("Move camera", canvas.gesture(), |scene, _| {
-        scene.settings.set("camera", Value::Record(fields));
-    });
-    workspace.viewport.patching = true;
-    Some(())
 }

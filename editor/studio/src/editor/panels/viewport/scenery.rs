@@ -1,0 +1,104 @@
+//! The outlines and handles of a scene's own settings: its bounds, its camera and its on-screen controls.
+
+use eframe::egui::{Align2, CursorIcon, Stroke, vec2};
+use glam::Vec2;
+use tickloft_project::document::from_value;
+use tickloft_shared::game::{Anchor, Bounds, Control};
+use tickloft_shared::schema::{Described, Fields, Type, Value};
+
+use super::{Canvas, Tool};
+use crate::editor::pose::{Corners, tidy, tidy_point};
+use crate::editor::theme;
+use crate::editor::workspace::Workspace;
+
+pub fn show(canvas: &Canvas, workspace: &mut Workspace) {
+    if workspace.history.focus.alone.is_none() {
+        let editing = workspace.viewport.tool == Tool::Shapes;
+        bounds(canvas, workspace, editing);
+        camera(canvas, workspace, editing);
+    }
+}
+
+/// Sticks and buttons, in the safe area of a view that the camera enlarges by `zoom`.
+fn controls(canvas: &Canvas, workspace: &mut Workspace, safe: Corners, zoom: f32) -> Option<()> {
+    let Type::Choice(choice) = Control::TYPE else { return None };
+    let (mut all, mut moved) =
+        (workspace.history.scene()?.settings.get("controls")?.as_list()?.to_vec(), false);
+    for (at, control) in all.iter_mut().enumerate() {
+        let Value::Variant(sort, fields) = control else { continue };
+        let get = |name: &str| {
+            fields.get(name).cloned().or_else(|| Some(choice.variant(sort)?.field(name)?.default?()))
+        };
+        let place = || -> Option<(Anchor, Vec2, f32)> {
+            Some((
+                from_value(&get("anchor")?).ok()?,
+                from_value(&get("offset")?).ok()?,
+                from_value(&get("radius")?).ok()?,
+            ))
+        };
+        let Some((anchor, offset, radius)) = place() else { continue };
+        let base = safe.0 + (safe.1 - safe.0) * anchor.share();
+        let (center, name) = (base + offset / zoom, format!("{sort} {}", at + 1));
+        let (middle, radius) = (canvas.screen(center), radius / zoom * canvas.lens.zoom);
+        canvas.ring(middle, radius, Stroke::new(1.0, theme::ACCENT));
+        super::plate(canvas.ui, middle + vec2(0.0, 8.0), Align2::CENTER_TOP, sort);
+        if let Some((_, to)) = canvas.dot(&name, center, theme::ACCENT).drag {
+            fields.set("offset", tidy_point(canvas.settle((to - base) * zoom), Vec2::ONE).to_value());
+            moved = true;
+        }
+    }
+    moved.then_some(())?;
+    workspace.edit_scene("Move control", canvas.gesture(), |scene, _| {
+        scene.settings.set("controls", Value::List(all))
+    });
+    workspace.viewport.patching = true;
+    Some(())
+}
+
+fn bounds(canvas: &Canvas, workspace: &mut Workspace, editing: bool) -> Option<()> {
+    let now = from_value::<Option<Bounds>>(workspace.history.scene()?.settings.get("bounds")?).ok()??;
+    let corners = (now.position, now.position + now.size);
+    let rect = canvas.lens.screen_rect(corners);
+    canvas.frame(rect, Stroke::new(1.0, if editing { theme::ACCENT } else { theme::GUIDE }));
+    super::plate(canvas.ui, rect.right_top() - vec2(8.0, 2.0), Align2::RIGHT_BOTTOM, "Bounds");
+    editing.then_some(())?;
+    let (min, max) = canvas.resize("Bounds", corners, theme::ACCENT, false)?;
+    let bounds = Bounds {
+        position: tidy_point(min, Vec2::ONE),
+        size: (max - min).map(|it| tidy(it, 2).clamp(1.0, 1e6)),
+    };
+    workspace.edit_scene("Resize bounds", canvas.gesture(), |scene, _| {
+        scene.settings.set("bounds", bounds.to_value())
+    });
+    workspace.viewport.patching = true;
+    Some(())
+}
+
+/// What the game shows at the start. Its label drags the camera, unless that follows something.
+fn camera(canvas: &Canvas, workspace: &mut Workspace, editing: bool) -> Option<()> {
+    let preview = workspace.preview.as_ref()?;
+    let (baked, (min, max)) = (preview.baked_scene().settings.camera, preview.game_view());
+    let given = workspace.history.scene()?.settings.get("camera").and_then(Value::as_fields).cloned();
+    let mut fields: Fields = given.unwrap_or_default();
+    let asked = if let Some(&Value::Vec2(at)) = fields.get("position") { Some(at) } else { None };
+    // Until the next bake, the document knows better.
+    let center = asked.filter(|_| asked != baked.position).unwrap_or(min.midpoint(max));
+    let view = (center - (max - min) / 2.0, center + (max - min) / 2.0);
+    if let Some(safe) = super::phones::frame(canvas, workspace, view).filter(|_| editing) {
+        controls(canvas, workspace, safe, baked.zoom);
+    }
+    let rect = canvas.lens.screen_rect(view);
+    canvas.frame(rect, Stroke::new(1.0, theme::GUIDE));
+    let label = super::plate(canvas.ui, rect.left_top() + vec2(8.0, -2.0), Align2::LEFT_BOTTOM, "Game view");
+    baked.follow.is_empty().then_some(())?;
+    let handle = canvas.grab("Move the camera", center, label, CursorIcon::Move);
+    let drag = handle.drag;
+    handle.response.on_hover_text("Drag to set where the camera starts");
+    let (from, to) = drag?;
+    fields.set("position", tidy_point(from + canvas.settle(to - from), Vec2::ONE).to_value());
+    workspace.edit_scene("Move camera", canvas.gesture(), |scene, _| {
+        scene.settings.set("camera", Value::Record(fields));
+    });
+    workspace.viewport.patching = true;
+    Some(())
+}
