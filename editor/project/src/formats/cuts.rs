@@ -71,6 +71,11 @@ pub fn numbered(name: &str) -> impl Iterator<Item = String> {
     (1..).map(move |number| if number == 1 { name.to_owned() } else { format!("{name}-{number}") })
 }
 
+/// Aseprite puts a `#` before a tag in a frame's name, and here that marks the names that the bake makes up.
+pub(super) fn usable_name(written: &str) -> String {
+    crate::art::composed(written.replace('#', "").trim())
+}
+
 /// The borders around a middle part of a picture of `size`.
 pub(super) fn borders_around((at, middle): (Vec2, Vec2), size: Vec2) -> Borders {
     let near = at.min(size).as_uvec2();
@@ -163,7 +168,12 @@ impl Timeline {
             let places: Vec<_> = (tag.first..=tag.last.min(count - 1)).collect();
             if !places.is_empty() {
                 let (places, repeat) = tag.play(places, &mut cuts.warnings);
-                cuts.clips.push(self.clip(format!("{name}/{}", tag.name), &places, repeat, &cuts.frames));
+                cuts.clips.push(self.clip(
+                    format!("{name}/{}", usable_name(&tag.name)),
+                    &places,
+                    repeat,
+                    &cuts.frames,
+                ));
             }
         }
         cuts.named_clips = cuts.clips.len();
@@ -176,7 +186,9 @@ impl Timeline {
             let shown = slice.keys.iter().filter(|key| key.frame < count && key.size.min_element() >= 1.0);
             for (at, key) in shown.enumerate() {
                 let later = if at == 0 { String::new() } else { format!("_{}", key.frame) };
-                cuts.frames.push(cuts.frames[key.frame].slice(format!("{name}/{}{later}", slice.name), key));
+                cuts.frames.push(
+                    cuts.frames[key.frame].slice(format!("{name}/{}{later}", usable_name(&slice.name)), key),
+                );
             }
         }
         cuts.with_distinct_names()

@@ -46,8 +46,8 @@ struct Meta {
 #[derive(Deserialize)]
 struct JsonTag {
     name: String,
-    from: usize,
-    to: usize,
+    from: f32,
+    to: f32,
     #[serde(default)]
     direction: String,
     #[serde(default)]
@@ -62,7 +62,7 @@ struct JsonSlice {
 
 #[derive(Deserialize)]
 struct JsonKey {
-    frame: usize,
+    frame: f32,
     bounds: Rect,
     center: Option<Rect>,
     pivot: Option<Point>,
@@ -204,6 +204,7 @@ pub(super) fn read(file: &str, name: &str, text: &str) -> Result<SheetFile, Prob
     };
     let mut cuts = timeline.cuts(name, frames);
     for (name, frames) in animations.into_iter().filter(|(_, frames)| !frames.is_empty()) {
+        let name = frame_name(&name);
         let frames = frames.iter().map(|frame| FrameName(frame_name(frame))).collect();
         cuts.clips.push(Clip { name, frames, ..Clip::default() });
         cuts.named_clips += 1;
@@ -267,8 +268,8 @@ impl JsonTag {
         }
         Tag {
             name: self.name,
-            first: self.from,
-            last: self.to,
+            first: self.from as usize,
+            last: self.to as usize,
             reverse: direction.ends_with("reverse"),
             ping_pong: direction.starts_with("pingpong"),
             passes: number(&self.repeat).unwrap_or(0.0) as usize,
@@ -281,7 +282,7 @@ impl JsonSlice {
         let key = |JsonKey { frame, bounds, center, pivot }| {
             let (at, size) = bounds.parts();
             let (center, pivot) = (center.map(Rect::parts), pivot.map(Point::vector));
-            SliceKey { frame, at: at.round(), size: size.round(), center, pivot }
+            SliceKey { frame: frame as usize, at: at.round(), size: size.round(), center, pivot }
         };
         Slice { name: self.name, keys: self.keys.into_iter().map(key).collect() }
     }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use glam::Vec2;
 use roxmltree::Node;
 
+use super::cuts::usable_name;
 use super::{Cut, Cuts, SheetFile, is_image_name, trimmed};
 use crate::Problem;
 use crate::art::stem;
@@ -12,7 +13,7 @@ use crate::document::{MAX_IMAGE_SIDE, Region};
 
 /// Packers name a frame after the file that it came from.
 pub(super) fn frame_name(written: &str) -> String {
-    let name = written.trim().replace('\\', "/");
+    let name = usable_name(written).replace('\\', "/");
     if is_image_name(&name) { stem(&name).to_owned() } else { name }
 }
 

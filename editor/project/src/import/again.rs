@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::origins::{self, Followed, Origins};
-use super::{Existing, Import, Prepared, Wanted, file_stem, kind, numbered, read, real};
+use super::{Existing, Import, Wanted, file_stem, kind, numbered, read, real};
 use crate::art::{self, alike, file_name};
 use crate::document::{ImportNote, ImportRecord};
 use crate::{Problem, Problems, Project, disk};
@@ -153,28 +153,18 @@ impl Project {
     /// Imports again each source that has changed since it was imported. Edits to the document wait for
     /// [`Self::save`], unless `save` is set.
     pub fn import_changed(&mut self, save: bool) -> Reimported {
-        let mut done = Reimported::default();
-        for (source, atlas) in self.changed_sources() {
-            let result =
-                self.prepare_again(&source, atlas.as_deref()).and_then(|(mut edited, copies, imported)| {
-                    if save {
-                        edited.save_with(copies)?;
-                    } else {
-                        disk::commit(self.root(), &copies)?;
-                    }
-                    Ok((edited, imported.warnings))
-                });
-            match result {
-                Ok((edited, warnings)) => {
-                    *self = edited;
-                    done.warnings.extend(warnings);
-                    done.sources.push(source);
-                }
-                Err(Problems(problems)) => done.warnings.push(format!(
-                    "{} has changed, and its earlier import was kept: {}",
-                    source.display(),
-                    problems.first().map(Problem::summary).unwrap_or_default()
-                )),
+        let (mut done, changed) = (Reimported::default(), Vec::from_iter(self.changed_sources()));
+        // Together is much quicker, but one source that cannot be read must not hold the others back.
+        if changed.len() > 1 && self.import_again(&changed, save, &mut done).is_ok() {
+            return done;
+        }
+        for one in changed.chunks(1) {
+            if let Err(Problems(problems)) = self.import_again(one, save, &mut done) {
+                let why = problems.first().map(Problem::summary).unwrap_or_default();
+                done.warnings.push(format!(
+                    "{} has changed, and its earlier import was kept: {why}",
+                    one[0].0.display()
+                ));
             }
         }
         done
@@ -227,19 +217,39 @@ impl Project {
         changed
     }
 
-    fn prepare_again(&self, source: &Path, atlas: Option<&str>) -> Result<Prepared, Problems> {
-        let mut import = Import::new(self, atlas, Existing::Keep)?;
-        let kind = kind::of(source, &read(source)?)?;
-        if kind >= kind::Kind::Sheet
-            && import.inside(source).is_none()
-            && import.origins.copy_of(source).is_none()
-        {
-            // Its copy was deleted or renamed, so the project has let go of it.
-            import.origins.sources.remove(&origins::key(source));
-        } else {
+    /// Imports all of the sources, each into its atlas, or none of them.
+    fn import_again(
+        &mut self,
+        sources: &[(PathBuf, Option<String>)],
+        save: bool,
+        done: &mut Reimported,
+    ) -> Result<(), Problems> {
+        let (mut import, mut renewed) = (Import::new(self, None, Existing::Keep)?, Vec::new());
+        let usual_atlas = import.result.atlas.clone();
+        for (source, atlas) in sources {
+            let kind = kind::of(source, &read(source)?)?;
+            let is_copied = kind >= kind::Kind::Sheet && import.inside(source).is_none();
+            if is_copied && import.origins.copy_of(source).is_none() {
+                // Its copy was deleted or renamed, so the project has let go of it.
+                import.origins.sources.remove(&origins::key(source));
+                continue;
+            }
+            let atlas = atlas.as_ref().filter(|name| self.doc.atlases.contains_key(*name));
+            import.result.atlas.clone_from(atlas.unwrap_or(&usual_atlas));
+            import.named.clear();
             import.source.only_refreshes = true;
-            import.one(&Wanted { file: source.to_owned(), kind, within: None }, &[])?;
+            import.one(&Wanted { file: source.clone(), kind, within: None }, &[])?;
+            renewed.push(source.clone());
         }
-        import.finish(self)
+        let (mut edited, copies, imported) = import.finish(self)?;
+        if save {
+            edited.save_with(copies)?;
+        } else {
+            disk::commit(self.root(), &copies)?;
+        }
+        *self = edited;
+        done.sources.extend(renewed);
+        done.warnings.extend(imported.warnings);
+        Ok(())
     }
 }

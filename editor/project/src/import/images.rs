@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use image::{ImageFormat, RgbaImage};
+use tickloft_shared::pack::Filter;
 
 use super::kind::Kind;
 use super::{Import, Wanted, file_stem, numbered, plain_name, real, refusal};
@@ -28,6 +29,8 @@ pub(super) struct Picture {
 pub(super) struct Names {
     pub frames: HashSet<String>,
     pub clips: HashSet<String>,
+    /// Of all frames together.
+    pub pixels: u64,
     /// The images and folders that they list.
     listed: HashSet<String>,
     /// For each folder being imported, the folder in the project that stands for it, if one can.
@@ -39,6 +42,7 @@ impl Names {
         let library = Library::new(root, doc, &mut Images::default(), &mut Findings::default());
         let written = doc.atlases.values().flat_map(|atlas| &atlas.images);
         Self {
+            pixels: library.frames.values().map(|frame| u64::from(frame.size.element_product())).sum(),
             frames: library.frames.into_keys().collect(),
             clips: library.clips.into_keys().collect(),
             listed: written.map(|path| art::find(root, path).unwrap_or_else(|_| path.clone())).collect(),
@@ -119,6 +123,10 @@ impl Import<'_> {
             let entry =
                 entry.filter(|entry| path.starts_with(&format!("{entry}/"))).unwrap_or(&path).to_owned();
             self.names.listed.insert(entry.clone());
+            // Aseprite is for pixel art, which filtering would blur.
+            if ending == "aseprite" && !self.doc.atlases.contains_key(&self.result.atlas) {
+                self.atlas().filter = Filter::Nearest;
+            }
             self.atlas().images.push(entry);
         }
         let cuts = picture.artwork.cuts(&self.names.listed_as(&path).unwrap_or_default());
@@ -133,7 +141,9 @@ impl Import<'_> {
     /// Takes the names of a file's frames and clips, and adds them to the result.
     pub(super) fn report(&mut self, file: &Path, cuts: Cuts) {
         for cut in cuts.frames {
-            self.names.frames.insert(cut.region.name.clone());
+            if self.names.frames.insert(cut.region.name.clone()) {
+                self.names.pixels += cut.region.size.element_product() as u64;
+            }
             let list = if cut.is_slice { &mut self.result.slices } else { &mut self.result.frames };
             list.push(cut.region.name);
         }

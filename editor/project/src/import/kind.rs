@@ -38,6 +38,10 @@ pub(super) fn of(file: &Path, bytes: &[u8]) -> Result<Kind, Problem> {
         // These cannot be read, and their own importers say why.
         _ if sounds::split_name(&name).is_some() => Kind::Sound,
         Some(b'<') => of_xml(&name, &formats::text(&name, bytes.to_vec())?)?,
+        // JSON has no comments, and the parser says where one is.
+        Some(b'/') if name.to_lowercase().ends_with(".json") => {
+            of_json(&name, &formats::text(&name, bytes.to_vec())?)?
+        }
         Some(b'{') => of_json(&name, &formats::text(&name, bytes.to_vec())?)?,
         _ if formats::is_image_name(&name) => Kind::Image,
         _ if [".ttf", ".otf"].iter().any(|end| name.to_lowercase().ends_with(end)) => Kind::Font,

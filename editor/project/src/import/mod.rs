@@ -23,7 +23,7 @@ use kind::Kind;
 use origins::Origins;
 use tickloft_shared::ids::RefKind;
 
-use crate::art::MAX_IMAGE_BYTES;
+use crate::art::{MAX_IMAGE_BYTES, MAX_PIXELS};
 use crate::document::{Atlas, Document};
 use crate::formats::{self, numbered};
 use crate::text::Format;
@@ -168,7 +168,7 @@ fn file_stem(path: &Path, otherwise: &str) -> String {
 }
 
 fn plain_name(name: &str, otherwise: &str) -> String {
-    let plain = |c: char| if c.is_control() || "<>:\"/\\|?*".contains(c) { '_' } else { c };
+    let plain = |c: char| if c.is_control() || "<>:\"/\\|?*#".contains(c) { '_' } else { c };
     let name: String = crate::art::composed(name).chars().map(plain).collect();
     let name = name[..name.floor_char_boundary(120)].trim_matches(['.', ' ']);
     if name.is_empty() { otherwise } else { name }.to_owned()
@@ -294,6 +294,13 @@ impl<'a> Import<'a> {
         if self.names.frames.len() > RefKind::Frame.limit() {
             let message = format!("a game can have {} frames", RefKind::Frame.limit());
             return Err(Problem::error(&Atlas::path(&self.result.atlas), message).into());
+        }
+        if self.names.pixels > MAX_PIXELS {
+            let message =
+                format!("with these, the game's frames would have more than {} megapixels", MAX_PIXELS >> 20);
+            return Err(Problem::error(&Atlas::path(&self.result.atlas), message)
+                .help("import fewer or smaller images".to_owned())
+                .into());
         }
         let mut changes = self.copies.into_changes();
         changes.extend(self.origins.changes(&self.root));

@@ -189,6 +189,7 @@ fn tags_become_clips_and_slices_become_frames_with_their_pivots_and_borders() {
             "a_0:100 a_1:200 Once",
         ]
     );
+    assert_eq!(baked.pack.pages[0].filter, tickloft_shared::pack::Filter::Nearest);
     let foot = frame(&baked, "a/foot");
     assert_eq!(
         (foot.size, foot.pivot, frame(&baked, "a_2").pivot),

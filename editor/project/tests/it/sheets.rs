@@ -11,14 +11,14 @@ use crate::*;
 /// Its frames are not in the order of their names, and the second is trimmed and turned.
 const HASH: &str = r#"{
   "frames": {
-    "z 1.aseprite": {"frame": {"x": 0, "y": 0, "w": 4, "h": 4}, "duration": 50, "pivot": {"x": 0, "y": 1},
+    "z #1.aseprite": {"frame": {"x": 0, "y": 0, "w": 4, "h": 4}, "duration": 50, "pivot": {"x": 0, "y": 1},
       "borders": {"left": 1, "top": 1, "right": 2, "bottom": 1}},
     "dir\\a.png": {"frame": {"x": 4, "y": 0, "w": 3, "h": 2}, "rotated": true, "duration": 70,
       "spriteSourceSize": {"x": 1, "y": 2, "w": 3, "h": 2}, "sourceSize": {"w": 6, "h": 5}}
   },
   "meta": {
     "image": "ship.png",
-    "frameTags": [{"name": "go", "from": 0, "to": 1, "direction": "forward", "repeat": "1"}],
+    "frameTags": [{"name": "go", "from": 0.0, "to": 1, "direction": "forward", "repeat": "1"}],
     "slices": [{"name": "tip", "keys": [{"frame": 1, "bounds": {"x": 2, "y": 3, "w": 4, "h": 1}}]}]
   }
 }"#;

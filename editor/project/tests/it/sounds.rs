@@ -144,3 +144,52 @@ fn the_examples_in_the_pages_on_sound_and_saves_have_no_problems() {
         assert!(!folder.bake(Keep::Reached).pack.settings().values.is_empty());
     }
 }
+
+/// One block of 16 samples in mono, stored as they are.
+fn flac(samples: [i16; 16]) -> Vec<u8> {
+    let crc = |bytes: &[u8], bits: u32, polynomial: u32| {
+        let shift = |crc: u32, _| (crc << 1 ^ ((crc >> (bits - 1)) * polynomial)) & ((1 << bits) - 1);
+        bytes.iter().fold(0, |crc, &byte| (0..8).fold(crc ^ u32::from(byte) << (bits - 8), shift))
+    };
+    let about = (44_100u64 << 44 | 15 << 36 | 16).to_be_bytes();
+    let mut block = vec![0xff, 0xf8, 0x69, 0x08, 0, 15];
+    block.extend([crc(&block, 8, 0x07) as u8, 0x02]);
+    block.extend(samples.iter().flat_map(|sample| sample.to_be_bytes()));
+    block.extend((crc(&block, 16, 0x8005) as u16).to_be_bytes());
+    [&b"fLaC\x80\0\0\x22\0\x10\0\x10\0\0\0\0\0\0"[..], &about, &[0; 16], &block].concat()
+}
+
+#[test]
+fn flac_and_every_depth_of_wav_give_the_same_samples() {
+    let levels: [i16; 16] = std::array::from_fn(|at| (at as i16 - 8) * 4096);
+    let deep = |kind: u16, rate: u32, sample: &dyn Fn(i16) -> Vec<u8>| {
+        let (data, bytes) = (levels.map(sample).concat(), sample(0).len() as u16);
+        let format = [
+            [kind, 1].map(u16::to_le_bytes).concat(),
+            [rate, rate * u32::from(bytes)].map(u32::to_le_bytes).concat(),
+        ];
+        let sizes = [bytes, bytes * 8].map(u16::to_le_bytes).concat();
+        [
+            &b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0"[..],
+            &format.concat(),
+            &sizes,
+            b"data",
+            &(data.len() as u32).to_le_bytes(),
+            &data,
+        ]
+        .concat()
+    };
+    for (rate, file) in [
+        (44_100, flac(levels)),
+        (5512, deep(1, 5512, &|level| vec![(level / 256 + 128) as u8])),
+        (96_000, deep(1, 96_000, &|level| [&[0], &level.to_le_bytes()[..]].concat())),
+        (192_000, deep(1, 192_000, &|level| (i32::from(level) << 16).to_le_bytes().into())),
+        (48_000, deep(3, 48_000, &|level| (f32::from(level) / 32_768.0).to_le_bytes().into())),
+    ] {
+        let (folder, outside) = (Folder::with(&[]), Folder::with(&[]));
+        outside.write("Hit.MP3", file);
+        assert_eq!(import::import(&folder, &[outside.path("Hit.MP3")]).sounds, ["Hit"]);
+        let sound = folder.bake(Keep::Everything).pack.sounds.remove(0);
+        assert_eq!((sound.rate(), samples(&sound)), (rate, levels.map(|level| [level; 2]).into()));
+    }
+}

@@ -159,12 +159,12 @@ fn a_clip_from_a_source_file_takes_signals_and_keeps_following_it_until_detached
     user.clicks("Step 1: hero_1");
     user.enters("Signal of this frame", "step");
     user.clicks("Repeat");
-    user.clicks("Once");
+    user.clicks("Ping-pong");
     let atlas = saved(&mut user, &root);
     let set = &atlas.clip_settings[0];
     assert_eq!(
         (atlas.clips.len(), set.repeat, set.seconds, set.signals[0].at),
-        (0, Some(Repeat::Once), None, 1)
+        (0, Some(Repeat::PingPong), None, 1)
     );
     user.clicks("Detach the clip");
     let atlas = saved(&mut user, &root);

@@ -187,10 +187,12 @@ impl Clips {
         ui.spacing_mut().item_spacing.y = 0.0;
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, LINE, found.len(), |ui, rows| {
             for &(name, (count, first)) in &found[rows] {
-                let row = Row {
-                    detail: &widgets::count(count, "frame", "frames"),
-                    ..Row::new(name, name == self.selected)
+                // A tag comes before its file's name, which would otherwise hide it.
+                let (detail, title) = match name.rsplit_once('/') {
+                    Some((file, tag)) => (file.to_owned(), tag),
+                    None => (widgets::count(count, "frame", "frames"), name),
                 };
+                let row = Row { detail: &detail, ..Row::new(title, name == self.selected) };
                 if frame_list::row(ui, pictures, first, row, Sense::click())
                     .accessible_name(format!("Edit clip {name}"))
                     .clicked()
@@ -236,8 +238,9 @@ impl Clips {
         }
         if !found.is_own {
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                ui.label(widgets::icon(Icon::Link))
+                    .on_hover_text("Its frames and times follow its source file");
                 ui.add(egui::Label::new(widgets::bold(name)).truncate());
-                ui.add(egui::Label::new(egui::RichText::new("follows its source file").weak()).truncate());
             });
             return;
         }

@@ -25,6 +25,8 @@ pub struct FrameEditor {
     lens: Option<Lens>,
     /// The size of the frame that `lens` was moved on.
     size: Vec2,
+    /// Borders were taken away, and the bake that still has them is not to be believed.
+    cleared: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,7 +80,9 @@ impl FrameEditor {
         let (frame, file) =
             (&frames[id.index()], atlas.and_then(|atlas| workspace.history.doc().atlases.get(atlas)));
         let settings = file.and_then(|file| file.frames.iter().find(|it| it.name.0 == *name)).cloned();
-        let before = Marks::of(frame, settings.as_ref(), pictures);
+        self.cleared &= workspace.baking.is_behind(&workspace.history);
+        let slices = frame.slices.filter(|_| !self.cleared);
+        let before = Marks::of(&Frame { slices, ..*frame }, settings.as_ref(), pictures);
         let (mut marks, all) = (before, ui.max_rect());
         let (left, right) =
             all.split_left_right_at_x((all.right() - FIELDS_WIDTH).max(all.center().x - 40.0));
@@ -115,6 +119,7 @@ impl FrameEditor {
                 before.borders.is_some() && settings.as_ref().is_none_or(|it| it.borders.is_none());
             fields(ui, frame.size, &mut marks, from_source);
         });
+        self.cleared |= reset || (before.borders.is_some() && marks.borders.is_none());
         if reset {
             edit_frames(workspace, "Reset frame", pictures, selected, |it| {
                 (it.pivot, it.borders) = (None, None)

@@ -70,6 +70,8 @@ impl AtlasView {
         if !self.enlarged {
             return self.contents(ui, workspace);
         }
+        let is_busy = ui.ctx().text_edit_focused() || ui.ctx().any_popup_open() || workspace.dialog.is_some();
+        self.enlarged = is_busy || !ui.input(|input| input.key_pressed(egui::Key::Escape));
         let screen = ui.ctx().content_rect();
         let room = screen.shrink2(screen.size() * 0.07);
         egui::Area::new(ui.scope_id().with("enlarged")).fixed_pos(room.min).show(ui.ctx(), |ui| {
