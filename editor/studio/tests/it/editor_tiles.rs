@@ -208,7 +208,7 @@ fn a_tile_set_is_made_from_an_image_and_given_shapes_and_an_animation() {
     let (_folder, root) = with_image();
     let mut user = User::opens(&root);
     command(&mut user, "New tile set");
-    user.enters("Name", "land");
+    user.enters("Name of the tile set", "land");
     user.clicks("Tile image");
     user.clicks("assets/land.png");
     user.settles();
