@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{UVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2};
 use tickloft_shared::pack::{CHUNK_SIDE, Cell, LooseTile, TileOrder};
 use tickloft_shared::schema::{Quantity, units::*};
 use tickloft_shared::{Color, record};
@@ -87,6 +87,22 @@ impl TileGrid {
             old.tiles().for_each(|(at, cell)| self.set(at.x, at.y, cell));
             self.loose = old.loose;
         }
+    }
+
+    /// The grid of `size` whose first cell is the one at `corner` here. Cells are `cell` pixels in size.
+    pub fn reframed(&self, corner: IVec2, size: UVec2, cell: Vec2) -> Self {
+        let mut grid = self.clone();
+        if corner == IVec2::ZERO {
+            grid.resize(size);
+        } else {
+            (grid.size, grid.chunks) = (size, BTreeMap::new());
+            for (at, tile) in self.tiles() {
+                let to = (at.as_ivec2() - corner).as_uvec2();
+                grid.set(to.x, to.y, tile);
+            }
+            grid.loose_mut().iter_mut().for_each(|loose| loose.at -= corner.as_vec2() * cell);
+        }
+        grid
     }
 
     /// Tiles that are drawn after the cells, in order, and need not line up with them.

@@ -10,7 +10,9 @@ const MANUAL: &str = include_str!("../../../../docs/projects.md");
 #[test]
 fn the_examples_in_the_manual_make_a_project_with_no_problems() {
     let folder = Folder::with(&[]);
-    let pages = [MANUAL, include_str!("../../../../docs/assets.md")].concat();
+    let pages =
+        [MANUAL, include_str!("../../../../docs/assets.md"), include_str!("../../../../docs/maps.md")]
+            .concat();
     for example in pages.split("```ron\n").skip(1).filter_map(|rest| rest.split("```").next()) {
         match example.strip_prefix("// ").and_then(|rest| rest.lines().next()) {
             Some(path) => folder.write(path, example),

@@ -130,3 +130,18 @@ fn maps_share_a_tile_set_until_one_changes_its_own_copy() {
         (None, Some(4.0))
     );
 }
+
+#[test]
+fn a_map_that_was_made_wider_here_takes_changes_in_the_right_cells() {
+    let folder = folder_with(&level("1,1,1,0,0,0", &[]));
+    let mut project = import(&folder, "maps/level.tmx").0;
+    let map = &mut project.doc.scenes.get_mut("level").unwrap().edit().tile_maps[0];
+    (map.grid, map.settings.offset.x) =
+        (map.grid.reframed((-1, 0).into(), (4, 2).into(), vec2(16.0, 16.0)), -16.0);
+    map.grid.set(0, 0, Cell::new(3, 0));
+    project.save().unwrap();
+    let (project, warnings) = after_changing(&folder, &level("1,2,1,0,0,0", &[]));
+    let map = &project.doc.scenes["level"].tile_maps[0];
+    assert_eq!((&numbers(map)[..4], map.settings.offset.x), (&[3, 0, 1, 0].map(Some)[..], -16.0));
+    assert_eq!(warnings, [""; 0]);
+}

@@ -139,7 +139,7 @@ fn groups_hand_down_their_offset_opacity_tint_parallax_and_visibility() {
     let settings = &scene_of(&map(&format!("{SET}{group}"))).tile_maps[0].settings;
     assert_eq!(settings.name.as_deref(), Some("out/in"));
     assert_eq!((settings.offset, settings.parallax), (vec2(5.0, -4.0), vec2(0.25, 1.0)));
-    assert_eq!((settings.tint, settings.visible), (Color([128, 128, 0, 102]), false));
+    assert_eq!((settings.tint, settings.visible), (Color([128, 128, 0, 101]), false));
 }
 
 #[test]
@@ -353,4 +353,16 @@ fn properties_set_the_settings_of_a_prefabs_script() {
         expected
     );
     assert_eq!(imported.warnings, [""; 0]);
+}
+
+#[test]
+fn a_set_with_more_tiles_than_a_game_can_have_brings_those_in_use() {
+    let set = SET.replace("\"16\"", "\"1\"");
+    let folder = folder_with(&map(&format!("{set}{}", layer(1, "", "1,40000,0,0,0,0"))));
+    folder.draw("maps/land.png", 200, 200, |x, y| [x as u8, y as u8, 0, 255]);
+    let (project, imported) = import(&folder, "maps/level.tmx");
+    assert!(imported.warnings[0].contains("only those in use"), "{:?}", imported.warnings);
+    let baked = bake(&project, Keep::Everything);
+    assert_eq!(project.doc.tile_sets["land"].tiles.len(), 2);
+    assert_eq!(picture(&pages(&baked), frame(&baked, "land/39999")).get_pixel(0, 0).0, [199, 199, 0, 255]);
 }

@@ -7,6 +7,7 @@ use glam::{UVec2, Vec2};
 use tickloft_player::{Advance, Player, Shown};
 use tickloft_render::{FORMAT, Gpu, Renderer};
 use tickloft_shared::draw::View;
+use tickloft_shared::ids::LayerId;
 use tickloft_sim::{Game, InputEvent, PointerPhase, Screen, ToolView};
 
 use super::file::OutputFile;
@@ -113,6 +114,13 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
     renderer.load(&pack, &scene.pages)?;
 
     let entities = !args.no_entities;
+    if args.whole {
+        // What is fixed to the screen has no place in the world, as a HUD has none.
+        let layers = (0..).map(LayerId).zip(&pack.settings().layers);
+        let fixed: Vec<_> =
+            layers.filter(|(_, layer)| layer.parallax == Vec2::ZERO).map(|(id, _)| id).collect();
+        game.hide(&[], &fixed, &[]);
+    }
     let (origin, size) = if args.whole { extent(game, entities)? } else { (Vec2::ZERO, screen) };
     file.write(|out| {
         let mut png = png::Encoder::new(out, size.x, size.y);

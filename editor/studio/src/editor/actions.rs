@@ -93,8 +93,8 @@ actions! {
     AlignBottom AlignEndHorizontal "Align bottom edges" [] "Line up the selection; one entity lines up with the game's view";
     SpreadAcross AlignHorizontalDistributeCenter "Space evenly across" [] "Even out the gaps from left to right";
     SpreadDown AlignVerticalDistributeCenter "Space evenly down" [] "Even out the gaps from top to bottom";
-    FlipAcross FlipHorizontal2 "Mirror left and right" [] "Mirror the selection as a whole";
-    FlipDown FlipVertical2 "Mirror top and bottom" [] "Mirror the selection as a whole";
+    FlipAcross FlipVertical2 "Mirror left and right" [] "Mirror the selection as a whole";
+    FlipDown FlipHorizontal2 "Mirror top and bottom" [] "Mirror the selection as a whole";
     SnapToEntities Ruler "Snap to entities" [] "Let a drag catch on the edges and middles of other entities";
     ShowGrid Grid3x3 "Show grid" [] "Draw the grid also while snapping is off";
     OutlineColliders CircleDashed "Outline colliders" [] "Draw every collider in the viewport";
@@ -113,8 +113,8 @@ actions! {
     TileFill PaintBucket "Tile fill" [PLAIN + F] "Fill the area of like tiles";
     TileErase Eraser "Tile eraser" [PLAIN + E] "Empty cells; with a terrain chosen, its edges close up";
     TilePick Pipette "Tile picker" [PLAIN + I] "Click or drag to take tiles from the map onto the brush";
-    FlipTilesX FlipHorizontal2 "Flip the brush across" [PLAIN + X] "Mirror the chosen tiles left and right";
-    FlipTilesY FlipVertical2 "Flip the brush down" [PLAIN + Y] "Mirror the chosen tiles top and bottom";
+    FlipTilesX FlipVertical2 "Flip the brush across" [PLAIN + X] "Mirror the chosen tiles left and right";
+    FlipTilesY FlipHorizontal2 "Flip the brush down" [PLAIN + Y] "Mirror the chosen tiles top and bottom";
     RotateTiles RotateCw "Turn the brush" [PLAIN + Z] "Turn the chosen tiles a quarter clockwise";
     NewAtlas Images "New atlas…" [] "Add a group of pictures that load together";
     NewStrings Languages "New string table…" [] "Add a table of the game's words in each language";

@@ -249,3 +249,14 @@ fn a_tile_set_is_made_from_an_image_and_given_shapes_and_an_animation() {
     assert_eq!((told, maps[1].grid.size().x), (vec![("Tiles 2", false), ("Tiles 1", true)], 50));
     assert_eq!(on_disk(&root).check(), []);
 }
+
+#[test]
+fn dragging_an_edge_makes_the_map_larger_and_leaves_its_tiles_where_they_are() {
+    let mut painter = Painter::new("", r#"offset: (64, 64), rows: ["1 2"]"#);
+    let edge = painter.user.control("Left edge of the map").rect().center();
+    painter.user.drags(edge, edge - vec2(33.0, 0.0));
+    painter.user.settles();
+    painter.clicks(2, 4);
+    assert_eq!(painter.rows()[0], "0.12......");
+    assert_eq!(main_scene(&painter.root).tile_maps[0].settings.offset, glam::vec2(32.0, 64.0));
+}

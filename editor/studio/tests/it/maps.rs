@@ -107,3 +107,14 @@ fn a_map_repeats_follows_the_camera_and_has_loose_tiles_over_it() {
     assert_eq!([3, 4, 11].map(|x| seen.get_pixel(x, 12).0), [0, 2, 2].map(|tile| COLORS[tile]));
     assert_eq!(seen.get_pixel(22, 12).0, [0, 128, 0, 255]);
 }
+
+#[test]
+fn a_whole_picture_leaves_out_what_is_fixed_to_the_screen() {
+    let folder = project();
+    let layers =
+        r#"(name: "Maps", start: "main", layers: [(name: "sky", parallax: (0, 0)), (name: "main")])"#;
+    fs::write(folder.path().join("project.ron"), layers).unwrap();
+    let scene = r#"(entities: [(scale: (8, 8), components: [Sprite(layer: "sky")]), (scale: (2, 2), components: [Sprite])])"#;
+    fs::write(folder.path().join("scenes/main.ron"), scene).unwrap();
+    assert_eq!(shot(folder.path(), &["--whole"]).pixels().filter(|pixel| pixel[3] > 0).count(), 4);
+}

@@ -5,7 +5,6 @@ use tickloft_shared::Color;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Reader;
-use crate::Problem;
 use crate::document::{EntityId, TileMapSettings, TileRegion, TileSet};
 use crate::import::maps::{Datum, Figure, Item, Object, Outline};
 
@@ -30,11 +29,11 @@ pub fn picture(entity: Item, definition: Item) -> Option<(i64, TileRegion)> {
 }
 
 impl Reader<'_, '_> {
-    pub fn entities(&mut self, layer: Item, settings: &TileMapSettings) -> Result<Vec<Object>, Problem> {
+    pub fn entities(&mut self, layer: Item, settings: &TileMapSettings) -> Vec<Object> {
         layer.list("entityInstances").map(|entity| self.entity(entity, settings)).collect()
     }
 
-    fn entity(&mut self, entity: Item, layer: &TileMapSettings) -> Result<Object, Problem> {
+    fn entity(&mut self, entity: Item, layer: &TileMapSettings) -> Object {
         let (class, definition) =
             (entity.text("__identifier"), self.definition("entities", entity, "defUid"));
         let at = Vec2::from(entity.numbers("px").unwrap_or_default());
@@ -56,7 +55,7 @@ impl Reader<'_, '_> {
             pivot,
             resize: size / usual,
             outline: if definition.text("renderMode") == "Ellipse" { Outline::Round } else { Outline::Box },
-            figure: self.figure(entity, definition, size, layer)?,
+            figure: self.figure(entity, definition, size, layer),
             path: Vec::new(),
             path_name: String::new(),
             solid: false,
@@ -77,7 +76,7 @@ impl Reader<'_, '_> {
                 datum => object.properties.push((name.to_owned(), datum)),
             }
         }
-        Ok(object)
+        object
     }
 
     fn figure(
@@ -86,16 +85,19 @@ impl Reader<'_, '_> {
         definition: Item,
         size: Vec2,
         layer: &TileMapSettings,
-    ) -> Result<Option<Figure>, Problem> {
-        let (class, Some((uid, region))) = (entity.text("__identifier"), picture(entity, definition)) else {
-            return Ok(None);
-        };
-        let Some(frame) =
-            self.set(uid)?.and_then(|set| Some(TileSet::frame_name(&set.name, set.number(region)?)))
+    ) -> Option<Figure> {
+        let (class, (uid, region)) = (entity.text("__identifier"), picture(entity, definition)?);
+        let Some(frame) = self
+            .set(uid)
+            .ok()
+            .flatten()
+            .and_then(|set| Some(TileSet::frame_name(&set.name, set.number(region)?)))
         else {
-            self.omitted
-                .add("these entities are shown with LDtk's own icons, so they have no picture", class);
-            return Ok(None);
+            self.omitted.add(
+                "these entities are shown with LDtk's own icons or a missing image, and have no picture",
+                class,
+            );
+            return None;
         };
         let stretch = size / region.size;
         let scale = match definition.text("tileRenderMode") {
@@ -111,7 +113,7 @@ impl Reader<'_, '_> {
         };
         let opacity =
             if layer.visible { definition.number("tileOpacity").unwrap_or(1.0).clamp(0.0, 1.0) } else { 0.0 };
-        Ok(Some(Figure { frame, clip: None, scale, flips: [false; 2], tint: layer.tint.faded(opacity) }))
+        Some(Figure { frame, clip: None, scale, flips: [false; 2], tint: layer.tint.faded(opacity) })
     }
 }
 

@@ -91,7 +91,7 @@ pub(super) fn import(import: &mut Import, source: &Path) -> Result<(), Problem> 
     for problem in reader.sets.values().flatten().filter_map(|set| set.as_ref().err()) {
         reader
             .omitted
-            .add("tile sets that no level uses could not be read, and were left out", problem.summary());
+            .add("tile sets that no layer uses could not be read, and were left out", problem.summary());
     }
     maps::note_lost_levels(reader.import, &keys, &mut reader.omitted);
     reader.omitted.tell(import, source);
@@ -167,7 +167,7 @@ impl<'a> Reader<'a, '_> {
             };
             match layer.text("__type") {
                 "Entities" => {
-                    let objects = self.entities(layer, &settings)?;
+                    let objects = self.entities(layer, &settings);
                     layers.push(Layer::Objects(ObjectLayer {
                         name: name.to_owned(),
                         parallax,

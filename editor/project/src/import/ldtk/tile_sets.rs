@@ -1,13 +1,12 @@
 //! LDtk's tile sets. A part of an image that is not one whole cell becomes a tile of its own, after the cells.
 
 use glam::{UVec2, Vec2};
-use tickloft_shared::ids::RefKind;
 
 use super::{Reader, entities, tiles};
 use crate::Problem;
 use crate::art::MAX_FRAME_SIDE;
 use crate::document::{MAX_TILE, TileRegion, TileSet, TileSettings};
-use crate::import::maps::{Item, Sharing, plain_name};
+use crate::import::maps::{Item, ONLY_USED_TILES, Sharing, count_frames, has_room_for, plain_name};
 
 pub struct Set {
     /// In the project.
@@ -82,16 +81,13 @@ impl Reader<'_, '_> {
         }
         let path = self.import.locate(source, definition.text("relPath"))?;
         let picture = self.import.picture(&path)?;
-        let cells = (picture.image.size() + spacing).saturating_sub(UVec2::splat(margin)) / (side + spacing);
-        if cells.element_product() as usize > RefKind::Frame.limit() {
-            let why = format!(
-                "`{name}` has {} tiles, and a set has at most {}",
-                cells.element_product(),
-                RefKind::Frame.limit()
-            );
-            return Err(definition.refusal(&why));
-        }
+        let mut cells =
+            (picture.image.size() + spacing).saturating_sub(UVec2::splat(margin)) / (side + spacing);
         let image = self.import.bring(&picture)?;
+        if !has_room_for(self.import, &image, Vec2::splat(side as f32), cells.element_product()) {
+            self.omitted.add(ONLY_USED_TILES, name.clone());
+            cells = UVec2::ZERO;
+        }
         let whole = (cells.min_element() > 0).then(|| image.clone());
         let content =
             TileSet { image: whole, size: Vec2::splat(side as f32), margin, spacing, ..TileSet::default() };
@@ -118,6 +114,7 @@ impl Reader<'_, '_> {
         let make = |_: &str| set.content.clone();
         set.name =
             Sharing::Copy.store(self.import, source, &uid.to_string(), &set.name, make, &mut self.omitted)?;
+        count_frames(self.import, &set.name, 0..cells.element_product() + set.content.tiles.len() as u32);
         Ok(set)
     }
 }

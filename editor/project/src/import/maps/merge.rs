@@ -7,10 +7,13 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::sync::Arc;
 
-use glam::{IVec2, Vec2};
+use glam::{UVec2, Vec2};
+use tickloft_shared::pack::{LooseTile, MAX_MAP_SIDE};
 use tickloft_shared::schema::{Described, Fields, Value};
 
-use crate::document::{Component, Entity, Scene, TileMap, TileSet, TileSettings, from_value};
+use crate::document::{
+    Component, Entity, Scene, TileGrid, TileMap, TileMapSettings, TileSet, TileSettings, from_value,
+};
 
 #[derive(Default)]
 pub struct Merge {
@@ -165,38 +168,53 @@ impl Merge {
         let [base, ours, theirs] = sides;
         let name = ours.settings.name.as_deref().unwrap_or_default();
         let outer = std::mem::replace(&mut self.place, format!("the layer {name} of {scene}"));
-        let mut settings = self.record(sides.map(|side| &side.settings));
-        // A map that grew up or to the left has a new first cell.
-        let grew = base.grid.size() != theirs.grid.size();
-        let moved = if grew { theirs.settings.offset - base.settings.offset } else { Vec2::ZERO };
-        if ours.settings.offset != base.settings.offset {
-            settings.offset += moved;
-        }
-        let shift = theirs.settings.cell_size.map_or(IVec2::ZERO, |cell| (moved / cell).round().as_ivec2());
-        let mut grid = theirs.grid.clone();
-        if ours.grid.size() != base.grid.size() {
-            grid.resize(ours.grid.size().max(if grew { grid.size() } else { ours.grid.size() }));
-        }
-        if settings.tile_set != theirs.settings.tile_set {
-            // Their numbers are those of another set.
+        // A map that was resized at its top or its left has a new first cell, and an offset to match.
+        let cell = theirs.settings.cell_size.unwrap_or(Vec2::INFINITY);
+        let frames = sides.map(|side| {
+            let is_resized = side.grid.size() != base.grid.size();
+            let moved = if is_resized { side.settings.offset - base.settings.offset } else { Vec2::ZERO };
+            let first = (moved / cell).round().as_ivec2();
+            (first, first + side.grid.size().as_ivec2())
+        });
+        let (first, end) = match frames {
+            [base, ours, theirs] if ours == base => theirs,
+            [base, ours, theirs] if theirs == base => ours,
+            [_, ours, theirs] => (ours.0.min(theirs.0), ours.1.max(theirs.1)),
+        };
+        let (size, cell) = (
+            (end - first).as_uvec2().min(UVec2::splat(MAX_MAP_SIDE)),
+            theirs.settings.cell_size.unwrap_or_default(),
+        );
+        let [base, ours, theirs] = [0, 1, 2].map(|side| {
+            let (TileMap { settings, grid }, corner) = (sides[side], first - frames[side].0);
+            let settings =
+                TileMapSettings { offset: settings.offset + corner.as_vec2() * cell, ..settings.clone() };
+            TileMap { settings, grid: grid.reframed(corner, size, cell) }
+        });
+        let mut merged = TileMap {
+            settings: self.record([&base.settings, &ours.settings, &theirs.settings]),
+            grid: theirs.grid,
+        };
+        if ours.settings.tile_set == theirs.settings.tile_set {
+            self.paint_over(&mut merged.grid, &base.grid, &ours.grid);
+        } else if ours.settings.tile_set != base.settings.tile_set || ours.grid != base.grid {
+            // The two sides' numbers are those of different sets.
             self.clashes.push(self.place.clone());
-            (grid, settings) = (ours.grid.clone(), ours.settings.clone());
-        } else if ours.settings.tile_set == theirs.settings.tile_set {
-            for (at, cell) in ours.grid.changes_from(&base.grid) {
-                let to = (at.as_ivec2() - shift).as_uvec2();
-                grid.set(to.x, to.y, self.pick([&base.grid.get(at.x, at.y), &cell, &grid.get(to.x, to.y)]));
-            }
-            let erased: Vec<_> =
-                base.grid.loose().iter().filter(|tile| !ours.grid.loose().contains(tile)).collect();
-            let added = ours.grid.loose().iter().filter(|tile| !base.grid.loose().contains(tile));
-            grid.loose_mut().retain(|tile| !erased.contains(&tile));
-            grid.loose_mut().extend(added);
-        } else if ours.grid != base.grid {
-            self.clashes.push(self.place.clone());
-            (grid, settings) = (ours.grid.clone(), ours.settings.clone());
+            merged = ours;
         }
         self.place = outer;
-        TileMap { settings, grid }
+        merged
+    }
+
+    /// Repeats on `grid` what was painted on `base` to make `ours`.
+    fn paint_over(&mut self, grid: &mut TileGrid, base: &TileGrid, ours: &TileGrid) {
+        for (at, cell) in ours.changes_from(base) {
+            grid.set(at.x, at.y, self.pick([&base.get(at.x, at.y), &cell, &grid.get(at.x, at.y)]));
+        }
+        let key = |tile: &LooseTile| (tile.cell, tile.at.to_array().map(f32::to_bits), tile.alpha);
+        let [was, is] = [base, ours].map(|side| side.loose().iter().map(key).collect::<HashSet<_>>());
+        grid.loose_mut().retain(|tile| is.contains(&key(tile)) || !was.contains(&key(tile)));
+        grid.loose_mut().extend(ours.loose().iter().filter(|tile| !was.contains(&key(tile))));
     }
 
     pub fn tile_set(&mut self, name: &str, sides: [&TileSet; 3]) -> TileSet {

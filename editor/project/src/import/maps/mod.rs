@@ -16,7 +16,7 @@ use glam::{UVec2, Vec2};
 pub(super) use json::{File, Item};
 pub(super) use objects::{Figure, Object, Outline};
 pub(super) use properties::{Datum, alike};
-pub(super) use store::Sharing;
+pub(super) use store::{Sharing, count_frames, has_room_for};
 use tickloft_shared::Color;
 use tickloft_shared::game::{Bounds, EnginePool, MAX_CAPACITY};
 use tickloft_shared::pack::MAX_MAP_SIDE;
@@ -26,6 +26,9 @@ use super::{Import, refusal};
 use crate::Problem;
 use crate::document::{MAX_SCENE_CELLS, Scene, TileMap};
 
+/// The warning for a set that [`has_room_for`] turns down.
+pub(super) const ONLY_USED_TILES: &str =
+    "the game has no room for all the tiles of these sets, so they have only those in use";
 /// The most objects in one level.
 const MAX_OBJECTS: usize = 100_000;
 

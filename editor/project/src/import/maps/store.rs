@@ -9,6 +9,8 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
+use glam::Vec2;
+use tickloft_shared::ids::RefKind;
 
 use super::Omissions;
 use super::merge::Merge;
@@ -151,6 +153,19 @@ pub fn scene(
     put(&mut import.doc.scenes, &name, content)?;
     import.remember(&key, made.note);
     Ok(name)
+}
+
+/// Whether the game can take a frame for each of an image's `cells`, with some to spare for its other art.
+pub fn has_room_for(import: &Import, image: &str, size: Vec2, cells: u32) -> bool {
+    const SPARE_FRAMES: usize = 4096;
+    let is_there =
+        import.doc.tile_sets.values().any(|set| set.image.as_deref() == Some(image) && set.size == size);
+    is_there || import.names.frames.len() + cells as usize + SPARE_FRAMES <= RefKind::Frame.limit()
+}
+
+/// Counts a stored set's tiles among the game's frames.
+pub fn count_frames(import: &mut Import, set: &str, tiles: impl Iterator<Item = u32>) {
+    import.names.frames.extend(tiles.map(|tile| TileSet::frame_name(set, tile)));
 }
 
 /// How several sources can come to have one tile set.

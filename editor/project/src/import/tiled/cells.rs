@@ -1,5 +1,6 @@
 //! Unpacks a tile layer's cells, in every encoding and compression.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 
 use base64::Engine;
@@ -53,6 +54,20 @@ pub fn read(layer: Item, map_size: UVec2, count: &mut CellCount) -> Result<Vec<B
         Ok(Block { corner, width: size.x, gids })
     };
     if layer.has("chunks") { layer.list("chunks").map(block).collect() } else { Ok(vec![block(layer)?]) }
+}
+
+/// The tiles that a map or a template shows, counted from its number `first`. What cannot be read shows none.
+pub fn used(root: Item, first: u32) -> BTreeSet<u32> {
+    let size = UVec2::new(root.whole("width").unwrap_or(0), root.whole("height").unwrap_or(0));
+    let (mut used, mut items, mut count) =
+        (BTreeSet::new(), vec![root, root.get("object")], CellCount::default());
+    while let Some(item) = items.pop() {
+        items.extend(item.list("layers").chain(item.list("objects")));
+        let blocks = (item.text("type") == "tilelayer").then(|| read(item, size, &mut count).ok()).flatten();
+        let gids = blocks.iter().flatten().flat_map(|block| &block.gids).copied().chain(item.whole("gid"));
+        used.extend(gids.filter_map(|gid| (gid << 4 >> 4).checked_sub(first)));
+    }
+    used
 }
 
 fn unpack(layer: Item, data: Item, count: usize) -> Result<Vec<u32>, String> {

@@ -26,8 +26,8 @@ pub struct Style {
     pub path: String,
     pub offset: Vec2,
     pub parallax: Vec2,
-    /// With its opacity in the alpha.
     tint: [f32; 4],
+    opacity: f32,
     pub visible: bool,
     /// What a property says, or else its name.
     pub solid: Option<bool>,
@@ -40,6 +40,7 @@ impl Default for Style {
             offset: Vec2::ZERO,
             parallax: Vec2::ONE,
             tint: [1.0; 4],
+            opacity: 1.0,
             visible: true,
             solid: None,
         }
@@ -49,8 +50,7 @@ impl Default for Style {
 impl Style {
     fn within(&self, layer: Item) -> Self {
         let name = layer.text("name");
-        let mut tint = properties::color(layer, "tintcolor").unwrap_or(Color::WHITE).to_unit();
-        tint[3] *= layer.number("opacity").unwrap_or(1.0).clamp(0.0, 1.0);
+        let tint = properties::color(layer, "tintcolor").unwrap_or(Color::WHITE).to_unit();
         // Image layers once had only a position.
         let is_old = layer.text("type") == "imagelayer" && !layer.has("offsetx") && !layer.has("offsety");
         let named_solid = mentions(name, &["collision", "collider", "solid"])
@@ -62,6 +62,7 @@ impl Style {
             parallax: (self.parallax * layer.pair("parallaxx", "parallaxy", 1.0))
                 .clamp(Vec2::splat(-16.0), Vec2::splat(16.0)),
             tint: std::array::from_fn(|at| self.tint[at] * tint[at]),
+            opacity: self.opacity * layer.number("opacity").unwrap_or(1.0).clamp(0.0, 1.0),
             visible: self.visible && layer.flag("visible").unwrap_or(true),
             solid: properties::flag(&properties::read(layer), &SOLID)
                 .or(named_solid.then_some(true))
@@ -69,8 +70,11 @@ impl Style {
         }
     }
 
+    /// With its opacity in the alpha.
     pub fn tint(&self) -> Color {
-        Color(self.tint.map(|share| (share * 255.0).round() as u8))
+        // Tiled rounds an opacity down, twice, and over several layers the difference shows.
+        let alpha = ((self.opacity * 256.0).floor() * 255.0 / 256.0).floor();
+        Color(self.tint.map(|share| (share * 255.0).round() as u8)).faded(alpha / 255.0)
     }
 
     fn settings(&self, map: Item, source: String, settings: TileMapSettings) -> TileMapSettings {

@@ -58,7 +58,7 @@ pub(super) fn import(import: &mut Import, source: &Path) -> Result<(), Problem> 
         "template" => reader.template_alone(root, &name)?,
         "map" => reader.map(root, name)?,
         "" if root.has("layers") => reader.map(root, name)?,
-        _ => drop(reader.tile_set(root, true)?),
+        _ => drop(reader.tile_set(root, true, None)?),
     }
     reader.omitted.tell(import, source);
     Ok(())

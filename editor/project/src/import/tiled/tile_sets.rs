@@ -1,12 +1,11 @@
 //! Tiled's tile sets: one image cut into cells, or a collection of images.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use glam::{UVec2, Vec2};
 use tickloft_shared::Color;
 use tickloft_shared::game::TileShape;
-use tickloft_shared::ids::RefKind;
 use tickloft_shared::pack::TileFit;
 
 use super::properties::{self, ONE_WAY, SOLID};
@@ -15,7 +14,9 @@ use crate::Problem;
 use crate::art::MAX_FRAME_SIDE;
 use crate::document::{Clip, FrameName, MAX_TILE, TileRegion, TileSet, TileSettings};
 use crate::formats::Artwork;
-use crate::import::maps::{Datum, Item, Sharing, alike, pixels_of, plain_name};
+use crate::import::maps::{
+    Datum, Item, ONLY_USED_TILES, Sharing, alike, count_frames, has_room_for, pixels_of, plain_name,
+};
 use crate::import::{file_stem, numbered};
 
 /// What a map needs to know of a tile set.
@@ -27,6 +28,7 @@ pub struct Set {
     pub content: TileSet,
     /// How many tiles its image is cut into.
     pub cells: u32,
+    columns: u32,
     pub offset: Vec2,
     /// The point of a tile that an object's position gives, as a share of it.
     pub alignment: Vec2,
@@ -97,6 +99,22 @@ impl Set {
         TileSettings { tile, clip, offset: self.offset, ..own }
     }
 
+    /// Turns the cells that are `used`, and those that they play through, into tiles with images of their own.
+    fn keep_only(&mut self, used: &BTreeSet<u32>) {
+        let played = used.iter().filter_map(|tile| self.tiles.get(tile)).flat_map(|tile| &tile.animation);
+        let kept: Vec<_> = played.map(|step| step.0).chain(used.iter().copied()).collect();
+        let (mut all, content) = (std::mem::take(&mut self.tiles), &mut self.content);
+        for number in kept.into_iter().filter(|&number| number < self.cells && number <= MAX_TILE) {
+            let tile = self.tiles.entry(number).or_insert_with(|| all.remove(&number).unwrap_or_default());
+            let cell = UVec2::new(number % self.columns, number / self.columns).as_vec2();
+            let at = cell * (content.size + content.spacing as f32) + content.margin as f32;
+            tile.settings.region = Some(TileRegion { at, size: content.size, ..TileRegion::default() });
+            (tile.settings.image, tile.picture) = (content.image.clone(), Some(Ok(content.size)));
+            tile.animation.retain(|step| used.contains(&number) && step.0 <= MAX_TILE);
+        }
+        (content.image, self.cells) = (None, 0);
+    }
+
     fn document(&self, name: &str) -> TileSet {
         let mut set = self.content.clone();
         for tile in (0..self.cells).chain(self.tiles.range(self.cells..).map(|(&tile, _)| tile)) {
@@ -129,18 +147,19 @@ impl Reader<'_, '_> {
     /// A map's or a template's entry for a tile set, which holds it or names its file.
     pub fn set_entry(&mut self, entry: Item) -> Result<Rc<Set>, Problem> {
         if entry.text("source").is_empty() {
-            return self.tile_set(entry, false);
+            return self.tile_set(entry, false, Some(entry));
         }
         let path = self.import.locate(&entry.file.path, entry.text("source"))?;
         let same = path.canonicalize().unwrap_or_else(|_| path.clone());
         if !self.sets.contains_key(&same) {
-            let set = load(self.import, &path).and_then(|file| self.tile_set(file.root(), true));
+            let set = load(self.import, &path).and_then(|file| self.tile_set(file.root(), true, Some(entry)));
             self.sets.insert(same.clone(), set);
         }
         self.sets[&same].clone()
     }
 
-    pub fn tile_set(&mut self, item: Item, is_file: bool) -> Result<Rc<Set>, Problem> {
+    /// `entry` is where a map or a template lists it.
+    pub fn tile_set(&mut self, item: Item, is_file: bool, entry: Option<Item>) -> Result<Rc<Set>, Problem> {
         let stem = file_stem(&item.file.path, "tiles");
         let wanted = plain_name(item.text("name"), &plain_name(&stem, "tiles"));
         let mut set = self.outline(item, &wanted)?;
@@ -168,11 +187,24 @@ impl Reader<'_, '_> {
         self.finish_tiles(&mut set, &wanted);
         self.unused_properties(item, &[]);
         item.file.check()?;
+        let is_whole = set
+            .content
+            .image
+            .as_ref()
+            .is_none_or(|image| has_room_for(self.import, image, set.content.size, set.cells));
+        if !is_whole {
+            let why = format!("the game has no room for the {} tiles of `{wanted}`", set.cells);
+            let entry = entry.ok_or_else(|| {
+                item.refusal(&why).help("import a map, which brings those that it uses".to_owned())
+            })?;
+            set.keep_only(&cells::used(entry.file.root(), entry.whole("firstgid").unwrap_or(1)));
+            self.omitted.add(ONLY_USED_TILES, wanted.clone());
+        }
 
         let key = numbered(if is_file { &stem } else { &wanted })
             .find(|key| !self.keys.contains(key))
             .unwrap_or_default();
-        let sharing = if is_file { Sharing::File } else { Sharing::Copy };
+        let sharing = if is_file && is_whole { Sharing::File } else { Sharing::Copy };
         set.name = sharing.store(
             self.import,
             self.source,
@@ -181,6 +213,7 @@ impl Reader<'_, '_> {
             |name| set.document(name),
             &mut self.omitted,
         )?;
+        count_frames(self.import, &set.name, (0..set.cells).chain(set.tiles.keys().copied()));
         self.keys.push(key.clone());
         set.key = key;
         Ok(Rc::new(set))
@@ -199,7 +232,7 @@ impl Reader<'_, '_> {
         item.file.check()?;
         let mut content =
             TileSet { size: size.as_vec2().clamp(Vec2::ONE, Vec2::splat(4096.0)), fit, ..TileSet::default() };
-        let mut cells = 0;
+        let (mut cells, mut columns) = (0, 0);
         if let Some((image, whole)) = self.image(item, name).transpose()? {
             if size.min_element() == 0 || size.max_element() > MAX_FRAME_SIDE {
                 let why = format!(
@@ -209,13 +242,9 @@ impl Reader<'_, '_> {
                 return Err(item.refusal(&why));
             }
             let grid = (whole + spacing).saturating_sub(UVec2::splat(margin)) / (size + spacing);
-            cells = grid.element_product();
-            if !(1..=RefKind::Frame.limit()).contains(&(cells as usize)) {
-                let why = format!(
-                    "the image of `{name}` holds {cells} tiles, and a set has 1 to {}",
-                    RefKind::Frame.limit()
-                );
-                return Err(item.refusal(&why));
+            (cells, columns) = (grid.element_product(), grid.x);
+            if cells == 0 {
+                return Err(item.refusal(&format!("the image of `{name}` is smaller than one of its tiles")));
             }
             if item.whole("columns").is_some_and(|columns: u32| columns != 0 && columns != grid.x) {
                 self.omitted.add(
@@ -246,6 +275,7 @@ impl Reader<'_, '_> {
             key: String::new(),
             content,
             cells,
+            columns,
             offset,
             alignment,
             tiles: BTreeMap::new(),

@@ -1,6 +1,7 @@
 //! Painting tile maps, and editing the tile sets that they are painted with.
 
 pub mod actions;
+mod edges;
 mod maps;
 mod panel;
 mod pattern;
@@ -9,6 +10,7 @@ mod sheet;
 mod strokes;
 mod terrain;
 
+use glam::{IVec2, UVec2};
 pub use maps::differ_only_in_cells;
 pub use panel::show;
 use pattern::Pattern;
@@ -43,6 +45,8 @@ pub struct Painting {
     stroke: Option<strokes::Stroke>,
     /// A stroke ended in this frame with the button still down.
     interrupted: bool,
+    /// The first cell and the size that a dragged edge would give the map.
+    resizing: Option<(IVec2, UVec2)>,
     palette: sheet::View,
     /// As of the last frame, to notice a new one.
     selection: Selection,
@@ -51,7 +55,7 @@ pub struct Painting {
 impl Painting {
     /// Escape has just cancelled a stroke, and is not to leave the map as well.
     pub fn was_interrupted(&self) -> bool {
-        self.interrupted
+        self.interrupted || self.resizing.is_some()
     }
 }
 

@@ -1,5 +1,6 @@
 //! A tile set's pictures from the last bake, laid out as in its image, for the palette and the tile set editor.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use eframe::egui::{
@@ -159,7 +160,9 @@ impl Sheet {
         over: impl FnOnce(&Shown) -> R,
     ) -> R {
         let (count, in_image) = (self.count(), self.pictures.baked.tile_columns[self.index] as usize);
-        let room = ui.available_size() - egui::Vec2::splat(2.0);
+        // Bars that only appear under the pointer would hide that there are more tiles.
+        ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
+        let room = ui.available_size() - egui::Vec2::splat(ui.spacing().scroll.allocated_width());
         let fitting = match in_image {
             0 => largest,
             columns => (room / (vec2(columns as f32, count.div_ceil(columns) as f32) * self.shape))
@@ -260,11 +263,20 @@ impl Shown {
             .filter_map(|square| self.tile_in(square))
     }
 
+    /// Draws a line round them, but not between them.
     pub fn highlight(&self, tiles: impl Iterator<Item = u32>) {
-        for rect in
-            tiles.map(|tile| self.rect_of(tile)).filter(|rect| self.painter.clip_rect().intersects(*rect))
-        {
-            self.painter.rect_stroke(rect, 0, (2.0, theme::OUTLINE), StrokeKind::Inside);
+        let square = |tile: u32| IVec2::new(tile as i32 % self.columns, tile as i32 / self.columns);
+        let tiles: HashMap<_, _> = tiles.map(|tile| (square(tile), self.rect_of(tile).shrink(1.0))).collect();
+        for (square, rect) in tiles.iter().filter(|(_, rect)| self.painter.clip_rect().intersects(**rect)) {
+            let (across, down) = (rect.x_range().expand(1.0), rect.y_range().expand(1.0));
+            for (step, x, y) in [(-1, rect.left(), rect.top()), (1, rect.right(), rect.bottom())] {
+                if !tiles.contains_key(&(square + IVec2::X * step)) {
+                    self.painter.vline(x, down, (2.0, theme::OUTLINE));
+                }
+                if !tiles.contains_key(&(square + IVec2::Y * step)) {
+                    self.painter.hline(across, y, (2.0, theme::OUTLINE));
+                }
+            }
         }
     }
 }

@@ -8,7 +8,7 @@ use tickloft_shared::pack::Cell;
 use super::pattern::{Pattern, cell_at, flood, is_inside, line, rectangle};
 use super::sheet::{self, Sheet};
 use super::terrain::{MIDDLE, Terrains};
-use super::{Painting, Tool};
+use super::{Painting, Tool, edges};
 use crate::editor::history::Gesture;
 use crate::editor::marks::Thing;
 use crate::editor::panels::lens::Lens;
@@ -33,11 +33,11 @@ pub struct Stroke {
 }
 
 /// Where a map's cells are on the screen.
-struct Cells {
+pub struct Cells {
     lens: Lens,
     offset: Vec2,
-    cell: Vec2,
-    size: IVec2,
+    pub cell: Vec2,
+    pub size: IVec2,
 }
 
 impl Cells {
@@ -47,7 +47,7 @@ impl Cells {
         cell.clamp(IVec2::splat(-MOST_PICKED), self.size + MOST_PICKED)
     }
 
-    fn rect(&self, a: IVec2, b: IVec2) -> Rect {
+    pub fn rect(&self, a: IVec2, b: IVec2) -> Rect {
         let corner = |at: IVec2| self.offset + at.as_vec2() * self.cell;
         self.lens.screen_rect((corner(a.min(b)), corner(a.max(b) + 1)))
     }
@@ -125,6 +125,7 @@ pub fn overlay(canvas: &Canvas, workspace: &mut Workspace) {
         Err(why) => return caption(painter, canvas.lens.rect, why.to_owned()),
     };
     rule(painter, &cells);
+    edges::show(canvas, workspace, &cells);
     let hovered = canvas.response.hover_pos().filter(|_| !canvas.response.dragged());
     let hovered = hovered.map(|at| Stroke::begin(canvas, &workspace.painting, cells.under(at)));
     if let Some(stroke) = workspace.painting.stroke.or(hovered) {
@@ -287,7 +288,7 @@ fn ghost(painter: &Painter, workspace: &Workspace, set: &TileSet, cells: &Cells,
     let text = match is_pending && span != IVec2::ONE {
         true => format!("{} × {}", span.x, span.y),
         false if is_on_map => format!("Column {}, row {}", stroke.to.x, stroke.to.y),
-        false => "Outside the map: add columns or rows in Tiles".to_owned(),
+        false => "Outside the map: drag the handle at its edge to make it larger".to_owned(),
     };
     caption(painter, cells.lens.rect, text);
 }
