@@ -261,6 +261,9 @@ pub fn hint(workspace: &Workspace) -> &'static str {
             "Drag a widget or its handles  ·  A diamond anchors it  ·  Escape selects its parent"
         }
         (Some(Alone::Effect(_)), _) => "Drag the handles for direction, spread and area  ·  Wheel zooms",
+        _ if workspace.tile_map().is_some() => {
+            "Painting tiles  ·  Shift erases  ·  Alt picks  ·  X, Y and Z flip and turn  ·  Escape ends painting"
+        }
         (_, Tool::Shapes) => {
             "Drag the handles of a collider, a path or the bounds  ·  Alt resizes from the middle"
         }
