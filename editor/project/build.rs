@@ -8,6 +8,7 @@ use std::{env, fs, io};
 const TEMPLATES: &[(&str, &str)] = &[
     ("empty", "A square that collects coins: the least that plays."),
     ("platformer", "A fox runs through three tile levels, with a dialogue and two languages."),
+    ("survivors", "A scarecrow outlasts thousands of pests, with automatic weapons and upgrades."),
 ];
 
 fn main() -> io::Result<()> {
