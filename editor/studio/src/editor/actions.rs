@@ -242,7 +242,7 @@ impl Action {
         for (action, keys) in all {
             // A text field, an open list and the running game keep the keys that mean something to them.
             let plain = keys.modifiers.is_none() && !(Key::F1..=Key::F12).contains(&keys.logical_key);
-            let theirs = (plain && (focused || ctx.any_popup_open()))
+            let theirs = (plain && (focused || eframe::egui::Popup::is_any_open(&ctx)))
                 || (typing && matches!(action, Self::Undo | Self::Redo | Self::SelectAll));
             if !theirs && action.is_enabled(workspace) && ctx.input_mut(|input| input.consume_shortcut(keys))
             {

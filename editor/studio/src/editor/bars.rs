@@ -155,21 +155,32 @@ pub fn status(ui: &mut Ui, workspace: &mut Workspace) {
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                 ui.label(workspace.history.project().name())
                     .on_hover_text(workspace.history.project().root().to_string_lossy());
-                let hint = match &workspace.stamp {
-                    Some(stamp) => {
-                        format!("Click in the scene to place {}. Escape ends placing.", stamp.name())
-                    }
-                    None if workspace.live.play.is_some() => {
-                        "Playing  ·  Edits reach the running game  ·  Ctrl and a click selects a live entity"
-                            .into()
-                    }
-                    None => super::panels::viewport::hint(workspace).into(),
-                };
+                let hint = hint(workspace);
                 ui.add_space(theme::GAP);
                 ui.add(egui::Label::new(egui::RichText::new(hint).weak()).truncate());
             });
         });
     });
+}
+
+/// What can be done in the panel that was in the middle in the last frame.
+fn hint(workspace: &Workspace) -> String {
+    let tips: &[&str] = match (workspace.stage, &workspace.stamp) {
+        (Some(Pane::Scene), Some(stamp)) => {
+            return format!("Click in the scene to place {}. Escape ends placing.", stamp.name());
+        }
+        (Some(Pane::Scene), None) => {
+            &["Wheel zooms", "Right or middle drag pans", "Shift adds to the selection", "Arrows nudge"]
+        }
+        (Some(Pane::Game), _) if workspace.live.play.is_some() => {
+            &["Edits reach the running game", "Ctrl and a click selects a live entity"]
+        }
+        (Some(Pane::Code), _) => {
+            &["Ctrl+Space completes", "Ctrl+F finds", "Ctrl+/ comments", "F11 gives it the whole window"]
+        }
+        _ => &["Ctrl+P finds any command, panel or asset"],
+    };
+    tips.join("  ·  ")
 }
 
 pub fn cards(ctx: &egui::Context, workspace: &mut Workspace) {

@@ -80,6 +80,13 @@ impl Dock {
             }
         }
         self.tree.ui(&mut Panes { workspace, memory: &mut self.memory }, ui);
+        let tiles = &self.tree.tiles;
+        let front = group(tiles, Pane::Scene)
+            .and_then(|tabs| tiles.get_container(tabs)?.active_children(tiles).next());
+        let stage = front.and_then(|tile| tiles.get_pane(&tile).copied());
+        if std::mem::replace(&mut workspace.stage, stage) != stage {
+            ui.ctx().request_repaint();
+        }
         if ui.input(|input| input.pointer.any_released()) {
             self.layout.store(&self.tree, size);
         }

@@ -1,5 +1,6 @@
 //! The small controls that every panel shares. Each has a name, for screen readers and for tests.
 
+use eframe::egui::text::{LayoutJob, TextFormat};
 use eframe::egui::{
     self, Align, Align2, Button, Color32, FontId, Frame, Layout, Margin, Pos2, Rect, Response, RichText,
     Role, Sense, Stroke, TextEdit, Ui, Vec2, WidgetInfo, pos2, vec2,
@@ -83,7 +84,7 @@ pub fn from_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
 
 /// Paints one line of text within `rect`, cut short with an ellipsis if need be. Returns its width.
 pub fn paint_text(ui: &Ui, rect: Rect, align: Align2, text: &str, font: FontId, color: Color32) -> f32 {
-    let mut job = egui::text::LayoutJob::simple_singleline(text.to_owned(), font, color);
+    let mut job = LayoutJob::simple_singleline(text.to_owned(), font, color);
     job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width().max(0.0));
     let galley = ui.painter().layout_job(job);
     let size = galley.size();
@@ -159,12 +160,28 @@ pub fn card() -> Frame {
     Frame::new().fill(theme::RAISED).stroke(Stroke::new(1.0, theme::BORDER)).corner_radius(6).inner_margin(10)
 }
 
+/// A sentence whose `names in backticks` are set as code. The backticks stay in the text, unseen, for copying.
+pub fn prose(text: &str, color: Color32) -> LayoutJob {
+    let (mut job, paired) = (LayoutJob::default(), text.matches('`').count().is_multiple_of(2));
+    let plain = TextFormat { valign: Align::Center, ..TextFormat::simple(theme::body(), color) };
+    let code = TextFormat { font_id: FontId::monospace(12.0), color: theme::STRONG, ..plain.clone() };
+    let unseen =
+        TextFormat { font_id: FontId::proportional(3.0), color: Color32::TRANSPARENT, ..plain.clone() };
+    for (at, part) in text.split(|letter| paired && letter == '`').enumerate() {
+        if at > 0 {
+            job.append("`", 0.0, unseen.clone());
+        }
+        job.append(part, 0.0, if at % 2 == 1 { &code } else { &plain }.clone());
+    }
+    job
+}
+
 /// A message with an icon, which wraps beside it.
 pub fn message(ui: &mut Ui, glyph: Icon, color: Color32, text: &str) {
     ui.horizontal_top(|ui| {
         ui.spacing_mut().interact_size.y = 0.0;
         ui.label(icon(glyph).color(color));
-        ui.add(egui::Label::new(text).wrap().selectable(true));
+        ui.add(egui::Label::new(prose(text, theme::TEXT)).wrap().selectable(true));
     });
 }
 

@@ -69,6 +69,8 @@ pub struct Workspace {
     /// Panels to bring to the front.
     pub reveal: Vec<Pane>,
     pub reset_layout: bool,
+    /// The panel in front of the scene's group of tabs.
+    pub stage: Option<Pane>,
     /// The panel whose group of tabs has the whole window.
     pub maximised: Option<Pane>,
     /// Set once the user may leave.
@@ -104,6 +106,7 @@ impl Workspace {
             dialog,
             reveal: Vec::new(),
             reset_layout: false,
+            stage: None,
             maximised: None,
             leaving: None,
         }

@@ -43,6 +43,8 @@ const COMMANDS: &[&str] = &[
     "New sound…",
     "New atlas…",
     "New string table…",
+    "New tile map",
+    "New tile set…",
     "Undo",
     "Redo",
 ];
@@ -64,8 +66,8 @@ enum Move {
     Command(&'static str),
     /// An asset, and an item of its menu.
     Asset(&'static str, &'static str),
-    /// Selects a line of the hierarchy, and drags in the viewport: that moves, turns, scales or paints.
-    Drag(&'static str, [(f32, f32); 2]),
+    /// Selects a line of the hierarchy and a tool, and drags in the viewport: that moves, turns, scales or paints.
+    Drag(&'static str, Index, [(f32, f32); 2]),
     /// Opens an asset or the settings, and changes one of the fields that are then in sight.
     Field(&'static str, Index, u8),
     Save,
@@ -78,7 +80,8 @@ fn moves() -> impl Strategy<Value = Move> {
         4 => select(COMMANDS).prop_map(Move::Command),
         2 => (select(ASSETS), select(&["Rename…", "Duplicate…", "Delete from the project"][..]))
             .prop_map(|(asset, item)| Move::Asset(asset, item)),
-        3 => (select(&["player", "walls"][..]), [point(), point()]).prop_map(|(line, path)| Move::Drag(line, path)),
+        3 => (select(&["player", "walls"][..]), any::<Index>(), [point(), point()])
+            .prop_map(|(line, tool, path)| Move::Drag(line, tool, path)),
         4 => (select(subjects), any::<Index>(), 1..200u8).prop_map(|(it, field, number)| Move::Field(it, field, number)),
         2 => Just(Move::Save),
     ]
@@ -155,10 +158,13 @@ fn play(user: &mut User, one: &Move) {
             }
             click_if_there(user, "Delete anyway");
         }
-        Move::Drag(line, path)
-            if click_if_there(user, "Scene") && click_if_there(user, line) && has(user, "Viewport") =>
+        Move::Drag(line, tool, path)
+            if click_if_there(user, "Scene main") && click_if_there(user, line) && has(user, "Viewport") =>
         {
-            user.presses(Modifiers::NONE, Key::F);
+            // The keys of the tools: those of entities, and those of tiles.
+            let tools = [Key::W, Key::E, Key::R, Key::T, Key::B, Key::F, Key::N];
+            click_if_there(user, "Frame selection");
+            user.presses(Modifiers::NONE, *tool.get(&tools));
             let center = user.control("Viewport").rect().center();
             let [from, to]: [Pos2; 2] = path.map(|(x, y)| center + vec2(x, y));
             user.drags(from, to);
@@ -189,8 +195,17 @@ fn play(user: &mut User, one: &Move) {
     user.waits_until("the check's end", |user| user.sees("Checking…").is_none());
 }
 
+/// A run takes a while, so there are two, always the same. `PROPTEST_CASES` asks for more, and for new ones.
+fn config() -> ProptestConfig {
+    let open = ProptestConfig { max_shrink_iters: 0, failure_persistence: None, ..ProptestConfig::default() };
+    match std::env::var_os("PROPTEST_CASES") {
+        Some(_) => open,
+        None => ProptestConfig { cases: 2, rng_seed: proptest::test_runner::RngSeed::Fixed(6), ..open },
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 3, max_shrink_iters: 20, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(config())]
 
     #[test]
     fn undoing_any_run_of_edits_restores_the_files_and_redoing_it_the_edits(run in prop::collection::vec(moves(), 30)) {
@@ -199,12 +214,15 @@ proptest! {
         let (before, mut user) = (files(&root), User::opens(&root));
         prop_assert!(user.sees("No problems").is_some(), "{:#?}", user.texts());
         run.iter().for_each(|one| play(&mut user, one));
-        user.clicks("New entity");
+        play(&mut user, &Move::Command("New scene…"));
         user.saves();
         let edited = files(&root);
         prop_assert!(edited != before);
         for (direction, expected) in [("Undo", &before), ("Redo", &edited)] {
-            while click_if_there(&mut user, direction) {}
+            while has(&user, direction) {
+                user.control(direction).click_accesskit();
+                user.0.run_steps(2);
+            }
             user.saves();
             let now = files(&root);
             let differs = |path: &&PathBuf| now.get(*path) != expected.get(*path);

@@ -15,6 +15,7 @@ use crate::editor::synth::{PRESETS, RATE, Tone, Wave};
 use crate::editor::workspace::Workspace;
 use crate::editor::{theme, widgets};
 
+const LABELS: f32 = 60.0;
 const KIND: AssetKind = AssetKind::Ref(RefKind::Sound);
 
 pub struct NewSound {
@@ -59,7 +60,11 @@ impl NewSound {
         if self.tone != before {
             self.waveform = waveform(&self.tone);
         }
-        let changed = name_field(ui, &mut self.name, "Name of the sound").changed();
+        let row = ui.horizontal(|ui| {
+            ui.allocate_ui(vec2(LABELS, 26.0), |ui| (ui.set_min_width(LABELS), ui.weak("Name")));
+            name_field(ui, &mut self.name, "Name of the sound")
+        });
+        let changed = row.inner.changed();
         let asset = Asset { kind: KIND, name: self.name.trim().to_owned() };
         if changed {
             (self.named, self.refusal) = (true, workspace.history.project().refuses_name(&asset, None));
@@ -81,7 +86,7 @@ impl NewSound {
 /// True when a change is complete, and so worth hearing.
 fn controls(ui: &mut Ui, tone: &mut Tone) -> bool {
     let mut done = false;
-    Grid::new("tone").min_col_width(60.0).show(ui, |ui| {
+    Grid::new("tone").min_col_width(LABELS).show(ui, |ui| {
         ui.spacing_mut().slider_width = 290.0;
         ui.weak("Wave");
         ui.horizontal(|ui| {

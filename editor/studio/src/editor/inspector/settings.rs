@@ -130,7 +130,7 @@ impl SettingsPage {
 fn title(ui: &mut Ui, title: &str, about: &str) {
     ui.add_space(if ui.min_rect().height() > 0.0 { 14.0 } else { 4.0 });
     ui.label(RichText::new(title).font(theme::bold(14.0)).color(theme::STRONG));
-    ui.weak(about.trim());
+    ui.label(widgets::prose(about.trim(), theme::WEAK));
     ui.add_space(2.0);
 }
 

@@ -42,6 +42,8 @@ const SHORT_GROUP: usize = 100;
 pub struct Assets {
     query: String,
     tiles: bool,
+    /// The one kind that is shown, if not all are.
+    only: Option<AssetKind>,
     /// The groups that are not as they began: files unfolded, and the rest folded.
     turned: HashSet<AssetKind>,
     chosen: Option<Asset>,
@@ -62,13 +64,21 @@ impl Assets {
                 false => (Icon::LayoutGrid, "Show as thumbnails"),
             };
             self.tiles ^= widgets::icon_button(ui, glyph, other).clicked();
+            let filter = widgets::tool(ui, Icon::ListFilter, "Kind of asset", self.only.is_some());
+            egui::Popup::menu(&filter.on_hover_text("Show one kind of asset")).show(|ui| {
+                ui.selectable_value(&mut self.only, None, "Every kind");
+                GROUPS
+                    .iter()
+                    .for_each(|&(title, kind)| _ = ui.selectable_value(&mut self.only, Some(kind), title));
+            });
             widgets::search(ui, &mut self.query, "Search assets");
         });
         let (files, searching, mut any) = (workspace.files(), !self.query.trim().is_empty(), false);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let pictures = workspace.pictures.clone();
-            for &(title, kind) in GROUPS {
+            let only = self.only;
+            for &(title, kind) in GROUPS.iter().filter(|(_, kind)| only.is_none_or(|only| only == *kind)) {
                 let mut names: Vec<&str> = match (kind, pictures.as_deref()) {
                     (AssetKind::Ref(RefKind::Frame), Some(all)) => {
                         all.frames.keys().map(|it| &**it).collect()
@@ -106,7 +116,7 @@ impl Assets {
         if response.clicked() && !self.turned.remove(&kind) {
             self.turned.insert(kind);
         }
-        let open = searching || kind.is_file() != self.turned.contains(&kind);
+        let open = searching || self.only.is_some() || kind.is_file() != self.turned.contains(&kind);
         response.widget_info(|| WidgetInfo::selected(Role::DisclosureTriangle, true, open, title));
         let color = if response.hovered() { theme::STRONG } else { theme::WEAK };
         let chevron = if open { Icon::ChevronDown } else { Icon::ChevronRight };

@@ -6,8 +6,8 @@ use tickloft_project::Problem;
 use tickloft_project::document::EntityId;
 
 use crate::editor::log::{Cause, Level, Line};
-use crate::editor::widgets;
 use crate::editor::workspace::Workspace;
+use crate::editor::{theme, widgets};
 
 /// One slip can cause thousands, and nobody reads that far.
 const MOST_SHOWN: usize = 200;
@@ -61,7 +61,7 @@ fn entry(ui: &mut Ui, level: Level, place: Option<&Cause>, text: &str) -> Option
     let row = ui.horizontal_top(|ui| {
         ui.label(widgets::icon(glyph).color(color));
         let link = place.map(|place| ui.link(place.to_string()));
-        ui.add(Label::new(text).wrap().selectable(true));
+        ui.add(Label::new(widgets::prose(text, theme::TEXT)).wrap().selectable(true));
         link
     });
     ui.add_space(1.0);

@@ -10,6 +10,8 @@ use crate::editor::{inspector, widgets};
 
 const SHOWN: usize = 8;
 const WIDTH: f32 = 400.0;
+/// A longer one does not fit beside its word, in bytes.
+const LONG_DETAIL: usize = 50;
 const LINE: f32 = 20.0;
 
 pub struct Completion {
@@ -119,7 +121,16 @@ impl Completion {
                 let doc = items[self.at].doc.trim();
                 if !doc.is_empty() {
                     ui.separator();
-                    egui::Frame::new().inner_margin(GAP).show(ui, |ui| ui.add(egui::Label::new(doc).wrap()));
+                    if items[self.at].detail.len() > LONG_DETAIL {
+                        let signature =
+                            egui::RichText::new(&items[self.at].detail).monospace().color(theme::WEAK);
+                        egui::Frame::new()
+                            .inner_margin(GAP)
+                            .show(ui, |ui| ui.add(egui::Label::new(signature).wrap()));
+                    }
+                    egui::Frame::new()
+                        .inner_margin(GAP)
+                        .show(ui, |ui| ui.add(egui::Label::new(widgets::prose(doc, theme::TEXT)).wrap()));
                 }
             });
         });

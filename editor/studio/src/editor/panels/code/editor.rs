@@ -86,6 +86,11 @@ impl Editor {
             let at = if line > 0 { self.buffer.line(line).end } else { self.buffer.selection.end };
             self.buffer.selection = at..at;
             ui.memory_mut(|memory| memory.request_focus(id));
+            // A dialog keeps the keyboard from others for a frame after it has closed.
+            if ui.memory(|memory| memory.top_modal_layer().is_some()) && workspace.dialog.is_none() {
+                self.visiting = Some(0);
+                ui.ctx().request_repaint();
+            }
         }
         if self.completion.as_mut().is_some_and(|list| list.steer(ui, &mut self.buffer)) {
             self.completion = None;

@@ -9,7 +9,7 @@ use tickloft_project::Problem;
 use tickloft_project::script::{self, Highlight};
 
 use super::typing::Buffer;
-use crate::editor::theme;
+use crate::editor::{theme, widgets};
 
 /// The width of the line numbers.
 pub const GUTTER: f32 = 44.0;
@@ -116,18 +116,18 @@ impl Page<'_> {
             if problems[..at].iter().all(|earlier| earlier.line != problem.line) {
                 let end = self.rect(line.end..line.end).right_top() + vec2(24.0, 0.0);
                 let room = Rect::from_min_max(end, pos2(ui.clip_rect().right() - 12.0, rect.bottom() - 2.0));
-                crate::editor::widgets::paint_text(
+                widgets::paint_text(
                     ui,
                     room,
                     Align2::LEFT_CENTER,
-                    &problem.summary(),
+                    &problem.summary().replace('`', "'"),
                     theme::body(),
                     color.gamma_multiply(0.85),
                 );
                 said = room;
             }
             if response.hover_pos().is_some_and(|pointer| rect.contains(pointer) || said.contains(pointer)) {
-                response.clone().on_hover_text_at_pointer(problem.summary());
+                response.clone().on_hover_text_at_pointer(widgets::prose(&problem.summary(), theme::TEXT));
             }
         }
     }
