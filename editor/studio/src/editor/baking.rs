@@ -58,38 +58,37 @@ impl Baking {
         let (outbox, outcomes) = mpsc::channel();
         thread::spawn(move || {
             let (mut baker, mut images) = (Baker::default(), PageImages::default());
-            let mut waveforms = Waveforms::default();
+            let (mut waveforms, mut good, mut shown) = (Waveforms::default(), None, String::new());
             while let Ok(first) = inbox.recv() {
                 // Of the edits that came during the last bake, only the newest matters.
                 let (version, project, open) = inbox.try_iter().last().unwrap_or(first);
                 let budgets = project.budgets(&open);
-                let (problems, fresh) = match baker.bake(&project, Keep::Everything) {
+                let (problems, worked) = match baker.bake(&project, Keep::Everything) {
                     Ok(baked) => {
-                        let scene = baked.pack.scene_named(&version.1);
-                        let options = Options { scene, plugins: plugins.clone(), ..Options::default() };
-                        let game =
-                            Game::new(Arc::new(baked.pack.clone()), options).map_err(|why| why.to_string());
-                        let (warnings, pages) = (baked.warnings.clone(), images.of(&baked.pack));
-                        let waveforms = waveforms.of(&baked, project.sounds());
-                        (
-                            warnings,
-                            Some(Fresh {
-                                version: version.clone(),
-                                baked: Arc::new(baked),
-                                pages,
-                                waveforms,
-                                game,
-                                tile_maps: project
-                                    .doc
-                                    .scenes
-                                    .get(&version.1)
-                                    .map(|scene| scene.tile_maps.clone())
-                                    .unwrap_or_default(),
-                            }),
-                        )
+                        let warnings = baked.warnings.clone();
+                        good = Some((Arc::new(baked), project));
+                        (warnings, true)
                     }
-                    Err(problems) => (problems.0, None),
+                    Err(problems) => (problems.0, false),
                 };
+                // While there are errors, another scene is shown as the last bake that worked has it.
+                let wanted = |(baked, _): &&(Arc<Baked>, Project)| {
+                    worked || (shown != version.1 && baked.pack.scene_named(&version.1).is_some())
+                };
+                let fresh = good.as_ref().filter(wanted).map(|(baked, project)| {
+                    let scene = baked.pack.scene_named(&version.1);
+                    let options = Options { scene, plugins: plugins.clone(), ..Options::default() };
+                    let tile_maps = project.doc.scenes.get(&version.1).map(|scene| scene.tile_maps.clone());
+                    Fresh {
+                        version: version.clone(),
+                        baked: baked.clone(),
+                        pages: images.of(&baked.pack),
+                        waveforms: waveforms.of(baked, project.sounds()),
+                        game: Game::new(Arc::new(baked.pack.clone()), options).map_err(|why| why.to_string()),
+                        tile_maps: tile_maps.unwrap_or_default(),
+                    }
+                });
+                shown.clone_from(&version.1);
                 if outbox.send(Outcome { version, problems, budgets, fresh }).is_ok() {
                     ctx.request_repaint();
                 }

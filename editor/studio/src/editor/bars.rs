@@ -169,9 +169,7 @@ fn hint(workspace: &Workspace) -> String {
         (Some(Pane::Scene), Some(stamp)) => {
             return format!("Click in the scene to place {}. Escape ends placing.", stamp.name());
         }
-        (Some(Pane::Scene), None) => {
-            &["Wheel zooms", "Right or middle drag pans", "Shift adds to the selection", "Arrows nudge"]
-        }
+        (Some(Pane::Scene), None) => &[super::panels::viewport::hint(workspace)],
         (Some(Pane::Game), _) if workspace.live.play.is_some() => {
             &["Edits reach the running game", "Ctrl and a click selects a live entity"]
         }

@@ -18,7 +18,6 @@ pub enum Selection {
     /// Never empty.
     Entities(Vec<EntityId>),
     TileMap(usize),
-    Project,
     Prefab(String),
     Effect(String),
     Atlas(String),

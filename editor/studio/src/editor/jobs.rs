@@ -47,6 +47,7 @@ impl Workspace {
             job.check()?;
             finish(move |workspace| match Play::start(baked, scene.as_deref(), revision, workspace) {
                 Ok(play) => {
+                    workspace.log.notice.take_if(|notice| notice.text.starts_with(Kind::Play.failure()));
                     workspace.live.start_play(play);
                     workspace.reveal.push(Pane::Game);
                 }
@@ -137,6 +138,9 @@ impl Workspace {
 
     pub fn fail(&mut self, kind: Kind, why: impl std::fmt::Display) {
         self.log.announce(Level::Error, format!("{}\n{why}", kind.failure()));
+        if self.baking.errors() > 0 {
+            self.reveal.push(Pane::Problems);
+        }
     }
 }
 

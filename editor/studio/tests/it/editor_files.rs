@@ -144,3 +144,15 @@ fn a_read_only_file_is_an_error_that_keeps_the_edits() {
     user.saves();
     assert_eq!(main_scene(&root).entities.len(), 5);
 }
+
+#[test]
+fn while_a_file_is_broken_other_scenes_still_show() {
+    let (_folder, root) = new_project();
+    fs::write(root.join("scenes/cave.ron"), "()").unwrap();
+    let mut user = User::opens(&root);
+    rewrite(&root, "prefabs/coin.ron", "tags", "tgas");
+    user.waits_for("1 error");
+    user.clicks("Scene cave");
+    user.settles();
+    user.waits_for("Showing the last version without errors");
+}

@@ -142,16 +142,6 @@ fn subject_form(ui: &mut Ui, form: &mut Form, workspace: &Workspace, subject: &S
     let (doc, focus) = (workspace.history.doc(), &workspace.history.focus);
     let scene = focus.scene.clone();
     Some(match subject {
-        Selection::Project => {
-            let mut project = doc.project.clone();
-            page(ui, (Icon::Settings, "Project", "project.ron"), project.is_broken(), |ui| {
-                form.section(ui, "Game", |form, ui| {
-                    form.fields(ui, &Settings::RECORD, &mut project.edit().settings, None)
-                });
-                form.section(ui, "Android app", |form, ui| typed(ui, form, &mut project.edit().app));
-            });
-            Box::new(|doc| doc.project = project)
-        }
         Selection::Scene => {
             let file = doc.scenes.get(&scene)?;
             let mut settings = file.settings.clone();

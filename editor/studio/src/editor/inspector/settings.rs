@@ -250,5 +250,19 @@ fn entry(ui: &mut Ui, form: &mut Form, name: &str, record: &'static Record, fiel
             }
         }
     });
+    if !starts_open {
+        let choices = fields.0.iter().filter_map(|(_, value)| {
+            if let Value::Variant(name, _) = value { Some(name.as_str()) } else { None }
+        });
+        let room = header.with_min_x(header.center().x).with_max_x(header.right() - ROW - GAP);
+        widgets::paint_text(
+            ui,
+            room,
+            Align2::RIGHT_CENTER,
+            &choices.collect::<Vec<_>>().join(", "),
+            theme::small(),
+            theme::WEAK,
+        );
+    }
     header
 }
