@@ -84,7 +84,7 @@ pub fn top(ui: &mut Ui, workspace: &mut Workspace) {
     bar(Panel::top("toolbar"), Margin::symmetric(8, 6)).show(ui, |ui| {
         ui.spacing_mut().interact_size.y = 26.0;
         let (whole, _) = ui.allocate_exact_size(vec2(ui.available_width(), 26.0), egui::Sense::hover());
-        widgets::within(ui, whole, |ui| {
+        let menus_end = widgets::within(ui, whole, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for (title, groups) in MENUS {
                 let button = ui.add(Button::new(*title).frame_when_inactive(false));
@@ -104,12 +104,16 @@ pub fn top(ui: &mut Ui, workspace: &mut Workspace) {
             ui.add(egui::Separator::default().spacing(14.0).shrink(4.0));
             [Save, Undo, Redo].into_iter().for_each(|action| action.tool(ui, workspace));
             ui.spacing_mut().item_spacing.x = theme::GAP;
+            let menus_end = ui.min_rect().right();
             widgets::from_right(ui, |ui| {
                 Export.button(ui, workspace);
                 RunOnPhone.button(ui, workspace);
             });
+            menus_end
         });
         let transport = Rect::from_center_size(whole.center(), vec2(4.0 * 26.0 + 3.0 * 2.0, 26.0));
+        let transport =
+            transport.translate(vec2((menus_end + 2.0 * theme::GAP - transport.left()).max(0.0), 0.0));
         let fill = if workspace.live.play.is_some() { theme::PRIMARY } else { theme::CONTROL };
         ui.painter().rect_filled(transport.expand(1.0), 5, fill);
         widgets::within(ui, transport, |ui| {

@@ -8,7 +8,7 @@ use lucide_icons::Icon;
 use tickloft_project::document::EntityId;
 use tickloft_shared::link::{LogLevel, LogLine};
 
-use super::theme;
+use super::{theme, widgets};
 
 const MOST_LINES: usize = 1000;
 
@@ -94,10 +94,11 @@ impl Log {
             LogLevel::Warning => Level::Warning,
             LogLevel::Error | LogLevel::Panic => Level::Error,
         };
-        if level != Level::Info {
-            self.notice = Some(Notice { level, text: said.to_string(), since: None });
-        }
         let cause = said.source.as_ref().map(|(file, line)| Cause::line(file, *line));
+        if level != Level::Info {
+            let text = if cause.is_some() { said.to_string() } else { widgets::capitalised(&said.text) };
+            self.notice = Some(Notice { level, text, since: None });
+        }
         self.push(Line { level, text: said.text.to_string(), cause, times: 1 });
     }
 

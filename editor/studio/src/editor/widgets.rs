@@ -147,7 +147,7 @@ pub fn within<R>(ui: &mut Ui, rect: Rect, contents: impl FnOnce(&mut Ui) -> R) -
 pub fn empty_state(ui: &mut Ui, glyph: Icon, title: &str, advice: &str, buttons: impl FnOnce(&mut Ui)) {
     ui.vertical_centered(|ui| {
         ui.add_space(((ui.available_height() - 130.0) * 0.45).max(0.0));
-        ui.set_max_width(ui.available_width().min(420.0));
+        ui.set_max_width((ui.available_width() - 2.0 * GAP).clamp(ROW, 420.0));
         ui.label(RichText::new(glyph.unicode()).font(theme::icons(24.0)).color(theme::WEAK));
         ui.label(bold(title));
         ui.weak(advice);

@@ -64,3 +64,22 @@ fn changes_reach_the_running_game_and_a_broken_file_leaves_it_running() {
     user.clicks("Live player");
     user.waits_for("Position: 50, 60");
 }
+
+#[test]
+fn art_that_is_painted_over_reaches_the_running_game() {
+    let (_folder, root) = new_project();
+    let paint = |color: [u8; 4]| {
+        image::RgbaImage::from_pixel(4, 4, color.into()).save(root.join("dot.png")).unwrap();
+    };
+    paint([255; 4]);
+    std::fs::create_dir(root.join("atlases")).unwrap();
+    std::fs::write(root.join("atlases/main.ron"), r#"(images: ["dot.png"])"#).unwrap();
+    rewrite(&root, "prefabs/coin.ron", "builtin/disc", "dot");
+    let mut user = User::opens(&root);
+    plays(&mut user);
+    user.clicks("Console");
+    let before = tick(&user);
+    paint([255, 0, 0, 255]);
+    user.waits_for("The game goes on with the change");
+    assert!(tick(&user) > before);
+}

@@ -22,7 +22,7 @@ use lucide_icons::Icon;
 pub use names::known;
 use tickloft_project::Asset;
 use tickloft_project::document::{Document, File, from_value};
-use tickloft_shared::game::{SceneSettings, ScreenSettings, Settings};
+use tickloft_shared::game::{SceneSettings, ScreenSettings};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{DescribedRecord, Value};
 

@@ -85,6 +85,9 @@ impl SettingsPage {
                 0 => general(ui, &mut form, project),
                 page if page == PAGES.len() - 1 => self.app(ui, &mut form, project),
                 page => {
+                    if DECLARED.iter().all(|(_, setting)| Some(setting) != PAGES[page].2.first()) {
+                        title(ui, PAGES[page].0, "For the whole game.");
+                    }
                     for field in PAGES[page].2.iter().filter_map(|name| Settings::RECORD.field(name)) {
                         match DECLARED.iter().find(|(_, setting)| *setting == field.name) {
                             Some(&(kind, _)) => {

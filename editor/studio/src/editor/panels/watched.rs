@@ -1,5 +1,7 @@
 //! The live panel: the values of the running game, its entities, and the one that is selected.
 
+use std::collections::BTreeMap;
+
 use eframe::egui::{self, Align2, ScrollArea, Sense, Ui, vec2};
 use glam::Vec2;
 use lucide_icons::Icon;
@@ -55,16 +57,19 @@ impl LiveView {
             }
             cause = script(ui, game, Entity::NONE, "Scene script").or(cause.take());
             title(ui, "Entities");
+            let mut prefabs = BTreeMap::<String, Vec<Entity>>::new();
             for (prefab, entities) in game.live_entities() {
+                prefabs.entry(shown_name(&prefab).to_owned()).or_default().extend(entities);
+            }
+            for (prefab, entities) in prefabs {
                 self.prefab(ui, play, &prefab, &entities);
             }
         });
         cause.into_iter().for_each(|cause| workspace.go_to(&cause));
     }
 
-    fn prefab(&mut self, ui: &mut Ui, play: &mut Play, prefab: &str, entities: &[Entity]) {
-        let (open, count) = (self.unfolded == prefab, format!("× {}", entities.len()));
-        let name = shown_name(prefab);
+    fn prefab(&mut self, ui: &mut Ui, play: &mut Play, name: &str, entities: &[Entity]) {
+        let (open, count) = (self.unfolded == name, format!("× {}", entities.len()));
         let mut choose = |ui: &mut Ui, text: &str, indent: f32, entity| {
             let row =
                 Row { margins: (ROW + GAP + indent, GAP), ..Row::new(text, play.selected == Some(entity)) };
@@ -82,7 +87,7 @@ impl LiveView {
         let glyph = if open { Icon::ChevronDown } else { Icon::ChevronRight };
         let row = Row { detail: &count, ..Row::new(name, false) }.with_icon(ui, glyph, theme::WEAK);
         if row.accessible_name(format!("Live {name}")).clicked() {
-            self.unfolded = if open { String::new() } else { prefab.to_owned() };
+            self.unfolded = if open { String::new() } else { name.to_owned() };
         }
         for (number, &entity) in (1..).zip(entities).take(if open { MOST_LISTED } else { 0 }) {
             choose(ui, &format!("{name} {number}"), 14.0, entity);
@@ -90,7 +95,7 @@ impl LiveView {
     }
 }
 
-/// Without what the bake adds to tell a prefab's variants apart.
+/// Without what the bake adds to tell a prefab's variants and parts apart.
 fn shown_name(prefab: &str) -> &str {
     prefab.split('#').next().filter(|name| !name.is_empty()).unwrap_or("Entity")
 }
