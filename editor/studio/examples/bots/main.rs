@@ -6,6 +6,7 @@ mod empty;
 #[allow(dead_code, reason = "each bot uses its own share of it")]
 mod harness;
 mod platformer;
+mod shooter;
 mod survivors;
 
 use std::process::ExitCode;
@@ -22,6 +23,8 @@ const BOTS: &[(&str, &str, Play)] = &[
     ("survivors", "play", survivors::play),
     ("platformer", "win", platformer::win),
     ("platformer", "play", platformer::play),
+    ("shooter", "win", shooter::win),
+    ("shooter", "play", shooter::play),
 ];
 
 fn main() -> ExitCode {
