@@ -7,6 +7,7 @@ use std::{env, fs, io};
 /// Each is a folder in `projects/`, and what the start page says about it. The first is the default.
 const TEMPLATES: &[(&str, &str)] = &[
     ("empty", "A square that collects coins: the least that plays."),
+    ("shooter", "A portrait bullet-hell with waves, power-ups, three zones and a boss."),
     ("platformer", "A fox runs through three tile levels, with a dialogue and two languages."),
     ("survivors", "A scarecrow outlasts thousands of pests, with automatic weapons and upgrades."),
 ];
