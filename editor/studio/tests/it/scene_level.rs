@@ -78,11 +78,10 @@ fn a_platformer_with_tiles_coins_and_a_hud_is_built_and_played() {
 
     user.clicks("Play");
     user.waits_for("Running game");
-    user.clicks("Select in the game");
+    user.clicks("Live");
     user.clicks("Live player");
     // It falls onto the floor, and runs up to the wall.
     user.waits_for("Position: 320, 228");
-    user.clicks("Select in the game");
     user.clicks("Running game");
     user.0.key_down(Key::ArrowRight);
     user.waits_for("Position: 548, 228");

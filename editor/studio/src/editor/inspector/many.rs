@@ -216,7 +216,7 @@ pub fn form(ui: &mut Ui, form: &mut Form, scene: &Scene, ids: &[EntityId]) -> Op
     let id = ui.make_persistent_id("survey");
     // A drag in the viewport changes them all alike, many times a second.
     let current = |it: &Arc<Survey>| {
-        it.ids == ids && (it.revision == workspace.history.revision() || workspace.viewport.patching)
+        it.ids == ids && (it.revision == workspace.history.revision() || workspace.viewport.is_moving())
     };
     let survey = ui.data(|data| data.get_temp(id)).filter(current);
     let survey = survey.unwrap_or_else(|| Arc::new(Survey::of(workspace, scene, ids, lead)));

@@ -37,8 +37,8 @@ impl Hierarchy {
             }
         }
         let version = Some((workspace.history.revision(), workspace.history.focus.shown()));
-        // A drag in the viewport changes no line.
-        if self.made_for != version && (self.made_for.is_none() || !workspace.viewport.patching) {
+        // No line changes before a drag has ended.
+        if self.made_for != version && (self.made_for.is_none() || ui.ctx().dragged_id().is_none()) {
             (self.lines, self.made_for) = (self.flatten(workspace, scene), version);
         }
         let (blank, id) = (row::blank(ui, "Below the entities"), ui.make_persistent_id("offset"));
