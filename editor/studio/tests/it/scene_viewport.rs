@@ -35,7 +35,8 @@ fn several_entities_turn_about_their_middle() {
     user.picks(COINS[0]);
     user.picks_with(Modifiers::SHIFT, COINS[1]);
     user.key(Key::E);
-    user.moves((320.0 + 64.0, 100.0), (320.0, 100.0 + 64.0));
+    // Anywhere on the ring will do.
+    user.moves((320.0, 100.0 - 64.0), (320.0 + 64.0, 100.0));
     assert_eq!(user.positions()[1..3], [(320.0, -20.0), (320.0, 220.0)]);
 }
 

@@ -128,7 +128,7 @@ impl Viewport {
             (None, Some(lens), _) => lens,
             (Some(Framing::ActualSize), Some(lens), _) => Lens { zoom: 1.0, ..lens },
             (Some(Framing::Selection), Some(lens), _) => pose::union(preview.selected().map(Shape::bounds))
-                .map_or(lens, |all| Lens::fitting(rect, all, lens.zoom.max(2.0))),
+                .map_or(lens, |all| Lens::fitting(rect, all, lens.zoom.max(4.0))),
             (_, _, Some(Alone::Effect(_))) => Lens::fitting(rect, effect::extent(preview), 4.0),
             (_, _, Some(_)) => {
                 let (min, max) = pose::union(preview.shapes().iter().map(Shape::bounds)).unwrap_or_default();

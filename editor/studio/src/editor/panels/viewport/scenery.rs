@@ -59,7 +59,7 @@ fn bounds(canvas: &Canvas, workspace: &mut Workspace, editing: bool) -> Option<(
     let now = from_value::<Option<Bounds>>(workspace.history.scene()?.settings.get("bounds")?).ok()??;
     let corners = (now.position, now.position + now.size);
     let rect = canvas.lens.screen_rect(corners);
-    canvas.frame(rect, Stroke::new(1.0, if editing { theme::ACCENT } else { theme::GUIDE }));
+    canvas.frame(rect, Stroke::new(1.0, if editing { theme::ACCENT } else { theme::TEXT }));
     super::plate(canvas.ui, rect.right_top() - vec2(8.0, 2.0), Align2::RIGHT_BOTTOM, "Bounds");
     editing.then_some(())?;
     let (min, max) = canvas.resize("Bounds", corners, theme::ACCENT, false)?;
@@ -88,7 +88,7 @@ fn camera(canvas: &Canvas, workspace: &mut Workspace, editing: bool) -> Option<(
         controls(canvas, workspace, safe, baked.zoom);
     }
     let rect = canvas.lens.screen_rect(view);
-    canvas.frame(rect, Stroke::new(1.0, theme::GUIDE));
+    canvas.frame(rect, Stroke::new(1.0, theme::TEXT));
     let label = super::plate(canvas.ui, rect.left_top() + vec2(8.0, -2.0), Align2::LEFT_BOTTOM, "Game view");
     baked.follow.is_empty().then_some(())?;
     let handle = canvas.grab("Move the camera", center, label, CursorIcon::Move);
