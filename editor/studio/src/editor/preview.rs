@@ -126,6 +126,10 @@ impl Preview {
 
     /// Moves entities and paints tiles as `scene` now has them, without waiting for a bake.
     pub fn follow(&mut self, revision: u64, doc: &Document, scene: File<Scene>) {
+        // What could not be read is missing from it, so the last good version stays.
+        if scene.is_broken() {
+            return;
+        }
         let before = self.followed.replace(scene.clone());
         if std::mem::replace(&mut self.version.0, revision) == revision {
             return;
