@@ -1,5 +1,6 @@
 //! The Tickloft studio: a 2D game editor and its command line.
 
+mod budgets;
 mod cli;
 mod editor;
 mod phone;

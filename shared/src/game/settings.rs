@@ -33,6 +33,8 @@ record! {
         quality_value: Option<ValueId> = None,
         /// Steps the quality down when frames run long.
         auto_quality: bool = true,
+        /// The most memory that a scene should take, with its textures and the pack. `tickloft budgets` holds it to this.
+        memory_limit: Option<u32> = None => Quantity::new("MB", 1.0, 65_536.0),
         /// Drawing layers, from back to front.
         layers: Vec<Layer> = ["back", "main", "front"].map(Layer::named).into() => names(RefKind::Layer),
         /// The names that colliders choose from.

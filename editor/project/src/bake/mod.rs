@@ -1,5 +1,6 @@
 //! Bakes a document into a pack: the same bytes every time, with no work done twice.
 
+mod bounds;
 mod frames;
 mod lower;
 mod plan;
@@ -10,9 +11,10 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+pub(crate) use bounds::bounds;
 use frames::{Frames, PageCache};
 use lower::Lowering;
-pub(crate) use plan::Plan;
+pub(crate) use plan::{Plan, ScenePlan};
 pub(crate) use pools::budget_rows;
 pub use pools::{BudgetRow, BudgetSource, PoolKind};
 use serde::Serialize;

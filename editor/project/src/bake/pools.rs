@@ -48,6 +48,8 @@ pub struct BudgetRow {
     pub source: BudgetSource,
     /// How much of it is taken when the scene starts.
     pub placed: u32,
+    /// The most that the scene's placed spawners can keep alive, for a prefab with a `Lifetime`.
+    pub bound: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -166,6 +168,7 @@ pub fn budget_rows(project: &Project, scene: &str) -> Vec<BudgetRow> {
     let mut rows = Vec::new();
     if Nesting::of(doc, &mut Findings::default()).is_sound() {
         let plan = Plan::new(project, [name.as_str()]);
+        let bounds = super::bounds(&plan, &plan.scenes[0], &doc.project);
         rows.extend(plan.scenes[0].pools.iter().map(|&Pool { kind, budget, source, placed }| {
             let (name, derived) = (plan.kinds[kind].name.clone(), plan.kinds[kind].derived_from.is_some());
             BudgetRow {
@@ -174,12 +177,20 @@ pub fn budget_rows(project: &Project, scene: &str) -> Vec<BudgetRow> {
                 budget,
                 source,
                 placed,
+                bound: bounds.get(&kind).copied(),
             }
         }));
     }
     rows.extend(EnginePool::ALL.iter().map(|&pool| {
         let (budget, source) = engine_budget(pool, &scene.budgets, &doc.project.budgets);
-        BudgetRow { name: pool.name().to_owned(), kind: PoolKind::Engine(pool), budget, source, placed: 0 }
+        BudgetRow {
+            name: pool.name().to_owned(),
+            kind: PoolKind::Engine(pool),
+            budget,
+            source,
+            placed: 0,
+            bound: None,
+        }
     }));
     rows
 }

@@ -6,7 +6,7 @@ use tickloft_shared::pack::{MAX_ENTITIES, MAX_POOLS};
 
 use super::{Checker, Place};
 use crate::BudgetSource;
-use crate::bake::Plan;
+use crate::bake::{Plan, ScenePlan, bounds};
 use crate::document::{Budgets, ProjectFile, Scene};
 use crate::problem::suggest;
 use crate::text::{Format, Step};
@@ -44,9 +44,40 @@ impl Checker<'_> {
         self.place = file;
     }
 
+    /// Only a warning, since entities often die before their time.
+    fn bounds(&mut self, plan: &Plan, scene: &ScenePlan) {
+        let bounds = bounds(plan, scene, &self.doc.project);
+        for pool in scene.pools.iter().filter(|pool| pool.budget.policy == Policy::Refuse) {
+            let (prefab, capacity) = (&plan.kinds[pool.kind].name, pool.budget.capacity);
+            let Some(bound) =
+                bounds.get(&pool.kind).filter(|&&bound| bound > capacity && pool.placed <= capacity)
+            else {
+                continue;
+            };
+            let path = if pool.source == BudgetSource::Project {
+                ProjectFile::path("")
+            } else {
+                Scene::path(scene.name)
+            };
+            let message = format!(
+                "the spawners of the scene `{}` can keep up to {bound} of `{prefab}` alive, and the budget is {capacity}",
+                scene.name
+            );
+            let help = format!(
+                "write `budgets: (prefabs: {{{prefab:?}: {bound}}})`, shorten its `Lifetime`, or set `max_alive`"
+            );
+            self.found.warning(
+                &Place::file(path, false).field("budgets").field("prefabs").key(prefab),
+                message,
+                help,
+            );
+        }
+    }
+
     pub(super) fn pools(&mut self, plan: &Plan) {
         for scene in &plan.scenes {
             let (name, file) = (scene.name, Place::file(Scene::path(scene.name), false));
+            self.bounds(plan, scene);
             for pool in &scene.pools {
                 let (prefab, placed, capacity) =
                     (&plan.kinds[pool.kind].name, pool.placed, pool.budget.capacity);

@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod bench;
+mod budgets;
 mod check;
 mod export;
 mod file;
@@ -55,6 +56,7 @@ commands! {
     Bench => bench,
     Replay => replay,
     Test => test,
+    Budgets => budgets,
     Stats => stats,
     Export => export,
     Keygen => keygen,

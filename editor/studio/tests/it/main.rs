@@ -16,6 +16,7 @@ mod editor_tiles;
 mod editor_undo;
 mod importing;
 mod maps;
+mod fitting;
 mod menus;
 mod playing;
 mod plugins;

@@ -5,6 +5,7 @@ mod frames;
 #[cfg(target_os = "linux")]
 mod life_cycle;
 mod platform;
+mod profiling;
 mod recordings;
 mod saves;
 mod sound;

@@ -1,0 +1,105 @@
+//! Decides each pool's new capacity from a survey, and writes those into the scenes.
+
+use std::fmt;
+
+use tickloft_project::document::{BudgetSetting, Document};
+use tickloft_project::{BudgetRow, BudgetSource, PoolKind, Project};
+use tickloft_shared::game::{EnginePool, MAX_CAPACITY, Policy};
+
+use super::{Demand, PoolSurvey, Survey};
+
+/// In percent of the demand.
+pub(crate) const HEADROOM: u32 = 25;
+/// A quarter more is nothing to a small pool.
+const LEAST_HEADROOM: u64 = 2;
+/// What these hold depends on the screen's shape, the frame rate or the way through the menus, which no
+/// recording covers.
+const NEVER_SHRUNK: [EnginePool; 4] =
+    [EnginePool::Tiles, EnginePool::Chains, EnginePool::Requests, EnginePool::Menus];
+
+/// One pool of one scene.
+pub(crate) struct Fitted<'a> {
+    pub scene: &'a str,
+    pub row: BudgetRow,
+    pub pool: &'a PoolSurvey,
+    pub choice: Choice,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Choice {
+    Set(u32),
+    Fits,
+    /// No recording added to it.
+    Unused,
+    Recycles,
+    /// Its size follows from what is placed, or from its owners' budgets.
+    Automatic,
+    NeverShrunk,
+    /// It still overflowed at this capacity.
+    Unbounded(u32),
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Set(capacity) => write!(f, "{capacity}"),
+            Self::Fits => f.write_str("fits"),
+            Self::Unused => f.write_str("unused"),
+            Self::Recycles => f.write_str("recycles"),
+            Self::Automatic => f.write_str("automatic"),
+            Self::NeverShrunk => f.write_str("never shrunk"),
+            Self::Unbounded(capacity) => write!(f, "over {capacity}"),
+        }
+    }
+}
+
+/// Every pool of every scene. `project` is what the survey's pack was baked from, and `headroom` is in percent.
+pub(crate) fn fit<'a>(project: &Project, survey: &'a Survey, headroom: u32) -> Vec<Fitted<'a>> {
+    let mut all = Vec::new();
+    for scene in &survey.scenes {
+        for row in project.budgets(&scene.name) {
+            let is_prefab = !matches!(row.kind, PoolKind::Engine(_));
+            if let Some(pool) =
+                scene.pools.iter().find(|pool| pool.name == row.name && pool.prefab == is_prefab)
+            {
+                all.push(Fitted { scene: &scene.name, choice: choose(&row, pool, headroom), row, pool });
+            }
+        }
+    }
+    all
+}
+
+fn choose(row: &BudgetRow, pool: &PoolSurvey, headroom: u32) -> Choice {
+    let demand = match pool.demand {
+        _ if row.kind == PoolKind::Derived
+            || matches!(row.source, BudgetSource::Placed | BudgetSource::Parts) =>
+        {
+            return Choice::Automatic;
+        }
+        _ if row.budget.policy == Policy::Recycle => return Choice::Recycles,
+        Demand::Above(capacity) => return Choice::Unbounded(capacity),
+        Demand::Exactly(demand) if demand <= row.placed => return Choice::Unused,
+        Demand::Exactly(demand) => u64::from(demand),
+    };
+    let room =
+        (demand * u64::from(headroom)).div_ceil(100).max(if headroom > 0 { LEAST_HEADROOM } else { 0 });
+    let capacity = (demand + room).max(row.bound.unwrap_or(0).into()).min(MAX_CAPACITY.into()) as u32;
+    match row.kind {
+        _ if capacity == row.budget.capacity => Choice::Fits,
+        PoolKind::Engine(own) if capacity < row.budget.capacity && NEVER_SHRUNK.contains(&own) => {
+            Choice::NeverShrunk
+        }
+        _ => Choice::Set(capacity),
+    }
+}
+
+/// Each goes into its own scene's `budgets`, since the project's also serve scenes that nobody has played.
+pub(crate) fn apply(fitted: &[Fitted], doc: &mut Document) {
+    for Fitted { scene, row, choice, .. } in fitted {
+        if let (&Choice::Set(capacity), Some(scene)) = (choice, doc.scenes.get_mut(*scene)) {
+            let budgets = &mut scene.edit().budgets;
+            let pools = if row.kind == PoolKind::Prefab { &mut budgets.prefabs } else { &mut budgets.engine };
+            pools.entry(row.name.clone()).or_insert(BudgetSetting::from(capacity)).capacity = capacity;
+        }
+    }
+}

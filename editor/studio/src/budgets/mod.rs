@@ -1,0 +1,7 @@
+//! Budgets that size themselves, with no UI: what recordings ask of each pool, and the edit that gives it that.
+
+mod fit;
+mod survey;
+
+pub(crate) use fit::{Choice, Fitted, HEADROOM, apply, fit};
+pub(crate) use survey::{Demand, GROWTH_LIMIT, PoolSurvey, SceneUse, Survey};
