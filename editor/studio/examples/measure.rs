@@ -32,7 +32,9 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         ["link", project, scene] => link(bake(project)?, scene, 3600)?,
         ["link", project, scene, frames] => link(bake(project)?, scene, frames.parse()?)?,
         _ => {
-            return Err("usage: measure seek PROJECT RECORDING, or measure link PROJECT SCENE [FRAMES]".into());
+            return Err(
+                "usage: measure seek PROJECT RECORDING, or measure link PROJECT SCENE [FRAMES]".into()
+            );
         }
     };
     println!("The target is {}.", if met { "met" } else { "missed" });

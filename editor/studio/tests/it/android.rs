@@ -181,9 +181,12 @@ fn adb_installs_and_starts_the_game_and_stats_reads_its_timings() {
         let mut stats = desk.studio(&format!("stats --device {} --frames 20 --json", phone.serial));
         fails_saying(&mut stats, "No Tickloft game is running");
 
-        let report = json(&succeeds(&mut desk.studio("run game --android --scene boss --frames 10 --json")));
+        let report = json(&succeeds(
+            &mut desk.studio("run game --android --scene boss --frames 10 --record a.replay --json"),
+        ));
         assert_eq!((&report["scene"], &report["frames"]), (&"boss".into(), &10.into()));
         assert!(phone.installed(DEBUG_ID).is_some());
+        assert_eq!(json(&succeeds(&mut desk.studio("replay game a.replay --json")))["matches"], true);
 
         let report = json(&succeeds(&mut stats));
         assert_eq!((&report["game"], &report["frames"]), (&"Ships & \"海\"".into(), &20.into()));

@@ -317,7 +317,11 @@ fn garbage_from_a_peer_that_has_the_token_only_ends_its_own_connection() {
     player.serve(server);
     let Address::Tcp { address: place, token } = address.clone() else { panic!("not TCP") };
     let hello = [greeting(), encode(&Message::Hello { token: token.into() })].concat();
-    let false_piece = tickloft_shared::link::Piece { of: pack().to_sections()[0].id(), bytes: vec![1, 2, 3].into(), last: true };
+    let false_piece = tickloft_shared::link::Piece {
+        of: pack().to_sections()[0].id(),
+        bytes: vec![1, 2, 3].into(),
+        last: true,
+    };
     let early = [greeting(), encode(&Message::Order(Order::Pause(true)))].concat();
     let late = [encode(&Message::Piece(false_piece)), encode(&Message::Idle), vec![255; 64]];
     for bytes in late.map(|garbage| [hello.clone(), garbage].concat()).into_iter().chain([early]) {
@@ -358,6 +362,19 @@ fn link_recording_and_each_level_of_the_overlay_allocate_nothing_and_the_gpu_is_
         assert_eq!((summary.allocations.engine, summary.draw_calls), (0, 1));
         assert_eq!(summary.gpu_ms.is_some_and(|spread| spread.max > 0.0), gpu_timing, "{}", gpu.name());
     });
+}
+
+#[test]
+fn a_panic_reaches_the_studios_console() {
+    let (mut player, server) = (player(HERO_SCENE), Server::bind(&Address::any_port()).unwrap());
+    let client = Client::connect(server.address().clone());
+    server.report_panics();
+    player.serve(server);
+    let mut desk = Desk { player, client, session: Session::default() };
+    desk.capture();
+    std::thread::spawn(|| panic!("the boss divided by zero")).join().unwrap_err();
+    let is_ours = |line: &LogLine| line.level == LogLevel::Panic && line.text.contains("divided by zero");
+    desk.until(|desk| desk.session.capture().unwrap().log.iter().any(is_ours));
 }
 
 /// Frames at 100 Hz that take 2 ms in their first line, but for what `change` does.

@@ -69,6 +69,11 @@ impl StandIn {
         *self.phone.install_failure.lock().unwrap() = Some(code);
     }
 
+    /// Starts a game as if it had been installed earlier, and tapped.
+    pub fn start_game(&self, app_id: &str, pack: &[u8]) {
+        self.phone.start(app_id, pack).unwrap();
+    }
+
     /// Ends the running game, as swiping it away would.
     pub fn close_game(&self) {
         self.phone.stop();
@@ -143,16 +148,21 @@ impl Phone {
         let component = command.strip_prefix("am start -S -n ").ok_or_else(unknown)?;
         let app_id = component.strip_suffix("/android.app.NativeActivity").ok_or_else(unknown)?;
 
-        self.stop();
-        let pack = self.storage.path().join("game.pack");
-        fs::write(
-            &pack,
-            output_of(Command::new("unzip").arg("-p").arg(self.apk(app_id)).arg("assets/game.pack"))?,
+        self.start(
+            app_id,
+            &output_of(Command::new("unzip").arg("-p").arg(self.apk(app_id)).arg("assets/game.pack"))?,
         )?;
-        let mut player = crate::tickloft();
-        player.arg("play").arg(pack).args(["--no-window", "--listen", &format!("@{}", phone_socket(app_id))]);
-        *self.game.lock().unwrap() = Some(player.stdin(Stdio::null()).spawn()?);
         Ok(format!("Starting: Intent {{ cmp={component} }}\n"))
+    }
+
+    fn start(&self, app_id: &str, pack: &[u8]) -> io::Result<()> {
+        self.stop();
+        let path = self.storage.path().join("game.pack");
+        fs::write(&path, pack)?;
+        let mut player = crate::tickloft();
+        player.arg("play").arg(path).args(["--no-window", "--listen", &format!("@{}", phone_socket(app_id))]);
+        *self.game.lock().unwrap() = Some(player.stdin(Stdio::null()).spawn()?);
+        Ok(())
     }
 
     fn stop(&self) {
