@@ -21,6 +21,8 @@ const SEEK_TARGET_MS: f64 = 200.0;
 const SEEKS: u64 = 200;
 const LINK_TARGET_PERCENT: f64 = 3.0;
 const WARM_UP: u64 = 600;
+/// Frames that are timed together. They hold at least one state hash, which is most of the cost.
+const BLOCK: u64 = 5 * HASH_EVERY;
 
 /// Whether the target was met.
 type Outcome = Result<bool, Box<dyn Error>>;
@@ -97,16 +99,15 @@ fn link(pack: Arc<Pack>, scene: &str, frames: u64) -> Outcome {
     while client.status() != Status::Connected {
         std::thread::sleep(Duration::from_millis(10));
     }
-    // A block holds one state hash, which is most of the cost.
     let mut blocks = Vec::new();
-    for block in 0..(WARM_UP + frames) / HASH_EVERY {
+    for block in 0..(WARM_UP + frames) / BLOCK {
         let mut ms = [0.0; 2];
-        for turn in 0..2 * HASH_EVERY as usize {
+        for turn in 0..2 * BLOCK as usize {
             let (which, began) = (turn % 2, Instant::now());
             players[which].frame(Advance::Step, None)?;
-            ms[which] += began.elapsed().as_secs_f64() * 1000.0 / HASH_EVERY as f64;
+            ms[which] += began.elapsed().as_secs_f64() * 1000.0 / BLOCK as f64;
         }
-        blocks.extend((block >= WARM_UP / HASH_EVERY).then_some(ms));
+        blocks.extend((block >= WARM_UP / BLOCK).then_some(ms));
         session.poll(&client);
     }
     let percent = median(blocks.iter().map(|[bare, loaded]| (loaded / bare - 1.0) * 100.0).collect());

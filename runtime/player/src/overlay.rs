@@ -26,7 +26,7 @@ const POOLS: usize = 3;
 /// The most sprites that it draws.
 pub(crate) const MOST_SPRITES: usize = (6 + POOLS) * COLUMNS + BARS + 2;
 
-const PANEL: Color = Color([8, 10, 16, 200]);
+const PANEL: Color = Color([8, 10, 16, 228]);
 const PLAIN: Color = Color::rgb(0xe8ecf4);
 const GOOD: Color = Color::rgb(0x6fdc8c);
 const BAD: Color = Color::rgb(0xff6b6b);
@@ -201,7 +201,8 @@ impl<'a> Pen<'a> {
         insets: [u32; 4],
     ) -> Self {
         let pixel = list.screen.size.x / list.viewport.size.x.max(1) as f32;
-        let unit = (target.min_element() as f32 / 50.0).round().clamp(7.0, 28.0);
+        // The font is 7 dots high, and is even only with whole pixels to a dot.
+        let unit = 7.0 * (target.min_element() as f32 / 420.0).round().clamp(1.0, 4.0);
         let covered = UVec2::new(insets[0], insets[1]).saturating_sub(list.viewport.origin).as_vec2();
         let origin = list.screen.center - list.screen.size / 2.0 + (covered + (unit / 2.0).round()) * pixel;
         out.clear();

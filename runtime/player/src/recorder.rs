@@ -22,6 +22,10 @@ const RING_ENTRIES: usize = 2048;
 /// A player that is killed loses no more of its recording than this.
 const WRITE_EVERY: Duration = Duration::from_millis(100);
 
+/// Each so many entities put another [`HASH_EVERY`] between two hashes, up to a limit.
+const ENTITIES_A_PERIOD: u64 = 2500;
+const MOST_PERIODS: u64 = 5;
+
 /// The game thread's end of one recording.
 struct Tape {
     ring: Producer<Entry>,
@@ -113,10 +117,9 @@ impl Recorder {
     }
 
     pub fn end_frame(&mut self, game: &mut Game) {
-        if self.ticks / HASH_EVERY > self.hashed / HASH_EVERY
-            || game.pending_scene().is_some()
-            || game.paused()
-        {
+        let periods = self.ticks / HASH_EVERY - self.hashed / HASH_EVERY;
+        let due = periods > 0 && self.is_recording() && periods >= periods_between_hashes(game);
+        if due || game.pending_scene().is_some() || game.paused() {
             self.hash(game);
         }
     }
@@ -130,10 +133,14 @@ impl Recorder {
     /// At most once a tick. Every load has one before it, so no hash is of a scene that has yet to step.
     fn hash(&mut self, game: &mut Game) {
         self.check(game);
-        if self.hashed < self.ticks && self.tapes.iter().any(|tape| !tape.ended) {
+        if self.hashed < self.ticks && self.is_recording() {
             self.hashed = self.ticks;
             self.push(Entry::Hash(game.hash()));
         }
+    }
+
+    fn is_recording(&self) -> bool {
+        self.tapes.iter().any(|tape| !tape.ended)
     }
 
     pub fn take_trouble(&mut self) -> Option<&'static str> {
@@ -159,6 +166,13 @@ impl Recorder {
             }
         }
     }
+}
+
+/// A hash costs about as much as a frame, so a crowded game has fewer.
+fn periods_between_hashes(game: &Game) -> u64 {
+    let entities: u64 =
+        game.pools().filter(|pool| pool.prefab.is_some()).map(|pool| u64::from(pool.live)).sum();
+    (1 + entities / ENTITIES_A_PERIOD).min(MOST_PERIODS)
 }
 
 fn write(

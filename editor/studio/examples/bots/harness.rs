@@ -217,7 +217,7 @@ fn expectation(condition: &str) -> Outcome<Expectation> {
 
 /// Plays a game with a bot, plays the text again as `tickloft test` does, and writes it, blessed. A run that
 /// fails goes to the temporary folder instead, to be looked at with `shot --replay`.
-pub fn record(game: &str, name: &str, play: fn(&mut Bot) -> Outcome) -> Outcome {
+pub fn record(game: &str, name: &str, elsewhere: Option<&Path>, play: fn(&mut Bot) -> Outcome) -> Outcome {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../projects").join(game).canonicalize()?;
     let pack =
         Arc::new(Baker::default().bake(&Project::open(&folder, Catalog::default())?, Keep::Reached)?.pack);
@@ -231,7 +231,7 @@ pub fn record(game: &str, name: &str, play: fn(&mut Bot) -> Outcome) -> Outcome 
     };
     let played = play(&mut bot);
     bot.close_line();
-    let path = folder.join(format!("replays/{name}.replay"));
+    let path = elsewhere.map_or_else(|| folder.join(format!("replays/{name}.replay")), Path::to_owned);
     match played.and_then(|()| blessed(&bot.text, &path, &pack)) {
         Ok(bytes) => {
             std::fs::create_dir_all(folder.join("replays"))?;

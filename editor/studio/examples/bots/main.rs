@@ -1,6 +1,6 @@
 //! Bots that play the sample games and write their recordings again, as after tuning.
 //!
-//! Usage: `cargo run --example bots -- [GAME [RECORDING]]`
+//! Usage: `cargo run --example bots -- [GAME [RECORDING]]`, or `-- --ten-minutes FILE` for a long `survivors` run
 
 mod empty;
 #[allow(dead_code, reason = "each bot uses its own share of it")]
@@ -30,7 +30,12 @@ const BOTS: &[(&str, &str, Play)] = &[
 fn main() -> ExitCode {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
     let chosen = BOTS.iter().filter(|(game, name, _)| wanted.iter().zip([game, name]).all(|(a, b)| a == b));
-    let outcomes: Vec<_> = chosen.map(|&(game, name, play)| harness::record(game, name, play)).collect();
+    let outcomes: Vec<_> = match wanted.as_slice() {
+        [flag, file] if flag == "--ten-minutes" => {
+            vec![harness::record("survivors", "ten-minutes", Some(file.as_ref()), survivors::ten_minutes)]
+        }
+        _ => chosen.map(|&(game, name, play)| harness::record(game, name, None, play)).collect(),
+    };
     if outcomes.is_empty() {
         eprintln!("error: there is no such bot; choose from:");
         BOTS.iter().for_each(|(game, name, _)| eprintln!("  {game} {name}"));

@@ -27,7 +27,22 @@ fn begin(bot: &mut Bot) -> Outcome {
     bot.say("wait 1s\npress \"play\"\nexpect scene field within 2s")
 }
 
+/// One round after another, won or lost, for `benches/seek`.
+pub fn ten_minutes(bot: &mut Bot) -> Outcome {
+    while bot.look.game.tick() < 10 * 60 * u64::from(bot.look.game.pack().settings().tick_rate) {
+        bot.say("go field")?;
+        play_on(bot, "screen won")?;
+    }
+    Ok(())
+}
+
 fn play_until(bot: &mut Bot, condition: &str) -> Outcome {
+    play_on(bot, condition)?;
+    bot.say(&format!("expect {condition}"))
+}
+
+/// Until the condition holds or the round is over.
+fn play_on(bot: &mut Bot, condition: &str) -> Outcome {
     while !bot.holds(condition)? && !bot.look.is_open("lost") && !bot.look.is_open("won") {
         if bot.look.is_open("level_up") {
             let game = &bot.look.game;
@@ -39,7 +54,7 @@ fn play_until(bot: &mut Bot, condition: &str) -> Outcome {
             (0..THINK_EVERY).try_for_each(|_| bot.step(pad.clone()))?;
         }
     }
-    bot.say(&format!("expect {condition}"))
+    Ok(())
 }
 
 /// The best of sixteen directions and standing still, by where each leads in a third of a second.

@@ -12,6 +12,8 @@ use super::{Demand, PoolSurvey, Survey};
 pub(crate) const HEADROOM: u32 = 25;
 /// A quarter more is nothing to a small pool.
 const LEAST_HEADROOM: u64 = 2;
+/// The engine's pools are cheap, and a few things that happen in one step fill a small one.
+const LEAST_ENGINE_HEADROOM: u64 = 16;
 /// What these hold depends on the screen's shape, the frame rate or the way through the menus, which no
 /// recording covers.
 const NEVER_SHRUNK: [EnginePool; 4] =
@@ -81,8 +83,8 @@ fn choose(row: &BudgetRow, pool: &PoolSurvey, headroom: u32) -> Choice {
         Demand::Exactly(demand) if demand <= row.placed => return Choice::Unused,
         Demand::Exactly(demand) => u64::from(demand),
     };
-    let room =
-        (demand * u64::from(headroom)).div_ceil(100).max(if headroom > 0 { LEAST_HEADROOM } else { 0 });
+    let least = if row.kind == PoolKind::Prefab { LEAST_HEADROOM } else { LEAST_ENGINE_HEADROOM };
+    let room = (demand * u64::from(headroom)).div_ceil(100).max(if headroom > 0 { least } else { 0 });
     let capacity = (demand + room).max(row.bound.unwrap_or(0).into()).min(MAX_CAPACITY.into()) as u32;
     match row.kind {
         _ if capacity == row.budget.capacity => Choice::Fits,

@@ -160,15 +160,19 @@ mod on_a_phone {
     #[test]
     fn a_hitch_is_found_opened_at_its_tick_fitted_and_reloaded_through_the_real_adb() {
         isolated(|| {
-            // Every second, far more spawns than a frame has time for, and than their pool holds. They die at once.
+            // Each second brings more motes than their pool holds. Each looks through all before it, which no
+            // frame has time for, and they die at once.
             let folder = Folder::with("");
             std::fs::remove_file(folder.0.path().join("replays/a.replay")).unwrap();
-            folder.write("prefabs/mote.ron", "(version: 1, components: [Lifetime(seconds: 0.02)])");
-            let bursts = r#"Spawn(prefab: "mote", pattern: (count: 10000, area: (300, 300)))"#;
-            let rule = format!("(on: Timer(every: 1), then: [{}])", [bursts; 30].join(", "));
+            folder.write(
+                "prefabs/mote.ron",
+                r#"(version: 1, tags: ["mote"], components: [Lifetime(seconds: 0.02)],
+                    rules: [(on: Start, then: [Hurt(who: Nearest(tags: ["mote"]))])])"#,
+            );
             folder.write(
                 "scenes/title.ron",
-                &format!(r#"(version: 1, budgets: (prefabs: {{"mote": 250000}}), rules: [{rule}])"#),
+                r#"(version: 1, budgets: (prefabs: {"mote": 9000}),
+                    rules: [(on: Timer(every: 1), then: [Spawn(prefab: "mote", pattern: (count: 10000, area: (300, 300)))])])"#,
             );
             let phone = StandIn::plug_in();
             let bake = || {
@@ -181,19 +185,21 @@ mod on_a_phone {
             let port = adb(&["-s", &phone.serial, "forward", "tcp:0", &socket]);
             let (client, mut session) =
                 (Client::connect(port.parse::<Address>().unwrap()), Session::default());
+            let hashed = |capture: &Capture| {
+                capture.replay().and_then(|replay| replay.outcome.hashes.last()).map_or(0, |hash| hash.0)
+            };
             let burst = |capture: &Capture| {
-                let spawns = |reason: &Reason| matches!(reason, Reason::Spawns { count: 250_000, .. });
+                let spawns = |reason: &Reason| matches!(reason, Reason::Spawns { count: 9000, .. });
                 capture.hitches(10..usize::MAX).into_iter().find(|hitch| hitch.reasons.iter().any(spawns))
             };
             until(&mut session, &client, |capture| {
-                capture.pack().is_some()
-                    && burst(capture).is_some_and(|hitch| capture.ticks() > hitch.tick + 60)
+                capture.pack().is_some() && burst(capture).is_some_and(|hitch| hashed(capture) >= hitch.tick)
             });
             let capture = session.capture().unwrap().clone();
             let hitch = burst(&capture).unwrap();
             assert!(hitch.lines.iter().any(|line| line.name == "spawns and deaths"), "{hitch:?}");
             assert!(
-                hitch.reasons.iter().any(|reason| matches!(reason, Reason::Overflow { refused: 50_000, .. })),
+                hitch.reasons.iter().any(|reason| matches!(reason, Reason::Overflow { refused: 1000, .. })),
                 "{hitch:?}"
             );
 
@@ -203,11 +209,11 @@ mod on_a_phone {
             until(&mut session, &client, |_| travel.is_indexed());
             assert!(travel.seek(hitch.tick).unwrap() && travel.truth() == Truth::Confirmed);
             assert!(travel.seek(hitch.tick - hitch.tick % 60).unwrap());
-            assert_eq!(travel.game_mut().entities("mote").len(), 250_000);
+            assert_eq!(travel.game_mut().entities("mote").len(), 9000);
 
             capture.keep_as_test(folder.0.path()).unwrap();
-            folder.run("budgets . --fit --limit 400000", 0);
-            assert!(folder.read("scenes/title.ron").contains("\"mote\": 375000"));
+            folder.run("budgets . --fit", 0);
+            assert!(folder.read("scenes/title.ron").contains("\"mote\": 12500"));
             client.reload(bake().sections, Resume::Restart);
             until(&mut session, &client, |now| {
                 now.run != capture.run && now.frames.back().is_some_and(|frame| frame.stats.tick > 130)
@@ -219,7 +225,7 @@ mod on_a_phone {
             );
             let after = session.capture().unwrap();
             let mote = after.visits[0].pools[0];
-            assert_eq!((mote.peak, mote.overflows, after.overflows.len()), (300_000, 0, 0));
+            assert_eq!((mote.peak, mote.overflows, after.overflows.len()), (10_000, 0, 0));
             assert_eq!(after.summary(0..usize::MAX).allocations.engine, 0);
 
             folder.run("stats --frames 5 --capture a.capture --trace a.json", 0);

@@ -39,7 +39,9 @@ impl Desk {
     }
 
     fn step(&mut self, ticks: u32) {
-        (0..ticks).for_each(|_| drop(self.player.frame(Advance::Step, None).unwrap()));
+        for _ in 0..ticks {
+            self.player.frame(Advance::Step, None).unwrap();
+        }
     }
 
     /// Once it has the pack, and the recording up to the game's tick.
@@ -351,7 +353,9 @@ fn link_recording_and_each_level_of_the_overlay_allocate_nothing_and_the_gpu_is_
         for level in OverlayLevel::ALL {
             let counts = alloc::measure(|| {
                 desk.player.set_overlay(level);
-                (0..40).for_each(|_| drop(desk.player.frame(Advance::Step, Some(&mut canvas)).unwrap()));
+                for _ in 0..40 {
+                    desk.player.frame(Advance::Step, Some(&mut canvas)).unwrap();
+                }
             });
             assert_eq!(counts.engine, 0);
             covered.push(pixels(&canvas).iter().filter(|&&pixel| pixel != MAGENTA && pixel != RED).count());
