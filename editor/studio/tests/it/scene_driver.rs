@@ -121,8 +121,9 @@ impl Designer {
     pub fn saved(&mut self) -> Document {
         self.settles();
         self.saves();
-        assert!(self.sees("No problems").is_some(), "{:#?}", on_disk(&self.root).check());
-        on_disk(&self.root).doc
+        let project = on_disk(&self.root);
+        assert_eq!(project.check(), []);
+        project.doc
     }
 
     #[track_caller]
