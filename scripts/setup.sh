@@ -12,9 +12,9 @@ STUDIO_PACKAGES=(
     libx11-6 libx11-xcb1 libxcursor1 libxi6 libxrandr2 libxkbcommon0 libxkbcommon-x11-0
     libvulkan1 mesa-vulkan-drivers libegl1 libegl-mesa0 libgles2 libgl1-mesa-dri
 )
-# To judge an APK, and to read the library in it.
+# To judge an APK and a bundle, and to read the library in them.
 # shellcheck disable=SC2034
-APK_PACKAGES=(aapt apksigner zipalign unzip binutils)
+APK_PACKAGES=(aapt apksigner zipalign unzip binutils default-jdk-headless protobuf-compiler)
 
 TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
 

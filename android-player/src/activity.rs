@@ -25,7 +25,11 @@ pub fn run(android: &AndroidApp) -> Result<(), Box<dyn Error>> {
         start_from: None,
         platform: Some(Box::new(Phone(android.clone()))),
     };
-    let mut player = Player::with_services(Arc::new(pack), Options::default(), services)?;
+    let mut player = Player::with_services(
+        Arc::new(pack),
+        Options { plugins: tickloft_player::plugins::PLUGINS.to_vec(), ..Options::default() },
+        services,
+    )?;
     player.set_log(|line| log::warn!("{line}"));
     #[cfg(feature = "link")]
     if let Err(error) = serve_link(android, &mut player) {

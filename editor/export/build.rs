@@ -9,13 +9,14 @@ type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("../..");
+    println!("cargo::rustc-env=TICKLOFT_TARGET={}", env::var("TARGET")?);
     let mut list = SourceList { root, entries: String::new() };
     list.embed("Cargo.toml")?;
     list.embed("Cargo.lock")?;
     list.embed("android-player/system-symbols.txt")?;
     for member in members(&list.read("Cargo.toml")?).ok_or("Cargo.toml lists no members")? {
         let manifest = format!("{member}/Cargo.toml");
-        list.write(&manifest, &without_extra_targets(&list.read(&manifest)?))?;
+        list.write(&manifest, &without_extra_targets(&list.read(&manifest)?, member == "runtime/player"))?;
         if member == "shared" || member == "android-player" || member.starts_with("runtime/") {
             list.embed_folder(&format!("{member}/src"))?;
         } else {
@@ -73,12 +74,12 @@ fn members(workspace: &str) -> Option<Vec<String>> {
     Some(list.split('"').skip(1).step_by(2).map(String::from).collect())
 }
 
-/// Drops `[[bin]]`, `[[test]]` and their like, whose files are not carried.
-fn without_extra_targets(manifest: &str) -> String {
+/// Drops `[[test]]`, `[[example]]` and their like, whose files are not carried.
+fn without_extra_targets(manifest: &str, is_player: bool) -> String {
     let mut keep = true;
     let lines = manifest.lines().filter(|line| {
         if line.starts_with('[') {
-            keep = !line.starts_with("[[");
+            keep = !line.starts_with("[[") || is_player && *line == "[[bin]]";
         }
         keep && !line.starts_with("default-run")
     });

@@ -67,12 +67,17 @@ pub struct App {
     pub label: String,
     pub version_name: String,
     pub version_code: u32,
+    pub target_api: u32,
     pub orientation: Orientation,
     /// Of any size. Without one, the app gets Tickloft's own.
     pub icon: Option<RgbaImage>,
+    /// Red, green and blue, behind the icon.
+    pub icon_background: [u8; 3],
 }
 
 impl App {
+    /// Android 8, which `system-symbols.txt` is also held to.
+    pub(crate) const MIN_API: u32 = 26;
     /// The highest version code that Google Play takes.
     const MAX_VERSION_CODE: u32 = 2_100_000_000;
     const MAX_TEXT_CHARS: usize = 1000;

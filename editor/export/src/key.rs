@@ -1,11 +1,13 @@
-//! Signing keys: one PEM file holding an RSA private key and its certificate.
+//! Signing keys: an RSA private key and its certificate, in one PEM file or a PKCS#12 keystore.
 
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use p12_keystore::{KeyStore, KeyStoreEntry, Pkcs12ImportPolicy};
 use pem::{EncodeConfig, LineEnding, Pem};
+use pkcs8::EncryptedPrivateKeyInfoRef;
 use rsa::pkcs1::DecodeRsaPrivateKey;
 use rsa::pkcs8::{DecodePrivateKey, DecodePublicKey, EncodePrivateKey};
 use rsa::sha2::{Digest, Sha256};
@@ -28,6 +30,12 @@ const MIN_BITS: usize = 2048;
 /// An app can only be updated with the key that first signed it, so the certificate must outlive the app.
 const LIFETIME: Duration = Duration::from_secs(50 * 365 * 24 * 60 * 60);
 
+/// Asked for a key's password, only if it has one. `None` means that there is none to give.
+pub type Password<'a> = &'a mut dyn FnMut() -> Option<String>;
+
+const NEEDS_PASSWORD: &str = "has a password. Type it when asked, or put it in TICKLOFT_KEY_PASSWORD";
+const WRONG_PASSWORD: &str = "does not open with that password. Check it and try again";
+
 pub struct SigningKey {
     private: PrivateKey,
     /// DER, byte for byte as in the file: Android tells signers apart by these bytes.
@@ -48,7 +56,7 @@ impl SigningKey {
                 return Err(Error::file("write", &path)(error));
             }
         }
-        Self::read(&path)
+        Self::read(&path, &mut || None)
     }
 
     /// Where the release key is looked for when none is named.
@@ -57,7 +65,7 @@ impl SigningKey {
     }
 
     /// Reads a release key. It is never made here, since an app signed with a new key cannot update the old one.
-    pub fn release(path: &Path) -> Result<Self> {
+    pub fn release(path: &Path, password: Password) -> Result<Self> {
         if !path.exists() {
             return Err(failed!(
                 "There is no release key at {}. If this game was released before, put its key there or name it \
@@ -65,7 +73,7 @@ impl SigningKey {
                 path.display()
             ));
         }
-        Self::read(path)
+        Self::read(path, password)
     }
 
     /// Makes a release key at `path`, which must not exist.
@@ -81,7 +89,7 @@ impl SigningKey {
             return Err(taken());
         }
         match create_secret(path, generate("CN=Tickloft release key")?.as_bytes()) {
-            Ok(()) => Self::read(path),
+            Ok(()) => Self::read(path, &mut || None),
             Err(error) if error.kind() == ErrorKind::AlreadyExists && path.exists() => Err(taken()),
             Err(error) => Err(Error::file("write", path)(error)),
         }
@@ -101,40 +109,97 @@ impl SigningKey {
         self.private.pkcs1v15_sign::<Sha256>(message).map_err(|error| failed!("Signing failed: {error}."))
     }
 
-    fn read(path: &Path) -> Result<Self> {
+    fn read(path: &Path, password: Password) -> Result<Self> {
         let bytes = fs::read(path).map_err(Error::file("read", path))?;
-        Self::parse(&bytes).map_err(|problem| failed!("The key {} {problem}.", path.display()))
+        let parts = match bytes.get(..4) {
+            Some([0x30, 0x80..=0xff, ..]) => from_keystore(&bytes, password),
+            Some([0xfe, 0xed, 0xfe, 0xed] | [0xce, 0xce, 0xce, 0xce]) => Err(
+                "is a Java keystore of the old kind. Convert it with `keytool -importkeystore -srckeystore KEYSTORE \
+                 -destkeystore upload.p12 -deststoretype pkcs12`",
+            ),
+            _ => from_pem(&bytes, password),
+        };
+        parts.and_then(Self::of).map_err(|problem| failed!("The key {} {problem}.", path.display()))
     }
 
-    /// The error completes a sentence about the file, and never quotes from it.
-    fn parse(bytes: &[u8]) -> std::result::Result<Self, &'static str> {
-        let blocks = pem::parse_many(bytes).map_err(|_| "is damaged. Restore it from a backup")?;
-        let block = blocks.iter().find(|block| block.tag().ends_with("PRIVATE KEY")).ok_or(
-            "holds no PEM private key. Convert a PKCS#12 keystore with \
-             `openssl pkcs12 -in KEYSTORE -nodes -out key.pem`",
-        )?;
-        if block.tag().starts_with("ENCRYPTED") || block.headers().get("DEK-Info").is_some() {
-            return Err("has a password. Write a copy without one with `openssl pkey -in KEY`, and add the \
-                        certificate to it");
-        }
-        let private = PrivateKey::from_pkcs8_der(block.contents())
-            .or_else(|_| PrivateKey::from_pkcs1_der(block.contents()))
+    fn of(Parts { key, certificates }: Parts) -> Parsed<Self> {
+        let private = PrivateKey::from_pkcs8_der(&key)
+            .or_else(|_| PrivateKey::from_pkcs1_der(&key))
             .map_err(|_| "is not a usable RSA key. Use an RSA key of 2048 bits or more")?;
         if private.size() * 8 < MIN_BITS {
             return Err("is too short for Google Play. Use an RSA key of 2048 bits or more");
         }
-
-        let mut certificates = blocks.iter().filter(|block| block.tag() == "CERTIFICATE").peekable();
-        certificates.peek().ok_or("holds no certificate. Join the two: `cat key.pem cert.pem > both.pem`")?;
+        if certificates.is_empty() {
+            return Err("holds no certificate. Join the two: `cat key.pem cert.pem > both.pem`");
+        }
         let (certificate, public_key) = certificates
-            .find_map(|block| {
-                let certificate = Certificate::from_der(block.contents()).ok()?;
+            .into_iter()
+            .find_map(|bytes| {
+                let certificate = Certificate::from_der(&bytes).ok()?;
                 let public_key = certificate.tbs_certificate().subject_public_key_info().to_der().ok()?;
                 let matches = PublicKey::from_public_key_der(&public_key).ok()? == *private.as_public_key();
-                matches.then(|| (block.contents().to_vec(), public_key))
+                matches.then_some((bytes, public_key))
             })
             .ok_or("holds the certificate of another key. Put this key's own certificate in it")?;
         Ok(Self { private, certificate, public_key })
+    }
+}
+
+/// The error completes a sentence about the file, and never quotes from it.
+type Parsed<T> = std::result::Result<T, &'static str>;
+
+/// What a key's file holds, as DER.
+struct Parts {
+    key: Vec<u8>,
+    certificates: Vec<Vec<u8>>,
+}
+
+fn from_pem(bytes: &[u8], password: Password) -> Parsed<Parts> {
+    const DAMAGED: &str = "is damaged. Restore it from a backup";
+    let blocks = pem::parse_many(bytes).map_err(|_| DAMAGED)?;
+    let block = blocks.iter().find(|block| block.tag().ends_with("PRIVATE KEY"));
+    let block =
+        block.ok_or("holds no PEM private key, and is no PKCS#12 keystore. Name the key's own file")?;
+    if block.headers().get("DEK-Info").is_some() {
+        return Err(
+            "is locked in an old way. Lock it anew with `openssl pkey -aes256 -in KEY`, and add its certificate",
+        );
+    }
+    let key = if block.tag().starts_with("ENCRYPTED") {
+        let locked = EncryptedPrivateKeyInfoRef::from_der(block.contents()).map_err(|_| DAMAGED)?;
+        locked.decrypt(password().ok_or(NEEDS_PASSWORD)?).map_err(|_| WRONG_PASSWORD)?.as_bytes().to_vec()
+    } else {
+        block.contents().to_vec()
+    };
+    let certificates = blocks.iter().filter(|block| block.tag() == "CERTIFICATE");
+    Ok(Parts { key, certificates: certificates.map(|block| block.contents().to_vec()).collect() })
+}
+
+fn from_keystore(bytes: &[u8], password: Password) -> Parsed<Parts> {
+    use p12_keystore::error::Error::{DerError, MacError};
+    let open = |password: &str| KeyStore::from_pkcs12(bytes, password, Pkcs12ImportPolicy::Relaxed);
+    let store = match open("") {
+        Ok(store) => store,
+        Err(DerError(_)) => return Err("is damaged, or is no PKCS#12 keystore. Restore it from a backup"),
+        Err(_) => open(&password().ok_or(NEEDS_PASSWORD)?).map_err(|error| match error {
+            MacError(_) => WRONG_PASSWORD,
+            _ => "cannot be unlocked. Give its key the keystore's own password, or convert it to PEM with openssl",
+        })?,
+    };
+    let mut keys = store.entries().filter_map(|(_, entry)| match entry {
+        KeyStoreEntry::PrivateKeyChain(chain) => Some(chain),
+        _ => None,
+    });
+    match (keys.next(), keys.next()) {
+        (Some(chain), None) => Ok(Parts {
+            key: chain.key().as_der().to_vec(),
+            certificates: chain.certs().iter().map(|certificate| certificate.as_der().to_vec()).collect(),
+        }),
+        (None, _) => Err("holds no private key. Name the keystore that has it"),
+        (Some(_), Some(_)) => Err(
+            "holds several keys. Copy this game's out with `keytool -importkeystore -srckeystore KEYSTORE -srcalias \
+             ALIAS -destkeystore upload.p12`",
+        ),
     }
 }
 

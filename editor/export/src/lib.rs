@@ -1,8 +1,9 @@
-//! Turns a Tickloft pack into a signed Android app, and installs it. Needs no NDK, SDK or Java.
+//! Turns a Tickloft pack into a signed Android app or a desktop game, and installs it. Needs no NDK, SDK or Java.
 
 pub mod adb;
-mod apk;
+mod android;
 mod app;
+mod desktop;
 mod error;
 mod files;
 mod job;
@@ -10,10 +11,11 @@ mod key;
 mod player;
 mod process;
 
-pub use apk::signed_apk;
+pub use android::{Contents, signed_aab, signed_apk};
 pub use app::{App, AppId, Orientation, Variant};
+pub use desktop::write_desktop_game;
 pub use error::{Error, Result};
 pub use files::write_atomically;
 pub use job::{Job, Progress};
-pub use key::SigningKey;
-pub use player::player_library;
+pub use key::{Password, SigningKey};
+pub use player::{Abi, Order, Platform, Player};

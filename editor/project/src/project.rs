@@ -152,6 +152,9 @@ impl Project {
                 chosen => chosen,
             },
             icon: app.icon.as_ref().map(icon),
+            icon_background: app.icon_background,
+            target_api: app.target_api,
+            size_budget: app.size_budget,
         }
     }
 

@@ -3,6 +3,7 @@
 mod budgets;
 mod cli;
 mod editor;
+mod export;
 mod phone;
 mod recordings;
 mod trace;

@@ -19,6 +19,8 @@ mod meter;
 mod overlay;
 mod platform;
 mod player;
+#[doc(hidden)]
+pub mod plugins;
 #[cfg(feature = "link")]
 pub mod profile;
 mod recorder;

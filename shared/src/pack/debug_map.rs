@@ -12,6 +12,7 @@ pub struct DebugMap {
     pub effects: Vec<Origin>,
     pub tile_sets: Vec<Origin>,
     pub pages: Vec<Origin>,
+    pub sounds: Vec<String>,
 }
 
 /// Where something was written.

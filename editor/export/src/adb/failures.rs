@@ -17,7 +17,7 @@ const KNOWN: [(&[&str], &str); 9] = [
     (&["INSTALL_FAILED_OLDER_SDK"], "Its Android is too old. Use a phone with Android 8 or later."),
     (
         &["INSTALL_FAILED_NO_MATCHING_ABIS"],
-        "It cannot run 64-bit ARM code. Use an arm64 phone, or an emulator image that runs arm64 apps.",
+        "It cannot run 64-bit ARM code. Use an arm64 phone, or for an x86-64 emulator export with --x86-64.",
     ),
     (
         &["INSTALL_FAILED_VERSION_DOWNGRADE"],

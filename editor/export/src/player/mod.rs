@@ -1,51 +1,130 @@
-//! The Android player's library: built once from the sources that the studio carries, then read from a cache.
+//! The players that games are exported with: taken from beside the studio, or built once from the sources that
+//! it carries and then read from a cache.
 
 mod build;
+mod notices;
+mod platform;
 mod sources;
 mod stubs;
 mod toolchain;
 
 use std::fs::{self, File, TryLockError};
-use std::path::Path;
-use std::thread;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
+use std::{env, thread};
+
+pub use platform::{Abi, Platform};
+use sources::Sources;
 
 use crate::error::{Error, Result, failed};
 use crate::files::{cache_folder, path_from_env, write_atomically};
 use crate::{Job, Variant};
 
 /// How many built players the cache keeps. The oldest go first.
-const KEPT_PLAYERS: usize = 8;
+const KEPT_PLAYERS: usize = 12;
+const PLAYERS: &str = "players";
 
-/// The bytes of `libtickloft_player.so` for arm64. Only the first call for each variant needs Rust.
-pub fn player_library(variant: Variant, job: &Job) -> Result<Vec<u8>> {
-    if let Some(path) = path_from_env("TICKLOFT_ANDROID_PLAYER") {
-        let library = fs::read(&path).map_err(Error::file("read TICKLOFT_ANDROID_PLAYER's file", &path))?;
-        return is_whole_arm64_library(&library).then_some(library).ok_or_else(|| {
-            failed!("{} is not an arm64 library. Correct or unset TICKLOFT_ANDROID_PLAYER.", path.display())
-        });
+/// A built player.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Player {
+    /// The library or the program, stripped.
+    pub binary: Vec<u8>,
+    /// For a release, the same with its symbols. Otherwise empty.
+    pub symbols: Vec<u8>,
+    /// The licences of all that it links.
+    pub notices: String,
+}
+
+/// Which player is wanted.
+#[derive(Clone, Copy, Debug)]
+pub struct Order<'a> {
+    pub platform: Platform,
+    pub variant: Variant,
+    /// A folder of Rust whose `mod.rs` defines `PLUGINS`.
+    pub plugins: Option<&'a Path>,
+}
+
+impl Order<'_> {
+    /// Only the first call for each kind of player needs Rust, and none if the studio came with that player.
+    pub fn player(self, job: &Job) -> Result<Player> {
+        if self.platform == Platform::Android(Abi::Arm64)
+            && let Some(path) = path_from_env("TICKLOFT_ANDROID_PLAYER")
+        {
+            let binary =
+                fs::read(&path).map_err(Error::file("read TICKLOFT_ANDROID_PLAYER's file", &path))?;
+            return is_arm64_library(&binary).then(|| Player { binary, ..Player::default() }).ok_or_else(
+                || {
+                    failed!(
+                        "{} is not an arm64 library. Correct or unset TICKLOFT_ANDROID_PLAYER.",
+                        path.display()
+                    )
+                },
+            );
+        }
+        let sources = Sources::with_plugins(self.plugins)?;
+        let name = self.file_name(&sources);
+        if let Some(player) = shipped_folder().and_then(|folder| Player::read(&folder.join(&name))) {
+            return Ok(player);
+        }
+        let cache = cache_folder()?;
+        let (path, workshop) = (cache.join(PLAYERS).join(name), cache.join("build"));
+        if let Some(player) = Player::read(&path) {
+            return Ok(player);
+        }
+        let _lock = lock(&workshop, job)?;
+        if let Some(player) = Player::read(&path) {
+            return Ok(player);
+        }
+        let player = build::build(self, &sources, &workshop, job)?;
+        write_atomically(&path, &player.to_bytes())?;
+        forget_old_players(&cache.join(PLAYERS));
+        Ok(player)
     }
 
-    let cache = cache_folder()?;
-    let players = cache.join("players");
-    let path = players.join(format!("android-arm64-{}.so", sources::hash(&build::recipe(variant))));
-    let cached = || fs::read(&path).ok().filter(|library| is_whole_arm64_library(library));
-    if let Some(library) = cached() {
-        return Ok(library);
+    /// Puts the player where a studio that lies in `folder` finds it.
+    pub fn ship(self, folder: &Path, job: &Job) -> Result<PathBuf> {
+        let path = folder.join(PLAYERS).join(self.file_name(&Sources::with_plugins(self.plugins)?));
+        write_atomically(&path, &self.player(job)?.to_bytes()).map(|()| path)
     }
-    let workshop = cache.join("build");
-    let _lock = lock(&workshop, job)?;
-    if let Some(library) = cached() {
-        return Ok(library);
+
+    /// It holds the hash of the sources and of how they are built, so another version's is never found.
+    fn file_name(self, sources: &Sources) -> String {
+        let variant = if self.variant == Variant::Debug { "debug" } else { "release" };
+        format!("{}-{variant}-{}.player", self.platform.target(), sources.hash(&build::recipe(self)))
     }
-    let library = build::build(variant, &workshop, job)?;
-    write_atomically(&path, &library)?;
-    forget_old_players(&players);
-    Ok(library)
+}
+
+fn shipped_folder() -> Option<PathBuf> {
+    Some(env::current_exe().and_then(fs::canonicalize).ok()?.with_file_name(PLAYERS))
+}
+
+impl Player {
+    /// Each part after its length, and then a checksum of it all.
+    fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        for part in [&self.binary, &self.symbols, self.notices.as_bytes()] {
+            bytes.extend((part.len() as u32).to_le_bytes());
+            bytes.extend(part);
+        }
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    /// `None` if it is missing or damaged.
+    fn read(path: &Path) -> Option<Self> {
+        let bytes = fs::read(path).ok()?;
+        let (mut rest, _) =
+            bytes.split_last_chunk().filter(|(rest, sum)| crc32fast::hash(rest).to_le_bytes() == **sum)?;
+        let mut part = || {
+            let len = u32::from_le_bytes(rest.split_off(..4)?.try_into().ok()?);
+            rest.split_off(..len as usize).map(<[u8]>::to_vec)
+        };
+        Some(Self { binary: part()?, symbols: part()?, notices: String::from_utf8(part()?).ok()? })
+    }
 }
 
 /// Checks the ELF header, and that the section table, which comes last, is all there.
-fn is_whole_arm64_library(bytes: &[u8]) -> bool {
+fn is_arm64_library(bytes: &[u8]) -> bool {
     const SHARED_OBJECT: u64 = 3;
     const AARCH64: u64 = 183;
     let field = |at: usize, size: usize| {
@@ -75,7 +154,7 @@ fn lock(workshop: &Path, job: &Job) -> Result<File> {
 fn forget_old_players(folder: &Path) {
     let files = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut players: Vec<(SystemTime, _)> = files
-        .filter(|file| file.file_name().to_string_lossy().starts_with("android-"))
+        .filter(|file| file.file_name().to_string_lossy().ends_with(".player"))
         .filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path())))
         .collect();
     players.sort();

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::sources;
-use super::toolchain::{TARGET, Toolchain};
+use super::toolchain::Toolchain;
+use super::{Platform, sources};
 use crate::Job;
 use crate::error::{Error, Result};
 use crate::process::output_of;
@@ -26,8 +26,9 @@ fn libraries() -> Vec<(&'static str, Vec<&'static str>)> {
 }
 
 /// Builds the stubs, and returns their folder. Its name follows the list, which makes Cargo link again.
-pub fn build(workshop: &Path, tools: &Toolchain, job: &Job) -> Result<PathBuf> {
-    let folder = workshop.join(format!("stubs-{}", sources::digest([SYMBOLS.as_bytes()])));
+pub fn build(platform: Platform, workshop: &Path, tools: &Toolchain, job: &Job) -> Result<PathBuf> {
+    let (target, linker) = (platform.target(), tools.linker()?);
+    let folder = workshop.join(format!("stubs-{target}-{}", sources::digest([SYMBOLS.as_bytes()])));
     fs::create_dir_all(&folder).map_err(Error::file("make", &folder))?;
     let write = |name: &str, contents: &str| {
         let path = folder.join(name);
@@ -36,10 +37,10 @@ pub fn build(workshop: &Path, tools: &Toolchain, job: &Job) -> Result<PathBuf> {
     for (library, symbols) in libraries() {
         let labels: String = symbols.iter().map(|name| format!(".globl {name}\n{name}:\n")).collect();
         write("stub.rs", &format!("#![no_std]\ncore::arch::global_asm!({:?});\n", labels + "ret"))?;
-        let compile = ["--target", TARGET, "--edition=2024", "--crate-type=lib", "--emit=obj", "stub.rs"];
+        let compile = ["--target", target, "--edition=2024", "--crate-type=lib", "--emit=obj", "stub.rs"];
         output_of(Command::new(&tools.rustc).current_dir(&folder).args(compile), job)?;
-        let mut link = Command::new(&tools.linker);
-        if tools.linker.file_stem().is_some_and(|name| name == "rust-lld") {
+        let mut link = Command::new(&linker);
+        if linker.file_stem().is_some_and(|name| name == "rust-lld") {
             link.args(["-flavor", "gnu"]);
         }
         output_of(

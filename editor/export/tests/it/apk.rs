@@ -4,7 +4,7 @@ use std::fs;
 
 use image::{Rgba, RgbaImage};
 use tempfile::TempDir;
-use tickloft_export::{App, AppId, Variant, signed_apk, write_atomically};
+use tickloft_export::{App, AppId, Variant, write_atomically};
 
 use crate::{KEY, app, assert_holds, tool};
 
@@ -16,7 +16,7 @@ fn library() -> Vec<u8> {
 /// A folder holding `game.apk`.
 fn exported(app: &App) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    let apk = signed_apk(app, &library(), b"the pack", &KEY).unwrap();
+    let apk = crate::apk(app, &library(), &KEY).unwrap();
     write_atomically(&folder.path().join("game.apk"), &apk).unwrap();
     folder
 }
@@ -100,7 +100,7 @@ fn the_icon_is_adaptive_and_shows_the_projects_picture_inside_the_visible_part()
 
 #[test]
 fn the_same_game_and_key_give_the_same_bytes() {
-    let apk = || signed_apk(&app(), b"library", b"pack", &KEY).unwrap();
+    let apk = || crate::apk(&app(), b"library", &KEY).unwrap();
     assert!(apk() == apk());
 }
 
@@ -111,7 +111,7 @@ fn what_android_would_refuse_is_refused_with_the_reason() {
     }
     assert_eq!(AppId::new("org.Me.game_2", Variant::Debug).unwrap().as_str(), "org.Me.game_2.debug");
 
-    let refusal = |app| signed_apk(&app, b"", b"", &KEY).unwrap_err().to_string();
+    let refusal = |app| crate::apk(&app, b"", &KEY).unwrap_err().to_string();
     assert_holds(&refusal(App { version_code: 0, ..app() }), "version code 0");
     assert_holds(&refusal(App { label: " ".into(), ..app() }), "name must be text");
 }

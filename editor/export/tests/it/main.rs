@@ -1,13 +1,17 @@
 //! Tests of the APK writer and of signing keys, judged by Android's own tools.
 
+mod aab;
 mod apk;
+mod desktop;
 mod keys;
 
 use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use tickloft_export::{App, AppId, Orientation, SigningKey, Variant};
+use tickloft_export::{
+    Abi, App, AppId, Contents, Orientation, Player, Result, SigningKey, Variant, signed_apk,
+};
 
 /// Making a key takes a second or so, so the tests share one.
 static KEY: LazyLock<SigningKey> =
@@ -22,11 +26,22 @@ fn app() -> App {
         version_code: 7,
         orientation: Orientation::Landscape,
         icon: None,
+        icon_background: [1, 2, 3],
+        target_api: 36,
     }
 }
 
+fn player(binary: &[u8]) -> Player {
+    Player { binary: binary.to_vec(), symbols: b"symbols".to_vec(), notices: "Thanks to all.".into() }
+}
+
+fn apk(app: &App, library: &[u8], key: &SigningKey) -> Result<Vec<u8>> {
+    let players = [(Abi::Arm64, player(library))];
+    signed_apk(Contents { app, players: &players, pack: b"the pack", notices: &players[0].1.notices }, key)
+}
+
 /// Runs a command line, split at spaces, in `folder`. The error is what it printed.
-fn tool(folder: &Path, line: &str) -> Result<String, String> {
+fn tool(folder: &Path, line: &str) -> std::result::Result<String, String> {
     let mut words = line.split(' ');
     let output = Command::new(words.next().unwrap()).args(words).current_dir(folder).output();
     let output = output.unwrap_or_else(|error| panic!("{line}: {error}; scripts/test installs it"));

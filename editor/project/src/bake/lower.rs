@@ -259,6 +259,7 @@ impl Lowering<'_> {
             clips: self.tables.list(RefKind::Clip).iter().map(clip).collect(),
             effects: files(RefKind::Effect, Effect::path).collect(),
             tile_sets: files(RefKind::TileSet, TileSet::path).collect(),
+            sounds: self.tables.list(RefKind::Sound).to_vec(),
             ..pack::DebugMap::default()
         }
     }

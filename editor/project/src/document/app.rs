@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use tickloft_shared::schema::Quantity;
-use tickloft_shared::{choice, record};
+use tickloft_shared::{Color, choice, record};
 
 choice! {
     /// How the phone is held.
@@ -31,15 +31,21 @@ record! {
         version_name: String = "1.0".to_owned(),
         /// The version that stores compare. Raise it for each release.
         version_code: u32 = 1 => Quantity::new("", 1.0, 2_100_000_000.0),
+        /// The Android version that it is made for. Google Play raises its minimum each year.
+        target_api: u32 = 36 => Quantity::new("", 26.0, 99.0),
         /// How the phone is held.
         orientation: Orientation = Orientation::Auto,
         /// A square image, by its path from the project's folder.
         icon: Option<String> = None,
+        /// Behind the icon, out to whatever shape the launcher cuts.
+        icon_background: Color = Color::rgb(0x1b2238),
+        /// A release that is larger fails to export.
+        size_budget: Option<f32> = None => Quantity::new("MB", 0.001, 2000.0),
     }
 }
 
 /// An [`App`] with every default filled in.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct AppInfo {
     pub id: String,
     pub label: String,
@@ -48,6 +54,10 @@ pub struct AppInfo {
     /// Never [`Orientation::Auto`].
     pub orientation: Orientation,
     pub icon: Option<PathBuf>,
+    pub icon_background: Color,
+    pub target_api: u32,
+    /// In megabytes.
+    pub size_budget: Option<f32>,
 }
 
 impl App {

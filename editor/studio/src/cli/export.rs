@@ -1,89 +1,70 @@
 //! `tickloft export`: builds a game for others to play.
 
-use std::path::{Path, PathBuf};
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 
 use serde_json::json;
-use tickloft_project::Project;
+use tickloft_export::Variant;
 
 use super::{Context, Failure, Outcome, job};
-use crate::phone::{self, Signing};
+use crate::export::{Exported, Kind, Request, size};
 
-/// Build a game as an Android app, or as a pack
+/// Build a game for Android, for this desktop system, or as a pack
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// What to build
     kind: Kind,
     /// The project's folder
     project: PathBuf,
-    /// The file to write
+    /// The file to write, or for `desktop` the folder
     #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
     /// Leave out the live link and `.debug`, and sign with the release key
     #[arg(long)]
     release: bool,
-    /// The release key, as PEM [default: the one that `tickloft keygen` made]
+    /// The release key, as PEM or PKCS#12. A password is asked for, or read from TICKLOFT_KEY_PASSWORD
+    /// [default: the key that `tickloft keygen` made]
     #[arg(long, value_name = "FILE", requires = "release")]
     key: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Kind {
-    /// A signed Android app
-    Apk,
-    /// The baked game alone, for `tickloft play`
-    Pack,
+    /// Also include the player for x86-64, as the Android emulator needs
+    #[arg(long = "x86-64")]
+    x86_64: bool,
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Outcome {
-    if args.kind == Kind::Pack && args.key.is_some() {
-        return Err(Failure::Usage("a pack is not signed; leave out --key".into()));
+    let Args { kind, project, output, release, key, x86_64 } = args;
+    if matches!(kind, Kind::Pack | Kind::Desktop) && (key.is_some() || x86_64) {
+        return Err(Failure::Usage("--key and --x86-64 are for `apk` and `aab`; leave them out".into()));
     }
-    let project = context.open(&args.project)?;
-    if is_users_own_file(&args.output, &project) {
-        let name = args.output.display();
-        return Err(format!(
-            "{name} is a key or a part of the project, so it was left alone; name another file"
-        )
-        .into());
+    let project = context.open(&project)?;
+    let baked = context.bake_open(&project)?;
+    let variant = if release { Variant::Release } else { Variant::Debug };
+    let request = Request { kind, variant, x86_64, key, output };
+    let Exported { app_id, sizes, extras } = request.run(&project, &baked, &mut password, &job::start())?;
+
+    let row = |name: &str, bytes: usize| json!({ "name": name, "bytes": bytes });
+    let mut report = json!({
+        "file": request.output.to_string_lossy(),
+        "bytes": sizes.whole,
+        "player_bytes": sizes.player,
+        "pack_bytes": sizes.pack,
+        "parts": Vec::from_iter(sizes.parts.iter().map(|(name, bytes)| row(name, *bytes))),
+        "heaviest": Vec::from_iter(sizes.heaviest.iter().map(|(name, bytes)| row(name, *bytes))),
+        "extras": Vec::from_iter(extras.iter().map(|path| path.to_string_lossy())),
+    });
+    let mut text = format!("Wrote {}, {}", request.output.display(), size(sizes.whole));
+    if let Some(id) = app_id {
+        report["app_id"] = id.as_str().into();
+        text += &format!(", as {id}");
     }
-    let pack = context.bake_open(&project)?.pack;
-    let (file, name) = (args.output.to_string_lossy(), args.output.display());
-    match args.kind {
-        Kind::Pack => {
-            let pack = pack.to_bytes();
-            tickloft_export::write_atomically(&args.output, &pack)?;
-            let text = format_args!("Wrote {name}, {}", size(pack.len()));
-            context.result(json!({ "file": file, "bytes": pack.len() }), text);
-        }
-        Kind::Apk => {
-            let signing = if args.release { Signing::Release { key: args.key } } else { Signing::Debug };
-            let apk = phone::export_apk(&project, &pack, signing, &args.output, &job::start())?;
-            let [whole, player, game] = [apk.bytes, apk.player_bytes, apk.pack_bytes].map(size);
-            context.result(
-                json!({
-                    "file": file, "app_id": apk.app_id.as_str(), "bytes": apk.bytes,
-                    "player_bytes": apk.player_bytes, "pack_bytes": apk.pack_bytes,
-                }),
-                format_args!("Wrote {name}: {}, {whole} (player {player}, game {game})", apk.app_id),
-            );
-        }
-    }
+    text.extend(extras.iter().map(|path| format!("\nWrote {}", path.display())));
+    context.result(report, format_args!("{text}\n{sizes}"));
     Ok(())
 }
 
-/// A slip in `-o` must not cost a scene or a key. An earlier export may be replaced, wherever it is.
-fn is_users_own_file(path: &Path, project: &Project) -> bool {
-    let Some(path) = path.canonicalize().ok().filter(|path| path.is_file()) else { return false };
-    match path.extension().and_then(|extension| extension.to_str()) {
-        Some("apk" | "pack") | None => false,
-        Some("pem") => true,
-        Some(_) => project.root().canonicalize().is_ok_and(|root| path.starts_with(root)),
-    }
-}
-
-fn size(bytes: usize) -> String {
-    match bytes as f64 / 1000.0 {
-        kilobytes @ ..1000.0 => format!("{kilobytes:.1} kB"),
-        kilobytes => format!("{:.1} MB", kilobytes / 1000.0),
-    }
+/// Never an argument, which other users of the computer and its logs can see.
+fn password() -> Option<String> {
+    let ask =
+        || io::stdin().is_terminal().then(|| rpassword::prompt_password("The key's password: ").ok())?;
+    std::env::var("TICKLOFT_KEY_PASSWORD").ok().or_else(ask)
 }

@@ -12,6 +12,7 @@ mod keygen;
 mod new;
 mod output;
 mod play;
+mod players;
 mod replay;
 mod report;
 mod run;
@@ -60,6 +61,7 @@ commands! {
     Stats => stats,
     Export => export,
     Keygen => keygen,
+    Players => players,
 }
 
 /// A 2D game studio for action games on Android phones.

@@ -26,14 +26,14 @@ pub(super) fn run(
     context: &Context,
 ) -> Outcome {
     let project = context.open(&game.project)?;
-    let mut pack = context.bake_open(&project)?.pack;
+    let mut baked = context.bake_open(&project)?;
     if let Some(name) = &game.scene {
-        let scene = desktop::find_scene(&pack, name)?;
-        Arc::make_mut(&mut pack.header).settings.start = scene;
+        let scene = desktop::find_scene(&baked.pack, name)?;
+        Arc::make_mut(&mut baked.pack.header).settings.start = scene;
     }
     let record = flags.record.as_deref().map(OutputFile::create).transpose()?;
     let job = job::start();
-    let connection = phone::run(&project, &pack, serial, &job)?;
+    let connection = phone::run(&project, &baked, serial, &job)?;
     context
         .note(format_args!("Running on {}. Close the game or press Ctrl-C for a report.", connection.device));
     flags.overlay.into_iter().for_each(|level| connection.client.order(Order::Overlay(level)));

@@ -53,7 +53,7 @@ actions! {
     Save Save "Save" [COMMAND + S] "Write the files that changed, all or none";
     Reload RefreshCw "Reload from disk" [COMMAND + R] "Read every file again, and start a new history";
     Import ImagePlus "Import…" [COMMAND + I] "Bring in images, sheets, maps, sounds and fonts";
-    Export Package "Export…" [COMMAND + E] "Build a signed Android app";
+    Export Package "Export…" [COMMAND + E] "Build the game for Android, Google Play or this desktop";
     Settings Settings "Project settings" [COMMAND + Comma] "The view, layers, input and the app's id";
     Close X "Close project" [COMMAND + W] "Go to the start page, to make or open another";
     Quit LogOut "Quit" [COMMAND + Q] "Close the editor";

@@ -1,12 +1,10 @@
 //! The tasks that the user can start: play, export, and run on a phone.
 
-use std::path::PathBuf;
 use std::sync::{Arc, PoisonError};
 
 use tickloft_export::adb::{Adb, DeviceState};
 use tickloft_export::{Error, Job};
 use tickloft_project::{Baked, Keep, Problems, Project};
-use tickloft_shared::pack::Pack;
 
 use super::dialogs::Dialog;
 use super::dock::Pane;
@@ -14,19 +12,19 @@ use super::link::Link;
 use super::log::{Level, describe};
 use super::play::Play;
 use super::tasks::{Finish, Kind, finish};
-use super::widgets::bytes;
 use super::workspace::Workspace;
-use crate::phone::{self, Connection, Signing};
+use crate::export::{Request, size};
+use crate::phone::{self, Connection};
 
 impl Workspace {
     /// Returns the work of baking the document as it is now, saved or not, for a player.
-    fn bake_later(&self) -> impl FnOnce(&Job) -> Result<(Project, Pack), Error> + Send + use<> {
+    fn bake_later(&self) -> impl FnOnce(&Job) -> Result<(Project, Baked), Error> + Send + use<> {
         let (project, baker) = (self.history.project().clone(), self.player_baker.clone());
         move |job| {
             job.step("Baking")?;
             let baked = baker.lock().unwrap_or_else(PoisonError::into_inner).bake(&project, Keep::Reached);
             job.check()?;
-            Ok((project, baked.map_err(|problems| Error::Failed(describe(&problems)))?.pack))
+            Ok((project, baked.map_err(|problems| Error::Failed(describe(&problems)))?))
         }
     }
 
@@ -94,18 +92,21 @@ impl Workspace {
         self.reveal.extend([Pane::Scene, Pane::Inspector]);
     }
 
-    pub fn export(&mut self, path: PathBuf, release: bool) {
+    pub(crate) fn export(&mut self, request: Request, mut password: Option<String>) {
         let bake = self.bake_later();
         self.tasks.spawn(&self.ctx, Kind::Export, move |job| {
-            let (project, pack) = bake(job)?;
-            let signing = if release { Signing::Release { key: None } } else { Signing::Debug };
-            let apk = phone::export_apk(&project, &pack, signing, &path, job)?;
-            let [whole, game] = [apk.bytes, apk.pack_bytes].map(|size| bytes(size as u64));
-            let (path, id) = (path.display(), apk.app_id);
+            let (project, baked) = bake(job)?;
+            let exported = request.run(&project, &baked, &mut || password.take(), job)?;
+            let [whole, game] = [exported.sizes.whole, exported.sizes.pack].map(size);
+            let id = exported.app_id.map(|id| format!("installs as {id} and ")).unwrap_or_default();
             let done = format!(
-                "Exported {path}\nIt installs as {id} and takes {whole}, of which the game is {game}."
+                "Exported {}\nIt {id}takes {whole}, of which the game is {game}.",
+                request.output.display()
             );
-            finish(|workspace| workspace.log.announce(Level::Success, done))
+            finish(move |workspace| {
+                workspace.log.add(Level::Info, exported.sizes.to_string());
+                workspace.log.announce(Level::Success, done);
+            })
         });
     }
 
@@ -121,8 +122,8 @@ impl Workspace {
                     workspace.dialog.get_or_insert_with(|| Dialog::phones(&workspace.ctx));
                 });
             }
-            let (project, pack) = bake(job)?;
-            linked(phone::run(&project, &pack, serial.as_deref(), job)?)
+            let (project, baked) = bake(job)?;
+            linked(phone::run(&project, &baked, serial.as_deref(), job)?)
         });
     }
 

@@ -22,7 +22,9 @@ pub enum Wanted {
     Folder,
     Assets,
     Image,
-    Apk,
+    /// With its extension.
+    App(&'static str),
+    Key,
 }
 
 pub struct PathField {
@@ -111,9 +113,10 @@ impl PathField {
                 all(async { files.await.unwrap_or_default() })
             }
             Wanted::Image => all(dialog.add_filter("PNG image", &["png"]).pick_file()),
-            Wanted::Apk => {
+            Wanted::Key => all(dialog.pick_file()),
+            Wanted::App(extension) => {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
-                all(dialog.add_filter("Android app", &["apk"]).set_file_name(name).save_file())
+                all(dialog.add_filter("Android app", &[extension]).set_file_name(name).save_file())
             }
         };
         let ((sender, receiver), ctx, opened) = (mpsc::channel(), ui.ctx().clone(), Instant::now());

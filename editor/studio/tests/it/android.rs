@@ -110,6 +110,10 @@ fn an_exported_apk_passes_androids_own_tools_and_holds_the_player_and_the_pack()
         let segments: Vec<_> = elf.lines().filter(|row| row.trim_start().starts_with("LOAD")).collect();
         assert!(!segments.is_empty() && segments.iter().all(|row| row.ends_with(" 0x4000")), "{segments:#?}");
 
+        let notices = String::from_utf8(desk.read("assets/NOTICES.txt")).unwrap();
+        assert!(notices.contains("\nwgpu-hal ") && notices.contains("Permission is hereby granted"));
+        assert!(!notices.contains("\nsyn "), "a crate that only runs during the build is listed");
+
         succeeds(&mut desk.studio("export pack game -o game.pack"));
         assert!(desk.read("assets/game.pack") == desk.read("game.pack"));
         assert!(Pack::from_bytes(&desk.read("game.pack")).unwrap().scene_named("boss").is_some());
@@ -148,6 +152,48 @@ fn export_replaces_an_earlier_export_but_never_a_scene_or_a_key() {
     desk.write("game/game.pack", "yesterday's");
     succeeds(&mut desk.studio("export pack game -o game/game.pack"));
     Pack::from_bytes(&desk.read("game/game.pack")).unwrap();
+}
+
+#[test]
+fn a_release_past_its_size_budget_fails_with_its_heaviest_assets_and_keeps_the_old_file() {
+    let desk = Desk::new();
+    let noise = image::RgbaImage::from_fn(64, 64, |x, y| {
+        image::Rgba([(x * y * 7) as u8, (x ^ y) as u8, x as u8, 255])
+    });
+    fs::create_dir(desk.0.path().join("game/atlases")).unwrap();
+    for name in ["used", "spare"] {
+        noise.save(desk.0.path().join(format!("game/{name}.png"))).unwrap();
+        desk.write(&format!("game/atlases/{name}.ron"), &format!(r#"(images: ["{name}.png"])"#));
+    }
+    desk.write("game/scenes/main.ron", r#"(entities: [(components: [Sprite(frame: "used")])])"#);
+    let report = json(&succeeds(&mut desk.studio("export pack game --release -o game.pack --json")));
+    let parts = report["parts"].as_array().unwrap().iter().map(|part| part["bytes"].as_u64().unwrap());
+    assert_eq!(parts.sum::<u64>(), desk.read("game.pack").len() as u64);
+    assert!(
+        report["heaviest"].to_string().contains("used") && !report["heaviest"].to_string().contains("spare")
+    );
+
+    desk.write("game/project.ron", r#"(name: "Ships", start: "main", app: (size_budget: 0.01))"#);
+    desk.write("game.pack", "yesterday's");
+    for expected in ["over the project's budget of 0.01 MB", "atlas used"] {
+        fails_saying(&mut desk.studio("export pack game --release -o game.pack"), expected);
+    }
+    assert_eq!(desk.read("game.pack"), b"yesterday's");
+}
+
+#[test]
+fn a_bundle_is_signed_with_a_keystore_whose_password_is_never_printed() {
+    isolated(|| {
+        let desk = Desk::new();
+        succeeds(&mut desk.studio("export apk game -o debug.apk"));
+        desk.tool("unzip debug.apk");
+        desk.tool("keytool -genkeypair -keyalg RSA -dname CN=Me -storepass open-sesame -keystore upload.p12");
+        let mut export = desk.studio("export aab game --release --key upload.p12 -o game.aab");
+        fails_saying(export.env("TICKLOFT_ANDROID_PLAYER", LIBRARY), "TICKLOFT_KEY_PASSWORD");
+        let output = succeeds(export.env("TICKLOFT_KEY_PASSWORD", "open-sesame"));
+        assert!(!format!("{output:?}").contains("open-sesame"));
+        assert_holds(&desk.tool("jarsigner -verify -verbose game.aab"), r#"Signed by "CN=Me""#);
+    });
 }
 
 #[test]

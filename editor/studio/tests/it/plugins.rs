@@ -43,3 +43,18 @@ fn the_plain_studio_names_the_component_that_it_lacks() {
     assert_eq!(check.status.code(), Some(1));
     assert!(stderr(&check).contains("`Boomerang`"), "{}", stderr(&check));
 }
+
+#[test]
+fn its_apk_has_a_player_of_its_own_with_the_plugin_built_in() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut export = studio_with_the_plugin();
+    export
+        .args(["export", "apk", GAME, "-o", "game.apk"])
+        .current_dir(&folder)
+        .env("TICKLOFT_CONFIG_DIR", folder.path());
+    let exported = export.env_remove("TICKLOFT_ANDROID_PLAYER").output().unwrap();
+    assert!(exported.status.success(), "{}", stderr(&exported));
+    let player =
+        Command::new("unzip").args(["-p", "game.apk", "lib/*"]).current_dir(&folder).output().unwrap().stdout;
+    assert!(player.windows(9).any(|bytes| bytes == b"Boomerang"));
+}

@@ -1,6 +1,6 @@
-//! The dialogs that ask for a name or a path: new file, open, import and export.
+//! The dialogs that ask for a name or a path: new file, open and import.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use eframe::egui::Ui;
 use tickloft_project::is_valid_name;
@@ -88,66 +88,6 @@ impl Import {
         let answer = buttons(ui, "Import", !files.is_empty() && is_good_name(atlas), |_| {});
         if answer == Answer::Confirmed {
             workspace.import(files, Some(atlas.to_owned()));
-        }
-        answer
-    }
-}
-
-pub struct Export {
-    file: PathField,
-    release: bool,
-}
-
-impl Export {
-    pub fn new(workspace: &Workspace) -> Self {
-        let root = workspace.history.project().root();
-        let name = root.file_name().map_or("game".into(), |name| name.to_string_lossy());
-        Self { file: PathField::new(Wanted::Apk, &root.join(format!("{name}.apk"))), release: false }
-    }
-
-    /// It always ends in `.apk`, so that a slip cannot cost a scene or a key.
-    fn target(&self, root: &Path) -> Option<PathBuf> {
-        let path = root.join(self.file.path()?);
-        let named = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("apk"));
-        Some(match path {
-            _ if path.is_dir() => path.join("game.apk"),
-            _ if named => path,
-            _ => path.with_added_extension("apk"),
-        })
-    }
-
-    pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Answer {
-        let project = workspace.history.project();
-        let app = project.app();
-        heading(ui, "Export an Android app");
-        ui.label(format!("{} {}, with the id {}", app.label, app.version_name, app.id));
-        ui.horizontal(|ui| {
-            ui.radio_value(&mut self.release, false, "Debug");
-            ui.radio_value(&mut self.release, true, "Release");
-        });
-        ui.weak(match self.release {
-            false => "For testing: it has the live link, the debug key and \".debug\" after its id.",
-            true => "For players: no live link, and signed with the key from `tickloft keygen`.",
-        });
-        self.file.show(ui, "APK file", "Where to write the app");
-        let target = self.target(project.root());
-        ui.weak(match &target {
-            Some(target) if target.exists() => "The file that is there will be replaced.",
-            _ => "The first export builds the player, which takes some minutes. Later ones take seconds.",
-        });
-        let errors = workspace.baking.errors();
-        if errors > 0 {
-            error(
-                ui,
-                &format!(
-                    "The project has {}. Mend what Problems lists first.",
-                    widgets::count(errors, "error", "errors")
-                ),
-            );
-        }
-        let answer = buttons(ui, "Export APK", target.is_some() && errors == 0, |_| {});
-        if let Some(target) = target.filter(|_| answer == Answer::Confirmed) {
-            workspace.export(target, self.release);
         }
         answer
     }

@@ -1,6 +1,7 @@
 //! The dialogs. At most one is open, and it belongs to the workspace.
 
 mod assets;
+mod export;
 mod files;
 mod palette;
 mod players;
@@ -36,7 +37,7 @@ pub enum Dialog {
     Name(files::Name),
     Open(PathField),
     Import(files::Import),
-    Export(files::Export),
+    Export(export::Export),
     Phones(players::Phones),
     Connect(String),
     Palette(palette::Palette),
@@ -68,7 +69,7 @@ impl Dialog {
     }
 
     pub fn export(workspace: &Workspace) -> Self {
-        Self::Export(files::Export::new(workspace))
+        Self::Export(export::Export::new(workspace))
     }
 
     pub fn phones(ctx: &egui::Context) -> Self {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{env, thread};
 
-use tickloft_export::{Job, Variant};
+use tickloft_export::{Abi, Job, Order, Platform, Variant};
 
 const INSIDE: &str = "TICKLOFT_TEST_ISOLATED";
 
@@ -19,7 +19,8 @@ pub fn isolated(body: impl FnOnce()) {
         return body();
     }
     // The first build downloads crates, so it has to happen out here.
-    tickloft_export::player_library(Variant::Debug, &Job::quiet()).unwrap_or_else(|error| panic!("{error}"));
+    let order = Order { platform: Platform::Android(Abi::Arm64), variant: Variant::Debug, plugins: None };
+    order.player(&Job::quiet()).unwrap_or_else(|error| panic!("{error}"));
 
     let test = thread::current().name().expect("the test runner names each thread after its test").to_owned();
     let (home, real_home) = (tempfile::tempdir().unwrap(), env::home_dir().unwrap());

@@ -1,9 +1,10 @@
-//! An XML tree, and its encoding in Android's binary form.
+//! An XML tree, and its two encodings: binary for an APK, and Protocol Buffers for a bundle.
 
 use std::collections::BTreeMap;
 
 use super::bytes::Put;
 use super::chunk::{NONE, StringPool, Value, chunk};
+use super::proto::{Message, message};
 
 const DOCUMENT: u16 = 0x0003;
 const START_NAMESPACE: u16 = 0x0100;
@@ -59,6 +60,38 @@ impl Element {
 
         let map: Vec<u8> = ids.into_iter().flat_map(u32::to_le_bytes).collect();
         chunk(DOCUMENT, &[], &[strings.encode(), chunk(RESOURCE_MAP, &[], &map), nodes].concat())
+    }
+
+    /// An `XmlNode` of aapt2's `Resources.proto`.
+    pub fn proto(&self) -> Message {
+        let (namespace_declaration, prefix, uri) = (1, 1, 2);
+        let android = message().text(prefix, "android").text(uri, ANDROID_NAMESPACE);
+        self.proto_node(message().message(namespace_declaration, android))
+    }
+
+    fn proto_node(&self, start: Message) -> Message {
+        let (element, name, attribute_field, child) = (1, 3, 4, 5);
+        let (namespace, attribute_name, as_written, resource_id, compiled) = (1, 2, 3, 5, 6);
+        let attributes = self.attributes.iter().map(|(attribute, value)| {
+            let named = match *attribute {
+                Attribute::Android(id, name) => message()
+                    .text(namespace, ANDROID_NAMESPACE)
+                    .text(attribute_name, name)
+                    .number(resource_id, id),
+                Attribute::Plain(name) => message().text(attribute_name, name),
+            };
+            match value {
+                Value::Text(text) => named.text(as_written, text),
+                Value::Int(number) => {
+                    named.text(as_written, &number.to_string()).message(compiled, value.item())
+                }
+                _ => named.message(compiled, value.item()),
+            }
+        });
+        let children = self.children.iter().map(|child| child.proto_node(message()));
+        let body =
+            start.text(name, self.name).repeated(attribute_field, attributes).repeated(child, children);
+        message().message(element, body)
     }
 
     fn collect_android_names(&self, names: &mut BTreeMap<u32, &'static str>) {

@@ -5,32 +5,30 @@ use std::io::Cursor;
 use image::imageops::{self, FilterType};
 use image::{ImageFormat, Rgba, RgbaImage};
 
+use crate::App;
 use crate::error::{Result, failed};
 
-/// 0xAARRGGBB.
-pub const BACKGROUND: u32 = 0xff1b_2238;
 /// A layer is 108 dp square, at four pixels a dp.
 const LAYER: u32 = 432;
 /// Launchers show the middle 72 dp, cut to their own shape.
 const VISIBLE: u32 = 288;
 
-pub fn foreground_png(picture: Option<&RgbaImage>) -> Result<Vec<u8>> {
+pub fn foreground_png(app: &App) -> Result<Vec<u8>> {
     let mut png = Cursor::new(Vec::new());
-    let layer = picture.map_or_else(default_mark, fitted);
+    let layer = app.icon.as_ref().map_or_else(default_mark, |picture| fitted(picture, app.icon_background));
     layer
         .write_to(&mut png, ImageFormat::Png)
         .map_err(|error| failed!("Cannot encode the icon: {error}."))?;
     Ok(png.into_inner())
 }
 
-fn fitted(picture: &RgbaImage) -> RgbaImage {
+fn fitted(picture: &RgbaImage, [red, green, blue]: [u8; 3]) -> RgbaImage {
     let longest = picture.width().max(picture.height()).max(1);
     let scaled = |side: u32| ((u64::from(side) * u64::from(VISIBLE) / u64::from(longest)) as u32).max(1);
     // A small picture is pixel art, which should stay sharp.
     let filter = if longest <= VISIBLE / 4 { FilterType::Nearest } else { FilterType::Triangle };
     // Flattened first, or the hidden colour of transparent pixels would seep into the edges.
-    let [alpha, red, green, blue] = BACKGROUND.to_be_bytes();
-    let mut flat = RgbaImage::from_pixel(picture.width(), picture.height(), Rgba([red, green, blue, alpha]));
+    let mut flat = RgbaImage::from_pixel(picture.width(), picture.height(), Rgba([red, green, blue, 255]));
     imageops::overlay(&mut flat, picture, 0, 0);
     let flat = imageops::resize(&flat, scaled(picture.width()), scaled(picture.height()), filter);
     let mut layer = RgbaImage::new(LAYER, LAYER);

@@ -8,9 +8,6 @@ use super::xml::Element;
 use crate::{App, Orientation, Variant};
 
 pub const LIBRARY: &str = "tickloft_player";
-/// Android 8, which `system-symbols.txt` is also held to.
-const MIN_API: u32 = 26;
-const TARGET_API: u32 = 36;
 
 const THEME: Attribute = Android(0x0101_0000, "theme");
 const LABEL: Attribute = Android(0x0101_0001, "label");
@@ -80,8 +77,8 @@ pub fn manifest(app: &App) -> Element {
         .with(VERSION_NAME, text(&app.version_name))
         .child(
             Element::new("uses-sdk")
-                .with(MIN_SDK_VERSION, Int(MIN_API))
-                .with(TARGET_SDK_VERSION, Int(TARGET_API)),
+                .with(MIN_SDK_VERSION, Int(App::MIN_API))
+                .with(TARGET_SDK_VERSION, Int(app.target_api)),
         )
         .child(Element::new("uses-feature").with(GL_ES_VERSION, Flags(GLES_3_0)).with(REQUIRED, Bool(true)))
         .child(application)

@@ -1,6 +1,10 @@
-//! The ZIP container. Nothing is compressed, so Android maps the library and the pack without unpacking them.
+//! The ZIP container. What Android maps without unpacking, as the library and the pack, is stored as it is.
 
 use std::borrow::Cow;
+use std::io::Read;
+
+use flate2::Compression;
+use flate2::read::DeflateEncoder;
 
 use super::bytes::Put;
 
@@ -11,7 +15,9 @@ const LOCAL_HEADER_BYTES: usize = 30;
 /// The extra field in which Android's tools keep an entry's alignment, and its padding.
 const ALIGNMENT_FIELD: u16 = 0xd935;
 const ALIGNMENT_FIELD_BYTES: usize = 6;
-const ZIP_VERSION: u16 = 10;
+const ZIP_VERSION: u16 = 20;
+const STORED: u16 = 0;
+const DEFLATED: u16 = 8;
 /// 1 January 1981, for every entry, so that the bytes do not depend on the clock.
 const DOS_DATE: u16 = 1 << 9 | 1 << 5 | 1;
 
@@ -25,17 +31,32 @@ pub struct Archive {
 impl Archive {
     /// Adds a file whose data starts at a multiple of `alignment`.
     pub fn add(&mut self, name: &str, data: &[u8], alignment: usize) {
-        // What both headers say: version, flags, method (stored), time, date, checksum, sizes, name length.
+        self.put(name, data, STORED, data, Some(alignment));
+    }
+
+    pub fn add_compressed(&mut self, name: &str, data: &[u8]) {
+        let mut packed = Vec::new();
+        DeflateEncoder::new(data, Compression::default())
+            .read_to_end(&mut packed)
+            .expect("memory does not fail");
+        self.put(name, data, DEFLATED, &packed, None);
+    }
+
+    fn put(&mut self, name: &str, data: &[u8], method: u16, packed: &[u8], alignment: Option<usize>) {
+        // What both headers say: version, flags, method, time, date, checksum, sizes, name length.
         let mut common = Vec::new();
-        common.u16(ZIP_VERSION).u16(0).u16(0).u16(0).u16(DOS_DATE).u32(crc32fast::hash(data));
-        common.size32(data.len()).size32(data.len()).size16(name.len());
+        common.u16(ZIP_VERSION).u16(0).u16(method).u16(0).u16(DOS_DATE).u32(crc32fast::hash(data));
+        common.size32(packed.len()).size32(data.len()).size16(name.len());
 
         let offset = self.entries.len();
-        let unpadded = offset + LOCAL_HEADER_BYTES + name.len() + ALIGNMENT_FIELD_BYTES;
-        let padding = unpadded.next_multiple_of(alignment) - unpadded;
-        self.entries.u32(LOCAL_HEADER).raw(&common).size16(ALIGNMENT_FIELD_BYTES + padding);
-        self.entries.raw(name.as_bytes());
-        self.entries.u16(ALIGNMENT_FIELD).size16(2 + padding).size16(alignment).zeros(padding).raw(data);
+        let mut extra = Vec::new();
+        if let Some(alignment) = alignment {
+            let unpadded = offset + LOCAL_HEADER_BYTES + name.len() + ALIGNMENT_FIELD_BYTES;
+            let padding = unpadded.next_multiple_of(alignment) - unpadded;
+            extra.u16(ALIGNMENT_FIELD).size16(2 + padding).size16(alignment).zeros(padding);
+        }
+        self.entries.u32(LOCAL_HEADER).raw(&common).size16(extra.len());
+        self.entries.raw(name.as_bytes()).raw(&extra).raw(packed);
 
         // The zeros: no extra field, comment, disk number or file attributes.
         self.directory.u32(DIRECTORY_HEADER).u16(ZIP_VERSION).raw(&common).zeros(12).size32(offset);

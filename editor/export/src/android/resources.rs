@@ -1,10 +1,10 @@
-//! `resources.arsc`, which holds the adaptive icon and its two layers.
+//! The resource table, in an APK's form and in a bundle's. It holds the adaptive icon and its two layers.
 
 use super::bytes::Put;
 use super::chunk::{ResourceId, StringPool, Value, chunk, utf16};
-use super::icon;
+use super::proto::{Message, message};
 use super::xml::{Attribute, Element};
-use crate::AppId;
+use crate::App;
 
 pub const ICON_PATH: &str = "res/mipmap-anydpi/icon.xml";
 pub const FOREGROUND_PATH: &str = "res/drawable-xxxhdpi/icon_foreground.png";
@@ -36,15 +36,47 @@ pub fn adaptive_icon() -> Element {
         .child(layer("foreground", FOREGROUND))
 }
 
-pub fn table(app: &AppId) -> Vec<u8> {
-    let resources = [
-        ("color", "icon_background", DEFAULT_DENSITY, Value::Colour(icon::BACKGROUND)),
+/// Each one's type, name, density and value. A text is a file's path.
+fn resources(app: &App) -> [(&'static str, &'static str, u16, Value); 3] {
+    let [red, green, blue] = app.icon_background;
+    [
+        (
+            "color",
+            "icon_background",
+            DEFAULT_DENSITY,
+            Value::Colour(u32::from_be_bytes([255, red, green, blue])),
+        ),
         ("drawable", "icon_foreground", XXXHDPI, Value::Text(FOREGROUND_PATH.into())),
         ("mipmap", "icon", ANY_DENSITY, Value::Text(ICON_PATH.into())),
-    ];
+    ]
+}
+
+/// A `ResourceTable` of aapt2's `Resources.proto`. Its package, types and entries all have an id, a name, and then
+/// what they hold.
+pub fn proto(app: &App) -> Message {
+    let (package, kind_field, entry, config_value, config, density_field) = (2, 3, 3, 6, 1, 18);
+    let (value_field, item_field, file, path_field, file_type, png, proto_xml) = (2, 4, 5, 1, 2, 1, 3);
+    let named = |id: u32, name: &str| message().message(1, message().number(1, id)).text(2, name);
+    let kinds = resources(app).into_iter().zip(1..).map(|((kind, name, density, value), id)| {
+        let item = match &value {
+            Value::Text(path) => {
+                let format = if path.ends_with(".png") { png } else { proto_xml };
+                message().message(file, message().text(path_field, path).number(file_type, format))
+            }
+            plain => plain.item(),
+        };
+        let value = message()
+            .message(config, message().number(density_field, density.into()))
+            .message(value_field, message().message(item_field, item));
+        named(id, kind).message(entry, named(0, name).message(config_value, value))
+    });
+    message().message(package, named(APP_PACKAGE_ID, app.id.as_str()).repeated(kind_field, kinds))
+}
+
+pub fn table(app: &App) -> Vec<u8> {
     let [mut types, mut keys, mut values] = <[StringPool; 3]>::default();
     let mut chunks = Vec::new();
-    for (kind, name, density, value) in resources {
+    for (kind, name, density, value) in resources(app) {
         // The type's id, flags, a reserved field and the number of entries.
         let mut header = Vec::new();
         header.u8(types.index(kind) as u8 + 1).u8(0).u16(0).u32(1);
@@ -64,7 +96,7 @@ pub fn table(app: &AppId) -> Vec<u8> {
     }
 
     // The field may cut the name short, which is harmless: Android takes the id from the manifest.
-    let mut name = utf16(app.as_str());
+    let mut name = utf16(app.id.as_str());
     name.resize(PACKAGE_NAME_BYTES - 2, 0);
     let (types, keys) = (types.encode(), keys.encode());
     let mut header = Vec::new();

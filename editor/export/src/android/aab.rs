@@ -1,0 +1,62 @@
+//! An Android App Bundle: what Google Play takes, and makes each phone's APKs from.
+
+use super::proto::{Message, message};
+use super::{Archive, Contents, NOTICES_PATH, PACK_PATH, icon, jar, library_path, manifest, resources};
+use crate::{Abi, Result, SigningKey};
+
+/// The release of bundletool whose rules the bundle follows. It picks defaults by this.
+const BUNDLETOOL: &str = "1.18.1";
+const SYMBOLS_FOLDER: &str = "BUNDLE-METADATA/com.android.tools.build.debugsymbols";
+
+/// The bytes of the bundle. The same arguments give the same bytes.
+pub fn signed_aab(contents: Contents, key: &SigningKey) -> Result<Vec<u8>> {
+    contents.check()?;
+    let Contents { app, players, pack, notices } = contents;
+    let described = [
+        ("manifest/AndroidManifest.xml", manifest::manifest(app).proto().0),
+        ("resources.pb", resources::proto(app).0),
+        ("native.pb", native_libraries(players.iter().map(|(abi, _)| *abi)).0),
+        (resources::ICON_PATH, resources::adaptive_icon().proto().0),
+        (resources::FOREGROUND_PATH, icon::foreground_png(app)?),
+    ];
+    let config = config().0;
+    let base = |path: &str| format!("base/{path}");
+    let mut files = vec![("BundleConfig.pb".to_owned(), &config[..]), (base(PACK_PATH), pack)];
+    files.extend(described.iter().map(|(path, bytes)| (base(path), &bytes[..])));
+    files.extend(players.iter().map(|(abi, player)| (base(&library_path(*abi)), &player.binary[..])));
+    files.extend((!notices.is_empty()).then(|| (base(NOTICES_PATH), notices.as_bytes())));
+    files
+        .extend(contents.symbol_files().map(|(name, symbols)| (format!("{SYMBOLS_FOLDER}/{name}"), symbols)));
+
+    // A reader that streams the file needs the signature before what it covers.
+    let mut archive = Archive::default();
+    jar::signature(&files, key)?.iter().for_each(|(path, bytes)| archive.add_compressed(path, bytes));
+    files.iter().for_each(|(path, bytes)| archive.add_compressed(path, bytes));
+    Ok(archive.finish(&[]))
+}
+
+/// `BundleConfig`, of bundletool's `config.proto`: the library and the pack stay uncompressed, on 16 KB pages.
+fn config() -> Message {
+    let (bundletool, optimizations, compression) = (1, 2, 3);
+    let (version, uncompress_native_libraries, uncompressed_glob) = (2, 2, 1);
+    let (enabled, alignment, page_alignment_16k) = (1, 2, 2);
+    let libraries = message().number(enabled, 1).number(alignment, page_alignment_16k);
+    message()
+        .message(bundletool, message().text(version, BUNDLETOOL))
+        .message(optimizations, message().message(uncompress_native_libraries, libraries))
+        .message(compression, message().text(uncompressed_glob, PACK_PATH))
+}
+
+/// `NativeLibraries`, of bundletool's `files.proto`: which processor each folder is for.
+fn native_libraries(abis: impl Iterator<Item = Abi>) -> Message {
+    let (directory, path, targeting, abi_field, alias_field) = (1, 1, 2, 1, 1);
+    let folder = |abi: Abi| {
+        let alias = match abi {
+            Abi::Arm64 => 3,
+            Abi::X86_64 => 5,
+        };
+        let target = message().message(abi_field, message().number(alias_field, alias));
+        message().text(path, &format!("lib/{}", abi.name())).message(targeting, target)
+    };
+    message().repeated(directory, abis.map(folder))
+}

@@ -1,0 +1,124 @@
+//! The dialog that exports a game.
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui::{self, Ui};
+use tickloft_export::Variant;
+
+use super::{Answer, buttons, error, heading};
+use crate::editor::path_field::{PathField, Wanted};
+use crate::editor::widgets;
+use crate::editor::workspace::Workspace;
+use crate::export::{Kind, Request};
+
+/// Each kind's name, its file's extension, and what it is for.
+const KINDS: [(Kind, &str, &str, &str); 3] = [
+    (Kind::Apk, "APK", "apk", "An Android app, to install directly or to give to another store."),
+    (Kind::Aab, "App bundle", "aab", "What Google Play takes. A phone cannot install it directly."),
+    (Kind::Desktop, "Desktop", "", "A folder that runs on this kind of computer, with no studio installed."),
+];
+
+pub struct Export {
+    /// A place in [`KINDS`].
+    kind: usize,
+    release: bool,
+    x86_64: bool,
+    /// One for each kind.
+    outputs: [PathField; 3],
+    key: PathField,
+    password: String,
+}
+
+impl Export {
+    pub fn new(workspace: &Workspace) -> Self {
+        let root = workspace.history.project().root();
+        let name = root.file_name().map_or("game".into(), |name| name.to_string_lossy());
+        let output = |(kind, _, extension, _)| match kind {
+            Kind::Desktop => PathField::new(Wanted::Folder, &root.with_file_name(format!("{name}-desktop"))),
+            _ => PathField::new(Wanted::App(extension), &root.join(format!("{name}.{extension}"))),
+        };
+        let key = PathField::new(Wanted::Key, Path::new(""));
+        Self {
+            kind: 0,
+            release: false,
+            x86_64: false,
+            outputs: KINDS.map(output),
+            key,
+            password: String::new(),
+        }
+    }
+
+    /// An app always gets its extension, so that a slip cannot cost a scene or a key.
+    fn target(&self, root: &Path) -> Option<PathBuf> {
+        let (path, wanted) = (root.join(self.outputs[self.kind].path()?), KINDS[self.kind].2);
+        let named = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
+        Some(match path {
+            _ if wanted.is_empty() => path,
+            _ if path.is_dir() => path.join("game").with_extension(wanted),
+            _ if named => path,
+            _ => path.with_added_extension(wanted),
+        })
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Answer {
+        let project = workspace.history.project();
+        let app = project.app();
+        heading(ui, "Export the game");
+        ui.label(format!("{} {}, with the id {}", app.label, app.version_name, app.id));
+        ui.horizontal(|ui| {
+            for (index, (_, name, ..)) in KINDS.into_iter().enumerate() {
+                ui.radio_value(&mut self.kind, index, name);
+            }
+        });
+        let (kind, name, _, purpose) = KINDS[self.kind];
+        let android = kind != Kind::Desktop;
+        ui.weak(purpose);
+        ui.horizontal(|ui| {
+            ui.radio_value(&mut self.release, false, "Debug");
+            ui.radio_value(&mut self.release, true, "Release");
+            if android {
+                ui.checkbox(&mut self.x86_64, "Also for the emulator")
+                    .on_hover_text("Adds a player for x86-64");
+            }
+        });
+        ui.weak(match (self.release, android) {
+            (false, true) => "For testing: it has the live link, the debug key and \".debug\" after its id.",
+            (false, false) => "For testing: it has the live link.",
+            (true, true) => "For players: no live link, and signed with your release key.",
+            (true, false) => "For players: no live link.",
+        });
+        let signed = android && self.release;
+        if signed {
+            self.key.show(ui, "Release key", "PEM or PKCS#12. With none, the key from `tickloft keygen`");
+            let field = egui::TextEdit::singleline(&mut self.password).password(true);
+            let field = field.hint_text("The key's password, if it has one. It is not kept");
+            ui.add(field.desired_width(f32::INFINITY)).accessible_name("Key password");
+        }
+        self.outputs[self.kind].show(ui, "Export to", "Where to write it");
+        let target = self.target(project.root());
+        ui.weak(match &target {
+            Some(target) if target.exists() => "The export that is there will be replaced.",
+            _ => "The first export may build the player, which takes some minutes. Later ones take seconds.",
+        });
+        let errors = workspace.baking.errors();
+        if errors > 0 {
+            let errors = widgets::count(errors, "error", "errors");
+            error(ui, &format!("The project has {errors}. Mend what Problems lists first."));
+        }
+        let confirm =
+            if kind == Kind::Apk { "Export APK".into() } else { format!("Export {}", name.to_lowercase()) };
+        let answer = buttons(ui, &confirm, target.is_some() && errors == 0, |_| {});
+        if let Some(output) = target.filter(|_| answer == Answer::Confirmed) {
+            let request = Request {
+                kind,
+                variant: if self.release { Variant::Release } else { Variant::Debug },
+                x86_64: self.x86_64 && android,
+                key: self.key.path().filter(|_| signed),
+                output,
+            };
+            workspace
+                .export(request, Some(std::mem::take(&mut self.password)).filter(|typed| !typed.is_empty()));
+        }
+        answer
+    }
+}

@@ -1,0 +1,237 @@
+//! An export, as the command line and the editor both make it: from a baked project to files, and their sizes.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use tickloft_export::{
+    Abi, App, AppId, Contents, Error, Job, Order, Orientation, Password, Platform, Result, SigningKey,
+    Variant, signed_aab, signed_apk, write_atomically, write_desktop_game,
+};
+use tickloft_project::{Baked, Project, document};
+use tickloft_shared::pack::{DebugMap, Pack, SectionKind};
+
+/// How many of the heaviest assets are listed.
+const LISTED: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Kind {
+    /// A signed Android app, to install
+    Apk,
+    /// A signed Android app bundle, for Google Play
+    Aab,
+    /// A folder that runs on this desktop system
+    Desktop,
+    /// The baked game alone, for `tickloft play`
+    Pack,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Request {
+    pub kind: Kind,
+    pub variant: Variant,
+    /// Adds the player for the emulator.
+    pub x86_64: bool,
+    /// In place of the user's own release key.
+    pub key: Option<PathBuf>,
+    pub output: PathBuf,
+}
+
+#[derive(Default)]
+pub(crate) struct Exported {
+    pub app_id: Option<AppId>,
+    pub sizes: Sizes,
+    /// What was written beside it.
+    pub extras: Vec<PathBuf>,
+}
+
+/// In bytes. Parts and assets are as they are before a bundle or a store compresses them.
+#[derive(Default)]
+pub(crate) struct Sizes {
+    pub whole: usize,
+    pub player: usize,
+    pub pack: usize,
+    pub parts: Vec<(&'static str, usize)>,
+    pub heaviest: Vec<(String, usize)>,
+}
+
+impl Request {
+    pub fn run(&self, project: &Project, baked: &Baked, password: Password, job: &Job) -> Result<Exported> {
+        self.spare_users_files(project)?;
+        let (pack, mut sizes) = weigh(&baked.pack, &baked.debug);
+        let plugins = (!baked.pack.header.plugins.is_empty()).then(|| project.root().join("plugins"));
+        let player =
+            |platform| Order { platform, variant: self.variant, plugins: plugins.as_deref() }.player(job);
+        let mut exported = Exported::default();
+        match self.kind {
+            Kind::Pack => {
+                sizes.whole = pack.len();
+                self.hold_to_budget(project, &sizes)?;
+                write_atomically(&self.output, &pack)?;
+            }
+            Kind::Desktop => {
+                let player = player(Platform::Desktop)?;
+                sizes.add_player(player.binary.len(), player.notices.len());
+                sizes.whole = sizes.player + sizes.pack + player.notices.len();
+                self.hold_to_budget(project, &sizes)?;
+                job.step("Writing the game")?;
+                let program = write_desktop_game(&self.output, project.name(), &player, &pack)?;
+                exported.extras = self.write_beside([(&*format!("{program}.sym"), Some(player.symbols))])?;
+            }
+            Kind::Apk | Kind::Aab => {
+                // Whatever can fail at once does so before the player's long first build.
+                let (app, key) = (describe(project, self.variant)?, self.key(password)?);
+                app.check()?;
+                let abis = [Abi::Arm64].into_iter().chain(self.x86_64.then_some(Abi::X86_64));
+                let players =
+                    abis.map(|abi| Ok((abi, player(Platform::Android(abi))?))).collect::<Result<Vec<_>>>()?;
+                job.step("Packing and signing")?;
+                let contents =
+                    Contents { app: &app, players: &players, pack: &pack, notices: &players[0].1.notices };
+                let is_apk = self.kind == Kind::Apk;
+                let bytes = if is_apk { signed_apk(contents, &key)? } else { signed_aab(contents, &key)? };
+                sizes.add_player(
+                    players.iter().map(|(_, player)| player.binary.len()).sum(),
+                    contents.notices.len(),
+                );
+                sizes.whole = bytes.len();
+                self.hold_to_budget(project, &sizes)?;
+                // A bundle carries its symbols inside.
+                let symbols = if is_apk { contents.symbols_zip() } else { None };
+                let notices =
+                    (self.variant == Variant::Release).then(|| contents.notices.as_bytes().to_vec());
+                job.check()?;
+                exported.extras = self.write_beside([("symbols.zip", symbols), ("notices.txt", notices)])?;
+                write_atomically(&self.output, &bytes)?;
+                exported.app_id = Some(app.id);
+            }
+        }
+        Ok(Exported { sizes, ..exported })
+    }
+
+    fn key(&self, password: Password) -> Result<SigningKey> {
+        match self.variant {
+            Variant::Debug => SigningKey::debug(),
+            Variant::Release => {
+                SigningKey::release(&self.key.clone().map_or_else(SigningKey::release_path, Ok)?, password)
+            }
+        }
+    }
+
+    /// Writes `OUTPUT.SUFFIX` for each that has any content.
+    fn write_beside<const N: usize>(&self, files: [(&str, Option<Vec<u8>>); N]) -> Result<Vec<PathBuf>> {
+        let output: PathBuf = self.output.components().collect();
+        let write = |(suffix, bytes): (&str, Option<Vec<u8>>)| {
+            let (path, bytes) =
+                (output.with_added_extension(suffix), bytes.filter(|bytes| !bytes.is_empty())?);
+            Some(write_atomically(&path, &bytes).map(|()| path))
+        };
+        files.into_iter().filter_map(write).collect()
+    }
+
+    /// A slip in the output's name must not cost a scene or a key. An earlier export may be replaced, wherever it is.
+    fn spare_users_files(&self, project: &Project) -> Result<()> {
+        let Some(path) = self.output.canonicalize().ok().filter(|path| path.is_file()) else { return Ok(()) };
+        let is_key = self.key.as_ref().is_some_and(|key| key.canonicalize().is_ok_and(|key| key == path));
+        let extension = path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
+        let precious = match extension.as_deref() {
+            Some("apk" | "aab" | "pack") | None => false,
+            Some("pem" | "p12" | "pfx" | "jks" | "keystore") => true,
+            Some(_) => project.root().canonicalize().is_ok_and(|root| path.starts_with(root)),
+        };
+        if precious || is_key {
+            let name = self.output.display();
+            return Err(Error::Failed(format!(
+                "{name} is a key or a part of the project, so it was left alone; name another file"
+            )));
+        }
+        Ok(())
+    }
+
+    /// A debug player is larger and is never shipped, so only a release is held to it.
+    fn hold_to_budget(&self, project: &Project, sizes: &Sizes) -> Result<()> {
+        match project.app().size_budget.filter(|_| self.variant == Variant::Release) {
+            Some(megabytes) if sizes.whole as f64 > f64::from(megabytes) * 1e6 => {
+                Err(Error::Failed(format!(
+                    "The export is {}, over the project's budget of {megabytes} MB, so it was not written. Shrink the \
+                 game, or raise `size_budget` under `app` in project.ron.\n{sizes}",
+                    size(sizes.whole)
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The pack's bytes, and where they go.
+fn weigh(pack: &Pack, debug: &DebugMap) -> (Vec<u8>, Sizes) {
+    let sections = pack.to_sections();
+    let of =
+        |kind| sections.iter().filter(move |section| section.kind == kind).map(|section| section.bytes.len());
+    let pages = debug.pages.iter().zip(&pack.pages);
+    let pages = pages.map(|(origin, page)| format!("atlas {} ({}x{})", origin.name, page.width, page.height));
+    let mut heaviest: Vec<_> = (pages.zip(of(SectionKind::Page)))
+        .chain(debug.sounds.iter().map(|name| format!("sound {name}")).zip(of(SectionKind::Sound)))
+        .chain(pack.scenes.iter().map(|scene| format!("scene {}", scene.name)).zip(of(SectionKind::Scene)))
+        .collect();
+    heaviest.sort_by_key(|(_, bytes)| std::cmp::Reverse(*bytes));
+    heaviest.truncate(LISTED);
+    let bytes = tickloft_shared::pack::Section::join(&sections);
+    let kinds = [
+        ("pictures", SectionKind::Page),
+        ("sounds", SectionKind::Sound),
+        ("scenes", SectionKind::Scene),
+        ("scripts", SectionKind::Scripts),
+    ];
+    let mut parts = kinds.map(|(name, kind)| (name, of(kind).sum::<usize>())).to_vec();
+    parts.push(("tables", bytes.len() - parts.iter().map(|(_, bytes)| bytes).sum::<usize>()));
+    let sizes = Sizes { pack: bytes.len(), parts, heaviest, ..Sizes::default() };
+    (bytes, sizes)
+}
+
+impl Sizes {
+    fn add_player(&mut self, player: usize, notices: usize) {
+        self.player = player;
+        self.parts.splice(0..0, [("player", player), ("notices", notices)]);
+    }
+}
+
+impl fmt::Display for Sizes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("By part, before compression:")?;
+        self.parts.iter().try_for_each(|(name, bytes)| write!(f, "\n  {:>9}  {name}", size(*bytes)))?;
+        f.write_str("\nHeaviest assets:")?;
+        self.heaviest.iter().try_for_each(|(name, bytes)| write!(f, "\n  {:>9}  {name}", size(*bytes)))
+    }
+}
+
+pub(crate) fn size(bytes: usize) -> String {
+    match bytes as f64 / 1000.0 {
+        kilobytes @ ..1000.0 => format!("{kilobytes:.1} kB"),
+        kilobytes => format!("{:.2} MB", kilobytes / 1000.0),
+    }
+}
+
+fn describe(project: &Project, variant: Variant) -> Result<App> {
+    let app = project.app();
+    let read_icon = |path: &Path| {
+        let picture = image::ImageReader::open(path).and_then(image::ImageReader::with_guessed_format);
+        let picture = picture.map_err(image::ImageError::from).and_then(image::ImageReader::decode);
+        picture.map_err(|error| Error::Failed(format!("Cannot read the icon {}: {error}", path.display())))
+    };
+    let [red, green, blue, _] = app.icon_background.0;
+    Ok(App {
+        id: AppId::new(&app.id, variant)?,
+        variant,
+        label: app.label,
+        version_name: app.version_name,
+        version_code: app.version_code,
+        target_api: app.target_api,
+        orientation: match app.orientation {
+            document::Orientation::Portrait => Orientation::Portrait,
+            document::Orientation::Landscape | document::Orientation::Auto => Orientation::Landscape,
+            document::Orientation::Any => Orientation::Any,
+        },
+        icon: app.icon.as_deref().map(read_icon).transpose()?.map(image::DynamicImage::into_rgba8),
+        icon_background: [red, green, blue],
+    })
+}
