@@ -138,6 +138,10 @@ actions! {
     Phones TabletSmartphone "Phones…" [] "Choose a phone to run on or to watch";
     Connect Plug "Connect to a player…" [] "Watch the frame times of a desktop player";
     Disconnect Unplug "Disconnect" [] "Stop watching; the game keeps running";
+    SaveCapture Save "Save capture" [] "Keep the run's timings, recording and game in captures/";
+    ExportTrace Share "Export trace" [] "Write the run's timings to captures/, for Perfetto";
+    KeepRun FlaskConical "Keep as a test" [] "Write the run to replays/, where `tickloft test` plays it";
+    FitBudgets Gauge "Fit budgets" [] "Play the recordings and the last run, and size each pool that they use";
 }
 
 impl Action {
@@ -156,7 +160,11 @@ impl Action {
             Self::Export => idle(Kind::Export),
             Self::RunOnPhone | Self::Phones => idle(Kind::Phone),
             Self::Play | Self::PlayGame => idle(Kind::Play) && !playing,
-            Self::Pause | Self::Step | Self::Restart => playing,
+            Self::Restart => playing,
+            Self::Pause | Self::Step => playing || workspace.live.link.is_some(),
+            Self::SaveCapture | Self::ExportTrace => idle(Kind::Capture) && workspace.live.shown().is_some(),
+            Self::KeepRun => workspace.live.shown().is_some(),
+            Self::FitBudgets => idle(Kind::Fit),
             Self::Stop => playing || !idle(Kind::Play),
             Self::Disconnect => workspace.live.link.is_some(),
             _ => true,
@@ -167,7 +175,7 @@ impl Action {
         match self {
             scene_actions!() => scene_actions::is_on(self, workspace),
             tile_actions!() => tiles::actions::is_on(self, workspace),
-            Self::Pause => workspace.live.play.as_ref().is_some_and(|play| play.is_paused()),
+            Self::Pause => workspace.live.is_paused(),
             Self::Maximise => workspace.maximised.is_some(),
             Self::Colliders => workspace.live.colliders,
             Self::Inspect => workspace.live.inspecting,
@@ -216,13 +224,17 @@ impl Action {
             Self::Restart => workspace.restart_play(),
             Self::Colliders => workspace.live.colliders ^= true,
             Self::Inspect => workspace.live.inspecting ^= true,
-            Self::Pause => workspace.live.play.iter_mut().for_each(|play| play.set_paused(!play.is_paused())),
-            Self::Step => workspace.live.play.iter_mut().for_each(|play| play.step()),
+            Self::Pause => workspace.live.set_paused(!workspace.live.is_paused()),
+            Self::Step => workspace.live.step(),
             Self::Stop => workspace.stop_play(),
             Self::RunOnPhone => workspace.run_on_phone(None),
             Self::Phones => workspace.dialog = Some(Dialog::phones(&workspace.ctx)),
             Self::Connect => workspace.dialog = Some(Dialog::connect()),
             Self::Disconnect => workspace.live.stop_link(),
+            Self::SaveCapture => workspace.save_capture(),
+            Self::ExportTrace => workspace.export_trace(),
+            Self::KeepRun => workspace.keep_run(),
+            Self::FitBudgets => workspace.fit_budgets(),
         }
     }
 

@@ -63,6 +63,7 @@ const MENUS: &[(&str, &[&[Action]])] = &[
             &[Colliders, Inspect],
             &[RunOnPhone, Phones],
             &[Connect, Disconnect],
+            &[SaveCapture, ExportTrace, KeepRun, FitBudgets],
         ],
     ),
 ];

@@ -7,7 +7,8 @@ use egui_tiles::{
 
 use super::layout::{self, Layout};
 use super::panels::{
-    assets, atlas, budgets, code, frames, game, hierarchy, problems, steps, strings, viewport, watched,
+    assets, atlas, budgets, code, game, hierarchy, past, problems, profiler, steps, strings, viewport,
+    watched,
 };
 use super::workspace::Workspace;
 use super::{inspector, theme, tiles};
@@ -31,6 +32,7 @@ pub enum Pane {
     Live,
     Tiles,
     TileSet,
+    Past,
 }
 
 /// What panels remember between frames: searches, zooms and folds, and never project data.
@@ -39,7 +41,7 @@ struct Memory {
     hierarchy: hierarchy::Hierarchy,
     assets: assets::Assets,
     atlas: atlas::AtlasView,
-    frames: frames::Frames,
+    profiler: profiler::Profiler,
     game: game::GameView,
     code: code::Code,
     console: problems::Console,
@@ -118,10 +120,18 @@ fn default_layout(size: egui::Vec2) -> Tree<Pane> {
     };
     let [hierarchy, assets] = [Pane::Hierarchy, Pane::Assets].map(|pane| tabs(&[pane]));
     let inspector = tabs(&[Pane::Inspector, Pane::Live, Pane::History]);
-    let stage = tabs(&[Pane::Scene, Pane::Game, Pane::Code, Pane::Settings, Pane::Strings, Pane::TileSet]);
+    let stage = tabs(&[
+        Pane::Scene,
+        Pane::Game,
+        Pane::Past,
+        Pane::Code,
+        Pane::Settings,
+        Pane::Strings,
+        Pane::TileSet,
+    ]);
     let tools = tabs(&[Pane::Frames, Pane::Budgets, Pane::Atlas, Pane::Tiles, Pane::Problems, Pane::Log]);
     let left = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, [hierarchy, assets], 0.52));
-    let below = ((size.y * 0.15 + 150.0) / size.y).min(0.5);
+    let below = ((size.y * 0.15 + 160.0) / size.y).min(0.5);
     let middle = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, [stage, tools], 1.0 - below));
     let mut columns = Linear::new(LinearDir::Horizontal, vec![left, middle, inspector]);
     let (narrow, wide) = (130.0 + size.x * 0.075, 220.0 + size.x * 0.075);
@@ -141,7 +151,8 @@ impl Behavior<Pane> for Panes<'_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
         let Self { workspace, memory } = self;
         let whole = ui.max_rect();
-        let margin = if matches!(pane, Pane::Scene | Pane::Game | Pane::Code) { 0.0 } else { theme::GAP };
+        let margin =
+            if matches!(pane, Pane::Scene | Pane::Game | Pane::Past | Pane::Code) { 0.0 } else { theme::GAP };
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(whole.shrink(margin)));
         ui.shrink_clip_rect(whole);
         match pane {
@@ -152,12 +163,13 @@ impl Behavior<Pane> for Panes<'_> {
             Pane::Inspector => inspector::show(ui, workspace),
             Pane::Atlas => memory.atlas.show(ui, workspace),
             Pane::Budgets => budgets::show(ui, workspace),
-            Pane::Frames => memory.frames.show(ui, workspace),
+            Pane::Frames => memory.profiler.show(ui, workspace),
             Pane::Problems => problems::show(ui, workspace),
             Pane::Log => memory.console.show(ui, workspace),
             Pane::Code => memory.code.show(ui, workspace),
             Pane::Settings => memory.settings.show(ui, workspace),
             Pane::Strings => memory.strings.show(ui, workspace),
+            Pane::Past => past::show(ui, workspace),
             Pane::History => steps::show(ui, workspace),
             Pane::Live => memory.live.show(ui, workspace),
             Pane::Tiles => tiles::show(ui, workspace),
@@ -240,7 +252,7 @@ impl Pane {
 
     /// Whether it is shown only once it is asked for, and can be closed.
     fn closes(self) -> bool {
-        matches!(self, Self::TileSet | Self::Settings | Self::Strings | Self::History)
+        matches!(self, Self::Past | Self::TileSet | Self::Settings | Self::Strings | Self::History)
     }
 
     pub fn title(self) -> &'static str {
@@ -254,7 +266,8 @@ impl Pane {
             Pane::Tiles => "Tiles",
             Pane::TileSet => "Tile set",
             Pane::Budgets => "Budgets",
-            Pane::Frames => "Frame times",
+            Pane::Frames => "Profiler",
+            Pane::Past => "Time travel",
             Pane::Problems => "Problems",
             Pane::Log => "Console",
             Pane::Code => "Scripts",

@@ -14,6 +14,20 @@ pub struct Graphics {
     pub egui: Arc<RwLock<egui_wgpu::Renderer>>,
 }
 
+/// eframe's own, with timestamp queries where the GPU has them, for Play's GPU times.
+pub fn wgpu_options() -> egui_wgpu::WgpuConfiguration {
+    let mut options = egui_wgpu::WgpuConfiguration::default();
+    if let egui_wgpu::WgpuSetup::CreateNew(setup) = &mut options.wgpu_setup {
+        let usual = setup.device_descriptor.clone();
+        setup.device_descriptor = Arc::new(move |adapter| {
+            let mut descriptor = usual(adapter);
+            descriptor.required_features |= adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
+            descriptor
+        });
+    }
+    options
+}
+
 /// A texture of the runtime's, made known to egui for as long as this lives.
 pub struct Screen {
     graphics: Graphics,

@@ -29,7 +29,7 @@ impl Workspace {
     }
 
     /// As [`Self::bake_later`], with the way back from the pack to the project.
-    fn bake_for_play(&self) -> impl FnOnce() -> Result<Arc<Baked>, Problems> + Send + use<> {
+    pub fn bake_for_play(&self) -> impl FnOnce() -> Result<Arc<Baked>, Problems> + Send + use<> {
         let (project, baker) = (self.history.project().clone(), self.player_baker.clone());
         move || {
             baker.lock().unwrap_or_else(PoisonError::into_inner).bake(&project, Keep::Reached).map(Arc::new)
@@ -132,7 +132,8 @@ impl Workspace {
         self.tasks.spawn(&self.ctx, Kind::Phone, move |job| linked(phone::watch(Some(&serial), job)?));
     }
 
-    pub fn link(&mut self, link: Link) {
+    pub fn link(&mut self, mut link: Link) {
+        link.revision = self.history.revision();
         self.live.start_link(link);
         self.reveal.push(Pane::Frames);
     }

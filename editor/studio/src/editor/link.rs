@@ -3,13 +3,12 @@
 use std::time::Duration;
 
 use eframe::egui;
-use tickloft_player::Timings;
-use tickloft_player::link::{Address, Client, Status};
+use tickloft_player::link::{Address, Client, Reloading, Status};
+use tickloft_player::profile::Session;
 
+use super::log::{Level, Log};
+use super::widgets::bytes;
 use crate::phone::Connection;
-
-/// Ten seconds at 60 Hz, as in Play.
-const KEPT_FRAMES: usize = 600;
 
 enum Peer {
     Phone(Connection),
@@ -19,13 +18,16 @@ enum Peer {
 pub struct Link {
     peer: Peer,
     pub name: String,
-    pub timings: Timings,
+    pub session: Session,
+    /// The newest of the document that the player has been sent, or that it began with.
+    pub revision: u64,
+    /// A reload is on its way, and its outcome has yet to be told.
+    pub is_reloading: bool,
 }
 
 impl Link {
     pub fn phone(connection: Connection) -> Self {
-        let name = connection.device.to_string();
-        Self { peer: Peer::Phone(connection), name, timings: Timings::new(KEPT_FRAMES) }
+        Self::new(connection.device.to_string(), Peer::Phone(connection))
     }
 
     pub fn desktop(address: Address) -> Self {
@@ -34,18 +36,35 @@ impl Link {
             Address::Tcp { address, .. } => address.to_string(),
             Address::Abstract(_) => address.to_string(),
         };
-        Self { peer: Peer::Desktop(Client::connect(address)), name, timings: Timings::new(KEPT_FRAMES) }
+        Self::new(name, Peer::Desktop(Client::connect(address)))
     }
 
-    pub fn status(&self) -> Status {
-        self.peer.client().status()
+    fn new(name: String, peer: Peer) -> Self {
+        Self { peer, name, session: Session::default(), revision: 0, is_reloading: false }
     }
 
-    /// Takes in what has arrived, and returns the player's warnings.
-    pub fn poll(&mut self, ctx: &egui::Context) -> Vec<String> {
-        let millis = if self.status() == Status::Connected { 50 } else { 500 };
+    pub fn client(&self) -> &Client {
+        self.peer.client()
+    }
+
+    /// Takes in what has arrived, and passes on what the player has to say.
+    pub fn poll(&mut self, ctx: &egui::Context, log: &mut Log) {
+        let client = self.peer.client();
+        let millis = if client.status() == Status::Connected { 50 } else { 500 };
         ctx.request_repaint_after(Duration::from_millis(millis));
-        self.peer.client().poll(&mut self.timings)
+        self.session.poll(client).iter().for_each(|line| log.heard(line));
+        let name = &self.name;
+        match client.reloading() {
+            Reloading::Done { took, sent_bytes } if self.is_reloading => {
+                let (sent, millis) = (bytes(sent_bytes as u64), took.as_millis());
+                log.add(Level::Success, format!("Reloaded the game on {name}: {sent} in {millis} ms."));
+            }
+            Reloading::Failed(why) if self.is_reloading => {
+                log.announce(Level::Error, format!("The game on {name} goes on as it was.\n{why}"));
+            }
+            _ => return,
+        }
+        self.is_reloading = false;
     }
 }
 

@@ -26,12 +26,14 @@ mod live;
 mod log;
 mod marks;
 mod panels;
+mod past;
 mod path_field;
 mod pictures;
 mod play;
 mod pose;
 mod prefabs;
 mod preview;
+mod profiling;
 mod recent;
 mod recovery;
 mod scene_actions;
@@ -106,7 +108,12 @@ pub(crate) fn run(plugins: &[Plugin], catalog: Catalog, project: Option<Project>
     });
     eframe::run_native(
         "Tickloft",
-        eframe::NativeOptions { viewport, dithering: false, ..Default::default() },
+        eframe::NativeOptions {
+            viewport,
+            dithering: false,
+            wgpu_options: graphics::wgpu_options(),
+            ..Default::default()
+        },
         create,
     )
     .map_err(|why| {

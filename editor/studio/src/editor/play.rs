@@ -5,9 +5,12 @@ use std::sync::mpsc::{self, Receiver, Sender};
 
 use eframe::egui::{self, Rect, Ui};
 use glam::UVec2;
+use tickloft_player::link::Client;
+use tickloft_player::profile::Session;
 use tickloft_player::{Advance, Canvas, Player, PlayerError, Services, Timings};
 use tickloft_project::Baked;
 use tickloft_shared::link::LogLine;
+use tickloft_shared::pack::Origin;
 use tickloft_sim::{Entity, Game, InputEvent, Options, Plugin};
 
 use super::graphics::Screen;
@@ -22,7 +25,7 @@ struct Launcher {
 }
 
 impl Launcher {
-    fn launch(&self, baked: &Baked, scene: Option<&str>) -> Result<Player, PlayerError> {
+    fn launch(&self, baked: &Baked, scene: Option<&str>) -> Result<(Player, Client), PlayerError> {
         let scene = scene.and_then(|name| baked.pack.scene_named(name));
         let options = Options { scene, plugins: self.plugins.clone(), ..Options::default() };
         // With no save file, playing here never touches the progress of a real run.
@@ -34,12 +37,17 @@ impl Launcher {
                 wake.request_repaint();
             }
         });
-        Ok(player)
+        let client = player.watch()?;
+        client.offer(&baked.sections);
+        Ok((player, client))
     }
 }
 
 pub struct Play {
     player: Player,
+    /// The profiler watches Play as it does a phone.
+    client: Client,
+    pub session: Session,
     launcher: Launcher,
     pub baked: Arc<Baked>,
     /// The newest of the document that it has been brought up to, or that it is waiting for.
@@ -78,8 +86,11 @@ impl Play {
         let launcher =
             Launcher { plugins: plugins.clone(), speakers: *speakers, console: sender, ctx: ctx.clone() };
         let screen = Screen::new(graphics);
+        let (player, client) = launcher.launch(&baked, scene)?;
         Ok(Self {
-            player: launcher.launch(&baked, scene)?,
+            player,
+            client,
+            session: Session::default(),
             launcher,
             baked,
             revision,
@@ -111,11 +122,11 @@ impl Play {
             && (&old.header, &old.prefabs, &old.scripts) == (&new.header, &new.prefabs, &new.scripts)
             && (&old.art.ui.screens, old.art.tile_sets.len())
                 == (&new.art.ui.screens, new.art.tile_sets.len());
-        let mut player = self.launcher.launch(&baked, Some(&old.scenes[at].name))?;
+        let (mut player, client) = self.launcher.launch(&baked, Some(&old.scenes[at].name))?;
         let kept = alike && player.game_mut().restore(&self.player.game_mut().snapshot()).is_ok();
         self.baked = baked;
         self.selected.take_if(|_| !kept);
-        self.adopt(player);
+        self.adopt(player, client);
         Ok(Some(if kept {
             "The game goes on with the change."
         } else {
@@ -125,16 +136,28 @@ impl Play {
 
     pub fn restart(&mut self) -> Result<(), PlayerError> {
         let scene = &self.baked.pack.scenes[self.player.game().scene().index()].name;
-        let player = self.launcher.launch(&self.baked, Some(scene))?;
+        let (player, client) = self.launcher.launch(&self.baked, Some(scene))?;
         self.selected = None;
-        self.adopt(player);
+        self.adopt(player, client);
         Ok(())
     }
 
-    fn adopt(&mut self, mut player: Player) {
+    fn adopt(&mut self, mut player: Player, client: Client) {
+        self.poll();
+        self.client = client;
         player.game_mut().set_paused(self.paused);
         player.game_mut().set_time_scale(self.speed);
         (self.player, self.last, self.owed) = (player, None, Some(Advance::Seconds(0.0)));
+    }
+
+    /// Takes in the timings that have arrived. The console's lines come by a shorter way.
+    pub fn poll(&mut self) {
+        let ticks = |play: &Self| play.session.capture().map(|capture| capture.ticks());
+        self.session.poll(&self.client);
+        // The last frames before a pause arrive after it.
+        if self.paused && ticks(self) < Some(self.tick()) {
+            self.launcher.ctx.request_repaint_after_secs(0.1);
+        }
     }
 
     pub fn game(&self) -> &Game {
@@ -143,6 +166,11 @@ impl Play {
 
     pub fn game_mut(&mut self) -> &mut Game {
         self.player.game_mut()
+    }
+
+    /// The game, its selection and its clips' names, for the live panel.
+    pub fn parts(&mut self) -> (&mut Game, &mut Option<Entity>, &[Origin]) {
+        (self.player.game_mut(), &mut self.selected, &self.baked.debug.clips)
     }
 
     pub fn speed(&self) -> f32 {

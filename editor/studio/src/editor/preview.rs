@@ -8,7 +8,7 @@ use glam::{UVec2, Vec2};
 use tickloft_project::Baked;
 use tickloft_project::document::{Document, EntityId, File, Scene, TileMap};
 use tickloft_render::{FORMAT, Offscreen, RenderError, Renderer};
-use tickloft_shared::draw::View;
+use tickloft_shared::draw::{DrawList, View};
 use tickloft_shared::ids::LayerId;
 use tickloft_shared::pack::{self, Pack};
 use tickloft_sim::{Game, Options, Placed, Plugin, ToolView};
@@ -300,15 +300,7 @@ impl Easel {
         look: Look,
     ) -> Result<(), RenderError> {
         let size = self.pixels(ui, rect);
-        let target = match self.target.take().filter(|target| target.size() == size) {
-            Some(target) => target,
-            None => {
-                preview.drawn = None;
-                Offscreen::new(&self.renderer, size)?
-            }
-        };
-        let target = self.target.insert(target);
-        if preview.drawn != Some(look) {
+        if preview.drawn != Some(look) || self.target.as_ref().is_none_or(|target| target.size() != size) {
             let list = match look {
                 Look::World(view) => {
                     preview.game.draw_view(ToolView { view, target: size, entities: true, background: true })
@@ -318,10 +310,21 @@ impl Easel {
                     preview.game.draw_list()
                 }
             };
-            self.renderer.draw(list, target.view(), size)?;
+            self.draw(list, size)?;
             preview.drawn = Some(look);
         }
-        self.screen.paint(ui, rect, target.view());
+        self.show(ui, rect);
         Ok(())
+    }
+
+    pub fn draw(&mut self, list: &DrawList, size: UVec2) -> Result<(), RenderError> {
+        let kept = self.target.take().filter(|target| target.size() == size);
+        let target = self.target.insert(kept.map_or_else(|| Offscreen::new(&self.renderer, size), Ok)?);
+        self.renderer.draw(list, target.view(), size).map(drop)
+    }
+
+    /// Shows what was drawn last.
+    pub fn show(&mut self, ui: &Ui, rect: Rect) {
+        self.target.iter().for_each(|target| self.screen.paint(ui, rect, target.view()));
     }
 }

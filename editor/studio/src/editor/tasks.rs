@@ -25,6 +25,10 @@ pub enum Kind {
     Import,
     Export,
     Phone,
+    Send,
+    Capture,
+    Survey,
+    Fit,
 }
 
 impl Kind {
@@ -35,16 +39,23 @@ impl Kind {
             Self::Import => "Importing",
             Self::Export => "Exporting",
             Self::Phone => "Running on the phone",
+            Self::Send => "Sending the change to the game",
+            Self::Capture => "Reading or writing a capture",
+            Self::Survey => "Measuring the scenes",
+            Self::Fit => "Fitting budgets",
         }
     }
 
     pub fn failure(self) -> &'static str {
         match self {
             Self::Play => "The game did not start.",
-            Self::Reload => "The game goes on as it was.",
+            Self::Reload | Self::Send => "The game goes on as it was.",
             Self::Import => "Nothing was imported.",
             Self::Export => "Nothing was exported.",
             Self::Phone => "The game is not running on the phone.",
+            Self::Capture => "The capture was not read or written.",
+            Self::Survey => "The scenes were not measured.",
+            Self::Fit => "No budget was changed.",
         }
     }
 }

@@ -59,6 +59,7 @@ pub struct Workspace {
     pub tasks: Tasks,
     pub sources: super::importing::Sources,
     pub live: Live,
+    pub surveyed: super::profiling::Surveyed,
     pub log: Log,
     pub viewport: Viewport,
     pub painting: super::tiles::Painting,
@@ -99,6 +100,7 @@ impl Workspace {
             tasks: Tasks::default(),
             sources: Default::default(),
             live: Live::default(),
+            surveyed: Default::default(),
             log: Log::default(),
             viewport: Viewport::default(),
             painting: Default::default(),
@@ -152,9 +154,7 @@ impl Workspace {
                 Err(Error::Failed(why)) => self.fail(kind, why),
             }
         }
-        let linked = self.live.link.as_mut().map(|link| link.poll(&self.ctx)).unwrap_or_default();
-        linked.into_iter().for_each(|warning| self.log.announce(Level::Warning, warning));
-        self.live.play.iter().flat_map(|play| play.console()).for_each(|line| self.log.heard(&line));
+        self.live.poll(&self.ctx, &mut self.log);
         self.poll_imports();
     }
 
@@ -167,6 +167,7 @@ impl Workspace {
             let failure = self.recovery.as_mut().and_then(|recovery| recovery.follow(&self.history));
             failure.into_iter().for_each(|why| self.log.announce(Level::Warning, why));
             self.reload_play();
+            self.reload_link();
         }
         if let Some(Err(why)) = self.live.play.as_mut().map(|play| play.advance(&self.ctx)) {
             self.stop_play();

@@ -118,7 +118,7 @@ fn run_on_phone_installs_the_game_and_the_graph_shows_its_timings() {
         user.clicks("Budgets");
         user.waits_for("coin: 3 live, peak 3 of 77");
 
-        user.clicks("Frame times");
+        user.clicks("Profiler");
         phone.close_game();
         user.waits_for("waiting for the game");
     });

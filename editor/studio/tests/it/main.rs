@@ -11,6 +11,7 @@ mod editor_files;
 #[cfg(target_os = "linux")]
 mod editor_phone;
 mod editor_play;
+mod editor_profiler;
 mod editor_scripts;
 mod editor_tiles;
 mod editor_undo;

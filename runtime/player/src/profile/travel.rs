@@ -9,9 +9,10 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use glam::UVec2;
 use tickloft_shared::pack::Pack;
 use tickloft_shared::replay::{Command, Replay};
-use tickloft_sim::{Game, LoadError, Move, Options, Playback, Plugin, Snapshot};
+use tickloft_sim::{Game, LoadError, Move, Options, Playback, Plugin, Screen, Snapshot};
 
 use crate::PlayerError;
 
@@ -178,6 +179,16 @@ impl Travel {
         }
         self.playback.compare_hash(&self.replay, &mut self.game);
         Ok(self.tick() == tick)
+    }
+
+    /// Fills the draw list for a target of the player's shape that fits in `room`, and gives that target's size.
+    pub fn draw_within(&mut self, room: UVec2) -> UVec2 {
+        let Screen { size, insets } = self.playback.screen();
+        let scale = (room.as_vec2() / size.max(UVec2::ONE).as_vec2()).min_element();
+        let size = (size.as_vec2() * scale).round().as_uvec2().clamp(UVec2::ONE, room.max(UVec2::ONE));
+        self.game.set_screen(Screen { size, insets: insets.map(|inset| (inset as f32 * scale) as u32) });
+        self.game.frame(0.0, &mut ());
+        size
     }
 
     /// Of the tick that it is at.

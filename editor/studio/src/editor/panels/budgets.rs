@@ -1,27 +1,36 @@
 //! The open scene's pools: how large each is and why, and how full it gets in play.
 
-use eframe::egui::{DragValue, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo};
+use eframe::egui::{Align, DragValue, Layout, Rect, ScrollArea, Sense, Ui};
 use lucide_icons::Icon;
-use tickloft_player::PoolReport;
 use tickloft_project::document::{BudgetSetting, Budgets};
 use tickloft_project::{BudgetRow, BudgetSource, PoolKind};
 use tickloft_shared::game::{MAX_CAPACITY, Policy};
+use tickloft_shared::schema::Value;
 
+use super::pool_use::Use;
 use super::table::{self, Column};
+use crate::editor::actions::Action;
 use crate::editor::history::Gesture;
 use crate::editor::workspace::Workspace;
 use crate::editor::{theme, widgets};
 
-const COLUMNS: [Column; 9] = [
+const COLUMNS: [Column; 8] = [
     Column::text("Pool", 86.0, "Each prefab has a pool, and the engine has some of its own"),
-    Column::text("Capacity", 80.0, "The most that are alive at once"),
-    Column::text("When full", 94.0, "Refuse the newcomer and report an overflow, or recycle the oldest"),
-    Column::text("Set by", 126.0, "Where the capacity comes from"),
-    Column::number("Placed", 52.0, "How much of it is taken when the scene starts"),
-    Column::number("Live", 52.0, "Alive now"),
-    Column::number("Peak", 72.0, "The most that were alive at once in this run"),
-    Column::number("Overflows", 70.0, "How often it refused in this run"),
-    Column::number("Memory", 72.0, "As the running game reports it"),
+    Column::text("Capacity", 72.0, "The most that are alive at once"),
+    Column::text("When full", 90.0, "Refuse the newcomer and report an overflow, or recycle the oldest"),
+    Column::text("Set by", 118.0, "Where the capacity comes from"),
+    Column::number(
+        "Needs",
+        56.0,
+        "What is placed, or where rates and lifetimes are known, the most that can be alive",
+    ),
+    Column::text(
+        "Use",
+        110.0,
+        "How many were alive through the run's last stay in this scene. The top is the capacity",
+    ),
+    Column::number("Peak", 62.0, "The most that were alive at once in that stay"),
+    Column::number("Memory", 72.0, "Of the pool at its capacity"),
 ];
 
 /// Which file's budgets an edit goes to.
@@ -42,36 +51,72 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
             |_| {},
         );
     }
-    let running = workspace.live.timings().map(|(_, timings)| timings);
-    let other = running
-        .map(|timings| timings.scene().scene.clone())
-        .filter(|scene| *scene != workspace.history.focus.scene);
-    let mut used = running.filter(|_| other.is_none()).map(|timings| timings.pools()).unwrap_or_default();
-    if let Some(scene) = other.filter(|scene| !scene.is_empty() && workspace.live.is_running()) {
-        ui.weak(format!("The game is in the scene \"{scene}\". Open that scene to see its pools fill."));
-    }
+    workspace.keep_surveyed();
+    toolbar(ui, workspace);
+    let uses = rows.iter().map(|row| Use::of(row, workspace)).collect::<Vec<_>>();
     ui.spacing_mut().item_spacing.y = 0.0;
     table::header(ui, &COLUMNS);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for (at, row) in rows.iter().enumerate() {
-            // A prefab can share its name with an engine's pool. Both lists have the prefab first.
-            let report = used.iter().position(|pool| pool.name == row.name).map(|at| used.remove(at));
+        for (at, (row, used)) in rows.iter().zip(uses).enumerate() {
             let cells = table::row(ui, &COLUMNS, 24.0, at % 2 == 0);
-            let ui = &mut ui
+            let child = &mut ui
                 .new_child(eframe::egui::UiBuilder::new().id_salt((&row.name, row.kind == PoolKind::Prefab)));
-            settings(ui, workspace, row, &cells);
-            if let Some(report) = report {
-                usage(ui, &report, &cells);
-            }
+            settings(child, workspace, row, &cells);
+            used.show(child, row, [cells[4], cells[5], cells[6], cells[7]]);
+            used.overflow(ui, workspace);
         }
     });
+}
+
+/// Fit, and the scene's memory against the project's limit.
+fn toolbar(ui: &mut Ui, workspace: &mut Workspace) {
+    let before = workspace.history.doc().project.setting("memory_limit").and_then(|limit| limit.as_number());
+    let scenes = workspace.surveyed.survey.iter().flat_map(|survey| &survey.scenes);
+    let memory =
+        scenes.filter(|scene| scene.name == workspace.history.focus.scene).map(|scene| scene.memory).next();
+    let mut limit = before.unwrap_or(0.0);
+    widgets::from_right(ui, |ui| {
+        Action::FitBudgets.button(ui, workspace);
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            if let Some(memory) = memory {
+                let over =
+                    before.is_some_and(|megabytes| memory.total() as f64 > megabytes * f64::from(1 << 20));
+                let [total, engine, textures, pack] =
+                    [memory.total(), memory.engine, memory.textures, memory.pack].map(widgets::bytes);
+                let text =
+                    format!("This scene takes {total}{}", if over { ", over the limit." } else { "." });
+                ui.colored_label(if over { theme::ERROR } else { theme::TEXT }, text).on_hover_text(format!(
+                    "Pools and all that they size: {engine}\nTextures: {textures}\nThe pack: {pack}"
+                ));
+            }
+            ui.weak("Limit");
+            let words = |megabytes: f64, _| {
+                if megabytes < 1.0 { "None".into() } else { format!("{megabytes:.0} MB") }
+            };
+            let field =
+                DragValue::new(&mut limit).range(0..=65_536).fixed_decimals(0).custom_formatter(words);
+            let number = |text: &str| {
+                text.trim().trim_end_matches(char::is_alphabetic).trim().parse().ok().or(Some(0.0))
+            };
+            ui.add(field.custom_parser(number)).accessible_name("Memory limit");
+        });
+    });
+    if limit.round() != before.unwrap_or(0.0) {
+        workspace.edit("Change memory limit", Gesture::current(ui.ctx()), |doc, _| {
+            let settings = &mut doc.project.edit().settings;
+            match limit.round() {
+                0.0 => drop(settings.remove("memory_limit")),
+                limit => settings.set("memory_limit", Value::Number(limit)),
+            }
+        });
+    }
 }
 
 fn setting_in(budgets: &Budgets, row: &BudgetRow) -> Option<BudgetSetting> {
     if row.kind == PoolKind::Prefab { &budgets.prefabs } else { &budgets.engine }.get(&row.name).copied()
 }
 
-fn settings(ui: &mut Ui, workspace: &mut Workspace, row: &BudgetRow, cells: &[Rect; 9]) {
+fn settings(ui: &mut Ui, workspace: &mut Workspace, row: &BudgetRow, cells: &[Rect; 8]) {
     let (glyph, about) = match row.kind {
         PoolKind::Prefab => (Icon::Box, "The instances of this prefab, placed or spawned."),
         PoolKind::Derived => {
@@ -83,9 +128,6 @@ fn settings(ui: &mut Ui, workspace: &mut Workspace, row: &BudgetRow, cells: &[Re
     widgets::paint_icon(ui, cells[0].left_center() + eframe::egui::vec2(7.0, 0.0), glyph, color);
     table::text(ui, cells[0].with_min_x(cells[0].left() + 20.0), &row.name, theme::TEXT);
     ui.interact(cells[0], ui.make_persistent_id("name"), Sense::hover()).on_hover_text(about);
-    if !matches!(row.kind, PoolKind::Engine(_)) {
-        table::number(ui, cells[4], &row.placed.to_string(), theme::TEXT);
-    }
     if row.kind == PoolKind::Derived {
         table::text(ui, cells[1].shrink2([8.0, 0.0].into()), &row.budget.capacity.to_string(), theme::WEAK);
         return table::text(ui, cells[3].shrink2([8.0, 0.0].into()), "Automatic", theme::WEAK);
@@ -162,22 +204,4 @@ fn settings(ui: &mut Ui, workspace: &mut Workspace, row: &BudgetRow, cells: &[Re
             _ => {}
         }
     });
-}
-
-fn usage(ui: &Ui, pool: &PoolReport, cells: &[Rect; 9]) {
-    let (full, overflowed) = (pool.peak as f32 / pool.capacity.max(1) as f32, pool.overflows > 0);
-    table::number(ui, cells[5], &pool.live.to_string(), theme::TEXT);
-    table::meter(ui, cells[6], full, if overflowed { theme::ERROR } else { theme::ACCENT });
-    table::number(ui, cells[6], &pool.peak.to_string(), theme::TEXT);
-    table::number(
-        ui,
-        cells[7],
-        &pool.overflows.to_string(),
-        if overflowed { theme::ERROR } else { theme::WEAK },
-    );
-    table::number(ui, cells[8], &widgets::bytes(pool.bytes), theme::WEAK);
-    let summary = format!("{}: {} live, peak {} of {}", pool.name, pool.live, pool.peak, pool.capacity);
-    let cells = ui.interact(cells[5].union(cells[6]), ui.make_persistent_id("usage"), Sense::hover());
-    cells.widget_info(|| WidgetInfo::labeled(Role::Meter, true, &summary));
-    cells.on_hover_text(summary);
 }

@@ -58,15 +58,16 @@ impl GameView {
             workspace.stop_play();
             return workspace.log.announce(Level::Error, format!("The game stopped.\n{why}"));
         }
-        let probe = Probe::new(play, rect);
+        let probe = Probe::new(play.game(), play.size(), rect);
         if let Some(at) = response.hover_pos().filter(|_| picking) {
             ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
             if ui.input(|input| input.pointer.primary_pressed()) {
-                probe.pick(play, at);
+                play.selected = probe.pick(play.game_mut(), at);
                 workspace.reveal.push(Pane::Live);
             }
         }
-        probe.paint(ui, play, colliders);
+        let selected = play.selected;
+        probe.paint(ui, play.game_mut(), selected, colliders);
         widgets::within(ui, bar.shrink2(vec2(theme::GAP, 4.0)), |ui| {
             toolbar(ui, workspace, response.has_focus())
         });

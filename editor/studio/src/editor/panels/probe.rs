@@ -1,12 +1,11 @@
-//! What is drawn over the running game: its colliders and the selected entity. And picking that entity.
+//! What is drawn over a game: its colliders and the selected entity. And picking that entity.
 
 use eframe::egui::{self, Pos2, Rect, Shape, Stroke, StrokeKind, Ui};
 use glam::Vec2;
 use tickloft_shared::draw::View;
-use tickloft_sim::Collision;
+use tickloft_sim::{Collision, Entity, Game};
 
 use super::lens::from_egui;
-use crate::editor::play::Play;
 use crate::editor::theme;
 
 /// More would only hide the game and slow it.
@@ -21,9 +20,9 @@ pub struct Probe {
 }
 
 impl Probe {
-    /// `rect` is the whole of the game's picture, bars included.
-    pub fn new(play: &mut Play, rect: Rect) -> Self {
-        let (size, list) = (play.size().as_vec2(), play.game_mut().draw_list());
+    /// `rect` is the whole of the game's picture, bars included, and `size` is that in pixels.
+    pub fn new(game: &Game, size: glam::UVec2, rect: Rect) -> Self {
+        let (size, list) = (size.as_vec2(), game.draw_list());
         let points =
             |pixels: glam::UVec2| egui::Vec2::from((pixels.as_vec2() / size).to_array()) * rect.size();
         Self {
@@ -40,12 +39,12 @@ impl Probe {
         self.rect.center() + egui::Vec2::from(((point - self.view.center) * self.zoom()).to_array())
     }
 
-    pub fn pick(&self, play: &mut Play, at: Pos2) {
+    pub fn pick(&self, game: &mut Game, at: Pos2) -> Option<Entity> {
         let point = self.view.center + from_egui(at - self.rect.center()) / self.zoom();
-        play.selected = play.game_mut().entity_at(point, REACH / self.zoom());
+        game.entity_at(point, REACH / self.zoom())
     }
 
-    pub fn paint(&self, ui: &Ui, play: &mut Play, colliders: bool) {
+    pub fn paint(&self, ui: &Ui, game: &mut Game, selected: Option<Entity>, colliders: bool) {
         if !self.zoom().is_normal() {
             return;
         }
@@ -53,7 +52,7 @@ impl Probe {
         let outline = |corners: [Vec2; 4], stroke| {
             Shape::closed_line(corners.map(|at| self.screen_from_world(at)).into(), stroke)
         };
-        let all = if colliders { play.game_mut().collisions(self.view) } else { Vec::new() };
+        let all = if colliders { game.collisions(self.view) } else { Vec::new() };
         let stroke = Stroke::new(1.0, theme::GOOD);
         // Entities come last in the list, and matter more than tiles.
         painter.extend(all.iter().skip(all.len().saturating_sub(MOST_OUTLINES)).map(|&one| match one {
@@ -69,7 +68,7 @@ impl Probe {
                 outline(corners, Stroke::new(1.0, if one_way { theme::OVERRIDE } else { theme::ACCENT }))
             }
         }));
-        if let Some(selected) = play.selected.and_then(|entity| play.game_mut().watch(entity)) {
+        if let Some(selected) = selected.and_then(|entity| game.watch(entity)) {
             painter.add(outline(selected.corners, Stroke::new(1.5, theme::OUTLINE)));
         }
     }

@@ -1,4 +1,4 @@
-//! The live panel: the values of the running game, its entities, and the one that is selected.
+//! The live panel: the values of the running game or of a past tick, its entities, and the one that is selected.
 
 use std::collections::BTreeMap;
 
@@ -7,12 +7,12 @@ use glam::Vec2;
 use lucide_icons::Icon;
 use tickloft_shared::game::{Scope, ValueKind};
 use tickloft_shared::ids::ValueId;
-use tickloft_shared::pack::Pack;
+use tickloft_shared::pack::{Origin, Pack};
 use tickloft_sim::{Entity, Game};
 
 use crate::editor::actions::Action;
+use crate::editor::dock::Pane;
 use crate::editor::log::Cause;
-use crate::editor::play::Play;
 use crate::editor::theme::{self, GAP, ROW};
 use crate::editor::widgets::{self, Row};
 use crate::editor::workspace::Workspace;
@@ -28,7 +28,10 @@ pub struct LiveView {
 
 impl LiveView {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        let Some(play) = &mut workspace.live.play else {
+        let live = &mut workspace.live;
+        let past = live.past.as_mut().filter(|_| workspace.stage == Some(Pane::Past));
+        let past = past.map(|past| (past.travel.game_mut(), &mut past.selected, &[][..]));
+        let Some((game, chosen, clips)) = past.or(live.play.as_mut().map(|play| play.parts())) else {
             let advice = "While the game runs, its values and entities show here as they change.";
             return widgets::empty_state(ui, Icon::Activity, "The game is not running", advice, |ui| {
                 Action::Play.button(ui, workspace);
@@ -37,11 +40,12 @@ impl LiveView {
         let mut cause = None;
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            match play.selected {
-                Some(entity) => cause = selected(ui, play, entity),
-                None => drop(ui.weak("Choose an entity below, or click it in the game while holding Ctrl.")),
+            match *chosen {
+                Some(entity) => cause = selected(ui, game, clips, entity),
+                None => drop(
+                    ui.weak("Choose an entity below, or click it in the game. While that runs, hold Ctrl."),
+                ),
             }
-            let game = play.game_mut();
             let pack = game.pack().clone();
             let shared = (0..)
                 .map(ValueId)
@@ -62,23 +66,22 @@ impl LiveView {
                 prefabs.entry(shown_name(&prefab).to_owned()).or_default().extend(entities);
             }
             for (prefab, entities) in prefabs {
-                self.prefab(ui, play, &prefab, &entities);
+                self.prefab(ui, chosen, &prefab, &entities);
             }
         });
         cause.into_iter().for_each(|cause| workspace.go_to(&cause));
     }
 
-    fn prefab(&mut self, ui: &mut Ui, play: &mut Play, name: &str, entities: &[Entity]) {
+    fn prefab(&mut self, ui: &mut Ui, chosen: &mut Option<Entity>, name: &str, entities: &[Entity]) {
         let (open, count) = (self.unfolded == name, format!("× {}", entities.len()));
         let mut choose = |ui: &mut Ui, text: &str, indent: f32, entity| {
-            let row =
-                Row { margins: (ROW + GAP + indent, GAP), ..Row::new(text, play.selected == Some(entity)) };
+            let row = Row { margins: (ROW + GAP + indent, GAP), ..Row::new(text, *chosen == Some(entity)) };
             if row
                 .with_icon(ui, Icon::CircleDot, theme::WEAK)
                 .accessible_name(format!("Live {text}"))
                 .clicked()
             {
-                play.selected = Some(entity);
+                *chosen = Some(entity);
             }
         };
         if let [only] = *entities {
@@ -100,19 +103,19 @@ fn shown_name(prefab: &str) -> &str {
     prefab.split('#').next().filter(|name| !name.is_empty()).unwrap_or("Entity")
 }
 
-fn selected(ui: &mut Ui, play: &mut Play, entity: Entity) -> Option<Cause> {
-    let Some(it) = play.game_mut().watch(entity) else {
+fn selected(ui: &mut Ui, game: &mut Game, clips: &[Origin], entity: Entity) -> Option<Cause> {
+    let Some(it) = game.watch(entity) else {
         ui.weak("The selected entity is gone. Choose another below.");
         return None;
     };
-    let (pack, seconds) = (play.game_mut().pack().clone(), play.game_mut().step_seconds());
+    let (pack, seconds) = (game.pack().clone(), game.step_seconds());
     title(ui, shown_name(&it.prefab));
     line(ui, "Position", &pair(it.transform.position));
     line(ui, "Rotation", &format!("{}°", number(it.transform.rotation.into())));
     line(ui, "Scale", &pair(it.transform.scale));
     it.velocity.into_iter().for_each(|velocity| line(ui, "Velocity", &format!("{} px/s", pair(velocity))));
     it.health.into_iter().for_each(|health| line(ui, "Health", &number(health.into())));
-    if let Some(clip) = it.clip.and_then(|clip| play.baked.debug.clips.get(clip.index())) {
+    if let Some(clip) = it.clip.and_then(|clip| clips.get(clip.index())) {
         line(ui, "Clip", &clip.name);
     }
     line(ui, "Age", &format!("{:.1} s", f64::from(it.age) * seconds));
@@ -120,7 +123,7 @@ fn selected(ui: &mut Ui, play: &mut Play, entity: Entity) -> Option<Cause> {
         let spec = &pack.settings().values[id.index()];
         line(ui, &spec.name, &value(&pack, spec.kind, held));
     }
-    script(ui, play.game_mut(), entity, "Script")
+    script(ui, game, entity, "Script")
 }
 
 /// Returns the line that the user wants to see.

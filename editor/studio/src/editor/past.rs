@@ -1,0 +1,101 @@
+//! A run's past: the game at any of its ticks, played again from its recording.
+
+use eframe::egui::{Rect, Ui};
+use glam::UVec2;
+use tickloft_player::PlayerError;
+use tickloft_player::profile::{Capture, Travel};
+use tickloft_shared::ids::SceneId;
+use tickloft_sim::Entity;
+
+use super::dock::Pane;
+use super::log::Level;
+use super::preview::Easel;
+use super::workspace::Workspace;
+
+pub struct Past {
+    pub run: u64,
+    pub travel: Travel,
+    /// The tick that is asked for. The picture follows once the run has been played that far.
+    pub wanted: u64,
+    /// Ticks for each of the game's own: 1 forwards, -1 backwards, 0 still.
+    pub direction: f64,
+    /// The part of a tick that playing has left over.
+    carried: f64,
+    pub selected: Option<Entity>,
+    easel: Easel,
+    loaded: Option<SceneId>,
+    /// The tick and the room of the picture that is on the easel, and its size.
+    drawn: Option<(u64, UVec2, UVec2)>,
+}
+
+impl Workspace {
+    /// Shows a tick of the run that the profiler shows.
+    pub fn travel_to(&mut self, tick: u64) {
+        let Some((_, capture)) = self.live.shown() else { return };
+        if self.live.past.as_ref().is_none_or(|past| past.run != capture.run) {
+            match Past::of(capture, self) {
+                Ok(past) => self.live.past = Some(past),
+                Err(why) => {
+                    return self.log.announce(Level::Warning, format!("That tick cannot be shown: {why}"));
+                }
+            }
+        }
+        self.live.past.iter_mut().for_each(|past| (past.wanted, past.direction) = (tick, 0.0));
+        self.reveal.extend([Pane::Past, Pane::Live]);
+    }
+}
+
+impl Past {
+    fn of(capture: &Capture, workspace: &Workspace) -> Result<Self, String> {
+        let missing = "its recording and its game have not come from the player.";
+        let (pack, replay) = capture.pack().zip(capture.replay()).ok_or(missing)?;
+        Ok(Self {
+            run: capture.run,
+            travel: Travel::new(pack.clone(), &workspace.plugins, replay).map_err(|why| why.to_string())?,
+            wanted: 0,
+            direction: 0.0,
+            carried: 0.0,
+            selected: None,
+            easel: Easel::new(&workspace.graphics),
+            loaded: None,
+            drawn: None,
+        })
+    }
+
+    /// Lets real time pass, up to the run's `last` tick. False while the wanted tick is out of reach.
+    pub fn advance(&mut self, seconds: f64, last: u64) -> Result<bool, PlayerError> {
+        if self.travel.tick() == self.wanted && self.direction != 0.0 {
+            self.carried += self.direction * seconds / self.travel.game_mut().step_seconds();
+            self.wanted = self.wanted.saturating_add_signed(self.carried as i64).min(last);
+            self.carried = self.carried.fract();
+            if self.wanted == if self.direction < 0.0 { 0 } else { last } {
+                self.direction = 0.0;
+            }
+        }
+        Ok(self.travel.tick() == self.wanted || self.travel.seek(self.wanted)?)
+    }
+
+    /// Shows the game as large as `room` allows, in the shape of the player's screen. Gives where, and in how
+    /// many pixels.
+    pub fn paint(&mut self, ui: &Ui, room: Rect) -> Result<(Rect, UVec2), PlayerError> {
+        let (tick, pixels, scene) =
+            (self.travel.tick(), self.easel.pixels(ui, room), self.travel.game_mut().scene());
+        if self.loaded.replace(scene) != Some(scene) {
+            // In another scene, the same handle would name another entity.
+            self.selected = None;
+            self.easel.load(self.travel.game_mut())?;
+        }
+        let size = match self.drawn {
+            Some((at, within, size)) if (at, within) == (tick, pixels) => size,
+            _ => {
+                let size = self.travel.draw_within(pixels);
+                self.easel.draw(self.travel.game_mut().draw_list(), size)?;
+                self.drawn.insert((tick, pixels, size)).2
+            }
+        };
+        let rect =
+            Rect::from_center_size(room.center(), (size.as_vec2() / ui.pixels_per_point()).to_array().into());
+        self.easel.show(ui, rect);
+        Ok((rect, size))
+    }
+}

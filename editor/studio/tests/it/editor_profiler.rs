@@ -1,0 +1,116 @@
+//! The profiler, time travel and Fit, through the editor's widgets.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Stdio};
+
+use eframe::egui::{Key, Modifiers};
+
+use crate::editor_assets::command;
+use crate::editor_driver::{User, new_project, on_disk};
+use crate::{stderr, tickloft};
+
+/// From tick 30 it asks for 40 coins at once, of a pool of 10.
+fn overflowing(root: &Path) {
+    fs::create_dir_all(root.join("scripts")).unwrap();
+    let script =
+        "on after 0.5 {\n    spawn(\"coin\", count: 40, radius: 150, arc: 360)\n    log(\"burst\")\n}\n";
+    fs::write(root.join("scripts/burst.tick"), script).unwrap();
+    fs::write(
+        root.join("scenes/main.ron"),
+        r#"(version: 1, script: "burst", budgets: (prefabs: {"coin": 10}))"#,
+    )
+    .unwrap();
+    let _ = fs::remove_dir_all(root.join("replays"));
+}
+
+fn frames(user: &User) -> usize {
+    user.sees("Graph of ").and_then(|text| text.split(' ').nth(2)?.parse().ok()).unwrap_or(0)
+}
+
+#[test]
+fn a_played_frame_leads_to_its_tick_and_the_run_is_kept_saved_and_compared() {
+    let (_folder, root) = new_project();
+    overflowing(&root);
+    let mut user = User::opens(&root);
+    user.clicks("Play");
+    user.waits_until("two seconds of frames", |user| frames(user) > 130);
+    user.clicks("Stop");
+    user.clicks("Budgets");
+    user.waits_for("coin refused 30, first at");
+    user.waits_for("scripts/burst.tick:2");
+    let tick = user.waits_for("tick 3");
+    user.clicks(&tick);
+    user.waits_for(&format!("The game at {tick}"));
+    user.waits_for("state hash confirms this tick");
+    user.clicks("Live coin");
+    user.clicks("Live coin 10");
+    user.waits_for("Position: ");
+    user.enters("Tick shown", "5");
+    user.waits_for("The selected entity is gone");
+
+    user.clicks("Keep as a test");
+    user.waits_for("Kept the run as replays/");
+    let test = tickloft().arg("test").arg(&root).output().unwrap();
+    assert!(!test.status.success() && stderr(&test).contains("coin"), "{}", stderr(&test));
+
+    command(&mut user, "Save capture");
+    user.waits_for("captures/run-1.capture");
+    command(&mut user, "Export trace");
+    user.waits_for("captures/run-1.json");
+    let trace: serde_json::Value =
+        serde_json::from_slice(&fs::read(root.join("captures/run-1.json")).unwrap()).unwrap();
+    assert!(trace["traceEvents"].as_array().unwrap().len() > 130);
+    drop(user);
+
+    let mut user = User::opens(&root);
+    user.clicks("Captures");
+    user.clicks("Open run-1.capture");
+    user.waits_for("frames from run-1.capture");
+    user.clicks("Play");
+    user.waits_for("frames from Play in the editor");
+    user.clicks("Compare");
+    user.clicks("Compare with");
+    user.clicks("run-1.capture");
+    user.waits_for("Frame p50: ");
+}
+
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).unwrap();
+    }
+}
+
+#[test]
+fn fit_mends_an_overflow_as_one_edit_and_saving_brings_it_to_the_linked_game() {
+    let (_folder, root) = new_project();
+    overflowing(&root);
+    let mut run = tickloft();
+    let mut game =
+        Running(run.arg("run").arg(&root).arg("--no-window").stderr(Stdio::piped()).spawn().unwrap());
+    let mut said = BufReader::new(game.0.stderr.as_mut().unwrap()).lines().map(Result::unwrap);
+    let address = said.find_map(|line| Some(line.split_once("--connect ")?.1.to_owned())).unwrap();
+
+    let mut user = User::opens(&root);
+    command(&mut user, "Connect to a player");
+    user.enters("Player's address", &address);
+    user.waits_until("frames", |user| frames(user) > 60);
+    user.waits_for("ping ");
+    user.clicks("Budgets");
+    user.waits_for("coin refused 30");
+    user.waits_for("This scene takes");
+    user.clicks("Fit budgets");
+    user.waits_for("Fitted ");
+    assert_eq!(user.number("Capacity of coin"), 50.0);
+    user.presses(Modifiers::COMMAND, Key::Z);
+    user.settles();
+    assert_eq!(user.number("Capacity of coin"), 10.0);
+    user.presses(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+    user.saves();
+    assert_eq!(on_disk(&root).doc.scenes["main"].budgets.prefabs["coin"].capacity, 50);
+    user.waits_for("coin: 40 live, peak 40 of 50");
+    assert_eq!(user.sees("coin refused"), None);
+}
