@@ -12,6 +12,7 @@ use crate::{Catalog, Problem, Problems, disk};
 const GITIGNORE: &str = "\
 # The cache, and what the editor keeps for this computer.
 /.tickloft/
+/captures/
 
 # Exported games.
 *.apk

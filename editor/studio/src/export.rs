@@ -57,6 +57,7 @@ pub(crate) struct Sizes {
 impl Request {
     pub fn run(&self, project: &Project, baked: &Baked, password: Password, job: &Job) -> Result<Exported> {
         self.spare_users_files(project)?;
+        let output = std::path::absolute(&self.output).unwrap_or_else(|_| self.output.clone());
         let (pack, mut sizes) = weigh(&baked.pack, &baked.debug);
         let plugins = (!baked.pack.header.plugins.is_empty()).then(|| project.root().join("plugins"));
         let player =
@@ -75,7 +76,8 @@ impl Request {
                 self.hold_to_budget(project, &sizes)?;
                 job.step("Writing the game")?;
                 let program = write_desktop_game(&self.output, project.name(), &player, &pack)?;
-                exported.extras = self.write_beside([(&*format!("{program}.sym"), Some(player.symbols))])?;
+                exported.extras =
+                    Self::write_beside(&output, [(&*format!("{program}.sym"), Some(player.symbols))])?;
             }
             Kind::Apk | Kind::Aab => {
                 // Whatever can fail at once does so before the player's long first build.
@@ -100,8 +102,9 @@ impl Request {
                 let notices =
                     (self.variant == Variant::Release).then(|| contents.notices.as_bytes().to_vec());
                 job.check()?;
-                exported.extras = self.write_beside([("symbols.zip", symbols), ("notices.txt", notices)])?;
                 write_atomically(&self.output, &bytes)?;
+                exported.extras =
+                    Self::write_beside(&output, [("symbols.zip", symbols), ("notices.txt", notices)])?;
                 exported.app_id = Some(app.id);
             }
         }
@@ -118,8 +121,11 @@ impl Request {
     }
 
     /// Writes `OUTPUT.SUFFIX` for each that has any content.
-    fn write_beside<const N: usize>(&self, files: [(&str, Option<Vec<u8>>); N]) -> Result<Vec<PathBuf>> {
-        let output: PathBuf = self.output.components().collect();
+    fn write_beside<const N: usize>(
+        output: &Path,
+        files: [(&str, Option<Vec<u8>>); N],
+    ) -> Result<Vec<PathBuf>> {
+        let output: PathBuf = output.components().collect();
         let write = |(suffix, bytes): (&str, Option<Vec<u8>>)| {
             let (path, bytes) =
                 (output.with_added_extension(suffix), bytes.filter(|bytes| !bytes.is_empty())?);
@@ -131,12 +137,16 @@ impl Request {
     /// A slip in the output's name must not cost a scene or a key. An earlier export may be replaced, wherever it is.
     fn spare_users_files(&self, project: &Project) -> Result<()> {
         let Some(path) = self.output.canonicalize().ok().filter(|path| path.is_file()) else { return Ok(()) };
-        let is_key = self.key.as_ref().is_some_and(|key| key.canonicalize().is_ok_and(|key| key == path));
+        let is_key = self
+            .key
+            .iter()
+            .chain(&SigningKey::release_path())
+            .any(|key| key.canonicalize().is_ok_and(|key| key == path));
         let extension = path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
         let precious = match extension.as_deref() {
-            Some("apk" | "aab" | "pack") | None => false,
+            Some("apk" | "aab" | "pack") => false,
             Some("pem" | "p12" | "pfx" | "jks" | "keystore") => true,
-            Some(_) => project.root().canonicalize().is_ok_and(|root| path.starts_with(root)),
+            _ => project.root().canonicalize().is_ok_and(|root| path.starts_with(root)),
         };
         if precious || is_key {
             let name = self.output.display();

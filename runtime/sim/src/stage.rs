@@ -129,6 +129,7 @@ impl Stage {
         let Level { pack, kinds, scene, .. } = &self.level;
         out.put(&(&scene.name, pack.art.frames.len(), pack.scenes.len(), pack.settings().layers.len()));
         out.put(&*pack.scripts);
+        scene.tile_maps.iter().for_each(|map| out.put(&pack.art.tile_sets[map.tile_set.index()].tiles.len()));
         pack.art.clips.iter().for_each(|clip| out.put(&clip.frames.len()));
         for (kind, pool) in kinds.iter().zip(&scene.pools) {
             out.put(&(&pack.prefabs[pool.prefab.index()], kind.variants, kind.attachable));

@@ -23,6 +23,7 @@ pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut Systems, p
         };
     }
 
+    world.console.runaways.clear();
     run!(Previous, movement::keep_previous(world));
     run!(Input, rules::read_input(world, input));
     run!(Menus, ui::advance(world));

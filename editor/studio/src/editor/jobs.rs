@@ -132,8 +132,7 @@ impl Workspace {
         self.tasks.spawn(&self.ctx, Kind::Phone, move |job| linked(phone::watch(Some(&serial), job)?));
     }
 
-    pub fn link(&mut self, mut link: Link) {
-        link.revision = self.history.revision();
+    pub fn link(&mut self, link: Link) {
         self.live.start_link(link);
         self.reveal.push(Pane::Frames);
     }

@@ -19,8 +19,8 @@ pub struct Link {
     peer: Peer,
     pub name: String,
     pub session: Session,
-    /// The newest of the document that the player has been sent, or that it began with.
-    pub revision: u64,
+    /// The newest of the document that the player's game has been compared with.
+    pub revision: Option<u64>,
     /// A reload is on its way, and its outcome has yet to be told.
     pub is_reloading: bool,
 }
@@ -40,7 +40,7 @@ impl Link {
     }
 
     fn new(name: String, peer: Peer) -> Self {
-        Self { peer, name, session: Session::default(), revision: 0, is_reloading: false }
+        Self { peer, name, session: Session::default(), revision: None, is_reloading: false }
     }
 
     pub fn client(&self) -> &Client {

@@ -84,7 +84,14 @@ impl Live {
 
     pub fn shelve(&mut self, name: String, capture: Capture) {
         self.shelf.retain(|(_, other)| other.run != capture.run);
-        self.shelf.drain(..self.shelf.len().saturating_sub(SHELVED - 1));
+        // What is being looked at stays, and so does what the user opened.
+        let studied = [self.chosen, self.past.as_ref().map(|past| past.run)];
+        let is_spare = |(name, other): &(String, Capture)| {
+            !name.ends_with(".capture") && !studied.contains(&Some(other.run))
+        };
+        if let Some(oldest) = self.shelf.iter().position(is_spare).filter(|_| self.shelf.len() >= SHELVED) {
+            self.shelf.remove(oldest);
+        }
         self.shelf.push((name, capture));
     }
 

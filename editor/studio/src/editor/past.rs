@@ -22,6 +22,8 @@ pub struct Past {
     /// The part of a tick that playing has left over.
     carried: f64,
     pub selected: Option<Entity>,
+    /// Which of the run's scene loads the selection is of. In another, its handle would name another entity.
+    pub load: Option<u64>,
     easel: Easel,
     loaded: Option<SceneId>,
     /// The tick and the room of the picture that is on the easel, and its size.
@@ -56,6 +58,7 @@ impl Past {
             direction: 0.0,
             carried: 0.0,
             selected: None,
+            load: None,
             easel: Easel::new(&workspace.graphics),
             loaded: None,
             drawn: None,
@@ -81,8 +84,6 @@ impl Past {
         let (tick, pixels, scene) =
             (self.travel.tick(), self.easel.pixels(ui, room), self.travel.game_mut().scene());
         if self.loaded.replace(scene) != Some(scene) {
-            // In another scene, the same handle would name another entity.
-            self.selected = None;
             self.easel.load(self.travel.game_mut())?;
         }
         let size = match self.drawn {

@@ -2,6 +2,7 @@
 //! And bringing saved changes to a linked game.
 
 use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -71,7 +72,9 @@ impl Workspace {
         self.tasks.spawn(&self.ctx, Kind::Capture, move |_| {
             let capture =
                 fs::read(&path).map_err(|why| why.to_string()).and_then(|file| Capture::from_bytes(&file));
-            let capture = capture.map_err(|why| failed(format_args!("{}: {why}", path.display())))?;
+            let mut capture = capture.map_err(|why| failed(format_args!("{}: {why}", path.display())))?;
+            // A file is a moment of a run, and must not be taken for that run or for another moment of it.
+            capture.run = BuildHasherDefault::<DefaultHasher>::default().hash_one((capture.run, &path));
             finish(move |workspace| {
                 workspace.live.chosen = Some(capture.run);
                 workspace.live.shelve(path.file_name().unwrap_or_default().to_string_lossy().into(), capture);
@@ -83,6 +86,11 @@ impl Workspace {
     pub fn keep_run(&mut self) {
         let travelled = self.live.past.as_ref().and_then(|past| self.live.run(past.run));
         let Some((_, capture)) = travelled.or(self.live.shown()) else { return };
+        if capture.ticks() == 0 {
+            return self
+                .log
+                .announce(Level::Warning, "This run has no recording. Restart the game, and play again.");
+        }
         match capture.keep_as_test(self.history.project().root()) {
             Ok(path) => {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -97,8 +105,8 @@ impl Workspace {
 
     /// Sends the project to the linked game whenever it has changed and is saved.
     pub fn reload_link(&mut self) {
-        let (revision, name) = (self.history.revision(), self.history.project().name());
-        let is_ours = |capture: &Capture| capture.game == name;
+        let (revision, name) = (Some(self.history.revision()), self.history.project().name());
+        let is_ours = |capture: &Capture| capture.game == name && capture.pack().is_some();
         let Some(link) = &mut self.live.link else { return };
         if link.revision == revision
             || !link.session.capture().is_some_and(is_ours)
@@ -142,8 +150,10 @@ impl Workspace {
 
     /// Plays `replays/` and the shown run, and sets each budget that they used to its demand plus headroom.
     pub fn fit_budgets(&mut self) {
-        let shown =
-            self.live.shown().and_then(|(name, capture)| Some((name.to_owned(), capture.replay()?.clone())));
+        let shown = self
+            .live
+            .shown()
+            .and_then(|(name, capture)| Some((name.to_owned(), Arc::new(capture.replay()?.clone()))));
         let (bake, plugins) = (self.bake_for_play(), self.plugins.clone());
         let root = self.history.project().root().to_owned();
         self.tasks.spawn(&self.ctx, Kind::Fit, move |job| {

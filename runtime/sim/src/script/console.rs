@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt::Write;
 
+use tickloft_shared::ids::ScriptId;
 use tickloft_shared::pack::Pack;
 
 use super::Site;
@@ -14,6 +15,9 @@ use crate::level::Level;
 const KEPT: usize = 128;
 /// The most lines at which faults are remembered. Faults at others are still counted.
 const REPORTED: usize = 256;
+
+/// With this many handlers running away in one step, all count as doing so.
+const RUNAWAYS: usize = 16;
 
 pub(super) type Words = Sentence<200>;
 
@@ -33,6 +37,8 @@ pub(crate) struct Console {
     /// How many log lines found the ring full, and where the last of them came from.
     dropped: Option<(Site, u32)>,
     reported: Vec<Site>,
+    /// The handlers that have run away in this step. It is emptied as each step begins.
+    pub runaways: Vec<(ScriptId, usize)>,
     pub faults: u32,
     /// The call that is being made, while a script runs one.
     pub site: Option<Site>,
@@ -45,6 +51,7 @@ impl Console {
             waiting: VecDeque::with_capacity(room(KEPT)),
             dropped: None,
             reported: Vec::with_capacity(room(REPORTED)),
+            runaways: Vec::with_capacity(room(RUNAWAYS)),
             faults: 0,
             site: None,
         }
@@ -70,6 +77,17 @@ impl Console {
             let _ = write!(line, "{fault}");
             self.reported.push(site);
             self.waiting.push_back((site, true, line));
+        }
+    }
+
+    #[inline]
+    pub(super) fn has_run_away(&self, handler: (ScriptId, usize)) -> bool {
+        self.runaways.len() == RUNAWAYS || self.runaways.contains(&handler)
+    }
+
+    pub(super) fn note_runaway(&mut self, handler: (ScriptId, usize)) {
+        if !self.has_run_away(handler) {
+            self.runaways.push(handler);
         }
     }
 

@@ -50,14 +50,13 @@ pub(super) struct Machine {
     registers: Registers,
     /// The handler whose constants are in the top registers.
     loaded: Option<(ScriptId, usize)>,
-    ran_away: Option<(ScriptId, usize)>,
     /// The instance that it is running has changed state.
     pub changed: bool,
 }
 
 impl Machine {
     pub fn new() -> Self {
-        Self { registers: Registers([Word(0); 256]), loaded: None, ran_away: None, changed: false }
+        Self { registers: Registers([Word(0); 256]), loaded: None, changed: false }
     }
 
     #[inline]
@@ -84,10 +83,11 @@ impl Machine {
             let constants = &instance.program.handlers[index].constants;
             self.registers.0.iter_mut().rev().zip(constants).for_each(|(register, &word)| *register = word);
         }
-        let laps = if self.ran_away == which { LAPS_AFTER_RUNAWAY } else { MAX_LAPS };
+        let laps =
+            if world.console.has_run_away((instance.script, index)) { LAPS_AFTER_RUNAWAY } else { MAX_LAPS };
         execute(&mut self.registers, world, instance, index, at.into(), laps).unwrap_or_else(|(at, fault)| {
             if fault == Fault::Runaway {
-                self.ran_away = which;
+                world.console.note_runaway((instance.script, index));
             }
             instance.report(world, at as u16, fault);
             End::Stop
@@ -241,7 +241,12 @@ fn execute(
 
 fn wrap(number: f64, by: f64) -> f64 {
     let rest = libm::fmod(number, by);
-    if rest != 0.0 && (rest < 0.0) != (by < 0.0) { rest + by } else { rest }
+    match rest != 0.0 && (rest < 0.0) != (by < 0.0) {
+        // A tiny rest rounds away, and the result must stay below `by`.
+        true if rest + by == by => 0.0,
+        true => rest + by,
+        false => rest,
+    }
 }
 
 /// Whose copy of a value is meant, if it is an instance value.
@@ -291,18 +296,24 @@ fn store(r: &mut Registers, world: &mut World, instance: Instance, span: Span, i
     }
 }
 
-/// The cursor is the pool above the row. Rows stay where they are while a handler runs.
+/// The cursor holds the next row, its pool, and the last serial before the loop, which leaves out what the loop
+/// creates. Rows stay where they are while a handler runs.
 fn next_entity(r: &mut Registers, world: &World, first: Register) -> bool {
+    const POOL_BIT: u32 = 21;
+    const SERIAL_BIT: u32 = 33;
     let (cursor, tags) = (r[first + 1].0, Tags(r[first + 2].as_number() as u32));
     let (center, radius) = (r[first + 3].as_vector(), r[first + 4].as_number() as f32);
-    let mut from = cursor as u32 as usize;
-    for table in world.tables.iter().skip((cursor >> 32) as usize) {
+    let stamp = |serial: u32| u64::from(serial) << SERIAL_BIT;
+    let last = if cursor == 0 { stamp(world.state.now.serial) } else { cursor >> SERIAL_BIT << SERIAL_BIT };
+    let mut from = (cursor % (1 << POOL_BIT)) as usize;
+    for table in world.tables.iter().skip(((cursor % (1 << SERIAL_BIT)) >> POOL_BIT) as usize) {
         let rows = std::mem::take(&mut from)..if table.kind.tags.meets(tags) { table.len() } else { 0 };
         for row in rows {
             let near = radius < 0.0 || table.position[row].distance_squared(center) <= radius * radius;
-            if near && !table.roster.is_doomed(row) {
+            let is_old = || last.wrapping_sub(stamp(table.roster.slots.key(row).serial)) as i64 >= 0;
+            if near && !table.roster.is_doomed(row) && is_old() {
                 r[first] = table.entity(row).to_word();
-                r[first + 1] = Word((table.kind.pool as u64) << 32 | (row as u64 + 1));
+                r[first + 1] = Word(last | (table.kind.pool as u64) << POOL_BIT | (row as u64 + 1));
                 return true;
             }
         }

@@ -107,6 +107,10 @@ pub(crate) fn advance(world: &mut World, probe: &mut dyn Probe) {
             {
                 probe.end_script(before);
             }
+            // Its spawn's event was lost to a full queue.
+            if !instance.has_started() && world.age(at) > 0 {
+                hear(world, Some(at), What::Start, Entity::NONE, 0.0);
+            }
             if instance.has_started() && !world.is_doomed(at) {
                 machine.step(world, instance, paused);
             }
@@ -120,6 +124,12 @@ pub(crate) fn advance(world: &mut World, probe: &mut dyn Probe) {
 /// Runs the handlers of an entity, or with none of the scene, for an event.
 pub(crate) fn hear(world: &mut World, me: Option<At>, what: What, other: Entity, amount: f32) {
     let Some(instance) = Instance::of(world, me) else { return };
+    // Whatever the order of the events, a script starts once, and before it hears any other.
+    match (what == What::Start, instance.has_started()) {
+        (true, true) => return,
+        (false, false) => hear(world, me, What::Start, Entity::NONE, 0.0),
+        _ => {}
+    }
     let routes = &world.level.routes[instance.script.index()];
     let mut heard = routes.events.iter().filter(|(awaited, _)| what.answers(*awaited)).peekable();
     if heard.peek().is_none() && what != What::Start {

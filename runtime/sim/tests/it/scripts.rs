@@ -227,6 +227,35 @@ fn a_fault_stops_its_handler_is_reported_once_with_its_line_and_the_game_goes_on
 }
 
 #[test]
+fn a_script_starts_before_it_hears_anything_even_if_its_spawn_event_was_lost() {
+    let files = [
+        ("prefabs/ear.ron", r#"(tags: ["ear"], components: [Script(name: "ear")])"#),
+        ("scripts/ear.tick", "on spawn { a += 1 }\nstate up { on signal \"hi\" { b += 1 } }"),
+    ];
+    let mut play = actor("", r#"on spawn { signal("hi") }"#, r#"(prefab: "ear")"#, &files);
+    assert_eq!((play.value("a"), play.value("b")), (1.0, 1.0));
+    let mut play =
+        director("budgets: (events: 2)", r#"on start { repeat 5 { create("ear", (0, 0)) } }"#, &files);
+    assert_eq!(play.run(2).value("a"), 5.0);
+}
+
+#[test]
+fn a_loop_over_entities_leaves_out_those_that_it_creates() {
+    let script = r#"on after 0.1 { for dot in all("dot") { create("dot", dot.position) } }"#;
+    assert_eq!(actor("", script, r#"(prefab: "dot"), (prefab: "dot")"#, &[DOT]).run(9).count("dot"), 4);
+}
+
+#[test]
+fn a_runaway_event_handler_gets_few_laps_in_its_other_instances() {
+    let files = [
+        ("prefabs/mad.ron", r#"(components: [Script(name: "mad")])"#),
+        ("scripts/mad.tick", "on signal \"go\" { while b == 0 { a += 1 } }"),
+    ];
+    let mut play = director("", r#"on start { spawn("mad", count: 100); wait; signal("go") }"#, &files);
+    assert!((100_000.0..130_000.0).contains(&play.run(2).value("a")));
+}
+
+#[test]
 fn a_chatty_script_is_cut_short_and_hides_no_fault() {
     let script = "on tick { for i in 0..500 { log(\"line {i}\") }\n a = 1 / b }";
     let lines = said(director("", script, &[]).run(1));
@@ -252,6 +281,7 @@ fn maths_gives_what_its_names_say() {
     let cases = [
         ("abs(-x)", "2"),
         ("sign(-x)", "-1"),
+        ("-x / pow(10, 20) % 4", "0"),
         ("floor(x / 3) + ceil(x / 3) + round(x / 3)", "2"),
         ("min(x, 1) + max(x, 5) + clamp(x, 3, 4)", "9"),
         ("lerp(x, 4, 0.25) + approach(x, 0, 0.5)", "4"),

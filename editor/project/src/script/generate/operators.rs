@@ -41,7 +41,9 @@ fn fold(op: Op, operands: [Word; 2]) -> Option<Const> {
         Op::Subtract { .. } => number(x - y),
         Op::Multiply { .. } => number(x * y),
         Op::Divide { .. } => number(x / y),
-        Op::Remainder { .. } if x % y != 0.0 && (x % y < 0.0) != (y < 0.0) => number(x % y + y),
+        Op::Remainder { .. } if x % y != 0.0 && (x % y < 0.0) != (y < 0.0) => {
+            number(if x % y + y == y { 0.0 } else { x % y + y })
+        }
         Op::Remainder { .. } => number(x % y),
         Op::AddVectors { .. } => vector(u + v),
         Op::SubtractVectors { .. } => vector(u - v),

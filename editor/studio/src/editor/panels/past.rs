@@ -20,6 +20,10 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
         return widgets::empty_state(ui, Icon::Rewind, "No tick is chosen", advice, |_| {});
     };
     capture.replay().into_iter().for_each(|replay| past.travel.extend(replay));
+    let frame = capture.frames.get(capture.frames.partition_point(|frame| frame.stats.tick < past.wanted));
+    let load = frame.map(|frame| capture.visits[frame.visit].scene.load).or(past.load);
+    let moved = std::mem::replace(&mut past.load, load) != load;
+    past.selected.take_if(|_| moved);
     let last = capture.ticks().max(past.wanted);
     let (top, rest) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().top() + 30.0);
     let (room, bottom) = rest.split_top_bottom_at_y(rest.bottom() - 32.0);
@@ -45,12 +49,18 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     probe.paint(ui, past.travel.game_mut(), past.selected, workspace.live.colliders);
 
     let truth = past.travel.truth();
-    if !arrived || past.direction != 0.0 {
+    let unrecorded = !arrived && past.travel.is_indexed() && past.travel.indexed() < past.wanted;
+    if !unrecorded && (!arrived || past.direction != 0.0) {
         ui.ctx().request_repaint();
     } else if !past.travel.is_indexed() {
         ui.ctx().request_repaint_after_secs(0.1);
     }
     let (glyph, color, verdict) = match truth {
+        _ if unrecorded => (
+            Icon::Info,
+            theme::WARNING,
+            format!("The run's recording ends at tick {}", past.travel.indexed()),
+        ),
         _ if !arrived => {
             let text = format!("Playing the run again: tick {} of {}", past.travel.indexed(), past.wanted);
             (Icon::Hourglass, theme::WEAK, text)

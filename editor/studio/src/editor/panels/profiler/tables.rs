@@ -67,7 +67,9 @@ impl Profiler {
                 costs(ui, &self.summary.scripts, frame.map(|it| (&capture.scripts[..], &*it.scripts, total)))
             }
             Tab::Hitches => {
-                return self.hitch_list(ui).map(|number| place(capture, number).min(capture.frames.len() - 1));
+                return self
+                    .hitch_list(ui)
+                    .map(|number| place(capture, number).min(capture.frames.len() - 1));
             }
             Tab::Compare => self.compare(ui, live, capture),
         }
