@@ -31,6 +31,13 @@ impl<T> Queue<T> {
         fits
     }
 
+    /// False, and an overflow, unless this many more would fit.
+    pub fn has_room(&mut self, count: usize) -> bool {
+        let fits = self.items.len() + count <= self.meter.budget.capacity as usize;
+        self.meter.refuse((!fits).into());
+        fits
+    }
+
     pub fn clear(&mut self) {
         self.items.clear();
     }

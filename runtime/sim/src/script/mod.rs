@@ -107,10 +107,6 @@ pub(crate) fn advance(world: &mut World, probe: &mut dyn Probe) {
             {
                 probe.end_script(before);
             }
-            // Its spawn's event was lost to a full queue.
-            if !instance.has_started() && world.age(at) > 0 {
-                hear(world, Some(at), What::Start, Entity::NONE, 0.0);
-            }
             if instance.has_started() && !world.is_doomed(at) {
                 machine.step(world, instance, paused);
             }

@@ -128,6 +128,12 @@ pub(crate) fn create(
         meter.blame(world.state.run.tick, world.console.site.map_or(Culprit::Unknown, Culprit::Script));
         return Entity::NONE;
     }
+    // A script that never heard of its spawn would never start.
+    let listeners =
+        kind.needs.iter().filter(|&&(pool, _)| world.level.kinds[pool].listening.hears(What::Start));
+    if !world.state.events.has_room(listeners.map(|&(_, count)| count).sum()) {
+        return Entity::NONE;
+    }
     make(
         world,
         Part { pool, variant: 0, local: Pose { position, rotation, scale: kind.scale } },

@@ -227,7 +227,7 @@ fn a_fault_stops_its_handler_is_reported_once_with_its_line_and_the_game_goes_on
 }
 
 #[test]
-fn a_script_starts_before_it_hears_anything_even_if_its_spawn_event_was_lost() {
+fn a_script_starts_before_it_hears_anything_and_none_is_created_that_could_not_start() {
     let files = [
         ("prefabs/ear.ron", r#"(tags: ["ear"], components: [Script(name: "ear")])"#),
         ("scripts/ear.tick", "on spawn { a += 1 }\nstate up { on signal \"hi\" { b += 1 } }"),
@@ -236,7 +236,7 @@ fn a_script_starts_before_it_hears_anything_even_if_its_spawn_event_was_lost() {
     assert_eq!((play.value("a"), play.value("b")), (1.0, 1.0));
     let mut play =
         director("budgets: (events: 2)", r#"on start { repeat 5 { create("ear", (0, 0)) } }"#, &files);
-    assert_eq!(play.run(2).value("a"), 5.0);
+    assert_eq!((play.run(2).value("a"), play.count("ear"), play.pool("events").overflows), (1.0, 1, 4));
 }
 
 #[test]
