@@ -171,7 +171,10 @@ impl Project {
         let mut uses = Vec::new();
         walk::walk(self, &mut |site, kind, name| {
             if sought.iter().any(|asset| asset.answers_to(kind, name)) {
-                let field = format!("{} {}", site.field.0, site.field.1.replace('_', " "));
+                let field = match site.field {
+                    ("Entity", "prefab") => "an instance".into(),
+                    (record, field) => format!("{record} {}", field.replace('_', " ")),
+                };
                 let what = if site.owner.is_empty() { field } else { format!("{}: {field}", site.owner) };
                 uses.push(Use { file: site.file.clone(), entity: site.entity, line: 0, what });
             }

@@ -69,6 +69,12 @@ fn a_rename_is_followed_everywhere_and_a_delete_says_what_would_break() {
     assert!(!root.join("prefabs/coin.ron").exists());
     assert_eq!(main_scene(&root).entities[1].prefab.as_deref(), Some("loot/gem"));
 
+    context_menu(&mut user, "Prefab loot/gem", "Where is this used?");
+    user.clicks("scenes/main.ron");
+    user.presses(Modifiers::NONE, Key::Delete);
+    user.saves();
+    assert_eq!(main_scene(&root).entities.len(), 1, "the line selected every instance");
+
     context_menu(&mut user, "Prefab player", "Where is this used?");
     user.clicks("scenes/main.ron");
     assert_eq!(user.position(), (320.0, 180.0));

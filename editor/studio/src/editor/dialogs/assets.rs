@@ -1,11 +1,14 @@
 //! The dialogs about one asset: naming it, where it is used, and what deleting it would break.
 
+use std::collections::BTreeSet;
+
 use eframe::egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
 use tickloft_project::{Asset, AssetKind, Use};
 use tickloft_shared::ids::RefKind;
 
 use super::{Answer, Dialog, buttons, error, heading, name_field};
+use crate::editor::history::Selection;
 use crate::editor::log::{Cause, Level};
 use crate::editor::widgets::{self, Row, count};
 use crate::editor::workspace::Workspace;
@@ -47,7 +50,7 @@ impl Dialog {
     }
 
     pub fn uses(workspace: &Workspace, asset: &Asset, deleting: bool) -> Self {
-        Self::Uses(Uses { asset: asset.clone(), uses: workspace.uses(asset), deleting })
+        Self::Uses(Uses::new(asset, workspace.uses(asset), deleting))
     }
 }
 
@@ -126,12 +129,22 @@ impl Workspace {
         uses.retain(|place| !place.what.starts_with("Budgets"));
         match uses.is_empty() {
             true => self.delete_asset(asset),
-            false => self.dialog = Some(Dialog::Uses(Uses { asset: asset.clone(), uses, deleting: true })),
+            false => self.dialog = Some(Dialog::Uses(Uses::new(asset, uses, true))),
         }
     }
 }
 
+/// Uses that are equal in this share a line of the list.
+fn order(place: &Use) -> (&str, u32, &str) {
+    (&place.file, place.line, &place.what)
+}
+
 impl Uses {
+    fn new(asset: &Asset, mut uses: Vec<Use>, deleting: bool) -> Self {
+        uses.sort_by(|a, b| order(a).cmp(&order(b)));
+        Self { asset: asset.clone(), uses, deleting }
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Answer {
         let (noun, name) = (self.asset.kind.noun(), &self.asset.name);
         let places = count(self.uses.len(), "place", "places");
@@ -151,22 +164,33 @@ impl Uses {
         let mut chosen = None;
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            let height = (self.uses.len() as f32 * 26.0).min(260.0);
+            let groups: Vec<_> = self.uses.chunk_by(|a, b| order(a) == order(b)).collect();
+            let height = (groups.len() as f32 * 26.0).min(260.0);
             let list = ScrollArea::vertical().min_scrolled_height(height).max_height(height);
-            list.show_rows(ui, 26.0, self.uses.len(), |ui, rows| {
-                for Use { file, entity, line, what } in &self.uses[rows] {
+            list.show_rows(ui, 26.0, groups.len(), |ui, rows| {
+                for &group in &groups[rows] {
+                    let Use { file, entity, line, what } = &group[0];
                     let cause = Cause { file: file.clone(), entity: *entity, line: *line };
                     let glyph = Asset::at(file).map_or(Icon::Settings, |asset| library::icon(asset.kind));
                     let place = cause.to_string();
-                    let row = Row { detail: what, height: 26.0, ..Row::new(&place, false) };
+                    let what =
+                        if group.len() > 1 { format!("{what}  × {}", group.len()) } else { what.clone() };
+                    let row = Row { detail: &what, height: 26.0, ..Row::new(&place, false) };
                     if row.with_icon(ui, glyph, theme::WEAK).clicked() {
-                        chosen = Some(cause);
+                        chosen = Some((
+                            cause,
+                            group.iter().filter_map(|place| place.entity).collect::<BTreeSet<_>>(),
+                        ));
                     }
                 }
             });
         });
-        if let Some(cause) = chosen {
+        if let Some((cause, entities)) = chosen {
             workspace.go_to(&cause);
+            let selection = &mut workspace.history.focus.selection;
+            if !selection.entities().is_empty() {
+                *selection = Selection::of(entities.into_iter().collect());
+            }
             return Answer::Cancelled;
         }
         ui.add_space(8.0);

@@ -96,7 +96,7 @@ impl Page<'_> {
                 None if row.y_range().contains(own) => theme::TEXT,
                 None => theme::CODE_COMMENT,
             };
-            let corner = pos2(clip.left() + GUTTER - 12.0, row.top() + 1.0);
+            let corner = pos2(clip.left() + GUTTER - 12.0, row.top() + 2.0);
             ui.painter().text(corner, Align2::RIGHT_TOP, number, egui::FontId::monospace(12.0), color);
         }
     }
