@@ -150,7 +150,7 @@ pub fn build(order: Order, sources: &Sources, workshop: &Path, job: &Job) -> Res
     let is_elf = platform != Platform::Desktop || cfg!(target_os = "linux");
     let stripped = if is_elf { workshop.join("stripped") } else { whole.clone() };
     if is_elf {
-        output_of(Command::new(tools.objcopy()?).arg("--strip-all").arg(&whole).arg(&stripped), job)?;
+        output_of(tools.objcopy()?.arg("--strip-all").arg(&whole).arg(&stripped), job)?;
     }
     Ok(Player {
         binary: read(&stripped)?,

@@ -57,8 +57,13 @@ impl Toolchain {
         self.llvm_tool("rust-lld", "ld.lld")
     }
 
-    pub fn objcopy(&self) -> Result<PathBuf> {
-        self.llvm_tool("rust-objcopy", "llvm-objcopy")
+    /// Rust's own copy does not find the toolchain's LLVM by itself.
+    pub fn objcopy(&self) -> Result<Command> {
+        let mut command = Command::new(self.llvm_tool("rust-objcopy", "llvm-objcopy")?);
+        if let Some(libraries) = self.bundled.ancestors().nth(3) {
+            command.env("LD_LIBRARY_PATH", libraries).env("DYLD_FALLBACK_LIBRARY_PATH", libraries);
+        }
+        Ok(command)
     }
 
     fn llvm_tool(&self, own: &str, usual: &str) -> Result<PathBuf> {
