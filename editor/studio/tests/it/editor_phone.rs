@@ -44,7 +44,7 @@ fn a_level_is_designed_saved_reopened_and_exported_by_widgets_alone() {
         user.clicks("File");
         user.clicks("Import…");
         user.enters("File or folder", sheet(folder.path()).to_str().unwrap());
-        user.waits_for("into the atlas \"main\"");
+        user.waits_for("Imported ");
         user.settles();
         user.types("Search frames", "playerShip1_blue");
         user.clicks("Frame playerShip1_blue");

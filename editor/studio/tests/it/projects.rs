@@ -77,7 +77,7 @@ fn an_imported_image_is_a_frame_that_a_prefab_can_use() {
     let imported = json(&run(folder.path(), &["import", "game", "gem.png", "--json"]));
     assert_eq!(
         imported,
-        json!({ "scenes": [], "frames": 1, "animations": 0, "sounds": [], "fonts": [], "warnings": [], "atlas": "main" })
+        json!({ "scenes": [], "frames": 1, "animations": 0, "sounds": [], "fonts": [], "warnings": [], "atlas": "main", "clips": [], "slices": [] })
     );
     assert_eq!(run(folder.path(), &["check", "game"]).status.code(), Some(0));
 }

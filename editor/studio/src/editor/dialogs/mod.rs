@@ -37,7 +37,7 @@ pub enum Dialog {
     Name(files::Name),
     Open(PathField),
     Import(files::Import),
-    Export(export::Export),
+    Export(Box<export::Export>),
     Phones(players::Phones),
     Connect(String),
     Palette(palette::Palette),
@@ -69,7 +69,7 @@ impl Dialog {
     }
 
     pub fn export(workspace: &Workspace) -> Self {
-        Self::Export(export::Export::new(workspace))
+        Self::Export(Box::new(export::Export::new(workspace)))
     }
 
     pub fn phones(ctx: &egui::Context) -> Self {
