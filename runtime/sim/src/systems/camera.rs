@@ -118,7 +118,10 @@ pub(crate) fn follow(world: &mut World) {
         center += (confine(world, point, camera.zoom) - center) * closing(half_life, dt);
     } else if let Some((position, velocity)) = target(world) {
         camera.focus = Rect::around(position, fields.dead_zone * 0.5).clamp(camera.focus);
-        camera.lead += (velocity * fields.look_ahead - camera.lead) * closing(LEAD_HALF_LIFE, dt);
+        // Unbounded, a target that the view's edge pushes along would push the view ever faster.
+        let most = world.state.run.input.view / camera.zoom;
+        camera.lead +=
+            ((velocity * fields.look_ahead).clamp(-most, most) - camera.lead) * closing(LEAD_HALF_LIFE, dt);
         center += (confine(world, camera.focus + camera.lead, camera.zoom) - center)
             * closing(fields.smoothing, dt);
     }

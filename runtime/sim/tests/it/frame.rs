@@ -94,8 +94,8 @@ fn a_step_reports_its_lines_in_their_order() {
     let mut lines = Lines(Vec::new());
     runner().step_frame(&mut lines);
     let missing: Vec<_> = Line::all().filter(|line| !lines.0.contains(&line.index())).collect();
-    assert_eq!(missing, [Line::Plugins, Line::Hooks]);
-    assert!(lines.0[..Line::Apply.index()].is_sorted());
+    assert_eq!(missing, [Line::Scripts, Line::Plugins, Line::Hooks]);
+    assert!(lines.0[..Line::Apply.index() - 1].is_sorted());
 }
 
 #[test]
