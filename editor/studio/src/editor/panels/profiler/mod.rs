@@ -168,7 +168,7 @@ impl Profiler {
         figures.extend((capture.dropped > 0).then(|| ("Lost", capture.dropped.to_string())));
         // Widths go by whole pairs of digits, so that a figure seldom moves.
         let width = |(name, value): &(&str, String)| {
-            (name.len() as f32 * 5.8).max(value.len().next_multiple_of(2).max(4) as f32 * 7.0) + 10.0
+            (name.len() as f32 * 6.4).max(value.len().next_multiple_of(2).max(4) as f32 * 7.0) + 10.0
         };
         let (room, mut at) = (ui.available_width(), egui::Vec2::ZERO);
         let places: Vec<_> = (figures.iter().map(width))
