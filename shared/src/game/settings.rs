@@ -33,6 +33,10 @@ record! {
         quality_value: Option<ValueId> = None,
         /// Steps the quality down when frames run long.
         auto_quality: bool = true,
+        /// What a phone draws with.
+        graphics: GraphicsApi = GraphicsApi::Auto,
+        /// The highest refresh rate to ask a phone's display for. A lower one saves battery. With none, its best.
+        display_rate: Option<u32> = None => Quantity::new("Hz", 30.0, 240.0),
         /// The most memory that a scene should take, with its textures and the pack. `tickloft budgets` holds it to this.
         memory_limit: Option<u32> = None => Quantity::new("MB", 1.0, 65_536.0),
         /// Drawing layers, from back to front.
@@ -65,6 +69,8 @@ record! {
         volume_value: Option<ValueId> = None,
         /// How many sound effects play at once. One more takes the place of the least important.
         voices: u32 = 32 => Quantity::new("", 1.0, 256.0),
+        /// On a phone, stops other apps' music while the game sounds. Without it, both play.
+        audio_focus: bool = true,
         /// How widgets are drawn.
         styles: Vec<Style> = Vec::new() => names(RefKind::Style),
         /// TTF or OTF files. A glyph comes from the first that has it, or else from the built-in font.
@@ -144,6 +150,17 @@ choice! {
         Medium,
         /// Half of the resolution and a quarter of the particles.
         Low,
+    }
+
+    /// What a phone draws with.
+    #[derive(Copy, Eq)]
+    pub enum GraphicsApi {
+        /// Vulkan, or OpenGL ES where Vulkan is missing, fails or has crashed the game.
+        Auto,
+        /// Vulkan alone. The game does not start on a phone without it.
+        Vulkan,
+        /// OpenGL ES alone.
+        Gles,
     }
 
     /// The order of a layer's sprites.
