@@ -1,5 +1,6 @@
 //! A running script as tools show it.
 
+use tickloft_shared::game::Button;
 use tickloft_shared::script::On;
 
 use super::Site;
@@ -56,8 +57,15 @@ impl World<'_> {
 }
 
 impl Game {
-    /// Whether one of this scene's scripts has an `on back`, so that the player should leave Back to it.
+    /// Whether Back would do anything now. If not, a phone keeps it, and leaves the game.
     pub fn hears_back(&self) -> bool {
-        self.stage.level.handlers().any(|handler| handler.on == On::Back)
+        let (level, menus) = (&self.stage.level, &self.stage.state.menus);
+        match menus.top_menu(level).map(|top| &menus.stack[top]) {
+            Some(menu) => menu.since.is_some() || level.screen(menu.sheet).settings.back.is_some(),
+            None => {
+                level.handlers().any(|handler| handler.on == On::Back)
+                    || level.project().actions.iter().any(|action| action.buttons.contains(&Button::Back))
+            }
+        }
     }
 }

@@ -116,6 +116,25 @@ fn a_menu_pauses_the_world_and_swallows_touches_and_keys_until_back() {
 }
 
 #[test]
+fn back_is_the_games_in_a_menu_that_it_acts_on_and_otherwise_the_phones() {
+    let project = r#"(name: "Test", start: "main", actions: [(name: "pause", buttons: [P])])"#;
+    let scene =
+        r#"(screens: ["first"], rules: [(on: Pressed(action: "pause"), then: [Open(screen: "menu")])])"#;
+    let start = |first| {
+        let files = [("project.ron", project), ("screens/first.ron", first), ("screens/menu.ron", "()")];
+        let mut play = Play::new(scene, &files);
+        play.run(1);
+        play
+    };
+    assert!(!start("()").game.hears_back(), "a title with no use for it");
+    assert!(start("(back: [Quit])").game.hears_back());
+    let mut play = start("(role: Hud)");
+    assert!(!play.game.hears_back());
+    assert!(play.tap(Button::P).run(2).game.hears_back());
+    assert!(!play.tap(Button::Back).run(2).game.hears_back());
+}
+
+#[test]
 fn a_hud_takes_only_the_touches_on_its_buttons() {
     let hud = r#"(role: Hud, widgets: [(name: "button", size: (50, 50), press: [Add(value: "a")])])"#;
     let mut play = play(hud, "()");
