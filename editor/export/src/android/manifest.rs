@@ -36,8 +36,8 @@ const BLACK_FULL_SCREEN: ResourceId = ResourceId(0x0103_000a);
 const CATEGORY_GAME: u32 = 0;
 /// One activity at a time, as one player owns the process.
 const SINGLE_TASK: u32 = 2;
-/// Every change of configuration up to API 35. Any that is left out restarts the game when it happens.
-const ALL_CONFIG_CHANGES: u32 = 0x5000_ffff;
+/// Every change of configuration up to API 36. Any that is left out restarts the game when it happens.
+const ALL_CONFIG_CHANGES: u32 = 0xd000_ffff;
 const GLES_3_0: u32 = 0x0003_0000;
 
 pub fn manifest(app: &App) -> Element {
