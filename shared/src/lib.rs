@@ -8,12 +8,14 @@
 //! - [`link`]: what a running player tells the studio.
 //! - [`replay`]: a recorded run.
 //! - [`save`]: a saved game.
+//! - [`format`](mod@format): the version of each binary format.
 //! - [`url`]: which addresses a game may open.
 //! - [`alloc`]: the counting allocator.
 
 pub mod alloc;
 mod color;
 pub mod draw;
+pub mod format;
 pub mod game;
 pub mod ids;
 pub mod link;

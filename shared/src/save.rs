@@ -1,7 +1,7 @@
 //! A saved game: the values of scope `Save`, by their stable ids.
 //!
-//! Nothing in it is an index into a pack, so it outlives updates of the game. The file is the magic, the
-//! version (4 bytes, little-endian), the XXH3 hash of the rest (8), and the entries in postcard.
+//! Nothing in it is an index into a pack, so it outlives updates of the game. The file is a header, the
+//! XXH3 hash of the rest (8 bytes, little-endian), and the entries in postcard.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -9,15 +9,12 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::format::Format;
 use crate::game::{Scope, ValueSpec};
 use crate::ids::ValueId;
 use crate::pack::Pack;
 
-const MAGIC: &[u8; 8] = b"TICKSAVE";
-/// The format that this build writes and reads.
-pub const SAVE_VERSION: u32 = 1;
-
-/// One number of a value.
+/// One number of a value. Saves and recordings hold a variant's place here, so a new one goes last.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Cell {
     Number(f64),
@@ -77,20 +74,18 @@ impl Save {
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let body = postcard::to_allocvec(&self.entries).expect("a save is plain data");
-        let hash = xxh3_64_with_seed(&body, SAVE_VERSION.into());
-        [MAGIC.as_slice(), &SAVE_VERSION.to_le_bytes(), &hash.to_le_bytes(), &body].concat()
+        let hash = xxh3_64_with_seed(&body, Format::SAVE.version.into());
+        [Format::SAVE.header().as_slice(), &hash.to_le_bytes(), &body].concat()
     }
 
     pub fn from_bytes(file: &[u8]) -> Result<Self, SaveError> {
-        let rest = file.strip_prefix(MAGIC).ok_or(SaveError::Damaged)?;
-        let (version, rest) = rest.split_first_chunk().ok_or(SaveError::Damaged)?;
+        let (version, rest) = Format::SAVE.split(file).ok_or(SaveError::Damaged)?;
         let (hash, body) = rest.split_first_chunk().ok_or(SaveError::Damaged)?;
         // The hash covers the version, so that a flipped bit does not pass for a newer format.
-        let version = u32::from_le_bytes(*version);
         if xxh3_64_with_seed(body, version.into()) != u64::from_le_bytes(*hash) {
             return Err(SaveError::Damaged);
         }
-        if version != SAVE_VERSION {
+        if !Format::SAVE.reads(version) {
             return Err(SaveError::Version(version));
         }
         postcard::from_bytes(body).map(|entries| Self { entries }).map_err(|_| SaveError::Damaged)
@@ -109,12 +104,7 @@ impl fmt::Display for SaveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Damaged => write!(f, "it is damaged, or is not a Tickloft save"),
-            Self::Version(found) => {
-                write!(
-                    f,
-                    "it has format {found} and this player reads format {SAVE_VERSION}; update the game"
-                )
-            }
+            Self::Version(found) => write!(f, "{}; update the game", Format::SAVE.refusal(*found)),
         }
     }
 }

@@ -17,6 +17,7 @@ pub mod link;
 mod log;
 mod meter;
 mod overlay;
+mod pack_file;
 mod platform;
 mod player;
 #[doc(hidden)]

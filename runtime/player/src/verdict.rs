@@ -203,9 +203,8 @@ pub fn verify(
     errors: &mut dyn Write,
 ) -> u8 {
     let judge = || {
-        let bad_pack = |why: &dyn fmt::Display| format!("error: {}: {why}", pack.display());
-        let bytes = std::fs::read(pack).map_err(|error| bad_pack(&error))?;
-        let pack = Arc::new(Pack::from_bytes(&bytes).map_err(|error| bad_pack(&error))?);
+        let read = crate::pack_file::read(pack).map_err(|why| format!("error: {}: {why}", pack.display()));
+        let pack = Arc::new(read?);
         let recording = Recording::open(replay)?;
         let verdict = Verdict::of(&recording, &pack, plugins).map_err(|error| format!("error: {error}"))?;
         Ok::<_, String>((verdict.json(), verdict.diagnostics(&recording), verdict.is_faithful()))

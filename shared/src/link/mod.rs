@@ -13,9 +13,7 @@ use std::borrow::Cow;
 pub use news::{Cause, DeviceInfo, LogLevel, LogLine, News, Overflow, PlayerState, Thermal};
 pub use orders::{Arrivals, Order, OverlayLevel, Piece, Resume, SectionId, gather};
 use serde::{Deserialize, Serialize};
-pub use wire::{
-    Inbox, LINK_VERSION, LinkError, MAX_HELLO_BYTES, MAX_MESSAGE_BYTES, decode, encode, encode_into, greeting,
-};
+pub use wire::{Inbox, LinkError, MAX_HELLO_BYTES, MAX_MESSAGE_BYTES, decode, encode, encode_into, greeting};
 
 use crate::alloc::Counts;
 use crate::game::{Policy, Quality};

@@ -3,10 +3,8 @@
 use std::fmt;
 
 use super::Message;
+use crate::format::Format;
 
-const MAGIC: &[u8; 8] = b"TICKLINK";
-/// The protocol that this build speaks.
-pub const LINK_VERSION: u32 = 2;
 /// The longest message. A scene with the most pools that a pack can have fits.
 pub const MAX_MESSAGE_BYTES: usize = 2 << 20;
 /// The longest message that a player takes from a peer that has yet to be admitted.
@@ -26,11 +24,9 @@ impl fmt::Display for LinkError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotTickloft => write!(f, "what answers is not a Tickloft player; check the address"),
-            Self::Version(found) => write!(
-                f,
-                "the player speaks link version {found} and this studio speaks {LINK_VERSION}; \
-                 export the game again with this studio"
-            ),
+            Self::Version(found) => {
+                write!(f, "{}; export the game again with this studio", Format::LINK.refusal(*found))
+            }
             Self::TooLong(bytes) => write!(f, "a message of {bytes} bytes is more than the link allows"),
             Self::Garbled => write!(f, "a message on the link cannot be read"),
         }
@@ -41,7 +37,7 @@ impl std::error::Error for LinkError {}
 
 /// What each side sends first.
 pub fn greeting() -> Vec<u8> {
-    [MAGIC.as_slice(), &LINK_VERSION.to_le_bytes()].concat()
+    Format::LINK.header()
 }
 
 pub fn encode(message: &Message<'_>) -> Vec<u8> {
@@ -89,13 +85,13 @@ impl Inbox {
     /// The next message, once all of it has arrived. After an error the stream is beyond use.
     pub fn take(&mut self) -> Result<Option<Message<'static>>, LinkError> {
         if !self.greeted {
-            if self.bytes.iter().zip(MAGIC).any(|(found, expected)| found != expected) {
+            if !Format::LINK.could_open(&self.bytes) {
                 return Err(LinkError::NotTickloft);
             }
-            match self.number_at(MAGIC.len()) {
+            match Format::LINK.split(&self.bytes) {
                 None => return Ok(None),
-                Some(LINK_VERSION) => (self.greeted, self.read) = (true, MAGIC.len() + 4),
-                Some(other) => return Err(LinkError::Version(other)),
+                Some((other, _)) if !Format::LINK.reads(other) => return Err(LinkError::Version(other)),
+                Some(_) => (self.greeted, self.read) = (true, Format::HEADER_BYTES),
             }
         }
         let Some(len) = self.number_at(self.read).map(|len| len as usize) else { return Ok(None) };
@@ -179,8 +175,9 @@ mod tests {
     fn another_version_is_named_with_what_to_do() {
         let error = first_of(b"TICKLINK\x63\0\0\0").unwrap_err();
         assert_eq!(error, LinkError::Version(99));
+        let said = error.to_string();
         assert!(
-            error.to_string().contains("version 99") && error.to_string().contains("export the game again")
+            said.contains("a newer Tickloft: it has format 99") && said.contains("export the game again")
         );
     }
 

@@ -70,6 +70,12 @@ impl Page {
         self.width as usize * self.height as usize * 4
     }
 
+    /// Whether its data could unpack to its size, so that a few bytes cannot ask for 64 MB. No byte of LZ4
+    /// stands for more than 255.
+    pub(super) fn is_plausible(&self) -> bool {
+        self.bytes() / 255 <= self.lz4.len()
+    }
+
     /// Premultiplied RGBA, in rows from the top.
     pub fn pixels(&self) -> Result<Vec<u8>, PackError> {
         lz4_flex::decompress(&self.lz4, self.bytes())

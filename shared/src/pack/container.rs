@@ -1,6 +1,6 @@
 //! A pack as bytes.
 //!
-//! Little-endian throughout: the magic, the version (4 bytes) and the number of sections (4); then for each
+//! Little-endian throughout: a header and the number of sections (4 bytes); then for each
 //! section its kind (1), the XXH3 hash of its content (8), its length (4) and its content, in postcard.
 
 use std::sync::Arc;
@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Pack, PackError};
+use crate::format::Format;
 
-const MAGIC: &[u8; 8] = b"TICKPACK";
-/// The format that this build writes and reads.
-pub const PACK_VERSION: u32 = 1;
+/// The largest pack file.
+pub const MAX_PACK_BYTES: u64 = 1 << 30;
 
 /// A pack has one each of the first four, and any number of scenes, pages and sounds, in the order of their ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -46,8 +46,7 @@ impl Section {
 
     /// The bytes of a pack file.
     pub fn join(sections: &[Self]) -> Vec<u8> {
-        let mut file =
-            [MAGIC.as_slice(), &PACK_VERSION.to_le_bytes(), &(sections.len() as u32).to_le_bytes()].concat();
+        let mut file = [Format::PACK.header().as_slice(), &(sections.len() as u32).to_le_bytes()].concat();
         for section in sections {
             file.push(section.kind as u8);
             file.extend(section.hash.to_le_bytes());
@@ -59,10 +58,11 @@ impl Section {
 
     /// The sections of a pack file, each checked against its hash.
     pub fn split(file: &[u8]) -> Result<Vec<Self>, PackError> {
-        let mut rest = file.strip_prefix(MAGIC).ok_or(PackError::NotAPack)?;
-        let version = u32::from_le_bytes(take(&mut rest)?);
-        if version != PACK_VERSION {
+        let (version, mut rest) = Format::PACK.split(file).ok_or(PackError::NotAPack)?;
+        if !Format::PACK.reads(version) {
             return Err(PackError::Version(version));
+        } else if file.len() as u64 > MAX_PACK_BYTES {
+            return Err(PackError::TooLarge);
         }
         let mut sections = Vec::new();
         for number in 0..u32::from_le_bytes(take(&mut rest)?) {

@@ -16,7 +16,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use art::*;
-pub use container::{PACK_VERSION, Section, SectionKind};
+pub use container::{MAX_PACK_BYTES, Section, SectionKind};
 pub use debug_map::*;
 pub use entities::*;
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,7 @@ pub use sound::*;
 pub use tiles::*;
 pub use ui::*;
 
+use crate::format::Format;
 use crate::game::{Effect, Settings};
 use crate::ids::{RefKind, SceneId};
 use crate::script::Scripts;
@@ -102,6 +103,7 @@ pub enum PackError {
     NotAPack,
     /// Baked for another format version than this player reads.
     Version(u32),
+    TooLarge,
     /// Cut short, or changed since it was written.
     Damaged(String),
     /// Whole, but what it says cannot be played.
@@ -112,11 +114,10 @@ impl fmt::Display for PackError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotAPack => write!(f, "this is not a Tickloft pack; make one with `tickloft export pack`"),
-            Self::Version(found) => write!(
-                f,
-                "this pack has format {found} and this player reads format {PACK_VERSION}; \
-                 export the game again with the matching studio"
-            ),
+            Self::Version(found) => {
+                write!(f, "{}; export the game again with the matching studio", Format::PACK.refusal(*found))
+            }
+            Self::TooLarge => write!(f, "a pack is at most {} MB", MAX_PACK_BYTES >> 20),
             Self::Damaged(why) => write!(f, "the pack is damaged ({why}); export the game again"),
             Self::Invalid(why) => write!(f, "the pack cannot be played: {why}"),
         }

@@ -11,6 +11,8 @@ use crate::{Color, choice};
 pub const CHUNK_SIDE: u32 = 32;
 /// The longest side of a tile map, in cells.
 pub const MAX_MAP_SIDE: u32 = 16_384;
+/// The most cells in all of a scene's tile maps, empty ones included.
+pub const MAX_SCENE_CELLS: u64 = 1 << 26;
 
 choice! {
     /// How a tile's picture meets a cell of another size.

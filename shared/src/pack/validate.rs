@@ -81,6 +81,7 @@ impl Pack {
                 sides.contains(&page.width) && sides.contains(&page.height),
                 "a page's size is out of range",
             )?;
+            ensure(page.is_plausible(), "a page has too few pixels for its size")?;
         }
         let builtins = art.frames.get(..builtin::COUNT).ok_or("the built-in frames are missing")?;
         ensure(builtins.iter().all(|frame| frame.page == builtin::PAGE), "a built-in frame is off its page")?;
@@ -188,7 +189,9 @@ impl Pack {
             depths.push(depth);
         }
         self.check_script_memory(scene)?;
-        scene.tile_maps.iter().try_for_each(|map| self.check_tile_map(map))
+        scene.tile_maps.iter().try_for_each(|map| self.check_tile_map(map))?;
+        let cells = scene.tile_maps.iter().map(|map| u64::from(map.cells.size().element_product()));
+        ensure(cells.sum::<u64>() <= MAX_SCENE_CELLS, "its tile maps have too many cells")
     }
 
     /// A pool has room in every row for the largest script that any of its instances runs.

@@ -1,17 +1,14 @@
-//! The form that a player writes: the magic, the version (4 bytes, little-endian), and records in postcard.
+//! The form that a player writes: a header, and then records.
 //!
 //! A record holds only what changed, and nothing points forward, so every prefix of a file is a recording.
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
 use super::input::{is_area, is_axis, is_point, is_view};
+use super::record::{Garbled, Record};
 use super::*;
 use crate::ids::SceneId;
 use crate::pack::Pack;
-
-const MAGIC: &[u8; 8] = b"TICKPLAY";
-const PREAMBLE: usize = MAGIC.len() + 4;
 
 /// What the game thread hands to whichever thread encodes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,42 +18,6 @@ pub enum Entry {
     Hash(u64),
     /// A tool has started a scene.
     Go(SceneId),
-}
-
-/// What the indices in later records stood for.
-#[derive(Clone, Default, Serialize, Deserialize)]
-struct Names {
-    actions: Vec<String>,
-    axes: Vec<String>,
-    languages: Vec<String>,
-    scenes: Vec<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-enum Record {
-    Start(Start, Names),
-    MadeWith(MadeWith),
-    Wait(u32),
-    /// An action goes down or up.
-    Toggle(u8),
-    Axis(u8, Vec2),
-    Drag(Vec2),
-    Gesture(Gesture),
-    Suspend,
-    Back,
-    View(Vec2),
-    Safe([Vec2; 2]),
-    Language(u16),
-    Go(u16),
-    Hash(u64, [u8; 8]),
-    Baseline(Count, u64),
-    End,
-}
-
-impl Record {
-    fn put(&self, out: &mut Vec<u8>) {
-        *out = postcard::to_extend(self, std::mem::take(out)).expect("records are plain data");
-    }
 }
 
 /// Turns a run into the bytes of a recording, a piece at a time.
@@ -74,15 +35,15 @@ pub struct Encoder {
 impl Encoder {
     pub fn new(pack: &Pack, made_with: MadeWith, start: &Start) -> Self {
         let settings = pack.settings();
-        let names = Names {
-            actions: settings.actions.iter().map(|action| action.name.clone()).collect(),
-            axes: settings.axes.iter().map(|axis| axis.name.clone()).collect(),
-            languages: pack.art.ui.languages.clone(),
-            scenes: pack.scenes.iter().map(|scene| scene.name.clone()).collect(),
-        };
-        let mut bytes = [MAGIC.as_slice(), &REPLAY_VERSION.to_le_bytes()].concat();
-        Record::Start(start.clone(), names).put(&mut bytes);
-        Record::MadeWith(made_with).put(&mut bytes);
+        let names = [
+            settings.actions.iter().map(|action| action.name.clone()).collect(),
+            settings.axes.iter().map(|axis| axis.name.clone()).collect(),
+            pack.art.ui.languages.clone(),
+            pack.scenes.iter().map(|scene| scene.name.clone()).collect(),
+        ];
+        let (mut bytes, Start { seed, scene, saved }) = (Format::RECORDING.header(), start.clone());
+        Record::Start(seed, scene, saved, names).put(&mut bytes);
+        Record::MadeWith(made_with.simulation, made_with.pack).put(&mut bytes);
         Self { bytes, last: TickInput::idle(settings.view), first: true, tick: 0, waiting: 0 }
     }
 
@@ -111,7 +72,7 @@ impl Encoder {
             differ(drag, last.drag).then_some(Record::Drag(drag)),
             suspended.then_some(Record::Suspend),
             back.then_some(Record::Back),
-            gesture.map(Record::Gesture),
+            gesture.map(Record::from),
         ];
         let changes =
             toggles.chain(axes.map(|(at, axis)| Record::Axis(at, axis))).chain(rest.into_iter().flatten());
@@ -162,11 +123,11 @@ impl Decoder {
         let mut all = std::mem::take(&mut self.rest);
         all.extend_from_slice(bytes);
         let mut rest = all.as_slice();
-        if !self.greeted && rest.len() >= PREAMBLE {
+        if !self.greeted && rest.len() >= Format::HEADER_BYTES {
             (rest, self.greeted) = (body(rest)?, true);
         }
         while self.greeted
-            && let Some(record) = next(&mut rest).map_err(|()| self.damaged())?
+            && let Some(record) = Record::take(&mut rest).map_err(|Garbled| self.damaged())?
         {
             self.apply(record).ok_or_else(|| self.damaged())?;
         }
@@ -191,14 +152,15 @@ impl Decoder {
     fn apply(&mut self, record: Record) -> Option<()> {
         let Self { replay, .. } = self;
         let Some([actions, axes, languages, scenes]) = &self.names else {
-            let Record::Start(start, Names { actions, axes, languages, scenes }) = record else {
+            let Record::Start(seed, scene, saved, names) = record else {
                 return None;
             };
             let shared = |names: Vec<String>| names.into_iter().map(Name::from).collect();
-            self.names = Some([actions, axes, languages, scenes].map(shared));
-            (replay.start, replay.cut_short) = (start, true);
+            self.names = Some(names.map(shared));
+            (replay.start, replay.cut_short) = (Start { seed, scene, saved }, true);
             return Some(());
         };
+        let gesture = |gesture: Gesture| gesture.is_sound().then_some(Command::Gesture(gesture));
         let command = match record {
             _ if !replay.cut_short || replay.commands.len() >= MAX_COMMANDS => return None,
             Record::Wait(ticks) if self.ticks + u64::from(ticks) <= MAX_TICKS => {
@@ -214,7 +176,12 @@ impl Decoder {
                 Some(Command::Axis(axes.get(usize::from(at))?.clone(), axis))
             }
             Record::Drag(drag) if is_point(drag) => Some(Command::Drag(drag)),
-            Record::Gesture(gesture) if gesture.is_sound() => Some(Command::Gesture(gesture)),
+            Record::FingerDown(at) => Some(gesture(Gesture::Down(at))?),
+            Record::FingerMove(at) => Some(gesture(Gesture::Move(at))?),
+            Record::FingerUp(at) => Some(gesture(Gesture::Up(at))?),
+            Record::FingerCancel => gesture(Gesture::Cancel),
+            Record::Wheel(notches) => Some(gesture(Gesture::Wheel(notches))?),
+            Record::Key(name) => gesture(Gesture::Key(Key::ALL.into_iter().find(|key| key.name() == name)?)),
             Record::Suspend => Some(Command::Suspend),
             Record::Back => Some(Command::Back),
             Record::View(view) if is_view(view) => Some(Command::View(view)),
@@ -222,16 +189,16 @@ impl Decoder {
             // A game with no string tables has no language to name.
             Record::Language(at) => languages.get(usize::from(at)).cloned().map(Command::Language),
             Record::Go(at) => Some(Command::Go(scenes.get(usize::from(at))?.clone())),
-            Record::MadeWith(made_with) => {
-                replay.outcome.made_with = Some(made_with);
+            Record::MadeWith(simulation, pack) => {
+                replay.outcome.made_with = Some(MadeWith { simulation, pack });
                 None
             }
             Record::Hash(tick, hash) if tick <= self.ticks => {
                 replay.outcome.add_hash(tick, u64::from_le_bytes(hash))?;
                 None
             }
-            Record::Baseline(count, most) => {
-                replay.outcome.set_baseline(count, most);
+            Record::Baseline(name, most) => {
+                replay.outcome.set_baseline(Count::ALL.into_iter().find(|count| count.name() == name)?, most);
                 None
             }
             Record::End => {
@@ -245,52 +212,30 @@ impl Decoder {
     }
 }
 
-impl Outcome {
-    /// `None` if the tick does not follow the last.
-    pub(super) fn add_hash(&mut self, tick: u64, hash: u64) -> Option<()> {
-        self.hashes.last().is_none_or(|&(last, _)| last < tick).then(|| self.hashes.push((tick, hash)))
-    }
-
-    pub(super) fn set_baseline(&mut self, count: Count, most: u64) {
-        self.baselines.retain(|&(other, _)| other != count);
-        self.baselines.push((count, most));
+impl From<Gesture> for Record {
+    fn from(gesture: Gesture) -> Self {
+        match gesture {
+            Gesture::Down(at) => Self::FingerDown(at),
+            Gesture::Move(at) => Self::FingerMove(at),
+            Gesture::Up(at) => Self::FingerUp(at),
+            Gesture::Cancel => Self::FingerCancel,
+            Gesture::Wheel(notches) => Self::Wheel(notches),
+            Gesture::Key(key) => Self::Key(key.name().into()),
+        }
     }
 }
 
 pub(super) fn is_compact(file: &[u8]) -> bool {
-    file.starts_with(MAGIC)
+    file.len() >= 8 && Format::RECORDING.could_open(file)
 }
 
 fn body(file: &[u8]) -> Result<&[u8], ReplayError> {
-    let (version, rest) =
-        file.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk).ok_or_else(no_start)?;
-    match u32::from_le_bytes(*version) {
-        REPLAY_VERSION => Ok(rest),
-        other => Err(other_version(other.into())),
-    }
-}
-
-pub(super) fn other_version(found: u64) -> ReplayError {
-    ReplayError::new(format!(
-        "the recording has format {found}, and this version reads format {REPLAY_VERSION}"
-    ))
-    .help("update Tickloft")
+    let (version, rest) = Format::RECORDING.split(file).ok_or_else(no_start)?;
+    check_version(version).map(|()| rest)
 }
 
 fn no_start() -> ReplayError {
     ReplayError::new("the recording ends before its first tick").help("record it again")
-}
-
-/// `None` if the bytes end in the middle of it.
-fn next(rest: &mut &[u8]) -> Result<Option<Record>, ()> {
-    match postcard::take_from_bytes(rest) {
-        Ok((record, after)) => {
-            *rest = after;
-            Ok(Some(record))
-        }
-        Err(postcard::Error::DeserializeUnexpectedEnd) => Ok(None),
-        Err(_) => Err(()),
-    }
 }
 
 pub(super) fn read(file: &[u8]) -> Result<Replay, ReplayError> {
@@ -301,15 +246,17 @@ pub(super) fn read(file: &[u8]) -> Result<Replay, ReplayError> {
 
 pub(super) fn bless(file: &[u8], outcome: &Outcome) -> Result<Vec<u8>, ReplayError> {
     read(file)?;
-    let (mut out, mut rest) = (file[..PREAMBLE].to_vec(), &file[PREAMBLE..]);
-    while let Ok(Some(record)) = next(&mut rest) {
-        if !matches!(record, Record::MadeWith(_) | Record::Hash(..) | Record::Baseline(..) | Record::End) {
+    let (mut out, mut rest) = (file[..Format::HEADER_BYTES].to_vec(), body(file)?);
+    while let Ok(Some(record)) = Record::take(&mut rest) {
+        if !matches!(record, Record::MadeWith(..) | Record::Hash(..) | Record::Baseline(..) | Record::End) {
             record.put(&mut out);
         }
     }
     let hashes = outcome.hashes.iter().map(|&(tick, hash)| Record::Hash(tick, hash.to_le_bytes()));
-    let baselines = outcome.baselines.iter().map(|&(count, most)| Record::Baseline(count, most));
-    let records = outcome.made_with.map(Record::MadeWith).into_iter().chain(hashes).chain(baselines);
+    let baselines =
+        outcome.baselines.iter().map(|&(count, most)| Record::Baseline(count.name().into(), most));
+    let made_with = outcome.made_with.map(|made| Record::MadeWith(made.simulation, made.pack));
+    let records = made_with.into_iter().chain(hashes).chain(baselines);
     records.chain([Record::End]).for_each(|record| record.put(&mut out));
     Ok(out)
 }

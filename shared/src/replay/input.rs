@@ -50,15 +50,21 @@ pub enum Key {
 }
 
 impl Key {
-    pub(super) const NAMED: [(&str, Self); 7] = [
-        ("left", Self::Left),
-        ("right", Self::Right),
-        ("up", Self::Up),
-        ("down", Self::Down),
-        ("next", Self::Next),
-        ("confirm", Self::Confirm),
-        ("back", Self::Back),
-    ];
+    pub(super) const ALL: [Self; 7] =
+        [Self::Left, Self::Right, Self::Up, Self::Down, Self::Next, Self::Confirm, Self::Back];
+
+    /// As both forms of a recording have it.
+    pub(super) const fn name(self) -> &'static str {
+        match self {
+            Self::Left => "left",
+            Self::Right => "right",
+            Self::Up => "up",
+            Self::Down => "down",
+            Self::Next => "next",
+            Self::Confirm => "confirm",
+            Self::Back => "back",
+        }
+    }
 }
 
 impl TickInput {

@@ -9,6 +9,7 @@ mod input;
 mod names;
 mod parse;
 mod print;
+mod record;
 mod words;
 
 use std::sync::Arc;
@@ -18,13 +19,11 @@ pub use error::ReplayError;
 use glam::Vec2;
 pub use input::{Gesture, Key, TickInput};
 pub use names::Hold;
-use serde::{Deserialize, Serialize};
 
+use crate::format::Format;
 use crate::game::Button;
 use crate::save::Cell;
 
-/// The format, in both forms, that this build writes and reads.
-pub const REPLAY_VERSION: u32 = 1;
 /// Rises whenever the same pack, seed and input would give another state than they did.
 pub const SIMULATION_VERSION: u32 = 1;
 /// Ticks from one state hash to the next.
@@ -51,7 +50,7 @@ pub struct Replay {
 }
 
 /// All that a run's first state depends on, besides the pack.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Start {
     pub seed: u64,
     /// With none, the project's own.
@@ -70,7 +69,19 @@ pub struct Outcome {
     pub baselines: Vec<(Count, u64)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+impl Outcome {
+    /// `None` if the tick does not follow the last.
+    fn add_hash(&mut self, tick: u64, hash: u64) -> Option<()> {
+        self.hashes.last().is_none_or(|&(last, _)| last < tick).then(|| self.hashes.push((tick, hash)))
+    }
+
+    fn set_baseline(&mut self, count: Count, most: u64) {
+        self.baselines.retain(|&(other, _)| other != count);
+        self.baselines.push((count, most));
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MadeWith {
     /// A [`SIMULATION_VERSION`].
     pub simulation: u32,
@@ -79,7 +90,7 @@ pub struct MadeWith {
 }
 
 /// A cost of a frame that does not depend on timing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Count {
     Entities,
     Sprites,
@@ -214,6 +225,11 @@ impl Compare {
             Self::AtLeast => found >= wanted,
         }
     }
+}
+
+fn check_version(found: u32) -> Result<(), ReplayError> {
+    let refuse = || ReplayError::new(Format::RECORDING.refusal(found)).help("update Tickloft to play it");
+    Format::RECORDING.reads(found).then_some(()).ok_or_else(refuse)
 }
 
 impl Replay {

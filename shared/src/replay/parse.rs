@@ -78,8 +78,10 @@ impl Parser {
                 let error = words.blame(format!("`{extra}` is more than this command takes"));
                 return Err(error.help("put a comma between commands, and quotes round a name with spaces"));
             }
-            if self.ticks > MAX_TICKS || self.replay.commands.len() > MAX_COMMANDS {
+            if self.ticks > MAX_TICKS {
                 return Err(words.blame(format!("a recording is at most {MAX_TICKS} ticks long")));
+            } else if self.replay.commands.len() > MAX_COMMANDS {
+                return Err(words.blame(format!("a recording has at most {MAX_COMMANDS} commands")));
             }
         }
         Ok(())
@@ -93,10 +95,9 @@ impl Parser {
     }
 
     fn version(&mut self, words: &mut Words) -> Parsed {
-        match words.whole("the format's version")? {
-            found if found == u64::from(REPLAY_VERSION) => Ok(()),
-            found => Err(compact::other_version(found).at(self.line, &found.to_string())),
-        }
+        let found =
+            words.parsed("the format's version", |word| word.parse().ok().filter(|&found| found > 0))?;
+        check_version(found).map_err(|error| error.at(self.line, &found.to_string()))
     }
 
     fn beginning(&mut self, words: &Words) -> Result<&mut Start, ReplayError> {
@@ -261,7 +262,7 @@ impl Parser {
         } else if words.skip("wheel") {
             Gesture::Wheel(words.number()?)
         } else {
-            Gesture::Key(words.choice("a menu's key", &Key::NAMED)?)
+            Gesture::Key(words.choice("a menu's key", &Key::ALL.map(|key| (key.name(), key)))?)
         };
         self.add(Command::Gesture(gesture));
         self.add(ONE_TICK);

@@ -11,7 +11,7 @@ const HASHES_IN_A_LINE: usize = 4;
 
 /// The text form, for the commands that a player records. Each line ends with the ticks that it takes.
 pub(super) fn text(replay: &Replay) -> String {
-    let mut out = format!("replay {REPLAY_VERSION}\n{}\n", replay.start);
+    let mut out = format!("replay {}\n{}\n", Format::RECORDING.version, replay.start);
     let mut commands = replay.commands.iter().map(|(_, command)| command).peekable();
     let mut line: Vec<String> = Vec::new();
     // A gesture's line stands for its tick as well.
@@ -47,7 +47,7 @@ pub(super) fn text(replay: &Replay) -> String {
                     Gesture::Up(at) => format!("menu finger up {}", point(at)),
                     Gesture::Cancel => "menu finger cancel".into(),
                     Gesture::Wheel(notches) => format!("menu wheel {notches}"),
-                    Gesture::Key(key) => format!("menu {}", Key::NAMED[*key as usize].0),
+                    Gesture::Key(key) => format!("menu {}", key.name()),
                 }
             }
             // A gesture whose tick was cut off, or what only the text form can say.

@@ -6,6 +6,8 @@ use super::{MAX_TICKS, Name, ReplayError, Span};
 
 /// The fastest tick rate that a project can have.
 pub(super) const FASTEST: u32 = 240;
+/// The most words in one line. `save` with the longest list fits.
+const MAX_WORDS: usize = 100_000;
 
 /// UTF-8, or UTF-16 with its mark, as Windows' tools write it.
 pub(super) fn decode(file: &[u8]) -> Result<String, ReplayError> {
@@ -31,13 +33,15 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
 /// A name as it must be written to be read back.
 pub(super) fn quoted(name: &str) -> String {
     let plain = |letter: char| letter.is_alphanumeric() || "_-./".contains(letter);
-    let reserved = ["for", "until", "and", "all", "at", "within"].contains(&name);
+    let reserved = ["for", "until", "and", "then", "all", "at", "within"];
+    let reserved = reserved.iter().any(|word| word.eq_ignore_ascii_case(name));
     if name.starts_with(char::is_alphabetic) && name.chars().all(plain) && !reserved {
         return name.to_owned();
     }
+    let escapes = [('\\', "\\\\"), ('"', "\\\""), ('\n', "\\n"), ('\r', "\\r"), ('\0', "\\0")];
     format!(
         "\"{}\"",
-        name.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\r', "\\r")
+        escapes.iter().fold(name.to_owned(), |name, &(raw, escaped)| name.replace(raw, escaped))
     )
 }
 
@@ -70,6 +74,9 @@ impl<'a> Words<'a> {
         let is_sign = |letter| "<>=!".contains(letter);
         while let Some(first) = rest.chars().next().filter(|&first| first != '#') {
             let at = text.len() - rest.len();
+            if words.len() == MAX_WORDS {
+                return Err(ReplayError::new(format!("a line has at most {MAX_WORDS} words")).at(line, ""));
+            }
             let (len, quoted) = match first {
                 '"' | '“' => unquote(rest).map(|(len, inside)| (len, Some(inside))).ok_or_else(|| {
                     ReplayError::new("this text has no closing quote").at_byte(line, rest, at)
@@ -193,6 +200,7 @@ fn unquote(text: &str) -> Option<(usize, String)> {
             (_, '\\') => match letters.next()?.1 {
                 'n' => '\n',
                 'r' => '\r',
+                '0' => '\0',
                 other => other,
             },
             (_, letter) => letter,

@@ -88,8 +88,7 @@ impl Args {
         let path = self.pack.unwrap_or_else(beside);
         let failed =
             |why: &dyn std::fmt::Display| PlayerError::Platform(format!("{}: {why}", path.display()));
-        let pack = Pack::from_bytes(&std::fs::read(&path).map_err(|error| failed(&error))?);
-        let pack = pack.map_err(|error| failed(&error))?;
+        let pack = crate::pack_file::read(&path).map_err(|why| failed(&why))?;
         let scene = self.scene.map(|name| find_scene(&pack, &name)).transpose()?;
         let options = Options { scene, seed: self.seed, plugins: plugins.to_vec(), ..Options::default() };
         let services = self.session.services(&pack);

@@ -132,7 +132,7 @@ fn a_forward_that_connects_and_then_ends_is_tried_again() {
 fn a_client_names_another_version_a_stranger_and_garbage() {
     let garbage = [greeting(), vec![1, 0, 0, 0, 200]].concat();
     let cases: [(&[u8], _); 3] = [
-        (b"TICKLINK\x07\0\0\0", "version 7"),
+        (b"TICKLINK\x07\0\0\0", "a newer Tickloft: it has format 7"),
         (b"HTTP/1.1 400", "not a Tickloft player"),
         (&garbage, "cannot be read"),
     ];

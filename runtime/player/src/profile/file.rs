@@ -1,24 +1,21 @@
 //! A capture as a file, and its run as a test.
 //!
-//! The file is the magic, the version (4 bytes, little-endian), the capture in postcard, and then the pack, if any.
+//! The file is a header, the capture in postcard, and then the pack, if any.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use tickloft_shared::format::Format;
 use tickloft_shared::pack::Pack;
 use tickloft_shared::replay::Replay;
 
 use super::Capture;
 
-const MAGIC: &[u8; 8] = b"TICKCAPT";
-const CAPTURE_VERSION: u32 = 1;
-
 impl Capture {
     pub fn to_bytes(&self) -> Vec<u8> {
-        let head = [MAGIC.as_slice(), &CAPTURE_VERSION.to_le_bytes()].concat();
-        let mut file = postcard::to_extend(self, head).expect("a capture is plain data");
+        let mut file = postcard::to_extend(self, Format::CAPTURE.header()).expect("a capture is plain data");
         file.extend(self.pack.iter().flat_map(|pack| pack.to_bytes()));
         file
     }
@@ -26,12 +23,11 @@ impl Capture {
     /// The timings of a capture whose pack this version cannot play are still worth reading, so it then has no pack.
     pub fn from_bytes(file: &[u8]) -> Result<Self, String> {
         let damaged = || "the capture is damaged or cut short".to_owned();
-        let rest = file.strip_prefix(MAGIC).ok_or("this is not a Tickloft capture")?;
-        let (version, rest) = rest.split_first_chunk().ok_or_else(damaged)?;
-        let version = u32::from_le_bytes(*version);
-        if version != CAPTURE_VERSION {
+        let (version, rest) = Format::CAPTURE.split(file).ok_or("this is not a Tickloft capture")?;
+        if !Format::CAPTURE.reads(version) {
             return Err(format!(
-                "the capture has format {version}, and this version reads format {CAPTURE_VERSION}"
+                "{}; open it with the Tickloft that made it",
+                Format::CAPTURE.refusal(version)
             ));
         }
         let (mut capture, pack): (Self, _) = postcard::take_from_bytes(rest).map_err(|_| damaged())?;
