@@ -8,14 +8,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::disk;
+use crate::{commit, disk};
 
 pub const FOLDER: &str = ".tickloft/cache";
 const ENDING: &str = "derived";
 const MOST_ENTRIES: usize = 16;
 
 /// The file that keeps the folder out of git in a project that has no rule for it, unless it is there.
-pub fn ignore_file(root: &Path) -> Option<disk::Change> {
+pub fn ignore_file(root: &Path) -> Option<commit::Change> {
     let path = format!("{FOLDER}/.gitignore");
     (!root.join(&path).exists()).then(|| (path, Some(b"*\n".to_vec())))
 }

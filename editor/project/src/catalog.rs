@@ -19,6 +19,8 @@ impl Catalog {
     /// Adds a plugin, which every pack that is baked with this catalog then needs.
     pub fn with_plugin(mut self, name: &str, components: &[ComponentType]) -> Self {
         self.plugins.push(name.to_owned());
+        // A later release may bring a component of the same name, which must not take the plugin's place.
+        self.components.retain(|known| components.iter().all(|own| own.record.name != known.record.name));
         self.components.extend(components);
         self
     }

@@ -36,6 +36,7 @@ pub(crate) trait AnyFile: Any {
 pub(crate) trait Stored: Default + PartialEq + 'static {
     const FOLDER: &'static str;
     const ENDING: &'static str;
+    const MAX_BYTES: u64;
 
     fn parse(path: &str, text: String, catalog: &Catalog) -> File<Self>;
     fn print(path: &str, file: &File<Self>, catalog: &Catalog) -> Result<Arc<Source>, Problem>;
@@ -44,6 +45,7 @@ pub(crate) trait Stored: Default + PartialEq + 'static {
 impl<T: Format + 'static> Stored for T {
     const FOLDER: &'static str = <T as Format>::FOLDER;
     const ENDING: &'static str = ".ron";
+    const MAX_BYTES: u64 = crate::disk::MAX_TEXT_BYTES;
 
     fn parse(path: &str, text: String, catalog: &Catalog) -> File<Self> {
         text::read(path, text, catalog)
@@ -57,6 +59,7 @@ impl<T: Format + 'static> Stored for T {
 impl Stored for Script {
     const FOLDER: &'static str = Script::FOLDER;
     const ENDING: &'static str = Script::ENDING;
+    const MAX_BYTES: u64 = 2 << 20;
 
     fn parse(_: &str, text: String, _: &Catalog) -> File<Self> {
         Self::read(text)

@@ -17,9 +17,11 @@
 
 mod art;
 mod bake;
+mod bulk;
 mod cache;
 mod catalog;
 mod check;
+mod commit;
 mod data;
 mod disk;
 pub mod document;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use tickloft_shared::schema::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::commit::{Change, Turn};
 use crate::document::{App, AppInfo, Document, File, Orientation, ProjectFile, Source};
 use crate::folders::{Stored, each_folder, file_of};
 use crate::text::{self, Format};
@@ -41,7 +42,7 @@ impl Project {
         let main = ProjectFile::path("");
         let root = if path.ends_with(&main) { path.parent().unwrap_or(path) } else { path };
         let root = if root.as_os_str().is_empty() { Path::new(".") } else { root };
-        disk::finish_commit(root)?;
+        let _turn = Turn::take(root)?;
         if !root.join(&main).exists() {
             let why = if root.exists() { "it has no project.ron" } else { "there is no such folder" };
             let problem = Problem::error(
@@ -94,7 +95,7 @@ impl Project {
     }
 
     fn read_file<T: Stored>(&mut self, path: &str, known: Option<&Self>) -> File<T> {
-        let bytes = disk::read_text_bytes(&self.root.join(path));
+        let bytes = disk::read(&self.root.join(path), T::MAX_BYTES);
         let hash = bytes.as_deref().map_or(0, xxh3_64);
         let same = known.and_then(|known| Some((known.on_disk.get(path)?, file_of(&known.saved, path)?)));
         if let Some((on_disk, file)) = same.filter(|(on_disk, _)| on_disk.hash == hash) {
@@ -213,21 +214,22 @@ impl Project {
 
     /// As [`Self::save`], but the document wins over what other programs changed.
     pub fn save_over_conflicts(&mut self) -> Result<Vec<String>, Problems> {
-        self.write(Vec::new())
+        self.write(Turn::take(&self.root)?, Vec::new())
     }
 
     /// Saves, and writes further files in the same commit.
-    pub(crate) fn save_with(&mut self, further: Vec<disk::Change>) -> Result<Vec<String>, Problems> {
+    pub(crate) fn save_with(&mut self, further: Vec<Change>) -> Result<Vec<String>, Problems> {
         let conflict = |path: &String| {
             Problem::error(path, format!("another program changed {path} since it was opened")).help(
                 "nothing was saved; open the project again to take that change, or save over it".to_owned(),
             )
         };
+        let turn = Turn::take(&self.root)?;
         let conflicts: Vec<_> = self.conflicts().iter().map(conflict).collect();
-        if conflicts.is_empty() { self.write(further) } else { Err(Problems(conflicts)) }
+        if conflicts.is_empty() { self.write(turn, further) } else { Err(Problems(conflicts)) }
     }
 
-    fn write(&mut self, mut changes: Vec<disk::Change>) -> Result<Vec<String>, Problems> {
+    fn write(&mut self, turn: Turn, mut changes: Vec<Change>) -> Result<Vec<String>, Problems> {
         let (files, mut on_disk, mut refused) = (self.doc.files(), self.on_disk.clone(), Vec::new());
         let mut unsaved = self.unsaved();
         unsaved.retain(|path| {
@@ -266,7 +268,7 @@ impl Project {
             }
             on_disk.insert(path, OnDisk { hash, source });
         }
-        disk::commit(&self.root, &changes)?;
+        turn.commit(&changes)?;
         self.on_disk = on_disk;
         if !refused.is_empty() {
             self.saved = Self::with_broken_from(&self.saved, self.doc.clone());

@@ -7,7 +7,7 @@ use tickloft_shared::schema::Value;
 
 use crate::document::{App, ProjectFile};
 use crate::text::{self, Format};
-use crate::{Catalog, Problem, Problems, disk};
+use crate::{Catalog, Problem, Problems, commit, disk};
 
 const GITIGNORE: &str = "\
 # The cache, and what the editor keeps for this computer.
@@ -91,7 +91,7 @@ impl Template {
             let own = fs::read(folder.join(path)).map_or(Vec::new(), |own| [own, b"\n".to_vec()].concat());
             changes.push((path.to_owned(), Some([own, text.into()].concat())));
         }
-        Ok(disk::commit(folder, &changes)?)
+        Ok(commit::Turn::take(folder)?.commit(&changes)?)
     }
 }
 

@@ -4,14 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{IVec2, UVec2, Vec2};
+pub use tickloft_shared::pack::MAX_SCENE_CELLS;
 use tickloft_shared::pack::{CHUNK_SIDE, Cell, LooseTile, TileOrder};
 use tickloft_shared::schema::{Quantity, units::*};
 use tickloft_shared::{Color, record};
 
 use super::{LayerName, TileSetName};
-
-/// The most cells in all of a scene's tile maps together, empty ones included.
-pub const MAX_SCENE_CELLS: u64 = 1 << 26;
 
 record! {
     /// How a tile map is drawn, and whether it blocks.

@@ -9,6 +9,8 @@ use crate::document::{Borders, Clip, FrameName, Region};
 
 /// The longest clip that a tag's repeats are written out into.
 const MAX_REPEATED_FRAMES: usize = 4096;
+/// A few bytes make a tag, and each tag lists its frames by name.
+const MAX_LISTED_FRAMES: usize = 1 << 18;
 
 /// One frame.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -159,15 +161,24 @@ impl Timeline {
     pub(super) fn cuts(&self, name: &str, frames: Vec<Cut>) -> Cuts {
         let mut cuts = Cuts { frames, ..Cuts::default() }.with_distinct_names();
         let count = cuts.frames.len();
+        let mut listed = 0;
         for tag in &self.tags {
             if tag.last >= count || tag.first > tag.last {
                 let (first, last) = (tag.first, tag.last);
                 cuts.warnings
                     .push(format!("the tag `{}` covers frames {first} to {last} of {count}", tag.name));
             }
-            let places: Vec<_> = (tag.first..=tag.last.min(count - 1)).collect();
+            if listed > MAX_LISTED_FRAMES {
+                cuts.warnings.push(format!(
+                    "its tags list over {MAX_LISTED_FRAMES} frames in all, so those from `{}` on were left out",
+                    tag.name
+                ));
+                break;
+            }
+            let places: Vec<_> = (tag.first..count.min(tag.last.saturating_add(1))).collect();
             if !places.is_empty() {
                 let (places, repeat) = tag.play(places, &mut cuts.warnings);
+                listed += places.len();
                 cuts.clips.push(self.clip(
                     format!("{name}/{}", usable_name(&tag.name)),
                     &places,

@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::document::MAX_IMAGE_SIDE;
-use crate::{Problem, disk};
+use crate::{Problem, bulk, disk};
 
 /// The most that one picture, or one compressed part of a file, may unpack to.
 pub const MAX_UNPACKED_BYTES: u64 = 256 << 20;
@@ -148,8 +148,10 @@ fn line_start(text: &str, line: usize) -> usize {
 }
 
 pub fn xml<'a>(file: &str, text: &'a str) -> Result<Document<'a>, Problem> {
+    bulk::check_xml(file, text)?;
     let (text, skipped) = trimmed(text);
-    let options = ParsingOptions { allow_dtd: true, nodes_limit: 1 << 24, ..ParsingOptions::default() };
+    // Old maps of Tiled's name a DTD.
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     Document::parse_with_options(text, options).map_err(|error| {
         let at = error.pos();
         let line = line_start(text, at.row as usize);
@@ -164,6 +166,7 @@ pub fn json(file: &str, text: &str) -> Result<serde_json::Value, Problem> {
 }
 
 pub fn typed_json<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, Problem> {
+    bulk::check_json(file, text)?;
     let (text, skipped) = trimmed(text);
     serde_json::from_str(text).map_err(|error| {
         let start = line_start(text, error.line()) + error.column().saturating_sub(1);

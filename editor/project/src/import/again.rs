@@ -13,7 +13,7 @@ use super::origins::{self, Followed, Origins};
 use super::{Existing, Import, Wanted, file_stem, kind, numbered, read, real};
 use crate::art::{self, alike, file_name};
 use crate::document::{ImportNote, ImportRecord};
-use crate::{Problem, Problems, Project, disk};
+use crate::{Problem, Problems, Project, commit, disk};
 
 /// The source that is being imported.
 #[derive(Default)]
@@ -245,7 +245,7 @@ impl Project {
         if save {
             edited.save_with(copies)?;
         } else {
-            disk::commit(self.root(), &copies)?;
+            commit::Turn::take(self.root())?.commit(&copies)?;
         }
         *self = edited;
         done.sources.extend(renewed);

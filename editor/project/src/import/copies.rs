@@ -8,7 +8,7 @@ use std::path::Path;
 use super::again::fingerprint;
 use super::{Existing, Import, numbered, real};
 use crate::art::alike;
-use crate::disk;
+use crate::{commit, disk};
 
 pub(super) struct Copies {
     /// By their paths from the project's folder. None is a file to delete.
@@ -48,7 +48,7 @@ impl Copies {
         self.staged.insert(path.to_owned(), None);
     }
 
-    pub(super) fn into_changes(self) -> Vec<disk::Change> {
+    pub(super) fn into_changes(self) -> Vec<commit::Change> {
         self.staged.into_iter().collect()
     }
 }

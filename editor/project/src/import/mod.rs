@@ -27,7 +27,7 @@ use crate::art::{MAX_IMAGE_BYTES, MAX_PIXELS};
 use crate::document::{Atlas, Document};
 use crate::formats::{self, numbered};
 use crate::text::Format;
-use crate::{Catalog, Problem, Problems, Project, disk};
+use crate::{Catalog, Problem, Problems, Project, commit, disk};
 
 /// What an import brought in.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -87,7 +87,7 @@ impl Project {
     /// The change to the document is an edit like any other, and waits for [`Self::save`].
     pub fn import(&mut self, files: &[PathBuf], atlas: Option<&str>) -> Result<Imported, Problems> {
         let (edited, copies, imported) = prepare(self, files, atlas, Existing::Keep)?;
-        disk::commit(self.root(), &copies)?;
+        commit::Turn::take(self.root())?.commit(&copies)?;
         *self = edited;
         Ok(imported)
     }
@@ -132,7 +132,7 @@ struct Wanted {
     within: Option<PathBuf>,
 }
 
-type Prepared = (Project, Vec<disk::Change>, Imported);
+type Prepared = (Project, Vec<commit::Change>, Imported);
 
 fn prepare(
     project: &Project,

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::real;
-use crate::{cache, disk};
+use crate::{cache, commit, disk};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -76,7 +76,7 @@ impl Origins {
         }
     }
 
-    pub(super) fn changes(&self, root: &Path) -> Vec<disk::Change> {
+    pub(super) fn changes(&self, root: &Path) -> Vec<commit::Change> {
         let (bytes, old) = (serde_json::to_vec(self).ok(), disk::read_text_bytes(&root.join(path())).ok());
         let is_empty = self.copies.is_empty() && self.sources.is_empty();
         if bytes == old || (is_empty && old.is_none()) {

@@ -3,21 +3,21 @@
 mod entities;
 mod formats;
 mod layout;
+mod migrations;
 mod node;
 mod patch;
 mod reader;
 mod screens;
 mod scripts;
 mod tile_rows;
-mod version;
 
 use std::sync::Arc;
 
 use layout::{Block, Breaks, Layout};
+pub use migrations::FORMAT_VERSION;
 pub(crate) use node::{Node, Step, parse};
 use patch::Patcher;
 use reader::Reader;
-pub use version::FORMAT_VERSION;
 
 use crate::document::{File, Source};
 use crate::{Catalog, Problem};
@@ -40,16 +40,16 @@ pub(crate) trait Format: Default + PartialEq {
 
 /// Reads as much of `text` as can be understood.
 pub(crate) fn read<T: Format>(path: &str, text: String, catalog: &Catalog) -> File<T> {
-    let root = parse(path, &text);
-    let newer = root.as_ref().is_ok_and(version::is_newer);
-    match root.and_then(|root| version::upgrade(path, &text, root)) {
-        Ok(root) => {
+    match migrations::upgrade(path, text) {
+        Ok((text, root)) => {
             let mut reader = Reader::new(path, &text, catalog);
             let value = T::read(&mut reader, &root);
             let Reader { problems, lines, .. } = reader;
             File::read(value, Source { text, problems, lines, ..Source::default() })
         }
-        Err(problem) => File::read(T::default(), Source { newer, ..Source::unreadable(problem) }),
+        Err(migrations::Refusal { problem, is_newer }) => {
+            File::read(T::default(), Source { newer: is_newer, ..Source::unreadable(*problem) })
+        }
     }
 }
 
@@ -81,7 +81,7 @@ pub(crate) fn write<T: Format>(
             return Ok(source.clone());
         }
         let root = parse(path, &source.text)?;
-        let versioned = root.field("version").is_some() || FORMAT_VERSION != version::UNSTATED;
+        let versioned = root.field("version").is_some();
         let (old, new) = (layout(original, versioned), layout(file, versioned));
         let patched = |thorough| {
             verified(Patcher::new(&source.text, thorough).patch(&root, &old, &new), &new, versioned)

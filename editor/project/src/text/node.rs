@@ -89,6 +89,7 @@ impl Node {
 }
 
 pub fn parse(file: &str, text: &str) -> Result<Node, Problem> {
+    crate::bulk::check_ron(file, text)?;
     let mended = mend(text);
     let document = ast::parse_document(&mended).map_err(|error| syntax_problem(file, text, &error))?;
     let empty = || {
@@ -136,7 +137,9 @@ fn syntax_problem(file: &str, text: &str, error: &ron2::error::Error) -> Problem
     let line = rest.lines().next().unwrap_or_default();
     let why = error.kind().to_string();
     let why: String = why.chars().take(1).flat_map(char::to_lowercase).chain(why.chars().skip(1)).collect();
-    let help = if at == end_of_text {
+    let help = if matches!(error.kind(), ErrorKind::ExceededRecursionLimit) {
+        "brackets nest at most 128 deep"
+    } else if at == end_of_text {
         "the file ends too soon: close every `(`, `[` and `\"`"
     } else if rest.starts_with(['“', '”', '‘', '’', '\'']) {
         "put text in straight double quotes"

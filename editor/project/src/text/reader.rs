@@ -1,6 +1,7 @@
 //! Turns nodes into values by their descriptions, and carries on past what it cannot understand.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use glam::Vec2;
 use tickloft_shared::Color;
@@ -10,6 +11,9 @@ use super::node::{Item, Kind, Node, Shape};
 use crate::document::from_value;
 use crate::problem::{closest, suggest};
 use crate::{Catalog, Problem, values};
+
+/// Nobody reads more problems of one file, and each holds an excerpt.
+const MOST_PROBLEMS: usize = 200;
 
 pub struct Reader<'a> {
     pub file: &'a str,
@@ -28,13 +32,20 @@ impl<'a> Reader<'a> {
     }
 
     pub fn report(&mut self, node: &Node, message: String, help: impl Into<Option<String>>) {
-        let problem = Problem::error(self.file, message).help(help);
-        self.problems.push(problem.at(self.text, node.line, node.span.clone()));
+        self.report_at(node.line, node.span.clone(), message, help.into());
     }
 
     fn report_key(&mut self, item: &Item, message: String, help: Option<String>) {
-        let problem = Problem::error(self.file, message).help(help);
-        self.problems.push(problem.at(self.text, item.line, item.head.clone()));
+        self.report_at(item.line, item.head.clone(), message, help);
+    }
+
+    fn report_at(&mut self, line: u32, span: Range<usize>, message: String, help: Option<String>) {
+        let problem = match self.problems.len() {
+            ..MOST_PROBLEMS => Problem::error(self.file, message).help(help),
+            MOST_PROBLEMS => Problem::error(self.file, "the file has more problems, from here on"),
+            _ => return,
+        };
+        self.problems.push(problem.at(self.text, line, span));
     }
 
     /// The items of a list that may be left out.
@@ -87,7 +98,7 @@ impl<'a> Reader<'a> {
                     self.lines.entry(name.clone()).or_insert(item.line);
                 }
                 fields.0.push((item.key.clone(), value));
-            } else if !others.contains(&item.key.as_str()) {
+            } else if !others.contains(&item.key.as_str()) && self.problems.len() <= MOST_PROBLEMS {
                 meant.extend(closest(&item.key, known()));
                 self.report_key(
                     item,

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use crate::{Problem, Project, disk};
 
 pub const FOLDER: &str = "strings";
+const MAX_BYTES: u64 = 16 << 20;
+const MAX_LANGUAGES: usize = 256;
 /// A title or a note may stand above the header.
 const HEADER_WITHIN: usize = 20;
 const KEY_TITLES: [&str; 6] = ["key", "keys", "id", "name", "string id", "identifier"];
@@ -48,7 +50,7 @@ pub fn is_table(file: &str) -> bool {
 pub fn text(project: &Project, path: &str) -> Result<String, Problem> {
     let bytes = match project.edited_data(path) {
         Some(_) => project.read_data(path).map(|bytes| bytes.to_vec()),
-        None => disk::read_text_bytes(&project.root().join(path)),
+        None => disk::read(&project.root().join(path), MAX_BYTES),
     };
     disk::decode(path, bytes.map_err(|error| Problem::error(path, format!("cannot read the file: {error}")))?)
 }
@@ -91,6 +93,10 @@ impl Strings {
                 Some(tag) if columns.iter().any(|(_, known)| *known == tag) => {
                     return Err(site(first)
                         .error(format!("`{tag}` has two columns"), "delete or rename one".to_owned()));
+                }
+                Some(_) if columns.len() == MAX_LANGUAGES => {
+                    let message = format!("a string table has at most {MAX_LANGUAGES} languages");
+                    return Err(site(first).error(message, None));
                 }
                 Some(tag) => columns.push((at, tag)),
                 None if is_note(title) || at < header.key => {}
