@@ -37,12 +37,26 @@ pub fn write_desktop_game(folder: &Path, name: &str, player: &Player, pack: &[u8
         }
         #[cfg(unix)]
         fs::set_permissions(new.join(&program), std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
-        if folder.exists() {
+        if swap(&new, folder).is_ok() {
+            return Ok(());
+        } else if folder.exists() {
             fs::rename(folder, &old)?;
         }
         fs::rename(&new, folder).inspect_err(|_| drop(fs::rename(&old, folder)))
     };
     write().map_err(Error::file("write", folder)).map(|()| program)
+}
+
+/// In one step, so that a kill cannot leave neither. Some file systems cannot do it.
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+fn swap(new: &Path, old: &Path) -> io::Result<()> {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    Ok(renameat_with(CWD, new, CWD, old, RenameFlags::EXCHANGE)?)
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+fn swap(_: &Path, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 /// The game's name, without what a file's name cannot hold on some system.
