@@ -4,6 +4,7 @@ mod budgets;
 mod cli;
 mod editor;
 mod export;
+mod monkey;
 mod phone;
 mod recordings;
 mod trace;

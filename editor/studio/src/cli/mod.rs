@@ -18,6 +18,7 @@ mod report;
 mod run;
 mod run_android;
 mod shot;
+mod soak;
 mod stats;
 mod test;
 
@@ -57,6 +58,7 @@ commands! {
     Bench => bench,
     Replay => replay,
     Test => test,
+    Soak => soak,
     Budgets => budgets,
     Stats => stats,
     Export => export,
