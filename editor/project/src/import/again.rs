@@ -13,7 +13,7 @@ use super::origins::{self, Followed, Origins};
 use super::{Existing, Import, Wanted, file_stem, kind, numbered, read, real};
 use crate::art::{self, alike, file_name};
 use crate::document::{ImportNote, ImportRecord};
-use crate::{Problem, Problems, Project, commit, disk};
+use crate::{Problem, Problems, Project, commit};
 
 /// The source that is being imported.
 #[derive(Default)]
