@@ -48,6 +48,10 @@ fn explain(error: Error) -> String {
     }
 }
 
+fn too_long(rate: u32) -> String {
+    format!("it is longer than {} minutes", MAX_FRAMES / rate.max(1) as usize / 60)
+}
+
 fn read(bytes: Vec<u8>) -> Result<Samples, String> {
     let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
     let mut format = symphonia::default::get_probe()
@@ -58,8 +62,10 @@ fn read(bytes: Vec<u8>) -> Result<Samples, String> {
     let mut decoder = symphonia::default::get_codecs()
         .make_audio_decoder(parameters, &Default::default())
         .map_err(explain)?;
+    let stated_rate = parameters.sample_rate.unwrap_or(48_000);
     let (track, mut samples) = (track.id, Samples { rate: 0, frames: Vec::new(), gaps: false });
-    let mut interleaved: Vec<f32> = Vec::new();
+    // Packets are cheap to count, so what is too long is refused before any is decoded.
+    let (mut packets, mut length) = (Vec::new(), 0u64);
     loop {
         let packet = match format.next_packet() {
             Ok(Some(packet)) if packet.track_id == track => packet,
@@ -67,12 +73,20 @@ fn read(bytes: Vec<u8>) -> Result<Samples, String> {
             Ok(None) => break,
             // Recorders that write as they go often leave a length that the file does not reach.
             Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => break,
-            Err(error) if samples.frames.is_empty() => return Err(explain(error)),
+            Err(error) if packets.is_empty() => return Err(explain(error)),
             Err(_) => {
                 samples.gaps = true;
                 break;
             }
         };
+        length = length.saturating_add(packet.dur.get());
+        packets.push(packet);
+        if length > MAX_FRAMES as u64 {
+            return Err(too_long(stated_rate));
+        }
+    }
+    let mut interleaved: Vec<f32> = Vec::new();
+    for packet in packets {
         let Ok(decoded) = decoder.decode(&packet) else {
             samples.gaps = true;
             continue;
@@ -88,7 +102,7 @@ fn read(bytes: Vec<u8>) -> Result<Samples, String> {
         decoded.copy_to_vec_interleaved(&mut interleaved);
         samples.frames.extend(interleaved.chunks_exact(channels).map(stereo));
         if samples.frames.len() > MAX_FRAMES {
-            return Err(format!("it is longer than {} minutes", MAX_FRAMES / rate as usize / 60));
+            return Err(too_long(rate));
         }
     }
     if samples.frames.is_empty() { Err("it holds no sound".into()) } else { Ok(samples) }
