@@ -14,6 +14,7 @@ fn main() -> Result {
     list.embed("Cargo.toml")?;
     list.embed("Cargo.lock")?;
     list.embed("android-player/system-symbols.txt")?;
+    list.embed("runtime/render/build.rs")?;
     for member in members(&list.read("Cargo.toml")?).ok_or("Cargo.toml lists no members")? {
         let manifest = format!("{member}/Cargo.toml");
         list.write(&manifest, &without_extra_targets(&list.read(&manifest)?, member == "runtime/player"))?;

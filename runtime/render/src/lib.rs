@@ -10,6 +10,7 @@ mod layout;
 mod offscreen;
 mod pipelines;
 mod renderer;
+mod shaders;
 mod timer;
 mod upload;
 

@@ -3,6 +3,8 @@
 use tickloft_shared::draw::Instance;
 use wgpu::{BindingType, PrimitiveTopology, ShaderStages, TextureSampleType};
 
+use crate::shaders::shader;
+
 pub(crate) struct Pipelines {
     pub sprites: wgpu::RenderPipeline,
     pub post: wgpu::RenderPipeline,
@@ -82,8 +84,8 @@ impl Pipelines {
                 cache: None,
             })
         };
-        let sprite = device.create_shader_module(wgpu::include_wgsl!("sprite.wgsl"));
-        let post = device.create_shader_module(wgpu::include_wgsl!("post.wgsl"));
+        let sprite = device.create_shader_module(shader!("sprite.wgsl"));
+        let post = device.create_shader_module(shader!("post.wgsl"));
         let instances = wgpu::VertexBufferLayout {
             array_stride: size_of::<Instance>() as u64,
             step_mode: wgpu::VertexStepMode::Instance,
