@@ -36,13 +36,25 @@ enum Line {
 }
 
 /// Stops the program on every early way out.
-struct Running(Child);
+struct Running {
+    child: Child,
+    /// It leads a process group, which is stopped with it.
+    with_children: bool,
+}
 
 impl Drop for Running {
     fn drop(&mut self) {
+        // Until the program has been waited for, its id cannot be another group's. On Windows, Cargo sees to this.
+        if self.with_children && matches!(self.child.try_wait(), Ok(None)) {
+            #[cfg(unix)]
+            {
+                use rustix::process::{Pid, Signal, kill_process_group};
+                let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+            }
+        }
         // Both fail only if the program has already ended.
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
 
@@ -51,15 +63,37 @@ pub(crate) fn run(
     command: &mut Command,
     job: &Job,
     limit: Option<Duration>,
+    on_line: impl FnMut(&str),
+) -> Result<Output> {
+    supervise(command, job, limit, false, on_line)
+}
+
+/// As [`run`], for a program whose own children must stop with it, as Cargo's compilers must and adb's server must not.
+pub(crate) fn run_with_children(
+    command: &mut Command,
+    job: &Job,
+    on_line: impl FnMut(&str),
+) -> Result<Output> {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    supervise(command, job, None, true, on_line)
+}
+
+fn supervise(
+    command: &mut Command,
+    job: &Job,
+    limit: Option<Duration>,
+    with_children: bool,
     mut on_line: impl FnMut(&str),
 ) -> Result<Output> {
     job.check()?;
     let program = PathBuf::from(command.get_program());
     let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-    let mut child = Running(child.map_err(Error::file("run", &program))?);
+    let mut running = Running { child: child.map_err(Error::file("run", &program))?, with_children };
+    let child = &mut running.child;
     let (sender, lines) = mpsc::channel();
-    forward_lines(child.0.stdout.take(), Line::Stdout, sender.clone());
-    forward_lines(child.0.stderr.take(), Line::Stderr, sender);
+    forward_lines(child.stdout.take(), Line::Stdout, sender.clone());
+    forward_lines(child.stderr.take(), Line::Stderr, sender);
 
     let start = Instant::now();
     let mut output = Output::default();
@@ -75,7 +109,7 @@ pub(crate) fn run(
             Err(RecvTimeoutError::Disconnected) => break,
             // A server that the program left behind, as adb does, may hold the pipes open for ever.
             Err(RecvTimeoutError::Timeout) => {
-                if ended_at.is_none() && child.0.try_wait().is_ok_and(|ended| ended.is_some()) {
+                if ended_at.is_none() && child.try_wait().is_ok_and(|ended| ended.is_some()) {
                     ended_at = Some(Instant::now());
                 }
                 if ended_at.is_some_and(|ended| ended.elapsed() > Duration::from_secs(2)) {
@@ -87,7 +121,7 @@ pub(crate) fn run(
             return Ok(Output { timed_out: true, ..output });
         }
     }
-    output.success = child.0.wait().map_err(Error::file("wait for", &program))?.success();
+    output.success = child.wait().map_err(Error::file("wait for", &program))?.success();
     // Ctrl-C ends the program too, which should not be reported as its failure.
     job.check().map(|()| output)
 }
@@ -110,4 +144,25 @@ fn forward_lines(pipe: Option<impl Read + Send + 'static>, kind: fn(String) -> L
             }
         }
     });
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cancelling_a_build_also_stops_the_compilers_that_it_started() {
+        let (job, mut compiler) = (Job::quiet(), String::new());
+        let mut cargo = Command::new("sh");
+        let outcome = run_with_children(cargo.args(["-c", "sleep 60 & echo $!; wait"]), &job, |id| {
+            compiler = format!("/proc/{id}/stat");
+            job.cancel();
+        });
+        assert_eq!(outcome.err(), Some(Error::Cancelled));
+        let start = Instant::now();
+        while std::fs::read_to_string(&compiler).is_ok_and(|stat| !stat.contains(") Z ")) {
+            assert!(start.elapsed() < Duration::from_secs(30), "it is still running");
+            thread::sleep(POLL);
+        }
+    }
 }
