@@ -1,9 +1,8 @@
 //! The front layer of the adaptive icon: the project's picture, or Tickloft's own mark.
 
-use std::io::Cursor;
-
+use image::codecs::png::{self, CompressionType, PngEncoder};
 use image::imageops::{self, FilterType};
-use image::{ImageFormat, Rgba, RgbaImage};
+use image::{Rgba, RgbaImage};
 
 use crate::App;
 use crate::error::{Result, failed};
@@ -14,12 +13,16 @@ const LAYER: u32 = 432;
 const VISIBLE: u32 = 288;
 
 pub fn foreground_png(app: &App) -> Result<Vec<u8>> {
-    let mut png = Cursor::new(Vec::new());
+    let mut bytes = Vec::new();
     let layer = app.icon.as_ref().map_or_else(default_mark, |picture| fitted(picture, app.icon_background));
     layer
-        .write_to(&mut png, ImageFormat::Png)
+        .write_with_encoder(PngEncoder::new_with_quality(
+            &mut bytes,
+            CompressionType::Default,
+            png::FilterType::Adaptive,
+        ))
         .map_err(|error| failed!("Cannot encode the icon: {error}."))?;
-    Ok(png.into_inner())
+    Ok(bytes)
 }
 
 fn fitted(picture: &RgbaImage, [red, green, blue]: [u8; 3]) -> RgbaImage {

@@ -1,14 +1,14 @@
 //! Compiles and links a player with Cargo, reporting each crate as it is done.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::toolchain::Toolchain;
-use super::{Order, Platform, Player, Sources, notices, stubs};
+use super::{Abi, Order, Platform, Player, Sources, frames, notices, stubs};
 use crate::error::{Error, Result, failed};
-use crate::process::{output_of, run};
+use crate::process::{output_of, run_with_children};
 use crate::{Job, Variant};
 
 const LINK_ARGUMENTS: [&str; 9] = [
@@ -27,20 +27,33 @@ const LINK_ARGUMENTS: [&str; 9] = [
     "--pack-dyn-relocs=android",
 ];
 
-/// What the frame spends its time in, and so is optimised for speed on a phone. All else is optimised for size.
-const HOT: [&str; 9] = [
-    "tickloft-sim",
-    "tickloft-shared",
-    "tickloft-render",
-    "tickloft-player",
-    "glam",
-    "legion",
-    "libm",
-    "lz4_flex",
-    "xxhash-rust",
+/// A store sends an app compressed, so that is the size to keep down.
+const FOR_COMPRESSION: [&str; 4] = [
+    // Similar functions lie side by side, where deflate can see one from the other.
+    "-Clink-arg=--bp-compression-sort=function",
+    // Each of these two swaps instructions that repeat for offsets that do not.
+    "-Cllvm-args=-enable-machine-outliner=never",
+    "-Clink-arg=--no-relax",
+    // A string that ends another is stored once.
+    "-Clink-arg=-O2",
 ];
-/// What drawing goes through a few times in each frame, and so is kept small but still inlined.
-const WARM: [&str; 3] = ["wgpu", "wgpu-core", "wgpu-hal"];
+
+/// Where the frame's loops are, and so is optimised for speed. The last crate's level is also that of the passes over
+/// the whole program, which are the ones that vectorise.
+const HOT: [&str; 7] =
+    ["tickloft-sim", "glam", "legion", "libm", "lz4_flex", "xxhash-rust", "tickloft-android"];
+/// What each frame passes through a few times, and so is kept small but still inlined. The rest is only kept small.
+const WARM: [&str; 5] = ["tickloft-player", "tickloft-render", "wgpu", "wgpu-core", "wgpu-hal"];
+/// Also optimised for speed on a desktop, where a download's size matters less.
+const HOT_ON_DESKTOP: [&str; 3] = ["tickloft-shared", "tickloft-player", "tickloft-render"];
+
+/// The source of the program that Cargo runs in place of rustc.
+const WRAPPER: &str = include_str!("wrapper.rs");
+
+/// Only what people download to a phone is worth the minutes that whole-program optimisation takes.
+fn is_lean(order: Order) -> bool {
+    (order.platform, order.variant) == (Platform::Android(Abi::Arm64), Variant::Release)
+}
 
 fn package(Order { platform, variant, .. }: Order) -> Vec<String> {
     let (name, features) = match (platform, variant) {
@@ -55,36 +68,47 @@ fn package(Order { platform, variant, .. }: Order) -> Vec<String> {
         .into()
 }
 
+/// A debug player has the levels of a release, so that its timings mean something.
+fn profile(order: Order) -> Vec<String> {
+    // A release has no link to report a panic on: on a phone it logs the message and aborts, which the store's crash
+    // reports pick up.
+    let settings = match is_lean(order) {
+        true => ["lto='fat'", "codegen-units=1", "panic='abort'"],
+        false => ["lto=false", "codegen-units=4", "panic='unwind'"],
+    };
+    let mut levels = BTreeMap::from(WARM.map(|name| (name, "'s'")));
+    levels.extend(HOT.map(|name| (name, "3")));
+    if order.platform == Platform::Desktop {
+        levels.extend(HOT_ON_DESKTOP.map(|name| (name, "3")));
+    }
+    (["debug=false", "strip='debuginfo'", "opt-level='z'"].iter().chain(&settings))
+        .map(ToString::to_string)
+        .chain(levels.iter().map(|(name, level)| format!("package.{name}.opt-level={level}")))
+        .collect()
+}
+
 /// The arguments to Cargo that shape the player, none of which depends on this machine.
-pub fn recipe(order: Order) -> Vec<String> {
-    let mut profile = vec!["debug=false".to_owned(), "strip='debuginfo'".to_owned()];
+fn arguments(order: Order) -> Vec<String> {
     let mut arguments =
         vec!["rustc".to_owned(), "--release".into(), "--message-format=json-render-diagnostics".into()];
     arguments.extend(package(order));
-    if order.platform == Platform::Desktop {
-        arguments.push("--bin=tickloft-player".into());
-    } else {
-        arguments.push("--lib".into());
-        // Both have the same levels, so that timings from a debug app mean something. Whole-program optimisation
-        // shrinks the download and costs minutes, which only a release is worth. Nor has a release a link to
-        // report a panic on: it logs the message and aborts, which the store's crash reports pick up.
-        let settings = match order.variant {
-            Variant::Debug => ["lto=false", "codegen-units=4", "panic='unwind'", "opt-level='z'"],
-            Variant::Release => ["lto='fat'", "codegen-units=1", "panic='abort'", "opt-level='z'"],
-        };
-        profile.extend(settings.map(String::from));
-        profile.extend(
-            HOT.iter().chain(&["tickloft-android"]).map(|name| format!("package.{name}.opt-level=3")),
-        );
-        profile.extend(WARM.map(|name| format!("package.{name}.opt-level='s'")));
-    }
-    arguments.extend(profile.iter().map(|setting| format!("--config=profile.release.{setting}")));
+    arguments
+        .push(if order.platform == Platform::Desktop { "--bin=tickloft-player" } else { "--lib" }.into());
+    arguments.extend(profile(order).iter().map(|setting| format!("--config=profile.release.{setting}")));
     arguments.push("--".into());
     if order.platform != Platform::Desktop {
         arguments.push("-Clinker-flavor=ld.lld".into());
         arguments.extend(LINK_ARGUMENTS.map(|argument| format!("-Clink-arg={argument}")));
     }
+    if is_lean(order) {
+        arguments.extend(FOR_COMPRESSION.map(String::from));
+    }
     arguments
+}
+
+/// All that decides a player's bytes, apart from its sources and the compiler.
+pub fn recipe(order: Order) -> Vec<String> {
+    [arguments(order), vec![WRAPPER.into(), include_str!("frames.rs").into()]].concat()
 }
 
 /// Builds in `workshop`, which the caller has locked.
@@ -111,14 +135,15 @@ pub fn build(order: Order, sources: &Sources, workshop: &Path, job: &Job) -> Res
     job.count(&step, 0, total);
 
     let mut command = cargo();
-    command.args(recipe(order));
+    command.args(arguments(order));
     if platform != Platform::Desktop {
         let stubs = stubs::build(platform, workshop, &tools, job)?;
         command.arg(format!("-Clinker={}", tools.linker()?.display())).arg("-L").arg(stubs);
+        command.env("RUSTC_WRAPPER", build_wrapper(workshop, &tools, job)?);
     }
     let outputs = target.join(platform.target());
     let (mut built, mut linked) = (HashSet::new(), BTreeSet::new());
-    let output = run(&mut command, job, None, |line| {
+    let output = run_with_children(&mut command, job, |line| {
         if let Ok(message) = serde_json::from_str::<serde_json::Value>(line)
             && message["reason"] == "compiler-artifact"
             && message["target"]["kind"][0] != "custom-build"
@@ -146,15 +171,27 @@ pub fn build(order: Order, sources: &Sources, workshop: &Path, job: &Job) -> Res
         Platform::Desktop => format!("tickloft-player{}", std::env::consts::EXE_SUFFIX),
     });
     let read = |path: &Path| fs::read(path).map_err(Error::file("read", path));
+    let (mut binary, mut symbols) = (read(&whole)?, Vec::new());
     // Only ELF files are stripped here. Windows keeps symbols apart, and macOS signs a program as it links it.
-    let is_elf = platform != Platform::Desktop || cfg!(target_os = "linux");
-    let stripped = if is_elf { workshop.join("stripped") } else { whole.clone() };
-    if is_elf {
-        output_of(tools.objcopy()?.arg("--strip-all").arg(&whole).arg(&stripped), job)?;
+    if platform != Platform::Desktop || cfg!(target_os = "linux") {
+        if order.variant == Variant::Release {
+            symbols = binary.clone();
+        }
+        if is_lean(order) {
+            // From a linker that lays a library out in another way, it is larger and just as good.
+            binary = frames::with_one_unwind_rule(binary.clone()).unwrap_or(binary);
+        }
+        let stripped = workshop.join("stripped");
+        fs::write(&stripped, binary).map_err(Error::file("write", &stripped))?;
+        output_of(tools.objcopy()?.arg("--strip-all").arg(&stripped), job)?;
+        binary = read(&stripped)?;
     }
-    Ok(Player {
-        binary: read(&stripped)?,
-        symbols: if is_elf && order.variant == Variant::Release { read(&whole)? } else { Vec::new() },
-        notices: notices::gather(&linked),
-    })
+    Ok(Player { binary, symbols, notices: notices::gather(&linked) })
+}
+
+fn build_wrapper(workshop: &Path, tools: &Toolchain, job: &Job) -> Result<PathBuf> {
+    let source = workshop.join("wrapper.rs");
+    fs::write(&source, WRAPPER).map_err(Error::file("write", &source))?;
+    output_of(Command::new(&tools.rustc).current_dir(workshop).args(["--edition=2024", "wrapper.rs"]), job)?;
+    Ok(source.with_extension(std::env::consts::EXE_EXTENSION))
 }

@@ -2,11 +2,16 @@
 //! it carries and then read from a cache.
 
 mod build;
+mod frames;
 mod notices;
 mod platform;
 mod sources;
 mod stubs;
 mod toolchain;
+// Compiled here only so that it is formatted and linted.
+#[cfg(test)]
+#[expect(dead_code)]
+mod wrapper;
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};

@@ -90,3 +90,25 @@ impl Sources {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_players_name_changes_with_any_source_and_with_its_recipe() {
+        let name = |changed: &str, recipe: &str| {
+            let mut sources = Sources::with_plugins(None).unwrap();
+            sources.0.entry(changed.into()).and_modify(|contents| contents.to_mut().push(b' '));
+            sources.hash(&[recipe.into()])
+        };
+        let usual = name("", "fast");
+        assert_eq!(usual, name("", "fast"));
+        assert_ne!(usual, name("", "small"));
+        for file in
+            ["Cargo.lock", "shared/src/lib.rs", "runtime/render/src/sprite.wgsl", "runtime/render/build.rs"]
+        {
+            assert_ne!(usual, name(file, "fast"), "{file}");
+        }
+    }
+}

@@ -142,6 +142,34 @@ fn with_no_player_and_no_rust_export_names_what_to_install_and_keeps_the_old_fil
 }
 
 #[test]
+fn a_cached_player_of_another_version_or_a_damaged_one_is_never_used() {
+    isolated(|| {
+        let desk = Desk::new();
+        succeeds(&mut desk.studio("export apk game -o game.apk"));
+        let usual = Path::new(&std::env::var_os("XDG_CACHE_HOME").unwrap()).join("tickloft");
+        let cache = std::env::var_os("TICKLOFT_CACHE_DIR").map_or(usual, Into::into);
+        let (theirs, ours) = (cache.join("players"), desk.0.path().join("cache/players"));
+        fs::create_dir_all(&ours).unwrap();
+        let mut export = desk.studio("export apk game -o game.apk");
+        export.env("TICKLOFT_CACHE_DIR", "cache").env("PATH", "").env("CARGO_HOME", "nowhere");
+        let fill_cache = |rename: fn(String) -> String, cut: usize| {
+            for file in fs::read_dir(&theirs).unwrap().flatten() {
+                let name = file.file_name().into_string().unwrap();
+                if name.starts_with("aarch64-linux-android-debug") {
+                    fs::write(ours.join(rename(name)), &fs::read(file.path()).unwrap()[cut..]).unwrap();
+                }
+            }
+        };
+        fill_cache(|name| name.replace(".player", "0.player"), 0);
+        fails_saying(&mut export, "needs Rust");
+        fill_cache(|name| name, 1);
+        fails_saying(&mut export, "needs Rust");
+        fill_cache(|name| name, 0);
+        succeeds(&mut export);
+    });
+}
+
+#[test]
 fn export_replaces_an_earlier_export_but_never_a_scene_or_a_key() {
     let desk = Desk::new();
     for name in ["game/scenes/main.ron", "key.pem"] {

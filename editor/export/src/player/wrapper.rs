@@ -1,0 +1,22 @@
+//! A program of its own, which Cargo runs in place of rustc while it builds an Android player.
+//!
+//! wgpu always turns on wgpu-core's WGSL parser, to check indirect draws, which Tickloft never makes. wgpu-core builds
+//! without it, but Cargo cannot turn a feature off again. So this passes every call on, less that one feature.
+//! Without it, an instance must not be given `VALIDATION_INDIRECT_CALL` or `AUTOMATIC_TIMESTAMP_NORMALIZATION`.
+
+use std::process::{Command, ExitCode};
+
+fn main() -> std::io::Result<ExitCode> {
+    let mut arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let find = |pair: [&str; 2]| arguments.windows(2).position(|window| window == pair);
+    if let (Some(_), Some(at)) = (find(["--crate-name", "wgpu_core"]), find(["--cfg", "feature=\"wgsl\""])) {
+        arguments.drain(at..at + 2);
+    }
+    let mut rustc = Command::new(arguments.remove(0));
+    rustc.args(arguments);
+    // Taking this process's place, rustc ends when Cargo ends it.
+    #[cfg(unix)]
+    return Err(std::os::unix::process::CommandExt::exec(&mut rustc));
+    #[cfg(not(unix))]
+    Ok(if rustc.status()?.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
