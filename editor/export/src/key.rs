@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use p12_keystore::{KeyStore, KeyStoreEntry, Pkcs12ImportPolicy};
+use p12_keystore::Pkcs12Archive;
 use pem::{EncodeConfig, LineEnding, Pem};
 use pkcs8::EncryptedPrivateKeyInfoRef;
 use rsa::pkcs1::DecodeRsaPrivateKey;
@@ -177,7 +177,7 @@ fn from_pem(bytes: &[u8], password: Password) -> Parsed<Parts> {
 
 fn from_keystore(bytes: &[u8], password: Password) -> Parsed<Parts> {
     use p12_keystore::error::Error::{DerError, MacError};
-    let open = |password: &str| KeyStore::from_pkcs12(bytes, password, Pkcs12ImportPolicy::Relaxed);
+    let open = |password: &str| Pkcs12Archive::from_pkcs12(bytes, password);
     let store = match open("") {
         Ok(store) => store,
         Err(DerError(_)) => return Err("is damaged, or is no PKCS#12 keystore. Restore it from a backup"),
@@ -186,17 +186,13 @@ fn from_keystore(bytes: &[u8], password: Password) -> Parsed<Parts> {
             _ => "cannot be unlocked. Give its key the keystore's own password, or convert it to PEM with openssl",
         })?,
     };
-    let mut keys = store.entries().filter_map(|(_, entry)| match entry {
-        KeyStoreEntry::PrivateKeyChain(chain) => Some(chain),
-        _ => None,
-    });
-    match (keys.next(), keys.next()) {
-        (Some(chain), None) => Ok(Parts {
-            key: chain.key().as_der().to_vec(),
-            certificates: chain.certs().iter().map(|certificate| certificate.as_der().to_vec()).collect(),
+    match &store.keys[..] {
+        [only] => Ok(Parts {
+            key: only.key.as_der().to_vec(),
+            certificates: store.certs.iter().map(|bag| bag.cert.as_der().to_vec()).collect(),
         }),
-        (None, _) => Err("holds no private key. Name the keystore that has it"),
-        (Some(_), Some(_)) => Err(
+        [] => Err("holds no private key. Name the keystore that has it"),
+        _ => Err(
             "holds several keys. Copy this game's out with `keytool -importkeystore -srckeystore KEYSTORE -srcalias \
              ALIAS -destkeystore upload.p12`",
         ),
