@@ -102,3 +102,25 @@ impl App {
         Ok(())
     }
 }
+
+/// What Google Play would refuse in a bundle that is otherwise sound, each with what to do.
+pub fn store_objections(id: &str, variant: Variant, target_api: u32) -> Vec<String> {
+    /// It rises each year.
+    const LOWEST_TARGET: u32 = 36;
+    let objections = [
+        (variant == Variant::Debug, "Google Play takes no debug app. Export a release for it.".to_owned()),
+        (
+            id.starts_with("com.example."),
+            "Google Play takes no id that starts with com.example. Set your own `id` under `app` in project.ron."
+                .to_owned(),
+        ),
+        (
+            target_api < LOWEST_TARGET,
+            format!(
+                "Google Play wants a target API of {LOWEST_TARGET} or more. Raise `target_api` under `app` in \
+                 project.ron."
+            ),
+        ),
+    ];
+    objections.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect()
+}

@@ -12,7 +12,7 @@ mod player;
 mod process;
 
 pub use android::{Contents, signed_aab, signed_apk};
-pub use app::{App, AppId, Orientation, Variant};
+pub use app::{App, AppId, Orientation, Variant, store_objections};
 pub use desktop::write_desktop_game;
 pub use error::{Error, Result};
 pub use files::write_atomically;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use tickloft_export::{
     Abi, App, AppId, Contents, Error, Job, Order, Orientation, Password, Platform, Result, SigningKey,
-    Variant, signed_aab, signed_apk, write_atomically, write_desktop_game,
+    Variant, signed_aab, signed_apk, store_objections, write_atomically, write_desktop_game,
 };
 use tickloft_project::{Baked, Project, document};
 use tickloft_shared::pack::{DebugMap, Pack, SectionKind};
@@ -42,6 +42,8 @@ pub(crate) struct Exported {
     pub sizes: Sizes,
     /// What was written beside it.
     pub extras: Vec<PathBuf>,
+    /// Why the store would refuse it.
+    pub warnings: Vec<String>,
 }
 
 /// In bytes. Parts and assets are as they are before a bundle or a store compresses them.
@@ -105,6 +107,9 @@ impl Request {
                 write_atomically(&self.output, &bytes)?;
                 exported.extras =
                     Self::write_beside(&output, [("symbols.zip", symbols), ("notices.txt", notices)])?;
+                if !is_apk {
+                    exported.warnings = store_objections(app.id.as_str(), app.variant, app.target_api);
+                }
                 exported.app_id = Some(app.id);
             }
         }

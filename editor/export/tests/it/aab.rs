@@ -3,7 +3,7 @@
 use std::fs;
 
 use tempfile::TempDir;
-use tickloft_export::{Abi, App, Contents, signed_aab, signed_apk};
+use tickloft_export::{Abi, App, Contents, Variant, signed_aab, signed_apk, store_objections};
 
 use crate::{KEY, app, assert_holds, player, tool};
 
@@ -75,4 +75,13 @@ fn its_configuration_asks_for_uncompressed_libraries_on_16_kb_pages() {
     // directory { path, targeting.abi.alias }
     let folders = r#"1 { 1: "lib/arm64-v8a" 2 { 1 { 1: 3 } } } 1 { 1: "lib/x86_64" 2 { 1 { 1: 5 } } }"#;
     assert_eq!(fields("base/native.pb"), folders);
+}
+
+#[test]
+fn what_google_play_would_refuse_is_pointed_out() {
+    assert!(store_objections("com.examples.ships", Variant::Release, 36).is_empty());
+    let objections = store_objections("com.example.ships", Variant::Debug, 35).join("\n");
+    for expected in ["Export a release", "Set your own `id`", "Raise `target_api`"] {
+        assert_holds(&objections, expected);
+    }
 }

@@ -1,6 +1,6 @@
 //! `tickloft export`: builds a game for others to play.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use serde_json::json;
@@ -40,8 +40,12 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
     let baked = context.bake_open(&project)?;
     let variant = if release { Variant::Release } else { Variant::Debug };
     let request = Request { kind, variant, x86_64, key, output };
-    let Exported { app_id, sizes, extras } = request.run(&project, &baked, &mut password, &job::start())?;
+    let Exported { app_id, sizes, extras, warnings } =
+        request.run(&project, &baked, &mut password, &job::start())?;
 
+    for warning in &warnings {
+        let _ = writeln!(io::stderr(), "warning: {warning}");
+    }
     let row = |name: &str, bytes: usize| json!({ "name": name, "bytes": bytes });
     let mut report = json!({
         "file": request.output.to_string_lossy(),
@@ -51,6 +55,7 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
         "parts": Vec::from_iter(sizes.parts.iter().map(|(name, bytes)| row(name, *bytes))),
         "heaviest": Vec::from_iter(sizes.heaviest.iter().map(|(name, bytes)| row(name, *bytes))),
         "extras": Vec::from_iter(extras.iter().map(|path| path.to_string_lossy())),
+        "warnings": warnings,
     });
     let mut text = format!("Wrote {}, {}", request.output.display(), size(sizes.whole));
     if let Some(id) = app_id {

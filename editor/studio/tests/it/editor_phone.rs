@@ -123,3 +123,21 @@ fn run_on_phone_installs_the_game_and_the_graph_shows_its_timings() {
         user.waits_for("waiting for the game");
     });
 }
+
+#[test]
+fn the_export_dialog_makes_a_release_key_only_when_asked_and_says_what_the_store_would_refuse() {
+    isolated(|| {
+        let (_folder, root) = new_project();
+        let key = tickloft_export::SigningKey::release_path().unwrap();
+        let mut user = User::opens(&root);
+        user.clicks("Export…");
+        user.clicks("App bundle");
+        user.waits_for("Google Play takes no debug app");
+        user.clicks("Release");
+        user.waits_for("no id that starts with com.example");
+        assert!(user.sees("no debug app").is_none() && !key.exists());
+        user.clicks("Make a key for a first release");
+        user.waits_for("Back it up");
+        tickloft_export::SigningKey::release(&key, &mut || None).unwrap();
+    });
+}

@@ -3,12 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Ui};
-use tickloft_export::Variant;
+use lucide_icons::Icon;
+use tickloft_export::{SigningKey, Variant, store_objections};
 
 use super::{Answer, buttons, error, heading};
+use crate::editor::log::Level;
 use crate::editor::path_field::{PathField, Wanted};
-use crate::editor::widgets;
+use crate::editor::tasks::{self, finish};
 use crate::editor::workspace::Workspace;
+use crate::editor::{theme, widgets};
 use crate::export::{Kind, Request};
 
 /// Each kind's name, its file's extension, and what it is for.
@@ -62,7 +65,7 @@ impl Export {
 
     pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Answer {
         let project = workspace.history.project();
-        let app = project.app();
+        let (app, root) = (project.app(), project.root().to_owned());
         heading(ui, "Export the game");
         ui.label(format!("{} {}, with the id {}", app.label, app.version_name, app.id));
         ui.horizontal(|ui| {
@@ -88,18 +91,20 @@ impl Export {
             (true, false) => "For players: no live link.",
         });
         let signed = android && self.release;
-        if signed {
-            self.key.show(ui, "Release key", "PEM or PKCS#12. With none, the key from `tickloft keygen`");
-            let field = egui::TextEdit::singleline(&mut self.password).password(true);
-            let field = field.hint_text("The key's password, if it has one. It is not kept");
-            ui.add(field.desired_width(f32::INFINITY)).accessible_name("Key password");
-        }
+        let can_sign = !signed || self.show_key(ui, workspace);
+        ui.label(widgets::bold("Export to"));
         self.outputs[self.kind].show(ui, "Export to", "Where to write it");
-        let target = self.target(project.root());
+        let target = self.target(&root);
         ui.weak(match &target {
             Some(target) if target.exists() => "The export that is there will be replaced.",
             _ => "The first export may build the player, which takes some minutes. Later ones take seconds.",
         });
+        let variant = if self.release { Variant::Release } else { Variant::Debug };
+        if kind == Kind::Aab {
+            for objection in store_objections(&app.id, variant, app.target_api) {
+                widgets::message(ui, Icon::TriangleAlert, theme::WARNING, &objection);
+            }
+        }
         let errors = workspace.baking.errors();
         if errors > 0 {
             let errors = widgets::count(errors, "error", "errors");
@@ -107,11 +112,11 @@ impl Export {
         }
         let confirm =
             if kind == Kind::Apk { "Export APK".into() } else { format!("Export {}", name.to_lowercase()) };
-        let answer = buttons(ui, &confirm, target.is_some() && errors == 0, |_| {});
+        let answer = buttons(ui, &confirm, target.is_some() && can_sign && errors == 0, |_| {});
         if let Some(output) = target.filter(|_| answer == Answer::Confirmed) {
             let request = Request {
                 kind,
-                variant: if self.release { Variant::Release } else { Variant::Debug },
+                variant,
                 x86_64: self.x86_64 && android,
                 key: self.key.path().filter(|_| signed),
                 output,
@@ -121,4 +126,37 @@ impl Export {
         }
         answer
     }
+
+    /// True if there is a key to sign with.
+    fn show_key(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> bool {
+        let usual = SigningKey::release_path().ok();
+        let found = usual.as_ref().filter(|path| path.exists());
+        ui.label(widgets::bold("Release key"));
+        let hint = found.map_or("A PEM file or a PKCS#12 keystore".into(), |path| path.to_string_lossy());
+        self.key.show(ui, "Release key", &hint);
+        if found.is_some() || self.key.path().is_some() {
+            let field = egui::TextEdit::singleline(&mut self.password).password(true);
+            let field = field.hint_text("The key's password, if it has one. It is not kept");
+            ui.add(field.desired_width(f32::INFINITY)).accessible_name("Key password");
+            return true;
+        }
+        ui.weak("If this game was released before, choose its key: no other can update it.");
+        let button = egui::Button::new("Make a key for a first release");
+        let idle = workspace.tasks.get(tasks::Kind::Key).is_none();
+        if let Some(path) = usual
+            && ui.add_enabled(idle, button).clicked()
+        {
+            make_key(workspace, path);
+        }
+        false
+    }
+}
+
+fn make_key(workspace: &mut Workspace, path: PathBuf) {
+    workspace.tasks.spawn(&workspace.ctx, tasks::Kind::Key, move |_| {
+        SigningKey::create(&path)?;
+        let made =
+            format!("Made {}\nBack it up: only this key can update a game that it signed.", path.display());
+        finish(move |workspace| workspace.log.announce(Level::Success, made))
+    });
 }
