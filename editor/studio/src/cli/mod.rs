@@ -19,6 +19,7 @@ mod run;
 mod run_android;
 mod shot;
 mod soak;
+mod spawn_cost;
 mod stats;
 mod test;
 

@@ -1,12 +1,23 @@
 //! The summary that `bench` and `stats` print, as text and as JSON.
 
 use std::fmt;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use tickloft_player::{Report, Spread, Timings};
 use tickloft_shared::link::LogLine;
 
 use super::Context;
+use super::spawn_cost::SpawnCost;
+
+/// What only `bench` can measure, since it has the player at hand.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Footprint {
+    /// From having a GPU device until it has drawn the first frame.
+    pub first_frame: Option<Duration>,
+    /// The most that the player and its pack held between frames.
+    pub heap_bytes: Option<u64>,
+}
 
 /// Every frame is kept until the end, at a few hundred bytes each.
 pub(super) fn frame_count() -> clap::builder::RangedI64ValueParser<u32> {
@@ -23,8 +34,29 @@ pub(super) fn console_line(line: &LogLine) -> String {
 }
 
 pub(super) fn print(timings: &Timings, context: &Context) {
+    print_with(timings, Footprint::default(), context);
+}
+
+pub(super) fn print_with(timings: &Timings, footprint: Footprint, context: &Context) {
     let report = timings.report();
-    context.result(to_json(timings, &report), fmt::from_fn(|f| write_text(f, timings, &report)));
+    let spawns = SpawnCost::of(&Vec::from(timings.frames().clone()));
+    let first_frame_ms = footprint.first_frame.map(|time| time.as_secs_f64() * 1000.0);
+    let mut json = to_json(timings, &report);
+    json["spawn_cost"] =
+        spawns.as_ref().map(|cost| json!({ "frames": cost.frames, "p50": cost.p50, "p95": cost.p95 })).into();
+    json["first_frame_ms"] = first_frame_ms.into();
+    json["heap_bytes"] = footprint.heap_bytes.into();
+    let text = fmt::from_fn(|f| {
+        write_text(f, timings, &report)?;
+        if let Some(SpawnCost { frames, p50, p95 }) = &spawns {
+            write!(f, "\nFrames with spawns: {frames}, at {p50:.2}× those around them (p95 {p95:.2}×)")?;
+        }
+        if let Some(ms) = first_frame_ms {
+            write!(f, "\nFirst frame: {ms:.0} ms after having a GPU device")?;
+        }
+        footprint.heap_bytes.iter().try_for_each(|&bytes| write!(f, "\nHeap: {:.2} MB", bytes as f64 / 1e6))
+    });
+    context.result(json, text);
 }
 
 fn to_json(timings: &Timings, report: &Report) -> Value {

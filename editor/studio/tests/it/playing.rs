@@ -191,6 +191,8 @@ fn bench_reports_lines_pools_and_no_engine_allocation_with_and_without_a_gpu() {
         let report = json(&output);
         assert_report(&report, 50);
         assert_eq!(report["allocations"]["graphics"] == 0, gpu.is_empty());
+        assert_eq!(report["first_frame_ms"].is_null(), gpu.is_empty());
+        assert_eq!(report["heap_bytes"].is_u64(), gpu.is_empty());
         assert_eq!(report["sprites"], 5);
         let pool = report["pools"].as_array().unwrap().iter().find(|pool| pool["name"] == "red").unwrap();
         assert_eq!((&pool["capacity"], &pool["peak"]), (&5.into(), &5.into()));

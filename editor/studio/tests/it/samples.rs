@@ -122,11 +122,28 @@ fn every_scene_draws_from_its_first_frame_with_no_allocation_or_overflow() {
 
 #[test]
 fn the_sprite_scenes_draw_every_sprite_in_one_call() {
-    for (scene, count) in [("sprites-10k", 10_000), ("sprites-100k", 100_000)] {
-        let report = bench("stress", scene, 10);
+    for (scene, count) in [
+        ("sprites-1k", 1_000),
+        ("sparse-pool", 1_000),
+        ("sprites-10k", 10_000),
+        ("sprites-100k", 100_000),
+        ("y-sort-20k", 20_000),
+        ("tiles-5k", 5_000),
+        ("tiles-50k", 50_000),
+    ] {
+        let report = bench("stress", scene, 2);
         assert_eq!(report["sprites"], count);
         assert_eq!(report["draw_calls"], 1);
     }
+}
+
+#[test]
+fn the_heap_follows_the_pools_and_not_the_length_of_the_benchmark() {
+    let heap = |scene, frames| bench("stress", scene, frames)["heap_bytes"].as_u64().unwrap();
+    let small = heap("sprites-1k", 1);
+    assert!(heap("sprites-1k", 300).abs_diff(small) < 10_000);
+    // A position and a velocity alone are 16 bytes.
+    assert!(heap("sparse-pool", 1) > small + 99_000 * 16);
 }
 
 #[test]
@@ -134,6 +151,7 @@ fn integration_has_a_thousand_movers_and_three_hundred_short_lives() {
     let report = bench("stress", "integration", 180);
     assert_eq!(["bouncer", "orbiter", "runner"].map(|pool| peak(&report, pool)).iter().sum::<u64>(), 1_000);
     assert_eq!(peak(&report, "spark"), 300);
+    assert_eq!(report["spawn_cost"]["frames"], 60, "the fountain fires in every third frame");
 }
 
 #[test]
