@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 mod android;
 mod command_line;
+mod costs;
 mod editor;
 mod editor_assets;
 mod editor_atlas;
