@@ -95,7 +95,9 @@ impl fmt::Display for Problem {
         if let Some(help) = &self.help {
             group = group.element(Level::HELP.message(help));
         }
-        f.write_str(&Renderer::plain().render(&[group]))
+        // The renderer leaves the help as it is, and a name there must not steer the terminal.
+        let is_unsafe = |letter: char| letter.is_control() && letter != '\n';
+        f.write_str(&Renderer::plain().render(&[group]).replace(is_unsafe, "\u{fffd}"))
     }
 }
 
