@@ -1,0 +1,50 @@
+//! Packs: one section of a sample's in turn, and the container round them.
+
+use tickloft_shared::ids::SceneId;
+use tickloft_shared::pack::{Pack, Section, SectionKind};
+use tickloft_sim::Options;
+
+use super::games::play;
+use super::{Reader, Sample, Target, numbered};
+
+pub const TARGET: Target = Target(&[
+    Reader { seeds: sections, read: read_section },
+    Reader { seeds: container, read: |_, file| Section::split(file).map_err(|why| why.to_string()).is_ok() },
+]);
+
+fn sections(sample: &Sample) -> Vec<Vec<u8>> {
+    let mut seeds = numbered(sample.sections.iter().map(|section| section.bytes.to_vec()));
+    // One game's pixels and sound are as good as another's.
+    let is_bulk = |seed: &[u8]| {
+        matches!(sample.sections[usize::from(seed[0])].kind, SectionKind::Page | SectionKind::Sound)
+    };
+    seeds.retain(|seed| sample.is_first || !is_bulk(seed));
+    seeds
+}
+
+fn container(sample: &Sample) -> Vec<Vec<u8>> {
+    Vec::from_iter(sample.is_first.then(|| Section::join(&sample.sections[..1])))
+}
+
+fn read_section(sample: &Sample, input: &[u8]) -> bool {
+    let [number, bytes @ ..] = input else { return false };
+    let (mut sections, at) = (sample.sections.clone(), usize::from(*number) % sample.sections.len());
+    sections[at].bytes = bytes.into();
+    let Ok(pack) = Pack::from_sections(&sections).map_err(|why| why.to_string()) else { return false };
+    let kind = sections[at].kind;
+    let nth = sections[..at].iter().filter(|section| section.kind == kind).count();
+    match kind {
+        SectionKind::Page => drop(pack.pages[nth].pixels()),
+        SectionKind::Sound => {
+            let (sound, mut cursor) = (&pack.sounds[nth], pack.sounds[nth].start());
+            assert_eq!(std::iter::from_fn(|| sound.read(&mut cursor)).count(), sound.frames() as usize);
+        }
+        _ => {
+            // For a section that every scene reads, a byte that stays as it is picks the scene.
+            let scene = if kind == SectionKind::Scene { nth } else { usize::from(*number) / sections.len() };
+            let scene = Some(SceneId((scene % pack.scenes.len()) as u16));
+            play(pack, Options { scene, ..Options::default() });
+        }
+    }
+    true
+}

@@ -1,0 +1,64 @@
+//! Recordings in both forms: read, written again, blessed and played.
+
+use tickloft_shared::Vec2;
+use tickloft_shared::replay::{Encoder, Entry, Gesture, MadeWith, Outcome, Replay, Start, TickInput};
+use tickloft_sim::{Game, Move, Options, Playback};
+
+use super::games::files;
+use super::{Reader, Sample, Target};
+
+pub const TARGET: Target = Target(&[Reader { seeds, read }]);
+
+const MOVES: usize = 40;
+
+fn seeds(sample: &Sample) -> Vec<Vec<u8>> {
+    let opening = |(_, file): (String, Vec<u8>)| match str::from_utf8(&file) {
+        Ok(text) => text.split_inclusive('\n').take(40).collect::<String>().into_bytes(),
+        Err(_) => file,
+    };
+    files(sample.project.root(), "replays").into_iter().map(opening).chain([recorded(sample)]).collect()
+}
+
+/// A short run, as a player writes it.
+pub(super) fn recorded(sample: &Sample) -> Vec<u8> {
+    let mut encoder = Encoder::new(&sample.pack, MadeWith::of_sections(&sample.sections), &Start::default());
+    let idle = TickInput::idle(sample.pack.settings().view);
+    let busy =
+        TickInput { held: 1, drag: Vec2::ONE, gesture: Some(Gesture::Down(Vec2::splat(90.0))), ..idle };
+    let entries =
+        [Entry::Tick(idle), Entry::Tick(busy), Entry::Hash(7), Entry::Go(sample.pack.settings().start)];
+    entries.into_iter().chain([Entry::Tick(idle)]).for_each(|entry| encoder.push(entry));
+    encoder.finish()
+}
+
+fn read(sample: &Sample, file: &[u8]) -> bool {
+    let Ok(replay) = Replay::from_bytes(file).map_err(|why| why.render("error", "a.replay", file)) else {
+        return false;
+    };
+    let misfits = replay.misfits(&sample.pack, str::from_utf8(file).unwrap_or_default());
+    misfits.iter().take(2).for_each(|misfit| drop(misfit.render("warning", "a.replay", file)));
+
+    let text = Replay::text_with(file, &[]).unwrap();
+    let as_text = Replay::from_bytes(text.as_bytes()).unwrap_or_else(|why| panic!("{why}, in:\n{text}"));
+    assert_eq!((as_text.start.seed, &as_text.start.scene), (replay.start.seed, &replay.start.scene));
+    assert_eq!(as_text.outcome, replay.outcome);
+    let unblessed = Replay::from_bytes(&Replay::bless(file, &Outcome::default()).unwrap()).unwrap();
+    assert!(unblessed.commands.iter().map(|it| &it.1).eq(replay.commands.iter().map(|it| &it.1)));
+    assert_eq!(unblessed.outcome, Outcome::default());
+
+    let options = Options::default().starting_as(&replay.start, &sample.pack);
+    let (mut game, mut playback) =
+        (Game::new(sample.pack.clone(), options).unwrap(), Playback::new(&sample.pack));
+    for _ in 0..MOVES {
+        match playback.next(&replay, &mut game) {
+            Some(Move::Load(scene)) => game.load_scene(scene).unwrap(),
+            Some(Move::Step(input)) => {
+                game.set_screen(playback.screen());
+                game.feed(input);
+                game.step_frame(&mut ());
+            }
+            None => break,
+        }
+    }
+    true
+}

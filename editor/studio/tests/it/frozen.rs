@@ -1,0 +1,138 @@
+//! A project, recordings and a save as the first release wrote them, which every later one must open whole.
+//! And the other way round: what a newer release wrote is refused, and left as it is.
+
+use std::fs;
+use std::path::Path;
+use std::process::Output;
+
+use tempfile::TempDir;
+use tickloft_player::profile::Capture;
+use tickloft_project::{Baker, Catalog, Keep, Project};
+use tickloft_shared::replay::{Outcome, Replay, SIMULATION_VERSION};
+use tickloft_shared::save::Save;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
+
+use crate::readers::{files, write};
+use crate::{json, stderr, tickloft};
+
+const FROZEN: &str = "tests/frozen/v1";
+const CHECKSUM: u64 = 0xdea1419c958cb1da;
+
+struct Thawed(TempDir);
+
+impl Thawed {
+    fn new() -> Self {
+        let copy = Self(TempDir::new().unwrap());
+        files(FROZEN.as_ref(), "").iter().for_each(|(path, bytes)| write(copy.0.path(), path, bytes));
+        copy
+    }
+
+    fn read(&self, file: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(file)).unwrap()
+    }
+
+    fn open(&self) -> Project {
+        Project::open(&self.0.path().join("game"), Catalog::default()).unwrap()
+    }
+
+    fn run(&self, arguments: &[&str]) -> Output {
+        tickloft().current_dir(self.0.path()).args(arguments).output().unwrap()
+    }
+}
+
+#[test]
+fn nobody_has_edited_the_frozen_files() {
+    let mut sum = Xxh3::new();
+    for (path, bytes) in files(FROZEN.as_ref(), "") {
+        // What blessing writes belongs to a version of the simulation, and not to the format.
+        let is_recording = path.ends_with(".replay");
+        let bytes = if is_recording { Replay::bless(&bytes, &Outcome::default()).unwrap() } else { bytes };
+        [path.as_bytes(), bytes.trim_ascii_end()].iter().for_each(|part| sum.update(part));
+    }
+    let (sum, advice) = (sum.digest(), "restore them, and add a migration or a new record instead");
+    assert!(
+        sum == CHECKSUM,
+        "the files in {FROZEN} stand for users' own, and now sum to {sum:#018x}; {advice}"
+    );
+}
+
+#[test]
+fn the_first_project_opens_untouched_with_no_problem_and_keeps_its_comments_through_a_save() {
+    let copy = Thawed::new();
+    let output = copy.run(&["check", "game", "--strict"]);
+    assert!(output.status.success(), "{}", stderr(&output));
+    assert!(files(copy.0.path(), "") == files(FROZEN.as_ref(), ""), "opening it changed it");
+
+    let mut project = copy.open();
+    project.doc.project.edit().app.version_code = 2;
+    assert_eq!(project.save().unwrap(), ["project.ron"]);
+    assert!(copy.read("game/project.ron").starts_with(b"// A project as") && copy.open().doc == project.doc);
+}
+
+#[test]
+fn the_first_recordings_play_as_they_did() {
+    let copy = Thawed::new();
+    let as_text = Replay::text_with(&copy.read("game/replays/compact.replay"), &[]).unwrap();
+    let commands =
+        |text: &str| Replay::from_text(text).map(|replay| (replay.start, replay.commands)).unwrap();
+    assert_eq!(commands(&as_text), commands(str::from_utf8(&copy.read("compact.txt")).unwrap()));
+
+    for (name, expected) in [("written", "scene yard"), ("compact", "gold == 7 and expect shots == 3")] {
+        let output = copy.run(&["replay", "game", name, "--json", "--expect", expected]);
+        let report = json(&output);
+        assert_eq!(report["unmet"].as_array().map(Vec::len), Some(0), "{}", stderr(&output));
+        let replay = Replay::from_bytes(&copy.read(&format!("game/replays/{name}.replay"))).unwrap();
+        assert!(
+            report["matches"] == true || replay.outcome.made_with.unwrap().simulation < SIMULATION_VERSION,
+            "users' recordings now come out another way. Raise SIMULATION_VERSION, or if this one is not released: \
+             tickloft test editor/studio/{FROZEN}/game --bless"
+        );
+    }
+}
+
+#[test]
+fn the_first_save_loads_whole() {
+    let copy = Thawed::new();
+    let pack = Baker::default().bake(&copy.open(), Keep::Reached).unwrap().pack;
+    let held = |(value, numbers): (tickloft_shared::ids::ValueId, Vec<Option<f64>>)| {
+        let spec = &pack.settings().values[value.index()];
+        let spelt = |number: f64| pack.name_in(spec.kind, number).map_or(number.to_string(), str::to_owned);
+        format!("{} {}", spec.name, numbers.into_iter().flatten().map(spelt).collect::<Vec<_>>().join(" "))
+    };
+    let values: Vec<_> =
+        Save::from_bytes(&copy.read("game.save")).unwrap().values(&pack).into_iter().map(held).collect();
+    assert_eq!(
+        values,
+        ["gold 7", "stars -1 2.5 -1", "reached cave", "rank @digger", "language de", "shots 3"]
+    );
+}
+
+#[test]
+fn what_a_newer_release_wrote_is_refused_as_such_and_left_untouched() {
+    const NEWER: u32 = 9000;
+    let binary = |magic: &str, body: &[u8]| [magic.as_bytes(), &NEWER.to_le_bytes(), body].concat();
+    let save = binary("TICKSAVE", &xxh3_64_with_seed(b"", NEWER.into()).to_le_bytes());
+    let ron = format!("(version: {NEWER}, sparkle: true)").into_bytes();
+    for (file, content, command, status) in [
+        ("game/project.ron", ron.clone(), "budgets game --fit", 1),
+        ("game/scenes/cave.ron", ron.clone(), "budgets game --fit", 1),
+        ("game/atlases/main.ron", ron, "import game game/assets/sheet.png", 1),
+        ("game/replays/new.replay", format!("replay {NEWER}\nsparkle").into(), "test game new --bless", 1),
+        ("game/replays/new.replay", binary("TICKPLAY", b"\xff"), "test game new --bless", 1),
+        ("game.pack", binary("TICKPACK", b""), "play game.pack --no-window --no-save", 1),
+        ("game.save", save.clone(), "run game --no-window --save game.save", 1),
+        // A player who has gone back to an older build of a game can still play it.
+        ("game.save", save, "run game --scene cave --no-window --frames 3 --save-to game.save", 0),
+    ] {
+        let copy = Thawed::new();
+        write(copy.0.path(), file, &content);
+        let before = files(copy.0.path(), "");
+        let output = copy.run(&command.split(' ').collect::<Vec<_>>());
+        let said = stderr(&output);
+        assert!(said.contains("a newer Tickloft") && said.contains("format 9000"), "{command}: {said}");
+        assert!(said.contains(Path::new(file).file_name().unwrap().to_str().unwrap()), "{said}");
+        assert!(output.status.code() == Some(status) && files(copy.0.path(), "") == before, "{command}");
+    }
+    let refusal = Capture::from_bytes(&binary("TICKCAPT", b"")).map(drop).unwrap_err();
+    assert!(refusal.contains("a newer Tickloft: it has format 9000"), "{refusal}");
+}
