@@ -16,13 +16,23 @@ mod editor_profiler;
 mod editor_scripts;
 mod editor_tiles;
 mod editor_undo;
+#[cfg(unix)]
+mod faults;
 mod fitting;
+mod frozen;
+mod fuzzing;
 mod importing;
+#[cfg(target_os = "linux")]
+mod limits;
 mod maps;
 mod menus;
+#[cfg(unix)]
+mod odd_names;
 mod playing;
 mod plugins;
 mod projects;
+#[path = "../../../fuzz/src/readers/mod.rs"]
+mod readers;
 mod replays;
 mod samples;
 mod saves;
@@ -33,8 +43,10 @@ mod scene_level;
 mod scene_prefabs;
 mod scene_previews;
 mod scene_viewport;
+mod soak;
 #[cfg(target_os = "linux")]
 mod stand_in;
+mod vocabulary;
 
 use std::process::{Command, Output};
 
