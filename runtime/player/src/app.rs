@@ -3,8 +3,9 @@
 //! There is no platform in here. Android and the desktop both turn what they hear into [`Event`]s, which
 //! may come in any order.
 
+use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use glam::UVec2;
 use tickloft_render::{Gpu, RenderError};
@@ -16,21 +17,30 @@ use wgpu::Backends;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
 use crate::auto_quality::AutoQuality;
+use crate::drivers::Drivers;
+use crate::pace::{Beat, rate_to_ask};
 use crate::{Advance, Canvas, Player, PlayerError, Shown};
 
-/// A display takes a moment to change its rate, so it is asked again after this many frames.
-const RATE_SETTLES: u32 = 60;
-/// A back end is given up after this many failures with no good stretch of frames between them.
-const TRIES: u32 = 2;
-const GOOD_STRETCH: u32 = 600;
+/// A display takes a moment to change its rate, and may do so at any time, so it is asked once in so many frames.
+const RATE_FRAMES: u32 = 30;
+/// Between frames that the display does not pace, or that only repeat a game that stands still.
+const IDLE_FRAME: Duration = Duration::from_millis(50);
+/// A GPU that has been reset can take a moment to come back, so it is looked for this often, this far apart.
+const REOPENINGS: u32 = 10;
+const REOPEN_AFTER: Duration = Duration::from_millis(300);
 /// So many fingers at once bring the overlay's next level. A stick and two buttons take three.
 const OVERLAY_FINGERS: u32 = 4;
 
 /// A window of the platform.
 pub trait Window: HasWindowHandle + HasDisplayHandle + std::fmt::Debug + Send + Sync {
-    /// Asks the display for its best refresh rate, and returns the rate that it asked for.
-    fn request_rate(&self) -> Option<f32> {
-        None
+    /// The refresh rates that its display offers, in hertz.
+    fn refresh_rates(&self) -> Vec<f32> {
+        Vec::new()
+    }
+
+    /// False if there is no way to ask.
+    fn request_rate(&self, _hertz: f32) -> bool {
+        false
     }
 
     /// The rate that the display runs at.
@@ -63,7 +73,7 @@ pub struct App {
     /// Outlives each window, so that coming back loads nothing.
     graphics: Option<(Canvas, Gpu)>,
     window: Option<Arc<dyn Window>>,
-    backends: Backends,
+    drivers: Drivers,
     size: UVec2,
     resumed: bool,
     focused: bool,
@@ -75,7 +85,11 @@ pub struct App {
     asked_hz: Option<f32>,
     /// Frames since the window was attached or resized.
     frames_shown: u32,
-    failures: u32,
+    /// How often the GPU may yet refuse to open. It has to open at once at the start.
+    reopenings: u32,
+    /// The earliest start of the next frame.
+    due: Option<Instant>,
+    beat: Beat,
     fingers: u32,
     auto_quality: AutoQuality,
 }
@@ -83,30 +97,43 @@ pub struct App {
 impl App {
     /// `backends` are the ones that it may try: Vulkan or the platform's own first, and then GL.
     pub fn new(player: Player, backends: Backends) -> Self {
+        Self::with_drivers(player, Drivers::new(backends))
+    }
+
+    /// It draws with what the project's `graphics` says, and stands still without the focus, as under the
+    /// notification shade. On a desktop it does not, since the studio is often in front.
+    ///
+    /// `marker` is a file in which it remembers a driver's crash, for as long as `system` stays the same.
+    pub fn for_phone(mut player: Player, marker: Option<&Path>, system: &str) -> Self {
+        let drivers = Drivers::for_phone(player.game().pack().settings().graphics, marker, system);
+        if drivers.gles_first() {
+            player.warn("an earlier launch died while drawing with Vulkan, so OpenGL ES is tried first");
+        }
+        Self { holds_unfocused: true, ..Self::with_drivers(player, drivers) }
+    }
+
+    fn with_drivers(mut player: Player, drivers: Drivers) -> Self {
+        player.begin_away();
         Self {
             player,
             graphics: None,
             window: None,
-            backends,
+            drivers,
             size: UVec2::ZERO,
             resumed: false,
             focused: true,
             destroyed: false,
-            holds_unfocused: cfg!(target_os = "android"),
+            holds_unfocused: false,
             benchmark: false,
             last_frame: None,
             asked_hz: None,
             frames_shown: 0,
-            failures: 0,
+            reopenings: 0,
+            due: None,
+            beat: Beat::default(),
             fingers: 0,
             auto_quality: AutoQuality::default(),
         }
-    }
-
-    /// Whether the game stands still without the focus, as under a phone's notification shade. By default
-    /// it does on Android, and not on a desktop, where the studio is often in front.
-    pub fn holding_unfocused(self, holds_unfocused: bool) -> Self {
-        Self { holds_unfocused, ..self }
     }
 
     /// Runs one step a frame at a fixed quality, and does not wait for the display.
@@ -126,13 +153,23 @@ impl App {
         &mut self.player
     }
 
+    /// What it draws with, once it has had a window.
+    pub fn gpu(&self) -> Option<&Gpu> {
+        self.graphics.as_ref().map(|(_, gpu)| gpu)
+    }
+
     pub fn destroyed(&self) -> bool {
         self.destroyed
     }
 
-    /// While this is false, the platform should sleep until its next event.
+    /// Whether the game can be seen.
     pub fn wants_frame(&self) -> bool {
         self.resumed && self.window.is_some() && self.size.min_element() > 0
+    }
+
+    /// How long the platform should wait for events before the next frame. With none, it sleeps until one comes.
+    pub fn rest(&self, now: Instant) -> Option<Duration> {
+        self.wants_frame().then(|| self.due.map_or(Duration::ZERO, |due| due.saturating_duration_since(now)))
     }
 
     fn is_playing(&self) -> bool {
@@ -155,7 +192,9 @@ impl App {
             }
             Event::WindowGained(window, size) => {
                 self.lose_window();
-                self.asked_hz = window.request_rate();
+                let limit = self.player.game().pack().settings().display_rate;
+                let hertz = rate_to_ask(&window.refresh_rates(), limit);
+                self.asked_hz = window.request_rate(hertz).then_some(hertz);
                 (self.window, self.size) = (Some(window), size);
             }
             Event::WindowLost => self.lose_window(),
@@ -179,10 +218,14 @@ impl App {
                 (self.graphics, self.destroyed) = (None, true);
             }
         }
+        if self.graphics.is_some() || !self.wants_frame() {
+            self.drivers.watch(self.wants_frame(), self.is_playing());
+        }
         if was_playing && !self.is_playing() {
             self.suspend();
         }
         if was_playing != self.is_playing() {
+            self.due = None;
             self.player.set_away(was_playing);
         }
         Ok(())
@@ -193,26 +236,33 @@ impl App {
         if !self.wants_frame() {
             return Ok(());
         }
+        self.due = Some(now + IDLE_FRAME);
         match self.try_frame(now) {
             Ok(()) if self.player.wants_quit() && !self.player.is_replaying() => self.event(Event::Destroy),
             Err(PlayerError::Render(RenderError::Device(why))) => self.recover(why),
+            Err(PlayerError::Render(RenderError::NoGpu(_))) if self.reopenings > 0 => {
+                (self.reopenings, self.due) = (self.reopenings - 1, Some(now + REOPEN_AFTER));
+                Ok(())
+            }
             result => result,
         }
     }
 
     fn try_frame(&mut self, now: Instant) -> Result<(), PlayerError> {
+        self.gpu().map_or(Ok(()), Gpu::check)?;
         if self.graphics.as_ref().is_none_or(|(canvas, _)| canvas.is_lost()) {
             self.attach()?;
         }
         if self.frames_shown == 0 {
             self.report_display();
-        } else if self.frames_shown == RATE_SETTLES {
+        } else if self.frames_shown.is_multiple_of(RATE_FRAMES) && self.granted_hz() != self.display_hz() {
             self.player.set_granted_hz(self.granted_hz());
         }
-        let last = self.last_frame;
+        let (last, display_hz) = (self.last_frame, self.display_hz());
         self.last_frame = self.is_playing().then_some(now);
         let seconds = last.map_or(0.0, |last| now.saturating_duration_since(last).as_secs_f64());
-        let advance = if self.benchmark { Advance::Step } else { Advance::Seconds(seconds) };
+        let even = if last.is_some() { self.beat.even(seconds, display_hz) } else { 0.0 };
+        let advance = if self.benchmark { Advance::Step } else { Advance::Seconds(even) };
         let Some((canvas, gpu)) = &mut self.graphics else { return Ok(()) };
         let result = self.player.frame(advance, Some(canvas));
         gpu.check()?;
@@ -220,10 +270,16 @@ impl App {
             return self.event(Event::Destroy);
         }
 
-        self.frames_shown = self.frames_shown.saturating_add(1);
-        if self.frames_shown == GOOD_STRETCH {
-            self.failures = 0;
+        if self.benchmark {
+            self.due = None;
+        } else if canvas.presented() && self.last_frame.is_some() {
+            // The display sets the pace. This only stops a busy loop where it does not, as behind a window. A
+            // display that was idling at a low rate must not be held there.
+            self.due = Some(now + Duration::from_secs_f32(0.5 / display_hz.unwrap_or(120.0).max(60.0)));
         }
+        (self.frames_shown, self.reopenings) = (self.frames_shown.wrapping_add(1), REOPENINGS);
+        self.drivers.note_frame();
+        self.drivers.watch(true, self.is_playing());
         if last.is_some() && !self.benchmark {
             self.judge_quality(seconds);
         }
@@ -241,7 +297,10 @@ impl App {
             return gpu.check();
         }
         self.graphics = None;
-        let (gpu, surface) = Gpu::for_window(self.backends, window)?;
+        let (gpu, surface, refusal) = self.drivers.open(&window)?;
+        if let Some(why) = refusal {
+            self.player.warn(format_args!("drawing with {}, the second choice ({why})", gpu.name()));
+        }
         let canvas = Canvas::for_surface(&gpu, &surface);
         let (canvas, gpu) = self.graphics.insert((canvas, gpu));
         if !canvas.attach(gpu, surface, self.size, !self.benchmark) {
@@ -253,14 +312,8 @@ impl App {
     /// The next frame opens the GPU afresh, on the next back end if this one keeps failing.
     fn recover(&mut self, why: String) -> Result<(), PlayerError> {
         let Some((_, gpu)) = self.graphics.take() else { return Err(RenderError::Device(why).into()) };
-        self.failures += 1;
-        if self.failures >= TRIES {
-            let failed = Backends::from(gpu.adapter.get_info().backend);
-            self.backends -= failed;
-            self.failures = 0;
-            if failed == Backends::GL || !self.backends.contains(Backends::GL) {
-                return Err(RenderError::Device(why).into());
-            }
+        if !self.drivers.note_failure(gpu.adapter.get_info().backend) {
+            return Err(RenderError::Device(why).into());
         }
         self.player.warn(format_args!("{} failed, so drawing starts again: {why}", gpu.name()));
         Ok(())
@@ -269,6 +322,11 @@ impl App {
     fn granted_hz(&self) -> Option<f32> {
         let window = self.window.as_ref()?;
         graphics(|| window.refresh_rate()).filter(|hz| hz.is_finite() && *hz >= 1.0)
+    }
+
+    /// As last reported.
+    fn display_hz(&self) -> Option<f32> {
+        self.player.timings().display()?.granted_hz
     }
 
     fn report_display(&mut self) {
@@ -290,8 +348,7 @@ impl App {
             Quality::Medium => Quality::Low,
             Quality::Low => return,
         };
-        let display_hz = self.player.timings().display().and_then(|display| display.granted_hz);
-        if self.auto_quality.too_slow(seconds, display_hz) {
+        if self.auto_quality.too_slow(seconds, self.display_hz()) {
             self.player.game_mut().set_quality(lower);
             self.player.warn(format_args!(
                 "frames are running long, so the quality is now {lower:?}; `auto_quality: false` stops this"
@@ -334,7 +391,7 @@ impl App {
     /// Banks no time until the next frame, and lifts every finger and key.
     fn suspend(&mut self) {
         (self.last_frame, self.fingers) = (None, 0);
-        self.auto_quality = AutoQuality::default();
+        (self.auto_quality, self.beat) = Default::default();
         self.player.interrupt();
         self.player.input(InputEvent::ReleaseAll);
     }

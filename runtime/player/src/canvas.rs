@@ -1,6 +1,7 @@
 //! What a player draws on: a renderer with a texture or a window's surface, kept ready for the scene.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use glam::UVec2;
 use tickloft_render::{Drawn, FORMAT, Gpu, Offscreen, RenderError, Renderer};
@@ -13,9 +14,13 @@ use wgpu::{CurrentSurfaceTexture, PresentMode, TextureFormat};
 
 use crate::meter::{Laps, PlayerLine};
 
+/// Between looks at a GPU that is behind, and until it is given up as hung.
+const LOOK_AGAIN: Duration = Duration::from_micros(500);
+const HUNG: Duration = Duration::from_secs(20);
+
 enum Target {
     Texture(Offscreen),
-    Surface(wgpu::Surface<'static>, wgpu::SurfaceConfiguration),
+    Surface(wgpu::Surface<'static>, wgpu::SurfaceConfiguration, Gpu),
     /// The window is gone. What is on the GPU stays for the next one.
     Lost,
 }
@@ -31,6 +36,7 @@ pub struct Canvas {
     loaded: Option<(Arc<Pack>, SceneId)>,
     /// The target size and the number of sprites that it has reserved for.
     reserved: Option<(UVec2, usize)>,
+    presented: bool,
 }
 
 impl Canvas {
@@ -52,6 +58,7 @@ impl Canvas {
             size: UVec2::ONE,
             loaded: None,
             reserved: None,
+            presented: false,
         }
     }
 
@@ -88,19 +95,22 @@ impl Canvas {
             view_formats: Vec::new(),
         };
         surface.configure(&self.device, &config);
-        self.target = Target::Surface(surface, config);
+        self.target = Target::Surface(surface, config, gpu.clone());
         true
     }
 
-    /// Lets go of the window, once the GPU has finished with it.
+    /// Lets go of the window. A surface that is dropped waits for the GPU where it has to.
     pub(crate) fn detach(&mut self) {
-        // A device that has failed is not using the window either.
-        let _ = self.renderer.wait();
         self.target = Target::Lost;
     }
 
     pub(crate) fn is_lost(&self) -> bool {
         matches!(self.target, Target::Lost)
+    }
+
+    /// Whether the last picture went to the window.
+    pub(crate) fn presented(&self) -> bool {
+        self.presented
     }
 
     fn fit(&self, size: UVec2) -> UVec2 {
@@ -115,7 +125,7 @@ impl Canvas {
         }
         match &mut self.target {
             Target::Texture(texture) => *texture = Offscreen::new(&self.renderer, size)?,
-            Target::Surface(surface, config) => {
+            Target::Surface(surface, config, _) => {
                 (config.width, config.height) = size.into();
                 surface.configure(&self.device, config);
             }
@@ -161,9 +171,10 @@ impl Canvas {
 
     /// Draws nothing while the window is hidden or changing.
     pub(crate) fn draw(&mut self, list: &DrawList, laps: &mut Laps) -> Result<Drawn, RenderError> {
-        let (surface, config) = match &self.target {
+        self.presented = false;
+        let (surface, config, gpu) = match &self.target {
             Target::Lost => return Ok(Drawn::default()),
-            Target::Surface(surface, config) => (surface, config),
+            Target::Surface(surface, config, gpu) => (surface, config, gpu),
             Target::Texture(texture) => {
                 self.renderer.wait_for_room()?;
                 laps.lap(PlayerLine::Wait);
@@ -172,11 +183,10 @@ impl Canvas {
                 return drawn;
             }
         };
-        self.renderer.wait_for_room()?;
         let current = graphics(|| surface.get_current_texture());
         laps.lap(PlayerLine::Wait);
         let frame = match current {
-            // A turned phone is suboptimal for good, and a real change of size comes as an event.
+            // A change of size comes as an event.
             CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => frame,
             CurrentSurfaceTexture::Outdated => {
                 graphics(|| surface.configure(&self.device, config));
@@ -186,18 +196,42 @@ impl Canvas {
                 graphics(|| self.detach());
                 return Ok(Drawn::default());
             }
-            CurrentSurfaceTexture::Timeout
-            | CurrentSurfaceTexture::Occluded
-            | CurrentSurfaceTexture::Validation => {
-                return Ok(Drawn::default());
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => return Ok(Drawn::default()),
+            CurrentSurfaceTexture::Validation => {
+                return Err(RenderError::Device("it gave no picture to draw on".into()));
             }
         };
-        let view = graphics(|| frame.texture.create_view(&Default::default()));
-        let drawn = self.renderer.draw(list, &view, self.size)?;
+        let texture = frame.texture.clone();
+        let room = match config.present_mode {
+            PresentMode::Fifo => wait_for_room(&self.renderer, gpu),
+            _ => self.renderer.wait_for_room(),
+        };
+        laps.lap(PlayerLine::Wait);
+        let view = graphics(|| texture.create_view(&Default::default()));
+        let drawn = room.and_then(|()| self.renderer.draw(list, &view, self.size));
         graphics(|| drop(view));
         laps.lap(PlayerLine::Submit);
-        graphics(|| self.queue.present(frame));
+        self.presented = drawn.is_ok();
+        graphics(|| if self.presented { self.queue.present(frame) } else { drop(frame) });
+        // A lost device neither presents nor discards, and wgpu panics if a surface goes while its texture is alive.
+        graphics(|| texture.destroy());
         laps.lap(PlayerLine::Present);
-        Ok(drawn)
+        drawn
     }
+}
+
+/// wgpu panics if the device is lost during `Device::poll`, whereas a submission reports it. An empty one also
+/// collects what the GPU has finished. A display that sets the pace seldom leaves anything to wait for here.
+fn wait_for_room(renderer: &Renderer, gpu: &Gpu) -> Result<(), RenderError> {
+    let began = Instant::now();
+    while !renderer.has_room() {
+        graphics(|| gpu.queue.submit([]));
+        gpu.check()?;
+        if began.elapsed() > HUNG {
+            return Err(RenderError::Device("it stopped answering".into()));
+        } else if !renderer.has_room() {
+            std::thread::sleep(LOOK_AGAIN);
+        }
+    }
+    Ok(())
 }

@@ -11,12 +11,14 @@ mod auto_quality;
 mod canvas;
 #[cfg(feature = "desktop")]
 pub mod desktop;
+mod drivers;
 mod error;
 #[cfg(feature = "link")]
 pub mod link;
 mod log;
 mod meter;
 mod overlay;
+mod pace;
 mod pack_file;
 mod platform;
 mod player;
@@ -29,6 +31,7 @@ mod saves;
 mod services;
 mod sound;
 mod timings;
+mod turn;
 mod verdict;
 mod worker;
 
@@ -42,4 +45,5 @@ pub use player::{Advance, Player, Shown};
 pub use services::Services;
 pub use sound::{Audition, Mixer};
 pub use timings::{LineReport, PoolReport, Report, Spread, Timings};
+pub use turn::Turn;
 pub use verdict::{Recording, Verdict, verify};

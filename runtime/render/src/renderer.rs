@@ -117,6 +117,11 @@ impl Renderer {
         self.upload.wait(&self.device)
     }
 
+    /// Whether `draw` would not have to wait, as of the last submission.
+    pub fn has_room(&self) -> bool {
+        self.upload.has_room()
+    }
+
     /// Waits until the GPU has drawn all that was submitted.
     pub fn wait(&self) -> Result<(), RenderError> {
         graphics(|| self.device.poll(wgpu::PollType::wait_indefinitely()))

@@ -68,6 +68,10 @@ impl Upload {
         Self { slots, current: 0, capacity }
     }
 
+    pub fn has_room(&self) -> bool {
+        self.slot().writable.load(Ordering::Acquire)
+    }
+
     /// Waits until the GPU has finished with the current slot.
     pub fn wait(&mut self, device: &wgpu::Device) -> Result<(), RenderError> {
         let slot = &mut self.slots[self.current];

@@ -1,7 +1,7 @@
 //! The desktop window: turns winit's events into the life cycle's.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use glam::{UVec2, Vec2};
 use tickloft_shared::game::Button;
@@ -51,7 +51,6 @@ pub fn open_window(app: &mut App, size: WindowSize, frames: u64) -> Result<(), P
         gamepads: Gamepads::open(),
         mouse: Vec2::ZERO,
         mouse_down: false,
-        due: Instant::now(),
         result: Ok(()),
     };
     events.run_app(&mut desktop).map_err(no_window)?;
@@ -70,8 +69,6 @@ struct Desktop<'a> {
     gamepads: Gamepads,
     mouse: Vec2,
     mouse_down: bool,
-    /// The earliest start of the next frame.
-    due: Instant,
     result: Result<(), PlayerError>,
 }
 
@@ -118,14 +115,8 @@ impl Desktop<'_> {
         while let Some(input) = self.gamepads.next_input() {
             self.send(Event::Input(input));
         }
-        let now = Instant::now();
-        // The display sets the pace. This only stops a busy loop where it does not, as behind a window.
-        let display_hz = self.app.player().timings().display().and_then(|display| display.granted_hz);
-        if !self.app.is_benchmark() {
-            self.due = now + Duration::from_secs_f32(0.5 / display_hz.unwrap_or(120.0));
-        }
         if self.result.is_ok() {
-            self.result = self.app.frame(now);
+            self.result = self.app.frame(Instant::now());
         }
     }
 
@@ -198,10 +189,11 @@ impl ApplicationHandler for Desktop<'_> {
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         events.set_control_flow(ControlFlow::Wait);
-        match &self.window {
+        let now = Instant::now();
+        match (&self.window, self.app.rest(now)) {
             _ if self.is_over() => events.exit(),
-            Some(_) if Instant::now() < self.due => events.set_control_flow(ControlFlow::WaitUntil(self.due)),
-            Some(window) if self.app.wants_frame() => window.request_redraw(),
+            (Some(window), Some(rest)) if rest.is_zero() => window.request_redraw(),
+            (_, Some(rest)) => events.set_control_flow(ControlFlow::WaitUntil(now + rest)),
             _ => {}
         }
     }

@@ -157,6 +157,11 @@ impl Player {
         self.host.quit
     }
 
+    /// An app starts out of sight, as behind the lock screen, so it is silent until it comes to the front.
+    pub(crate) fn begin_away(&mut self) {
+        self.host.set_away(&self.game, true);
+    }
+
     /// Going away silences the game, and returns once its save is on disk.
     pub(crate) fn set_away(&mut self, away: bool) {
         if away {

@@ -1,160 +1,15 @@
-//! The life cycle, on real windows that come and go. Each test gets an X server of its own.
+//! The life cycle: going away, coming back, and events in any order.
 
-use std::process::Command;
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::time::Duration;
 
-use tickloft_player::{App, Event};
-use tickloft_render::{FORMAT, Renderer};
+use tickloft_player::{Advance, App, Event, Mixer, Services, Turn};
+use tickloft_shared::save::Save;
 use tickloft_sim::PointerPhase;
 use wgpu::Backends;
-use wgpu::rwh::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle};
-use winit::application::ApplicationHandler;
-use winit::event_loop::{ActiveEventLoop, EventLoop};
-use winit::platform::x11::EventLoopBuilderExtX11;
-use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
 
+use crate::phone::*;
 use crate::*;
-
-const STEP: Duration = Duration::from_nanos(16_666_667);
-const INNER_RUN: &str = "TICKLOFT_TEST_HAS_DISPLAY";
-
-/// Runs the calling test again under Xvfb, once with each set of variables, and there runs `test`.
-fn with_display(runs: &[&[(&str, &str)]], test: fn(&mut Phone<'_>)) {
-    struct Inner(fn(&mut Phone<'_>));
-    impl ApplicationHandler for Inner {
-        fn resumed(&mut self, events: &ActiveEventLoop) {
-            let app = App::new(player(HERO_SCENE), Gpu::backends_from_env()).holding_unfocused(true);
-            (self.0)(&mut Phone { app, events, window: None, now: Instant::now() });
-            events.exit();
-        }
-
-        fn window_event(
-            &mut self,
-            _: &ActiveEventLoop,
-            _: winit::window::WindowId,
-            _: winit::event::WindowEvent,
-        ) {
-        }
-    }
-    if std::env::var_os(INNER_RUN).is_some() {
-        let events = EventLoop::builder().with_x11().with_any_thread(true).build().unwrap();
-        return events.run_app(&mut Inner(test)).unwrap();
-    }
-    // `xvfb-run -a` can pick the same number twice when two start together.
-    static TURN: Mutex<()> = Mutex::new(());
-    let _turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-    for variables in runs {
-        let output = Command::new("xvfb-run")
-            .args(["-a", "-s", "-screen 0 320x240x24"])
-            .arg(std::env::current_exe().unwrap())
-            .args(["--exact", std::thread::current().name().unwrap()])
-            .env(INNER_RUN, "1")
-            .envs(variables.iter().copied())
-            .output()
-            .expect("xvfb-run is needed; scripts/test installs it");
-        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-        assert!(output.status.success() && text.contains("1 passed"), "with {variables:?}: {text}");
-    }
-}
-
-const BOTH_BACKENDS: &[&[(&str, &str)]] = &[&[("WGPU_BACKEND", "vulkan")], &[("WGPU_BACKEND", "gl")]];
-
-/// Asks for 120 Hz and is granted 90.
-#[derive(Debug)]
-struct Window(winit::window::Window);
-
-impl HasWindowHandle for Window {
-    fn window_handle(&self) -> Result<WindowHandle<'_>, HandleError> {
-        self.0.window_handle()
-    }
-}
-
-impl HasDisplayHandle for Window {
-    fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
-        self.0.display_handle()
-    }
-}
-
-impl tickloft_player::Window for Window {
-    fn request_rate(&self) -> Option<f32> {
-        Some(120.0)
-    }
-
-    fn refresh_rate(&self) -> Option<f32> {
-        Some(90.0)
-    }
-}
-
-/// Plays the platform's part, with a clock of its own.
-struct Phone<'a> {
-    app: App,
-    events: &'a ActiveEventLoop,
-    window: Option<Arc<Window>>,
-    now: Instant,
-}
-
-impl Phone<'_> {
-    fn send(&mut self, event: Event) {
-        self.app.event(event).unwrap();
-    }
-
-    fn gain_window(&mut self) {
-        let size = winit::dpi::PhysicalSize::new(VIEW.x, VIEW.y);
-        let window =
-            self.events.create_window(winit::window::Window::default_attributes().with_inner_size(size));
-        let window = Arc::new(Window(window.unwrap()));
-        self.send(Event::WindowGained(window.clone(), VIEW));
-        self.window = Some(window);
-    }
-
-    fn lose_window(&mut self) {
-        self.send(Event::WindowLost);
-        self.window = None;
-    }
-
-    fn frames(&mut self, count: usize, each: Duration) {
-        for _ in 0..count {
-            self.now += each;
-            self.app.frame(self.now).unwrap();
-        }
-    }
-
-    fn tick(&self) -> u64 {
-        self.app.player().game().tick()
-    }
-
-    fn hero(&self) -> Vec2 {
-        self.app.player().game().draw_list().instances[0].position
-    }
-
-    /// Waits until the X server shows, in the window, what the game's draw list says.
-    #[track_caller]
-    fn assert_picture(&self, reference: &mut Renderer) {
-        let expected = reference.picture(self.app.player().game().draw_list(), VIEW).unwrap();
-        assert!(expected.as_chunks().0.contains(&RED));
-        let (server, _) = x11rb::connect(None).unwrap();
-        let id = u64::from(self.window.as_ref().unwrap().0.id()) as u32;
-        let matches = || {
-            let image = server.get_image(ImageFormat::Z_PIXMAP, id, 0, 0, VIEW.x as u16, VIEW.y as u16, !0);
-            image.unwrap().reply().is_ok_and(|image| {
-                let shown = image.data.chunks(4).map(|bgr| [bgr[2], bgr[1], bgr[0], 255]);
-                shown.eq(expected.as_chunks().0.iter().copied())
-            })
-        };
-        let start = Instant::now();
-        while !matches() {
-            assert!(start.elapsed() < Duration::from_secs(20), "the window does not show the game");
-            std::thread::sleep(Duration::from_millis(5));
-        }
-    }
-}
-
-fn reference() -> Renderer {
-    let gpu = Gpu::headless(Backends::VULKAN).unwrap();
-    let mut renderer = Renderer::new(&gpu.device, &gpu.queue, FORMAT);
-    renderer.load(&pack(), &[PageId(0), PageId(1)]).unwrap();
-    renderer
-}
 
 #[test]
 fn picture_and_state_survive_twenty_losses_of_the_surface() {
@@ -197,14 +52,10 @@ fn going_away_silences_the_game_and_completes_its_save_and_a_rule_can_close_the_
         pack.sounds.push(Arc::new(Sound::new(8000, &[[8192; 2]; 80])));
         let folder = tempfile::TempDir::new().unwrap();
         let file = folder.path().join("game.save");
-        let services = tickloft_player::Services { save_file: Some(file.clone()), ..Default::default() };
+        let services = Services { save_file: Some(file.clone()), ..Default::default() };
         let mut player = Player::with_services(Arc::new(pack.clone()), Options::default(), services).unwrap();
         let mut mixer = player.mixer();
-        let mut level = || {
-            let mut frames = [[0.0; 2]; 800];
-            mixer.fill(&mut frames, 8000);
-            frames[799][0]
-        };
+        let mut level = || level(&mut mixer);
         phone.app = App::new(player, Gpu::backends_from_env());
         phone.send(Event::Resume);
         phone.gain_window();
@@ -213,7 +64,7 @@ fn going_away_silences_the_game_and_completes_its_save_and_a_rule_can_close_the_
         assert_eq!((level(), file.exists()), (0.25, false));
 
         phone.send(Event::Pause);
-        let save = tickloft_shared::save::Save::from_bytes(&std::fs::read(file).unwrap()).unwrap();
+        let save = Save::from_bytes(&std::fs::read(file).unwrap()).unwrap();
         assert_eq!((level(), save.values(&pack)), (0.0, vec![(value, vec![Some(3.0)])]));
         phone.send(Event::Resume);
         assert_eq!(level(), 0.25);
@@ -222,26 +73,6 @@ fn going_away_silences_the_game_and_completes_its_save_and_a_rule_can_close_the_
         phone.frames(4, STEP);
         assert!(phone.app.destroyed());
     });
-}
-
-#[test]
-fn vulkan_is_tried_first() {
-    with_display(&[&[("WGPU_BACKEND", "gl,vulkan")]], |phone| assert_backend(phone, "(vulkan)"));
-}
-
-#[test]
-fn gl_takes_over_where_there_is_no_vulkan() {
-    let no_driver =
-        [("WGPU_BACKEND", "gl,vulkan"), ("VK_ICD_FILENAMES", "/none"), ("VK_DRIVER_FILES", "/none")];
-    with_display(&[&no_driver], |phone| assert_backend(phone, "(gl)"));
-}
-
-fn assert_backend(phone: &mut Phone<'_>, name: &str) {
-    phone.send(Event::Resume);
-    phone.gain_window();
-    phone.frames(2, STEP);
-    let gpu = &phone.app.player().timings().display().unwrap().gpu;
-    assert!(gpu.ends_with(name), "{gpu}");
 }
 
 #[test]
@@ -269,43 +100,141 @@ fn long_frames_step_the_quality_down_without_allocating_unless_the_project_forbi
 }
 
 #[test]
-fn events_in_any_order_draw_only_in_front_bank_no_time_and_leave_no_finger_down() {
-    with_display(BOTH_BACKENDS, |phone| {
-        let mut reference = reference();
-        for seed in 1..=3u64 {
-            let app = App::new(player(HERO_SCENE), Gpu::backends_from_env());
-            phone.app = app.holding_unfocused(true);
-            phone.window = None;
-            random_events(phone, seed);
+fn the_display_is_asked_for_the_projects_rate_and_followed_when_it_changes() {
+    with_display(&BOTH_BACKENDS[..1], |phone| {
+        let pack = pack_with(&[], |settings| settings.display_rate = Some(100));
+        phone.app = App::for_phone(Player::new(Arc::new(pack), Options::default()).unwrap(), None, "");
+        let rates = |phone: &Phone<'_>| {
+            let display = phone.app.player().timings().display().unwrap();
+            (display.asked_hz, display.granted_hz)
+        };
+        phone.show(70);
+        assert_eq!(rates(phone), (Some(90.0), Some(90.0)));
+        *phone.window.as_ref().unwrap().granted.lock().unwrap() = 60.0;
+        phone.frames(30, STEP);
+        assert_eq!(rates(phone), (Some(90.0), Some(60.0)));
 
-            phone.send(Event::Pause);
-            phone.send(Event::Focus(true));
-            phone.send(Event::Resume);
-            phone.gain_window();
-            phone.frames(5, STEP);
-            let hero = phone.hero();
-            let position = Vec2::new(50.0, 5.0);
-            phone.send(Event::Input(InputEvent::Pointer { id: 1, phase: PointerPhase::Move, position }));
-            phone.frames(5, STEP);
-            assert_eq!(phone.hero(), hero, "seed {seed}: something is still held");
-            phone.assert_picture(&mut reference);
-
-            phone.send(Event::Destroy);
-            phone.send(Event::Resume);
-            phone.gain_window();
-            assert!(phone.app.destroyed() && !phone.app.wants_frame());
+        // Frames that begin 2 ms early and late by turns still move the hero by one even pixel each.
+        phone.send(Event::Input(press(Button::Right)));
+        phone.frames(6, STEP);
+        let jitter = Duration::from_millis(2);
+        for each in [STEP + jitter, STEP - jitter].repeat(6) {
+            let before = phone.hero().x;
+            phone.frames(1, each);
+            assert!((phone.hero().x - before - 1.0).abs() < 0.01, "{before} to {}", phone.hero().x);
         }
     });
 }
 
-/// Sends a seeded jumble of events, and holds each frame to a model of what it should do.
-fn random_events(phone: &mut Phone<'_>, seed: u64) {
+#[test]
+fn events_in_any_order_leave_the_game_as_an_undisturbed_run_would() {
+    with_display(BOTH_BACKENDS, |phone| {
+        let mut reference = reference();
+        // One process starts the game again and again, as Android may.
+        for seed in 1..=3u64 {
+            let folder = tempfile::TempDir::new().unwrap();
+            let (pack, file) = (on_this_backend(counting_game()), folder.path().join("game.save"));
+            let services = Services { save_file: Some(file.clone()), ..Services::default() };
+            let mut player = Player::with_services(pack.clone(), Options::default(), services).unwrap();
+            let (mut mixer, mut twin) = (player.mixer(), Player::new(pack, Options::default()).unwrap());
+            (phone.app, phone.window) = (App::for_phone(player, None, ""), None);
+            random_events(phone, seed, &mut twin, &mut mixer, &file);
+
+            phone.send(Event::Pause);
+            phone.send(Event::Focus(true));
+            phone.show(6);
+            twin.input(InputEvent::ReleaseAll);
+            (0..5).for_each(|_| _ = twin.frame(Advance::Step, None).unwrap());
+            assert_eq!(phone.app.player_mut().game_mut().hash(), twin.game_mut().hash(), "seed {seed}");
+            let hero = phone.hero();
+            for id in 0..3 {
+                let position = Vec2::new(50.0, 5.0);
+                phone.send(Event::Input(InputEvent::Pointer { id, phase: PointerPhase::Move, position }));
+            }
+            phone.frames(5, STEP);
+            assert_eq!(phone.hero(), hero, "seed {seed}: something is still held");
+            phone.assert_picture(&mut reference);
+            assert_eq!(phone.app.player().timings().report().allocations.engine, 0);
+
+            phone.send(Event::Destroy);
+            assert_eq!((saved(phone, &file), level(&mut mixer)), (phone.tick(), 0.0), "seed {seed}");
+            phone.send(Event::Resume);
+            phone.gain_window();
+            assert!(phone.app.destroyed() && phone.app.rest(phone.now).is_none());
+        }
+    });
+}
+
+#[test]
+fn a_second_start_ends_the_first_and_goes_on_from_its_save() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let file = folder.path().join("game.save");
+    // Plays three steps, and then sleeps as an activity that Android has yet to destroy.
+    let start = |panics: bool| {
+        let (file, (tell, has_played)) = (file.clone(), std::sync::mpsc::channel());
+        let thread = std::thread::spawn(move || {
+            let this = std::thread::current();
+            let turn = Turn::take(Box::new(move || this.unpark()));
+            let services = Services { save_file: Some(file), ..Services::default() };
+            let mut player =
+                Player::with_services(Arc::new(counting_game()), Options::default(), services).unwrap();
+            (0..3).for_each(|_| _ = player.frame(Advance::Step, None).unwrap());
+            tell.send(()).unwrap();
+            while !turn.is_over() {
+                std::thread::park();
+            }
+            // Time for a start that does not wait to read the save too soon.
+            std::thread::sleep(Duration::from_millis(100));
+            drop(player);
+            assert!(!panics, "this start ends in a panic");
+        });
+        has_played.recv().unwrap();
+        thread
+    };
+    let starts = [false, true, false].map(start);
+    assert!(!Turn::take(Box::new(|| ())).is_over());
+    assert_eq!(starts.map(|thread| thread.join().is_ok()), [true, false, true]);
+    let save = Save::from_bytes(&std::fs::read(&file).unwrap()).unwrap();
+    assert_eq!(save.values(&counting_game())[0].1, [Some(9.0)]);
+}
+
+/// Plays a steady 0.25, and counts its steps in a saved value.
+fn counting_game() -> Pack {
+    let steps = ValueSpec { name: "steps".into(), scope: Scope::Save, ..ValueSpec::default() };
+    let mut pack = pack_with(&[], |settings| (settings.values, settings.auto_quality) = (vec![steps], false));
+    pack.sounds.push(Arc::new(Sound::new(8000, &[[8192; 2]; 80])));
+    let (sound, value) = (SoundId(0), ValueId(0));
+    let then = vec![
+        Action::Music { sound, volume: 1.0, fade: 0.0, repeat: true, repeat_from: 0.0, bus: None },
+        Action::Add { value, amount: 1.0, who: Who::Me },
+    ];
+    Arc::make_mut(&mut pack.scenes[0]).settings.rules =
+        vec![Rule { on: Trigger::Always, then, ..Rule::default() }];
+    pack
+}
+
+fn saved(phone: &Phone<'_>, file: &Path) -> u64 {
+    let Ok(bytes) = std::fs::read(file) else { return 0 };
+    Save::from_bytes(&bytes).unwrap().values(phone.app.player().game().pack())[0].1[0].unwrap() as u64
+}
+
+/// What is heard a tenth of a second from now.
+fn level(mixer: &mut Mixer) -> f32 {
+    let mut frames = [[0.0; 2]; 800];
+    mixer.fill(&mut frames, 8000);
+    frames[799][0]
+}
+
+/// Sends a seeded jumble of events, and holds each frame to a model of what it should do. `twin` has no life cycle: it
+/// gets only the steps and the input that should count.
+fn random_events(phone: &mut Phone<'_>, seed: u64, twin: &mut Player, mixer: &mut Mixer, file: &Path) {
     let mut state = seed;
-    let (mut resumed, mut focused, mut has_size, mut running) = (false, true, false, false);
-    let mut steps = 0;
-    for _ in 0..250 {
+    let (mut resumed, mut focused, mut has_size, mut playing, mut running) =
+        (false, true, false, false, false);
+    let (mut lost_gpu, mut gpu_is_dead) = (false, false);
+    for turn in 0..250 {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        let choice = (state >> 33) % 24;
+        let (choice, detail) = ((state >> 33) % 28, state >> 50);
         match choice {
             0..=4 => {
                 resumed = choice > 0;
@@ -318,6 +247,7 @@ fn random_events(phone: &mut Phone<'_>, seed: u64) {
             9..=11 => {
                 (has_size, running) = (true, false);
                 phone.gain_window();
+                twin.input(InputEvent::ReleaseAll);
             }
             12 => phone.lose_window(),
             13..=15 => {
@@ -325,22 +255,47 @@ fn random_events(phone: &mut Phone<'_>, seed: u64) {
                 has_size = size != UVec2::ZERO;
                 phone.send(Event::Resized(size));
             }
-            16 => phone.send(Event::Input(press(Button::Down))),
-            17 => {
-                let (phase, position) = (PointerPhase::Down, Vec2::splat(9.0));
-                phone.send(Event::Input(InputEvent::Pointer { id: 1, phase, position }));
+            16..=21 => {
+                let phase = [PointerPhase::Down, PointerPhase::Down, PointerPhase::Up, PointerPhase::Cancel];
+                let input = match phase.get(choice as usize - 16) {
+                    Some(&phase) => InputEvent::Pointer { id: detail % 3, phase, position: Vec2::ZERO },
+                    None => InputEvent::Button { button: Button::Down, down: detail % 3 > 0 },
+                };
+                phone.send(Event::Input(input));
+                if playing {
+                    twin.input(input);
+                }
+            }
+            // A second loss so soon would rightly end a game that has only one back end.
+            22 if !lost_gpu && phone.app.gpu().is_some() => {
+                (lost_gpu, gpu_is_dead, running) = (true, true, false);
+                phone.lose_gpu();
             }
             _ => {}
         }
+        let at = format!("seed {seed}, turn {turn}");
         let visible = resumed && phone.window.is_some() && has_size;
-        running &= visible && focused;
-        assert_eq!(phone.app.wants_frame(), visible, "seed {seed}");
+        playing = visible && focused;
+        running &= playing;
+        if !playing {
+            twin.input(InputEvent::ReleaseAll);
+            assert_eq!(saved(phone, file), phone.tick(), "{at}");
+        }
+        assert_eq!(level(mixer) > 0.0, playing && phone.tick() > 0, "{at}");
+
+        // The frame that finds the GPU lost draws nothing.
+        let draws = visible && !std::mem::take(&mut gpu_is_dead);
         let before = (phone.app.player().frames(), phone.tick());
         phone.frames(1, if running { STEP } else { Duration::from_secs(60) });
-        let expected = (before.0 + u64::from(visible), before.1 + u64::from(running));
-        assert_eq!((phone.app.player().frames(), phone.tick()), expected, "seed {seed}");
-        steps += u32::from(running);
-        running = visible && focused;
+        let expected = (before.0 + u64::from(draws), before.1 + u64::from(running));
+        assert_eq!((phone.app.player().frames(), phone.tick()), expected, "{at}");
+        if running {
+            twin.frame(Advance::Step, None).unwrap();
+        }
+        // Out of sight it sleeps, and it never spins.
+        let least = Duration::from_millis(if playing { 5 } else { 50 });
+        assert_eq!(phone.app.rest(phone.now).map(|rest| rest >= least), visible.then_some(true), "{at}");
+        running = playing && draws;
     }
-    assert!(steps > 20, "seed {seed} hardly played");
+    assert!(phone.tick() > 20 && lost_gpu, "seed {seed} hardly played");
 }

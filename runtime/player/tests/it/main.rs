@@ -3,7 +3,11 @@
 mod binary;
 mod frames;
 #[cfg(target_os = "linux")]
+mod graphics;
+#[cfg(target_os = "linux")]
 mod life_cycle;
+#[cfg(target_os = "linux")]
+mod phone;
 mod platform;
 mod profiling;
 mod recordings;
