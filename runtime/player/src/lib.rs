@@ -43,7 +43,7 @@ pub use error::PlayerError;
 pub use platform::Platform;
 pub use player::{Advance, Player, Shown};
 pub use services::Services;
-pub use sound::{Audition, Mixer};
+pub use sound::{Audition, Feed, Mixer, Speakers};
 pub use timings::{LineReport, PoolReport, Report, Spread, Timings};
 pub use turn::Turn;
 pub use verdict::{Recording, Verdict, verify};

@@ -1,11 +1,13 @@
 //! What a game asks of the device that it runs on. The calls are slow and allocate, so a thread makes them.
 
+use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use rtrb::{Producer, RingBuffer};
 use tickloft_shared::url::{self, MAX_URL};
 
+use crate::Speakers;
 use crate::log::{Text, Warner};
 use crate::worker::Worker;
 
@@ -22,6 +24,11 @@ pub trait Platform: Send {
     fn open_url(&mut self, url: &str) -> Result<(), String>;
 
     fn haptic(&mut self) -> Result<(), String>;
+
+    /// Its own way to play sound, in place of a desktop's default device.
+    fn speakers(&self) -> Option<Arc<dyn Speakers>> {
+        None
+    }
 }
 
 /// With no address, a haptic tick.

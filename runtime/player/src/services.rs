@@ -11,12 +11,12 @@ use crate::PlayerError;
 use crate::log::Warner;
 use crate::platform::{Errands, Platform};
 use crate::saves::{self, SaveFile, Saver};
-use crate::sound::{Audio, Mixer};
+use crate::sound::{self, Audio, Mixer};
 
 /// By default there are none: the game is silent, starts afresh, saves nothing and opens nothing.
 #[derive(Default)]
 pub struct Services {
-    /// Plays on the system's default audio device.
+    /// Plays on the platform's speakers, or else on the system's default audio device.
     pub speakers: bool,
     /// The save to load, if it is there, and to keep up to date.
     pub save_file: Option<PathBuf>,
@@ -32,7 +32,7 @@ pub(crate) struct Host {
     audio: Option<Audio>,
     /// What a game that takes this one's place is given.
     #[cfg(feature = "link")]
-    again: (Option<PathBuf>, bool, Option<String>),
+    again: (Option<PathBuf>, Option<Arc<dyn sound::Speakers>>, Option<String>),
     /// The app is in the background.
     away: bool,
     pub quit: bool,
@@ -62,13 +62,14 @@ impl Host {
         let mut game = Game::new(pack, options.clone())?;
         let language = services.platform.as_ref().and_then(|platform| platform.language());
         language.iter().for_each(|tag| game.set_language(tag));
-        let has_sound = services.speakers && !game.pack().sounds.is_empty();
+        let own = services.platform.as_ref().and_then(|platform| platform.speakers());
+        let speakers = own.or_else(sound::default_speakers).filter(|_| services.speakers);
         let host = Self {
             saver: file.and_then(|file| Saver::start(&game, save, file, warner.clone())),
             errands: services.platform.and_then(|platform| Errands::start(platform, warner.clone())),
-            audio: has_sound.then(|| Audio::on_speakers(&game, warner.clone())),
+            audio: Audio::on_speakers(&game, speakers.clone(), warner.clone()),
             #[cfg(feature = "link")]
-            again: (services.save_file, services.speakers, language),
+            again: (services.save_file, speakers, language),
             away: false,
             quit: false,
             warning,
@@ -85,8 +86,7 @@ impl Host {
         (self.saver, self.audio) = (None, None);
         let found = save_file.clone().map(SaveFile::open);
         self.saver = found.and_then(|found| Saver::start(game, found.save, found.file?, warner.clone()));
-        self.audio =
-            (*speakers && !game.pack().sounds.is_empty()).then(|| Audio::on_speakers(game, warner.clone()));
+        self.audio = Audio::on_speakers(game, speakers.clone(), warner.clone());
     }
 
     /// For a frame that is played faster than it can be heard: only what would still be sounding afterwards.

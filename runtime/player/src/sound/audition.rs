@@ -8,7 +8,7 @@ use tickloft_shared::ids::SoundId;
 use tickloft_shared::pack::Sound;
 
 use super::voice::Play;
-use super::{Command, Controls, FADERS, Mixer, device};
+use super::{Command, Controls, FADERS, Mixer, default_speakers, device};
 use crate::PlayerError;
 use crate::log::Log;
 use crate::worker::Worker;
@@ -38,6 +38,7 @@ impl Audition {
             repeat_from: None,
         }));
         let mixer = Mixer::of(vec![sound], 1, orders, controls.clone());
-        Ok(Self { _device: device::start(mixer, controls, log.warner()), _log: log })
+        let start = |speakers| device::start(mixer, controls, speakers, false, log.warner());
+        Ok(Self { _device: default_speakers().and_then(start), _log: log })
     }
 }

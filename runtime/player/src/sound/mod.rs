@@ -1,6 +1,8 @@
 //! Sound. The game thread passes requests through a ring and volumes through atomics, and never waits.
 
 mod audition;
+#[cfg(not(target_os = "android"))]
+mod desktop;
 mod device;
 mod mixer;
 mod voice;
@@ -10,6 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
 pub use audition::Audition;
+pub use device::{Feed, Speakers};
 pub use mixer::Mixer;
 use rtrb::{Producer, RingBuffer};
 use tickloft_shared::game::EnginePool;
@@ -54,6 +57,14 @@ impl Controls {
     }
 }
 
+/// A phone has none: its platform brings its own.
+pub(crate) fn default_speakers() -> Option<Arc<dyn Speakers>> {
+    #[cfg(target_os = "android")]
+    return None;
+    #[cfg(not(target_os = "android"))]
+    Some(Arc::new(desktop::DefaultDevice))
+}
+
 /// The game thread's end of a [`Mixer`].
 pub(crate) struct Audio {
     commands: Producer<Command>,
@@ -73,11 +84,14 @@ impl Audio {
         (Self { commands, reserved: slots / 2, controls, device: None }, mixer)
     }
 
-    /// Plays on the system's default device, whenever there is one.
-    pub fn on_speakers(game: &Game, warner: Warner) -> Self {
+    /// It begins paused, so nothing is opened before the game plays. A game with no sounds needs none.
+    pub fn on_speakers(game: &Game, speakers: Option<Arc<dyn Speakers>>, warner: Warner) -> Option<Self> {
+        let speakers = speakers.filter(|_| !game.pack().sounds.is_empty())?;
         let (audio, mixer) = Self::new(game);
-        let device = device::start(mixer, audio.controls.clone(), warner);
-        Self { device, ..audio }
+        audio.set_paused(true);
+        let takes_focus = game.pack().settings().audio_focus;
+        let device = device::start(mixer, audio.controls.clone(), speakers, takes_focus, warner);
+        Some(Self { device, ..audio })
     }
 
     pub fn follow_volumes(&self, game: &Game) {

@@ -13,6 +13,7 @@ mod profiling;
 mod recordings;
 mod saves;
 mod sound;
+mod speakers;
 mod tiles;
 
 use std::sync::{Arc, Mutex};
