@@ -2,26 +2,30 @@
 
 use std::error::Error;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use android_activity::{AndroidApp, MainEvent, PollEvent, WindowManagerFlags};
-use tickloft_player::{App, Event, Player, PlayerError, Services};
+use tickloft_player::{App, Event, Player, PlayerError, Services, Turn};
 use tickloft_shared::pack::Pack;
 use tickloft_sim::Options;
-use wgpu::Backends;
 
 use crate::input::Controls;
-use crate::platform::Phone;
-use crate::safe_area::SafeArea;
-use crate::window::Window;
+use crate::platform::{self, Phone};
+use crate::screen::{self, Screen};
+use crate::window::{self, Window};
 
 pub fn run(android: &AndroidApp) -> Result<(), Box<dyn Error>> {
+    let waker = android.create_waker();
+    let turn = Turn::take(Box::new(move || waker.wake()));
     android.set_window_flags(WindowManagerFlags::KEEP_SCREEN_ON, WindowManagerFlags::empty());
+    screen::draw_round_cutouts(android);
+    screen::hide_bars(android);
+    platform::claim_volume_keys(android);
     let pack = read_pack(android)?;
-    let mut controls = Controls::new(pack.settings());
+    let file = |name| android.internal_data_path().map(|folder| folder.join(name));
     let services = Services {
         speakers: true,
-        save_file: android.internal_data_path().map(|folder| folder.join("game.save")),
+        save_file: file("game.save"),
         start_from: None,
         platform: Some(Box::new(Phone(android.clone()))),
     };
@@ -36,12 +40,13 @@ pub fn run(android: &AndroidApp) -> Result<(), Box<dyn Error>> {
         log::warn!("The game runs without its live link: {error}");
     }
 
-    let mut app = App::new(player, Backends::VULKAN | Backends::GL);
-    let mut safe_area = SafeArea::default();
+    let mut app = App::for_phone(player, file("graphics.marker").as_deref(), &platform::system(android));
+    let (mut controls, mut screen) = (Controls::default(), Screen::default());
     while !app.destroyed() {
-        // A frame waits for the display, so this is no busy loop.
-        if !next_event(android, &mut app, &mut controls)? {
-            app.event(Event::Insets(safe_area.insets(android)))?;
+        if turn.is_over() {
+            app.event(Event::Destroy)?;
+        } else if !next_event(android, &mut app, &mut controls, &mut screen)? {
+            app.event(Event::Insets(screen.insets(android)))?;
             app.frame(Instant::now())?;
         }
     }
@@ -67,16 +72,21 @@ fn serve_link(android: &AndroidApp, player: &mut Player) -> Result<(), Box<dyn E
     Ok(())
 }
 
-/// Handles one event, and returns false if there was none. It sleeps until one comes unless a frame is wanted.
-fn next_event(android: &AndroidApp, app: &mut App, controls: &mut Controls) -> Result<bool, PlayerError> {
+/// Waits for an event and handles it, or returns false when a frame is due.
+fn next_event(
+    android: &AndroidApp,
+    app: &mut App,
+    controls: &mut Controls,
+    screen: &mut Screen,
+) -> Result<bool, PlayerError> {
     let mut outcome = Ok(true);
     // This has to happen inside the callback: Android takes a lost window away as soon as it returns.
-    android.poll_events(app.wants_frame().then_some(Duration::ZERO), |event| {
+    android.poll_events(app.rest(Instant::now()), |event| {
         outcome = match event {
             PollEvent::Timeout => Ok(false),
             PollEvent::Main(MainEvent::InputAvailable) => controls.read(android, app).map(|()| true),
             PollEvent::Main(event) => {
-                translate(android, &event).map_or(Ok(()), |event| app.event(event)).map(|()| true)
+                translate(android, &event, screen).map_or(Ok(()), |event| app.event(event)).map(|()| true)
             }
             _ => Ok(true),
         };
@@ -84,23 +94,27 @@ fn next_event(android: &AndroidApp, app: &mut App, controls: &mut Controls) -> R
     outcome
 }
 
-fn translate(android: &AndroidApp, event: &MainEvent<'_>) -> Option<Event> {
+fn translate(android: &AndroidApp, event: &MainEvent<'_>, screen: &mut Screen) -> Option<Event> {
+    screen.ask_again();
     Some(match event {
         MainEvent::Resume { .. } => Event::Resume,
         MainEvent::Pause => Event::Pause,
-        MainEvent::GainedFocus => Event::Focus(true),
+        MainEvent::GainedFocus => {
+            screen::hide_bars(android);
+            Event::Focus(true)
+        }
         MainEvent::LostFocus => Event::Focus(false),
         MainEvent::InitWindow { .. } => {
-            let window = Window::current(android)?;
-            let size = window.size();
-            Event::WindowGained(Arc::new(window), size)
+            let native = android.native_window()?;
+            let size = window::size(&native);
+            Event::WindowGained(Arc::new(Window::new(android, native, screen.measured.clone())), size)
         }
         MainEvent::TerminateWindow { .. } => Event::WindowLost,
         // After a rotation, any of these may be the first to see the new size.
         MainEvent::WindowResized { .. }
         | MainEvent::ConfigChanged { .. }
         | MainEvent::ContentRectChanged { .. }
-        | MainEvent::RedrawNeeded { .. } => Event::Resized(Window::current(android)?.size()),
+        | MainEvent::RedrawNeeded { .. } => Event::Resized(window::size(&android.native_window()?)),
         MainEvent::Destroy => Event::Destroy,
         _ => return None,
     })

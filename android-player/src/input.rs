@@ -7,7 +7,7 @@ use android_activity::{AndroidApp, InputStatus};
 use glam::Vec2;
 use tickloft_player::{App, Event, PlayerError};
 use tickloft_shared::alloc::graphics;
-use tickloft_shared::game::{Button, Settings, Stick};
+use tickloft_shared::game::{Button, Stick};
 use tickloft_sim::{InputEvent, PointerPhase};
 
 /// Buttons that gamepads report as axes, with the direction in which each is pressed.
@@ -20,24 +20,23 @@ const AXIS_BUTTONS: [(Button, &[Axis], f32); 6] = [
     (Button::PadRightTrigger, &[Axis::Rtrigger, Axis::Gas], 1.0),
 ];
 
+/// `MotionEvent.FLAG_CANCELED`: from Android 13, one finger lifts with it when it turns out to be a palm.
+const CANCELED: u32 = 0x20;
+
+#[derive(Default)]
 pub struct Controls {
-    /// Unless this or a script wants it, Back is left to Android, which leaves the game.
-    game_uses_back: bool,
+    /// Who got the last press of Back, and so must get its release. Android takes it to leave the game.
+    game_has_back: bool,
     /// For each of `AXIS_BUTTONS`.
     held: [bool; AXIS_BUTTONS.len()],
 }
 
 impl Controls {
-    pub fn new(settings: &Settings) -> Self {
-        let game_uses_back = settings.actions.iter().any(|action| action.buttons.contains(&Button::Back));
-        Self { game_uses_back, held: Default::default() }
-    }
-
     /// Empties the queue even after an error: Android reports an app that leaves input unanswered as hung.
     pub fn read(&mut self, android: &AndroidApp, app: &mut App) -> Result<(), PlayerError> {
         let mut events = graphics(|| android.input_events_iter())
             .map_err(|error| PlayerError::Platform(format!("cannot read input: {error}")))?;
-        let hears_back = self.game_uses_back || app.player().game().hears_back();
+        let hears_back = app.player().game().hears_back();
         let mut outcome = Ok(());
         let mut send = |input| {
             if outcome.is_ok() {
@@ -51,7 +50,7 @@ impl Controls {
             input::InputEvent::MotionEvent(motion) if motion.source().is_joystick_class() => {
                 self.pad(motion, &mut send)
             }
-            input::InputEvent::KeyEvent(key) => Self::key(key, hears_back, &mut send),
+            input::InputEvent::KeyEvent(key) => self.key(key, hears_back, &mut send),
             _ => InputStatus::Unhandled,
         }) {}
         outcome
@@ -72,14 +71,18 @@ impl Controls {
     }
 
     /// Keys that the game has no name for, such as volume, stay Android's.
-    fn key(key: &KeyEvent<'_>, hears_back: bool, mut send: impl FnMut(InputEvent)) -> InputStatus {
+    fn key(&mut self, key: &KeyEvent<'_>, hears_back: bool, mut send: impl FnMut(InputEvent)) -> InputStatus {
         let gamepad = u32::from(Source::Gamepad);
         let button = button(key.key_code(), u32::from(key.source()) & gamepad == gamepad);
-        let Some(button) = button.filter(|&button| button != Button::Back || hears_back) else {
+        let fresh = key.action() == KeyAction::Down && key.repeat_count() == 0;
+        if button == Some(Button::Back) && fresh {
+            self.game_has_back = hears_back;
+        }
+        let Some(button) = button.filter(|&button| button != Button::Back || self.game_has_back) else {
             return InputStatus::Unhandled;
         };
         match key.action() {
-            KeyAction::Down if key.repeat_count() == 0 => send(InputEvent::Button { button, down: true }),
+            KeyAction::Down if fresh => send(InputEvent::Button { button, down: true }),
             KeyAction::Up => send(InputEvent::Button { button, down: false }),
             _ => {}
         }
@@ -96,9 +99,13 @@ fn touch(motion: &MotionEvent<'_>, mut send: impl FnMut(InputEvent)) -> InputSta
     let the_one = || motion.pointer_at_index(motion.pointer_index());
     match motion.action() {
         MotionAction::Down | MotionAction::PointerDown => report(the_one(), PointerPhase::Down),
+        MotionAction::Up | MotionAction::PointerUp if motion.flags().0 & CANCELED != 0 => {
+            report(the_one(), PointerPhase::Cancel)
+        }
         MotionAction::Up | MotionAction::PointerUp => report(the_one(), PointerPhase::Up),
         MotionAction::Move => motion.pointers().for_each(|finger| report(finger, PointerPhase::Move)),
         MotionAction::Cancel => motion.pointers().for_each(|finger| report(finger, PointerPhase::Cancel)),
+        MotionAction::Scroll => send(InputEvent::Wheel(-the_one().axis_value(Axis::Vscroll))),
         _ => return InputStatus::Unhandled,
     }
     InputStatus::Handled

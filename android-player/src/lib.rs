@@ -9,25 +9,28 @@ extern crate unwinding;
 mod activity;
 #[cfg(feature = "link")]
 mod device;
-mod display;
 mod input;
 mod java;
 mod logcat;
+mod newer;
 mod platform;
-mod safe_area;
+mod screen;
+mod speakers;
 mod window;
 
 use std::ffi::{CStr, OsStr, c_char, c_int};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-/// Runs on a thread of its own for the life of an activity. Android may keep the process and call it again, so
-/// all state lives inside the call. Returning closes the activity.
+/// Runs on a thread of its own for the life of an activity. Android may keep the process and call it again, even
+/// before this call has returned, so all state lives inside the call. Returning closes the activity.
 #[unsafe(no_mangle)]
 fn android_main(android: android_activity::AndroidApp) {
     logcat::install();
     if let Err(error) = activity::run(&android) {
-        log::error!("The game cannot go on: {error}");
+        let line = format!("The game cannot go on: {error}");
+        log::error!("{line}");
+        platform::toast(&android, line);
     }
 }
 

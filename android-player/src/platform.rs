@@ -1,26 +1,28 @@
-//! The phone as a platform: its language, its browser and its haptic tick. None needs a permission.
+//! The phone as a platform: its language, its browser, its haptic tick and its speakers. None needs a permission.
+
+use std::sync::Arc;
 
 use android_activity::AndroidApp;
-use jni::objects::{JString, JValue};
+use jni::objects::JValue;
 use jni::{jni_sig, jni_str};
-use tickloft_player::Platform;
+use tickloft_player::{Platform, Speakers};
 
-use crate::java::{decor_view, with_activity};
+use crate::java::{self, call, decor_view, on_main_thread, string, text, with_activity};
+use crate::speakers::{AAudio, STREAM_MUSIC};
 
 /// `HapticFeedbackConstants.VIRTUAL_KEY`.
 const TICK: i32 = 1;
+/// `Toast.LENGTH_LONG`.
+const LONG: i32 = 1;
 
 pub struct Phone(pub AndroidApp);
 
 impl Platform for Phone {
     fn language(&self) -> Option<String> {
         let tag = with_activity(&self.0, |env, _| {
-            let (class, getter) = (jni_str!("java/util/Locale"), jni_str!("getDefault"));
-            let locale = env.call_static_method(class, getter, jni_sig!("()Ljava/util/Locale;"), &[])?.l()?;
-            let tag = env
-                .call_method(&locale, jni_str!("toLanguageTag"), jni_sig!("()Ljava/lang/String;"), &[])?
-                .l()?;
-            env.cast_local::<JString>(tag)?.try_to_string(env)
+            let locale = call!(env, class "java/util/Locale", "getDefault", "()Ljava/util/Locale;")?.l()?;
+            let tag = call!(env, &locale, "toLanguageTag", "()Ljava/lang/String;")?;
+            text(env, tag)
         });
         tag.ok().or_else(|| self.0.config().language())
     }
@@ -30,45 +32,67 @@ impl Platform for Phone {
         // Android matches a scheme only in lower case.
         let (scheme, rest) = url.split_once(':').unwrap_or_default();
         let url = format!("{}:{rest}", scheme.to_ascii_lowercase());
-        let opened = with_activity(&self.0, |env, activity| {
-            let (url, view) = (env.new_string(url)?, env.new_string("android.intent.action.VIEW")?);
-            let parse = jni_sig!("(Ljava/lang/String;)Landroid/net/Uri;");
-            let uri = env
-                .call_static_method(
-                    jni_str!("android/net/Uri"),
-                    jni_str!("parse"),
-                    parse,
-                    &[JValue::Object(&url)],
-                )?
-                .l()?;
+        with_activity(&self.0, |env, activity| {
+            let (url, view) = (string(env, &url)?, string(env, "android.intent.action.VIEW")?);
+            let uri =
+                call!(env, class "android/net/Uri", "parse", "(Ljava/lang/String;)Landroid/net/Uri;", &url)?
+                    .l()?;
             let intent = env.new_object(
                 jni_str!("android/content/Intent"),
                 jni_sig!("(Ljava/lang/String;Landroid/net/Uri;)V"),
                 &[JValue::Object(&view), JValue::Object(&uri)],
             )?;
-            let start = jni_sig!("(Landroid/content/Intent;)V");
-            env.call_method(activity, jni_str!("startActivity"), start, &[JValue::Object(&intent)])?.v()
-        });
-        opened.map_err(|error| error.to_string())
+            call!(env, activity, "startActivity", "(Landroid/content/Intent;)V", &intent)?.v()
+        })
     }
 
     fn haptic(&mut self) -> Result<(), String> {
-        let android = self.0.clone();
-        self.0.run_on_java_main_thread(Box::new(move || {
-            let ticked = with_activity(&android, |env, activity| {
-                let view = decor_view(env, activity)?;
-                env.call_method(
-                    &view,
-                    jni_str!("performHapticFeedback"),
-                    jni_sig!("(I)Z"),
-                    &[JValue::Int(TICK)],
-                )?
-                .z()
-            });
-            if let Err(error) = ticked {
-                log::warn!("No haptic tick: {error}");
-            }
-        }));
+        on_main_thread(&self.0, "a haptic tick", |env, activity| {
+            let view = decor_view(env, activity)?;
+            call!(env, &view, "performHapticFeedback", "(I)Z", TICK).map(drop)
+        });
         Ok(())
     }
+
+    fn speakers(&self) -> Option<Arc<dyn Speakers>> {
+        Some(Arc::new(AAudio(self.0.clone())))
+    }
+}
+
+/// Android 8 otherwise gives them to the ringer whenever nothing is sounding.
+pub fn claim_volume_keys(android: &AndroidApp) {
+    on_main_thread(android, "the volume keys", |env, activity| {
+        call!(env, activity, "setVolumeControlStream", "(I)V", STREAM_MUSIC)?.v()
+    });
+}
+
+/// Changes when the graphics driver may have. In a debug app it changes with each install too, since installing
+/// kills a game that is playing.
+pub fn system(android: &AndroidApp) -> String {
+    let system = with_activity(android, |env, activity| {
+        let mut system = java::build(env, jni_str!("FINGERPRINT"))?;
+        if cfg!(feature = "link") {
+            let path = call!(env, activity, "getPackageCodePath", "()Ljava/lang/String;")?;
+            system += &text(env, path)?;
+        }
+        Ok(system)
+    });
+    system.unwrap_or_default()
+}
+
+/// Shows a line that outlasts the activity.
+pub fn toast(android: &AndroidApp, line: String) {
+    on_main_thread(android, "showing that", move |env, activity| {
+        let line = string(env, &line)?;
+        let toast = call!(
+            env,
+            class "android/widget/Toast",
+            "makeText",
+            "(Landroid/content/Context;Ljava/lang/CharSequence;I)Landroid/widget/Toast;",
+            activity,
+            &line,
+            LONG
+        )?;
+        call!(env, &toast.l()?, "show", "()V")?.v()
+    });
 }

@@ -1,0 +1,189 @@
+//! What only Java knows of the screen: the system's bars, cut-outs and refresh rates.
+//!
+//! A NativeActivity is told of no change in these, and not of a half turn of the phone, so Java is asked now and then.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::time::{Duration, Instant};
+
+use android_activity::AndroidApp;
+use jni::errors::Result;
+use jni::objects::{JFloatArray, JObject, JValue};
+use jni::signature::FieldSignature;
+use jni::strings::JNIStr;
+use jni::{Env, jni_sig, jni_str};
+use tickloft_shared::alloc::graphics;
+
+use crate::java::{self, call, call_method, decor_view, go_without, on_main_thread, with_activity};
+
+const INTERVAL: Duration = Duration::from_millis(500);
+/// Android 9 brought cut-outs, and Android 11 the insets controller.
+const ANDROID_9: i32 = 28;
+const ANDROID_11: i32 = 30;
+
+/// The last answers. If Java fails, they stay as they were.
+#[derive(Debug, Default)]
+pub struct Measured {
+    insets: [AtomicU32; 4],
+    /// The bits of a float, which is 0 until it is known.
+    hertz: AtomicU32,
+    /// Whether a failure to find each has been logged.
+    warned: [AtomicBool; 2],
+}
+
+impl Measured {
+    pub fn hertz(&self) -> f32 {
+        f32::from_bits(self.hertz.load(Relaxed))
+    }
+
+    fn measure(&self, android: &AndroidApp) {
+        let insets = with_activity(android, covered).map(|found| {
+            self.insets.iter().zip(found).for_each(|(inset, found)| inset.store(found, Relaxed));
+        });
+        let hertz = with_activity(android, |env, activity| {
+            let display = display(env, activity)?;
+            self.hertz.store(call!(env, &display, "getRefreshRate", "()F")?.f()?.to_bits(), Relaxed);
+            Ok(())
+        });
+        let outcomes = [("its safe area", insets), ("knowing the display's rate", hertz)];
+        for ((feature, outcome), warned) in outcomes.iter().zip(&self.warned) {
+            if let Err(why) = outcome
+                && !warned.swap(true, Relaxed)
+            {
+                go_without(feature, why);
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Screen {
+    pub measured: Arc<Measured>,
+    asked: Option<Instant>,
+}
+
+impl Screen {
+    /// Pixels that are covered at the left, top, right and bottom.
+    pub fn insets(&mut self, android: &AndroidApp) -> [u32; 4] {
+        if self.asked.is_none_or(|asked| asked.elapsed() >= INTERVAL) {
+            self.asked = Some(Instant::now());
+            let (theirs, measured) = (android.clone(), self.measured.clone());
+            graphics(|| android.run_on_java_main_thread(Box::new(move || measured.measure(&theirs))));
+        }
+        self.measured.insets.each_ref().map(|inset| inset.load(Relaxed))
+    }
+
+    pub fn ask_again(&mut self) {
+        self.asked = None;
+    }
+}
+
+/// Before Android 15, a full-screen window is otherwise kept out of a cut-out by a black bar.
+pub fn draw_round_cutouts(android: &AndroidApp) {
+    // `LAYOUT_IN_DISPLAY_CUTOUT_MODE_` `SHORT_EDGES` and `ALWAYS`.
+    let mode = match AndroidApp::sdk_version() {
+        ..ANDROID_9 => return,
+        ANDROID_9..ANDROID_11 => 1,
+        _ => 3,
+    };
+    on_main_thread(android, "drawing round a cut-out", move |env, activity| {
+        set_attribute(env, activity, jni_str!("layoutInDisplayCutoutMode"), jni_sig!("I"), JValue::Int(mode))
+    });
+}
+
+/// A swipe from the edge shows them for a moment. Android can bring them back while the game lacks the focus.
+pub fn hide_bars(android: &AndroidApp) {
+    /// `View.SYSTEM_UI_FLAG_` `IMMERSIVE_STICKY`, `LAYOUT_FULLSCREEN`, `LAYOUT_HIDE_NAVIGATION`, `FULLSCREEN` and
+    /// `HIDE_NAVIGATION`.
+    const IMMERSIVE: i32 = 0x1000 | 0x400 | 0x200 | 0x4 | 0x2;
+    const SHOW_TRANSIENT_BARS_BY_SWIPE: i32 = 2;
+
+    on_main_thread(android, "the full screen", |env, activity| {
+        if AndroidApp::sdk_version() < ANDROID_11 {
+            let view = decor_view(env, activity)?;
+            return call!(env, &view, "setSystemUiVisibility", "(I)V", IMMERSIVE)?.v();
+        }
+        let window = java::window(env, activity)?;
+        call!(env, &window, "setDecorFitsSystemWindows", "(Z)V", false)?;
+        let insets =
+            call!(env, &window, "getInsetsController", "()Landroid/view/WindowInsetsController;")?.l()?;
+        call!(env, &insets, "setSystemBarsBehavior", "(I)V", SHOW_TRANSIENT_BARS_BY_SWIPE)?;
+        let bars = call!(env, class "android/view/WindowInsets$Type", "systemBars", "()I")?.i()?;
+        call!(env, &insets, "hide", "(I)V", bars)?.v()
+    });
+}
+
+/// The rates that the display offers at its usual resolution.
+pub fn rates(android: &AndroidApp) -> Vec<f32> {
+    let rates = with_activity(android, |env, activity| {
+        let display = display(env, activity)?;
+        let array = call!(env, &display, "getSupportedRefreshRates", "()[F")?.l()?;
+        let array = env.cast_local::<JFloatArray>(array)?;
+        let mut rates = vec![0.0; array.len(env)?];
+        array.get_region(env, 0, &mut rates)?;
+        Ok(rates)
+    });
+    rates.inspect_err(|why| go_without("the display's list of rates", why)).unwrap_or_default()
+}
+
+/// The way to ask before Android 11. It has to be one of [`rates`].
+pub fn prefer_rate(android: &AndroidApp, hertz: f32) {
+    on_main_thread(android, "choosing the display's rate", move |env, activity| {
+        set_attribute(env, activity, jni_str!("preferredRefreshRate"), jni_sig!("F"), JValue::Float(hertz))
+    });
+}
+
+#[inline(never)]
+fn set_attribute(
+    env: &mut Env,
+    activity: &JObject,
+    name: &JNIStr,
+    kind: FieldSignature,
+    value: JValue,
+) -> Result<()> {
+    let window = java::window(env, activity)?;
+    let all = call!(env, &window, "getAttributes", "()Landroid/view/WindowManager$LayoutParams;")?.l()?;
+    env.set_field(&all, name, kind, value)?;
+    call!(env, &window, "setAttributes", "(Landroid/view/WindowManager$LayoutParams;)V", &all)?.v()
+}
+
+#[inline(never)]
+fn display<'local>(env: &mut Env<'local>, activity: &JObject) -> Result<JObject<'local>> {
+    let windows = call!(env, activity, "getWindowManager", "()Landroid/view/WindowManager;")?.l()?;
+    call!(env, &windows, "getDefaultDisplay", "()Landroid/view/Display;")?.l()
+}
+
+/// By a cut-out, and by bars that stay, as in a split screen.
+fn covered(env: &mut Env, activity: &JObject) -> Result<[u32; 4]> {
+    let view = decor_view(env, activity)?;
+    let insets = call!(env, &view, "getRootWindowInsets", "()Landroid/view/WindowInsets;")?.l()?;
+    let bars = [
+        jni_str!("getSystemWindowInsetLeft"),
+        jni_str!("getSystemWindowInsetTop"),
+        jni_str!("getSystemWindowInsetRight"),
+        jni_str!("getSystemWindowInsetBottom"),
+    ];
+    let mut covered = [0; 4];
+    widen(&mut covered, env, &insets, bars)?;
+    if !insets.is_null() && AndroidApp::sdk_version() >= ANDROID_9 {
+        let cutout = call!(env, &insets, "getDisplayCutout", "()Landroid/view/DisplayCutout;")?.l()?;
+        let sides = [
+            jni_str!("getSafeInsetLeft"),
+            jni_str!("getSafeInsetTop"),
+            jni_str!("getSafeInsetRight"),
+            jni_str!("getSafeInsetBottom"),
+        ];
+        widen(&mut covered, env, &cutout, sides)?;
+    }
+    Ok(covered)
+}
+
+/// A null `source` covers nothing.
+#[inline(never)]
+fn widen(covered: &mut [u32; 4], env: &mut Env, source: &JObject, getters: [&JNIStr; 4]) -> Result<()> {
+    for (side, getter) in covered.iter_mut().zip(getters).filter(|_| !source.is_null()) {
+        *side = (*side).max(call_method(env, source, getter, jni_sig!("()I"), &[])?.i()?.max(0) as u32);
+    }
+    Ok(())
+}
