@@ -1,7 +1,10 @@
 # shellcheck shell=bash
-# What `compare` and `targets` share: the studio, a display, and results gathered over rounds. Sourced from the
-# repository's root.
+# What `compare` and `targets` share: the studio, a display, and results gathered over rounds. Sourcing it moves
+# to the repository's root.
 
+[[ ${TICKLOFT-} != */* ]] || TICKLOFT=$(realpath -m "$TICKLOFT")
+[[ -z ${PEERS-} ]] || PEERS=$(realpath -m "$PEERS")
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 # shellcheck source=scripts/setup.sh
 source scripts/setup.sh
 
@@ -21,6 +24,7 @@ prepare() {
         cargo build --release --locked
         TICKLOFT=$TARGET_DIR/release/tickloft
     fi
+    have "$TICKLOFT" || die "TICKLOFT names $TICKLOFT, which is no program."
     SCRATCH=$(mktemp -d)
     trap 'rm -rf "$SCRATCH"' EXIT
     export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-$SCRATCH}
@@ -38,6 +42,7 @@ record() {
         cat "$SCRATCH/out" "$SCRATCH/errors" >&2
         die "$1 gave no result."
     fi
+    ! grep -q 'debug build' "$SCRATCH/errors" || DEBUG_STUDIO=1
     sed -n '/^{/,$p' "$SCRATCH/out" | jq -c --arg key "$1" '. + {$key}' >>"$SCRATCH/results"
 }
 
@@ -45,7 +50,8 @@ record() {
 report() {
     local model
     model=$(sed -n 's/^model name[^:]*: //p' /proc/cpuinfo | head -n 1)
-    echo "${model:-$(uname -m)}, $(nproc) cores. Medians of $ROUNDS interleaved rounds."
+    echo "${model:-$(uname -m)}, $(nproc) cores. Medians of interleaved rounds: $ROUNDS."
+    [[ -z ${DEBUG_STUDIO-} ]] || echo "**$TICKLOFT is a debug build, so its figures say nothing about a release.**"
     # shellcheck disable=SC2016  # the variables are jq's
     jq -rs '
         def median: sort | (.[(length - 1) / 2 | floor] + .[length / 2 | floor]) / 2;
