@@ -1,8 +1,10 @@
 //! Holds what a drawn frame costs, in counts that do not depend on timing, to the baselines in `costs.txt`.
 //! `BLESS=1 cargo test -p tickloft costs` writes them again.
 
+use std::backtrace::{Backtrace, BacktraceStatus};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::Arc;
 
 use glam::UVec2;
@@ -63,8 +65,19 @@ fn measure_all(gpu: &Gpu) -> Vec<(String, [u64; 4])> {
     costs
 }
 
+/// A debug wgpu captures backtraces where the environment lets it, which adds half again to its allocations.
+fn run_again_without_backtraces() {
+    let mut tests = Command::new(std::env::current_exe().unwrap());
+    let output = tests.arg("costs::no_stress_scene").env("RUST_LIB_BACKTRACE", "0").output().unwrap();
+    let said = String::from_utf8_lossy(&output.stdout);
+    assert!(said.contains("ok. 1 passed"), "{said}{}", String::from_utf8_lossy(&output.stderr));
+}
+
 #[test]
 fn no_stress_scene_or_game_allocates_draws_or_uploads_more_than_its_baseline() {
+    if Backtrace::capture().status() == BacktraceStatus::Captured {
+        return run_again_without_backtraces();
+    }
     let gpu = Gpu::headless(Gpu::backends_from_env()).unwrap();
     // Each back end allocates in its own way, and a GPU with memory of its own needs a copy more.
     let info = gpu.adapter.get_info();
