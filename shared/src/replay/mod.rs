@@ -237,6 +237,11 @@ impl Replay {
     pub fn from_bytes(file: &[u8]) -> Result<Self, ReplayError> {
         if file.len() > MAX_REPLAY_BYTES {
             return Err(ReplayError::new(format!("a recording is at most {} MB", MAX_REPLAY_BYTES >> 20)));
+        } else if file.trim_ascii().is_empty() {
+            // It would pass as a test, having lost all that it tested.
+            return Err(
+                ReplayError::new("the file is empty").help("restore it, delete it or record it again")
+            );
         }
         if compact::is_compact(file) { compact::read(file) } else { Self::from_text(&words::decode(file)?) }
     }

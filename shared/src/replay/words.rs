@@ -9,7 +9,7 @@ pub(super) const FASTEST: u32 = 240;
 /// The most words in one line. `save` with the longest list fits.
 const MAX_WORDS: usize = 100_000;
 
-/// UTF-8, or UTF-16 with its mark, as Windows' tools write it.
+/// UTF-8, or UTF-16 with its mark, as Windows' tools write it. Lines that end in CR alone come to end in LF.
 pub(super) fn decode(file: &[u8]) -> Result<String, ReplayError> {
     let wide = |unit: fn([u8; 2]) -> u16| {
         String::from_utf16(&file[2..].as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>()).ok()
@@ -19,6 +19,7 @@ pub(super) fn decode(file: &[u8]) -> Result<String, ReplayError> {
         [0xfe, 0xff, ..] => wide(u16::from_be_bytes),
         _ => String::from_utf8(file.to_vec()).ok(),
     };
+    let text = text.map(|text| if text.contains('\n') { text } else { text.replace('\r', "\n") });
     text.filter(|text| !text.contains('\0')).ok_or_else(|| {
         ReplayError::new("this is neither a recording nor UTF-8 text")
             .help("make a recording with `tickloft run --record`, or save the text as UTF-8")

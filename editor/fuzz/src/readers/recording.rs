@@ -38,6 +38,10 @@ fn read(sample: &Sample, file: &[u8]) -> bool {
     let misfits = replay.misfits(&sample.pack, str::from_utf8(file).unwrap_or_default());
     misfits.iter().take(2).for_each(|misfit| drop(misfit.render("warning", "a.replay", file)));
 
+    // A file that holds nothing but its outcome is empty without it.
+    if replay.commands.is_empty() {
+        return true;
+    }
     let text = Replay::text_with(file, &[]).unwrap();
     let as_text = Replay::from_bytes(text.as_bytes()).unwrap_or_else(|why| panic!("{why}, in:\n{text}"));
     assert_eq!((as_text.start.seed, &as_text.start.scene), (replay.start.seed, &replay.start.scene));

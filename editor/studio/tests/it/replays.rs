@@ -134,6 +134,8 @@ fn a_mistake_gets_its_line_a_caret_and_a_suggestion() {
             "wait 1\n  hold rigth for 9",
             "a.replay:2:8\n  |\n2 |   hold rigth for 9\n  |        ^^^^^\n  = help: did you mean `right`?",
         ),
+        ("# Lines that end in CR.\rwait 1\rwiat 5", "a.replay:3:1"),
+        ("\n", "the file is empty"),
         ("wiat 5", "did you mean `wait`?"),
         ("hold right 90", "write `for 90`"),
         ("press Paly", "did you mean `Play`?"),
