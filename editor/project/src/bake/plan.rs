@@ -1,5 +1,6 @@
 //! Flattens prefabs and scenes into kinds of entity, each with a fixed set of components, tags and rules.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{Described, DescribedRecord, Value};
 
 use super::pools::{self, Pool};
-use crate::document::{Component, Document, Entity, EntityId, Prefab, Scene};
+use crate::document::{Component, Document, Entity, EntityId, PartChange, Prefab, Scene};
 use crate::script::{Compiled, script_of};
 use crate::text::Format;
 use crate::{Catalog, Project, values};
@@ -63,6 +64,8 @@ pub struct Plan<'a> {
     pub scenes: Vec<ScenePlan<'a>>,
     by_name: HashMap<&'a str, usize>,
     flattened: Vec<bool>,
+    /// The derived kinds, by their files and what makes them differ.
+    derived: HashMap<String, usize>,
 }
 
 /// The file whose entities are being placed.
@@ -70,8 +73,19 @@ struct Owner<'a> {
     name: &'a str,
     file: String,
     is_prefab: bool,
-    /// Its derived kinds, by what makes them differ.
-    derived: HashMap<String, usize>,
+    /// What instances say about its entities, from the innermost instance to the outermost.
+    changes: Vec<&'a PartChange>,
+}
+
+impl<'a> Owner<'a> {
+    fn changes_to(&self, entity: &Entity) -> impl Iterator<Item = &'a PartChange> {
+        self.changes.iter().copied().filter(|change| change.part == entity.id)
+    }
+
+    /// To the parts that one of its entities has from its prefab.
+    fn changes_within(&self, entity: &'a Entity) -> Vec<&'a PartChange> {
+        entity.parts.iter().chain(self.changes_to(entity).flat_map(|change| &change.parts)).collect()
+    }
 }
 
 impl<'a> Plan<'a> {
@@ -86,6 +100,7 @@ impl<'a> Plan<'a> {
             scenes: Vec::new(),
             by_name: doc.prefabs.keys().map(String::as_str).zip(0..).collect(),
             flattened: vec![false; count],
+            derived: HashMap::new(),
         };
         for name in doc.prefabs.keys() {
             plan.prefab(name);
@@ -103,13 +118,11 @@ impl<'a> Plan<'a> {
     fn prefab(&mut self, name: &str) -> Option<usize> {
         let (index, (name, prefab)) = (self.prefab_named(name)?, self.doc.prefabs.get_key_value(name)?);
         if !std::mem::replace(&mut self.flattened[index], true) {
-            let mut owner =
-                Owner { name, file: Prefab::path(name), is_prefab: true, derived: HashMap::new() };
-            let parts = prefab.children.iter().map(|child| self.place(child, &mut owner)).collect();
+            let parts = self.parts(name, Vec::new());
             self.kinds[index] = self.with_references(Kind {
                 name: name.clone(),
                 setting: name.clone(),
-                file: owner.file,
+                file: Prefab::path(name),
                 tags: prefab.tags.iter().map(String::as_str).collect(),
                 scale: prefab.scale,
                 components: prefab.components.clone(),
@@ -121,7 +134,20 @@ impl<'a> Plan<'a> {
         Some(index)
     }
 
-    fn place(&mut self, entity: &'a Entity, owner: &mut Owner<'a>) -> Placed {
+    /// Of a prefab that exists.
+    fn parts(&mut self, name: &'a str, changes: Vec<&'a PartChange>) -> Vec<Placed> {
+        let owner = Owner { name, file: Prefab::path(name), is_prefab: true, changes };
+        self.place_children(&self.doc.prefabs[name].children, &owner)
+    }
+
+    fn place_children(&mut self, children: &'a [Entity], owner: &Owner<'a>) -> Vec<Placed> {
+        let kept = children.iter().filter(|child| owner.changes_to(child).all(|change| !change.removed));
+        kept.map(|child| self.place(child, owner)).collect()
+    }
+
+    fn place(&mut self, written: &'a Entity, owner: &Owner<'a>) -> Placed {
+        let mut entity = Cow::Borrowed(written);
+        owner.changes_to(written).for_each(|change| change.apply(entity.to_mut()));
         let base = entity.prefab.as_deref().and_then(|name| self.prefab(name));
         let prefab = entity.prefab.as_ref().and_then(|name| self.doc.prefabs.get(name)).map(|file| &**file);
         let scale = entity.scale.or(prefab.and_then(|prefab| prefab.scale)).unwrap_or(Vec2::ONE);
@@ -129,6 +155,7 @@ impl<'a> Plan<'a> {
         let only_changes_fields = prefab.is_some_and(|prefab| {
             entity.rules.is_empty()
                 && entity.children.is_empty()
+                && owner.changes_within(written).is_empty()
                 && script_of(&entity.components).is_none_or(|own| Some(own) == script_of(&prefab.components))
                 && entity.tags.iter().all(|tag| prefab.tags.contains(tag))
                 && entity
@@ -143,7 +170,7 @@ impl<'a> Plan<'a> {
         };
         let kind = match base {
             Some(base) if only_changes_fields => base,
-            _ => self.derive(entity, base, &overrides, owner),
+            _ => self.derive(written, base, &overrides, owner),
         };
         overrides.retain(|component| !self.kinds[kind].components.contains(component));
         Placed { kind, transform, overrides }
@@ -154,13 +181,15 @@ impl<'a> Plan<'a> {
         entity: &'a Entity,
         base: Option<usize>,
         components: &[Component],
-        owner: &mut Owner<'a>,
+        owner: &Owner<'a>,
     ) -> usize {
         let names: BTreeSet<_> = components.iter().map(|component| &component.name).collect();
         let tags: BTreeSet<_> = entity.tags.iter().map(String::as_str).collect();
-        let with_children = (!entity.children.is_empty()).then_some(entity.id);
-        let key = format!("{:?}", (base, names, script_of(components), &tags, &entity.rules, with_children));
-        if let Some(&kind) = owner.derived.get(&key) {
+        let with_children = (!entity.children.is_empty()).then_some((entity.id, &owner.changes));
+        let (script, within) = (script_of(components), owner.changes_within(entity));
+        let key =
+            format!("{:?}", (&owner.file, base, names, script, &tags, &entity.rules, with_children, &within));
+        if let Some(&kind) = self.derived.get(&key) {
             return kind;
         }
         let mut kind = base.map_or_else(Kind::default, |base| self.kinds[base].clone());
@@ -174,11 +203,14 @@ impl<'a> Plan<'a> {
         kind.components = components.to_vec();
         kind.tags.extend(tags);
         kind.rules.extend(&entity.rules);
+        if let Some(prefab) = entity.prefab.as_deref().filter(|_| base.is_some() && !within.is_empty()) {
+            kind.parts = self.parts(prefab, within);
+        }
         if owner.is_prefab {
-            kind.parts.extend(entity.children.iter().map(|child| self.place(child, owner)));
+            kind.parts.extend(self.place_children(&entity.children, owner));
         }
         self.kinds.push(self.with_references(kind));
-        owner.derived.insert(key, self.kinds.len() - 1);
+        self.derived.insert(key, self.kinds.len() - 1);
         self.kinds.len() - 1
     }
 
@@ -234,12 +266,12 @@ impl<'a> Plan<'a> {
     }
 
     fn scene(&mut self, name: &'a str, scene: &'a Scene) {
-        let mut owner = Owner { name, file: Scene::path(name), is_prefab: false, derived: HashMap::new() };
+        let owner = Owner { name, file: Scene::path(name), is_prefab: false, changes: Vec::new() };
         let (mut entities, mut places) = (Vec::with_capacity(scene.entities.len()), HashMap::new());
         for entity in parents_first(scene) {
             let parent = entity.parent.and_then(|parent| places.get(&parent).copied());
             places.insert(entity.id, entities.len() as u32);
-            entities.push((self.place(entity, &mut owner), entity.id, parent));
+            entities.push((self.place(entity, &owner), entity.id, parent));
         }
         let mut references = References::new();
         self.add_references(entities.iter().flat_map(|(placed, ..)| &placed.overrides), &mut references);

@@ -9,7 +9,7 @@ use tickloft_shared::pack::MAX_DEPTH;
 use tickloft_shared::schema::{Described, Quantity, Value, units};
 
 use super::{Checker, MOST_SUGGESTIONS};
-use crate::document::{Component, Entity, EntityId, Prefab, Scene};
+use crate::document::{Component, Entity, EntityId, PartChange, Prefab, Scene};
 use crate::problem::{closest, suggest};
 use crate::script;
 use crate::text::Step;
@@ -101,6 +101,37 @@ impl<'a> Checker<'a> {
             prefab = Some(self.doc.prefabs.get(name).filter(|file| !file.is_broken()).map(|file| &**file));
         }
         self.parts(&entity.tags, &entity.components, &entity.rules, prefab);
+        match prefab {
+            Some(Some(prefab)) => self.part_changes(&entity.parts, &prefab.children),
+            Some(None) => {}
+            None => self.part_changes(&entity.parts, &[]),
+        }
+    }
+
+    fn part_changes(&mut self, changes: &[PartChange], children: &[Entity]) {
+        self.items("parts", changes.iter().enumerate(), |checker, (at, change)| {
+            let id = change.part;
+            // Deleting a part of a prefab must not stop the game.
+            let Some(part) = Entity::among(children, id) else {
+                let named = children.iter().find(|child| child.name.as_deref() == Some(id.as_str()));
+                let help =
+                    named.map_or("delete this change".to_owned(), |it| format!("its id is `{}`", it.id));
+                let message = format!("the prefab has no part `{id}`, so this changes nothing");
+                return checker.found.warning(&checker.place, message, help);
+            };
+            if changes[..at].iter().any(|earlier| earlier.part == id) {
+                checker.error(format!("the part `{id}` is changed twice"), "join the two".to_owned());
+            }
+            checker.plain("position", &change.position, &units::POSITION);
+            checker.plain("rotation", &change.rotation, &units::ANGLE);
+            checker.scale(change.scale);
+            let prefab = part.prefab.as_ref().map(|name| checker.doc.prefabs.get(name));
+            if prefab.is_none_or(|file| file.is_some_and(|file| !file.is_broken())) {
+                let base = part.as_base(prefab.flatten().map(|file| &**file));
+                checker.parts(&[], &change.components, &[], Some(Some(&base)));
+                checker.part_changes(&change.parts, &base.children);
+            }
+        });
     }
 
     fn plain<T: Described>(&mut self, field: &'static str, value: &T, quantity: &Quantity) {

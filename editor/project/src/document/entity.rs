@@ -6,6 +6,7 @@ use glam::Vec2;
 use tickloft_shared::record;
 use tickloft_shared::schema::{Fields, Value};
 
+use super::PartChange;
 use crate::script::script_of;
 
 /// What tells an entity from the others in its file: a short text, random unless someone typed it.
@@ -99,6 +100,8 @@ pub struct Entity {
     pub components: Vec<Component>,
     /// [`Rule`](tickloft_shared::game::Rule)s, which follow its prefab's.
     pub rules: Vec<Value>,
+    /// How it differs in the parts that it has from its prefab.
+    pub parts: Vec<PartChange>,
     /// What an import found no field or variable for. The game does not see them.
     pub properties: Vec<Property>,
     /// Only within a prefab.
@@ -119,6 +122,7 @@ impl Default for Entity {
             tags: Vec::new(),
             components: Vec::new(),
             rules: Vec::new(),
+            parts: Vec::new(),
             properties: Vec::new(),
             children: Vec::new(),
         }
@@ -134,19 +138,22 @@ impl Entity {
     /// Its components as they are in play: its prefab's with its own fields over them, then those it adds.
     pub fn merged_components(&self, prefab: Option<&Prefab>) -> Vec<Component> {
         let mut merged = prefab.map_or(Vec::new(), |prefab| prefab.components.clone());
-        for own in &self.components {
-            match merged.iter_mut().find(|base| base.name == own.name) {
-                // Another script has other settings.
-                Some(base) if script_of([own]).is_some_and(|script| Some(script) != script_of([&*base])) => {
-                    *base = own.clone()
-                }
-                Some(base) => {
-                    own.fields.0.iter().for_each(|(name, value)| base.fields.set(name, value.clone()))
-                }
-                None => merged.push(own.clone()),
-            }
-        }
+        overlay(&mut merged, &self.components);
         merged
+    }
+}
+
+/// Lays the fields of `over` on the components of the same names, and adds the rest.
+pub(super) fn overlay(components: &mut Vec<Component>, over: &[Component]) {
+    for own in over {
+        match components.iter_mut().find(|base| base.name == own.name) {
+            // Another script has other settings.
+            Some(base) if script_of([own]).is_some_and(|script| Some(script) != script_of([&*base])) => {
+                *base = own.clone()
+            }
+            Some(base) => own.fields.0.iter().for_each(|(name, value)| base.fields.set(name, value.clone())),
+            None => components.push(own.clone()),
+        }
     }
 }
 

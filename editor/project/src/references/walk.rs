@@ -8,7 +8,7 @@ use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{Described, DescribedRecord, Fields, Record, Type, Value};
 
 use crate::document::{
-    Budgets, Component, Document, Entity, EntityId, File, ProjectFile, Widget, from_value,
+    Budgets, Component, Document, Entity, EntityId, File, PartChange, ProjectFile, Widget, from_value,
 };
 use crate::script::{COMPONENT, Compiled, script_of};
 use crate::text::Format;
@@ -49,7 +49,7 @@ pub fn walk(project: &Project, visitor: Visitor<'_>) -> Document {
         walk.fields(&mut scene.settings, &SceneSettings::RECORD);
         walk.budgets(&mut scene.budgets);
         scene.tile_maps.iter_mut().for_each(|map| walk.typed(&mut map.settings));
-        for entity in &mut scene.entities {
+        for entity in scene.entities.iter_mut() {
             let (mut copy, before) = (Entity::clone(entity), walk.changes);
             walk.entity(&mut copy);
             if walk.changes != before {
@@ -148,7 +148,20 @@ impl Walk<'_> {
         let inherited = prefab.and_then(|prefab| script_of(&prefab.components));
         entity.prefab.iter_mut().for_each(|name| self.name(RefKind::Prefab, name));
         self.parts(inherited, &mut entity.tags, &mut entity.components, &mut entity.rules);
+        self.part_changes(&mut entity.parts, prefab.map_or(&[], |prefab| &prefab.children));
         entity.children.iter_mut().for_each(|child| self.entity(child));
+    }
+
+    fn part_changes(&mut self, changes: &mut [PartChange], children: &[Entity]) {
+        for change in changes {
+            let base = Entity::among(children, change.part).map(|part| {
+                let prefab = part.prefab.as_ref().and_then(|name| self.project.doc.prefabs.get(name));
+                part.as_base(prefab.map(|file| &**file))
+            });
+            let base = base.unwrap_or_default();
+            self.parts(script_of(&base.components), &mut [], &mut change.components, &mut []);
+            self.part_changes(&mut change.parts, &base.children);
+        }
     }
 
     /// `script` is the one that an instance has from its prefab.

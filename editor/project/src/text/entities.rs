@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::layout::{Block, Breaks, Layout};
 use super::node::{Kind, Node, Shape};
 use super::{Reader, scripts};
-use crate::document::{Component, Entity, EntityId, Prefab, Property};
+use crate::document::{Component, Entity, EntityId, PartChange, Prefab, Property};
 use crate::problem::suggest;
 use crate::{Catalog, script};
 
@@ -27,6 +27,15 @@ record! {
         scale: Option<Vec2> = None,
         tags: Vec<String> = Vec::new(),
         properties: Vec<Property> = Vec::new(),
+    }
+
+    /// The plain fields of a change to a part.
+    pub struct PartHead {
+        part: String,
+        removed: bool = false,
+        position: Option<Vec2> = None,
+        rotation: Option<f32> = None,
+        scale: Option<Vec2> = None,
     }
 
     /// The plain fields of a prefab.
@@ -99,7 +108,7 @@ fn read_entities(reader: &mut Reader, list: Option<&Node>, ids: &mut Ids) -> Vec
 }
 
 fn read_entity(reader: &mut Reader, node: &Node, ids: &mut Ids) -> Entity {
-    let head: EntityHead = reader.typed(node, "an entity", &["components", "rules", "children"]);
+    let head: EntityHead = reader.typed(node, "an entity", &["components", "rules", "parts", "children"]);
     let mut id_in = |field: &str, text: &Option<String>| {
         let id = EntityId::new(text.as_deref()?);
         if let (None, Some(node @ Node { kind: Kind::Text(_), .. })) = (id, node.field(field)) {
@@ -124,9 +133,25 @@ fn read_entity(reader: &mut Reader, node: &Node, ids: &mut Ids) -> Entity {
         tags,
         components,
         rules,
+        parts: read_parts(reader, node),
         properties,
         children,
     }
+}
+
+fn read_parts(reader: &mut Reader, owner: &Node) -> Vec<PartChange> {
+    let list = reader.list(owner.field("parts"));
+    list.filter_map(|node| {
+        let PartHead { part, removed, position, rotation, scale } =
+            reader.typed(node, "a change to a part", &["components", "parts"]);
+        let (components, parts) = (read_components(reader, node), read_parts(reader, node));
+        let Some(part) = EntityId::new(&part) else {
+            reader.report(node, "`part` is the id of one of the prefab's children".into(), None);
+            return None;
+        };
+        Some(PartChange { part, removed, position, rotation, scale, components, parts })
+    })
+    .collect()
 }
 
 fn read_components(reader: &mut Reader, owner: &Node) -> Vec<Component> {
@@ -173,7 +198,21 @@ pub fn layout(entity: &Entity, catalog: &Catalog) -> Layout {
     // An instance's field may equal the default and still differ from its prefab's.
     let components = components_layout(&entity.components, entity.prefab.is_some(), catalog);
     put_lists(&mut block, components, &entity.rules, &entity.children, Breaks::IfLong, catalog);
+    put_parts(&mut block, &entity.parts, catalog);
     block.into()
+}
+
+fn put_parts(owner: &mut Block, changes: &[PartChange], catalog: &Catalog) {
+    let one = |change: &PartChange| {
+        let PartChange { part, removed, position, rotation, scale, ref components, ref parts } = *change;
+        let mut block =
+            Block::typed(&PartHead { part: part.to_string(), removed, position, rotation, scale });
+        let components = components_layout(components, true, catalog);
+        block.put_unless_empty("components", Block::list(components, Breaks::IfLong));
+        put_parts(&mut block, parts, catalog);
+        Layout::from(block)
+    };
+    owner.put_unless_empty("parts", Block::list(changes.iter().map(one), Breaks::IfLong));
 }
 
 pub fn prefab_layout(prefab: &Prefab, catalog: &Catalog) -> Block {

@@ -15,6 +15,7 @@ mod ldtk;
 mod manual;
 mod map_changes;
 mod merge;
+mod parts;
 mod references;
 mod reimport;
 mod script_docs;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use tickloft_project::document::{Document, Entity, EntityId, File, Prefab};
+use tickloft_project::document::{Component, Document, Entity, EntityId, File, PartChange, Prefab};
 use tickloft_shared::game::{Script, Transform};
 use tickloft_shared::schema::DescribedRecord;
 
@@ -26,10 +26,17 @@ pub fn contains(doc: &Document, outer: &str, inner: &str) -> bool {
     seen.contains(inner)
 }
 
-/// How many things an instance has of its own: fields, components, tags, rules and its scale.
+/// How many things an instance has of its own: fields, components, tags, rules, its scale, and changes to parts.
 pub fn overrides(entity: &Entity) -> usize {
-    let fields: usize = entity.components.iter().map(|own| own.fields.0.len().max(1)).sum();
-    let all = fields + entity.tags.len() + entity.rules.len() + usize::from(entity.scale.is_some());
+    fn count(components: &[Component], parts: &[PartChange]) -> usize {
+        let of_part = |it: &PartChange| {
+            let given = [it.removed, it.position.is_some(), it.rotation.is_some(), it.scale.is_some()];
+            given.into_iter().filter(|&given| given).count() + count(&it.components, &it.parts)
+        };
+        components.iter().map(|own| own.fields.0.len().max(1)).chain(parts.iter().map(of_part)).sum()
+    }
+    let listed = count(&entity.components, &entity.parts) + entity.tags.len() + entity.rules.len();
+    let all = listed + usize::from(entity.scale.is_some());
     if entity.prefab.is_some() { all } else { 0 }
 }
 
@@ -37,6 +44,7 @@ pub fn overrides(entity: &Entity) -> usize {
 fn lift(entity: &mut Entity, mut prefab: Prefab) -> Prefab {
     prefab.components = entity.merged_components(Some(&prefab));
     entity.components.clear();
+    prefab.children = PartChange::applied(&std::mem::take(&mut entity.parts), &prefab.children);
     prefab.scale = entity.scale.take().or(prefab.scale);
     prefab.rules.append(&mut entity.rules);
     let tags: Vec<_> = entity.tags.drain(..).filter(|tag| !prefab.tags.contains(tag)).collect();

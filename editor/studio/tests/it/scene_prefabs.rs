@@ -97,3 +97,30 @@ fn overrides_are_counted_applied_one_by_one_or_together_and_reverted() {
     let coin = user.entities().remove(1);
     assert_eq!((coin.components.len(), coin.scale), (0, None));
 }
+
+#[test]
+fn an_instance_changes_moves_and_leaves_out_parts_and_can_apply_that_to_its_prefab() {
+    let mut user = Designer::starts();
+    makes_pair(&mut user);
+    user.key(Key::T);
+    user.pulls("Move part 2", (-20.0, 30.0));
+    user.key(Key::W);
+    user.clicks("Fold coin");
+    user.enters("Tint", "#ff0000");
+    user.waits_for("2 overrides");
+    let doc = user.saved();
+    let (parts, change) = (&doc.prefabs["pair"].children, &doc.scenes["main"].entities[1].parts[0]);
+    assert_eq!((change.part, change.position), (parts[1].id, Some(Vec2::new(100.0, 30.0))));
+    assert_eq!(change.components[0].fields.get("tint"), Some(&RED));
+
+    user.clicks("Keep coin");
+    user.settles();
+    user.picks((420.0, 130.0));
+    user.waits_for("main: Scene");
+    user.clicks("Undo");
+    user.clicks("Apply overrides");
+    let doc = user.saved();
+    let part = &doc.prefabs["pair"].children[1];
+    assert_eq!((part.position.x, own_field(part, "Sprite", "tint")), (100.0, Some(RED)));
+    assert!(doc.scenes["main"].entities[1].parts.is_empty());
+}

@@ -10,7 +10,7 @@ use tickloft_shared::schema::{Described, DescribedRecord, Field, Fields, Quantit
 
 use super::controls::Entry;
 use super::form::{Form, Line, Mark};
-use super::{names, script};
+use super::{names, parts, script};
 use crate::editor::actions::Action;
 use crate::editor::edits::{prefab_of, title};
 use crate::editor::history::Selection;
@@ -40,6 +40,7 @@ pub fn entity(ui: &mut Ui, form: &mut Form, entity: &mut Entity) {
     });
     components(ui, form, &mut entity.components, prefab);
     rules(ui, form, &mut entity.rules, prefab.map_or(0, |prefab| prefab.rules.len()));
+    parts::section(ui, form, &mut entity.parts, prefab.map_or(&[], |prefab| &prefab.children));
     if !entity.properties.is_empty() {
         properties(ui, form, &mut entity.properties);
     }
@@ -177,7 +178,7 @@ pub fn component_names(entity: &Entity, prefab: Option<&Prefab>) -> Vec<String> 
     names_of(&entity.components, prefab)
 }
 
-fn components(ui: &mut Ui, form: &mut Form, own: &mut Vec<Component>, prefab: Option<&Prefab>) {
+pub fn components(ui: &mut Ui, form: &mut Form, own: &mut Vec<Component>, prefab: Option<&Prefab>) {
     let catalog = form.workspace.history.project().catalog();
     let inherited = prefab.map_or(&[][..], |prefab| &prefab.components);
     let present = names_of(own, prefab);

@@ -34,6 +34,8 @@ pub struct Form<'a> {
     pub action: Option<Action>,
     /// The component and the field whose override is to go into the prefab.
     pub apply: Option<(&'static str, String)>,
+    /// The overrides that are being drawn are of the prefab's own components, and can go into it one by one.
+    pub can_apply: bool,
     /// A script to show in the code panel.
     pub script: Option<String>,
     /// Of the value that is being drawn.
@@ -130,6 +132,7 @@ impl<'a> Form<'a> {
             go_to: None,
             action: None,
             apply: None,
+            can_apply: true,
             script: None,
             path: Path::new(),
             mixed: HashSet::new(),
@@ -156,6 +159,18 @@ impl<'a> Form<'a> {
         self.changed.get_or_insert_with(|| format!("{verb} {what}"));
     }
 
+    /// Lines that belong to the one above them.
+    pub fn indented(&mut self, ui: &mut Ui, contents: impl FnOnce(&mut Self, &mut Ui)) {
+        self.depth += 1;
+        let top = ui.cursor().top();
+        contents(self, ui);
+        if ui.cursor().top() > top {
+            let x = ui.cursor().left() + f32::from(self.depth) * INDENT - 3.0;
+            ui.painter().vline(x, top..=ui.cursor().top() - 4.0, egui::Stroke::new(1.0, theme::BORDER));
+        }
+        self.depth -= 1;
+    }
+
     pub fn section(&mut self, ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Self, &mut Ui)) {
         self.section_with(ui, Line::new(title, ""), None, contents);
     }
@@ -170,6 +185,7 @@ impl<'a> Form<'a> {
     ) -> bool {
         ui.add_space(3.0);
         let (rect, header) = ui.allocate_exact_size(vec2(ui.available_width(), 24.0), Sense::click());
+        let rect = rect.with_min_x(rect.left() + f32::from(self.depth) * INDENT);
         let open = unfolded(ui, line.label, line.starts_open, header.clicked());
         header.widget_info(|| WidgetInfo::selected(Role::DisclosureTriangle, true, open, line.label));
         ui.painter().rect_filled(
@@ -285,18 +301,13 @@ impl<'a> Form<'a> {
                 unfolded(ui, "", line.starts_open, true);
             }
             if open && holds {
-                self.depth += 1;
-                let top = ui.cursor().top();
-                match (record_of(ty, value), item_type(ty), value) {
+                self.indented(ui, |form, ui| match (record_of(ty, value), item_type(ty), value) {
                     (Some(record), _, Value::Record(fields) | Value::Variant(_, fields)) => {
-                        self.fields(ui, record, fields, None)
+                        form.fields(ui, record, fields, None)
                     }
-                    (_, Some(item), Value::List(items)) => self.items(ui, line.label, item, quantity, items),
+                    (_, Some(item), Value::List(items)) => form.items(ui, line.label, item, quantity, items),
                     _ => {}
-                }
-                let x = ui.cursor().left() + f32::from(self.depth) * INDENT - 3.0;
-                ui.painter().vline(x, top..=ui.cursor().top() - 4.0, egui::Stroke::new(1.0, theme::BORDER));
-                self.depth -= 1;
+                });
             }
             request
         };
@@ -392,7 +403,7 @@ impl<'a> Form<'a> {
                     (Icon::PackageCheck, "Apply to the prefab", Request::Apply),
                     (Icon::RotateCcw, "Revert to the prefab", Request::Reset),
                 ];
-                for (glyph, name, request) in choices {
+                for (glyph, name, request) in choices.into_iter().skip(usize::from(!self.can_apply)) {
                     asked = asked.or(widgets::button(ui, glyph, name).clicked().then_some(request));
                 }
             });

@@ -8,6 +8,7 @@ mod entity;
 mod form;
 mod many;
 mod names;
+mod parts;
 mod screen;
 mod script;
 pub mod settings;
