@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::input::{is_area, is_axis, is_point, is_view};
 use super::record::{Garbled, Record};
 use super::*;
-use crate::ids::SceneId;
+use crate::ids::{RefKind, SceneId};
 use crate::pack::Pack;
 
 /// What the game thread hands to whichever thread encodes.
@@ -259,4 +259,25 @@ pub(super) fn bless(file: &[u8], outcome: &Outcome) -> Result<Vec<u8>, ReplayErr
     let records = made_with.into_iter().chain(hashes).chain(baselines);
     records.chain([Record::End]).for_each(|record| record.put(&mut out));
     Ok(out)
+}
+
+/// Every name is in the first record. `None` if this one is not.
+pub(super) fn renamed(file: &[u8], kind: RefKind, old: &str, new: &str) -> Option<Vec<u8>> {
+    let mut rest = body(file).ok()?;
+    let Record::Start(seed, scene, saved, mut names) = Record::take(&mut rest).ok()?? else { return None };
+    let (mut start, [actions, axes, _, scenes]) = (Start { seed, scene, saved }, &mut names);
+    let listed: &mut [String] = match kind {
+        RefKind::Action => actions,
+        RefKind::Axis => axes,
+        RefKind::Scene => scenes,
+        _ => &mut [],
+    };
+    let same: Vec<_> = listed.iter_mut().chain(start.names(kind)).filter(|name| *name == old).collect();
+    if same.is_empty() {
+        return None;
+    }
+    same.into_iter().for_each(|name| new.clone_into(name));
+    let mut out = file[..Format::HEADER_BYTES].to_vec();
+    Record::Start(start.seed, start.scene, start.saved, names).put(&mut out);
+    Some([&out, rest].concat())
 }

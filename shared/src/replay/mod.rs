@@ -10,6 +10,7 @@ mod names;
 mod parse;
 mod print;
 mod record;
+mod rename;
 mod words;
 
 use std::sync::Arc;

@@ -100,6 +100,10 @@ impl<'a> Words<'a> {
         self.words.get(self.next).map(|word| word.source)
     }
 
+    pub fn into_list(self) -> Vec<Word<'a>> {
+        self.words
+    }
+
     /// Whether the command is over.
     pub fn at_end(&self) -> bool {
         self.peek().is_none_or(|word| word == ",")

@@ -1,5 +1,6 @@
 //! The things that a project names: listing them, finding where each is used, renaming and deleting.
 
+mod recordings;
 mod rename;
 mod walk;
 
@@ -34,7 +35,7 @@ pub struct Use {
     /// From the project's folder.
     pub file: String,
     pub entity: Option<EntityId>,
-    /// In a script or a string table, from 1. Otherwise 0.
+    /// In a script, a string table or a recording, from 1. Otherwise 0.
     pub line: u32,
     /// Such as "player: Sprite frame".
     pub what: String,
@@ -54,6 +55,7 @@ const FILES: &[(AssetKind, &str, &str)] = &[
 impl AssetKind {
     pub fn noun(self) -> &'static str {
         match self {
+            Self::Ref(RefKind::Text) => "key",
             Self::Ref(kind) => kind.noun(),
             Self::Atlas => "atlas",
             Self::StringTable => "string table",
@@ -160,8 +162,19 @@ impl Project {
         setting.map_or(Vec::new(), |(_, setting)| self.doc.project.declared(setting))
     }
 
-    /// Every place that refers to one of `assets`. A string table is used through its keys.
+    /// Every place that refers to one of `assets`. A string table is used through its keys, each a text `@key`.
     pub fn uses(&self, assets: &[Asset]) -> Vec<Use> {
+        let mut uses = self.uses_in_game(assets);
+        for recording in assets.iter().flat_map(|asset| self.rewritten_recordings(asset, "another")) {
+            // The compact form lists every scene and action, whether or not its run meets them.
+            let lines = recording.lines.into_iter().filter(|&line| line > 0);
+            let (file, what) = (recording.path, "A recording".to_owned());
+            uses.extend(lines.map(|line| Use { file: file.clone(), entity: None, line, what: what.clone() }));
+        }
+        uses
+    }
+
+    fn uses_in_game(&self, assets: &[Asset]) -> Vec<Use> {
         let mut sought = assets.to_vec();
         for asset in assets.iter().filter(|asset| asset.kind == AssetKind::StringTable) {
             let table = self.path_of(asset).and_then(|path| self.string_table(&path).ok());

@@ -11,7 +11,7 @@ use tickloft_shared::schema::Value;
 use super::{Asset, AssetKind, placeholders, walk};
 use crate::document::{DECLARED, Document, Region, Sheet};
 use crate::script::Mention;
-use crate::{Problem, Project, disk};
+use crate::{Problem, Project, StringTable, disk};
 
 impl Project {
     /// Why a new asset, or the one that is called `old` now, cannot have this name.
@@ -28,11 +28,23 @@ impl Project {
         if let AssetKind::Ref(kind) = *kind {
             taken.extend(self.declared(kind));
         }
+        match kind {
+            AssetKind::Ref(RefKind::Value) => taken.extend(self.scripts().values().map(str::to_owned)),
+            AssetKind::Ref(RefKind::Text) if name.len() < 2 || !name.starts_with('@') => {
+                return Some("A key needs at least one character after its @.".into());
+            }
+            AssetKind::Ref(RefKind::Text) => {
+                let tables = self.string_tables();
+                taken.extend(tables.iter().flat_map(|(_, it)| it.keys()).map(|key| format!("@{key}")));
+            }
+            _ => {}
+        }
         // Some file systems would not tell two cases apart.
         let same =
             |other: &String| Some(other.as_str()) != old && other.to_lowercase() == name.to_lowercase();
-        let in_use =
-            || !kind.is_file() && old != Some(name) && !self.uses(std::slice::from_ref(asset)).is_empty();
+        // A key that is used and missing is just what a row may be wanted for.
+        let is_made_by_use = !kind.is_file() && *kind != AssetKind::Ref(RefKind::Text) && old != Some(name);
+        let in_use = || is_made_by_use && !self.uses_in_game(std::slice::from_ref(asset)).is_empty();
         (taken.iter().any(same) || in_use()).then(|| format!("Another {} has this name.", kind.noun()))
     }
 
@@ -67,6 +79,8 @@ impl Project {
             }
             AssetKind::Ref(RefKind::Frame) => self.rename_frame(&mut doc, old, new)?,
             AssetKind::Ref(RefKind::Clip) => rename_clip(&mut doc, old, new)?,
+            AssetKind::Ref(RefKind::Text) => self.rename_key(&mut doc, old, new),
+            AssetKind::Ref(RefKind::Value) if self.scripts().values().any(|value| value == old) => {}
             AssetKind::Ref(kind) => rename_declared(&mut doc, kind, old, new)?,
             AssetKind::Atlas | AssetKind::StringTable => {}
         }
@@ -78,6 +92,9 @@ impl Project {
                     Some(with_placeholders(&text, old, new).into_bytes().into()),
                 );
             }
+        }
+        for recording in self.rewritten_recordings(asset, new) {
+            self.write_data(&mut doc, &recording.path, Some(recording.bytes.into()));
         }
         let mut renamed = self.clone();
         renamed.doc = doc;
@@ -104,14 +121,42 @@ impl Project {
                 _ => Vec::from_iter(written.starts_with(&asset.name).then_some(0..asset.name.len())),
             };
             spans.extend(
-                within.into_iter().map(|part| (script, span.start + part.start, span.start + part.end)),
+                within
+                    .into_iter()
+                    .map(|part| (&**script, span.start + part.start, span.start + part.end, new)),
             );
         }
-        for (script, start, end) in spans.into_iter().rev() {
+        // Players' saves know a value by its first name.
+        let was = format!(" was {}", asset.name);
+        let saved =
+            scripts.saved_by_name(&asset.name).filter(|_| asset.kind == AssetKind::Ref(RefKind::Value));
+        spans.extend(saved.map(|(script, end)| (script, end, end, was.as_str())));
+        for (script, start, end, new) in spans.into_iter().rev() {
             doc.scripts
                 .get_mut(script)
                 .into_iter()
                 .for_each(|it| it.edit().text.replace_range(start..end, new));
+        }
+    }
+
+    /// Each that can be read, with its path.
+    fn string_tables(&self) -> Vec<(String, StringTable)> {
+        self.table_texts()
+            .filter_map(|(path, _)| self.string_table(&path).ok().map(|it| (path, it)))
+            .collect()
+    }
+
+    /// A key can have a row in several tables.
+    fn rename_key(&self, doc: &mut Document, old: &str, new: &str) {
+        for (path, mut table) in self.string_tables() {
+            let rows: Vec<_> =
+                (0..).zip(table.keys()).filter(|(_, key)| Some(*key) == old.get(1..)).collect();
+            let (rows, column): (Vec<usize>, _) =
+                (rows.into_iter().map(|(at, _)| at).collect(), table.key_column());
+            rows.iter().for_each(|&at| table.rows[at][column] = new[1..].to_owned());
+            if !rows.is_empty() {
+                self.write_data(doc, &path, Some(table.to_bytes().into()));
+            }
         }
     }
 

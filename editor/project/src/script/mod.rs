@@ -65,6 +65,9 @@ struct SharedValue {
     ty: Ty,
     start: Arc<[Const]>,
     by: Option<String>,
+    was: Option<String>,
+    /// The script that declares it, and the byte after that declaration.
+    end: (String, usize),
 }
 
 /// All that compiling reads.
@@ -126,6 +129,12 @@ impl Compiled {
     /// The names of the values that scripts declare.
     pub fn values(&self) -> impl Iterator<Item = &str> {
         self.values.iter().map(|value| value.name.as_str())
+    }
+
+    /// Where the declaration of a `save` variable ends, if saves know it by this name.
+    pub(crate) fn saved_by_name(&self, name: &str) -> Option<(&str, usize)> {
+        let value = self.values.iter().find(|it| it.name == name && it.storage == Storage::Save)?;
+        value.was.is_none().then_some((&value.end.0, value.end.1))
     }
 
     /// By script, and then in the order of its text.
@@ -190,6 +199,7 @@ impl SharedValue {
         };
         let fields = [
             ("name", Value::Text(self.name.clone())),
+            ("id", self.was.clone().map_or(Value::None, Value::Text)),
             ("scope", word(&format!("{:?}", self.storage))),
             ("kind", word(kind)),
             ("count", Value::Number(self.start.len() as f64)),

@@ -2,6 +2,7 @@
 
 use tickloft_project::{Asset, AssetKind, Keep, Project};
 use tickloft_shared::ids::RefKind;
+use tickloft_shared::replay::{Encoder, MadeWith, Replay, Start};
 
 use crate::{Folder, bake, problems};
 
@@ -148,4 +149,61 @@ fn a_rename_reaches_scripts_and_their_settings_and_leaves_comments_and_locals_al
     );
     assert!(folder.read("scenes/main.ron").contains(r#"shot: "shots/pellet""#));
     folder.bake(Keep::Reached);
+}
+
+#[test]
+fn a_rename_reaches_recordings_and_leaves_their_commands_and_comments_alone() {
+    let text = "start main # main\r\nhold hold aim.left for 2, expect count coin == 1\r\n\
+                expect x of rock > 1, press \"hold\", expect scene main, expect not text \"@hi\"\r\n";
+    let folder = Folder::with(&[
+        ("project.ron", r#"(name: "G", start: "main", actions: [(name: "hold")], axes: [(name: "aim")])"#),
+        ("prefabs/coin.ron", r#"(tags: ["coin"])"#),
+        ("prefabs/rock.ron", "()"),
+        ("strings/a.csv", "key,en\nhi,Hello\n"),
+        ("replays/a.replay", text),
+    ]);
+    let mut project = folder.open();
+    let pack = bake(&project, Keep::Reached).pack;
+    let start = Start::new(&pack, 1, Some("main".into()), &[]);
+    folder.write("replays/b.replay", Encoder::new(&pack, MadeWith::now(&pack), &start).finish());
+    let uses = project.uses(&[Asset::new(RefKind::Action, "hold")]);
+    assert_eq!(uses.iter().map(|it| (&*it.file, it.line)).collect::<Vec<_>>(), [("replays/a.replay", 2)]);
+
+    rename(&mut project, RefKind::Scene, "main", "level one");
+    rename(&mut project, RefKind::Action, "hold", "grab");
+    rename(&mut project, RefKind::Axis, "aim", "look");
+    rename(&mut project, RefKind::Prefab, "coin", "gem");
+    rename(&mut project, RefKind::Prefab, "rock", "stone");
+    rename(&mut project, RefKind::Text, "@hi", "@hello");
+    project.save().unwrap();
+    let expected = "start \"level one\" # main\r\nhold grab look.left for 2, expect count coin == 1\r\n\
+        expect x of stone > 1, press \"hold\", expect scene \"level one\", expect not text \"@hello\"\r\n";
+    assert_eq!(folder.read("replays/a.replay"), expected);
+    let compact = Replay::from_bytes(&project.read_data("replays/b.replay").unwrap()).unwrap();
+    assert_eq!(compact.start.scene.as_deref(), Some("level one"));
+}
+
+#[test]
+fn keys_and_the_values_that_scripts_declare_are_renamed_and_players_keep_their_saves() {
+    let script = "save var best = 0 // For good.\nscene var title: text = \"@top\"\non tick { best += 1 }\n";
+    let folder = Folder::with(&[
+        ("scenes/main.ron", r#"(script: "game", screens: ["hud"])"#),
+        ("scripts/game.tick", script),
+        ("screens/hud.ron", r#"(widgets: [(text: "@top"), (text: "{best}")])"#),
+        ("strings/a.csv", "key,en\ntop,Best {best}\nlow,Low\n"),
+        ("strings/b.csv", "key,de\ntop,Rekord {best}\n"),
+    ]);
+    let mut project = folder.open();
+    assert!(project.renamed(&Asset::new(RefKind::Text, "@top"), "@low").is_err());
+    assert!(project.renamed(&Asset::new(RefKind::Value, "best"), "title").is_err());
+    rename(&mut project, RefKind::Text, "@top", "@high");
+    rename(&mut project, RefKind::Value, "best", "most");
+    rename(&mut project, RefKind::Value, "most", "record");
+    project.save().unwrap();
+    let expected = script.replace("best", "record").replace("= 0", "= 0 was best").replace("@top", "@high");
+    assert_eq!(folder.read("scripts/game.tick"), expected);
+    assert_eq!(folder.read("strings/b.csv"), "key,de\nhigh,Rekord {record}\n");
+    assert!(folder.read("screens/hud.ron").contains(r#"(text: "@high"), (text: "{record}")"#));
+    let pack = folder.bake(Keep::Reached).pack;
+    assert_eq!(pack.settings().values[pack.value_named("record").unwrap().index()].saved_id(), "best");
 }

@@ -44,6 +44,7 @@ pub fn icon(kind: AssetKind) -> Icon {
         AssetKind::Ref(RefKind::Frame) => Icon::Image,
         AssetKind::Ref(RefKind::Clip) => Icon::Film,
         AssetKind::Ref(RefKind::Signal) => Icon::Radio,
+        AssetKind::Ref(RefKind::Value) => Icon::Variable,
         AssetKind::Ref(_) => Icon::Tag,
         AssetKind::Atlas => Icon::Images,
         AssetKind::StringTable => Icon::Languages,
@@ -66,7 +67,9 @@ pub fn selection(Asset { kind, name }: &Asset) -> Option<Selection> {
 impl Workspace {
     /// Each with its path.
     pub fn files(&mut self) -> Arc<[(String, Asset)]> {
-        if std::mem::replace(&mut self.library.revision, self.history.revision()) != self.history.revision() {
+        // No drag adds or removes a file.
+        if self.library.revision != self.history.revision() && self.ctx.dragged_id().is_none() {
+            self.library.revision = self.history.revision();
             self.library.files = self.history.project().assets().into();
         }
         self.library.files.clone()
@@ -92,7 +95,7 @@ impl Workspace {
                 self.library.art = Some(asset.clone());
                 self.reveal.push(Pane::Atlas);
             }
-            (AssetKind::Ref(RefKind::Tag | RefKind::Signal), _) => {
+            (AssetKind::Ref(RefKind::Tag | RefKind::Signal | RefKind::Value), _) => {
                 self.dialog = Some(Dialog::uses(self, asset, false))
             }
             (AssetKind::StringTable, _) => {
@@ -106,6 +109,9 @@ impl Workspace {
     /// Shows the place that a problem, a line of the console or a use points at.
     pub fn go_to(&mut self, cause: &Cause) {
         let Some(asset) = Asset::at(&cause.file) else {
+            if cause.file.ends_with(".replay") {
+                self.open_outside(cause.file.as_ref());
+            }
             return self.reveal.extend((cause.file == "project.ron").then_some(Pane::Settings));
         };
         self.open(&asset);

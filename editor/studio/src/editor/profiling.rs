@@ -7,15 +7,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tickloft_export::{Error, write_atomically};
-use tickloft_player::Recording;
 use tickloft_player::profile::Capture;
+use tickloft_shared::replay::Replay;
 
 use super::log::{Level, describe};
 use super::tasks::{Kind, finish};
 use super::widgets::count;
 use super::workspace::Workspace;
 use crate::budgets::{self, Choice, GROWTH_LIMIT, HEADROOM, Survey};
-use crate::{recordings, trace};
+use crate::trace;
 
 const CAPTURES: &str = "captures";
 
@@ -155,12 +155,16 @@ impl Workspace {
             .shown()
             .and_then(|(name, capture)| Some((name.to_owned(), Arc::new(capture.replay()?.clone()))));
         let (bake, plugins) = (self.bake_for_play(), self.plugins.clone());
-        let root = self.history.project().root().to_owned();
+        let project = self.history.project().clone();
         self.tasks.spawn(&self.ctx, Kind::Fit, move |job| {
             let baked = bake().map_err(|problems| Error::Failed(describe(&problems)))?;
             let mut runs = Vec::from_iter(shown);
-            for (name, path) in recordings::list(&root).map_err(failed)? {
-                runs.push((name, Recording::open(&path).map_err(failed)?.replay));
+            // As the document has them, since a rename in them may not be saved yet.
+            for path in project.recordings() {
+                let file = project.read_data(&path).map_err(|why| failed(format_args!("{path}: {why}")))?;
+                let replay =
+                    Replay::from_bytes(&file).map_err(|why| failed(format_args!("{path}: {why}")))?;
+                runs.push((path, Arc::new(replay)));
             }
             if runs.is_empty() {
                 return Err(failed("Play the game first, or put a recording in replays/."));

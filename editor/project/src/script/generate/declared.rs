@@ -272,6 +272,8 @@ impl<'a> Generator<'a> {
             ty,
             start: start.clone(),
             by,
+            was: variable.was.as_ref().map(|was| was.text.clone()),
+            end: (self.listing().name.clone(), variable.span.range().end),
         });
         let at = match val.len() {
             Some(len) => At::Array(code::Span { space: Space::Value(value), first: 0, len: len as u16 }),

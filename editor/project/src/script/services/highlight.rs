@@ -55,6 +55,11 @@ fn of_word(word: &str, token: &Token, before: Option<&Token>, after: &Token) -> 
         _ if RESERVED.contains(&word) && before != "." => Highlight::Keyword,
         _ if opens && !is_used && OPENERS.contains(&word) => Highlight::Keyword,
         ("wait", "until") | ("]", "by") | (_, "other") => Highlight::Keyword,
+        (_, "was")
+            if !before.is_empty() && after.starts_with(char::is_alphabetic) && !RESERVED.contains(&after) =>
+        {
+            Highlight::Keyword
+        }
         ("on" | "fn", _) => Highlight::Function,
         ("state" | "go" | "table", _) => Highlight::Type,
         _ if after == "(" => Highlight::Function,

@@ -88,12 +88,15 @@ impl Parser<'_, '_> {
         let read = self.binding(name.clone()).and_then(|binding| {
             let indexed = !self.at_line_end() && self.eat("by");
             let by = indexed.then(|| self.name("the name of a shared number")).transpose()?;
-            self.end_line().map(|()| (binding, by))
+            let renamed = storage == Storage::Save && !self.at_line_end() && self.eat("was");
+            let was = renamed.then(|| self.name("the name that it had")).transpose()?;
+            let span = start.to(self.last_span());
+            self.end_line().map(|()| Variable { storage, binding, by, was, span })
         });
         let result = if read.is_ok() { Ok(()) } else { Err(Reported) };
         let value = Some(Expr { kind: Is::Wrong, span: name.span });
-        let (binding, by) = read.unwrap_or((Binding { name, ty: None, value }, None));
-        tree.variables.push(Variable { storage, binding, by, span: start.to(self.last_span()) });
+        let (binding, span) = (Binding { name, ty: None, value }, start.to(self.last_span()));
+        tree.variables.push(read.unwrap_or(Variable { storage, binding, by: None, was: None, span }));
         result
     }
 

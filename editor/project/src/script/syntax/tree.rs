@@ -54,6 +54,8 @@ pub struct Variable {
     pub binding: Binding,
     /// The value that says which item of a shared array a screen shows.
     pub by: Option<Name>,
+    /// The name that players' saves know it by, if that is not its own.
+    pub was: Option<Name>,
     pub span: Span,
 }
 

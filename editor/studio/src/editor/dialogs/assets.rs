@@ -157,6 +157,9 @@ impl Uses {
             },
         );
         ui.label(match (self.deleting, self.uses.len()) {
+            (true, _) if self.uses.iter().all(|place| place.file.ends_with(".replay")) => {
+                format!("That would break {places} in recordings, which will fail until they are mended.")
+            }
             (true, _) => format!("That would break {places}. The game will not run until they are mended."),
             (false, 0) => "Nothing refers to it.".into(),
             (false, _) => format!("It is used in {places}. Click one to go there."),

@@ -29,6 +29,7 @@ const GROUPS: &[(&str, AssetKind)] = &[
     ("Tile sets", AssetKind::Ref(RefKind::TileSet)),
     ("Atlases", AssetKind::Atlas),
     ("String tables", AssetKind::StringTable),
+    ("Values", AssetKind::Ref(RefKind::Value)),
     ("Tags", AssetKind::Ref(RefKind::Tag)),
     ("Signals", AssetKind::Ref(RefKind::Signal)),
 ];
@@ -85,6 +86,9 @@ impl Assets {
                     }
                     (AssetKind::Ref(RefKind::Clip), Some(all)) => {
                         all.baked.debug.clips.iter().map(|clip| &*clip.name).collect()
+                    }
+                    (AssetKind::Ref(RefKind::Value), Some(all)) => {
+                        all.baked.pack.settings().values.iter().map(|it| &*it.name).collect()
                     }
                     (AssetKind::Ref(RefKind::Tag), Some(all)) => {
                         all.baked.pack.header.tags.iter().map(|it| &**it).collect()
@@ -294,7 +298,7 @@ fn tooltip(ui: &mut Ui, workspace: &Workspace, asset: &Asset) {
         AssetKind::Ref(RefKind::Prefab) => "Drag it into the scene, or double-click to edit it alone.",
         AssetKind::Ref(RefKind::Frame) => "Drag it into the scene.",
         AssetKind::Ref(RefKind::Sound) => "Click to hear it.",
-        AssetKind::Ref(RefKind::Tag | RefKind::Signal) => "Click to see where it is used.",
+        AssetKind::Ref(RefKind::Tag | RefKind::Signal | RefKind::Value) => "Click to see where it is used.",
         _ => "Click to open it.",
     });
     ui.weak("Right-click to rename it or find its uses.");

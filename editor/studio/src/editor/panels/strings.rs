@@ -2,10 +2,12 @@
 
 use eframe::egui::{self, Align2, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
-use tickloft_project::{AssetKind, Problem, StringTable};
+use tickloft_project::{Asset, AssetKind, Problem, StringTable};
+use tickloft_shared::ids::RefKind;
 
 use crate::editor::actions::Action;
 use crate::editor::history::Gesture;
+use crate::editor::log::Level;
 use crate::editor::theme::{self, GAP, ROW};
 use crate::editor::widgets;
 use crate::editor::workspace::Workspace;
@@ -20,6 +22,10 @@ pub struct Strings {
     read: Option<((String, u64), Result<StringTable, Problem>)>,
     /// A row was added, so the list goes to its end.
     added: bool,
+    /// The row whose key is being typed, and the text so far. What uses the key follows once it is entered.
+    typed_key: Option<(usize, String)>,
+    /// A key that was entered, as it was and as it is to be.
+    renamed: Option<[String; 2]>,
 }
 
 impl Strings {
@@ -66,6 +72,11 @@ impl Strings {
             });
         }
         self.read = Some(((version.0, workspace.history.revision()), table));
+        if let Some([old, new]) = self.renamed.take()
+            && let Err(why) = workspace.rename(&Asset::new(RefKind::Text, &old), &new)
+        {
+            workspace.log.announce(Level::Warning, why);
+        }
     }
 
     /// Returns the name of the edit, if it made one.
@@ -96,6 +107,34 @@ impl Strings {
         });
         widgets::search(ui, &mut self.query, "Search texts");
         label
+    }
+
+    /// True if it changed the cell itself, which it does only for one that nothing can refer to.
+    fn key(
+        &mut self,
+        ui: &mut Ui,
+        row: usize,
+        cell: &mut String,
+        field: impl Fn(&mut Ui, &mut String) -> egui::Response,
+    ) -> bool {
+        let mut text =
+            self.typed_key.take_if(|(at, _)| *at == row).map_or_else(|| cell.clone(), |(_, text)| text);
+        let response = field(ui, &mut text);
+        if response.has_focus() {
+            self.typed_key = Some((row, text));
+            return false;
+        } else if text == *cell || ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            return false;
+        }
+        let names = [&*cell, &text].map(|key| format!("@{}", key.trim().trim_start_matches('@')));
+        // A row with no key, or with # before it, is not read.
+        let is_key = names.iter().all(|name| name != "@" && !name.starts_with("@#"));
+        if is_key {
+            self.renamed = Some(names)
+        } else {
+            *cell = text
+        }
+        !is_key
     }
 
     fn grid(&mut self, ui: &mut Ui, table: &mut StringTable) -> Option<&'static str> {
@@ -146,16 +185,21 @@ impl Strings {
                         for (column, (cell, title)) in
                             table.rows[at].iter_mut().zip(&table.header).enumerate()
                         {
+                            let name = format!("{title} {}", at + 1);
                             let hint = if StringTable::language(title).is_some() { "Missing" } else { "" };
-                            let field =
-                                egui::TextEdit::singleline(cell).id(egui::Id::unique(("cell", at, column)));
-                            let field = field.hint_text(hint).margin(egui::Margin::symmetric(6, 3));
-                            let field = field.text_color_opt((column == key).then_some(theme::ACCENT));
-                            if ui
-                                .add_sized([width, ROW], field)
-                                .accessible_name(format!("{title} {}", at + 1))
-                                .changed()
-                            {
+                            let field = |ui: &mut Ui, text: &mut String| {
+                                let field = egui::TextEdit::singleline(text)
+                                    .id(egui::Id::unique(("cell", at, column)));
+                                let field = field.hint_text(hint).margin(egui::Margin::symmetric(6, 3));
+                                let field = field.text_color_opt((column == key).then_some(theme::ACCENT));
+                                ui.add_sized([width, ROW], field).accessible_name(&name)
+                            };
+                            let changed = if column == key {
+                                self.key(ui, at, cell, field)
+                            } else {
+                                field(ui, cell).changed()
+                            };
+                            if changed {
                                 label = Some("Change text");
                             }
                         }
