@@ -2,7 +2,7 @@
 //!
 //! Each editor has a draft and a lock of its own. A draft whose lock nobody holds was left by one that died.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
@@ -29,6 +29,10 @@ pub struct Recovery {
     thread: Option<JoinHandle<()>>,
     /// The revision that was last sent, and whether it was unsaved.
     sent: (u64, bool),
+    /// Every editor of the project holds this file's lock, shared.
+    _presence: Option<File>,
+    /// Another editor had the project open when this one came.
+    pub has_company: bool,
 }
 
 /// What an editor that died had not saved.
@@ -68,7 +72,17 @@ impl Recovery {
         let path = config_folder.join(format!("recovery/{hash:016x}/{now}-{}.draft", std::process::id()));
         let ((orders, inbox), (outbox, failures), own) = (mpsc::channel(), mpsc::channel(), path.clone());
         let thread = thread::spawn(move || keep(&own, &inbox, &outbox));
-        Self { path, orders: Some(orders), failures, thread: Some(thread), sent: (0, false) }
+        let presence = path.parent().and_then(|folder| {
+            fs::create_dir_all(folder).and_then(|()| File::create(folder.join("editors"))).ok()
+        });
+        let has_company = presence.as_ref().is_some_and(|file| {
+            let is_held = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+            // Without the lock, the next editor is only not told of this one.
+            let _ = file.unlock().and_then(|()| file.lock_shared());
+            is_held
+        });
+        let (orders, thread) = (Some(orders), Some(thread));
+        Self { path, orders, failures, thread, sent: (0, false), _presence: presence, has_company }
     }
 
     /// The newest draft that was left behind and differs from the project.

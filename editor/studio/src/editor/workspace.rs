@@ -82,6 +82,12 @@ impl Workspace {
     pub fn new(ctx: &egui::Context, graphics: &Graphics, setup: &super::Setup, project: Project) -> Self {
         let recovery = setup.config_folder.as_ref().map(|folder| Recovery::start(folder, project.root()));
         let dialog = recovery.as_ref().and_then(|recovery| recovery.find(&project)).map(Dialog::Recover);
+        let mut log = Log::default();
+        if recovery.as_ref().is_some_and(|recovery| recovery.has_company) {
+            let text = "This project is open in another editor too. Each takes in what the other saves, and asks \
+                        when both have changed one file.";
+            log.announce(Level::Warning, text);
+        }
         Self {
             ctx: ctx.clone(),
             graphics: graphics.clone(),
@@ -101,7 +107,7 @@ impl Workspace {
             sources: Default::default(),
             live: Live::default(),
             surveyed: Default::default(),
-            log: Log::default(),
+            log,
             viewport: Viewport::default(),
             painting: Default::default(),
             stamp: None,

@@ -156,3 +156,34 @@ fn while_a_file_is_broken_other_scenes_still_show() {
     user.settles();
     user.waits_for("Showing the last version without errors");
 }
+
+#[test]
+fn two_editors_on_one_project_take_in_each_others_saves_and_ask_before_writing_over_them() {
+    let (folder, root) = new_project();
+    let open = || {
+        let config_folder = Some(folder.path().join("config"));
+        let mut user =
+            User::starts(Setup { project: Some(on_disk(&root)), config_folder, ..Setup::default() });
+        user.settles();
+        user.clicks("player");
+        user
+    };
+    let (mut first, mut second) = (open(), open());
+    assert_eq!(first.sees("open in another editor"), None);
+    second.waits_for("open in another editor");
+    first.enters("Position x", "1");
+    first.saves();
+    second.waits_until("the other's edit", |user| user.position().0 == 1.0);
+
+    first.enters("Position x", "2");
+    second.enters("Position x", "3");
+    first.saves();
+    // The second has drawn no frame since, so its save is the first thing that it does.
+    second.presses(Modifiers::COMMAND, Key::S);
+    second.waits_for("Changed by another program");
+    assert_eq!(main_scene(&root).entities[0].position.x, 2.0);
+    second.clicks("Save mine over theirs");
+    first.waits_until("the other's edit", |user| user.position().0 == 3.0);
+    first.clicks("Undo");
+    assert_eq!(first.position().0, 2.0, "what was written over can be had back");
+}
