@@ -18,8 +18,10 @@ pub struct Offscreen {
 impl Offscreen {
     /// A side of 0 is taken as 1.
     pub fn new(renderer: &Renderer, size: UVec2) -> Result<Self, RenderError> {
-        let usage =
-            TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
+        let usage = TextureUsages::RENDER_ATTACHMENT
+            | TextureUsages::TEXTURE_BINDING
+            | TextureUsages::COPY_SRC
+            | TextureUsages::COPY_DST;
         let texture = texture(&renderer.device, size, renderer.format, usage)?;
         Ok(Self { view: texture.create_view(&Default::default()), texture })
     }
@@ -30,6 +32,15 @@ impl Offscreen {
 
     pub fn size(&self) -> UVec2 {
         UVec2::new(self.texture.width(), self.texture.height())
+    }
+
+    /// Copies all of `patch` here, with its top left at `at`. It must fit.
+    pub fn paste(&self, renderer: &Renderer, patch: &Self, at: UVec2) {
+        let origin = wgpu::Origin3d { x: at.x, y: at.y, z: 0 };
+        let to = wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() };
+        let mut encoder = renderer.device.create_command_encoder(&Default::default());
+        encoder.copy_texture_to_texture(patch.texture.as_image_copy(), to, patch.texture.size());
+        renderer.queue.submit([encoder.finish()]);
     }
 
     /// What was last drawn: RGBA with straight alpha, as image files have it, in rows from the top.

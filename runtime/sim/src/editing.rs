@@ -1,10 +1,11 @@
-//! What an editor does to a scene that is loaded and never stepped: moving, hiding and trying out particles.
+//! What an editor does to a scene that is loaded and never stepped: moving, painting, hiding and trying out particles.
 //! These may allocate, and a game that they have touched no longer replays.
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 use tickloft_shared::draw::View;
 use tickloft_shared::game::{Path, Transform};
 use tickloft_shared::ids::{EffectId, LayerId};
+use tickloft_shared::pack::{Cell, LooseTile};
 
 use crate::entities::{At, Entity};
 use crate::game::Game;
@@ -12,7 +13,7 @@ use crate::math::Rect;
 use crate::present;
 use crate::systems::attach::{self, Pose};
 use crate::systems::path::Route;
-use crate::tools::{Placed, describe};
+use crate::tools::{Placed, describe, outline};
 use crate::world::World;
 
 /// Every live entity, with the place in the scene's list of itself or else of the nearest entity above it.
@@ -63,10 +64,48 @@ impl Game {
             attach::follow_parents(world);
             // Or emitters would leave a trail from where they first stood.
             for table in &mut world.tables {
-                (0..table.len()).for_each(|row| table.previous[row] = table.position[row]);
+                let len = table.len();
+                table.previous[..len].copy_from_slice(&table.position[..len]);
             }
         });
         self.clock.reset();
+    }
+
+    /// Brings the transforms and corners of some of what was placed up to date.
+    pub fn locate<'a>(&mut self, placed: impl Iterator<Item = &'a mut Placed>) {
+        self.inspect(|world| {
+            for placed in placed {
+                let Some(at) = world.find(placed.entity) else { continue };
+                placed.transform = world.tables[at.pool].pose(at.row).to_transform();
+                placed.corners = outline(world, at);
+            }
+        });
+    }
+
+    /// Changes some cells of one of the scene's tile maps, and all of its loose tiles. Tiles that the map's set
+    /// lacks are left out. Returns the corners of all that may look different, if anything does.
+    pub fn repaint_tiles(
+        &mut self,
+        map: usize,
+        cells: impl Iterator<Item = (UVec2, Cell)>,
+        loose: &[LooseTile],
+    ) -> Option<(Vec2, Vec2)> {
+        let level = &mut self.stage.level;
+        let (art, map) = (&level.pack.art, level.terrain.maps_mut().get_mut(map)?);
+        let count = art.tile_sets[map.tile_set.index()].tiles.len();
+        let exists = |cell: Cell| cell.tile().is_none_or(|tile| tile < count);
+        let set = cells.filter(|&(_, cell)| exists(cell)).map(|(at, cell)| {
+            map.cells.set(at.x, at.y, cell);
+            (at, at + 1)
+        });
+        let span = set.reduce(|all, one| (all.0.min(one.0), all.1.max(one.1)));
+        let loose: Vec<_> = loose.iter().filter(|loose| exists(loose.cell)).copied().collect();
+        if std::mem::replace(&mut map.loose, loose) != map.loose || map.drawing.repeat != [false; 2] {
+            return Some((Vec2::NEG_INFINITY, Vec2::INFINITY));
+        }
+        let ((first, end), reach) = (span?, present::tiles::overhang(art, map));
+        let corner = |at: UVec2| map.offset + at.as_vec2() * map.cell_size;
+        Some((corner(first) - reach, corner(end) + reach))
     }
 
     /// Stops drawing some of the scene, and shows again whatever else was hidden. `entities` has a flag for

@@ -4,9 +4,8 @@ use glam::{UVec2, Vec2};
 use tickloft_shared::draw::{DrawList, View};
 use tickloft_shared::game::{Shape, Transform};
 use tickloft_shared::ids::LayerId;
-use tickloft_shared::pack::{Cell, LooseTile};
 
-use crate::entities::At;
+use crate::entities::{At, Entity};
 use crate::game::Game;
 use crate::math::Rect;
 use crate::physics::Outline;
@@ -41,6 +40,7 @@ pub struct Placed {
     pub pictured: bool,
     /// Its shape and offset, before the transform.
     pub collider: Option<(Shape, Vec2)>,
+    pub(crate) entity: Entity,
 }
 
 impl Game {
@@ -81,23 +81,6 @@ impl Game {
         })
     }
 
-    /// Changes some cells of one of the scene's tile maps, and all of its loose tiles. Tiles that the map's set
-    /// lacks are left out.
-    pub fn repaint_tiles(
-        &mut self,
-        map: usize,
-        cells: impl Iterator<Item = (UVec2, Cell)>,
-        loose: &[LooseTile],
-    ) {
-        let level = &mut self.stage.level;
-        let Some(map) = level.terrain.maps_mut().get_mut(map) else { return };
-        let count = level.pack.art.tile_sets[map.tile_set.index()].tiles.len();
-        let exists = |cell: Cell| cell.tile().is_none_or(|tile| tile < count);
-        cells.filter(|&(_, cell)| exists(cell)).for_each(|(at, cell)| map.cells.set(at.x, at.y, cell));
-        map.loose.clear();
-        map.loose.extend(loose.iter().filter(|loose| exists(loose.cell)));
-    }
-
     /// The scene's placed entities that are alive.
     pub fn placed(&mut self) -> Vec<Placed> {
         let handles = self.stage.placed.clone();
@@ -113,6 +96,7 @@ pub(crate) fn describe(world: &World, at: At, index: u32) -> Placed {
     let sprite = table.sprite.get(at.row);
     Placed {
         index,
+        entity: world.entity(at),
         transform: table.pose(at.row).to_transform(),
         corners: outline(world, at),
         layer: sprite.map_or(world.level.default_layer, |sprite| LayerId(sprite.layer.into())),

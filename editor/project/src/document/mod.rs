@@ -6,6 +6,7 @@ mod app;
 mod art;
 mod budgets;
 mod entity;
+mod entity_list;
 mod file;
 mod imports;
 mod names;
@@ -22,6 +23,7 @@ pub use app::*;
 pub use art::*;
 pub use budgets::*;
 pub use entity::*;
+pub use entity_list::EntityList;
 pub use file::File;
 pub(crate) use file::Source;
 pub use imports::*;
@@ -71,7 +73,7 @@ pub struct Scene {
     pub budgets: Budgets,
     pub tile_maps: Vec<TileMap>,
     /// In the order of spawning, except that a parent always spawns before its children.
-    pub entities: Vec<Arc<Entity>>,
+    pub entities: EntityList,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -82,11 +84,11 @@ pub struct Effect {
 
 impl Scene {
     pub fn entity(&self, id: EntityId) -> Option<&Entity> {
-        self.entities.iter().find(|entity| entity.id == id).map(Arc::as_ref)
+        self.entities.place_of(id).map(|at| &*self.entities[at])
     }
 
     pub fn entity_mut(&mut self, id: EntityId) -> Option<&mut Entity> {
-        self.entities.iter_mut().find(|entity| entity.id == id).map(Arc::make_mut)
+        self.entities.place_of(id).map(|at| Arc::make_mut(&mut self.entities[at]))
     }
 
     /// Adds an entity after the others.

@@ -58,7 +58,7 @@ type Chunk = [Cell; (CHUNK_SIDE * CHUNK_SIDE) as usize];
 pub struct TileGrid {
     size: UVec2,
     /// By row and column. None is empty, so equal grids compare equal.
-    chunks: BTreeMap<(u32, u32), Arc<Chunk>>,
+    chunks: Arc<BTreeMap<(u32, u32), Arc<Chunk>>>,
     loose: Arc<Vec<LooseTile>>,
 }
 
@@ -93,7 +93,7 @@ impl TileGrid {
         if corner == IVec2::ZERO {
             grid.resize(size);
         } else {
-            (grid.size, grid.chunks) = (size, BTreeMap::new());
+            (grid.size, grid.chunks) = (size, Arc::default());
             for (at, tile) in self.tiles() {
                 let to = (at.as_ivec2() - corner).as_uvec2();
                 grid.set(to.x, to.y, tile);
@@ -121,12 +121,14 @@ impl TileGrid {
     /// The cells that differ from those of `old`, as they are here. Chunks that the two share cost nothing.
     pub fn changes_from<'a>(&'a self, old: &'a Self) -> impl Iterator<Item = (UVec2, Cell)> + 'a {
         static EMPTY: Chunk = [Cell::EMPTY; _];
-        let kept = self
-            .chunks
-            .iter()
-            .map(|(key, now)| (key, &**now, old.chunks.get(key).map_or(&EMPTY, |was| &**was)));
-        let gone = old.chunks.iter().filter(|(key, _)| !self.chunks.contains_key(key));
-        let pairs = kept.chain(gone.map(|(key, was)| (key, &EMPTY, &**was)));
+        // Both are in the order of their keys, so one walk pairs them.
+        let (mut ours, mut theirs) = (self.chunks.iter().peekable(), old.chunks.iter().peekable());
+        let pairs = std::iter::from_fn(move || {
+            let key = [ours.peek(), theirs.peek()].into_iter().flatten().map(|&(key, _)| key).min()?;
+            let [now, was] = [&mut ours, &mut theirs]
+                .map(|side| side.next_if(|&(own, _)| own == key).map_or(&EMPTY, |(_, chunk)| &**chunk));
+            Some((key, now, was))
+        });
         pairs.filter(|(_, now, was)| !std::ptr::eq(*now, *was)).flat_map(|(&(row, column), now, was)| {
             let changed = (0..).zip(now.iter().zip(was)).filter(|(_, (now, was))| now != was);
             let corner = UVec2::new(column, row) * CHUNK_SIDE;
@@ -149,13 +151,14 @@ impl TileGrid {
             return;
         }
         let (chunk, within) = locate(x, y);
-        let cells = Arc::make_mut(self.chunks.entry(chunk).or_insert_with(|| Arc::new([Cell::EMPTY; _])));
+        let chunks = Arc::make_mut(&mut self.chunks);
+        let cells = Arc::make_mut(chunks.entry(chunk).or_insert_with(|| Arc::new([Cell::EMPTY; _])));
         cells[within] = cell;
         // Cells are erased in order, so a tile is likeliest to be left just after this one.
         if cell == Cell::EMPTY
             && cells[within..].iter().chain(&cells[..within]).all(|&cell| cell == Cell::EMPTY)
         {
-            self.chunks.remove(&chunk);
+            chunks.remove(&chunk);
         }
     }
 
@@ -191,8 +194,9 @@ impl TileGrid {
         let ((chunk_row, _), start) = locate(0, y);
         for (column, run) in (0..).zip(row.chunks(CHUNK_SIDE as usize)) {
             if run.iter().any(|&cell| cell != Cell::EMPTY) {
-                let cells =
-                    self.chunks.entry((chunk_row, column)).or_insert_with(|| Arc::new([Cell::EMPTY; _]));
+                let cells = Arc::make_mut(&mut self.chunks)
+                    .entry((chunk_row, column))
+                    .or_insert_with(|| Arc::new([Cell::EMPTY; _]));
                 Arc::make_mut(cells)[start..start + run.len()].copy_from_slice(run);
             }
         }

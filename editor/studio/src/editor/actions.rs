@@ -1,6 +1,6 @@
 //! Everything that the user can ask for by name. Menus, toolbars, shortcuts and the palette all come here.
 
-use eframe::egui::{Button, Key, KeyboardShortcut, Modifiers, Response, Ui};
+use eframe::egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Response, Ui};
 use lucide_icons::Icon;
 use tickloft_project::{Asset, AssetKind};
 use tickloft_shared::ids::RefKind;
@@ -241,7 +241,8 @@ impl Action {
     /// Performs the actions whose keys were pressed.
     pub fn take_shortcuts(workspace: &mut Workspace) {
         let ctx = workspace.ctx.clone();
-        if workspace.dialog.is_some() || ctx.dragged_id().is_some() {
+        let any_key = ctx.input(|input| input.events.iter().any(|event| matches!(event, Event::Key { .. })));
+        if !any_key || workspace.dialog.is_some() || ctx.dragged_id().is_some() {
             return;
         }
         let (typing, focused) = (ctx.text_edit_focused(), ctx.memory(|memory| memory.focused().is_some()));

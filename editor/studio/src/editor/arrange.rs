@@ -29,8 +29,7 @@ impl Workspace {
     fn boxes(&self) -> (Grip, HashMap<EntityId, Corners>) {
         let grip = self.grip();
         let origin = |held: &pose::Held| (held.world.position, held.world.position);
-        let mut boxes: HashMap<_, Option<Corners>> =
-            grip.0.iter().map(|held| (held.entity.id, None)).collect();
+        let mut boxes: HashMap<_, Option<Corners>> = grip.0.iter().map(|held| (held.id, None)).collect();
         if let (Some(scene), Some(preview)) = (self.stage(), &self.preview) {
             let family = Family::of(&scene);
             for shape in preview.shapes() {
@@ -40,15 +39,14 @@ impl Workspace {
                 }
             }
         }
-        let boxes =
-            grip.0.iter().map(|held| (held.entity.id, boxes[&held.entity.id].unwrap_or(origin(held))));
+        let boxes = grip.0.iter().map(|held| (held.id, boxes[&held.id].unwrap_or(origin(held))));
         let boxes = boxes.collect();
         (grip, boxes)
     }
 
     fn slide(&mut self, label: &str, grip: &Grip, axis: usize, by: impl Fn(EntityId) -> f32) {
         self.pose(label, grip, None, |held| Transform {
-            position: held.world.position + Vec2::AXES[axis] * by(held.entity.id),
+            position: held.world.position + Vec2::AXES[axis] * by(held.id),
             ..held.world
         });
     }
@@ -103,7 +101,7 @@ impl Workspace {
             pose::put(doc, &mut group, Family::of(scene).world(doc, parent), middle);
             let id = group.id;
             let id = adopt(scene, vec![group])[&id];
-            for held in &grip.0 {
+            for held in grip.0.iter() {
                 let child = Arc::make_mut(&mut scene.entities[held.at]);
                 child.parent = Some(id);
                 pose::put(doc, child, middle, held.world);
@@ -134,7 +132,7 @@ impl Workspace {
         };
         let (parent, selected) = (parent.or(self.top()), self.history.focus.selection.entities());
         let (grip, branches) = (Grip::of(self.history.doc(), &scene, selected), family.branches(selected));
-        let tops: HashMap<_, _> = grip.0.iter().map(|held| (held.entity.id, held.world)).collect();
+        let tops: HashMap<_, _> = grip.0.iter().map(|held| (held.id, held.world)).collect();
         let depth = |at: usize| {
             family.upwards(Some(scene.entities[at].id)).take_while(|it| !tops.contains_key(&it.id)).count()
         };

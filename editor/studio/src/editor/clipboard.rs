@@ -71,7 +71,7 @@ impl Workspace {
         match (scene, &self.viewport.copied) {
             (Some(scene), _) => {
                 let mut seen = HashSet::new();
-                let entities = scene.entities.into_iter().map(Arc::unwrap_or_clone);
+                let entities = scene.entities.iter().map(|entity| Entity::clone(entity));
                 let mut entities: Vec<_> = entities.filter(|entity| seen.insert(entity.id)).collect();
                 for entity in &mut entities {
                     entity.parent.take_if(|parent| !seen.contains(parent));

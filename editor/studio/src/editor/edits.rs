@@ -1,16 +1,16 @@
-//! The edits that several panels and actions share: placing, moving and deleting entities, and new files.
+//! The edits that several panels and actions share: placing, copying and deleting entities, and new files.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::Vec2;
 use tickloft_project::document::{Component, Document, Entity, EntityId, File, Prefab, Scene};
-use tickloft_shared::game::{Sprite, Transform};
+use tickloft_shared::game::Sprite;
 use tickloft_shared::schema::{DescribedRecord, Value};
 
 use super::history::{Gesture, Selection};
 use super::log::Level;
-use super::pose::{self, Family, Grip, Held};
+use super::pose::{self, Family};
 use super::staging::{self, Alone};
 use super::workspace::Workspace;
 
@@ -250,40 +250,6 @@ impl Workspace {
             },
         };
         self.add_entities(&format!("Place {}", stamp.name()), vec![entity], parent);
-    }
-
-    /// The selection, less what is locked.
-    pub fn grip(&self) -> Grip {
-        let mut ids = self.history.focus.selection.entities().to_vec();
-        ids.retain(|&id| !self.preview.as_ref().is_some_and(|preview| preview.is_locked(id)));
-        self.stage().map(|scene| Grip::of(self.history.doc(), &scene, &ids)).unwrap_or_default()
-    }
-
-    /// Gives each gripped entity another pose in the world.
-    pub fn pose(
-        &mut self,
-        label: &str,
-        grip: &Grip,
-        gesture: Option<Gesture>,
-        to: impl Fn(&Held) -> Transform,
-    ) {
-        self.edit_stage(label, gesture, |doc, scene, _| {
-            for held in &grip.0 {
-                if let Some(slot) = scene.entities.get_mut(held.at).filter(|it| it.id == held.entity.id) {
-                    let mut entity = Entity::clone(&held.entity);
-                    pose::put(doc, &mut entity, held.parent, to(held));
-                    *slot = Arc::new(entity);
-                }
-            }
-        });
-    }
-
-    /// Puts the gripped entities `offset` world pixels from where they stood.
-    pub fn shift(&mut self, grip: &Grip, offset: Vec2, gesture: Option<Gesture>) {
-        self.pose("Move", grip, gesture, |held| Transform {
-            position: held.world.position + offset,
-            ..held.world
-        });
     }
 
     /// Copies the selected entities with all that is below them, and selects the copies.

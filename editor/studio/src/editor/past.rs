@@ -8,8 +8,8 @@ use tickloft_shared::ids::SceneId;
 use tickloft_sim::Entity;
 
 use super::dock::Pane;
+use super::easel::Easel;
 use super::log::Level;
-use super::preview::Easel;
 use super::workspace::Workspace;
 
 pub struct Past {

@@ -43,7 +43,7 @@ fn then(parent: Transform, local: Transform) -> Transform {
 }
 
 /// The way back from [`then`].
-fn within(parent: Transform, world: Transform) -> Transform {
+pub fn within(parent: Transform, world: Transform) -> Transform {
     Transform {
         position: local_from_world(parent, world.position),
         rotation: (world.rotation - parent.rotation) * handedness(parent),
@@ -133,12 +133,13 @@ impl<'a> Family<'a> {
 }
 
 /// The selected entities that move by themselves rather than with a selected parent, as they stood.
-#[derive(Default)]
-pub struct Grip(pub Vec<Held>);
+#[derive(Clone, Default)]
+pub struct Grip(pub Arc<[Held]>);
 
 pub struct Held {
     /// Its place in the scene.
     pub at: usize,
+    pub id: EntityId,
     pub entity: Arc<Entity>,
     pub parent: Transform,
     pub world: Transform,
@@ -150,7 +151,7 @@ impl Grip {
         let hold = |(at, _): (usize, bool)| {
             let entity = scene.entities[at].clone();
             let parent = family.world(doc, entity.parent);
-            Held { at, parent, world: then(parent, local(doc, &entity)), entity }
+            Held { at, id: entity.id, parent, world: then(parent, local(doc, &entity)), entity }
         };
         Self(family.branches(ids).into_iter().filter(|&(_, top)| top).map(hold).collect())
     }

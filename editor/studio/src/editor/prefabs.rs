@@ -89,7 +89,7 @@ impl Workspace {
                 let middle = Transform { position: grip.pivot().round(), ..Transform::default() };
                 let above = Family::of(scene).world(doc, instance.parent);
                 pose::put(doc, &mut instance, above, middle);
-                for held in &grip.0 {
+                for held in grip.0.iter() {
                     let part = Arc::make_mut(&mut scene.entities[held.at]);
                     part.parent = Some(instance.id);
                     pose::put(doc, part, middle, held.world);
@@ -140,7 +140,7 @@ impl Workspace {
                 };
                 let entity = Arc::make_mut(&mut scene.entities[at]);
                 let whole = staging::unfold(&lift(entity, base.clone()));
-                let mut all = whole.entities.into_iter().map(Arc::unwrap_or_clone);
+                let mut all = whole.entities.iter().map(|entity| Entity::clone(entity));
                 let Some(Entity { tags, scale, components, rules, .. }) = all.next() else { continue };
                 *entity = Entity { prefab: None, tags, scale, components, rules, ..entity.clone() };
                 let id = entity.id;

@@ -3,20 +3,20 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use eframe::egui::{Rect, Ui};
 use glam::{UVec2, Vec2};
 use tickloft_project::Baked;
-use tickloft_project::document::{Document, EntityId, File, Scene, TileMap};
-use tickloft_render::{FORMAT, Offscreen, RenderError, Renderer};
+use tickloft_project::document::{Document, EntityId, EntityList, File, Scene, TileMap};
 use tickloft_shared::draw::{DrawList, View};
+use tickloft_shared::game::Transform;
 use tickloft_shared::ids::LayerId;
 use tickloft_shared::pack::{self, Pack};
 use tickloft_sim::{Game, Options, Placed, Plugin, ToolView};
 
 use super::baking::Version;
-use super::graphics::{Graphics, Screen};
 use super::marks::{Marks, Thing};
 use super::pose::{self, Corners};
+
+const EVERYWHERE: Corners = (Vec2::NEG_INFINITY, Vec2::INFINITY);
 
 /// One of the scene's entities, or a part that it has from its prefab, as it stands in the world.
 pub struct Shape {
@@ -45,25 +45,19 @@ impl Shape {
     }
 }
 
-/// How a preview is looked at.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Look {
-    /// Through the editor's own camera.
-    World(View),
-    /// As a player sees it, with these pixels covered at the left, top, right and bottom.
-    Phone([u32; 4]),
-}
-
 pub struct Preview {
     game: Game,
     /// The scene, and the revision whose transforms the game has.
     version: Version,
     /// The entities as they were when they were last followed.
-    followed: Option<File<Scene>>,
+    followed: EntityList,
     /// The tile maps whose cells the game has.
     tile_maps: Vec<TileMap>,
-    /// These four are by place in the pack's scene.
+    /// These six are by place in the pack's scene.
     ids: Vec<Option<EntityId>>,
+    children: Vec<Vec<u32>>,
+    /// The places in `shapes` of itself and its parts.
+    owned: Vec<Vec<u32>>,
     selected: Vec<bool>,
     hidden: Vec<bool>,
     locked: Vec<bool>,
@@ -72,29 +66,37 @@ pub struct Preview {
     marks: Marks,
     /// From back to front, less what is hidden.
     shapes: Vec<Shape>,
-    /// What the texture shows, unless the game has changed since.
-    drawn: Option<Look>,
+    /// The places of those that are selected, in order.
+    selected_shapes: Vec<u32>,
+    /// Round all that has changed since it was last drawn.
+    stale: Option<Corners>,
 }
 
 impl Preview {
     pub fn new(game: Game, baked: &Baked, version: Version, tile_maps: Vec<TileMap>) -> Self {
         let origins = &baked.debug.scenes[game.scene().index()].entities;
         let ids: Vec<_> = origins.iter().map(|origin| EntityId::new(&origin.name)).collect();
-        let none = vec![false; ids.len()];
+        let (none, mut children) = (vec![false; ids.len()], vec![Vec::new(); ids.len()]);
+        for (at, entity) in (0..).zip(&game.pack().scenes[game.scene().index()].entities) {
+            entity.parent.inspect(|&parent| children[parent as usize].push(at));
+        }
         let mut preview = Self {
             game,
             version,
-            followed: None,
+            followed: EntityList::default(),
             tile_maps,
             places: ids.iter().enumerate().filter_map(|(at, id)| Some(((*id)?, at))).collect(),
             ids,
+            children,
+            owned: Vec::new(),
             selected: none.clone(),
             hidden: none.clone(),
             locked: none,
             selection: Vec::new(),
             marks: Marks::default(),
             shapes: Vec::new(),
-            drawn: None,
+            selected_shapes: Vec::new(),
+            stale: None,
         };
         preview.measure();
         preview
@@ -121,7 +123,19 @@ impl Preview {
         let all = entities.into_iter().map(|it| (it, false)).chain(parts.into_iter().map(|it| (it, true)));
         self.shapes = all.filter_map(shape).collect();
         self.shapes.sort_by_key(|shape| (shape.unseen, shape.placed.layer, shape.placed.order));
-        self.drawn = None;
+        self.owned = vec![Vec::new(); self.ids.len()];
+        (0..).zip(&self.shapes).for_each(|(at, shape)| self.owned[shape.placed.index as usize].push(at));
+        self.list_selected();
+        self.stale = Some(EVERYWHERE);
+    }
+
+    fn list_selected(&mut self) {
+        let all = (0..).zip(&self.shapes);
+        self.selected_shapes = all.filter(|(_, shape)| self.is_selected(shape)).map(|(at, _)| at).collect();
+    }
+
+    fn outdate(&mut self, area: Option<Corners>) {
+        self.stale = pose::union(self.stale.into_iter().chain(area));
     }
 
     /// Moves entities and paints tiles as `scene` now has them, without waiting for a bake.
@@ -130,30 +144,50 @@ impl Preview {
         if scene.is_broken() {
             return;
         }
-        let before = self.followed.replace(scene.clone());
+        let before = std::mem::replace(&mut self.followed, scene.entities.clone());
         if std::mem::replace(&mut self.version.0, revision) == revision {
             return;
         }
         self.repaint(&scene.tile_maps);
-        let same = |at: usize, entity| {
-            before
-                .as_ref()
-                .and_then(|before| before.entities.get(at))
-                .is_some_and(|it| Arc::ptr_eq(it, entity))
-        };
         let baked = &self.baked_scene().entities;
-        let changed = scene.entities.iter().enumerate().filter(|&(at, entity)| !same(at, entity));
-        let moves = changed.filter_map(|(_, entity)| {
-            let at = *self.places.get(&entity.id)?;
+        let moves = scene.entities.changed_from(&before).filter_map(|(at, entity)| {
+            let at = self.place_of(entity.id, at)?;
             // A pose means nothing below another parent, so that waits for the bake.
-            let parent = baked[at].parent.and_then(|parent| self.ids[parent as usize]);
-            (parent == entity.parent).then(|| (at as u32, pose::local(doc, entity)))
+            let parent = baked[at as usize].parent.and_then(|parent| self.ids[parent as usize]);
+            (parent == entity.parent).then(|| (at, pose::local(doc, entity)))
         });
-        let moves: Vec<_> = moves.collect();
-        if !moves.is_empty() {
-            self.game.move_placed(&moves);
-            self.measure();
+        self.shift(&moves.collect::<Vec<_>>());
+    }
+
+    /// Shows entities in poses that the document does not have. Each comes with its place in the document.
+    pub fn carry(&mut self, poses: impl Iterator<Item = (usize, EntityId, Transform)>) {
+        let moves = poses.filter_map(|(at, id, local)| Some((self.place_of(id, at)?, local)));
+        self.shift(&moves.collect::<Vec<_>>());
+    }
+
+    /// In the pack's scene, which most often has the document's order.
+    fn place_of(&self, id: EntityId, likely: usize) -> Option<u32> {
+        let at = if self.ids.get(likely) == Some(&Some(id)) { likely } else { *self.places.get(&id)? };
+        Some(at as u32)
+    }
+
+    /// Only what moves is measured and drawn again.
+    fn shift(&mut self, moves: &[(u32, Transform)]) {
+        if moves.is_empty() {
+            return;
         }
+        self.game.move_placed(moves);
+        let (mut owners, mut moved) = (Vec::from_iter(moves.iter().map(|&(at, _)| at)), Vec::new());
+        while let Some(at) = owners.pop() {
+            owners.extend(&self.children[at as usize]);
+            moved.extend(self.owned[at as usize].iter().map(|&shape| shape as usize));
+        }
+        let area = |shapes: &[Shape]| pose::union(moved.iter().map(|&at| shapes[at].bounds()));
+        self.outdate(area(&self.shapes));
+        let mut placed: Vec<_> = moved.iter().map(|&at| self.shapes[at].placed).collect();
+        self.game.locate(placed.iter_mut());
+        moved.iter().zip(placed).for_each(|(&at, placed)| self.shapes[at].placed = placed);
+        self.outdate(area(&self.shapes));
     }
 
     /// Any change to a map but that of its cells waits for the bake.
@@ -162,8 +196,9 @@ impl Preview {
             if (&shown.settings, shown.grid.size()) == (&now.settings, now.grid.size())
                 && shown.grid != now.grid
             {
-                self.game.repaint_tiles(at, now.grid.changes_from(&shown.grid), now.grid.loose());
-                (shown.grid, self.drawn) = (now.grid.clone(), None);
+                let area = self.game.repaint_tiles(at, now.grid.changes_from(&shown.grid), now.grid.loose());
+                self.stale = pose::union(self.stale.into_iter().chain(area));
+                shown.grid = now.grid.clone();
             }
         }
     }
@@ -173,6 +208,7 @@ impl Preview {
             self.selection = ids.to_vec();
             self.selected.fill(false);
             ids.iter().filter_map(|id| self.places.get(id)).for_each(|&at| self.selected[at] = true);
+            self.list_selected();
         }
     }
 
@@ -203,7 +239,7 @@ impl Preview {
         let options =
             Options { scene: Some(self.game.scene()), plugins: plugins.to_vec(), ..Options::default() };
         if let Ok(game) = Game::new(Arc::new(pack), options) {
-            (self.game, self.drawn) = (game, None);
+            (self.game, self.stale) = (game, Some(EVERYWHERE));
         }
     }
 
@@ -213,8 +249,17 @@ impl Preview {
 
     /// It is drawn again after this.
     pub fn game_mut(&mut self) -> &mut Game {
-        self.drawn = None;
+        self.stale = Some(EVERYWHERE);
         &mut self.game
+    }
+
+    /// The corners of all that has changed since this was last asked.
+    pub fn take_stale(&mut self) -> Option<Corners> {
+        self.stale.take()
+    }
+
+    pub fn draw_view(&mut self, view: View, target: UVec2) -> &DrawList {
+        self.game.draw_view(ToolView { view, target, entities: true, background: true })
     }
 
     pub fn baked_scene(&self) -> &pack::Scene {
@@ -234,7 +279,23 @@ impl Preview {
     }
 
     pub fn selected(&self) -> impl Iterator<Item = &Shape> {
-        self.shapes.iter().filter(|shape| self.is_selected(shape))
+        self.selected_shapes.iter().map(|&at| &self.shapes[at as usize])
+    }
+
+    /// Those that have no picture.
+    pub fn unseen(&self) -> &[Shape] {
+        &self.shapes[self.shapes.partition_point(|shape| !shape.unseen)..]
+    }
+
+    /// An entity's own, and those of its parts.
+    pub fn shapes_of(&self, id: EntityId) -> impl Iterator<Item = &Shape> {
+        let owned = self.places.get(&id).into_iter().flat_map(|&at| &self.owned[at]);
+        owned.map(|&at| &self.shapes[at as usize])
+    }
+
+    /// In the world, unless it is hidden.
+    pub fn pose_of(&self, id: EntityId) -> Option<Transform> {
+        self.shapes_of(id).find(|shape| !shape.is_part).map(|shape| shape.placed.transform)
     }
 
     /// By itself or by a parent.
@@ -267,64 +328,5 @@ impl Preview {
     pub fn lay_out(&mut self, size: UVec2, insets: [u32; 4]) {
         self.game.set_screen(tickloft_sim::Screen { size, insets });
         self.game.frame(0.0, &mut ());
-    }
-}
-
-/// Draws previews. It outlives them, so that a new bake uploads only the pages that changed.
-pub struct Easel {
-    renderer: Renderer,
-    target: Option<Offscreen>,
-    screen: Screen,
-}
-
-impl Easel {
-    pub fn new(graphics: &Graphics) -> Self {
-        let renderer = Renderer::new(&graphics.device, &graphics.queue, FORMAT);
-        Self { renderer, target: None, screen: Screen::new(graphics) }
-    }
-
-    pub fn load(&mut self, game: &Game) -> Result<(), RenderError> {
-        self.renderer.load(game.pack(), &game.pack().scenes[game.scene().index()].pages)
-    }
-
-    pub fn pixels(&self, ui: &Ui, rect: Rect) -> UVec2 {
-        self.screen.pixels(ui, rect)
-    }
-
-    /// Shows a preview in `rect`. It draws again only what has changed.
-    pub fn paint(
-        &mut self,
-        ui: &Ui,
-        rect: Rect,
-        preview: &mut Preview,
-        look: Look,
-    ) -> Result<(), RenderError> {
-        let size = self.pixels(ui, rect);
-        if preview.drawn != Some(look) || self.target.as_ref().is_none_or(|target| target.size() != size) {
-            let list = match look {
-                Look::World(view) => {
-                    preview.game.draw_view(ToolView { view, target: size, entities: true, background: true })
-                }
-                Look::Phone(insets) => {
-                    preview.lay_out(size, insets);
-                    preview.game.draw_list()
-                }
-            };
-            self.draw(list, size)?;
-            preview.drawn = Some(look);
-        }
-        self.show(ui, rect);
-        Ok(())
-    }
-
-    pub fn draw(&mut self, list: &DrawList, size: UVec2) -> Result<(), RenderError> {
-        let kept = self.target.take().filter(|target| target.size() == size);
-        let target = self.target.insert(kept.map_or_else(|| Offscreen::new(&self.renderer, size), Ok)?);
-        self.renderer.draw(list, target.view(), size).map(drop)
-    }
-
-    /// Shows what was drawn last.
-    pub fn show(&mut self, ui: &Ui, rect: Rect) {
-        self.target.iter().for_each(|target| self.screen.paint(ui, rect, target.view()));
     }
 }

@@ -12,6 +12,7 @@ use tickloft_sim::Plugin;
 use super::baking::{Baking, Fresh};
 use super::dialogs::Dialog;
 use super::dock::Pane;
+use super::easel::Easel;
 use super::edits::Stamp;
 use super::graphics::Graphics;
 use super::history::{Focus, Gesture, History};
@@ -19,9 +20,10 @@ use super::library::Library;
 use super::listening::Listening;
 use super::live::Live;
 use super::log::{Level, Log, describe};
+use super::moving::Carried;
 use super::panels::viewport::Viewport;
 use super::pictures::Pictures;
-use super::preview::{Easel, Preview};
+use super::preview::Preview;
 use super::recovery::Recovery;
 use super::tasks::Tasks;
 use super::watch::Watch;
@@ -65,6 +67,7 @@ pub struct Workspace {
     pub painting: super::tiles::Painting,
     /// What a click in the viewport places.
     pub stamp: Option<Stamp>,
+    pub carried: Option<Carried>,
     pub dialog: Option<Dialog>,
 
     /// Panels to bring to the front.
@@ -111,6 +114,7 @@ impl Workspace {
             viewport: Viewport::default(),
             painting: Default::default(),
             stamp: None,
+            carried: None,
             dialog,
             reveal: Vec::new(),
             reset_layout: false,
@@ -137,10 +141,13 @@ impl Workspace {
 
     /// Takes in what other threads have finished, and the input that belongs to no panel.
     pub fn begin_frame(&mut self) {
-        if self.ctx.input(|input| input.key_pressed(Key::Escape)) && self.history.cancel_gesture() {
+        if self.ctx.input(|input| input.key_pressed(Key::Escape))
+            && (self.put_back().is_some() || self.history.cancel_gesture())
+        {
             self.ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
             self.ctx.stop_dragging();
         }
+        self.put_down();
         self.follow_disk();
         self.follow_listening();
         let errors = self.baking.errors();

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Event, Key, Modifiers, OutputCommand, PointerButton, vec2};
 use glam::Vec2;
-use tickloft_project::document::{Component, File, from_value};
+use tickloft_project::document::{Component, Entity, File, from_value};
 use tickloft_shared::game::{Bounds, Shape};
 use tickloft_shared::schema::{Described, Value};
 
@@ -216,4 +216,56 @@ fn an_idle_editor_does_not_repaint() {
     user.0.remove_cursor();
     user.0.run_steps(90);
     assert!(user.0.ctx.has_requested_repaint(), "what moves is drawn again");
+}
+
+#[test]
+fn a_drag_of_hundreds_of_entities_is_one_step_and_escape_cancels_it() {
+    let mut user = Designer::starts_with(|doc| {
+        let scene = doc.scenes.get_mut("main").unwrap().edit();
+        let coin = |at| Entity::instance("coin", glam::vec2(at as f32, 20.0));
+        (0..300).for_each(|at| _ = scene.add(coin(at)));
+    });
+    user.presses(Modifiers::COMMAND, Key::A);
+    let (from, to, arrow) = (user.at(PLAYER), user.at((350.0, 200.0)), user.middle_of("Move along x"));
+    user.starts_drag(from, to);
+    assert_eq!(user.middle_of("Move along x") - arrow, to - from);
+    user.key(Key::Escape);
+    user.button(to, false);
+    assert_eq!((user.middle_of("Move along x"), user.sees("Unsaved edits")), (arrow, None));
+
+    user.drags(from, to);
+    let moved = user.positions();
+    assert_eq!((moved[0], moved[303]), ((350.0, 200.0), (329.0, 40.0)));
+    user.clicks("Undo");
+    assert_eq!(user.positions()[0], PLAYER);
+}
+
+#[test]
+fn a_range_and_a_nine_slice_are_resized_by_their_handles() {
+    let mut user = Designer::starts_with(|doc| {
+        let size = Component::new("NineSlice").with("size", Value::Vec2(Vec2::new(40.0, 40.0)));
+        let range = Component::new("Orbit").with("radius", Value::Number(50.0));
+        let components = vec![Component::new("Sprite"), size, range];
+        let position = Vec2::new(100.0, 250.0);
+        doc.scenes.get_mut("main").unwrap().edit().add(Entity { position, components, ..Entity::default() });
+    });
+    user.picks((100.0, 250.0));
+    user.key(Key::T);
+    user.pulls("Orbit radius", (30.0, 0.0));
+    user.pulls("Nine-slice bottom right", (20.0, 10.0));
+    let entity = user.entities().remove(4);
+    assert_eq!(own_field(&entity, "Orbit", "radius"), Some(Value::Number(80.0)));
+    assert_eq!(own_field(&entity, "NineSlice", "size"), Some(Value::Vec2(Vec2::new(80.0, 60.0))));
+}
+
+#[test]
+fn a_tab_is_dragged_before_another() {
+    let mut user = Designer::starts_with(|doc| drop(doc.scenes.insert("cave".into(), File::default())));
+    user.clicks("Scene cave");
+    let tabs =
+        |user: &Designer| ["Tab of the scene main", "Tab of the scene cave"].map(|it| user.middle_of(it));
+    let [main, cave] = tabs(&user);
+    user.drags(cave, main);
+    let [main, cave] = tabs(&user);
+    assert!(cave.x < main.x);
 }

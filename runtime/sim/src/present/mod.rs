@@ -10,7 +10,7 @@ mod screen;
 mod sort;
 mod sprites;
 mod texts;
-mod tiles;
+pub(crate) mod tiles;
 mod widgets;
 
 use glam::Vec2;

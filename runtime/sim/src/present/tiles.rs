@@ -14,7 +14,7 @@ use crate::pool::{Meter, PoolUse};
 
 /// The most copies of a repeating map that are drawn along one axis.
 const MOST_COPIES: f32 = 1024.0;
-/// A tool that has more cells in view than this draws none smaller than [`FINEST_CELL`].
+/// Of a map with more cells than this, a tool draws none smaller than [`FINEST_CELL`].
 const MANY_CELLS: u64 = 1 << 16;
 /// In the target's pixels.
 const FINEST_CELL: f32 = 3.0;
@@ -40,19 +40,7 @@ pub(super) struct Tiles {
 
 impl Tiles {
     pub fn new(level: &Level) -> Self {
-        let art = &level.pack.art;
-        let overhang = |map: &TileMap| {
-            let tiles = art.tile_sets[map.tile_set.index()].tiles.iter();
-            let reaches = tiles.flat_map(|tile| {
-                let clip =
-                    tile.clip.iter().flat_map(|clip| &art.clips[clip.index()].frames).map(|step| step.frame);
-                clip.chain(tile.frame).map(|frame| {
-                    art.frames[frame.index()].size.max_element() + tile.offset.abs().max_element()
-                })
-            });
-            reaches.fold(0.0f32, |most, reach| most.at_least(reach - map.cell_size.min_element()))
-        };
-        let overhangs = level.scene.tile_maps.iter().map(overhang).collect();
+        let overhangs = level.scene.tile_maps.iter().map(|map| overhang(&level.pack.art, map)).collect();
         Self {
             overhangs,
             meter: Meter::new(level.scene.budget(EnginePool::Tiles)),
@@ -123,6 +111,16 @@ impl Tiles {
     }
 }
 
+/// How far any of a map's tiles can reach past its cell.
+pub(crate) fn overhang(art: &Art, map: &TileMap) -> f32 {
+    let reaches = art.tile_sets[map.tile_set.index()].tiles.iter().flat_map(|tile| {
+        let clip = tile.clip.iter().flat_map(|clip| &art.clips[clip.index()].frames).map(|step| step.frame);
+        clip.chain(tile.frame)
+            .map(|frame| art.frames[frame.index()].size.max_element() + tile.offset.abs().max_element())
+    });
+    reaches.fold(0.0f32, |most, reach| most.at_least(reach - map.cell_size.min_element()))
+}
+
 /// How far a map's own parallax moves it.
 fn drift(map: &TileMap, lens: Lens) -> Vec2 {
     let from_origin = lens.view.center() + lens.offset - map.drawing.parallax_origin;
@@ -159,8 +157,8 @@ impl Brush<'_> {
     fn each_visible(&mut self, view: Rect, viewer: Viewer, mut draw: impl FnMut(Instance)) {
         let map = self.map;
         let (first, end) = cells_under(map, view);
-        let count = end.saturating_sub(first);
-        let is_many = u64::from(count.x) * u64::from(count.y) > MANY_CELLS;
+        // It does not depend on the view, so that a tool can draw a part of its picture again.
+        let is_many = map.cells.size().as_u64vec2().element_product() > MANY_CELLS;
         let stride = match viewer {
             Viewer::Tool { zoom } if is_many && zoom < 1.0 => {
                 (FINEST_CELL / (zoom * map.cell_size.min_element())).ceil().at_most(4096.0) as u32

@@ -115,12 +115,14 @@ impl Merge {
         scene.tile_maps = maps.into_iter().map(|(_, map)| map).collect();
         self.place = format!("a removed object of {name}");
         let entities = sides.map(|side| side.entities.as_slice());
-        scene.entities = self.list(
-            entities,
-            |entity| entity.id,
-            Clone::clone,
-            |merge, sides| Arc::new(merge.entity(name, sides.map(|side| &**side))),
-        );
+        scene.entities = self
+            .list(
+                entities,
+                |entity| entity.id,
+                Clone::clone,
+                |merge, sides| Arc::new(merge.entity(name, sides.map(|side| &**side))),
+            )
+            .into();
         // An object that the source removed stays while something here hangs from it.
         let mut ids: HashSet<_> = scene.entities.iter().map(|entity| entity.id).collect();
         let parents: Vec<_> = scene.entities.iter().filter_map(|entity| entity.parent).collect();

@@ -137,7 +137,7 @@ impl Level {
                 Layer::Objects(layer) => placer.place(import, layer, drawn_on.as_deref(), view, omitted),
             }
         }
-        scene.entities = std::mem::take(&mut placer.entities);
+        scene.entities = std::mem::take(&mut placer.entities).into();
         self.settle(&mut scene, view, import);
         let name = store::scene(import, file, &self.key, &self.name, scene, omitted)?;
         placer.add_prefabs(import, &name);

@@ -1,7 +1,5 @@
 //! The lines of a scene or a prefab, and selecting, renaming and dragging them.
 
-use std::collections::HashSet;
-
 use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{Key, PointerButton, Response, ScrollArea, TextEdit, Ui};
 use lucide_icons::Icon;
@@ -23,7 +21,11 @@ use crate::editor::{prefabs, widgets};
 
 impl Hierarchy {
     pub(super) fn entities(&mut self, ui: &mut Ui, workspace: &mut Workspace, scene: &Scene) {
-        let newest = workspace.history.focus.selection.entities().last().copied();
+        let selected = workspace.history.focus.selection.entities();
+        if self.selected.0 != selected {
+            self.selected = (selected.to_vec(), selected.iter().copied().collect());
+        }
+        let newest = selected.last().copied();
         let mut seek = std::mem::replace(&mut self.followed, newest) != newest;
         if std::mem::take(&mut workspace.viewport.renaming) {
             let entity = newest.and_then(|id| scene.entity(id));
@@ -53,11 +55,7 @@ impl Hierarchy {
         let shown = area.show_rows(ui, ROW, self.lines.len(), |ui, rows| {
             let offset = ui.clip_rect().top() - ui.cursor().top() + rows.start as f32 * ROW;
             ui.data_mut(|data| data.insert_temp(id, offset));
-            let in_sight: HashSet<_> =
-                self.lines[rows.clone()].iter().filter_map(|it| id_of(scene, it)).collect();
-            let mut selected = workspace.history.focus.selection.entities().to_vec();
-            selected.retain(|id| in_sight.contains(id));
-            rows.for_each(|row| self.line(ui, workspace, scene, row, &selected));
+            rows.for_each(|row| self.line(ui, workspace, scene, row));
             row::scroll_near_edges(ui);
             if scene.entities.is_empty() || self.lines.is_empty() {
                 ui.add_space(theme::GAP);
@@ -92,14 +90,7 @@ impl Hierarchy {
         self.made_for = None;
     }
 
-    fn line(
-        &mut self,
-        ui: &mut Ui,
-        workspace: &mut Workspace,
-        scene: &Scene,
-        row: usize,
-        selected: &[EntityId],
-    ) {
+    fn line(&mut self, ui: &mut Ui, workspace: &mut Workspace, scene: &Scene, row: usize) {
         let marks = workspace.viewport.marks(&workspace.history.focus);
         let selection = &mut workspace.history.focus.selection;
         match self.lines[row].clone() {
@@ -141,7 +132,7 @@ impl Hierarchy {
             }
             Line::Entity { at, depth, has_children } => {
                 if let Some(entity) = scene.entities.get(at) {
-                    let is_selected = selected.contains(&entity.id);
+                    let is_selected = self.selected.1.contains(&entity.id);
                     let response = self.entity(ui, workspace, entity, (depth, has_children), is_selected);
                     self.select(workspace, scene, row, &response, is_selected);
                 }
@@ -268,9 +259,8 @@ fn id_of(scene: &Scene, line: &Line) -> Option<EntityId> {
 /// What is dropped from Assets goes where its parent is, or else in the middle of the viewport.
 fn take_stamp(workspace: &mut Workspace, response: &Response, parent: Option<EntityId>) {
     if let Some(stamp) = released::<Stamp>(response) {
-        let mut shapes = workspace.preview.iter().flat_map(|preview| preview.shapes());
-        let above = shapes.find(|shape| Some(shape.id) == parent && !shape.is_part);
-        let at = above.map_or(workspace.viewport.center().round(), |shape| shape.placed.transform.position);
+        let above = parent.and_then(|parent| workspace.preview.as_ref()?.pose_of(parent));
+        let at = above.map_or(workspace.viewport.center().round(), |pose| pose.position);
         workspace.place(&stamp, at, parent);
     }
 }

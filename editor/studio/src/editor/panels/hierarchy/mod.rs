@@ -27,6 +27,8 @@ pub struct Hierarchy {
     lines: Vec<lines::Line>,
     /// The revision and the scene that `lines` was made for.
     made_for: Option<(u64, String)>,
+    /// The selection, and the same as a set.
+    selected: (Vec<EntityId>, HashSet<EntityId>),
     /// The entity that was last selected, so that one selected elsewhere is scrolled to.
     followed: Option<EntityId>,
     /// The entity whose name is being typed, and the text so far.

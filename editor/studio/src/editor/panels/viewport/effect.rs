@@ -10,8 +10,9 @@ use tickloft_shared::schema::{Described, DescribedRecord, Value};
 
 use super::{Canvas, toolbar};
 use crate::editor::actions::Action;
+use crate::editor::easel::Look;
 use crate::editor::pose::{Corners, turn};
-use crate::editor::preview::{Look, Preview};
+use crate::editor::preview::Preview;
 use crate::editor::workspace::Workspace;
 use crate::editor::{theme, widgets};
 

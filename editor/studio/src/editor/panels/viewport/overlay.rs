@@ -52,7 +52,7 @@ pub fn outlines(canvas: &Canvas, workspace: &Workspace) {
         let corners = shape.placed.corners.map(|corner| canvas.screen(corner));
         painter.add(egui::Shape::closed_line(corners.into(), stroke));
     };
-    let unseen = preview.shapes().iter().filter(|shape| shape.unseen).filter(in_sight);
+    let unseen = preview.unseen().iter().filter(in_sight);
     unseen.take(MOST_OUTLINES).for_each(|shape| outline(shape, Stroke::new(1.0, theme::GUIDE)));
 
     // One that only holds its parts together has no outline of its own.
@@ -60,7 +60,7 @@ pub fn outlines(canvas: &Canvas, workspace: &Workspace) {
     let hovering =
         canvas.pointer.filter(|_| canvas.response.hovered() && canvas.ui.ctx().dragged_id().is_none());
     if let Some(hovered) = hovering.and_then(|at| preview.pick(at, REACH / lens.zoom)) {
-        let all = preview.shapes().iter().filter(|shape| shape.placed.index == hovered.placed.index);
+        let all = preview.shapes_of(hovered.id);
         all.filter(drawn).for_each(|shape| outline(shape, Stroke::new(1.0, theme::STRONG)));
     }
     let selected: Vec<_> = preview.selected().filter(in_sight).take(MOST_OUTLINES + 1).collect();

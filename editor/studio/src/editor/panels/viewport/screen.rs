@@ -15,10 +15,10 @@ use tickloft_shared::schema::Described;
 
 use super::phones::{self, Fit};
 use super::{Canvas, select, toolbar};
+use crate::editor::easel::Look;
 use crate::editor::inspector::ANCHORS;
 use crate::editor::panels::lens::Lens;
 use crate::editor::pose::{Corners, tidy_point};
-use crate::editor::preview::Look;
 use crate::editor::workspace::Workspace;
 use crate::editor::{screens, theme, widgets};
 

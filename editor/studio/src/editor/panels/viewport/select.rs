@@ -151,8 +151,7 @@ fn start_drag(canvas: &Canvas, workspace: &mut Workspace, from: Vec2) -> Option<
     if held.is_none() {
         *selection = Selection::of(vec![id]);
     }
-    let own = preview.shapes().iter().find(|shape| shape.id == id && !shape.is_part);
-    let anchor = own.map_or(from, |shape| shape.placed.transform.position);
+    let anchor = preview.pose_of(id).map_or(from, |pose| pose.position);
     Some(Drag::Move(Move::start(canvas, workspace, from, anchor)))
 }
 

@@ -1,15 +1,15 @@
-//! The outlines and handles of what has a shape but no picture: colliders, paths and ranges.
+//! The outlines and handles of what has a shape but no picture: colliders, paths, ranges and parts.
 
 use eframe::egui::{Stroke, vec2};
 use glam::Vec2;
-use tickloft_project::document::{Component, Entity, from_value};
+use tickloft_project::document::{Component, Entity, PartChange, from_value};
 use tickloft_shared::game::{
     Chase, Collider, Magnet, NineSlice, Orbit, Path, Patrol, Repeat, Shape, Transform,
 };
 use tickloft_shared::schema::{Described, DescribedRecord, Record, Value};
 
 use super::{Canvas, Tool};
-use crate::editor::edits::{prefab_of, set_field};
+use crate::editor::edits::{prefab_of, set_field, title};
 use crate::editor::pose::{Corners, divide, local_from_world, tidy_point, world_from_local};
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
@@ -46,12 +46,14 @@ pub fn show(canvas: &Canvas, workspace: &mut Workspace) {
     let (Some(entity), Some(shape)) = (scene.entity(id), preview.selected().find(|it| !it.is_part)) else {
         return;
     };
-    let components = entity.merged_components(prefab_of(workspace.history.doc(), entity));
+    let prefab = prefab_of(workspace.history.doc(), entity);
+    let components = entity.merged_components(prefab);
+    let parts = PartChange::applied(&entity.parts, prefab.map_or(&[], |prefab| &prefab.children));
     let (pose, locked) = (shape.placed.transform, shape.locked);
     let (corners, editing) = (shape.bounds(), workspace.viewport.tool == Tool::Shapes && !locked);
-    let parent = preview.shapes().iter().find(|it| Some(it.id) == entity.parent && !it.is_part);
-    let parent = parent.map_or_else(Transform::default, |parent| parent.placed.transform);
+    let parent = entity.parent.and_then(|parent| preview.pose_of(parent)).unwrap_or_default();
     let mut subject = Subject { canvas, workspace, components, pose, editing };
+    subject.parts(&parts);
     subject.ranges();
     subject.nine_slice(corners);
     subject.collider();
@@ -144,6 +146,25 @@ impl Subject<'_, '_> {
         // Only a bake can show the picture at its new size.
         self.workspace.viewport.patching = false;
         Some(())
+    }
+
+    /// Moves a part of this instance alone. It takes a bake to show.
+    fn parts(&mut self, parts: &[Entity]) {
+        let (canvas, pose, editing) = (self.canvas, self.pose, self.editing);
+        for (at, part) in parts.iter().enumerate().filter(|_| editing) {
+            let spot = world_from_local(pose, part.position);
+            let handle = canvas.dot(&format!("Move part {}", at + 1), spot, theme::OVERRIDE);
+            let drag = handle.drag;
+            handle.response.on_hover_text(format!("Move {} in this instance alone", title(part)));
+            let Some((_, to)) = drag else { continue };
+            let position = Some(tidy_point(local_from_world(pose, canvas.settle(to)), pose.scale));
+            self.workspace.edit_selected("Move part", canvas.gesture(), |_, entity| {
+                match entity.parts.iter_mut().find(|change| change.part == part.id) {
+                    Some(change) => change.position = position,
+                    None => entity.parts.push(PartChange { position, ..PartChange::of(part.id) }),
+                }
+            });
+        }
     }
 
     fn ranges(&mut self) {
