@@ -76,6 +76,22 @@ fn a_played_frame_leads_to_its_tick_and_the_run_is_kept_saved_and_compared() {
     user.waits_for("Frame p50: ");
 }
 
+#[test]
+fn a_click_on_a_hitch_shows_the_game_at_its_tick() {
+    let (_folder, root) = new_project();
+    let mut user = User::opens(&root);
+    user.clicks("Play");
+    user.waits_until("some frames", |user| frames(user) > 10);
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    user.0.run_steps(5);
+    user.clicks("Stop");
+    user.clicks("Hitches");
+    let hitch = user.waits_for("Hitch at tick ");
+    user.clicks(&hitch);
+    let tick = hitch["Hitch at ".len()..].split(':').next().unwrap();
+    user.waits_for(&format!("The game at {tick}"));
+}
+
 struct Running(Child);
 
 impl Drop for Running {

@@ -1,6 +1,6 @@
 //! Effects and screens, edited through their live previews.
 
-use eframe::egui::{Key, Modifiers, vec2};
+use eframe::egui::{Event, Key, Modifiers, vec2};
 use glam::Vec2;
 use tickloft_project::document::{File, Widget, from_value};
 use tickloft_shared::Color;
@@ -123,4 +123,45 @@ fn every_sort_of_widget_is_valid_as_it_is_added_and_widgets_nest_and_are_removed
     user.key(Key::Delete);
     let left = user.saved().screens["hud"].widgets.clone();
     assert_eq!(left, [column.children[3].clone(), column.children[3].clone()]);
+}
+
+#[test]
+fn an_effects_spread_and_area_are_dragged() {
+    let mut user = opens_sparkle();
+    user.clicks("Actual size");
+    let (origin, spread) = (user.middle_of("Viewport"), user.middle_of("Spread"));
+    user.drags(spread, origin + vec2(40.0, 40.0));
+    user.pulls("Area bottom right", (30.0, 10.0));
+    let fields = user.saved().effects["sparkle"].fields.clone();
+    assert_eq!(fields.get("arc"), Some(&Value::Number(90.0)));
+    assert_eq!(fields.get("area"), Some(&Value::Vec2(Vec2::new(60.0, 20.0))));
+}
+
+#[test]
+fn a_widget_is_copied_to_another_screen_and_values_are_tried_without_an_edit() {
+    let mut user = Designer::starts_with(|doc| {
+        let mut text = Widget::default();
+        text.fields.set("text", Value::Text("{score}".into()));
+        doc.screens.entry("hud".into()).or_default().edit().widgets.push(text);
+        doc.screens.insert("pause".into(), File::default());
+    });
+    user.clicks("Screen hud");
+    user.settles();
+    user.clicks("{score}");
+    let width = |user: &Designer| user.middle_of("Widget top right").x - user.middle_of("Widget top left").x;
+    let narrow = width(&user);
+    user.clicks("Try values");
+    user.enters("Try score", "123456");
+    assert!(width(&user) > 3.0 * narrow && user.sees("Unsaved edits").is_none());
+    user.clicks("Back to how they start");
+    assert_eq!(width(&user), narrow);
+    user.clicks("Try values");
+
+    user.0.event(Event::Copy);
+    user.0.run_steps(2);
+    user.clicks("Screen pause");
+    user.settles();
+    user.0.event(Event::Paste("{score}".into()));
+    let screens = user.saved().screens;
+    assert_eq!(screens["pause"].widgets, screens["hud"].widgets);
 }
