@@ -8,6 +8,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ops::{AddAssign, Sub};
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
 
@@ -59,6 +60,15 @@ pub fn net_bytes() -> i64 {
     TALLY.with(|tally| tally.bytes.get())
 }
 
+/// Threads share this count, which would slow them, so it is kept only once it has been asked for.
+static HEAP: (AtomicBool, AtomicI64) = (AtomicBool::new(false), AtomicI64::new(0));
+
+/// The bytes that all threads have allocated since the first call of this, less those that they have freed.
+pub fn heap_bytes() -> i64 {
+    HEAP.0.store(true, Relaxed);
+    HEAP.1.load(Relaxed)
+}
+
 /// What `work` allocates on this thread.
 ///
 /// # Panics
@@ -92,6 +102,9 @@ pub fn installed() -> bool {
 /// Android keeps thread-locals on the heap, taken straight from [`System`], so this never re-enters.
 #[inline]
 fn note(allocations: u64, bytes: i64) {
+    if HEAP.0.load(Relaxed) {
+        HEAP.1.fetch_add(bytes, Relaxed);
+    }
     // It fails only while the thread is ending, when nobody is left to read the counts.
     let _ = TALLY.try_with(|tally| {
         let count = if tally.in_graphics.get() { &tally.graphics } else { &tally.engine };

@@ -8,6 +8,9 @@ use tickloft_project::{Outside, Problems, Project};
 
 /// Snapshots share all that they have in common, so many cost little.
 const MOST_STEPS: usize = 1000;
+/// A file that was read again shares nothing with its last version, so of such steps in a row the oldest are joined.
+const MOST_OUTSIDE_STEPS: usize = 8;
+const OUTSIDE: &str = "Outside change";
 
 /// What the inspector shows.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -177,8 +180,8 @@ impl History {
         let mut doc = self.project.doc.clone();
         files.iter().for_each(|path| outside.put(path, &mut doc));
         let label = match files {
-            [file] => format!("Outside change to {file}"),
-            _ => format!("Outside change to {} files", files.len()),
+            [file] => format!("{OUTSIDE} to {file}"),
+            _ => format!("{OUTSIDE} to {} files", files.len()),
         };
         let before = self.swap(Step { label, doc, focus: self.focus.clone() });
         self.push(before);
@@ -193,6 +196,12 @@ impl History {
             }
         }
         self.undo.pop_back_if(|step| step.doc == *now);
+        let run = self.undo.iter().rev().take_while(|step| step.label.starts_with(OUTSIDE)).count();
+        if run > MOST_OUTSIDE_STEPS {
+            let first = self.undo.len() - run;
+            self.undo.remove(first + 1);
+            self.undo[first].label = format!("{OUTSIDE}s");
+        }
     }
 
     /// Keeps the document's version of files that another program changed, for the next save to write.

@@ -9,6 +9,7 @@ mod editor_assets;
 mod editor_atlas;
 mod editor_driver;
 mod editor_files;
+mod editor_memory;
 #[cfg(target_os = "linux")]
 mod editor_phone;
 mod editor_play;

@@ -10,8 +10,8 @@ use tickloft_shared::link::{
 use tickloft_shared::pack::Pack;
 use tickloft_shared::replay::{Decoder, MAX_REPLAY_BYTES, Replay};
 
-/// Beyond this much memory in frames and scenes, the oldest go: after about half an hour at 60 Hz.
-const FRAME_BYTES: usize = 64 << 20;
+/// Beyond this much memory in frames and scenes, the oldest go: after about ten minutes at 60 Hz.
+const FRAME_BYTES: usize = 16 << 20;
 /// Of console lines, and of overflows.
 const KEPT_NEWS: usize = 1000;
 

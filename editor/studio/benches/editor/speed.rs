@@ -4,19 +4,15 @@
 //! tessellation. It is measured as that thread's CPU time, so a software GPU's threads do not count.
 
 use std::path::Path;
-use std::process::ExitCode;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use cpu_time::ThreadTime;
-use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, Rect, mutex::RwLock, pos2, vec2};
-use eframe::egui_wgpu;
+use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2};
 use glam::{UVec2, Vec2};
-use tickloft::{Editor, Graphics, Setup};
 use tickloft_project::document::{Entity, File, TileGrid, TileMap, TileMapSettings, TileSet};
 use tickloft_project::{Catalog, Project, Template};
-use tickloft_render::{FORMAT, Gpu};
 use tickloft_shared::pack::Cell;
+
+use crate::window::{Window, graphics};
 
 const ENTITIES: u32 = 10_000;
 const MAP_SIDE: u32 = 1024;
@@ -42,55 +38,15 @@ fn write_project(root: &Path) {
     project.save().unwrap();
 }
 
-struct Window {
-    ctx: egui::Context,
-    editor: Editor,
-    device: wgpu::Device,
-    frames: u32,
+/// Returns the 95th percentile.
+fn row(what: &str, costs: &mut [f64], bakes: u64) -> f64 {
+    costs.sort_by(f64::total_cmp);
+    let [median, high] = [0.5, 0.95].map(|share| costs[(share * FRAMES as f64) as usize]);
+    println!("| {what} | {median:.2} | {high:.2} | {bakes} |");
+    high
 }
 
 impl Window {
-    /// Returns its cost in milliseconds.
-    fn frame(&mut self, events: Vec<Event>) -> (f64, egui::PlatformOutput) {
-        self.frames += 1;
-        let input = egui::RawInput {
-            screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0))),
-            max_texture_side: Some(4096),
-            time: Some(f64::from(self.frames) / 60.0),
-            events,
-            ..Default::default()
-        };
-        let start = ThreadTime::now();
-        let mut output = self.ctx.run_ui(input, |ui| self.editor.show(ui));
-        std::hint::black_box(
-            self.ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point),
-        );
-        let cost = start.elapsed().as_secs_f64() * 1e3;
-        output.textures_delta.clear();
-        self.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-        (cost, output.platform_output)
-    }
-
-    /// The middle of a control, which takes a frame as a screen reader would see it.
-    fn find(&mut self, name: &str) -> Option<Pos2> {
-        self.ctx.enable_accesskit();
-        let nodes = self.frame(Vec::new()).1.accesskit_update?.nodes;
-        self.ctx.disable_accesskit();
-        let bounds = nodes.iter().find(|(_, node)| node.label() == Some(name))?.1.bounds()?;
-        Some(pos2(bounds.x0.midpoint(bounds.x1) as f32, bounds.y0.midpoint(bounds.y1) as f32))
-    }
-
-    fn wait_for(&mut self, name: &str) -> Pos2 {
-        let start = Instant::now();
-        loop {
-            if let Some(at) = self.find(name) {
-                return at;
-            }
-            assert!(start.elapsed() < Duration::from_secs(300), "the editor never showed \"{name}\"");
-            std::thread::sleep(Duration::from_millis(10));
-        }
-    }
-
     fn button(&mut self, pos: Pos2, pressed: bool) {
         self.frame(vec![Event::PointerMoved(pos)]);
         let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
@@ -101,12 +57,6 @@ impl Window {
     fn click(&mut self, name: &str) {
         let at = self.wait_for(name);
         [true, false].into_iter().for_each(|pressed| self.button(at, pressed));
-    }
-
-    fn press(&mut self, modifiers: Modifiers, key: Key) {
-        let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
-        self.frame(vec![event(true), event(false)]);
-        self.frame(Vec::new());
     }
 
     /// Drags outwards in a spiral, prints a row, and undoes the edit. False if it misses the target.
@@ -126,26 +76,22 @@ impl Window {
         assert!(self.editor.has_unsaved_edits(), "\"{what}\" edited nothing");
         self.press(Modifiers::COMMAND, Key::Z);
         assert!(!self.editor.has_unsaved_edits(), "\"{what}\" was not one step");
-        costs.sort_by(f64::total_cmp);
-        let [median, high] = [0.5, 0.95].map(|share| costs[(share * FRAMES as f64) as usize]);
-        println!("| {what} | {median:.2} | {high:.2} | {bakes} |");
+        let high = row(what, &mut costs, bakes);
         bakes == 0 && (cfg!(debug_assertions) || high < FRAME_TARGET_MS)
     }
 }
 
-fn main() -> ExitCode {
+/// Prints the table. False if a target is missed.
+pub fn run() -> bool {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path().join("game");
     write_project(&root);
-    let Gpu { device, queue, .. } = Gpu::headless(Gpu::backends_from_env()).unwrap();
-    let egui = Arc::new(RwLock::new(egui_wgpu::Renderer::new(&device, FORMAT, Default::default())));
+    let graphics = graphics();
 
     let start = Instant::now();
-    let project = Some(Project::open(&root, Catalog::default()).unwrap());
+    let project = Project::open(&root, Catalog::default()).unwrap();
     let read = start.elapsed().as_secs_f64() * 1e3;
-    let editor =
-        Editor::new(Graphics { device: device.clone(), queue, egui }, Setup { project, ..Setup::default() });
-    let mut window = Window { ctx: egui::Context::default(), editor, device, frames: 0 };
+    let mut window = Window::open(graphics, project);
     let middle = window.wait_for("Viewport");
     let opening = start.elapsed().as_secs_f64() * 1e3;
     println!(
@@ -154,6 +100,8 @@ fn main() -> ExitCode {
     let mut met = cfg!(debug_assertions) || opening < OPENING_TARGET_MS;
 
     println!("| Work | Median (ms) | p95 (ms) | Bakes |\n|---|---|---|---|");
+    let mut idle: Vec<_> = (0..FRAMES).map(|_| window.frame(Vec::new()).0).collect();
+    row("The panels alone, with no input", &mut idle, 0);
     // The template's player stands in the middle of the first view.
     met &= window.drag("Drag one entity", middle);
     window.click("ground");
@@ -176,5 +124,5 @@ fn main() -> ExitCode {
             "\nThe targets are {FRAME_TARGET_MS} ms a frame, no bakes, and {OPENING_TARGET_MS} ms to open."
         ),
     }
-    if met { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    met
 }
