@@ -20,6 +20,7 @@ pub enum AssetKind {
     Ref(RefKind),
     Atlas,
     StringTable,
+    Recording,
 }
 
 /// A file, or a name that some file declares.
@@ -59,6 +60,7 @@ impl AssetKind {
             Self::Ref(kind) => kind.noun(),
             Self::Atlas => "atlas",
             Self::StringTable => "string table",
+ Self::Recording => "recording",
         }
     }
 
@@ -72,6 +74,7 @@ impl AssetKind {
         match self {
             Self::Ref(RefKind::Sound) => Some((sounds::FOLDER, "wav")),
             Self::StringTable => Some((tables::FOLDER, "csv")),
+ Self::Recording => Some((recordings::FOLDER, "replay")),
             _ => None,
         }
     }
@@ -88,6 +91,7 @@ impl Asset {
         let (kind, name) = match folder {
             sounds::FOLDER => (AssetKind::Ref(RefKind::Sound), sounds::split_name(file)?.0),
             tables::FOLDER if tables::is_table(file) => (AssetKind::StringTable, file.rsplit_once('.')?.0),
+ recordings::FOLDER => (AssetKind::Recording, file.strip_suffix(".replay")?),
             _ => {
                 let (kind, _, ending) = FILES.iter().find(|(_, own, _)| *own == folder)?;
                 (*kind, file.strip_suffix(ending)?)
@@ -136,9 +140,9 @@ fn placeholders(text: &str, value: &str) -> Vec<Range<usize>> {
 }
 
 impl Project {
-    /// The project's files, by path. It looks at the disk for sounds and string tables.
+    /// The project's files, by path. It looks at the disk for sounds, string tables and recordings.
     pub fn assets(&self) -> Vec<(String, Asset)> {
-        let data = [sounds::FOLDER, tables::FOLDER].into_iter().flat_map(|folder| {
+        let data = [sounds::FOLDER, tables::FOLDER, recordings::FOLDER].into_iter().flat_map(|folder| {
             let files = self.data_below(folder).unwrap_or_default();
             files.into_iter().map(move |file| format!("{folder}/{file}"))
         });

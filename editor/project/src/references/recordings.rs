@@ -6,7 +6,7 @@ use tickloft_shared::replay::Replay;
 use super::{Asset, AssetKind};
 use crate::Project;
 
-const FOLDER: &str = "replays";
+pub(super) const FOLDER: &str = "replays";
 const NAMED: [RefKind; 8] = [Scene, Screen, Prefab, Tag, Value, Action, Axis, Text];
 
 /// A recording after a rename.

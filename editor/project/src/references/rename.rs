@@ -82,7 +82,7 @@ impl Project {
             AssetKind::Ref(RefKind::Text) => self.rename_key(&mut doc, old, new),
             AssetKind::Ref(RefKind::Value) if self.scripts().values().any(|value| value == old) => {}
             AssetKind::Ref(kind) => rename_declared(&mut doc, kind, old, new)?,
-            AssetKind::Atlas | AssetKind::StringTable => {}
+            AssetKind::Atlas | AssetKind::StringTable | AssetKind::Recording => {}
         }
         if asset.kind == AssetKind::Ref(RefKind::Value) {
             for (path, text) in self.table_texts().filter(|(_, text)| !placeholders(text, old).is_empty()) {

@@ -62,7 +62,7 @@ actions! {
     Cut Scissors "Cut" [COMMAND + X] "Move the selection to the clipboard";
     Copy Copy "Copy" [COMMAND + C] "Put the selection on the clipboard, for any scene or project";
     Paste ClipboardPaste "Paste" [COMMAND + V] "Add what was copied, under the pointer";
-    Duplicate CopyPlus "Duplicate" [COMMAND + D] "Make a copy of the selection beside it";
+    Duplicate CopyPlus "Duplicate" [COMMAND + D] "Copy the selection. Move the copy and do it again to repeat that step";
     Delete Trash2 "Delete" [PLAIN + Delete, PLAIN + Backspace] "Remove the selected entities or widget";
     SelectAll SquareDashed "Select all" [COMMAND + A] "Select every entity of the scene";
     NewEntity Plus "New entity" [] "Add an empty entity in the middle of the viewport";

@@ -252,25 +252,35 @@ impl Workspace {
         self.add_entities(&format!("Place {}", stamp.name()), vec![entity], parent);
     }
 
-    /// Copies the selected entities with all that is below them, and selects the copies.
+    /// Copies the selected entities with all that is below them, and selects the copies. A copy of a copy
+    /// goes on by the step that the first was given, so a row takes one key for each.
     pub fn duplicate(&mut self) {
+        let mut last = self.duplicated.take();
         self.edit_stage("Duplicate", None, |doc, scene, selection| {
             let family = Family::of(scene);
+            let branches = family.branches(selection.entities());
+            let Some(&(first, _)) = branches.iter().find(|(_, top)| *top) else { return };
+            let first = scene.entities[first].id;
+            let from = family.world(doc, Some(first)).position;
+            let step = last.filter(|&(copy, original)| copy == first && original != from);
+            let offset = step.map_or(DUPLICATE_OFFSET, |(_, original)| from - original);
             let copy = |(at, top): (usize, bool)| {
                 let mut copy = Entity::clone(&scene.entities[at]);
                 if top {
                     let (parent, mut world) =
                         (family.world(doc, copy.parent), family.world(doc, Some(copy.id)));
-                    world.position += DUPLICATE_OFFSET;
+                    world.position += offset;
                     pose::put(doc, &mut copy, parent, world);
                 }
                 copy
             };
-            let copies = family.branches(selection.entities()).into_iter().map(copy).collect();
+            let copies = branches.into_iter().map(copy).collect();
             let ids = adopt(scene, copies);
             *selection =
                 Selection::of(selection.entities().iter().filter_map(|id| ids.get(id).copied()).collect());
+            last = Some((ids[&first], from));
         });
+        self.duplicated = last;
     }
 
     pub fn delete_entities(&mut self, label: &str) {

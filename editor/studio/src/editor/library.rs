@@ -22,7 +22,7 @@ use super::workspace::Workspace;
 /// The project's files, listed once for each revision, since that takes a look at the disk.
 #[derive(Default)]
 pub struct Library {
-    revision: u64,
+    revision: Option<u64>,
     files: Arc<[(String, Asset)]>,
     /// The path of the string table that its panel shows.
     pub table: Option<String>,
@@ -30,6 +30,13 @@ pub struct Library {
     pub art: Option<Asset>,
     /// A script for the scripts panel to open, and a line of it or 0.
     pub script: Option<(String, u32)>,
+}
+
+impl Library {
+    /// For when a recording may have come or gone. Their folder is not watched, as a player writes to it in play.
+    pub fn list_again(&mut self) {
+        self.revision = None;
+    }
 }
 
 pub fn icon(kind: AssetKind) -> Icon {
@@ -48,6 +55,7 @@ pub fn icon(kind: AssetKind) -> Icon {
         AssetKind::Ref(_) => Icon::Tag,
         AssetKind::Atlas => Icon::Images,
         AssetKind::StringTable => Icon::Languages,
+ AssetKind::Recording => Icon::FlaskConical,
     }
 }
 
@@ -68,8 +76,8 @@ impl Workspace {
     /// Each with its path.
     pub fn files(&mut self) -> Arc<[(String, Asset)]> {
         // No drag adds or removes a file.
-        if self.library.revision != self.history.revision() && self.ctx.dragged_id().is_none() {
-            self.library.revision = self.history.revision();
+        if self.library.revision != Some(self.history.revision()) && self.ctx.dragged_id().is_none() {
+            self.library.revision = Some(self.history.revision());
             self.library.files = self.history.project().assets().into();
         }
         self.library.files.clone()
@@ -109,11 +117,11 @@ impl Workspace {
     /// Shows the place that a problem, a line of the console or a use points at.
     pub fn go_to(&mut self, cause: &Cause) {
         let Some(asset) = Asset::at(&cause.file) else {
-            if cause.file.ends_with(".replay") {
-                self.open_outside(cause.file.as_ref());
-            }
             return self.reveal.extend((cause.file == "project.ron").then_some(Pane::Settings));
         };
+        if asset.kind == AssetKind::Recording {
+            return self.open_outside(cause.file.as_ref());
+        }
         self.open(&asset);
         self.library.script.iter_mut().for_each(|(_, line)| *line = cause.line);
         let scene = self.history.scene().filter(|_| asset.kind == AssetKind::Ref(RefKind::Scene));
@@ -137,7 +145,7 @@ impl Workspace {
         project.uses(&sought).into_iter().filter(|place| place.file != own).collect()
     }
 
-    /// Adds an empty file, or declares a name. A sound needs its `bytes`.
+    /// Adds an empty file, or declares a name. A sound or a recording needs its `bytes`.
     pub fn add_asset(&mut self, asset: &Asset, bytes: Option<Vec<u8>>) {
         let (project, name) = (self.history.project().clone(), asset.name.clone());
         self.edit(&format!("New {} {name}", asset.kind.noun()), None, |doc, _| match asset.kind {
@@ -147,7 +155,7 @@ impl Workspace {
                 drop(doc.scripts.insert(name, File::new(Script { text: FIRST_TEXT.into() })))
             }
             AssetKind::Atlas => drop(doc.atlases.insert(name, File::default())),
-            AssetKind::Ref(RefKind::Sound) | AssetKind::StringTable => {
+            AssetKind::Ref(RefKind::Sound) | AssetKind::StringTable | AssetKind::Recording => {
                 let bytes = bytes.unwrap_or_else(|| StringTable::default().to_bytes());
                 project.write_data(doc, &project.path_of(asset).unwrap_or_default(), Some(bytes.into()));
             }

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use eframe::egui::{self, Key, Modifiers};
+use glam::Vec2;
 use tickloft_export::Error;
-use tickloft_project::document::Document;
+use tickloft_project::document::{Document, EntityId};
 use tickloft_project::{Baker, Project};
 use tickloft_sim::Plugin;
 
@@ -68,6 +69,8 @@ pub struct Workspace {
     /// What a click in the viewport places.
     pub stamp: Option<Stamp>,
     pub carried: Option<Carried>,
+ /// The first copy that Duplicate last made, and where in the world its original stood.
+ pub duplicated: Option<(EntityId, Vec2)>,
     pub dialog: Option<Dialog>,
 
     /// Panels to bring to the front.
@@ -114,7 +117,7 @@ impl Workspace {
             viewport: Viewport::default(),
             painting: Default::default(),
             stamp: None,
-            carried: None,
+            carried: None, duplicated: None,
             dialog,
             reveal: Vec::new(),
             reset_layout: false,
@@ -148,6 +151,9 @@ impl Workspace {
             self.ctx.stop_dragging();
         }
         self.put_down();
+        if self.ctx.input(|input| input.events.contains(&egui::Event::WindowFocused(true))) {
+            self.library.list_again();
+        }
         self.follow_disk();
         self.follow_listening();
         let errors = self.baking.errors();

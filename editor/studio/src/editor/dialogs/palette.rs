@@ -2,7 +2,7 @@
 
 use eframe::egui::{Align2, Key, Modifiers, ScrollArea, Ui};
 use lucide_icons::Icon;
-use tickloft_project::Asset;
+use tickloft_project::{Asset, AssetKind};
 
 use super::Answer;
 use crate::editor::actions::Action;
@@ -70,7 +70,7 @@ impl Palette {
             Action::ALL.iter().filter(|&&action| action != Action::Palette && action.is_enabled(workspace));
         let all = actions
             .map(|&action| Entry::Action(action))
-            .chain(files.iter().map(|(_, asset)| Entry::Asset(asset)));
+            .chain(files.iter().map(|(_, asset)| asset).filter(|it| it.kind != AssetKind::Recording).map(Entry::Asset));
         let all = all.chain(Pane::all().into_iter().map(Entry::Pane));
         let mut found: Vec<_> =
             all.filter_map(|entry| Some((fit(entry.name(), &self.query)?, entry))).collect();

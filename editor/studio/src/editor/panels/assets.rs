@@ -29,6 +29,7 @@ const GROUPS: &[(&str, AssetKind)] = &[
     ("Tile sets", AssetKind::Ref(RefKind::TileSet)),
     ("Atlases", AssetKind::Atlas),
     ("String tables", AssetKind::StringTable),
+    ("Recordings", AssetKind::Recording),
     ("Values", AssetKind::Ref(RefKind::Value)),
     ("Tags", AssetKind::Ref(RefKind::Tag)),
     ("Signals", AssetKind::Ref(RefKind::Signal)),
@@ -299,6 +300,7 @@ fn tooltip(ui: &mut Ui, workspace: &Workspace, asset: &Asset) {
         AssetKind::Ref(RefKind::Frame) => "Drag it into the scene.",
         AssetKind::Ref(RefKind::Sound) => "Click to hear it.",
         AssetKind::Ref(RefKind::Tag | RefKind::Signal | RefKind::Value) => "Click to see where it is used.",
+        AssetKind::Recording => "Fit budgets plays it, and so does `tickloft test`.",
         _ => "Click to open it.",
     });
     ui.weak("Right-click to rename it or find its uses.");
