@@ -39,8 +39,9 @@ impl PartChange {
     /// The children as `changes` leave them.
     pub fn applied(changes: &[Self], children: &[Entity]) -> Vec<Entity> {
         let changed = |child: &Entity| {
+            let own = changes.iter().filter(|change| change.part == child.id);
             let mut child = Entity { children: Self::applied(changes, &child.children), ..child.clone() };
-            for change in changes.iter().filter(|change| change.part == child.id) {
+            for change in own {
                 if change.removed {
                     return None;
                 }

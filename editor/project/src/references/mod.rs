@@ -60,7 +60,7 @@ impl AssetKind {
             Self::Ref(kind) => kind.noun(),
             Self::Atlas => "atlas",
             Self::StringTable => "string table",
- Self::Recording => "recording",
+            Self::Recording => "recording",
         }
     }
 
@@ -74,7 +74,7 @@ impl AssetKind {
         match self {
             Self::Ref(RefKind::Sound) => Some((sounds::FOLDER, "wav")),
             Self::StringTable => Some((tables::FOLDER, "csv")),
- Self::Recording => Some((recordings::FOLDER, "replay")),
+            Self::Recording => Some((recordings::FOLDER, "replay")),
             _ => None,
         }
     }
@@ -91,7 +91,7 @@ impl Asset {
         let (kind, name) = match folder {
             sounds::FOLDER => (AssetKind::Ref(RefKind::Sound), sounds::split_name(file)?.0),
             tables::FOLDER if tables::is_table(file) => (AssetKind::StringTable, file.rsplit_once('.')?.0),
- recordings::FOLDER => (AssetKind::Recording, file.strip_suffix(".replay")?),
+            recordings::FOLDER => (AssetKind::Recording, file.strip_suffix(".replay")?),
             _ => {
                 let (kind, _, ending) = FILES.iter().find(|(_, own, _)| *own == folder)?;
                 (*kind, file.strip_suffix(ending)?)

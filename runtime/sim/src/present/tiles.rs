@@ -158,7 +158,7 @@ impl Brush<'_> {
         let map = self.map;
         let (first, end) = cells_under(map, view);
         // It does not depend on the view, so that a tool can draw a part of its picture again.
-        let is_many = map.cells.size().as_u64vec2().element_product() > MANY_CELLS;
+        let is_many = u64::from(map.cells.size().x) * u64::from(map.cells.size().y) > MANY_CELLS;
         let stride = match viewer {
             Viewer::Tool { zoom } if is_many && zoom < 1.0 => {
                 (FINEST_CELL / (zoom * map.cell_size.min_element())).ceil().at_most(4096.0) as u32
