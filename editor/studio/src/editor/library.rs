@@ -55,7 +55,7 @@ pub fn icon(kind: AssetKind) -> Icon {
         AssetKind::Ref(_) => Icon::Tag,
         AssetKind::Atlas => Icon::Images,
         AssetKind::StringTable => Icon::Languages,
- AssetKind::Recording => Icon::FlaskConical,
+        AssetKind::Recording => Icon::FlaskConical,
     }
 }
 

@@ -93,7 +93,7 @@ impl Workspace {
         }
         match capture.keep_as_test(self.history.project().root()) {
             Ok(path) => {
-self.library.list_again();
+                self.library.list_again();
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 self.log.announce(
                     Level::Success,

@@ -69,8 +69,8 @@ pub struct Workspace {
     /// What a click in the viewport places.
     pub stamp: Option<Stamp>,
     pub carried: Option<Carried>,
- /// The first copy that Duplicate last made, and where in the world its original stood.
- pub duplicated: Option<(EntityId, Vec2)>,
+    /// The first copy that Duplicate last made, and where in the world its original stood.
+    pub duplicated: Option<(EntityId, Vec2)>,
     pub dialog: Option<Dialog>,
 
     /// Panels to bring to the front.
@@ -117,7 +117,8 @@ impl Workspace {
             viewport: Viewport::default(),
             painting: Default::default(),
             stamp: None,
-            carried: None, duplicated: None,
+            carried: None,
+            duplicated: None,
             dialog,
             reveal: Vec::new(),
             reset_layout: false,

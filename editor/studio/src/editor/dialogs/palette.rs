@@ -68,9 +68,13 @@ impl Palette {
         let files = workspace.files();
         let actions =
             Action::ALL.iter().filter(|&&action| action != Action::Palette && action.is_enabled(workspace));
-        let all = actions
-            .map(|&action| Entry::Action(action))
-            .chain(files.iter().map(|(_, asset)| asset).filter(|it| it.kind != AssetKind::Recording).map(Entry::Asset));
+        let all = actions.map(|&action| Entry::Action(action)).chain(
+            files
+                .iter()
+                .map(|(_, asset)| asset)
+                .filter(|it| it.kind != AssetKind::Recording)
+                .map(Entry::Asset),
+        );
         let all = all.chain(Pane::all().into_iter().map(Entry::Pane));
         let mut found: Vec<_> =
             all.filter_map(|entry| Some((fit(entry.name(), &self.query)?, entry))).collect();

@@ -4,8 +4,12 @@ use eframe::egui::{self, Ui};
 use glam::Vec2;
 use lucide_icons::Icon;
 use tickloft_project::document::{Component, Entity, Prefab, Property};
-use tickloft_shared::game::{COMPONENT_NEEDS, MAX_ENTITY_RULES, RIVAL_COMPONENTS, Rule, Transform};
+use tickloft_shared::game::{
+    Animator, COMPONENT_NEEDS, Collider, MAX_ENTITY_RULES, NineSlice, RIVAL_COMPONENTS, Rule, Shape, Sprite,
+    Transform,
+};
 use tickloft_shared::ids::RefKind;
+use tickloft_shared::pack::builtin;
 use tickloft_shared::schema::{Described, DescribedRecord, Field, Fields, Quantity, Record, Type, Value};
 
 use super::controls::Entry;
@@ -207,9 +211,37 @@ pub fn components(ui: &mut Ui, form: &mut Form, own: &mut Vec<Component>, prefab
             None => {}
         }
     }
-    if let Some(addition) = Addition::ask(ui, form, &present) {
+    if let Some(mut addition) = Addition::ask(ui, form, &present) {
+        if let Some(collider) = addition.0.iter_mut().find(|it| it.name == Collider::RECORD.name) {
+            let all = Entity { components: own.clone(), ..Entity::default() }.merged_components(prefab);
+            fit_to_sprite(form, &all, &mut collider.fields);
+        }
         addition.make(&present, own);
     }
+}
+
+/// Gives a new collider the outline of what is drawn, if that is known. It scales with the entity, so the default
+/// would be vast on a pixel that is scaled to size.
+fn fit_to_sprite(form: &Form, components: &[Component], collider: &mut Fields) -> Option<()> {
+    let of = |record: Record| components.iter().find(|it| it.name == record.name).map(|it| &it.fields);
+    let (pictures, named) = (form.workspace.pictures.as_ref()?, of(Sprite::RECORD)?.get("frame"));
+    let id = match named.and_then(Value::as_text) {
+        _ if of(NineSlice::RECORD).is_some() => return None,
+        Some(name) => *pictures.frames.get(name)?,
+        None => of(Animator::RECORD).is_none().then_some(builtin::PIXEL)?,
+    };
+    let frame = &pictures.baked.pack.art.frames[id.index()];
+    let (shape, middle) = match Some(frame.stored_size()).filter(|size| size.min_element() > 0.0)? {
+        _ if [builtin::DISC, builtin::RING, builtin::GLOW].contains(&id) => {
+            (Shape::Circle { radius: frame.size.x / 2.0 }, frame.size / 2.0)
+        }
+        size => (Shape::Box { size }, frame.trim + size / 2.0),
+    };
+    collider.set("shape", shape.to_value());
+    if middle != frame.pivot {
+        collider.set("offset", (middle - frame.pivot).to_value());
+    }
+    Some(())
 }
 
 /// A component that the user chose to add, after any that it needs.
