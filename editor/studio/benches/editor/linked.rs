@@ -61,7 +61,7 @@ impl Linked {
     /// Plays these frames, `each` of them in one of the editor's.
     pub fn play(&mut self, frames: usize, each: usize) {
         for _ in 0..frames / each {
-            (0..each).for_each(|_| drop(self.player.frame(Advance::Step, None).unwrap()));
+            (0..each).for_each(|_| _ = self.player.frame(Advance::Step, None).unwrap());
             std::thread::sleep(Duration::from_millis(2));
             self.window.frame(Vec::new());
         }
