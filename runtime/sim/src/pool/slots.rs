@@ -70,6 +70,11 @@ impl Slots {
     }
 
     #[inline]
+    pub fn slot(&self, row: usize) -> usize {
+        self.slot_of_row[row] as usize
+    }
+
+    #[inline]
     pub fn key(&self, row: usize) -> Key {
         Key { slot: self.slot_of_row[row], serial: self.serial_of_row[row] }
     }

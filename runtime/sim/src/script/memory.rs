@@ -6,8 +6,8 @@ use glam::Vec2;
 use tickloft_shared::ids::ScriptId;
 use tickloft_shared::script::{Handler, Program, SEQUENCE_WORDS, STATE_WORD, Word};
 
-use super::Site;
 use super::fault::Fault;
+use super::{Routes, Site};
 use crate::entities::At;
 use crate::level::Level;
 use crate::persist::{Misfit, Reader, Writer};
@@ -84,6 +84,7 @@ pub(super) struct Instance<'w> {
     pub me: Option<At>,
     pub script: ScriptId,
     pub program: &'w Program,
+    pub routes: &'w Routes,
     pub words: &'w [Cell<Word>],
 }
 
@@ -100,7 +101,22 @@ impl<'w> Instance<'w> {
             }
         };
         let program = &world.level.pack.scripts.programs[script.index()];
-        Some(Self { me, script, program, words: &memory.words[first..first + program.memory.len()] })
+        let (routes, words) =
+            (&world.level.routes[script.index()], &memory.words[first..][..program.memory.len()]);
+        Some(Self { me, script, program, routes, words })
+    }
+
+    /// Becomes the instance of another row of its pool, which has the same script.
+    #[inline]
+    pub fn move_to(&mut self, world: &World<'w>, at: At) {
+        let (memory, table) = (world.memory, &world.tables[at.pool]);
+        let first = memory.pools[at.pool] + table.roster.slots.slot(at.row) * table.kind.script_words;
+        (self.me, self.words) = (Some(at), &memory.words[first..first + self.words.len()]);
+    }
+
+    #[inline]
+    pub fn entity(&self) -> Result<At, Fault> {
+        self.me.ok_or(Fault::NoEntity)
     }
 
     #[inline]

@@ -2,12 +2,16 @@
 
 mod console;
 mod fault;
+mod fused;
 mod inspect;
 mod machine;
 mod memory;
 mod natives;
+mod operations;
 mod properties;
 mod template;
+
+use std::ops::Range;
 
 pub(crate) use console::Console;
 pub use console::ScriptMessage;
@@ -36,6 +40,9 @@ pub(crate) struct Routes {
     events: Vec<(What, usize)>,
     /// Some handler runs while the world is paused.
     sleepless: bool,
+    /// The only one of `stepped`, if that is an `on tick` of every state that never waits.
+    only_tick: Option<usize>,
+    code: Vec<fused::Fused>,
 }
 
 impl Routes {
@@ -52,8 +59,17 @@ impl Routes {
             let polled =
                 |handler: &Handler| event(handler).is_none() && !matches!(handler.on, On::Enter | On::Exit);
             let stepped = handlers().filter(|(_, handler)| handler.sequence.is_some() || polled(handler));
+            let stepped: Vec<_> = stepped.map(|(index, _)| index).collect();
+            let is_tick = |&index: &usize| {
+                matches!(
+                    program.handlers[index],
+                    Handler { on: On::Rule(Trigger::Always), state: 0, sequence: None, .. }
+                )
+            };
             Self {
-                stepped: stepped.map(|(index, _)| index).collect(),
+                only_tick: stepped.first().copied().filter(|first| stepped.len() == 1 && is_tick(first)),
+                code: fused::fuse(&program.code),
+                stepped,
                 events: handlers().filter_map(|(index, handler)| Some((event(handler)?, index))).collect(),
                 sleepless: program.handlers.iter().any(|handler| handler.always),
             }
@@ -91,7 +107,7 @@ pub(crate) fn advance(world: &mut World, probe: &mut dyn Probe) {
     }
     let mut machine = Machine::new();
     if let Some(instance) = Instance::of(world, None) {
-        machine.step(world, instance, paused);
+        machine.step(world, &instance, paused);
         probe.end_script(instance.script);
     }
     let due = |script: ScriptId| {
@@ -99,19 +115,22 @@ pub(crate) fn advance(world: &mut World, probe: &mut dyn Probe) {
         !routes.stepped.is_empty() && (routes.sleepless || !paused)
     };
     for kind in level.kinds.iter().filter(|kind| kind.script.versions().iter().any(|own| due(own.name))) {
-        let mut running = None;
-        for row in 0..world.tables[kind.pool].len() {
-            let at = At { pool: kind.pool, row };
-            let Some(instance) = Instance::of(world, Some(at)) else { continue };
-            if let Some(before) = running.replace(instance.script).filter(|&before| before != instance.script)
-            {
-                probe.end_script(before);
+        let (len, mut first) = (world.tables[kind.pool].len(), 0);
+        while first < len {
+            let script_of =
+                |row| world.fields(At { pool: kind.pool, row }, |kind| &kind.script).map(|own| own.name);
+            let differs = |&row: &usize| script_of(row) != script_of(first);
+            let end = if kind.script.versions().len() > 1 {
+                (first..len).find(differs).unwrap_or(len)
+            } else {
+                len
+            };
+            if let Some(instance) = Instance::of(world, Some(At { pool: kind.pool, row: first })) {
+                machine.step_rows(world, instance, kind.pool, first..end, paused);
+                probe.end_script(instance.script);
             }
-            if instance.has_started() && !world.is_doomed(at) {
-                machine.step(world, instance, paused);
-            }
+            first = end;
         }
-        running.into_iter().for_each(|script| probe.end_script(script));
     }
     // A script's ray may have indexed what a later script moved.
     world.space.forget();
@@ -126,8 +145,8 @@ pub(crate) fn hear(world: &mut World, me: Option<At>, what: What, other: Entity,
         (false, false) => hear(world, me, What::Start, Entity::NONE, 0.0),
         _ => {}
     }
-    let routes = &world.level.routes[instance.script.index()];
-    let mut heard = routes.events.iter().filter(|(awaited, _)| what.answers(*awaited)).peekable();
+    let instance = &instance;
+    let mut heard = instance.routes.events.iter().filter(|(awaited, _)| what.answers(*awaited)).peekable();
     if heard.peek().is_none() && what != What::Start {
         return;
     }
@@ -149,14 +168,37 @@ pub(crate) fn hear(world: &mut World, me: Option<At>, what: What, other: Entity,
 impl Machine {
     /// The event that leaves a state is not heard again by the state that it leads to.
     #[inline]
-    fn is_current(&self, instance: Instance, handler: &Handler) -> bool {
+    fn is_current(&self, instance: &Instance, handler: &Handler) -> bool {
         handler.state == 0 || !self.changed && handler.state == instance.state()
     }
 
-    #[inline]
-    fn step(&mut self, world: &mut World, instance: Instance, paused: bool) {
+    /// Steps rows that all have the script of `instance`.
+    fn step_rows<'w>(
+        &mut self,
+        world: &mut World<'w>,
+        mut instance: Instance<'w>,
+        pool: usize,
+        rows: Range<usize>,
+        paused: bool,
+    ) {
+        let only_tick = instance.routes.only_tick.filter(|_| !paused);
+        for at in rows.map(|row| At { pool, row }) {
+            instance.move_to(world, at);
+            if !instance.has_started() || world.is_doomed(at) {
+                continue;
+            }
+            if let Some(index) = only_tick {
+                let end = self.start(world, &instance, index, [Word(0); 2]);
+                self.finish(world, &instance, end);
+            } else {
+                self.step(world, &instance, paused);
+            }
+        }
+    }
+
+    fn step(&mut self, world: &mut World, instance: &Instance, paused: bool) {
         self.changed = false;
-        for (nth, &index) in world.level.routes[instance.script.index()].stepped.iter().enumerate() {
+        for (nth, &index) in instance.routes.stepped.iter().enumerate() {
             let handler = &instance.program.handlers[index];
             let awake = handler.always || !paused;
             if awake && let Some(at) = instance.wake(world, handler) {
@@ -186,7 +228,7 @@ impl Machine {
     }
 
     #[inline]
-    fn set_off(&mut self, world: &mut World, instance: Instance, index: usize, given: [Word; 2]) {
+    fn set_off(&mut self, world: &mut World, instance: &Instance, index: usize, given: [Word; 2]) {
         let handler = &instance.program.handlers[index];
         if handler.restarts {
             instance.cancel(handler);
@@ -198,14 +240,14 @@ impl Machine {
     }
 
     #[inline]
-    fn finish(&mut self, world: &mut World, instance: Instance, end: End) {
+    fn finish(&mut self, world: &mut World, instance: &Instance, end: End) {
         if let End::Go(state, _) = end {
             self.change_state(world, instance, state);
         }
     }
 
     /// Leaves the state, cancels its sequences and enters another, and so on while that goes straight on.
-    fn change_state(&mut self, world: &mut World, instance: Instance, mut next: u16) {
+    fn change_state(&mut self, world: &mut World, instance: &Instance, mut next: u16) {
         self.changed = true;
         let handlers = |state: u16| {
             let all = instance.program.handlers.iter().enumerate();
