@@ -51,6 +51,13 @@ impl Instance {
     }
 }
 
+/// Takes a frame's first instances while they are still being made, which saves writing them to the list and
+/// copying them from there.
+pub trait Outlet {
+    /// They follow those that it has had in this frame.
+    fn send(&mut self, instances: &[Instance]);
+}
+
 /// One draw call: a run of instances on one page.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Batch {
@@ -97,6 +104,8 @@ impl Post {
 /// Drawn in this order: the clear colour, `world_batches`, the post pass, `screen_batches`.
 #[derive(Clone, Debug)]
 pub struct DrawList {
+    /// How many instances went to an [`Outlet`]. They come before `instances`, and batches count them.
+    pub sent: u32,
     /// Its capacity is fixed when a scene loads, and is the most that any frame of the scene draws.
     pub instances: Vec<Instance>,
     /// Seen through `world`, at `render_scale`.
@@ -119,6 +128,7 @@ impl DrawList {
     pub fn with_capacity(instances: usize, pages: usize) -> Self {
         let batches = if pages > 1 { instances } else { 1 };
         Self {
+            sent: 0,
             instances: Vec::with_capacity(instances),
             world_batches: Vec::with_capacity(batches),
             screen_batches: Vec::with_capacity(batches),
@@ -129,6 +139,11 @@ impl DrawList {
             post: Post::OFF,
             render_scale: 1.0,
         }
+    }
+
+    /// Those that were sent included.
+    pub fn sprites(&self) -> u32 {
+        self.sent + self.instances.len() as u32
     }
 
     pub fn draw_calls(&self) -> usize {

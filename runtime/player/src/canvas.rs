@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use glam::UVec2;
 use tickloft_render::{Drawn, FORMAT, Gpu, Offscreen, RenderError, Renderer};
 use tickloft_shared::alloc::graphics;
-use tickloft_shared::draw::DrawList;
+use tickloft_shared::draw::{DrawList, Outlet};
 use tickloft_shared::ids::SceneId;
 use tickloft_shared::pack::Pack;
 use tickloft_sim::Game;
@@ -169,6 +169,21 @@ impl Canvas {
         Ok(true)
     }
 
+    /// Waits for the GPU to catch up. A window then takes sprites as they are made; off screen they stay in the
+    /// list, for tools to read.
+    pub(crate) fn begin_frame(&mut self) -> Result<Option<&mut dyn Outlet>, RenderError> {
+        Ok(match &self.target {
+            Target::Lost => None,
+            Target::Texture(_) => self.renderer.outlet().map(|_| None)?,
+            Target::Surface(_, config, gpu) => {
+                if config.present_mode == PresentMode::Fifo {
+                    wait_for_room(&self.renderer, gpu)?;
+                }
+                Some(self.renderer.outlet()?)
+            }
+        })
+    }
+
     /// Draws nothing while the window is hidden or changing.
     pub(crate) fn draw(&mut self, list: &DrawList, laps: &mut Laps) -> Result<Drawn, RenderError> {
         self.presented = false;
@@ -176,8 +191,6 @@ impl Canvas {
             Target::Lost => return Ok(Drawn::default()),
             Target::Surface(surface, config, gpu) => (surface, config, gpu),
             Target::Texture(texture) => {
-                self.renderer.wait_for_room()?;
-                laps.lap(PlayerLine::Wait);
                 let drawn = self.renderer.draw(list, texture.view(), self.size);
                 laps.lap(PlayerLine::Submit);
                 return drawn;
@@ -202,13 +215,8 @@ impl Canvas {
             }
         };
         let texture = frame.texture.clone();
-        let room = match config.present_mode {
-            PresentMode::Fifo => wait_for_room(&self.renderer, gpu),
-            _ => self.renderer.wait_for_room(),
-        };
-        laps.lap(PlayerLine::Wait);
         let view = graphics(|| texture.create_view(&Default::default()));
-        let drawn = room.and_then(|()| self.renderer.draw(list, &view, self.size));
+        let drawn = self.renderer.draw(list, &view, self.size);
         graphics(|| drop(view));
         laps.lap(PlayerLine::Submit);
         self.presented = drawn.is_ok();

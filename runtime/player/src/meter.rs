@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use tickloft_shared::draw::Outlet;
 use tickloft_shared::ids::ScriptId;
 use tickloft_shared::replay::TickInput;
 use tickloft_sim::{Line, Probe};
@@ -60,12 +61,18 @@ pub(crate) struct Listener<'a> {
     recorder: &'a mut Recorder,
     /// Nanoseconds, by script.
     scripts: &'a mut [u32],
+    outlet: Option<&'a mut dyn Outlet>,
 }
 
 impl<'a> Listener<'a> {
-    pub fn new(laps: &'a mut Laps, recorder: &'a mut Recorder, scripts: &'a mut [u32]) -> Self {
+    pub fn new(
+        laps: &'a mut Laps,
+        recorder: &'a mut Recorder,
+        scripts: &'a mut [u32],
+        outlet: Option<&'a mut dyn Outlet>,
+    ) -> Self {
         scripts.fill(0);
-        Self { laps, recorder, scripts }
+        Self { laps, recorder, scripts, outlet }
     }
 }
 
@@ -81,6 +88,10 @@ impl Probe for Listener<'_> {
 
     fn heard(&mut self, input: &TickInput) {
         self.recorder.heard(input);
+    }
+
+    fn outlet(&mut self) -> Option<&mut dyn Outlet> {
+        Some(&mut **self.outlet.as_mut()?)
     }
 }
 

@@ -102,13 +102,9 @@ impl Overlay {
             self.make(game, target, insets, display);
         }
         let list = game.draw_list_mut();
-        let first = list.instances.len() as u32;
+        let first = list.sprites();
         list.instances.extend_from_slice(&self.sprites);
-        list.screen_batches.push(Batch {
-            page: builtin::PAGE,
-            instances: first..list.instances.len() as u32,
-            clip: None,
-        });
+        list.screen_batches.push(Batch { page: builtin::PAGE, instances: first..list.sprites(), clip: None });
     }
 
     fn make(&mut self, game: &Game, target: UVec2, insets: [u32; 4], display: Option<&DisplayInfo>) {

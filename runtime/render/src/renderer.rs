@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2};
 use tickloft_shared::Color;
 use tickloft_shared::alloc::graphics;
-use tickloft_shared::draw::{Batch, DrawList, Instance, Post, View, Viewport};
+use tickloft_shared::draw::{Batch, DrawList, Instance, Outlet, Post, View, Viewport};
 use tickloft_shared::ids::PageId;
 use tickloft_shared::pack::{Pack, builtin};
 use wgpu::{BindingResource, TextureUsages};
@@ -112,9 +112,11 @@ impl Renderer {
         self.draw_part(list, target, UVec2::ZERO, size)
     }
 
-    /// Waits while the GPU is so far behind that `draw` would have to, so that the wait can be timed apart.
-    pub fn wait_for_room(&mut self) -> Result<(), RenderError> {
-        self.upload.wait(&self.device)
+    /// Waits while the GPU is so far behind that `draw` would have to, and gives the buffer that the next list is
+    /// drawn from. It holds as many sprites as were reserved.
+    pub fn outlet(&mut self) -> Result<&mut dyn Outlet, RenderError> {
+        self.upload.open(&self.device)?;
+        Ok(&mut self.upload)
     }
 
     /// Whether `draw` would not have to wait, as of the last submission.
@@ -161,7 +163,7 @@ impl Renderer {
         let world = self.world.as_ref().zip(layout.world_size);
         let uniforms = layout.uniforms(list, world.map_or(UVec2::ONE, |(world, _)| world.size));
         let mut encoder = graphics(|| self.device.create_command_encoder(&Default::default()));
-        let uploaded_bytes = self.upload.write(&self.device, &mut encoder, &uniforms, &list.instances)?;
+        let uploaded_bytes = self.upload.write(&self.device, &mut encoder, &uniforms, list)?;
         let gpu_time = self.timer.as_mut().and_then(Timer::begin);
         let stamps = |first, last| self.timer.as_ref()?.writes(first, last);
         let slot = self.upload.slot();
@@ -226,7 +228,7 @@ impl Renderer {
 
     /// Checks the list, and grows whatever [`reserve`](Self::reserve) has not made large enough.
     fn make_room(&mut self, list: &DrawList, layout: &Layout) -> Result<(), RenderError> {
-        let sprites = list.instances.len();
+        let sprites = list.sprites() as usize;
         for batch in list.world_batches.iter().chain(&list.screen_batches) {
             self.atlas.bind_group(batch.page).ok_or(RenderError::PageNotLoaded(batch.page))?;
             if batch.instances.start > batch.instances.end || batch.instances.end as usize > sprites {

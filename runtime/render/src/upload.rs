@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use tickloft_shared::alloc::graphics;
-use tickloft_shared::draw::Instance;
+use tickloft_shared::draw::{DrawList, Instance, Outlet};
 use wgpu::BufferUsages;
 
 use crate::RenderError;
@@ -28,6 +28,10 @@ pub(crate) struct Slot {
 }
 
 pub(crate) struct Upload {
+    /// The current slot's memory, once it has been opened.
+    view: Option<wgpu::BufferViewMut>,
+    /// How many instances it has been sent since then.
+    sent: usize,
     slots: [Slot; SLOTS],
     current: usize,
     /// In instances.
@@ -45,7 +49,7 @@ impl Upload {
         let buffer = |usage: BufferUsages| {
             device.create_buffer(&wgpu::BufferDescriptor {
                 label: Some("instances"),
-                size: HEADER_BYTES + (capacity.max(1) * size_of::<Instance>()) as u64,
+                size: offset(capacity.max(1)) as u64,
                 usage,
                 mapped_at_creation: usage.contains(BufferUsages::MAP_WRITE),
             })
@@ -65,39 +69,45 @@ impl Upload {
             });
             Slot { mapped, copy, blocks, writable: Arc::new(true.into()), last_use: None }
         });
-        Self { slots, current: 0, capacity }
+        Self { slots, current: 0, view: None, sent: 0, capacity }
     }
 
     pub fn has_room(&self) -> bool {
         self.slot().writable.load(Ordering::Acquire)
     }
 
-    /// Waits until the GPU has finished with the current slot.
-    pub fn wait(&mut self, device: &wgpu::Device) -> Result<(), RenderError> {
+    /// Waits until the GPU has finished with the current slot, and starts to fill it from the beginning.
+    pub fn open(&mut self, device: &wgpu::Device) -> Result<(), RenderError> {
         let slot = &mut self.slots[self.current];
         if !slot.writable.load(Ordering::Acquire) {
             let wait = wgpu::PollType::Wait { submission_index: slot.last_use.take(), timeout: None };
             graphics(|| device.poll(wait)).map_err(|error| RenderError::Device(error.to_string()))?;
         }
+        if self.view.is_none() {
+            let view = graphics(|| slot.mapped.get_mapped_range_mut(..));
+            self.view = Some(view.map_err(|error| RenderError::Device(error.to_string()))?);
+        }
+        self.sent = 0;
         Ok(())
     }
 
-    /// Fills the current slot, and returns the bytes written.
+    /// Completes the current slot, and returns the bytes that it holds.
     pub fn write(
         &mut self,
         device: &wgpu::Device,
         encoder: &mut wgpu::CommandEncoder,
         uniforms: &Uniforms,
-        instances: &[Instance],
+        list: &DrawList,
     ) -> Result<u64, RenderError> {
-        self.wait(device)?;
-        let slot = &self.slots[self.current];
-        let bytes = HEADER_BYTES + size_of_val(instances) as u64;
-        let mut view = graphics(|| slot.mapped.get_mapped_range_mut(..bytes))
-            .map_err(|error| RenderError::Device(error.to_string()))?;
+        if list.sent == 0 {
+            self.open(device)?;
+        }
+        self.send(&list.instances);
+        let whole = self.sent == list.sprites() as usize;
+        let mut view = self.view.take_if(|_| whole).ok_or(RenderError::BadBatch)?;
         view.slice(..HEADER_BYTES as usize).copy_from_slice(bytemuck::bytes_of(uniforms));
-        view.slice(HEADER_BYTES as usize..).copy_from_slice(bytemuck::cast_slice(instances));
         graphics(|| drop(view));
+        let (slot, bytes) = (&self.slots[self.current], offset(self.sent) as u64);
         slot.writable.store(false, Ordering::Release);
         graphics(|| slot.mapped.unmap());
         if let Some(copy) = &slot.copy {
@@ -118,6 +128,22 @@ impl Upload {
         let done = move |result: Result<_, _>| writable.store(result.is_ok(), Ordering::Release);
         graphics(|| slot.mapped.map_async(wgpu::MapMode::Write, .., done));
         self.current = (self.current + 1) % SLOTS;
+    }
+}
+
+/// Where an instance lies in a slot.
+fn offset(instance: usize) -> usize {
+    HEADER_BYTES as usize + instance * size_of::<Instance>()
+}
+
+/// What does not fit is not counted, so [`Upload::write`] refuses its list.
+impl Outlet for Upload {
+    fn send(&mut self, instances: &[Instance]) {
+        let end = self.sent + instances.len();
+        if let Some(view) = self.view.as_mut().filter(|_| end <= self.capacity) {
+            view.slice(offset(self.sent)..offset(end)).copy_from_slice(bytemuck::cast_slice(instances));
+            self.sent = end;
+        }
     }
 }
 

@@ -196,7 +196,9 @@ impl Game {
             registry.run_hooks(Hook::LateUpdate, world, owed.seconds, &mut crew.picture.list, probe);
             ui::refresh(world.level, world.state, input.layout().safe, input.language);
             probe.end(Line::Layout);
-            crew.picture.draw_frame(world, clock.blend, input, probe);
+            // These hooks are shown the whole list.
+            let whole = registry.has_hook(Hook::PreRender) || registry.has_hook(Hook::PostRender);
+            crew.picture.draw_frame(world, clock.blend, input, whole, probe);
             world.effects.requests.end_frame();
             world.counts
         })

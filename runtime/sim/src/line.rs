@@ -1,5 +1,6 @@
 //! The named lines of a frame, and the probe that times them.
 
+use tickloft_shared::draw::Outlet;
 use tickloft_shared::ids::ScriptId;
 
 macro_rules! lines {
@@ -82,7 +83,7 @@ impl Line {
     }
 }
 
-/// Times the frame from outside, since the simulation has no clock.
+/// Follows a frame from outside, since the simulation has no clock and no GPU.
 pub trait Probe {
     /// The time since the last call belongs to `line`. A line may end several times in one frame.
     fn end(&mut self, line: Line);
@@ -94,6 +95,11 @@ pub trait Probe {
 
     /// A step is about to take this input.
     fn heard(&mut self, _: &tickloft_shared::replay::TickInput) {}
+
+    /// Where sprites may go in place of the draw list. The answer must not change within a frame.
+    fn outlet(&mut self) -> Option<&mut dyn Outlet> {
+        None
+    }
 }
 
 impl Probe for () {

@@ -1,5 +1,7 @@
 //! The world as systems and plugins see it during a frame.
 
+use std::ops::Range;
+
 use glam::Vec2;
 use tickloft_shared::game::Action;
 use tickloft_shared::ids::{ActionId, AxisId, CollisionLayers, Tags, ValueId};
@@ -47,6 +49,25 @@ impl<'w> World<'w> {
                 if let Some(fields) = config.get(self.tables[pool].variant(row)) {
                     work(self, At { pool, row }, fields);
                 }
+            }
+        }
+    }
+
+    /// Calls `work` for a pool's live entities, but not in blocks of rows that `suspect` rules out. That test is
+    /// meant to vectorise, for systems that leave nearly every entity alone.
+    #[inline]
+    pub(crate) fn each_suspect(
+        &mut self,
+        pool: usize,
+        suspect: impl Fn(&Table, Range<usize>) -> bool,
+        mut work: impl FnMut(&mut Self, At),
+    ) {
+        const BLOCK: usize = 16;
+        let len = self.tables[pool].len();
+        for first in (0..len).step_by(BLOCK) {
+            // A whole block has a length that the compiler knows.
+            if first + BLOCK > len || suspect(&self.tables[pool], first..first + BLOCK) {
+                (first..len.min(first + BLOCK)).for_each(|row| work(self, At { pool, row }));
             }
         }
     }

@@ -12,10 +12,16 @@ use crate::meter::{Laps, Listener, PlayerLine, thread_time};
 use crate::{Canvas, PlayerError};
 
 impl Player {
-    pub(super) fn play(&mut self, advance: Advance, canvas: Option<&mut Canvas>) -> Result<(), PlayerError> {
+    pub(super) fn play(
+        &mut self,
+        advance: Advance,
+        mut canvas: Option<&mut Canvas>,
+    ) -> Result<(), PlayerError> {
         let mut laps = Laps::start();
         let (start, allocated, cpu) = (laps.last, alloc::counts(), thread_time());
-        let mut listener = Listener::new(&mut laps, &mut self.recorder, &mut self.sample.scripts);
+        let outlet = canvas.as_deref_mut().map(Canvas::begin_frame).transpose()?.flatten();
+        laps.lap(PlayerLine::Wait);
+        let mut listener = Listener::new(&mut laps, &mut self.recorder, &mut self.sample.scripts, outlet);
         let (counts, seconds) = match advance {
             Advance::Seconds(seconds) => (self.game.frame(seconds, &mut listener), seconds),
             Advance::Step => (self.game.step_frame(&mut listener), self.game.step_seconds()),
@@ -28,7 +34,7 @@ impl Player {
         laps.lap(PlayerLine::PreRender);
         // The overlay does not count itself.
         let list = self.game.draw_list();
-        let (sprites, draw_calls) = (list.instances.len() as u32, list.draw_calls() as u32);
+        let (sprites, draw_calls) = (list.sprites(), list.draw_calls() as u32);
         let target = canvas.as_ref().map_or(list.viewport.size, |canvas| canvas.size());
         self.overlay.draw(&mut self.game, target, self.insets, self.timings.display());
         laps.lap(PlayerLine::Overlay);

@@ -154,7 +154,12 @@ impl Player {
                 Some(Move::Load(scene)) => self.load_scene(scene)?,
                 Some(Move::Step(tick)) => {
                     self.game.feed(tick);
-                    self.game.step_frame(&mut Listener::new(&mut Laps::start(), &mut self.recorder, &mut []));
+                    self.game.step_frame(&mut Listener::new(
+                        &mut Laps::start(),
+                        &mut self.recorder,
+                        &mut [],
+                        None,
+                    ));
                     self.recorder.end_frame(&mut self.game);
                     self.host.serve_lasting_sounds(&self.game);
                     self.watch_pools();

@@ -127,6 +127,7 @@ columns! {
         position: Vec2, if true, from birth.pose.position;
         /// At the start of the step: for blending, and for sweeping colliders.
         previous: Vec2, if true, from birth.pose.position;
+        /// Changed only through `set_pose` and `turn`, which tell the roster.
         rotation: Angle, if true, from birth.pose.rotation;
         previous_rotation: Angle, if true, from birth.pose.rotation;
         scale: Vec2, if true, from birth.pose.scale;

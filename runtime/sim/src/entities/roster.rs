@@ -7,6 +7,8 @@ use crate::pool::{Key, Slots};
 
 pub(crate) struct Roster {
     pub slots: Slots,
+    /// False only if every row has the rotation that it began the step with, which saves copying and blending them.
+    pub turned: bool,
     /// Slots, each at most once, so this needs no budget of its own.
     doomed: Vec<u32>,
     /// By slot: the serial of the entity that is doomed, or 0.
@@ -18,7 +20,12 @@ impl Roster {
 
     pub fn new(budget: Budget) -> Self {
         let capacity = budget.capacity as usize;
-        Self { slots: Slots::new(budget), doomed: Vec::with_capacity(capacity), marks: vec![0; capacity] }
+        Self {
+            slots: Slots::new(budget),
+            turned: false,
+            doomed: Vec::with_capacity(capacity),
+            marks: vec![0; capacity],
+        }
     }
 
     pub fn is_doomed(&self, row: usize) -> bool {
@@ -66,6 +73,7 @@ impl Persist for Roster {
 
     fn load(&mut self, input: &mut Reader) -> Result<(), Misfit> {
         while self.pop_doomed().is_some() {}
+        self.turned = true;
         self.slots.load(input)?;
         input.refill(&mut self.doomed, self.slots.meter.budget.capacity)?;
         for &slot in &self.doomed {

@@ -37,6 +37,7 @@ impl Table<'_> {
     }
 
     pub fn set_pose(&mut self, row: usize, pose: Pose) {
+        self.roster.turned = true;
         (self.position[row], self.rotation[row], self.scale[row]) =
             (pose.position, pose.rotation, pose.scale);
     }
@@ -75,6 +76,7 @@ impl Table<'_> {
     }
 
     pub fn turn(&mut self, row: usize, by: Angle) {
+        self.roster.turned = true;
         match self.link_mut(row) {
             Some(link) => link.local.rotation += by,
             None => self.rotation[row] += by,

@@ -57,9 +57,9 @@ impl Angle {
     /// The angle `t` of the way to `target`, the short way round.
     #[inline]
     pub fn blend(self, target: Self, t: f32) -> Self {
-        // Measured back from the target, so that t = 1 is exact.
+        // Measured back from the target, so that t = 1 is exact. 16 bits of each factor keep it vectorising.
         let back = ((1.0 - t) * 65536.0) as i32;
-        target - Self(((i64::from((target - self).0 as i32) * i64::from(back)) >> 16) as u32)
+        target - Self(((target - self).0 as i32 >> 16).wrapping_mul(back) as u32)
     }
 
     /// As an [`Instance`](tickloft_shared::draw::Instance) holds it.

@@ -2,12 +2,14 @@
 
 mod angle;
 mod ease;
+mod pair;
 mod rect;
 mod rng;
 
 pub(crate) use angle::Angle;
 pub(crate) use ease::ease;
 use glam::Vec2;
+pub(crate) use pair::{Fence, Pair};
 pub(crate) use rect::Rect;
 pub(crate) use rng::Rng;
 

@@ -6,6 +6,7 @@ mod grid;
 mod obstacle;
 mod outline;
 mod queries;
+mod shadow;
 mod slide;
 mod terrain;
 
@@ -16,6 +17,7 @@ pub(crate) use obstacle::{Obstacle, Walls};
 pub(crate) use outline::Outline;
 pub use queries::RayHit;
 pub(crate) use queries::{index_colliders, index_solids, overlap, raycast};
+pub(crate) use shadow::Shadow;
 pub(crate) use slide::{Slid, Slide};
 pub(crate) use terrain::{Terrain, cells_under};
 use tickloft_shared::game::EnginePool;
@@ -39,6 +41,8 @@ pub(crate) struct Target {
 /// Indexes over the world. Each is a function of the state, and is made again rather than saved.
 pub(crate) struct Space {
     pub colliders: Grid<Target>,
+    /// Of `colliders`, for the table that is seeking.
+    pub shadow: Shadow,
     pub solids: Grid<Obstacle>,
     /// Chasers that keep apart, by handle.
     pub crowd: Grid<Entity>,
@@ -62,6 +66,7 @@ impl Space {
         }
         Self {
             colliders: Grid::new(level.capacity(|kind| !kind.collider_layers.is_empty())),
+            shadow: Shadow::new(),
             solids: Grid::new(level.capacity(|kind| kind.solid.exists())),
             crowd: Grid::new(level.capacity(|kind| kind.chase.exists())),
             flows,

@@ -16,7 +16,7 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    #[inline]
+    #[inline(always)]
     pub fn of(collider: &Collider, table: &Table, row: usize) -> Self {
         let scale = table.scale[row];
         let mut center = table.position[row];
@@ -51,6 +51,7 @@ impl Outline {
     }
 
     /// The share of `travel` at which a point from `from` first touches it: 0 if it starts inside.
+    #[inline]
     pub fn entry(self, from: Vec2, travel: Vec2) -> Option<f32> {
         if self.contains(from) {
             return Some(0.0);
@@ -59,6 +60,11 @@ impl Outline {
         if self.half == Vec2::ZERO {
             return circle_entry(from, travel, self.radius);
         }
+        self.entry_from_outside(from, travel)
+    }
+
+    /// `from` is measured from its centre.
+    fn entry_from_outside(self, from: Vec2, travel: Vec2) -> Option<f32> {
         let sides = [Vec2::X, Vec2::Y].map(|axis| box_entry(from, travel, self.half + axis * self.radius));
         let corners = [self.half, -self.half, self.half.with_x(-self.half.x), self.half.with_y(-self.half.y)];
         let corners = corners

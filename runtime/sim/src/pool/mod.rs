@@ -32,10 +32,6 @@ impl<T> Pool<T> {
         self.slots.meter.budget.capacity as usize
     }
 
-    pub fn items(&self) -> &[T] {
-        &self.items
-    }
-
     pub fn oldest_first(&self) -> impl Iterator<Item = &T> {
         self.slots.oldest_first().map(|row| &self.items[row])
     }

@@ -2,7 +2,10 @@
 
 mod chains;
 mod controls;
+mod embellish;
+mod feed;
 mod glyphs;
+mod particle_store;
 mod particles;
 mod picture;
 mod requests;

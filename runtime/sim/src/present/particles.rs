@@ -7,10 +7,12 @@ use tickloft_shared::game::{Effect, EnginePool};
 use tickloft_shared::ids::{EffectId, LayerId};
 use tickloft_shared::pack::builtin;
 
+use super::feed::{Feed, RUN};
+use super::particle_store::{Store, is_alive};
 use super::{Lens, parallax_offset};
 use crate::level::Level;
 use crate::math::{Angle, Limit, Rect, Rng};
-use crate::pool::{Pool, PoolUse};
+use crate::pool::PoolUse;
 use crate::systems::attach::Pose;
 use crate::world::World;
 
@@ -24,29 +26,26 @@ struct Particle {
     travel: Vec2,
     /// How far gravity takes it in its life.
     fall: Vec2,
-    /// As a share of its life.
-    age: f32,
-    /// Shares a second.
-    ageing: f32,
     scale: f32,
     /// Over its life, 65,536 to the turn.
-    spin: f32,
+    spin: i32,
     rotation: u16,
     effect: u16,
 }
 
+/// One span of an effect's curves.
 #[derive(Clone, Copy)]
-struct Sample {
+struct Span {
     color: Color,
-    size: f32,
-    /// As a share of `travel`.
-    distance: f32,
+    /// The distance, as a share of `travel`, and the size are `start + slope * age`.
+    start: Vec2,
+    slope: Vec2,
 }
 
 /// An effect, made ready to draw.
 struct Style {
     fields: Effect,
-    samples: [Sample; SPANS + 1],
+    spans: [Span; SPANS],
     /// With the additive flag.
     frame: u16,
     layer: LayerId,
@@ -68,23 +67,25 @@ fn curve<T: Copy>(points: &[T], t: f32, none: T, mix: impl Fn(T, T, f32) -> T) -
 impl Style {
     fn new(level: &Level, fields: &Effect) -> Self {
         let number = |points: &[f32], t| curve(points, t, 1.0, |from, to, t| from + (to - from) * t);
-        let mut distance = 0.0;
-        let samples = std::array::from_fn(|index| {
-            let t = index as f32 / SPANS as f32;
-            let color = curve(&fields.colors, t, Color::WHITE, Color::mix);
-            let sample = Sample { color, size: number(&fields.sizes, t), distance };
-            distance += number(&fields.speeds, t + 0.5 / SPANS as f32) / SPANS as f32;
-            sample
+        let mut next = Vec2::new(0.0, number(&fields.sizes, 0.0));
+        let mut largest = next.y;
+        let spans = std::array::from_fn(|index| {
+            let (t, width, from) = (index as f32 / SPANS as f32, 1.0 / SPANS as f32, next);
+            next.x += number(&fields.speeds, t + 0.5 * width) * width;
+            next.y = number(&fields.sizes, t + width);
+            largest = largest.at_least(next.y);
+            let slope = (next - from) / width;
+            Span { color: curve(&fields.colors, t, Color::WHITE, Color::mix), start: from - slope * t, slope }
         });
+        let distance = next.x;
         let id = fields.frame.unwrap_or(builtin::GLOW);
         let frame = &level.pack.art.frames[id.index()];
         let scale = 1.0 / frame.size.x.at_least(1.0);
-        let largest = samples.iter().fold(0.0f32, |largest, sample: &Sample| largest.at_least(sample.size));
         let radius = super::sprites::radius(frame) * scale * fields.size * largest;
         let flight = fields.life * (fields.speed * distance + 0.5 * fields.gravity.length() * fields.life);
         let layer = fields.layer.unwrap_or(level.default_layer);
         Self {
-            samples,
+            spans,
             frame: id.0 | if fields.additive { Instance::ADDITIVE } else { 0 },
             layer,
             parallax: level.project().layers[layer.index()].parallax,
@@ -95,6 +96,46 @@ impl Style {
         }
     }
 
+    /// Adds instances after the `len` that `run` has, until it may be full or a particle is of another effect. Gives
+    /// how many particles it has passed.
+    #[inline(never)]
+    fn draw(
+        &self,
+        ages: &[f32],
+        particles: &[Particle],
+        lens: Lens,
+        run: &mut [Instance; RUN],
+        len: &mut usize,
+    ) -> usize {
+        let (center, reach) = (lens.view.center(), lens.view.size() * 0.5 + self.radius);
+        let (effect, most, mut shown) = (particles[0].effect, ages.len().min(RUN - *len), *len);
+        let mut passed = 0;
+        for (&age, particle) in
+            ages[..most].iter().zip(particles).take_while(|(_, next)| next.effect == effect)
+        {
+            // From 1 to 2 a float's last 23 bits are its fraction, which saves two slow conversions.
+            let fraction = (age + 1.0).at_most(2.0 - f32::EPSILON).to_bits() >> 7 & 0xffff;
+            let span = &self.spans[(fraction as usize * SPANS) >> 16];
+            let Vec2 { x: distance, y: size } = span.start + span.slope * age;
+            let position = particle.origin + particle.travel * distance + particle.fall * (age * age);
+            run[shown % RUN] = Instance {
+                position: position + lens.offset,
+                scale: Vec2::splat(particle.scale * size),
+                frame: self.frame,
+                rotation: particle
+                    .rotation
+                    .wrapping_add((particle.spin.wrapping_mul(fraction as i32) >> 16) as u16),
+                tint: span.color,
+                flash: Color::CLEAR,
+            };
+            let from_center = (position - center).abs();
+            shown += usize::from(is_alive(age) & (from_center.x <= reach.x) & (from_center.y <= reach.y));
+            passed += 1;
+        }
+        *len = shown;
+        passed
+    }
+
     fn can_show(&self, source: Vec2, view: Rect) -> bool {
         // A quarter of the view more, for where the camera may be by the time that they get there.
         view.grown(view.size() * 0.25 + self.reach).contains(source + parallax_offset(self.parallax, view))
@@ -102,7 +143,7 @@ impl Style {
 }
 
 pub(crate) struct Particles {
-    pool: Pool<Particle>,
+    pool: Store<Particle>,
     styles: Vec<Style>,
     /// One bit for each layer that has had additive particles, and one for each that has had others.
     additive_layers: u64,
@@ -115,7 +156,7 @@ impl Particles {
     pub(super) fn new(level: &Level) -> Self {
         let styles = level.pack.art.effects.iter().map(|effect| Style::new(level, effect)).collect();
         Self {
-            pool: Pool::new(level.scene.budget(EnginePool::Particles)),
+            pool: Store::new(level.scene.budget(EnginePool::Particles)),
             styles,
             additive_layers: 0,
             covering_layers: 0,
@@ -128,7 +169,7 @@ impl Particles {
     }
 
     pub(super) fn usage(&self) -> PoolUse<'static> {
-        self.pool.usage(EnginePool::Particles)
+        self.pool.usage()
     }
 
     /// Seeded by its place, so equal bursts look equal and the game's own random numbers are left alone.
@@ -150,7 +191,7 @@ impl Particles {
     }
 
     pub fn clear(&mut self) {
-        self.pool.retain(|_| false);
+        self.pool.clear();
     }
 
     fn emit(&mut self, effect: EffectId, source: Pose, seconds_ago: f32, rng: &mut Rng) {
@@ -163,48 +204,38 @@ impl Particles {
         let tumbled = if spin != 0.0 { rng.bits() as u16 } else { 0 };
         *if fields.additive { &mut self.additive_layers } else { &mut self.covering_layers } |=
             1 << style.layer.0;
-        self.pool.insert(Particle {
+        let particle = Particle {
             origin: source.position + rng.inside(fields.area),
             travel: heading.direction() * speed * life,
             fall: fields.gravity * (0.5 * life * life),
-            age: seconds_ago / life,
-            ageing: 1.0 / life,
             scale: size * style.scale,
-            spin: spin * life * (65536.0 / 360.0),
+            spin: (spin * life * (65536.0 / 360.0)) as i32,
             rotation: if fields.align { heading.packed() } else { tumbled },
             effect: effect.0,
-        });
+        };
+        self.pool.insert(seconds_ago / life, 1.0 / life, particle);
     }
 
-    pub(super) fn draw(&self, layer: LayerId, lens: Lens, out: &mut Vec<Instance>) {
-        let mut draw = |particle: &Particle, additive: bool| {
-            let style = &self.styles[usize::from(particle.effect)];
-            if style.layer != layer || style.fields.additive != additive {
-                return;
+    /// Those that cover come first, and then those that add light. Each sort is drawn oldest first.
+    pub(super) fn draw(&self, layer: LayerId, lens: Lens, run: &mut [Instance; RUN], feed: &mut Feed) {
+        let (ages, particles) = self.pool.rows();
+        for (additive, layers) in [(false, self.covering_layers), (true, self.additive_layers)] {
+            if layers >> layer.0 & 1 == 0 {
+                continue;
             }
-            let along = particle.age * SPANS as f32;
-            let span = (along as i32 as usize).min(SPANS - 1);
-            let (from, to, t) = (style.samples[span], style.samples[span + 1], along - span as f32);
-            let distance = from.distance + (to.distance - from.distance) * t;
-            let position =
-                particle.origin + particle.travel * distance + particle.fall * (particle.age * particle.age);
-            if lens.view.meets(Rect::around(position, Vec2::splat(style.radius))) {
-                out.push(Instance {
-                    position: position + lens.offset,
-                    scale: Vec2::splat(particle.scale * (from.size + (to.size - from.size) * t)),
-                    frame: style.frame,
-                    rotation: particle.rotation.wrapping_add((particle.spin * particle.age) as i32 as u16),
-                    tint: from.color,
-                    flash: Color::CLEAR,
-                });
+            let (mut row, mut len) = (0, 0);
+            while let Some(first) = particles.get(row) {
+                let style = &self.styles[usize::from(first.effect)];
+                if style.layer == layer && style.fields.additive == additive {
+                    row += style.draw(&ages[row..], &particles[row..], lens, run, &mut len);
+                } else {
+                    row += particles[row..].iter().take_while(|next| next.effect == first.effect).count();
+                }
+                if len > RUN / 2 {
+                    feed.add(&run[..std::mem::take(&mut len)]);
+                }
             }
-        };
-        // Those that cover keep their order by age, or they would flicker as others die. Light adds in any order.
-        if self.covering_layers >> layer.0 & 1 == 1 {
-            self.pool.oldest_first().for_each(|particle| draw(particle, false));
-        }
-        if self.additive_layers >> layer.0 & 1 == 1 {
-            self.pool.items().iter().for_each(|particle| draw(particle, true));
+            feed.add(&run[..len]);
         }
     }
 }
@@ -214,10 +245,7 @@ pub(super) fn advance(world: &mut World, seconds: f32, blend: f32) {
         return;
     }
     let particles = &mut world.effects.particles;
-    particles.pool.retain(|particle| {
-        particle.age += particle.ageing * seconds;
-        particle.age < 1.0
-    });
+    particles.pool.age(seconds);
     let (before, now) = (particles.time, particles.time + f64::from(seconds));
     particles.time = now;
 

@@ -2,11 +2,11 @@
 
 use glam::{UVec2, Vec2};
 use tickloft_shared::Color;
-use tickloft_shared::draw::{Batch, DrawList, Instance, Post, View, Viewport};
-use tickloft_shared::ids::{LayerId, PageId};
+use tickloft_shared::draw::{DrawList, Post, View, Viewport};
+use tickloft_shared::ids::LayerId;
 
-use super::sort::Sorter;
-use super::sprites::{self, Sink};
+use super::feed::{Feed, Pages};
+use super::sprites::{self, Extractor};
 use super::tiles::{Tiles, Viewer};
 use super::widgets::{self, Clip};
 use super::{Effects, Lens, chains, controls, glyphs, parallax_offset, screen};
@@ -28,10 +28,8 @@ pub(crate) struct Picture {
     /// A tool's view has particles too.
     pub tool_particles: bool,
     tiles: Tiles,
-    sorter: Sorter,
-    /// By frame: small tables that the hot loops read instead of whole frames.
-    radii: Vec<f32>,
-    pages: Vec<PageId>,
+    extractor: Extractor,
+    pages: Pages,
     clips: Vec<Clip>,
 }
 
@@ -51,15 +49,13 @@ impl Picture {
             + controls::most_instances(level)
             + widgets::most_instances(level)
             + LOADING.len();
-        let frames = &level.pack.art.frames;
         Self {
             list: DrawList::with_capacity(most, level.scene.pages.len()),
             hidden_sprites: Vec::new(),
             tool_particles: false,
             tiles,
-            sorter: Sorter::new(sprites),
-            radii: frames.iter().map(sprites::radius).collect(),
-            pages: frames.iter().map(|frame| frame.page).collect(),
+            extractor: Extractor::new(level),
+            pages: Pages::new(level),
             clips: Vec::with_capacity(widgets::most_clips(level)),
         }
     }
@@ -76,6 +72,7 @@ impl Picture {
     fn begin(&mut self, world: Rect, screen: Vec2, viewport: Viewport, clear: Color) {
         self.clips.clear();
         let list = &mut self.list;
+        list.sent = 0;
         list.instances.clear();
         list.world_batches.clear();
         list.screen_batches.clear();
@@ -84,7 +81,15 @@ impl Picture {
         (list.viewport, list.clear, list.post, list.render_scale) = (viewport, clear, Post::OFF, 1.0);
     }
 
-    pub fn draw_frame(&mut self, world: &World, blend: f32, input: &Input, probe: &mut dyn Probe) {
+    /// With `whole`, no instance goes to the probe's outlet.
+    pub fn draw_frame(
+        &mut self,
+        world: &World,
+        blend: f32,
+        input: &Input,
+        whole: bool,
+        probe: &mut dyn Probe,
+    ) {
         let (level, view, layout) = (world.level, world.effects.view, input.layout());
         self.begin(view, layout.view, layout.viewport, level.settings().background);
         self.list.post = screen::post(world, blend);
@@ -96,8 +101,9 @@ impl Picture {
             self.tiles.draw(level, layer, lens, seconds(world), Viewer::Game, &mut self.list.instances);
             probe.end(Line::Tiles);
             chains::draw(world, layer, lens, &mut self.list.instances);
-            self.draw_sprites(world, layer, lens, probe);
-            world.effects.particles.draw(layer, lens, &mut self.list.instances);
+            let mut feed = Feed { list: &mut self.list, pages: &self.pages, probe, whole };
+            self.extractor.draw(world, layer, lens, &mut feed);
+            world.effects.particles.draw(layer, lens, self.extractor.run(), &mut feed);
             probe.end(Line::Particles);
         }
         world.effects.texts.draw(&level.pack.art.frames, view, &mut self.list.instances);
@@ -108,7 +114,7 @@ impl Picture {
         }
         widgets::draw(world, blend, input, &mut self.list.instances, &mut self.clips);
         probe.end(Line::Widgets);
-        self.batch(level, screen_from);
+        self.batch(screen_from);
         probe.end(Line::Batch);
     }
 
@@ -127,14 +133,15 @@ impl Picture {
         let viewer = Viewer::Tool { zoom: tool.target.x as f32 / tool.view.size.x };
         for layer in (0..level.project().layers.len() as u16).map(LayerId) {
             self.tiles.draw(level, layer, lens, seconds(world), viewer, &mut self.list.instances);
+            let mut feed = Feed { list: &mut self.list, pages: &self.pages, probe: &mut (), whole: true };
             if tool.entities {
-                self.draw_sprites(world, layer, lens, &mut ());
+                self.extractor.draw(world, layer, lens, &mut feed);
             }
             if self.tool_particles {
-                world.effects.particles.draw(layer, lens, &mut self.list.instances);
+                world.effects.particles.draw(layer, lens, self.extractor.run(), &mut feed);
             }
         }
-        self.batch(level, self.list.instances.len());
+        self.batch(self.list.instances.len());
     }
 
     pub fn draw_loading(&mut self, level: &Level, layout: &Layout) {
@@ -148,40 +155,16 @@ impl Picture {
             Color::rgb(0x9aa3b5),
             &mut self.list.instances,
         );
-        self.batch(level, 0);
+        self.batch(0);
     }
 
-    fn draw_sprites(&mut self, world: &World, layer: LayerId, lens: Lens, probe: &mut dyn Probe) {
-        let first = self.list.instances.len();
-        let mut sink =
-            Sink { instances: &mut self.list.instances, keys: &mut self.sorter.keys, radii: &self.radii };
-        sprites::draw(world, layer, lens, &mut sink);
-        probe.end(Line::Extract);
-        self.sorter.sort(&mut self.list.instances[first..]);
-        probe.end(Line::Sort);
-    }
-
-    /// One batch for each run of one page and one clip. Instances from `screen_from` on are in screen space.
-    fn batch(&mut self, level: &Level, screen_from: usize) {
-        let DrawList { instances, world_batches, screen_batches, .. } = &mut self.list;
-        let page = |instance: &Instance| self.pages[instance.frame_index()];
-        let cut = |batches: &mut Vec<Batch>, range: std::ops::Range<usize>, clip| {
-            let (mut start, run) = (range.start as u32, &instances[range]);
-            let mut push = |page: PageId, len: usize| {
-                batches.push(Batch { page, instances: start..start + len as u32, clip });
-                start += len as u32;
-            };
-            match *level.scene.pages.as_slice() {
-                [only] if !run.is_empty() => push(only, run.len()),
-                _ => {
-                    run.chunk_by(|a, b| page(a) == page(b)).for_each(|same| push(page(&same[0]), same.len()))
-                }
-            }
-        };
-        cut(world_batches, 0..screen_from, None);
+    /// Cuts batches for what is still in the list. Instances from `screen_from` on are in screen space.
+    fn batch(&mut self, screen_from: usize) {
+        let DrawList { sent, instances, world_batches, screen_batches, .. } = &mut self.list;
+        self.pages.cut(world_batches, *sent, &instances[..screen_from], None);
         let mut from = (screen_from, None);
         for &next in self.clips.iter().chain([&(instances.len(), None)]) {
-            cut(screen_batches, from.0..next.0, from.1);
+            self.pages.cut(screen_batches, *sent + from.0 as u32, &instances[from.0..next.0], from.1);
             from = next;
         }
     }

@@ -1,23 +1,23 @@
 //! Turns entities' sprites into instances: blended between steps, culled, and keyed for sorting.
 
+use bytemuck::{Zeroable, cast};
 use glam::Vec2;
 use tickloft_shared::Color;
 use tickloft_shared::draw::Instance;
 use tickloft_shared::game::Sort;
-use tickloft_shared::ids::{FrameId, LayerId};
+use tickloft_shared::ids::LayerId;
 use tickloft_shared::pack::Frame;
 
-use super::Lens;
-use super::sort::Key;
+use super::feed::{Feed, RUN};
+use super::sort::Sorter;
+use super::{Lens, embellish};
 use crate::entities::{At, Table};
-use crate::level::Kind;
-use crate::math::{Angle, Limit, Rect};
+use crate::level::{Kind, Level};
+use crate::line::Line;
+use crate::math::{Angle, Fence, Limit, Pair, Rect};
 use crate::systems::attach::Pose;
 use crate::systems::sprite::SpriteState;
 use crate::world::World;
-
-/// How long a hit's flash lasts, in seconds.
-const FLASH: f32 = 0.12;
 
 /// Of the circle round a frame's pivot that holds it.
 pub(super) fn radius(frame: &Frame) -> f32 {
@@ -33,9 +33,6 @@ pub(super) fn most_instances(kind: &Kind) -> usize {
 /// The picture's own pose: the entity's, with the sprite's turn and flips.
 #[inline]
 fn picture_pose(entity: Pose, sprite: SpriteState) -> Pose {
-    if sprite.angle == 0 && sprite.flips == 0 {
-        return entity;
-    }
     let sign = |bit: u8| if sprite.flips & bit == 0 { 1.0 } else { -1.0 };
     let rotation = entity.turned(Angle(u32::from(sprite.angle) << 16));
     Pose { position: entity.position, rotation, scale: entity.scale * Vec2::new(sign(1), sign(2)) }
@@ -53,149 +50,177 @@ pub(crate) fn sprite_box(world: &World, at: At) -> Option<(Pose, Rect)> {
     Some((picture_pose(table.pose(at.row), sprite), rect))
 }
 
-fn stretched(frame: &Frame, size: Vec2) -> Rect {
+pub(super) fn stretched(frame: &Frame, size: Vec2) -> Rect {
     let min = -frame.pivot / frame.size.max(Vec2::ONE) * size;
     Rect { min, max: min + size }
 }
 
-/// Where one layer's instances and their sort keys go.
-pub(super) struct Sink<'a> {
-    pub instances: &'a mut Vec<Instance>,
-    pub keys: &'a mut Vec<Key>,
-    /// By frame.
-    pub radii: &'a [f32],
+pub(super) struct Extractor {
+    run: Box<Run>,
+    sorter: Sorter,
+    /// By frame: a small table that culling reads in place of whole frames.
+    radii: Vec<f32>,
 }
 
-pub(super) fn draw(world: &World, layer: LayerId, lens: Lens, sink: &mut Sink) {
-    let sort = world.level.project().layers[layer.index()].sort;
-    for table in world.tables.iter().filter(|table| table.kind.layers >> layer.0 & 1 == 1) {
-        let kind = table.kind;
-        let fades = kind.lifetime.versions().iter().any(|lifetime| lifetime.fade > 0.0);
-        if fades || kind.health.exists() || most_instances(kind) > 1 {
-            draw_table(table, layer, sort, lens, sink, |row, instance, out| {
-                embellish(world, At { pool: kind.pool, row }, instance, lens.blend, out);
-            });
-        } else {
-            draw_table(table, layer, sort, lens, sink, |_, instance, out| out.push(instance));
+impl Extractor {
+    pub fn new(level: &Level) -> Self {
+        let layers = &level.project().layers;
+        let sorted = (0..layers.len()).filter(|&layer| layers[layer].sort != Sort::Unsorted);
+        let most_on = |layer: usize| {
+            let kinds = level.kinds.iter().filter(|kind| kind.layers >> layer & 1 == 1);
+            kinds.map(|kind| kind.budget.capacity as usize * most_instances(kind)).sum()
+        };
+        Self {
+            run: Box::new(Run::zeroed()),
+            sorter: Sorter::new(sorted.map(most_on).max().unwrap_or(0)),
+            radii: level.pack.art.frames.iter().map(radius).collect(),
         }
+    }
+
+    /// Room for others to make instances in.
+    pub fn run(&mut self) -> &mut [Instance; RUN] {
+        &mut self.run.instances
+    }
+
+    pub fn draw(&mut self, world: &World, layer: LayerId, lens: Lens, feed: &mut Feed) {
+        let sort = world.level.project().layers[layer.index()].sort;
+        for table in world.tables.iter().filter(|table| table.kind.layers >> layer.0 & 1 == 1) {
+            for first in (0..table.len()).step_by(RUN) {
+                let len = self.run.extract(table, first, layer, lens, &self.radii);
+                let rows = self.run.rows[..len].iter().map(|&row| first + usize::from(row));
+                let instances = &mut self.run.instances[..len];
+                embellish::recolor(world, table, lens.blend, rows.clone().zip(&mut *instances));
+                let (sorter, serials) = (&mut self.sorter, table.roster.slots.serials());
+                let top = lens.view.min.y + lens.offset.y;
+                // To a quarter of a pixel: fewer bits mean fewer passes of the sort.
+                let height = |instance: &Instance| ((instance.position.y - top) * 4.0) as i32;
+                let order = |row: usize| i32::from(table.sprite[row].order);
+                match (sort, embellish::splits(table.kind)) {
+                    (Sort::Unsorted, false) => feed.add(instances),
+                    (Sort::Unsorted, true) => rows.zip(instances).for_each(|(row, instance)| {
+                        embellish::split(world, table, row, *instance, lens.blend, &mut feed.list.instances);
+                    }),
+                    (_, false) => {
+                        sorter.instances.extend_from_slice(instances);
+                        sorter.ages.extend(rows.clone().map(|row| serials[row]));
+                        match sort {
+                            Sort::Y => sorter.ranks.extend(instances.iter().map(height)),
+                            _ => sorter.ranks.extend(rows.map(order)),
+                        }
+                    }
+                    (_, true) => rows.zip(instances).for_each(|(row, instance)| {
+                        embellish::split(world, table, row, *instance, lens.blend, &mut sorter.instances);
+                        let rank = if sort == Sort::Y { height(instance) } else { order(row) };
+                        sorter.ranks.resize(sorter.instances.len(), rank);
+                        sorter.ages.resize(sorter.instances.len(), serials[row]);
+                    }),
+                }
+            }
+        }
+        feed.probe.end(Line::Extract);
+        self.sorter.drain(&mut self.run.instances, feed);
+        feed.probe.end(Line::Sort);
     }
 }
 
-/// The hottest loop of most games. It is compiled once for plain sprites and once for the rest.
-#[inline(never)]
-fn draw_table(
-    table: &Table,
-    layer: LayerId,
-    sort: Sort,
-    lens: Lens,
-    sink: &mut Sink,
-    emit: impl Fn(usize, Instance, &mut Vec<Instance>),
-) {
-    let len = table.len();
-    let (positions, previous, scales) = (&table.position[..len], &table.previous[..len], &table.scale[..len]);
-    let (rotations, previous_rotations) = (&table.rotation[..len], &table.previous_rotation[..len]);
-    let (sprites, serials) = (&table.sprite[..len], &table.roster.slots.serials()[..len]);
-    let stretch = table
-        .kind
-        .nine_slice
-        .versions()
-        .iter()
-        .fold(0.0f32, |most, slice| most.at_least(slice.size.length()));
-    let (center, half, back) = (lens.view.center(), lens.view.size() * 0.5, 1.0 - lens.blend);
-    // Owned for the loop, so that their lengths stay in registers.
-    let (mut instances, mut keys) = (std::mem::take(sink.instances), std::mem::take(sink.keys));
-    for row in 0..len {
-        let (sprite, scale) = (sprites[row], scales[row]);
-        let position = positions[row] - (positions[row] - previous[row]) * back;
-        let outside = ((position - center).abs() - half).max_element();
-        let culled = outside > 0.0
-            && outside > (sink.radii[sprite.frame().index()] + stretch) * scale.abs().max_element();
-        if culled || u16::from(sprite.layer) != layer.0 || sprite.tint.alpha() == 0 {
-            continue;
+/// Up to [`RUN`] rows of a table on their way to being instances.
+#[derive(Clone, Copy, Zeroable)]
+struct Run {
+    /// These two are by row.
+    places: [Vec2; RUN],
+    turns: [u16; RUN],
+    /// Of the rows that show, and which rows those are.
+    instances: [Instance; RUN],
+    rows: [u8; RUN],
+}
+
+impl Run {
+    /// The hottest code of most games. Each loop does one thing with no branch, so that it vectorises or at least
+    /// never stalls. Gives the number of instances.
+    #[inline(never)]
+    fn extract(&mut self, table: &Table, first: usize, layer: LayerId, lens: Lens, radii: &[f32]) -> usize {
+        let len = (table.len() - first).min(RUN);
+        let rows = first..first + len;
+        let (scales, sprites) = (&table.scale[rows.clone()], &table.sprite[rows.clone()]);
+        let all_inside = blend_places(
+            &mut self.places[..len],
+            &table.position[rows.clone()],
+            &table.previous[rows.clone()],
+            lens,
+        );
+        let turns = self.turns.iter_mut().zip(&table.rotation[rows.clone()]);
+        if table.roster.turned {
+            for ((turn, &now), before) in turns.zip(&table.previous_rotation[rows]) {
+                *turn = before.blend(now, lens.blend).packed();
+            }
+        } else {
+            turns.for_each(|(turn, now)| *turn = now.packed());
         }
-        let rotation = previous_rotations[row].blend(rotations[row], lens.blend);
-        let pose = picture_pose(Pose { position: position + lens.offset, rotation, scale }, sprite);
-        let Pose { position: at, rotation, scale } = pose;
-        let instance = Instance {
-            position: at,
-            scale,
-            frame: sprite.frame,
-            rotation: rotation.packed(),
-            tint: sprite.tint,
+        let instance = |row: usize| Instance {
+            position: self.places[row],
+            scale: scales[row],
+            frame: sprites[row].frame,
+            rotation: self.turns[row],
+            tint: sprites[row].tint,
             flash: Color::CLEAR,
         };
-        let before = instances.len();
-        emit(row, instance, &mut instances);
-        let rank = match sort {
-            Sort::Unsorted => continue,
-            Sort::Order => sprite.order.into(),
-            // To a quarter of a pixel: fewer bits mean fewer passes of the sort.
-            Sort::Y => ((position.y - center.y) * 4.0) as i32,
-        };
-        (before..instances.len()).for_each(|_| keys.push(Key::new(rank, serials[row])));
-    }
-    (*sink.instances, *sink.keys) = (instances, keys);
-}
+        let (mut shown, mut posed) = (0, 0);
 
-/// Adds what only some sprites have: the hit flash, fading out, the cross-fade and nine slices.
-fn embellish(world: &World, at: At, mut instance: Instance, blend: f32, out: &mut Vec<Instance>) {
-    let (table, level) = (&world.tables[at.pool], world.level);
-    let blend = if world.state.paused() { 1.0 } else { blend };
-    let since = |time: u32| (((world.state.now.time - time) as f32 - 1.0 + blend) * level.dt).at_least(0.0);
-    if let Some(hit_at) = table.health.get(at.row).and_then(|vitals| vitals.hit_at)
-        && let Some(health) = world.fields(at, |kind| &kind.health)
-    {
-        instance.flash = health.flash.faded((1.0 - since(hit_at) / FLASH).at_least(0.0));
-    }
-    if let Some(lifetime) = world.fields(at, |kind| &kind.lifetime).filter(|lifetime| lifetime.fade > 0.0) {
-        instance.tint = instance
-            .tint
-            .faded(((lifetime.seconds - since(table.born[at.row])) / lifetime.fade).clamp(0.0, 1.0));
-    }
-    if let Some(slice) = world.fields(at, |kind| &kind.nine_slice) {
-        return nine_slices(&level.pack.art.frames, instance, slice.size, out);
-    }
-    if let Some((old, began)) = table.animator.get(at.row).and_then(|playing| playing.fading)
-        && let Some(animator) =
-            world.fields(at, |kind| &kind.animator).filter(|animator| since(began) < animator.fade)
-    {
-        // One of the two is always opaque, so the background never shows through where they overlap.
-        let share = since(began) / animator.fade;
-        let tint = instance.tint.faded((2.0 - 2.0 * share).at_most(1.0));
-        out.push(Instance { frame: instance.frame & Instance::ADDITIVE | old.0, tint, ..instance });
-        instance.tint = instance.tint.faded((2.0 * share).at_most(1.0));
-    }
-    out.push(instance);
-}
-
-/// A frame with no borders is simply stretched.
-fn nine_slices(frames: &[Frame], whole: Instance, size: Vec2, out: &mut Vec<Instance>) {
-    let frame = &frames[whole.frame_index()];
-    let Some(first) = frame.slices else {
-        return out.push(Instance { scale: whole.scale * size / frame.size.max(Vec2::ONE), ..whole });
-    };
-    let (near, far) = (frames[first.index()].size, frames[first.index() + 8].size);
-    // Smaller than its borders, it shrinks them rather than fold them over each other.
-    let squeeze = (size / (near + far).max(Vec2::splat(1e-3))).min(Vec2::ONE);
-    let rect = stretched(frame, size);
-    let lines = [rect.min, rect.min + near * squeeze, rect.max - far * squeeze, rect.max];
-    let pose = Pose {
-        position: whole.position,
-        rotation: Angle(u32::from(whole.rotation) << 16),
-        scale: whole.scale,
-    };
-    for slice in 0..9 {
-        let id = FrameId(first.0 + slice as u16);
-        let corner = |step: usize| Vec2::new(lines[slice % 3 + step].x, lines[slice / 3 + step].y);
-        let (source, target) = (frames[id.index()].size, corner(1) - corner(0));
-        if source.min_element() > 0.0 && target.min_element() > 0.0 {
-            let frame = whole.frame & Instance::ADDITIVE | id.0;
-            out.push(Instance {
-                position: pose.point(corner(0)),
-                scale: whole.scale * target / source,
-                frame,
-                ..whole
-            });
+        // Where every row shows as it is, each has its own place in the run, and no write waits for a test.
+        if all_inside && table.kind.layers.is_power_of_two() {
+            let mut shared_alpha = u8::MAX;
+            for (row, sprite) in sprites.iter().enumerate() {
+                self.instances[row] = instance(row);
+                shared_alpha &= sprite.tint.alpha();
+                posed |= sprite.own_pose();
+            }
+            if shared_alpha != 0 {
+                (shown, self.rows) = (len, std::array::from_fn(|row| row as u8));
+            }
         }
+        if shown == 0 {
+            let sizes = table.kind.nine_slice.versions().iter().map(|slice| slice.size.length());
+            let stretch = sizes.fold(0.0, Limit::at_least);
+            let (center, half) = (lens.view.center() + lens.offset, lens.view.size() * 0.5);
+            for (row, sprite) in sprites.iter().enumerate() {
+                let reach = (radii[sprite.frame().index()] + stretch) * scales[row].abs().max_element();
+                let in_view = ((self.places[row] - center).abs() - half).max_element() <= reach;
+                self.rows[shown % RUN] = row as u8;
+                shown += usize::from(in_view & (sprite.layer == layer.0 as u8) & (sprite.tint.alpha() != 0));
+            }
+            for (to, &row) in self.instances[..shown].iter_mut().zip(&self.rows) {
+                let row = usize::from(row);
+                *to = instance(row);
+                posed |= sprites[row].own_pose();
+            }
+        }
+        if posed != 0 {
+            for (instance, &row) in self.instances[..shown].iter_mut().zip(&self.rows) {
+                let Instance { position, scale, rotation, .. } = *instance;
+                let entity = Pose { position, rotation: Angle(u32::from(rotation) << 16), scale };
+                let pose = picture_pose(entity, sprites[usize::from(row)]);
+                (instance.scale, instance.rotation) = (pose.scale, pose.rotation.packed());
+            }
+        }
+        shown
     }
+}
+
+/// Writes where each row is drawn, and says whether all of those points are in view.
+#[inline(never)]
+fn blend_places(places: &mut [Vec2], now: &[Vec2], before: &[Vec2], lens: Lens) -> bool {
+    let (mut fence, offset, back) = (Fence::round(lens.view), Pair::twice(lens.offset), 1.0 - lens.blend);
+    let mut place = |now: [Vec2; 2], before: [Vec2; 2]| -> [Vec2; 2] {
+        let at = Pair::with(cast(now), cast(before), |now, before| now - (now - before) * back);
+        fence.note(at);
+        cast(at.with(offset, |at, offset| at + offset))
+    };
+    let (pairs, odd) = places.as_chunks_mut();
+    for (pair, (&now, &before)) in pairs.iter_mut().zip(now.as_chunks().0.iter().zip(before.as_chunks().0)) {
+        *pair = place(now, before);
+    }
+    if let ([last], [.., now], [.., before]) = (odd, now, before) {
+        [*last, _] = place([*now; 2], [*before; 2]);
+    }
+    !fence.is_crossed()
 }

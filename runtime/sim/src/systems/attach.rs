@@ -140,8 +140,11 @@ fn hold_at(world: &mut World, at: At, point: Vec2) {
 /// Moves an entity to a point of the world within this step, through anything.
 #[inline]
 pub(crate) fn glide(world: &mut World, at: At, to: Vec2) {
-    hold_at(world, at, to);
-    world.tables[at.pool].position[at.row] = to;
+    let table = &mut world.tables[at.pool];
+    table.position[at.row] = to;
+    if !table.link.is_empty() {
+        hold_at(world, at, to);
+    }
 }
 
 /// Puts an entity, with its children, at a point of the world, without sweeping or blending on the way.

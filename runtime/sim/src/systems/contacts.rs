@@ -3,10 +3,13 @@
 use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
+use tickloft_shared::game::Shape;
 
 use super::events::What;
-use crate::entities::{At, Entity};
-use crate::physics::{self, Outline};
+use crate::entities::{At, Entity, Table};
+use crate::math::Limit;
+use crate::physics::{self, Grid, Outline, Space, Target};
+use crate::pool::Queue;
 use crate::world::World;
 
 /// `seeker`'s mask has one of `target`'s layers. When each seeks the other there are two contacts.
@@ -22,11 +25,17 @@ pub(crate) struct Contact {
     pub next_hit: u32,
 }
 
+/// Orders pairs by the age of the first and then of the second.
+#[inline]
+fn pair_key(seeker: Entity, target: Entity) -> u64 {
+    u64::from(seeker.key().serial) << 32 | u64::from(target.key().serial)
+}
+
 pub(crate) fn find(world: &mut World) {
     let earlier = &mut world.space.earlier;
     earlier.clear();
     earlier.extend(world.state.contacts.iter().map(|&contact| (contact, false)));
-    earlier.sort_unstable_by_key(|(contact, _)| (contact.seeker, contact.target));
+    earlier.sort_unstable_by_key(|(contact, _)| pair_key(contact.seeker, contact.target));
     world.state.contacts.clear();
 
     // Only what something seeks goes into the grid: ten thousand bullets look, and are not looked for.
@@ -52,54 +61,107 @@ pub(crate) fn find(world: &mut World) {
 
 /// Breaks when the budget is spent.
 fn seek(world: &mut World) -> ControlFlow<()> {
-    let (grid, earlier, contacts) =
-        (&world.space.colliders, &mut world.space.earlier, &mut world.state.contacts);
+    const BLOCK: usize = 256;
+    let Space { colliders: grid, shadow, earlier, .. } = world.space;
+    let contacts = &mut world.state.contacts;
     for table in world.tables.iter().filter(|table| !table.kind.collider_mask.is_empty() && !grid.is_empty())
     {
-        for row in 0..table.len() {
-            let Some(collider) = table.kind.collider.get(table.variant(row)) else { continue };
-            let (outline, moved, first) =
-                (Outline::of(collider, table, row), table.moved(row), contacts.len());
-            grid.search(outline.bounds().swept(-moved), |_, target| {
-                let seeker = table.entity(row);
-                if !collider.mask.meets(target.layers) || target.entity == seeker {
-                    return ControlFlow::Continue(());
+        // Casting the shadow costs about as much as this many searches.
+        if table.len() < 32 + grid.len() {
+            (0..table.len()).try_for_each(|row| seek_from(table, row, grid, earlier, contacts))?;
+            continue;
+        }
+        shadow.cast(grid, reach(table));
+        let mut near = [0; BLOCK];
+        for (first, positions) in (0..).step_by(BLOCK).zip(table.position[..table.len()].chunks(BLOCK)) {
+            // Listed with no branch, since which are near cannot be predicted.
+            let mut count = 0;
+            let (pairs, odd) = positions.as_chunks();
+            for (pair, &points) in pairs.iter().enumerate() {
+                for (nth, is_near) in shadow.covers(points).into_iter().enumerate() {
+                    near[count % BLOCK] = (2 * pair + nth) as u8;
+                    count += usize::from(is_near);
                 }
-                // Seen from the target, which then stands still.
-                let (sum, travel) = (target.outline.grown_by(outline), moved - target.moved);
-                let touching = sum.contains(outline.center);
-                let Some(share) = sum.entry(outline.center - travel, travel).or(touching.then_some(1.0))
-                else {
-                    return ControlFlow::Continue(());
-                };
-                let known = earlier.binary_search_by_key(&(seeker, target.entity), |(contact, _)| {
-                    (contact.seeker, contact.target)
-                });
-                // Having started the step in a contact that is known is no reason for it to go on.
-                if known.is_ok() && !touching {
-                    return ControlFlow::Continue(());
-                }
-                let next_hit = known.map_or(0, |index| {
-                    earlier[index].1 = true;
-                    earlier[index].0.next_hit
-                });
-                let mutual = target.mask.meets(collider.layers);
-                let fits = contacts.push(Contact {
-                    seeker,
-                    target: target.entity,
-                    mutual,
-                    began: known.is_err(),
-                    share,
-                    next_hit,
-                });
-                if fits { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            })?;
-            // A bullet hits what is in its way first.
-            if contacts.len() > first + 1 {
-                contacts[first..]
-                    .sort_unstable_by(|a, b| a.share.total_cmp(&b.share).then(a.target.cmp(&b.target)));
+            }
+            if !odd.is_empty() {
+                near[count] = (2 * pairs.len()) as u8;
+                count += 1;
+            }
+            for &row in &near[..count] {
+                seek_from(table, first + usize::from(row), grid, earlier, contacts)?;
             }
         }
+    }
+    ControlFlow::Continue(())
+}
+
+/// How far from its position any of a table's colliders has extended in this step.
+fn reach(table: &Table) -> f32 {
+    // Floats with no sign order as their bits do, and the greatest of integers is found in vectors.
+    let magnitude = |number: f32| number.abs().to_bits() as i32;
+    let len = table.len();
+    let [positions, previous, scales] = [&table.position[..len], &table.previous[..len], &table.scale[..len]]
+        .map(bytemuck::cast_slice::<_, f32>);
+    let moved =
+        positions.iter().zip(previous).fold(0, |most, (now, before)| most.max(magnitude(now - before)));
+    let scale = scales.iter().fold(0, |most, &scale| most.max(magnitude(scale)));
+    let sizes = table.kind.collider.versions().iter().map(|collider| {
+        collider.offset.length()
+            + match collider.shape {
+                Shape::Circle { radius } => radius,
+                Shape::Box { size } => 0.5 * size.max_element(),
+            }
+    });
+    sizes.fold(0.0, Limit::at_least) * f32::from_bits(scale as u32) + f32::from_bits(moved as u32)
+}
+
+/// Adds the contacts of one seeker.
+fn seek_from(
+    table: &Table,
+    row: usize,
+    grid: &Grid<Target>,
+    earlier: &mut [(Contact, bool)],
+    contacts: &mut Queue<Contact>,
+) -> ControlFlow<()> {
+    let Some(collider) = table.kind.collider.get(table.variant(row)) else {
+        return ControlFlow::Continue(());
+    };
+    let (outline, moved, first) = (Outline::of(collider, table, row), table.moved(row), contacts.len());
+    grid.search(outline.bounds().swept(-moved), |_, target| {
+        let seeker = table.entity(row);
+        if !collider.mask.meets(target.layers) || target.entity == seeker {
+            return ControlFlow::Continue(());
+        }
+        // Seen from the target, which then stands still.
+        let (sum, travel) = (target.outline.grown_by(outline), moved - target.moved);
+        let touching = sum.contains(outline.center);
+        let entry = sum.entry(outline.center - travel, travel);
+        let Some(share) = entry.or(touching.then_some(1.0)) else { return ControlFlow::Continue(()) };
+        let known = earlier.binary_search_by_key(&pair_key(seeker, target.entity), |(contact, _)| {
+            pair_key(contact.seeker, contact.target)
+        });
+        // Having started the step in a contact that is known is no reason for it to go on.
+        if known.is_ok() && !touching {
+            return ControlFlow::Continue(());
+        }
+        let next_hit = known.map_or(0, |index| {
+            earlier[index].1 = true;
+            earlier[index].0.next_hit
+        });
+        let mutual = target.mask.meets(collider.layers);
+        let fits = contacts.push(Contact {
+            seeker,
+            target: target.entity,
+            mutual,
+            began: known.is_err(),
+            share,
+            next_hit,
+        });
+        if fits { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    // A bullet hits what is in its way first.
+    if contacts.len() > first + 1 {
+        contacts[first..].sort_unstable_by(|a, b| a.share.total_cmp(&b.share).then(a.target.cmp(&b.target)));
     }
     ControlFlow::Continue(())
 }
@@ -120,6 +182,9 @@ pub(crate) fn each<'w, T: 'w>(
     component: impl Fn(&'w crate::level::Kind) -> &'w crate::level::Config<T> + Copy,
     mut work: impl FnMut(&mut World<'w>, usize, At, At, &'w T),
 ) {
+    if !world.level.kinds.iter().any(|kind| component(kind).exists()) {
+        return;
+    }
     for index in 0..world.state.contacts.len() {
         let Contact { seeker, target, .. } = world.state.contacts[index];
         if let (Some(seeker), Some(target)) = (world.find(seeker), world.find(target))

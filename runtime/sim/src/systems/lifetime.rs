@@ -2,28 +2,47 @@
 
 use glam::Vec2;
 
+use crate::math::Limit;
 use crate::world::World;
 
 pub(crate) fn expire(world: &mut World) {
-    world.each(
-        |kind| &kind.lifetime,
-        |world, at, lifetime| {
-            if world.age(at) >= world.level.ticks(lifetime.seconds) {
-                world.doom(at);
-            }
-        },
-    );
+    let (level, now) = (world.level, world.state.now.time);
+    for kind in &level.kinds {
+        let lives = kind.lifetime.versions().iter().map(|lifetime| level.ticks(lifetime.seconds));
+        let Some(shortest) = lives.min() else { continue };
+        world.each_suspect(
+            kind.pool,
+            |table, rows| table.born[rows].iter().fold(false, |any, born| any | (now - born >= shortest)),
+            |world, at| {
+                let lifetime = world.fields(at, |kind| &kind.lifetime);
+                if lifetime.is_some_and(|lifetime| world.age(at) >= level.ticks(lifetime.seconds)) {
+                    world.doom(at);
+                }
+            },
+        );
+    }
 }
 
 pub(crate) fn remove_off_screen(world: &mut World) {
     let (view, dt) = (world.view(), world.level.dt);
     let scrolled = world.state.now.camera.velocity * dt;
-    world.each(
-        |kind| &kind.off_screen,
-        |world, at, off_screen| {
-            let (table, near) = (&world.tables[at.pool], view.grown(Vec2::splat(off_screen.margin)));
-            let position = table.position[at.row];
-            if !near.contains(position) {
+    for kind in &world.level.kinds {
+        let margins = kind.off_screen.versions().iter().map(|off_screen| off_screen.margin);
+        let Some(safe) = margins.reduce(Limit::at_most).map(|least| view.grown(Vec2::splat(least))) else {
+            continue;
+        };
+        world.each_suspect(
+            kind.pool,
+            |table, rows| {
+                table.position[rows].iter().fold(false, |any, &position| any | !safe.contains(position))
+            },
+            |world, at| {
+                let Some(off_screen) = world.fields(at, |kind| &kind.off_screen) else { return };
+                let (table, near) = (&world.tables[at.pool], view.grown(Vec2::splat(off_screen.margin)));
+                let position = table.position[at.row];
+                if near.contains(position) {
+                    return;
+                }
                 let step = table.moved(at.row)
                     + table.velocity.get(at.row).map_or(Vec2::ZERO, |&velocity| velocity * dt)
                     - scrolled;
@@ -32,7 +51,7 @@ pub(crate) fn remove_off_screen(world: &mut World) {
                 if step.dot(outside) > 0.0 && (step * outside).min_element() >= 0.0 || step == Vec2::ZERO {
                     world.doom(at);
                 }
-            }
-        },
-    );
+            },
+        );
+    }
 }

@@ -8,7 +8,7 @@ use super::events::What;
 use super::{attach, body, projectile};
 use crate::entities::{At, Entity, Table};
 use crate::level::Kind;
-use crate::math::{Limit, Rect};
+use crate::math::{Fence, Limit, Pair, Rect};
 use crate::physics::{self, Outline, Slid, Slide, Walls};
 use crate::world::World;
 
@@ -33,7 +33,10 @@ pub(crate) fn keep_previous(world: &mut World) {
     for table in &mut world.tables {
         let len = table.len();
         table.previous[..len].copy_from_slice(&table.position[..len]);
-        table.previous_rotation[..len].copy_from_slice(&table.rotation[..len]);
+        if std::mem::take(&mut table.roster.turned) {
+            table.previous_rotation[..len].copy_from_slice(&table.rotation[..len]);
+        }
+        debug_assert!(table.previous_rotation[..len] == table.rotation[..len], "a row turned unnoticed");
     }
     world.state.now.camera.keep_previous();
     world.space.forget();
@@ -61,12 +64,15 @@ pub(crate) fn move_all(world: &mut World) {
     let any_walls = !level.terrain.is_empty() || level.kinds.iter().any(|kind| kind.solid.exists());
     let may_be_blocked =
         |kind: &Kind| any_walls && kind.collider.versions().iter().any(|collider| collider.blocked);
+    let bounds = level.bounds.unwrap_or_else(|| world.view());
     let moving = || level.kinds.iter().filter(|kind| kind.has_velocity());
 
     for kind in moving().filter(|kind| !may_be_blocked(kind)) {
         let table = &mut world.tables[kind.pool];
         let len = table.len();
-        if kind.attachable {
+        if bounces_freely(kind) {
+            bounce_points(table, bounds, dt);
+        } else if kind.attachable {
             (0..len).for_each(|row| table.shift(row, table.velocity[row] * dt));
         } else {
             for (position, velocity) in table.position[..len].iter_mut().zip(&table.velocity[..len]) {
@@ -86,7 +92,7 @@ pub(crate) fn move_all(world: &mut World) {
                 .for_each(|row| move_blocked(world, At { pool: kind.pool, row }));
         }
     }
-    meet_edges(world);
+    meet_edges(world, bounds);
 }
 
 /// The box with which an entity meets walls, if it does.
@@ -195,33 +201,33 @@ fn settle(world: &mut World, at: At, slid: &Slid, before: Footing) {
     }
 }
 
-fn meet_edges(world: &mut World) {
-    let bounds = world.level.bounds.unwrap_or_else(|| world.view());
-    for kind in &world.level.kinds {
-        let table = &mut world.tables[kind.pool];
-        let edges = |variant| {
-            (kind.top_down.get(variant).map(|own| own.edges))
-                .or(kind.platformer.get(variant).map(|own| own.edges))
-                .or(kind.drag_move.get(variant).map(|own| own.edges))
-                .or(kind.body.get(variant).map(|own| own.edges))
-        };
+fn edges(kind: &Kind, variant: u32) -> Option<Edges> {
+    (kind.top_down.get(variant).map(|own| own.edges))
+        .or(kind.platformer.get(variant).map(|own| own.edges))
+        .or(kind.drag_move.get(variant).map(|own| own.edges))
+        .or(kind.body.get(variant).map(|own| own.edges))
+}
+
+/// Whether its entities are mere points that bounce, with nothing that follows them or hears of it.
+fn bounces_freely(kind: &Kind) -> bool {
+    let tied = kind.collider.exists() || kind.platformer.exists() || kind.attachable || kind.has_children;
+    kind.variants == 1
+        && kind.has_velocity()
+        && !tied
+        && edges(kind, 0) == Some(Edges::Bounce)
+        && !kind.listening.hears(What::Wall)
+}
+
+fn meet_edges(world: &mut World, bounds: Rect) {
+    for kind in world.level.kinds.iter().filter(|kind| !bounces_freely(kind)) {
         let bounds = if kind.platformer.exists() { bounds.grown(Vec2::new(0.0, 1e9)) } else { bounds };
-        match edges(0) {
+        match edges(kind, 0) {
             None => {}
             Some(Edges::Ignore) if kind.variants == 1 => {}
-            Some(Edges::Bounce)
-                if kind.variants == 1
-                    && kind.has_velocity()
-                    && !kind.collider.exists()
-                    && !kind.attachable
-                    && !kind.listening.hears(What::Wall) =>
-            {
-                bounce_points(table, bounds);
-            }
             Some(_) => {
-                for row in 0..table.len() {
+                for row in 0..world.tables[kind.pool].len() {
                     let table = &mut world.tables[kind.pool];
-                    let edges = edges(table.variant(row));
+                    let edges = edges(kind, table.variant(row));
                     let back = meet_edge(table, row, edges, bounds);
                     let bounced = edges == Some(Edges::Bounce) && back != Vec2::ZERO;
                     // Only when it arrives, not while it presses against the edge.
@@ -234,10 +240,35 @@ fn meet_edges(world: &mut World) {
     }
 }
 
-/// What `meet_edge` does for `Bounce`, over plain floats and with no branch, so that it vectorises.
-fn bounce_points(table: &mut Table, Rect { min, max }: Rect) {
+/// Moves them and does what `meet_edge` does for `Bounce`, in one pass. The first loop over a block vectorises, and
+/// most blocks need no other.
+fn bounce_points(table: &mut Table, bounds: Rect, dt: f32) {
+    const BLOCK: usize = 16;
     let len = table.len();
-    for (position, velocity) in table.position[..len].iter_mut().zip(&mut table.velocity[..len]) {
+    let (positions, last_positions) = table.position[..len].as_chunks_mut::<BLOCK>();
+    let (velocities, last_velocities) = table.velocity[..len].as_chunks_mut::<BLOCK>();
+    for (positions, velocities) in positions.iter_mut().zip(velocities) {
+        let places: &mut [Pair; BLOCK / 2] = bytemuck::cast_mut(positions);
+        let speeds: [Pair; BLOCK / 2] = bytemuck::cast(*velocities);
+        let moved: [Pair; BLOCK / 2] =
+            std::array::from_fn(|pair| places[pair].with(speeds[pair], |at, speed| at + speed * dt));
+        *places = moved;
+        let mut fence = Fence::round(bounds);
+        moved.into_iter().for_each(|pair| fence.note(pair));
+        if fence.is_crossed() {
+            bounce(positions, velocities, bounds);
+        }
+    }
+    last_positions
+        .iter_mut()
+        .zip(&*last_velocities)
+        .for_each(|(position, &velocity)| *position += velocity * dt);
+    bounce(last_positions, last_velocities, bounds);
+}
+
+#[inline(never)]
+fn bounce(positions: &mut [Vec2], velocities: &mut [Vec2], Rect { min, max }: Rect) {
+    for (position, velocity) in positions.iter_mut().zip(velocities) {
         for axis in 0..2 {
             let (at, speed) = (position[axis], velocity[axis]);
             let (low, high) = (at < min[axis], at > max[axis]);

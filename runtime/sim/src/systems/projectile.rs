@@ -39,13 +39,21 @@ pub(crate) fn steer(world: &mut World) {
         |fields: &Projectile| fields.acceleration == 0.0 && fields.turn == 0.0 && fields.homing.is_empty();
     for kind in world.level.kinds.iter().filter(|kind| kind.projectile.exists()) {
         let all_straight = kind.projectile.versions().iter().all(straight) && !kind.attachable;
-        for row in 0..world.tables[kind.pool].len() {
-            let table = &world.tables[kind.pool];
-            // Only a tween or a plugin turns a straight one.
-            if !all_straight || table.projectile[row].heading != table.rotation[row] {
-                steer_one(world, At { pool: kind.pool, row });
-            }
-        }
+        // Only a script, a tween or a plugin turns a straight one.
+        let turned = |(flight, &rotation): (&Flight, &Angle)| flight.heading != rotation;
+        world.each_suspect(
+            kind.pool,
+            |table, rows| {
+                let flights = table.projectile[rows.clone()].iter().zip(&table.rotation[rows]);
+                flights.fold(!all_straight, |any, pair| any | turned(pair))
+            },
+            |world, at| {
+                let table = &world.tables[at.pool];
+                if !all_straight || turned((&table.projectile[at.row], &table.rotation[at.row])) {
+                    steer_one(world, at);
+                }
+            },
+        );
     }
 }
 

@@ -30,6 +30,12 @@ impl Default for SpriteState {
 }
 
 impl SpriteState {
+    /// Zero unless it is turned or flipped. The shift matches the fields' places, so that this is one load.
+    #[inline]
+    pub fn own_pose(&self) -> u32 {
+        u32::from(self.angle) | u32::from(self.flips) << 24
+    }
+
     pub fn frame(self) -> FrameId {
         FrameId(self.frame & !Instance::ADDITIVE)
     }

@@ -1,9 +1,10 @@
 //! What reaches the draw list: order, culling, clips, tiles, particles, text, chains and the post pass.
 
 use glam::{Vec2, vec2};
-use tickloft_shared::Color;
-use tickloft_shared::draw::{Instance, Post};
+use tickloft_shared::draw::{Instance, Outlet, Post};
 use tickloft_shared::game::{Button, Quality};
+use tickloft_shared::{Color, alloc};
+use tickloft_sim::{Line, Probe};
 
 use crate::play::{Play, about, near, span};
 
@@ -277,4 +278,61 @@ fn a_rope_on_a_swaying_anchor_hangs_below_it_at_its_length() {
         assert!(tip.y > 120.0, "{tip}");
         about(tip.distance(root), 48.0, 4.0);
     }
+}
+
+/// Hundreds of sprites on each of three layers, of which some are out of view, with particles between them.
+const THRONG: &str = r#"(
+    budgets: (prefabs: {"far": 301, "mid": 700, "near": 600}),
+    entities: [(position: (320, 180), components: [Emitter(effect: "puff", rate: 900)], rules: [(on: Start, then: [
+        Spawn(prefab: "far", pattern: (count: 301, area: (100, 100))),
+        Spawn(prefab: "mid", pattern: (count: 700, area: (2000, 300))),
+        Spawn(prefab: "near", pattern: (count: 600, area: (300, 300))),
+    ])])],
+)"#;
+
+fn throng() -> Play {
+    let files = [
+        ATLAS,
+        ("effects/puff.ron", "(life: 1)"),
+        ("prefabs/far.ron", r#"(components: [Sprite(layer: "far")])"#),
+        ("prefabs/mid.ron", r#"(components: [Sprite(frame: "strip_1")])"#),
+        ("prefabs/near.ron", r#"(components: [Sprite(layer: "crowd", flip_x: true)])"#),
+    ];
+    Play::new(THRONG, &files)
+}
+
+#[test]
+fn sprites_that_go_to_an_outlet_are_the_same_and_in_the_same_batches_as_those_that_stay() {
+    struct Tap(Vec<Instance>);
+    impl Outlet for Tap {
+        fn send(&mut self, instances: &[Instance]) {
+            self.0.extend_from_slice(instances);
+        }
+    }
+    impl Probe for Tap {
+        fn end(&mut self, _: Line) {}
+
+        fn outlet(&mut self) -> Option<&mut dyn Outlet> {
+            Some(self)
+        }
+    }
+    let (mut kept, mut tapped, mut tap) = (throng(), throng(), Tap(Vec::with_capacity(5000)));
+    tapped.run(20);
+    assert_eq!(alloc::measure(|| _ = tapped.game.step_frame(&mut tap)).engine, 0);
+    let (whole, rest) = (kept.run(21).game.draw_list(), tapped.game.draw_list());
+    assert!(rest.sent > 1000 && rest.sent as usize == tap.0.len(), "{} were sent", rest.sent);
+    assert_eq!([tap.0, rest.instances.clone()].concat(), whole.instances);
+    assert_eq!((&rest.world_batches, &rest.screen_batches), (&whole.world_batches, &whole.screen_batches));
+}
+
+#[test]
+fn in_a_throng_each_sprite_in_view_is_drawn_once_and_a_sorted_layer_goes_from_top_to_bottom() {
+    let mut play = throng();
+    let drawn = play.run(2).drawn().to_vec();
+    let flipped: Vec<_> = drawn.iter().filter(|sprite| sprite.scale.x < 0.0).collect();
+    assert_eq!(flipped.len(), 600);
+    assert!(flipped.is_sorted_by_key(|sprite| (sprite.position.y * 4.0) as i32));
+    let wide: Vec<_> = drawn.iter().filter(|sprite| sprite.frame == drawn[301].frame).collect();
+    assert!((190..280).contains(&wide.len()), "{} of 700 are in a third of their spread", wide.len());
+    assert!(wide.iter().all(|sprite| (-20.0..660.0).contains(&sprite.position.x)));
 }
