@@ -187,9 +187,9 @@ impl Canvas {
     /// Draws nothing while the window is hidden or changing.
     pub(crate) fn draw(&mut self, list: &DrawList, laps: &mut Laps) -> Result<Drawn, RenderError> {
         self.presented = false;
-        let (surface, config, gpu) = match &self.target {
+        let (surface, config) = match &self.target {
             Target::Lost => return Ok(Drawn::default()),
-            Target::Surface(surface, config, gpu) => (surface, config, gpu),
+            Target::Surface(surface, config, _) => (surface, config),
             Target::Texture(texture) => {
                 let drawn = self.renderer.draw(list, texture.view(), self.size);
                 laps.lap(PlayerLine::Submit);
