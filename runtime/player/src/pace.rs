@@ -4,6 +4,9 @@
 const GUESS_HZ: f32 = 120.0;
 /// A frame that begins within this share of a period from the display's beat is taken to be on it.
 const NEAR: f64 = 0.3;
+/// Up to this share, only the excess over `NEAR` is given at once. Giving it all would move the beat to one stray
+/// frame, from which the next stray would be farther still.
+const FAR: f64 = 0.4;
 /// The share of the lead or lag that each such frame makes up, as no display runs at exactly its stated rate.
 const CATCH_UP: f64 = 0.02;
 
@@ -29,8 +32,8 @@ impl Beat {
     pub fn even(&mut self, seconds: f64, display_hz: Option<f32>) -> f64 {
         self.owed += seconds;
         let on_beat = display_hz.map(|hz| 1.0 / f64::from(hz)).and_then(|period| {
-            let beats = (self.owed / period).round().max(1.0) * period;
-            ((self.owed - beats).abs() <= period * NEAR).then_some(beats + (self.owed - beats) * CATCH_UP)
+            let off = self.owed / period - (self.owed / period).round().max(1.0);
+            (off.abs() <= FAR).then_some(self.owed - off.clamp(-NEAR, NEAR) * (1.0 - CATCH_UP) * period)
         });
         let given = on_beat.unwrap_or(self.owed.max(0.0));
         self.owed -= given;
