@@ -1,4 +1,6 @@
 //! Turns a Tickloft pack into a signed Android app or a desktop game, and installs it. Needs no NDK, SDK or Java.
+//!
+//! This crate is internal to Tickloft, and may change in any release. Export with `tickloft export`.
 
 pub mod adb;
 mod android;

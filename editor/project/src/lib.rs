@@ -1,5 +1,8 @@
 //! Tickloft projects: reading, checking, importing, saving and baking. No UI.
 //!
+//! This crate is internal to Tickloft, and may change in any release. A game's own Rust uses only the plugin
+//! API of `docs/plugins.md`.
+//!
 //! ```no_run
 //! use tickloft_project::document::Entity;
 //! use tickloft_project::{Baker, Catalog, Keep, Project};

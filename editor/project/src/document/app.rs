@@ -62,14 +62,14 @@ pub struct AppInfo {
 
 impl App {
     /// The id of a game that sets none.
-    pub fn default_id(game: &str) -> String {
+    pub(crate) fn default_id(game: &str) -> String {
         let word: String = game.chars().filter(char::is_ascii_alphanumeric).collect();
         let prefix = if word.starts_with(|first: char| first.is_ascii_alphabetic()) { "" } else { "game" };
         format!("com.example.{prefix}{}", word.to_ascii_lowercase())
     }
 
     /// Android's rule: two or more parts between dots, each a letter and then letters, digits or `_`.
-    pub fn is_valid_id(id: &str) -> bool {
+    pub(crate) fn is_valid_id(id: &str) -> bool {
         let part = |part: &str| {
             part.starts_with(|first: char| first.is_ascii_alphabetic())
                 && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')

@@ -9,7 +9,7 @@ use tickloft_shared::schema::{Quantity, units::*};
 use super::{ClipName, FrameName, SignalName};
 
 /// The longest side of an image file.
-pub const MAX_IMAGE_SIDE: u32 = 16_384;
+pub(crate) const MAX_IMAGE_SIDE: u32 = 16_384;
 
 const PIXELS: Quantity = Quantity::new("px", 0.0, MAX_IMAGE_SIDE as f64);
 const EXTENT: Quantity = Quantity::new("px", 1.0, MAX_IMAGE_SIDE as f64);

@@ -15,7 +15,7 @@ pub struct EntityId([u8; Self::LONGEST]);
 
 impl EntityId {
     /// In bytes.
-    pub const LONGEST: usize = 32;
+    pub(crate) const LONGEST: usize = 32;
 
     /// Random, so that two people who add entities to one scene do not pick the same.
     pub fn random() -> Self {

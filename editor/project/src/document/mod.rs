@@ -40,7 +40,7 @@ pub use tile_set::*;
 pub use crate::data::Data;
 use crate::values;
 
-/// Everything that a project's RON files say. A key is a file's path within its folder, less `.ron`.
+/// Everything that a project's RON files and scripts say. A key is a file's path within its folder, less its ending.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Document {
     pub project: File<ProjectFile>,

@@ -10,8 +10,8 @@ pub struct Script {
 }
 
 impl Script {
-    pub const FOLDER: &'static str = "scripts";
-    pub const ENDING: &'static str = ".tick";
+    pub(crate) const FOLDER: &'static str = "scripts";
+    pub(crate) const ENDING: &'static str = ".tick";
 
     /// From the project's folder.
     pub fn path(name: &str) -> String {

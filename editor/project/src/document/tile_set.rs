@@ -9,7 +9,7 @@ use tickloft_shared::{Color, choice, record};
 use super::{Clip, ClipName, FrameName, MAX_IMAGE_SIDE};
 
 /// The highest number that a tile can have.
-pub const MAX_TILE: u32 = 65_535;
+pub(crate) const MAX_TILE: u32 = 65_535;
 /// The most terrains in a tile set.
 pub const MAX_TERRAINS: usize = 255;
 

@@ -127,7 +127,7 @@ impl Compiled {
     }
 
     /// The names of the values that scripts declare.
-    pub fn values(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn values(&self) -> impl Iterator<Item = &str> {
         self.values.iter().map(|value| value.name.as_str())
     }
 
