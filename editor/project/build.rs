@@ -1,7 +1,7 @@
 //! Embeds the templates for `new` from `projects/` with their `pictures/`, and names the version of the packer.
 
 use std::hash::{DefaultHasher, Hasher};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 /// Each is a folder in `projects/`, and what the start page says about it. The first is the default.
@@ -13,7 +13,7 @@ const TEMPLATES: &[(&str, &str)] = &[
 ];
 
 fn main() -> io::Result<()> {
-    let projects = Path::new(&env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join("../../projects");
+    let own = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
     // Pages in a project's cache are of use only to the code that made them.
     let mut packer = DefaultHasher::new();
     for folder in ["src/art", "src/formats"] {
@@ -24,9 +24,9 @@ fn main() -> io::Result<()> {
     let mut code = String::new();
     println!("cargo::rerun-if-changed=pictures");
     for (name, about) in TEMPLATES {
-        let folder = projects.join(name);
+        let folder = own.join("../../projects").join(name);
         println!("cargo::rerun-if-changed=../../projects/{name}");
-        let picture = projects.join(format!("../editor/project/pictures/{name}.png"));
+        let picture = own.join(format!("pictures/{name}.png"));
         let picture =
             if picture.exists() { format!("Some(include_bytes!({picture:?}))") } else { "None".into() };
         let files = embed(&folder, "")?;

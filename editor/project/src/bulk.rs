@@ -42,10 +42,10 @@ pub fn check_xml(file: &str, text: &str) -> Result<(), Problem> {
             continue;
         };
         let at = tag.as_ptr().addr() - text.as_ptr().addr();
-        let line = text[..at].matches('\n').count() as u32 + 1;
+
         let problem =
             Problem::error(file, why).help("save it again from the program that made it".to_owned());
-        return Err(problem.at(text, line, at - 1..at));
+        return Err(problem.at_span(text, at - 1..at));
     }
     Ok(())
 }

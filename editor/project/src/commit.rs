@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::Problem;
-use crate::disk::{is_inside, read_text_bytes};
+use crate::disk::{is_inside, read_text_bytes, real};
 
 /// The list of a save that is decided. Each path has `+` to write or `-` to delete before it, and a zero byte after.
 const JOURNAL: &str = ".saving";
@@ -75,7 +75,7 @@ fn apply(root: &Path, changes: &[Change]) -> Result<(), Problem> {
 
 /// A link is written through, not replaced.
 fn target(root: &Path, file: &str) -> PathBuf {
-    root.join(file).canonicalize().unwrap_or_else(|_| root.join(file))
+    real(&root.join(file))
 }
 
 fn staged(target: &Path) -> PathBuf {

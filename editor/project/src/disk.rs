@@ -2,7 +2,8 @@
 
 use std::fs;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use crate::Problem;
 
@@ -56,8 +57,8 @@ fn unicode(file: &str, bytes: Vec<u8>) -> Result<String, Problem> {
     }
     String::from_utf8(bytes).map_err(|error| {
         let (at, bytes) = (error.utf8_error().valid_up_to(), error.as_bytes());
-        let line = bytes[..at].iter().filter(|&&byte| byte == b'\n').count() as u32 + 1;
-        refuse("this character is not in UTF-8").at(&String::from_utf8_lossy(bytes), line, at..at + 3)
+
+        refuse("this character is not in UTF-8").at_span(&String::from_utf8_lossy(bytes), at..at + 3)
     })
 }
 
@@ -91,4 +92,16 @@ pub fn is_inside(root: &Path, file: &str) -> bool {
         .and_then(|path| path.canonicalize().ok());
     !file.split(['/', '\\']).any(|part| part == "..")
         && real.zip(root.canonicalize().ok()).is_some_and(|(real, root)| real.starts_with(root))
+}
+
+/// The path with links followed, by which two names of one file are told to be the same.
+pub fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+/// A file's length and date, which tell that it has changed without reading it.
+pub type Stamp = (u64, Option<SystemTime>);
+
+pub fn stamp(path: &Path) -> io::Result<Stamp> {
+    fs::metadata(path).map(|about| (about.len(), about.modified().ok()))
 }

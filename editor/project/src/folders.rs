@@ -105,13 +105,13 @@ impl Document {
         fn of<T: Stored>(files: &Folder<T>) -> impl Iterator<Item = (String, &dyn AnyFile)> {
             files.iter().map(|(name, file)| (path_of::<T>(name), file as _))
         }
-        let mut all = BTreeMap::from([(ProjectFile::path(""), &self.project as _)]);
+        let mut all = BTreeMap::from([(ProjectFile::PATH.to_owned(), &self.project as _)]);
         each_folder!(self, |files| all.extend(of(files)));
         all
     }
 
     pub(crate) fn file(&self, path: &str) -> Option<&dyn AnyFile> {
-        let mut found = (path == ProjectFile::path("")).then_some(&self.project as _);
+        let mut found = (path == ProjectFile::PATH).then_some(&self.project as _);
         each_folder!(self, |files| {
             found = found.or(name_in(files, path).and_then(|name| Some(files.get(name)? as &dyn AnyFile)))
         });
@@ -120,7 +120,7 @@ impl Document {
 
     /// Whether a file of this path would be one of [`Self::files`].
     pub(crate) fn holds(path: &str) -> bool {
-        let mut holds = path == ProjectFile::path("");
+        let mut holds = path == ProjectFile::PATH;
         each_folder!(&Self::default(), |files| holds |= name_in(files, path).is_some());
         holds
     }
@@ -143,7 +143,7 @@ impl Document {
     }
 
     pub(crate) fn read_text(&mut self, path: &str, text: String, catalog: &Catalog) {
-        if path == ProjectFile::path("") {
+        if path == ProjectFile::PATH {
             self.project = text::read(path, text, catalog);
             return;
         }
@@ -157,7 +157,7 @@ impl Document {
         fn of<T: Stored>(files: &Folder<T>) -> impl Iterator<Item = String> {
             files.iter().filter(|(_, file)| file.is_broken()).map(|(name, _)| path_of::<T>(name))
         }
-        let mut broken = Vec::from_iter(self.project.is_broken().then(|| ProjectFile::path("")));
+        let mut broken = Vec::from_iter(self.project.is_broken().then(|| ProjectFile::PATH.to_owned()));
         each_folder!(self, |files| broken.extend(of(files)));
         broken
     }

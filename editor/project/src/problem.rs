@@ -65,6 +65,12 @@ impl Problem {
         Self { line, excerpt: Some((text[start..end].to_owned(), marked)), ..self }
     }
 
+    /// As [`Self::at`], where the line is not known.
+    pub(crate) fn at_span(self, text: &str, span: Range<usize>) -> Self {
+        let breaks = text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+        self.at(text, breaks as u32 + 1, span)
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
@@ -101,6 +107,9 @@ impl fmt::Display for Problem {
     }
 }
 
+/// A problem's message and its help, from code that does not know its place.
+pub(crate) type Unplaced = (String, Option<String>);
+
 /// Why something could not be done: at least one error, perhaps among warnings.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problems(pub Vec<Problem>);
@@ -134,11 +143,13 @@ pub(crate) fn closest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>)
     names.into_iter().filter_map(|name| Some((score(name)?, name))).min().map(|(_, name)| name)
 }
 
-/// "did you mean …?", or else the choices when they are few.
+pub(crate) fn did_you_mean<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    closest(typed, names).map(|near| format!("did you mean `{near}`?"))
+}
+
+/// [`did_you_mean`], or else the choices when they are few.
 pub(crate) fn suggest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let names: Vec<_> = names.into_iter().collect();
-    match closest(typed, names.iter().copied()) {
-        Some(name) => Some(format!("did you mean `{name}`?")),
-        None => (1..=32).contains(&names.len()).then(|| format!("choose from `{}`", names.join("`, `"))),
-    }
+    let choices = || (1..=32).contains(&names.len()).then(|| format!("choose from `{}`", names.join("`, `")));
+    did_you_mean(typed, names.iter().copied()).or_else(choices)
 }

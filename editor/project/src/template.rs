@@ -6,7 +6,7 @@ use std::path::Path;
 use tickloft_shared::schema::Value;
 
 use crate::document::{App, ProjectFile};
-use crate::text::{self, Format};
+use crate::text;
 use crate::{Catalog, Problem, Problems, commit, disk};
 
 const GITIGNORE: &str = "\
@@ -83,8 +83,7 @@ impl Template {
         let name = real.file_name().map_or("Game".into(), |name| name.to_string_lossy());
         let mut changes = Vec::new();
         for &(path, bytes) in self.files {
-            let bytes =
-                if path == ProjectFile::path("") { renamed(path, bytes, &name)? } else { bytes.to_vec() };
+            let bytes = if path == ProjectFile::PATH { renamed(path, bytes, &name)? } else { bytes.to_vec() };
             changes.push((path.to_owned(), Some(bytes)));
         }
         for (path, text) in [(".gitignore", GITIGNORE), (".gitattributes", GITATTRIBUTES)] {

@@ -108,7 +108,8 @@ fn arguments(order: Order) -> Vec<String> {
 
 /// All that decides a player's bytes, apart from its sources and the compiler.
 pub fn recipe(order: Order) -> Vec<String> {
-    [arguments(order), vec![WRAPPER.into(), include_str!("frames.rs").into()]].concat()
+    let code = [WRAPPER, include_str!("frames.rs"), include_str!("elf.rs")];
+    arguments(order).into_iter().chain(code.map(String::from)).collect()
 }
 
 /// Builds in `workshop`, which the caller has locked.

@@ -4,23 +4,7 @@
 //! caller's frame pointer and its return address where `x29` points, and that one rule gives a report the whole
 //! stack. It skips one line only after a crash in a function that has no frame: its caller, which is then in `lr`.
 
-use std::ops::Range;
-
-/// Where an ELF64 file keeps what is read or changed here, from the start of each kind of header.
-const E_PHOFF: Field = Field(32, 8);
-const E_SHOFF: Field = Field(40, 8);
-const E_PHNUM: Field = Field(56, 2);
-const E_SHNUM: Field = Field(60, 2);
-const E_SHSTRNDX: Field = Field(62, 2);
-const P_OFFSET: Field = Field(8, 8);
-const P_FILESZ: Field = Field(32, 8);
-const P_MEMSZ: Field = Field(40, 8);
-const SH_NAME: Field = Field(0, 4);
-const SH_ADDR: Field = Field(16, 8);
-const SH_OFFSET: Field = Field(24, 8);
-const SH_SIZE: Field = Field(32, 8);
-const SEGMENT_HEADER_BYTES: usize = 56;
-const SECTION_HEADER_BYTES: usize = 64;
+use super::elf::*;
 
 /// A common information entry, in DWARF's encoding.
 #[rustfmt::skip]
@@ -85,45 +69,4 @@ pub fn with_one_unwind_rule(mut elf: Vec<u8>) -> Option<Vec<u8>> {
         P_MEMSZ.set(&mut elf, header, end - start)?;
     }
     Some(elf)
-}
-
-/// A little-endian number's offset and size.
-#[derive(Clone, Copy)]
-struct Field(usize, usize);
-
-impl Field {
-    fn get(self, elf: &[u8], header: usize) -> Option<usize> {
-        let bytes = elf.get(header + self.0..)?.get(..self.1)?;
-        Some(bytes.iter().rfold(0, |sum, &byte| sum << 8 | usize::from(byte)))
-    }
-
-    fn set(self, elf: &mut [u8], header: usize, value: usize) -> Option<()> {
-        let bytes = elf.get_mut(header + self.0..)?.get_mut(..self.1)?;
-        bytes.copy_from_slice(&(value as u64).to_le_bytes()[..self.1]);
-        Some(())
-    }
-}
-
-struct Section {
-    header: usize,
-    address: usize,
-    bytes: Range<usize>,
-}
-
-impl Section {
-    fn find(elf: &[u8], name: &str) -> Option<Self> {
-        let first = E_SHOFF.get(elf, 0)?;
-        let header_of = |number: usize| first + number * SECTION_HEADER_BYTES;
-        let names = elf.get(SH_OFFSET.get(elf, header_of(E_SHSTRNDX.get(elf, 0)?))?..)?;
-        let name_of = |header| names.get(SH_NAME.get(elf, header)?..)?.split(|&byte| byte == 0).next();
-        let header = (0..E_SHNUM.get(elf, 0)?)
-            .map(header_of)
-            .find(|&header| name_of(header) == Some(name.as_bytes()))?;
-        let start = SH_OFFSET.get(elf, header)?;
-        Some(Self {
-            header,
-            address: SH_ADDR.get(elf, header)?,
-            bytes: start..start + SH_SIZE.get(elf, header)?,
-        })
-    }
 }

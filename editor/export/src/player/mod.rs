@@ -2,6 +2,7 @@
 //! it carries and then read from a cache.
 
 mod build;
+mod elf;
 mod frames;
 mod notices;
 mod platform;
@@ -57,14 +58,13 @@ impl Order<'_> {
         {
             let binary =
                 fs::read(&path).map_err(Error::file("read TICKLOFT_ANDROID_PLAYER's file", &path))?;
-            return is_arm64_library(&binary).then(|| Player { binary, ..Player::default() }).ok_or_else(
-                || {
-                    failed!(
-                        "{} is not an arm64 library. Correct or unset TICKLOFT_ANDROID_PLAYER.",
-                        path.display()
-                    )
-                },
-            );
+            if !elf::is_arm64_library(&binary) {
+                return Err(failed!(
+                    "{} is not an arm64 library. Correct or unset TICKLOFT_ANDROID_PLAYER.",
+                    path.display()
+                ));
+            }
+            return Ok(Player { binary, ..Player::default() });
         }
         let sources = Sources::with_plugins(self.plugins)?;
         let name = self.file_name(&sources);
@@ -126,19 +126,6 @@ impl Player {
         };
         Some(Self { binary: part()?, symbols: part()?, notices: String::from_utf8(part()?).ok()? })
     }
-}
-
-/// Checks the ELF header, and that the section table, which comes last, is all there.
-fn is_arm64_library(bytes: &[u8]) -> bool {
-    const SHARED_OBJECT: u64 = 3;
-    const AARCH64: u64 = 183;
-    let field = |at: usize, size: usize| {
-        bytes[at..at + size].iter().rfold(0, |sum, &byte| sum << 8 | u64::from(byte))
-    };
-    bytes.len() >= 64
-        && bytes.starts_with(b"\x7fELF\x02\x01")
-        && (field(16, 2), field(18, 2)) == (SHARED_OBJECT, AARCH64)
-        && field(40, 8).saturating_add(field(58, 2) * field(60, 2)) <= bytes.len() as u64
 }
 
 /// Keeps other exports out of the build folder until the returned file is dropped.

@@ -1,5 +1,6 @@
 //! Every frame, clip and tile that a project's atlases and tile sets define, with the problems in them.
 
+mod atlases;
 mod tile_sets;
 
 use std::collections::{BTreeMap, HashSet};
@@ -10,13 +11,14 @@ use glam::{UVec2, Vec2};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::pack::Filter;
 
-use super::images::{Images, composed, find};
+use super::images::Images;
 use super::pages::MAX_FRAME_SIDE;
 use super::sources::SourceClip;
 use crate::check::{Findings, Place};
-use crate::disk;
+
 use crate::document::{Atlas, Borders, Clip, Document, Grid, Region, TileSet};
-use crate::formats::{Artwork, Image, is_image_name};
+use crate::formats::{Artwork, Image};
+use crate::paths::find;
 use crate::text::Format;
 
 /// The most pixels in all of a project's images, and again in all of its frames.
@@ -109,20 +111,11 @@ impl<'a> Library<'a> {
             builder.frame_settings(atlas, &Place::file(Atlas::path(name), atlas.is_broken()));
         }
         if let Some(icon) = &doc.project.app.icon {
-            let place = Place::file("project.ron".into(), doc.project.is_broken()).field("app").field("icon");
+            let place = Place::project(doc.project.is_broken()).field("app").field("icon");
             builder.path(icon, &place).and_then(|path| builder.load(&path, &place));
         }
         builder.library
     }
-}
-
-/// A path without its extension.
-pub fn stem(path: &str) -> &str {
-    path.rsplit_once('.').filter(|(_, end)| !end.contains('/')).map_or(path, |(stem, _)| stem)
-}
-
-pub fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 impl Picture {
@@ -217,59 +210,6 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    fn atlas(&mut self, name: &str, atlas: &'a Atlas, place: &Place) {
-        let like = Picture::blank(self.library.groups.len(), place, atlas.pivot, atlas.trim);
-        self.library.groups.push(Group {
-            name: name.to_owned(),
-            file: place.path().to_owned(),
-            filter: atlas.filter,
-        });
-        for (at, written) in atlas.images.iter().enumerate() {
-            self.images_at(written, &like, &place.field("images").index(at));
-        }
-        for (at, sheet) in atlas.sheets.iter().enumerate() {
-            let place = place.field("sheets").index(at);
-            let image = self.image(&sheet.image, &place.field("image"));
-            let pivot = sheet.pivot.unwrap_or(like.pivot);
-            let like = Picture { source: sheet.image.as_str().into(), pivot, ..like.clone() };
-            self.sheet_data((atlas, sheet), image.as_ref(), &like, &place.field("data"));
-            if let Some(grid) = sheet.grid {
-                let name =
-                    |cell| format!("{}{}_{cell}", sheet.prefix, composed(stem(file_name(&sheet.image))));
-                self.grid(image.as_ref(), grid, name, &like, &place.field("grid"));
-            }
-            for (at, region) in sheet.regions.iter().enumerate() {
-                let region = Region { name: format!("{}{}", sheet.prefix, region.name), ..region.clone() };
-                self.region(image.as_ref(), &region, &like, &place.field("regions").index(at));
-            }
-        }
-        for (at, clip) in atlas.clips.iter().enumerate() {
-            self.clip(clip, &place.field("clips").index(at));
-        }
-        self.finish_clips(atlas, place);
-    }
-
-    fn images_at(&mut self, written: &str, like: &Picture, place: &Place) {
-        let path = self.path(written, place);
-        if let Some(folder) = path.as_ref().filter(|path| self.root.join(path).is_dir()) {
-            let files = disk::files_below(&self.root.join(folder)).unwrap_or_else(|error| {
-                self.found.error(place, format!("cannot list `{folder}`: {error}"), None);
-                Vec::new()
-            });
-            for file in files.iter().filter(|file| is_image_name(file)) {
-                let like = Picture { source: format!("{folder}/{file}").into(), ..like.clone() };
-                let artwork = self.load(&like.source, place);
-                self.artwork(stem(file), artwork, &like, place);
-            }
-        } else if path.is_some() || is_image_name(written) {
-            let like = Picture { source: written.into(), ..like.clone() };
-            let artwork = path.and_then(|path| self.load(&path, place));
-            self.artwork(stem(file_name(written)), artwork, &like, place);
-        } else {
-            self.library.incomplete = true;
-        }
-    }
-
     /// Adds each cell as a frame, and returns their names.
     fn grid(
         &mut self,
@@ -286,9 +226,7 @@ impl<'a> Builder<'a, '_> {
             return None;
         };
         let step = size.saturating_add(UVec2::splat(grid.spacing));
-        let room =
-            image.size().saturating_add(UVec2::splat(grid.spacing)).saturating_sub(UVec2::splat(grid.margin));
-        let cells = room / step;
+        let cells = grid.cells_in(image.size());
         let count = u64::from(cells.x) * u64::from(cells.y);
         if size.as_vec2() != grid.size || !(1..=RefKind::Frame.limit() as u64).contains(&count) {
             let UVec2 { x, y } = image.size();
@@ -356,32 +294,6 @@ impl<'a> Builder<'a, '_> {
             ..like.clone()
         };
         self.add(region.name.clone(), picture, place);
-    }
-
-    fn frame_settings(&mut self, atlas: &Atlas, place: &Place) {
-        for (at, settings) in atlas.frames.iter().enumerate() {
-            let (place, name) = (place.field("frames").index(at), &settings.name.0);
-            let Some(picture) = self.library.frames.get_mut(name) else { continue };
-            if *picture.file != *place.path() {
-                let help = format!("set it in {}, which defines the frame", picture.file);
-                self.found.error(&place.field("name"), format!("this atlas has no frame `{name}`"), help);
-                continue;
-            }
-            picture.pivot = settings.pivot.unwrap_or(picture.pivot);
-            picture.borders = settings.borders.or(picture.borders);
-            if let Some(Borders { left, top, right, bottom }) =
-                settings.borders.filter(|_| picture.whole != Vec2::ZERO)
-            {
-                let (both, Vec2 { x, y }) =
-                    (UVec2::new(left, top).saturating_add(UVec2::new(right, bottom)), picture.whole);
-                if both.as_vec2().cmpgt(picture.whole).any()
-                    || picture.whole.max_element() > MAX_FRAME_SIDE as f32
-                {
-                    let message = format!("the borders do not fit `{name}`, which is {x} by {y} px");
-                    self.found.error(&place.field("borders"), message, None);
-                }
-            }
-        }
     }
 
     fn clip(&mut self, clip: &Clip, place: &Place) {

@@ -12,9 +12,9 @@ mod sources;
 mod typeface;
 
 pub use builtin::NAMED as BUILTIN_NAMES;
-pub use images::{Images, MAX_IMAGE_BYTES, alike, composed, find};
+pub use images::{Images, MAX_IMAGE_BYTES};
 pub use lettering::Lettering;
-pub use library::{Library, MAX_PIXELS, Picture, file_name, stem};
+pub use library::{Library, MAX_PIXELS, Picture};
 pub use pages::{MAX_FRAME_SIDE, Packed, Packing, Stored, pack, pack_key};
 pub use slicing::SheetImage;
 pub use sources::natural_order;

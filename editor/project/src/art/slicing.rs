@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use glam::UVec2;
 use image::RgbaImage;
 
-use super::{MAX_IMAGE_BYTES, find};
+use super::MAX_IMAGE_BYTES;
 use crate::formats::Artwork;
+use crate::paths::find;
 use crate::{Project, disk};
 
 /// One of a project's images, to be sliced. Of an animation it is the first frame.

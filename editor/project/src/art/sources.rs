@@ -4,12 +4,13 @@
 use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
-use super::library::{Builder, Picture, file_name, stem};
-use super::{MAX_FRAME_SIDE, alike, composed};
+use super::MAX_FRAME_SIDE;
+use super::library::{Builder, Picture};
 use crate::check::Place;
 use crate::disk;
 use crate::document::{Atlas, Clip, Sheet};
 use crate::formats::{self, Artwork, Cut, Image, SheetFile};
+use crate::paths::{alike, composed, file_name, stem};
 
 /// A clip from a source file, until the atlas's own are known.
 pub(super) struct SourceClip {

@@ -12,8 +12,9 @@ use ttf_parser::gpos::{PairAdjustment, PositioningSubtable};
 use ttf_parser::{Face, GlyphId, Tag};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::find;
 use crate::disk;
+use crate::paths::find;
+use crate::problem::Unplaced;
 
 const MAX_FONT_BYTES: u64 = 128 << 20;
 /// Glyphs are baked for displays whose shorter side has this many pixels. On any other, from two thirds of
@@ -30,8 +31,7 @@ pub struct Font {
 }
 
 impl Font {
-    /// An error is a message and its help.
-    pub fn load(root: &Path, written: &str) -> Result<Self, (String, Option<String>)> {
+    pub fn load(root: &Path, written: &str) -> Result<Self, Unplaced> {
         let path = find(root, written)?;
         let bytes = disk::read(&root.join(&path), MAX_FONT_BYTES)
             .map_err(|error| (format!("cannot read `{path}`: {error}"), None))?;

@@ -24,6 +24,7 @@ use tickloft_shared::pack::{DebugMap, Pack, Section, SectionKind};
 
 use crate::art::Images;
 use crate::check::{self, Checked};
+use crate::document::ProjectFile;
 use crate::sounds::Sounds;
 use crate::{Problem, Problems, Project};
 
@@ -93,7 +94,7 @@ impl Baker {
         match &checked.plan {
             Some(plan) if !checked.problems.iter().any(Problem::is_error) => self
                 .assemble(project, &checked, plan, keep)
-                .map_err(|why| Problem::error("project.ron", why).into()),
+                .map_err(|why| Problem::error(ProjectFile::PATH, why).into()),
             _ => Err(Problems(checked.problems)),
         }
     }

@@ -55,7 +55,7 @@ impl Checker<'_> {
                 continue;
             };
             let path = if pool.source == BudgetSource::Project {
-                ProjectFile::path("")
+                ProjectFile::PATH.to_owned()
             } else {
                 Scene::path(scene.name)
             };
@@ -83,7 +83,7 @@ impl Checker<'_> {
                     (&plan.kinds[pool.kind].name, pool.placed, pool.budget.capacity);
                 let set_in = match pool.source {
                     BudgetSource::Scene => file.clone(),
-                    BudgetSource::Project => Place::file(ProjectFile::path(""), false),
+                    BudgetSource::Project => Place::project(false),
                     _ if capacity > MAX_CAPACITY => {
                         let message =
                             format!("the pool of `{prefab}` would hold more than {MAX_CAPACITY} entities");

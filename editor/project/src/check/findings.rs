@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::document::{File, Script};
+use crate::document::{File, ProjectFile, Script};
 use crate::text::{self, Step};
 use crate::{Problem, Project};
 
@@ -22,6 +22,10 @@ pub struct Place {
 impl Place {
     pub fn file(path: String, broken: bool) -> Self {
         Self { file: path.into(), broken, steps: Vec::new(), excerpt: None }
+    }
+
+    pub fn project(broken: bool) -> Self {
+        Self::file(ProjectFile::PATH.to_owned(), broken)
     }
 
     pub fn in_script(path: String, script: File<Script>, line: u32, span: Range<usize>) -> Self {

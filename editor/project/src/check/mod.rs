@@ -3,7 +3,9 @@
 mod budgets;
 mod entities;
 mod findings;
+mod limits;
 mod nesting;
+mod scenes;
 mod screens;
 mod scripts;
 mod services;
@@ -14,17 +16,15 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 pub use findings::{Findings, Place};
-use glam::Vec2;
 pub use nesting::Nesting;
-use tickloft_shared::game::{self, SceneSettings};
+use tickloft_shared::game;
 use tickloft_shared::ids::RefKind;
-use tickloft_shared::pack::{CORNER_RADII, MAX_MAP_SIDE, builtin};
 use tickloft_shared::schema::{Described, DescribedRecord, Fields, Quantity};
 
-use crate::art::{BUILTIN_NAMES, Images, Library, MAX_PIXELS, Typeface};
+use crate::art::{BUILTIN_NAMES, Images, Library};
 use crate::bake::Plan;
 use crate::document::*;
-use crate::problem::closest;
+use crate::problem::did_you_mean;
 use crate::script::Compiled;
 use crate::sounds::{self, Sounds};
 use crate::text::{Format, Step};
@@ -93,7 +93,7 @@ pub fn check<'a>(project: &'a Project, images: &mut Images, sounds: &mut Sounds)
         scripts: &scripts,
         settings: &settings,
         found,
-        place: Place::file(ProjectFile::path(""), doc.project.is_broken()),
+        place: Place::project(doc.project.is_broken()),
         in_trigger: false,
         names: names(doc, &library, &scripts),
         suggestions: HashMap::new(),
@@ -212,95 +212,6 @@ impl<'a> Checker<'a> {
         self.value("", &value.to_value(), &T::TYPE, &Quantity::ANY);
     }
 
-    fn scene(&mut self, scene: &'a Scene) {
-        self.fields(&scene.settings, &SceneSettings::RECORD, None);
-        self.budget_settings(&scene.budgets);
-        self.items("tile_maps", &scene.tile_maps, Self::tile_map);
-        let cells =
-            scene.tile_maps.iter().map(|map| f64::from(map.grid.size().x) * f64::from(map.grid.size().y));
-        if cells.sum::<f64>() > MAX_SCENE_CELLS as f64 {
-            self.error_in(
-                "tile_maps",
-                format!("a scene's tile maps hold at most {MAX_SCENE_CELLS} cells together"),
-                None,
-            );
-        }
-        self.scene_entities(scene);
-    }
-
-    fn tile_map(&mut self, map: &TileMap) {
-        self.typed(&map.settings);
-        if map.grid.size().max_element() > MAX_MAP_SIDE {
-            self.error_in("size", format!("a map has at most {MAX_MAP_SIDE} cells on a side"), None);
-        }
-        let set = &map.settings.tile_set.0;
-        let Some(count) = self.library.tiles.get(set.as_str()).map(Vec::len) else { return };
-        if let Some(tile) =
-            map.grid.loose().iter().filter_map(|loose| loose.cell.tile()).find(|&tile| tile >= count)
-        {
-            let help = format!("it has {count} tiles, counted from 0");
-            self.error_in("loose", format!("a loose tile has the number {tile}, which `{set}` lacks"), help);
-        }
-        let mut beyond =
-            map.grid.tiles().filter_map(|(at, cell)| Some((at, cell.tile().filter(|&tile| tile >= count)?)));
-        if let Some((at, tile)) = beyond.next() {
-            let others = match beyond.count() {
-                0 => String::new(),
-                others => format!("; the same goes for {others} more cells"),
-            };
-            let message = format!("column {} of this row has tile {tile}, which `{set}` lacks{others}", at.x);
-            self.found.error(
-                &self.place.field("rows").index(at.y as usize),
-                message,
-                format!("it has {count} tiles, counted from 0"),
-            );
-        }
-    }
-
-    fn limits(&mut self, plan: Option<&Plan>, words: &Words) {
-        let costs = || words.typefaces.iter().filter(|_| !self.doc.screens.is_empty()).map(Typeface::cost);
-        let glyphs = 1 + CORNER_RADII.len() + costs().map(|cost| cost.0).sum::<usize>();
-        let frames = &self.library.frames;
-        let slices = 9 * frames.values().filter(|picture| picture.borders.is_some()).count();
-        let area = |size: Vec2| f64::from(size.x) * f64::from(size.y);
-        let stored = frames
-            .values()
-            .map(|frame| area(frame.size.as_vec2()) + frame.borders.map_or(0.0, |_| area(frame.whole)));
-        if stored.chain(costs().map(|cost| cost.1)).sum::<f64>() > MAX_PIXELS as f64 {
-            let message = format!("the game's frames have more than {} megapixels", MAX_PIXELS >> 20);
-            self.found.error(
-                &Place::file(ProjectFile::path(""), false),
-                message,
-                "shrink or remove some".to_owned(),
-            );
-        }
-        let counts = [
-            (RefKind::Frame, builtin::COUNT + frames.len() + slices + glyphs),
-            (RefKind::Screen, self.doc.screens.len()),
-            (RefKind::Text, self.texts.len()),
-            (RefKind::Clip, self.library.clips.len()),
-            (RefKind::Prefab, plan.map_or(0, |plan| plan.kinds.len())),
-            (RefKind::Scene, self.doc.scenes.len()),
-            (RefKind::Script, self.doc.scripts.len()),
-            (RefKind::Effect, self.doc.effects.len()),
-            (RefKind::TileSet, self.doc.tile_sets.len()),
-        ];
-        let message = |kind: RefKind, count| {
-            format!("the game has {count} {}s, and can have {}", kind.noun(), kind.limit())
-        };
-        for (kind, count) in counts.into_iter().filter(|(kind, count)| *count > kind.limit()) {
-            let help = (kind == RefKind::Frame && glyphs > count / 2)
-                .then(|| format!("{glyphs} of them are glyphs, so use fewer styles or outlines"));
-            self.found.error(&Place::file(ProjectFile::path(""), false), message(kind, count), help);
-        }
-        for (kind, all) in [(RefKind::Tag, &self.tags), (RefKind::Signal, &self.signals)] {
-            let first_over = all.values().nth(kind.limit());
-            if let Some(place) = first_over.and_then(|uses| uses.given.as_ref().or(uses.sought.first())) {
-                self.found.error(place, message(kind, all.len()), "use one in place of several".to_owned());
-            }
-        }
-    }
-
     /// Tags that nothing has, and signals that nothing sends.
     fn loose_ends(&mut self) {
         if !self.scripts.is_whole || self.doc.files().values().any(|file| !file.read_problems().is_empty()) {
@@ -309,8 +220,7 @@ impl<'a> Checker<'a> {
         for (what, all) in [("has the tag", &self.tags), ("sends the signal", &self.signals)] {
             let given = || all.iter().filter(|(_, uses)| uses.given.is_some()).map(|(name, _)| name.as_str());
             for (at, (name, uses)) in all.iter().filter(|(_, uses)| uses.given.is_none()).enumerate() {
-                let near = (at < MOST_SUGGESTIONS).then(|| closest(name, given())).flatten();
-                let help = near.map(|near| format!("did you mean `{near}`?"));
+                let help = (at < MOST_SUGGESTIONS).then(|| did_you_mean(name, given())).flatten();
                 for place in &uses.sought {
                     self.found.warning(place, format!("nothing {what} `{name}`"), help.clone());
                 }

@@ -9,7 +9,7 @@ use tickloft_shared::script::{MAX_SCENE_MEMORY, Word};
 use super::{Checker, Place};
 use crate::bake::Plan;
 use crate::document::{Component, Scene, Script};
-use crate::problem::{closest, suggest};
+use crate::problem::{did_you_mean, suggest};
 use crate::script::{given_settings, script_of};
 use crate::text::{Format, Step};
 
@@ -31,7 +31,7 @@ impl Checker<'_> {
         let widgets = self.doc.screens.values().flat_map(|screen| screen.flattened());
         let names: BTreeSet<_> = widgets.filter_map(|(_, fields)| fields.get("name")?.as_text()).collect();
         for (name, warning) in self.scripts.buttons().filter(|(name, _)| !names.contains(name.as_str())) {
-            let near = closest(name, names.iter().copied()).map(|near| format!("did you mean `{near}`?"));
+            let near = did_you_mean(name, names.iter().copied());
             self.found.add(warning.clone().help(near.unwrap_or(format!("give a widget `name: \"{name}\"`"))));
         }
     }

@@ -5,7 +5,8 @@ use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{Described, DescribedRecord, Fields, Quantity, Record, Type, Value};
 
 use super::{Checker, MOST_SUGGESTIONS};
-use crate::document::DECLARED;
+use crate::Asset;
+use crate::document::declaring_setting;
 use crate::problem::suggest;
 use crate::text::Step;
 use crate::values::{expected, initial, record_of};
@@ -106,7 +107,7 @@ impl Checker<'_> {
             return;
         }
         if name.is_empty() && kind != RefKind::Text {
-            return self.error(format!("no {} is chosen", kind.noun()), self.how_to_define(kind, "NAME"));
+            return self.error(format!("no {} is chosen", kind.noun()), how_to_define(kind, "NAME"));
         }
         match kind {
             RefKind::Tag => self.tags.entry(name.to_owned()).or_default().sought.push(self.place.clone()),
@@ -130,7 +131,7 @@ impl Checker<'_> {
                 let near = self.suggestions.entry((kind, name.to_owned())).or_insert_with(|| {
                     affordable.then(|| suggest(name, names.iter().map(String::as_str))).flatten()
                 });
-                let help = match (near.clone(), self.how_to_define(kind, name)) {
+                let help = match (near.clone(), how_to_define(kind, name)) {
                     (Some(choices), Some(define)) if !choices.ends_with('?') => {
                         Some(format!("{choices}, or {define}"))
                     }
@@ -141,27 +142,18 @@ impl Checker<'_> {
             _ => {}
         }
     }
-
-    fn how_to_define(&self, kind: RefKind, name: &str) -> Option<String> {
-        let folder = match kind {
-            RefKind::Scene => "scenes",
-            RefKind::Prefab => "prefabs",
-            RefKind::Effect => "effects",
-            RefKind::Screen => "screens",
-            RefKind::TileSet => "tilesets",
-            RefKind::Frame => return Some("add an image to an atlas, with `tickloft import`".into()),
-            RefKind::Sound => return Some("put its file in sounds/, or use `tickloft import`".into()),
-            RefKind::Script => return Some(format!("make scripts/{name}.tick")),
-            RefKind::Clip => return Some("add it to an atlas's `clips`".into()),
-            _ => {
-                let (_, setting) = DECLARED.iter().find(|(declared, _)| *declared == kind)?;
-                return Some(format!("add it to `{setting}` in project.ron"));
-            }
-        };
-        Some(format!("make {folder}/{name}.ron"))
-    }
 }
 
 fn is_trigger(ty: &Type) -> bool {
     matches!((ty, Trigger::TYPE), (Type::Choice(choice), Type::Choice(trigger)) if choice.name == trigger.name)
+}
+
+fn how_to_define(kind: RefKind, name: &str) -> Option<String> {
+    Some(match kind {
+        RefKind::Frame => "add an image to an atlas, with `tickloft import`".into(),
+        RefKind::Sound => "put its file in sounds/, or use `tickloft import`".into(),
+        RefKind::Clip => "add it to an atlas's `clips`".into(),
+        _ if let Some(path) = Asset::new(kind, name).document_path() => format!("make {path}"),
+        _ => format!("add it to `{}` in project.ron", declaring_setting(kind)?),
+    })
 }

@@ -1,6 +1,6 @@
 //! Atlases. Paths are from the project's folder.
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 use tickloft_shared::game::Repeat;
 use tickloft_shared::pack::{Filter, MAX_PAGE_SIDE};
 use tickloft_shared::record;
@@ -11,12 +11,12 @@ use super::{ClipName, FrameName, SignalName};
 /// The longest side of an image file.
 pub(crate) const MAX_IMAGE_SIDE: u32 = 16_384;
 
-const PIXELS: Quantity = Quantity::new("px", 0.0, MAX_IMAGE_SIDE as f64);
-const EXTENT: Quantity = Quantity::new("px", 1.0, MAX_IMAGE_SIDE as f64);
+pub(super) const PIXELS: Quantity = Quantity::new("px", 0.0, MAX_IMAGE_SIDE as f64);
+pub(super) const EXTENT: Quantity = Quantity::new("px", 1.0, MAX_IMAGE_SIDE as f64);
 const SURROUND: Quantity = Quantity::new("px", 0.0, 8.0);
-const PIVOT: Quantity = Quantity::new("", -100.0, 100.0);
+pub(super) const PIVOT: Quantity = Quantity::new("", -100.0, 100.0);
 const INDEX: Quantity = Quantity::new("", 0.0, 65_535.0);
-const MANY: Quantity = Quantity::ANY.at_most(32_768);
+pub(super) const MANY: Quantity = Quantity::ANY.at_most(32_768);
 
 record! {
     /// Pictures that are packed into the same pages and loaded together.
@@ -151,5 +151,13 @@ record! {
         at: u32 => INDEX,
         /// Which signal.
         signal: SignalName,
+    }
+}
+
+impl Grid {
+    /// How many whole cells fit across and down an image. A cell must be at least a pixel on each side.
+    pub(crate) fn cells_in(self, image: UVec2) -> UVec2 {
+        let [margin, spacing] = [self.margin, self.spacing].map(UVec2::splat);
+        image.saturating_add(spacing).saturating_sub(margin) / self.size.as_uvec2().saturating_add(spacing)
     }
 }

@@ -121,7 +121,15 @@ pub const DECLARED: &[(RefKind, &str)] = &[
     (RefKind::Bus, "buses"),
 ];
 
+/// The setting of `project.ron` that lists the names of a kind, if it declares them.
+pub(crate) fn declaring_setting(kind: RefKind) -> Option<&'static str> {
+    DECLARED.iter().find(|(own, _)| *own == kind).map(|(_, setting)| *setting)
+}
+
 impl ProjectFile {
+    /// From the project's folder.
+    pub(crate) const PATH: &str = "project.ron";
+
     /// A field of [`Settings`], as given or by default.
     pub fn setting(&self, name: &str) -> Option<Value> {
         self.settings.get(name).cloned().or_else(|| Settings::RECORD.field(name).map(values::initial))

@@ -6,15 +6,13 @@ use tickloft_shared::pack::{Filter, TileFit};
 use tickloft_shared::schema::{Quantity, units::*};
 use tickloft_shared::{Color, choice, record};
 
-use super::{Clip, ClipName, FrameName, MAX_IMAGE_SIDE};
+use super::art::{EXTENT, MANY, PIVOT, PIXELS};
+use super::{Clip, ClipName, FrameName};
 
 /// The highest number that a tile can have.
 pub(crate) const MAX_TILE: u32 = 65_535;
 /// The most terrains in a tile set.
 pub const MAX_TERRAINS: usize = 255;
-
-const PIXELS: Quantity = Quantity::new("px", 0.0, MAX_IMAGE_SIDE as f64);
-const MANY: Quantity = Quantity::ANY.at_most(32_768);
 
 record! {
     /// The tiles that a map is painted with, numbered from 0: the cells of `image`, and then `frames`.
@@ -69,9 +67,9 @@ record! {
         /// Its top left corner.
         at: Vec2 = Vec2::ZERO => PIXELS,
         /// Width and height.
-        size: Vec2 = Vec2::splat(16.0) => Quantity::new("px", 1.0, MAX_IMAGE_SIDE as f64),
+        size: Vec2 = Vec2::splat(16.0) => EXTENT,
         /// For sprites that show it, as a share of its size.
-        pivot: Vec2 = Vec2::splat(0.5) => Quantity::new("", -100.0, 100.0),
+        pivot: Vec2 = Vec2::splat(0.5) => PIVOT,
     }
 
     /// A kind of ground.
@@ -102,6 +100,11 @@ impl TileSet {
     /// The name of the frame that a cell of a set's image, or a tile's own image, makes.
     pub fn frame_name(set: &str, tile: u32) -> String {
         format!("{set}/{tile}")
+    }
+
+    /// The set that a frame or a clip is named as a tile of.
+    pub(crate) fn owner_of(frame: &str) -> Option<&str> {
+        frame.rsplit_once('/').filter(|(_, tile)| tile.parse::<u32>().is_ok()).map(|(set, _)| set)
     }
 
     pub fn tile(&self, tile: u32) -> Option<&TileSettings> {

@@ -6,6 +6,7 @@ use glam::{IVec2, UVec2, Vec2};
 use tickloft_shared::game::Repeat;
 
 use crate::document::{Borders, Clip, FrameName, Region};
+use crate::paths::composed;
 
 /// The longest clip that a tag's repeats are written out into.
 const MAX_REPEATED_FRAMES: usize = 4096;
@@ -68,14 +69,9 @@ pub(super) struct SliceKey {
     pub pivot: Option<Vec2>,
 }
 
-/// `name`, then `name-2`, `name-3` and so on.
-pub fn numbered(name: &str) -> impl Iterator<Item = String> {
-    (1..).map(move |number| if number == 1 { name.to_owned() } else { format!("{name}-{number}") })
-}
-
 /// Aseprite puts a `#` before a tag in a frame's name, and here that marks the names that the bake makes up.
 pub(super) fn usable_name(written: &str) -> String {
-    crate::art::composed(written.replace('#', "").trim())
+    composed(written.replace('#', "").trim())
 }
 
 /// The borders around a middle part of a picture of `size`.

@@ -8,7 +8,7 @@ mod starling;
 
 use std::sync::Arc;
 
-pub use cuts::{Cut, Cuts, Timeline, numbered};
+pub use cuts::{Cut, Cuts, Timeline};
 use glam::UVec2;
 use image::{ImageFormat, RgbaImage};
 use roxmltree::{Document, ParsingOptions};
@@ -92,6 +92,17 @@ pub fn is_image_name(file: &str) -> bool {
         || ["ase", "aseprite"].iter().any(|known| ending.eq_ignore_ascii_case(known))
 }
 
+/// Why a file lacks what its name promises, if it is empty or only stands in for another.
+pub fn why_hollow(bytes: &[u8]) -> Option<&'static str> {
+    match bytes {
+        [] => Some("the file is empty"),
+        _ if bytes.starts_with(b"version https://git-lfs") => {
+            Some("it is a Git LFS pointer; run `git lfs pull`")
+        }
+        _ => None,
+    }
+}
+
 /// Refuses pictures that are beyond the limits, before any is unpacked.
 fn check_size(width: u32, height: u32, frames: usize) -> Result<(), String> {
     let pixels = u64::from(width) * u64::from(height);
@@ -122,7 +133,7 @@ pub struct SheetFile {
 impl SheetFile {
     /// `name` is what the sheet's tags and slices are named after.
     pub fn read(file: &str, name: &str, text: &str) -> Result<Self, Problem> {
-        let read = if trimmed(text).0.starts_with('<') { starling::read } else { json_sheet::read };
+        let read = if is_xml(text) { starling::read } else { json_sheet::read };
         read(file, name, text)
     }
 }
@@ -140,6 +151,11 @@ fn trimmed(whole: &str) -> (&str, u32) {
     let text = whole.trim_start_matches(|c: char| c == '\u{feff}' || c.is_whitespace());
     let skipped = whole[..whole.len() - text.len()].matches('\n').count() as u32;
     (text.trim_end_matches(['\0', '\u{1a}']), skipped)
+}
+
+/// Of a text that is either XML or JSON.
+pub fn is_xml(text: &str) -> bool {
+    trimmed(text).0.starts_with('<')
 }
 
 /// Where a line starts. Lines count from 1.

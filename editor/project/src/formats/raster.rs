@@ -10,7 +10,7 @@ use image::{
     AnimationDecoder, DynamicImage, Frames, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult,
 };
 
-use super::{Decoded, check_size};
+use super::{Decoded, check_size, why_hollow};
 
 fn explain(error: ImageError) -> String {
     match error {
@@ -55,11 +55,7 @@ fn format_of(bytes: &[u8]) -> Result<ImageFormat, String> {
         Ok(format) if format.reading_enabled() => Ok(format),
         Ok(format) => unread(&format!("{format:?}").to_uppercase()),
         Err(_) if bytes.starts_with(b"8BPS") => unread("Photoshop"),
-        Err(_) if bytes.starts_with(b"version https://git-lfs") => {
-            Err("it is a Git LFS pointer; run `git lfs pull`".into())
-        }
-        Err(_) if bytes.is_empty() => Err("the file is empty".into()),
-        Err(_) => Err("it is not an image".into()),
+        Err(_) => Err(why_hollow(bytes).unwrap_or("it is not an image").into()),
     }
 }
 

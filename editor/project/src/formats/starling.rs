@@ -8,8 +8,8 @@ use roxmltree::Node;
 use super::cuts::usable_name;
 use super::{Cut, Cuts, SheetFile, is_image_name, trimmed};
 use crate::Problem;
-use crate::art::stem;
 use crate::document::{MAX_IMAGE_SIDE, Region};
+use crate::paths::stem;
 
 /// Packers name a frame after the file that it came from.
 pub(super) fn frame_name(written: &str) -> String {

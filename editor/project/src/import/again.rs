@@ -3,17 +3,16 @@
 //! Images, Aseprite files and sheets in the project need none of this, as each bake reads them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::origins::{self, Followed, Origins};
-use super::{Existing, Import, Wanted, file_stem, kind, numbered, read, real};
-use crate::art::{self, alike, file_name};
+use super::{Existing, Import, Wanted, file_stem, kind, numbered, read};
 use crate::document::{ImportNote, ImportRecord};
-use crate::{Problem, Problems, Project, commit};
+use crate::paths::{self, alike, file_name};
+use crate::{Problem, Problems, Project, commit, disk};
 
 /// The source that is being imported.
 #[derive(Default)]
@@ -68,7 +67,7 @@ impl Import<'_> {
         let record = is_map.then(|| self.record_of(file)).flatten();
         let notes = record.iter().flat_map(|name| &self.doc.imports[name].notes);
         self.source = Source {
-            file: real(file),
+            file: disk::real(file),
             only_refreshes: self.source.only_refreshes && !is_map,
             earlier: notes.map(|note| (note.key.clone(), note.value.clone())).collect(),
             record,
@@ -179,7 +178,7 @@ impl Project {
             Origins::load(self.root()).sources.into_values().flat_map(|source| source.files.into_keys());
         let (files, mut hasher) = (Vec::from_iter(inside.chain(outside.map(PathBuf::from))), Xxh3::new());
         for file in &files {
-            fs::metadata(file).map(|about| (about.len(), about.modified().ok())).ok().hash(&mut hasher);
+            disk::stamp(file).ok().hash(&mut hasher);
         }
         (!files.is_empty()).then(|| hasher.finish())
     }
@@ -192,7 +191,7 @@ impl Project {
     /// Each with the atlas that it went into, where that is known.
     fn changed_sources(&self) -> BTreeMap<PathBuf, Option<String>> {
         let hash = |file: &Path| read(file).ok().map(|bytes| fingerprint(&bytes));
-        let in_project = |path: &str| art::find(self.root(), path).ok().map(|path| self.root().join(path));
+        let in_project = |path: &str| paths::find(self.root(), path).ok().map(|path| self.root().join(path));
         let mut changed = BTreeMap::new();
         for record in
             self.doc.imports.values().filter(|record| !record.files.is_empty() && !record.is_broken())
@@ -200,7 +199,9 @@ impl Project {
             let files: BTreeSet<_> = record.files.iter().collect();
             let now = together(files.into_iter().filter_map(|file| hash(&in_project(file)?)));
             changed.extend(
-                in_project(&record.source).filter(|_| now != record.hash).map(|file| (real(&file), None)),
+                in_project(&record.source)
+                    .filter(|_| now != record.hash)
+                    .map(|file| (disk::real(&file), None)),
             );
         }
         for (source, followed) in Origins::load(self.root()).sources {

@@ -6,8 +6,8 @@ use std::fs;
 use std::path::Path;
 
 use super::again::fingerprint;
-use super::{Existing, Import, numbered, real};
-use crate::art::alike;
+use super::{Existing, Import, numbered};
+use crate::paths::{alike, file_name};
 use crate::{commit, disk};
 
 pub(super) struct Copies {
@@ -82,7 +82,7 @@ impl Import<'_> {
     /// The file's path from the project's folder, if it is in there and not hidden.
     pub(super) fn inside(&self, file: &Path) -> Option<String> {
         let path =
-            real(file).strip_prefix(&self.root).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
+            disk::real(file).strip_prefix(&self.root).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
         (!path.contains('\\') && path.split('/').all(|part| !part.is_empty() && !part.starts_with('.')))
             .then_some(path)
     }
@@ -144,7 +144,7 @@ impl Import<'_> {
         if is_new {
             self.copies.stage(path, bytes);
         }
-        if let Some(name) = taken.filter(|_| is_new).map(crate::art::file_name) {
+        if let Some(name) = taken.filter(|_| is_new).map(file_name) {
             let advice = "`--replace` takes a file as a newer version of the one in the project";
             self.warn(format!(
                 "the name `{name}` is taken, so {} became {path}; {advice}",

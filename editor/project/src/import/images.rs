@@ -9,11 +9,12 @@ use image::{ImageFormat, RgbaImage};
 use tickloft_shared::pack::Filter;
 
 use super::kind::Kind;
-use super::{Import, Wanted, file_stem, numbered, plain_name, real, refusal};
-use crate::art::{self, Images, Library, MAX_FRAME_SIDE, composed, file_name, stem};
+use super::{Import, Wanted, file_stem, numbered, plain_name, refusal};
+use crate::art::{Images, Library, MAX_FRAME_SIDE};
 use crate::check::Findings;
 use crate::document::{Document, Sheet};
 use crate::formats::{self, Artwork, Cuts, Image};
+use crate::paths::{self, composed, file_name, stem};
 use crate::{Problem, disk};
 
 /// An image file that was read and found whole.
@@ -45,7 +46,7 @@ impl Names {
             pixels: library.frames.values().map(|frame| u64::from(frame.size.element_product())).sum(),
             frames: library.frames.into_keys().collect(),
             clips: library.clips.into_keys().collect(),
-            listed: written.map(|path| art::find(root, path).unwrap_or_else(|_| path.clone())).collect(),
+            listed: written.map(|path| paths::find(root, path).unwrap_or_else(|_| path.clone())).collect(),
             folders: HashMap::new(),
         }
     }
@@ -190,10 +191,12 @@ impl Import<'_> {
         if !self.names.folders.contains_key(top) {
             let chosen = match self.inside(top) {
                 Some(folder) => self.can_be_listed(top, &folder, all).then_some(folder),
-                None if real(top) == self.root => None,
+                None if disk::real(top) == self.root => None,
                 None => {
-                    let name =
-                        plain_name(&real(top).file_name().unwrap_or_default().to_string_lossy(), "images");
+                    let name = plain_name(
+                        &disk::real(top).file_name().unwrap_or_default().to_string_lossy(),
+                        "images",
+                    );
                     numbered(&format!("assets/{name}")).find(|folder| {
                         self.names.listed.contains(folder)
                             || !(self.copies.has_folder(folder) || self.root.join(folder).exists())
@@ -215,7 +218,8 @@ impl Import<'_> {
             && files.iter().filter(|name| formats::is_image_name(name)).all(|name| {
                 let (file, frame) = (top.join(name), composed(stem(name)));
                 let fits = image::image_dimensions(&file).map_or(true, |(x, y)| x.max(y) <= MAX_FRAME_SIDE);
-                let is_part = real(&file) != self.source.file && self.named.contains(&real(&file));
+                let is_part =
+                    disk::real(&file) != self.source.file && self.named.contains(&disk::real(&file));
                 let is_listed = self.names.listed.contains(&format!("{folder}/{name}"));
                 let is_free = !self.names.frames.contains(&frame) && seen.insert(frame);
                 images.contains(&file) && fits && !is_part && !is_listed && is_free

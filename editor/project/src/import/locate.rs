@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Import, refusal};
-use crate::Problem;
-use crate::art::{alike, file_name, stem};
 use crate::formats::is_image_name;
+use crate::paths::{alike, file_name, stem};
+use crate::{Problem, disk};
 
 /// How far up and down from the naming file's folder a file is looked for.
 const REACH: usize = 3;
@@ -64,7 +64,7 @@ pub(super) fn by_path(folder: &Path, written: &str) -> Found {
     if folder.join(&written).is_file() {
         return Ok(Some(folder.join(written)));
     }
-    let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    let real = disk::real(folder);
     for tail in (0..parts.len()).map(|skipped| &parts[skipped..]) {
         // A bare name further up is more likely another file's.
         for start in real.ancestors().take(if tail.len() > 1 { 1 + REACH } else { 1 }) {

@@ -25,9 +25,9 @@ use tickloft_shared::ids::RefKind;
 
 use crate::art::{MAX_IMAGE_BYTES, MAX_PIXELS};
 use crate::document::{Atlas, Document};
-use crate::formats::{self, numbered};
+use crate::paths::composed;
 use crate::text::Format;
-use crate::{Catalog, Problem, Problems, Project, commit, disk};
+use crate::{Catalog, Problem, Problems, Project, commit, disk, formats};
 
 /// What an import brought in.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -157,9 +157,9 @@ fn read(file: &Path) -> Result<Vec<u8>, Problem> {
     disk::read(file, MAX_IMAGE_BYTES).map_err(|error| refusal(file, &error.to_string()))
 }
 
-/// The path with links followed, by which two names of one file are told to be the same.
-fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+/// `name`, then `name-2`, `name-3` and so on.
+fn numbered(name: &str) -> impl Iterator<Item = String> {
+    (1..).map(move |number| if number == 1 { name.to_owned() } else { format!("{name}-{number}") })
 }
 
 /// A file's stem, as a name that every system accepts.
@@ -169,7 +169,7 @@ fn file_stem(path: &Path, otherwise: &str) -> String {
 
 fn plain_name(name: &str, otherwise: &str) -> String {
     let plain = |c: char| if c.is_control() || "<>:\"/\\|?*#".contains(c) { '_' } else { c };
-    let name: String = crate::art::composed(name).chars().map(plain).collect();
+    let name: String = composed(name).chars().map(plain).collect();
     let name = name[..name.floor_char_boundary(120)].trim_matches(['.', ' ']);
     if name.is_empty() { otherwise } else { name }.to_owned()
 }
@@ -187,7 +187,7 @@ impl<'a> Import<'a> {
                 .help("name the atlas with letters, digits, spaces, - and _".to_owned())
                 .into());
         }
-        let root = real(project.root());
+        let root = disk::real(project.root());
         Ok(Self {
             catalog: project.catalog(),
             project,
@@ -243,12 +243,13 @@ impl<'a> Import<'a> {
 
     fn one(&mut self, wanted: &Wanted, all: &[Wanted]) -> Result<(), Problem> {
         let (file, is_map) = (wanted.file.as_path(), wanted.kind < Kind::Sheet);
-        if self.named.contains(&real(file)) {
+        if self.named.contains(&disk::real(file)) {
             return Ok(());
         }
         self.begin_source(file, is_map);
         match wanted.kind {
-            Kind::Ldtk | Kind::Tiled | Kind::LdtkLevel | Kind::TiledPart => self.map(file, wanted.kind),
+            Kind::Ldtk | Kind::LdtkLevel => ldtk::import(self, file),
+            Kind::Tiled | Kind::TiledPart => tiled::import(self, file),
             Kind::Sheet => self.sheet(file),
             Kind::Image => self.image(file, wanted.within.as_deref(), all),
             Kind::Sound => self.sound(file),
@@ -259,18 +260,11 @@ impl<'a> Import<'a> {
         Ok(())
     }
 
-    fn map(&mut self, file: &Path, kind: Kind) -> Result<(), Problem> {
-        match kind {
-            Kind::Ldtk | Kind::LdtkLevel => ldtk::import(self, file),
-            _ => tiled::import(self, file),
-        }
-    }
-
     /// Reads a file of the source, and notes it, so that a change to it is noticed.
     fn read(&mut self, file: &Path) -> Result<Vec<u8>, Problem> {
         let bytes = read(file)?;
-        self.named.insert(real(file));
-        self.source.saw(real(file), &bytes);
+        self.named.insert(disk::real(file));
+        self.source.saw(disk::real(file), &bytes);
         Ok(bytes)
     }
 
@@ -329,10 +323,7 @@ impl<'a> Import<'a> {
 
 fn unknown(file: &Path) -> Problem {
     let why = match read(file).unwrap_or_default() {
-        bytes if bytes.is_empty() => "the file is empty",
-        bytes if bytes.starts_with(b"version https://git-lfs") => {
-            "it is a Git LFS pointer; run `git lfs pull`"
-        }
+        bytes if let Some(why) = formats::why_hollow(&bytes) => why,
         bytes if bytes.starts_with(b"PK\x03\x04") => "it is an archive; unpack it, and import its folder",
         _ => "it is not an image, a sprite sheet, a map, a sound or a font of a kind that is read",
     };

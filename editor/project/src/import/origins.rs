@@ -6,8 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::real;
-use crate::{cache, commit, disk};
+use crate::{cache, commit, disk, paths};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -40,7 +39,7 @@ pub(super) struct Followed {
 }
 
 pub(super) fn key(file: &Path) -> String {
-    real(file).to_string_lossy().into_owned()
+    disk::real(file).to_string_lossy().into_owned()
 }
 
 fn path() -> String {
@@ -52,7 +51,7 @@ impl Origins {
     pub(super) fn load(root: &Path) -> Self {
         let bytes = disk::read_text_bytes(&root.join(path())).unwrap_or_default();
         let mut origins: Self = serde_json::from_slice(&bytes).unwrap_or_default();
-        origins.copies.retain(|path, _| crate::art::find(root, path).is_ok());
+        origins.copies.retain(|path, _| paths::find(root, path).is_ok());
         origins.by_original =
             origins.copies.iter().map(|(path, copied)| (copied.original.clone(), path.clone())).collect();
         origins

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use glam::Vec2;
 
 use super::locate::{self, folder_of};
-use super::{Import, Picture, file_stem, numbered, real, refusal};
-use crate::Problem;
-use crate::art::{self, MAX_FRAME_SIDE, alike, composed, file_name, stem};
+use super::{Import, Picture, file_stem, numbered, refusal};
+use crate::art::MAX_FRAME_SIDE;
 use crate::document::Sheet;
-use crate::formats::SheetFile;
+use crate::formats::{SheetFile, is_xml};
+use crate::paths::{self, alike, composed, file_name, stem};
+use crate::{Problem, disk};
 
 /// One file of a sheet or a multi-pack, once it is in the project.
 struct Part {
@@ -26,7 +27,7 @@ impl Import<'_> {
             let part = self.sheet_part(&file)?;
             for written in &part.file.related {
                 match self.locate(&file, written) {
-                    Ok(other) if files.iter().any(|known| real(known) == real(&other)) => {}
+                    Ok(other) if files.iter().any(|known| disk::real(known) == disk::real(&other)) => {}
                     Ok(other) => files.push(other),
                     Err(_) => self.warn(format!(
                         "{} is part of a multi-pack whose {written} is missing",
@@ -65,7 +66,7 @@ impl Import<'_> {
     }
 
     fn is_at(&self, written: Option<&str>, path: &str) -> bool {
-        written.is_some_and(|own| own == path || art::find(&self.root, own).is_ok_and(|own| own == path))
+        written.is_some_and(|own| own == path || paths::find(&self.root, own).is_ok_and(|own| own == path))
     }
 
     /// The first sheet that `data` cuts, and the name of its atlas.
@@ -104,8 +105,7 @@ impl Import<'_> {
             let picture = self.image_of(file, &sheet, page)?;
             images.push(self.bring(&picture)?);
         }
-        let ending =
-            if text.trim_start_matches('\u{feff}').trim_start().starts_with('<') { "xml" } else { "json" };
+        let ending = if is_xml(&text) { "xml" } else { "json" };
         let wanted = format!("assets/{}", file_stem(file, "sheet"));
         let is_inside = self.inside(file);
         // The same data beside another image is another sheet.
@@ -146,7 +146,7 @@ impl Import<'_> {
                     return Ok(picture);
                 }
                 Ok(picture) => {
-                    self.named.remove(&real(&path));
+                    self.named.remove(&disk::real(&path));
                     let size = picture.image.size();
                     let why = format!(
                         "its frames reach to {} by {} px, and {found} is {} by {}",

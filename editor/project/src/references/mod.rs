@@ -9,7 +9,10 @@ use std::ops::Range;
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::Value;
 
-use crate::document::{DECLARED, Document, EntityId, Script};
+use crate::document::{
+    Atlas, DECLARED, Document, Effect, EntityId, Prefab, Scene, Screen, Script, TileSet, declaring_setting,
+};
+use crate::folders::Stored;
 use crate::words::{StringTable, tables};
 use crate::{Project, sounds};
 
@@ -44,13 +47,13 @@ pub struct Use {
 
 /// The kinds that the document holds as files: the folder of each, and its files' ending.
 const FILES: &[(AssetKind, &str, &str)] = &[
-    (AssetKind::Ref(RefKind::Scene), "scenes", ".ron"),
-    (AssetKind::Ref(RefKind::Prefab), "prefabs", ".ron"),
-    (AssetKind::Ref(RefKind::Effect), "effects", ".ron"),
-    (AssetKind::Ref(RefKind::Screen), "screens", ".ron"),
-    (AssetKind::Ref(RefKind::TileSet), "tilesets", ".ron"),
-    (AssetKind::Ref(RefKind::Script), "scripts", ".tick"),
-    (AssetKind::Atlas, "atlases", ".ron"),
+    (AssetKind::Ref(RefKind::Scene), Scene::FOLDER, Scene::ENDING),
+    (AssetKind::Ref(RefKind::Prefab), Prefab::FOLDER, Prefab::ENDING),
+    (AssetKind::Ref(RefKind::Effect), Effect::FOLDER, Effect::ENDING),
+    (AssetKind::Ref(RefKind::Screen), Screen::FOLDER, Screen::ENDING),
+    (AssetKind::Ref(RefKind::TileSet), TileSet::FOLDER, TileSet::ENDING),
+    (AssetKind::Ref(RefKind::Script), Script::FOLDER, Script::ENDING),
+    (AssetKind::Atlas, Atlas::FOLDER, Atlas::ENDING),
 ];
 
 impl AssetKind {
@@ -100,14 +103,19 @@ impl Asset {
         Some(Self { kind, name: name.to_owned() })
     }
 
+    /// The path of its file, if it is of a kind that the document holds.
+    pub(crate) fn document_path(&self) -> Option<String> {
+        let (_, folder, ending) = FILES.iter().find(|(kind, ..)| *kind == self.kind)?;
+        Some(format!("{folder}/{}{ending}", self.name))
+    }
+
     /// Whether a reference is to it or to a part of it, as the frame "ground/3" is of a tile set.
     fn answers_to(&self, kind: RefKind, name: &str) -> bool {
-        let is_tile = || {
-            name.rsplit_once('/').is_some_and(|(set, tile)| set == self.name && tile.parse::<u32>().is_ok())
-        };
         match (self.kind, kind) {
             (AssetKind::Ref(own), _) if own == kind => name == self.name,
-            (AssetKind::Ref(RefKind::TileSet), RefKind::Frame) => is_tile(),
+            (AssetKind::Ref(RefKind::TileSet), RefKind::Frame) => {
+                TileSet::owner_of(name) == Some(self.name.as_str())
+            }
             (AssetKind::Ref(RefKind::Value), RefKind::Text) => !placeholders(name, &self.name).is_empty(),
             _ => false,
         }
@@ -152,18 +160,14 @@ impl Project {
 
     /// The path of the file that an asset is, or that a new one of its name would be.
     pub fn path_of(&self, asset: &Asset) -> Option<String> {
-        let Some((folder, ending)) = asset.kind.data_folder() else {
-            let (_, folder, ending) = FILES.iter().find(|(kind, ..)| *kind == asset.kind)?;
-            return Some(format!("{folder}/{}{ending}", asset.name));
-        };
+        let Some((folder, ending)) = asset.kind.data_folder() else { return asset.document_path() };
         let found = self.assets().into_iter().find(|(_, known)| known == asset);
         Some(found.map_or_else(|| format!("{folder}/{}.{ending}", asset.name), |(path, _)| path))
     }
 
     /// The names of a kind that `project.ron` declares, such as layers and values.
     pub fn declared(&self, kind: RefKind) -> Vec<String> {
-        let setting = DECLARED.iter().find(|(own, _)| *own == kind);
-        setting.map_or(Vec::new(), |(_, setting)| self.doc.project.declared(setting))
+        declaring_setting(kind).map_or(Vec::new(), |setting| self.doc.project.declared(setting))
     }
 
     /// Every place that refers to one of `assets`. A string table is used through its keys, each a text `@key`.

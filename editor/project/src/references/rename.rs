@@ -9,7 +9,7 @@ use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::Value;
 
 use super::{Asset, AssetKind, placeholders, walk};
-use crate::document::{DECLARED, Document, Region, Sheet};
+use crate::document::{Document, Region, Sheet, declaring_setting};
 use crate::script::Mention;
 use crate::{Problem, Project, StringTable, disk};
 
@@ -205,7 +205,7 @@ fn rename_clip(doc: &mut Document, old: &str, new: &str) -> Result<(), String> {
 
 /// Tags and signals are declared nowhere, so for them there is nothing more to do.
 fn rename_declared(doc: &mut Document, kind: RefKind, old: &str, new: &str) -> Result<(), String> {
-    let Some((_, setting)) = DECLARED.iter().find(|(own, _)| *own == kind) else { return Ok(()) };
+    let Some(setting) = declaring_setting(kind) else { return Ok(()) };
     let missing = || format!("The project declares no {} `{old}`.", kind.noun());
     let at = doc.project.declared(setting).iter().position(|name| name == old).ok_or_else(missing)?;
     let is_default = |name| match kind {

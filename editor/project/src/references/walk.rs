@@ -41,7 +41,7 @@ struct Walk<'a> {
 pub fn walk(project: &Project, visitor: Visitor<'_>) -> Document {
     let mut doc = project.doc.clone();
     let mut walk = Walk { project, scripts: project.scripts(), visitor, site: Site::default(), changes: 0 };
-    walk.file(ProjectFile::path(""), &mut doc.project, |walk, project| {
+    walk.file(ProjectFile::PATH.to_owned(), &mut doc.project, |walk, project| {
         walk.fields(&mut project.settings, &Settings::RECORD);
         walk.budgets(&mut project.budgets);
     });

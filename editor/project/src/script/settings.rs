@@ -11,14 +11,11 @@ use tickloft_shared::script::Word;
 use super::Compiled;
 use super::types::{Const, EnumType, Ty};
 use crate::document::Component;
-use crate::problem::suggest;
+use crate::problem::{Unplaced, suggest};
 use crate::values::expected;
 
 /// The component that runs a script. Its fields other than `name` are that script's settings.
 pub const COMPONENT: &str = "Script";
-
-/// A message and its help.
-type Refusal = (String, Option<String>);
 
 /// One `setting` of a script.
 #[derive(Clone, Debug)]
@@ -126,7 +123,7 @@ impl Setting {
     }
 
     /// Its words when it is given `value`.
-    pub(super) fn constants(&self, value: &Value) -> Result<Vec<Const>, Refusal> {
+    pub(super) fn constants(&self, value: &Value) -> Result<Vec<Const>, Unplaced> {
         let (name, len) = (&self.name, self.default.as_list().map_or(0, <[Value]>::len));
         let (items, ty) = match (&self.ty, value) {
             (Type::List(item), Value::List(items)) if items.len() == len => (&items[..], *item),
@@ -149,7 +146,7 @@ impl Setting {
     }
 
     /// What `value` names.
-    pub(crate) fn names(&self, value: &Value) -> Result<Vec<(RefKind, String)>, Refusal> {
+    pub(crate) fn names(&self, value: &Value) -> Result<Vec<(RefKind, String)>, Unplaced> {
         Ok(self.constants(value)?.iter().flat_map(Const::names).collect())
     }
 }

@@ -10,6 +10,8 @@ use symphonia::core::formats::probe::Hint;
 use symphonia::core::io::MediaSourceStream;
 use tickloft_shared::pack::SOUND_RATES;
 
+use crate::formats::why_hollow;
+
 /// About 23 minutes at 48 kHz.
 const MAX_FRAMES: usize = 1 << 26;
 const UNREAD: &str = "it is not a sound of a kind that is read; save it as WAV, Ogg Vorbis, MP3 or FLAC";
@@ -24,11 +26,8 @@ pub struct Samples {
 
 /// The file's content decides how it is read, whatever its name says.
 pub fn decode(mut bytes: Vec<u8>) -> Result<Samples, String> {
-    if bytes.is_empty() {
-        return Err("the file is empty".into());
-    }
-    if bytes.starts_with(b"version https://git-lfs") {
-        return Err("it is a Git LFS pointer; run `git lfs pull`".into());
+    if let Some(why) = why_hollow(&bytes) {
+        return Err(why.into());
     }
     if bytes.get(28..36) == Some(b"OpusHead") {
         return Err("it is Ogg Opus, which is not read; save it as Ogg Vorbis, WAV, MP3 or FLAC".into());

@@ -4,17 +4,15 @@
 mod decode;
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs;
 use std::sync::Arc;
-use std::time::SystemTime;
 
 pub use decode::decode;
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::pack::{Section, SectionKind, Sound};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::Project;
 use crate::check::{Findings, Place};
+use crate::{Project, disk};
 
 pub const FOLDER: &str = "sounds";
 /// The largest sound file.
@@ -41,7 +39,7 @@ pub type Library = BTreeMap<String, Option<Arc<BakedSound>>>;
 
 #[derive(Debug)]
 struct Known {
-    stamp: (u64, Option<SystemTime>),
+    stamp: disk::Stamp,
     baked: Result<Arc<BakedSound>, String>,
 }
 
@@ -69,8 +67,7 @@ impl Sounds {
             }
             let stamp = match project.edited_data(&path) {
                 Some(edited) => (edited.as_deref().map_or(0, xxh3_64), None),
-                None => fs::metadata(project.root().join(&path))
-                    .map_or((0, None), |about| (about.len(), about.modified().ok())),
+                None => disk::stamp(&project.root().join(&path)).unwrap_or_default(),
             };
             let known = before.remove(&path).filter(|known| known.stamp == stamp);
             let known = known.unwrap_or_else(|| Known { stamp, baked: bake(project, &path) });

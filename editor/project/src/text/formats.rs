@@ -30,7 +30,7 @@ impl Format for ProjectFile {
     }
 
     fn path(_: &str) -> String {
-        "project.ron".into()
+        Self::PATH.into()
     }
 }
 

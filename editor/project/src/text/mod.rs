@@ -9,6 +9,7 @@ mod patch;
 mod reader;
 mod screens;
 mod scripts;
+mod syntax_errors;
 mod tile_rows;
 
 use std::sync::Arc;

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use ron2::ast::{self, Expr, StructBody};
-use ron2::error::{ErrorKind, Span};
+use ron2::error::Span;
 
+use super::syntax_errors;
 use crate::Problem;
 
 #[derive(Debug)]
@@ -91,7 +92,8 @@ impl Node {
 pub fn parse(file: &str, text: &str) -> Result<Node, Problem> {
     crate::bulk::check_ron(file, text)?;
     let mended = mend(text);
-    let document = ast::parse_document(&mended).map_err(|error| syntax_problem(file, text, &error))?;
+    let document =
+        ast::parse_document(&mended).map_err(|error| syntax_errors::explain(file, text, &error))?;
     let empty = || {
         Problem::error(file, "the file is empty")
             .help("restore it, delete it, or write `()` for a file that sets nothing".to_owned())
@@ -117,64 +119,6 @@ fn string(string: ast::StringExpr, text: &str) -> String {
     let real = &text[range(&string.span)];
     let again = (real != string.raw).then(|| ast::decode_string(real).ok()).flatten();
     again.map_or(string.value, |(value, _)| value)
-}
-
-fn syntax_problem(file: &str, text: &str, error: &ron2::error::Error) -> Problem {
-    let line_of = |at: usize| text.as_bytes()[..at].iter().filter(|&&byte| byte == b'\n').count() as u32 + 1;
-    if let Some(at) = text.find("\n<<<<<<< ").map(|at| at + 1).or(text.starts_with("<<<<<<< ").then_some(0)) {
-        return Problem::error(file, "a merge left a conflict here")
-            .help("keep the lines that you want, and delete those of <<<<<<<, ======= and >>>>>>>".to_owned())
-            .at(text, line_of(at), at..at + 7);
-    }
-    let span = error.span();
-    let end_of_text = text.trim_end().len();
-    let at = text.floor_char_boundary(if span.is_synthetic() {
-        end_of_text
-    } else {
-        span.start_offset.min(end_of_text)
-    });
-    let (before, rest) = (text[..at].trim_end(), &text[at..]);
-    let line = rest.lines().next().unwrap_or_default();
-    let why = error.kind().to_string();
-    let why: String = why.chars().take(1).flat_map(char::to_lowercase).chain(why.chars().skip(1)).collect();
-    let help = if matches!(error.kind(), ErrorKind::ExceededRecursionLimit) {
-        "brackets nest at most 128 deep"
-    } else if at == end_of_text {
-        "the file ends too soon: close every `(`, `[` and `\"`"
-    } else if rest.starts_with(['“', '”', '‘', '’', '\'']) {
-        "put text in straight double quotes"
-    } else if rest.starts_with('#') {
-        "a comment starts with `//`, and a colour goes in quotes: \"#ff8800\""
-    } else if rest.starts_with(':') && before.ends_with('"') {
-        "a field's name has no quotes; only the keys in `{ }` do"
-    } else if rest.starts_with(':') {
-        "is a `]`, or the `(` that opens these fields, missing before this?"
-    } else if rest.starts_with('{') {
-        "fields go in `( )`, not in `{ }`"
-    } else if rest.starts_with(',') && before.ends_with(',') {
-        "delete this second comma"
-    } else if matches!(error.kind(), ErrorKind::TrailingCharacters) {
-        "the file's outermost `( )` has already closed: is there one `)` too many?"
-    } else if rest.starts_with(|c: char| c.is_ascii_digit())
-        && text[..at].strip_suffix(',').is_some_and(|whole| whole.ends_with(|c: char| c.is_ascii_digit()))
-    {
-        "write a fraction with a point, as in 0.5, and a pair in brackets, as in (1, 2)"
-    } else if rest.starts_with('=') {
-        "write a field as `name: value`"
-    } else if rest.starts_with(|c: char| c.is_whitespace() || c == '\u{200b}' || c == '\u{feff}') {
-        "this is an invisible character, not a plain space: delete it"
-    } else if line.contains('\\') || before.ends_with('\\') {
-        "write paths with `/`; in text, a backslash is written `\\\\`"
-    } else if !before.ends_with([',', '(', '[', '{', ':']) && !rest.starts_with([')', ']', '}']) {
-        "is a comma or a colon missing before this?"
-    } else {
-        "check the brackets, commas and quotes up to here"
-    };
-    Problem::error(file, format!("this is not valid RON: {why}")).help(help.to_owned()).at(
-        text,
-        line_of(at),
-        at..span.end_offset.max(at + 1),
-    )
 }
 
 fn range(span: &Span) -> Range<usize> {

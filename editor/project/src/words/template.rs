@@ -4,10 +4,10 @@ use tickloft_shared::ids::ValueId;
 use tickloft_shared::pack::{MAX_TEXT, NumberFormat, Piece};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::problem::suggest;
+use crate::problem::{Unplaced, suggest};
 
-/// `values` are the project's, in order. An error is a message and its help.
-pub fn parse(text: &str, values: &[String]) -> Result<Vec<Piece>, (String, Option<String>)> {
+/// `values` are the project's, in order.
+pub fn parse(text: &str, values: &[String]) -> Result<Vec<Piece>, Unplaced> {
     if text.chars().count() > MAX_TEXT {
         return Err((
             format!("a text has at most {MAX_TEXT} characters"),

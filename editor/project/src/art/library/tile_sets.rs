@@ -30,10 +30,7 @@ impl<'a> Builder<'a, '_> {
             let Some(cells) = self.grid(image.as_ref(), grid, named, &like, &place.field("size")) else {
                 return;
             };
-            let is_on_top =
-                |cell: &&String| self.library.frames.get(*cell).is_some_and(|it| it.at.y == set.margin);
-            let columns = cells.iter().take_while(is_on_top).count();
-            self.library.tile_columns.insert(name, columns as u32);
+            self.library.tile_columns.extend(image.map(|image| (name, grid.cells_in(image.size()).x)));
             tiles = cells;
         }
         tiles.extend(set.frames.iter().map(|frame| frame.0.clone()));

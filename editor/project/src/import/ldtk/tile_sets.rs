@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2};
 use super::{Reader, entities, tiles};
 use crate::Problem;
 use crate::art::MAX_FRAME_SIDE;
-use crate::document::{MAX_TILE, TileRegion, TileSet, TileSettings};
+use crate::document::{Grid, MAX_IMAGE_SIDE, MAX_TILE, TileRegion, TileSet, TileSettings};
 use crate::import::maps::{Item, ONLY_USED_TILES, Sharing, count_frames, has_room_for, plain_name};
 
 pub struct Set {
@@ -38,7 +38,7 @@ impl Set {
         let tile = self.cells.element_product() + self.content.tiles.len() as u32;
         let is_sound = region.at.min_element() >= 0.0
             && region.size.min_element() >= 1.0
-            && region.at.max_element() <= 16_384.0
+            && region.at.max_element() <= MAX_IMAGE_SIDE as f32
             && region.size.max_element() <= MAX_FRAME_SIDE as f32;
         if is_sound && tile <= MAX_TILE && self.number(region).is_none() {
             let (image, region) = (Some(image.to_owned()), Some(region));
@@ -73,7 +73,7 @@ impl Reader<'_, '_> {
     fn tile_set(&mut self, definition: Item, uid: i64, layers: &[Item]) -> Result<Set, Problem> {
         let (source, name) = (&self.project.file.path, plain_name(definition.text("identifier"), "tiles"));
         let [side, margin, spacing] = ["tileGridSize", "padding", "spacing"]
-            .map(|key| definition.whole::<u16>(key).map_or(0, u32::from).min(16_384));
+            .map(|key| definition.whole::<u16>(key).map_or(0, u32::from).min(MAX_IMAGE_SIDE));
         if !(1..=MAX_FRAME_SIDE).contains(&side) {
             return Err(definition.refusal(&format!(
                 "the tiles of `{name}` are {side} px, and a side is 1 to {MAX_FRAME_SIDE}"
@@ -82,7 +82,7 @@ impl Reader<'_, '_> {
         let path = self.import.locate(source, definition.text("relPath"))?;
         let picture = self.import.picture(&path)?;
         let mut cells =
-            (picture.image.size() + spacing).saturating_sub(UVec2::splat(margin)) / (side + spacing);
+            Grid { size: Vec2::splat(side as f32), margin, spacing }.cells_in(picture.image.size());
         let image = self.import.bring(&picture)?;
         if !has_room_for(self.import, &image, Vec2::splat(side as f32), cells.element_product()) {
             self.omitted.add(ONLY_USED_TILES, name.clone());

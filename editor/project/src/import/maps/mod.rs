@@ -15,7 +15,7 @@ pub(super) use backdrop::{Backdrop, pixels_of};
 use glam::{UVec2, Vec2};
 pub(super) use json::{File, Item};
 pub(super) use objects::{Figure, Object, Outline};
-pub(super) use properties::{Datum, alike};
+pub(super) use properties::{Datum, same_words};
 pub(super) use store::{Sharing, count_frames, has_room_for};
 use tickloft_shared::Color;
 use tickloft_shared::game::{Bounds, EnginePool, MAX_CAPACITY};

@@ -8,7 +8,7 @@ use tickloft_shared::Color;
 use tickloft_shared::game::Shape;
 use tickloft_shared::schema::{Described, Value, units};
 
-use super::properties::{self, Datum, alike};
+use super::properties::{self, Datum, same_words};
 use super::{ObjectLayer, Omissions, plain_name};
 use crate::document::{Component, Entity, EntityId, File, Prefab};
 use crate::import::Import;
@@ -184,10 +184,10 @@ impl Placer {
         let found = self.classes.entry(class.clone()).or_insert_with(|| {
             let (class, names) =
                 (plain_name(class, ""), || import.doc.prefabs.keys().chain(self.prefabs.keys()));
-            let last = |name: &str| name.rsplit('/').next().is_some_and(|last| alike(last, &class));
+            let last = |name: &str| name.rsplit('/').next().is_some_and(|last| same_words(last, &class));
             let exact = names().find(|name| **name == class || name.replace('/', "_") == class);
             exact
-                .or_else(|| names().find(|name| alike(name, &class)))
+                .or_else(|| names().find(|name| same_words(name, &class)))
                 .or_else(|| names().find(|name| last(name)))
                 .cloned()
         });

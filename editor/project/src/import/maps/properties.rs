@@ -9,9 +9,9 @@ use tickloft_shared::schema::{Field, Fields, Quantity, Type, Value};
 
 use super::Omissions;
 use super::objects::set_field;
-use crate::art::{file_name, stem};
 use crate::document::{Document, Entity, Prefab, Property};
 use crate::import::Import;
+use crate::paths::{file_name, stem};
 use crate::{script, values};
 
 /// The value of a property.
@@ -91,7 +91,7 @@ impl Datum {
                 Some(Value::Text(text.clone()))
             }
             (Type::Choice(choice), Self::Text(text)) => {
-                let variant = choice.variants.iter().find(|variant| alike(variant.name, text))?;
+                let variant = choice.variants.iter().find(|variant| same_words(variant.name, text))?;
                 values::required(variant)
                     .0
                     .is_empty()
@@ -110,13 +110,13 @@ impl Datum {
 /// The one of `names` that `text` is, or is the file of.
 fn named<'a>(mut names: impl Iterator<Item = &'a String>, text: &str) -> Option<Value> {
     names
-        .find(|name| alike(name, text) || alike(file_name(name), stem(file_name(text))))
+        .find(|name| same_words(name, text) || same_words(file_name(name), stem(file_name(text))))
         .cloned()
         .map(Value::Text)
 }
 
 /// Whether two names differ only in letter case and in how their words are parted.
-pub fn alike(a: &str, b: &str) -> bool {
+pub fn same_words(a: &str, b: &str) -> bool {
     let letters = |name| str::chars(name).filter(|c| !" _-".contains(*c)).flat_map(char::to_lowercase);
     letters(a).eq(letters(b))
 }
@@ -154,7 +154,7 @@ fn set_setting(
     let script = prefab.components.iter().find(|component| component.name == script::COMPONENT)?;
     let compiled = import.project.scripts();
     let settings = compiled.settings(script.fields.get("name")?.as_text()?);
-    let setting = settings.iter().find(|setting| alike(&setting.name, name))?;
+    let setting = settings.iter().find(|setting| same_words(&setting.name, name))?;
     let value = datum.value(&setting.ty, &Quantity::ANY, &import.doc)?;
     // An array keeps its length.
     let length = |value: &Value| value.as_list().map(<[_]>::len);
@@ -167,7 +167,7 @@ fn set_variable(entity: &mut Entity, prefab: &Prefab, name: &str, datum: &Datum)
     let variables = merged.iter().find(|component| component.name == "Variables")?;
     let mut list = variables.fields.get("values")?.as_list()?.to_vec();
     let is_it = |fields: &Fields| {
-        fields.get("value").and_then(Value::as_text).is_some_and(|value| alike(value, name))
+        fields.get("value").and_then(Value::as_text).is_some_and(|value| same_words(value, name))
     };
     let Value::Record(fields) = list.iter_mut().find(|item| item.as_fields().is_some_and(is_it))? else {
         return None;
@@ -188,8 +188,8 @@ fn set_component_field(
     let mut found = prefab.components.iter().filter_map(|component| {
         let record = import.catalog.component(&component.name)?.record;
         let is_it = |field: &&Field| {
-            alike(field.name, name)
-                || alike(&format!("{}{}", record.name, field.name), &name.replace('.', ""))
+            same_words(field.name, name)
+                || same_words(&format!("{}{}", record.name, field.name), &name.replace('.', ""))
         };
         Some((record.name, record.fields.iter().find(is_it)?))
     });

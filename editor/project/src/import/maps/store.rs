@@ -72,10 +72,7 @@ fn notes<'a>(import: &'a Import) -> impl Iterator<Item = &'a str> {
 
 /// Whether an atlas has frames or clips that are named as the tiles of a set of this name would be.
 fn has_frames_below(import: &Import, set: &str) -> bool {
-    let is_tile = |name: &String| {
-        name.rsplit_once('/').is_some_and(|(folder, last)| folder == set && last.parse::<u32>().is_ok())
-    };
-    import.names.frames.iter().chain(&import.names.clips).any(is_tile)
+    import.names.frames.iter().chain(&import.names.clips).any(|name| TileSet::owner_of(name) == Some(set))
 }
 
 fn is_free<T>(files: &BTreeMap<String, File<T>>, name: &str) -> bool {

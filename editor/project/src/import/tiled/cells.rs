@@ -27,8 +27,16 @@ impl Block {
     /// The cells that hold a tile.
     pub fn tiles(&self) -> impl Iterator<Item = (IVec2, u32)> {
         let place = |at: u32| self.corner + UVec2::new(at % self.width, at / self.width).as_ivec2();
-        (0..).zip(&self.gids).filter(|(_, gid)| **gid << 4 != 0).map(move |(at, &gid)| (place(at), gid))
+        (0..)
+            .zip(&self.gids)
+            .filter(|(_, gid)| tile_number(**gid) != 0)
+            .map(move |(at, &gid)| (place(at), gid))
     }
+}
+
+/// A cell's number among all of its map's tiles, without the four flags above it.
+pub fn tile_number(gid: u32) -> u32 {
+    gid << 4 >> 4
 }
 
 pub fn from_base64(text: &str) -> Result<Vec<u8>, String> {
@@ -65,7 +73,7 @@ pub fn used(root: Item, first: u32) -> BTreeSet<u32> {
         items.extend(item.list("layers").chain(item.list("objects")));
         let blocks = (item.text("type") == "tilelayer").then(|| read(item, size, &mut count).ok()).flatten();
         let gids = blocks.iter().flatten().flat_map(|block| &block.gids).copied().chain(item.whole("gid"));
-        used.extend(gids.filter_map(|gid| (gid << 4 >> 4).checked_sub(first)));
+        used.extend(gids.filter_map(|gid| tile_number(gid).checked_sub(first)));
     }
     used
 }

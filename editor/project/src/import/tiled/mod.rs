@@ -19,7 +19,7 @@ use std::rc::Rc;
 use glam::Vec2;
 use tile_sets::{Set, Sets};
 
-use super::maps::{File, Item, Level, Omissions, alike, plain_name};
+use super::maps::{File, Item, Level, Omissions, plain_name, same_words};
 use super::{Import, file_stem};
 use crate::{Problem, formats};
 
@@ -66,9 +66,12 @@ pub(super) fn import(import: &mut Import, source: &Path) -> Result<(), Problem> 
 
 fn load(import: &mut Import, path: &Path) -> Result<File, Problem> {
     let (text, name) = (import.text(path)?, path.to_string_lossy());
-    let is_xml = text.trim_start_matches(|c: char| c == '\u{feff}' || c.is_whitespace()).starts_with('<');
-    let json =
-        if is_xml { xml::to_json(path, &formats::xml(&name, &text)?)? } else { formats::json(&name, &text)? };
+
+    let json = if formats::is_xml(&text) {
+        xml::to_json(path, &formats::xml(&name, &text)?)?
+    } else {
+        formats::json(&name, &text)?
+    };
     Ok(File::new(path, json))
 }
 
@@ -119,7 +122,7 @@ impl Reader<'_, '_> {
     /// Names the properties of a map, a layer, a tile set or a tile, which have nowhere to go.
     fn unused_properties(&mut self, owner: Item, used: &[&str]) {
         for (name, _) in properties::read(owner) {
-            if !used.iter().any(|used| alike(&name, used)) {
+            if !used.iter().any(|used| same_words(&name, used)) {
                 self.omitted.add("these properties are not on objects, and were left out", name);
             }
         }

@@ -14,7 +14,7 @@ use super::{Reader, load};
 use crate::Problem;
 use crate::document::{EntityId, TileSet};
 use crate::import::file_stem;
-use crate::import::maps::{Datum, Figure, File, Item, Object, Outline, alike};
+use crate::import::maps::{Datum, Figure, File, Item, Object, Outline, same_words};
 
 /// Tiled 1.9 calls it `class`, and the versions before and after it `type`.
 pub fn class(item: Item<'_>) -> &str {
@@ -138,7 +138,7 @@ impl Reader<'_, '_> {
         }
         object.solid = properties::flag(&object.properties, &SOLID).or(style.solid).unwrap_or(false);
         if object.outline != Outline::None {
-            object.properties.retain(|(name, _)| !SOLID.iter().any(|solid| alike(name, solid)));
+            object.properties.retain(|(name, _)| !SOLID.iter().any(|solid| same_words(name, solid)));
         } else if object.solid && !object.path.is_empty() {
             self.omitted
                 .add("only boxes and circles can be walls, so these lines and polygons do not block", label);

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use tickloft_shared::Color;
 
-use crate::import::maps::{Datum, Item, alike};
+use crate::import::maps::{Datum, Item, same_words};
 
 /// The properties by which a layer, a tile or an object says whether it blocks.
 pub const SOLID: [&str; 5] = ["solid", "collides", "collision", "collidable", "collide"];
@@ -38,7 +38,7 @@ pub fn read(owner: Item) -> Vec<(String, Datum)> {
 pub fn flag(properties: &[(String, Datum)], names: &[&str]) -> Option<bool> {
     properties
         .iter()
-        .filter(|(name, _)| names.iter().any(|wanted| alike(name, wanted)))
+        .filter(|(name, _)| names.iter().any(|wanted| same_words(name, wanted)))
         .find_map(|(_, datum)| datum.flag())
 }
 

@@ -10,14 +10,14 @@ use tickloft_shared::pack::TileFit;
 
 use super::properties::{self, ONE_WAY, SOLID};
 use super::{Reader, cells, load, shapes, terrains};
-use crate::Problem;
 use crate::art::MAX_FRAME_SIDE;
-use crate::document::{Clip, FrameName, MAX_TILE, TileRegion, TileSet, TileSettings};
+use crate::document::{Clip, FrameName, Grid, MAX_IMAGE_SIDE, MAX_TILE, TileRegion, TileSet, TileSettings};
 use crate::formats::Artwork;
 use crate::import::maps::{
-    Datum, Item, ONLY_USED_TILES, Sharing, alike, count_frames, has_room_for, pixels_of, plain_name,
+    Datum, Item, ONLY_USED_TILES, Sharing, count_frames, has_room_for, pixels_of, plain_name, same_words,
 };
 use crate::import::{file_stem, numbered};
+use crate::{Problem, disk};
 
 /// What a map needs to know of a tile set.
 pub struct Set {
@@ -58,7 +58,7 @@ impl Sets {
 
     /// The set and the tile in it. None if there is no such tile, and an error if it could not be read.
     pub fn find(&self, gid: u32) -> Result<Option<(&Rc<Set>, u32)>, Problem> {
-        let number = gid << 4 >> 4;
+        let number = cells::tile_number(gid);
         let Some((first, set)) = self.0.range(..=number).next_back() else { return Ok(None) };
         let (set, tile) = (set.as_ref().map_err(Clone::clone)?, number - first);
         match set.tiles.get(&tile).and_then(|tile| tile.picture.as_ref()) {
@@ -150,7 +150,7 @@ impl Reader<'_, '_> {
             return self.tile_set(entry, false, Some(entry));
         }
         let path = self.import.locate(&entry.file.path, entry.text("source"))?;
-        let same = path.canonicalize().unwrap_or_else(|_| path.clone());
+        let same = disk::real(&path);
         if !self.sets.contains_key(&same) {
             let set = load(self.import, &path).and_then(|file| self.tile_set(file.root(), true, Some(entry)));
             self.sets.insert(same.clone(), set);
@@ -223,7 +223,7 @@ impl Reader<'_, '_> {
     fn outline(&mut self, item: Item, name: &str) -> Result<Set, Problem> {
         let size = UVec2::new(item.whole("tilewidth").unwrap_or(0), item.whole("tileheight").unwrap_or(0));
         let [margin, spacing] =
-            ["margin", "spacing"].map(|key| item.whole::<u16>(key).map_or(0, u32::from).min(16_384));
+            ["margin", "spacing"].map(|key| item.whole::<u16>(key).map_or(0, u32::from).min(MAX_IMAGE_SIDE));
         let fit = match (item.text("tilerendersize"), item.text("fillmode")) {
             ("grid", "preserve-aspect-fit") => TileFit::Inside,
             ("grid", _) => TileFit::Stretch,
@@ -241,7 +241,7 @@ impl Reader<'_, '_> {
                 );
                 return Err(item.refusal(&why));
             }
-            let grid = (whole + spacing).saturating_sub(UVec2::splat(margin)) / (size + spacing);
+            let grid = Grid { size: size.as_vec2(), margin, spacing }.cells_in(whole);
             (cells, columns) = (grid.element_product(), grid.x);
             if cells == 0 {
                 return Err(item.refusal(&format!("the image of `{name}` is smaller than one of its tiles")));
@@ -381,7 +381,8 @@ impl Reader<'_, '_> {
                     TileShape::Empty
                 });
             }
-            let is_used = |property: &str| SOLID.iter().chain(&ONE_WAY).any(|used| alike(property, used));
+            let is_used =
+                |property: &str| SOLID.iter().chain(&ONE_WAY).any(|used| same_words(property, used));
             for (property, _) in tile.properties.iter().filter(|(property, _)| !is_used(property)) {
                 self.omitted
                     .add("these properties of tiles reach only the objects that show those tiles", property);

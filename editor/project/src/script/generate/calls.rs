@@ -4,9 +4,9 @@ use tickloft_shared::script::{self as code, Native, Register, Space};
 
 use super::declared::Shape;
 use super::emit::Routine;
-use super::names::{did_you_mean, habit};
+use super::names::habit;
 use super::{At, Frame, Generator, Slot, Val};
-use crate::problem::suggest;
+use crate::problem::{did_you_mean, suggest};
 use crate::script::flaw::Flaw;
 use crate::script::syntax::tree::{Binding, Call, Do, Expr, Function, Statement};
 use crate::script::types::Ty;

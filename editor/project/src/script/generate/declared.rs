@@ -7,8 +7,9 @@ use tickloft_shared::ids::{RefKind, ValueId};
 use tickloft_shared::schema::Quantity;
 use tickloft_shared::script::{self as code, MAX_CODE, MAX_MEMORY, Space};
 
-use super::names::{Item, did_you_mean, is_untyped};
+use super::names::{Item, is_untyped};
 use super::{At, Declared, FUEL, Frame, Generator, Lazy, Slot, Val};
+use crate::problem::did_you_mean;
 use crate::script::SharedValue;
 use crate::script::flaw::{Flaw, Span};
 use crate::script::syntax::tree::{Binding, Expr, Name, Storage, TypeName, Variable};

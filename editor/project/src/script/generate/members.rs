@@ -3,9 +3,9 @@
 use tickloft_shared::game::Scope;
 use tickloft_shared::script::{Native, Op, Property, Register, Space};
 
-use super::names::{Item, did_you_mean};
+use super::names::Item;
 use super::{At, Generator, Lazy, Slot, Val};
-use crate::problem::suggest;
+use crate::problem::{did_you_mean, suggest};
 use crate::script::flaw::Flaw;
 use crate::script::syntax::tree::{Expr, Is, Name, Storage};
 use crate::script::types::{Const, Ty};

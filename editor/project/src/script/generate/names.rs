@@ -7,7 +7,7 @@ use tickloft_shared::ids::{RefKind, ValueId};
 use tickloft_shared::script::{self as code, Native, Property, STATE_WORD, Space};
 
 use super::{At, Generator, Slot, Val};
-use crate::problem::{closest, suggest};
+use crate::problem::{did_you_mean, suggest};
 use crate::script::flaw::{Flaw, Span};
 use crate::script::syntax::tree::{Expr, Function, Is, Name, Operator, Storage};
 use crate::script::types::{Const, ENGINE_ENUMS, EnumType, TYPE_NAMES, Ty};
@@ -48,10 +48,6 @@ const HABITS: &[(&[&str], &str)] = &[
 
 pub fn habit(name: &str) -> Option<String> {
     HABITS.iter().find(|(names, _)| names.contains(&name)).map(|(_, help)| (*help).to_owned())
-}
-
-pub fn did_you_mean<'n>(name: &str, names: impl IntoIterator<Item = &'n str>) -> Option<String> {
-    closest(name, names).map(|near| format!("did you mean `{near}`?"))
 }
 
 /// Whether it takes its type from where it stands, as `"bullet"` and `none` do.

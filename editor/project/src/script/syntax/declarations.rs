@@ -3,7 +3,7 @@
 use super::lexer::{Kind, unescape};
 use super::tree::*;
 use super::{Parsed, Parser, Reported};
-use crate::problem::closest;
+use crate::problem::did_you_mean;
 use crate::script::flaw::Flaw;
 
 const OPENERS: [&str; 9] = ["on", "state", "var", "setting", "const", "fn", "enum", "table", "use"];
@@ -53,8 +53,8 @@ impl Parser<'_, '_> {
             "global" | "static" => {
                 "a shared variable starts with `scene var`, `run var` or `save var`".to_owned()
             }
-            _ => match closest(word, OPENERS).filter(|_| self.word_follows(1)) {
-                Some(near) => format!("did you mean `{near}`?"),
+            _ => match did_you_mean(word, OPENERS).filter(|_| self.word_follows(1)) {
+                Some(help) => help,
                 None => "statements go inside a handler, such as `on spawn { … }`".to_owned(),
             },
         };
