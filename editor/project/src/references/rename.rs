@@ -163,11 +163,16 @@ impl Project {
     /// The source art keeps its name, since another program may be saving to it.
     fn rename_frame(&self, doc: &mut Document, old: &str, new: &str) -> Result<(), String> {
         for atlas in doc.atlases.values_mut() {
-            let region = atlas.sheets.iter().enumerate().find_map(|(sheet, Sheet { regions, .. })| {
-                Some((sheet, regions.iter().position(|region| region.name == old)?))
-            });
+            let region =
+                atlas.sheets.iter().enumerate().find_map(|(sheet, Sheet { regions, prefix, .. })| {
+                    let own = old.strip_prefix(prefix.as_str())?;
+                    Some((sheet, regions.iter().position(|region| region.name == own)?))
+                });
             if let Some((sheet, region)) = region {
-                atlas.edit().sheets[sheet].regions[region].name = new.to_owned();
+                let Sheet { regions, prefix, .. } = &mut atlas.edit().sheets[sheet];
+                let own = new.strip_prefix(prefix.as_str());
+                regions[region].name =
+                    own.ok_or(format!("The frames of this sheet start with `{prefix}`."))?.to_owned();
                 return Ok(());
             }
             let whole = atlas.images.iter().enumerate().find_map(|(at, image)| {

@@ -90,6 +90,25 @@ fn a_renamed_frame_leaves_its_source_art_alone() {
 }
 
 #[test]
+fn renaming_a_frame_counts_its_sheets_prefix() {
+    let sheet = |prefix| {
+        format!(
+            r#"(image: "assets/a.png", prefix: "{prefix}", regions: [(name: "key", at: (0, 0), size: (2, 2))])"#
+        )
+    };
+    let atlas = format!("(sheets: [{}, {}])", sheet("red/"), sheet(""));
+    let folder = Folder::with(&[("atlases/main.ron", &atlas)]);
+    folder.draw("assets/a.png", 4, 4, |_, _| [255; 4]);
+    let mut project = folder.open();
+    let refusal = project.renamed(&Asset::new(RefKind::Frame, "red/key"), "door").unwrap_err();
+    assert_eq!(refusal, "The frames of this sheet start with `red/`.");
+    rename(&mut project, RefKind::Frame, "key", "coin");
+    rename(&mut project, RefKind::Frame, "red/key", "red/door");
+    let frames: Vec<_> = bake(&project, Keep::Everything).frame_sources.into_keys().collect();
+    assert_eq!(frames, ["coin", "red/door"]);
+}
+
+#[test]
 fn a_rename_is_refused_onto_a_taken_name_and_while_a_file_cannot_be_read() {
     let folder = Folder::with(&[("prefabs/a.ron", "()"), ("prefabs/b.ron", "()")]);
     let a = Asset::new(RefKind::Prefab, "a");
