@@ -48,7 +48,8 @@ scenes/**/*.ron merge=union
 *.flac binary
 *.ttf binary
 *.otf binary
-*.replay binary
+# A recording is text or binary, and git can tell which.
+*.replay -text
 ";
 
 #[derive(Debug)]
