@@ -23,8 +23,9 @@ struct Clock {
     sprites: usize,
 }
 
+/// Linear already, or Bevy would convert each sprite's in every frame.
 fn color([r, g, b, a]: [u8; 4]) -> Color {
-    Color::srgba_u8(r, g, b, a)
+    Color::srgba_u8(r, g, b, a).to_linear().into()
 }
 
 fn main() -> AppExit {
