@@ -8,6 +8,7 @@ mod monkey;
 mod phone;
 mod recordings;
 mod trace;
+mod words;
 
 pub use cli::main;
 // For tests, which draw the editor with no window.

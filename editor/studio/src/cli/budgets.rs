@@ -13,6 +13,7 @@ use super::report::printable;
 use super::{Context, Failure, Outcome, replay};
 use crate::budgets::{self, Choice, Demand, Fitted, GROWTH_LIMIT, HEADROOM, SceneUse, Survey};
 use crate::recordings;
+use crate::words::{MEGABYTE, bytes, count};
 
 /// Show each pool's capacity, bytes and recorded peak
 #[derive(clap::Args)]
@@ -64,7 +65,7 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
         written = project.save()?;
     }
 
-    let limit = pack.settings().memory_limit.map(|megabytes| u64::from(megabytes) << 20);
+    let limit = pack.settings().memory_limit.map(|megabytes| u64::from(megabytes) * MEGABYTE);
     let (mut text, mut scenes, mut problems) = (String::new(), Vec::new(), Vec::new());
     for (at, scene) in survey.scenes.iter().enumerate() {
         let pools: Vec<_> = fitted.iter().filter(|pool| pool.scene == scene.name).collect();
@@ -75,8 +76,8 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
         if let Some(limit) = limit.filter(|&limit| memory > limit) {
             problems.push(format!(
                 "the scene `{name}` takes {}, and `memory_limit` is {}",
-                size(memory),
-                size(limit)
+                bytes(memory),
+                bytes(limit)
             ));
         }
         problems.extend(pools.iter().filter_map(|pool| match pool.choice {
@@ -92,14 +93,16 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
         fitted.iter().any(|pool| pool.pool.overflows > 0 && matches!(pool.choice, Choice::Set(_)));
     text += &match (args.fit, changed) {
         (_, 0) => "No budget to change.".to_owned(),
-        (false, _) => format!("`--fit` would write the {changed} numbers in the last column."),
+        (false, _) => {
+            format!("`--fit` would write the {} in the last column.", count(changed, "number", "numbers"))
+        }
         (true, _) => {
             let bless = if overflowed {
                 " A run that overflowed now plays otherwise: run `tickloft test --bless`."
             } else {
                 ""
             };
-            format!("Wrote {changed} budgets to {}.{bless}", written.join(", "))
+            format!("Wrote {} to {}.{bless}", count(changed, "budget", "budgets"), written.join(", "))
         }
     };
     context.result(json!({ "scenes": scenes, "memory_limit": limit, "written": written }), text);
@@ -107,19 +110,11 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
     if problems.is_empty() { Ok(()) } else { Err(Failure::Reported) }
 }
 
-fn size(bytes: u64) -> String {
-    match bytes {
-        ..1024 => format!("{bytes} B"),
-        1024..0x10_0000 => format!("{:.1} KB", bytes as f64 / 1024.0),
-        _ => format!("{:.1} MB", bytes as f64 / 1024.0 / 1024.0),
-    }
-}
-
 fn write_scene(out: &mut String, scene: &SceneUse, pools: &[&Fitted]) -> std::fmt::Result {
     let (memory, width) =
         (scene.memory, pools.iter().map(|pool| pool.row.name.chars().count()).max().unwrap_or(0));
     let [total, engine, textures, pack] =
-        [memory.total(), memory.engine, memory.textures, memory.pack].map(size);
+        [memory.total(), memory.engine, memory.textures, memory.pack].map(bytes);
     let played = if scene.played { "" } else { "; no recording plays it" };
     writeln!(
         out,
@@ -140,7 +135,7 @@ fn write_scene(out: &mut String, scene: &SceneUse, pools: &[&Fitted]) -> std::fm
         };
         let bound = budget.bound.map_or(String::new(), |bound| bound.to_string());
         let [capacity, peak] = [pool.capacity, pool.peak].map(|number| number.to_string());
-        row(out, &pool.name, [capacity, size(pool.bytes), peak, pool.overflows.to_string(), demand, bound])?;
+        row(out, &pool.name, [capacity, bytes(pool.bytes), peak, pool.overflows.to_string(), demand, bound])?;
         writeln!(out, "  {choice}")?;
         if let Some(first) = &pool.first_overflow {
             let cause = first.cause.as_ref().map(|cause| format!(", from {cause}")).unwrap_or_default();

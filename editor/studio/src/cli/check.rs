@@ -6,6 +6,7 @@ use serde_json::json;
 use tickloft_project::{Baker, Keep, Problem};
 
 use super::{Context, Failure, Outcome};
+use crate::words::count;
 
 /// Report every problem in a project, with its file, its line and a suggested fix
 #[derive(clap::Args)]
@@ -27,10 +28,11 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
         context.note(format_args!("{problem}\n"));
     }
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
-    let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let summary = match problems.len() - errors {
         0 if errors == 0 => "No problems.".to_owned(),
-        warnings => format!("{} and {}.", counted(errors, "error"), counted(warnings, "warning")),
+        warnings => {
+            format!("{} and {}.", count(errors, "error", "errors"), count(warnings, "warning", "warnings"))
+        }
     };
     context.result(json!({ "problems": problems.iter().map(to_json).collect::<Vec<_>>() }), summary);
     if errors > 0 || args.strict && !problems.is_empty() { Err(Failure::Reported) } else { Ok(()) }

@@ -1,13 +1,14 @@
 //! `tickloft export`: builds a game for others to play.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use serde_json::json;
 use tickloft_export::Variant;
 
 use super::{Context, Failure, Outcome, job};
-use crate::export::{Exported, Kind, Request, size};
+use crate::export::{Exported, Kind, Request};
+use crate::words;
 
 /// Build a game for Android, for this desktop system, or as a pack
 #[derive(clap::Args)]
@@ -44,7 +45,7 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
         request.run(&project, &baked, &mut password, &job::start())?;
 
     for warning in &warnings {
-        let _ = writeln!(io::stderr(), "warning: {warning}");
+        context.note(format_args!("warning: {warning}"));
     }
     let row = |name: &str, bytes: usize| json!({ "name": name, "bytes": bytes });
     let mut report = json!({
@@ -57,7 +58,7 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
         "extras": Vec::from_iter(extras.iter().map(|path| path.to_string_lossy())),
         "warnings": warnings,
     });
-    let mut text = format!("Wrote {}, {}", request.output.display(), size(sizes.whole));
+    let mut text = format!("Wrote {}, {}", request.output.display(), words::bytes(sizes.whole as u64));
     if let Some(id) = app_id {
         report["app_id"] = id.as_str().into();
         text += &format!(", as {id}");

@@ -13,8 +13,9 @@ use super::log::{Level, describe};
 use super::play::Play;
 use super::tasks::{Finish, Kind, finish};
 use super::workspace::Workspace;
-use crate::export::{Request, size};
+use crate::export::Request;
 use crate::phone::{self, Connection};
+use crate::words;
 
 impl Workspace {
     /// Returns the work of baking the document as it is now, saved or not, for a player.
@@ -97,7 +98,8 @@ impl Workspace {
         self.tasks.spawn(&self.ctx, Kind::Export, move |job| {
             let (project, baked) = bake(job)?;
             let exported = request.run(&project, &baked, &mut || password.take(), job)?;
-            let [whole, game] = [exported.sizes.whole, exported.sizes.pack].map(size);
+            let [whole, game] =
+                [exported.sizes.whole, exported.sizes.pack].map(|size| words::bytes(size as u64));
             let id = exported.app_id.map(|id| format!("installs as {id} and ")).unwrap_or_default();
             let done = format!(
                 "Exported {}\nIt {id}takes {whole}, of which the game is {game}.",

@@ -8,6 +8,7 @@ use eframe::egui::{
 use lucide_icons::Icon;
 
 use super::theme::{self, GAP, ROW};
+pub(crate) use crate::words::{bytes, count};
 
 pub fn icon(icon: Icon) -> RichText {
     RichText::new(icon.unicode()).font(theme::icons(14.0))
@@ -189,17 +190,4 @@ pub fn message(ui: &mut Ui, glyph: Icon, color: Color32, text: &str) {
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-pub fn bytes(count: u64) -> String {
-    match count as f64 {
-        bytes @ ..1e3 => format!("{bytes} B"),
-        bytes @ ..1e6 => format!("{:.1} kB", bytes / 1e3),
-        bytes => format!("{:.1} MB", bytes / 1e6),
-    }
-}
-
-/// "1 frame", "2 frames".
-pub fn count(number: usize, one: &str, many: &str) -> String {
-    format!("{number} {}", if number == 1 { one } else { many })
 }

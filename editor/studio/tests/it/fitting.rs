@@ -101,11 +101,11 @@ fn a_pool_that_outgrows_the_limit_and_a_scene_over_its_memory_are_errors() {
     assert!(folder.read("scenes/range.ron").contains("\"litter\": 900"));
 
     folder.replace("project.ron", "view:", "memory_limit: 16, view:");
-    folder.run("budgets .", 0);
+    assert_eq!(json(&folder.run("budgets . --json", 0))["memory_limit"], 16_000_000);
     folder.replace("scenes/range.ron", "\"litter\": 900", "\"litter\": 400000");
     let said = stderr(&folder.run("budgets .", 1));
     assert!(
-        said.contains("the scene `range` takes") && said.contains("is 16.0 MB") && !said.contains("`hall`"),
+        said.contains("the scene `range` takes") && said.contains("is 16.00 MB") && !said.contains("`hall`"),
         "{said}"
     );
 }

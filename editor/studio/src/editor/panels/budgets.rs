@@ -13,6 +13,7 @@ use crate::editor::actions::Action;
 use crate::editor::history::Gesture;
 use crate::editor::workspace::Workspace;
 use crate::editor::{theme, widgets};
+use crate::words::MEGABYTE;
 
 const COLUMNS: [Column; 8] = [
     Column::text("Pool", 86.0, "Each prefab has a pool, and the engine has some of its own"),
@@ -80,7 +81,7 @@ fn toolbar(ui: &mut Ui, workspace: &mut Workspace) {
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             if let Some(memory) = memory {
                 let over =
-                    before.is_some_and(|megabytes| memory.total() as f64 > megabytes * f64::from(1 << 20));
+                    before.is_some_and(|megabytes| memory.total() as f64 > megabytes * MEGABYTE as f64);
                 let [total, engine, textures, pack] =
                     [memory.total(), memory.engine, memory.textures, memory.pack].map(widgets::bytes);
                 let text =

@@ -1,6 +1,7 @@
 //! An export, as the command line and the editor both make it: from a baked project to files, and their sizes.
 
-use std::fmt;
+mod sizes;
+
 use std::path::{Path, PathBuf};
 
 use tickloft_export::{
@@ -8,10 +9,9 @@ use tickloft_export::{
     Variant, signed_aab, signed_apk, store_objections, write_atomically, write_desktop_game,
 };
 use tickloft_project::{Baked, Project, document};
-use tickloft_shared::pack::{DebugMap, Pack, SectionKind};
 
-/// How many of the heaviest assets are listed.
-const LISTED: usize = 5;
+use self::sizes::{Sizes, weigh};
+use crate::words::{self, MEGABYTE};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Kind {
@@ -44,16 +44,6 @@ pub(crate) struct Exported {
     pub extras: Vec<PathBuf>,
     /// Why the store would refuse it.
     pub warnings: Vec<String>,
-}
-
-/// In bytes. Parts and assets are as they are before a bundle or a store compresses them.
-#[derive(Default)]
-pub(crate) struct Sizes {
-    pub whole: usize,
-    pub player: usize,
-    pub pack: usize,
-    pub parts: Vec<(&'static str, usize)>,
-    pub heaviest: Vec<(String, usize)>,
 }
 
 impl Request {
@@ -165,64 +155,15 @@ impl Request {
     /// A debug player is larger and is never shipped, so only a release is held to it.
     fn hold_to_budget(&self, project: &Project, sizes: &Sizes) -> Result<()> {
         match project.app().size_budget.filter(|_| self.variant == Variant::Release) {
-            Some(megabytes) if sizes.whole as f64 > f64::from(megabytes) * 1e6 => {
+            Some(megabytes) if sizes.whole as f64 > f64::from(megabytes) * MEGABYTE as f64 => {
                 Err(Error::Failed(format!(
                     "The export is {}, over the project's budget of {megabytes} MB, so it was not written. Shrink the \
                  game, or raise `size_budget` under `app` in project.ron.\n{sizes}",
-                    size(sizes.whole)
+                    words::bytes(sizes.whole as u64)
                 )))
             }
             _ => Ok(()),
         }
-    }
-}
-
-/// The pack's bytes, and where they go.
-fn weigh(pack: &Pack, debug: &DebugMap) -> (Vec<u8>, Sizes) {
-    let sections = pack.to_sections();
-    let of =
-        |kind| sections.iter().filter(move |section| section.kind == kind).map(|section| section.bytes.len());
-    let pages = debug.pages.iter().zip(&pack.pages);
-    let pages = pages.map(|(origin, page)| format!("atlas {} ({}x{})", origin.name, page.width, page.height));
-    let mut heaviest: Vec<_> = (pages.zip(of(SectionKind::Page)))
-        .chain(debug.sounds.iter().map(|name| format!("sound {name}")).zip(of(SectionKind::Sound)))
-        .chain(pack.scenes.iter().map(|scene| format!("scene {}", scene.name)).zip(of(SectionKind::Scene)))
-        .collect();
-    heaviest.sort_by_key(|(_, bytes)| std::cmp::Reverse(*bytes));
-    heaviest.truncate(LISTED);
-    let bytes = tickloft_shared::pack::Section::join(&sections);
-    let kinds = [
-        ("pictures", SectionKind::Page),
-        ("sounds", SectionKind::Sound),
-        ("scenes", SectionKind::Scene),
-        ("scripts", SectionKind::Scripts),
-    ];
-    let mut parts = kinds.map(|(name, kind)| (name, of(kind).sum::<usize>())).to_vec();
-    parts.push(("tables", bytes.len() - parts.iter().map(|(_, bytes)| bytes).sum::<usize>()));
-    let sizes = Sizes { pack: bytes.len(), parts, heaviest, ..Sizes::default() };
-    (bytes, sizes)
-}
-
-impl Sizes {
-    fn add_player(&mut self, player: usize, notices: usize) {
-        self.player = player;
-        self.parts.splice(0..0, [("player", player), ("notices", notices)]);
-    }
-}
-
-impl fmt::Display for Sizes {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("By part, before compression:")?;
-        self.parts.iter().try_for_each(|(name, bytes)| write!(f, "\n  {:>9}  {name}", size(*bytes)))?;
-        f.write_str("\nHeaviest assets:")?;
-        self.heaviest.iter().try_for_each(|(name, bytes)| write!(f, "\n  {:>9}  {name}", size(*bytes)))
-    }
-}
-
-pub(crate) fn size(bytes: usize) -> String {
-    match bytes as f64 / 1000.0 {
-        kilobytes @ ..1000.0 => format!("{kilobytes:.1} kB"),
-        kilobytes => format!("{:.2} MB", kilobytes / 1000.0),
     }
 }
 
