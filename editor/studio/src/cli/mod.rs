@@ -27,7 +27,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-pub(crate) use output::{Context, Failure, Outcome};
+use output::{Context, Failure, Outcome};
 use tickloft_project::Project;
 
 /// Each line names a command and its file, which has a `clap::Args` called `Args` and
@@ -80,7 +80,9 @@ struct Cli {
     json: bool,
 }
 
-/// Runs the studio with the given Rust plugins.
+/// Runs the studio with the given Rust plugins: the command that the process's arguments name, or else the editor.
+///
+/// It ends the process itself for `--help`, `--version` and arguments that cannot be parsed.
 pub fn main(plugins: &[tickloft_sim::Plugin]) -> ExitCode {
     let cli = Cli::parse();
     let context = Context::new(cli.json, plugins);

@@ -12,11 +12,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use tickloft_project::{Baked, Baker, Catalog, Keep, Project};
 use tickloft_sim::Plugin;
 
-pub(crate) type Outcome = Result<(), Failure>;
+pub(super) type Outcome = Result<(), Failure>;
 
 /// Why a command failed. `?` turns any error into a [`Failure::Problem`].
 #[derive(Debug)]
-pub(crate) enum Failure {
+pub(super) enum Failure {
     /// A problem in the user's project or device. Exit status 1.
     Problem(String),
     /// The same, already printed.
@@ -31,7 +31,7 @@ impl<E: Display> From<E> for Failure {
     }
 }
 
-pub(crate) struct Context {
+pub(super) struct Context {
     /// Standard output must be one JSON object.
     pub json: bool,
     pub plugins: Vec<Plugin>,
@@ -64,7 +64,7 @@ impl Context {
         Ok(project)
     }
 
-    /// The same, for a project that is already open.
+    /// As [`Self::bake`], for a project that is already open.
     pub fn bake_open(&self, project: &Project) -> Result<Baked, Failure> {
         let baked = Baker::default().bake(project, Keep::Reached)?;
         baked.warnings.iter().for_each(|warning| self.note(warning));

@@ -71,40 +71,7 @@ fn parse_insets(text: &str) -> Result<[u32; 4], String> {
 pub(super) fn run(args: Args, context: &Context) -> Outcome {
     let mut player = args.game.start_or_replay(args.replay.as_deref(), context)?;
     let file = OutputFile::create(&args.output)?;
-    if args.size.is_some() || args.insets.is_some() {
-        player.keep_screen();
-    }
-    let mut screen = args.size.unwrap_or(player.game().pack().settings().view.round().as_uvec2());
-    player.game_mut().set_screen(Screen { size: screen, insets: args.insets.unwrap_or_default() });
-    if let Some(tag) = &args.language {
-        let ui = &player.game().pack().art.ui;
-        if ui.language_for(tag).is_none() {
-            let known =
-                if ui.languages.is_empty() { "no string tables".into() } else { ui.languages.join(", ") };
-            return Err(format!("the game has no language `{tag}`; it has {known}").into());
-        }
-        player.game_mut().set_language(tag);
-    }
-    if args.replay.is_some() {
-        advance(&mut player, args.tick.unwrap_or(u64::MAX))?;
-        let (playback, _) = player.end_replay().expect("it was started with a recording");
-        if args.size.is_none() && args.insets.is_none() {
-            screen = playback.screen().size;
-        }
-        if let Some((agreed, _)) = playback.mismatch() {
-            context.note(format_args!("warning: the run differs from the recording after tick {agreed}"));
-        }
-        playback.unmet().iter().for_each(|unmet| context.note(format_args!("warning: {unmet}")));
-        if args.tick.is_some_and(|tick| tick > player.frames()) {
-            context.note(format_args!(
-                "note: the recording ends at tick {}; the rest has no input",
-                player.frames()
-            ));
-        }
-    }
-    let steps = args.tick.unwrap_or(player.frames());
-    advance(&mut player, steps)?;
-    args.tap.iter().try_for_each(|widget| tap(&mut player, widget))?;
+    let screen = play(&args, &mut player, context)?;
     let game = player.game_mut();
 
     let gpu = Gpu::headless(Gpu::backends_from_env())?;
@@ -157,6 +124,45 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
     });
     context.result(json, format_args!("Wrote {path}: scene {}, {}×{}", scene.name, size.x, size.y));
     Ok(())
+}
+
+/// Plays up to the moment of the picture, and gives the size of the screen there.
+fn play(args: &Args, player: &mut Player, context: &Context) -> Result<UVec2, Failure> {
+    if args.size.is_some() || args.insets.is_some() {
+        player.keep_screen();
+    }
+    let mut screen = args.size.unwrap_or(player.game().pack().settings().view.round().as_uvec2());
+    player.game_mut().set_screen(Screen { size: screen, insets: args.insets.unwrap_or_default() });
+    if let Some(tag) = &args.language {
+        let ui = &player.game().pack().art.ui;
+        if ui.language_for(tag).is_none() {
+            let known =
+                if ui.languages.is_empty() { "no string tables".into() } else { ui.languages.join(", ") };
+            return Err(format!("the game has no language `{tag}`; it has {known}").into());
+        }
+        player.game_mut().set_language(tag);
+    }
+    if args.replay.is_some() {
+        advance(player, args.tick.unwrap_or(u64::MAX))?;
+        let (playback, _) = player.end_replay().expect("it was started with a recording");
+        if args.size.is_none() && args.insets.is_none() {
+            screen = playback.screen().size;
+        }
+        if let Some((agreed, _)) = playback.mismatch() {
+            context.note(format_args!("warning: the run differs from the recording after tick {agreed}"));
+        }
+        playback.unmet().iter().for_each(|unmet| context.note(format_args!("warning: {unmet}")));
+        if args.tick.is_some_and(|tick| tick > player.frames()) {
+            context.note(format_args!(
+                "note: the recording ends at tick {}; the rest has no input",
+                player.frames()
+            ));
+        }
+    }
+    let steps = args.tick.unwrap_or(player.frames());
+    advance(player, steps)?;
+    args.tap.iter().try_for_each(|widget| tap(player, widget))?;
+    Ok(screen)
 }
 
 /// Leaves the game drawn as it stands after `steps`, which carry on through changes of scene.

@@ -26,7 +26,7 @@ pub(super) struct Args {
     #[command(flatten)]
     game: GameArgs,
     /// How long to play, in the game's own time
-    #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     minutes: u32,
     /// Also fail on an overflow or a script error
     #[arg(long)]
@@ -37,6 +37,7 @@ pub(super) struct Args {
 }
 
 /// What a run came to.
+#[derive(Default)]
 struct Tally {
     /// Ticks in each scene.
     ticks: Vec<u64>,
@@ -106,9 +107,7 @@ fn play(player: &mut Player, seed: u64, ticks: u64) -> Result<Tally, Failure> {
     let (pack, first) = (player.game().pack().clone(), player.game().scene());
     let (mut monkey, mut mixer) = (Monkey::new(&pack, seed), player.mixer());
     let mut samples = vec![[0.0; 2]; (SAMPLE_RATE / pack.settings().tick_rate) as usize];
-    let (asked, forced, allocations, first_allocation, growth) = Default::default();
-    let mut tally =
-        Tally { ticks: vec![0; pack.scenes.len()], asked, forced, allocations, first_allocation, growth };
+    let mut tally = Tally { ticks: vec![0; pack.scenes.len()], ..Tally::default() };
     // The player remembers the pools of every scene that it has been in.
     let tour = |player: &mut Player| {
         let scenes = (0..pack.scenes.len() as u16).map(SceneId);
