@@ -7,8 +7,8 @@ use egui_tiles::{
 
 use super::layout::{self, Layout};
 use super::panels::{
-    assets, atlas, budgets, code, game, hierarchy, past, problems, profiler, steps, strings, viewport,
-    watched,
+    assets, atlas, budgets, code, console, game, hierarchy, past, problems, profiler, steps, strings,
+    viewport, watched,
 };
 use super::workspace::Workspace;
 use super::{inspector, theme, tiles};
@@ -22,9 +22,9 @@ pub enum Pane {
     Inspector,
     Atlas,
     Budgets,
-    Frames,
+    Profiler,
     Problems,
-    Log,
+    Console,
     Code,
     Settings,
     Strings,
@@ -44,7 +44,7 @@ struct Memory {
     profiler: profiler::Profiler,
     game: game::GameView,
     code: code::Code,
-    console: problems::Console,
+    console: console::Console,
     settings: inspector::settings::SettingsPage,
     strings: strings::Strings,
     live: watched::LiveView,
@@ -129,7 +129,8 @@ fn default_layout(size: egui::Vec2) -> Tree<Pane> {
         Pane::Strings,
         Pane::TileSet,
     ]);
-    let tools = tabs(&[Pane::Frames, Pane::Budgets, Pane::Atlas, Pane::Tiles, Pane::Problems, Pane::Log]);
+    let tools =
+        tabs(&[Pane::Profiler, Pane::Budgets, Pane::Atlas, Pane::Tiles, Pane::Problems, Pane::Console]);
     let left = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, [hierarchy, assets], 0.52));
     let below = ((size.y * 0.15 + 160.0) / size.y).min(0.5);
     let middle = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, [stage, tools], 1.0 - below));
@@ -163,9 +164,9 @@ impl Behavior<Pane> for Panes<'_> {
             Pane::Inspector => inspector::show(ui, workspace),
             Pane::Atlas => memory.atlas.show(ui, workspace),
             Pane::Budgets => budgets::show(ui, workspace),
-            Pane::Frames => memory.profiler.show(ui, workspace),
+            Pane::Profiler => memory.profiler.show(ui, workspace),
             Pane::Problems => problems::show(ui, workspace),
-            Pane::Log => memory.console.show(ui, workspace),
+            Pane::Console => memory.console.show(ui, workspace),
             Pane::Code => memory.code.show(ui, workspace),
             Pane::Settings => memory.settings.show(ui, workspace),
             Pane::Strings => memory.strings.show(ui, workspace),
@@ -266,10 +267,10 @@ impl Pane {
             Pane::Tiles => "Tiles",
             Pane::TileSet => "Tile set",
             Pane::Budgets => "Budgets",
-            Pane::Frames => "Profiler",
+            Pane::Profiler => "Profiler",
             Pane::Past => "Time travel",
             Pane::Problems => "Problems",
-            Pane::Log => "Console",
+            Pane::Console => "Console",
             Pane::Code => "Scripts",
             Pane::Settings => "Settings",
             Pane::Strings => "Strings",

@@ -174,8 +174,7 @@ impl Workspace {
             self.edit(label, None, |doc, focus| {
                 *doc = merged;
                 if let Some(scene) = scene {
-                    *focus = Default::default();
-                    focus.scene.clone_from(scene);
+                    focus.open_scene(scene);
                 }
             });
             // Copied files change the project without changing the document.
@@ -187,8 +186,11 @@ impl Workspace {
     fn tell_import(&mut self, done: String, warnings: &[String]) {
         let [first, others @ ..] = warnings else { return self.log.announce(Level::Success, done) };
         others.iter().for_each(|warning| self.log.add(Level::Warning, warning));
-        let more =
-            if others.is_empty() { String::new() } else { format!("\nThe log has {} more.", others.len()) };
+        let more = if others.is_empty() {
+            String::new()
+        } else {
+            format!("\nThe console has {} more.", others.len())
+        };
         self.log.announce(Level::Warning, format!("{done}\n{first}{more}"));
     }
 }

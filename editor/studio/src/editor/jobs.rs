@@ -136,7 +136,7 @@ impl Workspace {
 
     pub fn link(&mut self, link: Link) {
         self.live.start_link(link);
-        self.reveal.push(Pane::Frames);
+        self.reveal.push(Pane::Profiler);
     }
 
     pub fn fail(&mut self, kind: Kind, why: impl std::fmt::Display) {

@@ -1,9 +1,10 @@
-//! One file for each docked panel. The inspector has a folder of its own.
+//! The docked panels, and the parts that they share. The inspector and the tile panels have folders of their own.
 
 pub mod assets;
 pub mod atlas;
 pub mod budgets;
 pub mod code;
+pub mod console;
 pub mod game;
 pub mod hierarchy;
 pub mod lens;

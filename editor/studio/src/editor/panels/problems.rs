@@ -1,11 +1,11 @@
-//! The project's problems and the console. In both, a click goes to the cause.
+//! The project's problems. A click on one goes to its cause.
 
 use eframe::egui::{Label, Response, RichText, ScrollArea, Ui};
 use lucide_icons::Icon;
 use tickloft_project::Problem;
 use tickloft_project::document::EntityId;
 
-use crate::editor::log::{Cause, Level, Line};
+use crate::editor::log::{Cause, Level};
 use crate::editor::workspace::Workspace;
 use crate::editor::{theme, widgets};
 
@@ -55,7 +55,7 @@ fn cause(problem: &Problem) -> Cause {
 }
 
 /// One message. Returns the link to its place, if it has one.
-fn entry(ui: &mut Ui, level: Level, place: Option<&Cause>, text: &str) -> Option<Response> {
+pub(super) fn entry(ui: &mut Ui, level: Level, place: Option<&Cause>, text: &str) -> Option<Response> {
     let (glyph, color) = level.look();
     ui.spacing_mut().interact_size.y = 0.0;
     let row = ui.horizontal_top(|ui| {
@@ -66,50 +66,4 @@ fn entry(ui: &mut Ui, level: Level, place: Option<&Cause>, text: &str) -> Option
     });
     ui.add_space(1.0);
     row.inner
-}
-
-#[derive(Default)]
-pub struct Console {
-    query: String,
-    only_trouble: bool,
-}
-
-impl Console {
-    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        let lines = &mut workspace.log.lines;
-        if lines.is_empty() {
-            let advice =
-                "What scripts log, a running game's warnings, saves, reloads and exports are listed here.";
-            return widgets::empty_state(ui, Icon::ScrollText, "Nothing has happened yet", advice, |_| {});
-        }
-        widgets::from_right(ui, |ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            if widgets::icon_button(ui, Icon::Trash2, "Clear the console").clicked() {
-                lines.clear();
-            }
-            let name = "Only warnings and errors";
-            self.only_trouble ^=
-                widgets::tool(ui, Icon::TriangleAlert, name, self.only_trouble).on_hover_text(name).clicked();
-            widgets::search(ui, &mut self.query, "Search the console");
-        });
-        let wanted = |line: &&Line| {
-            let place = line.cause.as_ref().map_or("", |cause| &cause.file);
-            (!self.only_trouble || matches!(line.level, Level::Warning | Level::Error))
-                && (widgets::matches(&line.text, &self.query) || widgets::matches(place, &self.query))
-        };
-        let (shown, mut chosen): (Vec<_>, _) = (lines.iter().filter(wanted).collect(), None);
-        let earlier = shown.len().saturating_sub(MOST_SHOWN);
-        ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
-            if earlier > 0 {
-                ui.weak(format!("Search to find {earlier} earlier lines."));
-            }
-            for Line { level, text, cause, times } in &shown[earlier..] {
-                let text = if *times > 1 { format!("{text}  (× {times})") } else { text.clone() };
-                if entry(ui, *level, cause.as_ref(), &text).is_some_and(|link| link.clicked()) {
-                    chosen.clone_from(cause);
-                }
-            }
-        });
-        chosen.into_iter().for_each(|cause| workspace.go_to(&cause));
-    }
 }
