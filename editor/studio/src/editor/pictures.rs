@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use eframe::egui::{
-    self, Color32, ColorImage, Mesh, Painter, Rect, TextureHandle, TextureOptions, pos2, vec2,
+    self, Color32, ColorImage, Mesh, Painter, Pos2, Rect, TextureHandle, TextureOptions, pos2, vec2,
 };
 use eframe::epaint::Vertex;
 use tickloft_project::Baked;
 use tickloft_shared::game::Component;
 use tickloft_shared::ids::FrameId;
-use tickloft_shared::pack::{Pack, Page, builtin};
+use tickloft_shared::pack::{Frame, Pack, Page, builtin};
 
 /// A page and its pixels, unpacked.
 pub type PageImage = (Arc<Page>, Arc<ColorImage>);
@@ -78,24 +78,32 @@ impl Pictures {
     /// Paints a frame upright, as large as fits in `room`.
     pub fn paint(&self, painter: &Painter, room: Rect, frame: FrameId, tint: Color32) {
         let frame = &self.baked.pack.art.frames[frame.index()];
-        let (page, texture) = &self.pages[frame.page.index()];
         let size = vec2(frame.stored_size().x, frame.stored_size().y);
         if size.min_elem() < 1.0 {
             return;
         }
-        let [x, y, width, height] = frame.rect.map(f32::from);
-        // Half a pixel in from the edge, so that the frame's neighbours do not show.
-        let source = Rect::from_min_size(pos2(x, y), vec2(width, height)).shrink(0.5);
         let target = Rect::from_center_size(room.center(), size * (room.size() / size).min_elem());
-        let corners =
-            |rect: Rect| [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()];
+        // Half a pixel in from the edge, so that the frame's neighbours do not show.
+        self.quad(painter, frame, corners(target), 0.5, tint);
+    }
+
+    /// Stretches what is stored of a frame, less `inset` pixels at each edge, between four [`corners`].
+    pub fn quad(&self, painter: &Painter, frame: &Frame, target: [Pos2; 4], inset: f32, tint: Color32) {
+        let (page, texture) = &self.pages[frame.page.index()];
+        let [x, y, width, height] = frame.rect.map(f32::from);
+        let source = corners(Rect::from_min_size(pos2(x, y), vec2(width, height)).shrink(inset));
         let mut mesh = Mesh::with_texture(texture.id());
-        for (at, pos) in corners(target).into_iter().enumerate() {
-            let texel = corners(source)[(at + usize::from(frame.rotated)) % 4];
+        for (at, pos) in target.into_iter().enumerate() {
+            let texel = source[(at + usize::from(frame.rotated)) % 4];
             let uv = pos2(texel.x / page.width as f32, texel.y / page.height as f32);
             mesh.vertices.push(Vertex { pos, uv, color: tint });
         }
         mesh.indices.extend([0, 1, 2, 0, 2, 3]);
         painter.add(mesh);
     }
+}
+
+/// Clockwise from the top left.
+pub fn corners(rect: Rect) -> [Pos2; 4] {
+    [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()]
 }

@@ -5,7 +5,7 @@ use glam::Vec2;
 use tickloft_shared::draw::View;
 use tickloft_sim::{Collision, Entity, Game};
 
-use super::lens::from_egui;
+use super::lens::Lens;
 use crate::editor::theme;
 
 /// More would only hide the game and slow it.
@@ -15,7 +15,7 @@ const REACH: f32 = 4.0;
 
 /// Where the game's world lies in the panel.
 pub struct Probe {
-    rect: Rect,
+    lens: Lens,
     view: View,
 }
 
@@ -25,43 +25,33 @@ impl Probe {
         let (size, list) = (size.as_vec2(), game.draw_list());
         let points =
             |pixels: glam::UVec2| egui::Vec2::from((pixels.as_vec2() / size).to_array()) * rect.size();
-        Self {
-            rect: Rect::from_min_size(rect.min + points(list.viewport.origin), points(list.viewport.size)),
-            view: list.world,
-        }
-    }
-
-    fn zoom(&self) -> f32 {
-        self.rect.width() / self.view.size.x
-    }
-
-    fn screen_from_world(&self, point: Vec2) -> Pos2 {
-        self.rect.center() + egui::Vec2::from(((point - self.view.center) * self.zoom()).to_array())
+        let rect = Rect::from_min_size(rect.min + points(list.viewport.origin), points(list.viewport.size));
+        let view = list.world;
+        Self { lens: Lens { rect, center: view.center, zoom: rect.width() / view.size.x }, view }
     }
 
     pub fn pick(&self, game: &mut Game, at: Pos2) -> Option<Entity> {
-        let point = self.view.center + from_egui(at - self.rect.center()) / self.zoom();
-        game.entity_at(point, REACH / self.zoom())
+        game.entity_at(self.lens.world_from_screen(at), REACH / self.lens.zoom)
     }
 
     pub fn paint(&self, ui: &Ui, game: &mut Game, selected: Option<Entity>, colliders: bool) {
-        if !self.zoom().is_normal() {
+        if !self.lens.zoom.is_normal() {
             return;
         }
-        let painter = ui.painter().with_clip_rect(self.rect);
+        let painter = ui.painter().with_clip_rect(self.lens.rect);
         let outline = |corners: [Vec2; 4], stroke| {
-            Shape::closed_line(corners.map(|at| self.screen_from_world(at)).into(), stroke)
+            Shape::closed_line(corners.map(|at| self.lens.screen_from_world(at)).into(), stroke)
         };
         let all = if colliders { game.collisions(self.view) } else { Vec::new() };
         let stroke = Stroke::new(1.0, theme::GOOD);
         // Entities come last in the list, and matter more than tiles.
         painter.extend(all.iter().skip(all.len().saturating_sub(MOST_OUTLINES)).map(|&one| match one {
             Collision::Circle { center, radius } => {
-                Shape::circle_stroke(self.screen_from_world(center), radius * self.zoom(), stroke)
+                Shape::circle_stroke(self.lens.screen_from_world(center), radius * self.lens.zoom, stroke)
             }
             Collision::Box { center, size } => {
                 let [min, max] =
-                    [center - size / 2.0, center + size / 2.0].map(|at| self.screen_from_world(at));
+                    [center - size / 2.0, center + size / 2.0].map(|at| self.lens.screen_from_world(at));
                 Shape::rect_stroke(Rect::from_min_max(min, max), 0, stroke, StrokeKind::Middle)
             }
             Collision::Tile { corners, one_way } => {

@@ -4,10 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use eframe::egui::{
-    self, Color32, Mesh, Painter, Pos2, Rect, Response, Role, ScrollArea, Sense, StrokeKind, Ui, WidgetInfo,
-    pos2, vec2,
+    self, Color32, Painter, Pos2, Rect, Response, Role, ScrollArea, Sense, StrokeKind, Ui, WidgetInfo, vec2,
 };
-use eframe::epaint::Vertex;
 use glam::{IVec2, Vec2};
 use lucide_icons::Icon;
 use tickloft_shared::Color;
@@ -127,26 +125,13 @@ impl Sheet {
 
     /// `whole` is where the frame would lie if it had not been trimmed.
     fn quad(&self, painter: &Painter, whole: Rect, frame: &Frame, cell: Cell, color: Color32) {
-        const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
-        let (page, [x, y, width, height]) =
-            (&self.pictures.baked.pack.pages[frame.page.index()], frame.rect.map(f32::from));
-        let mut mesh = Mesh::with_texture(self.pictures.page(frame.page.index()));
-        for (at, corner) in CORNERS.into_iter().enumerate() {
+        let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| {
             let share = (frame.trim + corner * frame.stored_size()) / frame.size.max(Vec2::ONE);
             let share = if cell.has(Cell::FLIP_DIAGONAL) { Vec2::new(share.y, share.x) } else { share };
             let mirrored = |share: f32, flip| if cell.has(flip) { 1.0 - share } else { share };
-            let pos =
-                whole.lerp_inside(vec2(mirrored(share.x, Cell::FLIP_X), mirrored(share.y, Cell::FLIP_Y)));
-            let texel =
-                Vec2::new(x, y) + CORNERS[(at + usize::from(frame.rotated)) % 4] * Vec2::new(width, height);
-            mesh.vertices.push(Vertex {
-                pos,
-                uv: pos2(texel.x / page.width as f32, texel.y / page.height as f32),
-                color,
-            });
-        }
-        mesh.indices.extend([0, 1, 2, 0, 2, 3]);
-        painter.add(mesh);
+            whole.lerp_inside(vec2(mirrored(share.x, Cell::FLIP_X), mirrored(share.y, Cell::FLIP_Y)))
+        });
+        self.pictures.quad(painter, frame, corners, 0.0, color);
     }
 
     /// Fills `ui` with the tiles, which scroll, and lets `over` add to them. `largest` is the most that a tile is

@@ -3,12 +3,11 @@
 use eframe::egui::{
     Color32, Mesh, Painter, Rect, Response, Role, Sense, TextureId, Ui, WidgetInfo, pos2, vec2,
 };
-use eframe::epaint::Vertex;
 use glam::Vec2;
 use tickloft_shared::pack::Frame;
 
 use crate::editor::panels::lens::Lens;
-use crate::editor::pictures::Pictures;
+use crate::editor::pictures::{Pictures, corners};
 use crate::editor::theme;
 
 /// The side of a square of the pattern behind clear pixels, in points.
@@ -62,17 +61,6 @@ pub fn checks(painter: &Painter, rect: Rect) {
 
 /// Paints a frame upright, with the top left of its whole picture at `corner` of the lens's world.
 pub fn paint_frame(painter: &Painter, lens: &Lens, pictures: &Pictures, frame: &Frame, corner: Vec2) {
-    let page = &pictures.baked.pack.pages[frame.page.index()];
-    let [x, y, width, height] = frame.rect.map(f32::from);
-    let corners = |rect: Rect| [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()];
-    let source = corners(Rect::from_min_size(pos2(x, y), vec2(width, height)));
     let target = lens.screen_rect((corner + frame.trim, corner + frame.trim + frame.stored_size()));
-    let mut mesh = Mesh::with_texture(pictures.page(frame.page.index()));
-    for (at, pos) in corners(target).into_iter().enumerate() {
-        let texel = source[(at + usize::from(frame.rotated)) % 4];
-        let uv = pos2(texel.x / page.width as f32, texel.y / page.height as f32);
-        mesh.vertices.push(Vertex { pos, uv, color: Color32::WHITE });
-    }
-    mesh.indices.extend([0, 1, 2, 0, 2, 3]);
-    painter.add(mesh);
+    pictures.quad(painter, frame, corners(target), 0.0, Color32::WHITE);
 }

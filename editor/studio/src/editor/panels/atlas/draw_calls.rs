@@ -9,7 +9,8 @@ use tickloft_shared::draw::{Batch, DrawList};
 use tickloft_shared::ids::{FrameId, PageId};
 use tickloft_sim::{Game, Options};
 
-use super::{Derived, LINE};
+use super::LINE;
+use super::derived::Derived;
 use crate::editor::pictures::Pictures;
 use crate::editor::theme::{self, GAP};
 use crate::editor::widgets::{self, count};

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod clips;
+mod derived;
 mod draw_calls;
 mod edits;
 mod frame;
@@ -10,8 +11,6 @@ mod images;
 mod pages;
 mod slicer;
 mod timeline;
-
-use std::sync::mpsc::{self, Receiver};
 
 use eframe::egui::{self, Button, DragValue, Rect, Response, Ui, UiBuilder};
 use lucide_icons::Icon;
@@ -172,43 +171,4 @@ fn number(ui: &mut Ui, field: DragValue, label: &str, name: &str, width: f32) ->
     let field = field.prefix(if label.is_empty() { String::new() } else { format!("{label} ") });
     let field = field.clamp_existing_to_range(false).update_while_editing(false).clip_text(true);
     ui.add_sized([width, ROW], field).accessible_name(name).on_hover_text(name)
-}
-
-/// The result of slow work, which another thread makes again whenever its key changes.
-struct Derived<K, T> {
-    /// What is being made, or else what `value` is of.
-    key: Option<K>,
-    coming: Option<Receiver<T>>,
-    value: Option<T>,
-}
-
-impl<K, T> Default for Derived<K, T> {
-    fn default() -> Self {
-        Self { key: None, coming: None, value: None }
-    }
-}
-
-impl<K: PartialEq, T: Send + 'static> Derived<K, T> {
-    /// The newest result, and whether it is that of `key`.
-    fn get<F: FnOnce() -> T + Send + 'static>(
-        &mut self,
-        ui: &Ui,
-        key: K,
-        work: impl FnOnce() -> F,
-    ) -> (Option<&T>, bool) {
-        match self.coming.as_ref().map(Receiver::try_recv) {
-            None | Some(Err(mpsc::TryRecvError::Empty)) => {}
-            Some(ended) => (self.coming, self.value) = (None, ended.ok()),
-        }
-        if self.coming.is_none() && self.key.as_ref() != Some(&key) {
-            let ((sender, receiver), ctx, work) = (mpsc::channel(), ui.ctx().clone(), work());
-            std::thread::spawn(move || {
-                if sender.send(work()).is_ok() {
-                    ctx.request_repaint();
-                }
-            });
-            (self.key, self.coming) = (Some(key), Some(receiver));
-        }
-        (self.value.as_ref(), self.coming.is_none())
-    }
 }

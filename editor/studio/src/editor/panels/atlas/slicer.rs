@@ -13,8 +13,9 @@ use tickloft_shared::ids::RefKind;
 use tickloft_shared::pack::MAX_PAGE_SIDE;
 
 use super::canvas::Canvas;
+use super::derived::Derived;
 use super::edits::{edit_atlas, forget_frames, frames_from};
-use super::{Derived, number, part};
+use super::{number, part};
 use crate::editor::panels::lens::Lens;
 use crate::editor::workspace::Workspace;
 use crate::editor::{theme, widgets};

@@ -15,6 +15,7 @@ use super::{LINE, frame_list, number, part};
 use crate::editor::edits::Stamp;
 use crate::editor::panels::lens::Lens;
 use crate::editor::pictures::Pictures;
+use crate::editor::pose;
 use crate::editor::theme::{self, GAP, ROW};
 use crate::editor::widgets::{self, Row};
 
@@ -241,7 +242,7 @@ fn preview(ui: &mut Ui, rect: Rect, pictures: &Pictures, clip: &Clip, shown: usi
         |at: usize| Some(&pictures.baked.pack.art.frames[pictures.frames.get(&clip.frames[at].0)?.index()]);
     let boxes =
         (0..clip.frames.len()).filter_map(frame).map(|frame| (-frame.pivot, frame.size - frame.pivot));
-    let bounds = boxes.reduce(|all, one| (all.0.min(one.0), all.1.max(one.1))).unwrap_or_default();
+    let bounds = pose::union(boxes).unwrap_or_default();
     let (lens, painter) = (Lens::fitting(rect, bounds, 16.0), ui.painter_at(rect));
     painter.rect_filled(rect, theme::RADIUS, theme::SUNKEN);
     checks(&painter, lens.screen_rect(bounds));
