@@ -30,10 +30,10 @@ impl Default for AppIcon {
 impl AppIcon {
     /// Returns the new setting, if the user changed it.
     pub fn show(&mut self, ui: &mut Ui, root: &Path, icon: Option<&Path>) -> Option<Option<String>> {
-        let stamp = icon
-            .map(|icon| root.join(icon))
-            .map(|path| (fs::metadata(&path).and_then(|it| it.modified()).ok(), path));
-        let stamp = stamp.map(|(modified, path)| (path, modified));
+        let stamp = icon.map(|icon| root.join(icon)).map(|path| {
+            let modified = fs::metadata(&path).and_then(|it| it.modified()).ok();
+            (path, modified)
+        });
         if self.shown.as_ref().map(|(shown, _)| shown) != stamp.as_ref() {
             self.shown = stamp.map(|stamp| (stamp.clone(), picture(ui.ctx(), &stamp.0)));
         }

@@ -14,6 +14,13 @@ use super::{theme, widgets};
 pub const NEW_FILES: &[Action] =
     &[NewScene, NewPrefab, NewScript, NewEffect, NewScreen, NewSound, NewTileSet, NewAtlas, NewStrings];
 
+pub const ARRANGE: &[&[Action]] = &[
+    &[AlignLeft, AlignCenter, AlignRight],
+    &[AlignTop, AlignMiddle, AlignBottom],
+    &[SpreadAcross, SpreadDown],
+    &[FlipAcross, FlipDown],
+];
+
 /// Each menu's groups, which have lines between them.
 const MENUS: &[(&str, &[&[Action]])] = &[
     ("File", &[&[Open, Save, Reload], &[Import, Export], &[Settings], &[Close, Quit]]),
@@ -35,15 +42,7 @@ const MENUS: &[(&str, &[&[Action]])] = &[
             &[MakePrefab, EditPrefab, ApplyOverrides, RevertOverrides, Unpack],
         ],
     ),
-    (
-        "Arrange",
-        &[
-            &[AlignLeft, AlignCenter, AlignRight],
-            &[AlignTop, AlignMiddle, AlignBottom],
-            &[SpreadAcross, SpreadDown],
-            &[FlipAcross, FlipDown],
-        ],
-    ),
+    ("Arrange", ARRANGE),
     ("Add", &[&[NewEntity, NewTileMap], NEW_FILES]),
     (
         "View",
@@ -90,13 +89,7 @@ pub fn top(ui: &mut Ui, workspace: &mut Workspace) {
             for (title, groups) in MENUS {
                 let button = ui.add(Button::new(*title).frame_when_inactive(false));
                 egui::Popup::menu(&button).show(|ui| {
-                    ui.set_min_width(230.0);
-                    for (at, group) in groups.iter().enumerate() {
-                        if at > 0 {
-                            ui.separator();
-                        }
-                        group.iter().for_each(|action| action.menu_item(ui, workspace));
-                    }
+                    menu_items(ui, workspace, groups);
                     if *title == "View" {
                         panels_menu(ui, workspace);
                     }
@@ -122,6 +115,17 @@ pub fn top(ui: &mut Ui, workspace: &mut Workspace) {
             [Play, Pause, Step, Stop].into_iter().for_each(|action| action.tool(ui, workspace));
         });
     });
+}
+
+/// Fills a menu, with lines between the groups.
+pub fn menu_items(ui: &mut Ui, workspace: &mut Workspace, groups: &[&[Action]]) {
+    ui.set_min_width(230.0);
+    for (at, group) in groups.iter().enumerate() {
+        if at > 0 {
+            ui.separator();
+        }
+        group.iter().for_each(|action| action.menu_item(ui, workspace));
+    }
 }
 
 fn panels_menu(ui: &mut Ui, workspace: &mut Workspace) {

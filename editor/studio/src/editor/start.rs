@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{
-    self, Align2, CentralPanel, Frame, Key, Rect, RichText, ScrollArea, Sense, TextureHandle, Ui, vec2,
+    self, Align2, CentralPanel, Frame, Rect, RichText, ScrollArea, Sense, TextureHandle, Ui, vec2,
 };
 use lucide_icons::Icon;
 use tickloft_project::{Problem, Problems, Template, is_valid_name};
@@ -113,8 +113,7 @@ impl StartPage {
         ui.weak("Location");
         let location = self.location.show(ui, "Location", "The folder that will hold the project's folder");
         ui.add_space(theme::GAP);
-        let entered =
-            (name.lost_focus() || location.lost_focus()) && ui.input(|input| input.key_pressed(Key::Enter));
+        let entered = widgets::entered(&name) || widgets::entered(&location);
         let clicked = widgets::from_right(ui, |ui| widgets::primary(ui, "Create project", true)).clicked();
         (clicked || entered).then(|| self.create())?.map_err(|why| self.error = Some(why)).ok()
     }
@@ -154,7 +153,7 @@ impl StartPage {
         let path = self.open.path();
         let clicked =
             widgets::from_right(ui, |ui| widgets::primary(ui, "Open project", path.is_some())).clicked();
-        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        let entered = widgets::entered(&field);
         wanted.or(path.filter(|_| clicked || entered))
     }
 }

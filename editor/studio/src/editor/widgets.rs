@@ -72,6 +72,11 @@ pub fn search(ui: &mut Ui, text: &mut String, name: &str) -> Response {
     text_field(ui, text, name, name, ui.available_width())
 }
 
+/// Whether the user has just left a field with Enter.
+pub fn entered(field: &Response) -> bool {
+    field.lost_focus() && field.ctx.input(|input| input.key_pressed(egui::Key::Enter))
+}
+
 /// Whether `text` has every word of `query`, in any case.
 pub fn matches(text: &str, query: &str) -> bool {
     query.split_whitespace().all(|word| text.to_lowercase().contains(&word.to_lowercase()))

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use eframe::egui::{
-    self, Align2, Color32, DragValue, Key, Popup, PopupCloseBehavior, Rect, Response, Role, ScrollArea,
-    Sense, Ui, WidgetInfo, vec2,
+    self, Align2, Color32, DragValue, Popup, PopupCloseBehavior, Rect, Response, Role, ScrollArea, Sense, Ui,
+    WidgetInfo, vec2,
 };
 use lucide_icons::Icon;
 use tickloft_shared::Color;
@@ -253,7 +253,7 @@ impl Form<'_> {
                     &mut query,
                     if open_ended { "Search, or type a new name" } else { "Search" },
                 );
-                entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+                entered = widgets::entered(&field);
                 if ui.memory(|memory| memory.focused().is_none()) {
                     field.request_focus();
                 }

@@ -2,9 +2,8 @@
 
 use eframe::egui::{self, CursorIcon, Rect, StrokeKind};
 use glam::IVec2;
-use tickloft_project::document::MAX_SCENE_CELLS;
-use tickloft_shared::pack::MAX_MAP_SIDE;
 
+use super::maps::longest_side;
 use super::strokes::Cells;
 use crate::editor::panels::viewport::Canvas;
 use crate::editor::theme;
@@ -41,7 +40,7 @@ pub fn show(canvas: &Canvas, workspace: &mut Workspace, cells: &Cells) {
             StrokeKind::Outside,
         );
         let Some((from, to)) = handle.drag else { continue };
-        let most = (MAX_SCENE_CELLS / cells.size[1 - axis].max(1) as u64).min(MAX_MAP_SIDE.into()) as i32;
+        let most = longest_side(cells.size[1 - axis] as u32) as i32;
         let moved = ((to - from) / cells.cell).round().clamp_length_max(1e6).as_ivec2()[axis];
         let (mut corner, mut size) = (IVec2::ZERO, cells.size);
         size[axis] = (size[axis] + if is_far { moved } else { -moved }).clamp(1, most);

@@ -1,7 +1,7 @@
 //! Adding, removing and ordering a scene's tile maps.
 
 use glam::{UVec2, Vec2};
-use tickloft_project::document::{Document, TileGrid, TileMap, TileMapSettings, from_value};
+use tickloft_project::document::{Document, MAX_SCENE_CELLS, TileGrid, TileMap, TileMapSettings, from_value};
 use tickloft_shared::game::Bounds;
 use tickloft_shared::pack::MAX_MAP_SIDE;
 use tickloft_shared::schema::Value;
@@ -31,6 +31,11 @@ pub fn differ_only_in_cells(before: &Document, after: &Document, scene: &str) ->
     patched == *after
 }
 
+/// The most cells along one side of a map that has `other` along the other.
+pub(super) fn longest_side(other: u32) -> u32 {
+    (MAX_SCENE_CELLS / u64::from(other.max(1))).min(MAX_MAP_SIDE.into()) as u32
+}
+
 impl Workspace {
     pub(super) fn edit_tile_maps(
         &mut self,
@@ -38,11 +43,7 @@ impl Workspace {
         gesture: Option<Gesture>,
         change: impl FnOnce(&mut Vec<TileMap>, &mut Selection),
     ) {
-        self.edit(label, gesture, |doc, focus| {
-            if let Some(scene) = doc.scenes.get_mut(&focus.scene) {
-                change(&mut scene.edit().tile_maps, &mut focus.selection);
-            }
-        });
+        self.edit_scene(label, gesture, |scene, selection| change(&mut scene.tile_maps, selection));
     }
 
     /// Adds a map over the others. It covers the scene's bounds, or else the last map, or else the view.

@@ -33,6 +33,15 @@ enum Tool {
     Pick,
 }
 
+impl Tool {
+    /// Choosing something to paint with puts away the tools that do not paint.
+    fn take_up(&mut self) {
+        if matches!(self, Self::Erase | Self::Pick) {
+            *self = Self::Brush;
+        }
+    }
+}
+
 /// What the user paints with. None of it is project data.
 #[derive(Default)]
 pub struct Painting {

@@ -3,12 +3,13 @@
 use eframe::egui::{self, Align, DragValue, Layout, Rect, ScrollArea, Sense, Ui, UiBuilder, vec2};
 use glam::IVec2;
 use lucide_icons::Icon;
-use tickloft_project::document::{MAX_SCENE_CELLS, TileMap};
-use tickloft_shared::pack::{Cell, MAX_MAP_SIDE};
+use tickloft_project::document::TileMap;
+use tickloft_shared::pack::Cell;
 
+use super::Painting;
+use super::maps::longest_side;
 use super::pattern::{Pattern, rectangle};
 use super::sheet::{self, Sheet};
-use super::{Painting, Tool};
 use crate::editor::actions::Action;
 use crate::editor::history::{Gesture, Selection};
 use crate::editor::theme::{self, GAP, ROW};
@@ -80,20 +81,13 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
                 shown.tile_in(square).map_or(Cell::EMPTY, |tile| Cell::new(tile, 0))
             });
             *terrain = None;
-            take_up(tool);
+            tool.take_up();
         }
         match shown.span {
             Some(_) => shown.highlight(shown.spanned()),
             None => shown.highlight(pattern.tiles().filter(|_| terrain.is_none()).map(|tile| tile as u32)),
         }
     });
-}
-
-/// Choosing something to paint with puts away the tools that do not paint.
-fn take_up(tool: &mut Tool) {
-    if matches!(tool, Tool::Erase | Tool::Pick) {
-        *tool = Tool::Brush;
-    }
 }
 
 /// From front to back, as paint programs list their layers.
@@ -162,11 +156,10 @@ fn map_list(ui: &mut Ui, workspace: &mut Workspace, count: usize) {
         let (before, mut size) = (map.grid.size(), map.grid.size());
         ui.horizontal(|ui| {
             ui.weak("Size");
-            let most =
-                |other: u32| (MAX_SCENE_CELLS / u64::from(other.max(1))).min(MAX_MAP_SIDE.into()) as u32;
-            for (name, side, most) in
-                [("Columns", &mut size.x, most(before.y)), ("Rows", &mut size.y, most(before.x))]
-            {
+            for (name, side, most) in [
+                ("Columns", &mut size.x, longest_side(before.y)),
+                ("Rows", &mut size.y, longest_side(before.x)),
+            ] {
                 let field = DragValue::new(side)
                     .range(1..=most)
                     .clamp_existing_to_range(false)
@@ -229,7 +222,7 @@ fn brushes(ui: &mut Ui, workspace: &mut Workspace, set: &str, sheet: &Sheet) {
         for (number, name, glyph, color) in [tiles].into_iter().chain(terrains) {
             if Row::new(name, *terrain == number).with_icon(ui, glyph, color).clicked() {
                 *terrain = number;
-                take_up(tool);
+                tool.take_up();
             }
         }
     });

@@ -221,9 +221,7 @@ fn pick(workspace: &mut Workspace, Stroke { from, to, .. }: Stroke) {
     if pattern.tiles().next().is_some() {
         let painting = &mut workspace.painting;
         (painting.pattern, painting.terrain) = (pattern, None);
-        if matches!(painting.tool, Tool::Pick | Tool::Erase) {
-            painting.tool = Tool::Brush;
-        }
+        painting.tool.take_up();
     }
 }
 

@@ -165,7 +165,7 @@ impl Images {
         // A relative path is one in the project, wherever the editor was started.
         let files: Vec<_> =
             field.paths().iter().map(|path| workspace.history.project().root().join(path)).collect();
-        let entered = typed.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let entered = widgets::entered(&typed);
         ui.horizontal(|ui| {
             if (widgets::primary(ui, "Add", !files.is_empty()).clicked() || entered) && !files.is_empty() {
                 workspace.import(files, Some(self.atlas.clone()));

@@ -150,11 +150,9 @@ impl Editor {
         self.run = (self.run.0 + u64::from(starts_run || now - self.run.1 > RUN_GAP), now);
         let run = Id::unique((&self.name, self.run.0));
         let edited = workspace.history.type_in(&format!("Typing in {}", self.name), run, |doc, _| {
-            doc.scripts
-                .get_mut(&self.name)
-                .into_iter()
-                .zip([text])
-                .for_each(|(file, text)| file.edit().text = text);
+            if let Some(file) = doc.scripts.get_mut(&self.name) {
+                file.edit().text = text;
+            }
         });
         self.file = workspace.history.doc().scripts.get(&self.name).filter(|_| edited.is_ok()).cloned();
         ui.ctx().request_repaint();
@@ -205,7 +203,7 @@ impl Editor {
                 ui.spacing_mut().item_spacing.x = 4.0;
                 let width = ((ui.available_width() - 250.0) / 2.0).min(220.0);
                 let field = widgets::text_field(ui, &mut search.query, "Find", "Find", width);
-                let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+                let entered = widgets::entered(&field);
                 if std::mem::take(&mut search.wants_focus) || entered {
                     field.request_focus();
                 }

@@ -4,25 +4,12 @@ use eframe::egui::{self, DragValue, Popup, Ui};
 use lucide_icons::Icon;
 
 use crate::editor::actions::Action::{self, *};
+use crate::editor::bars::{ARRANGE, menu_items};
 use crate::editor::workspace::Workspace;
 use crate::editor::{theme, widgets};
 
 pub fn separator(ui: &mut Ui) {
     ui.add(egui::Separator::default().spacing(9.0).shrink(3.0));
-}
-
-fn items(ui: &mut Ui, workspace: &mut Workspace, groups: &[&[Action]]) {
-    ui.set_min_width(220.0);
-    for (at, group) in groups.iter().enumerate() {
-        if at > 0 {
-            ui.separator();
-        }
-        group.iter().for_each(|action| action.menu_item(ui, workspace));
-    }
-}
-
-fn menu(ui: &mut Ui, workspace: &mut Workspace, glyph: Icon, name: &str, groups: &[&[Action]]) {
-    Popup::menu(&widgets::icon_button(ui, glyph, name)).show(|ui| items(ui, workspace, groups));
 }
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
@@ -31,13 +18,8 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     snapping(ui, workspace);
     SnapToEntities.tool(ui, workspace);
     separator(ui);
-    let arrange: &[&[Action]] = &[
-        &[AlignLeft, AlignCenter, AlignRight],
-        &[AlignTop, AlignMiddle, AlignBottom],
-        &[SpreadAcross, SpreadDown],
-        &[FlipAcross, FlipDown],
-    ];
-    menu(ui, workspace, Icon::AlignStartVertical, "Align and flip", arrange);
+    Popup::menu(&widgets::icon_button(ui, Icon::AlignStartVertical, "Align and flip"))
+        .show(|ui| menu_items(ui, workspace, ARRANGE));
     separator(ui);
     [ShowGrid, OutlineColliders, AnimateParticles].into_iter().for_each(|action| action.tool(ui, workspace));
     if workspace.history.focus.alone.is_none() {
@@ -81,13 +63,13 @@ pub fn stale(ui: &mut Ui, workspace: &Workspace) -> bool {
 /// What a right click on an entity offers.
 pub fn entity_menu(ui: &mut Ui, workspace: &mut Workspace) {
     if workspace.history.focus.selection.entities().is_empty() {
-        return items(ui, workspace, &[&[Paste, NewEntity], &[SelectAll, ShowAll, FrameAll]]);
+        return menu_items(ui, workspace, &[&[Paste, NewEntity], &[SelectAll, ShowAll, FrameAll]]);
     }
     let prefab: &[Action] = match Unpack.is_enabled(workspace) {
         true => &[EditPrefab, ApplyOverrides, RevertOverrides, Unpack, MakePrefab],
         false => &[MakePrefab],
     };
-    items(
+    menu_items(
         ui,
         workspace,
         &[&[Cut, Copy, Paste, Duplicate, Delete], &[RenameEntity, Group, Hide, Lock], prefab],
@@ -95,5 +77,5 @@ pub fn entity_menu(ui: &mut Ui, workspace: &mut Workspace) {
 }
 
 pub fn widget_menu(ui: &mut Ui, workspace: &mut Workspace) {
-    items(ui, workspace, &[&[Cut, Copy, Paste, Duplicate, Delete]]);
+    menu_items(ui, workspace, &[&[Cut, Copy, Paste, Duplicate, Delete]]);
 }
