@@ -1,11 +1,13 @@
 //! The edits that several panels and actions share: placing, copying and deleting entities, and new files.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::Vec2;
+use tickloft_project::AssetKind;
 use tickloft_project::document::{Component, Document, Entity, EntityId, File, Prefab, Scene};
 use tickloft_shared::game::Sprite;
+use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{DescribedRecord, Value};
 
 use super::history::{Gesture, Selection};
@@ -44,24 +46,16 @@ pub enum NewFile {
 }
 
 impl NewFile {
-    pub fn noun(&self) -> &'static str {
-        match self {
-            Self::Scene => "scene",
-            Self::Effect => "effect",
-            _ => "prefab",
-        }
+    pub fn kind(&self) -> AssetKind {
+        AssetKind::Ref(match self {
+            Self::Scene => RefKind::Scene,
+            Self::Effect => RefKind::Effect,
+            Self::Prefab | Self::PrefabOfFrame(_) | Self::PrefabOfSelection => RefKind::Prefab,
+        })
     }
 
-    /// In any case, since some file systems would not tell the two apart.
-    pub fn is_taken(&self, doc: &Document, name: &str) -> bool {
-        fn has<T>(files: &BTreeMap<String, T>, name: &str) -> bool {
-            files.keys().any(|taken| taken.to_lowercase() == name.to_lowercase())
-        }
-        match self {
-            Self::Scene => has(&doc.scenes, name),
-            Self::Effect => has(&doc.effects, name),
-            _ => has(&doc.prefabs, name),
-        }
+    fn noun(&self) -> &'static str {
+        self.kind().noun()
     }
 }
 

@@ -8,6 +8,7 @@ use tickloft_project::{Asset, AssetKind, Use};
 use tickloft_shared::ids::RefKind;
 
 use super::{Answer, Dialog, buttons, error, heading, name_field};
+use crate::editor::edits::NewFile;
 use crate::editor::history::Selection;
 use crate::editor::log::{Cause, Level};
 use crate::editor::widgets::{self, Row, count};
@@ -16,6 +17,8 @@ use crate::editor::{library, theme};
 
 enum Purpose {
     New,
+    /// One that opens once it is made, or that starts from something.
+    NewFile(NewFile),
     /// With the number of its uses, once they are counted.
     Rename(Asset, Option<usize>),
     Duplicate(Asset),
@@ -34,6 +37,11 @@ impl Dialog {
             named: free_name(workspace, kind, suggestion),
             refusal: None,
         })
+    }
+
+    pub fn name(workspace: &Workspace, what: NewFile, suggestion: &str) -> Self {
+        let named = free_name(workspace, what.kind(), suggestion.rsplit('/').next().unwrap_or(suggestion));
+        Self::Naming(Naming { purpose: Purpose::NewFile(what), named, refusal: None })
     }
 
     pub fn rename(asset: &Asset) -> Self {
@@ -66,7 +74,7 @@ impl Naming {
     pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Answer {
         let noun = self.named.kind.noun();
         let (title, verb, old) = match &self.purpose {
-            Purpose::New => (format!("New {noun}"), "Create", None),
+            Purpose::New | Purpose::NewFile(_) => (format!("New {noun}"), "Create", None),
             Purpose::Rename(old, _) => {
                 (format!("Rename the {noun} {}", old.name), "Rename", Some(old.name.as_str()))
             }
@@ -100,6 +108,10 @@ impl Naming {
             self.refusal = match &self.purpose {
                 Purpose::New => {
                     workspace.add_asset(&named, None);
+                    None
+                }
+                Purpose::NewFile(what) => {
+                    workspace.create(what, &named.name);
                     None
                 }
                 Purpose::Rename(old, _) => workspace.rename(old, &named.name).err(),

@@ -1,12 +1,11 @@
-//! The dialogs that ask for a name or a path: new file, open and import.
+//! The dialogs that ask for a path: open and import.
 
 use std::path::Path;
 
 use eframe::egui::Ui;
 use tickloft_project::is_valid_name;
 
-use super::{Answer, buttons, error, focus_first, heading, name_field};
-use crate::editor::edits::NewFile;
+use super::{Answer, buttons, error, focus_first, heading};
 use crate::editor::path_field::{PathField, Wanted};
 use crate::editor::widgets;
 use crate::editor::workspace::{Leave, Workspace};
@@ -15,40 +14,6 @@ const BAD_NAME: &str = "A name cannot have \\ < > : \" | ? * or #, nor a dot at 
 
 fn is_good_name(name: &str) -> bool {
     is_valid_name(name) && !name.contains('#')
-}
-
-pub struct Name {
-    what: NewFile,
-    text: String,
-}
-
-impl Name {
-    /// The suggestion is numbered if it is taken.
-    pub fn new(workspace: &Workspace, what: NewFile, suggestion: &str) -> Self {
-        let stem = suggestion.rsplit('/').next().unwrap_or(suggestion);
-        let mut names =
-            (1..).map(|number| if number == 1 { stem.to_owned() } else { format!("{stem}_{number}") });
-        let text = names.find(|name| !what.is_taken(workspace.history.doc(), name)).unwrap_or_default();
-        Self { what, text }
-    }
-
-    pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Answer {
-        let noun = self.what.noun();
-        heading(ui, &format!("New {noun}"));
-        name_field(ui, &mut self.text, &format!("Name of the {noun}"));
-        let name = self.text.trim();
-        let taken = self.what.is_taken(workspace.history.doc(), name);
-        if taken {
-            error(ui, &format!("Another {noun} has this name."));
-        } else if !name.is_empty() && !is_good_name(name) {
-            error(ui, BAD_NAME);
-        }
-        let answer = buttons(ui, "Create", is_good_name(name) && !taken, |_| {});
-        if answer == Answer::Confirmed {
-            workspace.create(&self.what, name);
-        }
-        answer
-    }
 }
 
 pub(super) fn open(ui: &mut Ui, workspace: &mut Workspace, folder: &mut PathField) -> Answer {

@@ -15,7 +15,6 @@ use eframe::egui::{self, Id, Key, Modal, Response, RichText, TextEdit, Ui};
 use lucide_icons::Icon;
 use tickloft_project::Outside;
 
-use super::edits::NewFile;
 use super::path_field::{PathField, Wanted};
 use super::recovery::Found;
 use super::workspace::{Leave, Workspace};
@@ -34,7 +33,6 @@ pub enum Dialog {
     Naming(assets::Naming),
     Uses(assets::Uses),
     Sound(Box<sound::NewSound>),
-    Name(files::Name),
     Open(PathField),
     Import(files::Import),
     Export(Box<export::Export>),
@@ -52,10 +50,6 @@ enum Answer {
 }
 
 impl Dialog {
-    pub fn name(workspace: &Workspace, what: NewFile, suggestion: &str) -> Self {
-        Self::Name(files::Name::new(workspace, what, suggestion))
-    }
-
     pub fn sound(workspace: &Workspace) -> Self {
         Self::Sound(Box::new(sound::NewSound::new(workspace)))
     }
@@ -102,7 +96,6 @@ pub fn show(ctx: &egui::Context, workspace: &mut Workspace) {
             Dialog::Naming(naming) => naming.show(ui, workspace),
             Dialog::Uses(uses) => uses.show(ui, workspace),
             Dialog::Sound(sound) => sound.show(ui, workspace),
-            Dialog::Name(name) => name.show(ui, workspace),
             Dialog::Open(folder) => files::open(ui, workspace, folder),
             Dialog::Import(import) => import.show(ui, workspace),
             Dialog::Export(export) => export.show(ui, workspace),
