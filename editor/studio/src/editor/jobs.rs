@@ -4,7 +4,7 @@ use std::sync::{Arc, PoisonError};
 
 use tickloft_export::adb::{Adb, DeviceState};
 use tickloft_export::{Error, Job};
-use tickloft_project::{Baked, Keep, Problems, Project};
+use tickloft_project::{Baked, Keep, Project};
 
 use super::dialogs::Dialog;
 use super::dock::Pane;
@@ -19,31 +19,30 @@ use crate::words;
 
 impl Workspace {
     /// Returns the work of baking the document as it is now, saved or not, for a player.
-    fn bake_later(&self) -> impl FnOnce(&Job) -> Result<(Project, Baked), Error> + Send + use<> {
+    pub fn bake_for_play(&self) -> impl FnOnce() -> Result<Arc<Baked>, Error> + Send + use<> {
         let (project, baker) = (self.history.project().clone(), self.player_baker.clone());
-        move |job| {
-            job.step("Baking")?;
+        move || {
             let baked = baker.lock().unwrap_or_else(PoisonError::into_inner).bake(&project, Keep::Reached);
-            job.check()?;
-            Ok((project, baked.map_err(|problems| Error::Failed(describe(&problems)))?))
+            baked.map(Arc::new).map_err(|problems| Error::Failed(describe(&problems)))
         }
     }
 
-    /// As [`Self::bake_later`], with the way back from the pack to the project.
-    pub fn bake_for_play(&self) -> impl FnOnce() -> Result<Arc<Baked>, Problems> + Send + use<> {
-        let (project, baker) = (self.history.project().clone(), self.player_baker.clone());
-        move || {
-            baker.lock().unwrap_or_else(PoisonError::into_inner).bake(&project, Keep::Reached).map(Arc::new)
+    /// The same as a step of a job, and with the project that was baked.
+    fn bake_later(&self) -> impl FnOnce(&Job) -> Result<(Project, Arc<Baked>), Error> + Send + use<> {
+        let (project, bake) = (self.history.project().clone(), self.bake_for_play());
+        move |job| {
+            job.step("Baking")?;
+            let baked = bake();
+            job.check()?;
+            Ok((project, baked?))
         }
     }
 
     /// With no `scene`, from the game's first.
     pub fn start_play(&mut self, scene: Option<String>) {
-        let (bake, revision) = (self.bake_for_play(), self.history.revision());
+        let (bake, revision) = (self.bake_later(), self.history.revision());
         self.tasks.spawn(&self.ctx, Kind::Play, move |job| {
-            job.step("Baking")?;
-            let baked = bake().map_err(|problems| Error::Failed(describe(&problems)))?;
-            job.check()?;
+            let (_, baked) = bake(job)?;
             finish(move |workspace| match Play::start(baked, scene.as_deref(), revision, workspace) {
                 Ok(play) => {
                     workspace.log.notice.take_if(|notice| notice.text.starts_with(Kind::Play.failure()));

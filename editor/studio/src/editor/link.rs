@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use eframe::egui;
 use tickloft_player::link::{Address, Client, Reloading, Status};
-use tickloft_player::profile::Session;
+use tickloft_player::profile::{Capture, Session};
 
 use super::log::{Level, Log};
+use super::tasks::{Kind, finish};
 use super::widgets::bytes;
+use super::workspace::Workspace;
 use crate::phone::Connection;
 
 enum Peer {
@@ -74,5 +76,34 @@ impl Peer {
             Self::Phone(connection) => &connection.client,
             Self::Desktop(client) => client,
         }
+    }
+}
+
+impl Workspace {
+    /// Sends the project to the linked game whenever it has changed and is saved.
+    pub fn reload_link(&mut self) {
+        let (revision, name) = (Some(self.history.revision()), self.history.project().name());
+        let is_ours = |capture: &Capture| capture.game == name && capture.pack().is_some();
+        let Some(link) = &mut self.live.link else { return };
+        if link.revision == revision
+            || !link.session.capture().is_some_and(is_ours)
+            || self.tasks.get(Kind::Send).is_some()
+            || self.history.is_unsaved()
+        {
+            return;
+        }
+        link.revision = revision;
+        let running = link.session.capture().and_then(|capture| capture.pack().cloned());
+        let bake = self.bake_for_play();
+        self.tasks.spawn(&self.ctx, Kind::Send, move |_| {
+            let baked = bake()?;
+            let changed = running.is_none_or(|running| *running != baked.pack);
+            finish(move |workspace| {
+                if let Some(link) = workspace.live.link.as_mut().filter(|link| changed || link.is_reloading) {
+                    link.client().reload(baked.sections.clone(), workspace.live.resume);
+                    link.is_reloading = true;
+                }
+            })
+        });
     }
 }

@@ -14,6 +14,7 @@ mod dialogs;
 mod dock;
 mod easel;
 mod edits;
+mod fitting;
 mod graphics;
 mod history;
 mod importing;

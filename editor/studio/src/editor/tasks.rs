@@ -17,6 +17,10 @@ pub fn finish(then: impl FnOnce(&mut Workspace) + Send + 'static) -> Result<Fini
     Ok(Box::new(then))
 }
 
+pub fn failed(why: impl std::fmt::Display) -> Error {
+    Error::Failed(why.to_string())
+}
+
 /// At most one task of each kind runs at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

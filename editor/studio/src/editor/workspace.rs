@@ -62,7 +62,7 @@ pub struct Workspace {
     pub tasks: Tasks,
     pub sources: super::importing::Sources,
     pub live: Live,
-    pub surveyed: super::profiling::Surveyed,
+    pub surveyed: super::fitting::Surveyed,
     pub log: Log,
     pub viewport: Viewport,
     pub painting: super::tiles::Painting,
