@@ -3,8 +3,7 @@
 use std::cell::Cell;
 
 use eframe::egui::{
-    self, Align2, Color32, DragValue, Popup, PopupCloseBehavior, Rect, Response, Role, ScrollArea, Sense, Ui,
-    WidgetInfo, vec2,
+    self, Align2, Color32, DragValue, Popup, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2,
 };
 use lucide_icons::Icon;
 use tickloft_shared::Color;
@@ -13,13 +12,11 @@ use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{Choice, Described, Quantity, Type, Value};
 
 use super::form::Form;
+use super::menu::Entry;
 use super::names;
 use crate::editor::history::Selection;
 use crate::editor::theme::{self, ROW};
-use crate::editor::widgets::{self, Row};
-
-/// A shorter menu has no search field.
-const SHORT_MENU: usize = 8;
+use crate::editor::widgets;
 
 /// What stands for a value that the selected entities do not share.
 const MIXED: &str = "Mixed";
@@ -36,13 +33,6 @@ pub const ANCHORS: [(Anchor, &str); 9] = [
     (Anchor::Bottom, "bottom"),
     (Anchor::BottomRight, "bottom right"),
 ];
-
-/// One line of a menu.
-pub struct Entry {
-    pub name: String,
-    pub about: &'static str,
-    pub selected: bool,
-}
 
 impl Form<'_> {
     /// Fills the width of `ui`. `name` is what the control is called.
@@ -228,85 +218,6 @@ impl Form<'_> {
             *value = Value::Variant(variant.name.into(), names::required(self.workspace, variant));
             self.touch(None);
         }
-    }
-
-    /// Opens below `button`, and returns the name that was chosen. Tags and signals can also be made up.
-    pub fn menu(
-        &self,
-        button: &Response,
-        kind: Option<RefKind>,
-        stays_open: bool,
-        entries: impl FnOnce() -> Vec<Entry>,
-    ) -> Option<String> {
-        let popup = Popup::menu(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-        let shown = popup.show(|ui| {
-            let (mut entries, id) = (entries(), button.id.with("query"));
-            let width = if entries.iter().any(|entry| !entry.about.is_empty()) { 340.0 } else { 220.0 };
-            ui.set_width(button.rect.width().max(width));
-            let open_ended = matches!(kind, Some(RefKind::Tag | RefKind::Signal));
-            let mut query: String =
-                ui.data(|data| data.get_temp(id)).filter(|_| !button.clicked()).unwrap_or_default();
-            let mut entered = false;
-            if open_ended || entries.len() > SHORT_MENU {
-                let field = widgets::search(
-                    ui,
-                    &mut query,
-                    if open_ended { "Search, or type a new name" } else { "Search" },
-                );
-                entered = widgets::entered(&field);
-                if ui.memory(|memory| memory.focused().is_none()) {
-                    field.request_focus();
-                }
-            } else if let Some(kind) = kind.filter(|_| entries.iter().all(|entry| entry.name.is_empty())) {
-                ui.weak(format!("The project has no {} yet.", kind.noun()));
-            }
-            let typed = query.trim();
-            // The list keeps its height while it is searched, so the menu stays where it is.
-            let height = ((entries.len() + usize::from(open_ended)) as f32 * ROW).min(13.0 * ROW);
-            entries.retain(|entry| widgets::matches(&entry.name, typed));
-            entries.sort_by_key(|entry| !typed.is_empty() && !entry.name.eq_ignore_ascii_case(typed));
-            if open_ended && !typed.is_empty() && entries.iter().all(|entry| entry.name != typed) {
-                entries.push(Entry { name: typed.into(), about: "New", selected: false });
-            }
-            let mut chosen =
-                entries.first().filter(|_| entered && !typed.is_empty()).map(|entry| entry.name.clone());
-            ui.spacing_mut().item_spacing.y = 0.0;
-            let list =
-                ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink(false);
-            list.show_rows(ui, ROW, entries.len(), |ui, rows| {
-                for entry in &entries[rows] {
-                    if self.entry(ui, entry, kind, stays_open).clicked() {
-                        chosen = Some(entry.name.clone());
-                    }
-                }
-            });
-            if chosen.is_some() {
-                query.clear();
-                if !stays_open {
-                    ui.close();
-                }
-            }
-            ui.data_mut(|data| data.insert_temp(id, query));
-            chosen
-        });
-        shown?.inner
-    }
-
-    fn entry(&self, ui: &mut Ui, entry: &Entry, kind: Option<RefKind>, ticked: bool) -> Response {
-        let text = if entry.name.is_empty() { "None" } else { &entry.name };
-        let pictured = matches!(kind, Some(RefKind::Frame | RefKind::Prefab));
-        let margins = (if ticked || pictured { ROW + 4.0 } else { theme::GAP }, theme::GAP);
-        let row = Row { detail: entry.about.trim(), margins, ..Row::new(text, entry.selected) }
-            .show(ui, Sense::click());
-        let lead = Rect::from_center_size(row.rect.left_center() + vec2(12.0, 0.0), vec2(18.0, 18.0));
-        if ticked && entry.selected {
-            widgets::paint_icon(ui, lead.center(), Icon::Check, theme::STRONG);
-        } else if let Some(pictures) = self.workspace.pictures.as_ref().filter(|_| pictured) {
-            let frame = pictures.frames.get(&entry.name).map(|&frame| (frame, Color32::WHITE));
-            let picture = if kind == Some(RefKind::Frame) { frame } else { pictures.of_prefab(&entry.name) };
-            picture.inspect(|&(frame, tint)| pictures.paint(ui.painter(), lead, frame, tint));
-        }
-        if entry.about.is_empty() { row } else { row.on_hover_text(entry.about.trim()) }
     }
 }
 

@@ -12,8 +12,8 @@ use tickloft_shared::ids::RefKind;
 use tickloft_shared::pack::builtin;
 use tickloft_shared::schema::{Described, DescribedRecord, Field, Fields, Quantity, Record, Type, Value};
 
-use super::controls::Entry;
 use super::form::{Form, Line, Mark};
+use super::menu::Entry;
 use super::{names, parts, script};
 use crate::editor::actions::Action;
 use crate::editor::edits::{prefab_of, title};

@@ -87,8 +87,7 @@ impl<'a> Line<'a> {
 
 /// "flip_x" as "Flip x".
 pub fn caption(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
-    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
+    widgets::capitalised(&name.replace('_', " "))
 }
 
 /// The record whose fields `value` holds.

@@ -1,4 +1,4 @@
-//! The inspector: a form for whatever is selected, made from the schema. It knows no component by name.
+//! The inspector: a form for whatever is selected, made from the schema.
 //!
 //! Each form edits a copy, which goes back into the document as one edit if anything changed.
 
@@ -7,6 +7,7 @@ mod effect;
 mod entity;
 mod form;
 mod many;
+mod menu;
 mod names;
 mod parts;
 mod screen;
@@ -239,7 +240,7 @@ fn page(ui: &mut Ui, (glyph, title, kind): (Icon, &str, &str), broken: bool, con
     widgets::paint_text(ui, text, Align2::LEFT_TOP, title, theme::bold(14.0), theme::STRONG);
     widgets::paint_text(ui, text, Align2::LEFT_BOTTOM, kind, theme::small(), theme::WEAK);
     if broken {
-        let why = "This file has errors in its text. Mend it in a text editor, and reload.";
+        let why = "This file has errors in its text. Mend it in a text editor, and it reloads by itself.";
         ui.label(RichText::new(why).color(theme::WARNING));
     }
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {

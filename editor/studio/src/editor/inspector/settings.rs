@@ -10,7 +10,7 @@ use tickloft_shared::game::Settings;
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{Described, DescribedRecord, Field, Fields, Record, Type, Value};
 
-use super::form::{Form, Line};
+use super::form::{Form, Line, caption};
 use crate::editor::app_icon::AppIcon;
 use crate::editor::bindings;
 use crate::editor::dialogs::Dialog;
@@ -175,7 +175,7 @@ fn declared(
         return None;
     };
     let (mut items, mut request, mut moved) = (before.clone(), None, None);
-    title(ui, &widgets::capitalised(&field.name.replace('_', " ")), field.doc);
+    title(ui, &caption(field.name), field.doc);
     for (at, value) in items.iter_mut().enumerate() {
         let name = value.as_fields().and_then(|fields| fields.get("name")).unwrap_or(value).as_text();
         let asset = Asset::new(kind, name.unwrap_or_default());
