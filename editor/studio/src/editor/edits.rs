@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use tickloft_project::AssetKind;
-use tickloft_project::document::{Component, Document, Entity, EntityId, File, Prefab, Scene};
+use tickloft_project::document::{Component, Document, Entity, EntityId, File, Prefab, Scene, from_value};
 use tickloft_shared::game::Sprite;
 use tickloft_shared::ids::RefKind;
-use tickloft_shared::schema::{DescribedRecord, Value};
+use tickloft_shared::schema::{Described, DescribedRecord, Fields, Record, Value};
 
 use super::history::{Gesture, Selection};
 use super::log::Level;
@@ -78,15 +78,14 @@ pub fn inherited(doc: &Document, entity: &Entity, component: &str, field: &str) 
     base.fields.get(field).cloned()
 }
 
+/// A field as it is given, or else its default. `None` if it has neither, or is not a `T`.
+pub fn field_or_default<T: Described>(record: &Record, given: &Fields, name: &str) -> Option<T> {
+    from_value(&given.get(name).cloned().or_else(|| Some(record.field(name)?.default?()))?).ok()
+}
+
 /// Sets a field of a component that an entity has, by itself or from its prefab. What says nothing new is
 /// left out of the file.
-pub fn set_field(
-    doc: &Document,
-    entity: &mut Entity,
-    record: &tickloft_shared::schema::Record,
-    field: &str,
-    value: Option<Value>,
-) {
+pub fn set_field(doc: &Document, entity: &mut Entity, record: &Record, field: &str, value: Option<Value>) {
     let default = || record.field(field)?.default.map(|default| default());
     let base = inherited(doc, entity, record.name, field).or_else(default);
     let from_prefab =

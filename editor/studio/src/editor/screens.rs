@@ -98,13 +98,10 @@ pub fn presets(value: Option<&str>) -> Vec<Widget> {
     always.into_iter().chain(["Bar", "Toggle", "Slider"].into_iter().filter_map(shows)).collect()
 }
 
-/// A field as it is given, or else its default.
-pub fn field(widget: &Widget, name: &str) -> Option<Value> {
-    widget.fields.get(name).cloned().or_else(|| Some(game::Widget::RECORD.field(name)?.default?()))
-}
-
+/// What is at its default is left out of the file.
 pub fn set(widget: &mut Widget, name: &str, value: Value) {
-    match field(&Widget::default(), name).as_ref() == Some(&value) {
+    let default = game::Widget::RECORD.field(name).and_then(|field| Some(field.default?()));
+    match default.as_ref() == Some(&value) {
         true => drop(widget.fields.remove(name)),
         false => widget.fields.set(name, value),
     }

@@ -3,7 +3,6 @@
 use eframe::egui::{self, DragValue, Stroke, Ui};
 use glam::Vec2;
 use lucide_icons::Icon;
-use tickloft_project::document::from_value;
 use tickloft_shared::game::{Component, Effect, EnginePool};
 use tickloft_shared::ids::EffectId;
 use tickloft_shared::schema::{Described, DescribedRecord, Value};
@@ -11,6 +10,7 @@ use tickloft_shared::schema::{Described, DescribedRecord, Value};
 use super::{Canvas, toolbar};
 use crate::editor::actions::Action;
 use crate::editor::easel::Look;
+use crate::editor::edits::field_or_default;
 use crate::editor::pose::{Corners, turn};
 use crate::editor::preview::Preview;
 use crate::editor::workspace::Workspace;
@@ -115,10 +115,9 @@ fn play(canvas: &Canvas, workspace: &mut Workspace, name: &str) -> Option<()> {
 
 fn handles(canvas: &Canvas, workspace: &mut Workspace, name: &str) -> Option<()> {
     let fields = &workspace.history.doc().effects.get(name)?.fields;
-    let get = |name: &str| fields.get(name).cloned().or_else(|| Some(Effect::RECORD.field(name)?.default?()));
-    let number = |name| from_value::<f32>(&get(name)?).ok();
+    let number = |name| field_or_default::<f32>(&Effect::RECORD, fields, name);
     let (angle, arc, speed, life) = (number("angle")?, number("arc")?, number("speed")?, number("life")?);
-    let area: Vec2 = from_value(&get("area")?).ok()?;
+    let area: Vec2 = field_or_default(&Effect::RECORD, fields, "area")?;
     let (origin, stroke) = (canvas.screen(Vec2::ZERO), Stroke::new(1.0, theme::ROUTE));
     let step = if canvas.modifiers.shift { 15.0 } else { 1.0 };
     let whole = |degrees: f32| (degrees / step).round() * step + 0.0;

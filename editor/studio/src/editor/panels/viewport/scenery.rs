@@ -7,6 +7,7 @@ use tickloft_shared::game::{Anchor, Bounds, Control};
 use tickloft_shared::schema::{Described, Fields, Type, Value};
 
 use super::{Canvas, Tool};
+use crate::editor::edits::field_or_default;
 use crate::editor::pose::{Corners, tidy, tidy_point};
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
@@ -26,14 +27,12 @@ fn controls(canvas: &Canvas, workspace: &mut Workspace, safe: Corners, zoom: f32
         (workspace.history.scene()?.settings.get("controls")?.as_list()?.to_vec(), false);
     for (at, control) in all.iter_mut().enumerate() {
         let Value::Variant(sort, fields) = control else { continue };
-        let get = |name: &str| {
-            fields.get(name).cloned().or_else(|| Some(choice.variant(sort)?.field(name)?.default?()))
-        };
         let place = || -> Option<(Anchor, Vec2, f32)> {
+            let record = choice.variant(sort)?;
             Some((
-                from_value(&get("anchor")?).ok()?,
-                from_value(&get("offset")?).ok()?,
-                from_value(&get("radius")?).ok()?,
+                field_or_default(record, fields, "anchor")?,
+                field_or_default(record, fields, "offset")?,
+                field_or_default(record, fields, "radius")?,
             ))
         };
         let Some((anchor, offset, radius)) = place() else { continue };

@@ -9,13 +9,14 @@ use eframe::egui::{
 };
 use glam::{UVec2, Vec2};
 use lucide_icons::Icon;
-use tickloft_project::document::{Widget, from_value};
-use tickloft_shared::game::{Anchor, Scope, ValueKind, ValueSpec};
-use tickloft_shared::schema::Described;
+use tickloft_project::document::Widget;
+use tickloft_shared::game::{self, Anchor, Scope, ValueKind, ValueSpec};
+use tickloft_shared::schema::{Described, DescribedRecord};
 
 use super::phones::{self, Fit};
 use super::{Canvas, select, toolbar};
 use crate::editor::easel::Look;
+use crate::editor::edits::field_or_default;
 use crate::editor::inspector::ANCHORS;
 use crate::editor::panels::lens::Lens;
 use crate::editor::pose::{Corners, tidy_point};
@@ -41,13 +42,11 @@ struct Placing {
 
 impl Placing {
     fn of(widget: &Widget) -> Option<Self> {
-        fn get<T: Described>(widget: &Widget, name: &str) -> Option<T> {
-            from_value(&screens::field(widget, name)?).ok()
-        }
+        let (record, given) = (&game::Widget::RECORD, &widget.fields);
         Some(Self {
-            anchor: get(widget, "anchor")?,
-            offset: get(widget, "offset")?,
-            size: get(widget, "size")?,
+            anchor: field_or_default(record, given, "anchor")?,
+            offset: field_or_default(record, given, "offset")?,
+            size: field_or_default(record, given, "size")?,
         })
     }
 }

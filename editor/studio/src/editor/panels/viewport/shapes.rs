@@ -2,14 +2,14 @@
 
 use eframe::egui::{Stroke, vec2};
 use glam::Vec2;
-use tickloft_project::document::{Component, Entity, PartChange, from_value};
+use tickloft_project::document::{Component, Entity, PartChange};
 use tickloft_shared::game::{
     Chase, Collider, Magnet, NineSlice, Orbit, Path, Patrol, Repeat, Shape, Transform,
 };
 use tickloft_shared::schema::{Described, DescribedRecord, Record, Value};
 
 use super::{Canvas, Tool};
-use crate::editor::edits::{prefab_of, set_field, title};
+use crate::editor::edits::{field_or_default, prefab_of, set_field, title};
 use crate::editor::pose::{Corners, divide, local_from_world, tidy_point, world_from_local};
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
@@ -92,8 +92,8 @@ fn all_colliders(canvas: &Canvas, workspace: &Workspace) {
 impl Subject<'_, '_> {
     /// `None` if it lacks the component.
     fn field<T: Described>(&self, record: &Record, field: &str) -> Option<T> {
-        let given = self.components.iter().find(|component| component.name == record.name)?.fields.get(field);
-        from_value(&given.cloned().or_else(|| Some(record.field(field)?.default?()))?).ok()
+        let component = self.components.iter().find(|component| component.name == record.name)?;
+        field_or_default(record, &component.fields, field)
     }
 
     fn set(&mut self, label: &str, record: &Record, fields: Vec<(&str, Value)>) {
