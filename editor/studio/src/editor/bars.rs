@@ -174,7 +174,7 @@ pub fn status(ui: &mut Ui, workspace: &mut Workspace) {
 
 /// What can be done in the panel that was in the middle in the last frame.
 fn hint(workspace: &Workspace) -> String {
-    let tips: &[&str] = match (workspace.stage, &workspace.stamp) {
+    let tips: &[&str] = match (workspace.middle, &workspace.stamp) {
         (Some(Pane::Scene), Some(stamp)) => {
             return format!("Click in the scene to place {}. Escape ends placing.", stamp.name());
         }

@@ -86,7 +86,7 @@ impl Dock {
         let front = group(tiles, Pane::Scene)
             .and_then(|tabs| tiles.get_container(tabs)?.active_children(tiles).next());
         let stage = front.and_then(|tile| tiles.get_pane(&tile).copied());
-        if std::mem::replace(&mut workspace.stage, stage) != stage {
+        if std::mem::replace(&mut workspace.middle, stage) != stage {
             ui.ctx().request_repaint();
         }
         if ui.input(|input| input.pointer.any_released()) {

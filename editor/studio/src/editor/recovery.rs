@@ -129,7 +129,9 @@ impl Recovery {
     }
 
     fn send(&self, order: Order) {
-        self.orders.iter().zip([order]).for_each(|(orders, order)| drop(orders.send(order)));
+        if let Some(orders) = &self.orders {
+            let _ = orders.send(order);
+        }
     }
 }
 

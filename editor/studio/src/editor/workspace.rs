@@ -77,7 +77,7 @@ pub struct Workspace {
     pub reveal: Vec<Pane>,
     pub reset_layout: bool,
     /// The panel in front of the scene's group of tabs.
-    pub stage: Option<Pane>,
+    pub middle: Option<Pane>,
     /// The panel whose group of tabs has the whole window.
     pub maximised: Option<Pane>,
     /// Set once the user may leave.
@@ -122,7 +122,7 @@ impl Workspace {
             dialog,
             reveal: Vec::new(),
             reset_layout: false,
-            stage: None,
+            middle: None,
             maximised: None,
             leaving: None,
         }

@@ -29,7 +29,7 @@ pub struct LiveView {
 impl LiveView {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let live = &mut workspace.live;
-        let past = live.past.as_mut().filter(|_| workspace.stage == Some(Pane::Past));
+        let past = live.past.as_mut().filter(|_| workspace.middle == Some(Pane::Past));
         let past = past.map(|past| (past.travel.game_mut(), &mut past.selected, &[][..]));
         let Some((game, chosen, clips)) = past.or(live.play.as_mut().map(|play| play.parts())) else {
             let advice = "While the game runs, its values and entities show here as they change.";
