@@ -15,3 +15,30 @@ fn a_failure_is_one_json_object_too() {
     assert_eq!(output.status.code(), Some(2));
     assert!(json(&output)["error"].is_string());
 }
+
+#[test]
+fn the_manual_names_every_command_and_flag() {
+    let manual = include_str!("../../../../docs/cli.md");
+    let words = |text: &str| -> Vec<String> {
+        text.split(|letter: char| !letter.is_alphanumeric() && letter != '-').map(String::from).collect()
+    };
+    let help = |command: &[&str]| {
+        let output = tickloft().args(command).arg("--help").output().unwrap();
+        assert!(output.status.success(), "{}", stderr(&output));
+        String::from_utf8(output.stdout).unwrap()
+    };
+    let (known, overview) = (words(manual), help(&[]));
+    let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands = listed.map_while(|line| line.split_whitespace().next());
+    let commands: Vec<_> = commands.filter(|command| *command != "help").collect();
+    assert!(commands.contains(&"export"), "{overview}");
+    for command in commands {
+        assert!(
+            manual.contains(&format!("`{command} ")) || manual.contains(&format!("[`{command}`]")),
+            "{command}"
+        );
+        for flag in words(&help(&[command])).iter().filter(|word| word.starts_with("--")) {
+            assert!(known.contains(flag), "docs/cli.md lacks `{command} {flag}`");
+        }
+    }
+}
