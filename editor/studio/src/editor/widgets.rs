@@ -1,6 +1,6 @@
 //! The small controls that every panel shares. Each has a name, for screen readers and for tests.
 
-use eframe::egui::text::{LayoutJob, TextFormat};
+use eframe::egui::text::{CCursor, CCursorRange, LayoutJob, TextFormat};
 use eframe::egui::{
     self, Align, Align2, Button, Color32, FontId, Frame, Layout, Margin, Pos2, Rect, Response, RichText,
     Role, Sense, Stroke, TextEdit, Ui, Vec2, WidgetInfo, pos2, vec2,
@@ -75,6 +75,14 @@ pub fn search(ui: &mut Ui, text: &mut String, name: &str) -> Response {
 /// Whether the user has just left a field with Enter.
 pub fn entered(field: &Response) -> bool {
     field.lost_focus() && field.ctx.input(|input| input.key_pressed(egui::Key::Enter))
+}
+
+/// Selects a field's text, so that typing replaces it.
+pub fn select_all(field: &Response, text: &str) {
+    let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+    let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+    state.cursor.set_char_range(Some(all));
+    state.store(&field.ctx, field.id);
 }
 
 /// Whether `text` has every word of `query`, in any case.

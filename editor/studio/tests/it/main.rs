@@ -38,6 +38,7 @@ mod replays;
 mod samples;
 mod saves;
 mod scene_driver;
+mod scene_folding;
 mod scene_hierarchy;
 mod scene_inspector;
 mod scene_level;

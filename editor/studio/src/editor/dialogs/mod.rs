@@ -10,8 +10,7 @@ mod sound;
 
 use std::path::Path;
 
-use eframe::egui::text::{CCursor, CCursorRange};
-use eframe::egui::{self, Id, Key, Modal, Response, RichText, TextEdit, Ui};
+use eframe::egui::{self, Id, Key, Modal, Response, RichText, Ui};
 use lucide_icons::Icon;
 use tickloft_project::Outside;
 
@@ -130,10 +129,7 @@ fn focus_first(ui: &Ui, field: &Response) -> bool {
 fn name_field(ui: &mut Ui, text: &mut String, name: &str) -> Response {
     let field = widgets::text_field(ui, text, name, "Name", ui.available_width());
     if focus_first(ui, &field) {
-        let mut state = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
-        let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
-        state.cursor.set_char_range(Some(all));
-        state.store(ui.ctx(), field.id);
+        widgets::select_all(&field, text);
     }
     field
 }

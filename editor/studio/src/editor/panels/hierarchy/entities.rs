@@ -1,7 +1,6 @@
 //! The lines of a scene or a prefab, and selecting, renaming and dragging them.
 
-use eframe::egui::text::{CCursor, CCursorRange};
-use eframe::egui::{Key, PointerButton, Response, ScrollArea, TextEdit, Ui};
+use eframe::egui::{Key, PointerButton, Response, ScrollArea, Ui};
 use lucide_icons::Icon;
 use tickloft_project::document::{Entity, EntityId, Scene};
 use tickloft_shared::pack::MAX_DEPTH;
@@ -35,7 +34,9 @@ impl Hierarchy {
         if seek {
             let parent = |id: &EntityId| scene.entity(*id)?.parent;
             for above in std::iter::successors(newest.as_ref().and_then(parent), parent).take(MAX_DEPTH) {
-                self.made_for.take_if(|_| self.folded.remove(&Thing::Entity(above)));
+                if self.folded.remove(&Thing::Entity(above)) {
+                    self.made_for = None;
+                }
             }
         }
         let version = Some((workspace.history.revision(), workspace.history.focus.shown()));
@@ -242,12 +243,7 @@ impl Hierarchy {
             }
         } else if !field.has_focus() {
             field.request_focus();
-            // Selected, so that typing replaces it.
-            let mut state = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
-            state
-                .cursor
-                .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
-            state.store(ui.ctx(), field.id);
+            widgets::select_all(&field, text);
         }
     }
 }
