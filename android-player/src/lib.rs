@@ -48,5 +48,6 @@ unsafe extern "C" fn tickloft_verify(pack_path: *const c_char, replay_path: *con
     // SAFETY: neither is null, and the caller promises the rest.
     let [pack, replay] = [pack_path, replay_path].map(|path| unsafe { CStr::from_ptr(path) });
     let [pack, replay] = [pack, replay].map(|path| Path::new(OsStr::from_bytes(path.to_bytes())));
-    tickloft_player::verify(pack, replay, &[], &mut std::io::stdout(), &mut std::io::stderr()).into()
+    let plugins = tickloft_player::plugins::PLUGINS;
+    tickloft_player::verify(pack, replay, plugins, &mut std::io::stdout(), &mut std::io::stderr()).into()
 }
