@@ -8,20 +8,22 @@ use glam::{UVec2, Vec2};
 use crate::Color;
 use crate::ids::PageId;
 
-/// One sprite, as the GPU reads it. The vertex shader looks up the frame's rectangle and does the
-/// trigonometry: a corner is at `position + rotate(corner_from_pivot * scale)`.
-///
-/// Tint, alpha, flash and additive blending all travel here, so only a change of page breaks a batch.
+/// One sprite, tile, particle or letter, as the GPU reads it.
+// The vertex shader looks up the frame's rectangle and does the trigonometry: a corner is at
+// `position + rotate(corner_from_pivot * scale)`. Tint, alpha, flash and additive blending all travel here, so
+// only a change of page breaks a batch.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Instance {
-    /// Of the frame's pivot, in its batch's space.
+    /// Of the frame's pivot: in the world, or for a control or a widget in the view.
     pub position: Vec2,
     /// Negative mirrors.
     pub scale: Vec2,
     /// A [`FrameId`](crate::ids::FrameId), with [`Instance::ADDITIVE`] in the top bit.
+    #[doc(hidden)]
     pub frame: u16,
     /// Clockwise, 65,536 to the turn. Quarter turns must come out exact, or turned tiles show seams.
+    #[doc(hidden)]
     pub rotation: u16,
     /// Multiplies the texel.
     pub tint: Color,
@@ -31,9 +33,11 @@ pub struct Instance {
 
 impl Instance {
     /// With premultiplied blending, a sprite that outputs zero alpha adds its light.
+    #[doc(hidden)]
     pub const ADDITIVE: u16 = 1 << 15;
 
     /// An upright, untinted sprite.
+    #[doc(hidden)]
     pub const fn new(frame: crate::ids::FrameId, position: Vec2) -> Self {
         Self {
             position,
@@ -46,6 +50,7 @@ impl Instance {
     }
 
     /// The frame's index, without the flag.
+    #[doc(hidden)]
     pub const fn frame_index(&self) -> usize {
         (self.frame & !Self::ADDITIVE) as usize
     }
@@ -53,6 +58,7 @@ impl Instance {
 
 /// Takes a frame's first instances while they are still being made, which saves writing them to the list and
 /// copying them from there.
+#[doc(hidden)]
 pub trait Outlet {
     /// They follow those that it has had in this frame.
     fn send(&mut self, instances: &[Instance]);
@@ -60,6 +66,7 @@ pub trait Outlet {
 
 /// One draw call: a run of instances on one page.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Batch {
     pub page: PageId,
     pub instances: Range<u32>,
@@ -69,6 +76,7 @@ pub struct Batch {
 
 /// The rectangle of some space that fills the viewport.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[doc(hidden)]
 pub struct View {
     pub center: Vec2,
     pub size: Vec2,
@@ -76,6 +84,7 @@ pub struct View {
 
 /// The part of the target that is drawn to, in its pixels. The rest is black.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Viewport {
     pub origin: UVec2,
     pub size: UVec2,
@@ -88,6 +97,7 @@ pub struct Post {
     pub gain: [f32; 3],
     /// Round 0.5.
     pub contrast: f32,
+    /// 0 is black and white.
     pub saturation: f32,
     /// How dark the corners are, from 0 to 1.
     pub vignette: f32,
@@ -101,30 +111,40 @@ impl Post {
         Self { gain: [1.0; 3], contrast: 1.0, saturation: 1.0, vignette: 0.0, cover: [0.0; 4] };
 }
 
-/// Drawn in this order: the clear colour, `world_batches`, the post pass, `screen_batches`.
+/// Drawn in this order: the clear colour, the world, the post pass, and then controls and screens.
 #[derive(Clone, Debug)]
 pub struct DrawList {
     /// How many instances went to an [`Outlet`]. They come before `instances`, and batches count them.
+    #[doc(hidden)]
     pub sent: u32,
-    /// Its capacity is fixed when a scene loads, and is the most that any frame of the scene draws.
+    /// In the order of drawing. A hook may change them, and must not add or remove any. Its capacity is fixed
+    /// when a scene loads, and is the most that any frame of the scene draws.
     pub instances: Vec<Instance>,
     /// Seen through `world`, at `render_scale`.
+    #[doc(hidden)]
     pub world_batches: Vec<Batch>,
     /// Seen through `screen`, at full resolution.
+    #[doc(hidden)]
     pub screen_batches: Vec<Batch>,
+    #[doc(hidden)]
     pub world: View,
+    #[doc(hidden)]
     pub screen: View,
+    #[doc(hidden)]
     pub viewport: Viewport,
     /// Fills the viewport. It may be transparent.
     pub clear: Color,
+    /// Applies to the world alone.
     pub post: Post,
     /// The world's resolution as a share of the viewport's, above 0 and up to 1.
+    #[doc(hidden)]
     pub render_scale: f32,
 }
 
 impl DrawList {
     /// A list that holds `instances` sprites without growing. On one page they need one batch; on several,
     /// each sprite might start its own.
+    #[doc(hidden)]
     pub fn with_capacity(instances: usize, pages: usize) -> Self {
         let batches = if pages > 1 { instances } else { 1 };
         Self {
@@ -142,10 +162,12 @@ impl DrawList {
     }
 
     /// Those that were sent included.
+    #[doc(hidden)]
     pub fn sprites(&self) -> u32 {
         self.sent + self.instances.len() as u32
     }
 
+    #[doc(hidden)]
     pub fn draw_calls(&self) -> usize {
         self.world_batches.len() + self.screen_batches.len()
     }

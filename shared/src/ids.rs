@@ -8,9 +8,10 @@ macro_rules! index {
     ($(#[$doc:meta])* $id:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-        pub struct $id(pub u16);
+        pub struct $id(#[doc(hidden)] pub u16);
 
         impl $id {
+            #[doc(hidden)]
             pub const fn index(self) -> usize {
                 self.0 as usize
             }
@@ -22,6 +23,7 @@ macro_rules! references {
     ($($(#[$doc:meta])* $kind:ident $id:ident $noun:literal $limit:literal;)*) => {
         /// What a name in a project refers to.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[doc(hidden)]
         pub enum RefKind {
             $($(#[$doc])* $kind,)*
         }
@@ -79,12 +81,16 @@ references! {
     /// A particle effect.
     Effect EffectId "effect" 4096;
     /// The tiles that a tile map is painted with.
+    #[doc(hidden)]
     TileSet TileSetId "tile set" 4096;
     /// A drawing layer, declared in the project.
+    #[doc(hidden)]
     Layer LayerId "layer" 64;
     /// A collision layer, declared in the project.
+    #[doc(hidden)]
     CollisionLayer CollisionLayerId "collision layer" 32;
     /// A label that entities carry. A tag exists once some prefab or entity has it.
+    #[doc(hidden)]
     Tag TagId "tag" 32;
     /// A named input such as "jump", declared in the project.
     Action ActionId "input action" 32;
@@ -99,6 +105,7 @@ references! {
     /// A HUD or a menu.
     Screen ScreenId "screen" 4096;
     /// How widgets are drawn, declared in the project.
+    #[doc(hidden)]
     Style StyleId "style" 256;
     /// Words to show, or `@key` for a row of the string tables. A text exists once something names it.
     Text TextId "text" 65535;
@@ -107,19 +114,50 @@ references! {
     /// A group of sounds with one volume, declared in the project.
     Bus BusId "bus" 16;
     /// A file in `scripts/`.
+    #[doc(hidden)]
     Script ScriptId "script" 4096;
 }
 
 index!(
     /// One texture of an atlas.
+    #[doc(hidden)]
     PageId
 );
 
+/// An id whose name a pack keeps, so that a plugin can look it up in play. A set then has that one member.
+/// Only Tickloft implements it.
+pub trait Named {
+    #[doc(hidden)]
+    const KIND: RefKind;
+
+    #[doc(hidden)]
+    fn at(index: u16) -> Self;
+}
+
+macro_rules! named {
+    ($($kind:ident $id:ident,)*) => {$(
+        impl Named for $id {
+            const KIND: RefKind = RefKind::$kind;
+
+            fn at(index: u16) -> Self {
+                Self(index)
+            }
+        }
+    )*};
+}
+
+// The kinds that `Pack::name_of` knows.
+named! {
+    Prefab PrefabId, Scene SceneId, Screen ScreenId, Signal SignalId, Action ActionId, Axis AxisId,
+    Value ValueId, Item ItemId, Bus BusId,
+}
+
+/// A set has one bit for each id.
 macro_rules! set {
     ($(#[$doc:meta])* $set:ident $kind:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-        pub struct $set(pub u32);
+        pub struct $set(#[doc(hidden)] pub u32);
 
         impl $set {
             pub const NONE: Self = Self(0);
@@ -131,6 +169,14 @@ macro_rules! set {
             /// Whether the two sets have a member in common.
             pub const fn meets(self, other: Self) -> bool {
                 self.0 & other.0 != 0
+            }
+        }
+
+        impl Named for $set {
+            const KIND: RefKind = RefKind::$kind;
+
+            fn at(index: u16) -> Self {
+                Self(1 << index)
             }
         }
 
@@ -165,10 +211,10 @@ macro_rules! set {
 }
 
 set!(
-    /// A set of tags, one bit for each [`TagId`].
+    /// A set of the tags that entities carry.
     Tags Tag
 );
 set!(
-    /// A set of collision layers, one bit for each [`CollisionLayerId`].
+    /// A set of collision layers.
     CollisionLayers CollisionLayer
 );

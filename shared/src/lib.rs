@@ -1,30 +1,38 @@
-//! What crosses from the Tickloft editor to its player, and from the simulation to the renderer.
+//! The types that a Tickloft plugin describes its components with, and that it hands to the world.
 //!
-//! - [`schema`]: how a type describes its fields once, for checking, inspecting, baking and validating.
-//! - [`game`]: the described types that a game is made of: components, rules, settings.
-//! - [`pack`]: the baked game, in hashed sections.
-//! - [`script`]: bytecode, and the functions that the engine gives to scripts.
-//! - [`draw`]: one frame's sprites, ready for the GPU.
-//! - [`link`]: what a running player tells the studio.
-//! - [`replay`]: a recorded run.
-//! - [`save`]: a saved game.
-//! - [`format`](mod@format): the version of each binary format.
-//! - [`url`]: which addresses a game may open.
-//! - [`alloc`]: the counting allocator.
+//! - [`record!`] and [`choice!`] declare a component and its fields, with the [`schema`]'s units and ranges.
+//! - [`ids`]: fields that name something in the game.
+//! - [`game`]: what a plugin can have the world do.
+//! - [`draw`]: what a hook can change in a frame's picture.
+//!
+//! Only what these pages show is promised to plugins. The rest of the crate crosses from Tickloft's editor to
+//! its player, and may change in any release.
 
-pub mod alloc;
 mod color;
 pub mod draw;
-pub mod format;
 pub mod game;
 pub mod ids;
-pub mod link;
-pub mod pack;
-pub mod replay;
-pub mod save;
 pub mod schema;
+
+#[doc(hidden)]
+pub mod alloc;
+#[doc(hidden)]
+pub mod format;
+#[doc(hidden)]
+pub mod link;
+#[doc(hidden)]
+pub mod pack;
+#[doc(hidden)]
+pub mod replay;
+#[doc(hidden)]
+pub mod save;
+#[doc(hidden)]
 pub mod script;
+#[doc(hidden)]
+pub mod sentence;
+#[doc(hidden)]
 pub mod url;
 
 pub use color::Color;
+#[doc(no_inline)]
 pub use glam::Vec2;

@@ -23,6 +23,10 @@ pub(crate) enum Cell {
 }
 
 impl Cell {
+    pub(crate) fn of(number: f64, pack: &Pack, spec: &ValueSpec) -> Self {
+        pack.name_in(spec.kind, number).map_or(Self::Number(number), |name| Self::Name(name.into()))
+    }
+
     /// What this version cannot use reads as the value's start.
     pub(crate) fn number(&self, pack: &Pack, spec: &ValueSpec) -> Option<f64> {
         match self {
@@ -67,8 +71,7 @@ impl Save {
             {
                 continue;
             }
-            *cell =
-                pack.name_in(spec.kind, number).map_or(Cell::Number(number), |name| Cell::Name(name.into()));
+            *cell = Cell::of(number, pack, spec);
         }
     }
 

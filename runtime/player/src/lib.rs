@@ -5,6 +5,8 @@
 //! - [`Services`] give it speakers, a save file and a [`Platform`]. Without them it touches nothing.
 //! - [`Timings`] keeps measured frames, from a player at hand or over the link, and sums them up.
 //! - [`Verdict`] plays a recording and judges it.
+//!
+//! This crate is internal to Tickloft, and may change in any release.
 
 mod app;
 mod auto_quality;
@@ -27,12 +29,14 @@ pub mod plugins;
 #[cfg(feature = "link")]
 pub mod profile;
 mod recorder;
+mod recording;
 mod saves;
 mod services;
 mod sound;
 mod timings;
 mod turn;
 mod verdict;
+mod verify;
 mod worker;
 
 pub use app::{App, Event, Window};
@@ -42,8 +46,10 @@ pub use desktop::main;
 pub use error::PlayerError;
 pub use platform::Platform;
 pub use player::{Advance, Player, Shown};
+pub use recording::Recording;
 pub use services::Services;
 pub use sound::{Audition, Feed, Mixer, Speakers};
 pub use timings::{LineReport, PoolReport, Report, Spread, Timings};
 pub use turn::Turn;
-pub use verdict::{Recording, Verdict, verify};
+pub use verdict::Verdict;
+pub use verify::verify;

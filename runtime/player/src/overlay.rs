@@ -9,9 +9,9 @@ use tickloft_shared::draw::{Batch, DrawList, Instance, Viewport};
 use tickloft_shared::game::Policy;
 use tickloft_shared::link::{DisplayInfo, FrameStats, OverlayLevel};
 use tickloft_shared::pack::{Frame, builtin};
+use tickloft_shared::sentence::Sentence;
 use tickloft_sim::{Game, PoolUse};
 
-use crate::log::Text;
 use crate::timings::{is_late, low_1_percent};
 
 const SECOND: u64 = 1_000_000_000;
@@ -147,7 +147,7 @@ impl Overlay {
             let color = if engine > 0 { BAD } else { PLAIN };
             pen.line(format_args!("Allocations {engine}  wgpu {}", allocations.graphics), color);
             for pool in fullest(game).into_iter().flatten() {
-                let amount = Text::<16>::new(format_args!("{}/{}", pool.live, pool.capacity));
+                let amount = Sentence::<16>::new(format_args!("{}/{}", pool.live, pool.capacity));
                 let width = COLUMNS - 1 - amount.as_str().len();
                 let color = if pool.overflows > 0 { BAD } else { PLAIN };
                 pen.line(format_args!("{:width$.width$} {}", pool.name, amount.as_str()), color);
@@ -217,7 +217,7 @@ impl<'a> Pen<'a> {
     }
 
     fn line(&mut self, text: impl Display, tint: Color) {
-        let (text, advance) = (Text::<{ 4 * COLUMNS }>::new(text), self.glyph.size.x * self.scale());
+        let (text, advance) = (Sentence::<{ 4 * COLUMNS }>::new(text), self.glyph.size.x * self.scale());
         let mut place = Vec2::new(self.unit, self.extent.y + self.unit);
         for letter in text.as_str().chars().take(COLUMNS) {
             let sprite = Instance::new(

@@ -5,10 +5,11 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use rtrb::{Producer, RingBuffer};
+use tickloft_shared::sentence::Sentence;
 use tickloft_shared::url::{self, MAX_URL};
 
 use crate::Speakers;
-use crate::log::{Text, Warner};
+use crate::log::Warner;
 use crate::worker::Worker;
 
 /// A rule that fires in every step must not bury the user in tabs, or turn a tick into a buzz.
@@ -32,7 +33,7 @@ pub trait Platform: Send {
 }
 
 /// With no address, a haptic tick.
-type Errand = Option<Text<MAX_URL>>;
+type Errand = Option<Sentence<MAX_URL>>;
 
 /// The game thread's end of a [`Platform`].
 pub(crate) struct Errands {
@@ -50,7 +51,7 @@ impl Errands {
             loop {
                 let last_round = shift.is_over();
                 while let Ok(errand) = errands.pop() {
-                    match errand.as_ref().map(Text::as_str) {
+                    match errand.as_ref().map(Sentence::as_str) {
                         Some(url) if let Err(why) = platform.open_url(url) => {
                             shift.warn(format_args!("cannot open {url}: {why}"));
                         }
@@ -72,7 +73,7 @@ impl Errands {
 
     pub fn open_url(&mut self, url: &str) {
         if url::check(url).is_ok() && has_rested(&mut self.last_url, URL_REST) {
-            self.send(Some(Text::new(url)));
+            self.send(Some(Sentence::new(url)));
         }
     }
 

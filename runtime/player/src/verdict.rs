@@ -1,54 +1,13 @@
 //! Plays a recording with no window and judges it. `replay`, `test` and the phone's `tickloft_verify` share this.
 
-use std::fmt::{self, Write as _};
-use std::io::Write;
-use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use tickloft_shared::link::{LogLevel, LogLine};
 use tickloft_shared::pack::Pack;
-use tickloft_shared::replay::{Count, MAX_REPLAY_BYTES, MadeWith, Outcome, Replay, ReplayError};
+use tickloft_shared::replay::{Count, MadeWith, Outcome, Replay, ReplayError};
 use tickloft_sim::Plugin;
 
-use crate::{Advance, Player, PlayerError, PoolReport, Shown};
-
-/// A recording as it was read from its file.
-pub struct Recording {
-    /// For messages.
-    pub path: String,
-    pub bytes: Vec<u8>,
-    pub replay: Arc<Replay>,
-}
-
-impl Recording {
-    /// The error is ready to print.
-    pub fn open(path: &Path) -> Result<Self, String> {
-        let mut bytes = Vec::new();
-        let read = std::fs::File::open(path).and_then(|file| {
-            std::io::Read::read_to_end(
-                &mut std::io::Read::take(file, MAX_REPLAY_BYTES as u64 + 1),
-                &mut bytes,
-            )
-        });
-        read.map_err(|error| format!("error: cannot read {}: {error}", path.display()))?;
-        Self::from_bytes(path.display().to_string(), bytes)
-    }
-
-    pub fn from_bytes(path: String, bytes: Vec<u8>) -> Result<Self, String> {
-        let replay = Replay::from_bytes(&bytes).map_err(|error| error.render("error", &path, &bytes))?;
-        Ok(Self { path, bytes, replay: Arc::new(replay) })
-    }
-
-    /// With its line and a caret. `label` is `error` or `warning`.
-    pub fn render(&self, label: &str, error: &ReplayError) -> String {
-        error.render(label, &self.path, &self.bytes)
-    }
-
-    /// Each name in it that the pack lacks.
-    pub fn misfits(&self, pack: &Pack) -> Vec<ReplayError> {
-        self.replay.misfits(pack, str::from_utf8(&self.bytes).unwrap_or_default())
-    }
-}
+use crate::{Advance, Player, PlayerError, PoolReport, Recording, Shown};
 
 /// How one recording played.
 #[derive(Clone, Debug)]
@@ -169,63 +128,6 @@ impl Verdict {
     pub fn is_faithful(&self) -> bool {
         self.mismatch.is_none() && self.unmet.is_empty()
     }
-
-    /// What `replay --json` prints. It is written out here, since a phone has no JSON library.
-    pub fn json(&self) -> String {
-        let list = |items: Vec<String>| format!("[{}]", items.join(", "));
-        let pools = self.pools.iter().map(|PoolReport { name, capacity, peak, overflows, bytes, .. }| {
-            let name = json_text(name);
-            format!("\n    {{\"name\": {name}, \"capacity\": {capacity}, \"peak\": {peak}, \"overflows\": {overflows}, \"bytes\": {bytes}}}")
-        });
-        let span = self.mismatch.map(|(agreed, differed)| {
-            format!("{{\"from\": {}, \"to\": {differed}}}", (agreed + 1).min(differed))
-        });
-        let fields = [
-            ("ticks", self.ticks.to_string()),
-            ("state_hash", format!("\"{:016x}\"", self.state_hash)),
-            ("matches", self.mismatch.is_none().to_string()),
-            ("hashes", self.hashes.to_string()),
-            ("mismatch", span.unwrap_or("null".into())),
-            ("unmet", list(self.unmet.iter().map(json_text).collect())),
-            ("notes", list(self.notes.iter().map(json_text).collect())),
-            ("pools", format!("[{}\n  ]", pools.collect::<Vec<_>>().join(","))),
-        ];
-        format!("{{\n{}\n}}", fields.map(|(key, value)| format!("  \"{key}\": {value}")).join(",\n"))
-    }
-}
-
-/// What `tickloft_verify` does: prints what `replay --json` prints, and returns its exit status.
-pub fn verify(
-    pack: &Path,
-    replay: &Path,
-    plugins: &[Plugin],
-    out: &mut dyn Write,
-    errors: &mut dyn Write,
-) -> u8 {
-    let judge = || {
-        let read = crate::pack_file::read(pack).map_err(|why| format!("error: {}: {why}", pack.display()));
-        let pack = Arc::new(read?);
-        let recording = Recording::open(replay)?;
-        let verdict = Verdict::of(&recording, &pack, plugins).map_err(|error| format!("error: {error}"))?;
-        Ok::<_, String>((verdict.json(), verdict.diagnostics(&recording), verdict.is_faithful()))
-    };
-    let (json, diagnostics, passed) = judge()
-        .unwrap_or_else(|error| (format!("{{\n  \"error\": {}\n}}", json_text(&error)), vec![error], false));
-    let _ = diagnostics.iter().try_for_each(|line| writeln!(errors, "{line}"));
-    let written = writeln!(out, "{json}").and_then(|()| out.flush());
-    u8::from(!passed || written.is_err())
-}
-
-fn json_text(text: impl fmt::Display) -> String {
-    let mut out = String::from('"');
-    for letter in text.to_string().chars() {
-        let _ = match letter {
-            '"' | '\\' => write!(out, "\\{letter}"),
-            ..' ' => write!(out, "\\u{:04x}", u32::from(letter)),
-            _ => out.write_char(letter),
-        };
-    }
-    out + "\""
 }
 
 /// What is no longer as it was when the recording was made.

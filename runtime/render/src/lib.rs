@@ -2,6 +2,8 @@
 //!
 //! A [`Renderer`] borrows a device, a queue and a target. [`Gpu`] opens a device for callers that have
 //! none, and [`Offscreen`] is a target whose pixels can be read back.
+//!
+//! This crate is internal to Tickloft, and may change in any release.
 
 mod atlas;
 mod error;

@@ -4,9 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use tickloft_shared::draw::DrawList;
-use tickloft_shared::game::Quality;
+use tickloft_shared::game::{Button, Quality};
 use tickloft_shared::ids::{SceneId, ValueId};
 use tickloft_shared::pack::Pack;
+use tickloft_shared::script::On;
 
 use crate::clock::{Clock, Owed};
 use crate::input::{Input, InputEvent, Screen, TickInput};
@@ -103,7 +104,7 @@ pub struct Game {
     /// Game time in the last frame, for hooks.
     seconds: f32,
     /// The tier that the project's `quality_value` last stood for.
-    pub(crate) chosen_quality: Option<Quality>,
+    chosen_quality: Option<Quality>,
 }
 
 impl Game {
@@ -213,6 +214,28 @@ impl Game {
         &self.stage.picture.list
     }
 
+    /// For a player that draws over the game. The next frame empties it.
+    pub fn draw_list_mut(&mut self) -> &mut DrawList {
+        &mut self.stage.picture.list
+    }
+
+    /// Whether one of this scene's scripts has an `on suspend`, for which a player runs a step before it saves.
+    pub fn hears_suspend(&self) -> bool {
+        self.stage.level.handlers().any(|handler| handler.on == On::Suspend)
+    }
+
+    /// Whether Back would do anything now. If not, a phone keeps it, and leaves the game.
+    pub fn hears_back(&self) -> bool {
+        let (level, menus) = (&self.stage.level, &self.stage.state.menus);
+        match menus.top_menu(level).map(|top| &menus.stack[top]) {
+            Some(menu) => menu.since.is_some() || level.screen(menu.sheet).settings.back.is_some(),
+            None => {
+                level.handlers().any(|handler| handler.on == On::Back)
+                    || level.project().actions.iter().any(|action| action.buttons.contains(&Button::Back))
+            }
+        }
+    }
+
     /// The scene that a rule has asked for. No step runs until it is loaded.
     pub fn pending_scene(&self) -> Option<SceneId> {
         self.stage.state.pending_scene()
@@ -268,6 +291,19 @@ impl Game {
 
     pub fn quality(&self) -> Quality {
         self.stage.effects.quality
+    }
+
+    /// Takes the tier from the project's `quality_value` whenever that changes.
+    fn follow_quality_value(&mut self) {
+        let chosen = self.pack().settings().quality_value.map(|value| match self.value(value)[0] {
+            ..1.0 => Quality::Low,
+            ..2.0 => Quality::Medium,
+            _ => Quality::High,
+        });
+        if let Some(quality) = chosen.filter(|_| chosen != self.chosen_quality) {
+            self.chosen_quality = chosen;
+            self.set_quality(quality);
+        }
     }
 
     /// Each prefab's pool and then the engine's own, in the same order through a scene.

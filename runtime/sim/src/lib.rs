@@ -1,7 +1,11 @@
-//! The Tickloft simulation: world, pools, systems and draw list. It has no GPU, clock or file.
+//! What a Tickloft plugin is written against. A [`Plugin`] adds [`Behaviour`]s and systems, which change the
+//! [`World`] in each step, and hooks, which change the picture in each frame.
 //!
-//! A [`Game`] allocates only when it loads a scene. Its state after any number of steps depends on the pack,
-//! the seed and each step's input alone, on every processor.
+//! Only what these pages show is promised to plugins. The rest of the crate is the simulation as Tickloft's
+//! own player and editor drive it, and may change in any release.
+
+// There is no GPU, clock or file in here. A `Game` allocates only when it loads a scene. Its state after any
+// number of steps depends on the pack, the seed and each step's input alone, on every processor.
 
 mod clock;
 mod editing;
@@ -27,18 +31,22 @@ mod ui;
 mod watch;
 mod world;
 
-pub use editing::route;
 pub use entities::Entity;
-pub use game::{FrameCounts, Game, LoadError, Options, Snapshot};
-pub use input::{InputEvent, PointerPhase, Screen};
-pub use line::{Line, Probe};
 pub use physics::RayHit;
 pub use plugin::{Behaviour, Frame, Hook, Phase, Plugin, Registry};
-pub use pool::PoolUse;
-pub use present::{Cue, Request};
-pub use replay::{Move, Playback, Sighting};
-pub use script::{ScriptMessage, ScriptView};
-pub use tools::{Placed, ToolView};
-pub use ui::ShownWidget;
-pub use watch::{Collision, Watched};
 pub use world::World;
+// Plugins are promised only those above.
+#[doc(hidden)]
+pub use {
+    editing::route,
+    game::{FrameCounts, Game, LoadError, Options, Snapshot},
+    input::{InputEvent, PointerPhase, Screen},
+    line::{Line, Probe},
+    pool::PoolUse,
+    present::{Cue, Request},
+    replay::{Move, Playback, Sighting},
+    script::{ScriptMessage, ScriptView},
+    tools::{Placed, ToolView},
+    ui::ShownWidget,
+    watch::{Collision, Watched},
+};

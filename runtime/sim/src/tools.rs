@@ -62,7 +62,7 @@ impl Game {
         View { center: view.center(), size: view.size() }
     }
 
-    /// The corners of the smallest rectangle round every tile map, or else the scene's canvas, and, with
+    /// The corners of the smallest rectangle round the scene's canvas, or else every tile map, and, with
     /// `entities`, every sprite.
     pub fn extent(&mut self, entities: bool) -> Option<(Vec2, Vec2)> {
         self.stage.enter(|world, _| {

@@ -2,8 +2,6 @@
 
 use glam::Vec2;
 
-use super::rule::STACK;
-use super::sound::VOLUME;
 use super::{Look, Pattern, Repeat, Stat, Who};
 use crate::ids::*;
 use crate::schema::{Quantity, units::*};
@@ -96,7 +94,7 @@ choice! {
             /// Which stat.
             stat: Stat,
             /// Added to the base.
-            add: f32 = 0.0 => Quantity::new("", -1e6, 1e6),
+            add: f32 = 0.0 => STAT_CHANGE,
             /// Multiplies the sum.
             multiply: f32 = 1.0 => FACTOR,
             /// For how long. 0 changes the base for good.
@@ -257,17 +255,17 @@ choice! {
             /// Which sound.
             sound: SoundId,
             /// 1 is as it was recorded.
-            volume: f32 = 1.0 => VOLUME,
+            volume: f32 = 1.0 => GAIN,
             /// 2 is an octave higher, and twice as fast.
-            pitch: f32 = 1.0 => Quantity::new("×", 0.25, 4.0),
+            pitch: f32 = 1.0 => PITCH,
             /// The pitch differs by up to this share each time, so that repeats do not tire the ear.
-            vary: f32 = 0.0 => Quantity::new("", 0.0, 0.5),
+            vary: f32 = 0.0 => PITCH_VARIATION,
             /// From -1 at the left to 1 at the right.
             pan: f32 = 0.0 => Quantity::new("", -1.0, 1.0),
             /// How far it pans at the screen's edge. With 0 it ignores its place, and is heard from off screen too.
             spread: f32 = 0.6 => FRACTION,
             /// When every voice is busy, it takes the place of a sound whose priority is no higher.
-            priority: u32 = 0 => Quantity::new("", 0.0, 255.0),
+            priority: u32 = 0 => PRIORITY,
             /// Plays on until `StopSound` or the scene's end. A sound that is already repeating does not start again.
             repeat: bool = false,
             /// With none, "effects".
@@ -287,7 +285,7 @@ choice! {
             /// Which sound.
             sound: SoundId,
             /// 1 is as it was recorded.
-            volume: f32 = 1.0 => VOLUME,
+            volume: f32 = 1.0 => GAIN,
             /// It fades in over this time, as the music before it fades out.
             fade: f32 = 1.0 => SECONDS,
             /// Starts again at its end.
@@ -316,7 +314,7 @@ choice! {
         /// Slows or speeds the whole game. The steps stay the same; fewer or more of them run.
         TimeScale {
             /// 1 is normal.
-            to: f32 = 1.0 => Quantity::new("×", 0.05, 4.0),
+            to: f32 = 1.0 => TIME_SCALE,
         },
         /// Pauses or resumes the world, as under a menu. The scene's input and signal rules still run.
         Pause {

@@ -8,6 +8,7 @@ use crate::schema::{Described, DescribedRecord, Quantity, Record, Resolve, Value
 use crate::script::Word;
 
 /// Calls `$then!` with every built-in component, as `field: Type,`.
+#[doc(hidden)]
 #[macro_export]
 macro_rules! for_each_component {
     ($then:ident) => {
@@ -104,9 +105,12 @@ pub const RIVAL_COMPONENTS: &[&str] =
 
 /// What the editor needs to know of a component: its fields, and how to bake it.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct ComponentType {
+    #[doc(hidden)]
     pub record: &'static Record,
     /// Takes a [`Value::Record`] or a [`Value::Variant`].
+    #[doc(hidden)]
     pub lower: fn(&Value, &mut dyn Resolve) -> Result<Component, String>,
 }
 

@@ -139,7 +139,7 @@ record! {
         /// Goes into the collector's `Inventory`. With no room, the pickup stays.
         item: Option<ItemId> = None,
         /// How many of the item.
-        count: u32 = 1 => Quantity::new("", 1.0, 65_535.0),
+        count: u32 = 1 => STACK,
     }
 
     /// Holds items in a fixed number of slots, a stack to a slot.

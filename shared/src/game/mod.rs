@@ -15,17 +15,15 @@ mod screen;
 mod settings;
 mod sound;
 
-pub use action::*;
-pub use appearance::*;
-pub use budget::*;
-pub use collision::*;
-pub use component::*;
-pub use effect::*;
-pub use gameplay::*;
-pub use input::*;
-pub use movement::*;
-pub use rule::*;
-pub use scene::*;
-pub use screen::*;
-pub use settings::*;
-pub use sound::*;
+pub use action::{Action, Change, Ease};
+pub use component::ComponentType;
+pub use gameplay::{Pattern, Stat};
+pub use movement::Repeat;
+pub use rule::Who;
+pub use scene::Look;
+// Plugins are promised only those above.
+#[doc(hidden)]
+pub use {
+    appearance::*, budget::*, collision::*, component::*, effect::*, gameplay::*, input::*, movement::*,
+    rule::*, scene::*, screen::*, settings::*, sound::*,
+};

@@ -8,8 +8,6 @@ use crate::{choice, record};
 /// The most rules on one prefab or entity.
 pub const MAX_ENTITY_RULES: usize = 16;
 
-pub(super) const STACK: Quantity = Quantity::new("", 1.0, 65_535.0);
-
 record! {
     /// When something happens and every condition holds, does its actions in order.
     pub struct Rule {
@@ -211,5 +209,19 @@ choice! {
             /// 0 is never and 1 is always.
             of: f32 = 0.5 => FRACTION,
         },
+    }
+}
+
+impl Compare {
+    #[inline]
+    pub fn holds(self, left: f64, right: f64) -> bool {
+        match self {
+            Self::AtLeast => left >= right,
+            Self::AtMost => left <= right,
+            Self::Above => left > right,
+            Self::Below => left < right,
+            Self::Equal => left == right,
+            Self::Not => left != right,
+        }
     }
 }

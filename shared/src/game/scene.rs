@@ -126,11 +126,11 @@ choice! {
             /// Multiplies every colour.
             tint: Color = Color::WHITE,
             /// Multiplies the light.
-            brightness: f32 = 1.0 => Quantity::new("×", 0.0, 4.0),
+            brightness: f32 = 1.0 => GAIN,
             /// Round the middle grey.
-            contrast: f32 = 1.0 => Quantity::new("×", 0.0, 4.0),
+            contrast: f32 = 1.0 => GAIN,
             /// 0 is black and white.
-            saturation: f32 = 1.0 => Quantity::new("×", 0.0, 4.0),
+            saturation: f32 = 1.0 => GAIN,
             /// How dark the corners are.
             vignette: f32 = 0.0 => FRACTION,
         },

@@ -38,7 +38,7 @@ record! {
 
     /// A box on a screen. It can show a text or a picture, hold other widgets, and be pressed.
     pub struct Widget {
-        /// For tools and tests.
+        /// What a script's `on button` and a recording's `press` call it.
         name: String = String::new(),
         /// A plain box, or one that shows a value.
         kind: WidgetKind = WidgetKind::Box,

@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::{Bus, Button as B, EFFECTS_BUS, InputAction, InputAxis, MUSIC_BUS, Stick, Style};
 use crate::ids::{LayerId, RefKind, SceneId, TextId, ValueId};
 use crate::schema::Quantity;
+use crate::schema::units::{PARALLAX, STACK};
 use crate::{choice, record};
 
 /// The most numbers in the shared table, counting every item of every list.
@@ -86,7 +87,7 @@ record! {
         /// The order of its sprites.
         sort: Sort = Sort::Order,
         /// How far it moves with the camera: 1 with the world, 0 not at all.
-        parallax: Vec2 = Vec2::ONE => Quantity::new("×", -16.0, 16.0),
+        parallax: Vec2 = Vec2::ONE => PARALLAX,
     }
 
     /// A named number in the shared table.
@@ -122,7 +123,7 @@ record! {
         /// What pickups and rules call it.
         name: String,
         /// How many fit in one slot.
-        stack: u32 = 1 => Quantity::new("", 1.0, 65_535.0),
+        stack: u32 = 1 => STACK,
         /// A value that counts it, for a HUD. A new inventory starts with that many, so a `Run` or `Save`
         /// value carries the item from scene to scene. Use an `Instance` value if several entities hold it.
         value: Option<ValueId> = None,

@@ -1,16 +1,14 @@
-//! Volume buses, and the bounds of what rules ask of the mixer.
+//! Volume buses.
 
 use super::ValueSpec;
 use crate::ids::ValueId;
 use crate::record;
-use crate::schema::Quantity;
+use crate::schema::units::GAIN;
 
 /// The bus of a `Sound` that names none.
 pub const EFFECTS_BUS: &str = "effects";
 /// The bus of a `Music` that names none.
 pub const MUSIC_BUS: &str = "music";
-
-pub(super) const VOLUME: Quantity = Quantity::new("×", 0.0, 4.0);
 
 record! {
     /// A group of sounds with one volume.
@@ -18,7 +16,7 @@ record! {
         /// What sounds call it.
         name: String,
         /// Multiplies each of its sounds.
-        volume: f32 = 1.0 => VOLUME,
+        volume: f32 = 1.0 => GAIN,
         /// A value that turns it down: silent at the value's `min` (or 0), full at its `max` (or 1).
         value: Option<ValueId> = None,
     }

@@ -7,6 +7,7 @@ mod art;
 mod container;
 mod debug_map;
 mod entities;
+mod names;
 mod sound;
 mod tiles;
 mod ui;
@@ -26,7 +27,7 @@ pub use ui::*;
 
 use crate::format::Format;
 use crate::game::{Effect, Settings};
-use crate::ids::{RefKind, SceneId};
+use crate::ids::RefKind;
 use crate::script::Scripts;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -64,10 +65,6 @@ pub struct Art {
 impl Pack {
     pub fn settings(&self) -> &Settings {
         &self.header.settings
-    }
-
-    pub fn scene_named(&self, name: &str) -> Option<SceneId> {
-        self.scenes.iter().position(|scene| scene.name == name).map(|index| SceneId(index as u16))
     }
 
     /// How many of `kind` it has.

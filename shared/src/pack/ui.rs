@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Pack;
-use crate::game::{MAX_WIDGET_DEPTH, MAX_WIDGETS, ScreenSettings, ValueKind, Widget};
+use crate::game::{ScreenSettings, Widget};
 use crate::ids::{FrameId, ValueId};
 
 /// The most characters in a text, with its values filled in.
@@ -130,74 +129,5 @@ impl Ui {
         };
         let scored = self.languages.iter().enumerate().filter_map(|(at, own)| Some((score(own)?, at)));
         scored.min().map(|(_, at)| at)
-    }
-}
-
-impl Pack {
-    /// What a value of a text, a scene or a language holds, by a name that outlasts updates.
-    pub fn name_in(&self, kind: ValueKind, number: f64) -> Option<&str> {
-        let at = (number as usize).checked_sub(1)?;
-        match kind {
-            ValueKind::Text => self.art.ui.texts.get(at).map(|text| text.name.as_str()),
-            ValueKind::Scene => self.scenes.get(at).map(|scene| scene.name.as_str()),
-            ValueKind::Language => self.art.ui.languages.get(at).map(String::as_str),
-            _ => None,
-        }
-    }
-
-    /// The reverse of [`Self::name_in`].
-    pub fn number_of(&self, kind: ValueKind, name: &str) -> Option<f64> {
-        let names = (1..).map_while(|number| Some((number, self.name_in(kind, f64::from(number))?)));
-        names.into_iter().find(|(_, own)| *own == name).map(|(number, _): (u32, _)| number.into())
-    }
-
-    pub(super) fn check_ui(&self) -> Result<(), String> {
-        let ui = &self.art.ui;
-        let ensure = |holds: bool, why: &str| if holds { Ok(()) } else { Err(why.to_owned()) };
-        let frames = |first: Option<FrameId>, count: usize| {
-            ensure(
-                first.is_none_or(|first| first.index() + count <= self.art.frames.len()),
-                "a glyph is missing",
-            )
-        };
-        for piece in ui.texts.iter().flat_map(|text| &text.versions).flatten() {
-            if let Piece::Value(value, format) = piece {
-                self.check(value)?;
-                let fits = !matches!(format, NumberFormat::Decimals(7..) | NumberFormat::Padded(17..));
-                ensure(fits, "a number has too many digits")?;
-            }
-        }
-        if ui.screens.is_empty() {
-            return Ok(());
-        }
-        ensure(ui.faces.len() == self.settings().styles.len() + 1, "a style has no face")?;
-        frames(Some(ui.shapes), 1 + CORNER_RADII.len())?;
-        for face in &ui.faces {
-            let sizes = face.scales.len();
-            let scaled = sizes > 0 && face.scales.iter().all(|scale| (1e-3..=1e3).contains(scale));
-            let advances = face.glyphs.iter().map(|glyph| glyph.advance);
-            let mut lengths =
-                advances.chain(face.kerning.iter().map(|pair| pair.1)).chain([face.capital_height]);
-            ensure(scaled && lengths.all(|length| length.abs() <= 1e6), "a face's sizes are out of range")?;
-            frames(face.rims, 2 * sizes * CORNER_RADII.len())?;
-            let each = sizes * (1 + usize::from(face.outlined));
-            face.glyphs.iter().try_for_each(|glyph| frames(glyph.frames, each))?;
-        }
-        for screen in &ui.screens {
-            self.check(&screen.settings)?;
-            let (mut copies, mut total) = (Vec::<usize>::new(), 0);
-            for (depth, widget) in &screen.widgets {
-                self.check(widget)?;
-                let depth = usize::from(*depth);
-                ensure(depth <= copies.len().min(MAX_WIDGET_DEPTH), "widgets nest wrongly")?;
-                copies.truncate(depth);
-                let own =
-                    copies.last().unwrap_or(&1) * widget.repeat.map_or(1, |repeat| repeat.count as usize);
-                total += own;
-                ensure(total <= MAX_WIDGETS, "a screen has too many widgets")?;
-                copies.push(own);
-            }
-        }
-        Ok(())
     }
 }

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::game::{Component, EnginePool, MAX_CAPACITY, MAX_ENTITY_RULES, Policy};
-use crate::ids::PrefabId;
+use crate::game::{
+    Component, EnginePool, MAX_CAPACITY, MAX_ENTITY_RULES, MAX_WIDGET_DEPTH, MAX_WIDGETS, Policy,
+};
+use crate::ids::{FrameId, PrefabId};
 use crate::schema::{Described, Quantity, Visit, units};
 use crate::script::{MAX_CODE, MAX_SCENE_MEMORY};
 
@@ -51,7 +53,7 @@ impl Pack {
         self.check(value).is_ok()
     }
 
-    pub(super) fn check(&self, value: &impl Described) -> Checked {
+    fn check(&self, value: &impl Described) -> Checked {
         self.check_as("a field", value, &Quantity::ANY)
     }
 
@@ -115,6 +117,55 @@ impl Pack {
             self.check_as("offset", &tile.offset, &units::POSITION)?;
         }
         art.effects.iter().try_for_each(|effect| self.check(effect))
+    }
+
+    fn check_ui(&self) -> Checked {
+        let ui = &self.art.ui;
+        let frames = |first: Option<FrameId>, count: usize| {
+            ensure(
+                first.is_none_or(|first| first.index() + count <= self.art.frames.len()),
+                "a glyph is missing",
+            )
+        };
+        for piece in ui.texts.iter().flat_map(|text| &text.versions).flatten() {
+            if let Piece::Value(value, format) = piece {
+                self.check(value)?;
+                let fits = !matches!(format, NumberFormat::Decimals(7..) | NumberFormat::Padded(17..));
+                ensure(fits, "a number has too many digits")?;
+            }
+        }
+        if ui.screens.is_empty() {
+            return Ok(());
+        }
+        ensure(ui.faces.len() == self.settings().styles.len() + 1, "a style has no face")?;
+        frames(Some(ui.shapes), 1 + CORNER_RADII.len())?;
+        for face in &ui.faces {
+            let sizes = face.scales.len();
+            let scaled = sizes > 0 && face.scales.iter().all(|scale| (1e-3..=1e3).contains(scale));
+            let advances = face.glyphs.iter().map(|glyph| glyph.advance);
+            let mut lengths =
+                advances.chain(face.kerning.iter().map(|pair| pair.1)).chain([face.capital_height]);
+            ensure(scaled && lengths.all(|length| length.abs() <= 1e6), "a face's sizes are out of range")?;
+            frames(face.rims, 2 * sizes * CORNER_RADII.len())?;
+            let each = sizes * (1 + usize::from(face.outlined));
+            face.glyphs.iter().try_for_each(|glyph| frames(glyph.frames, each))?;
+        }
+        for screen in &ui.screens {
+            self.check(&screen.settings)?;
+            let (mut copies, mut total) = (Vec::<usize>::new(), 0);
+            for (depth, widget) in &screen.widgets {
+                self.check(widget)?;
+                let depth = usize::from(*depth);
+                ensure(depth <= copies.len().min(MAX_WIDGET_DEPTH), "widgets nest wrongly")?;
+                copies.truncate(depth);
+                let own =
+                    copies.last().unwrap_or(&1) * widget.repeat.map_or(1, |repeat| repeat.count as usize);
+                total += own;
+                ensure(total <= MAX_WIDGETS, "a screen has too many widgets")?;
+                copies.push(own);
+            }
+        }
+        Ok(())
     }
 
     fn check_components(&self, components: &[Component]) -> Checked {
@@ -240,7 +291,7 @@ impl Pack {
         self.check_as("offset", &map.offset, &units::POSITION)?;
         ensure(map.cells.is_whole(), "a tile map's chunks do not fit its size")?;
         let tiles = self.art.tile_sets[map.tile_set.index()].tiles.len();
-        self.check_as("parallax", &map.drawing.parallax, &Quantity::new("×", -16.0, 16.0))?;
+        self.check_as("parallax", &map.drawing.parallax, &units::PARALLAX)?;
         self.check_as("parallax_origin", &map.drawing.parallax_origin, &units::POSITION)?;
         map.loose.iter().try_for_each(|loose| self.check_as("loose", &loose.at, &units::POSITION))?;
         let mut used = map.cells.tiles().chain(map.loose.iter().filter_map(|loose| loose.cell.tile()));

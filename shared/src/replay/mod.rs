@@ -22,7 +22,7 @@ pub use input::{Gesture, Key, TickInput};
 pub use names::Hold;
 
 use crate::format::Format;
-use crate::game::Button;
+use crate::game::{Button, Compare};
 use crate::save::Cell;
 
 /// Rises whenever the same pack, seed and input would give another state than they did.
@@ -203,29 +203,6 @@ pub enum Operand {
     Number(f64),
     /// What a value of a text, a scene or a language holds.
     Name(Name),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Compare {
-    Equal,
-    Unequal,
-    Below,
-    AtMost,
-    Above,
-    AtLeast,
-}
-
-impl Compare {
-    pub fn holds(self, found: f64, wanted: f64) -> bool {
-        match self {
-            Self::Equal => found == wanted,
-            Self::Unequal => found != wanted,
-            Self::Below => found < wanted,
-            Self::AtMost => found <= wanted,
-            Self::Above => found > wanted,
-            Self::AtLeast => found >= wanted,
-        }
-    }
 }
 
 fn check_version(found: u32) -> Result<(), ReplayError> {

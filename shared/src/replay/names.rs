@@ -45,22 +45,12 @@ impl Hold {
 
     pub fn named(pack: &Pack, name: &str) -> Option<Self> {
         let settings = pack.settings();
-        if let Some(at) = settings.actions.iter().position(|action| action.name == name) {
-            return Some(Self::Action(ActionId(at as u16)));
+        if let Some(action) = pack.named(name) {
+            return Some(Self::Action(action));
         }
         let (axis, direction) =
             name.rsplit_once('.').or(settings.axes.first().map(|axis| (&*axis.name, name)))?;
-        Some(Self::Direction(pack.axis_named(axis)?, DIRECTIONS.iter().position(|&own| own == direction)?))
-    }
-}
-
-impl Pack {
-    pub fn axis_named(&self, name: &str) -> Option<AxisId> {
-        self.settings().axes.iter().position(|axis| axis.name == name).map(|at| AxisId(at as u16))
-    }
-
-    pub fn value_named(&self, name: &str) -> Option<ValueId> {
-        self.settings().values.iter().position(|value| value.name == name).map(|at| ValueId(at as u16))
+        Some(Self::Direction(pack.named(axis)?, DIRECTIONS.iter().position(|&own| own == direction)?))
     }
 }
 
@@ -71,7 +61,7 @@ impl Start {
             let (_, numbers) = saved.iter().rfind(|(own, _)| *own == value)?;
             let cells = numbers.iter().take(spec.count as usize).enumerate().map(|(item, number)| {
                 let number = number.filter(|number| number.is_finite()).unwrap_or(spec.start_of(item));
-                pack.name_in(spec.kind, number).map_or(Cell::Number(number), |name| Cell::Name(name.into()))
+                Cell::of(number, pack, spec)
             });
             Some((spec.saved_id().to_owned(), cells.collect()))
         });
@@ -193,7 +183,7 @@ impl Lookup<'_> {
             Measure::Of(property, owner) => {
                 self.among("instance value", property, named(true).map(|spec| &*spec.name).chain(PROPERTIES));
                 self.entities(owner);
-                pack.value_named(property).map(|value| &values[value.index()])
+                values.iter().find(|spec| spec.name == **property)
             }
             Measure::Value(name, item) => {
                 self.among("shared value", name, named(false).map(|spec| &*spec.name));

@@ -369,7 +369,7 @@ fn comparison(words: &mut Words) -> Result<Claim, ReplayError> {
         ("==", Compare::Equal),
         ("=", Compare::Equal),
         ("is", Compare::Equal),
-        ("!=", Compare::Unequal),
+        ("!=", Compare::Not),
         ("<", Compare::Below),
         ("<=", Compare::AtMost),
         (">", Compare::Above),
@@ -391,7 +391,7 @@ fn comparison(words: &mut Words) -> Result<Claim, ReplayError> {
         }
     };
     if words.at_end() || matches!(words.peek(), Some("within" | "at" | "and" | "then")) {
-        return Ok(Claim::Number(measure, Compare::Unequal, Operand::Number(0.0)));
+        return Ok(Claim::Number(measure, Compare::Not, Operand::Number(0.0)));
     }
     Ok(Claim::Number(measure, words.choice("a comparison", SIGNS)?, operand(words)?))
 }

@@ -6,7 +6,7 @@
 /// Doc comments become the inspector's tooltips and the reference page. The calling crate depends on `serde`.
 ///
 /// ```
-/// use tickloft_shared::schema::{DescribedRecord, units::SPIN};
+/// use tickloft_shared::schema::units::SPIN;
 ///
 /// tickloft_shared::record! {
 ///     /// Turns for ever.
@@ -15,7 +15,7 @@
 ///         rate: f32 = 90.0 => SPIN,
 ///     }
 /// }
-/// assert_eq!(Spin::RECORD.fields[0].quantity.unit, "°/s");
+/// assert_eq!(Spin::default().rate, 90.0);
 /// ```
 #[macro_export]
 macro_rules! record {

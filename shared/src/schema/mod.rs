@@ -9,12 +9,14 @@ mod primitives;
 pub mod units;
 mod value;
 
+#[doc(hidden)]
 pub use value::{Fields, Value};
 
 use crate::ids::RefKind;
 
 /// The shape of a value.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub enum Type {
     Bool,
     /// A whole number. The field's range applies.
@@ -39,6 +41,7 @@ pub enum Type {
 
 /// A struct, or one variant of a [`Choice`].
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Record {
     pub name: &'static str,
     /// The doc comment's lines, each with its leading space.
@@ -54,6 +57,7 @@ impl Record {
 
 /// An enum: exactly one of several records.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Choice {
     pub name: &'static str,
     pub doc: &'static str,
@@ -67,6 +71,7 @@ impl Choice {
 }
 
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Field {
     pub name: &'static str,
     pub doc: &'static str,
@@ -76,13 +81,17 @@ pub struct Field {
     pub default: Option<fn() -> Value>,
 }
 
-/// The unit and bounds of a field.
+/// The unit and bounds of a field. [`units`] has the usual ones.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Quantity {
+    #[doc(hidden)]
     pub unit: &'static str,
+    #[doc(hidden)]
     pub min: f64,
+    #[doc(hidden)]
     pub max: f64,
     /// The most items in a list.
+    #[doc(hidden)]
     pub most: usize,
 }
 
@@ -90,50 +99,63 @@ impl Quantity {
     /// For a field that names no quantity. Every number is bounded, so no file can bring in NaN or infinity.
     pub const ANY: Self = Self::new("", -1e9, 1e9);
 
+    /// The inspector shows `unit` beside the number.
     pub const fn new(unit: &'static str, min: f64, max: f64) -> Self {
         Self { unit, min, max, most: 4096 }
     }
 
+    /// For a list, which otherwise has up to 4,096 items.
     pub const fn at_most(self, most: usize) -> Self {
         Self { most, ..self }
     }
 
     /// Compared in `f32`, as the pack stores it, so that a bound such as 0.01 admits itself.
+    #[doc(hidden)]
     pub fn admits(&self, number: f64) -> bool {
         (self.min as f32..=self.max as f32).contains(&(number as f32))
     }
 }
 
 /// Turns a project's names into a pack's indices.
+#[doc(hidden)]
 pub trait Resolve {
     fn resolve(&mut self, kind: RefKind, name: &str) -> Result<u16, String>;
 }
 
 /// Is shown everything in a baked value that can be out of bounds.
+#[doc(hidden)]
 pub trait Visit {
     fn reference(&mut self, field: &'static str, kind: RefKind, index: u16);
     fn number(&mut self, _field: &'static str, _number: f64, _quantity: &Quantity) {}
     fn list(&mut self, _field: &'static str, _len: usize, _quantity: &Quantity) {}
 }
 
-/// A type that has a description.
+/// A type that a field can have: `bool`, `f32`, `f64`, `u32`, `i32`, `String`, [`Vec2`](crate::Vec2),
+/// [`Color`](crate::Color), one of the [`ids`](crate::ids), a record, a choice, or an `Option` or a `Vec` of one.
+/// Only the macros implement it.
 pub trait Described: Sized {
+    #[doc(hidden)]
     const TYPE: Type;
 
     /// Every default, with zero for what has none.
+    #[doc(hidden)]
     fn blank() -> Self;
 
     /// As a file would hold it. References lose their names, so this serves for defaults.
+    #[doc(hidden)]
     fn to_value(&self) -> Value;
 
     /// Bakes a file's value. A field that was left out takes its default.
+    #[doc(hidden)]
     fn lower(value: &Value, names: &mut dyn Resolve) -> Result<Self, String>;
 
+    #[doc(hidden)]
     fn visit(&self, field: &'static str, quantity: &Quantity, visitor: &mut dyn Visit);
 }
 
-/// A described struct.
+/// A struct that [`record!`](crate::record) has declared.
 pub trait DescribedRecord: Described {
+    #[doc(hidden)]
     const RECORD: Record;
 }
 

@@ -27,3 +27,13 @@ pub const SCALE: Quantity = Quantity::new("×", -10_000.0, 10_000.0);
 pub const ZOOM: Quantity = Quantity::new("×", 0.01, 100.0);
 pub const POINTS: Quantity = Quantity::new("", 0.0, 1e9);
 pub const COUNT: Quantity = Quantity::new("", 1.0, 1e6);
+/// How many of one item.
+pub(crate) const STACK: Quantity = Quantity::new("", 1.0, 65_535.0);
+/// A volume, or a part of a colour grade.
+pub(crate) const GAIN: Quantity = Quantity::new("×", 0.0, 4.0);
+pub(crate) const PITCH: Quantity = Quantity::new("×", 0.25, 4.0);
+pub(crate) const PITCH_VARIATION: Quantity = Quantity::new("", 0.0, 0.5);
+pub(crate) const PRIORITY: Quantity = Quantity::new("", 0.0, 255.0);
+pub(crate) const STAT_CHANGE: Quantity = Quantity::new("", -1e6, 1e6);
+pub(crate) const TIME_SCALE: Quantity = Quantity::new("×", 0.05, 4.0);
+pub(crate) const PARALLAX: Quantity = Quantity::new("×", -16.0, 16.0);

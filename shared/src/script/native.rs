@@ -41,8 +41,6 @@ pub enum Fallback {
 use Fallback::{Is, Me, Nothing};
 
 const UNBOUNDED: Quantity = Quantity::new("", f64::MIN, f64::MAX);
-const STACK: Quantity = Quantity::new("", 1.0, 65_535.0);
-const VOLUME: Quantity = Quantity::new("×", 0.0, 4.0);
 const WHITE: Fallback = Is(0xffff_ffff_u32 as f64);
 const IN_OUT: Fallback = Is(crate::game::Ease::InOut as u8 as f64);
 const TAGS: Type = Set(K::Tag);
@@ -200,7 +198,7 @@ natives! {
         /// Makes it invulnerable.
         Shield "shield" (seconds: Number => SECONDS, who: Entity; Me),
         /// Changes a stat, for good if `seconds` is 0. It needs `Stats`.
-        Modify "modify" (stat: Stat, add: Number => Quantity::new("", -1e6, 1e6); Is(0.0), multiply: Number => FACTOR; Is(1.0), seconds: Number => SECONDS; Is(0.0), who: Entity; Me),
+        Modify "modify" (stat: Stat, add: Number => STAT_CHANGE; Is(0.0), multiply: Number => FACTOR; Is(1.0), seconds: Number => SECONDS; Is(0.0), who: Entity; Me),
         /// A stat as it is now.
         StatOf "stat" (stat: Stat, who: Entity; Me) -> Number,
         /// Puts items into its inventory. False if they do not all fit.
@@ -254,8 +252,8 @@ natives! {
         SetLook "look" (look: Look, seconds: Number => SECONDS; Is(1.0)),
         /// Changes the colour grade to your own.
         Grade "grade" (
-            tint: Color; WHITE, brightness: Number => VOLUME; Is(1.0), contrast: Number => VOLUME; Is(1.0),
-            saturation: Number => VOLUME; Is(1.0), vignette: Number => FRACTION; Is(0.0), seconds: Number => SECONDS; Is(1.0)
+            tint: Color; WHITE, brightness: Number => GAIN; Is(1.0), contrast: Number => GAIN; Is(1.0),
+            saturation: Number => GAIN; Is(1.0), vignette: Number => FRACTION; Is(0.0), seconds: Number => SECONDS; Is(1.0)
         ),
     }
     "Camera" {
@@ -277,16 +275,16 @@ natives! {
     "Sound" {
         /// Plays a sound effect, as the `Sound` action does.
         Sound "sound" (
-            sound: Ref(K::Sound), volume: Number => VOLUME; Is(1.0), pitch: Number => Quantity::new("×", 0.25, 4.0); Is(1.0),
-            vary: Number => Quantity::new("", 0.0, 0.5); Is(0.0), spread: Number => FRACTION; Is(0.6),
-            priority: Number => Quantity::new("", 0.0, 255.0); Is(0.0), repeat: Bool; Nothing,
+            sound: Ref(K::Sound), volume: Number => GAIN; Is(1.0), pitch: Number => PITCH; Is(1.0),
+            vary: Number => PITCH_VARIATION; Is(0.0), spread: Number => FRACTION; Is(0.6),
+            priority: Number => PRIORITY; Is(0.0), repeat: Bool; Nothing,
             bus: Ref(K::Bus); Nothing, who: Entity; Me
         ),
         /// Stops a sound effect wherever it plays.
         StopSound "stop_sound" (sound: Ref(K::Sound), fade: Number => SECONDS; Is(0.0)),
         /// Plays music, which goes on through changes of scene.
         Music "music" (
-            sound: Ref(K::Sound), volume: Number => VOLUME; Is(1.0), fade: Number => SECONDS; Is(1.0),
+            sound: Ref(K::Sound), volume: Number => GAIN; Is(1.0), fade: Number => SECONDS; Is(1.0),
             repeat: Bool; Is(1.0), repeat_from: Number => SECONDS; Is(0.0)
         ),
         /// Fades the music out.
@@ -308,7 +306,7 @@ natives! {
         /// Whether a script, a rule or a menu has paused the world.
         Paused "paused" () -> Bool,
         /// Slows or speeds the whole game.
-        TimeScale "time_scale" (to: Number => Quantity::new("×", 0.05, 4.0)),
+        TimeScale "time_scale" (to: Number => TIME_SCALE),
         /// Changes scene at the end of the step. With none, this scene starts again.
         Load "load" (scene: Ref(K::Scene); Nothing),
         /// The scene that is running.

@@ -16,9 +16,6 @@ use winit::window::{Fullscreen, WindowId};
 use super::{gamepads::Gamepads, keys};
 use crate::{App, Event, PlayerError};
 
-/// The pointer that the left mouse button works.
-const MOUSE: u64 = u64::MAX;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WindowSize {
     /// The game's view, pixel for pixel.
@@ -102,7 +99,11 @@ impl Desktop<'_> {
         match button {
             MouseButton::Left => {
                 self.mouse_down = down;
-                self.pointer(MOUSE, if down { PointerPhase::Down } else { PointerPhase::Up }, self.mouse);
+                self.pointer(
+                    InputEvent::MOUSE,
+                    if down { PointerPhase::Down } else { PointerPhase::Up },
+                    self.mouse,
+                );
                 self.button(Button::MouseLeft, down);
             }
             MouseButton::Right => self.button(Button::MouseRight, down),
@@ -170,7 +171,7 @@ impl ApplicationHandler for Desktop<'_> {
             WindowEvent::CursorMoved { position, .. } => {
                 self.mouse = point(position);
                 if self.mouse_down {
-                    self.pointer(MOUSE, PointerPhase::Move, self.mouse);
+                    self.pointer(InputEvent::MOUSE, PointerPhase::Move, self.mouse);
                 }
             }
             WindowEvent::Touch(touch) => {

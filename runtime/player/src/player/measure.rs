@@ -4,10 +4,11 @@ use std::borrow::Cow;
 
 use tickloft_shared::alloc;
 use tickloft_shared::link::{FrameStats, LogLevel, Message, News, Overflow, OverlayLevel, PoolSample};
+use tickloft_shared::sentence::Sentence;
 use tickloft_sim::Hook;
 
 use super::{Advance, Player};
-use crate::log::{Entry, Text};
+use crate::log::Entry;
 use crate::meter::{Laps, Listener, PlayerLine, thread_time};
 use crate::{Canvas, PlayerError};
 
@@ -114,8 +115,8 @@ impl Player {
             let level = if said.is_fault { LogLevel::Error } else { LogLevel::Info };
             self.outlets.say(Entry {
                 level,
-                source: Some((Text::new(said.file), said.line)),
-                text: Text::new(said.text),
+                source: Some((Sentence::new(said.file), said.line)),
+                text: Sentence::new(said.text),
             });
         });
     }

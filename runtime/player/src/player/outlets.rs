@@ -3,8 +3,9 @@
 use std::fmt::Display;
 
 use tickloft_shared::link::{LogLevel, Message, News};
+use tickloft_shared::sentence::Sentence;
 
-use crate::log::{Entry, Log, Text};
+use crate::log::{Entry, Log};
 
 pub(super) struct Outlets {
     pub log: Log,
@@ -15,7 +16,7 @@ pub(super) struct Outlets {
 impl Outlets {
     /// False if the log has no room for it.
     pub fn warn(&mut self, warning: impl Display) -> bool {
-        self.say(Entry { level: LogLevel::Warning, source: None, text: Text::new(warning) })
+        self.say(Entry { level: LogLevel::Warning, source: None, text: Sentence::new(warning) })
     }
 
     pub fn say(&mut self, entry: Entry) -> bool {

@@ -8,12 +8,13 @@ use tickloft_shared::ids::SceneId;
 use tickloft_shared::link::{Message, Order, PlayerState, Resume};
 use tickloft_shared::pack::{Pack, Section};
 use tickloft_shared::replay::{Replay, Start};
+use tickloft_shared::sentence::Sentence;
 use tickloft_sim::{Game, Move, Playback};
 
 use super::{Advance, Player};
 use crate::PlayerError;
 use crate::link::{Address, Client, Errand, Server};
-use crate::log::Text;
+use crate::log::LINE_BYTES;
 use crate::meter::{Laps, Listener};
 
 /// Replaying after a reload gives way this often, so that the system never takes the app for hung.
@@ -89,7 +90,7 @@ impl Player {
                     // A studio that lost the answer with its connection asks again.
                     let failure =
                         (id != self.remote.last_reload).then(|| self.reload(pack, sections, resume).err());
-                    let error: Option<Text> = failure.flatten().map(Text::new);
+                    let error: Option<Sentence<LINE_BYTES>> = failure.flatten().map(Sentence::new);
                     self.remote.last_reload = if error.is_none() { id } else { 0 };
                     self.outlets.send(&Message::Reloaded {
                         id,

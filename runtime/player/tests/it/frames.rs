@@ -119,7 +119,7 @@ fn a_system_or_a_hook_that_allocates_shows_in_the_engines_count_even_from_the_wa
     let engine_allocations = |install| {
         let mut pack = pack();
         Arc::make_mut(&mut pack.header).plugins.push("plugin".into());
-        let plugins = vec![Plugin { name: "plugin", components: &[], install }];
+        let plugins = vec![Plugin::new("plugin", &[], install)];
         let mut player = Player::new(Arc::new(pack), Options { plugins, ..Options::default() }).unwrap();
         player.keep_frames(4);
         for _ in 0..10 {

@@ -32,7 +32,7 @@ pub enum InputEvent {
         stick: Stick,
         value: Vec2,
     },
-    /// A finger, or as id `u64::MAX` the left mouse button, in the target's pixels.
+    /// A finger, or as [`Self::MOUSE`] the left mouse button, in the target's pixels.
     Pointer {
         id: u64,
         phase: PointerPhase,
@@ -44,6 +44,11 @@ pub enum InputEvent {
     ReleaseAll,
     /// The app has gone into the background. The next step is told.
     Suspend,
+}
+
+impl InputEvent {
+    /// The id of the pointer that the left mouse button works.
+    pub const MOUSE: u64 = u64::MAX;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,7 +128,8 @@ impl Input {
             InputEvent::Button { button, down: true } => {
                 // A second press with no release is the system's key repeat.
                 let fresh = (self.down | self.swallowed) & bit(button) == 0;
-                let clicks_hud = button == Button::MouseLeft && self.gestures.finger == Some(pointers::MOUSE);
+                let clicks_hud =
+                    button == Button::MouseLeft && self.gestures.finger == Some(InputEvent::MOUSE);
                 self.gestures.keyed |= !matches!(button, Button::MouseLeft | Button::Back);
                 self.back |= fresh && !in_menu && button == Button::Back;
                 if fresh && (in_menu || clicks_hud) {

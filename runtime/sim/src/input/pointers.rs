@@ -3,11 +3,10 @@
 use glam::Vec2;
 use tickloft_shared::game::Control;
 
-use super::{Layout, PointerPhase};
+use super::{InputEvent, Layout, PointerPhase};
 
 /// A control answers this much further out than it is drawn, since a thumb hides what it aims at.
 const REACH: f32 = 1.25;
-pub(super) const MOUSE: u64 = u64::MAX;
 
 /// Positions are in pixels of the view.
 #[derive(Clone, Copy)]
@@ -68,7 +67,7 @@ impl Pointers {
     }
 
     fn press(&mut self, controls: &[Control], layout: &Layout, id: u64, position: Vec2) {
-        self.in_use |= id != MOUSE;
+        self.in_use |= id != InputEvent::MOUSE;
         let mut pointer = Pointer { id, control: None, position, origin: position };
         if self.in_use {
             pointer.control = button_under(controls, layout, position);
@@ -119,8 +118,8 @@ impl Pointers {
     /// mouse holds one.
     pub fn filter_buttons(&self, buttons: u128, touch: u128, click: u128) -> u128 {
         self.all().fold(buttons, |buttons, pointer| match (pointer.id, pointer.control) {
-            (MOUSE, Some(_)) => buttons & !click,
-            (MOUSE, None) | (_, Some(_)) => buttons,
+            (InputEvent::MOUSE, Some(_)) => buttons & !click,
+            (InputEvent::MOUSE, None) | (_, Some(_)) => buttons,
             (_, None) => buttons | touch,
         })
     }

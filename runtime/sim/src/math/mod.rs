@@ -1,12 +1,14 @@
 //! Maths that gives the same bits on every processor.
 
 mod angle;
+mod decimal;
 mod ease;
 mod pair;
 mod rect;
 mod rng;
 
 pub(crate) use angle::Angle;
+pub(crate) use decimal::decimal;
 pub(crate) use ease::ease;
 use glam::Vec2;
 pub(crate) use pair::{Fence, Pair};

@@ -16,6 +16,7 @@ const EVERY_LAYER: CollisionLayers = CollisionLayers(u32::MAX);
 pub struct RayHit {
     /// `None` for a tile.
     pub entity: Option<Entity>,
+    /// In the world.
     pub point: Vec2,
     /// Of the surface. It has no meaning for a ray that starts inside.
     pub normal: Vec2,

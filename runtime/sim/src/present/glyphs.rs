@@ -1,11 +1,11 @@
 //! A line of text in the built-in font.
 
-use crate::math::Limit;
-
 use glam::Vec2;
 use tickloft_shared::Color;
 use tickloft_shared::draw::Instance;
 use tickloft_shared::pack::{Frame, builtin};
+
+use crate::math::Limit;
 
 /// Draws ASCII centred on a point, with capitals `size` high: one instance for each byte but a space.
 pub(super) fn draw(

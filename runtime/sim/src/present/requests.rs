@@ -1,7 +1,7 @@
 //! What rules ask of the player: sounds, saving and the platform. Nothing comes back, so none of it is state.
 
 use glam::Vec2;
-use tickloft_shared::game::{Action, EFFECTS_BUS, EnginePool, MUSIC_BUS, Quality};
+use tickloft_shared::game::{Action, EFFECTS_BUS, EnginePool, MUSIC_BUS};
 use tickloft_shared::ids::{BusId, SoundId, ValueId};
 use tickloft_shared::url::{self, MAX_URL};
 
@@ -173,18 +173,5 @@ impl Game {
         };
         let bus = bus.and_then(|bus| settings.buses.get(bus.index()));
         of(settings.volume_value) * bus.map_or(1.0, |bus| bus.volume * of(bus.value))
-    }
-
-    /// Takes the tier from the project's `quality_value` whenever that changes.
-    pub(crate) fn follow_quality_value(&mut self) {
-        let chosen = self.pack().settings().quality_value.map(|value| match self.value(value)[0] {
-            ..1.0 => Quality::Low,
-            ..2.0 => Quality::Medium,
-            _ => Quality::High,
-        });
-        if let Some(quality) = chosen.filter(|_| chosen != self.chosen_quality) {
-            self.chosen_quality = chosen;
-            self.set_quality(quality);
-        }
     }
 }

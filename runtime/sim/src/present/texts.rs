@@ -9,7 +9,7 @@ use tickloft_shared::game::{Budget, Ease, EnginePool};
 use tickloft_shared::pack::Frame;
 
 use super::glyphs::{self, Short};
-use crate::math::{Limit, Rect, ease};
+use crate::math::{Limit, Rect, decimal, ease};
 use crate::pool::{Pool, PoolUse};
 
 /// It fades over this last share of its time, or this many seconds if that is shorter.
@@ -59,12 +59,7 @@ impl Texts {
         }
         let mut line = Short::of(text);
         if let Some(number) = number {
-            // Integers only: formatting floats would add their tables to every player.
-            let tenths = (number.abs() * 10.0).round() as u64;
-            let _ = write!(line, "{}{}", if number < 0.0 && tenths > 0 { "-" } else { "" }, tenths / 10);
-            if !tenths.is_multiple_of(10) {
-                let _ = write!(line, ".{}", tenths % 10);
-            }
+            let _ = write!(line, "{}", decimal(number, 1));
         }
         self.0.insert(Floating { line, origin, color, size, seconds, rise, age: 0.0 });
     }

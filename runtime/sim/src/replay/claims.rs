@@ -97,7 +97,7 @@ fn measured(measure: &Measure, game: &mut Game) -> Result<f64, String> {
     game.inspect(|world| match measure {
         Measure::Count(name) => Ok(called(world, name).count() as f64),
         Measure::Value(name, item) => {
-            let value = world.pack().value_named(name).ok_or_else(|| missing(name))?;
+            let value = world.named(name).ok_or_else(|| missing(name))?;
             match *item {
                 None => Ok(values::get(world, value, None)),
                 Some(item) if item < world.level.project().values[value.index()].count => {
@@ -109,7 +109,7 @@ fn measured(measure: &Measure, game: &mut Game) -> Result<f64, String> {
         Measure::Of(property, owner) => {
             let at = called(world, owner).min_by_key(|&at| world.entity(at));
             let at = at.ok_or_else(|| format!("no `{owner}` is alive"))?;
-            let own = world.pack().value_named(property);
+            let own = world.level.pack.value_named(property);
             let own =
                 own.filter(|value| world.level.project().values[value.index()].scope == Scope::Instance);
             match (&**property, own) {

@@ -6,12 +6,10 @@ mod playback;
 
 use glam::Vec2;
 pub use playback::{Move, Playback};
-use tickloft_shared::draw::DrawList;
 use tickloft_shared::game::TileShape;
-use tickloft_shared::ids::{SceneId, ValueId};
+use tickloft_shared::ids::{SceneId, Tags, ValueId};
 use tickloft_shared::pack::Pack;
 use tickloft_shared::replay::{Start, TickInput};
-use tickloft_shared::script::On;
 
 use crate::entities::{At, Entity};
 use crate::game::{Game, Options};
@@ -69,16 +67,6 @@ impl Game {
         self.stage.effects = Effects::new(&self.stage.level, self.quality());
     }
 
-    /// For a player that draws over the game. The next frame empties it.
-    pub fn draw_list_mut(&mut self) -> &mut DrawList {
-        &mut self.stage.picture.list
-    }
-
-    /// Whether one of this scene's scripts has an `on suspend`, for which a player runs a step before it saves.
-    pub fn hears_suspend(&self) -> bool {
-        self.stage.level.handlers().any(|handler| handler.on == On::Suspend)
-    }
-
     /// The live entities that have this tag or are of this prefab, oldest first.
     pub fn entities(&mut self, name: &str) -> Vec<Sighting> {
         let mut all: Vec<_> = self.inspect(|world| {
@@ -113,9 +101,9 @@ impl Game {
 
 /// Every live entity that has this tag or is of this prefab.
 fn called<'a>(world: &'a World, name: &'a str) -> impl Iterator<Item = At> + 'a {
-    let tag = world.pack().header.tags.iter().position(|tag| tag == name).map_or(0, |bit| 1 << bit);
+    let tag = world.named(name).unwrap_or(Tags::NONE);
     let kinds = world.level.kinds.iter();
     kinds
-        .filter(move |kind| kind.tags.0 & tag != 0 || kind.setting == name || kind.name == name)
+        .filter(move |kind| kind.tags.meets(tag) || kind.setting == name || kind.name == name)
         .flat_map(|kind| (0..world.tables[kind.pool].len()).map(|row| At { pool: kind.pool, row }))
 }

@@ -1,14 +1,13 @@
 //! What scripts have to say: their `log` lines and their faults, in a fixed ring. It is no part of the state.
 
 use std::collections::VecDeque;
-use std::fmt::Write;
 
 use tickloft_shared::ids::ScriptId;
 use tickloft_shared::pack::Pack;
+use tickloft_shared::sentence::Sentence;
 
 use super::Site;
 use super::fault::Fault;
-use super::template::Sentence;
 use crate::Game;
 use crate::level::Level;
 
@@ -60,7 +59,7 @@ impl Console {
     /// Half of the ring is kept for faults, so that a chatty script hides none.
     pub(super) fn log(&mut self, site: Site, words: impl FnOnce(&mut Words)) {
         if self.waiting.len() < KEPT / 2 {
-            let mut line = Words::new();
+            let mut line = Words::EMPTY;
             words(&mut line);
             self.waiting.push_back((site, false, line));
         } else {
@@ -72,11 +71,8 @@ impl Console {
         self.faults = self.faults.saturating_add(1);
         let known = self.reported.iter().any(|known| known.source(pack) == site.source(pack));
         if !known && self.reported.len() < REPORTED && self.waiting.len() < KEPT {
-            let mut line = Words::new();
-            // A sentence never fails: it is cut off.
-            let _ = write!(line, "{fault}");
             self.reported.push(site);
-            self.waiting.push_back((site, true, line));
+            self.waiting.push_back((site, true, Words::new(fault)));
         }
     }
 
@@ -104,9 +100,7 @@ impl Game {
     pub fn drain_script_log(&mut self, mut read: impl FnMut(ScriptMessage)) {
         let (console, pack) = (&mut self.stage.console, &self.stage.level.pack);
         let dropped = console.dropped.take().map(|(site, count)| {
-            let mut line = Words::new();
-            let _ = write!(line, "and {count} more lines in this frame");
-            (site, false, line)
+            (site, false, Words::new(format_args!("and {count} more lines in this frame")))
         });
         for (site, is_fault, words) in console.waiting.drain(..).chain(dropped) {
             let (file, line) = site.source(pack);

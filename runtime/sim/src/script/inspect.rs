@@ -1,14 +1,11 @@
 //! A running script as tools show it.
 
-use tickloft_shared::game::Button;
-use tickloft_shared::script::On;
-
 use super::Site;
 use super::memory::Instance;
 use super::template::Naming;
 use crate::entities::Entity;
+use crate::ui;
 use crate::world::World;
-use crate::{Game, ui};
 
 /// One entity's script, or the scene's, between two steps.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +21,7 @@ pub struct ScriptView {
 
 impl World<'_> {
     /// With [`Entity::NONE`], the scene's script. This allocates: it is for tools.
+    #[doc(hidden)]
     pub fn script(&self, entity: Entity) -> Option<ScriptView> {
         let me = if entity == Entity::NONE { None } else { Some(self.find(entity)?) };
         let (level, instance) = (self.level, Instance::of(self, me)?);
@@ -53,19 +51,5 @@ impl World<'_> {
             variables: variables.collect(),
             waiting: waiting.collect(),
         })
-    }
-}
-
-impl Game {
-    /// Whether Back would do anything now. If not, a phone keeps it, and leaves the game.
-    pub fn hears_back(&self) -> bool {
-        let (level, menus) = (&self.stage.level, &self.stage.state.menus);
-        match menus.top_menu(level).map(|top| &menus.stack[top]) {
-            Some(menu) => menu.since.is_some() || level.screen(menu.sheet).settings.back.is_some(),
-            None => {
-                level.handlers().any(|handler| handler.on == On::Back)
-                    || level.project().actions.iter().any(|action| action.buttons.contains(&Button::Back))
-            }
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! Decides whether a rule fires: its trigger, its rest and its conditions.
 
 use serde::{Deserialize, Serialize};
-use tickloft_shared::game::{Compare, Condition, MAX_ENTITY_RULES, Rule, Trigger};
+use tickloft_shared::game::{Condition, MAX_ENTITY_RULES, Rule, Trigger};
 use tickloft_shared::ids::CollisionLayers;
 
 use super::actions::{self, Cause};
@@ -135,19 +135,19 @@ fn holds(world: &mut World, condition: Condition, cause: Cause) -> bool {
             world.tables[at.pool]
                 .health
                 .get(at.row)
-                .is_some_and(|health| compare(health.points.into(), is, number))
+                .is_some_and(|health| is.holds(health.points.into(), number))
         }),
         Condition::Value { value, is, number, who } => {
             let mut found = false;
             values::each_owner(world, value, who, cause, |world, owner| {
-                found |= compare(values::get(world, value, owner), is, number)
+                found |= is.holds(values::get(world, value, owner), number)
             });
             found
         }
         Condition::Values { value, is, other } => {
-            compare(values::get(world, value, cause.me), is, values::get(world, other, cause.me))
+            is.holds(values::get(world, value, cause.me), values::get(world, other, cause.me))
         }
-        Condition::Count { tags, is, number } => compare(world.count(tags) as f64, is, number),
+        Condition::Count { tags, is, number } => is.holds(world.count(tags) as f64, number),
         Condition::Held { action, is } => is == world.held(action),
         Condition::Sees { tags, within, is } => {
             let from = cause.pose(world).position;
@@ -167,15 +167,4 @@ pub(crate) fn sees(world: &mut World, cause: Cause, target: At) -> bool {
     let (from, to) = (cause.pose(world).position, world.place(target));
     let hit = physics::raycast(world, from, to, CollisionLayers::NONE, true);
     hit.is_none_or(|hit| hit.entity.is_some() && ends.contains(&hit.entity))
-}
-
-pub(crate) fn compare(left: f64, is: Compare, right: f64) -> bool {
-    match is {
-        Compare::AtLeast => left >= right,
-        Compare::AtMost => left <= right,
-        Compare::Above => left > right,
-        Compare::Below => left < right,
-        Compare::Equal => left == right,
-        Compare::Not => left != right,
-    }
 }

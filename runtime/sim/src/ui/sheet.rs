@@ -12,7 +12,6 @@ use tickloft_shared::script::{On, button_key};
 
 use super::text;
 use crate::level::Level;
-use crate::systems::rules::compare;
 
 /// The most letters that one screen keeps room for, over all copies of its texts.
 const MAX_LETTERS: usize = 1 << 20;
@@ -229,7 +228,7 @@ impl Values<'_> {
 
     pub fn hold(&self, tests: &[Test]) -> bool {
         tests.iter().all(|test| {
-            compare(self.get(test.value), test.is, test.other.map_or(test.number, |other| self.get(other)))
+            test.is.holds(self.get(test.value), test.other.map_or(test.number, |other| self.get(other)))
         })
     }
 }

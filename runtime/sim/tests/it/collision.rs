@@ -111,8 +111,7 @@ fn area_and_ray_queries_agree_with_brute_force() {
         *ANSWERS.lock().unwrap() =
             Some((found, world.raycast(area.at, to, mask, false).map(|hit| hit.point)));
     }
-    let plugin =
-        Plugin { name: "ask", components: &[], install: |registry| registry.system(Phase::Input, ask) };
+    let plugin = Plugin::new("ask", &[], |registry| registry.system(Phase::Input, ask));
     let empty = bake("()", &[], &[plugin]);
     proptest!(ProptestConfig::with_cases(96), |(things in prop::collection::vec(thing(), 1..60), area in thing(), end in thing())| {
         *QUESTION.lock().unwrap() = Some((area, end.at));

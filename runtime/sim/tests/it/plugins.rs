@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use glam::Vec2;
 use tickloft_shared::game::{Action, ComponentType, Pattern, Who};
-use tickloft_shared::ids::PrefabId;
+use tickloft_shared::ids::{ActionId, PrefabId, Tags};
 use tickloft_shared::schema::units::{PERIOD, POSITION};
 use tickloft_sim::{Behaviour, Entity, Game, Hook, LoadError, Options, Phase, Plugin, World};
 
@@ -41,11 +41,8 @@ impl Behaviour for Hopper {
     }
 }
 
-const HOP: Plugin = Plugin {
-    name: "hop",
-    components: &[ComponentType::plugin::<Hopper>()],
-    install: |registry| registry.behaviour::<Hopper>(),
-};
+const HOP: Plugin =
+    Plugin::new("hop", &[ComponentType::plugin::<Hopper>()], |registry| registry.behaviour::<Hopper>());
 const FILES: [(&str, &str); 2] = [
     ("prefabs/frog.ron", r#"(tags: ["frog"], components: [Hopper(leaves: "print")])"#),
     ("prefabs/print.ron", r#"(tags: ["print"])"#),
@@ -61,6 +58,20 @@ fn a_plugins_component_is_baked_overridden_run_and_restored() {
 }
 
 #[test]
+fn a_system_finds_what_it_needs_by_name() {
+    fn herd(world: &mut World) {
+        assert_eq!(world.named::<ActionId>("fire"), Some(ActionId(1)));
+        assert_eq!(world.named::<PrefabId>("toad"), None);
+        let frogs: Tags = world.named("frog").unwrap();
+        let frog = world.entities(frogs).next().unwrap();
+        world.move_by(frog, Vec2::Y);
+    }
+    let plugin = Plugin::new("herd", &[], |registry| registry.system(Phase::Motion, herd));
+    let mut play = Play::with_plugins(POND, &FILES, &[HOP, plugin]);
+    assert_eq!(play.run(5).places("frog"), [Vec2::new(0.0, 5.0), Vec2::ZERO]);
+}
+
+#[test]
 fn a_player_without_the_plugin_says_which_one_it_lacks() {
     let error = Game::new(bake(POND, &FILES, &[HOP]), Options::default()).err().unwrap();
     assert_eq!(error, LoadError::MissingPlugin("hop".into()));
@@ -73,26 +84,19 @@ fn systems_run_by_phase_in_each_step_and_hooks_once_a_frame() {
     fn note<const CALL: char>(_: &mut World) {
         CALLS.lock().unwrap().push(CALL);
     }
-    let plugin = Plugin {
-        name: "order",
-        components: &[],
-        install: |registry| {
-            registry.system(Phase::FixedUpdate, note::<'f'>);
-            registry.system(Phase::Physics, note::<'p'>);
-            registry.system(Phase::Rules, note::<'r'>);
-            registry.system(Phase::Motion, note::<'m'>);
-            registry.system(Phase::Input, note::<'i'>);
-            for (hook, call) in [
-                (Hook::PostRender, '>'),
-                (Hook::PreRender, '<'),
-                (Hook::LateUpdate, 'L'),
-                (Hook::Update, 'U'),
-            ] {
-                registry.hook(hook, move |_| CALLS.lock().unwrap().push(call));
-            }
-            registry.hook(Hook::PreRender, |frame| frame.draw_list.post.vignette = frame.seconds);
-        },
-    };
+    let plugin = Plugin::new("order", &[], |registry| {
+        registry.system(Phase::FixedUpdate, note::<'f'>);
+        registry.system(Phase::Physics, note::<'p'>);
+        registry.system(Phase::Rules, note::<'r'>);
+        registry.system(Phase::Motion, note::<'m'>);
+        registry.system(Phase::Input, note::<'i'>);
+        for (hook, call) in
+            [(Hook::PostRender, '>'), (Hook::PreRender, '<'), (Hook::LateUpdate, 'L'), (Hook::Update, 'U')]
+        {
+            registry.hook(hook, move |_| CALLS.lock().unwrap().push(call));
+        }
+        registry.hook(Hook::PreRender, |frame| frame.draw_list.post.vignette = frame.seconds);
+    });
     let mut game =
         Game::new(bake("()", &[], &[plugin]), Options { plugins: vec![plugin], ..Options::default() })
             .unwrap();

@@ -18,8 +18,6 @@ use crate::editor::play::Play;
 use crate::editor::workspace::Workspace;
 use crate::editor::{theme, widgets};
 
-/// The finger that the left mouse button stands for.
-const MOUSE: u64 = u64::MAX;
 const SPEEDS: [f32; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 
 #[derive(Default)]
@@ -76,7 +74,7 @@ impl GameView {
     fn pass_input(&mut self, ui: &Ui, play: &mut Play, response: &Response, picking: bool) {
         let (rect, size): (Rect, _) = (response.rect, play.size().as_vec2());
         let finger = |phase, at: Pos2| InputEvent::Pointer {
-            id: MOUSE,
+            id: InputEvent::MOUSE,
             phase,
             position: from_egui((at - rect.min) / rect.size()) * size,
         };

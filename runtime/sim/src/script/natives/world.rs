@@ -5,6 +5,7 @@ use tickloft_shared::game::{Action, Change, Look, Pattern, Who};
 use tickloft_shared::ids::RefKind as K;
 use tickloft_shared::ids::*;
 use tickloft_shared::script::{Native, Type, Word};
+use tickloft_shared::sentence::Sentence;
 use tickloft_shared::url::{self, MAX_URL};
 
 use super::Arguments;
@@ -15,7 +16,7 @@ use crate::present::Caption;
 use crate::script::Site;
 use crate::script::fault::Fault;
 use crate::script::memory::Instance;
-use crate::script::template::{Naming, Sentence};
+use crate::script::template::Naming;
 use crate::systems::actions::{self, Cause};
 use crate::systems::apply::{self, Launch};
 use crate::systems::attach::{self, Pose};
@@ -331,7 +332,7 @@ fn perform(
             world.effects.particles.burst(effect, Pose { rotation, ..Pose::at(position) }, view, density);
         }
         Native::Popup => {
-            let mut text = Sentence::<96>::new();
+            let mut text = Sentence::<96>::EMPTY;
             naming(world).fill(a.word(Type::Template), registers, &mut text);
             let (color, size, seconds, rise) = (a.color(), a.single(), a.single(), a.single());
             let origin = a.vector() + cause(a.place(world)?).pose(world).position;
@@ -351,7 +352,7 @@ fn perform(
         }
         Native::CameraScroll => world.state.now.camera.scroll = a.vector(),
         Native::OpenUrl => {
-            let mut address = Sentence::<{ MAX_URL + 4 }>::new();
+            let mut address = Sentence::<{ MAX_URL + 4 }>::EMPTY;
             naming(world).fill(a.word(Type::Template), registers, &mut address);
             url::check(address.as_str()).map_err(Fault::Url)?;
             world.effects.requests.open_url(address.as_str());

@@ -53,11 +53,7 @@ fn vignette(frame: &mut Frame) {
 
 pub const PLUGINS: &[Plugin] = &[BOOMERANG];
 
-const BOOMERANG: Plugin = Plugin {
-    name: "boomerang",
-    components: &[ComponentType::plugin::<Boomerang>()],
-    install: |registry| {
-        registry.behaviour::<Boomerang>();
-        registry.hook(Hook::PreRender, vignette);
-    },
-};
+const BOOMERANG: Plugin = Plugin::new("boomerang", &[ComponentType::plugin::<Boomerang>()], |registry| {
+    registry.behaviour::<Boomerang>();
+    registry.hook(Hook::PreRender, vignette);
+});

@@ -1,26 +1,42 @@
 //! How a game's own Rust code adds components, systems and hooks.
 
+mod systems;
+mod world;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+pub(crate) use systems::Systems;
+use systems::{Bound, Plain, Rows};
 use tickloft_shared::draw::DrawList;
 use tickloft_shared::game::ComponentType;
 use tickloft_shared::schema::DescribedRecord;
 
 use crate::entities::Entity;
 use crate::game::LoadError;
-use crate::level::{Config, Level};
+use crate::level::Level;
 use crate::line::{Line, Probe};
-use crate::persist::{Misfit, Reader, Writer};
 use crate::world::World;
 
 /// A game's own Rust code. The studio and the player are each given the same list of these.
 #[derive(Clone, Copy, Debug)]
 pub struct Plugin {
-    /// A pack names the plugins that it needs.
+    #[doc(hidden)]
     pub name: &'static str,
-    /// One [`ComponentType::plugin`] for each [`Behaviour`], so that the editor can show and bake it.
+    #[doc(hidden)]
     pub components: &'static [ComponentType],
-    pub install: fn(&mut Registry),
+    install: fn(&mut Registry),
+}
+
+impl Plugin {
+    /// A pack asks for the plugin by its `name`. `components` has one [`ComponentType::plugin`] for each
+    /// [`Behaviour`], so that the editor can show and bake it. `install` runs as a game starts.
+    pub const fn new(
+        name: &'static str,
+        components: &'static [ComponentType],
+        install: fn(&mut Registry),
+    ) -> Self {
+        Self { name, components, install }
+    }
 }
 
 /// Where in each step a system runs: after the engine's own systems of that phase.
@@ -56,9 +72,11 @@ pub enum Hook {
 /// What a hook is given.
 #[non_exhaustive]
 pub struct Frame<'a, 'w> {
+    /// As the frame's last step left it.
     pub world: &'a World<'w>,
     /// Game time since the last frame.
     pub seconds: f32,
+    /// A change to it shows only if it is made in [`Hook::PreRender`].
     pub draw_list: &'a mut DrawList,
 }
 
@@ -66,8 +84,10 @@ pub struct Frame<'a, 'w> {
 pub trait Behaviour: DescribedRecord + DeserializeOwned + Send + 'static {
     /// What each entity remembers. It starts as its default, and is saved, restored and hashed.
     type State: Copy + Default + Serialize + DeserializeOwned + Send;
+    /// Where in the step it runs.
     const PHASE: Phase;
 
+    /// Runs for each entity that has the component, unless the world is paused.
     fn step(&self, state: &mut Self::State, entity: Entity, world: &mut World);
 }
 
@@ -81,7 +101,6 @@ enum Entry {
 }
 
 /// What a plugin's `install` adds to. Within a phase or a hook, things run in the order of adding.
-#[derive(Default)]
 pub struct Registry {
     entries: Vec<(Phase, Entry)>,
     hooks: Vec<(Hook, HookFn)>,
@@ -104,7 +123,7 @@ impl Registry {
     }
 
     pub(crate) fn install(needed: &[String], offered: &[Plugin]) -> Result<Self, LoadError> {
-        let mut registry = Self::default();
+        let mut registry = Self { entries: Vec::new(), hooks: Vec::new() };
         for name in needed {
             let plugin = offered.iter().find(|plugin| plugin.name == name);
             (plugin.ok_or_else(|| LoadError::MissingPlugin(name.clone()))?.install)(&mut registry);
@@ -145,123 +164,5 @@ impl Registry {
             run(&mut Frame { world, seconds, draw_list });
             probe.end(Line::Hooks);
         }
-    }
-}
-
-/// The plugins' systems, with their storage for one scene.
-pub(crate) struct Systems(Vec<(Phase, Box<dyn Bound>)>);
-
-impl Systems {
-    /// False if the phase has none.
-    pub fn run(&mut self, phase: Phase, world: &mut World) -> bool {
-        let mut any = false;
-        for (_, system) in self.0.iter_mut().filter(|(own, _)| *own == phase) {
-            world.space.forget();
-            system.run(world);
-            any = true;
-        }
-        any
-    }
-
-    pub fn save(&self, world: &World, out: &mut Writer) {
-        self.0.iter().for_each(|(_, system)| system.save(world, out));
-    }
-
-    pub fn load(&mut self, world: &World, input: &mut Reader) -> Result<(), Misfit> {
-        self.0.iter_mut().try_for_each(|(_, system)| system.load(world, input))
-    }
-}
-
-trait Bound: Send {
-    fn run(&mut self, world: &mut World);
-
-    fn save(&self, _: &World, _: &mut Writer) {}
-
-    fn load(&mut self, _: &World, _: &mut Reader) -> Result<(), Misfit> {
-        Ok(())
-    }
-}
-
-struct Plain(fn(&mut World));
-
-impl Bound for Plain {
-    fn run(&mut self, world: &mut World) {
-        self.0(world);
-    }
-}
-
-/// A behaviour's fields and state in each pool that has it.
-struct Rows<B: Behaviour>(Vec<PoolRows<B>>);
-
-struct PoolRows<B: Behaviour> {
-    pool: usize,
-    fields: Config<B>,
-    /// By slot, with the entity that it belongs to. Any other entity in the slot has the default.
-    states: Vec<(Entity, B::State)>,
-}
-
-impl<B: Behaviour> PoolRows<B> {
-    fn state(&self, entity: Entity) -> B::State {
-        let (owner, state) = self.states[entity.key().slot as usize];
-        if owner == entity { state } else { B::State::default() }
-    }
-
-    fn set_state(&mut self, entity: Entity, state: B::State) {
-        self.states[entity.key().slot as usize] = (entity, state);
-    }
-}
-
-impl<B: Behaviour> Rows<B> {
-    fn bind(level: &Level) -> Option<Box<dyn Bound>> {
-        let mut pools = Vec::new();
-        for kind in &level.kinds {
-            let mut fields = Config::default();
-            for (variant, component) in
-                kind.plugins.iter().filter(|(_, component)| component.name == B::RECORD.name)
-            {
-                fields.add(*variant, component.decode::<B>().filter(|fields| level.pack.admits(fields))?);
-            }
-            if fields.exists() {
-                pools.push(PoolRows {
-                    pool: kind.pool,
-                    fields,
-                    states: vec![Default::default(); kind.budget.capacity as usize],
-                });
-            }
-        }
-        Some(Box::new(Self(pools)))
-    }
-}
-
-impl<B: Behaviour> Bound for Rows<B> {
-    fn run(&mut self, world: &mut World) {
-        for rows in &mut self.0 {
-            for row in 0..world.tables[rows.pool].len() {
-                let table = &world.tables[rows.pool];
-                let (entity, Some(fields)) = (table.entity(row), rows.fields.get(table.variant(row))) else {
-                    continue;
-                };
-                let mut state = rows.state(entity);
-                fields.step(&mut state, entity, world);
-                rows.set_state(entity, state);
-            }
-        }
-    }
-
-    fn save(&self, world: &World, out: &mut Writer) {
-        for rows in &self.0 {
-            let table = &world.tables[rows.pool];
-            (0..table.len()).for_each(|row| out.put(&rows.state(table.entity(row))));
-        }
-    }
-
-    fn load(&mut self, world: &World, input: &mut Reader) -> Result<(), Misfit> {
-        for rows in &mut self.0 {
-            let table = &world.tables[rows.pool];
-            for row in 0..table.len() {
-                rows.set_state(table.entity(row), input.take()?);
-            }
-        }
-        Ok(())
     }
 }

@@ -1,0 +1,124 @@
+//! The plugins' systems as one scene runs them, and the state that their behaviours keep for each entity.
+
+use super::{Behaviour, Phase};
+use crate::entities::Entity;
+use crate::level::{Config, Level};
+use crate::persist::{Misfit, Reader, Writer};
+use crate::world::World;
+
+pub(crate) struct Systems(pub(super) Vec<(Phase, Box<dyn Bound>)>);
+
+impl Systems {
+    /// False if the phase has none.
+    pub fn run(&mut self, phase: Phase, world: &mut World) -> bool {
+        let mut any = false;
+        for (_, system) in self.0.iter_mut().filter(|(own, _)| *own == phase) {
+            world.space.forget();
+            system.run(world);
+            any = true;
+        }
+        any
+    }
+
+    pub fn save(&self, world: &World, out: &mut Writer) {
+        self.0.iter().for_each(|(_, system)| system.save(world, out));
+    }
+
+    pub fn load(&mut self, world: &World, input: &mut Reader) -> Result<(), Misfit> {
+        self.0.iter_mut().try_for_each(|(_, system)| system.load(world, input))
+    }
+}
+
+pub(super) trait Bound: Send {
+    fn run(&mut self, world: &mut World);
+
+    fn save(&self, _: &World, _: &mut Writer) {}
+
+    fn load(&mut self, _: &World, _: &mut Reader) -> Result<(), Misfit> {
+        Ok(())
+    }
+}
+
+pub(super) struct Plain(pub fn(&mut World));
+
+impl Bound for Plain {
+    fn run(&mut self, world: &mut World) {
+        self.0(world);
+    }
+}
+
+/// A behaviour's fields and state in each pool that has it.
+pub(super) struct Rows<B: Behaviour>(Vec<PoolRows<B>>);
+
+struct PoolRows<B: Behaviour> {
+    pool: usize,
+    fields: Config<B>,
+    /// By slot, with the entity that it belongs to. Any other entity in the slot has the default.
+    states: Vec<(Entity, B::State)>,
+}
+
+impl<B: Behaviour> PoolRows<B> {
+    fn state(&self, entity: Entity) -> B::State {
+        let (owner, state) = self.states[entity.key().slot as usize];
+        if owner == entity { state } else { B::State::default() }
+    }
+
+    fn set_state(&mut self, entity: Entity, state: B::State) {
+        self.states[entity.key().slot as usize] = (entity, state);
+    }
+}
+
+impl<B: Behaviour> Rows<B> {
+    pub fn bind(level: &Level) -> Option<Box<dyn Bound>> {
+        let mut pools = Vec::new();
+        for kind in &level.kinds {
+            let mut fields = Config::default();
+            for (variant, component) in
+                kind.plugins.iter().filter(|(_, component)| component.name == B::RECORD.name)
+            {
+                fields.add(*variant, component.decode::<B>().filter(|fields| level.pack.admits(fields))?);
+            }
+            if fields.exists() {
+                pools.push(PoolRows {
+                    pool: kind.pool,
+                    fields,
+                    states: vec![Default::default(); kind.budget.capacity as usize],
+                });
+            }
+        }
+        Some(Box::new(Self(pools)))
+    }
+}
+
+impl<B: Behaviour> Bound for Rows<B> {
+    fn run(&mut self, world: &mut World) {
+        for rows in &mut self.0 {
+            for row in 0..world.tables[rows.pool].len() {
+                let table = &world.tables[rows.pool];
+                let (entity, Some(fields)) = (table.entity(row), rows.fields.get(table.variant(row))) else {
+                    continue;
+                };
+                let mut state = rows.state(entity);
+                fields.step(&mut state, entity, world);
+                rows.set_state(entity, state);
+            }
+        }
+    }
+
+    fn save(&self, world: &World, out: &mut Writer) {
+        for rows in &self.0 {
+            let table = &world.tables[rows.pool];
+            (0..table.len()).for_each(|row| out.put(&rows.state(table.entity(row))));
+        }
+    }
+
+    fn load(&mut self, world: &World, input: &mut Reader) -> Result<(), Misfit> {
+        for rows in &mut self.0 {
+            let table = &world.tables[rows.pool];
+            for row in 0..table.len() {
+                rows.set_state(table.entity(row), input.take()?);
+            }
+        }
+        Ok(())
+    }
+}
