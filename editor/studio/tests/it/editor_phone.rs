@@ -139,5 +139,12 @@ fn the_export_dialog_makes_a_release_key_only_when_asked_and_says_what_the_store
         user.clicks("Make a key for a first release");
         user.waits_for("Back it up");
         tickloft_export::SigningKey::release(&key, &mut || None).unwrap();
+
+        user.clicks("Debug");
+        user.clicks("Export app bundle");
+        user.waits_for("Exported");
+        user.clicks("Export…");
+        user.waits_for("The export that is there will be replaced");
+        user.control("Export app bundle");
     });
 }

@@ -32,21 +32,41 @@ pub struct Export {
     password: String,
 }
 
+/// What a project was last exported with, kept until the editor closes. The password is not among it.
+#[derive(Clone, Default)]
+struct Choices {
+    kind: usize,
+    release: bool,
+    x86_64: bool,
+    output: Option<PathBuf>,
+    key: PathBuf,
+}
+
+fn choices_id(root: &Path) -> egui::Id {
+    egui::Id::unique(("export choices", root))
+}
+
 impl Export {
     pub fn new(workspace: &Workspace) -> Self {
         let root = workspace.history.project().root();
+        let last: Choices = workspace.ctx.data(|data| data.get_temp(choices_id(root))).unwrap_or_default();
         let name = root.file_name().map_or("game".into(), |name| name.to_string_lossy());
-        let output = |(kind, _, extension, _)| match kind {
-            Kind::Desktop => PathField::new(Wanted::Folder, &root.with_file_name(format!("{name}-desktop"))),
-            _ => PathField::new(Wanted::App(extension), &root.join(format!("{name}.{extension}"))),
+        let output = |(kind, _, extension, _)| {
+            let (wanted, usual) = match kind {
+                Kind::Desktop => (Wanted::Folder, root.with_file_name(format!("{name}-desktop"))),
+                _ => (Wanted::App(extension), root.join(format!("{name}.{extension}"))),
+            };
+            PathField::new(
+                wanted,
+                last.output.as_ref().filter(|_| kind == KINDS[last.kind].0).unwrap_or(&usual),
+            )
         };
-        let key = PathField::new(Wanted::Key, Path::new(""));
         Self {
-            kind: 0,
-            release: false,
-            x86_64: false,
+            kind: last.kind,
+            release: last.release,
+            x86_64: last.x86_64,
             outputs: KINDS.map(output),
-            key,
+            key: PathField::new(Wanted::Key, &last.key),
             password: String::new(),
         }
     }
@@ -67,8 +87,12 @@ impl Export {
         let project = workspace.history.project();
         let (app, root) = (project.app(), project.root().to_owned());
         heading(ui, "Export the game");
-        ui.label(format!("{} {}, with the id {}", app.label, app.version_name, app.id));
-        ui.horizontal(|ui| {
+        ui.label(format!(
+            "{} {} (version code {}), with the id {}",
+            app.label, app.version_name, app.version_code, app.id
+        ));
+        section(ui, "Format");
+        options(ui, |ui| {
             for (index, (_, name, ..)) in KINDS.into_iter().enumerate() {
                 ui.radio_value(&mut self.kind, index, name);
             }
@@ -76,7 +100,8 @@ impl Export {
         let (kind, name, _, purpose) = KINDS[self.kind];
         let android = kind != Kind::Desktop;
         ui.weak(purpose);
-        ui.horizontal(|ui| {
+        section(ui, "Build");
+        options(ui, |ui| {
             ui.radio_value(&mut self.release, false, "Debug");
             ui.radio_value(&mut self.release, true, "Release");
             if android {
@@ -92,7 +117,7 @@ impl Export {
         });
         let signed = android && self.release;
         let can_sign = !signed || self.show_key(ui, workspace);
-        ui.label(widgets::bold("Export to"));
+        section(ui, "Export to");
         self.outputs[self.kind].show(ui, "Export to", "Where to write it");
         let target = self.target(&root);
         ui.weak(match &target {
@@ -114,6 +139,14 @@ impl Export {
             if kind == Kind::Apk { "Export APK".into() } else { format!("Export {}", name.to_lowercase()) };
         let answer = buttons(ui, &confirm, target.is_some() && can_sign && errors == 0, |_| {});
         if let Some(output) = target.filter(|_| answer == Answer::Confirmed) {
+            let choices = Choices {
+                kind: self.kind,
+                release: self.release,
+                x86_64: self.x86_64,
+                output: Some(output.clone()),
+                key: self.key.path().unwrap_or_default(),
+            };
+            ui.data_mut(|data| data.insert_temp(choices_id(&root), choices));
             let request = Request {
                 kind,
                 variant,
@@ -131,7 +164,7 @@ impl Export {
     fn show_key(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> bool {
         let usual = SigningKey::release_path().ok();
         let found = usual.as_ref().filter(|path| path.exists());
-        ui.label(widgets::bold("Release key"));
+        section(ui, "Release key");
         let hint = found.map_or("A PEM file or a PKCS#12 keystore".into(), |path| path.to_string_lossy());
         self.key.show(ui, "Release key", &hint);
         if found.is_some() || self.key.path().is_some() {
@@ -150,6 +183,19 @@ impl Export {
         }
         false
     }
+}
+
+fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(theme::GAP);
+    ui.label(widgets::bold(title));
+}
+
+/// A row with room between its options, so that each name is plainly that of the mark before it.
+fn options(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0 * theme::GAP;
+        add(ui);
+    });
 }
 
 fn make_key(workspace: &mut Workspace, path: PathBuf) {
