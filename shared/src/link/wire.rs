@@ -5,6 +5,9 @@ use std::fmt;
 use super::Message;
 use crate::format::Format;
 
+/// Far more than a scene has. A studio makes room for thousands of frames of each line, and matches pools by name.
+const MAX_LINES: usize = 1024;
+const MAX_POOLS: usize = 2 * crate::pack::MAX_POOLS;
 /// The longest message. A scene with the most pools that a pack can have fits.
 pub const MAX_MESSAGE_BYTES: usize = 2 << 20;
 /// The longest message that a player takes from a peer that has yet to be admitted.
@@ -55,7 +58,12 @@ pub fn encode_into<'a>(message: &Message<'_>, buffer: &'a mut [u8]) -> Option<&'
 
 /// Reads what follows a message's length.
 pub fn decode(body: &[u8]) -> Result<Message<'static>, LinkError> {
-    postcard::from_bytes(body).map_err(|_| LinkError::Garbled)
+    match postcard::from_bytes(body) {
+        Ok(Message::Scene(scene)) if scene.lines.len() > MAX_LINES || scene.pools.len() > MAX_POOLS => {
+            Err(LinkError::Garbled)
+        }
+        message => message.map_err(|_| LinkError::Garbled),
+    }
 }
 
 /// Gathers the bytes from a peer, however they are cut up, and gives back whole messages.

@@ -3,6 +3,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
+use tickloft_player::profile::Capture;
+use tickloft_shared::link::{self, LinkError, Message, SceneInfo};
+use tickloft_shared::replay::Replay;
 
 use crate::readers::{self, Target};
 
@@ -80,4 +83,25 @@ fn a_damaged_save_or_project_file_is_refused_or_plays() {
 #[test]
 fn a_damaged_sheet_or_map_is_refused_or_imported() {
     survives(&readers::sheet::TARGET, 200);
+}
+
+#[test]
+fn a_capture_still_saves_and_opens_after_a_damaged_piece_of_its_recording() {
+    let start = b"TICKPLAY\x01\0\0\0\0\0\0\0\0\0\0\0\x02\x05";
+    // Half a record, then a piece with a tick, a hash and an unknown tag, and then one in its place.
+    let pieces: [&[u8]; 3] = [b"\x02", b"\x01\x12\x0612345678\xff", b"\x02\x63"];
+    let mut capture = Capture::default();
+    capture.apply(Message::Tape { offset: 0, bytes: start.as_slice().into() });
+    for (after, piece) in [0, 1, 1].into_iter().zip(pieces) {
+        capture.apply(Message::Tape { offset: start.len() as u64 + after, bytes: piece.into() });
+    }
+    assert_eq!((capture.ticks(), Capture::from_bytes(&capture.to_bytes()).unwrap().ticks()), (5, 5));
+    assert!(Replay::from_bytes(&capture.recording().unwrap()).unwrap().outcome.hashes.is_empty());
+}
+
+#[test]
+fn a_scene_on_the_link_cannot_ask_for_a_million_lines_in_every_frame() {
+    let scene = SceneInfo { lines: vec![String::new(); 1_000_000], ..SceneInfo::default() };
+    let message = link::encode(&Message::Scene(std::borrow::Cow::Owned(scene)));
+    assert_eq!(link::decode(&message[4..]).err(), Some(LinkError::Garbled));
 }

@@ -60,6 +60,9 @@ pub struct Capture {
     pub(super) tape: Vec<u8>,
     #[serde(skip)]
     pub(super) decoder: Decoder,
+    /// A piece was damaged, so the recording ends before it.
+    #[serde(skip)]
+    pub(super) tape_is_torn: bool,
     #[serde(skip)]
     pub(super) pack: Option<Arc<Pack>>,
     #[serde(skip)]
@@ -93,17 +96,25 @@ impl Capture {
             Message::Device(device) => self.device = device,
             Message::News { news: News::Log(line), .. } => keep(&mut self.log, line),
             Message::News { news: News::Overflow(overflow), .. } => keep(&mut self.overflows, overflow),
-            Message::Tape { offset, bytes } => {
-                let heard = (self.tape.len() as u64).checked_sub(offset);
-                let new = heard.and_then(|heard| bytes.get(heard as usize..)).unwrap_or_default();
-                // After an error nothing more fits on, and the recording so far is still sound.
-                if self.tape.len() + new.len() <= MAX_REPLAY_BYTES && self.decoder.feed(new).is_ok() {
-                    self.tape.extend_from_slice(new);
-                }
-            }
+            Message::Tape { offset, bytes } => self.splice(offset, &bytes),
             _ => {}
         }
         self.forget_oldest();
+    }
+
+    fn splice(&mut self, offset: u64, bytes: &[u8]) {
+        let heard = (self.tape.len() as u64).checked_sub(offset);
+        let new = heard.and_then(|heard| bytes.get(heard as usize..)).unwrap_or_default();
+        if self.tape_is_torn || self.tape.len() + new.len() > MAX_REPLAY_BYTES {
+            return;
+        }
+        if self.decoder.feed(new).is_ok() {
+            self.tape.extend_from_slice(new);
+        } else {
+            // The decoder has taken in some of what the tape will not hold.
+            (self.tape_is_torn, self.decoder) = (true, Decoder::default());
+            self.decoder.feed(&self.tape).expect("it has been read once");
+        }
     }
 
     fn visit(&mut self, mut scene: SceneInfo) {
