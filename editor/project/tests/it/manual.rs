@@ -5,14 +5,18 @@ use tickloft_shared::game::EnginePool;
 
 use crate::*;
 
-const MANUAL: &str = include_str!("../../../../docs/projects.md");
+const BUDGETS: &str = include_str!("../../../../docs/budgets.md");
 
 #[test]
 fn the_examples_in_the_manual_make_a_project_with_no_problems() {
     let folder = Folder::with(&[]);
-    let pages =
-        [MANUAL, include_str!("../../../../docs/assets.md"), include_str!("../../../../docs/maps.md")]
-            .concat();
+    let pages = [
+        include_str!("../../../../docs/projects.md"),
+        BUDGETS,
+        include_str!("../../../../docs/assets.md"),
+        include_str!("../../../../docs/maps.md"),
+    ]
+    .concat();
     for example in pages.split("```ron\n").skip(1).filter_map(|rest| rest.split("```").next()) {
         match example.strip_prefix("// ").and_then(|rest| rest.lines().next()) {
             Some(path) => folder.write(path, example),
@@ -35,7 +39,7 @@ fn the_examples_in_the_manual_make_a_project_with_no_problems() {
 fn the_manual_gives_every_engine_pool_with_its_default() {
     for pool in EnginePool::ALL {
         let row = format!("| `{}` | {} |", pool.name(), pool.default_budget().capacity);
-        assert!(MANUAL.contains(&row), "docs/projects.md lacks {row}");
+        assert!(BUDGETS.contains(&row), "docs/budgets.md lacks {row}");
     }
 }
 
