@@ -252,7 +252,10 @@ fn an_autosave_holds_the_old_values_or_the_new() {
     let values = r#"(name: "a", scope: Save), (name: "list", scope: Save, count: 4000, index: "a"), (name: "z", scope: Save)"#;
     let game = folder_with(&[
         ("project.ron", &format!(r#"(name: "Game", start: "main", values: [{values}])"#)),
-        ("scenes/main.ron", r#"(rules: [(on: Always, then: [Add(value: "a"), Add(value: "z"), Quit])])"#),
+        (
+            "scenes/main.ron",
+            r#"(rules: [(on: Start, then: [Add(value: "a"), Add(value: "z")]), (on: Always, then: [Quit])])"#,
+        ),
     ]);
     let baked =
         Baker::default().bake(&Project::open(game.path(), Catalog::default()).unwrap(), Keep::Reached);
@@ -266,7 +269,7 @@ fn an_autosave_holds_the_old_values_or_the_new() {
         let player = Player::with_services(baked.pack.clone().into(), Default::default(), services).unwrap();
         [0, 2].map(|value| player.game().value(ValueId(value))[0])
     };
-    assert_eq!(loaded(folder.path()), [1.0; 2]);
+    assert_eq!(loaded(folder.path()), [2.0; 2], "1 from the save, and 1 from this start");
     Writing::check(folder, play, &loaded);
 }
 
