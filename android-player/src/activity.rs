@@ -31,7 +31,11 @@ pub fn run(android: &AndroidApp) -> Result<(), Box<dyn Error>> {
     };
     let mut player = Player::with_services(
         Arc::new(pack),
-        Options { plugins: tickloft_player::plugins::PLUGINS.to_vec(), ..Options::default() },
+        Options {
+            seed: tickloft_player::fresh_seed(),
+            plugins: tickloft_player::plugins::PLUGINS.to_vec(),
+            ..Options::default()
+        },
         services,
     )?;
     player.set_log(|line| log::warn!("{line}"));

@@ -31,9 +31,9 @@ pub struct Args {
     /// The scene to start in [default: the game's first]
     #[arg(long)]
     scene: Option<String>,
-    /// The seed of the game's random numbers
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    /// The seed of the game's random numbers [default: 0, or a new one each time for the game beside this program]
+    #[arg(long)]
+    seed: Option<u64>,
     /// Serve timings on 127.0.0.1:PORT[/TOKEN] (port 0 picks one) or on the abstract socket @NAME
     #[cfg(feature = "link")]
     #[arg(long, value_name = "ADDR")]
@@ -85,12 +85,13 @@ pub fn main(plugins: &[Plugin]) -> ExitCode {
 impl Args {
     pub fn run(self, plugins: &[Plugin]) -> Result<(), PlayerError> {
         let beside = || std::env::current_exe().unwrap_or_default().with_file_name("game.pack");
+        let seed = self.seed.unwrap_or_else(|| if self.pack.is_some() { 0 } else { crate::fresh_seed() });
         let path = self.pack.unwrap_or_else(beside);
         let failed =
             |why: &dyn std::fmt::Display| PlayerError::Platform(format!("{}: {why}", path.display()));
         let pack = crate::pack_file::read(&path).map_err(|why| failed(&why))?;
         let scene = self.scene.map(|name| find_scene(&pack, &name)).transpose()?;
-        let options = Options { scene, seed: self.seed, plugins: plugins.to_vec(), ..Options::default() };
+        let options = Options { scene, seed, plugins: plugins.to_vec(), ..Options::default() };
         let services = self.session.services(&pack);
         let player = Player::with_services(Arc::new(pack), options, services)?;
         #[cfg(feature = "link")]
