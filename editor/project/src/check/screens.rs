@@ -44,9 +44,9 @@ impl<'a> Checker<'a> {
         count
     }
 
-    fn spec(&self, name: Option<&Value>) -> Option<ValueSpec> {
+    fn spec(&self, name: &Value) -> Option<ValueSpec> {
         let declared = self.settings.get("values")?.as_list()?;
-        let named = |spec: &&Value| spec.as_fields().is_some_and(|spec| spec.get("name") == name);
+        let named = |spec: &&Value| spec.as_fields().is_some_and(|spec| spec.get("name") == Some(name));
         unresolved(declared.iter().find(named)?)
     }
 
@@ -63,7 +63,7 @@ impl<'a> Checker<'a> {
             "ValueSpec" => ("index", None),
             _ => return,
         };
-        let Some(spec) = self.spec(fields.get(field)) else { return };
+        let Some(spec) = fields.get(field).and_then(|name| self.spec(name)) else { return };
         let name = &spec.name;
         match kind {
             Some(kind) if spec.kind != kind => {

@@ -7,6 +7,8 @@ use crate::{Problem, Project, disk};
 pub const FOLDER: &str = "strings";
 const MAX_BYTES: u64 = 16 << 20;
 const MAX_LANGUAGES: usize = 256;
+/// Nobody reads more problems of one file.
+const MOST_PROBLEMS: usize = 200;
 /// A title or a note may stand above the header.
 const HEADER_WITHIN: usize = 20;
 const KEY_TITLES: [&str; 6] = ["key", "keys", "id", "name", "string id", "identifier"];
@@ -113,7 +115,11 @@ impl Strings {
         for (_, tag) in &columns {
             self.languages.extend((!self.languages.contains(tag)).then(|| tag.clone()));
         }
+        let earlier = problems.len();
         for Record { line, cells, unclosed } in rows {
+            if problems.len() - earlier >= MOST_PROBLEMS && problems.last().is_some_and(Problem::is_error) {
+                return Err(site(line).error("the file has more problems, from here on".into(), None));
+            }
             let filled = |at: usize| {
                 cells
                     .get(at)

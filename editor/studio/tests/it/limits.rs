@@ -179,3 +179,20 @@ fn a_recording_beyond_a_limit_is_refused() {
         assert_refused("replay . a.replay", "a.replay", file, words);
     }
 }
+
+#[test]
+fn very_many_values_or_mistakes_are_refused_in_few_words() {
+    let values = each(5000, |at| format!(r#"(name: "v{at}"),"#));
+    let settings = format!(r#"(name: "Game", start: "main", values: [{values}])"#);
+    assert_refused("check .", "project.ron", settings, "5000 items, and can have 4096");
+    let (known, unknown) =
+        (each(2000, |at| format!("const v{at} = 0\n")), each(20_000, |at| format!("w{at} = 0\n")));
+    assert_refused(
+        "check .",
+        "scripts/a.tick",
+        format!("{known}on tick {{\n{unknown}}}"),
+        "no variable `w0`",
+    );
+    let rows = each(20_000, |at| format!("same,{at}\n"));
+    assert_refused("check .", "strings/a.csv", format!("key,en\n{rows}"), "the file has more problems");
+}

@@ -311,6 +311,8 @@ impl<'a> Generator<'a> {
                 let flaw = Flaw::new(name.span, format!("only a handler sees `{text}`"));
                 return self.report(flaw.help("pass it to the function as an argument"));
             }
+            // What follows looks through every name, and no further problem would be shown.
+            _ if self.flaws[file].len() >= super::MOST_FLAWS => return Val::WRONG,
             _ => {}
         }
         let own = self
