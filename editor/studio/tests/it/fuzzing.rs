@@ -86,6 +86,26 @@ fn a_damaged_sheet_or_map_is_refused_or_imported() {
 }
 
 #[test]
+fn no_input_that_the_fuzzer_has_found_does_harm() {
+    use readers::{bytecode, files, link, pack, recording, save, script, sheet};
+    let findings = files("../fuzz/findings".as_ref(), "");
+    assert!(!findings.is_empty());
+    for (name, input) in findings {
+        let target = match name.split('-').next() {
+            Some("bytecode") => bytecode::TARGET,
+            Some("link") => link::TARGET,
+            Some("pack") => pack::TARGET,
+            Some("recording") => recording::TARGET,
+            Some("save") => save::TARGET,
+            Some("script") => script::TARGET,
+            Some("sheet") => sheet::TARGET,
+            _ => panic!("{name} does not start with a target's name"),
+        };
+        assert!(catch_unwind(AssertUnwindSafe(|| target.read(&input))).is_ok(), "{name}");
+    }
+}
+
+#[test]
 fn a_capture_still_saves_and_opens_after_a_damaged_piece_of_its_recording() {
     let start = b"TICKPLAY\x01\0\0\0\0\0\0\0\0\0\0\0\x02\x05";
     // Half a record, then a piece with a tick, a hash and an unknown tag, and then one in its place.
