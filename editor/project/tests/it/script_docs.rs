@@ -13,11 +13,13 @@ const DOCS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs");
 const MARKER: &str =
     "<!-- The rest is written by a test: BLESS=1 cargo test -p tickloft-project script_docs -->\n";
 
-/// Every `tick` block of the manual, with its page.
+/// Every `tick` block of the manual, with its page. The tutorial's belong to its own game, and its test types them.
 pub fn examples() -> Vec<(String, String)> {
     let mut examples = Vec::new();
     for path in fs::read_dir(DOCS).unwrap().map(|entry| entry.unwrap().path()) {
-        let Ok(page) = fs::read_to_string(&path) else { continue };
+        let Some(page) = fs::read_to_string(&path).ok().filter(|_| !path.ends_with("tutorial.md")) else {
+            continue;
+        };
         let blocks = page.split("```tick").skip(1).map(|rest| rest.split("```").next().unwrap());
         examples
             .extend(blocks.map(|block| (path.file_name().unwrap().display().to_string(), block.to_owned())));

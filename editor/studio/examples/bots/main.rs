@@ -2,6 +2,7 @@
 //!
 //! Usage: `cargo run --example bots -- [GAME [RECORDING]]`, or `-- --ten-minutes FILE` for a long `survivors` run
 
+mod breaker;
 mod empty;
 #[allow(dead_code, reason = "each bot uses its own share of it")]
 mod harness;
@@ -19,6 +20,7 @@ type Play = fn(&mut Bot) -> Outcome;
 const BOTS: &[(&str, &str, Play)] = &[
     // The game, the recording and the bot.
     ("empty", "coins", empty::coins),
+    ("breaker", "win", breaker::win),
     ("survivors", "win", survivors::win),
     ("survivors", "play", survivors::play),
     ("platformer", "win", platformer::win),

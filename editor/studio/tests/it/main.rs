@@ -48,6 +48,7 @@ mod scene_viewport;
 mod soak;
 #[cfg(target_os = "linux")]
 mod stand_in;
+mod tutorial;
 mod vocabulary;
 
 use std::process::{Command, Output};
