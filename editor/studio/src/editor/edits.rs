@@ -10,6 +10,7 @@ use tickloft_shared::game::Sprite;
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{Described, DescribedRecord, Fields, Record, Value};
 
+use super::dock::Pane;
 use super::history::{Gesture, Selection};
 use super::log::Level;
 use super::pose::{self, Family};
@@ -289,6 +290,8 @@ impl Workspace {
             return self.make_prefab(name);
         }
         let name = name.to_owned();
+        self.reveal.push(Pane::Inspector);
+        self.reveal.extend((!matches!(what, NewFile::PrefabOfFrame(_))).then_some(Pane::Scene));
         self.edit(&format!("New {}", what.noun()), None, |doc, focus| match what {
             NewFile::Scene => {
                 focus.open_scene(&name);

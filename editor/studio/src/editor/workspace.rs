@@ -145,7 +145,10 @@ impl Workspace {
 
     /// Takes in what other threads have finished, and the input that belongs to no panel.
     pub fn begin_frame(&mut self) {
+        // Escape closes a menu and keeps what was ticked in it, although its search field has the keyboard.
+        let in_menu = egui::Popup::is_any_open(&self.ctx) && self.ctx.dragged_id().is_none();
         if self.ctx.input(|input| input.key_pressed(Key::Escape))
+            && !in_menu
             && (self.put_back().is_some() || self.history.cancel_gesture())
         {
             self.ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
