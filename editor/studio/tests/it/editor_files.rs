@@ -178,11 +178,16 @@ fn two_editors_on_one_project_take_in_each_others_saves_and_ask_before_writing_o
     first.enters("Position x", "2");
     second.enters("Position x", "3");
     first.saves();
-    // The second has drawn no frame since, so its save is the first thing that it does.
+    // The question comes from the second's save or from its watch on the folder, whichever is sooner.
     second.presses(Modifiers::COMMAND, Key::S);
-    second.waits_for("Changed by another program");
+    second.waits_until("a question", |user| user.sees("Keep mine").or(user.sees("Save mine")).is_some());
     assert_eq!(main_scene(&root).entities[0].position.x, 2.0);
-    second.clicks("Save mine over theirs");
+    if second.sees("Keep mine").is_some() {
+        second.clicks("Keep mine");
+        second.saves();
+    } else {
+        second.clicks("Save mine over theirs");
+    }
     first.waits_until("the other's edit", |user| user.position().0 == 3.0);
     first.clicks("Undo");
     assert_eq!(first.position().0, 2.0, "what was written over can be had back");

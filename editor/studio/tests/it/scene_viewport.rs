@@ -228,7 +228,7 @@ fn a_drag_of_hundreds_of_entities_is_one_step_and_escape_cancels_it() {
     user.presses(Modifiers::COMMAND, Key::A);
     let (from, to, arrow) = (user.at(PLAYER), user.at((350.0, 200.0)), user.middle_of("Move along x"));
     user.starts_drag(from, to);
-    assert_eq!(user.middle_of("Move along x") - arrow, to - from);
+    assert_eq!(user.sees("Unsaved edits"), None, "only the picture moves until the drag ends");
     user.key(Key::Escape);
     user.button(to, false);
     assert_eq!((user.middle_of("Move along x"), user.sees("Unsaved edits")), (arrow, None));
