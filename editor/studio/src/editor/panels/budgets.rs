@@ -168,7 +168,7 @@ fn settings(ui: &mut Ui, workspace: &mut Workspace, row: &BudgetRow, cells: &[Re
         let name = |owner| match (owner, row.source) {
             (Some(Owner::Scene), _) => "This scene",
             (Some(Owner::Project), _) => "The project",
-            (None, BudgetSource::Placed) => "Placed count",
+            (None, BudgetSource::Placed) => "Placed",
             (None, BudgetSource::Parts) => "Its owners",
             (None, _) => "The default",
         };

@@ -83,7 +83,7 @@ impl Profiler {
 
         let whole = ui.available_rect_before_wrap();
         let (left, right) =
-            whole.split_left_right_at_x(whole.right() - (whole.width() * 0.36).clamp(280.0, 460.0));
+            whole.split_left_right_at_x(whole.right() - (whole.width() * 0.36).clamp(312.0, 460.0));
         let side = &mut ui.new_child(UiBuilder::new().max_rect(right).id_salt("tables"));
         let hitch = self.tables(side, &workspace.live, capture, picked);
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(left.with_max_x(left.right() - 10.0)));

@@ -135,7 +135,7 @@ impl Viewport {
                 let (min, max) = pose::union(preview.shapes().iter().map(Shape::bounds)).unwrap_or_default();
                 Lens::fitting(rect, (min - 24.0, max + 24.0), 4.0)
             }
-            (Some(_), _, None) => Lens::fitting(rect, preview.extent(), 8.0),
+            (Some(_), _, None) => Lens::fitting(rect.shrink(6.0), preview.extent(), 8.0),
             (None, None, None) => Lens::fitting(rect.shrink(6.0), preview.game_view(), 8.0),
         }
     }
