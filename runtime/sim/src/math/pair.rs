@@ -57,9 +57,17 @@ impl Fence {
     }
 
     #[inline]
+    #[allow(
+        clippy::disallowed_methods,
+        reason = "the results are only compared, so a zero's sign cannot show"
+    )]
     pub fn note(&mut self, points: Pair) {
-        self.min = self.min.with(points, Limit::at_most);
-        self.max = self.max.with(points, Limit::at_least);
+        // Each is one instruction on its own processor, and several on the other.
+        (self.min, self.max) = if cfg!(target_arch = "aarch64") {
+            (self.min.with(points, f32::min), self.max.with(points, f32::max))
+        } else {
+            (self.min.with(points, Limit::at_most), self.max.with(points, Limit::at_least))
+        };
     }
 
     #[inline]
