@@ -11,7 +11,7 @@ use super::feed::{Feed, RUN};
 use super::particle_store::{Store, is_alive};
 use super::{Lens, parallax_offset};
 use crate::level::Level;
-use crate::math::{Angle, Limit, Rect, Rng};
+use crate::math::{Angle, Fence, Limit, Pair, Rect, Rng};
 use crate::pool::PoolUse;
 use crate::systems::attach::Pose;
 use crate::world::World;
@@ -107,9 +107,9 @@ impl Style {
         run: &mut [Instance; RUN],
         len: &mut usize,
     ) -> usize {
-        let (center, reach) = (lens.view.center(), lens.view.size() * 0.5 + self.radius);
         let (effect, most, mut shown) = (particles[0].effect, ages.len().min(RUN - *len), *len);
-        let mut passed = 0;
+        let (mut passed, mut fence) = (0, Fence::round(lens.view.grown(Vec2::splat(self.radius))));
+        // Culling waits until the end. If a particle's place depended on the last one's flight, none could overlap.
         for (&age, particle) in
             ages[..most].iter().zip(particles).take_while(|(_, next)| next.effect == effect)
         {
@@ -128,9 +128,17 @@ impl Style {
                 tint: span.color,
                 flash: Color::CLEAR,
             };
-            let from_center = (position - center).abs();
-            shown += usize::from(is_alive(age) & (from_center.x <= reach.x) & (from_center.y <= reach.y));
+            fence.note(Pair::twice(position));
+            shown += usize::from(is_alive(age));
             passed += 1;
+        }
+        if fence.is_crossed() {
+            let view = lens.view.grown(Vec2::splat(self.radius)).moved(lens.offset);
+            for row in *len..std::mem::replace(&mut shown, *len) {
+                let instance = run[row];
+                run[shown] = instance;
+                shown += usize::from(view.contains(instance.position));
+            }
         }
         *len = shown;
         passed

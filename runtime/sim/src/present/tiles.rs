@@ -18,6 +18,8 @@ const MOST_COPIES: f32 = 1024.0;
 const MANY_CELLS: u64 = 1 << 16;
 /// In the target's pixels.
 const FINEST_CELL: f32 = 3.0;
+/// How many different cells a brush keeps the instances of.
+const REMEMBERED: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Viewer {
@@ -84,16 +86,11 @@ impl Tiles {
             };
             let (before, mut refused) = (out.len(), 0);
             let view = lens.view.moved(-drift).grown(Vec2::splat(overhang));
+            let made = [(Cell::EMPTY, None); REMEMBERED];
+            let mut brush =
+                Brush { art: &level.pack.art, terrain: &level.terrain, index, map, seconds, made };
             for copy in copies(map, view) {
                 let shift = lens.offset + drift + copy;
-                let mut brush = Brush {
-                    art: &level.pack.art,
-                    terrain: &level.terrain,
-                    index,
-                    map,
-                    seconds,
-                    last: (Cell::EMPTY, None),
-                };
                 brush.each_visible(view.moved(-copy), viewer, |instance| {
                     if out.len() - before < room {
                         out.push(Instance { position: instance.position + shift, ..instance });
@@ -149,8 +146,8 @@ struct Brush<'a> {
     index: usize,
     map: &'a TileMap,
     seconds: f64,
-    /// Neighbours are often the same tile, so the last one's instance is kept.
-    last: (Cell, Option<Instance>),
+    /// A view repeats a few tiles, so their instances are kept, each in a place that its cell picks.
+    made: [(Cell, Option<Instance>); REMEMBERED],
 }
 
 impl Brush<'_> {
@@ -229,12 +226,14 @@ impl Brush<'_> {
     #[inline]
     fn instance(&mut self, cell: Cell) -> Option<Instance> {
         let index = cell.tile()?;
-        if cell != self.last.0 {
-            self.last = (cell, self.make(index, cell));
+        let place = (index + (cell.flips() >> 26) as usize) % REMEMBERED;
+        if cell != self.made[place].0 {
+            self.made[place] = (cell, self.make(index, cell));
         }
-        self.last.1
+        self.made[place].1
     }
 
+    #[inline(never)]
     fn make(&self, index: usize, cell: Cell) -> Option<Instance> {
         let (art, map) = (self.art, self.map);
         let set = &art.tile_sets[map.tile_set.index()];
