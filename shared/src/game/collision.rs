@@ -63,7 +63,7 @@ record! {
         blocked: bool = true,
     }
 
-    /// Makes the collider's box a wall or a platform. If it moves, it carries what stands on it.
+    /// Makes the collider's box a wall or a platform. It touches what it stops, and carries what stands on it.
     pub struct Solid {
         /// Blocks from above only.
         one_way: bool = false,

@@ -18,7 +18,7 @@ pub(crate) use outline::Outline;
 pub use queries::RayHit;
 pub(crate) use queries::{index_colliders, index_solids, overlap, raycast};
 pub(crate) use shadow::Shadow;
-pub(crate) use slide::{Slid, Slide};
+pub(crate) use slide::{Slid, Slide, skin};
 pub(crate) use terrain::{Terrain, cells_under};
 use tickloft_shared::game::EnginePool;
 use tickloft_shared::ids::CollisionLayers;
@@ -36,6 +36,8 @@ pub(crate) struct Target {
     pub moved: Vec2,
     pub layers: CollisionLayers,
     pub mask: CollisionLayers,
+    pub solid: bool,
+    pub blocked: bool,
 }
 
 /// Indexes over the world. Each is a function of the state, and is made again rather than saved.

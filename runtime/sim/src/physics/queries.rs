@@ -40,6 +40,8 @@ pub(crate) fn index_colliders(world: &mut World, layers: CollisionLayers) {
                 moved,
                 layers: collider.layers,
                 mask: collider.mask,
+                solid: table.kind.solid.get(table.variant(row)).is_some(),
+                blocked: collider.blocked,
             };
             grid.add(outline.bounds().swept(-moved), target);
         }

@@ -40,7 +40,7 @@ pub(crate) struct Slide<'a> {
 }
 
 /// Overlaps this small count as touching. It grows with distance from the origin, as rounding does.
-fn skin(body: Rect) -> f32 {
+pub(crate) fn skin(body: Rect) -> f32 {
     1.0 / 32.0 + body.max.abs().max_element() * 4.0 * f32::EPSILON
 }
 

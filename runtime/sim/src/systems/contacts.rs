@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use tickloft_shared::game::Shape;
 
@@ -71,7 +72,7 @@ fn seek(world: &mut World) -> ControlFlow<()> {
             (0..table.len()).try_for_each(|row| seek_from(table, row, grid, earlier, contacts))?;
             continue;
         }
-        shadow.cast(grid, reach(table));
+        shadow.cast(grid, reach(table) + physics::skin(grid.extent()));
         let mut near = [0; BLOCK];
         for (first, positions) in (0..).step_by(BLOCK).zip(table.position[..table.len()].chunks(BLOCK)) {
             // Listed with no branch, since which are near cannot be predicted.
@@ -127,13 +128,19 @@ fn seek_from(
         return ControlFlow::Continue(());
     };
     let (outline, moved, first) = (Outline::of(collider, table, row), table.moved(row), contacts.len());
-    grid.search(outline.bounds().swept(-moved), |_, target| {
+    let solid = table.kind.solid.get(table.variant(row)).is_some();
+    let skin = if solid || collider.blocked { physics::skin(outline.bounds()) } else { 0.0 };
+    grid.search(outline.bounds().grown(Vec2::splat(skin)).swept(-moved), |_, target| {
         let seeker = table.entity(row);
         if !collider.mask.meets(target.layers) || target.entity == seeker {
             return ControlFlow::Continue(());
         }
         // Seen from the target, which then stands still.
-        let (sum, travel) = (target.outline.grown_by(outline), moved - target.moved);
+        let (mut sum, travel) = (target.outline.grown_by(outline), moved - target.moved);
+        // A solid stops the other's box at its very edge, where rounding must not decide whether they touch.
+        if collider.blocked & target.solid | solid & target.blocked {
+            sum = Outline { half: sum.half + sum.radius + skin, radius: 0.0, ..sum };
+        }
         let touching = sum.contains(outline.center);
         let entry = sum.entry(outline.center - travel, travel);
         let Some(share) = entry.or(touching.then_some(1.0)) else { return ControlFlow::Continue(()) };

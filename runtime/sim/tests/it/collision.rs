@@ -214,3 +214,32 @@ fn a_wall_hides_a_target_from_sight() {
         assert_eq!(Play::new(&scene, &[]).value("a"), sees, "{row}");
     }
 }
+
+#[test]
+fn a_ball_touches_a_solid_at_every_bounce_whichever_of_them_seeks_the_other() {
+    for (ball, wall) in
+        [(r#"mask: ["wall"]"#, r#"layers: ["wall"]"#), (r#"layers: ["ball"]"#, r#"mask: ["ball"]"#)]
+    {
+        // The ball meets only the corners of these.
+        let walls = [100.3, 231.7].map(|x| {
+            format!(
+                "(position: ({x}, 107), components: [Collider(shape: Box(size: (7.1, 9)), {wall}), Solid])"
+            )
+        });
+        let scene = format!(
+            r#"(entities: [{}, (
+                position: (150, 100),
+                components: [
+                    Collider(shape: Circle(radius: 3.3), blocked: true, {ball}),
+                    Body(velocity: (417.3, 0), bounce: 1),
+                ],
+                rules: [(on: Wall, then: [Add(value: "a")]), (on: Touch, then: [Add(value: "b")])],
+            )])"#,
+            walls.join(",")
+        );
+        let mut play = Play::new(&scene, &[]);
+        let bounces = play.run(600).value("a");
+        assert!(bounces > 30.0, "{bounces}");
+        assert_eq!(play.value("b"), bounces);
+    }
+}
