@@ -218,7 +218,7 @@ fn a_wall_hides_a_target_from_sight() {
 #[test]
 fn a_ball_touches_a_solid_at_every_bounce_whichever_of_them_seeks_the_other() {
     for (ball, wall) in
-        [(r#"mask: ["wall"]"#, r#"layers: ["wall"]"#), (r#"layers: ["ball"]"#, r#"mask: ["ball"]"#)]
+        [(r#"mask: ["enemy"]"#, r#"layers: ["enemy"]"#), (r#"layers: ["player"]"#, r#"mask: ["player"]"#)]
     {
         // The ball meets only the corners of these.
         let walls = [100.3, 231.7].map(|x| {
