@@ -3,7 +3,6 @@
 use std::fs;
 
 use eframe::egui::{Key, Modifiers};
-use tickloft::Setup;
 
 use crate::editor_driver::{User, main_scene, new_project, on_disk};
 
@@ -130,13 +129,7 @@ fn the_settings_page_sets_the_view_the_input_map_the_layers_and_the_app() {
 #[test]
 fn the_layout_is_remembered_and_a_damaged_record_of_it_is_passed_over() {
     let (folder, root) = new_project();
-    let open = || {
-        let config_folder = Some(folder.path().join("config"));
-        let mut user =
-            User::starts(Setup { project: Some(on_disk(&root)), config_folder, ..Setup::default() });
-        user.settles();
-        user
-    };
+    let open = || User::opens_with_config(&root, Some(folder.path().join("config")));
     let place = |user: &User| user.control("Console").rect().center();
     let mut user = open();
     let (first, target) =

@@ -51,7 +51,13 @@ impl User {
     }
 
     pub fn opens(root: &Path) -> Self {
-        let mut user = Self::starts(Setup { project: Some(on_disk(root)), ..Setup::default() });
+        Self::opens_with_config(root, None)
+    }
+
+    /// The editor remembers things in `config_folder`, from one start to the next.
+    pub fn opens_with_config(root: &Path, config_folder: Option<PathBuf>) -> Self {
+        let mut user =
+            Self::starts(Setup { project: Some(on_disk(root)), config_folder, ..Setup::default() });
         user.settles();
         user
     }

@@ -4,9 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use eframe::egui::{Key, Modifiers};
-use tickloft::Setup;
 
-use crate::editor_driver::{User, main_scene, new_project, on_disk};
+use crate::editor_driver::{User, main_scene, new_project};
 
 /// As many editors save: to another file, which is then renamed over the first.
 pub fn rewrite(root: &Path, file: &str, from: &str, to: &str) {
@@ -98,13 +97,7 @@ fn a_question_that_was_dismissed_is_asked_again_before_a_save_writes_over_anythi
 fn edits_are_offered_after_a_crash_but_not_while_their_editor_lives_or_once_they_are_discarded() {
     let (folder, root) = new_project();
     let config = folder.path().join("config");
-    let open = || {
-        let config_folder = Some(config.clone());
-        let mut user =
-            User::starts(Setup { project: Some(on_disk(&root)), config_folder, ..Setup::default() });
-        user.settles();
-        user
-    };
+    let open = || User::opens_with_config(&root, Some(config.clone()));
     let mut first = open();
     first.clicks("New entity");
     crate::editor_assets::command(&mut first, "New sound");
@@ -161,10 +154,7 @@ fn while_a_file_is_broken_other_scenes_still_show() {
 fn two_editors_on_one_project_take_in_each_others_saves_and_ask_before_writing_over_them() {
     let (folder, root) = new_project();
     let open = || {
-        let config_folder = Some(folder.path().join("config"));
-        let mut user =
-            User::starts(Setup { project: Some(on_disk(&root)), config_folder, ..Setup::default() });
-        user.settles();
+        let mut user = User::opens_with_config(&root, Some(folder.path().join("config")));
         user.clicks("player");
         user
     };
