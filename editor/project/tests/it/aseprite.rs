@@ -1,11 +1,8 @@
 //! Aseprite files: real ones against Aseprite's own pictures, and made-up ones for what those lack.
 
-use std::io::Write;
-
 use glam::vec2;
 
-use crate::images::*;
-use crate::import::import;
+use crate::import_harness::*;
 use crate::*;
 
 const BLUE: [u8; 4] = [0, 0, 255, 255];
@@ -20,12 +17,6 @@ fn longs(numbers: &[u32]) -> Vec<u8> {
 
 fn text(text: &str) -> Vec<u8> {
     [words(&[text.len() as i32]), text.into()].concat()
-}
-
-fn zlib(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), Default::default());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
 }
 
 fn block(kind: i32, parts: &[Vec<u8>]) -> Vec<u8> {
@@ -70,7 +61,7 @@ pub fn tags(all: &[(&str, i32, i32, u8, i32)]) -> Vec<u8> {
 }
 
 fn flattened(flags: u32, chunks: Vec<Vec<u8>>) -> RgbaImage {
-    let source = elsewhere();
+    let source = Folder::empty();
     source.write("a.ase", sprite(flags, &[chunks]));
     imported_pictures(&source.path("a.ase")).remove(0)
 }
@@ -174,7 +165,7 @@ fn tags_become_clips_and_slices_become_frames_with_their_pivots_and_borders() {
     ];
     let slice = block(0x2022, &[longs(&[1, 3, 0]), text("foot"), longs(&[0, 0, 1, 2, 1, 1, 0, 1, 1, 1, 1])]);
     let first = vec![layer(1, 0, 0, 0, 255), tags(&all), slice, cel(0, 0, RED)];
-    let (folder, source) = (Folder::with(&[]), elsewhere());
+    let (folder, source) = (Folder::with(&[]), Folder::empty());
     source.write("a.ASE", sprite(1, &[first, vec![], vec![]]));
     let imported = import(&folder, &[source.path("a.ASE")]);
     assert_eq!((imported.frames.len(), imported.clips.len(), imported.warnings.len()), (3, 5, 1));

@@ -177,12 +177,11 @@ fn pages_do_not_depend_on_the_order_of_the_list() {
 fn the_kenney_space_shooter_sheet_repacks_into_no_more_area_than_its_original() {
     let Some(sheet) = corpus("sheets/kenney-space-shooter/sheet.xml") else { return };
     let folder = Folder::with(&[]);
-    import::import(&folder, std::slice::from_ref(&sheet));
+    import_harness::import(&folder, std::slice::from_ref(&sheet));
     let area: u32 =
         folder.bake(Keep::Everything).pack.pages.iter().map(|page| page.width * page.height).sum();
     let (width, height) = image::image_dimensions(sheet.with_extension("png")).unwrap();
-    eprintln!("{area} px against {}", width * height);
-    assert!(area <= width * height);
+    assert!(area <= width * height, "{area} px against {}", width * height);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{uvec2, vec2};
 use tickloft_shared::game::{Component, ComponentType, Health, TileShape};
 use tickloft_shared::ids::{FrameId, PageId, SignalId};
-use tickloft_shared::pack::{Cell, Pack};
+use tickloft_shared::pack::{Cell, Pack, builtin};
 
 use crate::*;
 
@@ -78,7 +78,7 @@ fn changed_fields_become_overrides_and_anything_more_becomes_a_prefab() {
 fn an_export_leaves_out_what_nothing_reaches_and_agrees_with_the_editor_on_the_rest() {
     let folder = game();
     let (export, editor) = (folder.bake(Keep::Reached), folder.bake(Keep::Everything));
-    let frames: Vec<_> = export.debug.frames[99..].iter().map(|origin| &*origin.name).collect();
+    let frames: Vec<_> = export.debug.frames[builtin::COUNT..].iter().map(|origin| &*origin.name).collect();
     assert_eq!(frames, ["ground/1", "ground/2", "ship", "spark", "wave"]);
     for (few, all, more) in [
         (&export.debug.frames, &editor.debug.frames, 3),
@@ -180,8 +180,8 @@ fn a_plugins_component_is_checked_followed_and_baked_like_any_other() {
     let baked = bake(&open(r#"icon: "wave", rank: 3"#), Keep::Reached);
     let Component::Plugin(badge) = &baked.pack.prefabs[0].components[0] else { panic!() };
     assert_eq!(
-        (badge.decode(), &*baked.debug.frames[99].name),
-        (Some(Badge { icon: FrameId(99), rank: 3 }), "wave")
+        (badge.decode(), &*baked.debug.frames[builtin::COUNT].name),
+        (Some(Badge { icon: FrameId(builtin::COUNT as u16), rank: 3 }), "wave")
     );
     assert_eq!(baked.pack.header.plugins, ["ranks"]);
     assert_problems(&folder.open(), &[("scenes/main.ron:1", "no component `Badge`")]);

@@ -37,7 +37,7 @@ fn scene(project: &mut Project) -> &mut Scene {
     project.doc.scenes.get_mut("main").unwrap().edit()
 }
 
-fn b(project: &mut Project) -> &mut Entity {
+fn entity_b(project: &mut Project) -> &mut Entity {
     scene(project).entity_mut(EntityId::new("b").unwrap()).unwrap()
 }
 
@@ -59,10 +59,21 @@ fn moving_an_entity_changes_only_its_position_however_the_file_was_saved() {
         let folder = level();
         folder.write("scenes/main.ron", &text);
         let mut project = folder.open();
-        b(&mut project).position = vec2(30.5, 4.0);
+        entity_b(&mut project).position = vec2(30.5, 4.0);
         assert_eq!(project.save().unwrap(), ["scenes/main.ron"]);
         assert_eq!(folder.read("scenes/main.ron"), text.replace("(3, 4)", "(30.5, 4)"));
     }
+}
+
+#[test]
+fn an_edit_to_a_nested_widget_changes_only_its_line() {
+    let text = "(\n    widgets: [\n        // The panel.\n        (\n            children: [\n                (text: \"a\"),\n                (text: \"b\"),\n            ],\n        ),\n    ],\n)\n";
+    let folder = Folder::with(&[("screens/menu.ron", text)]);
+    let mut project = folder.open();
+    let widget = &mut project.doc.screens.get_mut("menu").unwrap().edit().widgets[0].children[1];
+    widget.fields.set("text", Value::Text("c".into()));
+    project.save().unwrap();
+    assert_eq!(folder.read("screens/menu.ron"), text.replace("\"b\"", "\"c\""));
 }
 
 #[test]
@@ -93,7 +104,7 @@ fn a_renamed_file_keeps_its_comments() {
 fn a_default_is_left_out_of_a_prefab_but_kept_as_an_override() {
     let folder = level();
     let mut project = folder.open();
-    b(&mut project).components[0].fields.set("max", Value::Number(1.0));
+    entity_b(&mut project).components[0].fields.set("max", Value::Number(1.0));
     let ship = project.doc.prefabs.get_mut("ship").unwrap().edit();
     ship.components.push(Component::new("Sprite").with("order", Value::Number(0.0)));
     project.save().unwrap();
@@ -173,10 +184,10 @@ fn a_project_with_a_broken_or_newer_file_opens_and_never_overwrites_it() {
         let mut project = folder.open();
         assert!(project.doc.prefabs["ship"].is_broken());
         assert_problems(&project, &[("prefabs/ship.ron", "")]);
-        b(&mut project).rotation = 90.0;
+        entity_b(&mut project).rotation = 90.0;
         project.save().unwrap();
 
-        b(&mut project).rotation = 45.0;
+        entity_b(&mut project).rotation = 45.0;
         project
             .doc
             .prefabs
@@ -199,7 +210,7 @@ fn a_project_from_a_newer_version_is_refused() {
 fn a_file_that_another_program_changed_is_overwritten_only_on_request() {
     let folder = level();
     let mut project = folder.open();
-    b(&mut project).rotation = 90.0;
+    entity_b(&mut project).rotation = 90.0;
     folder.write("scenes/main.ron", "() // theirs");
     assert!(project.save().unwrap_err().to_string().contains("another program changed scenes/main.ron"));
     assert_eq!(folder.read("scenes/main.ron"), "() // theirs");
@@ -212,7 +223,7 @@ fn a_save_that_cannot_write_one_file_writes_none_and_keeps_the_edits() {
     let folder = level();
     let mut project = folder.open();
     project.doc.effects.insert("a/b".into(), File::default());
-    b(&mut project).rotation = 90.0;
+    entity_b(&mut project).rotation = 90.0;
     let mut permissions = fs::metadata(folder.path("scenes/main.ron")).unwrap().permissions();
     permissions.set_readonly(true);
     fs::set_permissions(folder.path("scenes/main.ron"), permissions).unwrap();

@@ -1,74 +1,9 @@
 //! Importing images of every format, sounds and fonts, under the names that people give them.
 
-use image::codecs::gif::GifEncoder;
-use image::{Delay, ImageFormat, imageops};
-use tickloft_project::Existing;
+use image::{ImageFormat, imageops};
 
-use crate::import::import;
+use crate::import_harness::*;
 use crate::*;
-
-pub fn elsewhere() -> Folder {
-    Folder(TempDir::new().unwrap())
-}
-
-/// The premultiplied pictures of the frames that a file imports as.
-pub fn imported_pictures(file: &Path) -> Vec<RgbaImage> {
-    let folder = Folder::with(&[]);
-    let names = import(&folder, &[file.to_owned()]).frames;
-    let baked = folder.bake(Keep::Everything);
-    let pages = pages(&baked);
-    names.iter().map(|name| picture(&pages, frame(&baked, name))).collect()
-}
-
-pub fn premultiplied(mut image: RgbaImage) -> RgbaImage {
-    for Rgba([r, g, b, a]) in image.pixels_mut() {
-        [*r, *g, *b] = [*r, *g, *b].map(|level| (f32::from(level) * f32::from(*a) / 255.0).round() as u8);
-    }
-    image
-}
-
-/// A clip's frames by name, each with its milliseconds, and how it repeats.
-#[track_caller]
-pub fn clip(baked: &Baked, name: &str) -> String {
-    let at = baked.debug.clips.iter().position(|origin| origin.name == name);
-    let clip = &baked.pack.art.clips[at.unwrap_or_else(|| panic!("no clip {name}"))];
-    let frames = clip.frames.iter().map(|one| {
-        let signal = if one.signal.is_some() { "!" } else { "" };
-        format!("{}:{:.0}{signal} ", baked.debug.frames[one.frame.index()].name, one.seconds * 1000.0)
-    });
-    format!("{}{:?}", frames.collect::<String>(), clip.repeat)
-}
-
-/// The message of an import that must fail and change nothing.
-#[track_caller]
-pub fn refused(file: &Path) -> String {
-    let folder = Folder::with(&[]);
-    let before = folder.contents();
-    let error = folder.open().import_and_save(&[file.to_owned()], None, Existing::Keep).unwrap_err();
-    assert!(folder.contents() == before);
-    error.to_string()
-}
-
-pub fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    paths.into_iter().flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
-}
-
-/// Of plain frames of 4 by 2 px, each with its milliseconds.
-pub fn gif(frames: &[([u8; 4], u32)]) -> Vec<u8> {
-    let timed = |&(color, millis): &(_, _)| {
-        image::Frame::from_parts(
-            RgbaImage::from_pixel(4, 2, Rgba(color)),
-            0,
-            0,
-            Delay::from_numer_denom_ms(millis, 1),
-        )
-    };
-    let mut gif = Vec::new();
-    GifEncoder::new(&mut gif).encode_frames(frames.iter().map(timed)).unwrap();
-    gif
-}
 
 fn mean_difference(a: &RgbaImage, b: &RgbaImage) -> f64 {
     assert_eq!(a.dimensions(), b.dimensions());
@@ -110,7 +45,7 @@ fn converted_images_look_like_their_original_and_stand_upright() {
 
 #[test]
 fn content_decides_the_format_and_an_animation_becomes_a_clip() {
-    let (folder, source) = (Folder::with(&[]), elsewhere());
+    let (folder, source) = (Folder::with(&[]), Folder::empty());
     let plain = |color| RgbaImage::from_pixel(4, 2, Rgba(color));
     plain(GREEN).save_with_format(source.path("Cafe\u{301} Sign.PNG"), ImageFormat::Bmp).unwrap();
     source.write("spin", gif(&[(RED, 50), (GREEN, 0)]));
@@ -124,10 +59,10 @@ fn content_decides_the_format_and_an_animation_becomes_a_clip() {
 
 #[test]
 fn damaged_and_oversized_images_are_refused_with_the_cause() {
-    let source = elsewhere();
+    let source = Folder::empty();
     let noise = image::RgbImage::from_fn(64, 64, |x, y| image::Rgb([(x * y) as u8, x as u8, y as u8]));
     for ending in ["png", "jpg", "gif", "bmp", "webp"] {
-        let file = source.path(&format!("cut.{ending}"));
+        let file = source.path(format!("cut.{ending}"));
         noise.save(&file).unwrap();
         let whole = fs::read(&file).unwrap();
         fs::write(&file, &whole[..whole.len() * 2 / 3]).unwrap();
@@ -146,7 +81,7 @@ fn damaged_and_oversized_images_are_refused_with_the_cause() {
 
 #[test]
 fn a_folder_keeps_its_paths_as_names_and_what_is_left_out_is_named() {
-    let (folder, source) = (Folder::with(&[]), elsewhere());
+    let (folder, source) = (Folder::with(&[]), Folder::empty());
     source.draw("pack/blue/ship.png", 1, 1, |_, _| GREEN);
     source.draw("pack/red/ship.png", 1, 1, |_, _| RED);
     source.write("pack/License.txt", "CC0");
@@ -161,7 +96,7 @@ fn a_folder_keeps_its_paths_as_names_and_what_is_left_out_is_named() {
 
 #[test]
 fn an_image_too_large_for_a_frame_waits_to_be_sliced() {
-    let (folder, source) = (Folder::with(&[]), elsewhere());
+    let (folder, source) = (Folder::with(&[]), Folder::empty());
     let imported = import(&folder, &[source.draw("strip.png", 5000, 2, |_, _| RED)]);
     assert!(imported.frames.is_empty() && imported.warnings[0].contains("slice it"));
     assert_eq!(folder.open().doc.atlases["main"].sheets[0].image, "assets/strip.png");

@@ -1,9 +1,11 @@
-//! Importing images and sheets, as tools really write them.
+//! XML sheets as tools really write them, and through them what any import does with names and files.
 
 use glam::vec2;
 use image::imageops;
-use tickloft_project::{Existing, Imported};
+use tickloft_project::Existing;
+use tickloft_shared::pack::builtin;
 
+use crate::import_harness::*;
 use crate::*;
 
 const SHEET: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
@@ -16,18 +18,10 @@ const SHEET: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 
 /// A folder outside the project, with a sheet and its image.
 fn downloads(sheet: impl AsRef<[u8]>) -> Folder {
-    let folder = Folder(TempDir::new().unwrap());
+    let folder = Folder::empty();
     folder.write("ships.xml", sheet);
     folder.draw("ships.png", 8, 4, |x, y| [x as u8, y as u8, 0, 255]);
     folder
-}
-
-#[track_caller]
-pub fn import(project: &Folder, files: &[PathBuf]) -> Imported {
-    project
-        .open()
-        .import_and_save(files, None, Existing::Keep)
-        .unwrap_or_else(|problems| panic!("{problems}"))
 }
 
 #[test]
@@ -116,8 +110,10 @@ fn names_that_are_taken_are_changed_with_a_warning_and_no_image_is_overwritten()
     assert_eq!(imported.frames, ["ships-2/plain", "ships-2/run_01", "ships-2/run_02", "plain-2"]);
     assert_eq!(imported.warnings.len(), 4, "{imported:?}");
     let baked = folder.bake(Keep::Everything);
-    let corner = |name| picture(&pages(&baked), frame(&baked, name))[(0, 0)].0;
-    assert_eq!(["plain", "ships-2/plain", "plain-2"].map(corner), [[0, 0, 0, 255], GREEN, RED]);
+    assert_eq!(
+        ["plain", "ships-2/plain", "plain-2"].map(|name| corner(&baked, name)),
+        [[0, 0, 0, 255], GREEN, RED]
+    );
 }
 
 #[test]
@@ -130,11 +126,8 @@ fn newer_versions_replace_a_sheet_and_an_image_on_request() {
     let imported = folder.open().import_and_save(&files, None, Existing::Replace).unwrap();
     assert_eq!((imported.frames.join(" "), imported.warnings), ("plain run_01 run_03 gem".into(), vec![]));
     let baked = folder.bake(Keep::Everything);
-    assert_eq!(baked.pack.art.frames.len(), 99 + 4);
-    assert_eq!(
-        ["plain", "gem"].map(|name| picture(&pages(&baked), frame(&baked, name))[(0, 0)].0),
-        [GREEN; 2]
-    );
+    assert_eq!(baked.pack.art.frames.len(), builtin::COUNT + 4);
+    assert_eq!(["plain", "gem"].map(|name| corner(&baked, name)), [GREEN; 2]);
 }
 
 #[test]
@@ -150,7 +143,7 @@ fn an_image_that_is_in_the_project_stays_where_it_is() {
 #[cfg(unix)]
 #[test]
 fn an_import_never_writes_outside_the_project() {
-    let (folder, downloads, outside) = (Folder::with(&[]), downloads(SHEET), Folder(TempDir::new().unwrap()));
+    let (folder, downloads, outside) = (Folder::with(&[]), downloads(SHEET), Folder::empty());
     let files = [downloads.path("ships.xml")];
     assert!(folder.open().import_and_save(&files, Some("../../up"), Existing::Keep).is_err());
     std::os::unix::fs::symlink(outside.path(""), folder.path("assets")).unwrap();
@@ -198,12 +191,8 @@ fn every_frame_of_the_corpus_sheets_comes_back_pixel_for_pixel() {
                 -number("frameX").unwrap_or(0),
                 -number("frameY").unwrap_or(0),
             );
-            for Rgba([r, g, b, a]) in expected.pixels_mut() {
-                [*r, *g, *b] =
-                    [*r, *g, *b].map(|channel| (f32::from(channel) * f32::from(*a) / 255.0).round() as u8);
-            }
             let name = get("name").unwrap().trim_end_matches(".png");
-            assert!(picture(&pages, frame(&baked, name)) == expected, "{sheet}: {name}");
+            assert!(picture(&pages, frame(&baked, name)) == premultiplied(expected), "{sheet}: {name}");
         }
     }
 }

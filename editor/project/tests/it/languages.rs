@@ -1,7 +1,9 @@
 //! String tables, fonts and screens: what is read, baked and reported.
 
+use tickloft_project::{Asset, AssetKind};
 use tickloft_shared::pack::Piece;
 
+use crate::import_harness::utf16;
 use crate::*;
 
 fn showing(texts: &[&str], settings: &str) -> Folder {
@@ -20,13 +22,11 @@ fn showing(texts: &[&str], settings: &str) -> Folder {
 fn a_table_reads_the_same_however_a_spreadsheet_saved_it() {
     let table =
         |separator: &str| "key|en|de\nhi|\"One, two;\n\"\"three\"\"\"|Grüße\n".replace('|', separator);
-    let utf16 =
-        |text: String| [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
     let variants: [Vec<u8>; 10] = [
         table(",").into(),
         table(",").replace('ü', "u\u{308}").into(),
         format!("\u{feff}{}", table(";").replace('\n', "\r\n")).into(),
-        utf16(table("\t")),
+        utf16(&table("\t")),
         format!("sep=;\n{};;\n\n;;", table(";")).into(),
         format!("Texts for the game,,\n\n{}", table(",")).into(),
         table(",").replace('\n', "\r").into(),
@@ -157,29 +157,18 @@ fn imported_ttf_and_otf_fonts_fall_back_on_each_other_for_latin_greek_cyrillic_a
 }
 
 #[test]
-fn an_edit_to_a_nested_widget_changes_only_its_line() {
-    let text = "(\n    widgets: [\n        // The panel.\n        (\n            children: [\n                (text: \"a\"),\n                (text: \"b\"),\n            ],\n        ),\n    ],\n)\n";
-    let folder = Folder::with(&[("screens/menu.ron", text)]);
+fn an_edited_string_table_keeps_its_shape_and_is_checked_before_it_is_saved() {
+    let text = "\u{feff}Menus\r\nkey;en;notes\r\nplay;\"Go; now\";\r\n";
+    let folder =
+        Folder::with(&[("strings/a.csv", text), ("screens/hud.ron", r#"(widgets: [(text: "@play")])"#)]);
     let mut project = folder.open();
-    let widget = &mut project.doc.screens.get_mut("menu").unwrap().edit().widgets[0].children[1];
-    widget.fields.set("text", tickloft_shared::schema::Value::Text("c".into()));
-    project.save().unwrap();
-    assert_eq!(folder.read("screens/menu.ron"), text.replace("\"b\"", "\"c\""));
-}
-
-#[test]
-fn the_examples_in_the_manual_s_pages_on_menus_and_languages_work() {
-    let folder = Folder::with(&[]);
-    let pages =
-        [include_str!("../../../../docs/ui.md"), include_str!("../../../../docs/languages.md")].concat();
-    for example in pages.split("```").skip(1).step_by(2) {
-        let Some((path, text)) = example.split_once("\n// ").and_then(|(_, rest)| rest.split_once('\n'))
-        else {
-            continue;
-        };
-        folder.write(path, text);
-    }
-    assert_problems(&folder.open(), &[]);
-    let ui = &folder.bake(Keep::Reached).pack.art.ui;
-    assert_eq!((ui.screens.len(), ui.languages.len()), (3, 2));
+    let mut table = project.string_table("strings/a.csv").unwrap();
+    assert_eq!(table.to_bytes(), text.as_bytes());
+    assert_eq!(project.uses(&[Asset { kind: AssetKind::StringTable, name: "a".into() }]).len(), 1);
+    table.rows[0][0] = "start".into();
+    let mut doc = project.doc.clone();
+    project.write_data(&mut doc, "strings/a.csv", Some(table.to_bytes().into()));
+    project.doc = doc;
+    assert!(problems(&project).iter().any(|problem| problem.contains("no string table has the key `play`")));
+    assert_eq!(folder.read("strings/a.csv"), text);
 }

@@ -1,12 +1,12 @@
 //! LDtk's projects, compared with a plain reading of their JSON that shares no code with the importer.
 
 use serde_json::{Value, json};
-use tickloft_project::Existing;
 use tickloft_project::document::{Scene, TileMap};
 use tickloft_shared::game::TileShape;
 use tickloft_shared::pack::Cell;
 
-use crate::tiled::{import, numbers, refusal};
+use crate::import_harness::{import, import_map, refusal};
+use crate::tiled::numbers;
 use crate::*;
 
 fn list(value: &Value) -> &[Value] {
@@ -123,8 +123,7 @@ fn other_peoples_projects_match_a_plain_reading_of_their_json() {
     ];
     for file in files.map(|file| corpus.join(format!("{file}.ldtk"))) {
         let (folder, root) = (Folder::with(&[]), read(&file));
-        let imported = folder.open().import_and_save(std::slice::from_ref(&file), None, Existing::Keep);
-        let (imported, project) = (imported.unwrap_or_else(|problems| panic!("{problems}")), folder.open());
+        let (imported, project) = (import(&folder, std::slice::from_ref(&file)), folder.open());
         assert_problems(&project, &[]);
         let worlds = list(&root["worlds"]).iter().flat_map(|world| list(&world["levels"]));
         let levels: Vec<_> = list(&root["levels"]).iter().chain(worlds).collect();
@@ -163,9 +162,11 @@ fn project_with(layer: Value, level: Value) -> Folder {
 #[test]
 fn an_int_grid_of_an_old_version_blocks_by_the_names_of_its_values() {
     let cells = json!([{ "coordId": 0, "v": 0 }, { "coordId": 1, "v": 1 }]);
-    let project =
-        import(&project_with(json!({ "__type": "IntGrid", "intGrid": cells }), json!({})), "maps/game.ldtk")
-            .0;
+    let project = import_map(
+        &project_with(json!({ "__type": "IntGrid", "intGrid": cells }), json!({})),
+        "maps/game.ldtk",
+    )
+    .0;
     let (map, set) = (&project.doc.scenes["Cave"].tile_maps[0], &project.doc.tile_sets["Walls-values"]);
     assert_eq!(
         (numbers(map), map.settings.solid, map.settings.visible),
@@ -181,7 +182,7 @@ fn an_int_grid_of_an_old_version_blocks_by_the_names_of_its_values() {
 fn a_tile_over_a_nudged_one_stays_over_it_and_a_cut_tile_is_kept() {
     let tiles = json!([{ "px": [4, 0], "src": [0, 0] }, { "px": [16, 0], "src": [32, 0] }]);
     let folder = project_with(json!({ "__type": "AutoLayer", "autoLayerTiles": tiles }), json!({}));
-    let project = import(&folder, "maps/game.ldtk").0;
+    let project = import_map(&folder, "maps/game.ldtk").0;
     let loose = project.doc.scenes["Cave"].tile_maps[0].grid.loose();
     assert_eq!(
         loose.iter().map(|tile| (tile.at.x, tile.cell.tile())).collect::<Vec<_>>(),
@@ -197,7 +198,7 @@ fn a_background_image_is_cropped_and_scaled_as_its_level_says() {
     let place = json!({ "cropRect": [4, 0, 16, 8], "scale": [2, 2], "topLeftPx": [1, 0] });
     let folder =
         project_with(json!({ "__type": "Entities" }), json!({ "bgRelPath": "land.png", "__bgPos": place }));
-    let project = import(&folder, "maps/game.ldtk").0;
+    let project = import_map(&folder, "maps/game.ldtk").0;
     let settings = &project.doc.scenes["Cave"].tile_maps[0].settings;
     assert_eq!((settings.offset.x, settings.cell_size), (1.0, Some(glam::vec2(32.0, 16.0))));
     assert_eq!(project.doc.tile_sets[&settings.tile_set.0].size, glam::vec2(16.0, 8.0));

@@ -10,6 +10,7 @@ mod edits;
 mod files;
 mod images;
 mod import;
+mod import_harness;
 mod languages;
 mod ldtk;
 mod manual;
@@ -20,10 +21,12 @@ mod references;
 mod reimport;
 mod script_docs;
 mod script_errors;
+mod script_services;
 mod script_soup;
 mod scripts;
 mod sheets;
 mod sounds;
+mod templates;
 mod tiled;
 
 use std::collections::BTreeMap;
@@ -38,20 +41,24 @@ use tickloft_shared::pack::Frame;
 const RED: [u8; 4] = [255, 0, 0, 255];
 const GREEN: [u8; 4] = [0, 255, 0, 255];
 
-/// A project in a temporary folder.
+/// A temporary folder: a project, or a place to import from.
 struct Folder(TempDir);
 
 impl Folder {
+    fn empty() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
     /// The least project, with these files written over it.
     fn with(files: &[(&str, &str)]) -> Self {
-        let folder = Self(TempDir::new().unwrap());
+        let folder = Self::empty();
         folder.write("project.ron", "(name: \"Test\", start: \"main\")");
         folder.write("scenes/main.ron", "()");
         files.iter().for_each(|(path, text)| folder.write(path, text));
         folder
     }
 
-    fn path(&self, file: &str) -> PathBuf {
+    fn path(&self, file: impl AsRef<Path>) -> PathBuf {
         self.0.path().join(file)
     }
 
@@ -79,6 +86,22 @@ impl Folder {
     #[track_caller]
     fn bake(&self, keep: Keep) -> Baked {
         bake(&self.open(), keep)
+    }
+
+    /// Runs git here, whatever this user's settings are. Gives its output.
+    #[track_caller]
+    fn git(&self, args: &[&str]) -> String {
+        let output = std::process::Command::new("git")
+            .args(["-c", "user.name=test", "-c", "user.email=test@example.invalid"])
+            .args(args)
+            .envs([("GIT_CONFIG_GLOBAL", "/dev/null"), ("GIT_CONFIG_NOSYSTEM", "1")])
+            .env_remove("GIT_DIR")
+            .env_remove("GIT_INDEX_FILE")
+            .current_dir(self.path(""))
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "git {args:?}: {output:?}");
+        String::from_utf8(output.stdout).unwrap()
     }
 
     /// Every file and folder, hidden ones too.

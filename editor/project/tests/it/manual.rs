@@ -1,11 +1,19 @@
-//! The manual's examples and the templates are working projects.
+//! The manual's examples are working projects, and its table of budgets is the engine's.
 
-use tickloft_project::{Keep, Template};
 use tickloft_shared::game::EnginePool;
 
 use crate::*;
 
 const BUDGETS: &str = include_str!("../../../../docs/budgets.md");
+
+/// A project of the code blocks whose first line is a comment that names their file.
+fn examples_of(page: &str) -> Folder {
+    let folder = Folder::with(&[]);
+    let blocks = page.split("```").skip(1).step_by(2);
+    let named = blocks.filter_map(|block| block.split_once('\n')?.1.strip_prefix("// ")?.split_once('\n'));
+    named.for_each(|(path, text)| folder.write(path, text));
+    folder
+}
 
 #[test]
 fn the_examples_in_the_manual_make_a_project_with_no_problems() {
@@ -27,7 +35,7 @@ fn the_examples_in_the_manual_make_a_project_with_no_problems() {
     for image in ["ship", "ui/panel", "hero", "items", "rocks", "ground"] {
         folder.draw(&format!("assets/{image}.png"), 32, 32, |_, _| RED);
     }
-    folder.write("assets/spin.gif", images::gif(&[(RED, 50), (GREEN, 50)]));
+    folder.write("assets/spin.gif", import_harness::gif(&[(RED, 50), (GREEN, 50)]));
     let rock = r#"<SubTexture name="rock" x="0" y="0" width="4" height="4"/>"#;
     folder.write("assets/rocks.xml", format!("<TextureAtlas>{rock}</TextureAtlas>"));
     ["prefabs/bullet.ron", "prefabs/casing.ron"].iter().for_each(|file| folder.write(file, "()"));
@@ -44,31 +52,23 @@ fn the_manual_gives_every_engine_pool_with_its_default() {
 }
 
 #[test]
-fn every_template_makes_a_project_with_its_own_name_and_no_problems() {
-    for template in Template::ALL {
-        let parent = TempDir::new().unwrap();
-        let path = parent.path().join("9 \"Lives\" é");
-        template.create(&path).unwrap();
-        let project = Project::open(&path, Catalog::default()).unwrap();
-        assert_problems(&project, &[]);
-        assert_eq!(bake(&project, Keep::Reached).pack.settings().name, "9 \"Lives\" é");
-        assert_eq!(project.app().id, "com.example.game9lives");
+fn the_examples_in_the_pages_on_menus_and_languages_work() {
+    let folder = examples_of(
+        &[include_str!("../../../../docs/ui.md"), include_str!("../../../../docs/languages.md")].concat(),
+    );
+    assert_problems(&folder.open(), &[]);
+    let ui = &folder.bake(Keep::Reached).pack.art.ui;
+    assert_eq!((ui.screens.len(), ui.languages.len()), (3, 2));
+}
+
+#[test]
+fn the_examples_in_the_pages_on_sound_and_saves_have_no_problems() {
+    for page in [include_str!("../../../../docs/sound.md"), include_str!("../../../../docs/saves.md")] {
+        let folder = examples_of(page);
+        for file in ["sounds/theme.wav", "sounds/shot.wav"] {
+            folder.write(file, sounds::wav(8000, 1, &[1]));
+        }
+        assert_problems(&folder.open(), &[]);
+        assert!(!folder.bake(Keep::Reached).pack.settings().values.is_empty());
     }
-}
-
-#[test]
-fn a_project_is_not_made_over_other_files() {
-    let folder = Folder::with(&[]);
-    let before = folder.contents();
-    assert!(Template::ALL[0].create(&folder.path("")).unwrap_err().to_string().contains("is not empty"));
-    assert_eq!(folder.contents(), before);
-}
-
-#[test]
-fn a_project_is_made_in_a_fresh_repository_and_keeps_its_ignore_rules() {
-    let folder = Folder(TempDir::new().unwrap());
-    folder.write(".gitignore", "notes/");
-    Template::ALL[0].create(&folder.path("")).unwrap();
-    let rules = folder.read(".gitignore");
-    assert!(rules.starts_with("notes/\n") && rules.contains("*.apk"), "{rules}");
 }

@@ -6,7 +6,8 @@ use tickloft_shared::game::TileShape;
 use tickloft_shared::pack::Cell;
 use tickloft_shared::schema::Value;
 
-use crate::tiled::{SET, field, folder_with, import, layer, map, numbers};
+use crate::import_harness::import_map;
+use crate::tiled::{SET, field, folder_with, layer, map, numbers};
 use crate::*;
 
 /// Objects are given by their ids and their x.
@@ -33,16 +34,16 @@ fn after_changing(folder: &Folder, text: &str) -> (Project, Vec<String>) {
 #[test]
 fn importing_an_unchanged_map_again_changes_no_file() {
     let folder = folder_with(&level("1,2,3,4,0,0", &[(1, 5)]));
-    import(&folder, "maps/level.tmx");
+    import_map(&folder, "maps/level.tmx");
     let before = folder.contents();
-    assert_eq!(import(&folder, "maps/level.tmx").1.scenes, ["level"]);
+    assert_eq!(import_map(&folder, "maps/level.tmx").1.scenes, ["level"]);
     assert!(before == folder.contents());
 }
 
 #[test]
 fn changes_there_and_edits_here_are_both_kept() {
     let folder = folder_with(&level("1,1,1,0,0,0", &[(1, 10), (2, 20), (3, 30), (4, 40)]));
-    import(&folder, "maps/level.tmx");
+    import_map(&folder, "maps/level.tmx");
     folder.write("scenes/level.ron", format!("// My level.\n{}", folder.read("scenes/level.ron")));
     let mut project = folder.open();
     let scene = project.doc.scenes.get_mut("level").unwrap().edit();
@@ -94,7 +95,7 @@ fn tiles_painted_here_stay_in_place_when_an_infinite_map_grows() {
             .replace("<map ", "<map infinite=\"1\" ")
     };
     let folder = folder_with(&infinite(&[0]));
-    let mut project = import(&folder, "maps/level.tmx").0;
+    let mut project = import_map(&folder, "maps/level.tmx").0;
     project.doc.scenes.get_mut("level").unwrap().edit().tile_maps[0].grid.set(5, 5, Cell::new(2, 0));
     project.save().unwrap();
     let project = after_changing(&folder, &infinite(&[-1, 0])).0;
@@ -108,7 +109,7 @@ fn tiles_painted_here_stay_in_place_when_an_infinite_map_grows() {
 #[test]
 fn a_scene_that_was_renamed_here_still_follows_its_map() {
     let folder = folder_with(&level("1,0,0,0,0,0", &[]));
-    import(&folder, "maps/level.tmx");
+    import_map(&folder, "maps/level.tmx");
     fs::rename(folder.path("scenes/level.ron"), folder.path("scenes/forest.ron")).unwrap();
     let project = after_changing(&folder, &level("2,0,0,0,0,0", &[])).0;
     assert_eq!(project.doc.scenes.keys().collect::<Vec<_>>(), ["forest", "main"]);
@@ -120,8 +121,8 @@ fn maps_share_a_tile_set_until_one_changes_its_own_copy() {
     let text = level("1,0,0,0,0,0", &[]);
     let folder = folder_with(&text);
     folder.write("maps/cave.tmx", &text);
-    import(&folder, "maps/level.tmx");
-    assert_eq!(import(&folder, "maps/cave.tmx").0.doc.tile_sets.len(), 1);
+    import_map(&folder, "maps/level.tmx");
+    assert_eq!(import_map(&folder, "maps/cave.tmx").0.doc.tile_sets.len(), 1);
     let project = after_changing(&folder, &text.replace("<image", r#"<tileoffset x="4" y="0"/><image"#)).0;
     let set_of =
         |scene: &str| &project.doc.tile_sets[&project.doc.scenes[scene].tile_maps[0].settings.tile_set.0];
@@ -134,7 +135,7 @@ fn maps_share_a_tile_set_until_one_changes_its_own_copy() {
 #[test]
 fn a_map_that_was_made_wider_here_takes_changes_in_the_right_cells() {
     let folder = folder_with(&level("1,1,1,0,0,0", &[]));
-    let mut project = import(&folder, "maps/level.tmx").0;
+    let mut project = import_map(&folder, "maps/level.tmx").0;
     let map = &mut project.doc.scenes.get_mut("level").unwrap().edit().tile_maps[0];
     (map.grid, map.settings.offset.x) =
         (map.grid.reframed((-1, 0).into(), (4, 2).into(), vec2(16.0, 16.0)), -16.0);

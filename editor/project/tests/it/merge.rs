@@ -1,44 +1,29 @@
 //! Two people edit one scene on two branches, and the real git merges them.
 
-use std::process::Command;
-
 use glam::vec2;
 use tickloft_project::Template;
 use tickloft_project::document::{Entity, File, Scene};
 
 use crate::*;
 
-fn git(folder: &Folder, args: &[&str]) {
-    let output = Command::new("git")
-        .args(["-c", "user.name=test", "-c", "user.email=test@example.invalid"])
-        .args(args)
-        .envs([("GIT_CONFIG_GLOBAL", "/dev/null"), ("GIT_CONFIG_NOSYSTEM", "1")])
-        .env_remove("GIT_DIR")
-        .env_remove("GIT_INDEX_FILE")
-        .current_dir(folder.path(""))
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "git {args:?}: {output:?}");
-}
-
 /// A new project with an empty second scene, edited on two branches and merged.
 fn merged(scene: &str, edit: impl Fn(&mut Scene, f32)) -> Project {
-    let folder = Folder(TempDir::new().unwrap());
+    let folder = Folder::empty();
     Template::ALL[0].create(&folder.path("")).unwrap();
     let mut project = folder.open();
     project.doc.scenes.insert("blank".into(), File::new(Scene::default()));
     project.save().unwrap();
-    git(&folder, &["init", "-b", "base"]);
-    git(&folder, &["add", "."]);
-    git(&folder, &["commit", "-m", "base"]);
+    folder.git(&["init", "-b", "base"]);
+    folder.git(&["add", "."]);
+    folder.git(&["commit", "-m", "base"]);
     for (branch, x) in [("one", 1.0), ("two", 2.0)] {
-        git(&folder, &["checkout", "-b", branch, "base"]);
+        folder.git(&["checkout", "-b", branch, "base"]);
         let mut project = folder.open();
         edit(project.doc.scenes.get_mut(scene).unwrap().edit(), x);
         project.save().unwrap();
-        git(&folder, &["commit", "-am", branch]);
+        folder.git(&["commit", "-am", branch]);
     }
-    git(&folder, &["merge", "one", "-m", "merge"]);
+    folder.git(&["merge", "one", "-m", "merge"]);
     folder.open()
 }
 

@@ -1,13 +1,13 @@
 //! Where things are used, and renaming them.
 
-use tickloft_project::{Asset, AssetKind, Keep, Project};
+use tickloft_project::{Asset, Keep, Project};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::replay::{Encoder, MadeWith, Replay, Start};
 
 use crate::{Folder, bake, problems};
 
 /// A copy of the showcase, which uses nearly every kind of name.
-pub fn showcase() -> Folder {
+fn showcase() -> Folder {
     fn copy(from: &std::path::Path, prefix: &str, to: &Folder) {
         for entry in std::fs::read_dir(from).unwrap().flatten() {
             let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
@@ -17,7 +17,7 @@ pub fn showcase() -> Folder {
             }
         }
     }
-    let folder = Folder(tempfile::TempDir::new().unwrap());
+    let folder = Folder::empty();
     copy(concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/showcase").as_ref(), "", &folder);
     folder
 }
@@ -117,23 +117,6 @@ fn a_rename_is_refused_onto_a_taken_name_and_while_a_file_cannot_be_read() {
     assert!(folder.open().renamed(&a, "A").is_ok());
     folder.write("scenes/other.ron", "(entities: [(prefab: \"a\"");
     assert!(folder.open().renamed(&a, "c").unwrap_err().starts_with("scenes/other.ron has errors"));
-}
-
-#[test]
-fn an_edited_string_table_keeps_its_shape_and_is_checked_before_it_is_saved() {
-    let text = "\u{feff}Menus\r\nkey;en;notes\r\nplay;\"Go; now\";\r\n";
-    let folder =
-        Folder::with(&[("strings/a.csv", text), ("screens/hud.ron", r#"(widgets: [(text: "@play")])"#)]);
-    let mut project = folder.open();
-    let mut table = project.string_table("strings/a.csv").unwrap();
-    assert_eq!(table.to_bytes(), text.as_bytes());
-    assert_eq!(project.uses(&[Asset { kind: AssetKind::StringTable, name: "a".into() }]).len(), 1);
-    table.rows[0][0] = "start".into();
-    let mut doc = project.doc.clone();
-    project.write_data(&mut doc, "strings/a.csv", Some(table.to_bytes().into()));
-    project.doc = doc;
-    assert!(problems(&project).iter().any(|problem| problem.contains("no string table has the key `play`")));
-    assert_eq!(folder.read("strings/a.csv"), text);
 }
 
 #[test]

@@ -3,8 +3,7 @@
 use glam::vec2;
 
 use crate::aseprite::{cel, layer, sprite, tags};
-use crate::images::*;
-use crate::import::import;
+use crate::import_harness::*;
 use crate::*;
 
 fn hero(colors: &[[u8; 4]]) -> Vec<u8> {
@@ -14,8 +13,7 @@ fn hero(colors: &[[u8; 4]]) -> Vec<u8> {
 }
 
 fn color(folder: &Folder, name: &str) -> [u8; 4] {
-    let baked = folder.bake(Keep::Everything);
-    picture(&pages(&baked), frame(&baked, name))[(0, 0)].0
+    corner(&folder.bake(Keep::Everything), name)
 }
 
 #[test]
@@ -38,7 +36,7 @@ fn a_changed_file_in_the_project_is_used_at_once_and_what_was_set_here_stays() {
 
 #[test]
 fn a_changed_original_is_copied_again_and_a_damaged_one_is_not() {
-    let (folder, source) = (Folder::with(&[]), elsewhere());
+    let (folder, source) = (Folder::with(&[]), Folder::empty());
     source.write("hero.ase", hero(&[RED, RED]));
     import(&folder, &[source.path("hero.ase")]);
     let (mut project, atlas) = (folder.open(), folder.read("atlases/main.ron"));
@@ -58,7 +56,7 @@ fn a_changed_original_is_copied_again_and_a_damaged_one_is_not() {
 
 #[test]
 fn a_copy_that_was_edited_or_unlisted_here_stays_so() {
-    let (folder, source) = (Folder::with(&[]), elsewhere());
+    let (folder, source) = (Folder::with(&[]), Folder::empty());
     let files = ["edited.png", "unlisted.png"].map(|file| source.draw(file, 1, 1, |_, _| RED));
     import(&folder, &files);
     folder.draw("assets/edited.png", 1, 1, |_, _| [255; 4]);
@@ -77,7 +75,7 @@ fn a_sheet_is_copied_again_with_its_image_but_not_from_the_downloads_folder() {
         )
     };
     for (place, expected) in [("art", GREEN), ("Downloads", RED)] {
-        let (folder, source, data) = (Folder::with(&[]), elsewhere(), format!("{place}/s.xml"));
+        let (folder, source, data) = (Folder::with(&[]), Folder::empty(), format!("{place}/s.xml"));
         source.write(&data, sheet(0));
         source.draw(&format!("{place}/s.png"), 1, 1, |_, _| RED);
         import(&folder, &[source.path(&data)]);
@@ -90,20 +88,16 @@ fn a_sheet_is_copied_again_with_its_image_but_not_from_the_downloads_folder() {
 
 #[test]
 fn no_file_that_git_tracks_names_a_path_on_this_computer() {
-    let (parent, source) = (elsewhere(), elsewhere());
-    let game = parent.path("game");
-    tickloft_project::Template::ALL[0].create(&game).unwrap();
-    let mut project = Project::open(&game, Catalog::default()).unwrap();
+    let (game, source) = (Folder::empty(), Folder::empty());
+    tickloft_project::Template::ALL[0].create(&game.path("")).unwrap();
+    let mut project = game.open();
     project.import(&[source.draw("gem.png", 1, 1, |_, _| RED)], None).unwrap();
     project.save().unwrap();
-    let git = |args: &[&str]| {
-        std::process::Command::new("git").args(args).current_dir(&game).output().unwrap().stdout
-    };
-    git(&["init"]);
-    let tracked = String::from_utf8(git(&["ls-files", "--others", "--exclude-standard"])).unwrap();
-    assert!(tracked.contains("assets/gem.png") && game.join(".tickloft/cache/origins.json").exists());
+    game.git(&["init"]);
+    let tracked = game.git(&["ls-files", "--others", "--exclude-standard"]);
+    assert!(tracked.contains("assets/gem.png") && game.path(".tickloft/cache/origins.json").exists());
     for file in tracked.lines() {
-        let content = String::from_utf8_lossy(&fs::read(game.join(file)).unwrap()).into_owned();
+        let content = String::from_utf8_lossy(&fs::read(game.path(file)).unwrap()).into_owned();
         assert!(!content.contains(&*source.0.path().to_string_lossy()), "{file}");
     }
 }

@@ -4,8 +4,7 @@ use glam::vec2;
 use image::imageops;
 use serde_json::Value;
 
-use crate::images::*;
-use crate::import::import;
+use crate::import_harness::*;
 use crate::*;
 
 /// Its frames are not in the order of their names, and the second is trimmed and turned.
@@ -24,7 +23,7 @@ const HASH: &str = r#"{
 }"#;
 
 fn source(sheet: impl AsRef<[u8]>, image: &str) -> Folder {
-    let folder = elsewhere();
+    let folder = Folder::empty();
     folder.write("data/ships.json", sheet);
     folder.draw(image, 8, 4, |x, y| [x as u8, y as u8, 0, 255]);
     folder
@@ -54,7 +53,7 @@ fn a_sheet_bakes_the_same_however_it_was_saved_or_names_its_image() {
     let naming = |name: &str| HASH.replace("ship.png", name).into_bytes();
     for (sheet, image) in [
         (format!("\u{feff}{HASH}\n").replace('\n', "\r\n").into_bytes(), "data/ship.png"),
-        (format!("\u{feff}{HASH}").encode_utf16().flat_map(u16::to_le_bytes).collect(), "data/ship.png"),
+        (utf16(HASH), "data/ship.png"),
         (naming(r"..\\Art\\SHIP.png"), "art/ship.PNG"),
         (naming(r"C:\\Users\\Zoë\\game\\art\\ship.png"), "art/ship.png"),
         (naming("/home/zoe/e\u{301}te\u{301} 1.png"), "data/été 1.png"),
@@ -89,17 +88,16 @@ fn one_file_can_describe_several_images() {
     let source = source(format!(r#"{{"textures": [{}, {}]}}"#, page("a"), page("b")), "data/a.png");
     source.draw("data/b.png", 1, 1, |_, _| GREEN);
     let baked = baked(&source);
-    assert_eq!(
-        ["a", "b"].map(|name| picture(&pages(&baked), frame(&baked, name))[(0, 0)].0),
-        [[0, 0, 0, 255], GREEN]
-    );
+    assert_eq!(["a", "b"].map(|name| corner(&baked, name)), [[0, 0, 0, 255], GREEN]);
     assert_eq!(baked.warnings, []);
 }
 
 #[test]
 fn every_frame_of_the_corpus_json_sheets_comes_back_pixel_for_pixel() {
     let Some(all) = corpus("sheets").map(|folder| files_in(&folder)) else { return };
-    for file in all.into_iter().filter(|file| file.extension().unwrap() == "json") {
+    let sheets: Vec<_> = all.into_iter().filter(|file| file.extension().unwrap() == "json").collect();
+    assert!(!sheets.is_empty());
+    for file in sheets {
         let (folder, json) =
             (Folder::with(&[]), serde_json::from_slice::<Value>(&fs::read(&file).unwrap()).unwrap());
         import(&folder, std::slice::from_ref(&file));

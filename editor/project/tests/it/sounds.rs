@@ -7,7 +7,7 @@ use tickloft_shared::pack::{Pack, Sound};
 
 use crate::*;
 
-fn wav(rate: u32, channels: u16, samples: &[i16]) -> Vec<u8> {
+pub fn wav(rate: u32, channels: u16, samples: &[i16]) -> Vec<u8> {
     let data: Vec<u8> = samples.iter().flat_map(|sample| sample.to_le_bytes()).collect();
     let (len, block) = (data.len() as u32, channels * 2);
     let format = [[1, 0], channels.to_le_bytes()].concat();
@@ -97,7 +97,7 @@ fn bad_sounds_addresses_and_ids_are_each_reported_once_in_their_place() {
 
 #[test]
 fn importing_a_sound_numbers_or_replaces_its_namesake_and_a_bad_one_changes_nothing() {
-    let (folder, outside) = (Folder::with(&[]), Folder::with(&[]));
+    let (folder, outside) = (Folder::with(&[]), Folder::empty());
     let import = |sample, existing| {
         let file = format!("{sample}/hit.wav");
         outside.write(&file, wav(8000, 1, &[sample]));
@@ -127,22 +127,6 @@ fn other_peoples_wav_ogg_and_mp3_files_import_and_are_heard() {
     let sounds = folder.bake(Keep::Everything).pack.sounds;
     assert!(sounds.len() == imported.sounds.len() && sounds.len() > 10, "{imported:?}");
     assert!(sounds.iter().all(|sound| samples(sound).concat().iter().any(|&sample| sample > 1000)));
-}
-
-#[test]
-fn the_examples_in_the_pages_on_sound_and_saves_have_no_problems() {
-    for page in [include_str!("../../../../docs/sound.md"), include_str!("../../../../docs/saves.md")] {
-        let folder = Folder::with(&[]);
-        for example in page.split("```ron\n// ").skip(1).filter_map(|rest| rest.split("```").next()) {
-            let (path, text) = example.split_once('\n').unwrap();
-            folder.write(path, text);
-        }
-        for file in ["sounds/theme.wav", "sounds/shot.wav"] {
-            folder.write(file, wav(8000, 1, &[1]));
-        }
-        assert_problems(&folder.open(), &[]);
-        assert!(!folder.bake(Keep::Reached).pack.settings().values.is_empty());
-    }
 }
 
 /// One block of 16 samples in mono, stored as they are.
@@ -186,9 +170,9 @@ fn flac_and_every_depth_of_wav_give_the_same_samples() {
         (192_000, deep(1, 192_000, &|level| (i32::from(level) << 16).to_le_bytes().into())),
         (48_000, deep(3, 48_000, &|level| (f32::from(level) / 32_768.0).to_le_bytes().into())),
     ] {
-        let (folder, outside) = (Folder::with(&[]), Folder::with(&[]));
+        let (folder, outside) = (Folder::with(&[]), Folder::empty());
         outside.write("Hit.MP3", file);
-        assert_eq!(import::import(&folder, &[outside.path("Hit.MP3")]).sounds, ["Hit"]);
+        assert_eq!(import_harness::import(&folder, &[outside.path("Hit.MP3")]).sounds, ["Hit"]);
         let sound = folder.bake(Keep::Everything).pack.sounds.remove(0);
         assert_eq!((sound.rate(), samples(&sound)), (rate, levels.map(|level| [level; 2]).into()));
     }

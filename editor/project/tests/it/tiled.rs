@@ -5,12 +5,12 @@ use std::io::Write;
 use base64::Engine;
 use glam::{Vec2, vec2};
 use tickloft_project::document::{Entity, Joins, Scene, TileMap};
-use tickloft_project::{Existing, Imported};
 use tickloft_shared::Color;
 use tickloft_shared::game::TileShape;
 use tickloft_shared::pack::Cell;
 use tickloft_shared::schema::Value;
 
+use crate::import_harness::*;
 use crate::*;
 
 /// Four tiles of 16 px.
@@ -37,26 +37,8 @@ pub fn folder_with(text: &str) -> Folder {
 }
 
 #[track_caller]
-pub fn import(folder: &Folder, file: &str) -> (Project, Imported) {
-    let imported = folder.open().import_and_save(&[folder.path(file)], None, Existing::Keep);
-    let (imported, project) = (imported.unwrap_or_else(|problems| panic!("{problems}")), folder.open());
-    assert_problems(&project, &[]);
-    bake(&project, Keep::Reached);
-    (project, imported)
-}
-
-#[track_caller]
 fn scene_of(text: &str) -> Scene {
-    Scene::clone(&import(&folder_with(text), "maps/level.tmx").0.doc.scenes["level"])
-}
-
-/// The refusal, after checking that it changed nothing.
-#[track_caller]
-pub fn refusal(folder: &Folder, file: &str) -> String {
-    let before = folder.contents();
-    let problems = folder.open().import_and_save(&[folder.path(file)], None, Existing::Keep).unwrap_err();
-    assert!(before == folder.contents());
-    problems.to_string()
+    Scene::clone(&import_map(&folder_with(text), "maps/level.tmx").0.doc.scenes["level"])
 }
 
 pub fn numbers(map: &TileMap) -> Vec<Option<usize>> {
@@ -70,12 +52,6 @@ pub fn field<'a>(entity: &'a Entity, component: &str, field: &str) -> Option<&'a
 
 fn base64(bytes: &[u8]) -> String {
     base64::engine::general_purpose::STANDARD.encode(bytes)
-}
-
-fn zlib(bytes: &[u8]) -> Vec<u8> {
-    let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
-    packer.write_all(bytes).unwrap();
-    packer.finish().unwrap()
 }
 
 #[test]
@@ -115,14 +91,14 @@ fn every_encoding_and_json_give_the_same_cells() {
 fn a_map_as_people_really_save_it_gives_the_same_scene() {
     let clean = map(&format!("{SET}\n{}", layer(1, "name=\"Hügel\"", "1,2,3,\n4,0,1")));
     let expected = scene_of(&clean);
-    let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let renamed = |image: &str| clean.replace("land.png", image).into_bytes();
     let untidy =
         format!("\u{feff}\r\n{}\r\n", clean.replace('\n', "\r\n").replace("0,1<", "0, 1,<")).into_bytes();
-    for bytes in [utf16, untidy, renamed("..\\maps\\LAND.PNG"), renamed("C:/Users/kim/art/land.png")] {
+    for bytes in [utf16(&clean), untidy, renamed("..\\maps\\LAND.PNG"), renamed("C:/Users/kim/art/land.png")]
+    {
         let folder = folder_with("");
         folder.write("maps/level.tmx", bytes);
-        assert_eq!(*import(&folder, "maps/level.tmx").0.doc.scenes["level"], expected);
+        assert_eq!(*import_map(&folder, "maps/level.tmx").0.doc.scenes["level"], expected);
     }
 }
 
@@ -153,7 +129,7 @@ fn collision_objects_become_shapes_and_make_their_layers_solid() {
     ];
     let set = SET.replace("</tileset>", &format!("{}</tileset>", tiles.concat()));
     let text = map(&format!("{set}{}{}", layer(1, "", "1,2,3,0,0,0"), layer(2, "", "4,0,0,0,0,0")));
-    let (project, imported) = import(&folder_with(&text), "maps/level.tmx");
+    let (project, imported) = import_map(&folder_with(&text), "maps/level.tmx");
     let set = &project.doc.tile_sets["land"];
     let shapes = [0, 1, 2, 3].map(|tile| set.tile(tile).and_then(|tile| tile.shape).unwrap_or(set.shape));
     let rounded = TileShape::Box { min: vec2(0.25, 0.5), max: vec2(0.75, 1.0) };
@@ -179,7 +155,7 @@ fn animations_and_terrains_come_with_their_tile_set() {
         <wangtile tileid="1" wangid="0,1,0,0,0,0,0,1"/></wangset></wangsets></tileset>"##;
     let folder = folder_with("");
     folder.write("maps/land.tsx", SET.replace("</tileset>", more));
-    let set = &import(&folder, "maps/land.tsx").0.doc.tile_sets["land"];
+    let set = &import_map(&folder, "maps/land.tsx").0.doc.tile_sets["land"];
     let (tile, clip) = (set.tile(1).unwrap(), &set.clips[0]);
     assert_eq!(
         (&tile.clip.as_ref().unwrap().0, &clip.frames[1].0[..], &clip.durations[..]),
@@ -209,7 +185,7 @@ fn objects_become_instances_of_their_classes_with_their_properties() {
         "maps/barrel.tx",
         format!(r#"<template>{SET}<object gid="2147483650" width="32" height="16"/></template>"#),
     );
-    let (project, imported) = import(&folder, "maps/level.tmx");
+    let (project, imported) = import_map(&folder, "maps/level.tmx");
     let entity = |id: &str| {
         project.doc.scenes["level"].entities.iter().find(|entity| entity.id.as_str() == id).unwrap()
     };
@@ -260,7 +236,7 @@ fn layers_above_and_below_the_objects_are_drawn_there() {
     let layers =
         [pictures(r#"name="Sky" parallaxx="0.5""#), layer(1, "", cells), pictures(""), layer(2, "", cells)];
     let folder = folder_with(&map(&format!("{SET}{}", layers.concat())));
-    let project = import(&folder, "maps/level.tmx").0;
+    let project = import_map(&folder, "maps/level.tmx").0;
     let pack = bake(&project, Keep::Reached).pack;
     let all: Vec<_> =
         pack.settings().layers.iter().map(|layer| (&layer.name[..], layer.parallax.x)).collect();
@@ -278,7 +254,7 @@ fn an_image_layer_that_is_larger_than_a_page_is_cut_up() {
     let folder =
         folder_with(&map(r#"<imagelayer name="Sky" repeatx="1"><image source="sky.png"/></imagelayer>"#));
     folder.draw("maps/sky.png", 9000, 2, |_, _| RED);
-    let project = import(&folder, "maps/level.tmx").0;
+    let project = import_map(&folder, "maps/level.tmx").0;
     let sky = &project.doc.scenes["level"].tile_maps[0];
     assert_eq!((numbers(sky), sky.settings.repeat_x), (vec![Some(0), Some(1), Some(2)], true));
     assert_eq!(project.doc.tile_sets["sky"].size, Vec2::new(3000.0, 2.0));
@@ -327,7 +303,7 @@ fn what_is_not_supported_is_named_in_a_warning() {
         <objectgroup><object id="1" name="Sign" width="9" height="9"><text>Hello</text></object></objectgroup>"#,
         layer(1, r#"name="Glow" mode="add""#, "1,50,0,0,0,0")
     ));
-    let warnings = import(&folder_with(&text), "maps/level.tmx").1.warnings.join("\n");
+    let warnings = import_map(&folder_with(&text), "maps/level.tmx").1.warnings.join("\n");
     for words in ["`music`", "unused.tsx", "blend modes", "tiles that no tile set holds", "`Sign`"] {
         assert!(warnings.contains(words), "{words} is not in {warnings}");
     }
@@ -344,7 +320,7 @@ fn properties_set_the_settings_of_a_prefabs_script() {
         "enum Side { Right, Left }\nsetting leads_to: scene = \"main\"\nsetting keys = 0\nsetting side = Side.Right\n",
     );
     folder.write("prefabs/door.ron", r#"(components: [Script(name: "door")])"#);
-    let (project, imported) = import(&folder, "maps/level.tmx");
+    let (project, imported) = import_map(&folder, "maps/level.tmx");
     let door = &project.doc.scenes["level"].entities[0];
     let expected =
         [Value::Text("main".into()), Value::Number(2.0), Value::Variant("Left".into(), Default::default())];
@@ -360,9 +336,9 @@ fn a_set_with_more_tiles_than_a_game_can_have_brings_those_in_use() {
     let set = SET.replace("\"16\"", "\"1\"");
     let folder = folder_with(&map(&format!("{set}{}", layer(1, "", "1,40000,0,0,0,0"))));
     folder.draw("maps/land.png", 200, 200, |x, y| [x as u8, y as u8, 0, 255]);
-    let (project, imported) = import(&folder, "maps/level.tmx");
+    let (project, imported) = import_map(&folder, "maps/level.tmx");
     assert!(imported.warnings[0].contains("only those in use"), "{:?}", imported.warnings);
     let baked = bake(&project, Keep::Everything);
     assert_eq!(project.doc.tile_sets["land"].tiles.len(), 2);
-    assert_eq!(picture(&pages(&baked), frame(&baked, "land/39999")).get_pixel(0, 0).0, [199, 199, 0, 255]);
+    assert_eq!(corner(&baked, "land/39999"), [199, 199, 0, 255]);
 }

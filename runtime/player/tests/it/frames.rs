@@ -8,6 +8,7 @@ use tickloft_player::{Advance, Canvas, Shown, Timings};
 use tickloft_shared::alloc;
 use tickloft_sim::{Hook, Phase, Plugin, Registry};
 
+use crate::drive::step;
 use crate::*;
 
 #[test]
@@ -53,9 +54,7 @@ fn an_overflow_is_reported_once_a_scene_and_off_the_game_thread() {
     player.set_log(move |line| sender.send((std::thread::current().id(), line.to_owned())).unwrap());
     for _ in 0..2 {
         player.load_scene(FLOOD_SCENE).unwrap();
-        for _ in 0..60 {
-            player.frame(Advance::Step, None).unwrap();
-        }
+        step(&mut player, 60);
     }
     assert!(player.timings().pools().iter().any(|pool| pool.name == "bullet" && pool.overflows > 2));
     drop(player);
@@ -122,9 +121,7 @@ fn a_system_or_a_hook_that_allocates_shows_in_the_engines_count_even_from_the_wa
         let plugins = vec![Plugin::new("plugin", &[], install)];
         let mut player = Player::new(Arc::new(pack), Options { plugins, ..Options::default() }).unwrap();
         player.keep_frames(4);
-        for _ in 0..10 {
-            player.frame(Advance::Step, None).unwrap();
-        }
+        step(&mut player, 10);
         player.timings().report().allocations.engine
     };
     assert_eq!(engine_allocations(wasteful), 20);

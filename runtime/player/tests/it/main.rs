@@ -1,16 +1,26 @@
 //! The player as the platforms, the editor and users drive it.
 
 mod binary;
+mod captures;
+mod connections;
+mod dependencies;
+mod desk;
+mod drive;
 mod frames;
 #[cfg(target_os = "linux")]
 mod graphics;
 #[cfg(target_os = "linux")]
 mod life_cycle;
 #[cfg(target_os = "linux")]
+mod losses;
+#[cfg(target_os = "linux")]
+mod failing_driver;
+#[cfg(target_os = "linux")]
 mod phone;
 mod platform;
 mod profiling;
 mod recordings;
+mod reloads;
 mod saves;
 mod sound;
 mod speakers;

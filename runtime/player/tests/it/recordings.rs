@@ -1,13 +1,13 @@
 //! Recording a run, and playing it again.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use tickloft_player::{Advance, Recording, Verdict};
 use tickloft_shared::replay::{Decoder, Replay};
 use tickloft_sim::{PointerPhase, Screen};
 
-use super::*;
+use crate::drive::{step, wait_until};
+use crate::*;
 
 /// Uneven frames of sticks, fingers and keys, over a change of scene by a rule and one by a tool. Gives the last hash.
 fn play(mut player: Player) -> u64 {
@@ -59,7 +59,7 @@ fn idle_ticks_cost_nothing_but_their_hashes() {
     let folder = tempfile::tempdir().unwrap();
     let (path, mut player) = (folder.path().join("run"), player(GREEN_SCENE));
     player.record(&path).unwrap();
-    (0..1800).for_each(|_| drop(player.frame(Advance::Step, None)));
+    step(&mut player, 1800);
     drop(player);
     assert!(std::fs::metadata(&path).unwrap().len() < 1000);
     assert_eq!(verdict(&std::fs::read(path).unwrap(), pack()).ticks, 1800);
@@ -88,12 +88,8 @@ fn a_player_that_never_closes_its_file_leaves_a_recording_and_so_does_every_pref
     let (path, mut player) = (folder.path().join("run"), player(HERO_SCENE));
     player.record(&path).unwrap();
     player.input(press(Button::Right));
-    (0..130).for_each(|_| drop(player.frame(Advance::Step, None)));
-    let began = Instant::now();
-    while verdict(&std::fs::read(&path).unwrap(), pack()).ticks < 130 {
-        assert!(began.elapsed() < Duration::from_secs(60), "it was never written");
-        std::thread::sleep(Duration::from_millis(20));
-    }
+    step(&mut player, 130);
+    wait_until("every tick is written", || verdict(&std::fs::read(&path).unwrap(), pack()).ticks >= 130);
     let (bytes, mut decoder, mut played) = (std::fs::read(&path).unwrap(), Decoder::default(), 0);
     for len in 1..=bytes.len() {
         decoder.feed(&bytes[len - 1..len]).unwrap();
@@ -111,7 +107,7 @@ fn a_player_that_never_closes_its_file_leaves_a_recording_and_so_does_every_pref
 fn damaged_recordings_are_refused_or_played_and_never_panic() {
     let folder = tempfile::tempdir().unwrap();
     let (recording, _) = recorded(&folder.path().join("run"));
-    let said = "hold right and jump for 1.5s, press \"é\" 2\ntouch 1 2 to 3 4 in 5\nexpect x of hero[1] >= 3 at 9\nkey A";
+    let said = "hold right and jump for 1.5s, press \"é\" 2\ntouch 1 2 to 3 4 in 5\nexpect x of hero >= 3 at 9\nkey A";
     let text = format!(
         "{said}\n{}",
         Replay::text_with(&recording.bytes, &[]).unwrap().replace("start", "go").replace("seed", "wait")
@@ -121,7 +117,7 @@ fn damaged_recordings_are_refused_or_played_and_never_panic() {
         noise = noise.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         (noise >> 33) as usize % limit
     };
-    for whole in [&recording.bytes[..600], &text.replace("[1]", "").as_bytes()[..600]] {
+    for whole in [&recording.bytes[..600], &text.as_bytes()[..600]] {
         for _ in 0..1500 {
             let mut bytes = whole.to_vec();
             (0..1 + below(3)).for_each(|_| bytes[below(600)] = [below(256), 32 + below(64)][below(2)] as u8);
@@ -141,6 +137,10 @@ fn damaged_recordings_are_refused_or_played_and_never_panic() {
         }
     }
     assert!(outcomes.iter().all(|&count| count > 300), "{outcomes:?}");
+}
+
+#[test]
+fn a_recording_of_a_newer_format_asks_for_an_update() {
     let newer = Replay::from_bytes(b"TICKPLAY\x07\0\0\0").unwrap_err().to_string();
     assert!(newer.contains("format 7") && newer.contains("update"), "{newer}");
 }
@@ -153,7 +153,7 @@ fn a_tool_that_rewinds_the_game_ends_the_recording_while_it_is_still_true() {
     player.record(&path).unwrap();
     for _ in 0..2 {
         player.game_mut().restore(&snapshot).unwrap();
-        (0..70).for_each(|_| drop(player.frame(Advance::Step, None)));
+        step(&mut player, 70);
     }
     drop(player);
     let verdict = verdict(&std::fs::read(path).unwrap(), pack());

@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
-use tickloft_player::{Advance, Services};
+use tickloft_player::Services;
 use tickloft_shared::save::Save;
 
+use crate::drive::{step, wait_until};
 use crate::*;
 
 fn saved(name: &str) -> ValueSpec {
@@ -46,11 +46,7 @@ fn place() -> (TempDir, PathBuf) {
 #[track_caller]
 fn await_on_disk(player: &Player, file: &Path, number: f64) {
     let read = || Save::from_bytes(&fs::read(file).ok()?).ok()?.values(player.game().pack())[0].1[0];
-    let began = Instant::now();
-    while read() != Some(number) {
-        assert!(began.elapsed() < Duration::from_secs(30), "the save holds {:?}", read());
-        std::thread::sleep(Duration::from_millis(2));
-    }
+    wait_until(&format!("the save holds {number}"), || read() == Some(number));
 }
 
 #[test]
@@ -65,12 +61,10 @@ fn saved_values_come_back_and_others_do_not() {
 fn a_change_is_written_once_still_on_request_at_a_change_of_scene_and_on_quitting() {
     let (_folder, file) = place();
     let mut player = start(game(&[saved("coins")]), &file);
-    let wait =
-        |player: &mut Player, steps| (0..steps).for_each(|_| _ = player.frame(Advance::Step, None).unwrap());
-    wait(&mut player, 400);
+    step(&mut player, 400);
     (0..20).for_each(|_| fire(&mut player, 0));
     assert!(!file.exists());
-    wait(&mut player, 31);
+    step(&mut player, 31);
     await_on_disk(&player, &file, 20.0);
     assert!(!file.with_extension("save.previous").exists(), "twenty changes were not one write");
     for rule in 1..=3 {
@@ -78,7 +72,7 @@ fn a_change_is_written_once_still_on_request_at_a_change_of_scene_and_on_quittin
         fire(&mut player, rule);
         await_on_disk(&player, &file, 20.0 + rule as f64);
         // The loading screen may have swallowed a frame.
-        wait(&mut player, 2);
+        step(&mut player, 2);
     }
     assert!(player.wants_quit());
     assert_eq!(player.timings().report().allocations.engine, 0);
@@ -161,9 +155,7 @@ fn a_failing_disk_is_one_warning_and_the_save_is_written_once_it_can_be() {
     let mut player = start(game(&[saved("coins")]), &file);
     let warnings = warnings(&mut player);
     [0, 1, 0, 1].into_iter().for_each(|rule| fire(&mut player, rule));
-    (0..3000)
-        .take_while(|_| warnings.lock().unwrap().is_empty())
-        .for_each(|_| std::thread::sleep(Duration::from_millis(10)));
+    wait_until("the write has failed", || !warnings.lock().unwrap().is_empty());
     fs::remove_file(file.parent().unwrap()).unwrap();
     drop(player);
     assert!(

@@ -5,10 +5,6 @@ use tickloft_shared::alloc;
 
 use crate::*;
 
-fn crowd(sprites: usize) -> DrawList {
-    list([16, 16], &vec![Instance { scale: Vec2::splat(0.1), ..sprite(RED_SQUARE, 4.0, 4.0) }; sprites])
-}
-
 #[test]
 fn a_frame_allocates_nothing_of_ours_and_no_more_in_wgpu_for_more_sprites() {
     on_each_backend(|_, renderer| {
@@ -86,30 +82,5 @@ fn a_new_pack_uploads_only_the_pages_that_changed() {
         assert_eq!(renderer.resources_made(), made + 1);
         let rows = draw(renderer, &list([4, 1], &[sprite(RED_SQUARE, 0.0, 0.0), sprite(FLAG, 0.0, 0.0)]));
         assert_eq!(rows[0], [BLUE, BLUE, BLUE, RED]);
-    });
-}
-
-#[test]
-fn a_batch_that_reaches_past_the_instances_is_an_error_and_not_a_fault_of_the_gpu() {
-    on_each_backend(|_, renderer| {
-        let mut list = crowd(3);
-        list.instances.pop();
-        assert_eq!(renderer.picture(&list, UVec2::ONE), Err(RenderError::BadBatch));
-    });
-}
-
-#[test]
-fn sprites_sent_ahead_give_the_same_picture_and_a_list_that_miscounts_them_is_refused() {
-    on_each_backend(|_, renderer| {
-        let sprites = [sprite(RED_SQUARE, 4.0, 4.0), sprite(GREEN_SQUARE, 8.0, 8.0), sprite(FLAG, 7.0, 7.0)];
-        let whole = list([16, 16], &sprites);
-        let expected = draw(renderer, &whole);
-        let rest = DrawList { sent: 2, instances: sprites[2..].to_vec(), ..whole };
-        renderer.outlet().unwrap().send(&sprites[..2]);
-        assert_eq!(draw(renderer, &rest), expected);
-
-        renderer.outlet().unwrap().send(&sprites[..1]);
-        assert!(matches!(renderer.picture(&rest, UVec2::splat(16)), Err(RenderError::BadBatch)));
-        assert_eq!(draw(renderer, &list([16, 16], &sprites)), expected);
     });
 }

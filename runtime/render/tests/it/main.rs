@@ -1,5 +1,6 @@
 //! The renderer's pixels and costs, on both Vulkan and GL.
 
+mod batches;
 mod frame_cost;
 mod pixels;
 mod post;
@@ -111,6 +112,10 @@ fn list(size: [u32; 2], sprites: &[Instance]) -> DrawList {
 
 fn sprite(frame: FrameId, x: f32, y: f32) -> Instance {
     Instance::new(frame, Vec2::new(x, y))
+}
+
+fn crowd(sprites: usize) -> DrawList {
+    list([16, 16], &vec![Instance { scale: Vec2::splat(0.1), ..sprite(RED_SQUARE, 4.0, 4.0) }; sprites])
 }
 
 /// Rows of pixels, reaching as far past the viewport as it starts from the corner.

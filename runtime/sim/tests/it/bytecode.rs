@@ -128,7 +128,7 @@ fn any_bytecode_is_refused_or_runs() {
         }
         Arc::make_mut(&mut pack.scenes[0]).settings.script = Some(ScriptId(0));
         assert_eq!(pack.validate(), Ok(()), "seed {seed}");
-        survives(pack, 12, &format!("seed {seed}"));
+        assert_eq!(survives(pack, 12, &format!("seed {seed}")), Ok(()), "seed {seed}");
     }
     assert!(refused > 500, "only {refused} were refused");
 }

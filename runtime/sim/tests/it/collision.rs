@@ -193,8 +193,10 @@ fn a_contact_begins_stays_and_ends_once_for_each_party() {
             ])"#
         );
         let mut play = Play::new(&scene, &[]);
-        let mut counts =
-            |steps| ["a", "b", "c"].map(|name| play.run(if name == "a" { steps } else { 0 }).value(name));
+        let mut counts = |steps| {
+            play.run(steps);
+            ["a", "b", "c"].map(|name| play.value(name))
+        };
         assert_eq!(
             [counts(20), counts(1), counts(19), counts(1), counts(30)],
             [[0.0; 3], [1.0, 0.0, 0.0], [1.0, 19.0, 0.0], [1.0, 19.0, 1.0], [1.0, 19.0, 1.0]]

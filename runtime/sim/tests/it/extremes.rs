@@ -8,7 +8,7 @@ use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use tickloft_shared::game::{Budget, Button, Component, Policy, Rule, SceneSettings, Transform};
 use tickloft_shared::ids::{PrefabId, RefKind, Tags};
-use tickloft_shared::pack::{Pack, PackError, Placement, Prefab, PrefabPool, SceneEntity, Section};
+use tickloft_shared::pack::{Pack, Placement, Prefab, PrefabPool, SceneEntity};
 use tickloft_shared::schema::{Described, Fields, Quantity, Record, Resolve, Type, Value};
 use tickloft_shared::{Color, alloc};
 use tickloft_sim::{Game, InputEvent, LoadError, Options};
@@ -148,11 +148,9 @@ impl Dice<'_> {
     }
 }
 
-pub fn survives(pack: Pack, frames: u32, case: &str) {
-    let mut game = match Game::new(Arc::new(pack), Options::default()) {
-        Err(LoadError::PluginComponent(_) | LoadError::MissingPlugin(_)) => return,
-        loaded => loaded.unwrap(),
-    };
+/// Panics if a frame allocates or makes a NaN. It is an error if the game does not start.
+pub fn survives(pack: Pack, frames: u32, case: &str) -> Result<(), LoadError> {
+    let mut game = Game::new(Arc::new(pack), Options::default())?;
     for frame in 0..frames {
         for button in [Button::Space, Button::X, Button::Right] {
             game.input(InputEvent::Button { button, down: frame % 7 < 3 });
@@ -178,6 +176,7 @@ pub fn survives(pack: Pack, frames: u32, case: &str) {
     let (hash, snapshot) = (game.hash(), game.snapshot());
     game.restore(&snapshot).unwrap();
     assert_eq!(game.hash(), hash, "{case}");
+    Ok(())
 }
 
 #[test]
@@ -186,36 +185,6 @@ fn any_mix_of_components_and_rules_at_their_limits_plays() {
     for seed in 0..=255 {
         let pack = Dice { rng: seeded(seed), pack: &base }.game();
         assert_eq!(pack.validate(), Ok(()), "seed {seed}");
-        survives(pack, 40, &format!("seed {seed}"));
+        assert_eq!(survives(pack, 40, &format!("seed {seed}")), Ok(()), "seed {seed}");
     }
-}
-
-#[test]
-fn a_damaged_pack_is_refused() {
-    let bytes = base().to_bytes();
-    for at in (0..bytes.len()).step_by(bytes.len() / 300).chain(0..40) {
-        let mut changed = bytes.clone();
-        changed[at] ^= 0x10;
-        assert!(Pack::from_bytes(&changed).is_err() && Pack::from_bytes(&bytes[..at]).is_err(), "byte {at}");
-    }
-    let mut newer = bytes;
-    newer[8] += 1;
-    assert!(matches!(Pack::from_bytes(&newer), Err(PackError::Version(_))));
-}
-
-#[test]
-fn a_pack_that_was_changed_along_with_its_hashes_is_refused_or_plays() {
-    let (sections, mut rng, mut outcomes) = (base().to_sections(), seeded(1), [0, 0]);
-    for case in 0..600 {
-        let mut changed = sections.clone();
-        let section = &mut changed[rng.random_range(0..5)];
-        let mut bytes = section.bytes.to_vec();
-        let at = rng.random_range(0..bytes.len());
-        bytes[at] = [0, 1, 0x7f, 0xff, rng.random()][rng.random_range(0..5)];
-        *section = Section { bytes: bytes.into(), ..*section };
-        let read = Pack::from_sections(&changed);
-        outcomes[usize::from(read.is_ok())] += 1;
-        read.into_iter().for_each(|pack| survives(pack, 6, &format!("case {case}")));
-    }
-    assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
 }

@@ -3,28 +3,22 @@
 use tickloft_shared::game::Button;
 use tickloft_shared::script::Op;
 
-use crate::play::{Play, bake};
+use crate::play::{DOT, Play, bake, said};
 
 const ACTOR: &str =
     r#"(entities: [(tags: ["me"], position: (100, 100), components: [Script(name: "s"), Sprite])])"#;
-const DOT: (&str, &str) = ("prefabs/dot.ron", r#"(tags: ["dot"], components: [Sprite])"#);
 
 fn actor(script: &str, files: &[(&str, &str)]) -> Play {
     Play::new(ACTOR, &[&[("scripts/s.tick", script), DOT], files].concat())
 }
 
-/// What has been logged, with a fault as `fault at LINE`.
-fn said(play: &mut Play) -> String {
-    let mut lines = Vec::new();
-    play.game.drain_script_log(|message| {
-        lines.push(if message.is_fault { format!("fault at {}", message.line) } else { message.text.into() })
-    });
-    lines.join(" | ")
+fn transcript(play: &mut Play) -> String {
+    said(play).join(" | ")
 }
 
 #[track_caller]
 fn assert_logs(script: &str, expected: &str) {
-    assert_eq!(said(actor(script, &[]).run(3)), expected);
+    assert_eq!(transcript(actor(script, &[]).run(3)), expected);
 }
 
 #[test]
@@ -56,7 +50,7 @@ fn an_expression_gives_the_same_whether_it_is_folded_or_run() {
             format!("{form} x = -3\n{form} y = 5\non spawn {{\n let got = {expression}\n log(got) }}")
         });
         for script in forms {
-            assert_eq!(said(actor(&script, &[]).run(1)), expected, "{script}");
+            assert_eq!(transcript(actor(&script, &[]).run(1)), expected, "{script}");
         }
     }
 }
@@ -158,8 +152,8 @@ fn locals_and_half_done_sums_outlast_a_wait_in_a_function() {
         }
         on after 0.5 { b = 1 }"#;
     let mut play = actor(script, &[]);
-    assert_eq!(said(play.run(25)), "");
-    assert_eq!(said(play.run(10)), "613");
+    assert_eq!(transcript(play.run(25)), "");
+    assert_eq!(transcript(play.run(10)), "613");
 }
 
 #[test]
@@ -183,7 +177,7 @@ fn enums_match_convert_and_index() {
             log("{held} {levels[1]} {reach(held)} {reach(Knife)} {Axe == held}")
             held = Weapon(number(held) + 1)
         }"#;
-    assert_logs(script, "Axe 4 2 1 true | fault at 18");
+    assert_logs(script, "Axe 4 2 1 true | 18: index 3 is outside an array of 3; indices count from 0");
 }
 
 #[test]
@@ -213,7 +207,10 @@ fn a_script_uses_another_and_a_fault_names_the_line_there() {
         fn share(by: number) -> number {\n return 1 / by\n}";
     let script = "use lib/patterns\nvar fired = 0\n\
         on spawn { fire(Right); wait; log(\"{fired} {count(SHOT)}\"); log(share(0)) }";
-    assert_eq!(said(actor(script, &[("scripts/lib/patterns.tick", patterns)]).run(3)), "2 1 | fault at 5");
+    assert_eq!(
+        transcript(actor(script, &[("scripts/lib/patterns.tick", patterns)]).run(3)),
+        "2 1 | 5: division by zero"
+    );
 }
 
 #[test]
@@ -226,7 +223,7 @@ fn states_can_be_tested_matched_and_logged() {
         on press "jump" { match state { run => log("early"), else => log("late") } }"#;
     let mut play = actor(script, &[]);
     assert_eq!(
-        said(play.run(1).tap(Button::Space).run(10).tap(Button::Space).run(1)),
+        transcript(play.run(1).tap(Button::Space).run(10).tap(Button::Space).run(1)),
         "run | early | save | late"
     );
 }
@@ -256,7 +253,7 @@ fn keywords_and_functions_lend_their_names_to_variables() {
 #[test]
 fn a_file_from_windows_runs_and_keeps_its_line_numbers() {
     let script = "\u{feff}var zero = 0 // größe\r\non spawn {\r\n\tlog(\"a \\\"b\\\" {{c}}\")\r\n\tlog(1 /\r\n zero)\r\n}\r\n";
-    assert_logs(script, "a \"b\" {c} | fault at 4");
+    assert_logs(script, "a \"b\" {c} | 4: division by zero");
 }
 
 #[test]
@@ -286,7 +283,7 @@ fn settings_are_overridden_field_by_field_and_read_by_other_scripts() {
         ("prefabs/foe.ron", r#"(tags: ["foe"], components: [Script(name: "s", rest: 2)])"#),
     ];
     let mut play = Play::new(scene, &files);
-    assert_eq!(said(play.run(4)), "2 Calm 2 false 0 | 2 Wild 6 true 3");
+    assert_eq!(transcript(play.run(4)), "2 Calm 2 false 0 | 2 Wild 6 true 3");
     assert_eq!((play.value("a"), play.count("dot")), (47.0, 1));
 }
 
@@ -307,9 +304,9 @@ fn shared_variables_are_values_that_rules_see_and_that_last_as_declared() {
         entities: [(components: [Script(name: "s")])],
     )"#;
     let mut play = Play::new(scene, &[("scripts/s.tick", script), ("scripts/shared.tick", shared)]);
-    assert_eq!(said(play.run(1)), "1 3 false true 0");
+    assert_eq!(transcript(play.run(1)), "1 3 false true 0");
     assert_eq!((play.tap(Button::Space).run(2).value("a"), play.value("wave")), (1.0, 2.0));
-    assert_eq!(said(play.run(12)), "1 2 true true 99");
+    assert_eq!(transcript(play.run(12)), "1 2 true true 99");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod bytecode;
 mod camera;
 mod collision;
+mod damaged_packs;
 mod drawing;
 mod extremes;
 mod frame;

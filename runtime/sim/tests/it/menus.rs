@@ -2,9 +2,9 @@
 
 use glam::{Vec2, vec2};
 use tickloft_shared::game::Button;
-use tickloft_sim::{InputEvent, PointerPhase, ShownWidget};
+use tickloft_sim::{InputEvent, PointerPhase};
 
-use crate::play::{Play, near};
+use crate::play::{Play, near, widget};
 
 const PROJECT: (&str, &str) = (
     "project.ron",
@@ -46,13 +46,6 @@ fn play(first: &str, menu: &str) -> Play {
     let mut play = Play::new(&format!(r#"(screens: ["first"], {WORLD})"#), &files);
     play.run(1);
     play
-}
-
-#[track_caller]
-pub fn widget(play: &Play, name: &str) -> ShownWidget {
-    let all = play.game.widgets();
-    let found = all.iter().find(|widget| widget.name == name || widget.text == name);
-    found.unwrap_or_else(|| panic!("no {name} in {all:#?}")).clone()
 }
 
 fn middle(play: &Play, name: &str) -> Vec2 {

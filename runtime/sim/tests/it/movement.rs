@@ -1,4 +1,4 @@
-//! Every other mover, children and tweens.
+//! Movers other than the platformer, and how children and tweens move.
 
 use glam::Vec2;
 use tickloft_shared::game::Button;
@@ -272,9 +272,13 @@ fn an_edge_is_a_wall_once_for_each_arrival() {
 }
 
 #[test]
-fn the_later_of_two_tints_wins_and_a_magnet_stops_when_its_target_goes() {
+fn the_later_of_two_tints_wins() {
     let rules = r##"rules: [(on: Start, then: [Tween(change: Tint(to: "#f00"), seconds: 1), Tween(change: Tint(to: "#0f0"), seconds: 0.1)])]"##;
     assert_eq!(one("Sprite", rules).run(70).drawn()[0].tint.0, [0, 255, 0, 255]);
+}
+
+#[test]
+fn a_magnet_stops_when_its_target_goes() {
     let pair = r#"(tags: ["hero"], components: [Lifetime(seconds: 0.1)]), (tags: ["it"], position: (60, 0), components: [Magnet(target: ["hero"])])"#;
     assert!(on_floor(pair, &["."]).run(90).place("it").x > 40.0);
 }

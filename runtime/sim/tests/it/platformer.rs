@@ -22,6 +22,11 @@ fn level(x: f32, y: f32, fields: &str, rows: &[&str], more: &str) -> Play {
     play
 }
 
+#[track_caller]
+fn fall_to(play: &mut Play, y: f32) {
+    assert!((0..600).any(|_| play.run(1).place("hero").y >= y), "it never fell to {y}");
+}
+
 fn highest(play: &mut Play, steps: u32) -> f32 {
     span(play.watch(steps, |play| play.place("hero").y)).0
 }
@@ -57,7 +62,7 @@ fn it_can_jump_just_after_a_ledge_and_not_later() {
     for (late, jumps) in [(4, 1.0), (9, 0.0)] {
         let mut play = level(20.0, 152.0, "", &["0 0"], "");
         play.press(Right);
-        while play.run(1).place("hero").y < 152.01 {}
+        fall_to(&mut play, 152.01);
         play.run(late).press(Space).run(2);
         assert_eq!(play.value("a"), jumps, "{late} steps late");
     }
@@ -67,7 +72,7 @@ fn it_can_jump_just_after_a_ledge_and_not_later() {
 fn a_press_just_before_landing_jumps_and_an_earlier_one_does_not() {
     for (height, jumps) in [(20.0, 1.0), (90.0, 0.0)] {
         let mut play = level(40.0, 20.0, "", &["0*9"], "");
-        while play.run(1).place("hero").y < 152.0 - height {}
+        fall_to(&mut play, 152.0 - height);
         assert_eq!(play.press(Space).run(30).value("a"), jumps, "pressed {height} px up");
     }
 }

@@ -11,7 +11,7 @@ use tickloft_shared::draw::Instance;
 use tickloft_shared::game::{Button, Quality};
 use tickloft_shared::ids::{Tags, ValueId};
 use tickloft_shared::pack::Pack;
-use tickloft_sim::{Entity, Game, InputEvent, Options, Plugin, PointerPhase, PoolUse, Screen};
+use tickloft_sim::{Entity, Game, InputEvent, Options, Plugin, PointerPhase, PoolUse, Screen, ShownWidget};
 
 const PROJECT: &str = r#"(
     name: "Test",
@@ -38,6 +38,9 @@ const TILES: &str = r#"(
         (tile: 5, shape: Box(min: (0, 0.5), max: (1, 1))),
     ],
 )"#;
+
+/// The least prefab that is drawn.
+pub const DOT: (&str, &str) = ("prefabs/dot.ron", r#"(tags: ["dot"], components: [Sprite])"#);
 
 pub fn bake(scene: &str, files: &[(&str, &str)], plugins: &[Plugin]) -> Arc<Pack> {
     let folder = tempfile::tempdir().unwrap();
@@ -93,7 +96,6 @@ impl Play {
     /// Plays some steps, and gives what `look` saw after each.
     #[track_caller]
     pub fn watch<T>(&mut self, steps: u32, mut look: impl FnMut(&mut Self) -> T) -> Vec<T> {
-        assert!(alloc::installed());
         let mut seen = Vec::new();
         for step in 0..steps {
             if step == 0 || step == steps / 2 {
@@ -213,4 +215,24 @@ pub fn span(numbers: impl IntoIterator<Item = f32>) -> (f32, f32) {
     let mut numbers: Vec<f32> = numbers.into_iter().collect();
     numbers.sort_by(f32::total_cmp);
     (numbers[0], numbers[numbers.len() - 1])
+}
+
+/// What has been logged, with a fault as `LINE: text`.
+pub fn said(play: &mut Play) -> Vec<String> {
+    let mut lines = Vec::new();
+    play.game.drain_script_log(|message| {
+        lines.push(if message.is_fault {
+            format!("{}: {}", message.line, message.text)
+        } else {
+            message.text.into()
+        })
+    });
+    lines
+}
+
+#[track_caller]
+pub fn widget(play: &Play, name: &str) -> ShownWidget {
+    let all = play.game.widgets();
+    let found = all.iter().find(|widget| widget.name == name || widget.text == name);
+    found.unwrap_or_else(|| panic!("no {name} in {all:#?}")).clone()
 }

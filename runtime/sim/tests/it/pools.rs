@@ -3,9 +3,7 @@
 use tickloft_shared::game::{Button, EnginePool};
 use tickloft_sim::{Game, LoadError, Options};
 
-use crate::play::{Play, bake};
-
-const DOT: (&str, &str) = ("prefabs/dot.ron", r#"(tags: ["dot"], components: [Sprite])"#);
+use crate::play::{DOT, Play, bake};
 
 #[test]
 fn a_prefab_with_parts_spawns_whole_or_not_at_all() {

@@ -252,9 +252,13 @@ fn what_is_destroyed_is_not_counted_and_does_not_pay_twice() {
 }
 
 #[test]
-fn spawners_share_their_limit_and_a_teleport_leaves_a_spawn_behind() {
+fn spawners_share_their_limit() {
     let guns = [r#"(components: [Spawner(prefab: "shot", max_alive: 1)])"#; 4].join(",");
     assert_eq!(Play::new(&format!("(entities: [{guns}])"), &[SHOT]).run(5).count("shot"), 1);
+}
+
+#[test]
+fn a_teleport_leaves_a_spawn_behind() {
     let scene = r#"(entities: [(rules: [(on: Timer(every: 0.1), then: [Spawn(prefab: "shot"), Teleport(to: (200, 0))])])])"#;
     assert_eq!(Play::new(scene, &[SHOT]).run(6).place("shot"), Vec2::ZERO);
 }

@@ -3,9 +3,9 @@
 use tickloft_shared::game::Button;
 use tickloft_sim::{Entity, PointerPhase};
 
-use crate::play::{Play, about, near};
+use crate::play::{Play, about, near, said};
 
-const DOT: (&str, &str) = ("prefabs/dot.ron", r#"(tags: ["dot"], components: [Sprite, Body])"#);
+const MOVING_DOT: (&str, &str) = ("prefabs/dot.ron", r#"(tags: ["dot"], components: [Sprite, Body])"#);
 
 /// One entity at (100, 100) that runs `script`.
 fn actor(components: &str, script: &str, rest: &str, files: &[(&str, &str)]) -> Play {
@@ -17,19 +17,6 @@ fn actor(components: &str, script: &str, rest: &str, files: &[(&str, &str)]) -> 
 
 fn director(settings: &str, script: &str, files: &[(&str, &str)]) -> Play {
     Play::new(&format!(r#"(script: "s", {settings})"#), &[&[("scripts/s.tick", script)], files].concat())
-}
-
-/// What has been logged, with a fault as `LINE: text`.
-fn said(play: &mut Play) -> Vec<String> {
-    let mut lines = Vec::new();
-    play.game.drain_script_log(|message| {
-        lines.push(if message.is_fault {
-            format!("{}: {}", message.line, message.text)
-        } else {
-            message.text.into()
-        })
-    });
-    lines
 }
 
 #[test]
@@ -114,7 +101,7 @@ fn a_created_entity_is_set_up_before_its_spawn_handler_runs() {
 #[test]
 fn fans_and_rings_spread_evenly() {
     let script = r#"on spawn { spawn("dot", count: 4, arc: 360, speed: 60); spawn("dot", count: 3, arc: 180, angle: 90, radius: 10); spawn("dot", count: 0) }"#;
-    let places = actor("", script, "", &[DOT]).run(60).places("dot");
+    let places = actor("", script, "", &[MOVING_DOT]).run(60).places("dot");
     let expected = [(160, 100), (100, 160), (40, 100), (100, 40), (110, 100), (100, 110), (90, 100)];
     assert_eq!(places.len(), expected.len());
     places.into_iter().zip(expected).for_each(|(place, (x, y))| near(place, x as f32, y as f32, 0.01));
@@ -128,7 +115,7 @@ fn scripts_find_entities_by_tag_and_distance() {
         for dot in all("dot") { log("left {dot.position} {dot.has("dot")} {dot.has("me")}") }
     }"#;
     let dots = [110, 120, 130].map(|x| format!(r#"(prefab: "dot", position: ({x}, 100))"#)).join(",");
-    let mut play = actor("", script, &dots, &[DOT]);
+    let mut play = actor("", script, &dots, &[MOVING_DOT]);
     assert_eq!(said(play.run(4)), ["3 (110, 100) false (130, 100)", "left (130, 100) true false"]);
 }
 
@@ -210,7 +197,7 @@ fn a_fault_stops_its_handler_is_reported_once_with_its_line_and_the_game_goes_on
         on tick { c = sqrt(-a) }
         state ping { on enter { go pong } }
         state pong { on enter { go ping } }"#;
-    let mut play = actor("", script, r#"(prefab: "dot")"#, &[DOT]);
+    let mut play = actor("", script, r#"(prefab: "dot")"#, &[MOVING_DOT]);
     let reports = said(&mut play).into_iter().chain(said(play.run(5))).collect::<Vec<_>>();
     let expected = [
         "11: these states go to each other without end",
@@ -242,7 +229,10 @@ fn a_script_starts_before_it_hears_anything_and_none_is_created_that_could_not_s
 #[test]
 fn a_loop_over_entities_leaves_out_those_that_it_creates() {
     let script = r#"on after 0.1 { for dot in all("dot") { create("dot", dot.position) } }"#;
-    assert_eq!(actor("", script, r#"(prefab: "dot"), (prefab: "dot")"#, &[DOT]).run(9).count("dot"), 4);
+    assert_eq!(
+        actor("", script, r#"(prefab: "dot"), (prefab: "dot")"#, &[MOVING_DOT]).run(9).count("dot"),
+        4
+    );
 }
 
 #[test]

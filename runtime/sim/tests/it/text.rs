@@ -6,8 +6,7 @@ use tickloft_shared::game::Button;
 use tickloft_shared::save::{Save, saved_values};
 use tickloft_sim::{Game, Options};
 
-use crate::menus::widget;
-use crate::play::{Play, bake};
+use crate::play::{Play, bake, widget};
 
 const PROJECT: &str = r#"(
     name: "Test",
@@ -89,7 +88,7 @@ fn a_typewriter_is_finished_by_the_first_press_and_starts_again_with_a_new_text(
 }
 
 #[test]
-fn the_device_s_language_is_the_default_until_one_is_chosen() {
+fn the_devices_language_is_the_default_until_one_is_chosen() {
     let mut game = play(r#"(name: "it", text: "@hello", press: [Language(to: "ru")])"#).game;
     let devices = [
         ("pt_BR.UTF-8", "pt-BR"),

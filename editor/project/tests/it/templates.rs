@@ -1,0 +1,35 @@
+//! Making a new project from a template.
+
+use tickloft_project::Template;
+
+use crate::*;
+
+#[test]
+fn every_template_makes_a_project_with_its_own_name_and_no_problems() {
+    for template in Template::ALL {
+        let parent = TempDir::new().unwrap();
+        let path = parent.path().join("9 \"Lives\" é");
+        template.create(&path).unwrap();
+        let project = Project::open(&path, Catalog::default()).unwrap();
+        assert_problems(&project, &[]);
+        assert_eq!(bake(&project, Keep::Reached).pack.settings().name, "9 \"Lives\" é");
+        assert_eq!(project.app().id, "com.example.game9lives");
+    }
+}
+
+#[test]
+fn a_project_is_not_made_over_other_files() {
+    let folder = Folder::with(&[]);
+    let before = folder.contents();
+    assert!(Template::ALL[0].create(&folder.path("")).unwrap_err().to_string().contains("is not empty"));
+    assert_eq!(folder.contents(), before);
+}
+
+#[test]
+fn a_project_is_made_in_a_fresh_repository_and_keeps_its_ignore_rules() {
+    let folder = Folder::empty();
+    folder.write(".gitignore", "notes/");
+    Template::ALL[0].create(&folder.path("")).unwrap();
+    let rules = folder.read(".gitignore");
+    assert!(rules.starts_with("notes/\n") && rules.contains("*.apk"), "{rules}");
+}
