@@ -1,4 +1,4 @@
-//! The least bot: it heads for the nearest coin.
+//! The simplest bot: it heads for the nearest coin.
 
 use crate::harness::{Bot, Outcome, Pad};
 

@@ -4,7 +4,6 @@
 
 mod breaker;
 mod empty;
-#[allow(dead_code, reason = "each bot uses its own share of it")]
 mod harness;
 mod platformer;
 mod shooter;

@@ -1,12 +1,16 @@
 //! What holds for every command.
 
-use crate::{json, stderr, tickloft};
+use crate::cli_driver::{is_wrong_usage, succeeds};
+use crate::{json, tickloft};
 
 #[test]
 fn an_unknown_flag_is_wrong_usage() {
-    let output = tickloft().arg("--no-such-flag").output().unwrap();
-    assert_eq!(output.status.code(), Some(2));
-    assert!(stderr(&output).contains("--no-such-flag"));
+    is_wrong_usage(tickloft().arg("--no-such-flag"), "--no-such-flag");
+}
+
+#[test]
+fn a_word_that_is_neither_a_command_nor_a_folder_opens_no_window() {
+    is_wrong_usage(tickloft().arg("chekc"), "neither a command nor a folder");
 }
 
 #[test]
@@ -23,8 +27,7 @@ fn the_manual_names_every_command_and_flag() {
         text.split(|letter: char| !letter.is_alphanumeric() && letter != '-').map(String::from).collect()
     };
     let help = |command: &[&str]| {
-        let output = tickloft().args(command).arg("--help").output().unwrap();
-        assert!(output.status.success(), "{}", stderr(&output));
+        let output = succeeds(tickloft().args(command).arg("--help"));
         String::from_utf8(output.stdout).unwrap()
     };
     let (known, overview) = (words(manual), help(&[]));

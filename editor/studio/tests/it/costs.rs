@@ -3,17 +3,15 @@
 
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::sync::Arc;
 
 use glam::UVec2;
 use tickloft_player::{Advance, Canvas, Player, Recording, Shown};
-use tickloft_project::{Baker, Catalog, Keep, Project};
 use tickloft_render::Gpu;
 use tickloft_shared::ids::SceneId;
-use tickloft_shared::pack::Pack;
 use tickloft_sim::Options;
+
+use crate::games::{sample, sample_pack};
+use crate::own_process::{passes, this_test};
 
 const BASELINES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/costs.txt");
 const COUNTS: [&str; 4] = ["engine_allocations", "wgpu_allocations", "draw_calls", "uploaded_bytes"];
@@ -21,15 +19,6 @@ const COUNTS: [&str; 4] = ["engine_allocations", "wgpu_allocations", "draw_calls
 const WGPU_SLACK: u64 = 4;
 /// Enough for the ring of upload buffers to come round.
 const DRAWN_FRAMES: usize = 5;
-
-fn folder(project: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../projects").join(project)
-}
-
-fn bake(project: &str) -> Arc<Pack> {
-    let project = Project::open(&folder(project), Catalog::default()).unwrap();
-    Arc::new(Baker::default().bake(&project, Keep::Reached).unwrap().pack)
-}
 
 /// Plays some ticks unseen, then draws a few frames, and gives their [`COUNTS`].
 fn measure(mut player: Player, ticks: u64, canvas: &mut Canvas) -> [u64; 4] {
@@ -49,14 +38,15 @@ fn measure(mut player: Player, ticks: u64, canvas: &mut Canvas) -> [u64; 4] {
 
 fn measure_all(gpu: &Gpu) -> Vec<(String, [u64; 4])> {
     let mut canvas = Canvas::offscreen(&gpu.device, &gpu.queue, UVec2::new(160, 120)).unwrap();
-    let (stress, mut costs) = (bake("stress"), Vec::new());
+    let (stress, mut costs) = (sample_pack("stress"), Vec::new());
     for (id, scene) in (0..).zip(&stress.scenes) {
         let options = Options { scene: Some(SceneId(id)), ..Options::default() };
         let player = Player::new(stress.clone(), options).unwrap();
         costs.push((format!("stress/{}", scene.name), measure(player, 20, &mut canvas)));
     }
     for game in ["platformer", "shooter", "survivors"] {
-        let (pack, recording) = (bake(game), Recording::open(&folder(game).join("replays/play.replay")));
+        let (pack, recording) =
+            (sample_pack(game), Recording::open(&sample(game).join("replays/play.replay")));
         canvas.resize((pack.settings().view / 4.0).as_uvec2()).unwrap();
         let player = Player::replaying(pack, &[], recording.unwrap().replay).unwrap();
         costs.push((format!("{game}/play"), measure(player, 1200, &mut canvas)));
@@ -65,18 +55,11 @@ fn measure_all(gpu: &Gpu) -> Vec<(String, [u64; 4])> {
     costs
 }
 
-/// A debug wgpu captures backtraces where the environment lets it, which adds half again to its allocations.
-fn run_again_without_backtraces() {
-    let mut tests = Command::new(std::env::current_exe().unwrap());
-    let output = tests.arg("costs::no_stress_scene").env("RUST_LIB_BACKTRACE", "0").output().unwrap();
-    let said = String::from_utf8_lossy(&output.stdout);
-    assert!(said.contains("ok. 1 passed"), "{said}{}", String::from_utf8_lossy(&output.stderr));
-}
-
 #[test]
 fn no_stress_scene_or_game_allocates_draws_or_uploads_more_than_its_baseline() {
+    // A debug wgpu captures backtraces where the environment lets it, which adds half again to its allocations.
     if Backtrace::capture().status() == BacktraceStatus::Captured {
-        return run_again_without_backtraces();
+        return passes(this_test().env("RUST_LIB_BACKTRACE", "0"));
     }
     let gpu = Gpu::headless(Gpu::backends_from_env()).unwrap();
     // Each back end allocates in its own way, and a GPU with memory of its own needs a copy more.

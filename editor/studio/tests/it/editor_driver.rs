@@ -1,5 +1,6 @@
 //! Drives the editor as a user does: by the names of its widgets, with the mouse and keys.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -32,6 +33,15 @@ pub fn on_disk(root: &Path) -> Project {
 
 pub fn main_scene(root: &Path) -> Scene {
     Scene::clone(&on_disk(root).doc.scenes["main"])
+}
+
+/// As many editors save: to another file, which is then renamed over the first.
+#[track_caller]
+pub fn rewrite(root: &Path, file: &str, from: &str, to: &str) {
+    let text = fs::read_to_string(root.join(file)).unwrap();
+    assert!(text.contains(from), "{text}");
+    fs::write(root.join("saving.tmp"), text.replace(from, to)).unwrap();
+    fs::rename(root.join("saving.tmp"), root.join(file)).unwrap();
 }
 
 fn text_of(node: &Node<'_>) -> String {
@@ -103,7 +113,7 @@ impl User {
         self.0.check_accessibility();
     }
 
-    /// The last control of that name, since menus and dialogs are drawn last.
+    /// The last control of that name, since menus and dialogs are drawn last. The test fails if there is none.
     #[track_caller]
     pub fn control<'a>(&'a self, name: &'a str) -> Node<'a> {
         let mut named = self.0.query_all_by_label(name);
@@ -191,6 +201,33 @@ impl User {
         self.control("Viewport").rect().center() - Vec2::new(320.0, 180.0)
     }
 
+    /// Through the command palette.
+    #[track_caller]
+    pub fn runs_command(&mut self, name: &str) {
+        self.presses(Modifiers::COMMAND, Key::P);
+        self.enters("Find a command", name);
+    }
+
+    #[track_caller]
+    pub fn uses_context_menu(&mut self, asset: &str, item: &str) {
+        self.control(asset).click_secondary();
+        self.0.run_steps(3);
+        self.clicks(item);
+    }
+
+    #[track_caller]
+    pub fn plays(&mut self) {
+        self.clicks("Play");
+        self.waits_for("Running game");
+    }
+
+    /// Of the game that is playing.
+    #[track_caller]
+    pub fn tick(&self) -> u64 {
+        self.sees("Tick ").unwrap()["Tick ".len()..].parse().unwrap()
+    }
+
+    #[track_caller]
     pub fn saves(&mut self) {
         self.clicks("Save");
         assert_eq!(self.sees("Unsaved edits"), None, "{:#?}", self.texts());

@@ -1,19 +1,12 @@
-//! Hot reload, and that no work is lost: to another program, a crash or a disk that cannot be written.
+//! The editor keeps in step with its files, and loses no work: to another program, a crash or a disk that
+//! cannot be written.
 
 use std::fs;
 use std::path::Path;
 
-use eframe::egui::{Key, Modifiers};
+use eframe::egui::{Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId};
 
-use crate::editor_driver::{User, main_scene, new_project};
-
-/// As many editors save: to another file, which is then renamed over the first.
-pub fn rewrite(root: &Path, file: &str, from: &str, to: &str) {
-    let text = fs::read_to_string(root.join(file)).unwrap();
-    assert!(text.contains(from), "{text}");
-    fs::write(root.join("saving.tmp"), text.replace(from, to)).unwrap();
-    fs::rename(root.join("saving.tmp"), root.join(file)).unwrap();
-}
+use crate::editor_driver::{User, main_scene, new_project, on_disk, rewrite};
 
 fn drafts(config: &Path) -> usize {
     let projects = fs::read_dir(config.join("recovery")).into_iter().flatten().flatten();
@@ -100,7 +93,7 @@ fn edits_are_offered_after_a_crash_but_not_while_their_editor_lives_or_once_they
     let open = || User::opens_with_config(&root, Some(config.clone()));
     let mut first = open();
     first.clicks("New entity");
-    crate::editor_assets::command(&mut first, "New sound");
+    first.runs_command("New sound");
     first.clicks("Create");
     first.waits_until("a draft", |_| drafts(&config) == 1);
     assert_eq!(open().sees("Recover unsaved edits?"), None);
@@ -181,4 +174,53 @@ fn two_editors_on_one_project_take_in_each_others_saves_and_ask_before_writing_o
     first.waits_until("the other's edit", |user| user.position().0 == 3.0);
     first.clicks("Undo");
     assert_eq!(first.position().0, 2.0, "what was written over can be had back");
+}
+
+#[test]
+fn a_broken_file_opens_with_its_line_is_never_written_and_reloads_once_mended() {
+    let (_folder, root) = new_project();
+    let path = root.join("scenes/main.ron");
+    let good = fs::read_to_string(&path).unwrap();
+    let broken = good.replace("position: (200", "positon: (200");
+    let line = broken.lines().position(|line| line.contains("positon")).unwrap() + 1;
+    fs::write(&path, &broken).unwrap();
+
+    let mut user = User::opens(&root);
+    user.waits_for(&format!("scenes/main.ron:{line}"));
+    user.waits_for("did you mean `position`?");
+    user.clicks("New entity");
+    user.waits_for("cannot be edited here");
+    user.saves();
+    assert_eq!(fs::read_to_string(&path).unwrap(), broken);
+
+    fs::write(&path, good).unwrap();
+    user.waits_for("No problems");
+    user.waits_for("Viewport");
+}
+
+#[test]
+fn a_failed_save_keeps_the_edits_and_closing_asks_about_them() {
+    let (_folder, root) = new_project();
+    let mut user = User::opens(&root);
+    user.clicks("New scene…");
+    user.enters("Name of the scene", "world/one");
+    // A file stands where the scene's folder has to go.
+    fs::write(root.join("scenes/world"), "").unwrap();
+    user.clicks("Save");
+    user.waits_for("The project was not saved");
+    user.waits_for("Unsaved edits");
+
+    let sent =
+        |user: &User, command| user.0.output().viewport_output[&ViewportId::ROOT].commands.contains(&command);
+    user.0.input_mut().viewports.entry(ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
+    user.0.step();
+    assert!(sent(&user, ViewportCommand::CancelClose));
+    user.waits_for("scenes/world/one.ron");
+    user.clicks("Cancel");
+
+    fs::remove_file(root.join("scenes/world")).unwrap();
+    user.presses(Modifiers::COMMAND, Key::W);
+    user.clicks("Save edits");
+    user.waits_for("Create project");
+    assert!(on_disk(&root).doc.scenes.contains_key("world/one"));
 }

@@ -1,23 +1,21 @@
-//! The short form of `benches/editor memory`.
+//! A linked editor's heap grows only by what it means to keep. `benches/editor memory` is the long form.
 
 #[path = "../../benches/editor/linked.rs"]
 mod linked;
 #[path = "../../benches/editor/window.rs"]
 mod window;
 
-use std::process::Command;
-
 use linked::Linked;
 
-const NAME: &str = "editor_memory::a_linked_editor_keeps_only_each_frames_timings_and_nothing_of_old_reloads";
+use crate::own_process::{passes, this_test};
+
+const ALONE: &str = "TICKLOFT_TEST_ALONE";
 
 #[test]
 fn a_linked_editor_keeps_only_each_frames_timings_and_nothing_of_old_reloads() {
     // The heap is the whole process's, so this takes a process with no other test in it.
-    if !std::env::args().any(|word| word == "--exact") {
-        let alone = Command::new(std::env::current_exe().unwrap()).args([NAME, "--exact"]).output().unwrap();
-        let said = String::from_utf8_lossy(&alone.stdout);
-        return assert!(said.contains("1 passed"), "{said}");
+    if std::env::var_os(ALONE).is_none() {
+        return passes(this_test().env(ALONE, "1"));
     }
     let mut linked = Linked::start();
     linked.play(1000, 50);
@@ -30,6 +28,7 @@ fn a_linked_editor_keeps_only_each_frames_timings_and_nothing_of_old_reloads() {
         (0..10).for_each(|_| linked.reload());
         linked.heap()
     };
-    let grown = -after_ten() + after_ten();
+    let before = after_ten();
+    let grown = after_ten() - before;
     assert!(grown < 300, "10 reloads kept {grown} kB");
 }

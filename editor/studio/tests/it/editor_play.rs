@@ -2,23 +2,13 @@
 
 use eframe::egui::{Key, Modifiers};
 
-use crate::editor_driver::{User, new_project};
-use crate::editor_files::rewrite;
-
-pub fn tick(user: &User) -> u64 {
-    user.sees("Tick ").unwrap()[5..].parse().unwrap()
-}
-
-pub fn plays(user: &mut User) {
-    user.clicks("Play");
-    user.waits_for("Running game");
-}
+use crate::editor_driver::{User, new_project, rewrite};
 
 #[test]
 fn a_click_selects_a_live_entity_whose_values_follow_the_game() {
     let (_folder, root) = new_project();
     let mut user = User::opens(&root);
-    plays(&mut user);
+    user.plays();
     user.clicks("Show colliders");
     user.clicks("Select in the game");
     user.clicks("Running game");
@@ -33,34 +23,34 @@ fn a_click_selects_a_live_entity_whose_values_follow_the_game() {
 fn slow_motion_runs_fewer_steps_in_the_same_frames() {
     let (_folder, root) = new_project();
     let mut user = User::opens(&root);
-    plays(&mut user);
+    user.plays();
     user.clicks("Game speed");
     user.clicks("0.25× speed");
-    let before = tick(&user);
+    let before = user.tick();
     user.0.run_steps(40);
-    assert!((9..=11).contains(&(tick(&user) - before)));
+    assert!((9..=11).contains(&(user.tick() - before)));
 }
 
 #[test]
 fn changes_reach_the_running_game_and_a_broken_file_leaves_it_running() {
     let (_folder, root) = new_project();
     let mut user = User::opens(&root);
-    plays(&mut user);
+    user.plays();
     user.clicks("Console");
     user.clicks("Live");
     user.presses(Modifiers::NONE, Key::F6);
-    let paused_at = tick(&user);
+    let paused_at = user.tick();
     rewrite(&root, "effects/sparkle.ron", "burst: 24", "burst: 20");
     user.waits_for("The game goes on with the change");
-    assert_eq!(tick(&user), paused_at);
+    assert_eq!(user.tick(), paused_at);
 
     rewrite(&root, "scenes/main.ron", "(320, 180)", "(oops");
     user.waits_for("Running the last version without errors");
     user.presses(Modifiers::NONE, Key::F7);
-    assert_eq!(tick(&user), paused_at + 1);
+    assert_eq!(user.tick(), paused_at + 1);
 
     rewrite(&root, "scenes/main.ron", "(oops", "(50, 60)");
-    user.waits_until("the restart", |user| tick(user) == 0);
+    user.waits_until("the restart", |user| user.tick() == 0);
     user.clicks("Live player");
     user.waits_for("Position: 50, 60");
 }
@@ -76,10 +66,38 @@ fn art_that_is_painted_over_reaches_the_running_game() {
     std::fs::write(root.join("atlases/main.ron"), r#"(images: ["dot.png"])"#).unwrap();
     rewrite(&root, "prefabs/coin.ron", "builtin/disc", "dot");
     let mut user = User::opens(&root);
-    plays(&mut user);
+    user.plays();
     user.clicks("Console");
-    let before = tick(&user);
+    let before = user.tick();
     paint([255, 0, 0, 255]);
     user.waits_for("The game goes on with the change");
-    assert!(tick(&user) > before);
+    assert!(user.tick() > before);
+}
+
+#[test]
+fn play_takes_keys_pauses_and_steps_and_stop_leaves_the_document_alone() {
+    let (_folder, root) = new_project();
+    let mut user = User::opens(&root);
+    user.clicks("Play");
+    user.waits_for("frames from Play in the editor");
+    user.clicks("Budgets");
+    user.waits_for("coin: 3 live");
+    user.clicks("Running game");
+    user.0.key_down(Key::ArrowDown);
+    user.waits_for("coin: 2 live");
+    user.0.key_up(Key::ArrowDown);
+
+    user.clicks("Pause");
+    let paused_at = user.tick();
+    user.0.run_steps(10);
+    user.clicks("Step");
+    assert_eq!(user.tick(), paused_at + 1);
+
+    user.clicks("Stop");
+    user.clicks("player");
+    assert_eq!((user.position(), user.sees("Unsaved edits")), ((320.0, 180.0), None));
+    // This fails if the editor keeps asking to be drawn.
+    user.0.remove_cursor();
+    user.0.run_steps(60);
+    user.0.run();
 }

@@ -1,15 +1,13 @@
 //! The profiler, time travel and Fit, through the editor's widgets.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, Stdio};
 
 use eframe::egui::{Key, Modifiers};
 
-use crate::editor_assets::command;
+use crate::cli_driver::{Running, fails_saying};
 use crate::editor_driver::{User, new_project, on_disk};
-use crate::{stderr, tickloft};
+use crate::tickloft;
 
 /// From tick 30 it asks for 40 coins at once, of a pool of 10.
 fn overflowing(root: &Path) {
@@ -22,7 +20,8 @@ fn overflowing(root: &Path) {
         r#"(version: 1, script: "burst", budgets: (prefabs: {"coin": 10}))"#,
     )
     .unwrap();
-    let _ = fs::remove_dir_all(root.join("replays"));
+    // The template's recording is of the scene that was replaced.
+    fs::remove_dir_all(root.join("replays")).unwrap();
 }
 
 fn frames(user: &User) -> usize {
@@ -52,12 +51,11 @@ fn a_played_frame_leads_to_its_tick_and_the_run_is_kept_saved_and_compared() {
 
     user.clicks("Keep as a test");
     user.waits_for("Kept the run as replays/");
-    let test = tickloft().arg("test").arg(&root).output().unwrap();
-    assert!(!test.status.success() && stderr(&test).contains("coin"), "{}", stderr(&test));
+    fails_saying(tickloft().arg("test").arg(&root), "the pool \"coin\" is full");
 
-    command(&mut user, "Save capture");
+    user.runs_command("Save capture");
     user.waits_for("captures/run-1.capture");
-    command(&mut user, "Export trace");
+    user.runs_command("Export trace");
     user.waits_for("captures/run-1.json");
     let trace: serde_json::Value =
         serde_json::from_slice(&fs::read(root.join("captures/run-1.json")).unwrap()).unwrap();
@@ -82,6 +80,7 @@ fn a_click_on_a_hitch_shows_the_game_at_its_tick() {
     let mut user = User::opens(&root);
     user.clicks("Play");
     user.waits_until("some frames", |user| frames(user) > 10);
+    // The hitch.
     std::thread::sleep(std::time::Duration::from_millis(100));
     user.0.run_steps(5);
     user.clicks("Stop");
@@ -92,26 +91,14 @@ fn a_click_on_a_hitch_shows_the_game_at_its_tick() {
     user.waits_for(&format!("The game at {tick}"));
 }
 
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).unwrap();
-    }
-}
-
 #[test]
 fn fit_mends_an_overflow_as_one_edit_and_saving_brings_it_to_the_linked_game() {
     let (_folder, root) = new_project();
     overflowing(&root);
-    let mut run = tickloft();
-    let mut game =
-        Running(run.arg("run").arg(&root).arg("--no-window").stderr(Stdio::piped()).spawn().unwrap());
-    let mut said = BufReader::new(game.0.stderr.as_mut().unwrap()).lines().map(Result::unwrap);
-    let address = said.find_map(|line| Some(line.split_once("--connect ")?.1.to_owned())).unwrap();
+    let (_game, address) = Running::start(tickloft().arg("run").arg(&root).arg("--no-window"));
 
     let mut user = User::opens(&root);
-    command(&mut user, "Connect to a player");
+    user.runs_command("Connect to a player");
     user.enters("Player's address", &address);
     user.waits_until("frames", |user| frames(user) > 60);
     user.waits_for("ping ");
@@ -129,4 +116,19 @@ fn fit_mends_an_overflow_as_one_edit_and_saving_brings_it_to_the_linked_game() {
     assert_eq!(on_disk(&root).doc.scenes["main"].budgets.prefabs["coin"].capacity, 50);
     user.waits_for("coin: 40 live, peak 40 of 50");
     assert_eq!(user.sees("coin refused"), None);
+}
+
+#[test]
+fn the_graph_follows_a_desktop_player_by_its_address() {
+    let (folder, root) = new_project();
+    let mut command = tickloft();
+    command.arg("run").arg(&root).arg("--no-window").env("XDG_DATA_HOME", folder.path());
+    let (player, address) = Running::start(&mut command);
+
+    let mut user = User::opens(&root);
+    user.clicks("Connect to a player…");
+    user.enters("Player's address", &address);
+    user.waits_for("frames from 127.0.0.1:");
+    drop(player);
+    user.waits_for("waiting for the game");
 }

@@ -5,10 +5,7 @@ use std::fs;
 use eframe::egui::{Event, Key, Modifiers};
 use egui_kittest::kittest::NodeT;
 
-use crate::editor_assets::command;
-use crate::editor_driver::{User, new_project};
-use crate::editor_files::rewrite;
-use crate::editor_play::plays;
+use crate::editor_driver::{User, new_project, rewrite};
 
 /// A letter at a time, with Enter for a line's end.
 fn writes(user: &mut User, text: &str) {
@@ -30,7 +27,7 @@ fn text(user: &User) -> String {
 fn a_script_is_written_with_completion_indentation_errors_and_undo() {
     let (_folder, root) = new_project();
     let mut user = User::opens(&root);
-    command(&mut user, "New script");
+    user.runs_command("New script");
     user.enters("Name of the script", "hero");
     user.settles();
     assert!(user.sees("No problems").is_some(), "a new script is valid");
@@ -78,7 +75,7 @@ fn a_click_on_a_problem_or_a_log_goes_to_its_line_and_line_ends_are_kept() {
         script.replace("8 +", "laps + 0")
     );
 
-    plays(&mut user);
+    user.plays();
     user.clicks("Live");
     user.clicks("Live player");
     user.waits_for("State: running");

@@ -10,7 +10,6 @@ use tickloft_project::document::{TileGrid, TileSet};
 use tickloft_shared::game::TileShape;
 use tickloft_shared::pack::Cell;
 
-use crate::editor_assets::command;
 use crate::editor_driver::{User, main_scene, new_project, on_disk};
 
 /// The template, with an image of 4 by 4 tiles of 16 px.
@@ -207,7 +206,7 @@ fn a_terrain_of_corners_gives_the_cells_round_it_their_transitions() {
 fn a_tile_set_is_made_from_an_image_and_given_shapes_and_an_animation() {
     let (_folder, root) = with_image();
     let mut user = User::opens(&root);
-    command(&mut user, "New tile set");
+    user.runs_command("New tile set");
     user.enters("Name of the tile set", "land");
     user.clicks("Tile image");
     user.clicks("assets/land.png");

@@ -1,7 +1,6 @@
 //! Undoing any run of edits restores the files byte for byte. The edits are a user's, made at random in the
 //! whole editor, so that no way of changing a project can pass the history by.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -10,9 +9,10 @@ use egui_kittest::kittest::NodeT;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::editor_assets::command;
-use crate::editor_driver::{User, new_project};
-use crate::editor_files::rewrite;
+use crate::editor_driver::{User, new_project, rewrite};
+use crate::folder::{Files, contents};
+use crate::games::sample;
+use crate::readers::write;
 
 /// A dialog that one of these opens is answered with Enter.
 const COMMANDS: &[&str] = &[
@@ -89,8 +89,7 @@ fn moves() -> impl Strategy<Value = Move> {
 
 /// The empty template with one of everything, in the hand-written ways that a save must not disturb.
 fn furnish(root: &Path) {
-    let wav =
-        fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/showcase/sounds/click.wav")).unwrap();
+    let wav = fs::read(sample("showcase").join("sounds/click.wav")).unwrap();
     let files: [(&str, &[u8]); 6] = [
         ("scripts/clock.tick", b"// Counts.\r\non every 1 { score += 1; spawn(\"coin\") }\r\n"),
         ("strings/words.csv", "\u{feff}key;en\r\nhello;\"Score {score}\"\r\n".as_bytes()),
@@ -100,8 +99,7 @@ fn furnish(root: &Path) {
         ("atlases/main.ron", b"(images: [\"assets/ground.png\"])"),
     ];
     for (path, bytes) in files.into_iter().chain([("assets/ground.png", &[][..])]) {
-        fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();
-        fs::write(root.join(path), bytes).unwrap();
+        write(root, path, bytes);
     }
     image::RgbaImage::from_pixel(32, 32, [90, 60, 30, 255].into())
         .save(root.join("assets/ground.png"))
@@ -111,12 +109,10 @@ fn furnish(root: &Path) {
 }
 
 /// Without the editor's own hidden notes.
-fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let read = |path: PathBuf| {
-        if path.is_dir() { files(&path) } else { [(path.clone(), fs::read(path).unwrap())].into() }
-    };
-    paths.filter(|path| !path.ends_with(".tickloft")).flat_map(read).collect()
+fn files(folder: &Path) -> Files {
+    let mut files = contents(folder);
+    files.retain(|path, _| !path.starts_with(".tickloft"));
+    files
 }
 
 fn has(user: &User, name: &str) -> bool {
@@ -150,7 +146,7 @@ fn play(user: &mut User, one: &Move) {
             }
         }
         Move::Asset(asset, item) if click_if_there(user, asset) => {
-            crate::editor_assets::context_menu(user, asset, item);
+            user.uses_context_menu(asset, item);
             if item.ends_with('…') {
                 user.0.event(Event::Text("other".into()));
                 user.0.run_steps(2);
@@ -171,7 +167,7 @@ fn play(user: &mut User, one: &Move) {
         }
         Move::Field(subject, field, number) => {
             if !click_if_there(user, subject) {
-                command(user, "Project settings");
+                user.runs_command("Project settings");
             }
             let is_field = |node: &egui_kittest::Node| {
                 let node = node.accesskit_node();

@@ -2,8 +2,7 @@
 //!
 //! `scripts/faults` raises the number of moments to 200.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Barrier;
 use std::time::{Duration, Instant};
@@ -12,9 +11,13 @@ use std::{env, fs, thread};
 use tempfile::TempDir;
 use tickloft_export::write_desktop_game;
 use tickloft_player::{Player, Services};
-use tickloft_project::{Baker, Catalog, Keep, Project};
+use tickloft_project::{Catalog, Project};
 use tickloft_shared::ids::ValueId;
 
+use crate::cli_driver::{succeeds, with_stand_in_player};
+use crate::folder::{Files, contents, paths};
+use crate::games::bake;
+use crate::own_process::{test_name, this_test};
 use crate::readers::write;
 use crate::{stderr, tickloft};
 
@@ -22,22 +25,6 @@ const MOMENTS: &str = "TICKLOFT_TEST_MOMENTS";
 /// Set for a test that runs itself as the process that writes.
 const WRITER: &str = "TICKLOFT_TEST_WRITER";
 const PAGE: usize = 4096;
-
-type Files = BTreeMap<PathBuf, Vec<u8>>;
-
-/// Every file below `root`, hidden ones too. It can be called while they change.
-fn paths(root: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(root).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut all: Vec<_> =
-        entries.flat_map(|path| if path.is_dir() { paths(&path) } else { vec![path] }).collect();
-    all.sort();
-    all
-}
-
-fn contents(root: &Path) -> Files {
-    let read = |path: PathBuf| (path.strip_prefix(root).unwrap().to_owned(), fs::read(&path).unwrap());
-    paths(root).into_iter().map(read).collect()
-}
 
 /// A command that runs in a folder, and takes it from an old state to a new one.
 struct Writing<'a, S> {
@@ -60,8 +47,7 @@ impl<'a, S: PartialEq> Writing<'a, S> {
         command.current_dir(folder.path()).stdin(Stdio::null());
         let mut writing = Self { command, state, old_files: contents(folder.path()), folder };
         let old = state(writing.reset());
-        let output = writing.command.output().unwrap();
-        assert!(output.status.success(), "{}", stderr(&output));
+        succeeds(&mut writing.command);
         let (new_files, new) = (contents(writing.folder.path()), state(writing.folder.path()));
         assert!(old != new, "the command changes nothing");
         let moments = env::var(MOMENTS).map_or(10, |count| count.parse().unwrap());
@@ -151,17 +137,13 @@ impl<'a, S: PartialEq> Writing<'a, S> {
     }
 }
 
-fn test_name() -> String {
-    thread::current().name().expect("the test runner names each thread after its test").to_owned()
-}
-
 /// A command that runs this test again, as far as here, to do `work` in the current folder.
 fn writer<E: std::fmt::Display>(work: impl FnOnce() -> Result<(), E>) -> Command {
     if env::var_os(WRITER).is_some() {
         std::process::exit(work().inspect_err(|why| eprintln!("{why}")).is_err().into());
     }
-    let mut command = Command::new(env::current_exe().unwrap());
-    command.args(["--exact", &test_name(), "--nocapture"]).env(WRITER, "1");
+    let mut command = this_test();
+    command.env(WRITER, "1");
     command
 }
 
@@ -218,7 +200,7 @@ fn an_import_happens_whole_or_not_at_all() {
     let mut import = tickloft();
     import.args(["import", ".", "--replace"]).arg(art.path()).current_dir(folder.path());
     draw(0..4, 0);
-    assert!(import.output().unwrap().status.success());
+    succeeds(&mut import);
     draw(2..8, 100);
     Writing::check(folder, import, &project);
 }
@@ -227,10 +209,10 @@ fn an_import_happens_whole_or_not_at_all() {
 fn an_apk_replaces_the_last_one_whole_or_not_at_all() {
     let (folder, tools) = (folder_with(&[("out/game.apk", "the last export")]), TempDir::new().unwrap());
     let mut export = tickloft();
-    crate::odd_names::with_stand_in_player(&mut export, tools.path(), &noise(0, 400_000));
+    with_stand_in_player(&mut export, tools.path(), &noise(0, 400_000));
     export.args(["export", "apk", ".", "-o", "out/game.apk"]);
     // The first export makes the debug key, and fills the project's cache.
-    assert!(export.current_dir(folder.path()).output().unwrap().status.success());
+    succeeds(export.current_dir(folder.path()));
     write(folder.path(), "out/game.apk", b"the last export");
     Writing::check(folder, export, &exported);
 }
@@ -257,13 +239,11 @@ fn an_autosave_holds_the_old_values_or_the_new() {
             r#"(rules: [(on: Start, then: [Add(value: "a"), Add(value: "z")]), (on: Always, then: [Quit])])"#,
         ),
     ]);
-    let baked =
-        Baker::default().bake(&Project::open(game.path(), Catalog::default()).unwrap(), Keep::Reached);
-    let (baked, folder) = (baked.unwrap_or_else(|problems| panic!("{problems}")), TempDir::new().unwrap());
+    let (baked, folder) = (bake(game.path()), TempDir::new().unwrap());
     write(game.path(), "game.pack", &baked.to_bytes());
     let mut play = tickloft();
     play.arg("play").arg(game.path().join("game.pack")).args(["--no-window", "--save-to", "game.save"]);
-    assert!(play.current_dir(folder.path()).output().unwrap().status.success());
+    succeeds(play.current_dir(folder.path()));
     let loaded = |root: &Path| {
         let services = Services { save_file: Some(root.join("game.save")), ..Services::default() };
         let player = Player::with_services(baked.pack.clone().into(), Default::default(), services).unwrap();

@@ -1,43 +1,27 @@
 //! A project, recordings and a save as the first release wrote them, which every later one must open whole.
 //! And the other way round: what a newer release wrote is refused, and left as it is.
 
-use std::fs;
 use std::path::Path;
-use std::process::Output;
 
-use tempfile::TempDir;
 use tickloft_player::profile::Capture;
-use tickloft_project::{Baker, Catalog, Keep, Project};
 use tickloft_shared::replay::{Outcome, Replay, SIMULATION_VERSION};
 use tickloft_shared::save::Save;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
 
-use crate::readers::{files, write};
-use crate::{json, stderr, tickloft};
+use crate::editor_driver::on_disk;
+use crate::folder::Folder;
+use crate::games::bake;
+use crate::readers::files;
+use crate::{json, stderr};
 
 const FROZEN: &str = "tests/frozen/v1";
 const CHECKSUM: u64 = 0x29d4b30ce3221422;
 
-struct Thawed(TempDir);
-
-impl Thawed {
-    fn new() -> Self {
-        let copy = Self(TempDir::new().unwrap());
-        files(FROZEN.as_ref(), "").iter().for_each(|(path, bytes)| write(copy.0.path(), path, bytes));
-        copy
-    }
-
-    fn read(&self, file: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(file)).unwrap()
-    }
-
-    fn open(&self) -> Project {
-        Project::open(&self.0.path().join("game"), Catalog::default()).unwrap()
-    }
-
-    fn run(&self, arguments: &[&str]) -> Output {
-        tickloft().current_dir(self.0.path()).args(arguments).output().unwrap()
-    }
+/// A copy of the frozen files.
+fn thawed() -> Folder {
+    let copy = Folder::with(&[]);
+    files(FROZEN.as_ref(), "").iter().for_each(|(path, bytes)| copy.write(path, bytes));
+    copy
 }
 
 #[test]
@@ -58,30 +42,30 @@ fn nobody_has_edited_the_frozen_files() {
 
 #[test]
 fn the_first_project_opens_untouched_with_no_problem_and_keeps_its_comments_through_a_save() {
-    let copy = Thawed::new();
-    let output = copy.run(&["check", "game", "--strict"]);
-    assert!(output.status.success(), "{}", stderr(&output));
-    assert!(files(copy.0.path(), "") == files(FROZEN.as_ref(), ""), "opening it changed it");
+    let copy = thawed();
+    copy.run("check game --strict", 0);
+    assert!(files(copy.root(), "") == files(FROZEN.as_ref(), ""), "opening it changed it");
 
-    let mut project = copy.open();
+    let open = || on_disk(&copy.path("game"));
+    let mut project = open();
     project.doc.project.edit().app.version_code = 2;
     assert_eq!(project.save().unwrap(), ["project.ron"]);
-    assert!(copy.read("game/project.ron").starts_with(b"// A project as") && copy.open().doc == project.doc);
+    assert!(copy.bytes("game/project.ron").starts_with(b"// A project as") && open().doc == project.doc);
 }
 
 #[test]
 fn the_first_recordings_play_as_they_did() {
-    let copy = Thawed::new();
-    let as_text = Replay::text_with(&copy.read("game/replays/compact.replay"), &[]).unwrap();
+    let copy = thawed();
+    let as_text = Replay::text_with(&copy.bytes("game/replays/compact.replay"), &[]).unwrap();
     let commands =
         |text: &str| Replay::from_text(text).map(|replay| (replay.start, replay.commands)).unwrap();
-    assert_eq!(commands(&as_text), commands(str::from_utf8(&copy.read("compact.txt")).unwrap()));
+    assert_eq!(commands(&as_text), commands(str::from_utf8(&copy.bytes("compact.txt")).unwrap()));
 
     for (name, expected) in [("written", "scene yard"), ("compact", "gold == 7 and expect fired == 3")] {
-        let output = copy.run(&["replay", "game", name, "--json", "--expect", expected]);
+        let output = copy.studio("replay game --json").args([name, "--expect", expected]).output().unwrap();
         let report = json(&output);
         assert_eq!(report["unmet"].as_array().map(Vec::len), Some(0), "{}", stderr(&output));
-        let replay = Replay::from_bytes(&copy.read(&format!("game/replays/{name}.replay"))).unwrap();
+        let replay = Replay::from_bytes(&copy.bytes(&format!("game/replays/{name}.replay"))).unwrap();
         assert!(
             report["matches"] == true || replay.outcome.made_with.unwrap().simulation < SIMULATION_VERSION,
             "users' recordings now come out another way. Raise SIMULATION_VERSION, or if this one is not released: \
@@ -92,15 +76,15 @@ fn the_first_recordings_play_as_they_did() {
 
 #[test]
 fn the_first_save_loads_whole() {
-    let copy = Thawed::new();
-    let pack = Baker::default().bake(&copy.open(), Keep::Reached).unwrap().pack;
+    let copy = thawed();
+    let pack = bake(&copy.path("game")).pack;
     let held = |(value, numbers): (tickloft_shared::ids::ValueId, Vec<Option<f64>>)| {
         let spec = &pack.settings().values[value.index()];
         let spelt = |number: f64| pack.name_in(spec.kind, number).map_or(number.to_string(), str::to_owned);
         format!("{} {}", spec.name, numbers.into_iter().flatten().map(spelt).collect::<Vec<_>>().join(" "))
     };
     let values: Vec<_> =
-        Save::from_bytes(&copy.read("game.save")).unwrap().values(&pack).into_iter().map(held).collect();
+        Save::from_bytes(&copy.bytes("game.save")).unwrap().values(&pack).into_iter().map(held).collect();
     assert_eq!(
         values,
         ["gold 7", "stars -1 2.5 -1", "reached cave", "rank @digger", "language de", "fired 3"]
@@ -124,14 +108,13 @@ fn what_a_newer_release_wrote_is_refused_as_such_and_left_untouched() {
         // A player who has gone back to an older build of a game can still play it.
         ("game.save", save, "run game --scene cave --no-window --frames 3 --save-to game.save", 0),
     ] {
-        let copy = Thawed::new();
-        write(copy.0.path(), file, &content);
-        let before = files(copy.0.path(), "");
-        let output = copy.run(&command.split(' ').collect::<Vec<_>>());
-        let said = stderr(&output);
+        let copy = thawed();
+        copy.write(file, &content);
+        let before = files(copy.root(), "");
+        let said = stderr(&copy.run(command, status));
         assert!(said.contains("a newer Tickloft") && said.contains("format 9000"), "{command}: {said}");
         assert!(said.contains(Path::new(file).file_name().unwrap().to_str().unwrap()), "{said}");
-        assert!(output.status.code() == Some(status) && files(copy.0.path(), "") == before, "{command}");
+        assert!(files(copy.root(), "") == before, "{command}");
     }
     let refusal = Capture::from_bytes(&binary("TICKCAPT", b"")).map(drop).unwrap_err();
     assert!(refusal.contains("a newer Tickloft: it has format 9000"), "{refusal}");

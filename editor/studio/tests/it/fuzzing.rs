@@ -1,4 +1,5 @@
-//! The fuzz targets, each on its seeds and on some seeded damage to them. `scripts/fuzz` goes much further.
+//! Damaged input is refused or does no harm: the fuzz targets on their seeds, on seeded damage to them, and on
+//! inputs that are known to be hard. `scripts/fuzz` goes much further.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

@@ -6,18 +6,17 @@ use std::path::Path;
 use image::{Rgba, RgbaImage};
 use serde_json::json;
 
+use crate::cli_driver::succeeds;
 use crate::editor_driver::new_project;
-use crate::{stderr, tickloft};
-
-const RED: Rgba<u8> = Rgba([255, 0, 0, 255]);
-const GREEN: Rgba<u8> = Rgba([0, 255, 0, 255]);
+use crate::folder::Folder;
+use crate::games::{GREEN, RED};
+use crate::{json, stderr, tickloft};
 
 /// The whole of a scene that holds these entities, and what the command said.
 fn shot(root: &Path, entities: &str) -> (RgbaImage, String) {
     fs::write(root.join("scenes/main.ron"), format!("(entities: [{entities}])")).unwrap();
     let file = root.with_file_name("shot.png");
-    let output = tickloft().arg("shot").arg(root).args(["--whole", "-o"]).arg(&file).output().unwrap();
-    assert!(output.status.success(), "{}", stderr(&output));
+    let output = succeeds(tickloft().arg("shot").arg(root).args(["--whole", "-o"]).arg(&file));
     (image::open(file).unwrap().into_rgba8(), stderr(&output))
 }
 
@@ -33,7 +32,7 @@ fn red_packed_beside_green_and_drawn_at_1_37x_shows_no_foreign_colour_and_no_dar
         files.push(folder.path().join(format!("green{side}.png")));
         RgbaImage::from_pixel(side, 9, GREEN).save(files.last().unwrap()).unwrap();
     }
-    assert!(tickloft().arg("import").arg(&root).args(&files).output().unwrap().status.success());
+    succeeds(tickloft().arg("import").arg(&root).args(&files));
     let sprite = |frame: &str, x: f32, scale: f32| {
         format!(
             "(position: ({x}, 0.3), scale: ({scale}, {scale}), components: [Sprite(frame: \"{frame}\")]),"
@@ -55,7 +54,7 @@ fn an_import_counts_what_it_brought_and_the_next_command_follows_a_changed_origi
     let meta = json!({ "image": "hero.png", "frameTags": [{ "name": "run", "from": 0, "to": 1 }] });
     fs::write(&sheet, json!({ "frames": [frame(0), frame(4)], "meta": meta }).to_string()).unwrap();
     RgbaImage::from_pixel(8, 4, RED).save(&image).unwrap();
-    let told = crate::json(&tickloft().args(["import", "--json"]).args([&root, &sheet]).output().unwrap());
+    let told = json(&tickloft().args(["import", "--json"]).args([&root, &sheet]).output().unwrap());
     assert_eq!(
         ["scenes", "frames", "animations", "warnings"].map(|key| told[key].clone()),
         [json!([]), json!(2), json!(1), json!([])]
@@ -63,4 +62,20 @@ fn an_import_counts_what_it_brought_and_the_next_command_follows_a_changed_origi
     RgbaImage::from_pixel(8, 4, GREEN).save(&image).unwrap();
     let (seen, said) = shot(&root, "(components: [Sprite(frame: \"hero_1\")])");
     assert!(seen[(1, 1)] == GREEN && said.contains("hero.json again"), "{said}");
+}
+
+#[test]
+fn an_imported_image_is_a_frame_that_a_prefab_can_use() {
+    let folder = Folder::with(&[]);
+    folder.run("new game", 0);
+    RgbaImage::from_pixel(8, 8, Rgba([255; 4])).save(folder.path("gem.png")).unwrap();
+    folder.replace("game/prefabs/coin.ron", "builtin/disc", "gem");
+    folder.fails("import game gem.png missing.png", "missing.png");
+    folder.run("check game", 1);
+
+    assert_eq!(
+        json(&folder.run("import game gem.png --json", 0)),
+        json!({ "scenes": [], "frames": 1, "animations": 0, "sounds": [], "fonts": [], "warnings": [], "atlas": "main", "clips": [], "slices": [] })
+    );
+    folder.run("check game", 0);
 }

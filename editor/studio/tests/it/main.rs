@@ -1,10 +1,12 @@
 //! The studio, driven as its users drive it.
+//!
+//! What the tests share is in the `_driver` files, `folder`, `games`, `own_process` and `stand_in`.
 
 #[cfg(target_os = "linux")]
 mod android;
+mod cli_driver;
 mod command_line;
 mod costs;
-mod editor;
 mod editor_assets;
 mod editor_atlas;
 mod editor_driver;
@@ -15,13 +17,18 @@ mod editor_phone;
 mod editor_play;
 mod editor_profiler;
 mod editor_scripts;
+mod editor_settings;
 mod editor_tiles;
 mod editor_undo;
+#[cfg(target_os = "linux")]
+mod exporting;
 #[cfg(unix)]
 mod faults;
 mod fitting;
+mod folder;
 mod frozen;
 mod fuzzing;
+mod games;
 mod importing;
 #[cfg(target_os = "linux")]
 mod limits;
@@ -29,8 +36,10 @@ mod maps;
 mod menus;
 #[cfg(unix)]
 mod odd_names;
+mod own_process;
 mod playing;
 mod plugins;
+mod profiling;
 mod projects;
 #[path = "../../../fuzz/src/readers/mod.rs"]
 mod readers;
@@ -38,34 +47,17 @@ mod replays;
 mod samples;
 mod saves;
 mod scene_driver;
-mod scene_folding;
 mod scene_hierarchy;
 mod scene_inspector;
 mod scene_level;
 mod scene_prefabs;
 mod scene_previews;
 mod scene_viewport;
+mod shots;
 mod soak;
 #[cfg(target_os = "linux")]
 mod stand_in;
 mod tutorial;
 mod vocabulary;
 
-use std::process::{Command, Output};
-
-/// The real binary, kept away from the user's saves.
-fn tickloft() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tickloft"));
-    command.env("XDG_DATA_HOME", env!("CARGO_TARGET_TMPDIR"));
-    command
-}
-
-fn stderr(output: &Output) -> String {
-    String::from_utf8_lossy(&output.stderr).into_owned()
-}
-
-/// The one object that a command printed with `--json`.
-#[track_caller]
-fn json(output: &Output) -> serde_json::Value {
-    serde_json::from_slice(&output.stdout).unwrap_or_else(|error| panic!("{error}: {output:?}"))
-}
+use cli_driver::{json, stderr, tickloft};

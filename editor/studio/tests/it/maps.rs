@@ -4,34 +4,21 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
-use tempfile::TempDir;
 
+use crate::cli_driver::picture;
+use crate::folder::{Folder, paths};
 use crate::{json, stderr, tickloft};
 
-fn project() -> TempDir {
-    let folder = TempDir::new().unwrap();
-    fs::create_dir(folder.path().join("scenes")).unwrap();
-    fs::write(folder.path().join("project.ron"), r#"(name: "Maps", start: "main", view: (32, 16))"#).unwrap();
-    fs::write(folder.path().join("scenes/main.ron"), "()").unwrap();
-    folder
+fn project() -> Folder {
+    Folder::with(&[
+        ("project.ron", r#"(name: "Maps", start: "main", view: (32, 16))"#),
+        ("scenes/main.ron", "()"),
+    ])
 }
 
 #[track_caller]
-fn shot(project: &Path, flags: &[&str]) -> RgbaImage {
-    let file = project.join("shot.png");
-    let output = tickloft().arg("shot").arg(project).args(flags).arg("-o").arg(&file).output().unwrap();
-    assert!(output.status.success(), "{}", stderr(&output));
-    image::open(file).unwrap().into_rgba8()
-}
-
-fn maps_below(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let is_map = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "tmx" || ending == "tmj");
-    paths
-        .flat_map(
-            |path| if path.is_dir() { maps_below(&path) } else { Vec::from_iter(Some(path).filter(is_map)) },
-        )
-        .collect()
+fn shot(project: &Folder, flags: &[&str]) -> RgbaImage {
+    picture(project.studio("shot .").args(flags))
 }
 
 /// The most that any channel differs by, with colours weighted by their alpha.
@@ -58,9 +45,10 @@ fn other_peoples_maps_look_as_they_do_in_tiled() {
     }
     // Several files are one map in different encodings, which is drawn only once.
     let (mut drawn, mut compared) = (Vec::new(), 0);
-    for map in maps_below(&corpus) {
+    let is_map = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "tmx" || ending == "tmj");
+    for map in paths(&corpus).into_iter().filter(is_map) {
         let folder = project();
-        let output = tickloft().args(["import", "--json"]).arg(folder.path()).arg(&map).output().unwrap();
+        let output = tickloft().args(["import", "--json"]).arg(folder.root()).arg(&map).output().unwrap();
         if map.ends_with("hexagonal-mini.tmx") {
             assert!(stderr(&output).contains("the map is hexagonal") && output.status.code() == Some(1));
             continue;
@@ -69,9 +57,9 @@ fn other_peoples_maps_look_as_they_do_in_tiled() {
         let scene = json(&output)["scenes"][0].as_str().unwrap().to_owned();
         let references = ["no-objects.expected.png", "expected.png"].map(|ending| map.with_extension(ending));
         let Some(reference) = references.iter().find_map(|file| fs::read(file).ok()) else { continue };
-        let both = (fs::read(folder.path().join(format!("scenes/{scene}.ron"))).unwrap(), reference);
+        let both = (folder.bytes(&format!("scenes/{scene}.ron")), reference);
         if !drawn.contains(&both) {
-            let ours = shot(folder.path(), &["--scene", &scene, "--whole", "--no-entities"]);
+            let ours = shot(&folder, &["--scene", &scene, "--whole", "--no-entities"]);
             let theirs = image::load_from_memory(&both.1).unwrap().into_rgba8();
             assert_eq!(ours.dimensions(), theirs.dimensions(), "{}", map.display());
             assert!(
@@ -91,17 +79,15 @@ fn other_peoples_maps_look_as_they_do_in_tiled() {
 fn a_map_repeats_follows_the_camera_and_has_loose_tiles_over_it() {
     const COLORS: [[u8; 4]; 3] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]];
     let folder = project();
-    let root = folder.path();
-    RgbaImage::from_fn(24, 8, |x, _| COLORS[x as usize / 8].into()).save(root.join("tiles.png")).unwrap();
-    fs::create_dir(root.join("tilesets")).unwrap();
-    fs::write(root.join("tilesets/bars.ron"), r#"(image: "tiles.png", size: (8, 8))"#).unwrap();
+    RgbaImage::from_fn(24, 8, |x, _| COLORS[x as usize / 8].into()).save(folder.path("tiles.png")).unwrap();
+    folder.write("tilesets/bars.ron", r#"(image: "tiles.png", size: (8, 8))"#);
     let scene = r##"(background: "#000", camera: (position: (1016, 8)), tile_maps: [
         (tile_set: "bars", rows: ["0 1"], repeat_x: true, parallax: (0.5, 1), parallax_origin: (16, 8)),
         (tile_set: "bars", offset: (1000, 8), rows: ["0"], loose: ["2 4 0; 1 20 0 0.5"]),
         (tile_set: "bars", offset: (1000, 0), rows: ["2 2 2 2"], visible: false),
     ])"##;
-    fs::write(root.join("scenes/main.ron"), scene).unwrap();
-    let seen = shot(root, &[]);
+    folder.write("scenes/main.ron", scene);
+    let seen = shot(&folder, &[]);
     // The view's left edge is 500 px along the first map, which is 4 px into a copy of it.
     assert_eq!([3, 4, 11, 12].map(|x| seen.get_pixel(x, 4).0), [0, 1, 1, 0].map(|tile| COLORS[tile]));
     assert_eq!([3, 4, 11].map(|x| seen.get_pixel(x, 12).0), [0, 2, 2].map(|tile| COLORS[tile]));
@@ -113,8 +99,8 @@ fn a_whole_picture_leaves_out_what_is_fixed_to_the_screen() {
     let folder = project();
     let layers =
         r#"(name: "Maps", start: "main", layers: [(name: "sky", parallax: (0, 0)), (name: "main")])"#;
-    fs::write(folder.path().join("project.ron"), layers).unwrap();
+    folder.write("project.ron", layers);
     let scene = r#"(entities: [(scale: (8, 8), components: [Sprite(layer: "sky")]), (scale: (2, 2), components: [Sprite])])"#;
-    fs::write(folder.path().join("scenes/main.ron"), scene).unwrap();
-    assert_eq!(shot(folder.path(), &["--whole"]).pixels().filter(|pixel| pixel[3] > 0).count(), 4);
+    folder.write("scenes/main.ron", scene);
+    assert_eq!(shot(&folder, &["--whole"]).pixels().filter(|pixel| pixel[3] > 0).count(), 4);
 }

@@ -1,27 +1,20 @@
 //! The showcase's menus, driven by touch and by keys.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use glam::{Vec2, uvec2};
-use tickloft_project::{Baker, Catalog, Keep, Project};
 use tickloft_shared::alloc;
 use tickloft_shared::game::{Button, Quality};
 use tickloft_shared::ids::ValueId;
 use tickloft_shared::pack::Pack;
 use tickloft_sim::{Game, InputEvent, Options, PointerPhase, Screen, ShownWidget};
 
+use crate::games::{bake, sample};
 use crate::{stderr, tickloft};
 
-fn showcase() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../projects/showcase")
-}
-
 static PACK: LazyLock<Arc<Pack>> = LazyLock::new(|| {
-    let project = Project::open(&showcase(), Catalog::default()).unwrap();
-    let baked =
-        Baker::default().bake(&project, Keep::Reached).unwrap_or_else(|problems| panic!("{problems}"));
+    let baked = bake(&sample("showcase"));
     assert_eq!(baked.warnings, []);
     Arc::new(Pack::from_bytes(&baked.to_bytes()).unwrap())
 });
@@ -171,7 +164,7 @@ fn shot_taps_through_to_a_list_that_is_clipped_to_its_window() {
         let file = folder.path().join("shot.png");
         let output = tickloft()
             .arg("shot")
-            .arg(showcase())
+            .arg(sample("showcase"))
             .args(["--size", "1280x720", "-o"])
             .arg(&file)
             .args(more)

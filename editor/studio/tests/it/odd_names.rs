@@ -2,39 +2,32 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
 use std::process::{Command, Output};
 
 use serde_json::Value as Json;
-use tempfile::TempDir;
+use tickloft_project::Project;
 use tickloft_project::document::{Entity, File};
-use tickloft_project::{Catalog, Project};
 use tickloft_shared::schema::Value;
 
-use crate::readers::write;
-use crate::{json, stderr, tickloft};
+use crate::cli_driver::{succeeds, with_stand_in_player};
+use crate::editor_driver::on_disk;
+use crate::folder::Folder;
+use crate::{json, stderr};
 
 const ODD: &str = "a\"), x: ('b' \\n\n\r\t// /* $(touch ran) `touch ran`; & <i>%s \u{1b}[2J \u{2028}é";
 /// As odd as a file's name can be on every system.
 const ODD_FILE: &str = "it's $(touch ran) `touch ran`; & {a}, [b]";
 
-/// Gives an export keys of its own, and a player that is only an arm64 library's header and `filling`.
-pub fn with_stand_in_player(command: &mut Command, folder: &Path, filling: &[u8]) {
-    let mut header = b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x03\0\xb7\0".to_vec();
-    header.resize(64, 0);
-    write(folder, "player.so", &[&header, filling].concat());
-    command.env("TICKLOFT_ANDROID_PLAYER", folder.join("player.so")).env("TICKLOFT_CONFIG_DIR", folder);
-}
-
-struct Desk(TempDir);
+/// A folder whose commands export with a stand-in for the player.
+struct Desk(Folder);
 
 impl Desk {
     /// With a project called `game`, whose odd names the editor's own saving has written.
     fn new() -> Self {
-        let desk = Self(TempDir::new().unwrap());
+        let desk = Self(Folder::with(&[]));
         let settings =
             r#"(name: "", start: "main", actions: [(name: "x", buttons: [Space])], app: (id: "a.b"))"#;
-        write(desk.0.path(), "game/project.ron", settings.as_bytes());
+        desk.0.write("game/project.ron", settings);
         let mut project = desk.open();
         let (doc, text) = (&mut project.doc, || Value::Text(ODD.into()));
         let settings = &mut doc.project.edit().settings;
@@ -56,21 +49,18 @@ impl Desk {
     }
 
     fn open(&self) -> Project {
-        Project::open(&self.0.path().join("game"), Catalog::default()).unwrap()
+        on_disk(&self.0.path("game"))
     }
 
     fn studio(&self, line: &str) -> Command {
-        let mut command = tickloft();
-        with_stand_in_player(&mut command, self.0.path(), b"");
-        command.current_dir(self.0.path()).args(line.split(' '));
+        let mut command = self.0.studio(line);
+        with_stand_in_player(&mut command, self.0.root(), b"");
         command
     }
 
     #[track_caller]
     fn run(&self, line: &str) -> Output {
-        let output = self.studio(line).output().unwrap();
-        assert!(output.status.success(), "{line}: {}", stderr(&output));
-        output
+        succeeds(&mut self.studio(line))
     }
 }
 
@@ -89,16 +79,13 @@ fn names_stay_text_in_ron_json_traces_and_recordings() {
     for line in ["bench game --frames 2 --warmup 0 --trace trace.json", "budgets game"] {
         assert!(holds(&json(&desk.run(&format!("{line} --json"))), ODD_FILE), "{line}");
     }
-    assert!(holds(
-        &serde_json::from_slice(&fs::read(desk.0.path().join("trace.json")).unwrap()).unwrap(),
-        ODD
-    ));
+    assert!(holds(&serde_json::from_slice(&desk.0.bytes("trace.json")).unwrap(), ODD));
 
     desk.run("soak game --minutes 1 --record run.replay");
     let recorded = json(&desk.run("replay game run.replay --text text.replay --json"));
     let written = json(&desk.run("replay game text.replay --json"));
     assert!(holds(&written, ODD_FILE) && written["state_hash"] == recorded["state_hash"], "{written}");
-    assert!(fs::read_to_string(desk.0.path().join("text.replay")).unwrap().contains(r#"hold "a\"), x:"#));
+    assert!(desk.0.read("text.replay").contains(r#"hold "a\"), x:"#));
 
     let mut project = desk.open();
     project.doc.project.edit().settings.set("start", Value::Text(ODD.into()));
@@ -119,7 +106,7 @@ fn names_stay_text_in_the_manifest() {
     let mut dump = Command::new("aapt2");
     let dump = dump
         .args(["dump", "xmltree", "--file", "AndroidManifest.xml", "game.apk"])
-        .current_dir(desk.0.path());
+        .current_dir(desk.0.root());
     let manifest =
         String::from_utf8(dump.output().expect("aapt2, which scripts/test installs").stdout).unwrap();
     // It indents the lines of a text as it does its own.
@@ -137,9 +124,9 @@ fn no_name_reaches_a_shell_through_adb() {
         printf '%s\n' "$@" '' >>calls
         case $1:$3 in devices:*) cat phones ;; *:install) echo Success ;; *) exit 1 ;; esac"#;
     let desk = Desk::new();
-    let path = |name| desk.0.path().join(name);
-    write(desk.0.path(), "phones", format!("List of devices attached\n{SERIAL} device\n").as_bytes());
-    write(desk.0.path(), "adb", ADB.as_bytes());
+    let path = |name| desk.0.path(name);
+    desk.0.write("phones", format!("List of devices attached\n{SERIAL} device\n"));
+    desk.0.write("adb", ADB);
     fs::set_permissions(path("adb"), fs::Permissions::from_mode(0o755)).unwrap();
     let run = || {
         let mut run = desk.studio("run game --android");

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::{json, stderr, tickloft};
+use crate::cli_driver::{fails_saying, picture, succeeds};
+use crate::{json, tickloft};
 
 const GAME: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/boomerang/game");
 
@@ -27,33 +28,25 @@ fn every_boomerang_comes_back_and_nothing_allocates() {
 }
 
 #[test]
-fn its_hook_darkens_the_corners() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("shot.png");
-    let shot =
-        studio_with_the_plugin().args(["shot", GAME, "--tick", "1", "-o"]).arg(&file).output().unwrap();
-    assert!(shot.status.success(), "{}", stderr(&shot));
-    let picture = image::open(file).unwrap().into_rgba8();
+fn the_plugins_hook_darkens_the_corners() {
+    let picture = picture(studio_with_the_plugin().args(["shot", GAME, "--tick", "1"]));
     assert!(picture[(0, 0)][2] + 30 < picture[(320, 180)][2]);
 }
 
 #[test]
 fn the_plain_studio_names_the_component_that_it_lacks() {
-    let check = tickloft().args(["check", GAME]).output().unwrap();
-    assert_eq!(check.status.code(), Some(1));
-    assert!(stderr(&check).contains("`Boomerang`"), "{}", stderr(&check));
+    fails_saying(tickloft().args(["check", GAME]), "`Boomerang`");
 }
 
 #[test]
-fn its_apk_has_a_player_of_its_own_with_the_plugin_built_in() {
+fn an_apk_has_a_player_of_its_own_with_the_plugin_built_in() {
     let folder = tempfile::tempdir().unwrap();
     let mut export = studio_with_the_plugin();
     export
         .args(["export", "apk", GAME, "-o", "game.apk"])
         .current_dir(&folder)
         .env("TICKLOFT_CONFIG_DIR", folder.path());
-    let exported = export.env_remove("TICKLOFT_ANDROID_PLAYER").output().unwrap();
-    assert!(exported.status.success(), "{}", stderr(&exported));
+    succeeds(export.env_remove("TICKLOFT_ANDROID_PLAYER"));
     let player =
         Command::new("unzip").args(["-p", "game.apk", "lib/*"]).current_dir(&folder).output().unwrap().stdout;
     assert!(player.windows(9).any(|bytes| bytes == b"Boomerang"));

@@ -1,112 +1,27 @@
 //! `run --record`, `replay`, `test`, and recordings in `shot` and `bench`, through the real binary.
 
 use std::fs;
-use std::path::Path;
-use std::process::Output;
 
-use tempfile::TempDir;
-
-use crate::{json, stderr, tickloft};
-
-const FILES: [(&str, &str); 8] = [
-    (
-        "project.ron",
-        r#"(version: 1, name: "Door", start: "title", view: (320, 180),
-            actions: [(name: "jump", buttons: [Space]), (name: "fire", buttons: [X])],
-            values: [(name: "jumps", scope: Run, kind: Whole), (name: "best", scope: Save, kind: Whole)])"#,
-    ),
-    ("scenes/title.ron", r#"(version: 1, screens: ["title"])"#),
-    (
-        "screens/title.ron",
-        r#"(version: 1, widgets: [(layout: Column, children: [
-            (text: "Best {best}"), (text: "Play", press: [Go(scene: "hall")]),
-        ])])"#,
-    ),
-    (
-        "scenes/hall.ron",
-        r#"(version: 1,
-            controls: [Button(action: "jump", offset: (-40, -40))],
-            budgets: (prefabs: {"spark": 4}),
-            rules: [
-                (on: Pressed(action: "jump"), then: [Add(value: "jumps"), Add(value: "best")]),
-                (on: Pressed(action: "fire"), then: [Spawn(prefab: "spark")]),
-            ],
-            entities: [(prefab: "hero", position: (20, 90)), (prefab: "door", position: (100, 90))])"#,
-    ),
-    ("scenes/exit.ron", r##"(version: 1, background: "#00ff00")"##),
-    (
-        "prefabs/hero.ron",
-        r#"(version: 1, tags: ["player"], components: [
-            Sprite(), TopDown(axis: "move", speed: 60), Collider(shape: Box(size: (4, 4)), layers: ["player"])])"#,
-    ),
-    (
-        "prefabs/door.ron",
-        r#"(version: 1, components: [Collider(shape: Box(size: (4, 4)), layers: ["pickup"], mask: ["player"]), Pickup()],
-            rules: [(on: Collected, then: [Go(scene: "exit")])])"#,
-    ),
-    ("prefabs/spark.ron", "(version: 1, components: [Sprite()])"),
-];
+use crate::cli_driver::succeeds;
+use crate::games::{door, sample};
+use crate::{json, tickloft};
 
 const WALK: &str = "# To the door.\npress Play\nexpect scene hall\nhold right for 90 ticks, and expect scene exit  # Through it.\n";
 
-pub struct Folder(pub TempDir);
-
-impl Folder {
-    pub fn with(replay: &str) -> Self {
-        let folder = Self(TempDir::new().unwrap());
-        FILES
-            .into_iter()
-            .chain([("replays/a.replay", replay)])
-            .for_each(|(name, text)| folder.write(name, text));
-        folder
-    }
-
-    pub fn write(&self, name: &str, text: &str) {
-        let path = self.0.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-
-    pub fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    pub fn replace(&self, name: &str, from: &str, to: &str) {
-        assert!(self.read(name).contains(from));
-        self.write(name, &self.read(name).replacen(from, to, 1));
-    }
-
-    /// Words are split at spaces, and `+` is a space within one.
-    #[track_caller]
-    pub fn run(&self, line: &str, status: i32) -> Output {
-        let words = line.split(' ').map(|word| word.replace('+', " "));
-        let output = tickloft().current_dir(&self.0).args(words).output().unwrap();
-        assert_eq!(output.status.code(), Some(status), "{}", stderr(&output));
-        output
-    }
-
-    #[track_caller]
-    pub fn fails(&self, line: &str, expected: &str) {
-        let said = stderr(&self.run(line, 1));
-        assert!(said.contains(expected), "{said}");
-    }
-}
-
 #[test]
 fn every_sample_project_passes_its_recordings() {
-    let projects = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../projects")).unwrap();
-    let mut played = 0;
-    for project in projects.map(|entry| entry.unwrap().path()).filter(|path| path.join("replays").is_dir()) {
-        let output = tickloft().arg("test").arg(&project).arg("--json").output().unwrap();
-        assert!(output.status.success(), "{}: {}", project.display(), stderr(&output));
-        played += json(&output)["passed"].as_u64().unwrap();
+    let projects = fs::read_dir(sample("")).unwrap().map(|entry| entry.unwrap().path());
+    let recorded: Vec<_> = projects.filter(|path| path.join("replays").is_dir()).collect();
+    assert!(recorded.len() >= 2, "{recorded:?}");
+    for project in recorded {
+        let report = json(&succeeds(tickloft().arg("test").arg(&project).arg("--json")));
+        assert!(report["passed"].as_u64() > Some(0), "nothing of {} was played", project.display());
     }
-    assert!(played >= 2);
 }
 
 #[test]
 fn a_written_recording_can_say_all_that_a_player_does_and_sees() {
-    let folder = Folder::with(
+    let folder = door(
         "save best 7
          expect screen title, expect text \"Best 7\", expect not scene hall
          key Enter
@@ -153,15 +68,15 @@ fn a_mistake_gets_its_line_a_caret_and_a_suggestion() {
         ("expect best > 1 at 7", "expected `best > 1` at tick 7, but it is 0"),
     ];
     for (text, expected) in cases {
-        Folder::with(text).fails("test .", expected);
+        door(text).fails("test .", expected);
     }
-    Folder::with("").fails("replay . nothing", "cannot read nothing");
+    door("").fails("replay . nothing", "cannot read nothing");
 }
 
 #[test]
 fn blessing_accepts_a_new_outcome_and_leaves_what_a_person_wrote() {
     let written = format!("\u{feff}{}", WALK.replace('\n', "\r\n"));
-    let folder = Folder::with(&written);
+    let folder = door(&written);
     folder.run("test . --bless", 0);
     let first = folder.read("replays/a.replay");
     assert!(
@@ -186,7 +101,7 @@ fn blessing_accepts_a_new_outcome_and_leaves_what_a_person_wrote() {
 
 #[test]
 fn an_overflow_and_a_count_above_its_baseline_fail_a_test() {
-    let folder = Folder::with("start hall\ntap fire, tap fire");
+    let folder = door("start hall\ntap fire, tap fire");
     folder.run("test . --bless", 0);
     folder.replace("replays/a.replay", "blessed entities 4", "blessed entities 3");
     folder.fails("test .", "entities reached 4 at tick 3, above the baseline of 3");
@@ -196,7 +111,7 @@ fn an_overflow_and_a_count_above_its_baseline_fail_a_test() {
 
 #[test]
 fn a_recorded_run_holds_its_save_takes_expectations_and_outlives_reordering() {
-    let folder = Folder::with("");
+    let folder = door("");
     folder.replace(
         "scenes/hall.ron",
         "rules: [",
@@ -208,12 +123,9 @@ fn a_recorded_run_holds_its_save_takes_expectations_and_outlives_reordering() {
             0,
         );
     }
-    assert_eq!(
-        json(&folder.run("replay . a --json", 0))["hashes"].as_u64().map(|hashes| hashes > 0),
-        Some(true)
-    );
+    assert!(json(&folder.run("replay . a --json", 0))["hashes"].as_u64() > Some(0));
     folder.fails("replay . a --expect best+==+5 --text b.replay", "but it is 10");
-    assert!(!folder.0.path().join("b.replay").exists());
+    assert!(!folder.path("b.replay").exists());
     folder.run("replay . a --expect best+==+10 --expect scene+hall --text replays/b.replay", 0);
     assert!(folder.read("replays/b.replay").starts_with("replay 1\nseed 9\nstart hall\nsave best 5\n"));
 
@@ -228,12 +140,12 @@ fn a_recorded_run_holds_its_save_takes_expectations_and_outlives_reordering() {
 
 #[test]
 fn the_phones_verify_prints_what_replay_prints() {
-    let folder = Folder::with(WALK);
+    let folder = door(WALK);
     folder.run("test . --bless", 0);
     for (speed, status) in [("speed: 60", 0), ("speed: 61", 1)] {
         folder.replace("prefabs/hero.ron", "speed: 60", speed);
         folder.run("export pack . -o game.pack", 0);
-        let (path, mut printed) = (|name| folder.0.path().join(name), Vec::new());
+        let (path, mut printed) = (|name| folder.path(name), Vec::new());
         let returned = tickloft_player::verify(
             &path("game.pack"),
             &path("replays/a.replay"),
@@ -243,20 +155,18 @@ fn the_phones_verify_prints_what_replay_prints() {
         );
         let output = folder.run("replay . a --json", status);
         assert_eq!((i32::from(returned), &printed), (status, &output.stdout));
-        assert_eq!(
-            json(&output)["pools"][0]["capacity"].as_u64().map(|_| json(&output)["ticks"].clone()),
-            Some(92.into())
-        );
+        let report = json(&output);
+        assert!(report["pools"][0]["capacity"].is_u64() && report["ticks"] == 92, "{report}");
     }
 }
 
 #[test]
 fn shot_and_bench_take_their_input_from_a_recording() {
-    let folder = Folder::with(WALK);
+    let folder = door(WALK);
     let shot = |flags: &str| json(&folder.run(&format!("shot . --replay a -o a.png --json{flags}"), 0));
     assert_eq!(shot(" --tick 30")["scene"], "hall");
     assert_eq!(shot("")["scene"], "exit");
-    assert_eq!(image::open(folder.0.path().join("a.png")).unwrap().into_rgb8()[(9, 9)].0, [0, 255, 0]);
+    assert_eq!(image::open(folder.path("a.png")).unwrap().into_rgb8()[(9, 9)].0, [0, 255, 0]);
     let report = json(&folder.run("bench . --replay a --warmup 100 --frames 40 --json", 0));
     assert_eq!((&report["frames"], &report["scene"]), (&40.into(), &"hall".into()));
     assert_eq!(report["allocations"]["engine"], 0);

@@ -1,6 +1,5 @@
 //! The showcase and the stress scenes in `projects/`.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -12,7 +11,9 @@ use tickloft_shared::ids::SceneId;
 use tickloft_shared::pack::Pack;
 use tickloft_sim::{Game, InputEvent, Options, PointerPhase};
 
-use crate::{json, stderr, tickloft};
+use crate::cli_driver::succeeds;
+use crate::games::{sample, sample_pack};
+use crate::{json, tickloft};
 
 /// The showcase's scenes, in the order that "next" visits them.
 const TOUR: [&str; 11] = [
@@ -29,15 +30,6 @@ const TOUR: [&str; 11] = [
     "camera",
 ];
 
-fn folder(project: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../projects").join(project)
-}
-
-fn bake(project: &str) -> Arc<Pack> {
-    let project = Project::open(&folder(project), Catalog::default()).unwrap();
-    Arc::new(Baker::default().bake(&project, Keep::Reached).unwrap().pack)
-}
-
 fn start(pack: &Arc<Pack>, scene: &str) -> Game {
     let index = pack.scenes.iter().position(|known| known.name == scene).expect(scene);
     let options = Options { scene: Some(SceneId(index as u16)), seed: 7, ..Options::default() };
@@ -46,14 +38,8 @@ fn start(pack: &Arc<Pack>, scene: &str) -> Game {
 
 /// Runs a scene from its first frame, and fails if it allocates or overflows.
 fn bench(project: &str, scene: &str, frames: u32) -> Value {
-    let output = tickloft()
-        .arg("bench")
-        .arg(folder(project))
-        .args(["--scene", scene, "--warmup", "0", "--frames", &frames.to_string(), "--json"])
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{scene}: {}", stderr(&output));
-    let report = json(&output);
+    let flags = ["--scene", scene, "--warmup", "0", "--frames", &frames.to_string(), "--json"];
+    let report = json(&succeeds(tickloft().arg("bench").arg(sample(project)).args(flags)));
     assert_eq!(report["allocations"]["engine"], 0, "{scene}");
     for pool in report["pools"].as_array().unwrap() {
         assert_eq!(pool["overflows"], 0, "{scene}: {pool}");
@@ -90,7 +76,7 @@ fn play(game: &mut Game, ticks: std::ops::Range<u32>) {
 
 /// Follows the tour all the way round, leaving each scene by `events`.
 fn tour(events: &[InputEvent]) {
-    let pack = bake("showcase");
+    let pack = sample_pack("showcase");
     for (scene, expected) in TOUR.iter().zip(TOUR.iter().cycle().skip(1)) {
         let mut game = start(&pack, scene);
         for &event in events {
@@ -105,7 +91,7 @@ fn tour(events: &[InputEvent]) {
 #[test]
 fn the_samples_have_no_problems() {
     for project in ["showcase", "stress"] {
-        let output = tickloft().arg("check").arg(folder(project)).arg("--json").output().unwrap();
+        let output = tickloft().arg("check").arg(sample(project)).arg("--json").output().unwrap();
         assert_eq!(json(&output)["problems"], serde_json::json!([]), "{project}");
     }
 }
@@ -113,7 +99,7 @@ fn the_samples_have_no_problems() {
 #[test]
 fn every_scene_draws_from_its_first_frame_with_no_allocation_or_overflow() {
     for (project, frames) in [("showcase", 300), ("stress", 10)] {
-        for scene in &bake(project).scenes {
+        for scene in &sample_pack(project).scenes {
             let report = bench(project, &scene.name, frames);
             assert!(report["sprites"].as_u64().unwrap() > 0, "{} draws nothing", scene.name);
         }
@@ -147,7 +133,7 @@ fn the_heap_follows_the_pools_and_not_the_length_of_the_benchmark() {
 }
 
 #[test]
-fn integration_has_a_thousand_movers_and_three_hundred_short_lives() {
+fn the_integration_scene_has_a_thousand_movers_and_three_hundred_short_lives() {
     let report = bench("stress", "integration", 180);
     assert_eq!(["bouncer", "orbiter", "runner"].map(|pool| peak(&report, pool)).iter().sum::<u64>(), 1_000);
     assert_eq!(peak(&report, "spark"), 300);
@@ -168,7 +154,7 @@ fn ten_thousand_bullets_meet_five_hundred_enemies() {
 
 #[test]
 fn two_thousand_bullets_come_and_go_in_a_second() {
-    let mut game = start(&bake("stress"), "bullets");
+    let mut game = start(&sample_pack("stress"), "bullets");
     let frames: Vec<_> = (0..370).map(|_| game.step_frame(&mut ())).collect();
     let spawns: u32 = frames[310..].iter().map(|frame| frame.spawns).sum();
     let deaths: u32 = frames[310..].iter().map(|frame| frame.deaths).sum();
@@ -180,7 +166,7 @@ fn two_thousand_bullets_come_and_go_in_a_second() {
 
 #[test]
 fn every_showcase_scene_ends_on_the_same_hash_after_a_restore_into_a_fresh_game() {
-    let pack = bake("showcase");
+    let pack = sample_pack("showcase");
     for scene in &pack.scenes {
         let mut game = start(&pack, &scene.name);
         play(&mut game, 0..600);
@@ -208,7 +194,7 @@ fn the_corner_button_leads_through_the_whole_showcase() {
 
 #[test]
 fn the_shooter_starts_again_after_the_ship_is_lost() {
-    let mut game = start(&bake("showcase"), "shooter");
+    let mut game = start(&sample_pack("showcase"), "shooter");
     let ships = |game: &Game| game.pools().find(|pool| pool.name == "space/ship").unwrap().live;
     assert_eq!(ships(&game), 1);
     // A ship that never moves does not last for two minutes.
@@ -223,12 +209,10 @@ fn the_shooter_starts_again_after_the_ship_is_lost() {
 fn the_same_input_gives_equal_peaks_in_the_editor_and_in_the_exported_pack() {
     let scratch = tempfile::tempdir().unwrap();
     let file = scratch.path().join("game.pack");
-    let export =
-        tickloft().args(["export", "pack"]).arg(folder("showcase")).arg("-o").arg(&file).output().unwrap();
-    assert!(export.status.success(), "{}", stderr(&export));
+    succeeds(tickloft().args(["export", "pack"]).arg(sample("showcase")).arg("-o").arg(&file));
     let exported = Pack::from_bytes(&std::fs::read(file).unwrap()).unwrap();
     // The editor keeps what no scene reaches, so that its pickers can offer it.
-    let project = Project::open(&folder("showcase"), Catalog::default()).unwrap();
+    let project = Project::open(&sample("showcase"), Catalog::default()).unwrap();
     let in_editor = Baker::default().bake(&project, Keep::Everything).unwrap().pack;
     let packs = [in_editor, exported].map(Arc::new);
     for scene in TOUR {

@@ -5,10 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use tickloft_player::{Advance, Platform, Player, Services};
-use tickloft_project::{Baker, Catalog, Keep, Project};
 use tickloft_shared::ids::ValueId;
 
-use crate::*;
+use crate::cli_driver::exits;
+use crate::folder::Folder;
+use crate::games::bake;
+use crate::stderr;
 
 /// A game that counts its launches, and quits at once on the first two.
 const PROJECT: &str = r#"(name: "Count", start: "main", values: [(name: "launches", scope: Save)])"#;
@@ -24,19 +26,9 @@ fn launches(file: &Path) -> f64 {
 
 #[test]
 fn run_starts_from_a_chosen_save_without_changing_it_and_tools_touch_no_save() {
-    let folder = tempfile::TempDir::new().unwrap();
-    let path = |name: &str| folder.path().join(name);
-    fs::create_dir_all(path("game/scenes")).unwrap();
-    fs::write(path("game/project.ron"), PROJECT).unwrap();
-    fs::write(path("game/scenes/main.ron"), SCENE).unwrap();
-    let run = |line: &str| {
-        tickloft()
-            .current_dir(folder.path())
-            .env("XDG_DATA_HOME", path("data"))
-            .args(line.split(' '))
-            .output()
-            .unwrap()
-    };
+    let folder = Folder::with(&[("game/project.ron", PROJECT), ("game/scenes/main.ron", SCENE)]);
+    let path = |name: &str| folder.path(name);
+    let run = |line: &str, status| exits(folder.studio(line).env("XDG_DATA_HOME", path("data")), status);
     for line in [
         "run game --no-window --save-to first.save",
         "run game --no-window --save first.save --save-to second.save",
@@ -45,15 +37,14 @@ fn run_starts_from_a_chosen_save_without_changing_it_and_tools_touch_no_save() {
         "bench game --frames 100 --warmup 0",
         "shot game --tick 100 -o shot.png",
     ] {
-        let output = run(line);
-        assert!(output.status.success(), "{line}: {}", stderr(&output));
+        run(line, 0);
     }
     assert_eq!([launches(&path("first.save")), launches(&path("second.save"))], [1.0, 2.0]);
     assert!(!path("data/tickloft").exists());
 
     for file in ["missing.save", "shot.png"] {
-        let output = run(&format!("run game --no-window --save {file}"));
-        assert!(output.status.code() == Some(1) && stderr(&output).contains(file), "{}", stderr(&output));
+        let said = stderr(&run(&format!("run game --no-window --save {file}"), 1));
+        assert!(said.contains(file), "{said}");
     }
 }
 
@@ -76,11 +67,7 @@ impl Platform for Speaking {
 
 /// Plays a step of one version of a game on a German device. `start` is what its first scene does.
 fn release(save: &Path, levels: u32, scenes: &[&str], strings: &str, start: &str) -> Player {
-    let folder = tempfile::TempDir::new().unwrap();
-    let write = |file: &str, text: &str| {
-        fs::create_dir_all(folder.path().join(file).parent().unwrap()).unwrap();
-        fs::write(folder.path().join(file), text).unwrap();
-    };
+    let folder = Folder::with(&[("strings/main.csv", strings)]);
     let values = format!(
         r#"(name: "stars", scope: Save, count: {levels}, index: "level", start: -1),
         (name: "reached", scope: Save, kind: Scene),
@@ -88,15 +75,12 @@ fn release(save: &Path, levels: u32, scenes: &[&str], strings: &str, start: &str
         (name: "language", scope: Save, kind: Language),
         (name: "level", scope: Run, start: {levels})"#
     );
-    write("project.ron", &format!(r#"(name: "Levels", start: "main", values: [{values}])"#));
+    folder.write("project.ron", format!(r#"(name: "Levels", start: "main", values: [{values}])"#));
     // A pack has only the texts that something names.
     let unfired = r#"(on: RoundOver, then: [SetText(value: "rank", to: "@hero")])"#;
-    write("scenes/main.ron", &format!("(rules: [(on: Start, then: [{start}]), {unfired}])"));
-    write("strings/main.csv", strings);
-    scenes.iter().for_each(|scene| write(&format!("scenes/{scene}.ron"), "()"));
-    let project = Project::open(folder.path(), Catalog::default()).unwrap();
-    let baked =
-        Baker::default().bake(&project, Keep::Reached).unwrap_or_else(|problems| panic!("{problems}"));
+    folder.write("scenes/main.ron", format!("(rules: [(on: Start, then: [{start}]), {unfired}])"));
+    scenes.iter().for_each(|scene| folder.write(&format!("scenes/{scene}.ron"), "()"));
+    let baked = bake(folder.root());
     let platform = Some(Box::new(Speaking("de-AT")) as _);
     let services = Services { save_file: Some(save.to_owned()), platform, ..Services::default() };
     let mut player = Player::with_services(Arc::new(baked.pack), Default::default(), services).unwrap();

@@ -1,4 +1,4 @@
-//! The hierarchy: searching, re-parenting, renaming, layers, hiding and locking.
+//! The hierarchy: searching, re-parenting, renaming, folding, layers, hiding and locking.
 
 use eframe::egui::{Event, Key, Modifiers, vec2};
 use glam::{UVec2, Vec2};
@@ -122,4 +122,18 @@ fn what_is_hidden_is_not_drawn_and_comes_back_as_it_was() {
     assert_eq!(drawn(&[true], &[]), all[1..]);
     assert_eq!(drawn(&[true], &[main]), []);
     assert_eq!(drawn(&[], &[]), all);
+}
+
+#[test]
+fn picking_an_entity_unfolds_all_of_its_parents() {
+    let mut user = Designer::starts();
+    user.moves((150.0, 60.0), (500.0, 130.0));
+    (0..2).for_each(|_| user.presses(Modifiers::COMMAND, Key::G));
+    user.settles();
+    user.clicks("Fold group");
+    user.clicks("Fold group 2");
+    assert_eq!(user.sees("Fold group"), None);
+
+    user.picks(COINS[0]);
+    user.control("Fold group");
 }

@@ -2,10 +2,12 @@
 
 use eframe::egui::{Key, Modifiers};
 use glam::Vec2;
-use tickloft_project::document::{Component, File, Script};
+use tickloft_project::Catalog;
+use tickloft_project::document::{Component, Entity, File, Script};
 use tickloft_shared::Color;
 use tickloft_shared::schema::{Described, Fields, Value};
 
+use crate::editor_driver::{User, main_scene, new_project, on_disk};
 use crate::scene_driver::{COINS, Designer, PLAYER, own_field};
 
 #[test]
@@ -99,4 +101,53 @@ fn escape_leaves_a_field_first_and_the_selection_second() {
     assert_eq!(user.position(), (320.0, 180.0));
     user.key(Key::Escape);
     user.waits_for("main: Scene");
+}
+
+#[test]
+fn the_inspector_overrides_resets_and_adds_components() {
+    let (_folder, root) = new_project();
+    let mut user = User::opens(&root);
+    user.clicks("player");
+    user.enters("Tint", "#ff0000");
+    user.enters("Order", "99999");
+    user.saves();
+    let sprite = main_scene(&root).entities[0].components[0].clone();
+    assert_eq!((sprite.name.as_str(), sprite.fields.0.len()), ("Sprite", 2));
+    assert_eq!(sprite.fields.get("order"), Some(&Value::Number(32_767.0)), "held to its range");
+
+    user.clicks("Reset Tint");
+    user.clicks("Reset Order");
+    for section in ["Sprite", "TopDown", "Collider"] {
+        user.clicks(section);
+    }
+    user.clicks("Add component");
+    user.enters("Search", "health");
+    user.settles();
+    user.saves();
+    let names: Vec<_> = main_scene(&root).entities[0].components.iter().map(|it| it.name.clone()).collect();
+    assert_eq!(names, ["Health"]);
+    assert!(user.sees("No problems").is_some());
+}
+
+#[test]
+fn every_component_has_a_form_and_looking_at_it_changes_nothing() {
+    let (_folder, root) = new_project();
+    let mut project = on_disk(&root);
+    for record in Catalog::default().components().iter().map(|component| component.record) {
+        let fields = tickloft_project::values::required(record);
+        let components = vec![Component { name: record.name.into(), fields }];
+        let entity = Entity { name: Some(format!("has {}", record.name)), components, ..Default::default() };
+        project.doc.scenes.get_mut("main").unwrap().edit().add(entity);
+    }
+    project.save().unwrap();
+    let mut user = User::opens(&root);
+    for record in Catalog::default().components().iter().map(|component| component.record) {
+        user.types("Search entities", &format!("has {}", record.name));
+        user.clicks(&format!("has {}", record.name));
+        user.control(&format!("Remove {}", record.name));
+        user.0.check_accessibility();
+    }
+    user.presses(Modifiers::COMMAND, Key::Comma);
+    user.waits_for("Tick rate");
+    assert_eq!(user.sees("Unsaved edits"), None);
 }

@@ -3,7 +3,6 @@
 use eframe::egui::{Key, Modifiers};
 use image::RgbaImage;
 
-use crate::editor_assets::command;
 use crate::scene_driver::{COINS, Designer, PLAYER};
 
 /// The middle of a cell of 16 px.
@@ -24,12 +23,12 @@ fn a_platformer_with_tiles_coins_and_a_hud_is_built_and_played() {
     user.settles();
 
     // A floor at y = 240, and a wall at x = 560 that is too high to jump.
-    command(&mut user, "New tile set");
+    user.runs_command("New tile set");
     user.enters("Name of the tile set", "ground");
     user.clicks("Tile image");
     user.clicks("assets/stone.png");
     user.settles();
-    command(&mut user, "New tile map");
+    user.runs_command("New tile map");
     user.settles();
     user.looks_again();
     user.key(Key::R);
@@ -58,7 +57,7 @@ fn a_platformer_with_tiles_coins_and_a_hud_is_built_and_played() {
         user.drags(from, to);
     }
 
-    command(&mut user, "New screen");
+    user.runs_command("New screen");
     user.enters("Name of the screen", "hud");
     user.settles();
     user.clicks("Role");
@@ -76,8 +75,7 @@ fn a_platformer_with_tiles_coins_and_a_hud_is_built_and_played() {
     let doc = user.saved();
     assert_eq!((doc.scenes["main"].entities.len(), doc.screens["hud"].widgets.len()), (4, 1));
 
-    user.clicks("Play");
-    user.waits_for("Running game");
+    user.plays();
     user.clicks("Live");
     user.clicks("Live player");
     // It falls onto the floor, and runs up to the wall.

@@ -6,7 +6,7 @@ use tickloft_project::document::{Component, Entity, File, from_value};
 use tickloft_shared::game::{Bounds, Shape};
 use tickloft_shared::schema::{Described, Value};
 
-use crate::editor_driver::User;
+use crate::editor_driver::{User, main_scene, new_project};
 use crate::scene_driver::{COINS, Designer, PLAYER, own_field};
 
 #[test]
@@ -268,4 +268,48 @@ fn a_tab_is_dragged_before_another() {
     user.drags(cave, main);
     let [main, cave] = tabs(&user);
     assert!(cave.x < main.x);
+}
+
+#[test]
+fn a_drag_is_one_step_that_bakes_nothing_and_escape_cancels_it() {
+    let (_folder, root) = new_project();
+    let mut user = User::opens(&root);
+    let player = user.finds_origin() + vec2(320.0, 180.0);
+    user.starts_drag(player, player + vec2(50.0, 20.0));
+    assert_eq!(user.position(), (370.0, 200.0));
+    user.presses(Modifiers::NONE, Key::Escape);
+    user.button(player + vec2(50.0, 20.0), false);
+    assert_eq!(user.position(), (320.0, 180.0));
+    assert_eq!(user.sees("Unsaved edits"), None);
+
+    user.settles();
+    user.starts_drag(player, player + vec2(40.0, 0.0));
+    // Time for a bake to end, had one been started.
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    user.0.run_steps(3);
+    assert!(user.sees("Checking…").is_some(), "the bake waits for the drag's end");
+    user.button(player + vec2(40.0, 0.0), false);
+    user.clicks("Undo");
+    assert_eq!((user.position(), user.sees("Unsaved edits")), ((320.0, 180.0), None));
+    user.presses(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+    assert_eq!(user.position(), (360.0, 180.0));
+}
+
+#[test]
+fn entities_are_boxed_nudged_duplicated_snapped_and_deleted() {
+    let (_folder, root) = new_project();
+    let mut user = User::opens(&root);
+    let origin = user.finds_origin();
+    user.drags(origin + vec2(150.0, 60.0), origin + vec2(500.0, 130.0));
+    user.waits_for("2 entities");
+    user.presses(Modifiers::NONE, Key::ArrowRight);
+    user.presses(Modifiers::COMMAND, Key::D);
+    user.settles();
+    user.clicks_at(origin + vec2(320.0, 280.0));
+    user.presses(Modifiers::NONE, Key::Delete);
+    user.clicks("Snap to grid");
+    user.drags(origin + vec2(320.0, 180.0), origin + vec2(349.0, 180.0));
+    user.saves();
+    let positions: Vec<(f32, f32)> = main_scene(&root).entities.iter().map(|it| it.position.into()).collect();
+    assert_eq!(positions, [(352.0, 176.0), (201.0, 100.0), (441.0, 100.0), (217.0, 116.0), (457.0, 116.0)]);
 }

@@ -11,16 +11,16 @@ use tickloft::Setup;
 use tickloft_project::{Baker, Keep};
 use tickloft_shared::pack::Pack;
 
-use crate::editor_assets::{command, context_menu};
+use crate::cli_driver::succeeds;
 use crate::editor_driver::{User, main_scene, on_disk};
-use crate::{stderr, tickloft};
+use crate::tickloft;
 
 const TUTORIAL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/tutorial.md");
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/breaker");
 
 impl User {
     fn makes(&mut self, noun: &str, name: &str) {
-        command(self, &format!("New {noun}"));
+        self.runs_command(&format!("New {noun}"));
         self.enters(&format!("Name of the {noun}"), name);
         self.settles();
     }
@@ -76,9 +76,9 @@ fn start(user: &mut User, location: &Path) {
     user.presses(Modifiers::NONE, Key::Delete);
     user.clicks("Reset Controls");
     user.clicks("Reset Rules");
-    context_menu(user, "Recording coins", "Delete from the project");
+    user.uses_context_menu("Recording coins", "Delete from the project");
     for preset in ["Click", "Hurt"] {
-        command(user, "New sound");
+        user.runs_command("New sound");
         user.chooses(preset, "Create");
     }
 }
@@ -165,8 +165,7 @@ fn level(user: &mut User) {
 }
 
 fn profile_and_fit(user: &mut User) {
-    user.clicks("Play");
-    user.waits_for("Running game");
+    user.plays();
     user.clicks("Live");
     user.waits_until("a broken brick", |user| user.sees("score: ").is_some_and(|it| !it.ends_with(": 0")));
     user.clicks("Stop");
@@ -179,15 +178,9 @@ fn profile_and_fit(user: &mut User) {
     assert_eq!(user.number("Capacity of coin"), 128.0);
     user.clicks("Fit budgets");
     user.waits_for("Fitted ");
-    command(user, "Keep as a test");
+    user.runs_command("Keep as a test");
     user.waits_for("Recording main-1");
     user.saves();
-}
-
-#[track_caller]
-fn succeeds(words: &[&str], folder: &Path) {
-    let output = tickloft().args(words).current_dir(folder).output().unwrap();
-    assert!(output.status.success(), "{words:?}: {}", stderr(&output));
 }
 
 #[test]
@@ -214,6 +207,6 @@ fn the_tutorial_leads_from_the_start_page_to_the_sample_game_fitted_tested_and_e
 
     profile_and_fit(user);
     assert!(main_scene(&root).budgets.prefabs["coin"].capacity < 10);
-    succeeds(&["test", "Breaker"], folder.path());
-    succeeds(&["export", "pack", "Breaker", "-o", "breaker.pack"], folder.path());
+    succeeds(tickloft().args(["test", "Breaker"]).current_dir(&folder));
+    succeeds(tickloft().args(["export", "pack", "Breaker", "-o", "breaker.pack"]).current_dir(&folder));
 }

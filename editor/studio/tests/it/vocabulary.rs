@@ -161,6 +161,7 @@ fn all_that_the_first_release_let_a_project_say_still_means_the_same() {
     let frozen = fs::read_to_string("tests/frozen/v1/vocabulary.txt").unwrap();
     let lost: Vec<_> = frozen.lines().filter(|fact| !now.holds(fact)).collect();
     assert!(lost.is_empty(), "users' projects rely on these; see docs/formats.md:\n{}", lost.join("\n"));
+    // A changed default and a range that has narrowed would both be caught.
     assert!(
         !now.holds("Settings.tick_rate: Integer = 30") && !now.holds("Settings.voices [] ranges over 0 1 1")
     );

@@ -2,11 +2,13 @@
 //!
 //! An adb server probes local ports, USB and mDNS, and must meet neither a real phone nor the developer's own server.
 
+use std::env;
 use std::path::PathBuf;
 use std::process::Command;
-use std::{env, thread};
 
 use tickloft_export::{Abi, Job, Order, Platform, Variant};
+
+use crate::own_process::{passes, this_test};
 
 const INSIDE: &str = "TICKLOFT_TEST_ISOLATED";
 
@@ -22,16 +24,15 @@ pub fn isolated(body: impl FnOnce()) {
     let order = Order { platform: Platform::Android(Abi::Arm64), variant: Variant::Debug, plugins: None };
     order.player(&Job::quiet()).unwrap_or_else(|error| panic!("{error}"));
 
-    let test = thread::current().name().expect("the test runner names each thread after its test").to_owned();
     let (home, real_home) = (tempfile::tempdir().unwrap(), env::home_dir().unwrap());
     let keep =
         |variable, usual| (variable, env::var_os(variable).map_or(real_home.join(usual), PathBuf::from));
     let mut path = env::var_os("PATH").unwrap_or_default();
     path.push(":/usr/sbin:/sbin");
 
-    let mut command = Command::new("unshare");
+    let (mut command, test) = (Command::new("unshare"), this_test());
     command.args(["--map-root-user", "--net", "--pid", "--fork", "--kill-child"]);
-    command.arg(env::current_exe().unwrap()).args(["--exact", &test, "--nocapture"]);
+    command.arg(test.get_program()).args(test.get_args());
     command.envs([keep("XDG_CACHE_HOME", ".cache"), keep("XAUTHORITY", ".Xauthority")]).env("PATH", path);
     command.envs(["HOME", "TMPDIR", "TICKLOFT_CONFIG_DIR"].map(|variable| (variable, home.path())));
     command.envs([(INSIDE, "1"), ("ANDROID_ADB_SERVER_PORT", "15037")]);
@@ -39,9 +40,7 @@ pub fn isolated(body: impl FnOnce()) {
     for variable in ["ADB_SERVER_SOCKET", "ANDROID_SERIAL", "TICKLOFT_ADB", "TICKLOFT_RELEASE_KEY"] {
         command.env_remove(variable);
     }
-    let output = command.output().expect("unshare, from util-linux");
-    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert!(output.status.success() && said.contains(" 1 passed"), "in its own namespaces:\n{said}");
+    passes(&mut command);
 }
 
 pub(super) fn is_isolated() -> bool {
