@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::document::{File, ProjectFile, Script};
-use crate::text::{self, Step};
+use crate::text::Step;
 use crate::{Problem, Project};
 
 /// A part of one file.
@@ -98,23 +98,17 @@ impl Findings {
         let files = project.doc.files();
         let mut problems = project.strays.clone();
         problems.extend(files.values().flat_map(|file| file.read_problems()).cloned());
-        let mut texts = HashMap::new();
+        let mut sources = HashMap::new();
         for (problem, steps) in self.0 {
-            let text = texts.entry(problem.file.clone()).or_insert_with_key(|path| {
-                let source = files
-                    .get(path)
-                    .filter(|_| !path.ends_with(Script::ENDING))?
-                    .text(path, project.catalog())
-                    .ok()?;
-                Some((text::parse(path, &source.text).ok()?, source))
-            });
-            problems.push(match text {
-                Some((root, source)) => {
-                    let node = root.follow(&steps);
-                    problem.at(&source.text, node.line, node.span.clone())
-                }
-                None => problem,
-            });
+            let source = sources
+                .entry(problem.file.clone())
+                .or_insert_with_key(|path| files.get(path)?.text(path, project.catalog()).ok());
+            problems.push(
+                match source.as_ref().and_then(|it| Some((&it.text, it.outline.follow(&steps)?))) {
+                    Some((text, (line, span))) => problem.at(text, line, span),
+                    None => problem,
+                },
+            );
         }
         problems.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         problems.dedup();

@@ -5,6 +5,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use crate::Problem;
+use crate::text::Outline;
 
 /// Reads as a `T`. It remembers the text that it was read from, so its comments follow it through
 /// renames, deletions and undo.
@@ -26,6 +27,7 @@ pub(crate) struct Source {
     pub newer: bool,
     /// The line of each entity, by id, and of everything else that has a name.
     pub lines: HashMap<String, u32>,
+    pub outline: Outline,
 }
 
 impl Source {

@@ -137,7 +137,9 @@ impl ProjectFile {
 
     /// The names in one of the settings' lists, whose items are names or have one.
     pub(crate) fn declared(&self, setting: &str) -> Vec<String> {
-        let Some(Value::List(items)) = self.setting(setting) else { return Vec::new() };
+        let given = self.settings.get(setting);
+        let default = given.is_none().then(|| self.setting(setting)).flatten();
+        let items = given.or(default.as_ref()).and_then(Value::as_list).unwrap_or_default();
         let name = |item: &Value| {
             let named = item.as_fields().and_then(|fields| fields.get("name"));
             named.unwrap_or(item).as_text().unwrap_or_default().to_owned()

@@ -5,7 +5,9 @@ mod formats;
 mod layout;
 mod migrations;
 mod node;
+mod outline;
 mod patch;
+mod pieces;
 mod reader;
 mod screens;
 mod scripts;
@@ -16,7 +18,9 @@ use std::sync::Arc;
 
 use layout::{Block, Breaks, Layout};
 pub use migrations::FORMAT_VERSION;
-pub(crate) use node::{Node, Step, parse};
+use node::parse;
+pub(crate) use node::{Node, Step};
+pub(crate) use outline::Outline;
 use patch::Patcher;
 use reader::Reader;
 
@@ -46,7 +50,8 @@ pub(crate) fn read<T: Format>(path: &str, text: String, catalog: &Catalog) -> Fi
             let mut reader = Reader::new(path, &text, catalog);
             let value = T::read(&mut reader, &root);
             let Reader { problems, lines, .. } = reader;
-            File::read(value, Source { text, problems, lines, ..Source::default() })
+            let outline = Outline::of(&root);
+            File::read(value, Source { text, problems, lines, outline, ..Source::default() })
         }
         Err(migrations::Refusal { problem, is_newer }) => {
             File::read(T::default(), Source { newer: is_newer, ..Source::unreadable(*problem) })

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use ron2::ast::{self, Expr, StructBody};
-use ron2::error::Span;
+use ron2::error::{Error, Span};
 
-use super::syntax_errors;
+use super::{pieces, syntax_errors};
 use crate::Problem;
 
 #[derive(Debug)]
@@ -76,29 +76,21 @@ impl Node {
         let Kind::Group(group) = &self.kind else { return None };
         group.items.iter().find(|item| item.key == name).map(|item| &item.node)
     }
-
-    /// The part that `steps` lead to, or the last on the way that was written.
-    pub fn follow(&self, steps: &[Step]) -> &Node {
-        let next = match (steps.first(), &self.kind) {
-            (Some(Step::Field(name)), _) => self.field(name),
-            (Some(Step::Key(name)), _) => self.field(name),
-            (Some(Step::Index(at)), Kind::Group(group)) => group.items.get(*at).map(|item| &item.node),
-            _ => None,
-        };
-        next.map_or(self, |next| next.follow(&steps[1..]))
-    }
 }
 
 pub fn parse(file: &str, text: &str) -> Result<Node, Problem> {
     crate::bulk::check_ron(file, text)?;
-    let mended = mend(text);
-    let document =
-        ast::parse_document(&mended).map_err(|error| syntax_errors::explain(file, text, &error))?;
+    let root = pieces::parse(mend(text), text).map_err(|error| syntax_errors::explain(file, text, &error))?;
     let empty = || {
         Problem::error(file, "the file is empty")
             .help("restore it, delete it, or write `()` for a file that sets nothing".to_owned())
     };
-    document.value.map(|value| convert(value, text)).ok_or_else(empty)
+    root.ok_or_else(empty)
+}
+
+/// `mended` is `text` as [`mend`] gives it.
+pub(super) fn parse_whole(mended: &str, text: &str) -> Result<Option<Node>, Error> {
+    Ok(ast::parse_document(mended)?.value.map(|value| convert(value, text)))
 }
 
 /// Text that `ron2` accepts, with every offset as it was: it refuses a byte-order mark, and `.5` for `0.5`.
@@ -131,6 +123,13 @@ fn item(key: Option<(String, Span)>, value: Expr, comma: Option<Span>, text: &st
     Item { key, head: range(&head), line, node: convert(value, text), comma }
 }
 
+/// `collect` would keep the items in the far larger allocation of `ron2`'s.
+fn compact(items: impl ExactSizeIterator<Item = Item>) -> Vec<Item> {
+    let mut all = Vec::with_capacity(items.len());
+    all.extend(items);
+    all
+}
+
 fn convert(expr: Expr, text: &str) -> Node {
     let (span, line) = (range(expr.span()), expr.span().start.line as u32);
     let group = |shape, name, open: Span, close: Span, items| {
@@ -138,10 +137,9 @@ fn convert(expr: Expr, text: &str) -> Node {
     };
     let fields = |fields: Vec<ast::StructField>| {
         let each = fields.into_iter();
-        each.map(|field| {
+        compact(each.map(|field| {
             item(Some((field.name.name.into(), field.name.span)), field.value, field.comma, text)
-        })
-        .collect()
+        }))
     };
     let tuple = |name, open, close, elements: Vec<ast::TupleElement>| {
         let shape = if elements.is_empty() { Shape::Struct } else { Shape::Tuple };
@@ -150,7 +148,7 @@ fn convert(expr: Expr, text: &str) -> Node {
             name,
             open,
             close,
-            elements.into_iter().map(|one| item(None, one.expr, one.comma, text)).collect(),
+            compact(elements.into_iter().map(|one| item(None, one.expr, one.comma, text))),
         )
     };
     let bare = |name, inside| Kind::Group(Group { shape: Shape::Struct, name, inside, items: Vec::new() });
@@ -161,7 +159,7 @@ fn convert(expr: Expr, text: &str) -> Node {
         Expr::String(quoted) => Kind::Text(string(quoted, text)),
         Expr::Option(option) => option.value.map_or(Kind::None, |some| convert(some.expr, text).kind),
         Expr::Seq(list) => {
-            let items = list.items.into_iter().map(|one| item(None, one.expr, one.comma, text)).collect();
+            let items = compact(list.items.into_iter().map(|one| item(None, one.expr, one.comma, text)));
             group(Shape::List, None, list.open_bracket, list.close_bracket, items)
         }
         Expr::Map(map) => {
@@ -179,7 +177,7 @@ fn convert(expr: Expr, text: &str) -> Node {
                 None,
                 map.open_brace,
                 map.close_brace,
-                map.entries.into_iter().map(entry).collect(),
+                compact(map.entries.into_iter().map(entry)),
             )
         }
         Expr::Tuple(body) => tuple(None, body.open_paren, body.close_paren, body.elements),

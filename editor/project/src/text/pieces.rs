@@ -1,0 +1,180 @@
+//! Parses long lists a piece at a time. `ron2`'s tree takes over a kilobyte for each value, so that of a whole
+//! large file would take gigabytes, and longer to allocate than to parse.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use ron2::error::Error;
+
+use super::node::{Item, Kind, Node, parse_whole};
+
+/// A piece ends at the first comma of its list after this many commas and brackets.
+const PIECE_SIGNS: usize = 500;
+/// `ron2` refuses what is nested deeper.
+const DEEPEST: usize = 128;
+
+/// Some neighbouring items of one list, with the last one's comma.
+struct Piece {
+    /// Where the list's `[` is.
+    list: usize,
+    span: Range<usize>,
+    /// Line breaks before it.
+    lines: u32,
+    /// Brackets round it.
+    depth: usize,
+}
+
+/// The items that have been parsed, by where their list's `[` is.
+type Parsed = HashMap<usize, Vec<Item>>;
+
+/// As [`parse_whole`]. Each piece is blanked once it is parsed, so what is left keeps its offsets and lines.
+pub fn parse(mut mended: String, text: &str) -> Result<Option<Node>, Error> {
+    let mut parsed = Parsed::new();
+    for piece in pieces(text.as_bytes()) {
+        let Some(mut items) = piece.items(&mended, text) else {
+            // The last parse then finds the mistake at its true place, and spends nothing on what follows it.
+            mended.truncate(piece.span.end);
+            break;
+        };
+        items.iter_mut().for_each(|item| piece.move_home(item));
+        items.iter_mut().for_each(|item| graft(&mut item.node, &mut parsed));
+        parsed.entry(piece.list).or_default().append(&mut items);
+        let blank = mended[piece.span.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' });
+        let blank: String = blank.collect();
+        mended.replace_range(piece.span, &blank);
+    }
+    let mut root = parse_whole(&mended, text)?;
+    root.iter_mut().for_each(|root| graft(root, &mut parsed));
+    Ok(root)
+}
+
+impl Piece {
+    /// It is parsed inside as many brackets as it has in the file, so that the limit on nesting holds.
+    fn items(&self, mended: &str, text: &str) -> Option<Vec<Item>> {
+        let (open, close) = ("[".repeat(self.depth), "]".repeat(self.depth));
+        let alone = |text: &str| [&open, &text[self.span.clone()], &close].concat();
+        let items_of = |node: Node| if let Kind::Group(list) = node.kind { Some(list.items) } else { None };
+        let outermost = items_of(parse_whole(&alone(mended), &alone(text)).ok()??)?;
+        (1..self.depth).try_fold(outermost, |mut items, _| items_of(items.pop()?.node))
+    }
+
+    /// From the piece's own offsets and lines to the file's.
+    fn move_home(&self, item: &mut Item) {
+        let by = self.span.start - self.depth;
+        let shift = |span: &mut Range<usize>| *span = span.start + by..span.end + by;
+        shift(&mut item.head);
+        shift(&mut item.node.span);
+        item.comma = item.comma.map(|at| at + by);
+        item.line += self.lines;
+        item.node.line += self.lines;
+        if let Kind::Group(group) = &mut item.node.kind {
+            group.inside.iter_mut().for_each(shift);
+            group.items.iter_mut().for_each(|item| self.move_home(item));
+        }
+    }
+}
+
+/// Gives each list in `node` back the items that were blanked out of it.
+fn graft(node: &mut Node, parsed: &mut Parsed) {
+    let Kind::Group(group) = &mut node.kind else { return };
+    group.items.iter_mut().for_each(|item| graft(&mut item.node, parsed));
+    if let Some(mut items) = group.inside.as_ref().and_then(|inside| parsed.remove(&(inside.start - 1))) {
+        items.append(&mut group.items);
+        group.items = items;
+    }
+}
+
+/// In the order in which they end, so one that lies inside another comes first. They stop at a character in
+/// single quotes or a raw string, which could hide a bracket.
+fn pieces(text: &[u8]) -> Vec<Piece> {
+    // For each open bracket: the piece that is growing in it, and the signs in that which are in no other.
+    let mut open = Vec::<(Piece, usize)>::new();
+    let (mut found, mut at, mut lines) = (Vec::new(), 0, 0);
+    while at < text.len() && open.len() <= DEEPEST {
+        let next = at + token_length(&text[at..]);
+        lines += text[at..next].iter().filter(|&&byte| byte == b'\n').count() as u32;
+        match text[at..] {
+            [b'\'', ..] | [b'r', b'"' | b'#', ..] => break,
+            [b'(' | b'[' | b'{', ..] => {
+                open.push((Piece { list: at, span: next..next, lines, depth: open.len() + 1 }, 1));
+            }
+            [b')' | b']' | b'}', ..] => {
+                if let (Some((_, inner)), Some((_, outer))) = (open.pop(), open.last_mut()) {
+                    *outer += inner;
+                }
+            }
+            [b',', ..] if let Some((piece, signs)) = open.last_mut() => {
+                *signs += 1;
+                if *signs >= PIECE_SIGNS && text[piece.list] == b'[' {
+                    found.push(Piece { span: piece.span.start..next, ..*piece });
+                    (piece.span, piece.lines, *signs) = (next..next, lines, 0);
+                }
+            }
+            _ => {}
+        }
+        at = next;
+    }
+    found
+}
+
+/// Of the string or the comment that `rest` starts with, or else 1.
+fn token_length(rest: &[u8]) -> usize {
+    let (mut at, mut comments) = (0, 0);
+    match rest {
+        [b'"', ..] => {
+            at = 1;
+            while let Some(&byte) = rest.get(at).filter(|&&byte| byte != b'"') {
+                at += if byte == b'\\' { 2 } else { 1 };
+            }
+            rest.len().min(at + 1)
+        }
+        [b'/', b'/', ..] => rest.iter().position(|&byte| byte == b'\n').unwrap_or(rest.len()),
+        [b'/', b'*', ..] => loop {
+            match rest[at..] {
+                [b'/', b'*', ..] => (at, comments) = (at + 2, comments + 1),
+                [b'*', b'/', ..] if comments == 1 => break at + 2,
+                [b'*', b'/', ..] => (at, comments) = (at + 2, comments - 1),
+                [] => break at,
+                _ => at += 1,
+            }
+        },
+        _ => 1,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn assert_same_as_whole(text: &str) {
+        let shown = |result: Result<_, Error>| {
+            format!("{:?}", result.map_err(|error| (error.kind().to_string(), error.span().start_offset)))
+        };
+        assert!(shown(parse(text.into(), text)) == shown(parse_whole(text, text)), "{text:.300}");
+    }
+
+    fn many() -> String {
+        "A(b: \"é],\\\"\n\\\\\", c: Some([1, {\"[\": ()}])), // ], \"\r\n /* /* ], */ \" */".repeat(200)
+    }
+
+    #[test]
+    fn long_lists_within_long_lists_give_the_tree_that_one_parse_gives() {
+        let many = many();
+        let text = format!("(a: [{many} (b: Some([{many}])), {many} [[{many} 1]]],\n c: ({many}))");
+        assert!(pieces(text.as_bytes()).len() >= 8 && parse_whole(&text, &text).is_ok());
+        assert_same_as_whole(&text);
+    }
+
+    #[test]
+    fn a_mistake_or_a_rare_form_in_a_long_list_is_read_as_one_parse_reads_it() {
+        let (many, nested) = (many(), |depth| format!("{}{},", "[".repeat(depth), "]".repeat(depth)));
+        let odd = [",", "1 2,", "(],", ")", "]", "\"", "/*", "a: 1,", "'\"',", "r\"\\\",", "r#\"\"],\"#,"];
+        for odd in odd.map(String::from).into_iter().chain([nested(126), nested(127)]) {
+            let text = format!("(a: [{many} {odd} {many}])");
+            // An unoptimised `ron2` needs more stack for its deepest nesting than a test's thread has.
+            let thread = std::thread::Builder::new().stack_size(64 << 20);
+            thread.spawn(move || assert_same_as_whole(&text)).unwrap().join().unwrap();
+        }
+    }
+}
