@@ -13,9 +13,7 @@ fn exported() -> TempDir {
     let app = App { label: "Tom & \"Jerry's\" 弾幕".into(), target_api: 35, ..app() };
     let players = [(Abi::Arm64, player(b"arm")), (Abi::X86_64, player(b"x86"))];
     let contents = Contents { app: &app, players: &players, pack: b"the pack", notices: "Thanks." };
-    let bundle = signed_aab(contents, &KEY).unwrap();
-    assert!(bundle == signed_aab(contents, &KEY).unwrap());
-    fs::write(folder.path().join("game.aab"), bundle).unwrap();
+    fs::write(folder.path().join("game.aab"), signed_aab(contents, &KEY).unwrap()).unwrap();
     fs::write(folder.path().join("game.apk"), signed_apk(contents, &KEY).unwrap()).unwrap();
     tool(folder.path(), "unzip game.aab").unwrap();
     folder
@@ -34,6 +32,15 @@ fn its_signature_covers_every_file_until_one_changes() {
     fs::write(folder.path().join("base/assets/game.pack"), "another").unwrap();
     tool(folder.path(), "jar uf game.aab base/assets/game.pack").unwrap();
     assert_holds(&tool(folder.path(), "jarsigner -verify game.aab").unwrap_err(), "digest error");
+}
+
+#[test]
+fn the_same_game_and_key_give_the_same_bundle_and_the_same_apk() {
+    let folders = [exported(), exported()];
+    for file in ["game.aab", "game.apk"] {
+        let [first, second] = folders.each_ref().map(|folder| fs::read(folder.path().join(file)).unwrap());
+        assert!(first == second, "{file}");
+    }
 }
 
 #[test]

@@ -21,6 +21,10 @@ fn exported(app: &App) -> TempDir {
     folder
 }
 
+fn manifest(app: &App) -> String {
+    tool(exported(app).path(), "aapt2 dump xmltree --file AndroidManifest.xml game.apk").unwrap()
+}
+
 #[test]
 fn both_signature_schemes_verify_until_a_byte_changes() {
     let folder = exported(&app());
@@ -55,8 +59,7 @@ fn a_release_is_a_launchable_game_that_asks_for_no_permission() {
 
 #[test]
 fn the_activity_names_its_library_and_orientation() {
-    let manifest =
-        tool(exported(&app()).path(), "aapt2 dump xmltree --file AndroidManifest.xml game.apk").unwrap();
+    let manifest = manifest(&app());
     assert_holds(&manifest, "value(0x01010024)=\"tickloft_player\"");
     assert_holds(&manifest, "screenOrientation(0x0101001e)=11");
     assert_holds(&manifest, "hasCode(0x0101000c)=false");
@@ -65,8 +68,7 @@ fn the_activity_names_its_library_and_orientation() {
 #[test]
 fn a_label_stays_text() {
     for label in ["Tom & \"Jerry's\" <b>", "弾幕 🚀", "@string/name", "label", "true"] {
-        let folder = exported(&App { label: label.into(), ..app() });
-        let manifest = tool(folder.path(), "aapt2 dump xmltree --file AndroidManifest.xml game.apk").unwrap();
+        let manifest = manifest(&App { label: label.into(), ..app() });
         assert_holds(&manifest, &format!("label(0x01010001)=\"{label}\""));
     }
 }
@@ -99,12 +101,6 @@ fn the_icon_is_adaptive_and_shows_the_projects_picture_inside_the_visible_part()
 }
 
 #[test]
-fn the_same_game_and_key_give_the_same_bytes() {
-    let apk = || crate::apk(&app(), b"library", &KEY).unwrap();
-    assert!(apk() == apk());
-}
-
-#[test]
 fn what_android_would_refuse_is_refused_with_the_reason() {
     for id in ["game", "com..game", "com.2d.game", "com.my-game", "com.a;reboot", "com.é", ""] {
         assert_holds(&AppId::new(id, Variant::Debug).unwrap_err().to_string(), "not an Android app id");
@@ -118,9 +114,13 @@ fn what_android_would_refuse_is_refused_with_the_reason() {
 
 #[test]
 fn a_write_that_fails_leaves_nothing_behind() {
-    let folder = exported(&app());
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("game.apk"), "old").unwrap();
     let inside_a_file = folder.path().join("game.apk/other.apk");
     assert_holds(&write_atomically(&inside_a_file, b"new").unwrap_err().to_string(), "other.apk");
     assert_holds(&write_atomically(folder.path(), b"new").unwrap_err().to_string(), "it is a folder");
+    // Only this one fails after its draft is written.
+    let too_long = folder.path().join("a".repeat(300));
+    assert_holds(&write_atomically(&too_long, b"new").unwrap_err().to_string(), "Cannot write");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }

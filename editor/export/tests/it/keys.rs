@@ -1,12 +1,19 @@
 //! Making keys, and reading those that people bring.
 
 use std::fs;
+use std::path::Path;
 
 use tickloft_export::SigningKey;
 
 use crate::{app, assert_holds, tool};
 
 const NEW_KEY: &str = "openssl req -x509 -subj /CN=Me -nodes -keyout key.pem -out cert.pem -newkey";
+
+#[track_caller]
+fn assert_signs_as_me(folder: &Path, key: &SigningKey) {
+    fs::write(folder.join("game.apk"), crate::apk(&app(), b"library", key).unwrap()).unwrap();
+    assert_holds(&tool(folder, "apksigner verify --print-certs game.apk").unwrap(), "DN: CN=Me");
+}
 
 #[test]
 fn a_missing_release_key_is_an_error_and_none_is_made() {
@@ -38,9 +45,7 @@ fn a_key_brought_from_a_keystore_signs_however_its_lines_end() {
     fs::write(&path, format!("\u{feff}{}", fs::read_to_string(&path).unwrap().replace('\n', "\r\n")))
         .unwrap();
 
-    let apk = crate::apk(&app(), b"library", &SigningKey::release(&path, &mut || None).unwrap()).unwrap();
-    fs::write(folder.path().join("game.apk"), apk).unwrap();
-    assert_holds(&run("apksigner verify --print-certs game.apk"), "DN: CN=Me");
+    assert_signs_as_me(folder.path(), &SigningKey::release(&path, &mut || None).unwrap());
 }
 
 #[test]
@@ -93,9 +98,7 @@ fn a_keystore_or_a_locked_key_opens_with_its_password_and_with_no_other() {
             refusal.contains("does not open with that password") && !refusal.contains("hunter2"),
             "{refusal}"
         );
-        let apk = crate::apk(&app(), b"library", &open(Some(password)).unwrap()).unwrap();
-        fs::write(folder.path().join("game.apk"), apk).unwrap();
-        assert_holds(&run("apksigner verify --print-certs game.apk"), "DN: CN=Me");
+        assert_signs_as_me(folder.path(), &open(Some(password)).unwrap());
     }
 }
 
