@@ -3,6 +3,7 @@
 use std::fmt;
 
 use image::RgbaImage;
+use tickloft_project::document;
 
 use crate::error::{Result, failed};
 
@@ -25,23 +26,9 @@ pub enum Orientation {
 pub struct AppId(String);
 
 impl AppId {
-    /// Android names folders after the id, which caps its length.
-    const MAX_BYTES: usize = 200;
-
     /// The id under which `variant` of the game `id` is installed.
     pub fn new(id: &str, variant: Variant) -> Result<Self> {
-        let is_word = |part: &str| {
-            part.starts_with(|first: char| first.is_ascii_alphabetic())
-                && part.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
-        };
-        if !id.contains('.') || !id.split('.').all(is_word) || id.len() > Self::MAX_BYTES {
-            return Err(failed!(
-                "{id:?} is not an Android app id. Write two or more words joined by dots, as in \
-                 \"com.example.game\": each starts with a letter and holds only a-z, A-Z, 0-9 and _, \
-                 in at most {} characters.",
-                Self::MAX_BYTES
-            ));
-        }
+        document::App::check_id(id).map_err(|help| failed!("{id:?} is not an Android app id; {help}."))?;
         Ok(Self(match variant {
             Variant::Debug => format!("{id}.debug"),
             Variant::Release => id.to_owned(),

@@ -17,7 +17,8 @@ pub(crate) fn cache_folder() -> Result<PathBuf> {
     user_folder("TICKLOFT_CACHE_DIR", dirs::cache_dir())
 }
 
-pub(crate) fn config_folder() -> Result<PathBuf> {
+/// It holds the signing keys and what the editor remembers.
+pub fn config_folder() -> Result<PathBuf> {
     user_folder("TICKLOFT_CONFIG_DIR", dirs::config_dir())
 }
 

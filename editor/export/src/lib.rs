@@ -17,7 +17,7 @@ pub use android::{Contents, signed_aab, signed_apk};
 pub use app::{App, AppId, Orientation, Variant, store_objections};
 pub use desktop::write_desktop_game;
 pub use error::{Error, Result};
-pub use files::write_atomically;
+pub use files::{config_folder, write_atomically};
 pub use job::{Job, Progress};
 pub use key::{Password, SigningKey};
 pub use player::{Abi, Order, Platform, Player};

@@ -8,8 +8,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::Problem;
 use crate::disk::{is_inside, read_text_bytes, real};
+use crate::{Problem, check_unreserved};
 
 /// The list of a save that is decided. Each path has `+` to write or `-` to delete before it, and a zero byte after.
 const JOURNAL: &str = ".saving";
@@ -43,6 +43,9 @@ impl Turn {
 fn apply(root: &Path, changes: &[Change]) -> Result<(), Problem> {
     if changes.is_empty() {
         return Ok(());
+    }
+    for (file, _) in changes.iter().filter(|(file, bytes)| bytes.is_some() && !root.join(file).exists()) {
+        check_unreserved(file).map_err(|why| Problem::bad_file_name(file, why))?;
     }
     let failed = |file: &str, error: io::Error| {
         Problem::error(file, format!("cannot write {file}: {error}"))

@@ -10,17 +10,6 @@ use crate::Problem;
 /// The largest RON file.
 pub const MAX_TEXT_BYTES: u64 = 64 << 20;
 
-/// Whether a scene, a prefab or the like can have this name, and so a file, on every system.
-pub fn is_valid_name(name: &str) -> bool {
-    name.len() <= 200
-        && name.split('/').all(|part| {
-            !part.is_empty()
-                && !part.starts_with(['.', ' '])
-                && !part.ends_with(['.', ' '])
-                && !part.contains(|c: char| c.is_control() || "<>:\"\\|?*".contains(c))
-        })
-}
-
 /// A regular file's bytes, up to a limit.
 pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let about = fs::metadata(path)?;

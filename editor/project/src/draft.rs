@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::document::Document;
-use crate::{Project, disk};
+use crate::{Project, file_names};
 
 const MAGIC: &[u8] = b"tickloft draft 1\n";
 
@@ -29,7 +29,7 @@ impl Draft {
     /// None for bytes that are damaged or of another version.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let draft: Self = postcard::from_bytes(bytes.strip_prefix(MAGIC)?).ok()?;
-        draft.0.iter().all(|edit| disk::is_valid_name(&edit.path)).then_some(draft)
+        draft.0.iter().all(|edit| file_names::is_well_formed(&edit.path)).then_some(draft)
     }
 
     /// Leaves out what the project has on disk already, and returns the rest of its paths, each with

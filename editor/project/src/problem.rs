@@ -43,6 +43,10 @@ impl Problem {
         Self { severity: Severity::Error, file, line: 0, message, help: None, excerpt: None }
     }
 
+    pub(crate) fn bad_file_name(path: &str, why: String) -> Self {
+        Self::error(path, format!("{path:?} cannot be a file's name")).help(why)
+    }
+
     pub(crate) fn warning(self) -> Self {
         Self { severity: Severity::Warning, ..self }
     }

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::commit::{Change, Turn};
 use crate::document::Document;
 use crate::project::OnDisk;
-use crate::{Problem, Problems, Project, disk};
+use crate::{Problem, Problems, Project, disk, file_names};
 
 impl Project {
     /// The files that [`Self::save`] would write or delete.
@@ -93,12 +93,8 @@ impl Project {
                 continue;
             };
             let old = on_disk.get(&path);
-            if old.is_none() && !disk::is_valid_name(&path) {
-                let help =
-                    "use a name without < > : \" \\ | ? *, and with no dot or space at either end".to_owned();
-                return Err(Problem::error(&path, format!("{path:?} cannot be a file's name"))
-                    .help(help)
-                    .into());
+            if old.is_none() {
+                file_names::check_file_name(&path).map_err(|why| Problem::bad_file_name(&path, why))?;
             }
             let source = file.text(&path, &self.catalog)?;
             let bytes = source.text.clone().into_bytes();

@@ -3,11 +3,12 @@
 use std::fs;
 use std::path::Path;
 
+use tickloft_shared::replay::{Outcome, Replay};
 use tickloft_shared::schema::Value;
 
 use crate::document::{App, ProjectFile};
 use crate::text;
-use crate::{Catalog, Problem, Problems, commit, disk};
+use crate::{Catalog, Problem, Problems, check_unreserved, commit, disk};
 
 const GITIGNORE: &str = "\
 # The cache, and what the editor keeps for this computer.
@@ -74,6 +75,9 @@ impl Template {
     pub fn create(&self, folder: &Path) -> Result<(), Problems> {
         let shown = folder.to_string_lossy();
         let failed = |error| Problem::error(&shown, format!("cannot make a project in {shown}: {error}"));
+        if let Some(name) = folder.file_name().filter(|_| !folder.exists()) {
+            check_unreserved(&name.to_string_lossy()).map_err(|why| Problem::bad_file_name(&shown, why))?;
+        }
         fs::create_dir_all(folder).map_err(failed)?;
         let mut entries = fs::read_dir(folder).map_err(failed)?.flatten();
         if entries.any(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
@@ -84,7 +88,11 @@ impl Template {
         let name = real.file_name().map_or("Game".into(), |name| name.to_string_lossy());
         let mut changes = Vec::new();
         for &(path, bytes) in self.files {
-            let bytes = if path == ProjectFile::PATH { renamed(path, bytes, &name)? } else { bytes.to_vec() };
+            let bytes = match path {
+                ProjectFile::PATH => renamed(path, bytes, &name)?,
+                _ if path.ends_with(".replay") => unstamped(bytes).unwrap_or_else(|| bytes.to_vec()),
+                _ => bytes.to_vec(),
+            };
             changes.push((path.to_owned(), Some(bytes)));
         }
         for (path, text) in [(".gitignore", GITIGNORE), (".gitattributes", GITATTRIBUTES)] {
@@ -103,4 +111,12 @@ fn renamed(path: &str, bytes: &[u8], name: &str) -> Result<Vec<u8>, Problem> {
     project.settings.set("name", Value::Text(name.to_owned()));
     (project.app.id, project.app.label) = (Some(App::default_id(name)), None);
     Ok(text::write(path, &file, &catalog)?.text.clone().into_bytes())
+}
+
+/// A recording that keeps its hashes, but no longer says which pack it was blessed with. The game's name is part of
+/// its pack, so a new project would seem to have changed before anyone had touched it.
+fn unstamped(recording: &[u8]) -> Option<Vec<u8>> {
+    let outcome = Replay::from_bytes(recording).ok()?.outcome;
+    outcome.made_with?;
+    Replay::bless(recording, &Outcome { made_with: None, ..outcome }).ok()
 }

@@ -8,7 +8,6 @@ mod editor;
 mod export;
 mod monkey;
 mod phone;
-mod recordings;
 mod trace;
 mod words;
 

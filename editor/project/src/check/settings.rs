@@ -38,9 +38,10 @@ impl Checker<'_> {
 
     fn app(&mut self, app: &App) {
         self.typed(app);
-        if let Some(id) = app.id.as_ref().filter(|id| !App::is_valid_id(id) && !self.place.is_stand_in(id)) {
-            let help = "write one such as \"com.studio.game\": parts between dots, each a letter and then letters, digits or _";
-            self.error_in("id", format!("Android does not accept `{id}` as an app's id"), help.to_owned());
+        if let Some(id) = app.id.as_ref().filter(|id| !self.place.is_stand_in(id))
+            && let Err(help) = App::check_id(id)
+        {
+            self.error_in("id", format!("Android does not accept `{id}` as an app's id"), help);
         }
     }
 

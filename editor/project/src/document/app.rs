@@ -61,19 +61,31 @@ pub struct AppInfo {
 }
 
 impl App {
+    /// Android names folders after the id, which caps its length.
+    const MAX_ID_BYTES: usize = 200;
+
     /// The id of a game that sets none.
     pub(crate) fn default_id(game: &str) -> String {
         let word: String = game.chars().filter(char::is_ascii_alphanumeric).collect();
         let prefix = if word.starts_with(|first: char| first.is_ascii_alphabetic()) { "" } else { "game" };
-        format!("com.example.{prefix}{}", word.to_ascii_lowercase())
+        let mut id = format!("com.example.{prefix}{}", word.to_ascii_lowercase());
+        id.truncate(Self::MAX_ID_BYTES);
+        id
     }
 
-    /// Android's rule: two or more parts between dots, each a letter and then letters, digits or `_`.
-    pub(crate) fn is_valid_id(id: &str) -> bool {
+    /// Accepts an id that Android does, or says what to write. Such an id holds nothing that a shell interprets.
+    pub fn check_id(id: &str) -> Result<(), String> {
         let part = |part: &str| {
             part.starts_with(|first: char| first.is_ascii_alphabetic())
                 && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         };
-        id.contains('.') && id.split('.').all(part)
+        if id.contains('.') && id.split('.').all(part) && id.len() <= Self::MAX_ID_BYTES {
+            return Ok(());
+        }
+        Err(format!(
+            "write one such as \"com.studio.game\", of at most {} characters: parts between dots, each a letter \
+             and then letters, digits or _",
+            Self::MAX_ID_BYTES
+        ))
     }
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use super::again::fingerprint;
 use super::{Existing, Import, numbered};
 use crate::paths::{alike, file_name};
-use crate::{commit, disk};
+use crate::{check_unreserved, commit, disk};
 
 pub(super) struct Copies {
     /// By their paths from the project's folder. None is a file to delete.
@@ -143,6 +143,9 @@ impl Import<'_> {
         self.origins.note_copy(original, path, fingerprint(bytes), is_new);
         if is_new {
             self.copies.stage(path, bytes);
+        }
+        if is_new && check_unreserved(file_name(&original.to_string_lossy())).is_err() {
+            self.warn(format!("Windows reserves the name of {}, so it became {path}", original.display()));
         }
         if let Some(name) = taken.filter(|_| is_new).map(file_name) {
             let advice = "`--replace` takes a file as a newer version of the one in the project";

@@ -27,7 +27,7 @@ use crate::art::{MAX_IMAGE_BYTES, MAX_PIXELS};
 use crate::document::{Atlas, Document};
 use crate::paths::composed;
 use crate::text::Format;
-use crate::{Catalog, Problem, Problems, Project, commit, disk, formats};
+use crate::{Catalog, Problem, Problems, Project, commit, disk, file_names, formats};
 
 /// What an import brought in.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -168,6 +168,11 @@ fn file_stem(path: &Path, otherwise: &str) -> String {
 }
 
 fn plain_name(name: &str, otherwise: &str) -> String {
+    file_names::unreserved(&plain_words(name, otherwise))
+}
+
+/// For a name that need not be a file's.
+fn plain_words(name: &str, otherwise: &str) -> String {
     let plain = |c: char| if c.is_control() || "<>:\"/\\|?*#".contains(c) { '_' } else { c };
     let name: String = composed(name).chars().map(plain).collect();
     let name = name[..name.floor_char_boundary(120)].trim_matches(['.', ' ']);
@@ -180,12 +185,15 @@ impl<'a> Import<'a> {
         let only = atlases.keys().next().filter(|_| atlases.len() == 1);
         let name = atlas.or(only.map(String::as_str)).unwrap_or("main");
         let path = Atlas::path(name);
-        if !disk::is_valid_name(name) || !disk::is_inside(project.root(), &path) {
+        if !file_names::is_well_formed(name) || !disk::is_inside(project.root(), &path) {
             let problem =
                 Problem::error(&path, format!("{path} would not be a plain file inside the project"));
             return Err(problem
                 .help("name the atlas with letters, digits, spaces, - and _".to_owned())
                 .into());
+        }
+        if !atlases.contains_key(name) {
+            file_names::check_unreserved(name).map_err(|why| Problem::bad_file_name(&path, why))?;
         }
         let root = disk::real(project.root());
         Ok(Self {

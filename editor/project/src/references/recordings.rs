@@ -1,5 +1,7 @@
 //! The names in a project's recordings.
 
+use std::io;
+
 use tickloft_shared::ids::RefKind::{self, *};
 use tickloft_shared::replay::Replay;
 
@@ -19,9 +21,9 @@ pub(super) struct Rewritten {
 
 impl Project {
     /// The paths of its recordings, for [`Self::read_data`].
-    pub fn recordings(&self) -> Vec<String> {
-        let files = self.data_below(FOLDER).unwrap_or_default().into_iter();
-        files.filter(|file| file.ends_with(".replay")).map(|file| format!("{FOLDER}/{file}")).collect()
+    pub fn recordings(&self) -> io::Result<Vec<String>> {
+        let files = self.data_below(FOLDER)?.into_iter();
+        Ok(files.filter(|file| file.ends_with(".replay")).map(|file| format!("{FOLDER}/{file}")).collect())
     }
 
     /// Those that name `asset`, as they would be if it were called `new`.
@@ -36,6 +38,6 @@ impl Project {
             let (bytes, lines) = Replay::renamed(&self.read_data(&path).ok()?, kind, &asset.name, new)?;
             Some(Rewritten { path, bytes, lines })
         };
-        self.recordings().into_iter().filter_map(rewrite).collect()
+        self.recordings().unwrap_or_default().into_iter().filter_map(rewrite).collect()
     }
 }

@@ -11,17 +11,28 @@ use tickloft_shared::schema::Value;
 use super::{Asset, AssetKind, placeholders, walk};
 use crate::document::{Document, Region, Sheet, declaring_setting};
 use crate::script::Mention;
-use crate::{Problem, Project, StringTable, disk};
+use crate::{Problem, Project, StringTable, file_names};
+
+impl Asset {
+    /// Why no project can give a new asset of this kind this name.
+    pub fn misnamed(&self) -> Option<String> {
+        let Self { kind, name } = self;
+        if kind.is_file() && (!file_names::is_well_formed(name) || name.contains('#')) {
+            return Some("A name cannot have \\ < > : \" | ? * or #, nor a dot at either end.".into());
+        }
+        if name.is_empty() || name.contains(|c: char| c.is_control() || "#{}:\"\\".contains(c)) {
+            return Some("A name needs at least one character, and none of \\ \" : # { or }.".into());
+        }
+        file_names::check_unreserved(name).err().filter(|_| kind.is_file()).map(|why| why + ".")
+    }
+}
 
 impl Project {
     /// Why a new asset, or the one that is called `old` now, cannot have this name.
     pub fn refuses_name(&self, asset: &Asset, old: Option<&str>) -> Option<String> {
         let Asset { kind, name } = asset;
-        if kind.is_file() && (!disk::is_valid_name(name) || name.contains('#')) {
-            return Some("A name cannot have \\ < > : \" | ? * or #, nor a dot at either end.".into());
-        }
-        if name.is_empty() || name.contains(|c: char| c.is_control() || "#{}:\"\\".contains(c)) {
-            return Some("A name needs at least one character, and none of \\ \" : # { or }.".into());
+        if let Some(why) = asset.misnamed() {
+            return Some(why);
         }
         let mut taken: Vec<_> =
             self.assets().into_iter().filter(|(_, it)| it.kind == *kind).map(|(_, it)| it.name).collect();

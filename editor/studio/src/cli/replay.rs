@@ -1,9 +1,10 @@
 //! `tickloft replay`: plays a recording with no window, and can write it out as text.
 
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, absolute};
 use std::sync::Arc;
 
 use tickloft_player::{Recording, Verdict};
+use tickloft_project::{Asset, Project, check_unreserved};
 use tickloft_shared::replay::Replay;
 
 use super::file::OutputFile;
@@ -32,7 +33,27 @@ pub(super) fn open(project: &Path, file: &Path) -> Result<Recording, Failure> {
     Ok(Recording::open(found.as_deref().unwrap_or(file))?)
 }
 
+/// The name and the path of each recording in `replays/`, in the order of their names. `given` is the project's
+/// path as it was typed.
+pub(super) fn list(given: &Path, project: &Project) -> Result<Vec<(String, PathBuf)>, Failure> {
+    let folder = if given.is_dir() { given } else { project.root() };
+    let paths = project.recordings().map_err(|error| format!("cannot list replays/: {error}"))?;
+    let named = |path: &String| Some((Asset::at(path)?.name, folder.join(path)));
+    let mut found: Vec<_> = paths.iter().filter_map(named).collect();
+    found.sort();
+    Ok(found)
+}
+
+/// Refuses to make a recording that would keep its project from being checked out on Windows.
+pub(super) fn check_new_name(project: &Path, recording: &Path) -> Outcome {
+    let (project, path) = (absolute(project)?, absolute(recording)?);
+    let within = path.strip_prefix(&project).ok().or(path.file_name().map(Path::new));
+    let name = within.filter(|_| !path.exists()).unwrap_or(Path::new("")).to_string_lossy();
+    Ok(check_unreserved(&name).map_err(|why| format!("cannot write {}: {why}", recording.display()))?)
+}
+
 pub(super) fn run(args: Args, context: &Context) -> Outcome {
+    args.text.iter().try_for_each(|path| check_new_name(&args.project, path))?;
     let mut recording = open(&args.project, &args.file)?;
     if args.text.is_some() || !args.expect.is_empty() {
         let expect = |condition: &String| format!("expect {}", condition.trim_start_matches("expect "));

@@ -4,7 +4,7 @@ use tickloft_player::desktop::{self, Session};
 use tickloft_player::link::Address;
 
 use super::game::GameArgs;
-use super::{Context, Outcome, run_android};
+use super::{Context, Outcome, replay, run_android};
 
 /// Play a project in a window, or on a phone
 #[derive(clap::Args)]
@@ -25,6 +25,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Outcome {
+    args.session.record.iter().try_for_each(|path| replay::check_new_name(&args.game.project, path))?;
     if args.android {
         return run_android::run(&args.game, args.device.as_deref(), &args.session, context);
     }

@@ -10,8 +10,7 @@ use tickloft_shared::replay::Replay;
 
 use super::file::OutputFile;
 use super::report::printable;
-use super::{Context, Failure, Outcome};
-use crate::recordings;
+use super::{Context, Failure, Outcome, replay};
 
 /// Play all of replays/, and fail on an allocation, an overflow, a script error, an unmet expectation, a changed
 /// hash or a count above its baseline
@@ -36,8 +35,9 @@ struct Tested {
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Outcome {
-    let pack = Arc::new(context.bake(&args.project)?.pack);
-    let mut files = recordings::list(&args.project)?;
+    let project = context.open(&args.project)?;
+    let pack = Arc::new(context.bake_open(&project)?.pack);
+    let mut files = replay::list(&args.project, &project)?;
     let any = !files.is_empty();
     files.retain(|(name, _)| args.names.is_empty() || args.names.iter().any(|part| name.contains(part)));
     if any && files.is_empty() {

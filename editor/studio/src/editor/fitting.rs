@@ -49,7 +49,7 @@ impl Workspace {
             let baked = bake()?;
             let mut runs = Vec::from_iter(shown);
             // As the document has them, since a rename in them may not be saved yet.
-            for path in project.recordings() {
+            for path in project.recordings().map_err(|why| failed(format_args!("replays/: {why}")))? {
                 let file = project.read_data(&path).map_err(|why| failed(format_args!("{path}: {why}")))?;
                 let replay =
                     Replay::from_bytes(&file).map_err(|why| failed(format_args!("{path}: {why}")))?;

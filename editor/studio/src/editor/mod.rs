@@ -96,7 +96,7 @@ pub(crate) fn run(plugins: &[Plugin], catalog: Catalog, project: Option<Project>
         catalog,
         project,
         speakers: true,
-        config_folder: recent::config_folder(),
+        config_folder: tickloft_export::config_folder().ok(),
     };
     let size = Layout::load(setup.config_folder.as_deref()).window().unwrap_or(egui::vec2(1440.0, 900.0));
     let viewport = egui::ViewportBuilder::default()

@@ -1,15 +1,9 @@
 //! The projects that were opened last, kept in the user's configuration folder.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 const MOST: usize = 8;
-
-/// The folder that also holds the signing keys.
-pub fn config_folder() -> Option<PathBuf> {
-    let chosen = env::var_os("TICKLOFT_CONFIG_DIR").filter(|folder| !folder.is_empty());
-    chosen.map(PathBuf::from).or_else(|| Some(dirs::config_dir()?.join("tickloft")))
-}
 
 pub struct Recent {
     file: Option<PathBuf>,

@@ -6,7 +6,7 @@ use eframe::egui::{
     self, Align2, CentralPanel, Frame, Rect, RichText, ScrollArea, Sense, TextureHandle, Ui, vec2,
 };
 use lucide_icons::Icon;
-use tickloft_project::{Problem, Problems, Template, is_valid_name};
+use tickloft_project::{Problem, Problems, Template, check_file_name};
 
 use super::path_field::{PathField, Wanted};
 use super::recent::Recent;
@@ -120,9 +120,8 @@ impl StartPage {
 
     fn create(&self) -> Result<PathBuf, String> {
         let name = self.name.trim();
-        if !is_valid_name(name) || name.contains('/') {
-            return Err("Give the project a name that a folder can have: no / \\ < > : \" | ? or *, and no dot at either end.".into());
-        }
+        let checked = if name.contains('/') { Err("it has a /".into()) } else { check_file_name(name) };
+        checked.map_err(|why| format!("Give the project a name that a folder can have: {why}."))?;
         let folder = self.location.path().ok_or("Choose a location for the project.")?.join(name);
         Template::ALL[self.template].create(&folder).map_err(|problems| why(&problems))?;
         Ok(folder)

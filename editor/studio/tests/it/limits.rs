@@ -33,7 +33,7 @@ fn assert_refused_with(command: &str, files: &[(&str, &[u8])], size: u64, words:
     capped.args(["-c", r#"ulimit -v 1953125 && exec "$0" "$@""#, &studio]).args(command.split(' '));
     let output = capped.current_dir(folder.path()).output().unwrap();
     if env::var_os(TIMED).is_some() {
-        eprintln!("\n{:.3} s to refuse: {words}", began.elapsed().as_secs_f64());
+        eprintln!("\n{:.3} s to refuse: {}", began.elapsed().as_secs_f64(), words.replace('\n', ""));
     }
     let said = stderr(&output);
     assert!(
@@ -110,6 +110,27 @@ fn too_many_entities_widgets_or_languages_are_refused() {
     assert_refused("check .", "screens/a.ron", widgets, "8192");
     let languages = each(257, |at| format!(",en-{at:03}"));
     assert_refused("check .", "strings/a.csv", format!("key{languages}\n"), "at most 256 languages");
+}
+
+#[test]
+fn very_many_layers_rules_or_tags_are_refused_at_their_place() {
+    let layers = each(100_000, |at| format!(r#"(name: "l{at}"),"#));
+    let settings = format!(r#"(name: "Game", start: "main", layers: [{layers}])"#);
+    assert_refused(
+        "check .",
+        "project.ron",
+        settings,
+        "100000 items, and can have 64\n --> project.ron:1:39",
+    );
+
+    let rules = format!("(entities: [(rules: [{}])])", "(on: Start, then: [Destroy]),".repeat(100_000));
+    let tags = format!("(entities: [{}])", each(50_000, |at| format!(r#"(tags: ["t{at}"]),"#)));
+    for (scene, words) in [
+        (rules, "at most 16 rules, and this has 100000\n --> scenes/main.ron:1:21"),
+        (tags, "50000 tags, and can have 32\n --> scenes/main.ron:1:401"),
+    ] {
+        assert_refused("check .", "scenes/main.ron", scene, words);
+    }
 }
 
 #[test]
@@ -195,4 +216,19 @@ fn very_many_values_or_mistakes_are_refused_in_few_words() {
     );
     let rows = each(20_000, |at| format!("same,{at}\n"));
     assert_refused("check .", "strings/a.csv", format!("key,en\n{rows}"), "the file has more problems");
+}
+
+#[test]
+fn a_recording_cannot_be_made_under_a_name_that_windows_reserves() {
+    for command in
+        ["replay . a.replay --text replays/aux/a.replay", "run . --scene none --record replays/con.replay"]
+    {
+        assert_refused(command, "a.replay", "wait 1", "Windows reserves");
+    }
+}
+
+#[test]
+fn test_fails_on_a_recording_or_a_folder_that_it_cannot_read() {
+    assert_refused("test project.ron", "replays/a/b.replay", "wait 6000000", "at most 5000000 ticks");
+    assert_refused("test .", "replays", "", "cannot list replays/");
 }

@@ -4,7 +4,7 @@ use glam::Vec2;
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{Fields, Value};
 
-use super::{Layer, Omissions, plain_name};
+use super::{Layer, Omissions, plain_words};
 use crate::import::{Import, numbered};
 
 /// Neighbouring layers of a level that one drawing layer can show.
@@ -91,7 +91,7 @@ fn find_layers(
                 last += 1 + further;
             } else if all.len() < RefKind::Layer.limit() && (!is_behind || default == "main") {
                 let is_free = |name: &String| all.iter().all(|layer| name_of(layer) != *name);
-                let name = numbered(&plain_name(run.name, "layer")).find(is_free).unwrap_or_default();
+                let name = numbered(&plain_words(run.name, "layer")).find(is_free).unwrap_or_default();
                 let fields = [("name", Value::Text(name)), ("parallax", Value::Vec2(run.parallax))];
                 last += 1;
                 all.insert(

@@ -110,7 +110,12 @@ pub(super) fn mentions(name: &str, words: &[&str]) -> bool {
 
 /// A name from another program, as one part of a file's name. A `#` would mark it as one that the bake made up.
 pub(super) fn plain_name(name: &str, otherwise: &str) -> String {
-    super::plain_name(&name[..name.floor_char_boundary(80)].replace('#', "_"), otherwise)
+    crate::file_names::unreserved(&plain_words(name, otherwise))
+}
+
+/// For a name that need not be a file's.
+fn plain_words(name: &str, otherwise: &str) -> String {
+    super::plain_words(&name[..name.floor_char_boundary(80)].replace('#', "_"), otherwise)
 }
 
 impl Level {

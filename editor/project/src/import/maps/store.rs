@@ -17,7 +17,7 @@ use super::merge::Merge;
 use crate::document::{File, Scene, TileSet};
 use crate::import::{Existing, Import, numbered, refusal};
 use crate::text::{self, Format};
-use crate::{Problem, disk};
+use crate::{Problem, disk, file_names};
 
 /// A file as an import made it.
 struct Made<T> {
@@ -44,7 +44,7 @@ impl<T: Format + Clone> Made<T> {
 
     fn earlier(import: &Import, key: &str) -> Option<Self> {
         let note = import.earlier(key)?;
-        let (name, packed) = note.split_once('|').filter(|(name, _)| disk::is_valid_name(name))?;
+        let (name, packed) = note.split_once('|').filter(|(name, _)| file_names::is_well_formed(name))?;
         let (packed, mut text) = (BASE64.decode(packed).ok()?, String::new());
         DeflateDecoder::new(packed.as_slice()).take(disk::MAX_TEXT_BYTES).read_to_string(&mut text).ok()?;
         let content = T::clone(&text::read(&T::path(name), text, import.catalog));

@@ -3,18 +3,12 @@
 use std::path::Path;
 
 use eframe::egui::Ui;
-use tickloft_project::is_valid_name;
+use tickloft_project::{Asset, AssetKind};
 
 use super::{Answer, buttons, error, focus_first, heading};
 use crate::editor::path_field::{PathField, Wanted};
 use crate::editor::widgets;
 use crate::editor::workspace::{Leave, Workspace};
-
-const BAD_NAME: &str = "A name cannot have \\ < > : \" | ? * or #, nor a dot at either end.";
-
-fn is_good_name(name: &str) -> bool {
-    is_valid_name(name) && !name.contains('#')
-}
 
 pub(super) fn open(ui: &mut Ui, workspace: &mut Workspace, folder: &mut PathField) -> Answer {
     heading(ui, "Open a project");
@@ -47,10 +41,12 @@ impl Import {
         ui.weak("Atlas for the images");
         widgets::text_field(ui, &mut self.atlas, "Atlas name", "", ui.available_width());
         let (files, atlas) = (self.files.paths(), self.atlas.trim());
-        if !atlas.is_empty() && !is_good_name(atlas) {
-            error(ui, BAD_NAME);
+        let is_new = !workspace.history.doc().atlases.contains_key(atlas);
+        let refusal = Asset { kind: AssetKind::Atlas, name: atlas.to_owned() }.misnamed().filter(|_| is_new);
+        if let Some(why) = refusal.as_ref().filter(|_| !atlas.is_empty()) {
+            error(ui, why);
         }
-        let answer = buttons(ui, "Import", !files.is_empty() && is_good_name(atlas), |_| {});
+        let answer = buttons(ui, "Import", !files.is_empty() && refusal.is_none(), |_| {});
         if answer == Answer::Confirmed {
             workspace.import(files, Some(atlas.to_owned()));
         }
