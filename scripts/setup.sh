@@ -14,7 +14,7 @@ STUDIO_PACKAGES=(
 )
 # To judge an APK and a bundle, and to read the library in them.
 # shellcheck disable=SC2034
-APK_PACKAGES=(aapt apksigner zipalign unzip binutils default-jdk-headless protobuf-compiler)
+APK_PACKAGES=(aapt apksigner dexdump zipalign unzip binutils default-jdk-headless protobuf-compiler)
 
 TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
 

@@ -9,8 +9,11 @@ extern crate unwinding;
 mod activity;
 #[cfg(feature = "link")]
 mod device;
+mod egl;
+mod focus;
 mod input;
 mod java;
+mod listener_class;
 mod logcat;
 mod newer;
 mod platform;

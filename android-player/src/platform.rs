@@ -7,8 +7,9 @@ use jni::objects::JValue;
 use jni::{jni_sig, jni_str};
 use tickloft_player::{Platform, Speakers};
 
+use crate::focus::STREAM_MUSIC;
 use crate::java::{self, call, decor_view, on_main_thread, string, text, with_activity};
-use crate::speakers::{AAudio, STREAM_MUSIC};
+use crate::speakers::AAudio;
 
 /// `HapticFeedbackConstants.VIRTUAL_KEY`.
 const TICK: i32 = 1;

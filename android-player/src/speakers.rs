@@ -1,4 +1,4 @@
-//! Sound through AAudio, at the device's own rate and with its shortest safe buffer, and the audio focus.
+//! Sound through AAudio, at the device's own rate and with its shortest safe buffer.
 
 use std::any::Any;
 use std::ffi::c_void;
@@ -8,16 +8,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use android_activity::{AndroidApp, ndk_sys as sys};
-use jni::objects::JObject;
-use tickloft_player::{Feed, Speakers};
+use tickloft_player::{AudioFocus, Feed, Speakers};
 
-use crate::java::{call, go_without, service, with_activity};
-use crate::newer;
+use crate::java::{call, service, with_activity};
+use crate::{focus, newer};
 
 /// `AudioManager`'s constants.
-pub const STREAM_MUSIC: i32 = 3;
-const AUDIOFOCUS_GAIN: i32 = 1;
-const AUDIOFOCUS_REQUEST_FAILED: i32 = 0;
 const MODE_RINGTONE: i32 = 1;
 const MODE_IN_CALL: i32 = 2;
 
@@ -36,37 +32,16 @@ impl Speakers for AAudio {
         Ok(Box::new(stream))
     }
 
-    /// Hearing that the focus is lost takes a Java class, and the app has none, so the listener is null.
     fn take_focus(&self) -> bool {
-        let answer = with_activity(&self.0, |env, activity| {
-            let (audio, listener) = (service(env, activity, "audio")?, JObject::null());
-            call!(
-                env,
-                &audio,
-                "requestAudioFocus",
-                "(Landroid/media/AudioManager$OnAudioFocusChangeListener;II)I",
-                &listener,
-                STREAM_MUSIC,
-                AUDIOFOCUS_GAIN
-            )?
-            .i()
-        });
-        answer.inspect_err(|why| go_without("the audio focus", why)) != Ok(AUDIOFOCUS_REQUEST_FAILED)
+        focus::take(&self.0)
     }
 
     fn release_focus(&self) {
-        // Android also releases it when the process ends.
-        let _ = with_activity(&self.0, |env, activity| {
-            let (audio, listener) = (service(env, activity, "audio")?, JObject::null());
-            call!(
-                env,
-                &audio,
-                "abandonAudioFocus",
-                "(Landroid/media/AudioManager$OnAudioFocusChangeListener;)I",
-                &listener
-            )?
-            .i()
-        });
+        focus::release(&self.0);
+    }
+
+    fn focus(&self) -> AudioFocus {
+        focus::heard()
     }
 
     /// A voice chat has another mode, and people play through those.

@@ -54,6 +54,10 @@ impl tickloft_player::Window for Window {
         true
     }
 
+    fn lost_context(&self) -> bool {
+        crate::egl::is_lost()
+    }
+
     fn refresh_rate(&self) -> Option<f32> {
         Some(self.measured.hertz())
     }

@@ -47,6 +47,11 @@ pub trait Window: HasWindowHandle + HasDisplayHandle + std::fmt::Debug + Send + 
     fn refresh_rate(&self) -> Option<f32> {
         None
     }
+
+    /// Whether the OpenGL ES context is lost, which wgpu does not report.
+    fn lost_context(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Debug)]
@@ -249,7 +254,7 @@ impl App {
     }
 
     fn try_frame(&mut self, now: Instant) -> Result<(), PlayerError> {
-        self.gpu().map_or(Ok(()), Gpu::check)?;
+        self.check_gpu()?;
         if self.graphics.as_ref().is_none_or(|(canvas, _)| canvas.is_lost()) {
             self.attach()?;
         }
@@ -263,16 +268,17 @@ impl App {
         let seconds = last.map_or(0.0, |last| now.saturating_duration_since(last).as_secs_f64());
         let even = if last.is_some() { self.beat.even(seconds, display_hz) } else { 0.0 };
         let advance = if self.benchmark { Advance::Step } else { Advance::Seconds(even) };
-        let Some((canvas, gpu)) = &mut self.graphics else { return Ok(()) };
+        let Some((canvas, _)) = &mut self.graphics else { return Ok(()) };
         let result = self.player.frame(advance, Some(canvas));
-        gpu.check()?;
+        let presented = canvas.presented();
+        self.check_gpu()?;
         if result? == Shown::End {
             return self.event(Event::Destroy);
         }
 
         if self.benchmark {
             self.due = None;
-        } else if canvas.presented() && self.last_frame.is_some() {
+        } else if presented && self.last_frame.is_some() {
             // The display sets the pace. This only stops a busy loop where it does not, as behind a window. A
             // display that was idling at a low rate must not be held there.
             self.due = Some(now + Duration::from_secs_f32(0.5 / display_hz.unwrap_or(120.0).max(60.0)));
@@ -284,6 +290,14 @@ impl App {
             self.judge_quality(seconds);
         }
         Ok(())
+    }
+
+    fn check_gpu(&self) -> Result<(), RenderError> {
+        let Some(gpu) = self.gpu() else { return Ok(()) };
+        if self.window.as_ref().is_some_and(|window| window.lost_context()) {
+            return Err(RenderError::Device("its context was lost".into()));
+        }
+        gpu.check()
     }
 
     /// Puts a surface on the window, opening the GPU if there is none that can draw to it.

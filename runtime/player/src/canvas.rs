@@ -1,7 +1,6 @@
 //! What a player draws on: a renderer with a texture or a window's surface, kept ready for the scene.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use glam::UVec2;
 use tickloft_render::{Drawn, FORMAT, Gpu, Offscreen, RenderError, Renderer};
@@ -14,13 +13,9 @@ use wgpu::{CurrentSurfaceTexture, PresentMode, TextureFormat};
 
 use crate::meter::{Laps, PlayerLine};
 
-/// Between looks at a GPU that is behind, and until it is given up as hung.
-const LOOK_AGAIN: Duration = Duration::from_micros(500);
-const HUNG: Duration = Duration::from_secs(20);
-
 enum Target {
     Texture(Offscreen),
-    Surface(wgpu::Surface<'static>, wgpu::SurfaceConfiguration, Gpu),
+    Surface(wgpu::Surface<'static>, wgpu::SurfaceConfiguration),
     /// The window is gone. What is on the GPU stays for the next one.
     Lost,
 }
@@ -95,7 +90,10 @@ impl Canvas {
             view_formats: Vec::new(),
         };
         surface.configure(&self.device, &config);
-        self.target = Target::Surface(surface, config, gpu.clone());
+        self.target = Target::Surface(surface, config);
+        if vsync {
+            self.renderer.outlive(gpu);
+        }
         true
     }
 
@@ -125,7 +123,7 @@ impl Canvas {
         }
         match &mut self.target {
             Target::Texture(texture) => *texture = Offscreen::new(&self.renderer, size)?,
-            Target::Surface(surface, config, _) => {
+            Target::Surface(surface, config) => {
                 (config.width, config.height) = size.into();
                 surface.configure(&self.device, config);
             }
@@ -175,12 +173,7 @@ impl Canvas {
         Ok(match &self.target {
             Target::Lost => None,
             Target::Texture(_) => self.renderer.outlet().map(|_| None)?,
-            Target::Surface(_, config, gpu) => {
-                if config.present_mode == PresentMode::Fifo {
-                    wait_for_room(&self.renderer, gpu)?;
-                }
-                Some(self.renderer.outlet()?)
-            }
+            Target::Surface(..) => Some(self.renderer.outlet()?),
         })
     }
 
@@ -189,7 +182,7 @@ impl Canvas {
         self.presented = false;
         let (surface, config) = match &self.target {
             Target::Lost => return Ok(Drawn::default()),
-            Target::Surface(surface, config, _) => (surface, config),
+            Target::Surface(surface, config) => (surface, config),
             Target::Texture(texture) => {
                 let drawn = self.renderer.draw(list, texture.view(), self.size);
                 laps.lap(PlayerLine::Submit);
@@ -226,20 +219,4 @@ impl Canvas {
         laps.lap(PlayerLine::Present);
         drawn
     }
-}
-
-/// wgpu panics if the device is lost during `Device::poll`, whereas a submission reports it. An empty one also
-/// collects what the GPU has finished. A display that sets the pace seldom leaves anything to wait for here.
-fn wait_for_room(renderer: &Renderer, gpu: &Gpu) -> Result<(), RenderError> {
-    let began = Instant::now();
-    while !renderer.has_room() {
-        graphics(|| gpu.queue.submit([]));
-        gpu.check()?;
-        if began.elapsed() > HUNG {
-            return Err(RenderError::Device("it stopped answering".into()));
-        } else if !renderer.has_room() {
-            std::thread::sleep(LOOK_AGAIN);
-        }
-    }
-    Ok(())
 }

@@ -50,7 +50,7 @@ pub use player::{Advance, Player, Shown};
 pub use recording::Recording;
 pub use seed::fresh_seed;
 pub use services::Services;
-pub use sound::{Audition, Feed, Mixer, Speakers};
+pub use sound::{AudioFocus, Audition, Feed, Mixer, Speakers};
 pub use timings::{LineReport, PoolReport, Report, Spread, Timings};
 pub use turn::Turn;
 pub use verdict::Verdict;

@@ -15,6 +15,7 @@ mod renderer;
 mod shaders;
 mod timer;
 mod upload;
+mod waiting;
 
 pub use error::RenderError;
 pub use gpu::{Gpu, NativeWindow};

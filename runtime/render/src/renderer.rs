@@ -1,5 +1,8 @@
 //! The renderer: loads what a scene needs, and turns each draw list into one or two passes.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use glam::{UVec2, Vec2};
 use tickloft_shared::Color;
 use tickloft_shared::alloc::graphics;
@@ -8,13 +11,14 @@ use tickloft_shared::ids::PageId;
 use tickloft_shared::pack::{Pack, builtin};
 use wgpu::{BindingResource, TextureUsages};
 
-use crate::RenderError;
 use crate::atlas::Atlas;
 use crate::layout::{Block, Layout};
 use crate::offscreen::texture;
 use crate::pipelines::{Pipelines, bind_group};
 use crate::timer::{GpuTime, Timer};
 use crate::upload::{SLOTS, Upload};
+use crate::waiting::Waiting;
+use crate::{Gpu, RenderError};
 
 /// What one call of [`Renderer::draw`] asked of the GPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,6 +48,7 @@ pub struct Renderer {
     pipelines: Pipelines,
     atlas: Atlas,
     upload: Upload,
+    waiting: Waiting,
     timer: Option<Timer>,
     world: Option<World>,
     sprite_limit: usize,
@@ -59,6 +64,7 @@ impl Renderer {
             queue: queue.clone(),
             format,
             upload: Upload::new(device, &pipelines.uniform_layout, 0),
+            waiting: Waiting::Blocked(device.clone()),
             timer: Timer::new(device, queue),
             pipelines,
             atlas: Atlas::default(),
@@ -66,6 +72,12 @@ impl Renderer {
             sprite_limit: Upload::limit(device),
             made: 0,
         }
+    }
+
+    /// Makes the loss of `gpu`, which is the one that it draws with, an error and never a panic. Each wait for the GPU
+    /// then costs a little processor time, but a display that sets the pace seldom leaves one.
+    pub fn outlive(&mut self, gpu: &Gpu) {
+        self.waiting = Waiting::Looking(gpu.clone());
     }
 
     /// Loads `pages` of `pack` and unloads every other. A page whose pixels are already on the GPU stays
@@ -115,20 +127,16 @@ impl Renderer {
     /// Waits while the GPU is so far behind that `draw` would have to, and gives the buffer that the next list is
     /// drawn from. It holds as many sprites as were reserved.
     pub fn outlet(&mut self) -> Result<&mut dyn Outlet, RenderError> {
-        self.upload.open(&self.device)?;
+        self.upload.open(&self.waiting)?;
         Ok(&mut self.upload)
-    }
-
-    /// Whether `draw` would not have to wait, as of the last submission.
-    pub fn has_room(&self) -> bool {
-        self.upload.has_room()
     }
 
     /// Waits until the GPU has drawn all that was submitted.
     pub fn wait(&self) -> Result<(), RenderError> {
-        graphics(|| self.device.poll(wgpu::PollType::wait_indefinitely()))
-            .map(drop)
-            .map_err(|error| RenderError::Device(error.to_string()))
+        let done = graphics(|| Arc::new(AtomicBool::new(false)));
+        let theirs = done.clone();
+        graphics(|| self.queue.on_submitted_work_done(move || theirs.store(true, Ordering::Release)));
+        self.waiting.until(None, || done.load(Ordering::Acquire))
     }
 
     /// Whether the device has timestamp queries.
@@ -163,7 +171,7 @@ impl Renderer {
         let world = self.world.as_ref().zip(layout.world_size);
         let uniforms = layout.uniforms(list, world.map_or(UVec2::ONE, |(world, _)| world.size));
         let mut encoder = graphics(|| self.device.create_command_encoder(&Default::default()));
-        let uploaded_bytes = self.upload.write(&self.device, &mut encoder, &uniforms, list)?;
+        let uploaded_bytes = self.upload.write(&self.waiting, &mut encoder, &uniforms, list)?;
         let gpu_time = self.timer.as_mut().and_then(Timer::begin);
         let stamps = |first, last| self.timer.as_ref()?.writes(first, last);
         let slot = self.upload.slot();

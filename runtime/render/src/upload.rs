@@ -13,6 +13,7 @@ use wgpu::BufferUsages;
 use crate::RenderError;
 use crate::layout::{BLOCK_BYTES, Block, Uniforms};
 use crate::pipelines::bind_group;
+use crate::waiting::Waiting;
 
 /// One being written, and two frames on their way to the display.
 pub(crate) const SLOTS: usize = 3;
@@ -72,16 +73,12 @@ impl Upload {
         Self { slots, current: 0, view: None, sent: 0, capacity }
     }
 
-    pub fn has_room(&self) -> bool {
-        self.slot().writable.load(Ordering::Acquire)
-    }
-
     /// Waits until the GPU has finished with the current slot, and starts to fill it from the beginning.
-    pub fn open(&mut self, device: &wgpu::Device) -> Result<(), RenderError> {
+    pub fn open(&mut self, waiting: &Waiting) -> Result<(), RenderError> {
         let slot = &mut self.slots[self.current];
-        if !slot.writable.load(Ordering::Acquire) {
-            let wait = wgpu::PollType::Wait { submission_index: slot.last_use.take(), timeout: None };
-            graphics(|| device.poll(wait)).map_err(|error| RenderError::Device(error.to_string()))?;
+        let writable = || slot.writable.load(Ordering::Acquire);
+        if !writable() {
+            waiting.until(slot.last_use.take(), writable)?;
         }
         if self.view.is_none() {
             let view = graphics(|| slot.mapped.get_mapped_range_mut(..));
@@ -94,13 +91,13 @@ impl Upload {
     /// Completes the current slot, and returns the bytes that it holds.
     pub fn write(
         &mut self,
-        device: &wgpu::Device,
+        waiting: &Waiting,
         encoder: &mut wgpu::CommandEncoder,
         uniforms: &Uniforms,
         list: &DrawList,
     ) -> Result<u64, RenderError> {
         if list.sent == 0 {
-            self.open(device)?;
+            self.open(waiting)?;
         }
         self.send(&list.instances);
         let whole = self.sent == list.sprites() as usize;

@@ -11,7 +11,7 @@ use crate::error::{Error, Result, failed};
 use crate::process::{output_of, run_with_children};
 use crate::{Job, Variant};
 
-const LINK_ARGUMENTS: [&str; 9] = [
+const LINK_ARGUMENTS: [&str; 10] = [
     // Google Play refuses a library that could not load on a phone with 16 KB pages.
     "-zmax-page-size=16384",
     "-zcommon-page-size=16384",
@@ -19,6 +19,8 @@ const LINK_ARGUMENTS: [&str; 9] = [
     "--no-undefined",
     // The player's unwinder must not give way to one that is already in the process.
     "-Bsymbolic",
+    // For android-player/src/egl.rs.
+    "--wrap=dlsym",
     "--as-needed",
     "--build-id",
     "-soname=libtickloft_player.so",

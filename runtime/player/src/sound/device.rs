@@ -1,5 +1,5 @@
-//! Keeps a mixer on the speakers, on a thread of its own: opens them, closes them for a pause or a phone call, and
-//! opens them again when the device changes, as when headphones are pulled out.
+//! Keeps a mixer on the speakers, on a thread of its own: opens them, closes them for a pause, a phone call or
+//! another app, and opens them again when the device changes, as when headphones are pulled out.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -22,6 +22,17 @@ const CALL_POLL: Duration = Duration::from_millis(500);
 /// Long enough for a fade to silence to leave the device's buffer.
 const DRAIN: Duration = Duration::from_millis(120);
 
+/// What has become of the audio focus since it was taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum AudioFocus {
+    #[default]
+    Held,
+    /// Another app sounds for a moment, as for a message, and the game may go on quietly.
+    Ducked,
+    /// Until the system gives it back, or the game next comes to the front.
+    Lost,
+}
+
 /// Where a platform plays sound. The sound's own thread makes every call, so they may be slow.
 pub trait Speakers: Send + Sync {
     /// Gives a stream on the default device, which plays `feed` until it is dropped and raises `lost` if it fails.
@@ -33,6 +44,10 @@ pub trait Speakers: Send + Sync {
     }
 
     fn release_focus(&self) {}
+
+    fn focus(&self) -> AudioFocus {
+        AudioFocus::Held
+    }
 
     /// Whether the phone is ringing or in a call.
     fn on_call(&self) -> bool {
@@ -105,11 +120,12 @@ impl Keeper<'_> {
                 next_try = began + CALL_POLL;
                 continue;
             }
+            self.controls.yielded.store(false, Relaxed);
             let (lost, asked) = <(Arc<AtomicBool>, Arc<AtomicBool>)>::default();
             let feed = Feed { mixer: Some(mixer), home: home.clone(), asked: asked.clone() };
             match self.speakers.open(feed, lost.clone()) {
                 Ok(_stream) if self.outlasts(&lost, &asked) => {
-                    self.controls.paused.fetch_or(self.shift.is_over(), Relaxed);
+                    self.controls.yielded.store(true, Relaxed);
                     thread::sleep(DRAIN);
                 }
                 // At once, unless it failed as soon as it opened.
@@ -141,7 +157,14 @@ impl Keeper<'_> {
             return false;
         }
         self.has_focus = self.has_focus || self.takes_focus && self.speakers.take_focus();
-        self.has_focus || !self.takes_focus
+        (self.has_focus || !self.takes_focus) && self.follow_focus()
+    }
+
+    /// False while another app has the focus. The request stands meanwhile, so that the system can give it back.
+    fn follow_focus(&self) -> bool {
+        let focus = if self.has_focus { self.speakers.focus() } else { AudioFocus::Held };
+        self.controls.ducked.store(focus == AudioFocus::Ducked, Relaxed);
+        focus != AudioFocus::Lost
     }
 
     fn release_focus(&mut self) {
@@ -154,7 +177,7 @@ impl Keeper<'_> {
     fn outlasts(&self, lost: &AtomicBool, asked: &AtomicBool) -> bool {
         // Counted in polls, so that a machine that slept is not taken for a stream that stalled.
         let (mut polls, mut quiet) = (0u32, 0);
-        while self.wanted() {
+        while self.wanted() && self.follow_focus() {
             quiet = if asked.swap(false, Relaxed) { 0 } else { quiet + 1 };
             if lost.load(Relaxed) || POLL * quiet > RETRY {
                 return false;

@@ -27,7 +27,7 @@ pub struct Mixer {
     voices: Vec<Voice>,
     effect_voices: usize,
     faders: [Ramp; FADERS],
-    /// 0 while the game is paused.
+    /// 0 while the game is paused, and low while it is ducked.
     audible: Ramp,
     /// What the limiter divides by: at least 1.
     peak: f32,
@@ -60,7 +60,7 @@ impl Mixer {
     pub fn fill(&mut self, frames: &mut [[f32; 2]], rate: u32) {
         self.obey();
         let rate = rate.max(1) as f32;
-        self.audible.go(f32::from(!self.controls.paused.load(Relaxed)), GLIDE);
+        self.audible.go(self.controls.level(), GLIDE);
         for (index, fader) in self.faders.iter_mut().enumerate() {
             fader.go(self.controls.gain(index), GLIDE);
         }

@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
 pub use audition::Audition;
-pub use device::{Feed, Speakers};
+pub use device::{AudioFocus, Feed, Speakers};
 pub use mixer::Mixer;
 use rtrb::{Producer, RingBuffer};
 use tickloft_shared::game::EnginePool;
@@ -27,6 +27,8 @@ use crate::worker::Worker;
 const FADERS: usize = RefKind::Bus.limit() + 1;
 /// The ring holds this many frames that each fill their budget of requests.
 const RING_FRAMES: usize = 16;
+/// The gain under another app's short sound, -14 dB, which is what Android gives the players that it turns down.
+const DUCKED: f32 = 0.2;
 
 /// Times are in seconds.
 #[derive(Clone, Copy)]
@@ -42,9 +44,24 @@ struct Controls {
     /// The bits of each fader's gain.
     gains: [AtomicU32; FADERS],
     paused: AtomicBool,
+    /// Under another app's sound.
+    ducked: AtomicBool,
+    /// The speakers are about to be closed.
+    yielded: AtomicBool,
 }
 
 impl Controls {
+    /// The gain of the whole mix.
+    fn level(&self) -> f32 {
+        if self.paused.load(Relaxed) || self.yielded.load(Relaxed) {
+            0.0
+        } else if self.ducked.load(Relaxed) {
+            DUCKED
+        } else {
+            1.0
+        }
+    }
+
     fn gain(&self, fader: usize) -> f32 {
         f32::from_bits(self.gains[fader].load(Relaxed))
     }

@@ -12,6 +12,10 @@ mod graphics;
 #[cfg(target_os = "linux")]
 mod life_cycle;
 #[cfg(target_os = "linux")]
+mod losses;
+#[cfg(target_os = "linux")]
+mod failing_driver;
+#[cfg(target_os = "linux")]
 mod phone;
 mod platform;
 mod profiling;

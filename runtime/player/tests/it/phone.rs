@@ -103,6 +103,10 @@ impl tickloft_player::Window for Window {
         true
     }
 
+    fn lost_context(&self) -> bool {
+        failing_driver::egl::is_lost()
+    }
+
     fn refresh_rate(&self) -> Option<f32> {
         Some(*self.granted.lock().unwrap())
     }

@@ -6,10 +6,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
-use tickloft_player::{Advance, App, Event, Feed, Platform, Services, Speakers};
+use tickloft_player::{Advance, App, AudioFocus, Event, Feed, Platform, Services, Speakers};
 use wgpu::rwh::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle};
 
 use crate::*;
+
+#[path = "../../../../android-player/src/listener_class.rs"]
+mod listener_class;
 
 /// Tells of each thing that is asked of it.
 struct StandIn {
@@ -17,6 +20,7 @@ struct StandIn {
     /// This and the next hold for one asking.
     missing: AtomicBool,
     refuses_focus: AtomicBool,
+    focus: Mutex<AudioFocus>,
     on_call: AtomicBool,
     /// The next stream never asks for sound.
     stalls: AtomicBool,
@@ -24,7 +28,7 @@ struct StandIn {
     lost: Mutex<Arc<AtomicBool>>,
 }
 
-/// Tells once the music is at its full level, and when it closes.
+/// Tells when the music reaches its full level or a fifth of it, and when it closes.
 struct Stream(Arc<AtomicBool>, Option<std::thread::JoinHandle<()>>);
 
 impl Drop for Stream {
@@ -43,13 +47,18 @@ impl Speakers for StandIn {
         let (calls, closed) = (self.calls.clone(), Arc::new(AtomicBool::new(false)));
         let (theirs, stalls) = (closed.clone(), self.stalls.swap(false, Relaxed));
         let play = move || {
-            let (mut frames, mut heard) = ([[0.0; 2]; 80], false);
+            let (mut frames, mut heard) = ([[0.0; 2]; 80], "");
             while !theirs.load(Relaxed) {
                 if !stalls {
                     assert_eq!(tickloft_shared::alloc::measure(|| feed.fill(&mut frames, 8000)).engine, 0);
                 }
-                if frames[79] == [0.25; 2] && !std::mem::replace(&mut heard, true) {
-                    calls.send("music").unwrap();
+                let steady =
+                    |level: f32| frames.as_flattened().iter().all(|sample| (sample - level).abs() < 1e-6);
+                let level =
+                    [("music", 0.25), ("quiet music", 0.05)].into_iter().find(|level| steady(level.1));
+                if let Some((level, _)) = level.filter(|level| level.0 != heard) {
+                    heard = level;
+                    calls.send(level).unwrap();
                 }
                 std::thread::sleep(Duration::from_millis(5));
             }
@@ -60,12 +69,17 @@ impl Speakers for StandIn {
 
     fn take_focus(&self) -> bool {
         let refuses = self.refuses_focus.swap(false, Relaxed);
+        *self.focus.lock().unwrap() = AudioFocus::Held;
         self.calls.send(if refuses { "refused" } else { "focus" }).unwrap();
         !refuses
     }
 
     fn release_focus(&self) {
         self.calls.send("release").unwrap();
+    }
+
+    fn focus(&self) -> AudioFocus {
+        *self.focus.lock().unwrap()
     }
 
     fn on_call(&self) -> bool {
@@ -126,8 +140,9 @@ impl Rig {
         let mut pack = pack_with(&[&[music]], |settings| settings.audio_focus = audio_focus);
         pack.sounds.push(Arc::new(Sound::new(8000, &[[8192; 2]; 80])));
         let (tell, calls) = channel();
-        let (missing, refuses_focus, on_call, stalls, lost) = Default::default();
-        let speakers = Arc::new(StandIn { calls: tell, missing, refuses_focus, on_call, stalls, lost });
+        let (missing, refuses_focus, focus, on_call, stalls, lost) = Default::default();
+        let speakers =
+            Arc::new(StandIn { calls: tell, missing, refuses_focus, focus, on_call, stalls, lost });
         let platform = Some(Box::new(Device(speakers.clone())) as _);
         let services = Services { speakers: true, platform, ..Services::default() };
         let player = Player::with_services(Arc::new(pack), Options::default(), services).unwrap();
@@ -173,6 +188,62 @@ fn the_focus_is_held_only_in_front_and_a_phone_call_silences_the_game() {
     rig.send(Event::Focus(true)).expect(&["focus", "music"]);
     drop(rig.app);
     assert_eq!(rig.calls.try_iter().collect::<Vec<_>>(), ["close", "release"]);
+}
+
+#[test]
+fn the_game_gives_way_to_another_app_that_takes_the_focus() {
+    let mut rig = Rig::new(true);
+    let speakers = rig.speakers.clone();
+    let hear = |focus| *speakers.focus.lock().unwrap() = focus;
+    rig.send(Event::Resume).expect(&["focus", "music"]);
+    hear(AudioFocus::Ducked);
+    rig.expect(&["quiet music"]);
+    hear(AudioFocus::Held);
+    rig.expect(&["music"]);
+
+    // It neither asks again nor withdraws, so an alarm that ends gives the focus back.
+    hear(AudioFocus::Lost);
+    rig.expect(&["close"]);
+    rig.expect_quiet();
+    hear(AudioFocus::Held);
+    rig.expect(&["music"]);
+
+    // A music app never does.
+    hear(AudioFocus::Lost);
+    rig.expect(&["close"]);
+    rig.send(Event::Focus(false)).expect(&["release"]);
+    rig.send(Event::Focus(true)).expect(&["focus", "music"]);
+}
+
+/// `dexdump` reads a file with the verifier of Android's own runtime.
+#[test]
+fn android_accepts_the_class_that_listens_for_the_focus() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let dump = |dex: &[u8]| {
+        let path = folder.path().join("listener.dex");
+        std::fs::write(&path, dex).unwrap();
+        let output = std::process::Command::new("dexdump").args(["-l", "xml"]).arg(path).output();
+        let output = output.expect("dexdump is needed; scripts/test installs it");
+        let words = String::from_utf8_lossy(&output.stdout).split_whitespace().collect::<Vec<_>>().join(" ");
+        if output.status.success() {
+            Ok(words)
+        } else {
+            Err(String::from_utf8_lossy(&output.stderr).into_owned())
+        }
+    };
+    let mut dex = listener_class::dex();
+    let read = dump(&dex).unwrap();
+    let (package, class) = listener_class::NAME.split_once('.').unwrap();
+    for part in [
+        &format!(r#"<package name="{package}" > <class name="{class}" extends="java.lang.Object""#),
+        r#"<implements name="android.media.AudioManager$OnAudioFocusChangeListener">"#,
+        r#"<method name="onAudioFocusChange" return="void" abstract="false" native="true""#,
+        r#"<parameter name="arg0" type="int"> </parameter> </method>"#,
+    ] {
+        assert!(read.contains(part), "no {part} in {read}");
+    }
+    dex[200] ^= 1;
+    dump(&dex).unwrap_err();
 }
 
 #[test]
