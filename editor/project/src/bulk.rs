@@ -1,9 +1,8 @@
-//! Weighs RON, JSON and XML before they are parsed. A parser's tree takes hundreds of times the memory of a text
+//! Weighs JSON and XML before they are parsed. A parser's tree takes hundreds of times the memory of a text
 //! such as `[0,0,0]`, so a limit on a file's size alone would not bound it.
 
 use crate::Problem;
 
-const MAX_RON_VALUES: usize = 2_000_000;
 const MAX_JSON_VALUES: usize = 16_000_000;
 const MAX_JSON_OBJECTS: usize = 2_000_000;
 const MAX_XML_TAGS: usize = 4_000_000;
@@ -11,11 +10,6 @@ const MAX_XML_TAGS: usize = 4_000_000;
 const MAX_XML_ATTRIBUTES: usize = 64;
 
 const COMPRESS: &str = "cut it into several, or save a map's layers compressed";
-
-pub fn check_ron(file: &str, text: &str) -> Result<(), Problem> {
-    let is_over = signs(text).filter(|sign| b",([{/".contains(sign)).nth(MAX_RON_VALUES).is_some();
-    refuse_if(is_over, file, MAX_RON_VALUES, "values", "cut it into several")
-}
 
 pub fn check_json(file: &str, text: &str) -> Result<(), Problem> {
     let (mut values, mut objects) = (0, 0);
@@ -56,17 +50,15 @@ fn refuse_if(is_over: bool, file: &str, most: usize, noun: &str, help: &str) -> 
     if is_over { Err(refusal()) } else { Ok(()) }
 }
 
-/// The bytes outside strings. A comment to the end of its line is one `/`.
+/// The bytes outside strings.
 fn signs(text: &str) -> impl Iterator<Item = u8> {
-    let mut bytes = text.bytes().peekable();
+    let mut bytes = text.bytes();
     std::iter::from_fn(move || {
         let sign = bytes.next()?;
         if sign == b'"' {
             while bytes.find(|&byte| byte == b'"' || byte == b'\\')? == b'\\' {
                 bytes.next();
             }
-        } else if sign == b'/' && bytes.peek() == Some(&b'/') {
-            bytes.find(|&byte| byte == b'\n');
         }
         Some(sign)
     })

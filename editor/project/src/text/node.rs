@@ -79,8 +79,11 @@ impl Node {
 }
 
 pub fn parse(file: &str, text: &str) -> Result<Node, Problem> {
-    crate::bulk::check_ron(file, text)?;
-    let root = pieces::parse(mend(text), text).map_err(|error| syntax_errors::explain(file, text, &error))?;
+    let pieces = pieces::cut(text.as_bytes()).map_err(|(why, at)| {
+        Problem::error(file, why).help("cut it into several".to_owned()).at_span(text, at..at + 1)
+    })?;
+    let root = pieces::parse(pieces, mend(text), text)
+        .map_err(|error| syntax_errors::explain(file, text, &error))?;
     let empty = || {
         Problem::error(file, "the file is empty")
             .help("restore it, delete it, or write `()` for a file that sets nothing".to_owned())

@@ -1,4 +1,4 @@
-//! Parses long lists a piece at a time. `ron2`'s tree takes over a kilobyte for each value, so that of a whole
+//! Parses long lists and maps a piece at a time. `ron2`'s tree takes over a kilobyte for each value, so that of a whole
 //! large file would take gigabytes, and longer to allocate than to parse.
 
 use std::collections::HashMap;
@@ -10,12 +10,15 @@ use super::node::{Item, Kind, Node, parse_whole};
 
 /// A piece ends at the first comma of its list after this many commas and brackets.
 const PIECE_SIGNS: usize = 500;
+/// Commas, brackets and comments: in a file, and in what has to be parsed in one go.
+const MOST_SIGNS: usize = 2_000_000;
+const MOST_AT_ONCE: usize = 100_000;
 /// `ron2` refuses what is nested deeper.
 const DEEPEST: usize = 128;
 
-/// Some neighbouring items of one list, with the last one's comma.
-struct Piece {
-    /// Where the list's `[` is.
+/// Some neighbouring items of one list or map, with the last one's comma.
+pub struct Piece {
+    /// Where its `[` or `{` is.
     list: usize,
     span: Range<usize>,
     /// Line breaks before it.
@@ -24,13 +27,13 @@ struct Piece {
     depth: usize,
 }
 
-/// The items that have been parsed, by where their list's `[` is.
+/// The items that have been parsed, by where their `[` or `{` is.
 type Parsed = HashMap<usize, Vec<Item>>;
 
 /// As [`parse_whole`]. Each piece is blanked once it is parsed, so what is left keeps its offsets and lines.
-pub fn parse(mut mended: String, text: &str) -> Result<Option<Node>, Error> {
+pub fn parse(pieces: Vec<Piece>, mut mended: String, text: &str) -> Result<Option<Node>, Error> {
     let mut parsed = Parsed::new();
-    for piece in pieces(text.as_bytes()) {
+    for piece in pieces {
         let Some(mut items) = piece.items(&mended, text) else {
             // The last parse then finds the mistake at its true place, and spends nothing on what follows it.
             mended.truncate(piece.span.end);
@@ -51,7 +54,9 @@ pub fn parse(mut mended: String, text: &str) -> Result<Option<Node>, Error> {
 impl Piece {
     /// It is parsed inside as many brackets as it has in the file, so that the limit on nesting holds.
     fn items(&self, mended: &str, text: &str) -> Option<Vec<Item>> {
-        let (open, close) = ("[".repeat(self.depth), "]".repeat(self.depth));
+        let (open, close) = if text.as_bytes()[self.list] == b'{' { ("{", "}") } else { ("[", "]") };
+        let (open, close) =
+            ("[".repeat(self.depth - 1) + open, close.to_owned() + &"]".repeat(self.depth - 1));
         let alone = |text: &str| [&open, &text[self.span.clone()], &close].concat();
         let items_of = |node: Node| if let Kind::Group(list) = node.kind { Some(list.items) } else { None };
         let outermost = items_of(parse_whole(&alone(mended), &alone(text)).ok()??)?;
@@ -84,49 +89,67 @@ fn graft(node: &mut Node, parsed: &mut Parsed) {
     }
 }
 
-/// In the order in which they end, so one that lies inside another comes first. They stop at a character in
-/// single quotes or a raw string, which could hide a bracket.
-fn pieces(text: &[u8]) -> Vec<Piece> {
-    // For each open bracket: the piece that is growing in it, and the signs in that which are in no other.
+/// In the order in which they end, so one that lies inside another comes first. A text that is too large gives the
+/// reason, and the offset at which it became so.
+pub fn cut(text: &[u8]) -> Result<Vec<Piece>, (String, usize)> {
+    // For each open bracket: the piece that is growing in it, and how many signs were loose when that began.
     let mut open = Vec::<(Piece, usize)>::new();
-    let (mut found, mut at, mut lines) = (Vec::new(), 0, 0);
+    // A sign is loose until it is in a piece.
+    let (mut found, mut at, mut lines, mut signs, mut loose) = (Vec::new(), 0, 0, 0, 0);
     while at < text.len() && open.len() <= DEEPEST {
         let next = at + token_length(&text[at..]);
         lines += text[at..next].iter().filter(|&&byte| byte == b'\n').count() as u32;
-        match text[at..] {
-            [b'\'', ..] | [b'r', b'"' | b'#', ..] => break,
-            [b'(' | b'[' | b'{', ..] => {
-                open.push((Piece { list: at, span: next..next, lines, depth: open.len() + 1 }, 1));
+        if b",([{/".contains(&text[at]) {
+            (signs, loose) = (signs + 1, loose + 1);
+            if signs > MOST_SIGNS {
+                return Err((format!("the file has more than {MOST_SIGNS} values"), at));
+            } else if loose > MOST_AT_ONCE {
+                return Err((
+                    format!(
+                        "the file has more than {MOST_AT_ONCE} values and comments that are not items of a list"
+                    ),
+                    at,
+                ));
             }
-            [b')' | b']' | b'}', ..] => {
-                if let (Some((_, inner)), Some((_, outer))) = (open.pop(), open.last_mut()) {
-                    *outer += inner;
-                }
+        }
+        match text[at] {
+            b'(' | b'[' | b'{' => {
+                open.push((Piece { list: at, span: next..next, lines, depth: open.len() + 1 }, loose))
             }
-            [b',', ..] if let Some((piece, signs)) = open.last_mut() => {
-                *signs += 1;
-                if *signs >= PIECE_SIGNS && text[piece.list] == b'[' {
+            b')' | b']' | b'}' => drop(open.pop()),
+            b',' => {
+                let is_full = |(piece, before): &&mut (Piece, usize)| {
+                    loose - before >= PIECE_SIGNS && text[piece.list] != b'('
+                };
+                if let Some((piece, before)) = open.last_mut().filter(is_full) {
                     found.push(Piece { span: piece.span.start..next, ..*piece });
-                    (piece.span, piece.lines, *signs) = (next..next, lines, 0);
+                    (piece.span, piece.lines, loose) = (next..next, lines, *before);
                 }
             }
             _ => {}
         }
         at = next;
     }
-    found
+    Ok(found)
 }
 
-/// Of the string or the comment that `rest` starts with, or else 1.
+/// Of the string, the character or the comment that `rest` starts with, or else 1.
 fn token_length(rest: &[u8]) -> usize {
     let (mut at, mut comments) = (0, 0);
     match rest {
-        [b'"', ..] => {
+        &[quote @ (b'"' | b'\''), ..] => {
             at = 1;
-            while let Some(&byte) = rest.get(at).filter(|&&byte| byte != b'"') {
+            while let Some(&byte) = rest.get(at).filter(|&&byte| byte != quote) {
                 at += if byte == b'\\' { 2 } else { 1 };
             }
             rest.len().min(at + 1)
+        }
+        [b'r', after @ ..] => {
+            // `ron2` takes eight at most.
+            let hashes = after.iter().take(8).take_while(|&&byte| byte == b'#').count();
+            let Some(inside) = after[hashes..].strip_prefix(b"\"") else { return 1 };
+            let is_end = |end: &[u8]| end[0] == b'"' && end[1..] == after[..hashes];
+            inside.windows(hashes + 1).position(is_end).map_or(rest.len(), |end| end + 2 * hashes + 3)
         }
         [b'/', b'/', ..] => rest.iter().position(|&byte| byte == b'\n').unwrap_or(rest.len()),
         [b'/', b'*', ..] => loop {
@@ -151,7 +174,8 @@ mod tests {
         let shown = |result: Result<_, Error>| {
             format!("{:?}", result.map_err(|error| (error.kind().to_string(), error.span().start_offset)))
         };
-        assert!(shown(parse(text.into(), text)) == shown(parse_whole(text, text)), "{text:.300}");
+        let pieces = cut(text.as_bytes()).unwrap();
+        assert!(shown(parse(pieces, text.into(), text)) == shown(parse_whole(text, text)), "{text:.300}");
     }
 
     fn many() -> String {
@@ -159,10 +183,13 @@ mod tests {
     }
 
     #[test]
-    fn long_lists_within_long_lists_give_the_tree_that_one_parse_gives() {
+    fn long_lists_and_maps_within_long_lists_give_the_tree_that_one_parse_gives() {
         let many = many();
-        let text = format!("(a: [{many} (b: Some([{many}])), {many} [[{many} 1]]],\n c: ({many}))");
-        assert!(pieces(text.as_bytes()).len() >= 8 && parse_whole(&text, &text).is_ok());
+        let map = "'\\'': r#\"\"}\\\"#, \"k\": (']', 2), ".repeat(400);
+        let text = format!(
+            "(m: {{{map}}}, a: [{many} (b: Some([{many}])), {many} [[{many} {{{map}}}]]],\n c: ({many}))"
+        );
+        assert!(cut(text.as_bytes()).unwrap().len() >= 14 && parse_whole(&text, &text).is_ok());
         assert_same_as_whole(&text);
     }
 

@@ -74,7 +74,9 @@ fn a_scene_beyond_a_limit_is_refused() {
     for (scene, words) in [
         ("[".repeat(1_000_000), "nest at most 128 deep"),
         (format!("(a: [{}])", "0,".repeat(30_000_000)), "more than 2000000 values"),
-        ("//\n".repeat(20_000_000), "more than 2000000 values"),
+        (format!(r#"(a: [r"\", '"', {}])"#, "0,".repeat(30_000_000)), "more than 2000000 values"),
+        ("//\n".repeat(20_000_000), "more than 100000 values and comments"),
+        (format!("(a: ({}))", "0,".repeat(1_900_000)), "more than 100000 values and comments"),
         (format!("(entities: [{}])", "0,".repeat(20_000)), "the file has more problems"),
         (format!(r#"(entities: [(id: "0"), {chain}])"#), "more than 8 parents"),
         ("(budgets: (particles: 4000000000))".into(), "from 0 to 1000000"),
