@@ -14,6 +14,7 @@ type Address = *mut c_void;
 
 const TRUE: u32 = 1;
 const CONTEXT_LOST: i32 = 0x300E;
+const SIGNALED: i32 = 0x9119;
 
 /// The player has one context at a time.
 static LOST: AtomicBool = AtomicBool::new(false);
@@ -86,24 +87,34 @@ stand_ins! {
         if is_lost() { c"OpenGL ES 2.0".as_ptr() } else { real::glGetString(which) }
     }
 
+    /// A lost context's work counts as done, as GL's extension for robustness has it. wgpu asks for nothing else.
+    fn glGetSynciv(sync: Handle, which: u32, room: i32, length: *mut i32, values: *mut i32) -> () {
+        if is_lost() { values.write(SIGNALED) } else { real::glGetSynciv(sync, which, room, length, values) }
+    }
+
+    /// This and the rest give 0 from a lost context, even before EGL tells of the loss.
     fn glCreateShader(kind: u32) -> u32 {
-        if is_lost() { 1 } else { real::glCreateShader(kind) }
+        real::glCreateShader(kind).max(1)
     }
 
     fn glCreateProgram() -> u32 {
-        if is_lost() { 1 } else { real::glCreateProgram() }
+        real::glCreateProgram().max(1)
+    }
+
+    fn glGenFramebuffers(count: i32, names: *mut u32) -> () {
+        generate(real::glGenFramebuffers, count, names)
     }
 
     fn glGenRenderbuffers(count: i32, names: *mut u32) -> () {
-        if is_lost() { make_up(count, names) } else { real::glGenRenderbuffers(count, names) }
+        generate(real::glGenRenderbuffers, count, names)
     }
 
     fn glGenSamplers(count: i32, names: *mut u32) -> () {
-        if is_lost() { make_up(count, names) } else { real::glGenSamplers(count, names) }
+        generate(real::glGenSamplers, count, names)
     }
 
     fn glGenTextures(count: i32, names: *mut u32) -> () {
-        if is_lost() { make_up(count, names) } else { real::glGenTextures(count, names) }
+        generate(real::glGenTextures, count, names)
     }
 }
 
@@ -124,9 +135,13 @@ unsafe fn despite_loss(display: Handle, call: &dyn Fn() -> u32) -> u32 {
     TRUE
 }
 
-unsafe fn make_up(count: i32, names: *mut u32) {
-    // SAFETY: the caller has room for so many names.
-    unsafe { std::slice::from_raw_parts_mut(names, count as usize).fill(1) };
+unsafe fn generate(real: unsafe fn(i32, *mut u32), count: i32, names: *mut u32) {
+    // SAFETY: wgpu gives room for so many names, and sets them to 0 first.
+    let names = unsafe {
+        real(count, names);
+        std::slice::from_raw_parts_mut(names, count as usize)
+    };
+    names.iter_mut().for_each(|name| *name = 1.max(*name));
 }
 
 unsafe extern "C" {

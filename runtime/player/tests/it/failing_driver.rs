@@ -16,6 +16,7 @@ static FAILS_AT: AtomicUsize = AtomicUsize::new(usize::MAX);
 /// The Vulkan device or GL context that was made last, and the one that is lost.
 static LATEST: AtomicUsize = AtomicUsize::new(0);
 static LOST: AtomicUsize = AtomicUsize::new(0);
+static EGL_DISPLAY: AtomicUsize = AtomicUsize::new(0);
 static EGL_FAILED: AtomicBool = AtomicBool::new(false);
 
 /// Counts calls from 0 again.
@@ -40,9 +41,11 @@ hooks! {
     0 c"vkGetInstanceProcAddr" 1 c"vkGetDeviceProcAddr" 2 c"vkDestroyDevice" 3 c"vkDeviceWaitIdle" 4 c"vkQueueWaitIdle"
     5 c"vkQueueSubmit" 6 c"vkQueuePresentKHR" 7 c"vkAcquireNextImageKHR" 8 c"vkWaitForFences" 9 c"vkWaitSemaphores"
     10 c"vkGetSemaphoreCounterValue" 11 c"eglCreateContext" 12 c"eglDestroyContext" 13 c"eglGetError"
-    14 c"eglMakeCurrent" 15 c"eglSwapBuffers"
+    14 c"eglMakeCurrent" 15 c"eglSwapBuffers" 16 c"eglGetProcAddress" 17 c"glCreateShader" 18 c"glCreateProgram"
+    19 c"glGenFramebuffers" 20 c"glGenRenderbuffers" 21 c"glGenSamplers" 22 c"glGenTextures"
 }
 const DEVICE_WAIT_IDLE: usize = 3;
+const MAKE_CURRENT: usize = 14;
 static REAL: [AtomicUsize; HOOKS.len()] = [const { AtomicUsize::new(0) }; HOOKS.len()];
 
 const VK_ERROR_DEVICE_LOST: i32 = -4;
@@ -72,10 +75,11 @@ unsafe extern "C" fn hook<const N: usize>(
     e: usize,
     f: usize,
 ) -> usize {
-    // SAFETY: a hook is given out only once its function has been found, and these are the caller's own arguments.
-    let call = |number: usize, a| unsafe {
-        std::mem::transmute::<usize, Function>(REAL[number].load(Relaxed))(a, b, c, d, e, f)
+    let call = |number: usize, [a, b, c, d]: [usize; 4]| {
+        // SAFETY: its function has been found, and it is given the caller's own arguments or live handles.
+        unsafe { std::mem::transmute::<usize, Function>(REAL[number].load(Relaxed))(a, b, c, d, e, f) }
     };
+    let pass_on = || call(N, [a, b, c, d]);
     let is_lost = |handle| handle != 0 && LOST.load(Relaxed) == handle;
     match HOOKS[N].0.to_bytes() {
         name @ (b"vkGetInstanceProcAddr" | b"vkGetDeviceProcAddr") => {
@@ -83,30 +87,40 @@ unsafe extern "C" fn hook<const N: usize>(
                 LATEST.store(a, Relaxed);
             }
             // SAFETY: its second argument is a C string.
-            hooked(unsafe { CStr::from_ptr(b as *const c_char) }, call(N, a))
+            hooked(unsafe { CStr::from_ptr(b as *const c_char) }, pass_on())
+        }
+        // SAFETY: its argument is a C string.
+        b"eglGetProcAddress" => hooked(unsafe { CStr::from_ptr(a as *const c_char) }, pass_on()),
+        [b'g', b'l', ..] => {
+            // With no context GL does nothing, as with a lost one.
+            if count_call() {
+                call(MAKE_CURRENT, [EGL_DISPLAY.load(Relaxed), 0, 0, 0]);
+            }
+            pass_on()
         }
         b"eglCreateContext" => {
-            LATEST.store(call(N, a), Relaxed);
+            EGL_DISPLAY.store(a, Relaxed);
+            LATEST.store(pass_on(), Relaxed);
             LATEST.load(Relaxed)
         }
         name @ (b"vkDestroyDevice" | b"eglDestroyContext") => {
             let _ = LOST.compare_exchange(if name[0] == b'v' { a } else { b }, 0, Relaxed, Relaxed);
-            call(N, a)
+            pass_on()
         }
         b"eglGetError" if EGL_FAILED.swap(false, Relaxed) => EGL_CONTEXT_LOST,
-        b"eglGetError" => call(N, a),
+        b"eglGetError" => pass_on(),
         name @ (b"eglMakeCurrent" | b"eglSwapBuffers") => {
             let fails =
                 count_call() || is_lost(if name == b"eglMakeCurrent" { d } else { LATEST.load(Relaxed) });
             EGL_FAILED.store(fails, Relaxed);
-            if fails { 0 } else { call(N, a) }
+            if fails { 0 } else { pass_on() }
         }
         _ => {
             // A device that is really lost has stopped working too.
             if count_call() {
-                call(DEVICE_WAIT_IDLE, LATEST.load(Relaxed));
+                call(DEVICE_WAIT_IDLE, [LATEST.load(Relaxed), 0, 0, 0]);
             }
-            if is_lost(LATEST.load(Relaxed)) { VK_ERROR_DEVICE_LOST as usize } else { call(N, a) }
+            if is_lost(LATEST.load(Relaxed)) { VK_ERROR_DEVICE_LOST as usize } else { pass_on() }
         }
     }
 }

@@ -63,6 +63,7 @@ fn the_game_goes_on_whichever_call_finds_the_gpu_lost() {
             // How often a wait looks at the GPU differs from run to run, so a late call may never come.
             let recoveries = warnings.iter().filter(|line| line.contains(RESTART)).count();
             assert_eq!((warnings.len(), recoveries), (recoveries, usize::from(call < calls)), "{warnings:?}");
+            assert!(!warnings.concat().contains("stopped answering"), "it waited for a GPU that was gone");
             assert_eq!(phone.app.player().game().scene(), HERO_SCENE);
             phone.assert_picture(&mut reference);
             losses += recoveries;

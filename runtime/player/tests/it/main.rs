@@ -6,6 +6,8 @@ mod connections;
 mod dependencies;
 mod desk;
 mod drive;
+#[cfg(target_os = "linux")]
+mod failing_driver;
 mod frames;
 #[cfg(target_os = "linux")]
 mod graphics;
@@ -13,8 +15,6 @@ mod graphics;
 mod life_cycle;
 #[cfg(target_os = "linux")]
 mod losses;
-#[cfg(target_os = "linux")]
-mod failing_driver;
 #[cfg(target_os = "linux")]
 mod phone;
 mod platform;
