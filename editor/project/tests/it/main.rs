@@ -19,6 +19,7 @@ mod merge;
 mod parts;
 mod references;
 mod reimport;
+mod reserved_names;
 mod script_docs;
 mod script_errors;
 mod script_services;

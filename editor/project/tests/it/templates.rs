@@ -1,6 +1,7 @@
 //! Making a new project from a template.
 
 use tickloft_project::Template;
+use tickloft_shared::replay::Replay;
 
 use crate::*;
 
@@ -32,4 +33,12 @@ fn a_project_is_made_in_a_fresh_repository_and_keeps_its_ignore_rules() {
     Template::ALL[0].create(&folder.path("")).unwrap();
     let rules = folder.read(".gitignore");
     assert!(rules.starts_with("notes/\n") && rules.contains("*.apk"), "{rules}");
+}
+
+#[test]
+fn a_new_projects_recording_keeps_its_hashes_and_names_no_other_games_pack() {
+    let folder = Folder::with(&[]);
+    Template::named("shooter").unwrap().create(&folder.path("game")).unwrap();
+    let outcome = Replay::from_bytes(folder.read("game/replays/play.replay").as_bytes()).unwrap().outcome;
+    assert_eq!((outcome.made_with, outcome.hashes.is_empty()), (None, false));
 }
