@@ -1,6 +1,7 @@
 //! The open document, the one way to change it, and undo by snapshots.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use eframe::egui;
 use tickloft_project::document::{Document, EntityId, File, Scene};
@@ -18,8 +19,8 @@ pub enum Selection {
     /// Nothing in the scene, and so the scene itself.
     #[default]
     Scene,
-    /// Never empty.
-    Entities(Vec<EntityId>),
+    /// Never empty. Shared, so that panels copy and compare thousands in each frame at no cost.
+    Entities(Arc<Vec<EntityId>>),
     TileMap(usize),
     Prefab(String),
     Effect(String),
@@ -32,7 +33,7 @@ pub enum Selection {
 
 impl Selection {
     pub fn of(entities: Vec<EntityId>) -> Self {
-        if entities.is_empty() { Self::Scene } else { Self::Entities(entities) }
+        if entities.is_empty() { Self::Scene } else { Self::Entities(entities.into()) }
     }
 
     pub fn entities(&self) -> &[EntityId] {

@@ -13,6 +13,7 @@ use tickloft_shared::pack::{self, Pack};
 use tickloft_sim::{Game, Options, Placed, Plugin, ToolView};
 
 use super::baking::Version;
+use super::history::Selection;
 use super::marks::{Marks, Thing};
 use super::pose::{self, Corners};
 
@@ -62,10 +63,12 @@ pub struct Preview {
     hidden: Vec<bool>,
     locked: Vec<bool>,
     places: HashMap<EntityId, usize>,
-    selection: Vec<EntityId>,
+    selection: Selection,
     marks: Marks,
     /// From back to front, less what is hidden.
     shapes: Vec<Shape>,
+    /// Of each shape. They lie apart because a drag of thousands reads them several times a frame.
+    bounds: Vec<Corners>,
     /// The places of those that are selected, in order.
     selected_shapes: Vec<u32>,
     /// Round all that has changed since it was last drawn.
@@ -92,9 +95,10 @@ impl Preview {
             selected: none.clone(),
             hidden: none.clone(),
             locked: none,
-            selection: Vec::new(),
+            selection: Selection::default(),
             marks: Marks::default(),
             shapes: Vec::new(),
+            bounds: Vec::new(),
             selected_shapes: Vec::new(),
             stale: None,
         };
@@ -123,6 +127,7 @@ impl Preview {
         let all = entities.into_iter().map(|it| (it, false)).chain(parts.into_iter().map(|it| (it, true)));
         self.shapes = all.filter_map(shape).collect();
         self.shapes.sort_by_key(|shape| (shape.unseen, shape.placed.layer, shape.placed.order));
+        self.bounds = self.shapes.iter().map(Shape::bounds).collect();
         self.owned = vec![Vec::new(); self.ids.len()];
         (0..).zip(&self.shapes).for_each(|(at, shape)| self.owned[shape.placed.index as usize].push(at));
         self.list_selected();
@@ -177,17 +182,20 @@ impl Preview {
             return;
         }
         self.game.move_placed(moves);
-        let (mut owners, mut moved) = (Vec::from_iter(moves.iter().map(|&(at, _)| at)), Vec::new());
+        let mut owners = Vec::from_iter(moves.iter().map(|&(at, _)| at));
+        let mut moved = vec![false; self.shapes.len()];
         while let Some(at) = owners.pop() {
             owners.extend(&self.children[at as usize]);
-            moved.extend(self.owned[at as usize].iter().map(|&shape| shape as usize));
+            self.owned[at as usize].iter().for_each(|&shape| moved[shape as usize] = true);
         }
-        let area = |shapes: &[Shape]| pose::union(moved.iter().map(|&at| shapes[at].bounds()));
-        self.outdate(area(&self.shapes));
-        let mut placed: Vec<_> = moved.iter().map(|&at| self.shapes[at].placed).collect();
-        self.game.locate(placed.iter_mut());
-        moved.iter().zip(placed).for_each(|(&at, placed)| self.shapes[at].placed = placed);
-        self.outdate(area(&self.shapes));
+        let moved_shapes = self.shapes.iter_mut().zip(&moved).filter(|(_, moved)| **moved);
+        self.game.locate(moved_shapes.map(|(shape, _)| &mut shape.placed));
+        let area = pose::union((0..moved.len()).filter(|&at| moved[at]).map(|at| {
+            let now = self.shapes[at].bounds();
+            let before = std::mem::replace(&mut self.bounds[at], now);
+            (before.0.min(now.0), before.1.max(now.1))
+        }));
+        self.outdate(area);
     }
 
     /// Any change to a map but that of its cells waits for the bake.
@@ -203,11 +211,11 @@ impl Preview {
         }
     }
 
-    pub fn select(&mut self, ids: &[EntityId]) {
-        if self.selection != ids {
-            self.selection = ids.to_vec();
+    pub fn select(&mut self, selection: &Selection) {
+        if std::mem::replace(&mut self.selection, selection.clone()) != *selection {
             self.selected.fill(false);
-            ids.iter().filter_map(|id| self.places.get(id)).for_each(|&at| self.selected[at] = true);
+            let places = selection.entities().iter().filter_map(|id| self.places.get(id));
+            places.for_each(|&at| self.selected[at] = true);
             self.list_selected();
         }
     }
@@ -282,6 +290,11 @@ impl Preview {
         self.selected_shapes.iter().map(|&at| &self.shapes[at as usize])
     }
 
+    /// The corners round all that is selected.
+    pub fn selected_bounds(&self) -> Option<Corners> {
+        pose::union(self.selected_shapes.iter().map(|&at| self.bounds[at as usize]))
+    }
+
     /// Those that have no picture.
     pub fn unseen(&self) -> &[Shape] {
         &self.shapes[self.shapes.partition_point(|shape| !shape.unseen)..]
@@ -320,7 +333,7 @@ impl Preview {
 
     /// The corners of everything, the game's view included.
     pub fn extent(&mut self) -> Corners {
-        let all = self.game.extent(true).into_iter().chain(self.shapes.iter().map(Shape::bounds));
+        let all = self.game.extent(true).into_iter().chain(self.bounds.iter().copied());
         pose::union(all.chain([self.game_view()])).unwrap_or_default()
     }
 

@@ -128,8 +128,9 @@ impl Viewport {
         match (self.framing.take(), known, alone) {
             (None, Some(lens), _) => lens,
             (Some(Framing::ActualSize), Some(lens), _) => Lens { zoom: 1.0, ..lens },
-            (Some(Framing::Selection), Some(lens), _) => pose::union(preview.selected().map(Shape::bounds))
-                .map_or(lens, |all| Lens::fitting(rect, all, lens.zoom.max(4.0))),
+            (Some(Framing::Selection), Some(lens), _) => {
+                preview.selected_bounds().map_or(lens, |all| Lens::fitting(rect, all, lens.zoom.max(4.0)))
+            }
             (_, _, Some(Alone::Effect(_))) => Lens::fitting(rect, effect::extent(preview), 4.0),
             (_, _, Some(_)) => {
                 let (min, max) = pose::union(preview.shapes().iter().map(Shape::bounds)).unwrap_or_default();
@@ -161,7 +162,7 @@ impl Workspace {
         if let Some(stage) = stage {
             preview.follow(history.revision(), history.doc(), stage);
         }
-        preview.select(history.focus.selection.entities());
+        preview.select(&history.focus.selection);
         preview.mark(self.viewport.marks(&history.focus));
     }
 

@@ -7,8 +7,8 @@ use super::Canvas;
 use super::select::{Drag, REACH};
 use crate::editor::edits::Stamp;
 use crate::editor::preview::Shape;
+use crate::editor::theme;
 use crate::editor::workspace::Workspace;
-use crate::editor::{pose, theme};
 
 /// More outlines of one sort than this would be a blur, and slow to draw.
 const MOST_OUTLINES: usize = 500;
@@ -65,7 +65,7 @@ pub fn outlines(canvas: &Canvas, workspace: &Workspace) {
     }
     let selected: Vec<_> = preview.selected().filter(in_sight).take(MOST_OUTLINES + 1).collect();
     if selected.len() > MOST_OUTLINES {
-        let all = pose::union(preview.selected().map(Shape::bounds)).unwrap_or_default();
+        let all = preview.selected_bounds().unwrap_or_default();
         canvas.frame(lens.screen_rect(all), Stroke::new(1.5, theme::OUTLINE));
     } else {
         for shape in selected {
