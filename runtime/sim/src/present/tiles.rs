@@ -20,8 +20,6 @@ const MANY_CELLS: u64 = 1 << 16;
 const FINEST_CELL: f32 = 3.0;
 /// How many different cells a brush keeps the instances of.
 const REMEMBERED: usize = 64;
-/// How many cells of a coarse row are read before any is drawn.
-const BATCH: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Viewer {
@@ -210,22 +208,15 @@ impl Brush<'_> {
     /// One tile, enlarged, stands for each square of `stride` cells: the first on its diagonal.
     fn coarsely(&mut self, first: UVec2, end: UVec2, stride: u32, draw: &mut impl FnMut(Instance)) {
         let (map, first, scale) = (self.map, first / stride * stride, stride as f32);
-        let (terrain, index) = (self.terrain, self.index);
-        let read = |x, y| terrain.cell(index, UVec2::new(x, y));
         for y in (first.y..end.y).step_by(stride as usize) {
-            for left in (first.x..end.x).step_by(BATCH * stride as usize) {
-                let columns = (left..end.x).step_by(stride as usize);
-                // The cells lie far apart in memory. Read together, their cache misses overlap.
-                let mut cells = [Cell::EMPTY; BATCH];
-                cells.iter_mut().zip(columns.clone()).for_each(|(cell, x)| *cell = read(x, y));
-                for (cell, x) in cells.into_iter().zip(columns) {
-                    let rest = (1..stride).map(|step| read(x + step, y + step));
-                    let cell = [cell].into_iter().chain(rest).find(|&cell| cell != Cell::EMPTY);
-                    if let Some(instance) = cell.and_then(|cell| self.instance(cell)) {
-                        let corner = map.offset + Vec2::new(x as f32, (y + stride) as f32) * map.cell_size;
-                        let position = corner + instance.position * scale;
-                        draw(Instance { position, scale: instance.scale * scale, ..instance });
-                    }
+            for x in (first.x..end.x).step_by(stride as usize) {
+                let mut diagonal =
+                    (0..stride).map(|step| self.terrain.cell(self.index, UVec2::new(x, y) + step));
+                let cell = diagonal.find(|&cell| cell != Cell::EMPTY);
+                if let Some(instance) = cell.and_then(|cell| self.instance(cell)) {
+                    let corner = map.offset + Vec2::new(x as f32, (y + stride) as f32) * map.cell_size;
+                    let position = corner + instance.position * scale;
+                    draw(Instance { position, scale: instance.scale * scale, ..instance });
                 }
             }
         }
