@@ -12,7 +12,7 @@ use crate::Folder;
 
 const DOCS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs");
 const MARKER: &str =
-    "<!-- The rest is written by a test: BLESS=1 cargo test -p tickloft-bake scripts::docs -->\n";
+    "<!-- The rest is written by a test: BLESS=1 cargo test --workspace --test bake scripts::docs -->\n";
 
 /// Every `tick` block of the manual, with its page. The tutorial's belong to its own game, and its test types them.
 pub fn examples() -> Vec<(String, String)> {
