@@ -125,7 +125,9 @@ impl Localisation {
                     Vec::from_iter(pieces.map_err(|(message, help)| origin.error(found, message, help)))
                 }
             };
-            words.texts.push(Text { name: name.clone(), stored: used.stored, versions });
+            let was =
+                row.iter().filter(|_| used.stored).flat_map(|row| &row.was).map(|key| format!("@{key}"));
+            words.texts.push(Text { name: name.clone(), was: was.collect(), stored: used.stored, versions });
             origins.push(origin);
         }
 

@@ -121,12 +121,17 @@ impl Project {
         }
     }
 
-    /// Where players' saves can hold a scene, it goes on answering to its old name.
-    fn keep_scene_name(&self, doc: &mut Document, old: &str, new: &str) {
-        let settings = self.scripts().with_values(&doc.project.settings);
+    /// Whether players' saves can hold a value of this kind.
+    fn saves_hold(&self, kind: ValueKind) -> bool {
+        let settings = self.scripts().with_values(&self.doc.project.settings);
         let values = settings.get("values").and_then(Value::as_list).unwrap_or_default();
         let mut specs = values.iter().filter_map(crate::values::unresolved::<ValueSpec>);
-        if specs.any(|spec| spec.scope == Scope::Save && spec.kind == ValueKind::Scene)
+        specs.any(|spec| spec.scope == Scope::Save && spec.kind == kind)
+    }
+
+    /// Where players' saves can hold a scene, it goes on answering to its old name.
+    fn keep_scene_name(&self, doc: &mut Document, old: &str, new: &str) {
+        if self.saves_hold(ValueKind::Scene)
             && let Some(scene) = doc.scenes.get_mut(old)
         {
             let settings = &mut scene.edit().settings;
@@ -185,11 +190,9 @@ impl Project {
     /// A key can have a row in several tables.
     fn rename_key(&self, doc: &mut Document, old: &str, new: &str) {
         for (path, mut table) in self.string_tables() {
-            let rows: Vec<_> =
-                (0..).zip(table.keys()).filter(|(_, key)| Some(*key) == old.get(1..)).collect();
-            let (rows, column): (Vec<usize>, _) =
-                (rows.into_iter().map(|(at, _)| at).collect(), table.key_column());
-            rows.iter().for_each(|&at| table.rows[at][column] = new[1..].to_owned());
+            let rows = (0..).zip(table.keys()).filter(|(_, key)| Some(*key) == old.get(1..));
+            let rows: Vec<_> = rows.map(|(at, _)| at).collect();
+            rows.iter().for_each(|&at| table.rename(at, &new[1..], self.saves_hold(ValueKind::Text)));
             if !rows.is_empty() {
                 self.write_data(doc, &path, Some(table.to_bytes().into()));
             }

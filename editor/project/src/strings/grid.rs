@@ -1,6 +1,6 @@
 //! A string table as rows of cells, for an editor to change.
 
-use super::tables::{self, Header, records};
+use super::tables::{self, Header, WAS_SEPARATOR, WAS_TITLE, earlier_keys, is_was, records};
 use crate::{Problem, Project};
 
 /// It is written back with the separator and the line ends that it had, in UTF-8.
@@ -37,6 +37,21 @@ impl StringTable {
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.rows.iter().map(|row| row[self.key].trim().trim_start_matches('@'))
+    }
+
+    /// Gives a row another key. With `keeps_old`, its `was` cell lists the one that it had, for saves that hold it.
+    pub fn rename(&mut self, row: usize, new: &str, keeps_old: bool) {
+        let old = std::mem::replace(&mut self.rows[row][self.key], new.to_owned());
+        if !keeps_old {
+            return;
+        }
+        let was = self.header.iter().position(|title| is_was(title)).unwrap_or_else(|| {
+            self.rows.iter_mut().for_each(|row| row.insert(self.header.len(), String::new()));
+            self.header.push(WAS_TITLE.into());
+            self.header.len() - 1
+        });
+        let keys = earlier_keys(&self.rows[row][was]).chain(earlier_keys(&old)).filter(|key| *key != new);
+        self.rows[row][was] = Vec::from_iter(keys).join(WAS_SEPARATOR);
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

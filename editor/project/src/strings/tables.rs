@@ -18,6 +18,9 @@ const SAMPLED_ROWS: usize = 200;
 const KEY_TITLES: [&str; 6] = ["key", "keys", "id", "name", "string id", "identifier"];
 const NOTE_TITLES: [&str; 9] =
     ["note", "notes", "comment", "comments", "context", "description", "max", "len", "ref"];
+/// The title of the column that lists a row's earlier keys, and what stands between them.
+pub(super) const WAS_TITLE: &str = "was";
+pub(super) const WAS_SEPARATOR: &str = " + ";
 
 #[derive(Default)]
 pub struct Strings {
@@ -33,6 +36,8 @@ pub struct Row {
     pub site: Site,
     /// By language, without the empty ones.
     pub cells: BTreeMap<String, String>,
+    /// The keys that it had before.
+    pub was: BTreeSet<String>,
 }
 
 /// One line of a table.
@@ -132,7 +137,7 @@ impl Strings {
             let at = self.languages.iter().position(|tag| *tag == columns[0].1).unwrap_or(0);
             self.languages[..=at].rotate_right(1);
         }
-        let earlier = problems.len();
+        let (earlier, was) = (problems.len(), titles.iter().position(|title| is_was(title)));
         for Record { line, cells, unclosed } in rows {
             if problems.len() - earlier >= MOST_PROBLEMS && problems.last().is_some_and(Problem::is_error) {
                 return Err(site(line).error("the file has more problems, from here on".into(), None));
@@ -174,10 +179,11 @@ impl Strings {
                 continue;
             }
             // One key may have a row in each of several files, as when each language has its own.
-            let row = self
-                .rows
-                .entry(key.to_owned())
-                .or_insert_with(|| Row { site: site(line), cells: BTreeMap::new() });
+            let row = self.rows.entry(key.to_owned()).or_insert_with(|| Row {
+                site: site(line),
+                cells: BTreeMap::new(),
+                was: BTreeSet::new(),
+            });
             if words.iter().any(|(tag, new)| row.cells.get(tag).is_some_and(|old| old != new)) {
                 let help = format!(
                     "it is also on line {} of {}; delete or rename one",
@@ -186,6 +192,7 @@ impl Strings {
                 problems.push(site(line).error(format!("the key `{key}` is given twice"), help));
             }
             row.cells.extend(words);
+            row.was.extend(earlier_keys(was.and_then(filled).unwrap_or_default()).map(str::to_owned));
         }
         Ok(())
     }
@@ -277,6 +284,18 @@ fn is_english(tag: &str) -> bool {
     tag.split('-').next() == Some("en")
 }
 
+pub(super) fn is_was(title: &str) -> bool {
+    title.trim().eq_ignore_ascii_case(WAS_TITLE)
+}
+
+/// The keys in a cell of the `was` column.
+pub(super) fn earlier_keys(cell: &str) -> impl Iterator<Item = &str> {
+    cell.split(WAS_SEPARATOR).map(|key| key.trim().trim_start_matches('@')).filter(|key| !key.is_empty())
+}
+
 fn is_note(title: &str) -> bool {
-    title.is_empty() || title.starts_with(['#', '_']) || NOTE_TITLES.contains(&title.to_lowercase().as_str())
+    title.is_empty()
+        || is_was(title)
+        || title.starts_with(['#', '_'])
+        || NOTE_TITLES.contains(&title.to_lowercase().as_str())
 }

@@ -168,3 +168,27 @@ fn a_save_survives_more_levels_and_reordered_scenes_texts_and_languages() {
     assert_eq!(held(&last, 1), Some("cave"));
     assert_eq!(stars(&last), [[-1.0, 1.0].as_slice(), &[-1.0; 9], &[2.0]].concat());
 }
+
+#[test]
+fn a_saved_text_outlasts_two_renames_of_its_key() {
+    let folder = Folder::with(&[
+        ("project.ron", r#"(name: "Ranks", start: "main")"#),
+        ("scenes/main.ron", r#"(script: "main")"#),
+        ("strings/all.csv", "key,en\nnovice,Novice\nhero,Hero\n"),
+        (
+            "scripts/main.tick",
+            "save var rank: text = \"@novice\"\non start {\n log(\"{rank}\")\n rank = \"@hero\"\n}",
+        ),
+    ]);
+    let run = |flag| crate::stderr(&folder.run(&format!("run . --no-window --frames 2 {flag} a.save"), 0));
+    assert!(run("--save-to").contains("Novice"));
+    for (old, new) in [("@hero", "@top rank"), ("@top rank", "@best")] {
+        let mut project = crate::editor_driver::on_disk(folder.root());
+        let key = tickloft_project::Asset::new(tickloft_shared::ids::RefKind::Text, old);
+        project.doc = project.renamed(&key, new).unwrap();
+        project.save().unwrap();
+    }
+    assert_eq!(folder.read("strings/all.csv"), "key,en,was\nnovice,Novice,\nbest,Hero,hero + top rank\n");
+    folder.run("check . --strict", 0);
+    assert!(run("--save").contains("Hero"));
+}

@@ -1,10 +1,8 @@
 //! From a pack's indices to the names that it keeps, and back. Nothing here allocates.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
-use super::{Pack, Scene};
+use super::Pack;
 use crate::game::ValueKind;
 use crate::ids::{AxisId, Named, RefKind, SceneId, ValueId};
 
@@ -110,11 +108,15 @@ impl Pack {
             .or(member.map(|member| &*member.name))
     }
 
-    /// The reverse of [`Self::name_held`]. A scene also answers to a name that it had, unless another has that now.
+    /// The reverse of [`Self::name_held`]. A scene or a key also answers to a name that it had, unless another has that now.
     pub fn number_named(&self, value: ValueId, name: &str) -> Option<f64> {
-        let is_scene = self.settings().values[value.index()].kind == ValueKind::Scene;
-        let had_name = |scene: &Arc<Scene>| is_scene && scene.settings.was.iter().any(|was| was == name);
+        let had_name = |was: &[String]| was.iter().any(|was| was == name);
+        let renamed = || match self.settings().values[value.index()].kind {
+            ValueKind::Scene => self.scenes.iter().position(|scene| had_name(&scene.settings.was)),
+            ValueKind::Text => self.art.ui.texts.iter().position(|text| had_name(&text.was)),
+            _ => None,
+        };
         let current = self.names_held(value).find(|(_, own)| *own == name).map(|(number, _)| number);
-        current.or_else(|| self.scenes.iter().position(had_name).map(|place| place as f64 + 1.0))
+        current.or_else(|| renamed().map(|place| place as f64 + 1.0))
     }
 }

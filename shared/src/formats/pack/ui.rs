@@ -34,6 +34,8 @@ pub struct Screen {
 pub struct Text {
     /// `@key`, or the words themselves. Saves store this.
     pub name: String,
+    /// The keys that it had before, which older saves hold.
+    pub was: Vec<String>,
     /// A value can hold it.
     pub stored: bool,
     /// One for each language, or one for all.
