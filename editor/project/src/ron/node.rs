@@ -71,8 +71,8 @@ impl Node {
 }
 
 pub fn parse(file: &str, text: &str) -> Result<Node, Problem> {
-    let pieces = pieces::cut(text.as_bytes()).map_err(|(why, at)| {
-        Problem::error(file, why).help("cut it into several".to_owned()).at_span(text, at..at + 1)
+    let pieces = pieces::cut(text.as_bytes()).map_err(|(why, help, at)| {
+        Problem::error(file, why).help(help.to_owned()).at_span(text, at..at + 1)
     })?;
     let root = pieces::parse(pieces, mend(text), text)
         .map_err(|error| syntax_errors::explain(file, text, &error))?;

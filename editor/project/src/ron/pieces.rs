@@ -91,8 +91,9 @@ fn graft(node: &mut Node, parsed: &mut Parsed) {
 }
 
 /// In the order in which they end, so one that lies inside another comes first. A text that is too large or too deep
-/// gives the reason, and the offset at which it became so.
-pub fn cut(text: &[u8]) -> Result<Vec<Piece>, (String, usize)> {
+/// gives the reason, what to do, and the offset at which it became so.
+pub fn cut(text: &[u8]) -> Result<Vec<Piece>, (String, &'static str, usize)> {
+    const SPLIT: &str = "cut it into several";
     // For each open bracket: the piece that is growing in it, and how many signs were loose when that began.
     let mut open = Vec::<(Piece, usize)>::new();
     // A sign is loose until it is in a piece.
@@ -104,18 +105,23 @@ pub fn cut(text: &[u8]) -> Result<Vec<Piece>, (String, usize)> {
             .is_some_and(|(piece, _)| matches!(&[text[piece.list], text[at]], b"()" | b"[]" | b"{}"));
         let is_comment = text[at] == b'/' && next > at + 1;
         if open.len() == DEEPEST && !closes && !is_comment && !text[at].is_ascii_whitespace() {
-            return Err((format!("brackets nest at most {DEEPEST} deep"), at));
+            return Err((
+                format!("brackets nest at most {DEEPEST} deep"),
+                "close any that were left open",
+                at,
+            ));
         }
         lines += text[at..next].iter().filter(|&&byte| byte == b'\n').count() as u32;
         if b",([{/".contains(&text[at]) {
             (signs, loose) = (signs + 1, loose + 1);
             if signs > MOST_SIGNS {
-                return Err((format!("the file has more than {MOST_SIGNS} values"), at));
+                return Err((format!("the file has more than {MOST_SIGNS} values"), SPLIT, at));
             } else if loose > MOST_AT_ONCE {
                 return Err((
                     format!(
                         "the file has more than {MOST_AT_ONCE} values and comments that are not items of a list"
                     ),
+                    SPLIT,
                     at,
                 ));
             }
@@ -204,7 +210,7 @@ mod tests {
     #[test]
     fn a_value_that_is_nested_too_deep_is_refused_before_it_is_parsed() {
         for text in ["[".repeat(128) + "1]", "(a: [".repeat(64) + "(", "[)".repeat(128)] {
-            assert!(cut(text.as_bytes()).is_err_and(|(why, _)| why.contains("128 deep")), "{text}");
+            assert!(cut(text.as_bytes()).is_err_and(|(why, ..)| why.contains("128 deep")), "{text}");
         }
     }
 
