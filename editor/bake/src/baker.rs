@@ -26,6 +26,8 @@ pub struct Baked {
     pub debug: DebugMap,
     /// The image that each frame is cut from, by its path from the project's folder.
     pub frame_sources: std::collections::BTreeMap<String, Arc<str>>,
+    /// For each scene, those that it can change to.
+    pub scene_links: Vec<Vec<tickloft_shared::ids::SceneId>>,
     pub warnings: Vec<Problem>,
     /// For each tile set of the pack, how many tiles its image has across, or 0 if it has no image.
     pub tile_columns: Vec<u32>,
@@ -119,6 +121,7 @@ impl Baker {
         let pack = Pack { header, art, prefabs, scripts, scenes, pages, sounds };
         pack.validate().map_err(|error| error.to_string())?;
         Ok(Baked {
+            scene_links: lowering.scene_links(pack.settings()),
             pack,
             sections: [sections.list, page_sections, sound_sections].concat(),
             debug: DebugMap {

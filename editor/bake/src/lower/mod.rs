@@ -12,8 +12,10 @@ use tickloft_project::Project;
 use tickloft_project::document::{Component, Effect, Scene, TileMap, TileSet, script_of};
 use tickloft_project::ron::Format;
 use tickloft_shared::bytecode::Scripts;
-use tickloft_shared::game::{self, EnginePool, Rule, SceneSettings, Settings};
-use tickloft_shared::ids::{ClipId, FrameId, LayerId, PageId, PrefabId, RefKind, SignalId, Tags, TileSetId};
+use tickloft_shared::game::{self, EnginePool, Rule, SceneSettings, Settings, ValueKind};
+use tickloft_shared::ids::{
+    ClipId, FrameId, LayerId, PageId, PrefabId, RefKind, SceneId, SignalId, Tags, TileSetId,
+};
 use tickloft_shared::pack::{self, Cells, Origin, Placement, PrefabPool, SceneEntity, SceneOrigin, Tile};
 use tickloft_shared::schema::{Described, Fields, Resolve, Value};
 
@@ -27,7 +29,8 @@ use crate::plan::{Placed, Plan, PlannedKind, ScenePlan};
 pub enum Keep {
     /// Only what some scene can reach: for players.
     Reached,
-    /// The same without what only its maker should read: scripts' `log` lines, and unused tags' and signals' names.
+    /// The same without what only its maker should read: scripts' `log` lines, and the names of unused tags, signals
+    /// and variables.
     Released,
     /// Every prefab, frame, clip, effect and tile: for the editor's views and pickers.
     Everything,
@@ -57,7 +60,7 @@ impl Lowering<'_> {
     }
 
     pub fn header(&self, settings: &Fields) -> Lowered<pack::Header> {
-        // Every tag and signal keeps its place, so that a release plays as its recordings did. A plugin can look any
+        // Every tag, signal and value keeps its place, so that a release plays as its recordings did. A plugin can look any
         // of them up by name.
         let is_secret = |kind, name: &String| {
             let is_unused = !self.tables.reached.contains(&(kind, name.clone()));
@@ -73,8 +76,14 @@ impl Lowering<'_> {
             let value = self.tables.list(RefKind::Value)[names.value.index()].clone();
             self.keep == Keep::Everything || self.tables.reached.contains(&(RefKind::Value, value))
         };
+        let mut settings = self.record::<Settings>(settings)?;
+        for (at, value) in settings.values.iter_mut().enumerate() {
+            if is_secret(RefKind::Value, &value.name) {
+                (value.name, value.id) = (format!("#{at}"), None);
+            }
+        }
         Ok(pack::Header {
-            settings: self.record::<Settings>(settings)?,
+            settings,
             tags: names(RefKind::Tag),
             signals: names(RefKind::Signal),
             plugins: self.project.catalog().plugins().to_vec(),
@@ -277,6 +286,25 @@ impl Lowering<'_> {
                 repeat: [settings.repeat_x, settings.repeat_y],
             },
         })
+    }
+
+    /// For each scene, those that it names. If it names a value that holds a scene, that can be any.
+    pub fn scene_links(&self, settings: &Settings) -> Vec<Vec<SceneId>> {
+        let links = |plan: &ScenePlan| {
+            let named = |kind| {
+                let names = plan.references.iter().filter(move |(own, _)| *own == kind);
+                names.filter_map(move |(_, name)| self.tables.index(kind, name))
+            };
+            let scripts = plan.references.iter().filter(|(kind, _)| *kind == RefKind::Script);
+            let of_scripts = self.plan.scripts.values_used_by(scripts.map(|(_, name)| name.as_str()));
+            let values = of_scripts.filter_map(|name| self.tables.index(RefKind::Value, name));
+            let mut values = values.chain(named(RefKind::Value));
+            match values.any(|value| settings.values[usize::from(value)].kind == ValueKind::Scene) {
+                true => (0..).map(SceneId).take(self.plan.scenes.len()).collect(),
+                false => named(RefKind::Scene).map(SceneId).collect(),
+            }
+        };
+        self.plan.scenes.iter().map(links).collect()
     }
 
     /// All but the frames and the pages.

@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use serde_json::{Value, json};
 use tickloft_bake::{Baker, Keep};
 use tickloft_player::Recording;
+use tickloft_project::Project;
 use tickloft_shared::game::{MAX_CAPACITY, Policy};
 
 use super::report::printable;
@@ -34,8 +34,11 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Outcome {
-    let mut project = context.open(&args.project)?;
-    let pack = Arc::new(context.bake_open(&project)?.pack);
+    let mut project = match args.fit {
+        true => context.with_fresh_maps(Project::open(&args.project, context.catalog())?),
+        false => context.open(&args.project)?,
+    };
+    let baked = context.bake_open(&project)?;
     let recordings: Vec<_> = match args.replay.as_slice() {
         [] => crate::operations::recordings::list(&args.project, &project)?
             .iter()
@@ -48,9 +51,12 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
             "note: replays/ has no recordings, so no pool has a peak; make one with `tickloft run --record`",
         );
     }
-    let mut survey = Survey::new(&pack, &context.plugins)?;
+    let mut survey = Survey::new(&baked, &context.plugins)?;
     for recording in &recordings {
-        recording.misfits(&pack).iter().for_each(|misfit| context.note(recording.render("warning", misfit)));
+        recording
+            .misfits(&baked.pack)
+            .iter()
+            .for_each(|misfit| context.note(recording.render("warning", misfit)));
         survey.play(&recording.path, &recording.replay, args.limit, &|| false)?;
     }
     for recording in &survey.diverged {
@@ -65,12 +71,11 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
     if args.fit && changed > 0 {
         budgets::apply(&fitted, &mut project.doc);
         // Budgets that add up to more than a scene can hold are not written.
-        let pack = Arc::new(Baker::default().bake(&project, Keep::Reached)?.pack);
-        after = Some(Survey::new(&pack, &context.plugins)?);
+        after = Some(Survey::new(&Baker::default().bake(&project, Keep::Reached)?, &context.plugins)?);
         written = project.save()?;
     }
 
-    let limit = pack.settings().memory_limit.map(|megabytes| u64::from(megabytes) * MEGABYTE);
+    let limit = baked.pack.settings().memory_limit.map(|megabytes| u64::from(megabytes) * MEGABYTE);
     let (mut text, mut scenes, mut problems) = (String::new(), Vec::new(), Vec::new());
     for (at, scene) in survey.scenes.iter().enumerate() {
         let pools: Vec<_> = fitted.iter().filter(|pool| pool.scene == scene.name).collect();

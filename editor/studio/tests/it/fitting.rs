@@ -137,3 +137,23 @@ fn no_pool_of_a_scene_shrinks_on_the_word_of_a_recording_that_has_diverged() {
     folder.run("test . a --bless", 0);
     assert_eq!(pool(&json(&folder.run("budgets . --json", 0)), "shot")["fit"], 30);
 }
+
+#[test]
+fn a_recording_that_has_gone_astray_protects_the_scenes_that_it_no_longer_reaches() {
+    let busy = r#"(budgets: (prefabs: {"shot": 90}), rules: [(on: Start, then: [Spawn(prefab: "shot")])])"#;
+    let folder = Folder::with(&[
+        ("project.ron", r#"(name: "Way", start: "gate")"#),
+        ("prefabs/shot.ron", "()"),
+        ("scenes/gate.ron", r#"(rules: [(on: Timer(every: 0.5), then: [Go(scene: "arena")])])"#),
+        ("scenes/arena.ron", busy),
+        ("scenes/apart.ron", busy),
+        ("replays/through.replay", "start gate\nwait 120"),
+        ("replays/arena.replay", "start arena\nwait 5"),
+        ("replays/apart.replay", "start apart\nwait 5"),
+    ]);
+    folder.run("test . --bless", 0);
+    folder.replace("scenes/gate.ron", "0.5", "50");
+    let report = json(&folder.run("budgets . --fit --json", 0));
+    assert_eq!(report["diverged"][0]["scenes"], json!(["arena", "gate"]));
+    assert!(folder.read("scenes/arena.ron") == busy && folder.read("scenes/apart.ron") != busy);
+}

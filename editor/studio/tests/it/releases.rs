@@ -31,7 +31,7 @@ fn with_secrets() -> Folder {
         (
             "scripts/sequel.tick",
             "save var villain: text = \"secret villain\"\nrun var rank: text = \"shown rank\"\n\
-             table plans(name: text) {\n    \"secret plan\"\n    \"secret plot\"\n}\nsave var plan = plans[0]\n\
+             table plans(name: text) {\n    \"secret plan\"\n    \"secret plot\"\n}\nsave var secret_plan = plans[0] was secret_id\n\
              on start {\n    villain = \"secret script\"\n    send(\"secret_signal\")\n    popup(\"secret popup\")\n}\n",
         ),
     ])

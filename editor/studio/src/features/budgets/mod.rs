@@ -41,8 +41,7 @@ impl BudgetsPanel {
         let callbacks = self.callbacks.clone();
         let (bake, plugins) = (cx.baking.for_player(cx.history.project()), cx.host.plugins.clone());
         cx.tasks.spawn(TaskKind::Survey, move |_| {
-            let survey =
-                bake().ok().and_then(|baked| Survey::new(&Arc::new(baked.pack.clone()), &plugins).ok());
+            let survey = bake().ok().and_then(|baked| Survey::new(&baked, &plugins).ok());
             callbacks.finish(|budgets, _| budgets.survey = survey.or(budgets.survey.take()))
         });
     }
@@ -90,7 +89,7 @@ fn fit_budgets(cx: &mut Context) {
         if runs.is_empty() {
             return Err(failed("Play the game first, or put a recording in replays/."));
         }
-        let mut survey = Survey::new(&Arc::new(baked.pack.clone()), &plugins).map_err(failed)?;
+        let mut survey = Survey::new(&baked, &plugins).map_err(failed)?;
         for (name, replay) in &runs {
             job.step(format!("Playing {name}"))?;
             survey.play(name, replay, GROWTH_LIMIT, &|| job.check().is_err()).map_err(failed)?;

@@ -11,18 +11,19 @@ pub(crate) struct Divergence {
     pub recording: String,
     /// Follows the recording's name in a sentence.
     pub reason: String,
-    /// Those that it was in, and those that it names and so may have been in once.
+    /// Those that it was in, and those that it may have been in when it was made.
     pub scenes: Vec<String>,
 }
 
 impl Divergence {
-    /// Of a playback that has ended. `visited` are the scenes that it was in.
+    /// Of a playback that has ended. For each scene, `visited` says whether it was there, and `onward` whether it could have
+    /// gone there.
     pub fn find(
         name: &str,
         replay: &Replay,
         playback: &Playback,
         game: &Game,
-        visited: &[&str],
+        [visited, onward]: [&[bool]; 2],
     ) -> Option<Self> {
         let outcome = &replay.outcome;
         let last = outcome.comparable_hashes().last().map_or(0, |&(tick, _)| tick);
@@ -46,8 +47,12 @@ impl Divergence {
                     .iter()
                     .any(|(_, command)| matches!(command, Command::Expect(it, _) if expects(&it.claim)))
         };
-        let scenes = game.pack().scenes.iter().map(|scene| scene.name.clone());
-        let scenes = scenes.filter(|scene| visited.contains(&scene.as_str()) || names(scene)).collect();
+        // Hashes tell that a run has gone astray, and not where it used to go.
+        let is_astray =
+            playback.mismatch().is_some() || last > game.tick() || outcome.other_simulation().is_some();
+        let scenes = game.pack().scenes.iter().zip(if is_astray { onward } else { visited });
+        let scenes = scenes.filter(|(scene, is_in)| **is_in || names(&scene.name));
+        let scenes = scenes.map(|(scene, _)| scene.name.clone()).collect();
         Some(Self { recording: name.to_owned(), reason, scenes })
     }
 }

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use tickloft_bake::Baked;
 use tickloft_shared::alloc;
 use tickloft_shared::game::{EnginePool, MAX_CAPACITY, Policy};
 use tickloft_shared::ids::SceneId;
@@ -32,6 +33,8 @@ pub(crate) struct SceneUse {
     pub name: String,
     /// Some recording has been in it.
     pub played: bool,
+    /// The scenes that it can change to.
+    pub leads_to: Vec<SceneId>,
     pub memory: Memory,
     pub pools: Vec<PoolSurvey>,
 }
@@ -91,7 +94,8 @@ struct Played {
 
 impl Survey {
     /// Loads each scene once, to measure its memory.
-    pub fn new(pack: &Arc<Pack>, plugins: &[Plugin]) -> Result<Self, LoadError> {
+    pub fn new(baked: &Baked, plugins: &[Plugin]) -> Result<Self, LoadError> {
+        let pack = &Arc::new(baked.pack.clone());
         let pack_bytes = pack.to_sections().iter().map(|section| section.bytes.len() as u64).sum();
         let measure = |(id, scene): (u16, &Arc<tickloft_shared::pack::Scene>)| {
             let (options, before) = (
@@ -114,7 +118,8 @@ impl Survey {
                 demand: Demand::Exactly(0),
             });
             let memory = Memory { engine, textures, pack: pack_bytes };
-            Ok(SceneUse { name: scene.name.clone(), played: false, memory, pools: pools.collect() })
+            let leads_to = baked.scene_links[usize::from(id)].clone();
+            Ok(SceneUse { name: scene.name.clone(), played: false, leads_to, memory, pools: pools.collect() })
         };
         let scenes = (0..=u16::MAX).zip(&pack.scenes).map(measure).collect::<Result<_, LoadError>>()?;
         Ok(Self { pack: pack.clone(), plugins: plugins.to_vec(), scenes, diverged: Vec::new() })
@@ -133,9 +138,9 @@ impl Survey {
             let (run, playback, game) = self.play_once(&pack, replay, cancelled)?;
             // Later rounds have larger pools, and are meant to play otherwise.
             if round == 0 {
-                let visited = self.scenes.iter().zip(&run).filter(|(_, pools)| !pools.is_empty());
-                let visited: Vec<_> = visited.map(|(scene, _)| scene.name.as_str()).collect();
-                self.diverged.extend(Divergence::find(name, replay, &playback, &game, &visited));
+                let visited: Vec<_> = run.iter().map(|pools| !pools.is_empty()).collect();
+                let onward = self.reachable_from(&visited);
+                self.diverged.extend(Divergence::find(name, replay, &playback, &game, [&visited, &onward]));
             }
             let larger = self.grown(&pack, &run, limit).filter(|_| round + 1 < MOST_ROUNDS && !cancelled());
             for (scene, played) in self.scenes.iter_mut().zip(run) {
@@ -162,6 +167,17 @@ impl Survey {
             }
         }
         Ok(())
+    }
+
+    /// For each scene, whether it is one of `scenes` or can follow one, at any remove.
+    fn reachable_from(&self, scenes: &[bool]) -> Vec<bool> {
+        let mut reached = scenes.to_vec();
+        let mut unvisited: Vec<_> = (0..scenes.len()).filter(|&scene| scenes[scene]).collect();
+        while let Some(scene) = unvisited.pop() {
+            let next = self.scenes[scene].leads_to.iter().map(|next| next.index());
+            unvisited.extend(next.filter(|&next| !std::mem::replace(&mut reached[next], true)));
+        }
+        reached
     }
 
     /// By scene and pool, with no pools for a scene that it never was in; and how the run ended.
