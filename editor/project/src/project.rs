@@ -9,7 +9,7 @@ use tickloft_shared::schema::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::document::{App, AppInfo, Document, File, Orientation, ProjectFile, Source};
-use crate::files::commit::Turn;
+use crate::files::commit::{self, Turn};
 use crate::files::images::is_image_name;
 use crate::files::{disk, paths};
 use crate::folders::{Stored, each_folder, file_of};
@@ -40,10 +40,29 @@ pub(crate) struct OnDisk {
 impl Project {
     /// Opens a folder, or its `project.ron`. Broken files do not stop it: the baker's check reports them.
     pub fn open(path: &Path, catalog: Catalog) -> Result<Self, Problems> {
+        let _turn = Turn::take(root_of(path))?;
+        Self::open_root(root_of(path), catalog)
+    }
+
+    /// As [`Self::open`], but it writes nothing. What a save that was cut short has still to write is in the document,
+    /// as unsaved edits.
+    pub fn open_to_read(path: &Path, catalog: Catalog) -> Result<Self, Problems> {
+        let _lock = commit::lock(root_of(path));
+        let mut project = Self::open_root(root_of(path), catalog)?;
+        let mut doc = project.doc.clone();
+        for (file, bytes) in commit::unfinished(&project.root) {
+            match bytes {
+                _ if !Document::holds(&file) => project.write_data(&mut doc, &file, bytes.map(Arc::from)),
+                Some(bytes) => doc.read_text(&file, disk::decode(&file, bytes)?, &project.catalog),
+                None => doc.set_file(&file, None),
+            }
+        }
+        project.doc = doc;
+        Ok(project)
+    }
+
+    fn open_root(root: &Path, catalog: Catalog) -> Result<Self, Problems> {
         let main = ProjectFile::PATH;
-        let root = if path.ends_with(main) { path.parent().unwrap_or(path) } else { path };
-        let root = if root.as_os_str().is_empty() { Path::new(".") } else { root };
-        let _turn = Turn::take(root)?;
         if !root.join(main).exists() {
             let why = if root.exists() { "it has no project.ron" } else { "there is no such folder" };
             let problem = Problem::error(
@@ -159,4 +178,10 @@ impl Project {
         let source = self.on_disk.get(path).map(|file| &file.source);
         source.and_then(|source| name.map_or(Some(1), |name| source.lines.get(name).copied())).unwrap_or(0)
     }
+}
+
+/// The folder of a project that is named by that, or by its `project.ron`.
+fn root_of(path: &Path) -> &Path {
+    let root = if path.ends_with(ProjectFile::PATH) { path.parent().unwrap_or(path) } else { path };
+    if root.as_os_str().is_empty() { Path::new(".") } else { root }
 }

@@ -1,7 +1,8 @@
 //! Changes several of a project's files all or not at all, also when the disk fills or the process is killed.
 //!
 //! The list of changes is written first, as a plan, and then each new file beside its place. Renaming the plan
-//! decides the save. Whoever next opens the project clears away an undecided save, and finishes a decided one.
+//! decides the save. Whoever next opens the project to change it clears away an undecided save, and finishes a decided
+//! one. A program that only reads it takes the rest of a decided save into memory.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -27,7 +28,7 @@ pub struct Turn {
 impl Turn {
     /// Also deals with a commit that was cut short, if there is one.
     pub fn take(root: &Path) -> Result<Self, Problem> {
-        let lock = File::open(root).ok().filter(|folder| folder.lock().is_ok());
+        let lock = lock(root);
         // With no lock, an undecided save may be another program's, and still under way.
         if lock.is_some() {
             clear_away(root);
@@ -38,6 +39,26 @@ impl Turn {
     pub fn commit(self, changes: &[Change]) -> Result<(), Problem> {
         apply(&self.root, changes)
     }
+}
+
+/// Waits for any save that is under way, and keeps others from starting until the result is dropped.
+pub(crate) fn lock(root: &Path) -> Option<File> {
+    File::open(root).ok().filter(|folder| folder.lock().is_ok())
+}
+
+/// What a save that was decided and then cut short has still to do.
+pub(crate) fn unfinished(root: &Path) -> Vec<Change> {
+    let list = read_list(&root.join(JOURNAL)).unwrap_or_default();
+    let written = listed(&list, '+')
+        .filter_map(|file| Some((file.to_owned(), Some(fs::read(staged(&target(root, file))).ok()?))));
+    deletions_left(root, &list).map(|file| (file.to_owned(), None)).chain(written).collect()
+}
+
+/// Deletions come first, and are over once any file is in place: where letter case does not count, the old name of a
+/// renamed file is also its new one.
+fn deletions_left<'a>(root: &'a Path, list: &'a str) -> impl Iterator<Item = &'a str> {
+    let are_due = listed(list, '+').all(|file| staged(&target(root, file)).exists());
+    listed(list, '-').filter(move |file| are_due && is_inside(root, file))
 }
 
 fn apply(root: &Path, changes: &[Change]) -> Result<(), Problem> {
@@ -136,12 +157,8 @@ fn finish(root: &Path) -> Result<(), Problem> {
             "allow writing there; the save completes when the project is next opened or saved".to_owned(),
         )
     };
-    // Deletions come first, and are over once any file is in place: where letter case does not count,
-    // the old name of a renamed file is also its new one.
-    if listed(&list, '+').all(|file| staged(&target(root, file)).exists()) {
-        for file in listed(&list, '-').filter(|file| is_inside(root, file)) {
-            unless_missing(fs::remove_file(root.join(file))).map_err(|error| failed(file, error))?;
-        }
+    for file in deletions_left(root, &list) {
+        unless_missing(fs::remove_file(root.join(file))).map_err(|error| failed(file, error))?;
     }
     for file in listed(&list, '+') {
         let target = target(root, file);

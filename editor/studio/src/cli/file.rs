@@ -5,6 +5,9 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Failure, Outcome};
+use crate::operations::export::KEY_EXTENSIONS;
+
+const SOURCE_EXTENSIONS: [&str; 4] = ["ron", "tick", "csv", "tsv"];
 
 /// Opened before the work that fills it, so that a bad path is heard of at once.
 pub(super) struct OutputFile {
@@ -15,8 +18,14 @@ pub(super) struct OutputFile {
 }
 
 impl OutputFile {
-    /// Makes any folders that are missing.
+    /// Makes any folders that are missing. It refuses to replace a key or a project's source.
     pub fn create(path: &Path) -> Result<Self, Failure> {
+        spare_sources(path)?;
+        Self::replace(path)
+    }
+
+    /// As [`Self::create`], whatever the file is.
+    pub fn replace(path: &Path) -> Result<Self, Failure> {
         let open = || {
             if let Some(folder) = path.parent() {
                 fs::create_dir_all(folder)?;
@@ -49,6 +58,15 @@ impl Drop for OutputFile {
             let _ = fs::remove_file(draft);
         }
     }
+}
+
+/// A slip in the name of a picture, a trace or a recording must not cost a scene, a script or a key.
+pub(super) fn spare_sources(path: &Path) -> Outcome {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if path.is_file() && (SOURCE_EXTENSIONS.contains(&&*extension) || KEY_EXTENSIONS.contains(&&*extension)) {
+        return Err(cannot_write(path, "it is a key or a part of a project; name another file"));
+    }
+    Ok(())
 }
 
 fn cannot_write(path: &Path, why: impl std::fmt::Display) -> Failure {

@@ -30,7 +30,7 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
     let name = args.path.unwrap_or_else(|| args.ours.to_string_lossy().into_owned());
     let Merged { bytes, conflicts } =
         merge(&name, [&read(&args.base)?, &read(&args.ours)?, &read(&args.theirs)?]);
-    OutputFile::create(&args.ours)?.write(|out| Ok(out.write_all(&bytes)?))?;
+    OutputFile::replace(&args.ours)?.write(|out| Ok(out.write_all(&bytes)?))?;
     for conflict in &conflicts {
         context.note(printable(&format!("conflict in {name}: {conflict}")));
     }

@@ -57,9 +57,17 @@ impl Context {
         self.bake_open(&self.open(folder)?)
     }
 
-    /// Opens a project, and imports again in memory those of its own maps that have changed.
+    /// Opens a project for a command that only reads it.
     pub fn open(&self, folder: &Path) -> Result<Project, tickloft_project::Problems> {
-        let mut project = Project::open(folder, self.catalog())?;
+        let project = Project::open_to_read(folder, self.catalog())?;
+        if project.has_unsaved_edits() {
+            self.note("note: a save of this project was cut short; opening it in the editor finishes that");
+        }
+        Ok(self.with_fresh_maps(project))
+    }
+
+    /// Imports again, in memory, those of a project's own maps that have changed.
+    pub fn with_fresh_maps(&self, mut project: Project) -> Project {
         let again = project.refresh_maps();
         for map in again.sources.iter().map(|map| map.display()) {
             self.note(format_args!(
@@ -67,7 +75,7 @@ impl Context {
             ));
         }
         again.warnings.iter().for_each(|warning| self.note(format_args!("warning: {warning}")));
-        Ok(project)
+        project
     }
 
     /// As [`Self::bake`], for a project that is already open.

@@ -33,8 +33,9 @@ pub(super) fn open(project: &Path, file: &Path) -> Result<Recording, Failure> {
     Ok(Recording::open(found.as_deref().unwrap_or(file))?)
 }
 
-/// Refuses to make a recording that would keep its project from being checked out on Windows.
+/// Refuses to make a recording that would replace a source, or keep its project from being checked out on Windows.
 pub(super) fn check_new_name(project: &Path, recording: &Path) -> Outcome {
+    super::file::spare_sources(recording)?;
     let (project, path) = (absolute(project)?, absolute(recording)?);
     let within = path.strip_prefix(&project).ok().or(path.file_name().map(Path::new));
     let name = within.filter(|_| !path.exists()).unwrap_or(Path::new("")).to_string_lossy();

@@ -268,3 +268,14 @@ fn git_falls_back_on_its_own_merge_when_the_studio_has_been_moved() {
     ["0", "1", "2"].iter().for_each(|name| folder.write(name, format!("(fade_in: {name})")));
     assert!(stderr(&folder.run("merge 0 1 2 --path a.ron", 1)).contains("conflict in a.ron: fade_in: both"));
 }
+
+#[test]
+fn the_editor_sets_git_up() {
+    let folder = project();
+    assert!(git(&folder, "init") && !git(&folder, "config merge.tickloft.driver"));
+    let mut user = crate::editor_driver::User::opens(folder.root());
+    user.runs_command("Set up git merging");
+    user.waits_until("the driver", |_| git(&folder, "config merge.tickloft.driver"));
+    user.waits_until("the attributes", |_| folder.path(".gitattributes").exists());
+    assert!(folder.read(".gitattributes").contains("merge=tickloft"));
+}

@@ -111,3 +111,41 @@ fn the_editor_offers_a_changed_original_and_taking_it_can_be_undone() {
     user.saves();
     assert!(copy() == first);
 }
+
+#[test]
+fn a_save_that_was_cut_short_is_read_whole_and_left_for_a_writer_to_finish() {
+    let folder = Folder::with(&[
+        ("game/project.ron", r#"(name: "Cut", start: "cave")"#),
+        ("game/scenes/main.ron", r#"(screens: ["gone"])"#),
+        ("game/scenes/.cave.ron.saving", r#"(screens: ["hud"])"#),
+        ("game/screens/hud.ron", r#"(role: Hud, widgets: [(text: "@new")])"#),
+        ("game/strings/all.csv", "key,en\nold,Old\n"),
+        ("game/strings/.all.csv.saving", "key,en\nnew,New\n"),
+        ("game/.saving", "-scenes/main.ron\0+scenes/cave.ron\0+strings/all.csv\0"),
+    ]);
+    let before = all_but_the_cache(&folder);
+    assert_holds(&stderr(&folder.run("export pack game -o out/cut.pack", 0)), "was cut short");
+    assert!(all_but_the_cache(&folder) == before);
+    folder.run("budgets game --fit", 0);
+    assert!(!folder.path("game/.saving").exists() && !folder.path("game/scenes/main.ron").exists());
+    folder.run("export pack game -o out/whole.pack", 0);
+    assert!(folder.bytes("out/cut.pack") == folder.bytes("out/whole.pack"));
+}
+
+#[test]
+fn no_output_replaces_a_source_or_a_key() {
+    let folder = Folder::with(&[("upload.p12", "a key")]);
+    folder.run("new game", 0);
+    let before = all_but_the_cache(&folder);
+    for command in [
+        "shot game -o",
+        "bench game --frames 1 --trace",
+        "run game --no-window --frames 1 --record",
+        "replay game coins --text",
+    ] {
+        for file in ["game/scenes/main.ron", "upload.p12"] {
+            folder.fails(&format!("{command} {file}"), "name another file");
+        }
+    }
+    assert!(all_but_the_cache(&folder) == before);
+}

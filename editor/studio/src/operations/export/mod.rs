@@ -16,6 +16,8 @@ use self::sizes::{Sizes, weigh};
 use crate::operations::recordings;
 use crate::wording::{self, MEGABYTE};
 
+pub(crate) const KEY_EXTENSIONS: [&str; 5] = ["pem", "p12", "pfx", "jks", "keystore"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum ExportFormat {
     /// A signed Android app, to install
@@ -159,7 +161,7 @@ impl Request {
         let extension = path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
         let precious = match extension.as_deref() {
             Some("apk" | "aab" | "pack") => false,
-            Some("pem" | "p12" | "pfx" | "jks" | "keystore") => true,
+            Some(other) if KEY_EXTENSIONS.contains(&other) => true,
             _ => project.root().canonicalize().is_ok_and(|root| path.starts_with(root)),
         };
         if precious || is_key {
