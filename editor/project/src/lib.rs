@@ -19,7 +19,7 @@
 
 mod catalog;
 pub mod document;
-mod edits;
+pub mod edits;
 pub mod files;
 mod folders;
 pub mod git;

@@ -1,10 +1,21 @@
-//! What becomes of an open project's edits: saving them, keeping a draft, and meeting other programs' changes.
+//! Changes to the document that need no window, and what becomes of them: saving them, keeping a draft, and meeting
+//! other programs' changes.
 
+pub mod assets;
 mod data;
 mod draft;
+pub mod entities;
 mod outside;
+pub mod pose;
+pub mod prefabs;
+pub mod rebase;
+pub mod reparent;
 mod save;
+pub mod screens;
+pub mod selection;
 mod snippet;
+pub mod staging;
+pub mod tile_maps;
 
 pub use draft::Draft;
 pub use outside::Outside;

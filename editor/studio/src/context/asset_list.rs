@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use tickloft_project::edits::assets::{self, follow_rename};
 use tickloft_project::{Asset, AssetKind};
 use tickloft_shared::ids::RefKind;
 
 use super::Context;
-use super::edits::assets::{self, follow_rename};
 use super::log::Level;
 use super::requests::Request;
 

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use eframe::egui;
 use tickloft_project::document::{Document, Entity, Scene, ScreenFile, Widget};
+use tickloft_project::edits::screens::{self, WidgetKind};
+use tickloft_project::edits::selection::{Focus, Selection};
+use tickloft_project::edits::staging;
 use tickloft_shared::game::MAX_WIDGET_DEPTH;
 
 use super::Context;
-use super::edits::screens::{self, WidgetKind};
-use super::edits::selection::{Focus, Selection};
-use super::edits::staging;
 use super::history::Gesture;
 use super::log::Level;
 

@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 
 use tickloft_project::document::{Document, EntityId, File, Scene, ScreenFile, TileMap, Widget};
+use tickloft_project::edits::selection::{Focus, Isolated, Selection};
+use tickloft_project::edits::{screens, staging};
 use tickloft_project::{Outside, Problems, Project};
-
-use super::edits::selection::{Focus, Isolated, Selection};
-use super::edits::{screens, staging};
 
 /// Snapshots share all that they have in common, so many cost little.
 const MOST_STEPS: usize = 1000;

@@ -6,7 +6,6 @@ mod asset_list;
 pub mod baking;
 pub mod commands;
 pub mod editing;
-pub mod edits;
 pub mod graphics;
 pub mod history;
 pub mod known_names;

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use eframe::egui::Ui;
 use tickloft_project::document::EntityId;
+use tickloft_project::edits::assets::NewFile;
+use tickloft_project::edits::selection::Selection;
 use tickloft_project::{Asset, AssetKind};
 
 use super::Context;
 use super::commands::{Command, CommandState};
-use super::edits::assets::NewFile;
-use super::edits::selection::Selection;
 use super::log::Location;
 use super::panels::Panel;
 

@@ -1,9 +1,9 @@
 //! The one place that knows every feature: it holds their state, and says which draws each panel.
 
 use eframe::egui::Ui;
+use tickloft_project::edits::selection::Isolated;
 
 use crate::context::Context;
-use crate::context::edits::selection::Isolated;
 use crate::context::panels::Panel;
 use crate::features::assets::Assets;
 use crate::features::atlas::AtlasView;

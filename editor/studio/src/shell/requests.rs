@@ -1,12 +1,12 @@
 //! Carries out what features ask for, by handing each request to the feature that it is meant for.
 
+use tickloft_project::edits::assets;
+use tickloft_project::edits::selection::Selection;
 use tickloft_project::{Asset, AssetKind};
 use tickloft_shared::ids::RefKind;
 
 use super::open_project::OpenProject;
 use crate::context::commands::Command;
-use crate::context::edits::assets;
-use crate::context::edits::selection::Selection;
 use crate::context::log::Location;
 use crate::context::panels::Panel;
 use crate::context::requests::{AssetDialog, Request};

@@ -4,10 +4,10 @@ use eframe::egui::Color32;
 use lucide_icons::Icon;
 use tickloft_project::AssetKind;
 use tickloft_project::document::Widget;
+use tickloft_project::edits::screens::WidgetKind;
 use tickloft_shared::ids::RefKind;
 
 use super::theme;
-use crate::context::edits::screens::WidgetKind;
 use crate::context::log::Level;
 
 pub fn asset(kind: AssetKind) -> Icon {

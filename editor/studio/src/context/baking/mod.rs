@@ -11,12 +11,12 @@ use eframe::egui;
 use tickloft_bake::{BakeExt, Baked, Baker, BudgetRow, Keep};
 use tickloft_export::{Error, Job};
 use tickloft_project::document::{Document, TileMap};
+use tickloft_project::edits::{staging, tile_maps};
 use tickloft_project::{Problem, Project};
 use tickloft_sim::{Game, Options, Plugin};
 
 use self::pictures::{PageImage, PageImages, Pictures};
 use self::waveforms::{Waveform, Waveforms};
-use super::edits::{staging, tile_maps};
 use super::history::History;
 use super::log::describe;
 use super::tasks::threads;

@@ -7,12 +7,12 @@ pub mod renderer;
 use std::collections::BTreeMap;
 
 use eframe::egui::{Rect, Ui};
+use tickloft_project::edits::entities::Placeable;
+use tickloft_project::edits::selection::Focus;
 
 use self::marks::Marks;
 use self::preview::Preview;
 use self::renderer::{PreviewMode, PreviewRenderer};
-use super::edits::entities::Placeable;
-use super::edits::selection::Focus;
 use super::graphics::Graphics;
 use super::history::History;
 use super::log::{Level, Log};

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 use tickloft_bake::Baked;
 use tickloft_project::document::{Document, EntityId, EntityList, File, Scene, TileMap};
+use tickloft_project::edits::pose::{self, Aabb};
+use tickloft_project::edits::selection::Selection;
 use tickloft_shared::draw::{DrawList, View};
 use tickloft_shared::game::Transform;
 use tickloft_shared::ids::LayerId;
@@ -14,8 +16,6 @@ use tickloft_sim::{Game, Options, Placed, Plugin, ToolView};
 
 use super::marks::{Marks, SceneItem};
 use crate::context::baking::Version;
-use crate::context::edits::pose::{self, Aabb};
-use crate::context::edits::selection::Selection;
 
 const EVERYWHERE: Aabb = (Vec2::NEG_INFINITY, Vec2::INFINITY);
 

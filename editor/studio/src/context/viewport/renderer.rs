@@ -2,12 +2,12 @@
 
 use eframe::egui::{Rect, Ui};
 use glam::UVec2;
+use tickloft_project::edits::pose::Aabb;
 use tickloft_render::{FORMAT, Offscreen, RenderError, Renderer};
 use tickloft_shared::draw::{DrawList, View};
 use tickloft_sim::Game;
 
 use super::preview::Preview;
-use crate::context::edits::pose::Aabb;
 use crate::context::graphics::{EguiTexture, Graphics};
 
 /// The margin that is redrawn round a change, in the texture's pixels. Zoomed out, one tile covers several cells.

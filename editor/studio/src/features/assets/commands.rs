@@ -1,12 +1,12 @@
 //! The commands that add and delete files.
 
+use tickloft_project::edits::assets::NewFile;
 use tickloft_project::{Asset, AssetKind};
 use tickloft_shared::ids::RefKind;
 
 use super::{Assets, dialogs};
 use crate::context::Context;
 use crate::context::commands::{AssetCommand, Commands};
-use crate::context::edits::assets::NewFile;
 use crate::context::requests::AssetDialog;
 
 impl Commands for Assets {

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use eframe::egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
+use tickloft_project::edits::assets::{NewFile, free_name};
 use tickloft_project::{Asset, AssetKind, Use};
 use tickloft_shared::ids::RefKind;
 
 use super::edits::{copy_asset, create, delete_asset, find_uses};
 use crate::context::Context;
-use crate::context::edits::assets::{NewFile, free_name};
 use crate::context::log::{Level, Location};
 use crate::context::requests::{Answer, AssetDialog, Dialog, Request};
 use crate::ui::dialog::{buttons, error, heading, name_field};

@@ -1,12 +1,12 @@
 //! The edits that the dialogs make, and finding an asset's uses.
 
+use tickloft_project::edits::assets::{self, NewFile};
+use tickloft_project::edits::prefabs;
+use tickloft_project::edits::selection::Selection;
 use tickloft_project::{Asset, AssetKind, Use};
 use tickloft_shared::ids::RefKind;
 
 use crate::context::Context;
-use crate::context::edits::assets::{self, NewFile};
-use crate::context::edits::prefabs;
-use crate::context::edits::selection::Selection;
 use crate::context::panels::Panel;
 
 /// An atlas is used through its frames and clips, which the last bake knows.

@@ -9,14 +9,14 @@ use std::path::Path;
 
 use eframe::egui::{self, Align2, Color32, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
+use tickloft_project::edits::assets;
+use tickloft_project::edits::entities::Placeable;
+use tickloft_project::edits::selection::Isolated;
 use tickloft_project::{Asset, AssetKind};
 use tickloft_shared::ids::{FrameId, RefKind};
 
 use crate::context::Context;
 use crate::context::commands::Command;
-use crate::context::edits::assets;
-use crate::context::edits::entities::Placeable;
-use crate::context::edits::selection::Isolated;
 use crate::context::panels::Panel;
 use crate::context::requests::AssetDialog;
 use crate::ui::commands::NEW_FILES;

@@ -2,6 +2,7 @@
 
 use eframe::egui::{Color32, Modifiers, Rect, Response, ScrollArea, Sense, Ui, vec2};
 use tickloft_bake::natural_order;
+use tickloft_project::edits::entities::Placeable;
 use tickloft_shared::ids::FrameId;
 use tickloft_shared::pack::builtin;
 
@@ -9,7 +10,6 @@ use super::LINE;
 use crate::context::Context;
 use crate::context::baking::pictures::Pictures;
 use crate::context::commands::Command;
-use crate::context::edits::entities::Placeable;
 use crate::ui::widgets::{self, Row};
 
 #[derive(Default)]

@@ -5,12 +5,12 @@ use std::path::Path;
 use eframe::egui::{self, Color32, Rect, ScrollArea, Sense, Ui, vec2};
 use lucide_icons::Icon;
 use tickloft_project::document::Atlas;
+use tickloft_project::edits::selection::Selection;
 
 use super::edits::{edit_atlas, forget_frames, frames_from};
 use super::slicer::Slicer;
 use super::{LINE, beside_list};
 use crate::context::Context;
-use crate::context::edits::selection::Selection;
 use crate::context::panels::Panel;
 use crate::context::requests::Request;
 use crate::ui::path_field::{PathField, Wanted};

@@ -3,13 +3,13 @@
 use eframe::egui::{self, Stroke, StrokeKind, Ui};
 use glam::Vec2;
 use lucide_icons::Icon;
+use tickloft_project::edits::assets::NewFile;
 use tickloft_shared::pack::{Frame, builtin};
 
 use super::canvas::Canvas;
 use super::frame_list::FrameList;
 use crate::context::Context;
 use crate::context::baking::pictures::Pictures;
-use crate::context::edits::assets::NewFile;
 use crate::context::requests::AssetDialog;
 use crate::ui::camera::EditorCamera;
 use crate::ui::{theme, widgets};

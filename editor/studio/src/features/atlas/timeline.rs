@@ -7,14 +7,14 @@ use eframe::egui::{
 use glam::Vec2;
 use lucide_icons::Icon;
 use tickloft_project::document::{Clip, ClipSignal};
+use tickloft_project::edits::entities::Placeable;
+use tickloft_project::edits::pose;
 use tickloft_shared::game::Repeat;
 
 use super::canvas::{checks, paint_frame};
 use super::edits::{insert_step, rearrange, remove_step};
 use super::{LINE, frame_list, number, part};
 use crate::context::baking::pictures::Pictures;
-use crate::context::edits::entities::Placeable;
-use crate::context::edits::pose;
 use crate::ui::camera::EditorCamera;
 use crate::ui::theme::{self, GAP, ROW};
 use crate::ui::widgets::{self, Row};

@@ -14,11 +14,11 @@ use tickloft_export::Error;
 use tickloft_import::{ImportExt, Reimported};
 use tickloft_project::Project;
 use tickloft_project::document::Document;
+use tickloft_project::edits::rebase::carry_over;
 
 use self::dialog::ImportDialog;
 use crate::context::Context;
 use crate::context::commands::{Commands, ImportCommand};
-use crate::context::edits::rebase::carry_over;
 use crate::context::log::{Level, describe};
 use crate::context::panels::Panel;
 use crate::context::tasks::callbacks::Callbacks;

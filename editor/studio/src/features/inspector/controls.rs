@@ -6,6 +6,7 @@ use eframe::egui::{
     self, Align2, Color32, DragValue, Popup, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2,
 };
 use lucide_icons::Icon;
+use tickloft_project::edits::selection::Selection;
 use tickloft_shared::Color;
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{Choice, Described, Quantity, Type, Value};
@@ -13,7 +14,6 @@ use tickloft_shared::schema::{Choice, Described, Quantity, Type, Value};
 use super::form::Form;
 use super::fresh_values;
 use super::menu::Entry;
-use crate::context::edits::selection::Selection;
 use crate::context::known_names::known;
 use crate::ui::anchors::ANCHORS;
 use crate::ui::theme::{self, ROW};

@@ -5,13 +5,13 @@ use eframe::egui::{
 };
 use lucide_icons::Icon;
 use tickloft_project::document::from_value;
+use tickloft_project::edits::pose::tidy;
 use tickloft_project::values;
 use tickloft_shared::Color;
 use tickloft_shared::game::Effect;
 use tickloft_shared::schema::{Described, DescribedRecord, Field, Fields, Quantity};
 
 use super::form::{Form, Line, Mark, caption};
-use crate::context::edits::pose::tidy;
 use crate::ui::{theme, widgets};
 use crate::wording;
 

@@ -4,6 +4,9 @@ use eframe::egui::{self, Ui};
 use glam::Vec2;
 use lucide_icons::Icon;
 use tickloft_project::document::{Component, Entity, Prefab, Property};
+use tickloft_project::edits::entities::{prefab_of, title};
+use tickloft_project::edits::prefabs;
+use tickloft_project::edits::selection::Selection;
 use tickloft_shared::game::{
     Animator, COMPONENT_NEEDS, Collider, MAX_ENTITY_RULES, NineSlice, RIVAL_COMPONENTS, Rule, Shape, Sprite,
     Transform,
@@ -16,9 +19,6 @@ use super::form::{Form, Line, Mark};
 use super::menu::Entry;
 use super::{fresh_values, parts, script};
 use crate::context::commands::Command;
-use crate::context::edits::entities::{prefab_of, title};
-use crate::context::edits::prefabs;
-use crate::context::edits::selection::Selection;
 use crate::ui::{theme, widgets};
 use crate::wording;
 

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use eframe::egui::{self, Align2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
+use tickloft_project::edits::selection::Selection;
 use tickloft_project::values;
 use tickloft_shared::schema::{Field, Fields, Quantity, Record, Type, Value};
 
 use super::fresh_values;
 use crate::context::Context;
 use crate::context::commands::Command;
-use crate::context::edits::selection::Selection;
 use crate::ui::theme::{self, ROW};
 use crate::ui::widgets;
 use crate::wording;

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use eframe::egui::Ui;
 use lucide_icons::Icon;
 use tickloft_project::document::{Component, Document, Entity, EntityId, Scene};
+use tickloft_project::edits::entities::{inherited, prefab_of, set_field};
+use tickloft_project::edits::pose;
 use tickloft_project::script::Setting;
 use tickloft_project::values;
 use tickloft_shared::game::{Script, Transform};
@@ -16,8 +18,6 @@ use super::entity::{self, Addition};
 use super::form::{Form, Line, LineAction, Mark, Path, record_of};
 use super::script;
 use crate::context::Context;
-use crate::context::edits::entities::{inherited, prefab_of, set_field};
-use crate::context::edits::pose;
 use crate::wording;
 
 /// What is to be done to each selected entity.

@@ -29,10 +29,10 @@ use self::form::Form;
 pub use self::settings::SettingsPage;
 use crate::context::Context;
 use crate::context::commands::Command;
-use crate::context::edits::selection::{Isolated, Selection};
-use crate::context::edits::{entities, prefabs, screens, staging};
 use crate::context::requests::Request;
 use crate::ui::{icons, theme, widgets};
+use tickloft_project::edits::selection::{Isolated, Selection};
+use tickloft_project::edits::{entities, prefabs, screens, staging};
 
 /// Puts an edited copy back.
 type Commit = Box<dyn FnOnce(&mut Document)>;

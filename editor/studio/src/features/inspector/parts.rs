@@ -4,12 +4,12 @@ use eframe::egui::{self, Ui};
 use glam::Vec2;
 use lucide_icons::Icon;
 use tickloft_project::document::{Entity, PartChange};
+use tickloft_project::edits::entities::{prefab_of, title};
 use tickloft_shared::game::Transform;
 use tickloft_shared::schema::{Described, DescribedRecord, Fields, Value};
 
 use super::entity;
 use super::form::{Form, Line, Mark};
-use crate::context::edits::entities::{prefab_of, title};
 use crate::ui::theme;
 
 /// `children` are the prefab's.

@@ -3,12 +3,12 @@
 use eframe::egui::Ui;
 use lucide_icons::Icon;
 use tickloft_project::document::{Document, Entity};
+use tickloft_project::edits::entities::prefab_of;
 use tickloft_project::script::Setting;
 use tickloft_shared::game::Script;
 use tickloft_shared::schema::{DescribedRecord, Fields, Quantity, Type, Value};
 
 use super::form::{Form, Line, LineAction, Mark, caption};
-use crate::context::edits::entities::prefab_of;
 use crate::ui::{theme, widgets};
 use crate::wording;
 

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use glam::Vec2;
 use tickloft_project::document::EntityId;
+use tickloft_project::edits::pose::{self, Aabb, EntityTree, TransformTargets};
 use tickloft_shared::game::Transform;
 
 use super::moving;
 use crate::context::Context;
-use crate::context::edits::pose::{self, Aabb, EntityTree, TransformTargets};
 
 /// The selected targets, and the bounding box of each with its descendants.
 fn boxes(cx: &Context) -> (TransformTargets, HashMap<EntityId, Aabb>) {

@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use eframe::egui::Event;
 use tickloft_project::document::{Entity, Scene, Widget};
+use tickloft_project::edits::pose::{self, EntityTree};
+use tickloft_project::edits::screens;
 use tickloft_shared::game::Transform;
 
 use super::SceneEditor;
 use super::edits::add_entities;
 use crate::context::Context;
 use crate::context::commands::{Command, Commands, SceneCommand};
-use crate::context::edits::pose::{self, EntityTree};
-use crate::context::edits::screens;
 use crate::context::log::Level;
 use crate::context::panels::Panel;
 

@@ -1,6 +1,11 @@
 //! When the scene's commands can be used, and what they do.
 
 use tickloft_project::document::Entity;
+use tickloft_project::edits::assets::NewFile;
+use tickloft_project::edits::entities::{self, title};
+use tickloft_project::edits::reparent::Slot;
+use tickloft_project::edits::selection::{Focus, Isolated, Selection};
+use tickloft_project::edits::{prefabs, screens};
 
 use super::clipboard::{self, Copied};
 use super::edits::{add_entity, delete_entities, group_selection, move_to};
@@ -8,11 +13,6 @@ use super::{Framing, SceneEditor, Tool, align};
 use crate::context::Context;
 use crate::context::commands::SceneCommand::*;
 use crate::context::commands::{Command, Commands, SceneCommand};
-use crate::context::edits::assets::NewFile;
-use crate::context::edits::entities::{self, title};
-use crate::context::edits::reparent::Slot;
-use crate::context::edits::selection::{Focus, Isolated, Selection};
-use crate::context::edits::{prefabs, screens};
 use crate::context::panels::Panel;
 use crate::context::requests::AssetDialog;
 use crate::context::viewport::marks::{self, SceneItem};

@@ -2,14 +2,14 @@
 
 use glam::Vec2;
 use tickloft_project::document::{Entity, EntityId};
+use tickloft_project::edits::entities::{self, Placeable, set_field};
+use tickloft_project::edits::prefabs;
+use tickloft_project::edits::reparent::{self, Reparenting, Slot};
 use tickloft_shared::game::Sprite;
 use tickloft_shared::pack::MAX_DEPTH;
 use tickloft_shared::schema::{DescribedRecord, Value};
 
 use crate::context::Context;
-use crate::context::edits::entities::{self, Placeable, set_field};
-use crate::context::edits::prefabs;
-use crate::context::edits::reparent::{self, Reparenting, Slot};
 use crate::context::log::Level;
 
 pub fn add_entity(cx: &mut Context, label: &str, entity: Entity) {

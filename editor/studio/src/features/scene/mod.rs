@@ -12,6 +12,7 @@ use std::collections::HashMap;
 
 use eframe::egui::Ui;
 use glam::Vec2;
+use tickloft_project::edits::entities::LastCopy;
 
 use self::clipboard::Copied;
 use self::commands::SelectionFacts;
@@ -19,7 +20,6 @@ use self::hierarchy::Hierarchy;
 use self::moving::PendingMove;
 use self::viewport::{effect, gizmo, select, session, tabs};
 use crate::context::Context;
-use crate::context::edits::entities::LastCopy;
 use crate::ui::camera::EditorCamera;
 use crate::ui::viewport::{ViewportEditor, ViewportTool};
 

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use tickloft_project::document::Entity;
+use tickloft_project::edits::pose::{self, TransformTarget, TransformTargets};
 use tickloft_shared::game::Transform;
 
 use super::SceneEditor;
 use crate::context::Context;
-use crate::context::edits::pose::{self, TransformTarget, TransformTargets};
 use crate::context::history::Gesture;
 
 /// A drag of more entities than this moves only their picture, and edits them when it ends.

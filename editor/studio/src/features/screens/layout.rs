@@ -10,15 +10,15 @@ use eframe::egui::{
 use glam::{UVec2, Vec2};
 use lucide_icons::Icon;
 use tickloft_project::document::Widget;
+use tickloft_project::edits::entities::field_or_default;
+use tickloft_project::edits::pose::{Aabb, tidy_point};
+use tickloft_project::edits::screens;
 use tickloft_shared::game::{self, Anchor, Scope, ValueKind, ValueSpec};
 use tickloft_shared::schema::{Described, DescribedRecord};
 
 use super::ScreenEditor;
 use super::menus::{add_widget_menu, widget_menu};
 use crate::context::Context;
-use crate::context::edits::entities::field_or_default;
-use crate::context::edits::pose::{Aabb, tidy_point};
-use crate::context::edits::screens;
 use crate::context::history::Gesture;
 use crate::context::viewport::renderer::PreviewMode;
 use crate::ui::anchors::ANCHORS;

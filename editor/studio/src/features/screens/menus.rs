@@ -1,11 +1,11 @@
 //! The menus that add and change widgets.
 
 use eframe::egui::{Popup, Response, Ui};
+use tickloft_project::edits::screens;
 
 use super::layout::can_try;
 use crate::context::Context;
 use crate::context::commands::Command;
-use crate::context::edits::screens;
 use crate::ui::commands::menu_items;
 use crate::ui::{icons, theme, widgets};
 

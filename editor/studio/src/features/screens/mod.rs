@@ -7,10 +7,10 @@ mod tree;
 use std::collections::BTreeMap;
 
 use eframe::egui::{Response, Ui};
+use tickloft_project::edits::pose::Aabb;
 
 use self::layout::Placing;
 use crate::context::Context;
-use crate::context::edits::pose::Aabb;
 use crate::ui::viewport::ViewportEditor;
 
 #[derive(Default)]

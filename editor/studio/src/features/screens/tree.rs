@@ -2,10 +2,10 @@
 
 use eframe::egui::{PointerButton, ScrollArea, Ui};
 use lucide_icons::Icon;
+use tickloft_project::edits::screens;
 
 use super::menus::{add_widget_menu, widget_menu};
 use crate::context::Context;
-use crate::context::edits::screens;
 use crate::ui::tree_row::{self, Drop, Moving, TreeRow};
 use crate::ui::{icons, theme, widgets};
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use eframe::egui::{Grid, Slider, Ui, vec2};
 use lucide_icons::Icon;
+use tickloft_project::edits::assets::free_name;
 use tickloft_project::{Asset, AssetKind};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::pack::Sound;
@@ -12,7 +13,6 @@ use super::SoundPreview;
 use super::synth::{PRESETS, RATE, Tone, Wave};
 use crate::context::Context;
 use crate::context::baking::waveforms::Waveform;
-use crate::context::edits::assets::free_name;
 use crate::context::requests::{Answer, Dialog};
 use crate::context::tasks::callbacks::Callbacks;
 use crate::ui::dialog::{buttons, error, heading, name_field};

@@ -2,12 +2,12 @@
 
 use eframe::egui::{self, CursorIcon, Rect, StrokeKind};
 use glam::IVec2;
+use tickloft_project::edits::tile_maps::longest_side;
 
 use super::Painting;
 use super::maps::edit_tile_maps;
 use super::strokes::Cells;
 use crate::context::Context;
-use crate::context::edits::tile_maps::longest_side;
 use crate::ui::theme;
 use crate::ui::viewport::canvas::Canvas;
 

@@ -1,11 +1,11 @@
 //! Adding, removing and ordering a scene's tile maps.
 
 use tickloft_project::document::TileMap;
+use tickloft_project::edits::selection::Selection;
+use tickloft_project::edits::tile_maps::new_map;
 
 use super::Painting;
 use crate::context::Context;
-use crate::context::edits::selection::Selection;
-use crate::context::edits::tile_maps::new_map;
 use crate::context::history::Gesture;
 use crate::context::viewport::marks::SceneItem;
 

@@ -12,14 +12,13 @@ mod terrain;
 
 use eframe::egui::Ui;
 use glam::{IVec2, UVec2};
-
-use self::set_editor::SetEditor;
-use crate::context::Context;
-use crate::ui::viewport::ViewportTool;
+use tickloft_project::edits::selection::Selection;
 
 use self::pattern::Pattern;
-use crate::context::edits::selection::Selection;
+use self::set_editor::SetEditor;
+use crate::context::Context;
 use crate::context::panels::Panel;
+use crate::ui::viewport::ViewportTool;
 use crate::ui::viewport::canvas::Canvas;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

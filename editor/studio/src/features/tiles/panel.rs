@@ -4,6 +4,8 @@ use eframe::egui::{self, Align, DragValue, Layout, Rect, ScrollArea, Sense, Ui, 
 use glam::IVec2;
 use lucide_icons::Icon;
 use tickloft_project::document::TileMap;
+use tickloft_project::edits::selection::Selection;
+use tickloft_project::edits::tile_maps::longest_side;
 use tickloft_shared::pack::Cell;
 
 use super::Painting;
@@ -12,8 +14,6 @@ use super::pattern::{Pattern, rectangle};
 use super::sheet::{self, Sheet};
 use crate::context::Context;
 use crate::context::commands::Command;
-use crate::context::edits::selection::Selection;
-use crate::context::edits::tile_maps::longest_side;
 use crate::context::viewport::marks::{self, SceneItem};
 use crate::ui::theme::{self, GAP, ROW};
 use crate::ui::widgets::{self, Row};

@@ -5,9 +5,9 @@ use eframe::egui::{
     StrokeKind, Ui, WidgetInfo, vec2,
 };
 use glam::Vec2;
+use tickloft_project::edits::pose::Aabb;
 
 use crate::context::editing::current_gesture;
-use crate::context::edits::pose::Aabb;
 use crate::context::history::Gesture;
 use crate::ui::camera::EditorCamera;
 use crate::ui::theme;

@@ -3,11 +3,11 @@
 use eframe::egui::{Align2, Popup, Rect, Stroke, StrokeKind, Ui, vec2};
 use glam::Vec2;
 use lucide_icons::Icon;
+use tickloft_project::edits::pose::Aabb;
 use tickloft_shared::game::Scaling;
 
 use super::canvas::{Canvas, plate};
 use crate::context::Context;
-use crate::context::edits::pose::Aabb;
 use crate::context::viewport::preview::Preview;
 use crate::ui::{theme, widgets};
 

@@ -4,22 +4,20 @@ use eframe::egui::{Key, PointerButton, Response, ScrollArea, Ui};
 use glam::Vec2;
 use lucide_icons::Icon;
 use tickloft_project::document::{Entity, EntityId, Scene};
+use tickloft_project::edits::entities::{Placeable, title};
+use tickloft_project::edits::prefabs;
+use tickloft_project::edits::reparent::Slot;
+use tickloft_project::edits::selection::Selection;
 use tickloft_shared::pack::MAX_DEPTH;
 
 use super::Hierarchy;
 use super::lines::{Line, map_title};
 use crate::context::Context;
 use crate::context::commands::Command;
-use crate::context::edits::entities::{Placeable, title};
-use crate::context::edits::prefabs;
-use crate::context::edits::reparent::Slot;
-use crate::context::edits::selection::Selection;
 use crate::context::viewport::marks::SceneItem;
 use crate::features::scene::edits::{can_move_to, move_to, move_to_layer, place_entity};
 use crate::features::scene::viewport::toolbar::entity_menu;
-
 use crate::ui::theme::{self, ROW};
-
 use crate::ui::tree_row::{self, Drop, Moving, TreeRow, released};
 use crate::ui::widgets;
 

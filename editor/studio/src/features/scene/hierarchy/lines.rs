@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use tickloft_project::document::{Entity, Scene};
+use tickloft_project::edits::entities::{inherited, prefab_of, title};
 use tickloft_shared::schema::Value;
 
 use super::Hierarchy;
 use crate::context::Context;
-use crate::context::edits::entities::{inherited, prefab_of, title};
 use crate::context::viewport::marks::SceneItem;
 use crate::ui::widgets;
 

@@ -9,10 +9,10 @@ use eframe::egui::Ui;
 use glam::Vec2;
 use lucide_icons::Icon;
 use tickloft_project::document::EntityId;
+use tickloft_project::edits::selection::{Isolated, Selection};
 
 use crate::context::Context;
 use crate::context::commands::Command;
-use crate::context::edits::selection::{Isolated, Selection};
 use crate::context::viewport::marks::SceneItem;
 use crate::ui::{theme, widgets};
 

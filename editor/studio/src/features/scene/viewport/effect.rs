@@ -3,6 +3,8 @@
 use eframe::egui::{self, DragValue, Stroke, Ui};
 use glam::Vec2;
 use lucide_icons::Icon;
+use tickloft_project::edits::entities::field_or_default;
+use tickloft_project::edits::pose::{Aabb, turn};
 use tickloft_shared::game::{Component, Effect, EnginePool};
 use tickloft_shared::ids::EffectId;
 use tickloft_shared::schema::{Described, DescribedRecord, Value};
@@ -10,8 +12,6 @@ use tickloft_shared::schema::{Described, DescribedRecord, Value};
 use super::toolbar;
 use crate::context::Context;
 use crate::context::commands::Command;
-use crate::context::edits::entities::field_or_default;
-use crate::context::edits::pose::{Aabb, turn};
 use crate::context::viewport::preview::Preview;
 use crate::context::viewport::renderer::PreviewMode;
 use crate::features::scene::SceneEditor;

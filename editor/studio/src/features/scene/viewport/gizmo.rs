@@ -3,10 +3,10 @@
 use eframe::egui::emath::Rot2;
 use eframe::egui::{self, CursorIcon, Pos2, Rect, Stroke, vec2};
 use glam::Vec2;
+use tickloft_project::edits::pose::{self, TransformTargets, turn};
 use tickloft_shared::game::Transform;
 
 use crate::context::Context;
-use crate::context::edits::pose::{self, TransformTargets, turn};
 use crate::features::scene::moving;
 use crate::features::scene::{SceneEditor, Tool};
 use crate::ui::theme;

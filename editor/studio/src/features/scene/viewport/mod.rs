@@ -13,13 +13,13 @@ pub mod toolbar;
 use eframe::egui::{self, DragAndDrop, Key, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 use glam::Vec2;
 use lucide_icons::Icon;
+use tickloft_project::edits::entities::Placeable;
+use tickloft_project::edits::pose;
+use tickloft_project::edits::selection::Isolated;
 
 use super::{Framing, SceneEditor, Tool};
 use crate::context::Context;
 use crate::context::commands::Command;
-use crate::context::edits::entities::Placeable;
-use crate::context::edits::pose;
-use crate::context::edits::selection::Isolated;
 use crate::context::viewport::Viewport;
 use crate::context::viewport::preview::{EntityShape, Preview};
 use crate::context::viewport::renderer::PreviewMode;

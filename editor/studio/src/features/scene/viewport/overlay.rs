@@ -2,10 +2,10 @@
 
 use eframe::egui::{self, CursorIcon, Rect, Stroke, StrokeKind};
 use glam::Vec2;
+use tickloft_project::edits::entities::Placeable;
 
 use super::select::{Drag, REACH};
 use crate::context::Context;
-use crate::context::edits::entities::Placeable;
 use crate::context::viewport::preview::EntityShape;
 use crate::features::scene::SceneEditor;
 use crate::ui::theme;

@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use eframe::egui::{CursorIcon, PointerButton};
 use glam::Vec2;
 use tickloft_project::document::EntityId;
+use tickloft_project::edits::entities::Placeable;
+use tickloft_project::edits::pose::{self, Aabb, EntityTree, TransformTargets};
+use tickloft_project::edits::selection::Selection;
 
 use super::toolbar::entity_menu;
 use crate::context::Context;
 use crate::context::commands::Command;
-use crate::context::edits::entities::Placeable;
-use crate::context::edits::pose::{self, Aabb, EntityTree, TransformTargets};
-use crate::context::edits::selection::Selection;
 use crate::context::viewport::preview::{EntityShape, Preview};
 use crate::features::scene::SceneEditor;
 use crate::features::scene::edits::place_entity;

@@ -4,11 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use serde_json::{Value, json};
+use tickloft_project::edits::selection::Selection;
 use tickloft_project::files::local_state;
 
 use super::tabs::Tab;
 use crate::context::Context;
-use crate::context::edits::selection::Selection;
 use crate::context::viewport::Viewport;
 use crate::context::viewport::marks::{Marks, SceneItem};
 use crate::features::scene::SceneEditor;

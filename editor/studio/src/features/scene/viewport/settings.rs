@@ -3,12 +3,12 @@
 use eframe::egui::{Align2, CursorIcon, Stroke, vec2};
 use glam::Vec2;
 use tickloft_project::document::from_value;
+use tickloft_project::edits::entities::field_or_default;
+use tickloft_project::edits::pose::{Aabb, tidy, tidy_point};
 use tickloft_shared::game::{Anchor, Bounds, Control};
 use tickloft_shared::schema::{Described, Fields, Type, Value};
 
 use crate::context::Context;
-use crate::context::edits::entities::field_or_default;
-use crate::context::edits::pose::{Aabb, tidy, tidy_point};
 use crate::features::scene::{SceneEditor, Tool};
 use crate::ui::theme;
 use crate::ui::viewport::canvas::{Canvas, plate};

@@ -3,14 +3,14 @@
 use eframe::egui::{Stroke, vec2};
 use glam::Vec2;
 use tickloft_project::document::{Component, Entity, PartChange};
+use tickloft_project::edits::entities::{field_or_default, prefab_of, set_field, title};
+use tickloft_project::edits::pose::{Aabb, divide, local_from_world, tidy_point, world_from_local};
 use tickloft_shared::game::{
     Chase, Collider, Magnet, NineSlice, Orbit, Path, Patrol, Repeat, Shape, Transform,
 };
 use tickloft_shared::schema::{Described, DescribedRecord, Record, Value};
 
 use crate::context::Context;
-use crate::context::edits::entities::{field_or_default, prefab_of, set_field, title};
-use crate::context::edits::pose::{Aabb, divide, local_from_world, tidy_point, world_from_local};
 use crate::features::scene::{SceneEditor, Tool};
 use crate::ui::theme;
 use crate::ui::viewport::canvas::Canvas;

@@ -3,11 +3,11 @@
 use eframe::egui::{self, Align2, Popup, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 use tickloft_project::document::Document;
+use tickloft_project::edits::selection::{Focus, Isolated, Selection};
+use tickloft_project::edits::staging;
 
 use crate::context::Context;
 use crate::context::commands::Command;
-use crate::context::edits::selection::{Focus, Isolated, Selection};
-use crate::context::edits::staging;
 use crate::context::panels::Panel;
 use crate::features::scene::SceneEditor;
 use crate::ui::theme::{self, ROW};

@@ -9,6 +9,7 @@ mod terrains;
 use eframe::egui::{self, Button, DragValue, Rect, ScrollArea, Sense, Ui, vec2};
 use lucide_icons::Icon;
 use tickloft_project::document::{File, TileSet};
+use tickloft_project::edits::selection::Selection;
 
 use super::Painting;
 use super::maps::add_tile_map;
@@ -16,7 +17,6 @@ use super::panel::split;
 use super::sheet::{Sheet, Shown, View};
 use crate::context::Context;
 use crate::context::commands::Command;
-use crate::context::edits::selection::Selection;
 use crate::context::panels::Panel;
 use crate::ui::theme::{GAP, ROW};
 use crate::ui::widgets;

@@ -1,13 +1,13 @@
 //! Making and naming a project's files.
 
-use tickloft_project::document::{DECLARED, Document, File, Prefab, Script};
-use tickloft_project::{Asset, AssetKind, Project, StringTable};
 use tickloft_shared::game::Settings;
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{DescribedRecord, Type, Value};
 
 use super::entities::sprite;
 use super::selection::{Focus, Isolated, Selection};
+use crate::document::{DECLARED, Document, File, Prefab, Script};
+use crate::{Asset, AssetKind, Project, StringTable};
 
 /// What a new file starts as.
 #[derive(Clone, Debug)]
@@ -79,7 +79,7 @@ pub fn add(project: &Project, doc: &mut Document, asset: &Asset, bytes: Option<V
             else {
                 return;
             };
-            items.push(match tickloft_project::values::blank(item, &field.quantity) {
+            items.push(match crate::values::blank(item, &field.quantity) {
                 Value::Record(mut fields) => {
                     fields.set("name", Value::Text(name));
                     Value::Record(fields)

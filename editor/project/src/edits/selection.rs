@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use tickloft_project::document::EntityId;
-
 use super::staging;
 use super::staging::TEMPORARY;
+use crate::document::EntityId;
 
 /// What the inspector shows.
 #[derive(Clone, Debug, Default, PartialEq)]

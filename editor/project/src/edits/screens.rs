@@ -2,11 +2,11 @@
 //! that of each of its parents.
 
 use glam::Vec2;
-use tickloft_project::document::{ScreenFile, Widget};
 use tickloft_shared::game;
 use tickloft_shared::schema::{DescribedRecord, Fields, Value};
 
 use super::selection::Selection;
+use crate::document::{ScreenFile, Widget};
 
 pub fn find<'a>(screen: &'a ScreenFile, path: &[usize]) -> Option<&'a Widget> {
     let (first, rest) = path.split_first()?;

@@ -5,12 +5,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use tickloft_project::document::{Component, Document, Entity, EntityId, File, Prefab, Scene, Widget};
-use tickloft_project::{Problem, Project};
 use tickloft_shared::game::Scaling;
 use tickloft_shared::schema::{Described, Value};
 
 use super::selection::{Focus, Isolated};
+use crate::document::{Component, Document, Entity, EntityId, File, Prefab, Scene, Widget};
+use crate::{Problem, Project};
 
 /// Marks a temporary scene's name. No file of a project can have it in its own.
 pub const TEMPORARY: &str = "|";

@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use glam::Vec2;
-use tickloft_project::document::{Component, Document, Entity, EntityId, Prefab, Scene, from_value};
 use tickloft_shared::game::Sprite;
 use tickloft_shared::schema::{Described, DescribedRecord, Fields, Record, Value};
 
 use super::pose::{self, EntityTree};
 use super::selection::Selection;
+use crate::document::{Component, Document, Entity, EntityId, Prefab, Scene, from_value};
 
 /// How far a duplicate lies from its original, in pixels, so that both can be seen.
 const DUPLICATE_OFFSET: Vec2 = Vec2::splat(16.0);

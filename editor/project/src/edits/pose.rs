@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::Vec2;
-use tickloft_project::document::{Document, Entity, EntityId, Scene};
 use tickloft_shared::game::Transform;
 use tickloft_shared::pack::MAX_DEPTH;
 use tickloft_shared::schema::units::{POSITION, SCALE};
 
 use super::staging;
+use crate::document::{Document, Entity, EntityId, Scene};
 
 pub fn turn(vector: Vec2, degrees: f32) -> Vec2 {
     if degrees == 0.0 { vector } else { Vec2::from_angle(degrees.to_radians()).rotate(vector) }

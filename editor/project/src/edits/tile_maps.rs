@@ -1,12 +1,13 @@
 //! Making a scene's tile maps, and comparing them.
 
 use glam::{UVec2, Vec2};
-use tickloft_project::document::{
-    Document, MAX_SCENE_CELLS, Scene, TileGrid, TileMap, TileMapSettings, TileSet, from_value,
-};
 use tickloft_shared::game::Bounds;
 use tickloft_shared::pack::MAX_MAP_SIDE;
 use tickloft_shared::schema::Value;
+
+use crate::document::{
+    Document, MAX_SCENE_CELLS, Scene, TileGrid, TileMap, TileMapSettings, TileSet, from_value,
+};
 
 /// Whether a preview of one document can be made to show the other by changing cells alone.
 pub fn differ_only_in_cells(before: &Document, after: &Document, scene: &str) -> bool {

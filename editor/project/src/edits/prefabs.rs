@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use tickloft_project::document::{Component, Document, Entity, EntityId, File, PartChange, Prefab, Scene};
 use tickloft_shared::game::{Script, Transform};
 use tickloft_shared::schema::DescribedRecord;
 
@@ -11,6 +10,7 @@ use super::entities::{adopt, prefab_of, remove_at};
 use super::pose::{self, EntityTree, TransformTargets};
 use super::selection::Selection;
 use super::staging;
+use crate::document::{Component, Document, Entity, EntityId, File, PartChange, Prefab, Scene};
 
 /// Whether `outer` is `inner`, or has it as a part at any depth.
 pub fn contains(doc: &Document, outer: &str, inner: &str) -> bool {

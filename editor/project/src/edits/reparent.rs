@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use tickloft_project::document::{Document, Entity, EntityId, Scene};
 use tickloft_shared::game::Transform;
 use tickloft_shared::pack::MAX_DEPTH;
 
 use super::entities::{adopt, remove_at};
 use super::pose::{self, EntityTree, TransformTargets};
 use super::selection::Selection;
+use crate::document::{Document, Entity, EntityId, Scene};
 
 /// Where in the hierarchy entities are put.
 #[derive(Clone, Copy, PartialEq)]

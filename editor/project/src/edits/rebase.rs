@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tickloft_project::document::Document;
+use crate::document::Document;
 
 /// Makes in `now` the changes from `before` to `after`. False if the user has edited one of those files since.
 pub fn carry_over(before: &Document, after: &Document, now: &mut Document) -> bool {
