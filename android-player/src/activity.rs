@@ -16,7 +16,7 @@ use crate::window::{self, Window};
 use crate::{game, platform};
 
 /// How long Android's main thread is kept waiting for the game to save or to let go of the window. Two such waits can
-/// follow each other, and must stay well within the five seconds. A game that is late finds a dead window, and bears it.
+/// follow each other, and must stay well within the five seconds. A game that is late handles the dead window safely.
 const PATIENCE: Duration = Duration::from_millis(1500);
 
 struct Activity<'a> {
@@ -60,7 +60,7 @@ impl Activity<'_> {
                 self.resumed = true;
                 mailbox.send(Event::Resume);
             }
-            // From the stop that follows, Android may end the process without a word.
+            // Wait for the save: after the stop that follows a pause, Android may kill the process without warning.
             MainEvent::Pause => {
                 self.resumed = false;
                 mailbox.send_and_wait(Event::Pause, PATIENCE);

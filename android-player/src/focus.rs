@@ -22,10 +22,10 @@ const LOSS: i32 = -1;
 const LOSS_TRANSIENT: i32 = -2;
 const LOSS_TRANSIENT_CAN_DUCK: i32 = -3;
 
-/// What the listener heard last. One start of the game at a time has the speakers.
+/// The last focus change that the listener got. It can be global, since one game at a time has the speakers.
 static CHANGE: AtomicI32 = AtomicI32::new(GAIN);
 
-/// False if Android refuses.
+/// Requests the audio focus. False if Android refuses.
 pub fn take(android: &AndroidApp) -> bool {
     let listener = listener(android);
     CHANGE.store(GAIN, Relaxed);
@@ -64,13 +64,13 @@ pub fn release(android: &AndroidApp) {
 pub fn heard() -> AudioFocus {
     match CHANGE.load(Relaxed) {
         LOSS | LOSS_TRANSIENT => AudioFocus::Lost,
-        // Android turns other players down by itself, but not AAudio's.
+        // Android ducks other kinds of player automatically, but not AAudio streams.
         LOSS_TRANSIENT_CAN_DUCK => AudioFocus::Ducked,
         _ => AudioFocus::Held,
     }
 }
 
-/// Android knows a request by its listener, so there is one for the process. It also takes a null one.
+/// The process's one focus listener, by which Android identifies a request. It is null if it cannot be made.
 fn listener(android: &AndroidApp) -> &'static JObject<'static> {
     static LISTENER: OnceLock<Global<JObject<'static>>> = OnceLock::new();
     LISTENER.get_or_init(|| {

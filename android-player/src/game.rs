@@ -41,7 +41,7 @@ pub fn start(android: &AndroidApp, turn: Turn, mailbox: Arc<Mailbox>) {
 }
 
 fn run(android: &AndroidApp, mailbox: &Mailbox) -> Outcome {
-    // A later start may have come while this one waited for its turn.
+    // A newer activity may have asked this one to end while it waited for its turn.
     if mailbox.holds_destroy() {
         return Ok(());
     }

@@ -30,7 +30,7 @@ pub fn scenario(android: &AndroidApp) -> Option<i32> {
     asked.ok()?
 }
 
-/// A scenario that cannot be played has a result too, which says why.
+/// Plays scenario `number` and writes its result. One that cannot be played has a result too, which says why.
 pub fn play(android: &AndroidApp, mailbox: &Mailbox, pack: Outcome<Arc<Pack>>, number: i32) -> Outcome {
     let files = android.internal_data_path().ok_or("the app has no folder for the scenario's result")?;
     let played = pack.and_then(|pack| {
@@ -43,7 +43,7 @@ pub fn play(android: &AndroidApp, mailbox: &Mailbox, pack: Outcome<Arc<Pack>>, n
     log::info!("Scenario {number}: {result}");
     write_to_sender(android, &result)
         .map_err(|why| format!("cannot hand over the scenario's result: {why}"))?;
-    // The studio looks for the file until it is there, so it must never see half of it.
+    // The studio polls for the file, so it is written by a rename and never seen half done.
     let staged = files.join("scenario.new");
     std::fs::write(&staged, result)?;
     Ok(std::fs::rename(staged, files.join(format!("scenario-{number}.json")))?)

@@ -10,7 +10,7 @@ use crate::newer;
 
 /// The system slows the processor until the work just fits its target, so that leaves room for an uneven frame.
 const SHARE_OF_PERIOD: f64 = 0.8;
-/// Until the display's rate is known.
+/// The refresh rate to assume until the display's is known.
 const USUAL_HZ: f32 = 60.0;
 
 // As in <android/performance_hint.h>. Times are in nanoseconds.

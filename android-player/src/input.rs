@@ -27,9 +27,9 @@ const CANCELED: u32 = 0x20;
 
 #[derive(Default)]
 pub struct Controls {
-    /// Who got the last press of Back, and so must get its release. Android takes it to leave the game.
+    /// Whether the game got the last press of Back, and so must get its release. Otherwise Android leaves the game.
     game_has_back: bool,
-    /// For each of `AXIS_BUTTONS`.
+    /// Whether each of `AXIS_BUTTONS` is down.
     held: [bool; AXIS_BUTTONS.len()],
 }
 
@@ -81,7 +81,7 @@ impl Controls {
             return InputStatus::Unhandled;
         };
         match key.action() {
-            // As everywhere on Android, Back acts when it is let go, so that sliding off its button takes it back.
+            // As everywhere on Android, Back acts on release, so that sliding off its button cancels it.
             KeyAction::Up if button == Button::Back && !is_cancelled(key) => {
                 [true, false].into_iter().for_each(|down| send(InputEvent::Button { button, down }));
             }

@@ -54,7 +54,7 @@ pub fn call_static<'local>(
     env.call_static_method(class, name, signature, arguments)
 }
 
-/// Afterwards it frees the local references, and clears any exception, which becomes the error.
+/// Runs JNI calls with the activity, then frees the local references. A Java exception is cleared and returned.
 pub fn with_activity<T>(
     android: &AndroidApp,
     mut work: impl FnMut(&mut Env, &JObject) -> Result<T>,

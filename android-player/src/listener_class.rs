@@ -10,7 +10,7 @@
 
 pub const NAME: &str = "tickloft.FocusListener";
 
-/// In the order that the format asks for, that of their bytes.
+/// The DEX string table, sorted by bytes as the format requires.
 const STRINGS: [&str; 7] = [
     "I",
     "Landroid/media/AudioManager$OnAudioFocusChangeListener;",
@@ -36,7 +36,7 @@ const PUBLIC_NATIVE: [u8; 2] = [0x81, 0x02];
 const NO_SOURCE_FILE: u32 = u32::MAX;
 const LITTLE_ENDIAN: u32 = 0x1234_5678;
 
-// Where each part begins, as far as that is fixed.
+// The file offset of each section, up to the first whose length varies.
 const STRING_IDS: u32 = 0x70;
 const TYPE_IDS: u32 = STRING_IDS + 4 * STRINGS.len() as u32;
 const PROTO_ID: u32 = TYPE_IDS + 4 * TYPES;

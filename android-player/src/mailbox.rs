@@ -17,7 +17,7 @@ pub struct Mailbox {
 #[derive(Default)]
 struct Letters {
     waiting: VecDeque<Event>,
-    /// The game has taken an event, and has not come back for the next.
+    /// The game has taken an event and is still handling it.
     in_hand: bool,
     /// The game has ended.
     closed: bool,
@@ -30,7 +30,7 @@ impl Mailbox {
         self.letters.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// It is dropped if the game has ended.
+    /// Queues an event for the game, or drops it if the game has ended.
     pub fn send(&self, event: Event) {
         let mut letters = self.letters();
         if !letters.closed {
@@ -49,7 +49,7 @@ impl Mailbox {
         waited.unwrap_or_else(PoisonError::into_inner).0.sender_waits = false;
     }
 
-    /// Waits at most `limit` for an event, or with none for ever. The event before counts as dealt with.
+    /// Waits at most `limit` for an event, or for ever if it is `None`. Calling it marks the previous event as handled.
     pub fn receive(&self, limit: Option<Duration>) -> Option<Event> {
         let mut letters = self.letters();
         if std::mem::take(&mut letters.in_hand) && letters.sender_waits {

@@ -3,7 +3,7 @@
 use std::ffi::{CStr, c_void};
 use std::ptr::NonNull;
 
-/// The library is never closed, so what is found stays valid.
+/// Looks up `function` with `dlsym`. The library is never closed, so the pointer stays valid.
 ///
 /// # Safety
 /// `F` is the type of a pointer to that function.

@@ -60,7 +60,7 @@ impl Platform for Phone {
     }
 }
 
-/// Android 8 otherwise gives them to the ringer whenever nothing is sounding.
+/// Makes the volume keys control the media volume. Android 8 otherwise sets the ringer's whenever nothing is sounding.
 pub fn claim_volume_keys(android: &AndroidApp) {
     on_main_thread(android, "the volume keys", |env, activity| {
         call!(env, activity, "setVolumeControlStream", "(I)V", STREAM_MUSIC)?.v()
@@ -93,7 +93,7 @@ pub fn finish(android: &AndroidApp) {
     });
 }
 
-/// Shows a line that outlasts the activity.
+/// Shows a toast, which stays on screen after the activity has closed.
 pub fn toast(android: &AndroidApp, line: String) {
     on_main_thread(android, "showing that", move |env, activity| {
         let line = string(env, &line)?;

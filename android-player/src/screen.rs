@@ -23,14 +23,14 @@ pub const INTERVAL: Duration = Duration::from_millis(500);
 const ANDROID_9: i32 = 28;
 const ANDROID_11: i32 = 30;
 
-/// The last answers. If Java fails, they stay as they were.
+/// The insets and the refresh rate last read from Java. If a call fails, they stay as they were.
 #[derive(Debug, Default)]
 pub struct Measured {
     /// Pixels that are covered at the left, top, right and bottom.
     insets: Mutex<[u32; 4]>,
-    /// The bits of a float, which is 0 until it is known.
+    /// The refresh rate as the bits of an `f32`, or 0 until it is known.
     hertz: AtomicU32,
-    /// Whether a failure to find each has been logged.
+    /// Whether a failure to read the insets, and the rate, has been logged.
     warned: [AtomicBool; 2],
 }
 
@@ -96,7 +96,7 @@ pub fn draw_round_cutouts(android: &AndroidApp) {
     });
 }
 
-/// A swipe from the edge shows them for a moment. Android can bring them back while the game lacks the focus.
+/// Hides the system bars (immersive mode). Android can bring them back while the game lacks the focus.
 pub fn hide_bars(android: &AndroidApp) {
     /// `View.SYSTEM_UI_FLAG_` `IMMERSIVE_STICKY`, `LAYOUT_FULLSCREEN`, `LAYOUT_HIDE_NAVIGATION`, `FULLSCREEN` and
     /// `HIDE_NAVIGATION`.
@@ -131,7 +131,7 @@ pub fn rates(android: &AndroidApp) -> Vec<f32> {
     rates.inspect_err(|why| go_without("the display's list of rates", why)).unwrap_or_default()
 }
 
-/// The way to ask before Android 11. It has to be one of [`rates`].
+/// Requests a refresh rate in the way that works before Android 11. It has to be one of [`rates`].
 pub fn prefer_rate(android: &AndroidApp, hertz: f32) {
     on_main_thread(android, "choosing the display's rate", move |env, activity| {
         set_attribute(env, activity, jni_str!("preferredRefreshRate"), jni_sig!("F"), JValue::Float(hertz))
@@ -158,7 +158,7 @@ fn display<'local>(env: &mut Env<'local>, activity: &JObject) -> Result<JObject<
     call!(env, &windows, "getDefaultDisplay", "()Landroid/view/Display;")?.l()
 }
 
-/// By a cut-out, and by bars that stay, as in a split screen.
+/// The insets that a cut-out covers, and any system bars that stay, as in a split screen.
 fn covered(env: &mut Env, activity: &JObject) -> Result<[u32; 4]> {
     let view = decor_view(env, activity)?;
     let insets = call!(env, &view, "getRootWindowInsets", "()Landroid/view/WindowInsets;")?.l()?;
@@ -183,7 +183,7 @@ fn covered(env: &mut Env, activity: &JObject) -> Result<[u32; 4]> {
     Ok(covered)
 }
 
-/// A null `source` covers nothing.
+/// Raises each inset to at least what its getter returns. A null `source` changes nothing.
 #[inline(never)]
 fn widen(covered: &mut [u32; 4], env: &mut Env, source: &JObject, getters: [&JNIStr; 4]) -> Result<()> {
     for (side, getter) in covered.iter_mut().zip(getters).filter(|_| !source.is_null()) {

@@ -17,7 +17,7 @@ use crate::{focus, newer};
 const MODE_RINGTONE: i32 = 1;
 const MODE_IN_CALL: i32 = 2;
 
-/// The buffer begins this many of the device's bursts long, and gains one each time that it runs dry.
+/// The buffer's starting size, in the device's bursts. It grows by one burst after each underrun.
 const BURSTS: i32 = 2;
 /// On some phones a callback still comes just after its stream has been told to stop.
 const LAST_CALLBACK: Duration = Duration::from_millis(20);
@@ -44,7 +44,7 @@ impl Speakers for AAudio {
         focus::heard()
     }
 
-    /// A voice chat has another mode, and people play through those.
+    /// A VoIP chat has another audio mode and does not count, since people play during those.
     fn on_call(&self) -> bool {
         let mode = with_activity(&self.0, |env, activity| {
             let audio = service(env, activity, "audio")?;
@@ -70,8 +70,8 @@ struct Stream {
 type SetUsage = unsafe extern "C" fn(*mut sys::AAudioStreamBuilder, sys::aaudio_usage_t);
 
 impl Stream {
-    /// It names no rate, since any but the device's own forgoes low latency. AAudio shares the device where it
-    /// cannot give it exclusively.
+    /// Opens and starts the stream. It requests no sample rate, since any but the device's own loses low latency.
+    /// AAudio falls back to shared mode where exclusive mode is not available.
     fn start(&mut self, lost: Arc<AtomicBool>) -> Result<(), i32> {
         let check = |code: i32| if code < 0 { Err(code) } else { Ok(()) };
         let mut builder = null_mut();
@@ -156,7 +156,8 @@ unsafe extern "C" fn fill(
     sys::AAUDIO_CALLBACK_RESULT_CONTINUE as _
 }
 
-/// A change of device arrives here too. A stream must not be closed from its own callback.
+/// AAudio's error callback, also called when the device changes. It only sets a flag, since a stream must not be closed
+/// from its own callback.
 unsafe extern "C" fn fail(_: *mut sys::AAudioStream, lost: *mut c_void, _: i32) {
     // SAFETY: this is the pointer from `start`, whose flag is never freed.
     unsafe { &*lost.cast::<AtomicBool>() }.store(true, Relaxed);

@@ -25,7 +25,7 @@ impl Window {
     }
 }
 
-/// In pixels. Android answers with a negative error code for a window that is going away.
+/// The window's size in pixels, or 0 for one that is going away, for which Android returns a negative error code.
 pub fn size(native: &NativeWindow) -> UVec2 {
     [native.width(), native.height()].map(|side| side.max(0) as u32).into()
 }

@@ -1,7 +1,7 @@
 //! Lets the player outlive a lost OpenGL ES context, on which wgpu panics in every call, even as it drops things.
 //!
-//! From a loss on these stand-ins keep no context current, which makes GL do nothing, and claim success wherever wgpu
-//! would not bear a failure. So it can finish its frame and let go of the window, and the player opens the GPU again.
+//! After a loss these wrappers keep no context current, which makes GL do nothing, and report success wherever wgpu
+//! would panic on a failure. So it can finish its frame and let go of the window, and the player opens the GPU again.
 
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr::null_mut;
@@ -46,7 +46,7 @@ stand_ins! {
         real::eglDestroyContext(display, context)
     }
 
-    /// A context that is lost as it opens is too old for wgpu, which then passes it over.
+    /// A context lost while opening reports a version that is too old for wgpu, which then skips the adapter.
     fn glGetString(which: u32) -> *const c_char {
         if is_lost() { c"OpenGL ES 2.0".as_ptr() } else { real::glGetString(which) }
     }
@@ -56,7 +56,7 @@ stand_ins! {
         if is_lost() { values.write(SIGNALED) } else { real::glGetSynciv(sync, which, room, length, values) }
     }
 
-    /// This and the rest give 0 from a lost context, even before EGL tells of the loss.
+    /// A lost context returns the name 0 from this and the functions below, even before EGL reports the loss.
     fn glCreateShader(kind: u32) -> u32 {
         real::glCreateShader(kind).max(1)
     }
@@ -90,7 +90,7 @@ unsafe fn despite_loss(display: Handle, call: &dyn Fn() -> u32) -> u32 {
     // SAFETY: any display may be told to have nothing current.
     unsafe {
         if real::eglGetError() != CONTEXT_LOST {
-            // Asking has cleared the error, which wgpu asks for next.
+            // `eglGetError` has cleared the error, so repeat the call to set it again for wgpu.
             return call();
         }
         real::eglMakeCurrent(display, null_mut(), null_mut(), null_mut());

@@ -10,7 +10,7 @@ use super::Address;
 
 /// An instance or a physical device.
 type Handle = *mut c_void;
-/// 64 bits on every processor.
+/// A `VkSurfaceKHR`, which is 64 bits on every processor.
 type Surface = u64;
 
 const SUCCESS: i32 = 0;

@@ -57,14 +57,14 @@ pub struct App {
     pub version_code: u32,
     pub target_api: u32,
     pub orientation: Orientation,
-    /// Of any size. Without one, the app gets Tickloft's own.
+    /// The icon, of any size. Without one, the app gets Tickloft's own.
     pub icon: Option<RgbaImage>,
     /// Red, green and blue, behind the icon.
     pub icon_background: [u8; 3],
 }
 
 impl App {
-    /// Android 8, which `system-symbols.txt` is also held to.
+    /// Android 8. `system-symbols.txt` lists only symbols that this level has.
     pub(crate) const MIN_API: u32 = 26;
     /// The highest version code that Google Play takes.
     const MAX_VERSION_CODE: u32 = 2_100_000_000;
@@ -93,7 +93,7 @@ impl App {
 
 /// What Google Play would refuse in a bundle that is otherwise sound, each with what to do.
 pub fn store_objections(id: &str, variant: Variant, target_api: u32, abis: &[Abi]) -> Vec<String> {
-    /// It rises each year.
+    /// The lowest target API that Google Play accepts. It rises each year.
     const LOWEST_TARGET: u32 = 36;
     let objections = [
         (variant == Variant::Debug, "Google Play takes no debug app. Export a release for it.".to_owned()),

@@ -47,7 +47,7 @@ pub fn write_desktop_game(folder: &Path, name: &str, player: &Player, pack: &[u8
     write().map_err(Error::file("write", folder)).map(|()| program)
 }
 
-/// In one step, so that a kill cannot leave neither. Some file systems cannot do it.
+/// Exchanges two folders atomically, so that a kill always leaves one game in place. Some file systems cannot.
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 fn swap(new: &Path, old: &Path) -> io::Result<()> {
     use rustix::fs::{CWD, RenameFlags, renameat_with};

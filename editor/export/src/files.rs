@@ -17,7 +17,7 @@ pub(crate) fn cache_folder() -> Result<PathBuf> {
     user_folder("TICKLOFT_CACHE_DIR", dirs::cache_dir())
 }
 
-/// It holds the signing keys and what the editor remembers.
+/// The user's folder for signing keys and the editor's saved state.
 pub fn config_folder() -> Result<PathBuf> {
     user_folder("TICKLOFT_CONFIG_DIR", dirs::config_dir())
 }
@@ -33,7 +33,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     if path.is_dir() {
         return Err(failed!("Cannot write {}: it is a folder. Name a file instead.", path.display()));
     }
-    // Renaming over a link or a device would replace it, and not what it stands for.
+    // Follow a symbolic link and write straight to a device, since a rename would replace the link or device itself.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let written = if fs::metadata(&target).is_ok_and(|existing| !existing.is_file()) {
         fs::write(&target, bytes)

@@ -13,7 +13,7 @@ pub enum Abi {
 impl Abi {
     pub const ALL: [Self; 3] = [Self::Arm64, Self::ArmV7, Self::X86_64];
 
-    /// As Android calls it.
+    /// The ABI's name on Android.
     pub fn name(self) -> &'static str {
         match self {
             Self::Arm64 => "arm64-v8a",
@@ -34,7 +34,7 @@ impl Platform {
     pub const ALL: [Self; 4] =
         [Self::Android(Abi::Arm64), Self::Android(Abi::ArmV7), Self::Android(Abi::X86_64), Self::Desktop];
 
-    /// As Rust calls it.
+    /// The Rust target triple.
     pub(crate) fn target(self) -> &'static str {
         match self {
             Self::Android(Abi::Arm64) => "aarch64-linux-android",

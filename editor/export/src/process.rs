@@ -35,7 +35,7 @@ enum Line {
     Stderr(String),
 }
 
-/// Stops the program on every early way out.
+/// A guard that kills the program when it is dropped, as on an early return.
 struct Running {
     child: Child,
     /// It leads a process group, which is stopped with it.
@@ -44,7 +44,8 @@ struct Running {
 
 impl Drop for Running {
     fn drop(&mut self) {
-        // Until the program has been waited for, its id cannot be another group's. On Windows, Cargo sees to this.
+        // Kill the group only while the child is unreaped, so its id cannot have been reused. On Windows, Cargo kills
+        // its own children.
         if self.with_children && matches!(self.child.try_wait(), Ok(None)) {
             #[cfg(unix)]
             {

@@ -1,8 +1,8 @@
 //! Imports again the sources that have changed.
 //!
-//! A map in the project is followed by itself, from the project's files alone and in memory. An original elsewhere
-//! is only offered, since its path may by now hold a quite different file. Images, Aseprite files and sheets in the
-//! project need none of this, as each bake reads them.
+//! A map in the project is reimported automatically, in memory and from the project's files alone. An original
+//! elsewhere is only offered to the user, since its path may by now hold a quite different file. Images, Aseprite files
+//! and sheets in the project need none of this, as each bake reads them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
@@ -27,7 +27,7 @@ pub struct Reimported {
     pub sources: Vec<PathBuf>,
     /// Those that could not be imported, whose earlier import stays. Each has a warning.
     pub failed: Vec<PathBuf>,
-    /// Those of them that are maps which name a file outside the project.
+    /// The failed sources that are maps which name a file outside the project.
     pub needs_outside: Vec<PathBuf>,
     pub warnings: Vec<String>,
 }
@@ -35,7 +35,7 @@ pub struct Reimported {
 /// A source, and the atlas that it went into where that is known.
 type Changed = (PathBuf, Option<String>);
 
-/// A file there is often followed by a quite different one of its name.
+/// Whether a file is in a Downloads folder, where a quite different file often takes the same name later.
 fn is_download(file: &Path) -> bool {
     file.iter().any(|part| part.eq_ignore_ascii_case("downloads"))
 }
@@ -114,7 +114,7 @@ fn originals_with_atlases(project: &Project) -> BTreeMap<PathBuf, Option<String>
     for (source, followed) in &origins.sources {
         let source = PathBuf::from(source);
         let record = followed.record.as_ref().map(|name| project.doc.imports.get(name));
-        // A copy that was deleted or renamed is one that the project has let go of.
+        // Stop tracking an original whose copy in the project was deleted or renamed.
         let is_kept = record.map_or_else(|| origins.copy_of(&source).is_some(), |record| record.is_some())
             || (record.is_none() && !followed.files.contains_key(&origins::key(&source)));
         let was_lost =
@@ -134,7 +134,7 @@ fn originals_with_atlases(project: &Project) -> BTreeMap<PathBuf, Option<String>
     changed
 }
 
-/// The path and the hash of an original's copy, if it is as it was before the original was last taken.
+/// The path and the hash of an original's copy, if the last import over that copy was undone or never saved.
 fn reverted_copy(project: &Project, origins: &Origins, original: &str) -> Option<(String, u64)> {
     let (path, copied) = origins.copy_by_key(original)?;
     let replaced = copied.replaced.filter(|&replaced| replaced != copied.hash)?;
@@ -155,7 +155,7 @@ fn chosen(project: &Project, sources: &[PathBuf]) -> Result<Vec<Changed>, Proble
     sources.iter().map(choose).collect()
 }
 
-/// Also gives the changes to the list of origins.
+/// Reimports as many of the sources as it can. Also returns the changes to the list of origins.
 fn import_again(project: &mut Project, sources: &[Changed], confined: bool) -> (Reimported, Vec<Change>) {
     let mut done = Reimported::default();
     // One source that cannot be read must not hold the others back.

@@ -7,7 +7,7 @@ use tickloft_project::Problem;
 use crate::staging::naming::file_stem;
 use crate::staging::{Import, refusal};
 
-/// The ending that a font's first bytes call for.
+/// The file extension for a font's magic number.
 pub(super) fn ending_of(bytes: &[u8]) -> Option<&'static str> {
     match bytes.first_chunk()? {
         [0, 1, 0, 0] | b"true" => Some("ttf"),

@@ -12,7 +12,7 @@ use tickloft_project::files::sounds;
 
 use crate::{font, sound};
 
-/// In the order of importing: a file comes before those that it can name.
+/// The kinds of file, in import order: a file comes before those that it can refer to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum FileKind {
     Ldtk,
@@ -44,12 +44,12 @@ pub(super) fn of(file: &Path, bytes: &[u8]) -> Result<FileKind, Problem> {
     } else if font::ending_of(bytes).is_some() {
         return Ok(FileKind::Font);
     }
-    // Past any byte-order mark, and the zeros of UTF-16.
+    // Look at the first visible character, skipping any byte-order mark and the zeros of UTF-16.
     Ok(match bytes.iter().find(|byte| byte.is_ascii_graphic()) {
-        // These cannot be read, and their own importers say why.
+        // A file named as a sound but not recognised above still goes to the importer, which says why it is unreadable.
         _ if sounds::split_name(&name).is_some() => FileKind::Sound,
         Some(b'<') => of_xml(&name, &formats::text(&name, bytes.to_vec())?)?,
-        // JSON has no comments, and the parser says where one is.
+        // A .json file that starts with a comment is invalid, so let the parser report where.
         Some(b'/') if name.to_lowercase().ends_with(".json") => {
             of_json(&name, &formats::text(&name, bytes.to_vec())?)?
         }
@@ -83,8 +83,8 @@ fn of_json(file: &str, text: &str) -> Result<FileKind, Problem> {
     })
 }
 
-/// Whether the file's name promises something that is imported, so that a fault in it matters even where
-/// it only came along in a folder.
+/// Whether the file's extension is one that is imported, so that a fault in it is an error even if the file only came
+/// along in a folder.
 pub(super) fn is_promised(file: &Path) -> bool {
     let ending = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     "png jpg jpeg webp gif bmp ase aseprite wav wave ogg oga mp3 flac ttf otf tmx tmj tsx tsj ldtk ldtkl"

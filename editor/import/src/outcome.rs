@@ -10,7 +10,7 @@ pub struct Imported {
     /// Further frames, which are named parts of those.
     pub slices: Vec<String>,
     pub clips: Vec<String>,
-    /// How many of the clips only play through an Aseprite file that has no tags.
+    /// How many of the clips were made from all the frames of an Aseprite file that has no tags.
     pub untagged_clips: usize,
     pub sounds: Vec<String>,
     /// By their paths from the project's folder, which is how styles and `fonts` name them.
@@ -47,6 +47,6 @@ impl Imported {
 pub enum Existing {
     /// The new one gets a number.
     Keep,
-    /// The new one is a newer version of it.
+    /// The new one replaces it, as a newer version.
     Replace,
 }

@@ -27,7 +27,7 @@ pub trait ImportExt {
     /// nothing outside the project's folder, and writes nothing.
     fn refresh_maps(&mut self) -> Reimported;
 
-    /// Takes these of [`Self::changed_sources`], as an edit that waits for [`Project::save`].
+    /// Reimports these of [`Self::changed_sources`], as an edit that waits for [`Project::save`].
     fn update(&mut self, sources: &[PathBuf]) -> Result<Reimported, Problems>;
 
     /// [`Self::update`] and [`Project::save`], which [`Self::undo_import`] can take back.

@@ -10,13 +10,13 @@ use crate::staging::copies::Occupant;
 use crate::staging::naming::{file_stem, numbered};
 use crate::staging::{Import, refusal};
 
-/// The ending that a sound's first bytes call for.
+/// The file extension for a sound's magic number.
 pub(super) fn ending_of(bytes: &[u8]) -> Option<&'static str> {
     match bytes {
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'A', b'V', b'E', ..] => Some("wav"),
         [b'O', b'g', b'g', b'S', ..] => Some("ogg"),
         [b'f', b'L', b'a', b'C', ..] => Some("flac"),
-        // The two before these would be UTF-16's byte-order mark.
+        // The range stops at 0xfd, since 0xff 0xfe is UTF-16's byte-order mark.
         [b'I', b'D', b'3', ..] | [0xff, 0xe0..=0xfd, ..] => Some("mp3"),
         _ => None,
     }
@@ -40,7 +40,7 @@ impl Import<'_> {
         Ok(())
     }
 
-    /// A sound is named without its ending, so a file with any ending takes the name.
+    /// Copies a sound to a free name. Sounds are named without extensions, so a file of any format can hold the name.
     fn copy_sound(&mut self, file: &Path, bytes: &[u8]) -> String {
         // Only an MP3 can start with something else and still decode.
         let ending = ending_of(bytes).unwrap_or("mp3");

@@ -35,7 +35,7 @@ fn undoable(project: &Project) -> Vec<u64> {
     numbers
 }
 
-/// Saves, with further changes, and in the same commit what all of that replaces.
+/// Saves the project with further `changes`, and in the same commit an undo file of all that they replace.
 pub(super) fn save_import(project: &mut Project, mut changes: Vec<Change>) -> Result<(), Problems> {
     let edits = project.draft().into_changes();
     let replaced = edits.iter().chain(&changes).map(|(path, bytes)| Replaced {

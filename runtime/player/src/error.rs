@@ -9,7 +9,7 @@ use tickloft_sim::LoadError;
 pub enum PlayerError {
     Load(LoadError),
     Render(RenderError),
-    /// The system refused something. It holds the whole sentence.
+    /// The system refused something. Holds the complete error message.
     Platform(String),
 }
 

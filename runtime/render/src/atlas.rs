@@ -22,7 +22,7 @@ struct Loaded {
 
 #[derive(Default)]
 pub(crate) struct Atlas {
-    /// By [`PageId`].
+    /// The loaded pages, indexed by [`PageId`].
     pages: Vec<Option<Loaded>>,
     entries: Vec<[u32; 4]>,
     table: Option<wgpu::Texture>,
@@ -49,7 +49,7 @@ impl Atlas {
                 plan.push((id, source, same.map(|at| old.swap_remove(at).texture)));
             }
         }
-        // Before the new ones are made, so that two scenes' pages are never in memory together.
+        // Free unused pages before making new ones, so that two scenes' pages are never in memory together.
         for unused in old {
             unused.texture.destroy();
         }
@@ -123,7 +123,8 @@ impl Atlas {
     }
 }
 
-/// The rectangle's origin; its size, with "rotated" and "nearest" in the halves' top bits; the corner.
+/// Packs a frame into one texel of the table: `x | y << 16`; `width | height << 16`, with the flags "rotated" in bit 15
+/// and "nearest" in bit 31; and the corner's x and y as float bits.
 fn entry(pack: &Pack, frame: &Frame) -> [u32; 4] {
     let [x, y, width, height] = frame.rect.map(u32::from);
     let nearest = pack.pages.get(frame.page.index()).is_some_and(|page| page.filter == Filter::Nearest);

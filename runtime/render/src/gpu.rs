@@ -106,13 +106,13 @@ impl Gpu {
         Ok(Self { instance, adapter, device, queue, faults })
     }
 
-    /// The device's loss or else its first error, where wgpu by itself would panic.
+    /// Returns the device's loss, or else its first error. Both are caught because wgpu would otherwise panic.
     pub fn check(&self) -> Result<(), RenderError> {
         let fault = self.faults.loss.get().cloned().or_else(|| self.faults.first_error().clone());
         fault.map_or(Ok(()), |why| Err(RenderError::Device(why)))
     }
 
-    /// For an error that was the window's doing. A device that is lost stays so.
+    /// Clears an error that a dead window caused. A lost device stays lost.
     pub fn forget_error(&self) {
         *self.faults.first_error() = None;
     }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
 use tickloft_shared::draw::{DrawList, Post, View, Viewport};
 
-/// The spacing of uniform blocks in a buffer that every GPU accepts.
+/// The stride of uniform blocks in a buffer: an offset alignment that every GPU accepts.
 pub(crate) const BLOCK_BYTES: usize = 256;
 
 /// The uniform blocks, in the order that they lie in the upload buffer.
@@ -37,12 +37,12 @@ pub(crate) struct Layout {
     /// The size that the world is drawn at, when it has to go through the post pass.
     pub world_size: Option<UVec2>,
     target: UVec2,
-    /// From the viewport's origin to that of its visible part.
+    /// The offset from the viewport's origin to that of its visible part.
     skipped: UVec2,
 }
 
 impl Layout {
-    /// The target shows the `target` pixels from `origin` of the picture that the list describes.
+    /// Lays out a target of `target` pixels that shows the list's picture from `origin` onwards.
     pub fn new(list: &DrawList, origin: UVec2, target: UVec2) -> Self {
         let end = origin.saturating_add(target);
         let min = list.viewport.origin.clamp(origin, end);
@@ -54,7 +54,7 @@ impl Layout {
         Self { visible, world_size, target, skipped: min.saturating_sub(list.viewport.origin) }
     }
 
-    /// What the target shows of a batch's clip, in the target's pixels.
+    /// The scissor rectangle for a batch's clip, in the target's pixels.
     pub fn scissor(&self, clip: Option<Viewport>) -> Viewport {
         let Some(Viewport { origin, size }) = clip else { return self.visible };
         let [min, max] = [origin, origin.saturating_add(size)]
@@ -75,7 +75,7 @@ impl Layout {
         let (whole, size) = (list.viewport.size.max(UVec2::ONE).as_vec2(), self.visible.size.as_vec2());
         let skipped = self.skipped.as_vec2();
         let view = |view: View| {
-            // In this order, the tiles of a 1:1 picture get exact centres however large it is.
+            // This order of operations keeps the tiles of a 1:1 picture on exact pixel centres, however large it is.
             let units_per_pixel = view.size / whole;
             let center = view.center + (skipped + (size - whole) * 0.5) * units_per_pixel;
             pair(center, Vec2::new(2.0, -2.0) / (size * units_per_pixel))

@@ -103,7 +103,7 @@ impl Renderer {
     }
 }
 
-/// Light that was added over nothing has colour and no coverage, so it is given just enough to show.
+/// Converts to straight alpha. Additive light over nothing has colour but no alpha, so it is given enough to show.
 fn unpremultiply(pixel: &mut [u8; 4]) {
     if pixel[3] == 255 || *pixel == [0; 4] {
         return;

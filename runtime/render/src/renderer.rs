@@ -26,7 +26,7 @@ pub struct Drawn {
     /// One, or two with post effects or a render scale.
     pub passes: u32,
     pub uploaded_bytes: u64,
-    /// Of an earlier call, while [`Renderer::set_timing`] is on.
+    /// The GPU's time for an earlier draw, while [`Renderer::set_timing`] is on.
     pub gpu_time: Option<GpuTime>,
 }
 
@@ -74,8 +74,8 @@ impl Renderer {
         }
     }
 
-    /// Makes the loss of `gpu`, which is the one that it draws with, an error and never a panic. Each wait for the GPU
-    /// then costs a little processor time, but a display that sets the pace seldom leaves one.
+    /// Waits by polling `gpu`, the one that it draws with, so that a lost device is an error and never a panic. Polling
+    /// costs a little processor time, but with vsync there is seldom a wait.
     pub fn outlive(&mut self, gpu: &Gpu) {
         self.waiting = Waiting::Looking(gpu.clone());
     }
@@ -86,8 +86,8 @@ impl Renderer {
         self.atlas.load(&self.device, &self.queue, &self.pipelines, pack, pages)
     }
 
-    /// Makes all that drawing `sprites` to a target of `size` can need, and draws once with every pipeline,
-    /// page and buffer, since drivers put off their slowest work until first use.
+    /// Allocates all that drawing `sprites` to a target of `size` can need, and warms up every pipeline, page and
+    /// buffer with a draw, since drivers put off their slowest work until first use.
     pub fn reserve(&mut self, size: UVec2, sprites: usize) -> Result<(), RenderError> {
         let mut list = self.one_pixel_on(Color::WHITE);
         self.resize_upload(sprites.max(1))?;
@@ -138,8 +138,8 @@ impl Renderer {
         self.draw_part(list, target, UVec2::ZERO, size)
     }
 
-    /// Waits while the GPU is so far behind that `draw` would have to, and gives the buffer that the next list is
-    /// drawn from. It holds as many sprites as were reserved.
+    /// Waits until the GPU has freed an upload buffer, and returns it for the next list's sprites. It holds as many
+    /// sprites as were reserved.
     pub fn outlet(&mut self) -> Result<&mut dyn Outlet, RenderError> {
         self.upload.open(&self.waiting)?;
         Ok(&mut self.upload)

@@ -17,7 +17,7 @@ const ANSWERED: u8 = 2;
 /// From the start of a frame's first pass to the end of its last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GpuTime {
-    /// How many draws have come since that frame's.
+    /// How many draws ago the timed frame was submitted.
     pub draws_ago: u32,
     pub nanos: u64,
 }
@@ -73,7 +73,7 @@ impl Timer {
         })
     }
 
-    /// Begins a frame, and gives the oldest answer that has come.
+    /// Begins a frame, and returns the oldest query result that is ready.
     pub fn begin(&mut self) -> Option<GpuTime> {
         self.draws = self.draws.wrapping_add(1);
         let in_state = |slot: &Slot, state| slot.state.load(Ordering::Acquire) == state;
@@ -95,7 +95,7 @@ impl Timer {
         time
     }
 
-    /// For a pass that is the frame's first, its last or both.
+    /// The timestamp writes for a pass that is the frame's first, its last or both.
     pub fn writes(&self, first: bool, last: bool) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
         self.current.map(|_| wgpu::RenderPassTimestampWrites {
             query_set: &self.queries,

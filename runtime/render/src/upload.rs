@@ -21,7 +21,7 @@ const HEADER_BYTES: u64 = size_of::<Uniforms>() as u64;
 
 pub(crate) struct Slot {
     mapped: wgpu::Buffer,
-    /// What the shaders read, where they cannot read `mapped` itself.
+    /// A GPU-side copy for the shaders to read, on a device where they cannot read `mapped` itself.
     copy: Option<wgpu::Buffer>,
     blocks: [wgpu::BindGroup; 3],
     writable: Arc<AtomicBool>,
@@ -31,11 +31,11 @@ pub(crate) struct Slot {
 pub(crate) struct Upload {
     /// The current slot's memory, once it has been opened.
     view: Option<wgpu::BufferViewMut>,
-    /// How many instances it has been sent since then.
+    /// How many instances have been written to the current slot since it was opened.
     sent: usize,
     slots: [Slot; SLOTS],
     current: usize,
-    /// In instances.
+    /// How many instances each slot holds.
     pub capacity: usize,
 }
 
@@ -88,7 +88,7 @@ impl Upload {
         Ok(())
     }
 
-    /// Completes the current slot, and returns the bytes that it holds.
+    /// Writes the uniforms and any remaining instances to the current slot, unmaps it, and returns the bytes used.
     pub fn write(
         &mut self,
         waiting: &Waiting,
@@ -117,7 +117,7 @@ impl Upload {
         &self.slots[self.current]
     }
 
-    /// Asks for the slot back once `submission` is done, and moves on to the next.
+    /// Maps the slot again once `submission` is done, and moves on to the next.
     pub fn submitted(&mut self, submission: wgpu::SubmissionIndex) {
         let slot = &mut self.slots[self.current];
         slot.last_use = Some(submission);
@@ -128,12 +128,12 @@ impl Upload {
     }
 }
 
-/// Where an instance lies in a slot.
+/// The byte offset of an instance in a slot.
 fn offset(instance: usize) -> usize {
     HEADER_BYTES as usize + instance * size_of::<Instance>()
 }
 
-/// What does not fit is not counted, so [`Upload::write`] refuses its list.
+/// Instances that do not fit are dropped and not counted, so [`Upload::write`] then refuses the list.
 impl Outlet for Upload {
     fn send(&mut self, instances: &[Instance]) {
         let end = self.sent + instances.len();

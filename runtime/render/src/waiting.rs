@@ -6,19 +6,19 @@ use tickloft_shared::alloc::graphics;
 
 use crate::{Gpu, RenderError};
 
-/// Between looks at a GPU that is behind, and until it is given up as hung.
+/// How often a busy GPU is polled. After `HUNG` it is given up.
 const LOOK_AGAIN: Duration = Duration::from_micros(500);
 const HUNG: Duration = Duration::from_secs(20);
 
 pub(crate) enum Waiting {
-    /// In the driver, which costs no processor time. wgpu panics if the device is lost meanwhile.
+    /// Blocks in the driver, which costs no processor time. wgpu panics if the device is lost meanwhile.
     Blocked(wgpu::Device),
-    /// By empty submissions, which collect what the GPU has finished, and report a lost device as an error.
+    /// Polls with empty submissions, which collect what the GPU has finished, and report a lost device as an error.
     Looking(Gpu),
 }
 
 impl Waiting {
-    /// Until `submission` has finished, or with none all of them, of which `done` tells.
+    /// Waits for `submission`, or for all work if it is `None`. When polling, `done` says whether that has finished.
     pub fn until(
         &self,
         submission: Option<wgpu::SubmissionIndex>,

@@ -59,7 +59,7 @@ impl Launch {
         let command = format!("logcat -d -b main -b crash -v tag -T {}.000 -s {tags}", self.began);
         let log = self.phone.shell(&command, "read the log", job)?;
         let lines = log.lines().filter(|line| !line.starts_with("--------- ")).take(LOG_LINES);
-        // Any app can write there, and must not steer the terminal.
+        // Any app can write to the log, so strip control characters before they reach the terminal.
         Ok(lines.map(|line| line.replace(char::is_control, " ")).collect::<Vec<_>>().join("\n"))
     }
 
@@ -74,7 +74,7 @@ impl Launch {
     }
 }
 
-/// Within the app's own folder. The player writes it whole or not at all.
+/// The result's path within the app's own folder. The player writes it atomically.
 fn result_file(scenario: usize) -> String {
     format!("files/scenario-{scenario}.json")
 }

@@ -18,7 +18,7 @@ pub enum DeviceState {
     Unauthorised,
     Offline,
     NoPermission,
-    /// Such as `recovery`, in adb's word.
+    /// Any other state, as adb names it, such as `recovery`.
     Other(String),
 }
 
@@ -81,8 +81,8 @@ pub(super) fn is_wireless(serial: &str) -> bool {
     serial.contains(':') || serial.contains("._adb")
 }
 
-/// adb lists a phone once for each way to it: by cable, by its address and by its name on the network. This keeps
-/// the cable, or else the first. `identity` asks a phone, and so is called only where two might be one.
+/// Drops duplicates: adb lists a phone once for its cable, its address and its network name. This keeps the cable, or
+/// else the first. `identity` queries the phone, so it is called only for possible duplicates.
 pub(super) fn without_repeats(
     mut devices: Vec<Device>,
     identity: impl Fn(&Device) -> Option<String>,
@@ -107,7 +107,7 @@ pub(super) fn without_repeats(
     (0..devices.len()).filter(|&at| !is_repeat(at)).map(|at| devices[at].clone()).collect()
 }
 
-/// The first that Tickloft has of a phone's `ro.product.cpu.abilist`, which is in the phone's order of preference.
+/// The first supported ABI in a phone's `ro.product.cpu.abilist`, which is in the phone's order of preference.
 pub(super) fn best_abi(list: &str) -> Option<Abi> {
     list.split(',').find_map(|name| Abi::ALL.into_iter().find(|abi| abi.name() == name.trim()))
 }

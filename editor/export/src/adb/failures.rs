@@ -3,7 +3,7 @@
 use crate::error::{Result, failed};
 use crate::process::Output;
 
-/// Any of the marks in adb's output, and what it means.
+/// Known failures: substrings to look for in adb's output, and the advice to give if any is found.
 const KNOWN: [(&[&str], &str); 12] = [
     (
         &["INSTALL_FAILED_UPDATE_INCOMPATIBLE"],

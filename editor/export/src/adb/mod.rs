@@ -21,9 +21,9 @@ use crate::process::{Output, find_program, run};
 use crate::{Abi, Job};
 
 const COMMAND_LIMIT: Duration = Duration::from_secs(30);
-/// For what is only nice to know, from a phone that may have left the network.
+/// The timeout for optional queries, to a phone that may have left the network.
 const QUESTION_LIMIT: Duration = Duration::from_secs(5);
-/// A large game over a slow network, on a phone that asks its owner before it installs.
+/// The install timeout: enough for a large game on a slow network, and a phone that asks its owner first.
 const INSTALL_LIMIT: Duration = Duration::from_secs(15 * 60);
 
 #[derive(Clone, Debug)]
@@ -60,7 +60,7 @@ impl Adb {
     /// Every phone that adb knows of, usable or not. One that it reaches in several ways is listed once.
     pub fn devices(&self, job: &Job) -> Result<Vec<Device>> {
         let identity = |device: &Device| {
-            // Cheap phones share serial numbers, and emulators from one snapshot share the other.
+            // Use both ids: cheap phones share serial numbers, and emulators from one snapshot share a boot id.
             let command = "getprop ro.serialno; cat /proc/sys/kernel/random/boot_id";
             let phone = Phone { adb: self.clone(), device: device.clone() };
             let output = phone.run(&["shell", command], QUESTION_LIMIT, job).ok()?;
@@ -76,7 +76,7 @@ impl Adb {
         Ok(Phone { adb: self.clone(), device: devices::choose(devices, serial)? })
     }
 
-    /// Each connection to a phone.
+    /// Every entry of `adb devices`, in which one phone may appear several times.
     fn listing(&self, job: &Job) -> Result<Vec<Device>> {
         Ok(devices::parse(&failures::check(self.run(&["devices", "-l"], job)?, "list phones")?))
     }
@@ -105,7 +105,7 @@ impl Phone {
         self.check(self.run::<&OsStr>(&arguments, INSTALL_LIMIT, job)?, "install the game").map(drop)
     }
 
-    /// The player that it runs best.
+    /// The supported ABI that the phone prefers.
     pub fn abi(&self, job: &Job) -> Result<Abi> {
         let list = self.shell("getprop ro.product.cpu.abilist", "ask for the processor", job)?;
         devices::best_abi(&list).ok_or_else(|| {
@@ -128,7 +128,7 @@ impl Phone {
     ///
     /// While nothing listens there, a connection to the port succeeds and then reads end-of-file.
     pub fn forward(&self, socket: &str, job: &Job) -> Result<Forward> {
-        // Not interrupted, or a forward could be made that nobody knows to remove.
+        // The command cannot be cancelled, or it could leave a forward that nobody knows to remove.
         job.check()?;
         let arguments = ["forward", "tcp:0", &format!("localabstract:{socket}")];
         let answer =

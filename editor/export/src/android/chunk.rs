@@ -68,7 +68,7 @@ impl StringPool {
         }) as u32
     }
 
-    /// As UTF-16. Each string is under 32,768 units, which `App::check` sees to.
+    /// Encodes the pool as UTF-16. Each string is under 32,768 units, which `App::check` ensures.
     pub fn encode(&self) -> Vec<u8> {
         let (mut offsets, mut text) = (Vec::new(), Vec::new());
         for string in &self.strings {

@@ -40,7 +40,7 @@ fn fitted(picture: &RgbaImage, [red, green, blue]: [u8; 3]) -> RgbaImage {
     layer
 }
 
-/// A tick under a roof.
+/// Tickloft's own icon: a tick under a roof.
 fn default_mark() -> RgbaImage {
     const HALF_WIDTH: f32 = 15.0;
     const STROKES: [([u8; 3], [[f32; 2]; 3]); 2] = [

@@ -12,7 +12,7 @@ use x509_cert::spki::{AlgorithmIdentifierOwned, ObjectIdentifier};
 use crate::error::failed;
 use crate::{Result, SigningKey};
 
-/// No line of a manifest is longer. The rest follows on the next, after a space.
+/// The longest line of a manifest. A longer one continues on the next, after a space.
 const LINE_BYTES: usize = 70;
 
 const DATA: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.7.1");

@@ -42,7 +42,7 @@ const SINGLE_TASK: u32 = 2;
 const ALL_CONFIG_CHANGES: u32 = 0xd000_ffff;
 const GLES_3_0: u32 = 0x0003_0000;
 
-/// With any `scenarios`, the app is also a game loop.
+/// Builds the manifest. With any `scenarios`, the app is also a Firebase Test Lab game loop.
 pub fn manifest(app: &App, scenarios: usize) -> Element {
     // The `user…` values, which turn with the phone unless its owner has locked rotation.
     let orientation = match app.orientation {
@@ -68,7 +68,7 @@ pub fn manifest(app: &App, scenarios: usize) -> Element {
         .with(HAS_CODE, Bool(false))
         .with(EXTRACT_NATIVE_LIBS, Bool(false))
         .with(APP_CATEGORY, Int(CATEGORY_GAME))
-        // Otherwise Android 16 keeps Back to itself.
+        // Otherwise Android 16's predictive back never sends the Back key to the game.
         .with(BACK_CALLBACK, Bool(false));
     if scenarios > 0 {
         activity = activity.child(

@@ -20,7 +20,7 @@ use archive::Archive;
 use crate::error::{Result, failed};
 use crate::{Abi, App, Player, Variant};
 
-/// Well inside the 32-bit offsets of a ZIP file, which Android's signatures need.
+/// The limit on an app's size: well inside the 32-bit offsets of ZIP, since Android's signatures allow no ZIP64.
 const MAX_BYTES: usize = 2_000_000_000;
 const PACK_PATH: &str = "assets/game.pack";
 const NOTICES_PATH: &str = "assets/NOTICES.txt";
@@ -79,7 +79,7 @@ impl Contents<'_> {
         self.size_objection_past(PLAY_LIMIT_BYTES)
     }
 
-    /// A phone downloads the game and one player, compressed, and no symbols.
+    /// Checks `limit` against what a phone downloads: the game and one player, compressed, and no symbols.
     fn size_objection_past(&self, limit: usize) -> Option<String> {
         let download = |size: fn(&[u8]) -> usize| {
             let player = self.players.iter().map(|(_, player)| size(&player.binary)).max().unwrap_or(0);

@@ -36,7 +36,7 @@ pub fn adaptive_icon() -> Element {
         .child(layer("foreground", FOREGROUND))
 }
 
-/// Each one's type, name, density and value. A text is a file's path.
+/// Each resource's type, name, density and value. A text value is a file's path.
 fn resources(app: &App) -> [(&'static str, &'static str, u16, Value); 3] {
     let [red, green, blue] = app.icon_background;
     [

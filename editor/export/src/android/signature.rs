@@ -36,7 +36,7 @@ pub fn signing_block(sections: [Cow<'_, [u8]>; 3], key: &SigningKey) -> Result<V
     Ok(block)
 }
 
-/// The digest of the digests of each section's megabytes.
+/// The digest that v2 and v3 sign: a SHA-256 of the SHA-256 of each 1 MB chunk of the sections.
 fn content_digest(sections: &[Cow<'_, [u8]>]) -> Vec<u8> {
     let start =
         |tag: u8, count: usize| Sha256::new().chain_update([tag]).chain_update((count as u32).to_le_bytes());

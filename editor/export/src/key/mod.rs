@@ -20,7 +20,7 @@ use x509_cert::der::{Decode, Encode};
 use crate::error::{Error, Result, failed};
 use crate::files::{config_folder, create_secret, path_from_env};
 
-/// Google Play's lower limit.
+/// The shortest RSA key that Google Play accepts.
 const MIN_BITS: usize = 2048;
 
 /// Asked for a key's password, only if it has one. `None` means that there is none to give.

@@ -18,34 +18,34 @@ const LINK_ARGUMENTS: [&str; 10] = [
     "-zcommon-page-size=16384",
     // A symbol that Android 8 lacks fails here, and not on a player's phone.
     "--no-undefined",
-    // The player's unwinder must not give way to one that is already in the process.
+    // Bind to the player's own unwinder, and not to one that is already loaded in the process.
     "-Bsymbolic",
-    // For android-player/src/guard/.
+    // Lets android-player/src/guard/ intercept wgpu's lookups of driver functions.
     "--wrap=dlsym",
     "--as-needed",
     "--build-id",
     "-soname=libtickloft_player.so",
-    // One copy of functions that compile to the same code, and relocations in the short form of Android 6.
+    // Fold identical functions, and pack relocations in the short form that Android has read since version 6.
     "--icf=all",
     "--pack-dyn-relocs=android",
 ];
 
-/// A store sends an app compressed, so that is the size to keep down.
+/// Flags that shrink the compressed library, since a store sends an app compressed.
 const FOR_COMPRESSION: [&str; 4] = [
     // Similar functions lie side by side, where deflate can see one from the other.
     "-Clink-arg=--bp-compression-sort=function",
-    // Each of these two swaps instructions that repeat for offsets that do not.
+    // Outlining and linker relaxation each replace repeated instructions with unique offsets, which compress worse.
     "-Cllvm-args=-enable-machine-outliner=never",
     "-Clink-arg=--no-relax",
-    // A string that ends another is stored once.
+    // Merge string tails: a string that ends another is stored once.
     "-Clink-arg=-O2",
 ];
 
-/// Where the frame's loops are, and so is optimised for speed. The last crate's level is also that of the passes over
-/// the whole program, which are the ones that vectorise.
+/// The crates with the frame's hot loops, optimised for speed. `tickloft-android` is here because the final crate's
+/// level also applies to the LTO passes, which are the ones that vectorise.
 const HOT: [&str; 7] =
     ["tickloft-sim", "glam", "legion", "libm", "lz4_flex", "xxhash-rust", "tickloft-android"];
-/// What each frame passes through a few times, and so is kept small but still inlined. The rest is only kept small.
+/// Crates that each frame calls a few times: optimised for size with inlining (`s`). The rest use `z`.
 const WARM: [&str; 5] = ["tickloft-player", "tickloft-render", "wgpu", "wgpu-core", "wgpu-hal"];
 /// Also optimised for speed on a desktop, where a download's size matters less.
 const HOT_ON_DESKTOP: [&str; 3] = ["tickloft-shared", "tickloft-player", "tickloft-render"];
@@ -53,7 +53,7 @@ const HOT_ON_DESKTOP: [&str; 3] = ["tickloft-shared", "tickloft-player", "ticklo
 /// The source of the program that Cargo runs in place of rustc.
 const WRAPPER: &str = include_str!("wrapper.rs");
 
-/// Only what people download to a phone is worth the minutes that whole-program optimisation takes.
+/// Whether to build with LTO for the smallest download. Only a release for phones is worth the minutes that it takes.
 fn is_lean(order: Order) -> bool {
     matches!(order.platform, Platform::Android(Abi::Arm64 | Abi::ArmV7)) && order.variant == Variant::Release
 }
@@ -81,7 +81,7 @@ fn package(Order { platform, variant, .. }: Order) -> Vec<String> {
         .into()
 }
 
-/// A debug player has the levels of a release, so that its timings mean something.
+/// The settings of Cargo's profile. A debug player has a release's opt-levels, so that its timings mean something.
 fn profile(order: Order) -> Vec<String> {
     // A release has no link to report a panic on: on a phone it logs the message and aborts, which the store's crash
     // reports pick up. On 32-bit ARM there is no unwinder.
@@ -139,7 +139,7 @@ pub fn build(order: Order, sources: &Sources, workshop: &Path, job: &Job) -> Res
     let (source, target) = (workshop.join("source"), workshop.join("target"));
     sources.unpack(&source)?;
 
-    // This replaces any flags that the user set for their own builds, and keeps their home out of the game.
+    // These flags replace any that the user set for their own builds, and keep their home path out of the binary.
     let remap = tools.cargo_home.as_ref().map(|home| format!("--remap-path-prefix={}=cargo", home.display()));
     let flags: Vec<_> = remap.as_deref().into_iter().chain(rust_flags(order).iter().copied()).collect();
     let cargo = || {
@@ -170,7 +170,7 @@ pub fn build(order: Order, sources: &Sources, workshop: &Path, job: &Job) -> Res
             && message["reason"] == "compiler-artifact"
             && message["target"]["kind"][0] != "custom-build"
         {
-            // What runs during the build, as a macro does, is compiled into another folder.
+            // Build-time crates, such as procedural macros, are compiled into another folder and are not linked.
             if message["filenames"][0].as_str().is_some_and(|file| Path::new(file).starts_with(&outputs)) {
                 linked.extend(message["manifest_path"].as_str().map(PathBuf::from));
             }
@@ -204,12 +204,12 @@ pub fn build(order: Order, sources: &Sources, workshop: &Path, job: &Job) -> Res
         output_of(tools.objcopy()?.arg("--strip-all").arg(&stripped), job)?;
         binary = read(&stripped)?;
     }
-    // A game owes itself no notice.
+    // The game's own plugin crate needs no licence notice.
     linked.retain(|manifest| !manifest.ends_with(Path::new(PLUGIN_CRATE).join("Cargo.toml")));
     Ok(Player { binary, symbols, notices: notices::gather(&linked) })
 }
 
-/// It is named `rustc`, which is how other wrappers know what they are running.
+/// Compiles the rustc wrapper. It is named `rustc`, which is how other wrappers recognise the compiler.
 fn build_wrapper(workshop: &Path, tools: &Toolchain, job: &Job) -> Result<PathBuf> {
     let source = workshop.join("wrapper.rs");
     let program = workshop.join("rustc").with_extension(std::env::consts::EXE_EXTENSION);

@@ -15,7 +15,7 @@ use crate::error::{Error, Result, failed};
 pub const PLUGIN_CRATE: &str = "game/plugins";
 /// The crates of the plugin API, and their folders.
 const API: [(&str, &str); 2] = [("tickloft-shared", "shared"), ("tickloft-sim", "runtime/sim")];
-/// Every other key of a manifest is for the game's own workspace, or for targets that a player does not build.
+/// The manifest keys that are copied. The rest are for the game's workspace, or for targets that no player builds.
 const KEPT_KEYS: [&str; 6] = ["package", "lib", "features", "dependencies", "build-dependencies", "target"];
 
 /// One crate as the player's workspace has it.
@@ -134,7 +134,7 @@ impl GameCrates {
             return Ok(known.copy.clone());
         }
         let file = manifest.folder.join("Cargo.toml");
-        // The name becomes a folder's.
+        // The name is used as a folder's name, so it must be plain.
         let is_plain = |name: &&str| name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
         let name = manifest.get(&["package", "name"]).and_then(Value::as_str).filter(is_plain);
         let name =
@@ -252,7 +252,7 @@ fn merged(inherited: Value, own: &Value) -> Table {
     dependency
 }
 
-/// A locked package's name, its source, and its version up to the first part that is not 0.
+/// The key that semver-compatible packages share: name, source, and version up to its first part that is not 0.
 fn series(package: &Value) -> [String; 3] {
     let field = |key| package.get(key).and_then(Value::as_str).unwrap_or_default();
     let parts: Vec<_> = field("version").split('.').collect();

@@ -51,7 +51,7 @@ pub struct Order<'a> {
 }
 
 impl Order<'_> {
-    /// Only the first call for each kind of player needs Rust, and none if the studio came with that player.
+    /// Finds or builds the player. Only the first call for each kind needs Rust, and none if the studio came with it.
     pub fn player(self, job: &Job) -> Result<Player> {
         if let Platform::Android(abi) = self.platform
             && let Some(path) = path_from_env("TICKLOFT_ANDROID_PLAYER")
@@ -93,7 +93,7 @@ impl Order<'_> {
         write_atomically(&path, &self.player(job)?.to_bytes()).map(|()| path)
     }
 
-    /// It holds the hash of the sources and of how they are built, so another version's is never found.
+    /// The cache file's name. It includes a hash of the sources and the build recipe, so a stale player is never used.
     fn file_name(self, sources: &Sources) -> String {
         let variant = if self.variant == Variant::Debug { "debug" } else { "release" };
         format!("{}-{variant}-{}.player", self.platform.target(), sources.hash(&build::recipe(self)))
@@ -105,7 +105,7 @@ fn shipped_folder() -> Option<PathBuf> {
 }
 
 impl Player {
-    /// Each part after its length, and then a checksum of it all.
+    /// The cache file's format: each part after its length, and then a CRC-32 of it all.
     fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         for part in [&self.binary, &self.symbols, self.notices.as_bytes()] {

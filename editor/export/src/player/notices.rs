@@ -11,7 +11,7 @@ the built-in font uses Ubuntu Light (copyright Canonical Ltd., Ubuntu Font Licen
 Inc., SIL Open Font License 1.1) and emoji-icon-font (copyright John Slegers, MIT licence).\n\n\
 It also holds the software below. Where a crate offers the MIT licence among others, it is used under that one.\n";
 
-/// `manifests` are the `Cargo.toml` files of the crates that were linked. Crates with one text share it.
+/// `manifests` are the `Cargo.toml` files of the linked crates. A licence text that several share is given once.
 pub fn gather(manifests: &BTreeSet<PathBuf>) -> String {
     let mut by_text = BTreeMap::<String, (String, BTreeSet<String>)>::new();
     for path in manifests {
@@ -19,7 +19,7 @@ pub fn gather(manifests: &BTreeSet<PathBuf>) -> String {
         let field = |key: &str| {
             manifest.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(" = \"")?.strip_suffix('"'))
         };
-        // The workspace's own crates take their version from it.
+        // Skip Tickloft's own crates, which inherit their version from the workspace.
         let (Some(name), Some(version)) = (field("name"), field("version")) else { continue };
         let licence = field("license").unwrap_or("see its text");
         let mut texts = texts(path.parent().unwrap_or(path), licence);

@@ -16,7 +16,7 @@ use crate::error::{Error, Result, failed};
 /// Paths from the workspace's root, with their contents.
 static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 
-/// A short name that changes with any of `parts`.
+/// A short hash of `parts` in hexadecimal, for use in file names.
 pub fn digest<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {
     let mut hash = Sha256::new();
     for part in parts {

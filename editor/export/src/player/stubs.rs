@@ -25,7 +25,7 @@ fn libraries() -> Vec<(&'static str, Vec<&'static str>)> {
     libraries
 }
 
-/// Builds the stubs, and returns their folder. Its name follows the list, which makes Cargo link again.
+/// Builds the stubs, and returns their folder. Its name has a hash of the symbols, so a change makes Cargo relink.
 pub fn build(platform: Platform, workshop: &Path, tools: &Toolchain, job: &Job) -> Result<PathBuf> {
     let (target, linker) = (platform.target(), tools.linker()?);
     let folder = workshop.join(format!("stubs-{target}-{}", sources::digest([SYMBOLS.as_bytes()])));

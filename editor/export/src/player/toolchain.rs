@@ -57,7 +57,7 @@ impl Toolchain {
         self.llvm_tool("rust-lld", "ld.lld")
     }
 
-    /// Rust's own copy does not find the toolchain's LLVM by itself.
+    /// The `objcopy` command, with the library path set, since Rust's own copy does not find its LLVM by itself.
     pub fn objcopy(&self) -> Result<Command> {
         let mut command = Command::new(self.llvm_tool("rust-objcopy", "llvm-objcopy")?);
         if let Some(libraries) = self.bundled.ancestors().nth(3) {

@@ -20,7 +20,7 @@ fn main() -> std::io::Result<ExitCode> {
         rustc.env("RUSTC_BOOTSTRAP", "-1");
     }
     rustc.args(arguments);
-    // Taking this process's place, rustc ends when Cargo ends it.
+    // `exec` replaces this process, so that rustc dies when Cargo kills it.
     #[cfg(unix)]
     return Err(std::os::unix::process::CommandExt::exec(&mut rustc));
     #[cfg(not(unix))]

@@ -61,7 +61,7 @@ impl Reader<'_, '_> {
             solid: false,
             properties: Vec::new(),
         };
-        // A point is where the entity would be if it stood in that cell, from where it is.
+        // A point field names a cell. Convert it to an offset from the entity to where it would stand in that cell.
         let point = |value: Item| (value.pair("cx", "cy", 0.0) + pivot) * cell - at;
         for field in entity.list("fieldInstances").filter(|field| field.has("__value")) {
             let (name, value) = (field.text("__identifier"), field.get("__value"));

@@ -15,9 +15,9 @@ const MAX_VALUE: u32 = 4095;
 /// The side of each colour's square, in pixels, and how many are in a row of their image.
 const SWATCH: u32 = 8;
 const COLUMNS: u32 = 16;
-/// A layer blocks if it or one of its values is named with one of these.
+/// A layer is solid if its name, or that of one of its values, contains one of these.
 const WALLS: [&str; 6] = ["colli", "solid", "wall", "platform", "block", "obstacle"];
-/// A value that is named with one of these does not block.
+/// A value whose name contains one of these is not solid.
 const PASSAGES: [&str; 14] = [
     "ladder",
     "water",

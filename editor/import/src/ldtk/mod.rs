@@ -23,7 +23,7 @@ struct Reader<'a, 'b> {
     import: &'a mut Import<'b>,
     project: Item<'a>,
     omitted: Omissions,
-    /// By uid. None for those that have no image file.
+    /// The tile sets by uid, with `None` for those that have no image file.
     sets: HashMap<i64, Option<Result<Set, Problem>>>,
     /// The tile set of each IntGrid layer, by the uid of its definition.
     grids: HashMap<i64, String>,
@@ -99,7 +99,7 @@ pub(super) fn import(import: &mut Import, source: &Path) -> Result<(), Problem> 
     Ok(())
 }
 
-/// LDtk keeps the levels of `Game.ldtk` in the folder `Game` beside it.
+/// Finds a level file's project. LDtk keeps the levels of `Game.ldtk` in the folder `Game` beside it.
 fn project_of(level: &Path) -> Result<PathBuf, Problem> {
     let folder = level
         .canonicalize()
@@ -198,7 +198,7 @@ impl<'a> Reader<'a, '_> {
         Ok(Level { key, name, background, bounds, canvas: bounds, layers })
     }
 
-    /// A layer's size in cells, which counts against the level's.
+    /// Reads a layer's size in cells, and counts it against the level's limit.
     fn size_of(&mut self, layer: Item) -> Result<UVec2, Problem> {
         let size = UVec2::new(layer.whole("__cWid").unwrap_or(0), layer.whole("__cHei").unwrap_or(0));
         self.cells.add(&layer.file.path, size).map(|()| size)

@@ -9,7 +9,7 @@ use super::{Reader, entities, tiles};
 use crate::maps::{Item, ONLY_USED_TILES, Sharing, count_frames, has_room_for, plain_name};
 
 pub struct Set {
-    /// In the project.
+    /// The set's name in the project.
     pub name: String,
     pub content: TileSet,
     /// How many cells its image has across and down.
@@ -58,7 +58,7 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// None if it has no image file, as LDtk's own icons have not.
+    /// The tile set with this uid. `None` if it has no image file, as with LDtk's built-in icons.
     pub fn set(&self, uid: i64) -> Result<Option<&Set>, Problem> {
         self.sets.get(&uid).and_then(Option::as_ref).map(|set| set.as_ref().map_err(Clone::clone)).transpose()
     }

@@ -40,7 +40,7 @@ impl Reader<'_, '_> {
             return Ok(None);
         };
         let (cell, size) = (settings.cell_size.unwrap_or(Vec2::ONE), set.content.size);
-        // A tile hangs from its cell's pivot there, and stands on its cell's bottom left here.
+        // LDtk aligns a tile to its cell by the layer's pivot, while Tickloft aligns it by the bottom left corner.
         let shift = (cell - size) * definition.pair("tilePivotX", "tilePivotY", 0.0)
             + Vec2::new(0.0, size.y - cell.y);
         let (mut covered, mut is_whole) = (HashSet::new(), true);

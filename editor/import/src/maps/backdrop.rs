@@ -17,7 +17,8 @@ use crate::staging::naming::file_stem;
 
 /// The longest side of a piece, in the image and as it is drawn. It leaves a page room for any padding.
 const PIECE_SIDE: u32 = 4000;
-/// A smaller image that repeats is repeated in the file first, so that a screenful is few sprites.
+/// A repeating image smaller than this, in pixels, is tiled into a larger one first, so that a screenful is few
+/// sprites.
 const LEAST_PERIOD: u32 = 128;
 
 pub struct Backdrop<'a> {
@@ -43,7 +44,7 @@ pub fn pixels_of(picture: &Picture, key: Option<Color>) -> RgbaImage {
 }
 
 impl Backdrop<'_> {
-    /// The map, at the origin.
+    /// Builds the tile map, placed at the origin.
     pub fn map(&self, import: &mut Import, file: &Path, omitted: &mut Omissions) -> Result<TileMap, Problem> {
         let whole = self.picture.image.size();
         let (corner, size) = self.crop.unwrap_or((UVec2::ZERO, whole));

@@ -63,7 +63,7 @@ impl<'a> Item<'a> {
             .map(move |(key, json)| (key.as_str(), Self { json, ..self }))
     }
 
-    /// Empty if it is missing.
+    /// A text field, or an empty string if it is missing.
     pub fn text(self, key: &str) -> &'a str {
         self.json[key].as_str().unwrap_or_default()
     }

@@ -15,8 +15,8 @@ struct Run<'a> {
     has_sprites: bool,
 }
 
-/// The drawing layer of each of `layers`, or none for the default one, where the game's own prefabs are. That goes to
-/// the topmost objects that have a class. The project gains drawing layers if it has too few.
+/// The drawing layer for each of `layers`. `None` is the default layer, where the game's own prefabs are, and is given
+/// to the topmost objects that have a class. Drawing layers are added to the project if it has too few.
 pub fn assign(import: &mut Import, layers: &[Layer], omitted: &mut Omissions) -> Vec<Option<String>> {
     let rank = |layer: &Layer| match layer {
         Layer::Objects(layer) if layer.parallax == Vec2::ONE => {
@@ -107,7 +107,7 @@ fn find_layers(
             }
             names[at] = Some(name_of(&all[last]));
         }
-        // The other side is searched in the same direction.
+        // Reversed so that the layers behind are searched by the same code. The second pass restores the order.
         all.reverse();
     }
     if all.len() > count {

@@ -16,7 +16,7 @@ use tickloft_shared::schema::{Described, Fields, Value};
 
 #[derive(Default)]
 pub struct Merge {
-    /// What was being merged whenever both sides had changed it.
+    /// A description of each place where both sides made conflicting changes.
     pub clashes: Vec<String>,
     place: String,
 }
@@ -38,13 +38,13 @@ impl Merge {
         Fields(merged.collect())
     }
 
-    /// Field by field.
+    /// Merges a record field by field.
     fn record<T: Described + Clone>(&mut self, sides: [&T; 3]) -> T {
         let fields = sides.map(|side| side.to_value().as_fields().cloned().unwrap_or_default());
         from_value(&Value::Record(self.fields(fields.each_ref()))).unwrap_or_else(|_| sides[1].clone())
     }
 
-    /// Item by item. An item that both sides added is merged with `blank` as its base.
+    /// Merges a list item by item, matched by `key`. An item that both sides added is merged with `blank` as its base.
     fn list<'a, T: PartialEq + Clone, K: Hash + Eq>(
         &mut self,
         sides: [&'a [T]; 3],
@@ -96,7 +96,7 @@ impl Merge {
         scene.settings = self.fields(sides.map(|side| &side.settings));
         scene.budgets.engine = self.pick(sides.map(|side| &side.budgets.engine));
         self.place = format!("a removed layer of {name}");
-        // Maps that were added or copied here have no source of their own, and are told apart by their places.
+        // Maps that were added or copied in the editor have no source of their own, and are matched by index.
         let keyed = sides.map(|side| {
             let mut seen = HashSet::new();
             let key = |(at, map): (usize, &TileMap)| {
@@ -122,7 +122,7 @@ impl Merge {
                 |merge, sides| Arc::new(merge.entity(name, sides.map(|side| &**side))),
             )
             .into();
-        // An object that the source removed stays while something here hangs from it.
+        // An object that the source removed stays while an entity here has it as its parent.
         let mut ids: HashSet<_> = scene.entities.iter().map(|entity| entity.id).collect();
         let parents: Vec<_> = scene.entities.iter().filter_map(|entity| entity.parent).collect();
         for parent in parents.into_iter().filter(|&parent| ids.insert(parent)) {
@@ -199,7 +199,7 @@ impl Merge {
         if ours.settings.tile_set == theirs.settings.tile_set {
             self.paint_over(&mut merged.grid, &base.grid, &ours.grid);
         } else if ours.settings.tile_set != base.settings.tile_set || ours.grid != base.grid {
-            // The two sides' numbers are those of different sets.
+            // The two sides use different tile sets, so their tile numbers cannot be merged.
             self.clashes.push(self.place.clone());
             merged = ours;
         }

@@ -34,12 +34,12 @@ const MAX_OBJECTS: usize = 100_000;
 
 /// A map of Tiled's or a level of LDtk's.
 pub(super) struct Level {
-    /// Tells it from the other levels of its source, through renames there.
+    /// Identifies it among the levels of its source, even after it is renamed there.
     pub key: String,
     pub name: String,
     pub background: Option<Color>,
     pub bounds: Bounds,
-    /// What its editor exports as its picture.
+    /// The rectangle that its map editor would export as an image.
     pub canvas: Bounds,
     /// From back to front.
     pub layers: Vec<Layer>,
@@ -53,7 +53,7 @@ pub(super) enum Layer {
 pub(super) struct ObjectLayer {
     pub name: String,
     pub parallax: Vec2,
-    /// Its objects lie where they say while the view's centre is here.
+    /// The view centre at which parallax leaves its objects at their stated positions.
     pub parallax_origin: Vec2,
     /// From back to front.
     pub objects: Vec<Object>,
@@ -64,7 +64,7 @@ pub(super) struct ObjectLayer {
 pub(super) struct Omissions(BTreeMap<&'static str, BTreeSet<String>>);
 
 impl Omissions {
-    /// `what` is a sentence that a list of such names ends.
+    /// Notes that `name` was affected. `what` is the warning's sentence, which the list of such names will follow.
     pub fn add(&mut self, what: &'static str, name: impl Into<String>) {
         self.0.entry(what).or_default().insert(name.into());
     }

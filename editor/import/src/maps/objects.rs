@@ -15,11 +15,11 @@ use crate::staging::Import;
 
 /// The most points in a `Path`.
 const MAX_PATH_POINTS: usize = 256;
-/// How many earlier pictures each is compared with, to find which it covers.
+/// How many earlier sprites each new one is tested against for overlap.
 const OVERLAP_WINDOW: usize = 2000;
 
 pub struct Object {
-    /// The same at every import.
+    /// An id that is the same at every import, so that changes can be merged.
     pub id: EntityId,
     pub name: String,
     pub class: String,
@@ -34,7 +34,7 @@ pub struct Object {
     pub resize: Vec2,
     pub outline: Outline,
     pub figure: Option<Figure>,
-    /// From `position`, which is not listed.
+    /// The points of its path, relative to `position`, which is the implied first point.
     pub path: Vec<Vec2>,
     /// The property that holds the path if the prefab has no `Path`.
     pub path_name: String,
@@ -68,14 +68,14 @@ pub struct Placer {
     classes: HashMap<String, Option<String>>,
     ids: HashSet<EntityId>,
     names: HashMap<String, u32>,
-    /// By drawing layer: the box and the order of each picture so far.
+    /// For each drawing layer, the bounding box and the sort order of each sprite placed so far.
     drawn: HashMap<Option<String>, Vec<(Vec2, Vec2, i32)>>,
 }
 
 impl Object {
     fn collider(&self) -> Option<Component> {
         let size = self.size.max(Vec2::splat(units::SIZE.min as f32 * 2.0));
-        // A collider does not turn, so it is the box round the turned one.
+        // A collider does not rotate, so use the axis-aligned box round the rotated shape.
         let across = Vec2::from_angle(self.rotation.to_radians());
         let size = if self.rotation == 0.0 {
             size
@@ -125,7 +125,7 @@ impl Object {
     }
 }
 
-/// To thousandths, which hides the error of turning.
+/// Rounds to thousandths, which hides the floating-point error of a rotation.
 fn rounded(point: Vec2) -> Vec2 {
     Vec2::from(point.to_array().map(|number| ((f64::from(number) * 1000.0).round() / 1000.0) as f32 + 0.0))
 }
@@ -151,7 +151,8 @@ impl Placer {
         view: Vec2,
         omitted: &mut Omissions,
     ) {
-        // Drawing layers line up when the view's corner is at the origin, and the editor's when its centre is at theirs.
+        // Parallax layers line up here when the view's corner is at the origin, and in the map editor when the view's
+        // centre is at `parallax_origin`.
         let shift = (view / 2.0 - layer.parallax_origin) * (1.0 - layer.parallax);
         for object in layer.objects {
             let name = self.prefab_name(import, &object);
@@ -178,7 +179,7 @@ impl Placer {
         }
     }
 
-    /// The prefab that is named as its class is, or as it is itself if it has none.
+    /// The name of the prefab that matches the object's class, or its name if it has no class.
     fn prefab_name(&mut self, import: &Import, object: &Object) -> String {
         let class = if object.class.is_empty() { &object.name } else { &object.class };
         let found = self.classes.entry(class.clone()).or_insert_with(|| {
@@ -217,7 +218,7 @@ impl Placer {
         Some(unique)
     }
 
-    /// A prefab with art of its own keeps it. One that shows a tile shows the object's.
+    /// Sets an instance's sprite and scale from the object. A prefab's own art is kept, unless that is a tile.
     fn dress(
         &mut self,
         import: &Import,
@@ -262,7 +263,7 @@ impl Placer {
         entity.scale = (scale != usual).then(|| scale.clamp(-most, most));
     }
 
-    /// One more than that of the earlier pictures that it covers, so that most need none.
+    /// The sprite's sort order: one above the earlier sprites that it overlaps, so that most keep the default of 0.
     fn order(&mut self, object: &Object, drawn_on: Option<&str>) -> i32 {
         let middle = object.position + (0.5 - object.pivot) * object.size;
         let half = if object.rotation == 0.0 { object.size } else { Vec2::splat(object.size.length()) } / 2.0;

@@ -54,7 +54,7 @@ impl Datum {
         }
     }
 
-    /// Old files have only text, so that is read too.
+    /// The value as a boolean. Text and 0 or 1 count too, since old files have only text.
     pub fn flag(&self) -> Option<bool> {
         self.number().filter(|number| [0.0, 1.0].contains(number)).map(|number| number == 1.0)
     }
@@ -107,7 +107,7 @@ impl Datum {
     }
 }
 
-/// The one of `names` that `text` is, or is the file of.
+/// The one of `names` that matches `text`, either whole or as the stem of a file's path.
 fn named<'a>(mut names: impl Iterator<Item = &'a String>, text: &str) -> Option<Value> {
     names
         .find(|name| same_words(name, text) || same_words(file_name(name), stem(file_name(text))))
@@ -121,7 +121,7 @@ pub fn same_words(a: &str, b: &str) -> bool {
     letters(a).eq(letters(b))
 }
 
-/// What has no field or variable to go to stays with the entity, as text.
+/// Sets each property on the entity. One that matches no setting, variable or field is kept on it as text.
 pub fn apply(
     import: &Import,
     entity: &mut Entity,
@@ -156,7 +156,7 @@ fn set_setting(
     let settings = compiled.settings(script.fields.get("name")?.as_text()?);
     let setting = settings.iter().find(|setting| same_words(&setting.name, name))?;
     let value = datum.value(&setting.ty, &Quantity::ANY, &import.doc)?;
-    // An array keeps its length.
+    // An array setting takes only a list of its own length.
     let length = |value: &Value| value.as_list().map(<[_]>::len);
     (length(&value) == length(&setting.default))
         .then(|| set_field(entity, prefab, SCRIPT_COMPONENT, &setting.name, value))

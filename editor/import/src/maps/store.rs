@@ -27,7 +27,7 @@ struct Made<T> {
     name: String,
     /// As it reads back from its text, so that it compares equal to a saved copy.
     content: T,
-    /// The name, a `|`, and the text, packed.
+    /// The import note that stores it: the name, a `|`, and the text, deflated and in base64.
     note: String,
 }
 
@@ -54,7 +54,7 @@ impl<T: Format + Clone> Made<T> {
         Some(Self { name: name.to_owned(), content, note: note.to_owned() })
     }
 
-    /// What its file is called now: as before, or else as the one `like` it that no import made.
+    /// The file's current name: the same as before, or after a rename that of a file `like` it that no import made.
     fn name_now(
         &self,
         import: &Import,
@@ -113,7 +113,7 @@ pub fn earlier_scene(import: &Import, key: &str) -> Option<String> {
     Some(import.earlier(&format!("scene {key}"))?.split_once('|')?.0.to_owned())
 }
 
-/// Returns the scene's name.
+/// Adds the scene to the document, or merges it into the one that an earlier import made. Returns its name.
 pub fn scene(
     import: &mut Import,
     source: &Path,
@@ -171,7 +171,7 @@ pub fn count_frames(import: &mut Import, set: &str, tiles: impl Iterator<Item = 
 /// How several sources can come to have one tile set.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Sharing {
-    /// They name one file, so a change to it is for all of them.
+    /// They refer to one tile set file, so a change to it applies to all of them.
     File,
     /// Each has a copy of its own. They share a set only for as long as the copies are the same.
     Copy,

@@ -23,13 +23,13 @@ use crate::staging::{Import, refusal};
 pub(crate) struct Picture {
     pub path: PathBuf,
     bytes: Vec<u8>,
-    /// The first, if it has several.
+    /// The first image, if the file has several.
     pub image: Arc<Image>,
     artwork: Artwork,
 }
 
 impl Picture {
-    /// Its place in `folder`, less the ending, and the ending that its content calls for.
+    /// Its path in `folder` without an extension, and the extension that its content calls for.
     fn wanted(&self, folder: &str) -> (String, &'static str) {
         let name = format!("{folder}/{}", file_stem(&self.path, "image"));
         (name, formats::image_ending(&self.bytes).unwrap_or("png"))
@@ -65,7 +65,7 @@ impl Import<'_> {
         self.list(picture, "assets", None)
     }
 
-    /// Copies a picture into `folder`. Unless it is listed then, it lists `entry`, or else the picture itself.
+    /// Copies a picture into `folder`. If no atlas lists it yet, lists the folder `entry`, or else the picture itself.
     fn list(&mut self, picture: &Picture, folder: &str, entry: Option<&str>) -> Result<String, Problem> {
         let size = picture.image.size();
         if size.max_element() > MAX_FRAME_SIDE {
@@ -102,7 +102,7 @@ impl Import<'_> {
         Ok(first)
     }
 
-    /// Takes the names of a file's frames and clips, and adds them to the result.
+    /// Reserves the names of a file's frames and clips, and adds them to the result.
     pub(crate) fn report(&mut self, file: &Path, cuts: Cuts) {
         for cut in cuts.frames {
             if self.names.frames.insert(cut.region.name.clone()) {
@@ -135,7 +135,7 @@ impl Import<'_> {
         self.list(&picture, &format!("{entry}{below}"), Some(&entry)).map(drop)
     }
 
-    /// An image that is too large for one frame can still be sliced.
+    /// Lists an image that is too large for one frame as a sheet, to be sliced later.
     fn uncut_sheet(&mut self, picture: &Picture) -> Result<(), Problem> {
         let image = self.bring(picture)?;
         let mut sheets = self.doc.atlases.values().flat_map(|atlas| &atlas.sheets);
@@ -176,7 +176,7 @@ impl Import<'_> {
         let images: HashSet<_> =
             all.iter().filter(|one| one.kind == FileKind::Image).map(|one| &one.file).collect();
         let (files, mut seen) = (disk::files_below(top).unwrap_or_default(), HashSet::new());
-        // Later imports copy sheets' images into `assets/` itself.
+        // Never list `assets/` itself, since later imports copy sheets' images there.
         folder != "assets"
             && files.iter().filter(|name| is_image_name(name)).all(|name| {
                 let (file, frame) = (top.join(name), composed(stem(name)));

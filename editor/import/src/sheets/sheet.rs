@@ -79,7 +79,7 @@ impl Import<'_> {
         })
     }
 
-    /// Nothing, unless some of the sheet's names are taken.
+    /// A prefix that makes the sheet's frame and clip names unique. It is empty unless some are taken.
     fn free_prefix(&mut self, file: &Path, parts: &[Part]) -> String {
         let is_free = |prefix: &String| {
             parts.iter().all(|part| self.names.are_free(&part.file.cuts.clone().prefixed(prefix)))

@@ -16,11 +16,11 @@ use crate::Existing;
 /// The source that is being imported.
 #[derive(Default)]
 pub(crate) struct Source {
-    /// With links followed.
+    /// The source's path, with symbolic links resolved.
     pub file: PathBuf,
     /// It is imported because it changed, so art that the user has taken out of the atlases stays out.
     pub only_refreshes: bool,
-    /// Its files are newer versions of their copies.
+    /// Its files count as newer versions of their copies in the project, and overwrite those that are unedited.
     pub renews_copies: bool,
     /// The files outside the project that files inside it name, by how they are written there.
     pub outside: BTreeMap<String, PathBuf>,
@@ -92,7 +92,7 @@ impl Import<'_> {
         let by_path = records
             .iter()
             .find(|(_, record)| !record.files.is_empty() && Some(&record.source) == inside.as_ref());
-        // A record whose source is nowhere on this computer is taken to be of the file that has its name.
+        // A record whose source is not found on this computer is matched to this file by name.
         let by_name = records.iter().find(|(name, record)| {
             let is_lost =
                 !is_followed(name) && (record.files.is_empty() || !self.root.join(&record.source).exists());

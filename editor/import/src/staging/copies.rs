@@ -16,10 +16,10 @@ use super::origins::Copied;
 use crate::Existing;
 
 pub(crate) struct Copies {
-    /// By their paths from the project's folder. None is a file to delete.
+    /// The files to write, by their paths from the project's folder. `None` is a file to delete.
     staged: BTreeMap<String, Option<Vec<u8>>>,
-    /// Those and the files in `assets/` and `sounds/`, by their names less case and accents' form, which do
-    /// not tell files apart on every system.
+    /// The staged files and those in `assets/` and `sounds/`, keyed by path with case and Unicode form normalised,
+    /// since some file systems ignore both.
     known: HashMap<String, String>,
 }
 
@@ -58,7 +58,7 @@ impl Copies {
     }
 }
 
-/// What stands where a copy would go.
+/// What is already at the path where a copy would go.
 #[derive(PartialEq)]
 pub(crate) enum Occupant {
     Same,
@@ -171,7 +171,7 @@ impl Import<'_> {
         path
     }
 
-    /// Puts a copy at `path`. `taken` is the name that it could not have.
+    /// Stages a copy at `path`. `taken` is the name that it wanted, if that was in use, for the warning.
     pub(crate) fn place(
         &mut self,
         original: &Path,

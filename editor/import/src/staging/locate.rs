@@ -1,4 +1,4 @@
-//! Finds the file that another file means, though it was named on someone else's computer.
+//! Finds the file that a map or a sheet refers to, though the path was written on someone else's computer.
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
@@ -15,10 +15,10 @@ use super::{Import, refusal};
 const REACH: usize = 3;
 const MOST_ENTRIES_SEARCHED: usize = 50_000;
 
-/// Why a map that is imported from the project's files alone cannot be.
+/// Ends the error for a file outside the project, in an import that may read only the project's files.
 pub(crate) const OUTSIDE: &str = "which is not in the project's folder";
 
-/// A file or none, or else why the name is ambiguous.
+/// The file if one was found, or an error that says why the name is ambiguous.
 pub(crate) type Found = Result<Option<PathBuf>, String>;
 
 pub(crate) fn folder_of(file: &Path) -> &Path {
@@ -76,7 +76,7 @@ fn without_dots(path: &Path) -> PathBuf {
     plain
 }
 
-/// The file as it is written, or else by ever less of its path.
+/// Finds the file at the path as written, or else by dropping more and more of its leading folders.
 pub(crate) fn by_path(folder: &Path, written: &str) -> Found {
     by_path_within(Path::new(""), folder, written)
 }
@@ -90,7 +90,7 @@ fn by_path_within(top: &Path, folder: &Path, written: &str) -> Found {
     }
     let real = disk::real(folder);
     for tail in (0..parts.len()).map(|skipped| &parts[skipped..]) {
-        // A bare name further up is more likely another file's.
+        // Search parent folders only for a tail that has a folder: a bare name there is more likely another file.
         let starts = real.ancestors().take(if tail.len() > 1 { 1 + REACH } else { 1 });
         for start in starts.filter(|start| without_dots(&start.join(tail.join("/"))).starts_with(top)) {
             if let Some(path) = follow(start, tail)? {
@@ -173,7 +173,7 @@ impl Import<'_> {
 
     /// The project's copy of an outside file, which a map writes as `written`, and which lay at `named`.
     fn stand_in(&mut self, written: &str, named: &Path) -> Option<PathBuf> {
-        // A record of version 1 has no such note, and then only the computer that imported it knows.
+        // A version 1 record has no such note, so fall back to this computer's list of origins.
         let known_here = || Some(self.origins.copy_by_key(&named.to_string_lossy())?.0);
         let path = self.copies.spelling(self.earlier(&copy_note(written)).or_else(known_here)?)?.clone();
         let copy = self.root.join(&path);

@@ -26,7 +26,7 @@ use crate::{Existing, Imported};
 
 /// An import under way. It edits a copy of the document, and holds new files in memory.
 pub struct Import<'a> {
-    /// With links followed.
+    /// The project's folder, with symbolic links resolved.
     pub root: PathBuf,
     pub catalog: &'a Catalog,
     /// The project as it was before the import.
@@ -154,7 +154,7 @@ impl<'a> Import<'a> {
     }
 }
 
-/// Makes the chosen changes to the project's files in the document, and returns the others.
+/// Applies the `chosen` file changes to the document as unsaved edits, and returns the others.
 pub fn keep_as_edits(
     project: &mut Project,
     mut changes: Vec<commit::Change>,

@@ -10,11 +10,11 @@ use tickloft_project::files::{cache, commit, disk, local_state, paths};
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Origins {
-    /// By each copy's path in the project.
+    /// Where each copy came from, by its path in the project.
     copies: BTreeMap<String, Copied>,
     /// The sources that have a file outside the project, by their own paths.
     pub sources: BTreeMap<String, Followed>,
-    /// Each original's copy.
+    /// The path of each original's copy: the reverse index of `copies`.
     #[serde(skip)]
     by_original: BTreeMap<String, String>,
 }
@@ -24,7 +24,7 @@ pub(crate) struct Copied {
     original: String,
     /// The hash that the original and the copy both had when it was copied.
     pub hash: u64,
-    /// The hash of the file that it was written over. If the copy has that still, the import was undone or never saved.
+    /// The hash of the file that it overwrote. If the copy still has that hash, the import was undone or never saved.
     #[serde(default)]
     pub replaced: Option<u64>,
 }
@@ -73,14 +73,14 @@ impl Origins {
         self.copy_by_key(&key(original))
     }
 
-    /// The same without looking at the original.
+    /// As `copy_of`, given the original's key, so that it does not touch the disk.
     pub(crate) fn copy_by_key(&self, original: &str) -> Option<(&str, &Copied)> {
         let (path, copied) = self.copies.get_key_value(self.by_original.get(original)?)?;
         (copied.original == original).then_some((path, copied))
     }
 
-    /// A copy follows one original: the first that it was found equal to, or the last that was written over it.
-    /// An original is followed by its latest copy alone.
+    /// Records that `path` is a copy of `original`. A copy has one original: the first that it was found equal to, or
+    /// the last that was written over it. An original has only its latest copy.
     pub(crate) fn note_copy(
         &mut self,
         original: &Path,

@@ -15,7 +15,7 @@ pub(crate) struct Names {
     pub clips: HashSet<String>,
     /// The pixels of all frames together.
     pub pixels: u64,
-    /// The images and folders that they list.
+    /// The images and folders that the atlases list.
     pub listed: HashSet<String>,
     /// For each folder being imported, the folder in the project that stands for it, if one can.
     pub folders: HashMap<PathBuf, Option<String>>,

@@ -16,7 +16,7 @@ use crate::maps::{CellCount, Item};
 /// The furthest that a chunk lies from the origin, in cells.
 const MAX_REACH: i32 = 1 << 24;
 
-/// A rectangle of cells: each 0, or a tile's number in the map with its flips above it.
+/// A rectangle of cells. Each is 0, or a global tile id (GID) with flip flags in its top bits.
 pub struct Block {
     pub corner: IVec2,
     pub width: u32,
@@ -44,7 +44,7 @@ pub fn from_base64(text: &str) -> Result<Vec<u8>, String> {
     STANDARD_NO_PAD.decode(letters).map_err(|error| format!("its base64 is damaged ({error})"))
 }
 
-/// `map_size` is for layers that give none.
+/// Reads a tile layer's cells, as one block or one for each chunk. `map_size` is for layers that give no size.
 pub fn read(layer: Item, map_size: UVec2, count: &mut CellCount) -> Result<Vec<Block>, Problem> {
     let mut block = |part: Item| {
         let size =
@@ -64,7 +64,7 @@ pub fn read(layer: Item, map_size: UVec2, count: &mut CellCount) -> Result<Vec<B
     if layer.has("chunks") { layer.list("chunks").map(block).collect() } else { Ok(vec![block(layer)?]) }
 }
 
-/// The tiles that a map or a template shows, counted from its number `first`. What cannot be read shows none.
+/// The tiles that a map or a template uses, relative to the GID `first`. Layers that cannot be read are skipped.
 pub fn used(root: Item, first: u32) -> BTreeSet<u32> {
     let size = UVec2::new(root.whole("width").unwrap_or(0), root.whole("height").unwrap_or(0));
     let (mut used, mut items, mut count) =
@@ -79,7 +79,7 @@ pub fn used(root: Item, first: u32) -> BTreeSet<u32> {
 }
 
 fn unpack(layer: Item, data: Item, count: usize) -> Result<Vec<u32>, String> {
-    // Some tools write the top flag as a sign.
+    // Some tools write a GID as a signed number, so the top flip flag makes it negative.
     let gid = |number: i64| u32::try_from(number).or(i32::try_from(number).map(|signed| signed as u32)).ok();
     let gids: Vec<u32> = match (data.json, layer.text("encoding")) {
         (Value::Null, _) => return Ok(Vec::new()),
@@ -116,7 +116,7 @@ fn unpack(layer: Item, data: Item, count: usize) -> Result<Vec<u32>, String> {
     }
 }
 
-/// Stops just past `expected` bytes, however many more there are.
+/// Decompresses a layer, stopping just past `expected` bytes, so that oversized data cannot exhaust memory.
 fn decompress(packed: Vec<u8>, compression: &str, expected: usize) -> Result<Vec<u8>, String> {
     let damaged = |error: &dyn std::fmt::Display| format!("its {compression} data is damaged ({error})");
     let reader: Box<dyn Read> = match compression {

@@ -16,10 +16,10 @@ use super::properties::{self, SOLID};
 use super::tile_sets::{Set, Sets};
 use crate::maps::{Backdrop, CellCount, Item, Layer, ObjectLayer, Sharing, mentions, plain_name};
 
-/// An infinite map reaches as far as the squares of this many cells that hold a tile.
+/// An infinite map's bounds are rounded out to chunks of this many cells on a side.
 const CHUNK_SIDE: i32 = 16;
 
-/// What a layer has from itself and from the groups round it.
+/// A layer's settings, combined with those that it inherits from its groups.
 #[derive(Clone)]
 pub struct Style {
     /// Its name, after those of its groups.
@@ -29,7 +29,7 @@ pub struct Style {
     tint: [f32; 4],
     opacity: f32,
     pub visible: bool,
-    /// What a property says, or else its name.
+    /// Whether it is solid, from a property or else from its name. `None` if neither says.
     pub solid: Option<bool>,
 }
 
@@ -70,7 +70,7 @@ impl Style {
         }
     }
 
-    /// With its opacity in the alpha.
+    /// The layer's tint, with its opacity in the alpha.
     pub fn tint(&self) -> Color {
         // Tiled rounds an opacity down, twice, and over several layers the difference shows.
         let alpha = ((self.opacity * 256.0).floor() * 255.0 / 256.0).floor();
@@ -101,9 +101,9 @@ fn parallax_origin(map: Item) -> Vec2 {
 struct Share {
     set: Rc<Set>,
     grid: TileGrid,
-    /// Some have a shape that blocks.
+    /// Whether any of these tiles has a collision shape.
     blocks: bool,
-    /// Some reach past their cells.
+    /// Whether any of these tiles is drawn past its cell.
     overhangs: bool,
 }
 
@@ -198,7 +198,7 @@ impl Reader<'_, '_> {
         backdrop.map(self.import, self.source, &mut self.omitted)
     }
 
-    /// Parts a layer's tiles by their sets. An empty layer gets the map's first set, to be painted with.
+    /// Splits a layer's tiles by tile set. An empty layer gets the map's first set, to be painted with.
     fn shares(
         &mut self,
         sets: &Sets,
@@ -286,7 +286,7 @@ impl Reader<'_, '_> {
         Ok(shares.into_iter().map(tile_map).collect())
     }
 
-    /// Tiles of several sets cover each other rightly only in one map, which needs one set that has them all.
+    /// Merges a layer's sets into one, since overhanging tiles overlap in the right order only within one tile map.
     fn join(&mut self, shares: &[Share], style: &Style, source: &str) -> Result<(String, TileGrid), Problem> {
         let first = &shares[0].set.content;
         let mut joined = TileSet { size: self.cell.unwrap_or(first.size), ..TileSet::default() };

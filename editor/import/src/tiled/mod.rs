@@ -30,7 +30,7 @@ struct Reader<'a, 'b> {
     /// The file that is being imported.
     source: &'a Path,
     omitted: Omissions,
-    /// The map's cells, in pixels.
+    /// The size of the map's cells, in pixels.
     cell: Option<Vec2>,
     /// The tile sets that are files of their own.
     sets: HashMap<PathBuf, Result<Rc<Set>, Problem>>,
@@ -121,7 +121,7 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    /// Names the properties of a map, a layer, a tile set or a tile, which have nowhere to go.
+    /// Warns of the properties of a map, a layer, a tile set or a tile, other than `used`, since nothing can hold them.
     fn unused_properties(&mut self, owner: Item, used: &[&str]) {
         for (name, _) in properties::read(owner) {
             if !used.iter().any(|used| same_words(&name, used)) {

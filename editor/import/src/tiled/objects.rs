@@ -31,10 +31,10 @@ fn is_shaped(object: Item) -> bool {
 }
 
 impl Reader<'_, '_> {
-    /// From back to front.
+    /// A layer's objects, from back to front.
     pub fn objects_of(&mut self, layer: Item, sets: &Sets, style: &Style) -> Result<Vec<Object>, Problem> {
         let mut items: Vec<_> = layer.list("objects").collect();
-        // Only pictures have an order that shows, and the rest keep the one that they were placed in.
+        // Sort by y only if the layer may have sprites. Other objects keep the order that they were placed in.
         if layer.text("draworder") != "index"
             && items.iter().any(|item| item.has("gid") || item.has("template"))
         {
@@ -93,7 +93,7 @@ impl Reader<'_, '_> {
             properties: Vec::new(),
         };
         let label = if object.name.is_empty() { id } else { object.name.clone() };
-        // From its position to its middle, before it turns.
+        // The offset from the object's position to its centre, before rotation.
         let mut middle = object.size / 2.0;
         if let Some(gid) = from("gid").whole::<u32>("gid").filter(|&gid| gid != 0) {
             match (if own.has("gid") { sets } else { base_sets }).find(gid)? {
@@ -152,7 +152,7 @@ fn turned(point: Vec2, degrees: f32) -> Vec2 {
     if degrees == 0.0 { point } else { Vec2::from_angle(degrees.to_radians()).rotate(point) }
 }
 
-/// Gives an object a tile's picture, class and properties. Returns the way from its position to its middle.
+/// Gives an object a tile's picture, class and properties. Returns the offset from its position to its centre.
 fn show_tile(object: &mut Object, set: &Set, tile: u32, flips: Cell, tint: Color) -> Vec2 {
     let natural = set.size_of(tile).unwrap_or(Vec2::ONE);
     if object.size.min_element() <= 0.0 {

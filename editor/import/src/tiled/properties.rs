@@ -9,7 +9,7 @@ use crate::maps::{Datum, Item, same_words};
 pub const SOLID: [&str; 5] = ["solid", "collides", "collision", "collidable", "collide"];
 pub const ONE_WAY: [&str; 1] = ["one way"];
 
-/// Tiled puts alpha first.
+/// Parses a colour as Tiled writes it, `#RRGGBB` or `#AARRGGBB`.
 fn parse_color(text: &str) -> Option<Color> {
     let Color([a, r, g, b]) = Color::parse(text)?;
     Some(if text.trim().trim_start_matches('#').len() == 8 {
@@ -28,7 +28,7 @@ pub fn entity_id(object: u32) -> String {
     format!("object-{object}")
 }
 
-/// A class's members are named as in "door.key".
+/// An item's custom properties, flattened. A class's members are named as in "door.key".
 pub fn read(owner: Item) -> Vec<(String, Datum)> {
     let mut all = Vec::new();
     gather(owner, "", &mut all);

@@ -9,7 +9,7 @@ use crate::maps::Item;
 /// Shapes are drawn by hand, so what is within this share of the cell counts as exact.
 const SLACK: f32 = 0.04;
 
-/// The shape, and whether it is the same as the objects. `share` takes a point of the tile's picture to shares of its cell.
+/// The nearest shape, and whether it matches exactly. `share` converts a pixel of the tile to fractions of its cell.
 pub fn nearest(group: Item, share: impl Fn(Vec2) -> Vec2) -> Option<(TileShape, bool)> {
     let (mut corners, mut is_round, mut count) = (Vec::new(), false, 0);
     for object in group.list("objects") {

@@ -8,7 +8,7 @@ use tickloft_project::document::{Joins, MAX_TERRAINS, Terrain};
 use super::properties::color;
 use crate::maps::{Item, Omissions};
 
-/// The terrains, and what each tile has in each ninth of it.
+/// The terrains, and for each tile its terrain in each cell of a 3×3 grid, or 0 for none.
 pub fn read(
     set: Item,
     tiles: &[(u32, Item)],

@@ -24,7 +24,7 @@ use crate::staging::naming::{file_stem, numbered};
 
 /// What a map needs to know of a tile set.
 pub struct Set {
-    /// In the project.
+    /// The set's name in the project.
     pub name: String,
     /// Tells it from the other sets of its map, whatever it is named here.
     pub key: String,
@@ -33,7 +33,7 @@ pub struct Set {
     pub cells: u32,
     columns: u32,
     pub offset: Vec2,
-    /// The point of a tile that an object's position gives, as a share of it.
+    /// The anchor of a tile object: the point at its position, as a fraction of the tile.
     pub alignment: Vec2,
     pub tiles: BTreeMap<u32, Tile>,
 }
@@ -46,11 +46,11 @@ pub struct Tile {
     /// The size of its own image, or why that cannot be had.
     pub picture: Option<Result<Vec2, Problem>>,
     pub settings: TileSettings,
-    /// Tiles and their seconds.
+    /// Each animation frame's tile and duration in seconds.
     animation: Vec<(u32, f32)>,
 }
 
-/// A file's tile sets, by the number that it gives the first tile of each.
+/// A file's tile sets, by their first GIDs.
 #[derive(Default)]
 pub struct Sets(BTreeMap<u32, Result<Rc<Set>, Problem>>);
 
@@ -102,7 +102,7 @@ impl Set {
         TileSettings { tile, clip, offset: self.offset, ..own }
     }
 
-    /// Turns the cells that are `used`, and those that they play through, into tiles with images of their own.
+    /// Keeps only the `used` tiles and their animation frames, each as a tile with its own region of the image.
     fn keep_only(&mut self, used: &BTreeSet<u32>) {
         let played = used.iter().filter_map(|tile| self.tiles.get(tile)).flat_map(|tile| &tile.animation);
         let kept: Vec<_> = played.map(|step| step.0).chain(used.iter().copied()).collect();

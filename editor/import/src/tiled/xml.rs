@@ -9,7 +9,7 @@ use tickloft_project::Problem;
 use crate::maps::File;
 use crate::staging::refusal;
 
-/// As deep as JSON is read.
+/// The deepest nesting of XML elements, which keeps recursion about as shallow as the JSON reader's.
 const MAX_NESTING: usize = 100;
 
 type Fields = Map<String, Value>;

@@ -4,7 +4,7 @@
 const STRETCH: f64 = 2.0;
 /// A frame is long at this multiple of the display's period.
 const LONG: f64 = 1.25;
-/// A faster display is no reason to give up detail.
+/// Frames are judged against at most this refresh rate: missing a faster display's is no reason to lower the quality.
 const SMOOTH_HZ: f32 = 60.0;
 
 #[derive(Default)]

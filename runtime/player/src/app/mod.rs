@@ -24,14 +24,14 @@ use self::drivers::{Drivers, Opened};
 use self::pace::{FramePacer, rate_to_ask};
 use crate::{Advance, Canvas, Player, PlayerError, Shown, Window};
 
-/// A display takes a moment to change its rate, and may do so at any time, so it is asked once in so many frames.
+/// The display's refresh rate can change at any time, so it is polled once in this many frames.
 const RATE_FRAMES: u32 = 30;
-/// Between frames that the display does not pace, or that only repeat a game that stands still.
+/// The time between frames when vsync does not pace them, or while the game's time is stopped.
 const IDLE_FRAME: Duration = Duration::from_millis(50);
-/// A GPU that has been reset can take a moment to come back, so it is looked for this often, this far apart.
+/// A GPU takes a moment to come back after a reset, so reopening is tried this many times, `REOPEN_AFTER` apart.
 const REOPENINGS: u32 = 10;
 const REOPEN_AFTER: Duration = Duration::from_millis(300);
-/// So many fingers at once bring the overlay's next level. A stick and two buttons take three.
+/// This many fingers at once cycle the performance overlay's level. A stick and two buttons take three.
 const OVERLAY_FINGERS: u32 = 4;
 
 #[derive(Debug)]
@@ -40,7 +40,7 @@ pub enum Event {
     Resume,
     Pause,
     Focus(bool),
-    /// With its size in pixels.
+    /// A window has been created, with this size in pixels.
     WindowGained(Arc<dyn Window>, UVec2),
     /// The window is no longer used once this has been handled.
     WindowLost,
@@ -55,7 +55,7 @@ pub enum Event {
 /// A player and the window that it may have.
 pub struct App {
     player: Player,
-    /// Outlives each window, so that coming back loads nothing.
+    /// The canvas and the GPU outlive each window, so that resuming reloads no textures.
     graphics: Option<(Canvas, Gpu)>,
     window: Option<Arc<dyn Window>>,
     drivers: Drivers,
@@ -70,7 +70,7 @@ pub struct App {
     asked_hz: Option<f32>,
     /// Frames since the window was attached or resized.
     frames_shown: u32,
-    /// How often the GPU may yet refuse to open. It has to open at once at the start.
+    /// Tries left to reopen the GPU. It is 0 until the first frame, so a failure at start-up is final.
     reopenings: u32,
     /// The earliest start of the next frame.
     due: Option<Instant>,
@@ -85,8 +85,8 @@ impl App {
         Self::with_drivers(player, Drivers::new(backends))
     }
 
-    /// It draws with what the project's `graphics` says, and stands still until it has the focus and whenever it
-    /// lacks it, as under the notification shade. On a desktop it does not, since the studio is often in front.
+    /// An app that uses the project's `graphics` API, and pauses whenever it lacks the focus, as under the notification
+    /// shade. A desktop app plays on without the focus, since the studio is often in front.
     pub fn for_phone(mut player: Player, phone: &PhoneInfo) -> Self {
         let drivers = Drivers::for_phone(player.game().pack().settings().graphics, phone);
         drivers.change_of_plan().into_iter().for_each(|line| player.warn(line));
@@ -134,7 +134,7 @@ impl App {
         &mut self.player
     }
 
-    /// What it draws with, once it has had a window.
+    /// The GPU that it draws with, once it has had a window.
     pub fn gpu(&self) -> Option<&Gpu> {
         self.graphics.as_ref().map(|(_, gpu)| gpu)
     }
@@ -193,7 +193,7 @@ impl App {
                 self.count_fingers(input);
                 self.player.input(input);
             }
-            // A finger that came down now might never be heard to lift.
+            // Input is dropped while paused: the release of a finger pressed now might never arrive.
             Event::Input(_) => {}
             Event::Destroy => {
                 self.lose_window();
@@ -263,8 +263,8 @@ impl App {
         if self.benchmark {
             self.due = None;
         } else if presented && self.last_frame.is_some() {
-            // The display sets the pace. This only stops a busy loop where it does not, as behind a window. A
-            // display that was idling at a low rate must not be held there.
+            // Vsync sets the pace. This cap only stops a busy loop where vsync does not block, as behind another
+            // window. It assumes at least 60 Hz, so that a display idling at a low rate is not held there.
             self.due = Some(now + Duration::from_secs_f32(0.5 / display_hz.unwrap_or(120.0).max(60.0)));
         }
         (self.frames_shown, self.reopenings) = (self.frames_shown.wrapping_add(1), REOPENINGS);
@@ -321,7 +321,7 @@ impl App {
         self.window.as_ref().is_some_and(|window| window.is_dead())
     }
 
-    /// The next frame opens the GPU afresh, on the next back end if this one keeps failing.
+    /// Drops a failed GPU. The next frame reopens it, on the next back end if this one keeps failing.
     fn recover(&mut self, why: String) -> Result<(), PlayerError> {
         let Some((_, gpu)) = self.graphics.take() else { return Err(RenderError::Device(why).into()) };
         if !self.drivers.note_failure(gpu.adapter.get_info().backend) {
@@ -384,7 +384,7 @@ impl App {
         }
     }
 
-    /// The people who play a release cannot come upon it.
+    /// Cycles the performance overlay's level. It does nothing in a release, which has no `link` feature.
     pub(crate) fn next_overlay(&mut self) {
         if cfg!(feature = "link") {
             self.player.set_overlay(self.player.overlay().next());
@@ -404,7 +404,7 @@ impl App {
         }
     }
 
-    /// Banks no time until the next frame, and lifts every finger and key.
+    /// Resets frame timing, so that the pause is not simulated afterwards, and releases every finger and key.
     fn suspend(&mut self) {
         (self.last_frame, self.fingers) = (None, 0);
         (self.auto_quality, self.pacer) = Default::default();

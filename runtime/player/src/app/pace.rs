@@ -1,13 +1,13 @@
 //! Fits the game to the display's rate.
 
-/// For a display that does not say what it offers. Android picks the nearest rate that it has.
+/// The rate to request when a display lists none. Android picks the nearest rate that it has.
 const GUESS_HZ: f32 = 120.0;
-/// A frame that begins within this share of a period from the display's beat is taken to be on it.
+/// A frame that begins within this fraction of a period from a vsync is snapped to that vsync.
 const NEAR: f64 = 0.3;
-/// Up to this share, only the excess over `NEAR` is given at once. Giving it all would move the beat to one stray
-/// frame, from which the next stray would be farther still.
+/// Up to this fraction, only the excess over `NEAR` is passed to the game at once. Passing it all would shift the vsync
+/// estimate to one stray frame, from which the next stray would be farther still.
 const FAR: f64 = 0.4;
-/// The share of the lead or lag that each such frame makes up, as no display runs at exactly its stated rate.
+/// The fraction of its error that each snapped frame corrects, since no display runs at exactly its stated rate.
 const CATCH_UP: f64 = 0.02;
 
 /// The highest of the `offered` rates within the project's `limit`, or else the lowest.
@@ -19,8 +19,8 @@ pub(crate) fn rate_to_ask(offered: &[f32], limit: Option<u32>) -> f32 {
     within.reduce(f32::max).or(offered.reduce(f32::min)).or(limit).unwrap_or(GUESS_HZ)
 }
 
-/// Frames are shown on the display's beat, but begin whenever the thread is woken. Moving the game by those uneven
-/// times would make steady motion tremble.
+/// Smooths delta time by snapping it to vsync. Frames are shown at vsync but begin whenever the thread is woken, and
+/// moving the game by those uneven times would make steady motion jitter.
 #[derive(Default)]
 pub(crate) struct FramePacer {
     /// Seconds that have passed and that the game has not been given. It can be negative.
@@ -53,7 +53,7 @@ mod tests {
         assert_eq!([rate_to_ask(&[], None), rate_to_ask(&[], Some(60))], [120.0, 60.0]);
     }
 
-    /// What a game is given over 10,000 frames that each begin up to a tenth of a period off the beat.
+    /// The delta times that a game gets over 10,000 frames that each begin up to a tenth of a period off vsync.
     fn given(stated_hz: Option<f32>, real_hz: f64) -> Vec<f64> {
         let start = |frame: u32| (f64::from(frame) + f64::from(frame * 7 % 11) / 50.0 - 0.1) / real_hz;
         let mut pacer = FramePacer::default();

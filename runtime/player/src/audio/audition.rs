@@ -14,7 +14,7 @@ use crate::host::desktop::default_speakers;
 use crate::host::log::Log;
 use crate::host::threads::Worker;
 
-/// It sounds until it ends or this is dropped.
+/// A sound preview. It plays until it ends or this is dropped.
 pub struct Audition {
     _device: Option<Worker>,
     _log: Log,

@@ -13,16 +13,16 @@ use crate::host::log::Warner;
 use crate::host::speakers::{AudioFocus, Feed, Speakers};
 use crate::host::threads::{Worker, WorkerContext};
 
-/// Between looks for a device, while there is none. A stream that asks for no sound for this long is lost too.
+/// The time between tries to open a device. A stream whose callback is not called for this long counts as lost.
 const RETRY: Duration = Duration::from_secs(2);
-/// Between looks at the mixer's commands with no device, and at the device's health with one.
+/// How often the mixer's commands are drained while there is no device, and an open stream's health is checked.
 const POLL: Duration = Duration::from_millis(100);
-/// Between asking whether a phone call has begun or ended.
+/// How often to check whether a phone call has begun or ended.
 const CALL_POLL: Duration = Duration::from_millis(500);
 /// Long enough for a fade to silence to leave the device's buffer.
 const DRAIN: Duration = Duration::from_millis(120);
 
-/// The mixer, on loan to a stream. It goes home when the stream drops it, so the callback needs no lock.
+/// The mixer, owned by a stream's callback, which so needs no lock. It is sent back when the stream drops it.
 struct MixerLoan {
     mixer: Option<Mixer>,
     home: SyncSender<Mixer>,
@@ -100,7 +100,7 @@ impl DeviceThread<'_> {
                     self.controls.yielded.store(true, Relaxed);
                     thread::sleep(DRAIN);
                 }
-                // At once, unless it failed as soon as it opened.
+                // The stream was lost. Reopen at once, unless it failed as soon as it opened.
                 Ok(_) => next_try = began + RETRY,
                 Err(why) => {
                     if !std::mem::replace(&mut warned, true) {
@@ -124,7 +124,8 @@ impl DeviceThread<'_> {
         !self.context.should_stop() && !self.controls.paused.load(Relaxed)
     }
 
-    /// The focus is asked for afresh after a call, which is what makes Android lift its own muting.
+    /// Whether the game may make sound now. After a call the audio focus is requested again, which is what makes
+    /// Android lift its own muting.
     fn may_play(&mut self) -> bool {
         if self.speakers.on_call() {
             self.release_focus();

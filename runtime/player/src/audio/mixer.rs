@@ -11,11 +11,11 @@ use super::{Command, Controls, FADERS};
 
 /// Frames between two updates of the gains.
 const BLOCK: usize = 64;
-/// The piece that plays, and two that are fading out.
+/// One voice for the music that is playing, and two for tracks that are fading out.
 const MUSIC_VOICES: usize = 3;
-/// Seconds in which a bus follows its value, and in which a pause falls silent.
+/// The fade time, in seconds, for a change of bus volume and for a pause.
 const GLIDE: f32 = 0.02;
-/// Seconds in which the limiter lets go, by a factor of e.
+/// The limiter's release time constant, in seconds.
 const RECOVERY: f32 = 0.1;
 
 /// Makes a game's sound. [`Player::mixer`](crate::Player::mixer) gives one.
@@ -23,11 +23,11 @@ pub struct Mixer {
     sounds: Vec<Arc<Sound>>,
     commands: Consumer<Command>,
     controls: Arc<Controls>,
-    /// Oldest first. It has room for each voice and for a stolen one that fades out beside it.
+    /// Oldest first. Its capacity is twice the voice limit, so that stolen voices can fade out.
     voices: Vec<Voice>,
     effect_voices: usize,
     faders: [Ramp; FADERS],
-    /// 0 while the game is paused, and low while it is ducked.
+    /// The gain of the whole mix: 0 while the game is paused, and low while it is ducked.
     audible: Ramp,
     /// What the limiter divides by: at least 1.
     peak: f32,
@@ -69,7 +69,7 @@ impl Mixer {
             let seconds = block.len() as f32 / rate;
             let (before, after) = (self.audible.now, self.audible.advance(seconds));
             self.faders.iter_mut().for_each(|fader| _ = fader.advance(seconds));
-            // A pause keeps every voice's place.
+            // Voices do not advance during a pause, so they resume where they stopped.
             if before > 0.0 || after > 0.0 {
                 for voice in &mut self.voices {
                     let fader = voice.play.bus.map_or(FADERS - 1, |bus| bus.index());
@@ -95,7 +95,7 @@ impl Mixer {
         }
     }
 
-    /// Stands in for `fill` while there is no device. Only what repeats waits for one to come.
+    /// Runs in place of `fill` while there is no device. Unless paused, it drops every voice that does not loop.
     pub(super) fn idle(&mut self) {
         self.obey();
         if !self.controls.paused.load(Relaxed) {
@@ -140,7 +140,8 @@ impl Mixer {
         let is_rival = |voice: &Voice| voice.play.music == play.music && !voice.stolen;
         let most = if play.music { MUSIC_VOICES } else { self.effect_voices };
         if self.voices.iter().filter(|voice| is_rival(voice)).count() >= most {
-            // One that is on its way out, or else the lowest priority; a loop last; and then the oldest.
+            // Voice stealing takes one that is stopping, else the lowest priority, one-shots before loops, oldest
+            // first.
             let worth = |voice: &&mut Voice| {
                 (!voice.is_stopping(), voice.play.priority, voice.play.repeat_from.is_some())
             };

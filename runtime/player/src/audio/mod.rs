@@ -30,7 +30,7 @@ const RING_FRAMES: usize = 16;
 /// The gain under another app's short sound, -14 dB, which is what Android gives the players that it turns down.
 const DUCKED: f32 = 0.2;
 
-/// Times are in seconds.
+/// A request from the game thread to the mixer. Fade times are in seconds.
 #[derive(Clone, Copy)]
 enum Command {
     Play(Play),
@@ -41,10 +41,10 @@ enum Command {
 
 #[derive(Default)]
 struct Controls {
-    /// The bits of each fader's gain.
+    /// Each fader's gain, as the bits of an `f32`.
     gains: [AtomicU32; FADERS],
     paused: AtomicBool,
-    /// Under another app's sound.
+    /// Another app is playing a short sound, so the mix is turned down.
     ducked: AtomicBool,
     /// The speakers are about to be closed.
     yielded: AtomicBool,
@@ -93,7 +93,7 @@ impl Audio {
         (Self { commands, reserved: slots / 2, controls, device: None }, mixer)
     }
 
-    /// It begins paused, so nothing is opened before the game plays. A game with no sounds needs none.
+    /// Starts the device thread paused, so no device opens before the game plays. `None` with no speakers or no sounds.
     pub fn on_speakers(game: &Game, speakers: Option<Arc<dyn Speakers>>, warner: Warner) -> Option<Self> {
         let speakers = speakers.filter(|_| !game.pack().sounds.is_empty())?;
         let (audio, mixer) = Self::new(game);
@@ -118,7 +118,7 @@ impl Audio {
         let _ = self.commands.push(Command::EndScene);
     }
 
-    /// Ignores a request that is not about sound.
+    /// Queues a request for the mixer, and ignores one that is not about sound.
     pub fn take(&mut self, request: Request) {
         let command = match request {
             Request::Sound(cue) if !cue.repeat && self.commands.slots() <= self.reserved => return,

@@ -3,12 +3,12 @@
 use tickloft_shared::ids::{BusId, SoundId};
 use tickloft_shared::pack::{Sound, SoundCursor};
 
-/// The shortest fade in, in seconds: enough to hide a sound's first step, too little to blunt it.
+/// The shortest fade in, in seconds: enough to prevent a click, too little to soften the sound's attack.
 const ATTACK: f32 = 0.002;
 /// The shortest fade out or change of volume, in seconds.
 pub const RELEASE: f32 = 0.005;
 
-/// A number on its way to another at a steady rate.
+/// A value that moves linearly towards a target.
 #[derive(Clone, Copy)]
 pub struct Ramp {
     pub now: f32,
@@ -21,7 +21,7 @@ impl Ramp {
         Self { now, target: now, per_second: 0.0 }
     }
 
-    /// A ramp that is already on its way there goes on, unless this is quicker.
+    /// Heads for `target` over `seconds`. A ramp that already has that target keeps its speed if that is faster.
     pub fn go(&mut self, target: f32, seconds: f32) {
         let per_second = (target - self.now).abs() / seconds;
         if target != self.target || per_second > self.per_second {
@@ -47,28 +47,28 @@ pub struct Play {
     pub pitch: f32,
     pub pan: f32,
     pub priority: u32,
-    /// Seconds.
+    /// The fade-in time, in seconds.
     pub fade: f32,
-    /// Seconds into the sound.
+    /// The loop start, in seconds into the sound. `None` plays it once.
     pub repeat_from: Option<f32>,
 }
 
 pub struct Voice {
     pub play: Play,
     pub volume: Ramp,
-    /// It has lost its place, and only fades out.
+    /// A newer sound has stolen this voice, which is only fading out.
     pub stolen: bool,
     /// From 0 to 1: the fade in and out.
     level: Ramp,
-    /// Left and right, at the end of the last block.
+    /// The left and right gains at the end of the last block.
     gains: [f32; 2],
     cursor: SoundCursor,
-    /// The frame that it repeats from, and the cursor there once it has passed it.
+    /// The loop's start frame, and the decoder's cursor there, saved when playback first passes it.
     repeat: Option<(u32, SoundCursor)>,
-    /// Four frames of the sound. It is `phase` of the way from the second to the third.
+    /// The four frames that the resampler interpolates. Playback is `phase` of the way from the second to the third.
     window: [[f32; 2]; 4],
     phase: f32,
-    /// Frames of the sound from the second of the window to the end, if it has one.
+    /// Frames left to play, counted from the second of `window`. A loop never counts them down.
     left: u32,
 }
 
@@ -127,7 +127,7 @@ impl Voice {
     pub fn mix(&mut self, sound: &Sound, bus_gain: f32, rate: f32, block: &mut [[f32; 2]]) {
         let count = block.len() as f32;
         let level = self.level.advance(count / rate);
-        // With this curve, two voices that cross keep close to a steady power.
+        // This curve keeps a crossfade close to constant power.
         let gain = level * (2.0 - level) * self.volume.advance(count / rate) * bus_gain;
         let goal = [1.0 - self.play.pan, 1.0 + self.play.pan].map(|side| gain * side.min(1.0).sqrt());
         let mut gains = std::mem::replace(&mut self.gains, goal);

@@ -8,7 +8,7 @@ use tickloft_shared::pack::Pack;
 
 use crate::saves::SaveFile;
 
-/// Who is playing. Each has a save of its own, so that trying things out never touches real progress.
+/// Which kind of build is playing. Each has a save of its own, so that testing never touches real progress.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edition {
     /// A pack or an exported game.
@@ -26,7 +26,7 @@ pub fn save_file(pack: &Pack, edition: Edition) -> Option<PathBuf> {
     let path = folder.join(within).join(file_name(&pack.header.save_id));
     match SaveFile::inherit(&path, &earlier) {
         Ok(()) => Some(path),
-        // Starting afresh would hide the player's progress for good.
+        // Fall back to the old save, since starting a new one would hide the player's progress for good.
         Err(error) if !path.exists() => {
             let (from, to) = (earlier.display(), path.display());
             let _ = writeln!(

@@ -199,7 +199,7 @@ impl ApplicationHandler for Desktop<'_> {
         }
     }
 
-    /// The GPU has to let go while the connection to the display is still open.
+    /// Drops the GPU while the connection to the display server is still open, as it requires.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         let destroyed = self.app.event(Event::Destroy);
         self.window = None;

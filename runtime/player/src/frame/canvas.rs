@@ -29,7 +29,7 @@ pub struct Canvas {
     size: UVec2,
     /// What the renderer's pages were loaded for.
     loaded: Option<(Arc<Pack>, SceneId)>,
-    /// The target size and the number of sprites that it has reserved for.
+    /// The target size and the sprite count that the renderer's buffers are reserved for.
     reserved: Option<(UVec2, usize)>,
     presented: bool,
 }
@@ -97,11 +97,11 @@ impl Canvas {
         true
     }
 
-    /// An error shows at the GPU's next check.
+    /// Configures the surface. Any error is reported by the next `Gpu::check`.
     fn configure(&self) {
         let Target::Surface(surface, config) = &self.target else { return };
-        // wgpu collects the callbacks of finished work here, and drops them if the window then refuses. The renderer
-        // would wait for ever for its buffers, so they are collected first.
+        // wgpu collects the callbacks of finished work here, and drops them if configuring fails. The renderer would
+        // then wait for ever for its buffers to be mapped, so run those callbacks first.
         let _ = self.renderer.wait();
         graphics(|| surface.configure(&self.device, config));
     }
@@ -130,7 +130,7 @@ impl Canvas {
         size.clamp(UVec2::ONE, UVec2::splat(self.device.limits().max_texture_dimension_2d))
     }
 
-    /// Another size makes another [`texture`](Self::texture). A size beyond the GPU's is cut down.
+    /// A new size replaces the off-screen [`texture`](Self::texture). It is clamped to the GPU's limit.
     pub fn resize(&mut self, size: UVec2) -> Result<(), RenderError> {
         let size = self.fit(size);
         if size == self.size {
@@ -165,7 +165,7 @@ impl Canvas {
         self.renderer.set_timing(wanted);
     }
 
-    /// Makes all that the game's scene needs at this size. True if anything had to be done.
+    /// Loads the scene's atlas pages and reserves buffers for this size. True if anything had to be done.
     pub(crate) fn prepare(&mut self, game: &Game) -> Result<bool, RenderError> {
         let (pack, scene) = (game.pack(), game.scene());
         if !self.loaded.as_ref().is_some_and(|loaded| Arc::ptr_eq(&loaded.0, pack) && loaded.1 == scene) {
@@ -182,8 +182,8 @@ impl Canvas {
         Ok(true)
     }
 
-    /// Waits for the GPU to catch up. A window then takes sprites as they are made; off screen they stay in the
-    /// list, for tools to read.
+    /// Waits for a free upload buffer. For a window it returns the outlet that sprites are written straight into; off
+    /// screen they stay in the draw list, for tools to read.
     pub(crate) fn begin_frame(&mut self) -> Result<Option<&mut dyn Outlet>, RenderError> {
         Ok(match &self.target {
             Target::Lost => None,
@@ -207,7 +207,7 @@ impl Canvas {
         let current = graphics(|| surface.get_current_texture());
         laps.lap(PlayerLine::Wait);
         let frame = match current {
-            // A change of size comes as an event.
+            // A suboptimal surface is still drawn to, since a resize arrives as its own event.
             CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => frame,
             CurrentSurfaceTexture::Outdated => {
                 self.configure();
@@ -229,7 +229,7 @@ impl Canvas {
         laps.lap(PlayerLine::Submit);
         self.presented = drawn.is_ok();
         graphics(|| if self.presented { self.queue.present(frame) } else { drop(frame) });
-        // A lost device neither presents nor discards, and wgpu panics if a surface goes while its texture is alive.
+        // A lost device neither presents nor discards, and wgpu panics if a surface is dropped before its texture.
         graphics(|| texture.destroy());
         laps.lap(PlayerLine::Present);
         drawn

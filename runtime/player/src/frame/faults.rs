@@ -6,12 +6,12 @@ use super::Player;
 
 #[derive(Default)]
 pub(crate) struct FaultMonitor {
-    /// By [`Count`], with the tick.
+    /// The peak of each [`Count`], and the tick at which it was reached.
     pub most: [(u64, u64); Count::ALL.len()],
     allocated: bool,
-    /// When the first was.
+    /// The tick and scene of the first script fault, in words.
     pub script_fault: Option<String>,
-    /// By scene and pool.
+    /// The scene and pool names of the overflows already reported.
     overflowed: Vec<(String, String)>,
     pub faults: Vec<ReplayError>,
 }

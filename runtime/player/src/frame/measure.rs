@@ -35,7 +35,7 @@ impl Player {
         laps.lap(PlayerLine::Requests);
         self.game.run_hook(Hook::PreRender);
         laps.lap(PlayerLine::PreRender);
-        // The overlay does not count itself.
+        // Counted before the overlay is drawn, so that its own sprites are left out.
         let list = self.game.draw_list();
         let (sprites, draw_calls) = (list.sprites(), list.draw_calls() as u32);
         let target = canvas.as_ref().map_or(list.viewport.size, |canvas| canvas.size());
@@ -58,7 +58,7 @@ impl Player {
         let sampled = alloc::counts();
         let mut allocations = sampled - allocated;
         allocations += self.owed;
-        // The graph stands still while a tool has the game paused.
+        // No sample is taken while a tool has the game paused, so the profiler's graph stands still.
         if self.game.paused() && counts.steps == 0 {
             self.owed = allocations;
             self.interrupt();

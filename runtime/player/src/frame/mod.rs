@@ -63,13 +63,13 @@ pub enum Shown {
 /// A game that is being played and measured. Its frames must all run on one thread.
 pub struct Player {
     game: Game,
-    /// How the run began.
+    /// The options that the run began with, kept for restarting it.
     options: Options,
     recorder: Recorder,
     replaying: Option<Replaying>,
     #[cfg(feature = "link")]
     remote: remote::Remote,
-    /// Tells this run from any other.
+    /// The run's id, which tells it from any other.
     run: u64,
     overlay: Overlay,
     /// The capacity of the draw list that was last given room for the overlay.
@@ -86,9 +86,9 @@ pub struct Player {
     frames: u64,
     /// When the last frame began, unless a load or a pause has come since.
     last_start: Option<Instant>,
-    /// Allocated for the game since the last sample was taken. They count against the next.
+    /// Allocations made for the game since the last sample. They are counted in the next.
     owed: Counts,
-    /// The last frame began with a load, whose time the next is about to be told of.
+    /// The last frame began with a load, so the next frame's delta time includes that load and must be clamped.
     just_loaded: bool,
     loading_screen_shown: bool,
     /// Target pixels that the system covers: left, top, right and bottom.
@@ -171,10 +171,10 @@ impl Player {
 
     /// Going away silences the game, and returns once its save is on disk.
     pub(crate) fn set_away(&mut self, away: bool) {
-        // A recording has its own `app pause`, and must be given no step that it lacks.
+        // A replay gets no suspend event and no extra step: its recording has its own `app pause`.
         if away && !self.is_replaying() {
             self.input(InputEvent::Suspend);
-            // The app may never come back, so scripts hear of it now, in time for the save.
+            // The app may never resume, so run one step now to let scripts handle the suspend before the save.
             if self.game.hears_suspend() && !self.game.paused() && self.game.pending_scene().is_none() {
                 self.play(Advance::Step, None).expect("only drawing can fail");
                 self.interrupt();
@@ -213,18 +213,18 @@ impl Player {
         self.overlay.level()
     }
 
-    /// Never allocates: each scene is loaded with room for it.
+    /// Sets the performance overlay's level. It never allocates: each scene is loaded with room for the overlay.
     pub fn set_overlay(&mut self, level: OverlayLevel) {
         self.overlay.set_level(level);
     }
 
-    /// Says in reports what the game is drawn on.
+    /// Sets the GPU and display details that reports and the link show.
     pub fn set_display(&mut self, display: DisplayInfo) {
         self.timings.display = Some(display);
         self.send_display();
     }
 
-    /// Never allocates, since the rate can change in the middle of a scene.
+    /// Updates the display's refresh rate. It never allocates, since the rate can change in the middle of a scene.
     pub(crate) fn set_granted_hz(&mut self, granted_hz: Option<f32>) {
         if let Some(display) = &mut self.timings.display {
             display.granted_hz = granted_hz;
@@ -249,7 +249,7 @@ impl Player {
         if scene.index() >= self.game.pack().scenes.len() {
             return Err(LoadError::NoSuchScene(scene).into());
         }
-        // A recording has the game go where its rules asked before it goes anywhere else.
+        // A replay loads the pending scene before any that a tool asks for, so keep the same order here.
         let pending = self.game.pending_scene();
         if let Some(pending) = pending {
             self.enter(pending)?;
@@ -291,7 +291,7 @@ impl Player {
         self.insets = insets;
     }
 
-    /// The time until the next frame is not a frame's interval.
+    /// Marks a pause or a load, so that the time until the next frame is not measured as a frame interval.
     pub(crate) fn interrupt(&mut self) {
         self.last_start = None;
     }
@@ -322,7 +322,7 @@ impl Player {
                 self.load_scene(scene)?;
                 loaded = true;
             }
-            // A tool went through `game_mut`, as to restore a snapshot of another scene.
+            // A tool changed the scene through `game_mut`, such as by restoring a snapshot.
             _ if self.game.scene() != self.scene => self.begin_scene(),
             _ => {}
         }
@@ -358,7 +358,7 @@ impl Player {
         Ok(Shown::Game)
     }
 
-    /// Part of a load. A tool can load a scene too, so this looks for a list that it has not seen.
+    /// Grows a new draw list to fit the overlay. Tools can load scenes too, so a new list is detected by its capacity.
     fn make_room_for_overlay(&mut self) {
         let list = self.game.draw_list_mut();
         if list.instances.capacity() != self.list_capacity {
@@ -412,7 +412,7 @@ fn new_run() -> u64 {
     SystemTime::UNIX_EPOCH.elapsed().map_or(1, |since| since.as_nanos() as u64)
 }
 
-/// A recording ends with the hash of its last tick.
+/// Ends any recording with the hash of its last tick.
 impl Drop for Player {
     fn drop(&mut self) {
         if !std::thread::panicking() {

@@ -1,4 +1,4 @@
-//! The rings by which news leaves the game thread: to the log, and to the link if there is one.
+//! The ring buffers that carry messages off the game thread: to the log, and to the link if there is one.
 
 use std::fmt::Display;
 

@@ -14,7 +14,7 @@ use crate::{Player, PlayerError};
 /// One frame's times, in nanoseconds.
 #[derive(Clone, Copy)]
 pub(crate) struct FrameTimes {
-    /// 0 after a load or a pause.
+    /// The time since the previous frame began, or 0 after a load or a pause.
     pub interval: u64,
     pub wall: u64,
     pub cpu: u64,
@@ -38,7 +38,7 @@ pub(crate) struct RealTime {
 }
 
 impl RealTime {
-    /// Takes in the player's latest frame, unless it has already.
+    /// Records the times of the player's latest frame, unless that is already done.
     pub fn note_frame(&mut self, player: &Player) {
         let Some(frame) = player.timings().frames().back().filter(|frame| frame.number > self.noted) else {
             return;
@@ -57,8 +57,8 @@ impl RealTime {
 
     /// Readies the game for a frame of `seconds`, and gives the seconds to run it for. `None` at the recording's end.
     ///
-    /// The recording looks at the game between steps, which a frame does not allow. So all but the last of the
-    /// steps that are due run here, ahead of the frame.
+    /// Playback checks hashes and expectations between steps, which cannot be done inside a frame. So all but the last of
+    /// the steps that are due run here, ahead of the frame.
     pub(super) fn feed(
         &mut self,
         player: &mut Player,
@@ -103,7 +103,7 @@ impl RealTime {
         player.owed += alloc::counts() - allocated;
         self.ahead.0 += began.elapsed();
         self.ahead.1 += thread_time().saturating_sub(cpu);
-        // If this step asks for another scene, no frame will see this one's pools again.
+        // Check for overflows now: if this step changes the scene, no frame will see its pools again.
         self.watch.frame(player);
     }
 }

@@ -22,7 +22,7 @@ const RING_ENTRIES: usize = 2048;
 /// A player that is killed loses no more of its recording than this.
 const WRITE_EVERY: Duration = Duration::from_millis(100);
 
-/// Each so many entities put another [`HASH_EVERY`] between two hashes, up to a limit.
+/// The interval between hashes grows by [`HASH_EVERY`] for each this many entities, up to `MOST_PERIODS` times it.
 const ENTITIES_A_PERIOD: u64 = 2500;
 const MOST_PERIODS: u64 = 5;
 
@@ -31,7 +31,7 @@ struct Tape {
     ring: Producer<Entry>,
     /// A recording with a gap would be a false one, so it ends at the first entry that does not fit.
     ended: bool,
-    /// After the ring, so that it is dropped last and finds every entry.
+    /// The writer thread. It is declared after `ring`, so that it is dropped last and drains every entry.
     worker: Option<Worker>,
 }
 
@@ -76,7 +76,7 @@ impl Recorder {
         Ok(())
     }
 
-    /// Gives the entries of the whole run, for another thread to encode, unless it has already begun.
+    /// Starts a recording for another thread to encode, and returns its ring's consumer. `None` once the run has begun.
     #[cfg(feature = "link")]
     pub fn tap(&mut self) -> Option<Consumer<Entry>> {
         (self.ticks == 0).then(|| {
@@ -100,7 +100,7 @@ impl Recorder {
         *self = Self::default();
     }
 
-    /// A step is about to take this.
+    /// Records the input of the step that is about to run.
     pub fn heard(&mut self, input: &TickInput) {
         if self.ticks == MAX_TICKS {
             self.end("it is as long as a recording can be");
@@ -109,7 +109,7 @@ impl Recorder {
         self.push(Entry::Tick(*input));
     }
 
-    /// Before a frame or a load: a tool may have stepped or restored the game by itself.
+    /// Ends the recording if a tool has stepped or restored the game by itself. Call it before a frame or a load.
     pub fn check(&mut self, game: &Game) {
         if game.tick() != self.ticks {
             self.end("a tool has changed the game's state");
@@ -124,13 +124,13 @@ impl Recorder {
         }
     }
 
-    /// A tool is about to start a scene.
+    /// Records that a tool is about to load `scene`.
     pub fn go(&mut self, game: &mut Game, scene: SceneId) {
         self.hash(game);
         self.push(Entry::Go(scene));
     }
 
-    /// At most once a tick. Every load has one before it, so no hash is of a scene that has yet to step.
+    /// Records the state hash, at most once a tick. It runs before every load, so no hash is of a scene yet to step.
     fn hash(&mut self, game: &mut Game) {
         self.check(game);
         if self.hashed < self.ticks && self.is_recording() {
@@ -160,7 +160,7 @@ impl Recorder {
                 self.trouble =
                     (!tape.ring.is_abandoned()).then_some("it could not be written out fast enough");
             }
-            // A run that waits for no display fills the ring between two naps.
+            // Without vsync the ring would fill while the writer sleeps, so wake it early.
             if self.ticks.is_multiple_of(RING_ENTRIES as u64 / 16) {
                 tape.worker.iter().for_each(Worker::wake);
             }

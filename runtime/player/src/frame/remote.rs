@@ -18,14 +18,14 @@ use crate::host::log::LINE_BYTES;
 use crate::link::{Address, Client, Command, Server};
 use crate::profile::laps::Laps;
 
-/// Replaying after a reload gives way this often, so that the system never takes the app for hung.
+/// Catching up after a hot reload yields this often, so that the system never reports the app as not responding.
 const SLICE: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub(super) struct Remote {
     /// The tick at which this scene began, and how a run would begin there.
     entry: (u64, Start),
-    /// What the studio has been told.
+    /// The player state that was last sent to the studio.
     told: Option<PlayerState>,
     steps_owed: u32,
     last_reload: u64,
@@ -61,7 +61,7 @@ impl Player {
         self.remote.told = None;
     }
 
-    /// A scene is about to be loaded.
+    /// Remembers the tick and the values with which `scene` is about to start, for a later hot reload.
     pub(super) fn note_entry(&mut self, scene: SceneId) {
         if self.outlets.link.is_some() {
             self.remote.entry = (self.game.tick(), self.game.onward(scene));
@@ -88,7 +88,7 @@ impl Player {
                     }
                 },
                 Command::Reload { id, pack, sections, resume } => {
-                    // A studio that lost the answer with its connection asks again.
+                    // A studio resends a reload whose reply was lost with its connection, so apply each id only once.
                     let failure =
                         (id != self.remote.last_reload).then(|| self.reload(pack, sections, resume).err());
                     let error: Option<Sentence<LINE_BYTES>> = failure.flatten().map(Sentence::new);
@@ -122,7 +122,7 @@ impl Player {
         let (since, entry) = &self.remote.entry;
         let mut options = self.options.clone().starting_as(entry, &pack);
         if resume == Resume::Restart {
-            // What the scene has saved since stays saved.
+            // Keep the current `Save` values, so that restarting the scene loses no saved progress.
             let now = self.game.onward(self.game.scene()).saved(&pack).into_iter();
             options
                 .saved

@@ -15,9 +15,9 @@ pub(super) struct Replaying {
     playback: Playback,
     /// It begins again at its end.
     looping: bool,
-    /// The game's screen is made the recorded one, unless there is a canvas or a tool has its own.
+    /// Whether to set the game's screen to the recorded one, when there is no canvas. `keep_screen` turns it off.
     own_screen: bool,
-    /// Without this, it plays a tick a frame.
+    /// Set for playback in real time. Without it, each frame plays one tick.
     #[cfg(feature = "link")]
     real_time: Option<RealTime>,
 }
@@ -74,7 +74,7 @@ impl Player {
             .for_each(|replaying| replaying.playback = replaying.playback.clone().keeping_hashes());
     }
 
-    /// Hands the game back to the devices. Gives where the recording had got to, and the state's hash there.
+    /// Stops the replay, so that live input drives the game. Returns the playback's position and the state hash there.
     pub fn end_replay(&mut self) -> Option<(Playback, u64)> {
         let mut playback = self.replaying.take()?.playback;
         let hash = playback.state_hash(self.game_mut());

@@ -26,18 +26,18 @@ pub struct Services {
     pub platform: Option<Box<dyn Platform>>,
 }
 
-/// The services at work.
+/// A game's running services: autosave, platform calls and audio.
 pub(crate) struct ActiveServices {
     saver: Option<Saver>,
     calls: Option<PlatformQueue>,
     audio: Option<Audio>,
-    /// What a game that takes this one's place is given.
+    /// The save file, speakers and language, kept to restart the services after a hot reload.
     #[cfg(feature = "link")]
     again: (Option<PathBuf>, Option<Arc<dyn crate::Speakers>>, Option<String>),
     /// The app is in the background.
     away: bool,
     pub quit: bool,
-    /// About the save that was loaded. It waits for the first frame, by when the log and the link are set up.
+    /// A warning from loading the save. It is held until the first frame, when the log and the link are set up.
     pub warning: Option<String>,
 }
 
@@ -78,19 +78,19 @@ impl ActiveServices {
         Ok((host, game))
     }
 
-    /// Serves another game from now on, whose sounds and saved values may be others.
+    /// Restarts autosave and audio for a hot-reloaded game, whose sounds and saved values may differ.
     #[cfg(feature = "link")]
     pub fn change_game(&mut self, game: &mut Game, warner: &Warner) {
         let (save_file, speakers, language) = &self.again;
         language.iter().for_each(|tag| game.set_language(tag));
-        // The old save is whole on disk, and the device is free, before either is opened again.
+        // Drop both first, so that the old save is flushed and the device is closed before either is reopened.
         (self.saver, self.audio) = (None, None);
         let found = save_file.clone().map(SaveFile::open);
         self.saver = found.and_then(|found| Saver::start(game, found.save, found.file?, warner.clone()));
         self.audio = Audio::on_speakers(game, speakers.clone(), warner.clone());
     }
 
-    /// For a frame that is played faster than it can be heard: only what would still be sounding afterwards.
+    /// Passes on a fast-forwarded frame's audio requests without its one-shot sounds: only music, loops and stops.
     #[cfg(feature = "link")]
     pub fn serve_lasting_sounds(&mut self, game: &Game) {
         let lasting =

@@ -14,7 +14,7 @@ use crate::PlayerError;
 pub(crate) const LINE_BYTES: usize = 512;
 const RING_LINES: usize = 128;
 
-/// A [`LogLine`] on the stack.
+/// A [`LogLine`] in fixed-size buffers, so that making one does not allocate.
 #[derive(Clone, Copy)]
 pub(crate) struct Entry {
     pub level: LogLevel,
@@ -89,7 +89,7 @@ impl Log {
         }
     }
 
-    /// False if the ring is full. Scripts' chatter gets only half of it, so that it hides nothing graver.
+    /// False if the ring is full. Scripts' info lines may fill only half of it, leaving room for warnings and errors.
     pub fn send(&mut self, line: Entry) -> bool {
         let room = line.level != LogLevel::Info || self.ring.slots() > RING_LINES / 2;
         let sent = room && self.ring.push(line).is_ok();

@@ -12,11 +12,11 @@ use super::log::Warner;
 use super::speakers::Speakers;
 use super::threads::Worker;
 
-/// A rule that fires in every step must not bury the user in tabs, or turn a tick into a buzz.
+/// Rate limits, so that a rule that fires in every step opens no flood of tabs and makes no constant vibration.
 const URL_COOLDOWN: Duration = Duration::from_secs(1);
 const HAPTIC_COOLDOWN: Duration = Duration::from_millis(40);
 
-/// The device. A call that fails is a warning, and the game goes on.
+/// The services of the device that the game runs on. A call that fails is a warning, and the game goes on.
 pub trait Platform: Send {
     /// The user's language as a tag such as `pt-BR`. It is asked once, as the game starts.
     fn language(&self) -> Option<String>;
@@ -26,13 +26,13 @@ pub trait Platform: Send {
 
     fn haptic(&mut self) -> Result<(), String>;
 
-    /// Its own way to play sound, in place of a desktop's default device.
+    /// The platform's own audio output, used in place of a desktop's default device.
     fn speakers(&self) -> Option<Arc<dyn Speakers>> {
         None
     }
 }
 
-/// An address to open, or with none a request to vibrate.
+/// A URL to open, or `None` for a haptic pulse.
 type PlatformCall = Option<Sentence<MAX_URL>>;
 
 /// The game thread's end of a [`Platform`].
@@ -84,7 +84,8 @@ impl PlatformQueue {
     }
 
     fn send(&mut self, call: PlatformCall) {
-        // The ring fills only if the platform hangs, and then a late call would surprise the user.
+        // The ring fills only if the platform hangs. The call is then dropped, since a late one would surprise the
+        // user.
         let _ = self.ring.push(call);
         self.worker.wake();
     }

@@ -1,8 +1,8 @@
-//! The seed of an exported game, which must not deal the same cards at every launch.
+//! The random seed of an exported game, which must differ from launch to launch.
 
 use std::hash::{BuildHasher, RandomState};
 
-/// Short enough to type after `--seed`.
+/// A random seed of 32 bits, short enough to type after `--seed`.
 pub fn fresh_seed() -> u64 {
     RandomState::new().hash_one(()) >> 32
 }

@@ -11,7 +11,7 @@ pub enum AudioFocus {
     Held,
     /// Another app sounds for a moment, as for a message, and the game may go on quietly.
     Ducked,
-    /// Until the system gives it back, or the game next comes to the front.
+    /// Another app has the focus, until the system gives it back or the game next comes to the front.
     Lost,
 }
 

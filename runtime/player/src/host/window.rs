@@ -9,7 +9,7 @@ pub trait Window: HasWindowHandle + HasDisplayHandle + std::fmt::Debug + Send + 
         Vec::new()
     }
 
-    /// False if there is no way to ask.
+    /// Asks the display for a refresh rate. False if the platform has no way to ask.
     fn request_rate(&self, _hertz: f32) -> bool {
         false
     }

@@ -13,15 +13,15 @@ use super::Address;
 use super::client::{Latency, Reloading, Shared, Status};
 use super::socket::{self, Stream, is_transient};
 
-/// The longest that an order waits to be sent.
+/// The socket's read timeout, and so the longest that an order waits to be sent.
 const READ_PATIENCE: Duration = Duration::from_millis(10);
 /// A player speaks at least once a second, so one that is silent this long is gone.
 const SILENCE: Duration = Duration::from_secs(5);
 const PING_EVERY: Duration = Duration::from_millis(250);
-/// More than any player's frame has. It bounds the memory that a scene's timings take.
+/// A limit on a scene's profiler lines, above any real player's. It bounds the memory that timings take.
 const MAX_LINES: usize = 1024;
 
-/// What outlasts a connection.
+/// The last run id and news number received, kept across reconnections so that resent news is dropped.
 #[derive(Default)]
 pub(super) struct Heard {
     run: u64,
@@ -34,14 +34,14 @@ struct Call<'a> {
     began: Instant,
     next_ping: Instant,
     arrivals: Arrivals,
-    /// The running pack, once the player has named it, and whether what is missing of it has been asked for.
+    /// The running pack's section ids, once the player has sent them. `asked` is set once the missing are requested.
     running: Option<Vec<SectionId>>,
     asked: bool,
     /// The reload that has gone out on this connection and is yet to be answered.
     unanswered: Option<u64>,
 }
 
-/// It returns `Ok` only when the client has been dropped.
+/// Connects to a player and exchanges messages until that fails. It returns `Ok` only when the client is dropped.
 pub(super) fn make(
     address: &Address,
     sender: &SyncSender<Message<'static>>,
@@ -66,7 +66,7 @@ pub(super) fn make(
     let (mut inbox, mut bytes) = (Inbox::new(MAX_MESSAGE_BYTES), vec![0; 64 << 10]);
     let (mut connected, mut heard) = (false, Instant::now());
     while !shared.stopped() {
-        // A player that has gone may have left last words, so a write that fails is left for the read to find.
+        // A player that has exited may have sent final messages, so a broken connection is left for the read to find.
         if connected && call.speak().is_err_and(|error| is_transient(&error)) {
             return Err(Status::Waiting("it has stopped reading".into()));
         }
@@ -94,7 +94,7 @@ pub(super) fn make(
 }
 
 impl Call<'_> {
-    /// Says whether the message is for the client's user.
+    /// Handles a message from the player, and returns whether to pass it on to the client's user.
     fn hear(&mut self, message: &Message<'_>, before: &mut Heard) -> Result<bool, Status> {
         match message {
             Message::Refused { why } => return Err(Status::Rejected(why.to_string())),
@@ -164,7 +164,7 @@ impl Call<'_> {
                 let missing = running.iter().filter(|id| !state.library.contains_key(id));
                 out.extend(encode(&Message::Want(missing.copied().collect())));
             }
-            // One at a time, since what has to be sent depends on which pack is running.
+            // Only one reload is in flight at a time, since the sections to send depend on which pack is running.
             if let Some(reload) = state.reload.as_mut().filter(|_| self.unanswered.is_none()) {
                 let (id, sections) = (reload.id, reload.sections.iter().map(Section::id).collect());
                 let mut there: HashSet<_> = running.iter().copied().collect();

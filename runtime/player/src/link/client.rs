@@ -22,7 +22,7 @@ pub enum Status {
     /// No player answers yet, or any more, for this reason.
     Waiting(String),
     Connected,
-    /// Something answers that will not do, such as a player of another version. The user has to act.
+    /// The peer refused or is incompatible, such as a player of another version. The user has to act.
     Rejected(String),
 }
 
@@ -51,17 +51,17 @@ impl From<LinkError> for Status {
     }
 }
 
-/// Both are smoothed over the last few pings.
+/// The link's ping time and jitter, both smoothed over the last few pings.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Latency {
-    /// There and back.
+    /// The round-trip time.
     pub ping_ms: f64,
-    /// How far one ping usually is from that.
+    /// The mean deviation of the round-trip time.
     pub jitter_ms: f64,
 }
 
 impl Latency {
-    /// With the weights that TCP uses.
+    /// Adds one ping to the moving averages, with the weights of TCP's round-trip estimator.
     pub(super) fn with(self, ping_ms: f64) -> Self {
         let off = ping_ms - self.ping_ms;
         Self {
@@ -75,13 +75,13 @@ impl Latency {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reloading {
     Idle,
-    /// It goes out again after a reconnection, and waits while the game is in the background.
+    /// The reload is in progress. It is resent after a reconnection, and waits while the game is in the background.
     Sending,
     Done {
         took: Duration,
         sent_bytes: usize,
     },
-    /// The old game goes on.
+    /// The reload failed for this reason, and the old game goes on.
     Failed(String),
 }
 
@@ -100,15 +100,15 @@ pub(super) struct State {
     pub orders: Vec<Order>,
     pub reload: Option<Reload>,
     pub reloading: Reloading,
-    /// Whether the running pack is wanted here.
+    /// Whether to download the running pack's missing sections from the player.
     pub fetches: bool,
     pub library: HashMap<SectionId, Section>,
-    /// The last two packs that ran, and the last that was offered.
+    /// The section ids that `library` keeps: those of the running pack, the one before it, and the last one offered.
     kept: [Vec<SectionId>; 3],
 }
 
 impl State {
-    /// A pack is running. The one before it stays too, for a user who has yet to hear of the change.
+    /// Notes the running pack and prunes `library`. The previous pack stays, for a caller yet to poll the change.
     pub fn keep_only(&mut self, running: &[SectionId]) {
         if self.kept[0] != running {
             self.kept[1] = std::mem::replace(&mut self.kept[0], running.to_vec());
@@ -137,7 +137,7 @@ impl Shared {
     }
 }
 
-/// None of its methods waits for the player, except `receive`.
+/// The studio's end of the link. None of its methods waits for the player, except `receive`.
 pub struct Client {
     messages: Receiver<Message<'static>>,
     shared: Arc<Shared>,
@@ -196,7 +196,8 @@ impl Client {
         self.shared.lock().latency
     }
 
-    /// It is dropped if the connection fails first, since it would be stale by the next.
+    /// Queues an order for the player. It is dropped if the connection fails first, since it would be stale by the
+    /// next.
     pub fn order(&self, order: Order) {
         self.shared.lock().orders.push(order);
     }
@@ -229,7 +230,7 @@ impl Client {
         gather(ids, &state.library)
     }
 
-    /// What has arrived, or as much of it as can be handled at once.
+    /// The messages that have arrived, up to `QUEUE` of them, without waiting.
     pub fn arrived(&self) -> impl Iterator<Item = Message<'static>> {
         self.messages.try_iter().take(QUEUE)
     }

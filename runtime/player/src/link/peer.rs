@@ -12,9 +12,9 @@ use tickloft_shared::pack::{Pack, Section};
 use super::relay::{Command, Context, ServerState};
 use super::socket::{Stream, is_transient};
 
-/// With more than this waiting for it, a peer misses messages.
+/// When its outbox holds more than this, messages for a peer are dropped.
 const OUTBOX_BYTES: usize = 256 << 10;
-/// The recording and the pack wait until the outbox is below this, so that they never cost a frame its place.
+/// Recording and pack data are queued only while the outbox is below this, so that they never crowd out frames.
 const BULK_BYTES: usize = 64 << 10;
 /// The most that is read from, or written to, one peer in a round, in pieces of [`BULK_BYTES`].
 const PIECES_IN_A_ROUND: usize = 16;
@@ -27,7 +27,7 @@ const HEARTBEAT: Duration = Duration::from_secs(1);
 enum Stage {
     Greeting,
     Served,
-    /// It is dropped once the outbox is empty.
+    /// Its token was wrong. It is dropped once the refusal has been sent.
     Refused,
 }
 
@@ -36,15 +36,15 @@ pub(super) struct Peer {
     inbox: Inbox,
     outbox: VecDeque<u8>,
     stage: Stage,
-    /// It has missed something, so it needs the context before any frame makes sense.
+    /// It is new or has missed messages, so it must be sent the `Context` before the next one.
     behind: bool,
     last_write: Instant,
     /// How much of the run's recording it has been sent.
     taped: usize,
-    /// The sections that it has asked for, and how far the first has got.
+    /// The sections that it has asked for. `sent` is how many bytes of the first have been queued.
     wanted: VecDeque<Section>,
     sent: usize,
-    /// They go with the connection, so one that is pulled halfway changes nothing.
+    /// Pack sections that it is uploading. They are dropped with the connection, so a broken upload changes nothing.
     arrivals: Arrivals,
 }
 
@@ -88,7 +88,7 @@ impl Peer {
         self.outbox.extend(message);
     }
 
-    /// Writes what can be at once. False when the connection is over.
+    /// Writes as much as it can without blocking. False when the connection is over.
     pub fn speak(&mut self, context: &Context, tape: &[u8]) -> bool {
         if self.is_served()
             && self.outbox.is_empty()
@@ -123,7 +123,7 @@ impl Peer {
         true
     }
 
-    /// False if there is nothing to send.
+    /// Queues the next piece of the recording, or else of a requested section. False if there is nothing to send.
     fn queue_bulk(&mut self, tape: &[u8]) -> bool {
         if self.taped < tape.len() {
             let bytes = &tape[self.taped..tape.len().min(self.taped + BULK_BYTES)];
@@ -160,7 +160,7 @@ impl Peer {
         true
     }
 
-    /// False for a message that a studio would never send, or not yet.
+    /// Handles a message from the peer. False if it breaks the protocol, which ends the connection.
     fn obey(&mut self, message: Message<'_>, server: &ServerState) -> bool {
         match message {
             Message::Hello { token } if self.stage == Stage::Greeting => {
@@ -175,10 +175,10 @@ impl Peer {
             }
             _ if !self.is_served() => return false,
             Message::Ping(number) => self.offer(&encode(&Message::Pong(number)), &server.context),
-            // With the queue full, the game is not running, and would not want them all at once.
+            // A full queue means that the game is not running, so the order is dropped rather than piled up.
             Message::Order(order) => drop(server.commands.try_send(Command::Order(order))),
             Message::Want(ids) => {
-                // The one that is on its way has to be finished.
+                // Replace the earlier request, but finish the section that is partly sent.
                 self.wanted.truncate(usize::from(self.sent > 0));
                 self.wanted.extend(ids.iter().filter_map(|id| server.sections.get(id).cloned()));
             }
@@ -210,7 +210,7 @@ impl Peer {
     }
 }
 
-/// Takes as long wherever the first difference is.
+/// Compares in constant time, so that timing does not reveal the token.
 fn same_token(given: &str, expected: &str) -> bool {
     let difference = given.bytes().zip(expected.bytes()).fold(0, |bits, (a, b)| bits | (a ^ b));
     given.len() == expected.len() && difference == 0

@@ -22,7 +22,7 @@ const MAX_PEERS: usize = 8;
 const BUSY_NAP: Duration = Duration::from_millis(8);
 const IDLE_NAP: Duration = Duration::from_millis(25);
 const THERMAL_EVERY: Duration = Duration::from_secs(2);
-/// How many of the latest console lines, and of the latest errors and overflows, a late peer is told.
+/// How many of the latest info lines, and of the latest other news, are kept for a peer that connects late.
 const KEPT_NEWS: usize = 128;
 
 /// What the game thread sends to the relay, mostly at a load.
@@ -37,7 +37,7 @@ pub(super) enum RelayInput {
         scene: Vec<u8>,
         ring: Consumer<u8>,
     },
-    /// The sender is dropped once the message is out.
+    /// A panic's message. The sender is dropped once it has been sent, which lets the panicking thread go on.
     Panic(String, Sender<()>),
     Stop,
 }
@@ -45,7 +45,7 @@ pub(super) enum RelayInput {
 /// What a studio has asked for. The game thread carries it out between two frames.
 pub(crate) enum Command {
     Order(Order),
-    /// The pack is whole and valid.
+    /// A hot reload, whose pack is already complete and validated.
     Reload {
         id: u64,
         pack: Arc<Pack>,
@@ -66,7 +66,7 @@ impl LiveRecording {
         Self { encoder, entries, bytes: Vec::new() }
     }
 
-    /// It ends where it would be too large to open.
+    /// The recording encoded so far, cut off at `MAX_REPLAY_BYTES` so that it can still be opened.
     pub fn bytes(&mut self) -> &[u8] {
         std::iter::from_fn(|| self.entries.pop().ok()).for_each(|entry| self.encoder.push(entry));
         let more = self.encoder.take();
@@ -75,7 +75,7 @@ impl LiveRecording {
     }
 }
 
-/// The latest of each message that says how things stand, encoded, and the run's news.
+/// What a new peer needs to catch up: the latest encoded message of each kind, and the run's recent news.
 #[derive(Default)]
 pub(super) struct Context {
     run: Vec<u8>,
@@ -84,7 +84,7 @@ pub(super) struct Context {
     state: Vec<u8>,
     device: Vec<u8>,
     reloaded: Vec<u8>,
-    /// Each with whether it is only a script's chatter.
+    /// Encoded news, each with whether it is only an info line from a script.
     news: VecDeque<(bool, Vec<u8>)>,
 }
 
@@ -120,7 +120,7 @@ pub(super) struct ServerState {
     /// Empty where the socket itself decides who may connect.
     pub token: String,
     pub context: Context,
-    /// Of the running pack.
+    /// The running pack's sections, by id.
     pub sections: HashMap<SectionId, Section>,
     pub commands: SyncSender<Command>,
 }
@@ -164,7 +164,7 @@ impl Relay {
                 if self.peers.is_empty() { IDLE_NAP } else { BUSY_NAP },
             );
             for feed in feeds.try_iter() {
-                // What came before a change goes out before it.
+                // Send the queued frames first, so that they arrive before the change of run or scene.
                 self.drain();
                 match feed {
                     RelayInput::Run { run, sections, recording } => {

@@ -31,7 +31,7 @@ const LAST_WORDS: Duration = Duration::from_secs(1);
 /// What a player runs on.
 pub struct Device {
     pub model: String,
-    /// The link's thread asks every few seconds.
+    /// Reads the thermal status. The link's thread calls it every few seconds.
     pub thermal: Box<dyn FnMut() -> Option<Thermal> + Send>,
 }
 
@@ -108,7 +108,7 @@ impl Server {
         }));
     }
 
-    /// Part of a load. With the run's start and its entries, the run's recording is served too.
+    /// Announces a new run, during a load. If `tape` gives its start and its entries, its recording is served too.
     pub(crate) fn set_run(
         &mut self,
         run: u64,
@@ -125,7 +125,7 @@ impl Server {
         self.feed(RelayInput::Run { run, sections, recording: self.recording.clone() });
     }
 
-    /// Part of a load, so it allocates. `sample` has the shape of the scene's frames.
+    /// Announces a scene, during a load, and allocates its ring. `sample` gives the size of the scene's frame messages.
     pub(crate) fn set_scene(&mut self, scene: &SceneInfo, sample: &Sample) {
         self.scratch = vec![0; sample.most_bytes().max(2 * LINE_BYTES)];
         let (producer, ring) = RingBuffer::new(self.scratch.len() * RING_FRAMES);
@@ -134,7 +134,7 @@ impl Server {
     }
 
     fn feed(&self, feed: RelayInput) {
-        // The thread ends only once it is told to.
+        // Sending cannot fail, since the relay thread runs until it is told to stop.
         let _ = self.feeds.send(feed);
     }
 
@@ -152,7 +152,7 @@ impl Server {
         self.send(&Message::News { number: self.news, news });
     }
 
-    /// Neither allocates nor waits.
+    /// The next command from a studio, if any. It neither allocates nor waits.
     pub(crate) fn next_command(&self) -> Option<Command> {
         self.commands.try_recv().ok()
     }
@@ -161,7 +161,7 @@ impl Server {
         self.watched.load(Ordering::Relaxed)
     }
 
-    /// The run so far. Part of a load, since it can wait for the link's thread.
+    /// The run's recording so far. Call it only during a load, since it can wait for the link's thread.
     pub(crate) fn recording(&self) -> Option<Replay> {
         let mut recording = self.recording.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner);
         Replay::from_bytes(recording.bytes()).ok()

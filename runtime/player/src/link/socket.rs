@@ -1,4 +1,4 @@
-//! TCP and abstract Unix sockets behind one face.
+//! TCP and abstract Unix sockets behind one trait.
 
 use std::io::{self, Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -25,7 +25,7 @@ pub(super) fn wait_for_any<'a>(streams: impl Iterator<Item = &'a dyn Stream>, na
     }
 }
 
-/// Here a ping includes up to a nap.
+/// Without `poll` it only sleeps, so a ping's time can include up to one `nap`.
 #[cfg(not(unix))]
 pub(super) fn wait_for_any<'a>(_: impl Iterator<Item = &'a dyn Stream>, nap: Duration) {
     std::thread::sleep(nap);
@@ -34,7 +34,7 @@ pub(super) fn wait_for_any<'a>(_: impl Iterator<Item = &'a dyn Stream>, nap: Dur
 /// Gives the next waiting connection, if any. Neither it nor its streams ever block.
 pub(super) type Accept = Box<dyn FnMut() -> io::Result<Box<dyn Stream>> + Send>;
 
-/// Also returns the address with its port and token filled in.
+/// Binds a listener, and returns it with the address, whose port and token are filled in.
 pub(super) fn listen(address: &Address) -> io::Result<(Accept, Address)> {
     let (address, token) = match address {
         Address::Abstract(name) => return Ok((unix::listen(name)?, address.clone())),

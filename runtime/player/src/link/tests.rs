@@ -12,7 +12,7 @@ use super::*;
 use crate::Timings;
 use crate::profile::timings::tests::{sample, scene};
 
-/// The limit only keeps a failure from hanging.
+/// Polls until `done`. The timeout only keeps a failure from hanging.
 #[track_caller]
 fn until(mut done: impl FnMut() -> bool) {
     let start = Instant::now();

@@ -11,24 +11,24 @@ use tickloft_shared::replay::{Decoder, MAX_REPLAY_BYTES, Replay};
 
 use super::timings::Timings;
 
-/// Beyond this much memory in frames and scenes, the oldest go: after about ten minutes at 60 Hz.
+/// Beyond this much memory in frames and scenes the oldest are dropped, which is after about ten minutes at 60 Hz.
 const FRAME_BYTES: usize = 16 << 20;
-/// Of console lines, and of overflows.
+/// How many console lines are kept, and how many overflows.
 const KEPT_NEWS: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
     pub stats: FrameStats,
-    /// A place in [`Capture::visits`].
+    /// An index into [`Capture::visits`].
     pub visit: usize,
     /// The GPU's time for this frame, once it is known.
     pub gpu_ns: Option<u64>,
     /// Nanoseconds for each of [`Capture::lines`], and for each of [`Capture::scripts`].
     pub lines: Box<[u32]>,
     pub scripts: Box<[u32]>,
-    /// For each of its scene's pools.
+    /// The live count of each of its scene's pools.
     pub live: Box<[u32]>,
-    /// How many newcomers the pools turned away since the frame before.
+    /// How many times the pools overflowed since the frame before.
     pub refused: u32,
 }
 
@@ -36,9 +36,9 @@ pub struct Frame {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Visit {
     pub scene: SceneInfo,
-    /// The number of the first of its frames that was heard of.
+    /// The number of the first of its frames that was received.
     pub first_frame: Option<u64>,
-    /// As of its latest frame.
+    /// Each pool's counts at the visit's latest frame.
     pub pools: Vec<PoolSample>,
 }
 
@@ -110,7 +110,7 @@ impl Capture {
         if self.decoder.feed(new).is_ok() {
             self.tape.extend_from_slice(new);
         } else {
-            // The decoder has taken in some of what the tape will not hold.
+            // The decoder consumed part of the damaged piece, so rebuild it from the good bytes.
             (self.tape_is_torn, self.decoder) = (true, Decoder::default());
             self.decoder.feed(&self.tape).expect("it has been read once");
         }
@@ -141,7 +141,7 @@ impl Capture {
             return;
         }
         self.dropped = self.dropped.saturating_add(last.map_or(0, |last| stats.number - last - 1));
-        // What came before a late studio's first frame did not happen in that frame.
+        // Overflows from before the studio connected are not charged to the first frame that it received.
         let refused = pools
             .iter()
             .zip(&visit.pools)
@@ -161,7 +161,7 @@ impl Capture {
         self.frames.push_back(frame);
     }
 
-    /// An eighth goes at once, since each frame's place among the scenes has to be counted again.
+    /// Drops an eighth of the frames when over the limit: in bulk, since every frame's `visit` must be renumbered.
     fn forget_oldest(&mut self) {
         if self.bytes <= FRAME_BYTES {
             return;
@@ -217,7 +217,7 @@ impl Capture {
         timings
     }
 
-    /// The frames at these places, as far as there are any.
+    /// The frames in this range of indices, clamped to those that exist.
     pub(super) fn span(&self, range: std::ops::Range<usize>) -> impl Iterator<Item = &Frame> + Clone {
         let end = range.end.min(self.frames.len());
         self.frames.range(range.start.min(end)..end)

@@ -1,4 +1,4 @@
-//! A capture as a file, and its run as a test.
+//! Saves and opens capture files, and keeps a capture's recording as a test.
 //!
 //! The file is a header, a [`Run`] in postcard, and then the pack, if any.
 

@@ -6,21 +6,21 @@ use std::ops::Range;
 use super::timings::is_late;
 use super::{Capture, Frame};
 
-/// What is usual is the median of up to this many of the frames before, or at a run's start of those after.
+/// A frame is compared with the median of up to this many frames before it, or at a run's start of those after.
 const NEIGHBOURS: usize = 60;
 /// A game that is slow throughout has more hitches than anyone reads. The newest are kept.
 const MOST_HITCHES: usize = 500;
-/// A line counts as over once it explains this share of the frame's excess.
+/// A profiler line is reported as an overrun if it explains this share of the frame's time over budget.
 const TELLING_SHARE: f64 = 0.1;
-/// Fewer spawns or deaths than this are no burst, however quiet the frames round them.
+/// Fewer spawns or deaths than this never count as a burst.
 const LEAST_BURST: u32 = 16;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hitch {
-    /// A place in [`Capture::frames`].
+    /// An index into [`Capture::frames`].
     pub index: usize,
     pub tick: u64,
-    /// From its start to the next frame's.
+    /// The time from this frame's start to the next frame's.
     pub ms: f64,
     /// Lines, and then scripts, that ran over their usual cost, worst first.
     pub lines: Vec<Overrun>,
@@ -29,7 +29,7 @@ pub struct Hitch {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Overrun {
-    /// A script's is `script NAME`.
+    /// The profiler line's name, or `script NAME` for a script.
     pub name: String,
     pub ms: f64,
     pub usual_ms: f64,
@@ -45,12 +45,12 @@ pub enum Reason {
         count: u32,
         usual: u32,
     },
-    /// It made up for a slow frame before it.
+    /// It ran extra steps to make up for a slow frame before it.
     CatchUp {
         steps: u32,
     },
     SceneLoad(String),
-    /// With the pool, if this was its first.
+    /// Pools overflowed in this frame. `pool` names one if this was its first overflow.
     Overflow {
         refused: u32,
         pool: Option<String>,
@@ -63,7 +63,7 @@ pub enum Reason {
     Waited {
         ms: f64,
     },
-    /// Between two frames, or while the system kept the game's thread off the processor.
+    /// Time lost between two frames, or while the system kept the game's thread off the processor.
     Outside {
         ms: f64,
     },
@@ -106,14 +106,14 @@ impl Capture {
         hitches
     }
 
-    /// From the start of the frame at this place to the next's, or to its own end where that is not known.
+    /// The time from the start of the frame at `index` to the next's, or to its own end where that is not known.
     pub fn length_ns(&self, index: usize) -> u64 {
         let own = &self.frames[index].stats;
         let next = self.frames.get(index + 1).filter(|next| next.stats.number - own.number == 1);
         own.wall_ns.max(next.map_or(0, |next| next.stats.interval_ns))
     }
 
-    /// What was different about the frame at this place, slow or not.
+    /// What was different about the frame at `index`, slow or not.
     pub fn explain(&self, index: usize) -> Hitch {
         let (frame, length) = (&self.frames[index], self.length_ns(index));
         let (stats, first) = (&frame.stats, index.saturating_sub(NEIGHBOURS));

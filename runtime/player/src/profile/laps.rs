@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use tickloft_sim::Line;
 
-/// The lines that follow the simulation's.
+/// The player's own profiler lines, numbered after the simulation's.
 #[derive(Clone, Copy)]
 pub(crate) enum PlayerLine {
     Recording,
@@ -26,7 +26,7 @@ pub(crate) fn line_names() -> Vec<String> {
     simulation.chain(PLAYER_LINES.map(String::from)).collect()
 }
 
-/// Gives the time since the last lap to the line that has just ended.
+/// A lap timer: each lap adds the time since the last one to a profiler line.
 pub(crate) struct Laps {
     pub last: Instant,
     pub nanos: [u32; Line::COUNT + PLAYER_LINES.len()],

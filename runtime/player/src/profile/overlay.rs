@@ -1,4 +1,4 @@
-//! The figures that a player draws over its game. Nothing here allocates after `new`.
+//! The performance overlay that a player draws over its game. Nothing here allocates after `new`.
 
 use std::collections::VecDeque;
 use std::fmt::Display;
@@ -19,7 +19,7 @@ const SECOND: u64 = 1_000_000_000;
 const SPAN: u64 = 10 * SECOND;
 const KEPT: usize = 2400;
 const BARS: usize = 100;
-/// Figures that changed in every frame could not be read.
+/// How often the overlay is rebuilt. Numbers that changed in every frame could not be read.
 const REFRESH: u64 = SECOND / 4;
 const COLUMNS: usize = 28;
 const POOLS: usize = 3;
@@ -157,7 +157,7 @@ impl Overlay {
     }
 }
 
-/// Those that have overflowed come first. One that recycles, or holds only what was placed, is meant to be full.
+/// The fullest pools, overflowed ones first. One that recycles, or is exactly full of what was placed, ranks last.
 fn fullest(game: &Game) -> [Option<PoolUse<'_>>; POOLS] {
     let rank = |pool: &PoolUse| {
         let at_risk = pool.policy == Policy::Refuse && pool.live < pool.capacity;
@@ -179,7 +179,7 @@ fn fullest(game: &Game) -> [Option<PoolUse<'_>>; POOLS] {
 struct Pen<'a> {
     out: &'a mut Vec<Instance>,
     glyph: &'a Frame,
-    /// The panel's top left corner, in the draw list's screen space, and that space's length of a pixel.
+    /// The panel's top left corner in the draw list's screen space. `pixel` is one target pixel in that space.
     origin: Vec2,
     pixel: f32,
     /// The height of a capital, which is also the panel's margin.
@@ -197,12 +197,12 @@ impl<'a> Pen<'a> {
         insets: [u32; 4],
     ) -> Self {
         let pixel = list.screen.size.x / list.viewport.size.x.max(1) as f32;
-        // The font is 7 dots high, and is even only with whole pixels to a dot.
+        // The bitmap font is 7 texels high, and looks even only at a whole-number scale.
         let unit = 7.0 * (target.min_element() as f32 / 420.0).round().clamp(1.0, 4.0);
         let covered = UVec2::new(insets[0], insets[1]).saturating_sub(list.viewport.origin).as_vec2();
         let origin = list.screen.center - list.screen.size / 2.0 + (covered + (unit / 2.0).round()) * pixel;
         out.clear();
-        // The panel, whose size is not known yet.
+        // A placeholder for the panel's background, whose size `finish` fills in.
         out.push(Instance::new(builtin::PIXEL, Vec2::ZERO));
         Self { out, glyph, origin, pixel, unit, extent: Vec2::splat(unit) }
     }
@@ -231,7 +231,7 @@ impl<'a> Pen<'a> {
         self.extent = Vec2::new(self.extent.x.max(place.x), place.y + (self.unit * 0.7).round());
     }
 
-    /// The display's period is a third of the way up.
+    /// Draws the frame-time graph, with a rule at the display's period, a third of the way up.
     fn graph(&mut self, worst: &[u64; BARS], period: u64) {
         let size = Vec2::new(self.glyph.size.x * self.scale() * COLUMNS as f32, 4.5 * self.unit);
         let (width, bottom) = (size.x / BARS as f32, self.extent.y + size.y);

@@ -9,19 +9,19 @@ use super::Capture;
 use super::timings::Timings;
 use crate::link::{Client, MessageSink};
 
-/// Enough to compare a change with what came before it.
+/// How many runs' captures are kept: enough to compare a change with what came before it.
 const KEPT_RUNS: usize = 3;
 /// Ten seconds at 60 Hz.
 const LIVE_FRAMES: usize = 600;
 
 pub struct Session {
-    /// The latest frames alone.
+    /// The last `LIVE_FRAMES` frames, for the live display.
     pub timings: Timings,
     pub state: PlayerState,
     pub device: DeviceInfo,
     /// The last few runs, from oldest to newest. Each start of the player and each reload begins one.
     pub captures: Vec<Capture>,
-    /// The newest run's pack, while it is being fetched.
+    /// The section ids of the newest run's pack, while it is being fetched.
     awaited: Option<Vec<SectionId>>,
 }
 
@@ -51,7 +51,7 @@ impl Session {
         lines
     }
 
-    /// For a caller that receives the messages itself. Gives the console's line, if this is one.
+    /// Takes in one message, for a caller that receives them itself. Returns it if it is a console line.
     pub fn apply(&mut self, message: Message<'static>) -> Option<LogLine<'static>> {
         self.timings.apply(&message);
         let mut line = None;

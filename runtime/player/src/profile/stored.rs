@@ -211,7 +211,7 @@ impl Run {
         }
     }
 
-    /// It has no pack, and its recording is yet to be decoded.
+    /// Converts it to a capture that has no pack, and whose recording is yet to be decoded.
     pub(super) fn into_capture(self) -> Capture {
         Capture {
             run: self.run,

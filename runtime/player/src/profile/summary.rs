@@ -1,4 +1,4 @@
-//! A span of a capture in figures.
+//! Statistics over a range of a capture's frames.
 
 use std::ops::Range;
 
@@ -23,15 +23,15 @@ pub struct Summary {
     pub cpu_ms: Spread,
     /// `None` where the GPU has no timestamp queries.
     pub gpu_ms: Option<Spread>,
-    /// In the frame's order.
+    /// Each profiler line, in the order that they run in a frame.
     pub lines: Vec<LineReport>,
-    /// Those that ran, dearest first. They are part of the line `scripts`.
+    /// The scripts that ran, slowest first. Their time is part of the line `scripts`.
     pub scripts: Vec<LineReport>,
-    /// In all.
+    /// The total over these frames, as are `spawns` and `deaths`.
     pub steps: u64,
     pub spawns: u64,
     pub deaths: u64,
-    /// The most in one frame.
+    /// The most in one frame, as is `draw_calls`.
     pub sprites: u32,
     pub draw_calls: u32,
     /// `graphics` is over these frames, and `engine` over every frame that the player has run.
@@ -39,7 +39,7 @@ pub struct Summary {
 }
 
 impl Capture {
-    /// `range` is of places in [`Self::frames`], and may reach past their end.
+    /// Sums up the frames at `range` of [`Self::frames`], which may reach past their end.
     pub fn summary(&self, range: Range<usize>) -> Summary {
         let frames = self.span(range);
         let stats = || frames.clone().map(|frame| &frame.stats);

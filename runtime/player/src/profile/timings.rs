@@ -1,4 +1,4 @@
-//! The last so many measured frames, and their summary. `bench`, `stats` and the editor's graph share it.
+//! A ring of the latest measured frames, and their summary. `bench`, `stats` and the editor's graph share it.
 
 use std::collections::VecDeque;
 
@@ -15,7 +15,7 @@ pub struct Timings {
     /// A row of `scene.lines.len()` for each frame.
     lines: VecDeque<u32>,
     pools: Vec<PoolSample>,
-    /// Of the run's earlier scenes.
+    /// The pool reports of the run's earlier scenes, merged.
     earlier_pools: Vec<PoolReport>,
     dropped: u64,
 }
@@ -36,7 +36,7 @@ pub struct LineReport {
     pub name: String,
     pub mean_ms: f64,
     pub p99_ms: f64,
-    /// Of the mean frame, from 0 to 1.
+    /// Its share of the mean frame time, from 0 to 1.
     pub share: f64,
 }
 
@@ -111,7 +111,7 @@ pub(crate) fn period_ms(display: Option<&DisplayInfo>) -> f64 {
     1000.0 / f64::from(hz.unwrap_or(60.0))
 }
 
-/// The frames in a second of the slowest hundredth of these intervals, or 0 with none. It does not allocate.
+/// The 1% low: the frame rate over the slowest hundredth of these intervals, or 0 with none. It does not allocate.
 pub(crate) fn low_1_percent(intervals: &mut [u64]) -> f64 {
     let slowest = intervals.len().div_ceil(100);
     if slowest == 0 {
@@ -223,7 +223,7 @@ impl Timings {
             match unmatched.iter().position(|&index| pools[index].name == earlier.name) {
                 Some(found) => {
                     let pool = &mut pools[unmatched.remove(found)];
-                    // Scenes can have their own budgets, and a peak means little without its own.
+                    // Scenes can have their own budgets, so keep the capacity of the scene that had the highest peak.
                     if earlier.peak > pool.peak {
                         (pool.peak, pool.capacity, pool.bytes) =
                             (earlier.peak, earlier.capacity, earlier.bytes);

@@ -18,7 +18,7 @@ use crate::PlayerError;
 
 /// The time that it takes to play from one snapshot to the next, until memory runs short.
 const SPACING: Duration = Duration::from_millis(40);
-/// Beyond this, every other snapshot goes, and the spacing doubles.
+/// Beyond this much memory in snapshots, every other one is dropped, and the spacing doubles.
 const SNAPSHOT_BYTES: usize = 512 << 20;
 /// The last ticks of a seek are drawn, so that particles and floating text from them are in the picture.
 const DRAWN_TICKS: u64 = 20;
@@ -30,7 +30,7 @@ pub enum Truth {
     Confirmed,
     /// They agree so far, and the next has yet to come.
     Unconfirmed,
-    /// They agreed after the first of these ticks, and differed after the second.
+    /// The hashes agreed after tick `agreed`, and differed after tick `differed`.
     Diverged { agreed: u64, differed: u64 },
 }
 
@@ -56,7 +56,7 @@ struct Mark {
     playback: Playback,
 }
 
-/// What the thread has found out.
+/// The snapshots and hash checks that the play-ahead thread has made so far.
 #[derive(Default)]
 struct Index {
     marks: Vec<Arc<Mark>>,
@@ -142,7 +142,7 @@ impl Travel {
         self.game.tick()
     }
 
-    /// As it stood after [`Self::tick`], with that frame in its draw list. Look at it, and do not step it.
+    /// The game after [`Self::tick`], with that frame in its draw list. Callers must not step it.
     pub fn game_mut(&mut self) -> &mut Game {
         &mut self.game
     }
@@ -191,7 +191,7 @@ impl Travel {
         size
     }
 
-    /// Of the tick that it is at.
+    /// Whether the player's state hashes confirm the current tick.
     pub fn truth(&self) -> Truth {
         let index = self.shared.index();
         match index.mismatch.or(self.playback.mismatch()) {
@@ -208,7 +208,7 @@ impl Drop for Travel {
     }
 }
 
-/// It returns when the [`Travel`] is dropped.
+/// The thread that plays the recording, checks hashes and takes snapshots, until the [`Travel`] is dropped.
 fn play_ahead(
     mut game: Game,
     mut replay: Replay,

@@ -9,7 +9,7 @@ use tickloft_shared::pack::Pack;
 use tickloft_shared::replay::{MAX_REPLAY_BYTES, Replay, ReplayError};
 
 pub struct Recording {
-    /// For messages.
+    /// The file's path, for error messages.
     pub path: String,
     pub bytes: Vec<u8>,
     pub replay: Arc<Replay>,
@@ -29,7 +29,7 @@ impl Recording {
         )
     }
 
-    /// The error is ready to print.
+    /// Reads and parses a recording's file. The error is ready to print.
     pub fn open(path: &Path) -> Result<Self, String> {
         let mut bytes = Vec::new();
         let read =
@@ -43,12 +43,12 @@ impl Recording {
         Ok(Self { path, bytes, replay: Arc::new(replay) })
     }
 
-    /// With its line and a caret. `label` is `error` or `warning`.
+    /// Formats an error with its source line and a caret. `label` is `error` or `warning`.
     pub fn render(&self, label: &str, error: &ReplayError) -> String {
         error.render(label, &self.path, &self.bytes)
     }
 
-    /// Each name in it that the pack lacks.
+    /// An error for each name in the recording that the pack lacks.
     pub fn misfits(&self, pack: &Pack) -> Vec<ReplayError> {
         self.replay.misfits(pack, str::from_utf8(&self.bytes).unwrap_or_default())
     }

@@ -25,12 +25,12 @@ pub struct Verdict {
     pub faults: Vec<ReplayError>,
     /// Counts that are above their baselines.
     pub risen: Vec<ReplayError>,
-    /// What is worth knowing and fails nothing, as that the project has changed.
+    /// Remarks that fail nothing, such as that the project has changed.
     pub notes: Vec<String>,
     /// What scripts logged. A burst of lines can lose some.
     pub log: Vec<LogLine<'static>>,
     pub pools: Vec<PoolReport>,
-    /// What blessing writes.
+    /// The hashes and baselines that `test --bless` writes.
     pub outcome: Outcome,
 }
 
@@ -62,7 +62,8 @@ impl Verdict {
         }
         log.retain(|line| line.level == LogLevel::Info);
 
-        // Editing the project can leave a player's recording with a stale name. Only a text can be mended.
+        // A name that the project lacks is an error in a text recording, which can be edited, and a note in a binary
+        // one.
         let (misfits, stale): (Vec<_>, Vec<_>) =
             recording.misfits(pack).into_iter().partition(|error| error.line > 0);
         let mut notes = changes(replay, now);
@@ -131,7 +132,7 @@ impl Verdict {
     }
 }
 
-/// As [`Verdict::mismatch`], for a run that ended after `ticks`. A hash that it never reached is one.
+/// As [`Verdict::mismatch`], for a run that ended after `ticks`. A hash that it never reached counts as a mismatch.
 pub(crate) fn mismatch(replay: &Replay, playback: &Playback, ticks: u64) -> Option<(u64, u64)> {
     let unreached = replay.outcome.comparable_hashes().iter().find(|(tick, _)| *tick > ticks);
     playback.mismatch().or(unreached.map(|&(tick, _)| (playback.confirmed(), tick)))

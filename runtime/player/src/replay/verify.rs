@@ -52,7 +52,7 @@ pub fn verify(
     u8::from(!passed || written.is_err())
 }
 
-/// Each value is JSON already.
+/// Formats a JSON object from values that are already JSON.
 pub(crate) fn json_object(fields: &[(&str, String)]) -> String {
     let lines: Vec<_> = fields.iter().map(|(key, value)| format!("  \"{key}\": {value}")).collect();
     format!("{{\n{}\n}}", lines.join(",\n"))

@@ -83,7 +83,7 @@ impl SaveFile {
         }
         if !path.exists() {
             Self { path: path.to_owned(), damaged: false }.write_bytes(&fs::read(earlier)?)?;
-            // In case that one is damaged.
+            // Copy the backup too, in case the inherited save is damaged.
             if let Ok(previous) = fs::read(beside(earlier, PREVIOUS)) {
                 fs::write(beside(path, PREVIOUS), previous)?;
             }
@@ -108,7 +108,7 @@ impl SaveFile {
             _ => self.damaged = false,
         }
         fs::rename(staged, &self.path)?;
-        // This makes the renames last. Not every system can sync a folder.
+        // Syncing the folder makes the renames durable. Not every system can do it.
         let _ = File::open(folder).and_then(|folder| folder.sync_all());
         Ok(())
     }

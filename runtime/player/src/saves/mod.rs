@@ -19,9 +19,9 @@ use crate::host::threads::{Worker, WorkerContext};
 
 /// A change is written once the values have been still for this many seconds, as when a slider is let go.
 const STILL: f64 = 0.5;
-/// Values that never rest are written after this many seconds.
+/// Values that keep changing are written after this many seconds.
 const LONGEST: f64 = 5.0;
-/// Android gives an app a few seconds to pause.
+/// The longest that `flush` waits. Android gives an app only a few seconds to pause.
 const PATIENCE: Duration = Duration::from_secs(2);
 const RETRY: Duration = Duration::from_secs(5);
 /// How many copies of the saved values the ring holds.
@@ -30,7 +30,7 @@ const COPIES: usize = 4;
 /// The game thread's end of a save file.
 pub(crate) struct Saver {
     values: Vec<ValueId>,
-    /// Their numbers in a row, as last seen.
+    /// The numbers of all saved values, flattened, as last seen.
     numbers: Vec<f64>,
     /// Seconds since the first and since the last change that has not been sent.
     waiting: Option<(f64, f64)>,
@@ -47,7 +47,7 @@ impl Saver {
         let (pack, mut numbers, mut layout) = (game.pack().clone(), Vec::new(), Vec::new());
         let held = save.values(&pack);
         for (value, spec) in saved_values(&pack) {
-            // Not the game's own numbers, which its first scene's `Start` rules may already have changed.
+            // Start from the save's numbers, since the first scene's `Start` rules may already have changed the game's.
             let held = held.iter().find(|(id, _)| *id == value).map_or(&[][..], |(_, numbers)| numbers);
             let count = game.value(value).len();
             numbers.extend(
@@ -113,7 +113,7 @@ struct SaveWriter {
     pack: Arc<Pack>,
     /// Each saved value, and how many numbers it has.
     layout: Vec<(ValueId, usize)>,
-    /// It also holds what this version of the game does not know.
+    /// The whole save, with any values that this version of the game does not know, so that they are kept.
     save: Save,
     file: SaveFile,
     copies: Consumer<f64>,

@@ -37,7 +37,8 @@ pub(super) struct Marker {
 }
 
 impl Marker {
-    /// Also gives the plan for this launch. A marker that is missing, damaged or from another system has none.
+    /// Opens the marker file and reads this launch's plan: the default if it is missing, damaged or from another
+    /// system.
     pub fn open(phone: &PhoneInfo) -> Option<(Self, Plan)> {
         let path = phone.marker.as_ref()?;
         let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path).ok()?;
@@ -49,7 +50,7 @@ impl Marker {
         Some((Self { file, written: plan }, plan))
     }
 
-    /// The kernel keeps what a dying process wrote, so there is no wait for the disk.
+    /// No fsync is needed: the kernel keeps what a crashed process wrote.
     pub fn write(&mut self, plan: Plan) {
         if std::mem::replace(&mut self.written, plan) != plan {
             let _ = self.file.rewind().and_then(|()| self.file.write_all(line(plan).as_bytes()));
@@ -65,6 +66,6 @@ fn read(text: &str, phone: &PhoneInfo) -> Option<Plan> {
     let (first_line, rest) = text.split_once('\n')?;
     let install = rest.strip_prefix(&phone.system)?.strip_prefix('\n')?;
     let (_, plan) = LINES.into_iter().find(|(line, _)| *line == first_line)?;
-    // Installing kills a game that is playing, which says nothing about its driver.
+    // Reinstalling the app kills a running game, which is not the driver's fault.
     Some(Plan { died_in_play: plan.died_in_play && install == phone.install, ..plan })
 }

@@ -16,7 +16,7 @@ use crate::Window;
 /// A back end is given up after this many failures with no good stretch of frames between them.
 const TRIES: u32 = 2;
 const GOOD_STRETCH: u32 = 600;
-/// Until it has drawn this many frames, one death is enough to blame a back end.
+/// A crash within this many frames of opening the GPU is blamed on the back end at once.
 const TRIAL: u32 = 120;
 
 /// What a phone's choice of graphics API depends on.
@@ -26,7 +26,7 @@ pub struct PhoneInfo {
     pub api_level: Option<u32>,
     /// The file that remembers a driver's crash from one launch to the next.
     pub marker: Option<PathBuf>,
-    /// Changes when the graphics driver may have.
+    /// Identifies the system build, so it changes whenever the graphics driver may have been updated.
     pub system: String,
     /// Changes each time that the app is installed.
     pub install: String,
@@ -51,13 +51,13 @@ impl Api {
 
 pub(crate) struct Drivers {
     allowed: Backends,
-    /// What earlier launches left for this one.
+    /// The plan read from the crash marker at launch.
     plan: Plan,
     marker: Option<Marker>,
     /// Set on a phone that may use either API, where some Vulkan drivers are passed over.
     phone: Option<PhoneInfo>,
     in_use: Api,
-    /// Drawn since the GPU was opened.
+    /// Frames drawn since the GPU was opened.
     frames: u32,
     failures: u32,
 }
@@ -119,7 +119,8 @@ impl Drivers {
             };
             match Gpu::for_window(backends, window.clone(), accept) {
                 Ok((gpu, surface)) => return Ok(Opened { gpu, surface, refusal: refusals.pop() }),
-                // Every API would fail on it, or open and then be kept for no good reason.
+                // On a dead window every API would fail, or the second choice would open and be kept for no good
+                // reason.
                 Err(error) if window.is_dead() => return Err(error),
                 Err(_) if listed => order.insert(0, api),
                 Err(RenderError::NoGpu(why)) => refusals.push(why),
@@ -146,7 +147,7 @@ impl Drivers {
         }
     }
 
-    /// False if that leaves no back end to go on with.
+    /// Counts a failure of `backend`, and gives it up after `TRIES`. False if no back end is left.
     pub fn note_failure(&mut self, backend: wgpu::Backend) -> bool {
         self.failures += 1;
         if self.failures < TRIES {
@@ -157,8 +158,8 @@ impl Drivers {
         self.allowed.contains(Backends::GL) || self.phone.is_some() && !self.allowed.is_empty()
     }
 
-    /// Brings the marker up to date, without allocating. Out of sight no death counts: that is where Android ends
-    /// apps, and where users swipe them away.
+    /// Updates the crash marker, without allocating. A death in the background never counts as a crash, since that is
+    /// where Android kills apps and users swipe them away.
     pub fn watch(&mut self, drawing: bool, playing: bool) {
         let blamed = drawing && self.frames < TRIAL || playing && self.plan.died_in_play;
         let plan = match blamed {
@@ -169,7 +170,7 @@ impl Drivers {
     }
 }
 
-/// Ending with an error is no crash, but unwinding from a panic is.
+/// Clears the crash marker on a clean exit or an error, but not while unwinding from a panic.
 impl Drop for Drivers {
     fn drop(&mut self) {
         if !std::thread::panicking() {

@@ -7,7 +7,7 @@ use tickloft_shared::game::{Button, Stick};
 use tickloft_sim::InputEvent;
 
 pub(crate) struct Gamepads {
-    /// Nothing where the system has no support for them; the game still plays by keyboard.
+    /// `None` where the system has no gamepad support; the game still plays by keyboard.
     gilrs: Option<Gilrs>,
     sticks: [Vec2; 2],
 }
@@ -29,7 +29,7 @@ fn translate(event: EventType, sticks: &mut [Vec2; 2]) -> Option<InputEvent> {
         EventType::ButtonPressed(pad, _) => Some(InputEvent::Button { button: button(pad)?, down: true }),
         EventType::ButtonReleased(pad, _) => Some(InputEvent::Button { button: button(pad)?, down: false }),
         EventType::AxisChanged(axis, value, _) => tilt(axis, value, sticks),
-        // It will never say that what it held has been let go.
+        // A disconnected gamepad sends no releases for the buttons that it held.
         EventType::Disconnected => {
             *sticks = [Vec2::ZERO; 2];
             Some(InputEvent::ReleaseAll)

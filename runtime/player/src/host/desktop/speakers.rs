@@ -55,7 +55,7 @@ fn build<T: SizedSample + FromSample<f32>>(
     device.build_output_stream(config, fill, fail, Some(OPENS_WITHIN))
 }
 
-/// A device with one channel gets both sides, and one with more than two is silent on the rest.
+/// Fills the device's interleaved buffer. A mono device gets a downmix, and channels beyond two are silent.
 fn interleave<T: SizedSample + FromSample<f32>>(
     samples: &mut [T],
     channels: usize,
