@@ -137,7 +137,7 @@ impl Document {
         });
     }
 
-    /// Makes one file as `other` has it, or lacks it.
+    /// Copies the file at `path` from `other`, or removes it if `other` has none.
     pub fn copy_file(&mut self, path: &str, other: &Self) {
         self.set_file(path, other.file(path));
     }

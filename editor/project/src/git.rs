@@ -57,12 +57,12 @@ pub(crate) const MERGING: &str = "\
 *.ron merge=tickloft
 ";
 
-/// It keeps both sides of every conflict and reports none, so deleted entities come back and maps gain rows.
+/// Git's union merge keeps both sides of a conflict and reports none, so deleted entities come back and maps gain rows.
 const UNION: &str = "merge=union";
-/// What version 1's projects say above it.
+/// How the comment lines start that version 1 wrote above its union merge rule.
 const UNION_COMMENT: [&str; 2] =
     ["# An entity is one line, so two", "# same or neighbouring lines, git keeps both"];
-/// Version 1's projects ignore every kind of key but these.
+/// The extensions of key files that version 1's `.gitignore` missed.
 const KEY_ENDINGS: [&str; 2] = ["p12", "pfx"];
 
 fn read(root: &Path, file: &str) -> Option<String> {
@@ -109,7 +109,7 @@ fn unignored_keys(ignored: &str) -> Vec<&'static str> {
     KEY_ENDINGS.into_iter().filter(|ending| names("jks") && !names(ending)).collect()
 }
 
-/// What a save puts right in git's files.
+/// The fixes to `.gitattributes` and `.gitignore` that a save also writes.
 pub(crate) fn repairs(root: &Path) -> Vec<Change> {
     let attributes =
         read(root, ATTRIBUTES_FILE).filter(|text| text.lines().any(|line| union_in(line).is_some()));
@@ -117,7 +117,7 @@ pub(crate) fn repairs(root: &Path) -> Vec<Change> {
         let missing: String = unignored_keys(&text).iter().map(|ending| format!("*.{ending}\n")).collect();
         (!missing.is_empty()).then(|| append(&mut text, &missing)).map(|()| text)
     });
-    // A save must not fail for their sake, or write outside the project.
+    // Skip a read-only or linked file: a save must not fail over these fixes, or write outside the project.
     let can_write = |file: &str| {
         disk::is_inside(root, file)
             && root.join(file).metadata().is_ok_and(|about| !about.permissions().readonly())

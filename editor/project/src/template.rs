@@ -13,7 +13,7 @@ use crate::{Catalog, Problem, Problems, check_unreserved, git, ron};
 #[derive(Debug)]
 pub struct Template {
     pub name: &'static str,
-    /// One sentence.
+    /// A description in one sentence.
     pub about: &'static str,
     /// A PNG of the game in play.
     pub picture: Option<&'static [u8]>,

@@ -34,7 +34,7 @@ pub fn required(record: &Record) -> Fields {
     Fields(fields.map(|field| (field.name.to_owned(), initial(field))).collect())
 }
 
-/// A value as its Rust type, for its numbers and words: every reference in it is 0.
+/// Converts a value to its Rust type with every reference as index 0, for reading its other fields.
 pub fn unresolved<T: Described>(value: &Value) -> Option<T> {
     struct Zero;
     impl Resolve for Zero {

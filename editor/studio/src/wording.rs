@@ -1,6 +1,6 @@
 //! Sizes and counts as people read them, the same on the command line and in the editor.
 
-/// In bytes, wherever a project sets a size or is told one.
+/// The bytes in a megabyte, wherever a project sets a size or is told one.
 pub(crate) const MEGABYTE: u64 = 1_000_000;
 
 pub(crate) fn bytes(count: u64) -> String {

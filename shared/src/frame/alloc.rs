@@ -60,7 +60,7 @@ pub fn net_bytes() -> i64 {
     TALLY.with(|tally| tally.bytes.get())
 }
 
-/// Threads share this count, which would slow them, so it is kept only once it has been asked for.
+/// Whether to count all threads' bytes, and that count. A shared counter slows threads, so it is off until asked for.
 static HEAP: (AtomicBool, AtomicI64) = (AtomicBool::new(false), AtomicI64::new(0));
 
 /// The bytes that all threads have allocated since the first call of this, less those that they have freed.
@@ -99,7 +99,8 @@ pub fn installed() -> bool {
     counts() != before
 }
 
-/// Android keeps thread-locals on the heap, taken straight from [`System`], so this never re-enters.
+/// Counts an allocation or a free. Android keeps thread-locals on the heap, taken straight from [`System`], so this
+/// never re-enters.
 #[inline]
 fn note(allocations: u64, bytes: i64) {
     if HEAP.0.load(Relaxed) {

@@ -15,9 +15,9 @@ use crate::ids::PageId;
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Instance {
-    /// Of the frame's pivot: in the world, or for a control or a widget in the view.
+    /// The position of the frame's pivot: in the world, or for a control or a widget in the view.
     pub position: Vec2,
-    /// Negative mirrors.
+    /// A negative scale mirrors the sprite.
     pub scale: Vec2,
     /// A [`FrameId`](crate::ids::FrameId), with [`Instance::ADDITIVE`] in the top bit.
     #[doc(hidden)]
@@ -60,7 +60,7 @@ impl Instance {
 /// copying them from there.
 #[doc(hidden)]
 pub trait Outlet {
-    /// They follow those that it has had in this frame.
+    /// Appends instances after those already sent in this frame.
     fn send(&mut self, instances: &[Instance]);
 }
 
@@ -95,7 +95,7 @@ pub struct Viewport {
 pub struct Post {
     /// Multiplies red, green and blue.
     pub gain: [f32; 3],
-    /// Round 0.5.
+    /// Scales the contrast about mid-grey (0.5). 1 changes nothing.
     pub contrast: f32,
     /// 0 is black and white.
     pub saturation: f32,
@@ -161,7 +161,7 @@ impl DrawList {
         }
     }
 
-    /// Those that were sent included.
+    /// How many sprites the frame has, including those that were sent to an outlet.
     #[doc(hidden)]
     pub fn sprites(&self) -> u32 {
         self.sent + self.instances.len() as u32

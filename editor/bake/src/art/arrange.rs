@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use glam::UVec2;
 
-/// How many rectangles are placed in all, over the arrangements that are tried for one page.
+/// The search's budget: how many rectangles are placed in all, over the arrangements that are tried for one page.
 const EFFORT: usize = 8000;
 /// Page widths to try, the likeliest first, in hundredths of the side of a square of the rectangles' area.
 const WIDTHS: [u64; 12] = [102, 110, 96, 120, 105, 90, 135, 99, 114, 84, 160, 200];
@@ -45,12 +45,12 @@ impl Space {
     }
 }
 
-/// A page that is being filled. It knows its largest empty rectangles, which overlap.
+/// A page that is being packed by MaxRects: it keeps its largest empty rectangles, which may overlap.
 struct Sheet {
     free: Vec<Space>,
     /// The extent of what was placed.
     used: UVec2,
-    /// No piece has a shorter side, so thinner spaces are forgotten.
+    /// The shortest side of any piece. Free rectangles that are thinner are dropped.
     thinnest: u32,
 }
 
@@ -112,7 +112,7 @@ pub fn arrange(pieces: &[Piece], side: u32) -> (Vec<UVec2>, Vec<Spot>) {
     let mut spots = vec![Spot::default(); pieces.len()];
     let thinnest = pieces.iter().map(|piece| piece.size.min_element()).min().unwrap_or(1);
     let (mut left, mut pages) = (Vec::from_iter(0..pieces.len()), Vec::new());
-    // Tall and large pieces first; one that may turn counts as lying down.
+    // Tall and large pieces go first. One that may rotate is sorted by its shorter side.
     let height = |piece: Piece| if piece.may_turn { piece.size.min_element() } else { piece.size.y };
     left.sort_by_key(|&at| Reverse((height(pieces[at]), pieces[at].size.element_sum())));
     while !left.is_empty() || pages.is_empty() {

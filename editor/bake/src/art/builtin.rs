@@ -18,7 +18,7 @@ pub const NAMED: [(&str, FrameId); 4] = [
 /// Each dot of the font is stored as a square this wide, so that a linear page leaves it sharp.
 const DOT: u32 = 3;
 
-/// In the order of their ids, and not yet placed.
+/// The built-in frames and their pixels, in the order of their ids, and not yet placed on a page.
 pub fn frames() -> Vec<(Frame, Bitmap)> {
     // The disc and the ring stop short of the frame's edge, which leaves their own edge room to fade.
     let shapes = [

@@ -18,11 +18,11 @@ const LARGEST: f32 = 2048.0;
 
 type Piece = (Frame, Bitmap);
 
-/// Its frames and pages are counted from 0.
+/// The baked fonts and shapes. Frame and page numbers are local to it, and count from 0.
 #[derive(Debug, Default)]
 pub struct Lettering {
     pub faces: Vec<Face>,
-    /// The shapes come first.
+    /// The frames of the rounded corners, and then those of each typeface.
     pub frames: Vec<Frame>,
     pub pages: Vec<(Arc<Page>, Section)>,
 }
@@ -75,7 +75,7 @@ fn draw_face(typeface: &Typeface, first_frame: usize, pieces: &mut Vec<Piece>) -
     }
     let mut glyphs = Vec::new();
     for (&character, found) in &typeface.glyphs {
-        // Glyph 0 is a font's own mark for what it lacks.
+        // Glyph 0 is a font's placeholder for missing characters (`.notdef`).
         let (font, id) = found.unwrap_or_default();
         let mut path = Outline(Vec::new());
         let frames = fonts[font].outline_glyph(id, &mut path).and(next(pieces));
@@ -112,7 +112,7 @@ fn draw_face(typeface: &Typeface, first_frame: usize, pieces: &mut Vec<Piece>) -
     }
 }
 
-/// The top left corner of a rounded line of some width. One as wide as its radius is solid.
+/// Draws the top left corner of a rounded rectangle's border. A `width` as large as the radius makes it solid.
 fn corner(radius: f32, width: f32) -> Piece {
     let side = radius.max(width);
     let bitmap = Bitmap::from_fn(UVec2::splat(side as u32), |x, y| {
@@ -124,16 +124,16 @@ fn corner(radius: f32, width: f32) -> Piece {
     (Frame { size: Vec2::splat(side), ..Frame::default() }, bitmap)
 }
 
-/// In the font's units, with y up.
+/// A glyph's outline, in the font's units, with y up.
 struct Outline(Vec<Command>);
 
 impl Outline {
-    /// White, grown by `growth` pixels on every side, with its pivot on the baseline.
+    /// Rasterises the glyph in white, grown by `growth` pixels on every side, with its pivot on the baseline.
     fn draw(&self, scale: f32, growth: f32, pixelated: bool) -> Piece {
         let mut path = Vec::<Command>::new();
         zeno::apply(&self.0, zeno::Fill::NonZero, Some(Transform::scale(scale, -scale)), &mut path);
         let bounds = zeno::bounds(&path, zeno::Fill::NonZero, None);
-        // A filtered edge fades into the clear pixel next to it.
+        // Leave a clear pixel all round, for a filtered edge to fade into.
         let min = (Vec2::new(bounds.min.x, bounds.min.y) - growth).floor() - 1.0;
         let size = (Vec2::new(bounds.max.x, bounds.max.y) + growth).ceil() + 1.0 - min;
         if !size.cmplt(Vec2::splat(LARGEST)).all() {

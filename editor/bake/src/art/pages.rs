@@ -68,7 +68,7 @@ impl Bitmap {
         Self { size, bytes: rows.collect::<Vec<_>>().concat() }
     }
 
-    /// Its corner and its pixels without the clear edges, of which `margin` stays.
+    /// Trims the transparent edges, leaving `margin` pixels of them. Returns the offset and the trimmed bitmap.
     pub fn trimmed(&self, margin: u32) -> (UVec2, Self) {
         let (mut min, mut max) = (self.size, UVec2::ZERO);
         for y in 0..self.size.y {
@@ -113,7 +113,7 @@ impl Bitmap {
 #[derive(Debug, Default)]
 pub struct Packed {
     pub pages: Vec<(Arc<Page>, Section)>,
-    /// All on the first page, if they were asked for.
+    /// The built-in frames, all on the first page, if they were asked for.
     pub builtins: Vec<Frame>,
     /// One for each picture, with no pivot yet, and its nine slices if it has borders.
     pub frames: Vec<(Frame, Vec<Frame>)>,
@@ -140,7 +140,7 @@ impl From<Stored> for Packed {
     }
 }
 
-/// Equal exactly when [`pack`] would give the same result.
+/// A cache key, which is equal exactly when [`pack`] would give the same result.
 pub fn pack_key(pictures: &[&Picture], packing: Packing, with_builtins: bool) -> u64 {
     let mut hasher = Xxh3::new();
     (env!("TICKLOFT_PACKER"), packing, with_builtins).hash(&mut hasher);

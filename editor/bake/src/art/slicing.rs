@@ -52,7 +52,7 @@ impl SheetImage {
         keyed.into_iter().map(|(_, island)| island).collect()
     }
 
-    /// The box of each set of pixels that touch at a side or a corner.
+    /// The bounding box of each 8-connected group of pixels that are not transparent.
     fn touching(&self) -> Vec<Bounds> {
         let size = self.size();
         let mut unvisited: Vec<_> = self.pixels().pixels().map(|pixel| pixel[3] > 0).collect();

@@ -14,13 +14,13 @@ use ttf_parser::{Face, GlyphId, Tag};
 use xxhash_rust::xxh3::xxh3_64;
 
 const MAX_FONT_BYTES: u64 = 128 << 20;
-/// Glyphs are baked for displays whose shorter side has this many pixels. On any other, from two thirds of
-/// the first up, the next size is drawn a little smaller.
+/// Glyphs are baked for displays whose shorter side has this many pixels. Any other display, down to two thirds of the
+/// first, draws the next larger size scaled down.
 const DISPLAYS: [f32; 4] = [540.0, 720.0, 1080.0, 1440.0];
 /// The largest font size that is baked, in pixels of the display.
 const LARGEST: f32 = 512.0;
 
-/// A file that has been parsed once, and so always can be.
+/// A font file that has been parsed once, so parsing it again cannot fail.
 #[derive(Clone)]
 pub struct Font {
     bytes: Arc<Cow<'static, [u8]>>,
@@ -62,7 +62,7 @@ pub struct Typeface {
     pub scales: Vec<f32>,
     /// Each character's font and glyph, or none for one that no font has.
     pub glyphs: BTreeMap<char, Option<(usize, GlyphId)>>,
-    /// The characters that stand side by side somewhere.
+    /// The pairs of characters that are adjacent in some text, for kerning.
     pub pairs: BTreeSet<(char, char)>,
 }
 
@@ -88,7 +88,7 @@ impl Typeface {
         Self { style, fonts, scales, glyphs: BTreeMap::new(), pairs: BTreeSet::new() }
     }
 
-    /// Makes it able to show `words`, and returns the characters that it cannot.
+    /// Adds the glyphs of `words`, and returns the characters that none of its fonts has.
     pub fn add(&mut self, words: &str) -> Vec<char> {
         let invisible = |c: &char| {
             c.is_control()
@@ -122,7 +122,7 @@ impl Typeface {
         ((layers + 2 * CORNER_RADII.len()) * self.scales.len(), layers as f64 * area)
     }
 
-    /// Equal exactly when baking would give the same result.
+    /// A cache key, which is equal exactly when baking would give the same result.
     pub fn key(&self) -> u64 {
         let Style { size, bold, pixelated, outline, radius, border, .. } = self.style;
         let fonts: Vec<_> = self.fonts.iter().map(|font| font.hash).collect();

@@ -50,7 +50,7 @@ fn refuse_if(is_over: bool, file: &str, most: usize, noun: &str, help: &str) -> 
     if is_over { Err(refusal()) } else { Ok(()) }
 }
 
-/// The bytes outside strings.
+/// The bytes of a JSON text that are outside its strings.
 fn signs(text: &str) -> impl Iterator<Item = u8> {
     let mut bytes = text.bytes();
     std::iter::from_fn(move || {
@@ -64,7 +64,7 @@ fn signs(text: &str) -> impl Iterator<Item = u8> {
     })
 }
 
-/// `tag` is what follows a `<`.
+/// Counts a tag's attributes. `tag` is the text that follows a `<`.
 fn attributes(tag: &str) -> usize {
     let (mut bytes, mut count) = (tag.bytes(), 0);
     while let Some(quote @ (b'"' | b'\'')) = bytes.find(|byte| matches!(byte, b'"' | b'\'' | b'>')) {

@@ -9,7 +9,7 @@ use tickloft_shared::game::Repeat;
 
 /// The longest clip that a tag's repeats are written out into.
 const MAX_REPEATED_FRAMES: usize = 4096;
-/// A few bytes make a tag, and each tag lists its frames by name.
+/// A limit on the frames in all of a file's clips, since a tag of a few bytes can list any number of them.
 const MAX_LISTED_FRAMES: usize = 1 << 18;
 
 /// One frame.
@@ -27,14 +27,14 @@ pub struct Cut {
 pub struct Cuts {
     pub frames: Vec<Cut>,
     pub clips: Vec<Clip>,
-    /// How many of the clips the artist named. The other plays a whole file that has no tags.
+    /// How many of the clips come from tags. A file with no tags has one more, which plays all of its frames.
     pub named_clips: usize,
     pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Default)]
 pub struct Timeline {
-    /// For each frame, or empty in a file that has no times.
+    /// Each frame's duration, or empty in a file that has no times.
     pub(super) seconds: Vec<f32>,
     pub(super) tags: Vec<Tag>,
     pub(super) slices: Vec<Slice>,
@@ -68,7 +68,7 @@ pub(super) struct SliceKey {
     pub pivot: Option<Vec2>,
 }
 
-/// Aseprite puts a `#` before a tag in a frame's name, and here that marks the names that the bake makes up.
+/// Cleans a frame's name, and removes `#`, which Aseprite puts before a tag and the bake reserves for its own names.
 pub(super) fn usable_name(written: &str) -> String {
     composed(written.replace('#', "").trim())
 }
@@ -200,7 +200,7 @@ impl Timeline {
         cuts.with_distinct_names()
     }
 
-    /// Aseprite has no pivot for a whole sprite, so artists give it one slice that has.
+    /// Takes pivots from a file's only slice. Aseprite has no pivot for a whole sprite, so artists use a slice's.
     fn pivots_from_the_only_slice(&self, frames: &mut [Cut]) {
         let [slice] = self.slices.as_slice() else { return };
         for (at, frame) in frames.iter_mut().enumerate() {

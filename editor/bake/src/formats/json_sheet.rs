@@ -134,7 +134,7 @@ impl Point {
     }
 }
 
-/// Keeps absurd numbers finite, and still beyond any image.
+/// Clamps absurd numbers so that they stay finite, and are still outside any image.
 fn within_reach(pair: Vec2) -> Vec2 {
     let reach = Vec2::splat(2.0 * MAX_IMAGE_SIDE as f32);
     pair.clamp(-reach, reach)

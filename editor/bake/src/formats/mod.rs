@@ -80,13 +80,13 @@ impl Artwork {
     }
 }
 
-/// The ending that an image's first bytes call for.
+/// The file extension for an image's magic number.
 pub fn image_ending(bytes: &[u8]) -> Option<&'static str> {
     let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
     if aseprite::is_one(bytes) { Some("aseprite") } else { format?.extensions_str().first().copied() }
 }
 
-/// Why a file lacks what its name promises, if it is empty or only stands in for another.
+/// Why a file has no real content: it is empty, or a Git LFS pointer.
 pub fn why_hollow(bytes: &[u8]) -> Option<&'static str> {
     match bytes {
         [] => Some("the file is empty"),
@@ -117,7 +117,7 @@ fn check_size(width: u32, height: u32, frames: usize) -> Result<(), String> {
 
 /// A file that says how images are cut into frames.
 pub struct SheetFile {
-    /// As the sheet names them, which is often wrong. [`Cut::image`] is a place in this list.
+    /// The images' paths as the sheet writes them, which is often wrong. [`Cut::image`] is an index into this list.
     pub images: Vec<String>,
     pub cuts: Cuts,
     /// The other files of a multi-pack.

@@ -37,7 +37,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Decoded, String> {
             let frame = frame.map_err(explain)?;
             let (over, under) = frame.delay().numer_denom_ms();
             let millis = over as f32 / under.max(1) as f32;
-            // Browsers show such hurried frames for a tenth of a second, and files are made to suit them.
+            // Browsers show a frame of 10 ms or less for a tenth of a second, and files are made to suit them.
             decoded.timeline.seconds.push(if millis <= 10.0 { 0.1 } else { millis / 1000.0 });
             decoded.images.push(frame.into_buffer());
         }
@@ -59,7 +59,7 @@ fn format_of(bytes: &[u8]) -> Result<ImageFormat, String> {
     }
 }
 
-/// The JPEG decoder fills what is missing with grey, and says nothing.
+/// Whether a JPEG lacks its end marker. The decoder would silently fill the missing part with grey.
 fn is_cut_short(jpeg: &[u8]) -> bool {
     // Segments are stepped over by their lengths, since a thumbnail in one has an end of its own.
     let mut rest = &jpeg[2..];

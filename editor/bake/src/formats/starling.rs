@@ -12,7 +12,7 @@ use tickloft_project::files::paths::stem;
 use super::cuts::usable_name;
 use super::{Cut, Cuts, SheetFile, trimmed};
 
-/// Packers name a frame after the file that it came from.
+/// A frame's name without the image extension that packers leave on it.
 pub(super) fn frame_name(written: &str) -> String {
     let name = usable_name(written).replace('\\', "/");
     if is_image_name(&name) { stem(&name).to_owned() } else { name }

@@ -107,7 +107,7 @@ fn read(bytes: Vec<u8>) -> Result<Samples, String> {
     if samples.frames.is_empty() { Err("it holds no sound".into()) } else { Ok(samples) }
 }
 
-/// Channels beyond the front pair go to both sides.
+/// Downmixes one frame to stereo. Channels beyond the front pair go to both sides.
 fn stereo(frame: &[f32]) -> [i16; 2] {
     let sides = match frame {
         [left, right, rest @ ..] => {

@@ -5,7 +5,7 @@ use crate::android::{ACTIVITY, GAME_LOOP_ACTION, GAME_LOOP_TYPE};
 use crate::error::{Result, failed};
 use crate::{AppId, Job};
 
-/// A crash report says what matters first, and then lists every thread.
+/// How many lines of the crash log are shown. A report gives the cause first, and then lists every thread.
 const LOG_LINES: usize = 60;
 
 /// One start of an app.

@@ -73,10 +73,10 @@ impl App {
         id
     }
 
-    /// The id that a new project is given. What [`Self::default_id`] drops of a name in another alphabet becomes a hash.
+    /// The id for a new project. A name in another alphabet, which [`Self::default_id`] drops, adds a hash.
     pub(crate) fn new_id(game: &str) -> String {
         let mut id = Self::default_id(game);
-        // Accented Latin letters end here.
+        // U+024F is the last of the accented Latin letters.
         if game.chars().any(|letter| letter > '\u{24f}') {
             let suffix = format!("_{:08x}", xxhash_rust::xxh3::xxh3_64(game.as_bytes()) as u32);
             id.truncate(Self::MAX_ID_BYTES - suffix.len());
@@ -85,8 +85,8 @@ impl App {
         id
     }
 
-    /// What tells the game's save from other games' on a desktop: its id. An id that was made by dropping part of
-    /// the name may be another game's too, so the name goes with it.
+    /// The key of the game's save on a desktop: its app id. An id that was made by dropping part of the name may be
+    /// another game's too, so then the name is added.
     pub fn save_id(&self, game: &str) -> String {
         let default = Self::default_id(game);
         match &self.id {

@@ -9,6 +9,6 @@ pub type Content = Option<Arc<[u8]>>;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Data {
     pub(crate) now: Content,
-    /// Before its first edit. Undoing that edit after a save brings this back.
+    /// The content before its first edit, which undoing that edit after a save brings back.
     pub(crate) was: Content,
 }

@@ -17,7 +17,7 @@ impl EntityId {
     /// In bytes.
     pub(crate) const LONGEST: usize = 32;
 
-    /// Random, so that two people who add entities to one scene do not pick the same.
+    /// A new id. It is random, so that two people who add entities to one scene do not pick the same.
     pub fn random() -> Self {
         Self::from_bits(fastrand::u64(..))
     }
@@ -86,23 +86,23 @@ pub struct Entity {
     pub id: EntityId,
     pub name: Option<String>,
     pub prefab: Option<String>,
-    /// From its parent, if it has one.
+    /// Relative to its parent, if it has one.
     pub position: Vec2,
     /// In degrees, clockwise.
     pub rotation: f32,
-    /// With none, its prefab's.
+    /// `None` uses its prefab's scale.
     pub scale: Option<Vec2>,
-    /// Only in a scene.
+    /// Set only in a scene. A prefab nests its entities in `children` instead.
     pub parent: Option<EntityId>,
-    /// Besides its prefab's.
+    /// Tags in addition to its prefab's.
     pub tags: Vec<String>,
     /// Each changes the given fields of its prefab's component, or adds one that the prefab lacks.
     pub components: Vec<Component>,
     /// [`Rule`](tickloft_shared::game::Rule)s, which follow its prefab's.
     pub rules: Vec<Value>,
-    /// How it differs in the parts that it has from its prefab.
+    /// Its overrides of the children (parts) that it has from its prefab.
     pub parts: Vec<PartChange>,
-    /// What an import found no field or variable for. The game does not see them.
+    /// Imported properties that matched no field or variable. The game does not see them.
     pub properties: Vec<Property>,
     /// Only within a prefab.
     pub children: Vec<Entity>,
@@ -147,7 +147,7 @@ impl Entity {
 pub(super) fn overlay(components: &mut Vec<Component>, over: &[Component]) {
     for own in over {
         match components.iter_mut().find(|base| base.name == own.name) {
-            // Another script has other settings.
+            // A different script has different settings, so replace the component rather than merge it.
             Some(base) if script_of([own]).is_some_and(|script| Some(script) != script_of([&*base])) => {
                 *base = own.clone()
             }
@@ -161,11 +161,11 @@ pub(super) fn overlay(components: &mut Vec<Component>, over: &[Component]) {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Prefab {
     pub tags: Vec<String>,
-    /// Of every instance that does not set its own.
+    /// The scale of every instance that does not set its own.
     pub scale: Option<Vec2>,
     pub components: Vec<Component>,
     /// [`Rule`](tickloft_shared::game::Rule)s.
     pub rules: Vec<Value>,
-    /// They spawn with it, all or none.
+    /// Child entities, which spawn with it, all or none.
     pub children: Vec<Entity>,
 }

@@ -11,7 +11,7 @@ use super::{Entity, EntityId};
 #[derive(Debug, Default)]
 pub struct EntityList {
     list: Arc<Vec<Arc<Entity>>>,
-    /// Where the last search ended. An editor asks for its selected entity many times in each frame.
+    /// The index of the last search's result, since an editor looks up its selected entity many times in each frame.
     found: AtomicUsize,
 }
 
@@ -24,7 +24,7 @@ impl EntityList {
         self.list.iter().position(|entity| entity.id == id).inspect(|&at| self.found.store(at, Relaxed))
     }
 
-    /// Those that are not the very same as in that place of `old`, with their places.
+    /// The entities that are not shared by pointer with the one at the same index of `old`, with their indices.
     pub fn changed_from<'a>(&'a self, old: &'a Self) -> impl Iterator<Item = (usize, &'a Entity)> {
         let all = if Arc::ptr_eq(&self.list, &old.list) { &[][..] } else { &self.list };
         let is_new = |&(at, entity): &(usize, &Arc<Entity>)| {

@@ -63,7 +63,7 @@ pub struct ProjectFile {
     /// Fields of [`Settings`].
     pub settings: Fields,
     pub app: App,
-    /// For scenes that do not set their own.
+    /// The budgets for scenes that do not set their own.
     pub budgets: Budgets,
 }
 
@@ -128,7 +128,7 @@ pub fn declaring_setting(kind: RefKind) -> Option<&'static str> {
 }
 
 impl ProjectFile {
-    /// From the project's folder.
+    /// The file's path from the project's folder.
     pub const PATH: &str = "project.ron";
 
     /// A field of [`Settings`], as given or by default.

@@ -5,30 +5,30 @@ use glam::Vec2;
 use super::entity::overlay;
 use super::{Component, Entity, EntityId, Prefab};
 
-/// An instance's say about one of its prefab's children, at any depth. What is `None` is as the prefab has it.
+/// An instance's override of one of its prefab's children, at any depth. A field that is `None` is inherited.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PartChange {
-    /// Its id in the prefab's file.
+    /// The child's id in the prefab's file.
     pub part: EntityId,
-    /// The instance does without it, and without all that is below it.
+    /// The instance leaves out this child and all of its descendants.
     pub removed: bool,
     pub position: Option<Vec2>,
     pub rotation: Option<f32>,
     pub scale: Option<Vec2>,
     /// Each changes the given fields of the part's component, or adds one that it lacks.
     pub components: Vec<Component>,
-    /// For a part that is an instance itself, about the parts that it has from its own prefab.
+    /// For a part that is itself an instance, the overrides of its own prefab's parts.
     pub parts: Vec<PartChange>,
 }
 
 impl PartChange {
-    /// One that changes nothing.
+    /// An override of `part` that changes nothing.
     pub fn of(part: EntityId) -> Self {
         let (position, rotation, scale, components, parts) = Default::default();
         Self { part, removed: false, position, rotation, scale, components, parts }
     }
 
-    /// Changes all of the part that is its own: not its `parts`, nor whether it is there.
+    /// Applies the transform and component overrides to `part`. The caller deals with `parts` and `removed`.
     pub fn apply(&self, part: &mut Entity) {
         part.position = self.position.unwrap_or(part.position);
         part.rotation = self.rotation.unwrap_or(part.rotation);
@@ -53,7 +53,7 @@ impl PartChange {
         children.iter().filter_map(changed).collect()
     }
 
-    /// Lays itself over what `changes` already say of its part.
+    /// Merges this override over any that `changes` already has for the same part.
     fn join(&self, changes: &mut Vec<Self>) {
         let Some(under) = changes.iter_mut().find(|under| under.part == self.part) else {
             return changes.push(self.clone());
@@ -75,7 +75,7 @@ impl Entity {
             .find_map(|child| if child.id == id { Some(child) } else { Self::among(&child.children, id) })
     }
 
-    /// A part as its owner's instances find it, which is what their changes are laid over. `prefab` is its own.
+    /// This part merged with its own `prefab`, as the base that an instance's overrides are applied to.
     pub fn as_base(&self, prefab: Option<&Prefab>) -> Prefab {
         Prefab {
             scale: self.scale.or(prefab.and_then(|prefab| prefab.scale)),

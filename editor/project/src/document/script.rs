@@ -15,7 +15,7 @@ impl Script {
     pub const FOLDER: &'static str = tickloft_script::FOLDER;
     pub(crate) const ENDING: &'static str = tickloft_script::ENDING;
 
-    /// From the project's folder.
+    /// A script's path from the project's folder.
     pub fn path(name: &str) -> String {
         tickloft_script::path(name)
     }

@@ -58,7 +58,7 @@ type Chunk = [Cell; (CHUNK_SIDE * CHUNK_SIDE) as usize];
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TileGrid {
     size: UVec2,
-    /// By row and column. None is empty, so equal grids compare equal.
+    /// The chunks by row and column. An empty chunk is never stored, so equal grids compare equal.
     chunks: Arc<BTreeMap<(u32, u32), Arc<Chunk>>>,
     loose: Arc<Vec<LooseTile>>,
 }
@@ -88,7 +88,7 @@ impl TileGrid {
         }
     }
 
-    /// The grid of `size` whose first cell is the one at `corner` here. Cells are `cell` pixels in size.
+    /// A cropped or padded copy of `size`, whose first cell is the one at `corner` here. `cell` is a cell's pixels.
     pub fn reframed(&self, corner: IVec2, size: UVec2, cell: Vec2) -> Self {
         let mut grid = self.clone();
         if corner == IVec2::ZERO {
@@ -155,7 +155,7 @@ impl TileGrid {
         let chunks = Arc::make_mut(&mut self.chunks);
         let cells = Arc::make_mut(chunks.entry(chunk).or_insert_with(|| Arc::new([Cell::EMPTY; _])));
         cells[within] = cell;
-        // Cells are erased in order, so a tile is likeliest to be left just after this one.
+        // Drop a chunk once it is empty. Cells are erased in order, so the search for a tile starts at this one.
         if cell == Cell::EMPTY
             && cells[within..].iter().chain(&cells[..within]).all(|&cell| cell == Cell::EMPTY)
         {

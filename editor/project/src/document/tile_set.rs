@@ -103,7 +103,7 @@ impl TileSet {
         format!("{set}/{tile}")
     }
 
-    /// The set that a frame or a clip is named as a tile of.
+    /// The tile set in a frame's or a clip's name of the form `SET/NUMBER`.
     pub fn owner_of(frame: &str) -> Option<&str> {
         frame.rsplit_once('/').filter(|(_, tile)| tile.parse::<u32>().is_ok()).map(|(set, _)| set)
     }

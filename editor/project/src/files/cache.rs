@@ -14,7 +14,7 @@ pub const FOLDER: &str = ".tickloft/cache";
 const ENDING: &str = "derived";
 const MOST_ENTRIES: usize = 16;
 
-/// The file that keeps a folder out of git in a project that has no rule for it, unless it is there.
+/// The `.gitignore` to write so that `folder` stays out of git, or `None` if it has one already.
 pub fn ignore_file(root: &Path, folder: &str) -> Option<commit::Change> {
     let path = format!("{folder}/.gitignore");
     (!root.join(&path).exists()).then(|| (path, Some(b"*\n".to_vec())))
@@ -31,12 +31,12 @@ pub fn load<T: DeserializeOwned>(root: &Path, key: u64) -> Option<T> {
     (xxh3_64(content) == u64::from_le_bytes(*hash)).then(|| postcard::from_bytes(content).ok())?
 }
 
-/// Keeps `value` if it can, and forgets the oldest entries. All works as well without, so a failure is silent.
+/// Caches `value` under `key`, and evicts the oldest entries. The cache is optional, so a failure is silent.
 pub fn store<T: Serialize>(root: &Path, key: u64, value: &T) -> Option<()> {
     let mut bytes = postcard::to_allocvec(value).ok().filter(|_| disk::is_inside(root, FOLDER))?;
     bytes.extend(xxh3_64(&bytes).to_le_bytes());
     fs::create_dir_all(root.join(FOLDER)).ok()?;
-    // Made anew, so that no link is written through.
+    // `create_new` never writes through a symbolic link.
     let write = |path: PathBuf, bytes: &[u8]| fs::File::create_new(path).ok()?.write_all(bytes).ok();
     if let Some((path, Some(rule))) = ignore_file(root, FOLDER) {
         write(root.join(path), &rule)?;

@@ -85,7 +85,7 @@ pub fn is_inside(root: &Path, file: &str) -> bool {
         && real.zip(root.canonicalize().ok()).is_some_and(|(real, root)| real.starts_with(root))
 }
 
-/// The path with links followed, by which two names of one file are told to be the same.
+/// The path with symbolic links resolved, so that two names of one file compare equal.
 pub fn real(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }

@@ -10,7 +10,7 @@ pub fn check_file_name(name: &str) -> Result<(), String> {
     check_unreserved(name)
 }
 
-/// Refuses a path of which some part is a device to Windows.
+/// Refuses a path with a part that Windows reserves as a device name, such as `con`.
 pub fn check_unreserved(path: &str) -> Result<(), String> {
     match path.split(['/', '\\']).find_map(device) {
         Some(word) => Err(format!("Windows reserves the name `{word}`, with any ending, so choose another")),
@@ -34,7 +34,7 @@ pub fn unreserved(part: &str) -> String {
     device(part).map_or(part.to_owned(), |word| format!("{word}_{}", &part[word.len()..]))
 }
 
-/// The start of `part`, if Windows takes it for a device. It disregards case, endings and spaces before them.
+/// The start of `part`, if Windows reserves it for a device. Windows ignores case, extensions and spaces before them.
 fn device(part: &str) -> Option<&str> {
     let word = part.split('.').next()?.trim_end_matches(' ');
     let lower = word.to_ascii_lowercase();

@@ -8,12 +8,12 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::problems::Unplaced;
 
-/// A name with its accents as keyboards type them. macOS may store them as separate marks.
+/// A name in Unicode NFC, as keyboards type it. macOS may store accents as separate marks.
 pub fn composed(name: &str) -> String {
     if name.is_ascii() { name.to_owned() } else { name.nfc().collect() }
 }
 
-/// Equal for two names that some system takes for one file's.
+/// A comparison key that ignores case and Unicode form, as some file systems do.
 pub fn alike(name: &str) -> String {
     composed(name).to_lowercase()
 }

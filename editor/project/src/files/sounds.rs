@@ -6,7 +6,7 @@ pub const MAX_SOUND_BYTES: u64 = 256 << 20;
 pub const READ: [&str; 6] = ["wav", "wave", "ogg", "oga", "mp3", "flac"];
 const UNREAD: [&str; 11] = ["aac", "aif", "aiff", "caf", "it", "m4a", "mid", "mod", "opus", "wma", "xm"];
 
-/// A sound's name and its ending, if the file's name says that it is a sound of a kind that is read or not.
+/// Splits a file's name into a sound's name and its extension, if that is any audio format's, supported or not.
 pub fn split_name(file: &str) -> Option<(&str, String)> {
     let (name, ending) = file.rsplit_once('.')?;
     let ending = ending.to_ascii_lowercase();

@@ -30,7 +30,7 @@ impl Severity {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     pub severity: Severity,
-    /// From the project's folder, with forward slashes.
+    /// The file's path from the project's folder, with forward slashes.
     pub file: String,
     /// From 1, or 0 for the file as a whole. In an edited file, the line that it will have once saved.
     pub line: u32,
@@ -109,7 +109,7 @@ impl fmt::Display for Problem {
         if let Some(help) = &self.help {
             group = group.element(Level::HELP.message(help));
         }
-        // The renderer leaves the help as it is, and a name there must not steer the terminal.
+        // The renderer does not escape the help, so replace control characters before they reach the terminal.
         let is_unsafe = |letter: char| letter.is_control() && letter != '\n';
         f.write_str(&Renderer::plain().render(&[group]).replace(is_unsafe, "\u{fffd}"))
     }

@@ -12,7 +12,7 @@ pub enum Step {
     Index(usize),
 }
 
-/// The root is first, and each part's own parts lie together. It is empty for a text that is not RON.
+/// A text's tree as a flat list: the root first, and each part's children together. Empty for a text that is not RON.
 #[derive(Debug, Default)]
 pub struct Outline(pub(crate) Vec<Part>);
 
@@ -27,7 +27,7 @@ pub(crate) struct Part {
 }
 
 impl Outline {
-    /// The line and the bytes of the part that `steps` lead to, or of the last on the way that was written.
+    /// The line and the byte range of the part that `steps` lead to, or of its deepest ancestor that is in the text.
     pub fn follow(&self, steps: &[Step]) -> Option<(u32, Range<usize>)> {
         let wide = |range: &Range<u32>| range.start as usize..range.end as usize;
         let mut part = self.0.first()?;

@@ -38,10 +38,10 @@ pub struct Asset {
 /// One place that refers to an asset.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Use {
-    /// From the project's folder.
+    /// The file's path from the project's folder.
     pub file: String,
     pub entity: Option<EntityId>,
-    /// In a script, a string table or a recording, from 1. Otherwise 0.
+    /// The line, from 1, in a script, a string table or a recording. Otherwise 0.
     pub line: u32,
     /// Such as "player: Sprite frame".
     pub what: String,
@@ -176,7 +176,7 @@ impl Project {
     pub fn uses(&self, assets: &[Asset]) -> Vec<Use> {
         let mut uses = self.uses_in_game(assets);
         for recording in assets.iter().flat_map(|asset| self.rewritten_recordings(asset, "another")) {
-            // The compact form lists every scene and action, whether or not its run meets them.
+            // Skip compact recordings (line 0): they list every scene and action, whether or not the run uses them.
             let lines = recording.lines.into_iter().filter(|&line| line > 0);
             let (file, what) = (recording.path, "A recording".to_owned());
             uses.extend(lines.map(|line| Use { file: file.clone(), entity: None, line, what: what.clone() }));

@@ -26,10 +26,11 @@ impl Project {
         Ok(files.filter(|file| file.ends_with(".replay")).map(|file| format!("{FOLDER}/{file}")).collect())
     }
 
-    /// Those that name `asset`, as they would be if it were called `new`.
+    /// The recordings that name `asset`, as they would be if it were called `new`.
     pub(super) fn rewritten_recordings(&self, asset: &Asset, new: &str) -> Vec<Rewritten> {
         let AssetKind::Ref(kind) = asset.kind else { return Vec::new() };
-        // `count coin` goes on meaning the tag, if there is one.
+        // In `count coin`, a tag takes priority over a prefab of the same name, so renaming that prefab
+        // changes nothing.
         let is_tag = || !self.uses_in_game(&[Asset::new(Tag, &asset.name)]).is_empty();
         if !NAMED.contains(&kind) || (kind == Prefab && is_tag()) {
             return Vec::new();

@@ -20,17 +20,17 @@ use crate::{Project, values};
 pub struct Site {
     pub file: String,
     pub entity: Option<EntityId>,
-    /// What lists call that entity.
+    /// That entity's name as lists show it.
     pub owner: String,
     /// The component, rule or other record, and its field.
     pub field: (&'static str, &'static str),
 }
 
-/// It is shown each name, and returns another to change it.
+/// Called with each name that is referred to. It returns a new name to replace it, or `None`.
 pub type Visitor<'a> = &'a mut dyn FnMut(&Site, RefKind, &str) -> Option<String>;
 
 struct Walk<'a> {
-    /// As it was before the walk, for what its components and scripts hold.
+    /// The project as it was before the walk, for the descriptions of its components and scripts.
     project: &'a Project,
     scripts: Arc<Compiled>,
     visitor: Visitor<'a>,
@@ -165,7 +165,7 @@ impl Walk<'_> {
         }
     }
 
-    /// `script` is the one that an instance has from its prefab.
+    /// Visits an entity's tags, components and rules. `script` is the one that an instance has from its prefab.
     fn parts(
         &mut self,
         script: Option<&str>,

@@ -131,8 +131,8 @@ impl Layout {
         }
     }
 
-    /// As text that starts `column` characters into a line with this `indent`. With no column, it stays
-    /// on one line wherever it may.
+    /// Prints it as text that starts `column` characters into a line with this `indent`. With no column, it stays on
+    /// one line wherever it may.
     pub fn print(&self, indent: &str, column: Option<usize>, newline: &str) -> String {
         let block = match self {
             Self::Atom(text) => return text.clone(),

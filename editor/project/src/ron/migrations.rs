@@ -17,7 +17,7 @@ const MIGRATIONS: &[Migration] = &[];
 /// The format that this build writes, and the newest that it reads.
 pub const FORMAT_VERSION: u32 = MIGRATIONS.len() as u32 + 1;
 
-/// From a file's path in the project and its tree, to spans of its text that do not overlap and what replaces them.
+/// Takes a file's path and its tree, and returns edits: spans of its text that do not overlap, and their replacements.
 type Migration = fn(&str, &Node) -> Vec<(Range<usize>, String)>;
 
 pub struct Refusal {

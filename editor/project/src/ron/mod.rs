@@ -36,10 +36,10 @@ pub trait Format: Default + PartialEq {
 
     fn read(reader: &mut Reader, root: &Node) -> Self;
 
-    /// Every field but `version`.
+    /// The layout of every field but `version`, for writing.
     fn layout(&self, catalog: &Catalog) -> Block;
 
-    /// From the project's folder.
+    /// The path of the file called `name`, from the project's folder.
     fn path(name: &str) -> String {
         format!("{}/{name}.ron", Self::FOLDER)
     }

@@ -40,7 +40,7 @@ pub enum Shape {
 pub struct Group {
     pub shape: Shape,
     pub name: Option<String>,
-    /// Between the brackets, if it has any.
+    /// The byte range between its brackets, if it has any.
     pub inside: Option<Range<usize>>,
     pub items: Vec<Item>,
 }
@@ -118,7 +118,7 @@ fn item(key: Option<(String, Span)>, value: Expr, comma: Option<Span>, text: &st
     Item { key, head: range(&head), line, node: convert(value, text), comma }
 }
 
-/// `collect` would keep the items in the far larger allocation of `ron2`'s.
+/// Collects into a vector of the exact size. `collect` would reuse `ron2`'s far larger allocation.
 fn compact(items: impl ExactSizeIterator<Item = Item>) -> Vec<Item> {
     let mut all = Vec::with_capacity(items.len());
     all.extend(items);

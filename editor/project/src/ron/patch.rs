@@ -12,19 +12,19 @@ use super::node::{Group, Node, Shape};
 pub struct Patcher<'a> {
     text: &'a str,
     newline: &'static str,
-    /// Assumes nothing of the reader: it also writes what that filled in for items that did not change, such
-    /// as their ids, and writes anew a value that had only repeated its default.
+    /// A fuller patch that also writes what the reader filled in for unchanged items, such as their ids, and rewrites a
+    /// value that had only repeated its default.
     thorough: bool,
 }
 
-/// An item of the new text, by its place among the old items and among the new.
+/// An item's index among the old items and among the new, where it has one.
 #[derive(Clone, Copy)]
 struct Pair {
     old: Option<usize>,
     new: Option<usize>,
 }
 
-/// What stands round an item's key and value.
+/// The comments and white space round an item's key and value.
 struct Trivia<'a> {
     above: &'a str,
     before_comma: &'a str,
@@ -226,7 +226,7 @@ fn pair_fields(group: &Group, new: &Block) -> Vec<Pair> {
     pairs
 }
 
-/// Items come in their new order. Each takes the text of the old item that it most likely is.
+/// Pairs each new item, in order, with the old item that it most likely is, so that it keeps that text.
 fn pair_items(group: &Group, old: Option<&Block>, new: &Block) -> Vec<Pair> {
     fn identity(item: &Layout) -> Option<&Layout> {
         if let Layout::Group(block) = item { block.get("id") } else { None }
@@ -253,7 +253,7 @@ fn pair_items(group: &Group, old: Option<&Block>, new: &Block) -> Vec<Pair> {
         *from = free.get_mut(key(new)).and_then(VecDeque::pop_front);
         from.iter().for_each(|&at| taken[at] = true);
     }
-    // What is left was edited if an old item of its kind is free right after the one before it.
+    // An unpaired item is taken as an edit of a free old item of its kind that follows the previous item's match.
     let mut next = 0;
     for (from, new) in from.iter_mut().zip(&news) {
         if from.is_none() && identity(new).is_none() {

@@ -10,7 +10,7 @@ use super::node::{Item, Node, NodeKind, parse_whole};
 
 /// A piece ends at the first comma of its list after this many commas and brackets.
 const PIECE_SIGNS: usize = 500;
-/// Commas, brackets and comments: in a file, and in what has to be parsed in one go.
+/// Limits on commas, brackets and comments ("signs"): in a whole file, and in what has to be parsed in one go.
 const MOST_SIGNS: usize = 2_000_000;
 const MOST_AT_ONCE: usize = 100_000;
 /// `ron2` cannot parse a value inside this many brackets, and in a list it would try again until memory ran out.
@@ -18,16 +18,16 @@ const DEEPEST: usize = 128;
 
 /// Some neighbouring items of one list or map, with the last one's comma.
 pub struct Piece {
-    /// Where its `[` or `{` is.
+    /// The offset of its list's `[` or `{`.
     list: usize,
     span: Range<usize>,
-    /// Line breaks before it.
+    /// How many line breaks come before it.
     lines: u32,
-    /// Brackets round it.
+    /// How many brackets enclose it.
     depth: usize,
 }
 
-/// The items that have been parsed, by where their `[` or `{` is.
+/// The items that have been parsed, by the offset of their list's `[` or `{`.
 type Parsed = HashMap<usize, Vec<Item>>;
 
 /// As [`parse_whole`]. Each piece is blanked once it is parsed, so what is left keeps its offsets and lines.
@@ -52,7 +52,7 @@ pub fn parse(pieces: Vec<Piece>, mut mended: String, text: &str) -> Result<Optio
 }
 
 impl Piece {
-    /// It is parsed inside as many brackets as it has in the file, so that the limit on nesting holds.
+    /// Parses the piece inside as many brackets as it has in the file, so that the limit on nesting holds.
     fn items(&self, mended: &str, text: &str) -> Option<Vec<Item>> {
         let (open, close) = if text.as_bytes()[self.list] == b'{' { ("{", "}") } else { ("[", "]") };
         let (open, close) =
@@ -90,13 +90,13 @@ fn graft(node: &mut Node, parsed: &mut Parsed) {
     }
 }
 
-/// In the order in which they end, so one that lies inside another comes first. A text that is too large or too deep
-/// gives the reason, what to do, and the offset at which it became so.
+/// Finds a text's pieces, in the order in which they end, so an inner one comes first. A text that is too large or too
+/// deep gives the reason, what to do, and the offset at which it became so.
 pub fn cut(text: &[u8]) -> Result<Vec<Piece>, (String, &'static str, usize)> {
     const SPLIT: &str = "cut it into several";
     // For each open bracket: the piece that is growing in it, and how many signs were loose when that began.
     let mut open = Vec::<(Piece, usize)>::new();
-    // A sign is loose until it is in a piece.
+    // `loose` counts the signs that are in no finished piece yet.
     let (mut found, mut at, mut lines, mut signs, mut loose) = (Vec::new(), 0, 0, 0, 0);
     while at < text.len() {
         let next = at + token_length(&text[at..]);
@@ -147,7 +147,7 @@ pub fn cut(text: &[u8]) -> Result<Vec<Piece>, (String, &'static str, usize)> {
     Ok(found)
 }
 
-/// Of the string, the character or the comment that `rest` starts with, or else 1.
+/// The length of the string, the character literal or the comment that `rest` starts with, or else 1.
 pub fn token_length(rest: &[u8]) -> usize {
     let (mut at, mut comments) = (0, 0);
     match rest {
@@ -159,7 +159,7 @@ pub fn token_length(rest: &[u8]) -> usize {
             rest.len().min(at + 1)
         }
         [b'r', after @ ..] => {
-            // `ron2` takes eight at most.
+            // `ron2` accepts at most eight `#` round a raw string.
             let hashes = after.iter().take(8).take_while(|&&byte| byte == b'#').count();
             let Some(inside) = after[hashes..].strip_prefix(b"\"") else { return 1 };
             let is_end = |end: &[u8]| end[0] == b'"' && end[1..] == after[..hashes];

@@ -12,7 +12,7 @@ use super::node::{Item, Node, NodeKind, Shape};
 use crate::document::from_value;
 use crate::{Catalog, Problem, values};
 
-/// Nobody reads more problems of one file, and each holds an excerpt.
+/// The most problems reported for one file. Nobody reads more, and each holds an excerpt.
 const MOST_PROBLEMS: usize = 200;
 
 pub struct Reader<'a> {
@@ -57,7 +57,7 @@ impl<'a> Reader<'a> {
         group.into_iter().flat_map(|group| &group.items).map(|item| &item.node)
     }
 
-    /// The entries of a struct or a map, without the keys that come again.
+    /// The entries of a struct or a map. A repeated key is reported and left out.
     pub fn entries<'n>(&mut self, items: &'n [Item]) -> Vec<&'n Item> {
         let mut seen = HashSet::new();
         let (first, again): (Vec<_>, Vec<_>) = items.iter().partition(|item| seen.insert(&item.key));
@@ -174,7 +174,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The mend for the usual ways to give a value of the wrong type.
+    /// A suggested fix for the usual ways to give a value of the wrong type.
     fn mend(&self, node: &Node, ty: &Type) -> Option<String> {
         let written =
             self.text.get(node.span.clone()).filter(|text| text.len() < 60 && !text.contains('\n'))?;

@@ -1,4 +1,4 @@
-//! A `Script` component as text. Its settings are read by their looks, and `check` tests their types.
+//! Reads a `Script` component. Its settings' types are inferred from their syntax, and `check` tests them later.
 
 use tickloft_shared::Color;
 use tickloft_shared::schema::{Fields, Record, Type, Value};

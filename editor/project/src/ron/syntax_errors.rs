@@ -1,4 +1,4 @@
-//! Explains why a text is not RON, with the mend for the usual slips.
+//! Explains why a text is not RON, with a suggested fix for the usual mistakes.
 
 use ron2::error::ErrorKind;
 

@@ -72,7 +72,7 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
             (None, Some(without_drawing(&mut player, frames)?))
         };
         let timings = player.timings().clone();
-        // The pack was baked on other threads, so the heap is known by what is freed here, not by what was taken.
+        // The pack was allocated on other threads, so measure the heap by what dropping the player frees here.
         let with_player = alloc::net_bytes();
         // Its last warnings come out before the report.
         drop(player);

@@ -90,7 +90,7 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
     Ok(())
 }
 
-/// Never an argument, which other users of the computer and its logs can see.
+/// The key's password, from the environment or a prompt. An argument would be visible to other users and in logs.
 fn password() -> Option<String> {
     let ask =
         || io::stdin().is_terminal().then(|| rpassword::prompt_password("The key's password: ").ok())?;

@@ -9,7 +9,7 @@ use crate::operations::export::KEY_EXTENSIONS;
 
 const SOURCE_EXTENSIONS: [&str; 4] = ["ron", "tick", "csv", "tsv"];
 
-/// Opened before the work that fills it, so that a bad path is heard of at once.
+/// An output file, opened before the work that fills it so that a bad path is reported at once.
 pub(super) struct OutputFile {
     path: PathBuf,
     /// Where it is written until it is whole. A pipe or a device is written directly.
@@ -24,7 +24,7 @@ impl OutputFile {
         Self::replace(path)
     }
 
-    /// As [`Self::create`], whatever the file is.
+    /// As [`Self::create`], but it may replace any file.
     pub fn replace(path: &Path) -> Result<Self, Failure> {
         let open = || {
             if let Some(folder) = path.parent() {
@@ -60,7 +60,7 @@ impl Drop for OutputFile {
     }
 }
 
-/// A slip in the name of a picture, a trace or a recording must not cost a scene, a script or a key.
+/// Refuses to overwrite a scene, a script or a key, so that a mistyped output path cannot destroy one.
 pub(super) fn spare_sources(path: &Path) -> Outcome {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if path.is_file() && (SOURCE_EXTENSIONS.contains(&&*extension) || KEY_EXTENSIONS.contains(&&*extension)) {

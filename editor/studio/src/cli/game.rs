@@ -23,7 +23,7 @@ pub(super) struct GameArgs {
 }
 
 impl GameArgs {
-    /// With a recording, that gives the input, and the scene and the seed unless the flags do.
+    /// Starts a player. A recording in `file` gives the input, and the scene and the seed unless the flags do.
     pub fn start_or_replay(&self, file: Option<&Path>, context: &Context) -> Result<Player, Failure> {
         let Some(file) = file else { return self.start(context) };
         let mut recording = replay::open(&self.project, file)?;

@@ -17,7 +17,7 @@ pub(super) fn start() -> Job {
         *last = Some(progress);
     });
 
-    // The first lets the job remove its temporary files and forwarded port. A second does not wait for that.
+    // The first Ctrl-C lets the job remove its temporary files and forwarded port. A second exits at once.
     let (handle, pressed) = (job.clone(), AtomicBool::new(false));
     // Without the handler, Ctrl-C still ends the process.
     let _ = ctrlc::set_handler(move || {
@@ -29,7 +29,7 @@ pub(super) fn start() -> Job {
     job
 }
 
-/// A step gets a line. Its count follows on another, redrawn in a terminal and given in tenths in a log.
+/// The progress line to print, if any: a new step's name, or its bar, redrawn in a terminal and per tenth in a log.
 fn line(last: Option<&Progress>, now: &Progress, terminal: bool) -> Option<String> {
     const UP_AND_ERASE: &str = "\x1b[A\x1b[2K";
     let Some(last) = last.filter(|last| last.step == now.step) else { return Some(now.step.clone()) };

@@ -18,7 +18,7 @@ pub(crate) struct RandomInput {
     rng: Rng,
     tick_rate: f32,
     scenes: u16,
-    /// The buttons of the game's axes and actions. One that also leaves is pressed as rarely as those are.
+    /// The buttons of the game's axes and actions, without the actions that one of `LEAVING_KEYS` triggers.
     bound: Vec<Button>,
     screen: Vec2,
 }
@@ -38,7 +38,7 @@ impl RandomInput {
         }
     }
 
-    /// Gives the player one tick's input. Now and then it names a scene to go to, since chance wins few levels.
+    /// Gives the player one tick's input. Now and then it returns a scene to go to, since random play wins few levels.
     pub fn act(&mut self, player: &mut Player) -> Option<SceneId> {
         if self.every(0.1)
             && let Some(&button) = self.rng.choice(&self.bound)

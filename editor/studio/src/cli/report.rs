@@ -19,12 +19,12 @@ pub(super) struct Footprint {
     pub heap_bytes: Option<u64>,
 }
 
-/// Every frame is kept until the end, at a few hundred bytes each.
+/// The parser of a count of frames. It is capped because every frame is kept, at a few hundred bytes each.
 pub(super) fn frame_count() -> clap::builder::RangedI64ValueParser<u32> {
     clap::value_parser!(u32).range(1..=1_000_000)
 }
 
-/// Names come from a project or over the link, and must not steer the terminal.
+/// Replaces control characters, so that a name from a project or the link cannot send escapes to the terminal.
 pub(super) fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }

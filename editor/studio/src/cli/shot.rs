@@ -82,7 +82,7 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
 
     let entities = !args.no_entities;
     if args.whole {
-        // What is fixed to the screen has no place in the world, as a HUD has none.
+        // Hide the layers that are fixed to the screen: like a HUD, they have no position in the world.
         let layers = (0..).map(LayerId).zip(&pack.settings().layers);
         let fixed: Vec<_> =
             layers.filter(|(_, layer)| layer.parallax == Vec2::ZERO).map(|(id, _)| id).collect();
@@ -192,7 +192,7 @@ fn tap(player: &mut Player, wanted: &str) -> Outcome {
     advance(player, until)
 }
 
-/// The top left corner and the size, in whole pixels.
+/// The top left corner and the size of the whole scene, in whole pixels.
 fn extent(game: &mut Game, entities: bool) -> Result<(Vec2, UVec2), Failure> {
     let Some((min, max)) = game.extent(entities) else {
         let what = if entities { "tile maps or sprites" } else { "tile maps" };

@@ -17,7 +17,7 @@ use super::{Context, Failure, Outcome};
 
 /// Sound is mixed too, at a low rate to save time.
 const SAMPLE_RATE: u32 = 8000;
-/// A game that fails in every frame says something new each time.
+/// A limit on distinct warnings, since a game that fails in every frame may word each one differently.
 const MOST_WARNINGS: usize = 100;
 
 /// Play random input with no window, and fail if the game allocates within a scene or its memory grows
@@ -46,9 +46,9 @@ struct Tally {
     forced: u64,
     allocations: u64,
     first_allocation: Option<(u64, SceneId)>,
-    /// In bytes, from before the run to after it, with the same scene just loaded.
+    /// Heap growth in bytes, from before the run to after it, with the same scene just loaded.
     growth: i64,
-    /// After the last tick, as a recording of the run ends.
+    /// The state hash after the last tick, which a recording of the run also ends with.
     state_hash: u64,
 }
 
@@ -110,7 +110,7 @@ fn play(player: &mut Player, seed: u64, ticks: u64) -> Result<Tally, Failure> {
     let (mut random_input, mut mixer) = (RandomInput::new(&pack, seed), player.mixer());
     let mut samples = vec![[0.0; 2]; (SAMPLE_RATE / pack.settings().tick_rate) as usize];
     let mut tally = Tally { ticks: vec![0; pack.scenes.len()], ..Tally::default() };
-    // The player remembers the pools of every scene that it has been in.
+    // Visit every scene before measuring, since the player keeps a pool report for each scene that it has been in.
     let tour = |player: &mut Player| {
         let scenes = (0..pack.scenes.len() as u16).map(SceneId);
         scenes.chain([first]).try_for_each(|scene| player.load_scene(scene)).map(|()| alloc::net_bytes())

@@ -2,14 +2,14 @@
 
 use tickloft_shared::link::FrameStats;
 
-/// Frames on each side that count as around one. Few enough that the game is as busy in them.
+/// How many frames on each side a spawning frame is compared with. Few enough that the game is as busy in them.
 const REACH: usize = 5;
 
 #[derive(Debug, PartialEq)]
 pub(super) struct SpawnCost {
-    /// Those that spawned, and had a frame around them that did not.
+    /// How many frames spawned and had a nearby frame that did not.
     pub frames: usize,
-    /// Of each one's CPU time over the median of those frames'.
+    /// Percentiles of the ratio of each such frame's CPU time to the median of its quiet neighbours.
     pub p50: f64,
     pub p95: f64,
 }

@@ -106,7 +106,7 @@ fn open(path: &Path, args: &Args, context: &Context) -> Outcome {
     Ok(())
 }
 
-/// If the game stops part of the way, the frames so far are still worth printing.
+/// Collects `frames` frames from a player. If the game stops early, the frames so far are still kept to print.
 fn gather(
     client: &Client,
     session: &mut Session,

@@ -78,7 +78,7 @@ fn find_phones(serial: Option<&str>, job: &Job, context: &Context) -> Result<Vec
     let (ready, others): (Vec<_>, Vec<_>) =
         adb.devices(job)?.into_iter().partition(|device| device.state == DeviceState::Ready);
     if ready.is_empty() {
-        // This says what to do about each.
+        // With no phone ready, this fails with advice for each listed one.
         return Ok(vec![adb.phone(None, job)?]);
     }
     for device in others {
@@ -137,7 +137,7 @@ fn print(rows: &[Row], context: &Context) -> Outcome {
 }
 
 impl Row<'_> {
-    /// What the phone wrote, with the verdict in place of its own.
+    /// The phone's JSON result, with this computer's verdict in place of the phone's.
     fn json(&self) -> Value {
         let Played { result, matches, problems } = &self.played;
         let mut row = result.as_object().cloned().unwrap_or_default();

@@ -25,7 +25,8 @@ impl AssetList {
         self.playing.as_deref() == Some(sound)
     }
 
-    /// For when a recording may have come or gone. Their folder is not watched, as a player writes to it in play.
+    /// Invalidates the list, for when a recording may have come or gone. `replays/` is not watched, as play
+    /// writes to it.
     pub fn list_again(&mut self) {
         self.revision = None;
     }
@@ -34,7 +35,7 @@ impl AssetList {
 impl Context {
     /// The project's assets, each with its path.
     pub fn asset_files(&mut self) -> Arc<[(String, Asset)]> {
-        // No drag adds or removes a file.
+        // Skip listing during a drag, which changes the revision in every frame and never adds or removes a file.
         if self.assets.revision != Some(self.history.revision()) && self.egui.dragged_id().is_none() {
             self.assets.revision = Some(self.history.revision());
             self.assets.files = self.history.project().assets().into();

@@ -33,7 +33,7 @@ macro_rules! commands {
                 match self { $(Self::$command => $about,)* }
             }
 
-            /// The first is the one that is shown.
+            /// Its keyboard shortcuts. The first is the one that menus show.
             pub fn shortcuts(self) -> &'static [KeyboardShortcut] {
                 match self { $(Self::$command => const { &[$(KeyboardShortcut::new($modifiers, Key::$key)),*] },)* }
             }
@@ -201,7 +201,7 @@ pub trait Commands {
         true
     }
 
-    /// For a tool or a toggle.
+    /// Whether a tool or a toggle is drawn as active.
     fn is_on(&self, _command: Self::Own, _cx: &Context) -> bool {
         false
     }

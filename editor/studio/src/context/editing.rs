@@ -98,7 +98,8 @@ impl Context {
         }
     }
 
-    /// `change` has the selected path, and returns the one to select. With none, the edit is dropped.
+    /// Edits the open screen. `change` is given the selected widget's path, and returns the one to select, or `None` to
+    /// drop the edit.
     pub fn edit_screen(
         &mut self,
         label: &str,
@@ -120,7 +121,7 @@ impl Context {
         });
     }
 
-    /// After the selected widget, or with `inside` into it if it is a sort that holds others.
+    /// Inserts a widget after the selected one, or with `inside` into it if that is a container.
     pub fn add_widget(&mut self, label: &str, widget: Widget, inside: bool) {
         let inside = self
             .history

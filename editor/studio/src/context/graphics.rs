@@ -15,7 +15,7 @@ pub struct Graphics {
     pub egui: Arc<RwLock<egui_wgpu::Renderer>>,
 }
 
-/// eframe's own, with timestamp queries where the GPU has them, for Play's GPU times.
+/// eframe's default options, plus timestamp queries where the GPU has them, for Play's GPU times.
 pub fn wgpu_options() -> egui_wgpu::WgpuConfiguration {
     let mut options = egui_wgpu::WgpuConfiguration::default();
     if let egui_wgpu::WgpuSetup::CreateNew(setup) = &mut options.wgpu_setup {

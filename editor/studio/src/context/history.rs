@@ -7,9 +7,10 @@ use tickloft_project::edits::selection::{Focus, Isolated, Selection};
 use tickloft_project::edits::{screens, staging};
 use tickloft_project::{Outside, Problems, Project};
 
-/// Snapshots share all that they have in common, so many cost little.
+/// The most steps of undo. Snapshots share all that they have in common, so many cost little.
 const MOST_STEPS: usize = 1000;
-/// A file that was read again shares nothing with its last version, so of such steps in a row the oldest are joined.
+/// Beyond this many outside changes in a row the oldest are merged, since a reloaded file shares no memory with its
+/// last version.
 const MOST_OUTSIDE_STEPS: usize = 8;
 const OUTSIDE: &str = "Outside change";
 
@@ -33,7 +34,7 @@ pub struct History {
     redo: Vec<Step>,
     /// The gesture under way, and the state before it.
     open: Option<(Gesture, Step)>,
-    /// The run of typing that the last step is, and the revision after its last key.
+    /// If the last step is a run of typing: its id, and the revision after its last key.
     typed: Option<(Gesture, u64)>,
     revision: u64,
     unsaved: bool,
@@ -80,7 +81,7 @@ impl History {
         }
     }
 
-    /// The parent of what has no other: in a prefab its root, and in a scene none.
+    /// The default parent of an entity: the root in a prefab, and none in a scene.
     pub fn top(&self) -> Option<EntityId> {
         self.focus.prefab().map(|_| staging::root())
     }
@@ -97,7 +98,7 @@ impl History {
         Some((name, self.doc().screens.get(name)?))
     }
 
-    /// Empty if no widget of the open screen is selected.
+    /// The selected widget's path of child indices, which is empty if no widget of the open screen is selected.
     pub fn widget_path(&self) -> &[usize] {
         match (&self.focus.selection, self.open_screen()) {
             (Selection::Widget(of, path), Some((open, _))) if of == open => path,
@@ -176,7 +177,7 @@ impl History {
         };
         let before = self.swap(Step { label, doc, focus: self.focus.clone() });
         self.push(before);
-        // Nobody wants to return to a broken file, and a change to comments alone should outlast undo.
+        // Patch older steps too: undo should neither bring back a broken file nor revert a change to comments alone.
         let now = &self.project.doc;
         for step in &mut self.undo {
             let broken = step.doc.broken_files();

@@ -4,7 +4,7 @@ use tickloft_shared::ids::RefKind;
 
 use super::Context;
 
-/// Files come from the document. The rest comes from the last bake that worked.
+/// The names of one kind. Those of files come from the document, and the rest from the last bake that worked.
 pub fn known(cx: &Context, kind: RefKind) -> Vec<String> {
     let doc = cx.history.doc();
     let Some(pictures) = &cx.baking.pictures else { return Vec::new() };

@@ -28,7 +28,7 @@ pub struct Notice {
 /// A place in the project that a click can go to.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Location {
-    /// From the project's folder.
+    /// The file's path from the project's folder.
     pub file: String,
     pub entity: Option<EntityId>,
     /// From 1, or 0 for the file as a whole.

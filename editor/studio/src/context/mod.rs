@@ -101,7 +101,7 @@ impl Context {
         if let Some(fresh) = self.baking.poll() {
             self.show_bake(fresh);
         }
-        // Half-typed text is often wrong, and its own panel says so.
+        // Not while typing: half-typed text is often wrong, and its own panel shows the error.
         if errors == 0 && self.baking.errors() > 0 && !self.egui.text_edit_focused() {
             self.shell.reveal(Panel::Problems);
         }

@@ -70,7 +70,7 @@ pub trait Dialog: Any {
 pub struct ShellHandle {
     /// The panel that has the keyboard. Only the shell sets it.
     pub focused: Panel,
-    /// The panel in front of the scene's group of tabs. Only the shell sets it.
+    /// The front panel of the tab group that holds the scene. Only the shell sets it.
     pub middle: Option<Panel>,
     /// One for each of [`Command::ALL`].
     commands: Vec<CommandState>,
@@ -114,7 +114,7 @@ impl ShellHandle {
         self.request(Request::AssetDialog(dialog));
     }
 
-    /// As of the start of the frame, or of the last request.
+    /// A command's state as of the start of the frame, or of the last request.
     pub fn command(&self, command: Command) -> CommandState {
         self.commands[command as usize]
     }
@@ -140,7 +140,7 @@ impl ShellHandle {
     }
 }
 
-/// The shell's own side.
+/// The methods that only the shell calls.
 impl ShellHandle {
     pub fn take_requests(&mut self) -> Vec<Request> {
         std::mem::take(&mut self.requests)

@@ -11,11 +11,11 @@ use tickloft_project::Outside;
 use super::history::History;
 use super::tasks::threads;
 
-/// A save is often several events: a new file, a rename, a change of mode. They end within this.
+/// The debounce time. A save is often several events (a new file, a rename, a change of mode), which end within this.
 const QUIET: Duration = Duration::from_millis(80);
-/// A program that never stops writing does not hold up the rest for longer.
+/// The longest that a burst is debounced, so that a program that never stops writing cannot block hot reload.
 const LONGEST_WAIT: Duration = Duration::from_millis(400);
-/// Where the system cannot tell of changes.
+/// The polling interval, where the system has no file notifications.
 const POLL: Duration = Duration::from_millis(400);
 
 pub struct Watch {

@@ -39,7 +39,7 @@ impl OpenProject {
 
     pub fn run_command(&mut self, command: Command) {
         let Self { cx, features, .. } = self;
-        // From a menu or a button, a command of the scene turns the user to the scene.
+        // A scene command that is run from a menu or a button moves the keyboard focus to the scene.
         if !command.has_keys_in(cx.shell.focused) {
             cx.shell.focused = Panel::Scene;
         }
@@ -120,7 +120,7 @@ impl OpenProject {
             .iter()
             .flat_map(|&command| command.shortcuts().iter().map(move |keys| (command, keys)))
             .collect();
-        // egui lets Ctrl+Shift+Z pass for Ctrl+Z, so the longer goes first.
+        // egui matches Ctrl+Z when Ctrl+Shift+Z is pressed, so shortcuts with more modifiers are tried first.
         all.sort_by_key(|(_, keys)| (!keys.modifiers.shift, !keys.modifiers.command));
         for (command, keys) in all {
             // A text field, an open list and the running game keep the keys that mean something to them.

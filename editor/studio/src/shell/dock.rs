@@ -91,7 +91,7 @@ fn opening(mut tree: Tree<Panel>) -> Tree<Panel> {
     tree
 }
 
-/// The side panels need much the same width on any screen, so the viewport gets what a larger one adds.
+/// The default layout. The side panels need much the same width on any screen, so the viewport gets any extra room.
 fn default_layout(size: egui::Vec2) -> Tree<Panel> {
     let mut tiles = Tiles::default();
     let regions = [Region::UpperLeft, Region::LowerLeft, Region::Right, Region::Middle, Region::Bottom];
@@ -178,7 +178,7 @@ impl Behavior<Panel> for DockBehavior<'_> {
         tiles.get_pane(&tile).is_some_and(|panel| panel.closes())
     }
 
-    /// It is only hidden, so that it comes back where it was.
+    /// A closed tab is only hidden, so that it comes back where it was.
     fn on_tab_close(&mut self, tiles: &mut Tiles<Panel>, tile: TileId) -> bool {
         tiles.set_visible(tile, false);
         false

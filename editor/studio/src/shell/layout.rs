@@ -29,14 +29,14 @@ impl Layout {
         Self { file, stored: stored.unwrap_or_default() }
     }
 
-    /// In points.
+    /// The window's saved size, in points.
     pub fn window(&self) -> Option<Vec2> {
         let side =
             |at: usize| self.stored["window"][at].as_f64().map(|side| side.clamp(560.0, 8192.0) as f32);
         Some(vec2(side(0)?, side(1)?))
     }
 
-    /// The panels of `default` as they were docked. One that is new since then joins a neighbour from there.
+    /// Restores the saved layout. A panel that it lacks is docked with one of its neighbours in `default`.
     pub fn restore(&self, default: Tree<Panel>) -> Tree<Panel> {
         let (mut tiles, mut left) = (Tiles::default(), panels(&default.tiles));
         let Some(root) = build(&self.stored["dock"], &mut tiles, &mut left) else { return default };

@@ -91,7 +91,7 @@ pub(crate) fn run(plugins: &[Plugin], catalog: Catalog, project: Option<Project>
         let advice =
             "It needs a desktop and a GPU driver; `tickloft --help` lists the commands that work without";
         match why {
-            // These name the source file that they came from, which is of no use to the user.
+            // winit's errors name its own source files, which are of no use to the user, so they are left out.
             eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => {
                 format!("cannot open the editor's window. {advice}")
             }
@@ -201,7 +201,7 @@ impl eframe::App for Editor {
         self.show(ui);
     }
 
-    /// The panels paint no background of their own. Without a GPU, shading those pixels takes most of a frame.
+    /// Clears to the panels' colour, so that they need paint no background, which without a GPU takes most of a frame.
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
         theme::PANEL.to_normalized_gamma_f32()
     }

@@ -16,7 +16,7 @@ const MOST_SHOWN: usize = 100;
 #[derive(Default)]
 pub struct Palette {
     query: String,
-    /// The place among the matches of the one that Enter performs.
+    /// The index of the highlighted match, which Enter performs.
     at: usize,
 }
 

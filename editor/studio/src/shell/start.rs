@@ -205,7 +205,7 @@ fn card(
     response.on_hover_text(template.about)
 }
 
-/// It leaves room at its right for a button.
+/// A row for a recent project. It leaves room at its right for a button.
 fn recent_row(ui: &mut Ui, name: &str, folder: &Path) -> egui::Response {
     let row = widgets::Row { height: 42.0, ..widgets::Row::new("", false) }.show(ui, Sense::click());
     let text = row.rect.shrink(5.0).with_min_x(row.rect.left() + 36.0).with_max_x(row.rect.right() - 35.0);

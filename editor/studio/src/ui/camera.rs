@@ -12,7 +12,7 @@ const MOST_ZOOM: f32 = 64.0;
 pub struct EditorCamera {
     pub rect: Rect,
     pub center: Vec2,
-    /// Points of the screen to a pixel of the world.
+    /// Screen points for each pixel of the world.
     pub zoom: f32,
 }
 

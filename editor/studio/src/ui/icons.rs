@@ -30,7 +30,7 @@ pub fn asset(kind: AssetKind) -> Icon {
     }
 }
 
-/// With its colour.
+/// The icon and the colour of a message's level.
 pub fn level(level: Level) -> (Icon, Color32) {
     match level {
         Level::Info => (Icon::Info, theme::WEAK),
@@ -40,7 +40,7 @@ pub fn level(level: Level) -> (Icon, Color32) {
     }
 }
 
-/// With the name of its kind.
+/// A widget's icon, and the name of its kind.
 pub fn widget(widget: &Widget) -> (Icon, &'static str) {
     let kind = WidgetKind::of(widget);
     let icon = match kind {

@@ -12,7 +12,7 @@ use rfd::{AsyncFileDialog, FileHandle};
 use super::widgets;
 use crate::context::tasks::threads;
 
-/// Nobody cancels a dialog this fast: it never opened.
+/// A file dialog that returns nothing within this time never opened, since nobody cancels that fast.
 const NEVER_OPENED: Duration = Duration::from_millis(400);
 
 const IMPORTED: &str =
@@ -23,7 +23,7 @@ pub enum Wanted {
     Folder,
     Assets,
     Image,
-    /// With its extension.
+    /// An app's file, with this extension.
     App(&'static str),
     Key,
 }

@@ -12,7 +12,7 @@ const FOLD: f32 = 14.0;
 /// How near a list's edge a drag scrolls it, in points.
 const EDGE: f32 = 18.0;
 
-/// What the selection is dragged as.
+/// The drag-and-drop payload for the selection.
 pub struct Moving;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,7 +42,7 @@ impl<'a> TreeRow<'a> {
         f32::from(self.depth) * INDENT + FOLD + ROW
     }
 
-    /// Also returns whether its fold was clicked.
+    /// Draws the row. Also returns whether its fold arrow was clicked.
     pub fn show(&self, ui: &mut Ui, marked: Option<(&mut Marks, SceneItem)>) -> (Response, bool) {
         let (hidden, locked) = marked
             .as_ref()
@@ -103,7 +103,7 @@ fn small_button(ui: &Ui, row: &Response, rect: Rect, glyph: Icon, name: &str, on
     response.on_hover_text(name).clicked()
 }
 
-/// egui's own throws away a payload of any other type.
+/// Takes a dropped payload only if it is a `T`. egui's own method throws away a payload of any other type.
 pub fn released<T: Send + Sync + 'static>(response: &Response) -> Option<std::sync::Arc<T>> {
     response.dnd_hover_payload::<T>().and_then(|_| response.dnd_release_payload())
 }
@@ -118,7 +118,7 @@ pub fn held_over(ui: &Ui, row: &Response, between: bool) -> Option<Drop> {
     }
 }
 
-/// Shows where the selection would go, and says whether it was let go.
+/// Draws the drop indicator, and returns whether the selection was dropped.
 pub fn offer(ui: &Ui, row: &Response, drop: Drop, lead: f32) -> bool {
     let (rect, stroke) = (row.rect, Stroke::new(1.5, theme::ACCENT));
     let span = rect.left() + lead - ROW..=rect.right();

@@ -46,7 +46,7 @@ pub fn primary(ui: &mut Ui, text: &str, enabled: bool) -> Response {
     ui.add_enabled(enabled, Button::new(bold(text)).fill(theme::PRIMARY).min_size(vec2(72.0, 0.0)))
 }
 
-/// The button that loses something.
+/// The button for a destructive action.
 pub fn danger(ui: &mut Ui, text: &str) -> Response {
     ui.add(Button::new(bold(text)).fill(theme::DANGER).min_size(vec2(72.0, 0.0)))
 }

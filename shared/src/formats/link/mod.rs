@@ -38,7 +38,7 @@ pub enum Message<'a> {
     Scene(Cow<'a, SceneInfo>),
     Frame(Cow<'a, Sample>),
     Display(Cow<'a, DisplayInfo>),
-    /// Numbers rise, so that a studio can tell what it has heard before.
+    /// A console line or an overflow. Numbers rise, so that a studio can drop what it has received before.
     News {
         number: u64,
         news: News<'a>,
@@ -62,7 +62,7 @@ pub enum Message<'a> {
     Pong(u64),
     /// From the studio.
     Order(Order),
-    /// From the studio: sections of the running pack, which then come in pieces.
+    /// From the studio: a request for sections of the running pack, which then come in pieces.
     Want(Vec<SectionId>),
     Piece(Piece<'a>),
     /// From the studio, after the pieces of each section that the running pack lacks.
@@ -71,7 +71,7 @@ pub enum Message<'a> {
         sections: Vec<SectionId>,
         resume: Resume,
     },
-    /// With an error, the old game goes on.
+    /// The player's reply to `Reload`. With an error, the old game goes on.
     Reloaded {
         id: u64,
         error: Option<Cow<'a, str>>,
@@ -86,7 +86,7 @@ pub struct SceneInfo {
     pub load: u64,
     pub game: String,
     pub scene: String,
-    /// The frame's lines, in order.
+    /// The names of the profiler's lines, in the order of a frame.
     pub lines: Vec<String>,
     pub scripts: Vec<String>,
     pub pools: Vec<PoolInfo>,
@@ -105,7 +105,7 @@ pub struct PoolInfo {
 /// What the player draws to.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct DisplayInfo {
-    /// With its back end.
+    /// The GPU's name and its back end.
     pub gpu: String,
     pub size: [u32; 2],
     /// The refresh rate that the player asked for, where the platform lets it ask.
@@ -134,7 +134,7 @@ pub struct FrameStats {
     pub number: u64,
     /// The game's tick at the frame's end.
     pub tick: u64,
-    /// From the start of the run.
+    /// When the frame began, from the start of the run.
     pub start_ns: u64,
     /// From the start of the frame before, or 0 after a load or a pause.
     pub interval_ns: u64,
@@ -151,7 +151,7 @@ pub struct FrameStats {
     pub draw_calls: u32,
     pub uploaded_bytes: u64,
     pub allocations: Counts,
-    /// The engine's, in every frame of the run so far. A studio that connects late misses none.
+    /// The engine's allocations in the whole run so far, so that a studio which connects late misses none.
     pub engine_allocations_so_far: u64,
     pub quality: Quality,
 }

@@ -17,7 +17,7 @@ pub enum News<'a> {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LogLine<'a> {
     pub level: LogLevel,
-    /// The script that it came from, from the project's folder, and the line in it.
+    /// The script that it came from, by its path in the project, and the line in it.
     pub source: Option<(Cow<'a, str>, u32)>,
     pub text: Cow<'a, str>,
 }
@@ -67,7 +67,7 @@ pub struct Overflow<'a> {
     pub tick: u64,
     pub scene: Cow<'a, str>,
     pub pool: Cow<'a, str>,
-    /// The pool is a prefab's, which can have the name of one of the engine's.
+    /// Whether the pool is a prefab's. A prefab can have the same name as one of the engine's pools.
     pub prefab: bool,
     pub cause: Option<Cause<'a>>,
 }
@@ -82,7 +82,7 @@ pub enum Cause<'a> {
     Spawner {
         prefab: Cow<'a, str>,
     },
-    /// With no prefab, the scene's or a screen's.
+    /// A rule of this prefab, or with no prefab, of the scene or a screen.
     Rule {
         prefab: Option<Cow<'a, str>>,
     },

@@ -5,7 +5,7 @@ use std::fmt;
 use super::Message;
 use crate::formats::header::Format;
 
-/// Far more than a scene has. A studio makes room for thousands of frames of each line, and matches pools by name.
+/// Limits on a scene's profiler lines and pools, far above any real scene's. They bound a studio's memory and time.
 const MAX_LINES: usize = 1024;
 const MAX_POOLS: usize = 2 * crate::formats::pack::MAX_POOLS;
 /// The longest message. A scene with the most pools that a pack can have fits.

@@ -28,7 +28,7 @@ pub const MAX_PIXELS: u64 = 1 << 28;
 /// Where a frame's pixels come from.
 #[derive(Clone, Debug)]
 pub struct Picture {
-    /// A place in [`Library::groups`].
+    /// An index into [`Library::groups`].
     pub group: usize,
     /// The file that defines it.
     pub file: Arc<str>,
@@ -44,7 +44,7 @@ pub struct Picture {
     /// The whole upright picture, and the region's place in it.
     pub whole: Vec2,
     pub offset: Vec2,
-    /// As a share of `whole`.
+    /// The pivot, as a fraction of `whole`.
     pub pivot: Vec2,
     pub borders: Option<Borders>,
     pub trim: bool,
@@ -79,7 +79,7 @@ struct Builder<'a, 'b> {
     pub found: &'b mut Findings,
     /// The clips that the source files of the current atlas describe.
     pub source_clips: Vec<SourceClip>,
-    /// The images so far, by hash, and their pixels together.
+    /// The hashes of the images loaded so far. `pixels` is their total size.
     loaded: HashSet<u64>,
     pixels: u64,
 }

@@ -12,7 +12,7 @@ use super::{Builder, MAX_FRAME_SIDE, Picture};
 use crate::findings::Place;
 use crate::formats::{self, Artwork, Cut, Image, SheetFile};
 
-/// A clip from a source file, until the atlas's own are known.
+/// A clip from a source file, held back until it is known whether the atlas defines one of that name.
 pub(super) struct SourceClip {
     clip: Clip,
     place: Place,
@@ -172,7 +172,7 @@ impl Builder<'_, '_> {
             clip.signals.extend(settings.signals.iter().cloned());
             for (at, signal) in settings.signals.iter().enumerate() {
                 let place = place.field("signals").index(at).field("at");
-                // The artist may have shortened the tag, which should not stop the game.
+                // Only a warning: the artist may have shortened the tag, which should not stop the game.
                 if signal.at as usize >= clip.frames.len() {
                     let message =
                         format!("the clip has no frame {}, so this signal is never sent", signal.at);

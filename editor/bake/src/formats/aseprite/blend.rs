@@ -2,16 +2,16 @@
 
 use super::Rgba;
 
-/// Divide. Modes are known by their numbers in the file.
+/// The highest blend mode, Divide. Modes are known by their numbers in the file.
 pub(super) const LAST_MODE: u16 = 18;
 
-/// The product of two shares of 255.
+/// Multiplies two levels from 0 to 255, as fractions of 255.
 pub(super) fn times(a: i32, b: i32) -> i32 {
     let product = a * b + 128;
     (product + (product >> 8)) >> 8
 }
 
-/// One share of 255 over another, up to 255.
+/// Divides two levels from 0 to 255, as fractions of 255, and clamps the result to 255.
 fn over(a: i32, b: i32) -> i32 {
     match a {
         0 => 0,
@@ -33,7 +33,7 @@ pub(super) fn blend(mode: u16, under: Rgba, above: Rgba, opacity: u8) -> Rgba {
         _ => [0, 1, 2].map(|at| by_channel(mode, under[at].into(), above[at].into()) as u8),
     };
     let mixed = cover(under, [r, g, b, above[3]], opacity);
-    // The mode acts as far as there is something under it.
+    // The blend mode applies in proportion to the backdrop's alpha.
     let (below, both) = (under[3].into(), times(under[3].into(), times(above[3].into(), opacity.into())));
     towards(towards(plain, mixed, below), mixed, both)
 }
@@ -88,7 +88,7 @@ fn soft_light(base: f64, light: f64) -> i32 {
 /// Red, green and blue, from 0 to 1.
 type Color = [f64; 3];
 
-/// Hue, saturation, colour and luminosity, which each take that from above and the rest from under.
+/// The hue, saturation, colour and luminosity modes: each takes that from `above` and the rest from `under`.
 fn by_color(mode: u16, under: Rgba, above: Rgba) -> [u8; 3] {
     let [under, above] = [under, above].map(|[r, g, b, _]| [r, g, b].map(|level| f64::from(level) / 255.0));
     let ends = |[r, g, b]: Color| (r.min(g).min(b), r.max(g).max(b));
@@ -115,8 +115,8 @@ fn luminosity([r, g, b]: Color) -> f64 {
     0.3 * r + 0.59 * g + 0.11 * b
 }
 
-/// Where channels are equal, Aseprite can take one of them for two of the three ranks. That shows in its
-/// pictures, so the ranks are chosen as it chooses them.
+/// Sets a colour's saturation. Where channels are equal, Aseprite can pick one channel as two of least, middle and
+/// most. That shows in its pictures, so they are chosen as it chooses them.
 fn saturated(mut color: Color, saturation: f64) -> Color {
     let [r, g, b] = color;
     let least = if r < g.min(b) { 0 } else { 2 - usize::from(g < b) };

@@ -149,7 +149,7 @@ impl<'a> Sprite<'a> {
         Ok(())
     }
 
-    /// None for a cel that is not seen.
+    /// Reads a cel, or gives `None` for one that is not visible.
     fn cel(&mut self, chunk: &mut Bytes<'a>) -> Parsed<Option<Cel<'a>>> {
         let (layer, at) =
             (usize::from(chunk.word()?), IVec2::new(chunk.short()?.into(), chunk.short()?.into()));
@@ -272,7 +272,7 @@ fn old_palette(chunk: &mut Bytes, has_six_bits: bool, palette: &mut [Rgba; 256])
 
 fn new_palette(chunk: &mut Bytes, palette: &mut [Rgba; 256]) -> Parsed<()> {
     let (_, first, last, _) = (chunk.dword()?, chunk.dword()?, chunk.dword()?, chunk.take(8)?);
-    // No pixel can name a later entry.
+    // Indexed pixels are one byte, so entries beyond 255 are never used.
     for at in first..=last.min(255) {
         let is_named = chunk.word()? & 1 != 0;
         palette[at as usize] = chunk.array()?;

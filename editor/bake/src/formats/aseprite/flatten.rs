@@ -31,7 +31,7 @@ impl Sprite<'_> {
         self.frames.iter().map(|frame| self.group(frame, None)).collect()
     }
 
-    /// What is in a group, or with none, the whole frame.
+    /// Flattens the layers of one group, or of the whole frame if `group` is `None`.
     fn group(&self, frame: &Frame, group: Option<usize>) -> Result<RgbaImage, String> {
         let (mut parts, mut inner) = (Vec::new(), BTreeSet::new());
         for cel in &frame.cels {

@@ -54,14 +54,14 @@ struct Cel<'a> {
     layer: usize,
     at: IVec2,
     opacity: u8,
-    /// How many layers up it is drawn.
+    /// Its z-index: how many layers above its own it is drawn.
     z: i16,
     content: Content<'a>,
 }
 
 #[derive(Clone, Copy)]
 struct Content<'a> {
-    /// In pixels, or in tiles.
+    /// Its size in pixels, or in tiles for a tile-map cel.
     size: UVec2,
     data: &'a [u8],
     is_compressed: bool,
@@ -81,7 +81,7 @@ struct TileFormat {
 struct TileSet {
     id: u32,
     size: UVec2,
-    /// One tile below the other.
+    /// The tiles' pixels, in a vertical strip.
     pixels: Vec<u8>,
 }
 

@@ -22,7 +22,7 @@ pub enum Identity {
     Item,
 }
 
-/// One element, by its place in each version that has it.
+/// One element's index in each of the three versions that has it.
 pub type Entry = [Option<usize>; 3];
 
 /// What an item is called, in the lists whose items have names.
@@ -31,7 +31,7 @@ pub fn name_of(part: Part) -> Option<String> {
     part.group()?.name.clone().or(named.map(|name| name.written().trim_matches('"').to_owned()))
 }
 
-/// An edit leaves this as it is.
+/// A struct's name and its prefab, which are taken to stay the same when an item is edited.
 fn kind_of(part: Part<'_>) -> Option<(Option<&str>, Option<&str>)> {
     Some((part.group()?.name.as_deref(), part.text_in("prefab")))
 }
@@ -48,7 +48,7 @@ fn likeness(a: Part, b: Part) -> usize {
 struct Pairs<'e, 'a> {
     old: &'e [Element<'a>],
     new: &'e [Element<'a>],
-    /// For each new element, its old one.
+    /// For each new element, the index of its old one.
     from: Vec<Option<usize>>,
     taken: Vec<bool>,
 }
@@ -65,7 +65,8 @@ impl<'e, 'a> Pairs<'e, 'a> {
             pairs.by(key, key);
             return pairs;
         }
-        // An id that was only implied is written when its entity is edited. On a branch, it shifts with deletions.
+        // Saving an edited entity writes its implied id. Only the base's implied ids are matched, since on a branch
+        // they shift with deletions.
         let written = |element: &Element| element.part?.written_id();
         pairs.by(|element| if old_is_base { element.part?.id() } else { written(element) }, written);
         let content = |element: &Element| element.part.map(Part::content);
@@ -102,7 +103,7 @@ impl<'e, 'a> Pairs<'e, 'a> {
         }
     }
 
-    /// Of those that are left and have no id, pairs two where each is more like the other than like any else.
+    /// Pairs the remaining elements that have no id, where each is the other's closest match.
     fn by_likeness(&mut self) {
         let left = |(at, element): (usize, &Element<'a>)| {
             element
@@ -136,11 +137,11 @@ impl<'e, 'a> Pairs<'e, 'a> {
 
 pub struct Alignment {
     entries: Vec<Entry>,
-    /// For each version, its elements' places among the entries. The ancestor's come first, and in its order.
+    /// For each version, the indices of its elements among the entries. The ancestor's entries come first, in order.
     order: [Vec<usize>; 3],
-    /// An item without an id is gone on both sides, and may live on as one that seems to be new.
+    /// An item without an id is missing on both sides, and may have been edited into one that looks new.
     pub is_ambiguous: bool,
-    /// Both sides put the items in another order, and not in the same.
+    /// Both sides reordered the items, in different ways.
     pub orders_differ: bool,
 }
 

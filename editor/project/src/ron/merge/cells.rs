@@ -13,7 +13,7 @@ use crate::ron::tile_rows::{print_row, read_grid};
 pub enum Grid {
     /// The text of `size` and of each row, and the cells that both sides painted differently.
     Merged { size: String, rows: Vec<String>, conflict: Option<String> },
-    /// The sides' cells cannot be laid over each other, for this reason.
+    /// The two sides' cells cannot be merged, for this reason.
     Contested(&'static str),
 }
 

@@ -14,7 +14,7 @@ pub struct Element<'a> {
     pub part: Option<Part<'a>>,
     /// A field's name or a map's key.
     pub key: &'a str,
-    /// What stands before the value, or else the comment.
+    /// The text before an item's value, or the whole text of a comment.
     pub head: &'a str,
     pub before_comma: &'a str,
     /// The comment that ends its line.

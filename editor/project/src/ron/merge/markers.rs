@@ -4,15 +4,15 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
-/// After this, the conflicts that are left become larger than they need be.
+/// The diff's deadline. After it, the remaining conflicts are marked more coarsely.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// Taking one side of every conflict gives that side's text.
+/// Joins two texts with conflict markers, so that taking one side of every conflict gives that side's text.
 pub fn mark(ours: &[u8], theirs: &[u8]) -> Vec<u8> {
     let newline: &[u8] = if ours.windows(2).any(|pair| pair == b"\r\n") { b"\r\n" } else { b"\n" };
     let [ours, theirs] =
         [ours, theirs].map(|text| Vec::from_iter(text.split_inclusive(|&byte| byte == b'\n')));
-    // A tile map has many equal rows, and a diff could pair one with another, so that a mixed choice would shift them.
+    // Texts of one length are paired line by line: a diff could mismatch a tile map's equal rows and so shift them.
     let runs: Vec<_> = if ours.len() == theirs.len() {
         (0..ours.len()).map(|at| (ours[at] == theirs[at], at..at + 1, at..at + 1)).collect()
     } else {

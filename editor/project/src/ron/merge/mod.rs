@@ -18,12 +18,12 @@ use version::Version;
 
 use crate::files::disk::MAX_TEXT_BYTES;
 
-/// Places in the arrays that hold something of each version.
+/// Indices into the arrays that hold one thing for each version.
 const BASE: usize = 0;
 const OURS: usize = 1;
 const THEIRS: usize = 2;
 
-/// Each round takes one more generation of parents into a conflict.
+/// A limit on rounds of merging, each of which may take one more generation of parents into a conflict.
 const MOST_ROUNDS: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

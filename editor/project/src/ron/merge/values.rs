@@ -46,9 +46,9 @@ type Sides<'a> = [Option<Part<'a>>; 3];
 pub struct Merger<'a> {
     /// The side whose version of a conflict is taken.
     winner: usize,
-    /// Entities that are conflicts as a whole.
+    /// Entities that are treated as one conflict, and not merged field by field.
     contested: &'a BTreeSet<EntityId>,
-    /// The way from the file's root to the value that is being merged.
+    /// The path from the file's root to the value that is being merged, for messages.
     place: String,
     conflicts: Vec<String>,
 }
@@ -76,7 +76,7 @@ impl<'a> Merger<'a> {
         sides[self.winner].map(|part| part.written().to_owned())
     }
 
-    /// Text round a value. A side that lacks the value has no say.
+    /// Merges the comments and spacing round a value. A side that lacks the value is ignored.
     fn comment<'t>(&mut self, sides: [Option<&'t str>; 3]) -> &'t str {
         let [base, Some(ours), Some(theirs)] = sides else {
             return sides[OURS].or(sides[THEIRS]).unwrap_or("");
@@ -90,7 +90,7 @@ impl<'a> Merger<'a> {
         })
     }
 
-    /// None if the value is left out.
+    /// Merges one value into its text, or `None` if the result leaves it out.
     fn value(&mut self, role: Role, sides: Sides) -> Option<String> {
         let whole = three_way(sides.map(|side| side.map(Part::written)));
         let may_hold_entities = match role {
@@ -223,7 +223,7 @@ impl<'a> Merger<'a> {
     }
 }
 
-/// The text of a map's merged rows, whose checksum is that of neither side.
+/// Recomputes the checksum of a map's merged rows, since neither side's is right for them.
 fn with_new_checksum(rows: String) -> String {
     match rows.split_once('\n').filter(|(first, _)| checksum::strip(first) != *first) {
         Some((first, rest)) => format!("{}{}\n{rest}", checksum::strip(first), checksum::comment(rest)),
@@ -238,7 +238,7 @@ fn is_divisible(role: Role, sides: Sides) -> bool {
         |part: &Part| part.group().is_some_and(|it| it.shape == first.shape && it.name == first.name);
     let is_whole = match role {
         Role::Field { may_be_left_out: true, .. } => true,
-        // Both added it, and each gave the fields that it cared about.
+        // A component or a part that both sides added is still merged field by field.
         Role::Item("components" | "parts") => sides[OURS].is_some() && sides[THEIRS].is_some(),
         _ => sides.iter().all(Option::is_some),
     };

@@ -65,12 +65,12 @@ impl<'a> Part<'a> {
         if let NodeKind::Text(text) = &self.node.field(field)?.kind { Some(text) } else { None }
     }
 
-    /// If it is an entity.
+    /// Its id, if it is an entity.
     pub fn id(self) -> Option<EntityId> {
         self.version.ids.get(&self.node.span.start).copied()
     }
 
-    /// If it is an entity whose id stands in its text.
+    /// Its id, if it is an entity and the id is written in its text.
     pub fn written_id(self) -> Option<EntityId> {
         self.id().filter(|_| self.node.field("id").is_some())
     }

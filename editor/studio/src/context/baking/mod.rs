@@ -39,16 +39,16 @@ pub struct GoodBake {
     pub waveforms: HashMap<String, Waveform>,
     /// The open scene, loaded and never stepped.
     pub game: Result<Game, String>,
-    /// That scene's, as they were baked.
+    /// That scene's tile maps, as they were baked.
     pub tile_maps: Vec<TileMap>,
 }
 
 pub struct Baking {
-    /// With the name of the open scene, whose budgets are wanted.
+    /// Requests to the baker's thread, each with the name of the open scene, whose budgets are wanted.
     requests: Sender<(Version, Project, String)>,
     outcomes: Receiver<Outcome>,
     asked: Version,
-    /// What the preview shows once that is answered: the same, or a later version that was only painted on.
+    /// The latest version that needs no further bake: `asked`, or a later one that differs only in painted tiles.
     covered: (Version, Document),
     answered: Version,
     /// How many bakes have been asked for.
@@ -60,7 +60,7 @@ pub struct Baking {
     pub pictures: Option<Arc<Pictures>>,
     /// The sounds of the last bake that worked, by name.
     pub waveforms: HashMap<String, Waveform>,
-    /// For Play, export and the phone, whose packs leave out what nothing reaches.
+    /// A second baker for Play, export and the phone, whose packs leave out what nothing refers to.
     player_baker: Arc<Mutex<Baker>>,
 }
 
@@ -141,7 +141,7 @@ impl Baking {
         if (*revision, shown) == (version.0, &version.1) {
             return;
         }
-        // Any other revision in between may stand for a change to a file that the document only names.
+        // Only the very next revision can skip the bake: one in between may stand for a change to an image or a sound.
         let is_painted = (revision + 1, shown) == (version.0, &version.1)
             && self.errors() == 0
             && tile_maps::differ_only_in_cells(doc, history.doc(), shown);

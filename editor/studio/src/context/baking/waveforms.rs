@@ -48,7 +48,7 @@ impl Waveform {
 pub struct Waveforms(HashMap<String, Waveform>);
 
 impl Waveforms {
-    /// `baked` keeps everything, so it has the sounds of `names`, in order.
+    /// The waveforms by name. `baked` must keep everything, so that its sounds are those of `names`, in sorted order.
     pub fn of(&mut self, baked: &Baked, mut names: Vec<String>) -> HashMap<String, Waveform> {
         names.sort();
         let waveform = |(name, sound): (String, &Arc<Sound>)| {

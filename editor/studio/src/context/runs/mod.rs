@@ -31,7 +31,7 @@ pub struct Runs {
 
     /// What a linked game does when a change reaches it.
     pub resume: Resume,
-    /// Runs that are over or were opened, with their names, from oldest to newest.
+    /// Finished runs and opened captures, with their names, from oldest to newest.
     pub shelf: Vec<(String, Capture)>,
     /// The past run that is shown in place of a running one.
     pub chosen: Option<u64>,
@@ -100,7 +100,7 @@ impl Runs {
 
     pub fn shelve(&mut self, name: String, capture: Capture) {
         self.shelf.retain(|(_, other)| other.run != capture.run);
-        // What is being looked at stays, and so does what the user opened.
+        // Evict the oldest past run, but never one that is on show or a capture that the user opened.
         let studied = [self.chosen, self.travelled];
         let is_spare = |(name, other): &(String, Capture)| {
             !name.ends_with(".capture") && !studied.contains(&Some(other.run))

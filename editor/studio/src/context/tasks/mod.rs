@@ -116,7 +116,7 @@ impl Tasks {
         });
         let ((sender, result), theirs, wake) = (mpsc::channel(), job.clone(), self.egui.clone());
         let thread = threads::spawn("task", move || {
-            // Nobody listens once the project is closed.
+            // Sending fails only once the project is closed, when the result is not wanted.
             let _ = sender.send(work(&theirs));
             wake.request_repaint();
         });
@@ -135,7 +135,7 @@ impl Tasks {
         self.get(kind).is_some()
     }
 
-    /// Removes the tasks that have ended, and returns how.
+    /// Removes the tasks that have ended, and returns their results.
     pub fn finished(&mut self) -> Vec<(TaskKind, Result<Finish, Error>)> {
         let mut finished = Vec::new();
         self.running.retain(|task| {
@@ -154,7 +154,7 @@ impl Tasks {
 }
 
 impl Drop for Tasks {
-    /// Waits for them, so that no compiler or adb is left running and no file half written.
+    /// Cancels the tasks and waits for them, so that no compiler or adb is left running and no file half written.
     fn drop(&mut self) {
         self.running.iter().for_each(|task| task.job.cancel());
         self.running.drain(..).for_each(|task| drop(task.thread.join()));

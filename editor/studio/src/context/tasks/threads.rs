@@ -24,7 +24,7 @@ pub fn compute<T: Send + 'static>(
     receiver
 }
 
-/// For a value whose `Drop` waits for a device or for another program.
+/// Drops a value on another thread, for one whose `Drop` waits for a device or for another program.
 pub fn drop_in_background(value: impl Send + 'static) {
     spawn("drop", move || drop(value));
 }

@@ -7,7 +7,7 @@ use tickloft_project::document::EntityId;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum SceneItem {
-    /// With all that is below it.
+    /// An entity, with all of its descendants.
     Entity(EntityId),
     TileMap(usize),
     Layer(String),

@@ -29,11 +29,11 @@ pub struct Viewport {
     pub phone: Option<usize>,
     /// What a click places.
     pub placing: Option<Placeable>,
-    /// What is being dragged shows without a bake, so baking waits. A tool sets this in each such frame.
+    /// Set by a tool in each frame of a drag that the preview can show without a bake, so that baking waits.
     pub defers_bake: bool,
     /// Whether plain keys were the viewport's in the last frame, and whether they are in this one.
     pub has_keys: [bool; 2],
-    /// By the name of the shown scene.
+    /// What is hidden and locked, by the name of the shown scene.
     pub marks_by_scene: BTreeMap<String, Marks>,
 }
 

@@ -25,7 +25,7 @@ pub struct EntityShape {
     pub id: EntityId,
     pub placed: Placed,
     pub is_part: bool,
-    /// Neither it nor a part has a picture, so the viewport marks it.
+    /// Neither it nor a part has a sprite, so the viewport draws a marker for it.
     pub unseen: bool,
     pub locked: bool,
 }
@@ -57,7 +57,7 @@ pub struct Preview {
     /// This and the next five are indexed like the entities of the pack's scene.
     ids: Vec<Option<EntityId>>,
     children: Vec<Vec<u32>>,
-    /// The places in `shapes` of itself and its parts.
+    /// For each entity, the indices in `shapes` of its own shape and its parts'.
     owned: Vec<Vec<u32>>,
     selected: Vec<bool>,
     hidden: Vec<bool>,
@@ -65,13 +65,13 @@ pub struct Preview {
     places: HashMap<EntityId, usize>,
     selection: Selection,
     marks: Marks,
-    /// From back to front, less what is hidden.
+    /// The shapes from back to front, without those that are hidden.
     shapes: Vec<EntityShape>,
     /// Each shape's bounding box. They are stored apart, as a drag of thousands reads them several times a frame.
     bounds: Vec<Aabb>,
     /// The indices in `shapes` of those that are selected, in order.
     selected_shapes: Vec<u32>,
-    /// The bounding box of all that has changed since it was last drawn.
+    /// The dirty rectangle: the bounding box of all that has changed since it was last drawn.
     stale: Option<Aabb>,
 }
 
@@ -160,26 +160,26 @@ impl Preview {
         let baked = &self.baked_scene().entities;
         let moves = scene.entities.changed_from(&before).filter_map(|(at, entity)| {
             let at = self.place_of(entity.id, at)?;
-            // A pose means nothing below another parent, so that waits for the bake.
+            // A local transform is wrong under the old parent, so a reparented entity waits for the bake.
             let parent = baked[at as usize].parent.and_then(|parent| self.ids[parent as usize]);
             (parent == entity.parent).then(|| (at, pose::local(doc, entity)))
         });
         self.shift(&moves.collect::<Vec<_>>());
     }
 
-    /// Shows entities in poses that the document does not have. Each comes with its place in the document.
+    /// Shows entities with local transforms that the document does not have yet. Each comes with its index there.
     pub fn carry(&mut self, poses: impl Iterator<Item = (usize, EntityId, Transform)>) {
         let moves = poses.filter_map(|(at, id, local)| Some((self.place_of(id, at)?, local)));
         self.shift(&moves.collect::<Vec<_>>());
     }
 
-    /// In the pack's scene, which most often has the document's order.
+    /// An entity's index in the pack's scene. `likely`, its index in the document, is tried first.
     fn place_of(&self, id: EntityId, likely: usize) -> Option<u32> {
         let at = if self.ids.get(likely) == Some(&Some(id)) { likely } else { *self.places.get(&id)? };
         Some(at as u32)
     }
 
-    /// Only what moves is measured and drawn again.
+    /// Moves entities in the preview. Only what moves is measured and drawn again.
     fn shift(&mut self, moves: &[(u32, Transform)]) {
         if moves.is_empty() {
             return;
@@ -201,7 +201,7 @@ impl Preview {
         self.outdate(area);
     }
 
-    /// Any change to a map but that of its cells waits for the bake.
+    /// Copies painted cells into the game. Any other change to a map waits for the bake.
     fn repaint(&mut self, maps: &[TileMap]) {
         for (at, (shown, now)) in self.tile_maps.iter_mut().zip(maps).enumerate() {
             if (&shown.settings, shown.grid.size()) == (&now.settings, now.grid.size())
@@ -264,7 +264,7 @@ impl Preview {
         &mut self.game
     }
 
-    /// The corners of all that has changed since this was last asked.
+    /// Takes the dirty rectangle: the bounds of all that has changed since the last call.
     pub fn take_stale(&mut self) -> Option<Aabb> {
         self.stale.take()
     }
@@ -303,7 +303,7 @@ impl Preview {
         &self.shapes[self.shapes.partition_point(|shape| !shape.unseen)..]
     }
 
-    /// An entity's own, and those of its parts.
+    /// An entity's own shape, and those of its parts.
     pub fn shapes_of(&self, id: EntityId) -> impl Iterator<Item = &EntityShape> {
         let owned = self.places.get(&id).into_iter().flat_map(|&at| &self.owned[at]);
         owned.map(|&at| &self.shapes[at as usize])

@@ -12,7 +12,7 @@ use crate::context::graphics::{EguiTexture, Graphics};
 
 /// The margin that is redrawn round a change, in the texture's pixels. Zoomed out, one tile covers several cells.
 const MARGIN: f32 = 8.0;
-/// A patch's sides are multiples of this, so that one texture serves many.
+/// The sides of a redrawn patch are rounded up to multiples of this, so that its texture can be reused.
 const PATCH_STEP: u32 = 64;
 
 /// How a preview is looked at.
@@ -32,7 +32,7 @@ pub struct PreviewRenderer {
     screen: EguiTexture,
     /// What the target shows.
     drawn: Option<(PreviewMode, UVec2)>,
-    /// It has patches, which can differ by a pixel from a picture that is drawn whole.
+    /// The target has redrawn patches, which can differ by a pixel from a picture that is drawn whole.
     is_patched: bool,
 }
 

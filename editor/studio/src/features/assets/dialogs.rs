@@ -110,7 +110,7 @@ struct Uses {
     deleting: bool,
 }
 
-/// What nothing uses goes at once, since undo brings it back.
+/// Asks before deleting an asset that is in use. An unused one goes at once, since undo brings it back.
 fn ask_to_delete(cx: &mut Context, asset: &Asset) {
     if asset.kind == AssetKind::Ref(RefKind::Scene) && cx.history.doc().scenes.len() == 1 {
         return cx
@@ -125,7 +125,7 @@ fn ask_to_delete(cx: &mut Context, asset: &Asset) {
     }
 }
 
-/// Uses that are equal in this share a line of the list.
+/// The sort key of a use. Uses with equal keys share a line of the list.
 fn order(place: &Use) -> (&str, u32, &str) {
     (&place.file, place.line, &place.what)
 }

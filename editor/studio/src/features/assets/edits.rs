@@ -9,7 +9,7 @@ use tickloft_shared::ids::RefKind;
 use crate::context::Context;
 use crate::context::panels::Panel;
 
-/// An atlas is used through its frames and clips, which the last bake knows.
+/// Every use of an asset. An atlas is used through its frames and clips, which the last bake knows.
 pub fn find_uses(cx: &Context, asset: &Asset) -> Vec<Use> {
     let (project, mut sought) = (cx.history.project(), vec![asset.clone()]);
     let own = project.path_of(asset).unwrap_or_default();

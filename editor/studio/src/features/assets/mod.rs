@@ -53,7 +53,7 @@ pub struct Assets {
     tiles: bool,
     /// The one kind that is shown, if not all are.
     only: Option<AssetKind>,
-    /// The groups that are not as they began: files unfolded, and the rest folded.
+    /// The groups that the user has toggled from their default: unfolded for files, and folded for the rest.
     turned: HashSet<AssetKind>,
     chosen: Option<Asset>,
 }
@@ -213,7 +213,7 @@ impl Assets {
     }
 }
 
-/// Places a prefab or a frame, or plays a sound.
+/// The button at a row's end, which places a prefab or a frame, or plays a sound.
 fn end_button(ui: &mut Ui, cx: &mut Context, row: &Response, asset: &Asset, placeable: Option<Placeable>) {
     let is_sound = asset.kind == AssetKind::Ref(RefKind::Sound);
     let (glyph, verb, on, about) = match &placeable {

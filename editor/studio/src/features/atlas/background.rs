@@ -8,7 +8,7 @@ use crate::context::tasks::threads;
 
 /// The result of slow work, which another thread makes again whenever its key changes.
 pub struct Background<K, T> {
-    /// What is being made, or else what `value` is of.
+    /// The key of the work in progress, or else of `value`.
     key: Option<K>,
     coming: Option<Receiver<T>>,
     value: Option<T>,

@@ -36,12 +36,12 @@ pub struct Clips {
 struct Found {
     atlas: String,
     clip: Clip,
-    /// The atlas lists its frames, and not a source file.
+    /// It is defined in the atlas itself, rather than by a source file.
     is_own: bool,
 }
 
 impl Found {
-    /// The document has the last word, as it may be newer than the bake.
+    /// Finds a clip. The document is searched first, as it may be newer than the bake.
     fn named(name: &str, doc: &Document, pictures: &Pictures) -> Option<Self> {
         for (atlas, file) in &doc.atlases {
             if let Some(clip) = file.clips.iter().find(|clip| clip.name == name) {
@@ -192,7 +192,8 @@ impl Clips {
         ui.spacing_mut().item_spacing.y = 0.0;
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, LINE, found.len(), |ui, rows| {
             for &(name, (count, first)) in &found[rows] {
-                // A tag comes before its file's name, which would otherwise hide it.
+                // Show a source file's clip by its tag, with the file as detail, so that a long file name cannot hide
+                // the tag.
                 let (detail, title) = match name.rsplit_once('/') {
                     Some((file, tag)) => (file.to_owned(), tag),
                     None => (wording::count(count, "frame", "frames"), name),
@@ -208,7 +209,7 @@ impl Clips {
         });
     }
 
-    /// From right to left.
+    /// The selected clip's toolbar, laid out from right to left.
     fn toolbar(&mut self, ui: &mut Ui, cx: &mut Context, found: &Found, clip: &mut Clip) {
         let name = &found.clip.name;
         if found.is_own {

@@ -36,7 +36,7 @@ struct Call {
     page: String,
     first_frame: String,
     why: String,
-    /// What would join it to the call before, if anything can.
+    /// Advice on how to batch it with the call before, if that is possible.
     advice: Option<&'static str>,
 }
 

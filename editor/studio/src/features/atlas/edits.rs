@@ -81,8 +81,8 @@ pub fn forget_frames(atlas: &mut Atlas, pictures: &Pictures, gone: &[&str]) {
     }
 }
 
-/// Makes the clip's frames those that were at `order`, each with its time and its signal. A place that is
-/// given twice keeps its signal the first time.
+/// Reorders the clip's frames to the old indices in `order`, each with its time and its signal. An index that is given
+/// twice keeps its signal the first time.
 pub fn rearrange(clip: &mut Clip, order: &[usize]) {
     clip.frames = order.iter().map(|&at| clip.frames[at].clone()).collect();
     if !clip.durations.is_empty() {
@@ -100,7 +100,7 @@ pub fn remove_step(clip: &mut Clip, at: usize) {
     rearrange(clip, &Vec::from_iter((0..clip.frames.len()).filter(|&other| other != at)));
 }
 
-/// Puts a frame after the one at `at`, for as long as that one shows.
+/// Inserts a frame after the one at `at`, with the same duration.
 pub fn insert_step(clip: &mut Clip, at: usize, frame: &str) {
     rearrange(clip, &Vec::from_iter((0..=at).chain(at..clip.frames.len())));
     clip.frames[at + 1] = frame.into();

@@ -25,7 +25,7 @@ pub struct FrameEditor {
     camera: Option<EditorCamera>,
     /// The size of the frame that `camera` was moved on.
     size: Vec2,
-    /// Borders were taken away, and the bake that still has them is not to be believed.
+    /// The user has removed the borders, so ignore those of the last bake, which may still have them.
     cleared: bool,
 }
 
@@ -51,7 +51,7 @@ impl FrameMetrics {
     }
 }
 
-/// The most that one border can be, beside the opposite one.
+/// The largest that one border can be without overlapping the opposite one.
 fn room(borders: [u32; 4], edge: usize, size: Vec2) -> u32 {
     (size[edge % 2] as u32).saturating_sub(borders[(edge + 2) % 4])
 }
@@ -128,7 +128,7 @@ impl FrameEditor {
             edit_frames(cx, "Move pivot", pictures, selected, |it| it.pivot = Some(share));
         } else if marks.borders != before.borders {
             edit_frames(cx, "Set borders", pictures, selected, |it| {
-                // Others of the selection may be smaller.
+                // Clamp the borders to each frame, since other selected frames may be smaller.
                 let size = frames[pictures.frames[&it.name.0].index()].size.as_uvec2();
                 it.borders = marks.borders.map(|[left, top, right, bottom]| {
                     let (left, top) = (left.min(size.x), top.min(size.y));
@@ -169,7 +169,7 @@ fn fields(ui: &mut Ui, size: Vec2, marks: &mut FrameMetrics, borders_from_source
     }
 }
 
-/// The corners, the edges' middles and the middle, as a grid of dots.
+/// Draws the nine pivot presets (corners, middles of edges and centre) as a grid of dots.
 fn presets(ui: &mut Ui, size: Vec2, pivot: &mut Vec2) {
     const CELL: f32 = 16.0;
     let (_, grid) = ui.allocate_space(vec2(3.0 * CELL, 3.0 * CELL));
@@ -207,7 +207,7 @@ fn handles(ui: &mut Ui, Canvas { camera, painter, .. }: &Canvas, size: Vec2, mar
     for edge in 0..4 {
         let Some(borders) = &mut marks.borders else { break };
         let axis = edge % 2;
-        // The same turns a place into a border.
+        // Converts a border's width to a coordinate, and is its own inverse.
         let place = |border: f32| if edge < 2 { border } else { size[axis] - border };
         let (mut from, mut to) = (Vec2::ZERO, size);
         (from[axis], to[axis]) = (place(borders[edge] as f32), place(borders[edge] as f32));

@@ -15,7 +15,7 @@ use crate::ui::widgets::{self, Row};
 #[derive(Default)]
 pub struct FrameList {
     query: String,
-    /// In the order of their selection.
+    /// The selected frames' names, in the order in which they were selected.
     pub selected: Vec<String>,
 }
 

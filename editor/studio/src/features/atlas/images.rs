@@ -21,7 +21,7 @@ use crate::wording;
 #[derive(Default)]
 pub struct Images {
     atlas: String,
-    /// A path, as the atlas has it.
+    /// The selected entry's path, as the atlas writes it.
     selected: Option<String>,
     adding: Option<PathField>,
     slicer: Slicer,
@@ -30,7 +30,7 @@ pub struct Images {
 /// One line of the list.
 struct Entry {
     path: String,
-    /// The file that cuts it.
+    /// The sheet's data file, which says how it is cut.
     data: Option<String>,
     icon: Icon,
 }
@@ -85,7 +85,7 @@ impl Images {
         }
     }
 
-    /// From right to left.
+    /// The toolbar over the list, laid out from right to left.
     fn toolbar(&mut self, ui: &mut Ui, cx: &mut Context) {
         ui.spacing_mut().item_spacing.x = 2.0;
         let names: Vec<_> = cx.history.doc().atlases.keys().cloned().collect();

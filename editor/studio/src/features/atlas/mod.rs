@@ -57,7 +57,7 @@ pub struct AtlasView {
 }
 
 impl AtlasView {
-    /// Turns to a frame or a clip.
+    /// Selects a frame or a clip, and switches to its tab.
     pub fn open(&mut self, Asset { kind, name }: &Asset) {
         if *kind == AssetKind::Ref(RefKind::Clip) {
             self.clips.select(name);
@@ -154,7 +154,7 @@ impl AtlasView {
     }
 }
 
-/// A child that keeps to `rect`.
+/// A child `Ui` that is laid out in `rect` and clipped to it.
 fn part(ui: &mut Ui, rect: Rect, name: &str) -> Ui {
     let mut child = ui.new_child(UiBuilder::new().max_rect(rect).id_salt(name));
     child.shrink_clip_rect(rect.expand(2.0));

@@ -18,7 +18,7 @@ use crate::wording;
 #[derive(Default)]
 pub struct Pages {
     page: usize,
-    /// The selected frame whose page it last turned to.
+    /// The selected frame whose page was last brought into view.
     followed: Option<String>,
     /// With none, the whole page is fitted.
     camera: Option<EditorCamera>,

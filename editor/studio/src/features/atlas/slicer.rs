@@ -44,7 +44,7 @@ pub struct Slicer {
     gap: u32,
 }
 
-/// Square cells for a strip, or else the commonest size that divides the image.
+/// Guesses a grid: square cells for a strip, or else the first common tile size that divides the image.
 fn likely_grid(size: UVec2) -> Grid {
     let divides = |side: &u32| size % *side == UVec2::ZERO && size != UVec2::splat(*side);
     let strip = Some(size.min_element()).filter(|&side| side <= 256);
@@ -197,7 +197,7 @@ impl Slicer {
         });
     }
 
-    /// Replaces the image's frames. The whole image stays one as well, for as long as something uses it.
+    /// Replaces the image's frames with `cuts`. The whole image also stays a frame while something uses it.
     fn apply(&self, cx: &mut Context, atlas: &str, old: Sheet, cuts: &[Cut]) {
         let (path, pictures) = (&self.path, cx.baking.pictures.clone());
         let stem = std::path::Path::new(path).file_stem().unwrap_or_default().to_string_lossy();

@@ -25,7 +25,7 @@ const CELL_WIDTH: f32 = 56.0;
 
 #[derive(Default)]
 pub struct Timeline {
-    /// A place in the clip.
+    /// The index of the selected frame in the clip.
     selected: usize,
     /// The preview shows the selected frame.
     paused: bool,
@@ -39,7 +39,7 @@ fn seconds(clip: &Clip, at: usize) -> f32 {
     clip.durations.get(at).copied().unwrap_or(clip.seconds).max(0.001)
 }
 
-/// The place that shows at `time`, and for how much longer.
+/// The index of the frame that shows at `time`, and for how much longer it does.
 fn playing(clip: &Clip, time: f64) -> (usize, f32) {
     let count = clip.frames.len();
     let back = (1..count - 1).rev().filter(|_| clip.repeat == Repeat::PingPong);

@@ -80,7 +80,7 @@ fn fit_budgets(cx: &mut Context) {
     cx.tasks.spawn(TaskKind::Fit, move |job| {
         let baked = bake()?;
         let mut runs = Vec::from_iter(shown);
-        // As the document has them, since a rename in them may not be saved yet.
+        // Read recordings through the document, since a rename in them may not be saved yet.
         for path in project.recordings().map_err(|why| failed(format_args!("replays/: {why}")))? {
             let file = project.read_data(&path).map_err(|why| failed(format_args!("{path}: {why}")))?;
             let replay = Replay::from_bytes(&file).map_err(|why| failed(format_args!("{path}: {why}")))?;

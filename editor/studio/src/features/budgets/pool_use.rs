@@ -12,14 +12,14 @@ use crate::operations::budgets::Survey;
 use crate::ui::{table, theme, widgets};
 use crate::wording;
 
-/// Points in the line of use over time, each the highest of up to `LOOKS` of its frames.
+/// The sparkline of a pool's use has this many points, each the highest of up to `LOOKS` sampled frames.
 const POINTS: usize = 50;
 const LOOKS: usize = 8;
 
 #[derive(Default)]
 pub struct PoolUse {
     bytes: Option<u64>,
-    /// With the capacity that the run had.
+    /// The pool's counts, with the capacity that it had in the run.
     sample: Option<(PoolSample, u32)>,
     history: Vec<u32>,
     overflow: Option<Overflow<'static>>,
@@ -95,7 +95,7 @@ impl PoolUse {
         cells.on_hover_text(summary);
     }
 
-    /// A line under the pool's own, which leads to the tick and to the script.
+    /// Shows a pool's overflow under its row, with links to the tick and to the script.
     pub fn overflow(&self, ui: &mut Ui, cx: &mut Context) {
         let (Some(Overflow { tick, pool, cause, .. }), Some((sample, _))) = (&self.overflow, self.sample)
         else {

@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::context::log::{Level, Line};
 use crate::ui::widgets;
 
-/// Lines wrap, so all that are listed are laid out in every frame.
+/// The most lines listed. Lines wrap, so all of them have to be laid out in every frame.
 const MOST_SHOWN: usize = 200;
 
 #[derive(Default)]

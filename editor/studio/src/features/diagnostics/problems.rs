@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::context::log::{Level, Location};
 use crate::ui::{icons, theme, widgets};
 
-/// One slip can cause thousands, and nobody reads that far.
+/// The most problems listed. One mistake can cause thousands, and nobody reads that far.
 const MOST_SHOWN: usize = 200;
 
 pub fn show(ui: &mut Ui, cx: &mut Context) {
@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context) {
 }
 
 fn cause(problem: &Problem) -> Location {
-    // An entity's line starts with its id.
+    // Find the entity from the `id` in the problem's excerpt, since an entity's line starts with it.
     let text = problem.to_string();
     let entity = text.split_once("id: \"").and_then(|(_, rest)| EntityId::new(rest.split('"').next()?));
     Location { entity, ..Location::line(&problem.file, problem.line) }

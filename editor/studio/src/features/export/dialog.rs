@@ -37,13 +37,13 @@ const PLAYERS: [(Abi, &str, &str); 3] = [
 ];
 
 pub struct ExportDialog {
-    /// A place in [`KINDS`].
+    /// An index into [`KINDS`].
     kind: usize,
     release: bool,
     /// One for each of [`PLAYERS`].
     players: [bool; 3],
     game_loop: bool,
-    /// One for each kind.
+    /// The output path for each kind.
     outputs: [PathField; 3],
     key: PathField,
     password: String,
@@ -90,7 +90,7 @@ impl ExportDialog {
         }
     }
 
-    /// An app always gets its extension, so that a slip cannot cost a scene or a key.
+    /// The output path. An app always gets its extension, so that a mistyped name cannot overwrite a scene or a key.
     fn target(&self, root: &Path) -> Option<PathBuf> {
         let (path, wanted) = (root.join(self.outputs[self.kind].path()?), KINDS[self.kind].2);
         let named = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
@@ -234,7 +234,7 @@ fn section(ui: &mut Ui, title: &str) {
     ui.label(widgets::bold(title));
 }
 
-/// A row with room between its options, so that each name is plainly that of the mark before it.
+/// A widely spaced row of options, so that each label clearly belongs to the check box or radio button before it.
 fn options(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0 * theme::GAP;

@@ -1,5 +1,5 @@
-//! Imports the files that are dropped or chosen, and again the project's maps that other programs change. Changed
-//! originals elsewhere are offered.
+//! Imports the files that are dropped or chosen, and reimports the project's maps when other programs change them.
+//! Originals that change elsewhere are offered to the user.
 
 mod dialog;
 mod offer;
@@ -211,7 +211,7 @@ impl Commands for Importer {
     }
 }
 
-/// Makes an import's edits as one step, and opens `scene`. False if the import has to start over.
+/// Applies an import's edits as one step of undo, and opens `scene`. False if the import has to start over.
 fn take_import(
     cx: &mut Context,
     label: &str,

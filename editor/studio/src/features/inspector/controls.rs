@@ -210,7 +210,7 @@ impl Form<'_> {
     }
 }
 
-/// The nine anchors, each where it lies. Returns the name of the one that was clicked.
+/// Draws the nine anchors as a grid. Returns the name of the one that was clicked.
 fn anchors(ui: &mut Ui, name: &str, current: &str) -> Option<String> {
     let (whole, _) = ui.allocate_exact_size(vec2(126.0, 84.0), Sense::hover());
     let mut chosen = None;
@@ -265,7 +265,7 @@ impl Number<'_> {
             () => (value.abs() * 0.01).max(0.01),
         };
         let unit = match quantity.unit {
-            // In a narrow field the digits matter more.
+            // A narrow field leaves out the unit, to make room for the digits.
             unit if mixed || unit.is_empty() || width < 46.0 + 7.0 * unit.chars().count() as f32 => {
                 String::new()
             }
@@ -289,7 +289,7 @@ impl Number<'_> {
         if given {
             *value = if whole { edited.round() } else { edited }.clamp(quantity.min, quantity.max);
         }
-        // A range that is small enough to picture shows how much of it is used.
+        // A fraction or an angle gets a bar that shows where it lies in its range.
         if quantity.min == 0.0
             && (quantity.max <= 1.0 || quantity.max == 360.0)
             && !mixed
@@ -316,7 +316,7 @@ fn color(ui: &mut Ui, name: &str, color: &mut Color, mixed: bool) -> bool {
     {
         *color = Color(channels);
     }
-    // What is being typed stays as it is typed, though it may be no colour yet.
+    // Keep the text as typed while it is edited, since it may not parse as a colour yet.
     let id = ui.make_persistent_id("typed colour");
     let mut text = ui
         .data(|data| data.get_temp(id))
@@ -336,7 +336,7 @@ fn color(ui: &mut Ui, name: &str, color: &mut Color, mixed: bool) -> bool {
     typed.is_some()
 }
 
-/// The names within a value, which say what it is better than its numbers do.
+/// A short summary of a value, made of the names in it, which identify it better than its numbers do.
 fn summary(value: &Value) -> String {
     let join = |parts: &mut dyn Iterator<Item = &Value>, between| {
         parts.take(8).map(summary).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(between)

@@ -20,7 +20,7 @@ const GROUPS: &[(&str, &[&str])] = &[
     ("Motion", &["speed", "angle", "arc", "gravity", "spin", "align"]),
     ("Look", &["frame", "size", "layer", "additive"]),
 ];
-/// Room at a graph's sides for its first and last points, and the side of what can be grabbed of one.
+/// The margin at a graph's sides, for its first and last points. `KNOB` is the size of a point's hit area.
 const INSET: f32 = 8.0;
 const KNOB: f32 = 14.0;
 

@@ -101,7 +101,7 @@ pub fn prefab(ui: &mut Ui, form: &mut Form, name: &str, prefab: &mut Prefab) {
     });
 }
 
-/// What can be done between an instance and its prefab.
+/// The bar of commands that act on an instance and its prefab, such as Unpack.
 fn instance_bar(ui: &mut Ui, form: &mut Form, overrides: usize) {
     widgets::from_right(ui, |ui| {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 6.0);
@@ -126,7 +126,7 @@ fn instance_bar(ui: &mut Ui, form: &mut Form, overrides: usize) {
     });
 }
 
-/// Position and rotation are an entity's own. Scale, the third field, can come from its prefab.
+/// A `Transform` record of only these fields. Position and rotation are an entity's own; scale can be inherited.
 fn transform(fields: &'static [Field]) -> Record {
     Record { fields, ..Transform::RECORD }
 }
@@ -154,7 +154,7 @@ pub fn texts(set: &Value) -> Vec<String> {
     set.as_list().unwrap_or_default().iter().filter_map(Value::as_text).map(str::to_owned).collect()
 }
 
-/// `inherited` is an instance's prefab's.
+/// The line for an entity's tags. For an instance, `inherited` holds its prefab's tags.
 fn tags(ui: &mut Ui, form: &mut Form, tags: &mut Vec<String>, inherited: Option<&[String]>) {
     let (label, about) = match inherited {
         None | Some([]) => ("Tags", "Labels that rules, spawners and the camera find it by.".to_owned()),
@@ -179,7 +179,7 @@ fn names_of(own: &[Component], prefab: Option<&Prefab>) -> Vec<String> {
     present
 }
 
-/// Its prefab's, and then those that it adds.
+/// The names of an entity's components: its prefab's, and then those that it adds.
 pub fn component_names(entity: &Entity, prefab: Option<&Prefab>) -> Vec<String> {
     names_of(&entity.components, prefab)
 }

@@ -27,7 +27,7 @@ pub type Path = Vec<&'static str>;
 
 pub struct Form<'a> {
     pub cx: &'a Context,
-    /// What the edit is called, once there is one.
+    /// The undo label of the edit, once there is one.
     pub changed: Option<String>,
     /// Something else to select.
     pub go_to: Option<Selection>,
@@ -35,15 +35,15 @@ pub struct Form<'a> {
     pub command: Option<Command>,
     /// The component and the field whose override is to go into the prefab.
     pub apply: Option<(&'static str, String)>,
-    /// The overrides that are being drawn are of the prefab's own components, and can go into it one by one.
+    /// The overrides that are being drawn are of the prefab's own components, so each can be applied to the prefab.
     pub can_apply: bool,
     /// A script to show in the scripts panel.
     pub script: Option<String>,
     /// The path of the value that is being drawn.
     pub path: Path,
-    /// Where several entities differ.
+    /// The paths at which the selected entities' values differ.
     pub mixed: HashSet<Path>,
-    /// The innermost value that was given, even if it was given what it had.
+    /// The path of the innermost value that the user set, even if to what it already was.
     pub touched: Option<Path>,
     depth: u8,
 }
@@ -73,7 +73,7 @@ pub enum Mark {
 #[derive(Clone, Copy, PartialEq)]
 pub enum LineAction {
     Reset,
-    /// Into the prefab.
+    /// Apply the override to the prefab.
     Apply,
     Remove,
     Up,
@@ -154,7 +154,7 @@ impl<'a> Form<'a> {
         self.touched = self.touched.take().or_else(|| Some(self.path_to(axis)));
     }
 
-    /// The innermost change names the edit.
+    /// Sets the edit's undo label, unless a change further in has set it already.
     pub fn note(&mut self, verb: &str, what: &str) {
         self.changed.get_or_insert_with(|| format!("{verb} {what}"));
     }
@@ -233,7 +233,7 @@ impl<'a> Form<'a> {
                 Some(LineAction::Reset) => drop(own.remove(field.name)),
                 Some(LineAction::Apply) => self.apply = Some((record.name, field.name.to_owned())),
                 _ if value == before => {}
-                // What says nothing new is left out of the file.
+                // A value that equals the inherited one is left out of the file.
                 _ if Some(&value) == inherited.as_ref() => drop(own.remove(field.name)),
                 _ => own.set(field.name, value),
             }
@@ -392,7 +392,7 @@ impl<'a> Form<'a> {
         widgets::paint_text(ui, text, Align2::LEFT_CENTER, shown, theme::body(), color);
         let mut asked = None;
         if line.mark == Mark::Override {
-            // So that it does not rest on colour alone.
+            // Mark an override with a bar too, so that it is not shown by colour alone.
             let bar = Rect::from_min_size(rect.min + vec2(0.0, 3.0), vec2(2.0, ROW - 6.0));
             ui.painter().rect_filled(bar, 1, theme::OVERRIDE);
         }

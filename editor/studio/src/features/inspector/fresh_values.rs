@@ -10,7 +10,7 @@ use crate::context::known_names::known;
 pub fn fresh(cx: &Context, ty: &Type, quantity: &Quantity) -> Value {
     match ty {
         Type::Ref(kind) => Value::Text(known(cx, *kind).into_iter().next().unwrap_or_default()),
-        // The least that they could be would be of no use to anyone.
+        // The smallest bounds would be useless, so start with the view's size.
         Type::Record(record) if record.name == "Bounds" => {
             let view = cx.history.doc().project.setting("view");
             Value::Record(Fields(view.map(|view| ("size".to_owned(), view)).into_iter().collect()))

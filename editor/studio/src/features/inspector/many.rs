@@ -30,7 +30,7 @@ const TAGS: Field = Field {
     quantity: Quantity::ANY,
     default: Some(|| Value::List(Vec::new())),
 };
-/// An entity's own fields, in the guise of a component.
+/// An entity's own fields as a record, so that they can be drawn like a component.
 const HEAD: Record = Record { name: "Entity", doc: "", fields: &[TAGS] };
 
 /// How the selected entities compare. It takes a walk over all of them, so it is kept between frames.
@@ -40,7 +40,7 @@ struct Comparison {
     ids: Vec<EntityId>,
     /// The components that all have.
     shared: Vec<&'static Record>,
-    /// Those that at least one has, and those that one could do without.
+    /// The components that at least one has. `removable` has those that can be removed from at least one.
     any: Vec<String>,
     removable: HashSet<String>,
     mixed: HashSet<Path>,
@@ -65,7 +65,7 @@ fn read(doc: &Document, entity: &Entity, record: &Record, field: &Field) -> Valu
     }
 }
 
-/// With none, it goes back to its prefab's value or the default.
+/// Sets a field of an entity. With no value, it goes back to its prefab's or the default.
 fn write(doc: &Document, entity: &mut Entity, record: &Record, field: &Field, value: Option<Value>) {
     let pair = if let Some(Value::Vec2(pair)) = value { Some(pair) } else { None };
     match (record.name, field.name) {
@@ -79,7 +79,7 @@ fn write(doc: &Document, entity: &mut Entity, record: &Record, field: &Field, va
             entity.scale = pair.filter(|&pair| pair != pose::local(doc, entity).scale);
         }
         (script::COMPONENT, _) => {
-            // Another script has other settings.
+            // A different script has different settings, so changing it clears them.
             let changes = value.as_ref() != Some(&read(doc, entity, record, field));
             let own = entity.components.iter_mut().filter(|own| changes && own.name == record.name);
             own.for_each(|own| own.fields.0.clear());
@@ -116,7 +116,7 @@ fn compare(ty: &Type, a: &Value, b: &Value, path: &mut Path, mixed: &mut HashSet
     }
 }
 
-/// Does to `target` what turned `before` into `after`, at `path` alone.
+/// Applies the change from `before` to `after` to `target`, at `path` alone.
 fn graft(ty: &Type, target: &mut Value, before: &Value, after: &Value, path: &[&str]) {
     let field = path.first().and_then(|name| record_of(ty, after)?.field(name));
     match (&mut *target, after, path, field) {
@@ -145,7 +145,8 @@ impl Comparison {
         survey.shared = names(lead).iter().filter_map(|name| Some(catalog.component(name)?.record)).collect();
         let (ids, mut last): (HashSet<_>, Option<&Entity>) = (ids.iter().collect(), None);
         for entity in scene.entities.iter().filter(|entity| ids.contains(&entity.id)) {
-            // Most of a large selection are plain instances of one prefab.
+            // Skip the work for an entity like the last one: most of a large selection are plain instances
+            // of one prefab.
             let alike = last
                 .is_some_and(|last| (&last.prefab, &last.components) == (&entity.prefab, &entity.components));
             last = Some(entity);
@@ -214,7 +215,7 @@ impl Comparison {
 pub fn form(ui: &mut Ui, form: &mut Form, scene: &Scene, ids: &[EntityId]) -> Option<Change> {
     let (cx, lead) = (form.cx, scene.entity(*ids.last()?)?);
     let id = ui.make_persistent_id("survey");
-    // A drag in the viewport changes them all alike, many times a second.
+    // Keep the comparison during a drag in the viewport, which changes them all alike many times a second.
     let current = |it: &Arc<Comparison>| {
         it.ids == ids && (it.revision == cx.history.revision() || cx.viewport.defers_bake)
     };

@@ -34,7 +34,7 @@ use crate::ui::{icons, theme, widgets};
 use tickloft_project::edits::selection::{Isolated, Selection};
 use tickloft_project::edits::{entities, prefabs, screens, staging};
 
-/// Puts an edited copy back.
+/// Writes an edited copy back into the document.
 type Commit = Box<dyn FnOnce(&mut Document)>;
 
 /// What the form is for. With nothing selected, that is the file that the viewport shows.

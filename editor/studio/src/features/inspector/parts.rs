@@ -12,7 +12,7 @@ use super::entity;
 use super::form::{Form, Line, Mark};
 use crate::ui::theme;
 
-/// `children` are the prefab's.
+/// The section for an instance's parts. `children` are the prefab's.
 pub fn section(ui: &mut Ui, form: &mut Form, changes: &mut Vec<PartChange>, children: &[Entity]) {
     if children.is_empty() && changes.is_empty() {
         return;

@@ -33,7 +33,7 @@ pub fn form(ui: &mut Ui, form: &mut Form, own: &mut Fields, base: Option<&Fields
     form.fields(ui, &Script::RECORD, own, base);
     let (script, compiled) = (name(own), form.cx.history.project().scripts());
     if script != before {
-        // Another script has other settings.
+        // A different script has different settings, so drop the old one's.
         own.0.retain(|(field, _)| field == NAME);
     }
     let (settings, base) = (compiled.settings(&script), base.filter(|base| script_of(base) == Some(&script)));
@@ -63,7 +63,7 @@ pub fn form(ui: &mut Ui, form: &mut Form, own: &mut Fields, base: Option<&Fields
     }
 }
 
-/// A setting that the script no longer has. True if it is to go.
+/// The line for a setting that the script no longer has. True if the user removed it.
 fn stray(ui: &mut Ui, form: &mut Form, name: &str) -> bool {
     let (label, mut removed) = (caption(name), false);
     form.line(ui, Line::new(&label, "The script has no such setting."), false, |_, ui| {

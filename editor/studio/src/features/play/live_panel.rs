@@ -19,7 +19,7 @@ use crate::context::panels::Panel;
 use crate::ui::theme::{self, GAP, ROW};
 use crate::ui::widgets::{self, Row};
 
-/// Of a prefab's entities, the oldest that are listed, and of a list's items the first.
+/// The most that are listed of a prefab's entities (the oldest) and of a list's items (the first).
 const MOST_LISTED: usize = 24;
 
 #[derive(Default)]
@@ -106,7 +106,7 @@ impl LiveView {
     }
 }
 
-/// Without what the bake adds to tell a prefab's variants and parts apart.
+/// A prefab's name without the `#` suffix that the bake adds to tell variants and parts apart.
 fn shown_name(prefab: &str) -> &str {
     prefab.split('#').next().filter(|name| !name.is_empty()).unwrap_or("Entity")
 }

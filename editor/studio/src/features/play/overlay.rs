@@ -8,7 +8,7 @@ use tickloft_sim::{Collision, Entity, Game};
 use crate::ui::camera::EditorCamera;
 use crate::ui::theme;
 
-/// More would only hide the game and slow it.
+/// The most collider outlines drawn. More would only hide the game and slow it.
 const MOST_OUTLINES: usize = 4000;
 /// How near a click has to be, in points.
 const REACH: f32 = 4.0;

@@ -45,7 +45,7 @@ impl Launcher {
 
 pub struct Play {
     player: Player,
-    /// The profiler watches Play as it does a phone.
+    /// The link to this player, over which the profiler watches Play as it does a phone.
     client: Client,
 
     launcher: Launcher,
@@ -55,7 +55,7 @@ pub struct Play {
     /// That revision has errors, so an earlier one is running.
     pub is_outdated: bool,
     pub selected: Option<Entity>,
-    /// Game seconds in a real one.
+    /// The time scale: game seconds for each real second.
     speed: f32,
     canvas: Canvas,
     screen: EguiTexture,
@@ -154,10 +154,10 @@ impl Play {
         (self.player, self.last, self.owed) = (player, None, Some(Advance::Seconds(0.0)));
     }
 
-    /// Takes in the timings that have arrived. The console's lines come by a shorter way.
+    /// Takes in the timings that have arrived. Console lines come through `console` instead.
     pub fn poll(&self, runs: &mut Runs) {
         let ticks = runs.receive_play(&self.client);
-        // The last frames before a pause arrive after it.
+        // Keep repainting until the timings of the last frames before a pause have arrived.
         if self.paused && ticks < Some(self.tick()) {
             self.launcher.ctx.request_repaint_after_secs(0.1);
         }
@@ -205,7 +205,7 @@ impl Play {
     pub fn set_paused(&mut self, paused: bool) {
         (self.paused, self.last, self.wants_focus) = (paused, None, true);
         self.player.game_mut().set_paused(paused);
-        // One more frame tells the mixer.
+        // Run one more frame, of no time, so that the mixer learns of the pause.
         self.owed = Some(Advance::Seconds(0.0));
     }
 
@@ -214,7 +214,7 @@ impl Play {
         self.owed = Some(Advance::Step);
     }
 
-    /// To be called in every frame in which the game has the keyboard. In any other, its keys come up.
+    /// Call it in every frame in which the game has the keyboard. When that stops, the game's keys are released.
     pub fn listen(&mut self) {
         self.listening.1 = true;
     }

@@ -25,7 +25,7 @@ pub struct TimeTravel {
     pub caveat: Option<String>,
     /// The tick that is asked for. The picture follows once the run has been played that far.
     pub wanted: u64,
-    /// Ticks for each of the game's own: 1 forwards, -1 backwards, 0 still.
+    /// The playback rate: 1 forwards, -1 backwards, 0 still.
     pub direction: f64,
     /// The part of a tick that playing has left over.
     carried: f64,
@@ -34,7 +34,7 @@ pub struct TimeTravel {
     pub load: Option<u64>,
     renderer: PreviewRenderer,
     loaded: Option<SceneId>,
-    /// The tick and the room of the picture that is in the texture, and its size.
+    /// The tick and the available size that the texture was drawn for, and the picture's own size.
     drawn: Option<(u64, UVec2, UVec2)>,
 }
 

@@ -72,7 +72,7 @@ fn write_run(
 pub fn open_capture(cx: &mut Context, path: PathBuf) {
     cx.tasks.spawn(TaskKind::Capture, move |_| {
         let mut capture = Capture::open(&path).map_err(failed)?;
-        // A file is a moment of a run, and must not be taken for that run or for another moment of it.
+        // Give the capture an id of its own, so that it is not confused with the live run or another capture of it.
         capture.run = BuildHasherDefault::<DefaultHasher>::default().hash_one((capture.run, &path));
         finish(move |cx| {
             cx.runs.chosen = Some(capture.run);
@@ -81,7 +81,7 @@ pub fn open_capture(cx: &mut Context, path: PathBuf) {
     });
 }
 
-/// Keeps the run whose past is shown, or else the profiler's.
+/// Keeps a run as a test: the one that time travel shows, or else the profiler's.
 fn keep_run(cx: &mut Context) {
     let travelled = cx.runs.travelled.and_then(|run| cx.runs.run(run));
     let Some((_, capture)) = travelled.or(cx.runs.shown()) else { return };

@@ -13,7 +13,7 @@ use crate::ui::{theme, widgets};
 const LEAST_SPAN: usize = 75;
 
 impl Profiler {
-    /// Returns the place of the frame that was clicked.
+    /// Draws the graph. Returns the index of the frame that was clicked.
     pub(super) fn graph(
         &mut self,
         ui: &mut Ui,
@@ -69,7 +69,7 @@ impl Profiler {
         }
         rule(budget, format!("{budget:.1} ms: the budget at {:.0} Hz", 1000.0 / budget), theme::WARNING);
 
-        // Bars are thinner than a pointer is steady, so the slowest one nearby is meant.
+        // Bars are too thin to point at exactly, so pick the slowest frame near the pointer.
         let near =
             |pointer: egui::Pos2| range.clone().filter(move |&at| (x(at) - pointer.x).abs() <= 3.0 + width);
         let pointer = response.interact_pointer_pos().or(response.hover_pos());
@@ -97,7 +97,7 @@ impl Profiler {
         hovered.filter(|_| response.on_hover_text_at_pointer(tip).clicked())
     }
 
-    /// `end` is just past the last frame in the graph, and `width` is a frame's.
+    /// Zooms and pans the graph. `end` is just past its last frame, and `width` is one frame's width.
     fn steer(&mut self, ui: &Ui, response: &egui::Response, capture: &Capture, end: usize, width: f32) {
         let (span, len) = (self.span.unwrap_or(USUAL_SPAN), capture.frames.len());
         let scrolled = if response.hovered() { ui.input(|input| input.smooth_scroll_delta.y) } else { 0.0 };

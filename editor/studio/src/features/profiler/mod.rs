@@ -17,7 +17,7 @@ use crate::context::commands::Command;
 use crate::context::requests::Request;
 use crate::ui::{theme, widgets};
 
-/// Figures that changed with every frame could not be read.
+/// How often the summary is refreshed. Numbers that changed with every frame could not be read.
 const REPORT_SECONDS: f64 = 0.3;
 /// The frames across the graph, at first and at most.
 const USUAL_SPAN: usize = 600;
@@ -32,7 +32,7 @@ enum Tab {
     Compare,
 }
 
-/// Frames are known by their numbers, since a long run forgets its oldest and their places move.
+/// The profiler's view. It holds frames by number, since indices shift as a long run drops its oldest frames.
 #[derive(Default)]
 pub struct Profiler {
     run: u64,
@@ -44,7 +44,7 @@ pub struct Profiler {
     summary: Summary,
     /// When the summary was made, and of which frames.
     summed: (f64, Range<u64>),
-    /// The whole run's, from newest to oldest, each with its frame's number.
+    /// The whole run's hitches, from newest to oldest, each with its frame's number.
     hitches: Vec<(u64, Hitch)>,
     /// The last frame that has been searched for hitches.
     searched: Option<u64>,
@@ -55,7 +55,7 @@ fn ms(nanos: u64) -> f64 {
     nanos as f64 / 1e6
 }
 
-/// The place of the first frame that is no earlier.
+/// The index of the first frame whose number is at least `number`.
 fn place(capture: &Capture, number: u64) -> usize {
     capture.frames.partition_point(|frame| frame.stats.number < number)
 }
@@ -102,7 +102,7 @@ impl Profiler {
         }
     }
 
-    /// The places of the frames in the graph. Never empty.
+    /// The indices of the frames in the graph. Never empty.
     fn range(&self, capture: &Capture) -> Range<usize> {
         let (span, len) = (self.span.unwrap_or(USUAL_SPAN), capture.frames.len());
         let end = self.end.map_or(len, |number| len.min(place(capture, number) + 1));
@@ -167,7 +167,7 @@ impl Profiler {
             ],
         };
         figures.extend((capture.dropped > 0).then(|| ("Lost", capture.dropped.to_string())));
-        // Widths go by whole pairs of digits, so that a figure seldom moves.
+        // Round widths up to pairs of digits, so that the layout seldom shifts as the numbers change.
         let width = |(name, value): &(&str, String)| {
             (name.len() as f32 * 6.4).max(value.len().next_multiple_of(2).max(4) as f32 * 7.0) + 10.0
         };

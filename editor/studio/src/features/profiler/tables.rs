@@ -38,7 +38,7 @@ pub(super) struct Comparison {
 }
 
 impl Profiler {
-    /// Returns the place of the hitch that was clicked.
+    /// Draws the tables. Returns the index of the frame whose hitch was clicked.
     pub(super) fn tables(
         &mut self,
         ui: &mut Ui,

@@ -20,14 +20,14 @@ use crate::context::panels::Panel;
 /// What was last copied here.
 #[derive(Clone)]
 pub enum Copied {
-    /// Those with no parent stand in the world.
+    /// Entities with no parent have world transforms.
     Entities(Vec<Entity>),
     Widget(Widget),
 }
 
 pub fn copy(editor: &mut SceneEditor, cx: &mut Context) {
     if let Some(widget) = cx.history.selected_widget().cloned() {
-        // The system sends no paste at all while its clipboard is empty.
+        // Put some text on the system's clipboard, since egui sends no paste event while that is empty.
         cx.egui.copy_text(screens::title(&widget));
         editor.copied = Some(Copied::Widget(widget));
         return;
@@ -51,7 +51,7 @@ pub fn copy(editor: &mut SceneEditor, cx: &mut Context) {
     editor.copied = Some(Copied::Entities(entities));
 }
 
-/// Under the pointer if that is over the viewport, or else where they were if that is in sight, or else
+/// Pastes under the pointer if that is over the viewport, or else where the entities were if that is in sight, or else
 /// in the middle.
 pub fn paste(editor: &mut SceneEditor, cx: &mut Context) {
     let mut entities = match editor.copied.clone() {
@@ -88,7 +88,7 @@ fn paste_text(editor: &mut SceneEditor, cx: &mut Context, text: &str) {
     }
 }
 
-/// The system turns the clipboard's shortcuts into events of their own, which no key matches.
+/// Handles cut, copy and paste, which egui reports as events of their own and not as key presses.
 pub fn take_clipboard_events(editor: &mut SceneEditor, cx: &mut Context) {
     let busy = cx.egui.memory(|memory| memory.focused().is_some()) || cx.egui.dragged_id().is_some();
     if busy || cx.shell.has_dialog() {

@@ -55,7 +55,7 @@ impl SelectionFacts {
 
     pub fn update(&mut self, cx: &Context) {
         let history = &cx.history;
-        // A drag edits in every frame, and changes none of this.
+        // Skip the update during a drag, which edits in every frame and changes none of these facts.
         if self.focus == history.focus
             && (self.revision == history.revision() || cx.egui.dragged_id().is_some())
         {

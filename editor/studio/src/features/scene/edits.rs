@@ -16,7 +16,7 @@ pub fn add_entity(cx: &mut Context, label: &str, entity: Entity) {
     add_entities(cx, label, vec![entity], None);
 }
 
-/// Adds and selects entities. Those with no parent stand in the world, and go below `parent`.
+/// Adds and selects entities. Those with no parent have world transforms, and become children of `parent`.
 pub fn add_entities(cx: &mut Context, label: &str, added: Vec<Entity>, parent: Option<EntityId>) {
     if let Some(open) = cx.history.focus.prefab() {
         let mut used = added.iter().filter_map(|entity| entity.prefab.as_deref());
@@ -37,13 +37,13 @@ pub fn delete_entities(cx: &mut Context, label: &str) {
     cx.edit_stage(label, None, |_, scene, selection| entities::delete(scene, selection));
 }
 
-/// Puts the selection below a new entity in its middle.
+/// Makes the selection the children of a new entity at its centre.
 pub fn group_selection(cx: &mut Context) {
     let top = cx.history.top();
     cx.edit_stage("Group", None, |doc, scene, selection| reparent::group(doc, scene, selection, top));
 }
 
-/// Whether the selection can go there: not below itself.
+/// Whether the selection can move to `slot`, which must not be inside the selection itself.
 pub fn can_move_to(cx: &Context, slot: Slot) -> bool {
     let (Some(scene), Slot::Before(id) | Slot::After(id) | Slot::Inside(Some(id))) =
         (cx.history.stage(), slot)

@@ -49,11 +49,11 @@ pub struct SceneEditor {
     show_particles: bool,
     /// How to aim the camera when the viewport is next drawn.
     framing: Option<Framing>,
-    /// By the name of the shown scene.
+    /// The editor's cameras, by the name of the shown scene.
     cameras: HashMap<String, EditorCamera>,
     /// The camera of the last frame.
     seen: Option<EditorCamera>,
-    /// In the world, while it is over the picture.
+    /// The pointer's position in the world, while it is over the picture.
     pointer: Option<Vec2>,
     drag: Option<select::Drag>,
     gizmo: Option<gizmo::Drag>,

@@ -11,7 +11,7 @@ use super::SceneEditor;
 use crate::context::Context;
 use crate::context::history::Gesture;
 
-/// A drag of more entities than this moves only their picture, and edits them when it ends.
+/// A drag of more entities than this moves them only in the preview, and edits the document when it ends.
 const MOST_EDITED_LIVE: usize = 256;
 
 /// A large drag that only the preview shows so far.

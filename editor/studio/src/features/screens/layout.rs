@@ -55,7 +55,7 @@ struct Target {
 }
 
 impl Target {
-    /// Each widget that is shown, by its place in the pack's screen, from back to front.
+    /// The bounds of each widget that is shown, with its index in the pack's screen, from back to front.
     fn boxes(&self, cx: &mut Context) -> Vec<(usize, Aabb)> {
         let Some(preview) = &mut cx.viewport.preview else { return Vec::new() };
         preview.lay_out(self.size, self.insets);
@@ -162,7 +162,7 @@ pub fn show(ui: &Ui, editor: &mut ScreenEditor, cx: &mut Context, response: &Res
     }
     let chosen = pins(canvas, own(place(parent)).unwrap_or(fit.safe), now.anchor, corners);
     let Some((label, mut placing)) = drag(canvas, editor, cx, now, corners).or_else(|| {
-        // It stays where it is, which only a layout with the new anchor can tell.
+        // Keep the widget where it is: lay it out with the new anchor, and correct the offset by how far it moved.
         let anchored = Placing { anchor: chosen?, ..now };
         patch(editor, cx, Some((index, anchored)));
         let (_, moved) = target.boxes(cx).into_iter().find(|(at, _)| *at == index)?;
@@ -179,7 +179,7 @@ pub fn show(ui: &Ui, editor: &mut ScreenEditor, cx: &mut Context, response: &Res
     cx.viewport.defers_bake = true;
 }
 
-/// The nine places of its room that a widget can be anchored to. Returns the one that was clicked.
+/// Draws the nine anchor pins of a widget's `room`. Returns the one that was clicked.
 fn pins(canvas: &Canvas, room: Aabb, anchor: Anchor, widget: Aabb) -> Option<Anchor> {
     let along = |(min, max): Aabb, anchor: Anchor| min + (max - min) * anchor.share();
     let ends = [along(room, anchor), along(widget, anchor)].map(|at| canvas.screen(at));

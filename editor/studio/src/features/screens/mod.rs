@@ -17,7 +17,7 @@ use crate::ui::viewport::ViewportEditor;
 pub struct ScreenEditor {
     /// What the tree is searched for.
     query: String,
-    /// What values are shown as, in place of what they start as.
+    /// Trial numbers that the preview shows for the game's values, in place of their starting ones.
     values: BTreeMap<String, f64>,
     language: Option<String>,
     /// The selected widget as it was when a drag began.

@@ -11,7 +11,7 @@ use crate::ui::widgets;
 
 const SHOWN: usize = 8;
 const WIDTH: f32 = 400.0;
-/// A longer one does not fit beside its word, in bytes.
+/// A detail longer than this, in bytes, does not fit beside its word.
 const LONG_DETAIL: usize = 50;
 const LINE: f32 = 20.0;
 
@@ -20,7 +20,8 @@ pub struct Completion {
     at: usize,
     /// Where the cursor was. Once it moves, the list no longer applies.
     pub cursor: usize,
-    /// Until the user has typed some of a word or moved in the list, Enter starts a line.
+    /// Whether Enter accepts a completion. Until the user has typed part of a word or moved in the list, it
+    /// is a newline.
     engaged: bool,
     clicked: bool,
     /// Where it was drawn.
@@ -45,7 +46,7 @@ impl Completion {
         })
     }
 
-    /// Takes the keys that steer the list. True once it is done with.
+    /// Handles the keys that move in the list. True once it should close.
     pub fn steer(&mut self, ui: &Ui, buffer: &mut Buffer) -> bool {
         let pressed =
             |key| ui.input_mut(|input| input.modifiers.is_none() && input.consume_key(Modifiers::NONE, key));

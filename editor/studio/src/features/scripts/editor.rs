@@ -36,11 +36,11 @@ pub struct Editor {
     /// The document's text that the buffer stands for.
     file: Option<File<Script>>,
     colours: Colours,
-    /// With the revision that they were found at.
+    /// The script's problems, with the revision that they were found at.
     problems: (u64, Vec<Problem>),
     completion: Option<Completion>,
     search: Option<Search>,
-    /// The line to go to, or 0 to take the keyboard where it is.
+    /// The line to go to, or 0 to take the keyboard and leave the cursor where it is.
     visiting: Option<u32>,
     /// The number of the run of typing, and the time of its last key.
     run: (u64, f64),
@@ -88,7 +88,7 @@ impl Editor {
             let at = if line > 0 { self.buffer.line(line).end } else { self.buffer.selection.end };
             self.buffer.selection = at..at;
             ui.memory_mut(|memory| memory.request_focus(id));
-            // A dialog keeps the keyboard from others for a frame after it has closed.
+            // A dialog blocks the keyboard for a frame after it has closed, so ask for the focus again.
             if ui.memory(|memory| memory.top_modal_layer().is_some()) && !cx.shell.has_dialog() {
                 self.visiting = Some(0);
                 ui.ctx().request_repaint();
@@ -238,7 +238,8 @@ impl Editor {
         found
     }
 
-    /// The text itself. `moved` says that the buffer's selection is newer than the field's. Returns the cursor's place.
+    /// Draws the text field. `moved` says that the buffer's selection is newer than egui's. Returns the
+    /// cursor's rectangle.
     fn text(&mut self, ui: &mut Ui, cx: &Context, id: Id, moved: bool, found: &[Range<usize>]) -> egui::Rect {
         let Self { buffer, colours, problems, name, .. } = self;
         if moved {
@@ -252,7 +253,7 @@ impl Editor {
         }
         let (history, baking) = (&cx.history, &cx.baking);
         if !baking.is_behind(history) {
-            // The whole check also knows which names exist.
+            // Prefer the bake's problems, since its check also knows which names exist.
             let path = Script::path(name);
             *problems =
                 (history.revision(), baking.problems.iter().filter(|it| it.file == path).cloned().collect());

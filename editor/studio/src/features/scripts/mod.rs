@@ -20,7 +20,7 @@ pub struct ScriptTabs {
 }
 
 impl ScriptTabs {
-    /// Turns to a script, at `line`, or with 0 where its cursor is.
+    /// Opens a script at `line`, or with 0 where its cursor is.
     pub fn open(&mut self, name: &str, line: u32) {
         self.current = self.open.iter().position(|editor| editor.name == name).unwrap_or_else(|| {
             self.open.push(Editor::new(name.to_owned()));

@@ -14,7 +14,7 @@ use crate::ui::{theme, widgets};
 /// The width of the line numbers.
 pub const GUTTER: f32 = 44.0;
 
-/// Keeps the colours of the last text that was laid out.
+/// Caches the syntax highlighting of the last text that was laid out.
 #[derive(Default)]
 pub struct Colours(Option<LayoutJob>);
 

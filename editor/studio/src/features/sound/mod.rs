@@ -84,7 +84,7 @@ impl SoundPreview {
     fn stop(&mut self, cx: &mut Context) {
         cx.assets.playing = None;
         if let Some((_, Some(audition))) = self.playing.take() {
-            // Closing the device waits for its buffer.
+            // Closing the device blocks until its buffer has drained, so do it off the UI thread.
             threads::drop_in_background(audition);
         }
     }

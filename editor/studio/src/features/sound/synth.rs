@@ -44,9 +44,9 @@ pub const PRESETS: [(&str, Tone); 7] = [
 impl Tone {
     /// One channel, at [`RATE`]. It starts and ends in silence, so that it does not click.
     pub fn samples(&self) -> Vec<i16> {
-        /// Samples of the ramps at both ends: 2 ms.
+        /// The length of the fade at each end, in samples: 2 ms.
         const EDGE: f32 = 88.0;
-        /// New values of noise in each period.
+        /// How many new random values the noise wave takes in each period.
         const GRAINS: f32 = 8.0;
         let count = (self.seconds * RATE as f32) as usize;
         let (mut phase, mut dice) = (0f32, 0x2545_f491_u32);

@@ -23,7 +23,7 @@ pub struct Strings {
     read: Option<((String, u64), Result<StringTable, Problem>)>,
     /// A row was added, so the list goes to its end.
     added: bool,
-    /// The row whose key is being typed, and the text so far. What uses the key follows once it is entered.
+    /// The row whose key is being typed, and the text so far. Its uses are renamed once it is entered.
     typed_key: Option<(usize, String)>,
     /// A key that was entered, as it was and as it is to be.
     renamed: Option<[String; 2]>,
@@ -118,7 +118,7 @@ impl Strings {
         label
     }
 
-    /// True if it changed the cell itself, which it does only for one that nothing can refer to.
+    /// Draws a key's cell. True if it changed the cell directly, which it does only where no rename is needed.
     fn key(
         &mut self,
         ui: &mut Ui,

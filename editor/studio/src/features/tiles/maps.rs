@@ -43,7 +43,7 @@ pub(super) fn swap_tile_maps(cx: &mut Context, at: usize, to: usize) {
     });
 }
 
-/// Maps are hidden and locked by their places, so the marks move with them.
+/// Renumbers the hidden and locked marks when maps move, since they refer to maps by index.
 fn move_marks(cx: &mut Context, moved: impl Fn(usize) -> Option<usize>) {
     let marks = cx.viewport.marks(&cx.history.focus);
     for marked in [&mut marks.hidden, &mut marks.locked] {

@@ -33,7 +33,7 @@ enum Tool {
 }
 
 impl Tool {
-    /// Choosing something to paint with puts away the tools that do not paint.
+    /// Switches from the eraser or the picker to the brush, as when something to paint with is chosen.
     fn take_up(&mut self) {
         if matches!(self, Self::Erase | Self::Pick) {
             *self = Self::Brush;
@@ -80,9 +80,9 @@ impl ViewportTool for TileEditor {
 pub struct Painting {
     tool: Tool,
     pattern: Pattern,
-    /// Paints in place of the pattern: a place in the tile set's terrains, from 1.
+    /// The terrain to paint in place of the pattern: an index into the tile set's terrains, from 1.
     terrain: Option<u32>,
-    /// The tile set whose numbers those are.
+    /// The tile set that `pattern` and `terrain` refer to.
     set: String,
     stroke: Option<strokes::Stroke>,
     /// A stroke ended in this frame with the button still down.

@@ -92,7 +92,7 @@ pub fn show(ui: &mut Ui, painting: &mut Painting, cx: &mut Context) {
     });
 }
 
-/// From front to back, as paint programs list their layers.
+/// The list of maps, from front to back, as paint programs list their layers.
 fn map_list(ui: &mut Ui, painting: &mut Painting, cx: &mut Context, count: usize) {
     let selected = cx.history.tile_map().map(|(at, _)| at);
     ui.horizontal(|ui| {

@@ -11,7 +11,7 @@ pub enum Turn {
     Clockwise,
 }
 
-/// Its empty cells leave the map as it is.
+/// The block of tiles on the brush. Its empty cells leave the map as it is.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pattern {
     size: IVec2,
@@ -34,7 +34,7 @@ impl Pattern {
         self.size
     }
 
-    /// It repeats in every direction.
+    /// The cell at `place`, with the pattern repeating in every direction.
     pub fn at(&self, place: IVec2) -> Cell {
         let place = place.rem_euclid(self.size);
         self.cells[(place.y * self.size.x + place.x) as usize]
@@ -67,13 +67,13 @@ impl Pattern {
     }
 }
 
-/// In rows, with both corners.
+/// The cells of the rectangle between two corners, inclusive, in rows.
 pub fn rectangle(a: IVec2, b: IVec2) -> impl Iterator<Item = IVec2> {
     let (min, max) = (a.min(b), a.max(b));
     (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| IVec2::new(x, y)))
 }
 
-/// With both ends. Unless `diagonals`, each cell shares a side with the last, as a road's must.
+/// The cells of a line, with both ends. Unless `diagonals`, each shares a side with the last, as a road's must.
 pub fn line(from: IVec2, to: IVec2, diagonals: bool) -> Vec<IVec2> {
     let (steps, mut cells) = ((to - from).abs().max_element(), vec![from]);
     for step in 1..=steps {
@@ -97,7 +97,7 @@ pub fn cell_at(grid: &TileGrid, at: IVec2) -> Cell {
     grid.get(x, y)
 }
 
-/// The cells that can be reached from `start` through those of its `kind`, a row's run at a time.
+/// A scanline flood fill: the cells that can be reached from `start` through those of its `kind`.
 pub fn flood<K: PartialEq>(grid: &TileGrid, start: IVec2, kind: impl Fn(Cell) -> K) -> Vec<IVec2> {
     let (wanted, width) = (kind(cell_at(grid, start)), grid.size().x as usize);
     let (mut seen, mut found, mut seeds) =

@@ -36,7 +36,7 @@ pub struct Sheet {
 /// How a sheet is looked at.
 #[derive(Default)]
 pub struct View {
-    /// Of a tile, in points. With none, it suits the room.
+    /// The side of a tile, in points. With none, it is fitted to the panel.
     side: Option<f32>,
     shown: f32,
     /// The square where the drag under way began.
@@ -134,8 +134,8 @@ impl Sheet {
         self.pictures.quad(painter, frame, corners, 0.0, color);
     }
 
-    /// Fills `ui` with the tiles, which scroll, and lets `over` add to them. `largest` is the most that a tile is
-    /// enlarged to unasked, in points.
+    /// Fills `ui` with the tiles, which scroll, and lets `over` draw on them. `largest` caps a tile's automatic size,
+    /// in points.
     pub fn show<R>(
         &self,
         ui: &mut Ui,
@@ -214,12 +214,12 @@ impl Shown {
         view.from.take_if(|_| is_released);
     }
 
-    /// In squares from the top left, with the share of the last.
+    /// A screen point in tile squares from the top left, with its fraction.
     pub fn place_of(&self, point: Pos2) -> Vec2 {
         from_egui((point - self.response.rect.min) / self.square)
     }
 
-    /// The nearest, from outside.
+    /// The square under a point, or the nearest if the point is outside the sheet.
     pub fn square_under(&self, point: Pos2) -> IVec2 {
         let last = IVec2::new(self.columns, self.count.div_ceil(self.columns as usize).max(1) as i32) - 1;
         self.place_of(point).as_ivec2().clamp(IVec2::ZERO, last)
@@ -240,7 +240,7 @@ impl Shown {
             .filter_map(|square| self.tile_in(square))
     }
 
-    /// In rows.
+    /// The tiles in the dragged rectangle, in rows.
     pub fn spanned(&self) -> impl Iterator<Item = u32> {
         self.span
             .into_iter()
@@ -248,7 +248,7 @@ impl Shown {
             .filter_map(|square| self.tile_in(square))
     }
 
-    /// Draws a line round them, but not between them.
+    /// Outlines a group of tiles, with no lines between neighbours.
     pub fn highlight(&self, tiles: impl Iterator<Item = u32>) {
         let square = |tile: u32| IVec2::new(tile as i32 % self.columns, tile as i32 / self.columns);
         let tiles: HashMap<_, _> = tiles.map(|tile| (square(tile), self.rect_of(tile).shrink(1.0))).collect();

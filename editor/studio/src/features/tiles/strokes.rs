@@ -21,7 +21,7 @@ use crate::ui::viewport::canvas::Canvas;
 const MOST_GHOSTS: usize = 2048;
 /// The longest side of what can be picked up, in cells.
 const MOST_PICKED: i32 = 256;
-/// Smaller cells get no lines between them, in points.
+/// The grid is drawn only when a cell is at least this many points wide.
 const LEAST_RULED: f32 = 8.0;
 
 /// A press of the button, from the cell where it began to the one where it was last seen.
@@ -42,7 +42,7 @@ pub struct Cells {
 }
 
 impl Cells {
-    /// It may be outside the map, though not by more than a stroke can sensibly cross.
+    /// The cell under the pointer. It may be outside the map, but by at most `MOST_PICKED` cells.
     fn under(&self, pointer: Pos2) -> IVec2 {
         let cell = ((self.camera.world_from_screen(pointer) - self.offset) / self.cell).floor().as_ivec2();
         cell.clamp(IVec2::splat(-MOST_PICKED), self.size + MOST_PICKED)
@@ -132,7 +132,7 @@ pub fn overlay(canvas: &Canvas, painting: &mut Painting, cx: &mut Context) {
 }
 
 impl Painting {
-    /// What one touch of the stroke covers.
+    /// The size of the brush's stamp, in cells.
     fn footprint(&self, stroke: Stroke) -> IVec2 {
         let is_stamp = matches!(stroke.tool, Tool::Brush | Tool::Line) && self.terrain.is_none();
         if is_stamp { self.pattern.size() } else { IVec2::ONE }
@@ -178,7 +178,7 @@ fn apply(
     let count = Sheet::of(cx, &painting.set).map_or(0, |sheet| sheet.count());
     let mut terrains = Terrains::new(set);
     let mut cells: Vec<_> = match (stroke.tool, painting.terrain) {
-        // A terrain's edges and its variants are all one area.
+        // A terrain fill treats a terrain's edge tiles and variants as one area.
         (Tool::Fill, Some(_)) => flood(&grid, start, |cell| match terrains.marks(cell) {
             marks if marks == [0; 9] => Err(cell),
             marks if marks[MIDDLE] == 0 => Ok(marks),
@@ -227,7 +227,7 @@ fn pick(painting: &mut Painting, cx: &mut Context, Stroke { from, to, .. }: Stro
     }
 }
 
-/// The map's edge, and the lines between its cells.
+/// Draws the map's edge, and the grid between its cells.
 fn rule(painter: &Painter, cells: &Cells) {
     let whole = cells.rect(IVec2::ZERO, cells.size - 1);
     let seen = whole.intersect(cells.camera.rect);
@@ -244,7 +244,7 @@ fn rule(painter: &Painter, cells: &Cells) {
     painter.rect_stroke(whole, 0, (1.5, theme::ACCENT), StrokeKind::Outside);
 }
 
-/// What letting go, or pressing, would do.
+/// Previews what releasing, or pressing, the button would paint.
 fn ghost(painter: &Painter, painting: &Painting, cx: &Context, set: &TileSet, cells: &Cells, stroke: Stroke) {
     let Some((_, map)) = cx.history.tile_map() else { return };
     let is_pending = matches!(stroke.tool, Tool::Rectangle | Tool::Line | Tool::Pick);

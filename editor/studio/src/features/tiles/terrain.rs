@@ -34,7 +34,7 @@ const MUST: u32 = 100;
 pub struct Terrains<'a> {
     set: &'a TileSet,
     marks: HashMap<usize, TerrainMask>,
-    /// The tiles that come nearest to each wish so far, with their chances.
+    /// A cache of the best tiles for each wish, with their chances.
     best: HashMap<Wish, Vec<(u32, f32)>>,
 }
 
@@ -114,7 +114,7 @@ impl<'a> Terrains<'a> {
         }
     }
 
-    /// Leaves a tile that fits as well as any, so that a stroke does not reshuffle what it passes.
+    /// Sets a cell to a tile that best fits `wish`. One that already does is kept, so that a stroke reshuffles nothing.
     fn grant(&mut self, grid: &mut TileGrid, at: IVec2, wish: Wish) {
         let cost = |marks: &TerrainMask| -> u32 {
             let seen = |mark: u32| if wish.only == 0 || mark == wish.only { mark } else { 0 };
@@ -139,7 +139,7 @@ impl<'a> Terrains<'a> {
         else {
             return;
         };
-        // By the cell's place, so that painting it again gives the same tile.
+        // Seed the choice with the cell's position, so that painting it again gives the same tile.
         let mut hasher = DefaultHasher::new();
         at.hash(&mut hasher);
         let mut left =

@@ -1,5 +1,5 @@
 //! Tells whether a recording still plays as it was made. One that does not may miss the busiest play that it was
-//! recorded for, so no pool shrinks on its word.
+//! recorded for, so no pool is shrunk because of it.
 
 use std::fmt;
 
@@ -11,13 +11,13 @@ pub(crate) struct Divergence {
     pub recording: String,
     /// Follows the recording's name in a sentence.
     pub reason: String,
-    /// Those that it was in, and those that it may have been in when it was made.
+    /// The scenes that it was in, and those that it may have been in when it was made.
     pub scenes: Vec<String>,
 }
 
 impl Divergence {
-    /// Of a playback that has ended. For each scene, `visited` says whether it was there, and `onward` whether it could have
-    /// gone there.
+    /// Finds whether a finished playback diverged. For each scene, `visited` says whether the run was there, and `onward`
+    /// whether it could have gone there.
     pub fn find(
         name: &str,
         replay: &Replay,
@@ -47,7 +47,7 @@ impl Divergence {
                     .iter()
                     .any(|(_, command)| matches!(command, Command::Expect(it, _) if expects(&it.claim)))
         };
-        // Hashes tell that a run has gone astray, and not where it used to go.
+        // A hash mismatch does not say which scenes the original run went to, so count all that it could have reached.
         let is_astray =
             playback.mismatch().is_some() || last > game.tick() || outcome.other_simulation().is_some();
         let scenes = game.pack().scenes.iter().zip(if is_astray { onward } else { visited });

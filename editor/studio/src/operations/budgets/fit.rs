@@ -9,14 +9,14 @@ use tickloft_shared::game::{EnginePool, MAX_CAPACITY, Policy};
 
 use super::{Demand, PoolSurvey, Survey};
 
-/// In percent of the demand.
+/// The default headroom, in percent of the demand.
 pub(crate) const HEADROOM: u32 = 25;
-/// A quarter more is nothing to a small pool.
+/// The least headroom, since a percentage adds next to nothing to a small pool.
 const LEAST_HEADROOM: u64 = 2;
 /// The engine's pools are cheap, and a few things that happen in one step fill a small one.
 const LEAST_ENGINE_HEADROOM: u64 = 16;
-/// What these hold depends on the screen's shape, the frame rate, the way through the menus or how long someone
-/// digs, which no recording covers.
+/// The pools that a fit never shrinks. Their use depends on the screen's shape, the frame rate, the way through the
+/// menus or how long someone digs, which no recording covers.
 const NEVER_SHRUNK: [EnginePool; 5] =
     [EnginePool::Tiles, EnginePool::TileEdits, EnginePool::Chains, EnginePool::Requests, EnginePool::Menus];
 
@@ -103,7 +103,7 @@ fn choose(row: &BudgetRow, pool: &PoolSurvey, headroom: u32, diverged: bool) -> 
             Choice::NeverShrunk
         }
         _ if capacity < row.budget.capacity && diverged => Choice::Diverged,
-        // The bake has given it all that the scene can ask, and a number would only keep it from following the scene.
+        // The bake sizes this pool for the scene's worst case, and a fixed budget would stop it following the scene.
         PoolKind::Engine(own)
             if NEVER_SHRUNK.contains(&own) && row.source == BudgetSource::Default && pool.overflows == 0 =>
         {
@@ -113,7 +113,8 @@ fn choose(row: &BudgetRow, pool: &PoolSurvey, headroom: u32, diverged: bool) -> 
     }
 }
 
-/// Each goes into its own scene's `budgets`, since the project's also serve scenes that nobody has played.
+/// Writes each new capacity into its own scene's `budgets`, since the project's also serve scenes that
+/// nobody has played.
 pub(crate) fn apply(fitted: &[Fitted], doc: &mut Document) {
     for Fitted { scene, row, choice, .. } in fitted {
         if let (&Choice::Set(capacity), Some(scene)) = (choice, doc.scenes.get_mut(*scene)) {

@@ -17,7 +17,7 @@ use super::Divergence;
 /// By default no pool is grown beyond this. One that wants more most likely has entities that never die.
 pub(crate) const GROWTH_LIMIT: u32 = 100_000;
 const GROWTH: u32 = 4;
-/// Each round can bring out the overflow of another pool, that the last one's had hidden.
+/// A limit on replays with larger pools. Growing one pool can reveal an overflow in another.
 const MOST_ROUNDS: usize = 32;
 
 pub(crate) struct Survey {
@@ -63,7 +63,7 @@ pub(crate) struct PoolSurvey {
     pub capacity: u32,
     pub policy: Policy,
     pub bytes: u64,
-    /// As the game stands.
+    /// The peak with the project's current budgets, as are the overflows.
     pub peak: u32,
     pub overflows: u64,
     pub first_overflow: Option<FirstOverflow>,
@@ -136,7 +136,8 @@ impl Survey {
         let mut pack = self.pack.clone();
         for round in 0..MOST_ROUNDS {
             let (run, playback, game) = self.play_once(&pack, replay, cancelled)?;
-            // Later rounds have larger pools, and are meant to play otherwise.
+            // Only the first round can show divergence: later ones have larger pools, and are expected to
+            // play differently.
             if round == 0 {
                 let visited: Vec<_> = run.iter().map(|pools| !pools.is_empty()).collect();
                 let onward = self.reachable_from(&visited);
@@ -146,7 +147,8 @@ impl Survey {
             for (scene, played) in self.scenes.iter_mut().zip(run) {
                 scene.played |= !played.is_empty();
                 for (pool, Played { peak, overflows, first }) in scene.pools.iter_mut().zip(played) {
-                    // Larger pools make another game, which may end sooner, so every round counts.
+                    // Larger pools change how the game plays, and it may end sooner, so take the highest
+                    // demand of any round.
                     let unmet = overflows > 0 && larger.is_none();
                     pool.demand =
                         pool.demand.max(if unmet { Demand::Above(peak) } else { Demand::Exactly(peak) });
@@ -169,7 +171,7 @@ impl Survey {
         Ok(())
     }
 
-    /// For each scene, whether it is one of `scenes` or can follow one, at any remove.
+    /// For each scene, whether it is one of `scenes` or can be reached from one.
     fn reachable_from(&self, scenes: &[bool]) -> Vec<bool> {
         let mut reached = scenes.to_vec();
         let mut unvisited: Vec<_> = (0..scenes.len()).filter(|&scene| scenes[scene]).collect();
@@ -180,7 +182,8 @@ impl Survey {
         reached
     }
 
-    /// By scene and pool, with no pools for a scene that it never was in; and how the run ended.
+    /// Plays a recording once. Returns the use by scene and pool (empty for a scene never visited), and the
+    /// final state.
     fn play_once(
         &self,
         pack: &Arc<Pack>,
@@ -200,7 +203,7 @@ impl Survey {
                     let (tick, cause) = game.blame(&pool).unzip();
                     played.first = Some((tick.unwrap_or(game.tick()), cause.map(Cause::into_owned)));
                 }
-                // A meter counts from its scene's load.
+                // A pool's counters restart at each load, so read them only before a load or at the end.
                 if !matches!(next, Some(Move::Step(_))) {
                     played.peak = played.peak.max(pool.peak);
                     played.overflows += u64::from(pool.overflows);

@@ -150,7 +150,8 @@ impl Request {
         files.into_iter().filter_map(write).collect()
     }
 
-    /// A slip in the output's name must not cost a scene or a key. An earlier export may be replaced, wherever it is.
+    /// Refuses to overwrite a scene or a key through a mistyped output path. An earlier export may be
+    /// replaced anywhere.
     fn spare_users_files(&self, project: &Project) -> Result<()> {
         let Some(path) = self.output.canonicalize().ok().filter(|path| path.is_file()) else { return Ok(()) };
         let is_key = self
@@ -173,7 +174,7 @@ impl Request {
         Ok(())
     }
 
-    /// A debug player is larger and is never shipped, so only a release is held to it.
+    /// Fails if a release is over the project's size budget. A debug player is larger and is never shipped.
     fn hold_to_budget(&self, project: &Project, sizes: &Sizes) -> Result<()> {
         match project.app().size_budget.filter(|_| self.variant == Variant::Release) {
             Some(megabytes) if sizes.whole as f64 > f64::from(megabytes) * MEGABYTE as f64 => {

@@ -18,7 +18,7 @@ use tickloft_shared::link::phone_socket;
 
 use crate::operations::export::{ExportFormat, Request};
 
-/// A slow phone's first start of a large game.
+/// How long to wait for a game to answer: enough for a slow phone's first start of a large game.
 const ANSWER_LIMIT: Duration = Duration::from_secs(30);
 /// How long Android may take to give a started app its process.
 const PROCESS_LIMIT: Duration = Duration::from_secs(5);
@@ -28,7 +28,7 @@ const PROCESS_LOOK_EVERY: Duration = Duration::from_millis(500);
 pub(crate) struct Connection {
     pub client: Client,
     pub device: Device,
-    /// If the studio started the game.
+    /// The launch, if the studio started the game.
     launch: Option<Box<Launch>>,
     _forward: Forward,
 }

@@ -9,11 +9,11 @@ use tickloft_export::{AppId, Error, Job, Result};
 
 use super::{Process, with_log};
 
-/// For starting, and for loading scenes.
+/// Extra time allowed for starting the app and loading scenes.
 const SPARE_TIME: Duration = Duration::from_secs(60);
 /// A recording may take this many times its length, on a slow phone or in the game's own slow motion.
 const SLOWEST: u32 = 5;
-/// Each look runs a program on the phone, which must not disturb what is being measured.
+/// How often to poll for the result. Each poll runs a program on the phone, which must not disturb the measurement.
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 
 /// How a recording plays on this computer.
@@ -61,7 +61,7 @@ impl Played {
         } else if result["finished"] != true {
             None
         } else {
-            // This holds a recording that has no hashes of its own to the same standard.
+            // Compare the final hash with this computer's, which also checks a recording that has no hashes of its own.
             problems.extend(
                 (hash != here)
                     .then(|| format!("it ended on the hash {hash}, and on this computer on {here}")),
@@ -91,7 +91,8 @@ pub(crate) fn play(
     let limit = SPARE_TIME + expected.length * SLOWEST;
     loop {
         thread::sleep(LOOK_EVERY);
-        // In this order, or a game that writes its result and ends between the two would seem to have crashed.
+        // Check the process before the result, or a game that writes it and exits in between would seem to
+        // have crashed.
         let ended = process.has_ended(&launch, job)?;
         if let Some(result) = launch.result(number, job)? {
             return Ok(Played::judge(&result, expected, budget_ms));

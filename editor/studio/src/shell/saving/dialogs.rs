@@ -64,7 +64,7 @@ impl Dialog for Recover {
     }
 }
 
-/// Either choice sets someone's work aside, so Enter makes neither.
+/// Asks about files that were edited both here and on disk. Either choice sets work aside, so Enter makes neither.
 pub struct OutsideChange {
     pub outside: Outside,
     pub files: Vec<String>,
@@ -115,7 +115,7 @@ impl Dialog for Unsaved {
     }
 }
 
-/// Either choice loses someone's work, so Enter makes neither.
+/// Asks whether to save over files that changed on disk. Either choice loses work, so Enter makes neither.
 pub struct Conflict {
     pub files: Vec<String>,
     pub then: Option<Leave>,

@@ -60,7 +60,7 @@ impl Saving {
         match cx.history.save(over_conflicts) {
             Ok(files) => {
                 cx.log.notice.take_if(|notice| notice.level == Level::Error);
-                // The check has warned of these, and nothing else would make it look again.
+                // The save may have repaired git's files. They are not watched, so check again to clear their warnings.
                 if files.iter().any(|file| file.starts_with(".git")) {
                     cx.history.touch();
                 }

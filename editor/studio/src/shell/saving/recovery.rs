@@ -18,7 +18,7 @@ const DELAY: Duration = Duration::from_millis(500);
 
 enum Order {
     Keep(Box<Project>),
-    /// There is nothing to lose.
+    /// Delete the draft, since nothing is unsaved.
     Forget,
 }
 
@@ -30,7 +30,7 @@ pub struct Recovery {
     thread: Option<JoinHandle<()>>,
     /// The revision that was last sent, and whether it was unsaved.
     sent: (u64, bool),
-    /// Every editor of the project holds this file's lock, shared.
+    /// A shared lock that every editor of the project holds, by which they detect each other.
     _presence: Option<File>,
     /// Another editor had the project open when this one came.
     pub has_company: bool,
@@ -39,7 +39,7 @@ pub struct Recovery {
 /// What an editor that died had not saved.
 pub struct Found {
     pub draft: Draft,
-    /// Each with whether it has also changed on disk since.
+    /// The draft's files, each with whether it has also changed on disk since.
     pub files: Vec<(String, bool)>,
     pub age: Duration,
     path: PathBuf,
@@ -51,7 +51,7 @@ impl Found {
     }
 }
 
-/// What cannot be deleted is offered again, and nothing is lost by that.
+/// Deletes a draft and its lock. A failure is harmless: the draft is only offered again.
 fn delete(draft: &Path) {
     let _ = (fs::remove_file(draft), fs::remove_file(draft.with_extension("lock")));
 }
@@ -113,7 +113,8 @@ impl Recovery {
         }
     }
 
-    /// Returns why the draft could not be written, the first time that it cannot.
+    /// Keeps the draft up to date with the document. Returns why it could not be written, the first time
+    /// that it cannot.
     pub fn follow(&mut self, history: &History) -> Option<String> {
         let now = (history.revision(), history.is_unsaved());
         match std::mem::replace(&mut self.sent, now) {

@@ -12,7 +12,7 @@ use crate::context::history::Gesture;
 use crate::ui::camera::EditorCamera;
 use crate::ui::theme;
 
-/// The side of what can be grabbed of a handle, in points.
+/// The side of a handle's hit area, in points.
 const HANDLE: f32 = 12.0;
 /// Each handle of a box, by how far along the box it lies.
 const SIDES: [(&str, [f32; 2], CursorIcon); 8] = [
@@ -32,10 +32,10 @@ pub struct Canvas<'a> {
     /// The response of the whole picture.
     pub response: &'a Response,
     pub camera: EditorCamera,
-    /// In the world, while it is over the picture or drags it.
+    /// The pointer's position in the world, while it is over the picture or drags it.
     pub pointer: Option<Vec2>,
     pub modifiers: Modifiers,
-    /// To the grid, with Ctrl taken into account.
+    /// Whether to snap to the grid, with Ctrl taken into account.
     pub snaps: bool,
     pub grid: f32,
 }
@@ -81,7 +81,7 @@ impl<'a> Canvas<'a> {
         self.camera.screen_from_world(point)
     }
 
-    /// With a dark edge, so that it shows on light art too.
+    /// Draws a line with a dark edge, so that it shows on light art too.
     pub fn line(&self, points: Vec<Pos2>, closed: bool, stroke: Stroke) {
         let shape = if closed { egui::Shape::closed_line } else { egui::Shape::line };
         self.ui.painter().add(shape(points.clone(), Stroke::new(stroke.width + 1.5, theme::SHADE)));

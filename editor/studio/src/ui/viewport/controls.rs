@@ -28,7 +28,7 @@ pub fn stale(ui: &mut Ui, cx: &Context) -> bool {
     stale
 }
 
-/// Escape was pressed, and not to leave a field or a menu, which by now has let go of the keys.
+/// Whether Escape was meant for the viewport: it had the keys in the last frame too, so no field or menu just closed.
 pub fn escaped(canvas: &Canvas, cx: &Context) -> bool {
     cx.viewport.has_keys == [true; 2] && canvas.ui.input(|input| input.key_pressed(Key::Escape))
 }

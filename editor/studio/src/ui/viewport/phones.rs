@@ -11,12 +11,12 @@ use crate::context::Context;
 use crate::context::viewport::preview::Preview;
 use crate::ui::{theme, widgets};
 
-/// Typical figures in the screen's pixels, and no one model's.
+/// A typical phone, not any one model. Lengths are in the screen's pixels.
 pub struct Phone {
     pub name: &'static str,
     /// The long side and the short.
     size: [f32; 2],
-    /// At one short edge.
+    /// The depth of the camera cut-out, at one short edge.
     cut_out: f32,
     /// Along the bottom.
     gesture_bar: f32,

@@ -72,7 +72,7 @@ fn picture(ctx: &egui::Context, path: &Path) -> Option<TextureHandle> {
     Some(ctx.load_texture("app icon", pixels, Default::default()))
 }
 
-/// The image's path from the project's folder. One from elsewhere is copied in, over nothing.
+/// The image's path from the project's folder. One from elsewhere is copied in, without overwriting any file.
 fn bring(root: &Path, image: &Path) -> Result<String, String> {
     let failed = |why: &dyn std::fmt::Display| format!("Cannot use {}: {why}.", image.display());
     let bytes = fs::read(image).map_err(|why| failed(&why))?;

@@ -74,7 +74,7 @@ fn picker(ui: &mut Ui) -> Option<Value> {
     ui.set_width(330.0);
     ui.label(widgets::bold("Press a key, or choose a button"));
     let pressed = |event: &Event| match *event {
-        // Escape closes the list, which also has it to choose.
+        // Escape closes the list, so it can be bound only by choosing it from the list.
         Event::Key { key, physical_key, pressed: true, .. } if key != egui::Key::Escape => {
             button_of(physical_key.unwrap_or(key))
         }

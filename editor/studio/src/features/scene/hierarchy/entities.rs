@@ -43,7 +43,7 @@ impl Hierarchy {
             }
         }
         let version = Some((cx.history.revision(), cx.history.focus.shown()));
-        // No line changes before a drag has ended.
+        // The lines are not rebuilt during a drag, which changes none of them until it ends.
         if self.made_for != version && (self.made_for.is_none() || ui.ctx().dragged_id().is_none()) {
             (self.lines, self.made_for) = (self.flatten(cx, scene), version);
         }
@@ -160,7 +160,7 @@ impl Hierarchy {
             None if root.is_some() => (Icon::Package, theme::ACCENT),
             None => (Icon::CircleDot, theme::WEAK),
         };
-        // One with no prefab is known by what it has.
+        // An entity with no prefab shows its components instead.
         let components =
             || entity.components.iter().map(|it| it.name.as_str()).collect::<Vec<_>>().join(", ");
         let detail = Some(entity.prefab.clone().unwrap_or_else(components)).filter(|it| it != title(entity));
@@ -185,7 +185,7 @@ impl Hierarchy {
             };
             if can_move_to(cx, slot) && tree_row::offer(ui, &response, drop, line.lead()) {
                 move_to(cx, slot);
-                // So that it is scrolled to, and its new parent unfolds.
+                // Clear `followed`, so that the moved entity is scrolled to and its new parent unfolds.
                 self.followed = None;
             }
         }
@@ -203,7 +203,7 @@ impl Hierarchy {
                 Some(from) => {
                     let range =
                         self.lines[from.min(row)..=from.max(row)].iter().filter_map(|it| id_of(scene, it));
-                    // The last stays the one that the range starts from.
+                    // Keep the range's anchor last in the selection, so that the next range starts from it too.
                     let others = range.filter(|&id| Some(id) != self.followed);
                     *selection = Selection::of(others.chain(self.followed).collect());
                 }

@@ -14,13 +14,13 @@ use crate::ui::widgets;
 #[derive(Clone)]
 pub enum Line {
     Settings,
-    /// With how many things are on it. The one with no name holds what draws nothing.
+    /// A drawing layer's name and how many things are on it. The one with no name holds what draws nothing.
     Layer(Option<String>, usize),
     TileMap {
         at: usize,
         depth: u8,
     },
-    /// `at` is its place in the scene.
+    /// `at` is its index in the scene.
     Entity {
         at: usize,
         depth: u8,
@@ -57,7 +57,7 @@ impl Hierarchy {
         lines
     }
 
-    /// From front to back, as a paint program lists them.
+    /// The lines by drawing layer, from front to back, as a paint program lists them.
     fn layers(&self, cx: &Context, scene: &Scene) -> Vec<Line> {
         let (doc, Some(pictures)) = (cx.history.doc(), &cx.baking.pictures) else { return Vec::new() };
         let settings = pictures.baked.pack.settings();

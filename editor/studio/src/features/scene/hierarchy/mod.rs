@@ -65,7 +65,7 @@ impl Hierarchy {
     }
 }
 
-/// An effect has no parts, so the others are listed, to compare them.
+/// Lists the project's effects in place of a hierarchy, which an effect does not have.
 fn effects(ui: &mut Ui, cx: &mut Context) {
     widgets::from_right(ui, |ui| {
         Command::NewEffect.tool(ui, cx);

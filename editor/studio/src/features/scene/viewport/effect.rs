@@ -25,12 +25,12 @@ const REST: f32 = 0.1;
 /// How long the arm of the arc's handle is, in points.
 const ARC_ARM: f32 = 44.0;
 
-/// Particles a second.
+/// The highest rate of a previewed stream, in particles a second.
 const MOST_RATE: f32 = 10_000.0;
 
 pub struct EffectPreview {
     paused: bool,
-    /// As an `Emitter` gives it off, rather than in bursts.
+    /// Emit continuously, as an `Emitter` does, rather than in bursts.
     stream: bool,
     /// Particles a second, for a stream.
     rate: f32,
@@ -46,7 +46,7 @@ impl Default for EffectPreview {
     }
 }
 
-/// Since the last frame, with a long wait cut short.
+/// The seconds since the last frame, clamped so that a long wait does not jump ahead.
 pub fn seconds(ui: &Ui) -> f32 {
     ui.input(|input| input.stable_dt).clamp(1e-4, 0.1)
 }
@@ -88,9 +88,9 @@ fn play(canvas: &Canvas, editor: &mut SceneEditor, cx: &mut Context, name: &str)
     let playing = (std::sync::Arc::as_ptr(preview.game().pack()).addr(), name.to_owned());
     let before = show.playing.replace(playing.clone());
     if before.as_ref() != Some(&playing) {
-        // A new bake starts empty, so it is brought to the moment that the last one had reached.
+        // A new bake starts with no particles, so fast-forward it to where the last one had reached.
         if before.is_none_or(|(_, before)| before != name) {
-            // It is first shown as the game uses it.
+            // A newly opened effect streams if some emitter in the project uses it, and otherwise bursts.
             let rate = emitted(preview, id);
             (show.age, show.stream, show.rate) = (0.0, rate.is_some(), rate.unwrap_or(show.rate));
         }
@@ -135,7 +135,7 @@ fn handles(canvas: &Canvas, cx: &mut Context, name: &str) -> Option<()> {
     if let Some((min, max)) = canvas.resize("Area", corners, theme::SHAPE, true) {
         changes.push(("area", (max - min).min(Vec2::splat(1e6)).to_value()));
     }
-    // It lies where a particle would end at its first speed.
+    // The handle lies where a particle would end up if it kept its initial speed.
     let end = turn(Vec2::X * speed * life, angle);
     canvas.line(vec![origin, canvas.screen(end)], false, Stroke::new(1.0, theme::OUTLINE));
     let handle = canvas.dot("Direction and speed", end, theme::OUTLINE);

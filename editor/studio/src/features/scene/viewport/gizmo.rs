@@ -14,7 +14,7 @@ use crate::ui::viewport::canvas::{Canvas, Handle};
 
 /// How far handles lie from the pivot, in points.
 const ARM: f32 = 64.0;
-/// What snapping rounds to.
+/// The snapping steps for rotation and for scale.
 const DEGREES: f32 = 15.0;
 const FACTOR: f32 = 0.25;
 const AXES: [(&str, egui::Color32); 2] = [("x", theme::AXIS_X), ("y", theme::AXIS_Y)];
@@ -59,7 +59,7 @@ pub fn show(canvas: &Canvas, editor: &mut SceneEditor, cx: &mut Context) {
 }
 
 impl Gizmo<'_, '_> {
-    /// While `handle` is dragged: the pose for each entity, from its first pose and the pivot.
+    /// Moves the selection while a handle is dragged. `to` gives each entity's pose from its first pose and the pivot.
     fn drive(&mut self, label: &str, to: impl Fn(Transform, Vec2) -> Transform) {
         let (editor, cx) = (&mut *self.editor, &mut *self.cx);
         let drag = editor.gizmo.take();
@@ -100,7 +100,7 @@ impl Gizmo<'_, '_> {
     fn ring(&mut self) {
         let canvas = self.canvas;
         let knob = self.center + Rot2::from_angle(self.rotation.to_radians()) * vec2(ARM, 0.0);
-        // egui knows only boxes, so the handle goes to wherever the pointer is on the ring.
+        // egui hit-tests only rectangles, so the ring's hit area follows the pointer round it.
         let pointer = canvas.pointer.map(|pointer| canvas.screen(pointer));
         let spot = pointer.filter(|at| (at.distance(self.center) - ARM).abs() < 7.0).unwrap_or(knob);
         let area = Rect::from_center_size(spot, vec2(16.0, 16.0));
@@ -143,7 +143,7 @@ impl Gizmo<'_, '_> {
             canvas.square(end, 9.0, handle.color(color));
             if handle.drag.is_some() && stretch.is_finite() {
                 let step = if canvas.snaps { FACTOR } else { 0.01 };
-                // Flipping has its own commands, and a scale of nothing could not be dragged back.
+                // Keep the scale positive: flipping has its own commands, and a scale of 0 could not be dragged back.
                 let stretch = pose::tidy(((stretch / step).round() * step).max(step), 2);
                 let by = Vec2::ONE + (stretch - 1.0) * if canvas.modifiers.shift { Vec2::ONE } else { way };
                 self.drive("Scale", |pose, pivot| Transform {

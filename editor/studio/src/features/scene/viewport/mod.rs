@@ -157,7 +157,7 @@ fn nothing_to_show(ui: &mut Ui, cx: &mut Context) {
 }
 
 impl SceneEditor {
-    /// The middle of what it last showed.
+    /// The world position at the centre of the viewport in the last frame.
     pub(super) fn center(&self) -> Vec2 {
         self.seen.map_or(Vec2::ZERO, |camera| camera.center)
     }

@@ -23,7 +23,7 @@ pub fn guides(canvas: &Canvas, editor: &SceneEditor, cx: &Context) {
     }
 }
 
-/// Through the origin.
+/// Draws the x and y axes through the origin.
 pub fn axes(canvas: &Canvas) {
     let (origin, rect, painter) = (canvas.screen(Vec2::ZERO), canvas.camera.rect, canvas.ui.painter());
     painter.hline(rect.x_range(), origin.y, Stroke::new(1.0, theme::AXIS_X.gamma_multiply(0.25)));
@@ -56,7 +56,7 @@ pub fn outlines(canvas: &Canvas, editor: &SceneEditor, cx: &Context) {
     let unseen = preview.unseen().iter().filter(in_sight);
     unseen.take(MOST_OUTLINES).for_each(|shape| outline(shape, Stroke::new(1.0, theme::GUIDE)));
 
-    // One that only holds its parts together has no outline of its own.
+    // An entity that only groups its parts has no outline of its own.
     let drawn = |shape: &&EntityShape| shape.placed.pictured || shape.unseen;
     let hovering =
         canvas.pointer.filter(|_| canvas.response.hovered() && canvas.ui.ctx().dragged_id().is_none());

@@ -19,10 +19,10 @@ use crate::features::scene::moving;
 use crate::ui::viewport::canvas::Canvas;
 use crate::ui::viewport::controls::{escaped, nudge};
 
-/// How near a click has to be to the middle of a speck, and an edge to the one that it snaps to, in points.
+/// The radius, in points, for picking a tiny entity by its centre and for snapping to an edge.
 pub const REACH: f32 = 6.0;
 
-/// Points are in the world, so that zooming in the middle of a drag does no harm.
+/// A drag in progress. Positions are in the world, so that zooming in the middle of it does no harm.
 pub enum Drag {
     Move(Move),
     Band { from: Vec2, before: Selection },

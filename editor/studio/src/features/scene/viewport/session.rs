@@ -17,7 +17,7 @@ use crate::ui::viewport::phones;
 /// Within the project, in the folder that version control leaves out.
 const FILE: &str = ".tickloft/scenes.ron";
 
-/// What the file holds, once it has been looked for.
+/// The state that the file was last known to hold, or `None` until it has been read.
 #[derive(Default)]
 pub struct Session(Option<Value>);
 
@@ -46,7 +46,7 @@ fn write(path: &Path, session: &Value) -> std::io::Result<()> {
 }
 
 fn describe(editor: &SceneEditor, viewport: &Viewport) -> Value {
-    // A single tab says nothing, and so merely opening a project writes nothing.
+    // A single tab is not recorded, so that merely opening a project writes nothing.
     let tabs = editor.tabs.open.iter().filter(|_| editor.tabs.open.len() > 1);
     let tabs: Vec<_> = tabs.map(|(tab, _)| [tab.describe().1, tab.describe().2]).collect();
     let texts = |things: &std::collections::BTreeSet<SceneItem>| {

@@ -81,7 +81,7 @@ fn camera(canvas: &Canvas, cx: &mut Context, editing: bool) -> Option<()> {
     let given = cx.history.scene()?.settings.get("camera").and_then(Value::as_fields).cloned();
     let mut fields: Fields = given.unwrap_or_default();
     let asked = if let Some(&Value::Vec2(at)) = fields.get("position") { Some(at) } else { None };
-    // Until the next bake, the document knows better.
+    // Prefer the document's position while it is ahead of the last bake.
     let center = asked.filter(|_| asked != baked.position).unwrap_or(min.midpoint(max));
     let view = (center - (max - min) / 2.0, center + (max - min) / 2.0);
     if let Some(safe) = phones::frame(canvas, cx, view).filter(|_| editing) {

@@ -91,7 +91,7 @@ fn all_colliders(canvas: &Canvas, cx: &Context) {
 }
 
 impl Subject<'_, '_> {
-    /// `None` if it lacks the component.
+    /// A field of one of the entity's components, or `None` if it lacks the component.
     fn field<T: Described>(&self, record: &Record, field: &str) -> Option<T> {
         let component = self.components.iter().find(|component| component.name == record.name)?;
         field_or_default(record, &component.fields, field)
@@ -137,7 +137,7 @@ impl Subject<'_, '_> {
         Some(())
     }
 
-    /// It grows about the frame's pivot, so the handles keep the middle still.
+    /// The handles of a nine-slice. It grows about the frame's pivot, so they resize it about its centre.
     fn nine_slice(&mut self, corners: Aabb) -> Option<()> {
         self.field::<Vec2>(&NineSlice::RECORD, "size")
             .filter(|_| self.editing && self.pose.rotation == 0.0)?;

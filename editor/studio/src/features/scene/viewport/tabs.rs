@@ -63,7 +63,7 @@ pub struct Tabs {
     moved: bool,
 }
 
-/// Makes the focus one that can be shown, and gives it a tab.
+/// Corrects the focus so that it can be shown, and makes sure that it has a tab.
 pub fn settle(editor: &mut SceneEditor, cx: &mut Context) {
     let (history, tabs) = (&mut cx.history, &mut editor.tabs);
     let mut focus = std::mem::take(&mut history.focus);
@@ -128,7 +128,7 @@ fn open_tab(editor: &mut SceneEditor, cx: &mut Context, at: usize) {
         Tab::Scene(name) => focus.open_scene(&name),
         Tab::Isolated(isolated) => focus.open_isolated(isolated),
     }
-    // A selected effect or screen would bring its own tab back to the front.
+    // Restore only a selection in the scene: a selected effect or screen would bring its own tab back to the front.
     if matches!(selection, Selection::Entities(_) | Selection::TileMap(_)) {
         focus.selection = selection;
     }
@@ -140,7 +140,7 @@ pub fn next_tab(editor: &mut SceneEditor, cx: &mut Context) {
     open_tab(editor, cx, next);
 }
 
-/// With none, the one in front. The last one stays, and edits are kept either way.
+/// Closes the tab `at`, or else the one in front. The last one stays open, and edits are kept either way.
 pub fn close_tab(editor: &mut SceneEditor, cx: &mut Context, at: Option<usize>) {
     let front = front_tab(editor, cx);
     let Some(at) = at.or(front).filter(|&at| at < editor.tab_count() && editor.tab_count() > 1) else {
@@ -193,7 +193,7 @@ pub fn show(ui: &mut Ui, editor: &mut SceneEditor, cx: &mut Context, rect: Rect)
 
 struct Dragged(usize);
 
-/// Also returns whether its cross was clicked.
+/// Draws one tab. Also returns whether its close button was clicked.
 fn one(ui: &mut Ui, tab: &Tab, height: f32, in_front: bool, closable: bool) -> (egui::Response, bool) {
     let (glyph, noun, name) = tab.describe();
     let width =

@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, editor: &mut SceneEditor, cx: &mut Context) {
     });
 }
 
-/// From the right.
+/// Draws the zoom level and the framing commands, from right to left.
 pub fn framing(ui: &mut Ui, editor: &mut SceneEditor, cx: &mut Context, commands: &[Command]) {
     let zoom = editor.seen.map_or(1.0, |camera| camera.zoom);
     let zoom = egui::Label::new(egui::RichText::new(format!("{:.0}%", zoom * 100.0)).weak());

@@ -18,7 +18,8 @@ type Steps = Vec<(FrameName, f32)>;
 const USUAL_SECONDS: f32 = 0.15;
 
 impl Draft<'_> {
-    /// The set's `frames` are numbered after its image's cells, and only a bake knows how many those are.
+    /// A tile's frame. The set's `frames` are used only if it has no image, since only a bake can count
+    /// that image's cells.
     fn frame_of(&self, tile: u32) -> FrameName {
         let listed = self.set.frames.get(tile as usize).filter(|_| self.set.image.is_none());
         listed.cloned().unwrap_or_else(|| FrameName(TileSet::frame_name(self.name, tile)))
@@ -29,7 +30,7 @@ impl Draft<'_> {
         own.or_else(|| Some(self.set.frames.iter().position(|listed| listed == frame)? as u32))
     }
 
-    /// The place of a tile's clip among the set's own.
+    /// The index of a tile's clip among the set's own.
     fn clip_of(&self, tile: u32) -> Option<usize> {
         let name = self.set.tile(tile)?.clip.as_ref()?;
         self.set.clips.iter().position(|clip| clip.name == name.0)
@@ -41,7 +42,7 @@ impl Draft<'_> {
         clip.frames.iter().enumerate().map(|(at, frame)| (frame.clone(), seconds(at))).collect()
     }
 
-    /// With no steps, the tile stands still.
+    /// Sets a tile's animation, or removes it if there are no steps.
     fn animate(&mut self, tile: u32, steps: Steps) {
         let (known, mut name) = (self.clip_of(tile), TileSet::frame_name(self.name, tile));
         let set = self.edit("Animate tile");

@@ -38,7 +38,7 @@ pub struct SetEditor {
     name: String,
     mode: Mode,
     view: View,
-    /// In rows.
+    /// The selected tiles' numbers, sorted.
     selected: Vec<u32>,
     /// A click adds a frame to the selected tile's animation.
     adds_frames: bool,
@@ -51,7 +51,7 @@ pub struct SetEditor {
 struct Draft<'a> {
     name: &'a str,
     set: File<TileSet>,
-    /// What the edit is called, once there is one.
+    /// The undo label of the edit, once there is one.
     label: Option<&'static str>,
 }
 

@@ -25,10 +25,11 @@ enum Way {
 
 #[derive(Default)]
 pub struct Marking {
-    /// A place in the set's terrains.
+    /// The index of the selected terrain in the set.
     terrain: usize,
     way: Way,
-    /// The mark that the drag under way leaves, and the ninth of the sheet that it was last over.
+    /// The mark that the current drag paints, and the last cell that it was over in the sheet's grid of 3×3
+    /// for each tile.
     drag: Option<(u32, IVec2)>,
 }
 
@@ -224,7 +225,7 @@ fn choose<T: PartialEq>(ui: &mut Ui, label: &str, value: &mut T, choices: [(T, &
     });
 }
 
-/// The later terrains move up, and the tiles' marks with them.
+/// Removes a terrain, and renumbers the later ones in the tiles' marks.
 fn remove(set: &mut TileSet, at: usize) {
     set.terrains.remove(at);
     let (gone, marked) = (
