@@ -115,10 +115,20 @@ fn touch(motion: &MotionEvent<'_>, mut send: impl FnMut(InputEvent)) -> InputSta
         MotionAction::Up | MotionAction::PointerUp => report(the_one(), PointerPhase::Up),
         MotionAction::Move => motion.pointers().for_each(|finger| report(finger, PointerPhase::Move)),
         MotionAction::Cancel => motion.pointers().for_each(|finger| report(finger, PointerPhase::Cancel)),
-        MotionAction::Scroll => send(InputEvent::Wheel(-the_one().axis_value(Axis::Vscroll))),
+        MotionAction::HoverEnter | MotionAction::HoverMove => send(hover(the_one(), PointerPhase::Move)),
+        MotionAction::HoverExit => send(hover(the_one(), PointerPhase::Cancel)),
+        MotionAction::Scroll => {
+            send(hover(the_one(), PointerPhase::Move));
+            send(InputEvent::Wheel(-the_one().axis_value(Axis::Vscroll)));
+        }
         _ => return InputStatus::Unhandled,
     }
     InputStatus::Handled
+}
+
+/// A mouse or a pen that is not pressed. Once it is, Android reports it as a finger.
+fn hover(pointer: Pointer<'_>, phase: PointerPhase) -> InputEvent {
+    InputEvent::Pointer { id: InputEvent::MOUSE, phase, position: Vec2::new(pointer.x(), pointer.y()) }
 }
 
 fn button(key: Keycode, on_gamepad: bool) -> Option<Button> {

@@ -1,7 +1,7 @@
 //! The events that a handler can wait for.
 
-use tickloft_shared::bytecode::On;
-use tickloft_shared::game::Trigger;
+use tickloft_shared::bytecode::{On, WidgetEvent};
+use tickloft_shared::game::{Trigger, Way};
 use tickloft_shared::ids::{ActionId, RefKind, SignalId, Tags};
 
 /// What follows an event's name.
@@ -57,6 +57,16 @@ const fn own(name: &'static str, trigger: Trigger, doc: &'static str) -> Event {
 /// Something that happens between an entity and another.
 const fn meeting(name: &'static str, trigger: Trigger, doc: &'static str) -> Event {
     Event { has_other: true, ..own(name, trigger, doc) }
+}
+
+/// Something that a finger does to an entity, or else to the scene.
+const fn finger(name: &'static str, trigger: Trigger, doc: &'static str) -> Event {
+    Event { has_other: true, has_amount: true, ..rule(name, trigger, doc) }
+}
+
+/// `amount` is the number of the widget's copy.
+const fn widget(name: &'static str, what: WidgetEvent, doc: &'static str) -> Event {
+    event(name, On::Widget(what, 0), doc).taking(Argument::Widget).with_amount()
 }
 
 impl Event {
@@ -115,6 +125,29 @@ pub const EVENTS: &[Event] = &[
     rule("press", Trigger::Pressed { action: ActionId(0) }, "An input action goes down.").taking(ACTION),
     rule("release", Trigger::Released { action: ActionId(0) }, "An input action comes up.").taking(ACTION),
     event("button", On::Button(0), "A widget with that name is pressed. `amount` is the number of its copy.").taking(Argument::Widget).with_amount(),
+    widget("widget_drag", WidgetEvent::Drag, "A widget with that name is picked up. `amount` is the number of its copy."),
+    Event { has_other: true, ..widget("widget_drop", WidgetEvent::Drop, "It is dropped on the world, at `pointer()` and on `other`.") },
+    widget("widget_drag_end", WidgetEvent::DragEnd, "Its drag is over, wherever it ended."),
+    widget("widget_receive", WidgetEvent::Receive, "A widget is dropped on the one with that name. `amount` is its copy, and `dragged_copy()` the other's."),
+    finger("finger_down", Trigger::FingerDown, "A finger comes down on its `Collider`. `amount` is the finger's id. The scene hears of fingers what no entity does, with what they are on as `other`."),
+    finger("finger_up", Trigger::FingerUp, "That finger lifts, or is cancelled."),
+    finger("tap", Trigger::Tap, "A finger lifts without having moved."),
+    finger("double_tap", Trigger::DoubleTap, "A second tap follows the first at once."),
+    finger("long_press", Trigger::LongPress, "A finger rests for half a second."),
+    finger("drag_start", Trigger::DragStart, "A finger begins to move."),
+    finger("drag", Trigger::Drag, "In each step in which that finger moves."),
+    finger("drop", Trigger::Drop { onto: Tags::NONE }, "That finger lets go, over `other`.").taking(Argument::Tags),
+    finger("drag_end", Trigger::DragEnd, "A drag is over, after its drop or without one."),
+    finger("receive", Trigger::Receive { from: Tags::NONE }, "`other`, or a widget, is dropped on it.").taking(Argument::Tags),
+    finger("swipe", Trigger::Swipe { way: None }, "A finger lifts while it moves fast. `swipe()` is the way."),
+    finger("swipe_left", Trigger::Swipe { way: Some(Way::Left) }, "A swipe to the left."),
+    finger("swipe_right", Trigger::Swipe { way: Some(Way::Right) }, "A swipe to the right."),
+    finger("swipe_up", Trigger::Swipe { way: Some(Way::Up) }, "A swipe upwards."),
+    finger("swipe_down", Trigger::Swipe { way: Some(Way::Down) }, "A swipe downwards."),
+    finger("pinch", Trigger::Pinch { apart: None }, "Two fingers move, and are `amount` times as far apart as a step ago."),
+    finger("wheel", Trigger::Wheel { up: None }, "The mouse wheel turns by `amount` notches, towards the player if positive."),
+    Event { has_other: true, ..rule("hover", Trigger::Hover, "The mouse, or a finger that is down, comes over it.") },
+    Event { has_other: true, ..rule("unhover", Trigger::Unhover, "It leaves again.") },
     rule("round_over", Trigger::RoundOver, "The scene's round timer runs out."),
     event("suspend", On::Suspend, "The app goes to the background."),
     event("back", On::Back, "Back is pressed while no menu is open."),

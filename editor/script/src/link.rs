@@ -47,7 +47,11 @@ impl Compiled {
             let index = awaited.as_reference().unwrap_or(0) as u16;
             let On::Rule(trigger) = &mut handler.on else { continue };
             match trigger {
-                Trigger::Touch { with } | Trigger::Touching { with } | Trigger::Untouch { with } => {
+                Trigger::Touch { with }
+                | Trigger::Touching { with }
+                | Trigger::Untouch { with }
+                | Trigger::Drop { onto: with }
+                | Trigger::Receive { from: with } => {
                     *with = Tags(awaited.as_number() as u32);
                 }
                 Trigger::Pressed { action } | Trigger::Released { action } => *action = ActionId(index),

@@ -41,6 +41,8 @@ macro_rules! for_each_component {
             inventory: Inventory,
             variables: Variables,
             script: Script,
+            draggable: Draggable,
+            pan_zoom: PanZoom,
         }
     };
 }
@@ -97,6 +99,7 @@ pub const COMPONENT_NEEDS: &[(&str, &str)] = &[
     ("Solid", "Collider"),
     ("Damage", "Collider"),
     ("Pickup", "Collider"),
+    ("Draggable", "Collider"),
 ];
 
 /// Components that each set an entity's whole velocity, so that an entity has at most one of them.

@@ -14,6 +14,7 @@ mod scene;
 mod screen;
 mod settings;
 mod sound;
+mod touch;
 
 pub use action::{Action, Change, Ease};
 pub use component::ComponentType;
@@ -25,5 +26,5 @@ pub use scene::Look;
 #[doc(hidden)]
 pub use {
     appearance::*, budget::*, collision::*, component::*, effect::*, gameplay::*, input::*, movement::*,
-    rule::*, scene::*, screen::*, settings::*, sound::*,
+    rule::*, scene::*, screen::*, settings::*, sound::*, touch::*,
 };

@@ -1,6 +1,6 @@
 //! Rules: when something happens, and some conditions hold, do some things.
 
-use super::Action;
+use super::{Action, Way};
 use crate::ids::*;
 use crate::schema::{Quantity, units::*};
 use crate::{choice, record};
@@ -91,6 +91,51 @@ choice! {
         PathEnd,
         /// The scene's round timer runs out.
         RoundOver,
+        /// A finger comes down on its `Collider`. The scene hears of fingers what no entity does.
+        FingerDown,
+        /// That finger lifts, or is cancelled.
+        FingerUp,
+        /// A finger lifts without having moved.
+        Tap,
+        /// A second tap follows the first at once.
+        DoubleTap,
+        /// A finger rests for half a second.
+        LongPress,
+        /// A finger begins to move.
+        DragStart,
+        /// In each step in which that finger moves.
+        Drag,
+        /// That finger lets go, over `Other`.
+        Drop {
+            /// Only over an entity with one of these tags. With none, anywhere.
+            onto: Tags = Tags::NONE,
+        },
+        /// A drag is over, after its drop or without one.
+        DragEnd,
+        /// `Other`, or a widget, is dropped on it.
+        Receive {
+            /// Only an entity with one of these tags. With none, anything.
+            from: Tags = Tags::NONE,
+        },
+        /// A finger lifts while it moves fast.
+        Swipe {
+            /// Only this way. With none, any.
+            way: Option<Way> = None,
+        },
+        /// In each step in which two fingers move.
+        Pinch {
+            /// Only as they move apart, or only as they close. With neither, both.
+            apart: Option<bool> = None,
+        },
+        /// The mouse wheel turns.
+        Wheel {
+            /// Only away from the player, or only towards. With neither, both.
+            up: Option<bool> = None,
+        },
+        /// The mouse, or a finger that is down, comes over it.
+        Hover,
+        /// It leaves again.
+        Unhover,
     }
 
     /// The entity that an action or a condition is about.
@@ -112,6 +157,8 @@ choice! {
             /// Any of these.
             tags: Tags,
         },
+        /// The finger or the mouse: its place where an action needs one, and otherwise the topmost entity under it.
+        Pointer,
     }
 
     /// How a number compares with another.

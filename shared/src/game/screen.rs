@@ -50,6 +50,8 @@ record! {
         reveal: f32 = 0.0 => PER_SECOND,
         /// A picture, scaled to fit and tinted by `color`.
         icon: Option<FrameId> = None,
+        /// A value of the kind `Frame`. While it holds one, that is the icon.
+        icon_value: Option<ValueId> = None,
         /// Where it sits in the room that its parent gives it, or in the safe area.
         anchor: Anchor = Anchor::Center,
         /// Moves it from there.
@@ -74,12 +76,28 @@ record! {
         selected: Vec<Test> = Vec::new() => TESTS,
         /// Makes it a button. A toggle or a slider does these after each change.
         press: Vec<Action> = Vec::new() => ACTIONS,
+        /// A finger can drag it. So it can if it has `drag` or `drop`, or a script waits for those.
+        draggable: bool = false,
+        /// Done as it is picked up.
+        drag: Vec<Action> = Vec::new() => ACTIONS,
+        /// Done when it is dropped on the world. `Pointer` is the place, and `Other` the entity there.
+        drop: Vec<Action> = Vec::new() => ACTIONS,
+        /// The names of the widgets that can be dropped on it. With none, any can if it has `receive`.
+        accepts: Vec<String> = Vec::new() => TESTS,
+        /// Done when a widget is dropped on it.
+        receive: Vec<Action> = Vec::new() => ACTIONS,
+        /// Keeps fingers from the world behind it. With neither, it does if it is a control or has a fill or a frame.
+        blocks: Option<bool> = None,
         /// It has the focus when its menu opens.
         focus: bool = false,
         /// In place of its style's.
         color: Option<Color> = None,
         /// In place of its style's.
         fill: Option<Color> = None,
+        /// A value of the kind `Color`, in place of `color` once it holds one.
+        color_value: Option<ValueId> = None,
+        /// A value of the kind `Color`, in place of `fill` once it holds one.
+        fill_value: Option<ValueId> = None,
         /// In place of its style's.
         padding: Option<Vec2> = None => SPACE,
         /// In place of its style's.
@@ -93,6 +111,8 @@ record! {
         count: u32 => Quantity::new("", 1.0, 4096.0),
         /// Within a copy this value reads as the copy's number, from 1. A press sets it to that number.
         value: ValueId,
+        /// Only so many of the copies are there as this value says.
+        length: Option<ValueId> = None,
     }
 
     /// Compares a value with a number, or with another value.

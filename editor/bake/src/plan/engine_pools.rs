@@ -167,7 +167,11 @@ impl<'a> Demand<'a> {
     /// What the buttons of the game's screens do.
     fn screen_actions(&self) -> impl Iterator<Item = &Action> {
         self.content.art.ui.screens.iter().flat_map(|screen| {
-            let pressed = screen.widgets.iter().flat_map(|(_, widget)| &widget.press);
+            let pressed = screen
+                .widgets
+                .iter()
+                .flat_map(|(_, widget)| [&widget.press, &widget.drag, &widget.drop, &widget.receive])
+                .flatten();
             pressed.chain(screen.settings.back.iter().flatten())
         })
     }
@@ -241,8 +245,15 @@ impl<'a> Demand<'a> {
             Action::Zoom { to, .. } => Some(*to),
             _ => None,
         });
-        let least =
-            zooms.chain(self.script_zooms().flatten()).fold(self.scene.settings.camera.zoom, f32::min);
+        let pinched =
+            self.actors.iter().flat_map(|actor| &actor.components).filter_map(|component| match component {
+                Component::PanZoom(own) => Some(own.min_zoom),
+                _ => None,
+            });
+        let least = zooms
+            .chain(pinched)
+            .chain(self.script_zooms().flatten())
+            .fold(self.scene.settings.camera.zoom, f32::min);
         self.tiles_at(least.max(ZOOM.min as f32)).min(MAX_CAPACITY.into()) as u32
     }
 

@@ -213,7 +213,7 @@ impl<'a> Generator<'a> {
             }
             (Argument::Widget, Some(Expr { kind: Is::Text(inside), .. })) => {
                 let name = unescape(self.written(*inside));
-                on = On::Button(button_key(&name));
+                on = on.for_widget(button_key(&name));
                 let flaw = Flaw::new(*inside, format!("no widget has the name `{name}`")).warning();
                 self.draft.buttons.push((name, self.listing().diagnostic(flaw)));
             }

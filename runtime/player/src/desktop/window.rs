@@ -170,9 +170,14 @@ impl ApplicationHandler for Desktop<'_> {
             }
             WindowEvent::CursorMoved { position, .. } => {
                 self.mouse = point(position);
-                if self.mouse_down {
-                    self.pointer(InputEvent::MOUSE, PointerPhase::Move, self.mouse);
-                }
+                self.pointer(InputEvent::MOUSE, PointerPhase::Move, self.mouse);
+            }
+            // With its button down, the mouse goes on reporting from outside the window.
+            WindowEvent::CursorLeft { .. } if !self.mouse_down => {
+                self.pointer(InputEvent::MOUSE, PointerPhase::Cancel, self.mouse)
+            }
+            WindowEvent::PinchGesture { delta, .. } => {
+                self.send(Event::Input(InputEvent::of_touchpad_pinch(1.0 + delta as f32)))
             }
             WindowEvent::Touch(touch) => {
                 let phase = match touch.phase {

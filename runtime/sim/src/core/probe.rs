@@ -27,6 +27,7 @@ lines! {
     Previous "keep previous",
     Input "input",
     Menus "menus",
+    Fingers "fingers",
     TopDown "top-down",
     Drag "drag",
     Platformer "platformer",

@@ -3,14 +3,16 @@
 mod gestures;
 mod pointers;
 mod screen;
+mod touches;
 
 use gestures::{Gestures, key_of};
 use glam::Vec2;
 use pointers::Pointers;
 pub use screen::Screen;
 pub(crate) use screen::ViewLayout;
-use tickloft_shared::game::{Button, Stick};
-use tickloft_shared::replay::{Gesture, TickInput};
+use tickloft_shared::game::{Button, PanZoom, Stick};
+use tickloft_shared::replay::{Gesture, TickInput, Touch};
+use touches::TouchQueue;
 
 use crate::scene::level::Level;
 use crate::scene::state::{Menus, State};
@@ -33,7 +35,8 @@ pub enum InputEvent {
         stick: Stick,
         value: Vec2,
     },
-    /// A finger, or as [`Self::MOUSE`] the left mouse button, in the target's pixels.
+    /// A finger, or as [`Self::MOUSE`] the left mouse button, in the target's pixels. The mouse also moves while it
+    /// is up, and is then cancelled when it leaves the window.
     Pointer {
         id: u64,
         phase: PointerPhase,
@@ -50,6 +53,11 @@ pub enum InputEvent {
 impl InputEvent {
     /// The id of the pointer that the left mouse button works.
     pub const MOUSE: u64 = u64::MAX;
+
+    /// A touchpad reports a pinch only as a factor. It counts as the turn of the wheel that zooms as much.
+    pub fn of_touchpad_pinch(factor: f32) -> Self {
+        Self::Wheel(-libm::logf(factor) / libm::logf(PanZoom::default().wheel))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +73,7 @@ pub enum PointerPhase {
 pub(crate) struct Input {
     pub pointers: Pointers,
     pub gestures: Gestures,
+    touches: TouchQueue,
     pub language: u16,
     /// What the next step takes in place of the devices' input.
     pub fed: Option<TickInput>,
@@ -96,6 +105,7 @@ impl Input {
             down: 0,
             swallowed: 0,
             gestures: Gestures::new(),
+            touches: TouchQueue::new(),
             language: 0,
             fed: None,
             suspended: false,
@@ -150,12 +160,14 @@ impl Input {
             InputEvent::Stick { stick: Stick::Left, value } => self.gestures.stick(value, in_menu),
             InputEvent::Pointer { id, phase, position } => {
                 let point = self.layout.view_from_screen(position);
-                return self.gestures.pointer(
-                    id,
-                    phase,
-                    point,
-                    phase == PointerPhase::Down && menus.claims(level, point),
-                );
+                let claimed = phase == PointerPhase::Down && menus.claims(level, point);
+                let kept = self.gestures.pointer(id, phase, point, claimed);
+                let touched = self.layout.touched(position);
+                self.touches.follow(id, phase, touched);
+                if let Some(point) = touched.filter(|_| claimed && self.gestures.finger != Some(id)) {
+                    self.touches.press(id, Touch::DownOnScreen(point));
+                }
+                return kept;
             }
             InputEvent::Wheel(notches) if in_menu && notches.is_finite() => {
                 self.gestures.push(Gesture::Wheel(notches.clamp(-100.0, 100.0)))
@@ -163,6 +175,7 @@ impl Input {
             InputEvent::ReleaseAll => {
                 self.swallowed = 0;
                 self.gestures.release_all();
+                self.touches.release_all();
             }
             InputEvent::Suspend => self.suspended = true,
             InputEvent::Stick { .. } | InputEvent::Wheel(_) => {}
@@ -172,6 +185,9 @@ impl Input {
 
     fn take_for_game(&mut self, level: &Level, event: InputEvent) {
         match event {
+            InputEvent::Wheel(notches) if level.pointers.in_use && notches.is_finite() => {
+                self.touches.wheel = (self.touches.wheel + notches).clamp(-100.0, 100.0)
+            }
             InputEvent::Wheel(_) | InputEvent::Suspend => {}
             InputEvent::Button { button, down: true } => {
                 self.tapped |= bit(button) & !self.down;
@@ -186,6 +202,10 @@ impl Input {
             InputEvent::Stick { stick, .. } => self.sticks[stick as usize] = Vec2::ZERO,
             InputEvent::Pointer { id, phase, position } => {
                 self.pointers.take(&level.settings().controls, &self.layout, id, phase, position);
+                let is_heard = phase == PointerPhase::Down && level.pointers.in_use;
+                if let Some(point) = self.pointers.free(id).filter(|_| is_heard) {
+                    self.touches.press(id, Touch::Down(point));
+                }
             }
             InputEvent::ReleaseAll => {
                 (self.down, self.tapped, self.sticks) = (0, 0, [Vec2::ZERO; 2]);
@@ -206,6 +226,7 @@ impl Input {
         self.changes = self.changes.map(|changes| changes % 2);
         (self.tapped, self.back) = (0, false);
         self.gestures.forget();
+        self.touches.forget();
         self.pointers.drag = Vec2::ZERO;
     }
 
@@ -255,6 +276,7 @@ impl Input {
             safe: [self.layout.safe.min, self.layout.safe.max],
             language: self.language,
             gesture: self.gestures.read(level.dt),
+            touches: self.touches.read(level.pointers.in_use && !in_menu),
             suspended: std::mem::take(&mut self.suspended),
             back: std::mem::take(&mut self.back),
         };

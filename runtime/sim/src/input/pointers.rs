@@ -43,6 +43,13 @@ impl Pointers {
         self.all().find(|pointer| pointer.control == Some(control))
     }
 
+    /// Where a pointer is, if it is down and holds no control.
+    pub fn free(&self, id: u64) -> Option<Vec2> {
+        self.all()
+            .find(|pointer| pointer.id == id && pointer.control.is_none())
+            .map(|pointer| pointer.position)
+    }
+
     pub fn take(
         &mut self,
         controls: &[Control],
@@ -52,8 +59,7 @@ impl Pointers {
         position: Vec2,
     ) {
         let known = self.down.iter().position(|slot| slot.is_some_and(|pointer| pointer.id == id));
-        let position =
-            Some(layout.view_from_screen(position)).filter(|point| point.abs().cmplt(Vec2::splat(1e6)).all());
+        let position = layout.touched(position);
         if let (Some(slot), Some(position), PointerPhase::Move | PointerPhase::Up) = (known, position, phase)
         {
             self.follow(controls, layout, slot, position);

@@ -52,6 +52,11 @@ impl ViewLayout {
         (point - self.viewport.origin.as_vec2()) / self.scale
     }
 
+    /// As [`Self::view_from_screen`], but none for a point that no finger could reach.
+    pub fn touched(&self, point: Vec2) -> Option<Vec2> {
+        Some(self.view_from_screen(point)).filter(|point| point.abs().cmplt(Vec2::splat(1e6)).all())
+    }
+
     /// A point of the view, placed from the safe area.
     pub fn anchored(&self, anchor: Anchor, offset: Vec2) -> Vec2 {
         self.safe.min + self.safe.size() * anchor.share() + offset

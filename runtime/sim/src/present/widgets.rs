@@ -1,5 +1,7 @@
 //! Draws the open screens.
 
+use std::ops::Range;
+
 use glam::Vec2;
 use tickloft_shared::Color;
 use tickloft_shared::draw::{Instance, Viewport};
@@ -10,7 +12,7 @@ use crate::core::math::{MinMax, Rect, ease};
 use crate::input::Input;
 use crate::scene::World;
 use crate::scene::level::{Level, WidgetRef};
-use crate::scene::state::{LayoutBox, Letter, OpenScreen};
+use crate::scene::state::{DraggedWidget, LayoutBox, Letter, OpenScreen};
 
 /// From this instance on, drawing is confined to this part of the viewport.
 pub(super) type ClipRegion = (usize, Option<Viewport>);
@@ -23,12 +25,16 @@ pub(super) fn most_instances(level: &Level) -> usize {
             + 7 * usize::from(part.widget.scroll)
             + part.node.letters.len() * (1 + usize::from(part.face.outlined))
     };
-    let trees = level.trees.iter().enumerate();
-    trees
-        .map(|(at, tree)| {
-            1 + (0..tree.nodes.len()).map(|node| each(level.widget_at(at, node))).sum::<usize>()
-        })
-        .sum()
+    let of_nodes =
+        |tree, nodes: Range<usize>| nodes.map(|node| each(level.widget_at(tree, node))).sum::<usize>();
+    let trees = || level.trees.iter().enumerate();
+    // A widget that is dragged is drawn a second time.
+    let dragged = trees().flat_map(|(at, tree)| {
+        let draggable = tree.nodes.iter().enumerate().filter(|(_, node)| node.draggable);
+        draggable.map(move |(first, node)| of_nodes(at, first..node.end))
+    });
+    trees().map(|(at, tree)| 1 + of_nodes(at, 0..tree.nodes.len())).sum::<usize>()
+        + dragged.max().unwrap_or(0)
 }
 
 pub(super) fn most_clips(level: &Level) -> usize {
@@ -45,6 +51,8 @@ pub(super) fn draw(
     let (level, menus, layout) = (world.level, &world.state.menus, input.layout());
     let (art, pixels) = (&level.pack.art, layout.viewport.size.as_vec2());
     let top = menus.top_menu(level).filter(|_| input.gestures.keyed);
+    let density = pixels / layout.view;
+    let dragged = menus.dragged.map(|own| (own, own.node..level.trees[own.tree].nodes[own.node].end));
     for (at, &OpenScreen { tree, since, closing, focus }) in menus.stack.iter().enumerate() {
         let settings = &level.screen(tree).settings;
         let age = since.map_or(f32::MAX, |since| (world.state.now.steps - since) as f32 - 1.0 + blend);
@@ -55,7 +63,6 @@ pub(super) fn draw(
             Transition::Pop => (1.0 - 0.15 * (1.0 - progress), Vec2::ZERO),
             Transition::Slide { from } => (1.0, from * (1.0 - progress)),
         };
-        let density = pixels / layout.view;
         let mut painter = Painter {
             out,
             frames: &art.frames,
@@ -79,19 +86,40 @@ pub(super) fn draw(
                 Viewport { origin: min, size: max.saturating_sub(min) }
             });
             confine(clips, painter.out.len(), window);
-            painter.opacity =
-                progress.clamp(0.0, 1.0) * if layout_box.enabled { 1.0 } else { part.style.disabled };
+            let is_away =
+                dragged.as_ref().is_some_and(|(own, nodes)| own.tree == tree && nodes.contains(&node));
+            painter.opacity = progress.clamp(0.0, 1.0)
+                * if layout_box.enabled && !is_away { 1.0 } else { part.style.disabled };
             painter.widget(part, layout_box, rect, menus.is_held(tree, node));
             if layout_box.overflow > 0.0 {
                 painter.scroll_bar(part, rect, menus.motions[tree][node].scroll, layout_box.overflow);
             }
             let typed = menus.motions[tree][node].letters_shown(part.widget.reveal, layout_box);
             painter.text(part, layout_box, rect, clip, &laid_out.letters[part.node.letters.start..][..typed]);
-            if top == Some(at) && focus == Some(node) {
+            let receives = menus.dragged.is_some_and(|own| own.over == Some((tree, node)));
+            if top == Some(at) && focus == Some(node) || receives {
                 painter.rim(part.style, part.face, 1, rect);
             }
         }
         confine(clips, out.len(), None);
+    }
+    if let Some((DraggedWidget { tree, node: root, offset, offset_before, .. }, nodes)) = dragged
+        && menus.stack.iter().any(|shown| shown.tree == tree && !shown.closing)
+    {
+        let origin = offset_before.lerp(offset, blend) * density;
+        let (frames, shapes) = (&art.frames, art.ui.shapes);
+        let mut painter = Painter { out, frames, shapes, density, scale: layout.scale, origin, opacity: 1.0 };
+        let (laid_out, outer_list) = (&menus.laid_out[tree], level.trees[tree].nodes[root].list);
+        for node in nodes.filter(|&node| laid_out.boxes[node].shown) {
+            let (part, (rect, clip)) = (level.widget_at(tree, node), menus.place(level, tree, node, blend));
+            // Nothing clips it, so what its own lists hide is left out.
+            if part.node.list == outer_list || clip.is_none_or(|clip| clip.contains(rect.center())) {
+                let layout_box = &laid_out.boxes[node];
+                painter.widget(part, layout_box, rect, false);
+                let letters = &laid_out.letters[part.node.letters.start..][..layout_box.letters];
+                painter.text(part, layout_box, rect, None, letters);
+            }
+        }
     }
 }
 
@@ -109,15 +137,14 @@ impl Painter<'_> {
         rect: Rect,
         held: bool,
     ) {
-        let (color, radius) = (widget.color.unwrap_or(style.color), style.radius * self.scale);
+        let (color, radius) = (layout_box.color.unwrap_or(style.color), style.radius * self.scale);
         let groove = color.faded(0.22);
         let plain = match widget.kind {
             _ if style.frame.is_some() => Color::WHITE,
             WidgetKind::Bar { .. } => groove,
             _ => Color::CLEAR,
         };
-        let mut fill =
-            if layout_box.selected { style.accent } else { widget.fill.or(style.fill).unwrap_or(plain) };
+        let mut fill = if layout_box.selected { style.accent } else { layout_box.fill.unwrap_or(plain) };
         if held {
             fill = style.pressed.unwrap_or(fill.mix(Color::BLACK.with_alpha(fill.alpha()), 0.3));
         }
@@ -158,7 +185,7 @@ impl Painter<'_> {
         if style.border > 0.0 {
             self.rim(style, part.face, 0, rect);
         }
-        if let Some(icon) = widget.icon {
+        if let Some(icon) = layout_box.icon {
             let size = self.frames[icon.index()].size.max(Vec2::ONE);
             let size = size * (inner.size() / size).min_element();
             self.stretch(icon, self.snap(Rect::around(inner.center(), size * 0.5)), color);
@@ -190,6 +217,6 @@ impl Painter<'_> {
         let seen = clip.map(|clip| clip.grown(Vec2::splat(2.0 * style.size)));
         let letters =
             letters.iter().filter(|letter| seen.is_none_or(|seen| seen.contains(start + letter.at)));
-        self.letters(style, face, start, part.widget.color.unwrap_or(style.color), letters);
+        self.letters(style, face, start, layout_box.color.unwrap_or(style.color), letters);
     }
 }

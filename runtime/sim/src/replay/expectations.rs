@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use tickloft_shared::game::Scope;
-use tickloft_shared::replay::{Claim, Expectation, Measure, Operand, TickInput};
+use tickloft_shared::replay::{CAMERA, Claim, Expectation, Measure, Operand, TickInput, ZOOM};
 
 use super::called;
 use crate::core::math::Rect;
@@ -14,8 +14,17 @@ use crate::ui;
 pub(super) struct Label {
     /// Its name, its words and their `@key`. Any can be empty.
     pub names: [String; 3],
+    /// Its middle, unless that is scrolled out of sight or under a menu.
+    pub center: Option<Vec2>,
     /// Where a finger presses it, or the button that it is part of, if one can.
     pub press_at: Option<Vec2>,
+}
+
+impl Label {
+    pub fn is_called(&self, name: &str) -> bool {
+        let wanted = name.to_lowercase();
+        self.names.iter().any(|own| own.to_lowercase() == wanted)
+    }
 }
 
 /// From the top screen to the bottom, laid out as the next step will have them.
@@ -30,9 +39,9 @@ pub(super) fn labels(game: &mut Game, input: &TickInput) -> Vec<Label> {
         {
             let (part, (rect, clip)) = (level.widget_at(tree, node), menus.place(level, tree, node, 1.0));
             let mut upwards = std::iter::successors(Some(node), |&node| level.trees[tree].nodes[node].parent);
-            let pressable = at >= covered
+            let in_reach = at >= covered && clip.is_none_or(|clip| clip.contains(rect.center()));
+            let pressable = in_reach
                 && layout_box.enabled
-                && clip.is_none_or(|clip| clip.contains(rect.center()))
                 && upwards.any(|node| level.widget_at(tree, node).is_control());
             let letters = &laid_out.letters[part.node.letters.start..][..layout_box.letters];
             let key = part.widget.text.map(|text| &level.pack.art.ui.texts[text.index()].name);
@@ -42,6 +51,7 @@ pub(super) fn labels(game: &mut Game, input: &TickInput) -> Vec<Label> {
                     letters.iter().map(|letter| letter.character).collect(),
                     key.filter(|key| key.starts_with('@')).cloned().unwrap_or_default(),
                 ],
+                center: in_reach.then_some(rect.center()),
                 press_at: pressable.then_some(rect.center()),
             });
         }
@@ -99,6 +109,17 @@ fn measured(measure: &Measure, game: &mut Game) -> Result<f64, String> {
     let missing = |name: &str| format!("the game has no such value as `{name}`");
     game.inspect(|world| match measure {
         Measure::Count(name) => Ok(called(world, name).count() as f64),
+        Measure::Value(name, None) if **name == *ZOOM && world.level.pack.value_named(name).is_none() => {
+            Ok(world.state.now.camera.zoom.into())
+        }
+        Measure::Of(axis, owner) if **owner == *CAMERA && called(world, owner).next().is_none() => {
+            let center = world.view().center();
+            match &**axis {
+                "x" => Ok(center.x.into()),
+                "y" => Ok(center.y.into()),
+                _ => Err(format!("the camera has only `x` and `y`, and no `{owner}` is alive")),
+            }
+        }
         Measure::Value(name, item) => {
             let value = world.named(name).ok_or_else(|| missing(name))?;
             match *item {

@@ -1,6 +1,7 @@
 //! Plays recordings, and gives bots and tools what they need to steer a game and to look at it.
 
 mod expectations;
+mod places;
 mod playback;
 mod virtual_input;
 

@@ -4,20 +4,22 @@ use glam::Vec2;
 use tickloft_shared::ids::SceneId;
 use tickloft_shared::pack::Pack;
 use tickloft_shared::replay::{
-    Command, Expectation, Gesture, HASH_EVERY, Hold, Replay, ReplayError, TickInput,
+    Command, Expectation, Gesture, HASH_EVERY, Hold, Place, Replay, ReplayError, Span, TEXT_FINGERS,
+    TickInput,
 };
 
-use super::expectations;
 use super::virtual_input::VirtualInput;
+use super::{expectations, places};
 use crate::error::LoadError;
 use crate::game::Game;
 use crate::input::{InputEvent, PointerPhase, Screen};
 
-/// `press` waits this many seconds for its widget, since menus fade and scenes load.
+/// `press` waits this many seconds for its widget, and a finger for its place, since menus fade and scenes load.
 const WIDGET_PATIENCE: u32 = 5;
 
 /// What whoever drives the game must do next.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "nearly every move is a step")]
 pub enum Move {
     Load(SceneId),
     Step(TickInput),
@@ -36,8 +38,10 @@ pub struct Playback {
     spent: u32,
     /// What a `press` has put down, and whether it has been let go.
     pressing: Option<(Pressed, bool)>,
-    /// Where the finger came down or last stopped.
-    finger: Vec2,
+    /// Where each finger came down or last stopped.
+    fingers: [Vec2; TEXT_FINGERS],
+    /// Where the fingers of a slide are going.
+    targets: Vec<(u8, Vec2)>,
     latest_hash: Option<(u64, u64)>,
     /// This run's own hashes, if they are wanted.
     kept: Option<Vec<(u64, u64)>>,
@@ -63,7 +67,8 @@ impl Playback {
             hash: 0,
             spent: 0,
             pressing: None,
-            finger: Vec2::ZERO,
+            fingers: [Vec2::ZERO; TEXT_FINGERS],
+            targets: Vec::new(),
             latest_hash: None,
             kept: None,
             confirmed: 0,
@@ -230,17 +235,25 @@ impl Playback {
                 virtual_input.input.language = pack.art.ui.language_for(tag).unwrap_or(0) as u16
             }
             &Command::Button(button, down) => virtual_input.event(game, InputEvent::Button { button, down }),
-            &Command::Touch(point) => {
-                self.finger = point;
-                virtual_input.finger(game, PointerPhase::Down, point);
+            &Command::Touch(finger, touch) => {
+                virtual_input.input.touches.fingers[usize::from(finger)] = Some(touch)
             }
-            &Command::Slide(to, span) if self.spent < span.ticks(rate) => {
-                let share = (self.spent + 1) as f32 / span.ticks(rate) as f32;
-                virtual_input.finger(game, PointerPhase::Move, self.finger.lerp(to, share));
-                return true;
+            &Command::Cursor(at) => virtual_input.input.touches.cursor = at,
+            &Command::Scroll(notches) => virtual_input.input.touches.wheel = notches,
+            Command::Put(finger, place) => {
+                return self.reach(Some(*finger), PointerPhase::Down, place, line, game);
             }
-            &Command::Slide(to, _) => self.finger = to,
-            Command::Lift => virtual_input.finger(game, PointerPhase::Up, self.finger),
+            Command::Shift(finger, place) => {
+                return self.reach(Some(*finger), PointerPhase::Move, place, line, game);
+            }
+            Command::Slide(moves, span) => return self.slide(moves, *span, line, game),
+            &Command::Lift(finger) => self.move_finger(game, finger, PointerPhase::Up, None),
+            &Command::Cancel(finger) => self.move_finger(game, finger, PointerPhase::Cancel, None),
+            Command::Hover(Some(place)) => return self.reach(None, PointerPhase::Move, place, line, game),
+            Command::Hover(None) => {
+                virtual_input.finger(game, InputEvent::MOUSE, PointerPhase::Cancel, Vec2::ZERO)
+            }
+            &Command::Wheel(notches) => virtual_input.event(game, InputEvent::Wheel(notches)),
             Command::Press { name, quoted, nth } => return self.press(name, *quoted, *nth, line, game),
             Command::Go(_) => {}
             Command::Expect(expectation, within) if self.spent < within.ticks(rate) => {
@@ -249,6 +262,53 @@ impl Playback {
             Command::Expect(expectation, _) => self.expect(expectation, line, game),
         }
         false
+    }
+
+    fn move_finger(&mut self, game: &mut Game, finger: u8, phase: PointerPhase, to: Option<Vec2>) {
+        let at = &mut self.fingers[usize::from(finger)];
+        *at = to.unwrap_or(*at);
+        self.virtual_input.finger(game, finger.into(), phase, *at);
+    }
+
+    /// Takes a finger, or with none the mouse, to a place once that is there. Says whether it is still waiting.
+    fn reach(
+        &mut self,
+        finger: Option<u8>,
+        phase: PointerPhase,
+        place: &Place,
+        line: u32,
+        game: &mut Game,
+    ) -> bool {
+        match (places::find(place, game, &self.virtual_input.input, line), finger) {
+            (Ok(point), Some(finger)) => self.move_finger(game, finger, phase, Some(point)),
+            (Ok(point), None) => self.virtual_input.finger(game, InputEvent::MOUSE, phase, point),
+            (Err(_), _) if self.spent < WIDGET_PATIENCE * game.pack().settings().tick_rate => return true,
+            (Err(error), _) => self.fail(game, error),
+        }
+        false
+    }
+
+    fn slide(&mut self, moves: &[(u8, Place)], span: Span, line: u32, game: &mut Game) -> bool {
+        if self.spent == 0 {
+            self.targets.clear();
+            for (finger, place) in moves {
+                match places::find(place, game, &self.virtual_input.input, line) {
+                    Ok(point) => self.targets.push((*finger, point)),
+                    Err(error) => self.fail(game, error),
+                }
+            }
+        }
+        let ticks = span.ticks(game.pack().settings().tick_rate);
+        for &(finger, to) in &self.targets {
+            let from = &mut self.fingers[usize::from(finger)];
+            if self.spent < ticks {
+                let point = from.lerp(to, (self.spent + 1) as f32 / ticks as f32);
+                self.virtual_input.finger(game, finger.into(), PointerPhase::Move, point);
+            } else {
+                *from = to;
+            }
+        }
+        self.spent < ticks
     }
 
     /// A tick down and a tick up.
@@ -260,9 +320,7 @@ impl Playback {
                 let input = Hold::named(game.pack(), name).map(Pressed::Input);
                 let labels = expectations::labels(game, &self.virtual_input.input);
                 let pressable = || labels.iter().filter(|label| label.press_at.is_some());
-                let wanted = name.to_lowercase();
-                let mut called =
-                    pressable().filter(|label| label.names.iter().any(|own| own.to_lowercase() == wanted));
+                let mut called = pressable().filter(|label| label.is_called(name));
                 let widget = called.nth(nth as usize).and_then(|label| label.press_at).map(Pressed::Widget);
                 match if quoted { widget.or(input) } else { input.or(widget) } {
                     Some(pressed) => (pressed, true),
@@ -276,7 +334,12 @@ impl Playback {
                         let buttons = pressable().flat_map(|label| &label.names[..2]);
                         let actions = game.pack().settings().actions.iter().map(|action| &action.name);
                         let names = buttons.chain(actions).map(String::as_str);
-                        self.fail(game, ReplayError::new(message).at(line, name).suggest(name, names));
+                        let error = ReplayError::new(message).at(line, name).suggest(name, names);
+                        let is_point = !quoted && nth > 0 && name.parse::<f32>().is_ok();
+                        self.fail(
+                            game,
+                            if is_point { error.help("to tap a point, write `tap at X Y`") } else { error },
+                        );
                         return false;
                     }
                 }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use tickloft_shared::ids::SceneId;
-use tickloft_shared::replay::{Hold, TickInput};
+use tickloft_shared::replay::{Hold, TickInput, Touches};
 
 use crate::game::Game;
 use crate::input::{Input, InputEvent, PointerPhase, Screen};
@@ -47,10 +47,10 @@ impl VirtualInput {
         self.devices(game).take(&game.stage.level, &mut game.stage.state, event);
     }
 
-    pub fn finger(&mut self, game: &mut Game, phase: PointerPhase, point: Vec2) {
+    pub fn finger(&mut self, game: &mut Game, id: u64, phase: PointerPhase, point: Vec2) {
         let layout = self.devices(game).layout();
         let position = point * layout.scale + layout.viewport.origin.as_vec2();
-        self.event(game, InputEvent::Pointer { id: 0, phase, position });
+        self.event(game, InputEvent::Pointer { id, phase, position });
     }
 
     fn devices(&mut self, game: &Game) -> &mut Input {
@@ -68,6 +68,7 @@ impl VirtualInput {
     pub fn read(&mut self, game: &Game) -> TickInput {
         let mut tick = self.input;
         (self.input.gesture, self.input.suspended, self.input.back) = (None, false, false);
+        self.input.touches = Touches { cursor: tick.touches.cursor, ..Touches::default() };
         let mut more = self.pushes.map(|ways| {
             ways.iter().zip(Hold::PUSHES).filter(|(held, _)| **held).map(|(_, push)| push).sum::<Vec2>()
         });
@@ -76,6 +77,9 @@ impl VirtualInput {
             tick.held |= real.held;
             tick.back |= real.back;
             tick.gesture = tick.gesture.or(real.gesture);
+            let Touches { fingers, cursor, wheel } = &mut tick.touches;
+            fingers.iter_mut().zip(real.touches.fingers).for_each(|(own, real)| *own = own.or(real));
+            (*cursor, *wheel) = (real.touches.cursor.or(*cursor), *wheel + real.touches.wheel);
             if real.drag != Vec2::ZERO {
                 tick.drag = real.drag;
             }

@@ -1,9 +1,11 @@
 //! Events: what has happened in this step, queued for the rules and scripts that subscribe to it.
 
 use serde::{Deserialize, Serialize};
+use tickloft_shared::bytecode::WidgetEvent;
 use tickloft_shared::game::{Rule, Trigger};
 use tickloft_shared::ids::{SignalId, Tags};
 
+use super::pointer_event::{PointerEvent, WIDGET};
 use crate::core::entity::Entity;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,8 +30,15 @@ pub(crate) enum EventKind {
     ClipEnd,
     PathEnd,
     RoundOver,
-    /// Only scripts subscribe to these three.
+    /// With the pointer's place among them all, and the other entity's tags.
+    Pointer {
+        what: PointerEvent,
+        pointer: u8,
+        tags: Tags,
+    },
+    /// Only scripts subscribe to the rest.
     Button(u32),
+    Widget(WidgetEvent, u32),
     Suspend,
     Back,
 }
@@ -58,7 +67,26 @@ impl EventKind {
             Trigger::ClipEnd => Self::ClipEnd,
             Trigger::PathEnd => Self::PathEnd,
             Trigger::RoundOver => Self::RoundOver,
+            _ => PointerEvent::awaited_by(trigger).map(|(what, tags)| Self::Pointer {
+                what,
+                pointer: 0,
+                tags,
+            })?,
         })
+    }
+
+    /// The pointer that caused it.
+    pub fn pointer(self) -> Option<usize> {
+        match self {
+            Self::Pointer { pointer, .. } => Some(pointer.into()),
+            Self::Widget(..) => Some(WIDGET),
+            _ => None,
+        }
+    }
+
+    /// Whether every entity hears it when the scene does.
+    pub fn is_broadcast(self) -> bool {
+        !matches!(self, Self::Start | Self::Pointer { .. })
     }
 
     pub fn answers(self, awaited: Self) -> bool {
@@ -66,6 +94,9 @@ impl EventKind {
             (Self::Touch(tags), Self::Touch(with))
             | (Self::Touching(tags), Self::Touching(with))
             | (Self::Untouch(tags), Self::Untouch(with)) => with.is_empty() || with.meets(tags),
+            (Self::Pointer { what, tags, .. }, Self::Pointer { what: awaited, tags: with, .. }) => {
+                what.answers(awaited) && (with.is_empty() || with.meets(tags))
+            }
             _ => self == awaited,
         }
     }
@@ -76,6 +107,7 @@ impl EventKind {
 }
 
 /// The events that a prefab's rules and scripts wait for. No other is queued for it, so none takes from the budget.
+#[derive(Default)]
 pub(crate) struct Subscriptions(Vec<EventKind>);
 
 impl Subscriptions {
@@ -87,6 +119,11 @@ impl Subscriptions {
         if !self.0.contains(&what) {
             self.0.push(what);
         }
+    }
+
+    /// Whether it includes some such event of a finger or the mouse.
+    pub fn hears(&self, wanted: fn(PointerEvent) -> bool) -> bool {
+        self.0.iter().any(|&awaited| matches!(awaited, EventKind::Pointer { what, .. } if wanted(what)))
     }
 
     /// Whether it includes the start, the continuation or the end of a contact with an entity that has these tags.
@@ -105,7 +142,7 @@ impl Subscriptions {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Event {
     pub what: EventKind,
-    /// With none, it is for the scene and, unless it is the scene's `Start`, for every entity.
+    /// With none, it is for the scene and, if it is broadcast, for every entity.
     pub to: Entity,
     pub other: Entity,
     pub amount: f64,

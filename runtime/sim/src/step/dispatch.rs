@@ -11,6 +11,7 @@ pub(crate) fn dispatch(world: &mut World) {
     let mut next = 0;
     while let Some(&Event { what, to, other, amount }) = world.state.events.get(next) {
         next += 1;
+        world.state.pointers.handling = what.pointer();
         let party = world.find(other);
         let deliver = |world: &mut World, to: Option<EntityRow>| {
             let trigger_count = |_: &World, trigger| what.sets_off(trigger).into();
@@ -39,12 +40,13 @@ pub(crate) fn dispatch(world: &mut World) {
             .level
             .prefabs
             .iter()
-            .filter(|prefab| what != EventKind::Start && prefab.subscriptions.includes(what))
+            .filter(|prefab| what.is_broadcast() && prefab.subscriptions.includes(what))
         {
             for row in 0..world.tables[prefab.pool].len() {
                 deliver(world, Some(EntityRow { pool: prefab.pool, row }));
             }
         }
     }
+    world.state.pointers.handling = None;
     world.state.events.clear();
 }

@@ -16,7 +16,7 @@ use crate::systems::motion::{
     top_down, tween,
 };
 use crate::systems::rules::{clocks, triggers};
-use crate::systems::{contacts, stats};
+use crate::systems::{contacts, stats, touch};
 use crate::{script, ui};
 
 pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSystems, probe: &mut dyn Probe) {
@@ -38,6 +38,7 @@ pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSyst
     run!(Previous, movement::keep_previous(world));
     run!(Input, triggers::read_input(world, input));
     run!(Menus, ui::advance(world));
+    run!(Fingers, touch::advance(world));
 
     if !world.state.stopped() {
         world.state.now.time += 1;

@@ -106,7 +106,7 @@ fn lists(menus: &Menus, tree: usize) -> impl Iterator<Item = usize> {
         .map(|(node, _)| node)
 }
 
-fn nudge(level: &Level, menus: &mut Menus, tree: usize, list: usize, notches: f32) -> bool {
+pub(super) fn nudge(level: &Level, menus: &mut Menus, tree: usize, list: usize, notches: f32) -> bool {
     let window = menus.laid_out[tree].boxes[list].rect.size()[level.widget_at(tree, list).scroll_axis()];
     menus.scroll_by(tree, list, notches * NOTCH * window)
 }

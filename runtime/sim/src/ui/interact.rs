@@ -2,18 +2,16 @@
 
 use glam::Vec2;
 use tickloft_shared::game::{Action, WidgetKind};
-use tickloft_shared::replay::Gesture;
+use tickloft_shared::replay::{Gesture, Touch};
 
-use super::{focus, refresh};
+use super::{drag, focus, refresh};
 use crate::core::math::{MinMax, Rect};
 use crate::scene::level::Level;
 use crate::scene::state::{Menus, PointerCapture};
 use crate::scene::{Event, EventKind, World};
 use crate::systems::rules::actions::{self, Cause};
-use crate::systems::values;
+use crate::systems::{touch, values};
 
-/// A finger that moves this share of the view's shorter side is scrolling, and no longer pressing.
-const SLOP: f32 = 0.02;
 /// A flung list loses speed at this rate a second, and stops below this many pixels a second.
 const FRICTION: f32 = 4.0;
 const AT_REST: f32 = 8.0;
@@ -32,29 +30,47 @@ pub(crate) fn advance(world: &mut World) {
         world.state.menus.drift(level, world.state.menus.stack[at].tree);
         focus::keep(level, &mut world.state.menus, at);
     }
+    drag::begin_step(world);
     match input.gesture {
-        Some(Gesture::Down(point)) => touch(world, point),
-        Some(Gesture::Move(point)) => drag(world, point),
-        Some(Gesture::Up(point)) => lift(world, point),
-        Some(Gesture::Cancel) => world.state.menus.capture = None,
+        Some(Gesture::Down(point)) => come_down(world, 0, point),
+        Some(Gesture::Move(point)) => follow(world, 0, point),
+        Some(Gesture::Up(point)) => lift(world, 0, point),
+        Some(Gesture::Cancel) => world.state.menus.captures[0] = None,
         Some(Gesture::Wheel(lines)) => focus::wheel(level, &mut world.state.menus, lines),
         Some(Gesture::Key(key)) => focus::key(world, key),
         None => {}
     }
+    for (finger, touch) in (1..).zip(input.touches.fingers) {
+        match touch {
+            Some(Touch::DownOnScreen(point)) => come_down(world, finger, point),
+            Some(Touch::Move(point)) => follow(world, finger, point),
+            Some(Touch::Up(point)) => lift(world, finger, point),
+            Some(Touch::Down(_) | Touch::Cancel) => world.state.menus.captures[finger] = None,
+            None => {}
+        }
+    }
+    if let Some(point) = input.touches.cursor.filter(|_| input.touches.wheel != 0.0)
+        && let Some(PointerCapture { tree, list: Some(list), .. }) =
+            world.state.menus.capture_at(level, point)
+    {
+        focus::nudge(level, &mut world.state.menus, tree, list, input.touches.wheel);
+    }
+    drag::end_step(world);
     world.state.menus.track_speed(level);
 }
 
 impl Menus {
     /// Moves flung lists and typewriters on by a step.
     fn drift(&mut self, level: &Level, tree: usize) {
-        let held = self.capture.filter(|capture| capture.tree == tree).and_then(|capture| capture.list);
         for (node, (motion, layout_box)) in
             self.motions[tree].iter_mut().zip(&self.laid_out[tree].boxes).enumerate()
         {
             let widget = level.widget_at(tree, node).widget;
             if widget.scroll {
                 motion.scroll_before = motion.scroll;
-                let free = motion.scroll + if held == Some(node) { 0.0 } else { motion.speed * level.dt };
+                let held =
+                    self.captures.iter().flatten().any(|own| (own.tree, own.list) == (tree, Some(node)));
+                let free = motion.scroll + if held { 0.0 } else { motion.speed * level.dt };
                 motion.scroll = free.clamp(0.0, layout_box.overflow);
                 let moving = motion.scroll == free && motion.speed.abs() > AT_REST;
                 motion.speed *= if moving { 1.0 - FRICTION * level.dt } else { 0.0 };
@@ -69,7 +85,7 @@ impl Menus {
 
     /// Averages a held list's speed over a few steps, since a finger does not report in each.
     fn track_speed(&mut self, level: &Level) {
-        if let Some(PointerCapture { tree, list: Some(list), .. }) = self.capture {
+        for (tree, list) in self.captures.iter().flatten().filter_map(|own| Some((own.tree, own.list?))) {
             let motion = &mut self.motions[tree][list];
             motion.speed += ((motion.scroll - motion.scroll_before) * level.rate - motion.speed)
                 * (20.0 * level.dt).at_most(1.0);
@@ -99,10 +115,16 @@ impl Menus {
     }
 }
 
-fn touch(world: &mut World, point: Vec2) {
+/// `finger` is a place in [`Menus::captures`].
+fn come_down(world: &mut World, finger: usize, point: Vec2) {
     let menus = &mut world.state.menus;
-    menus.capture = menus.capture_at(world.level, point);
-    let Some(capture) = &mut menus.capture else { return };
+    menus.captures[finger] = None;
+    let Some(mut capture) = menus.capture_at(world.level, point) else { return };
+    // A control or a list answers to one finger at a time.
+    for other in menus.captures.iter().flatten().filter(|other| other.tree == capture.tree) {
+        capture.control = capture.control.filter(|_| capture.control != other.control);
+        capture.list = capture.list.filter(|_| capture.list != other.list);
+    }
     if let Some(list) = capture.list
         && std::mem::take(&mut menus.motions[capture.tree][list].speed).abs() > FLYING
     {
@@ -111,13 +133,17 @@ fn touch(world: &mut World, point: Vec2) {
     if let Some(shown) = menus.stack.iter_mut().find(|shown| shown.tree == capture.tree) {
         shown.focus = capture.control.or(shown.focus);
     }
-    drag(world, point);
+    menus.captures[finger] = Some(capture);
+    follow(world, finger, point);
 }
 
-fn drag(world: &mut World, point: Vec2) {
-    let (level, slop) = (world.level, world.state.run.input.view.min_element() * SLOP);
+fn follow(world: &mut World, finger: usize, point: Vec2) {
+    if drag::follow(world, finger, point) {
+        return;
+    }
+    let (level, slop) = (world.level, touch::slop(world));
     let menus = &mut world.state.menus;
-    let Some(mut capture @ PointerCapture { tree, .. }) = menus.capture else { return };
+    let Some(mut capture @ PointerCapture { tree, .. }) = menus.captures[finger] else { return };
     capture.control = capture
         .control
         .filter(|&node| menus.laid_out[tree].boxes[node].shown && menus.laid_out[tree].boxes[node].enabled);
@@ -140,12 +166,15 @@ fn drag(world: &mut World, point: Vec2) {
         .control
         .is_some_and(|node| menus.place(level, tree, node, 1.0).0.grown(Vec2::splat(slop)).contains(point));
     capture.last = if capture.scrolling { point } else { capture.last };
-    menus.capture = Some(capture);
+    menus.captures[finger] = Some(capture);
 }
 
-fn lift(world: &mut World, point: Vec2) {
-    drag(world, point);
-    let Some(capture) = world.state.menus.capture.take().filter(|capture| !capture.scrolling) else { return };
+fn lift(world: &mut World, finger: usize, point: Vec2) {
+    follow(world, finger, point);
+    drag::release(world, finger);
+    let Some(capture) = world.state.menus.captures[finger].take().filter(|capture| !capture.scrolling) else {
+        return;
+    };
     if !world.state.menus.finish_typing(world.level, capture.tree)
         && let Some(node) = capture.control.filter(|_| capture.inside)
     {
@@ -183,12 +212,12 @@ fn announce(world: &mut World, tree: usize, node: usize) {
     let (level, part) = (world.level, world.level.widget_at(tree, node));
     run(world, &part.widget.press);
     if let Some(key) = part.node.button {
-        let amount = level.copies(tree, node).next().map_or(0.0, |(_, number)| number);
+        let amount = level.copy_number(tree, node);
         world.state.events.push(Event { amount, ..Event::to_scene(EventKind::Button(key)) });
     }
 }
 
-fn enter_copies(world: &mut World, tree: usize, node: usize) {
+pub(super) fn enter_copies(world: &mut World, tree: usize, node: usize) {
     let level = world.level;
     level.copies(tree, node).for_each(|(value, number)| values::set(world, value, None, number));
 }

@@ -52,7 +52,7 @@ impl<'a> Pass<'a> {
     }
 
     fn read(&mut self, values: Values, language: usize) {
-        let WidgetRef { node, widget, face, .. } = self.part(values.node);
+        let WidgetRef { node, widget, style, face } = self.part(values.node);
         let parent = node.parent.map(|parent| self.boxes[parent]);
         let share = match widget.kind {
             WidgetKind::Box => 0.0,
@@ -64,7 +64,10 @@ impl<'a> Pass<'a> {
                 (values.get(value) - min) / (max - min).at_least(1e-6)
             }
         };
-        let shown = parent.is_none_or(|parent| parent.shown) && values.hold(&widget.shown);
+        let length = widget.repeat.and_then(|repeat| repeat.length);
+        let shown = parent.is_none_or(|parent| parent.shown)
+            && length.is_none_or(|length| f64::from(node.number) <= values.get(length))
+            && values.hold(&widget.shown);
         let room = &mut self.letters[node.letters.clone()];
         let letters =
             widget.text.filter(|_| shown).map_or(0, |id| text::fill(id, values, language, face, room));
@@ -76,6 +79,9 @@ impl<'a> Pass<'a> {
                 .level
                 .copies(self.tree, values.node)
                 .all(|(value, number)| values.table[self.level.slot(value, 0)] == number),
+            icon: widget.icon_value.and_then(|value| values.frame(value)).or(widget.icon),
+            color: values.color(widget.color_value).or(widget.color),
+            fill: values.color(widget.fill_value).or(widget.fill).or(style.fill),
             share: share.clamp(0.0, 1.0) as f32,
             letters,
             digest: text::digest(&room[..letters]),
@@ -132,7 +138,7 @@ impl<'a> Pass<'a> {
             layout_box.text_height = text::wrap(letters, width, part.align().share().x, line).1 as f32 * line;
             layout_box.text_height
         };
-        let icon = widget.icon.map_or(0.0, |icon| self.level.pack.art.frames[icon.index()].size[axis]);
+        let icon = layout_box.icon.map_or(0.0, |icon| self.level.pack.art.frames[icon.index()].size[axis]);
         let fitted = words.at_least(icon).at_least(least[axis]).at_least(self.content(node, axis))
             + 2.0 * padding[axis];
         let (fixed, scrolls) = (widget.size[axis] > 0.0, widget.scroll && part.scroll_axis() == axis);

@@ -1,11 +1,13 @@
 //! HUDs and menus: layout, text, focus and pointers. What is open and focused is in `scene::state`.
 
+mod drag;
 mod focus;
 mod interact;
 mod layout;
 mod text;
 mod values;
 
+pub(crate) use drag::cancel_widget_drag;
 pub(crate) use interact::advance;
 
 use crate::core::math::Rect;

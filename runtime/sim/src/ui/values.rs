@@ -1,7 +1,8 @@
 //! Shared values as one widget sees them, which differs between the copies of a repeated widget.
 
+use tickloft_shared::Color;
 use tickloft_shared::game::Test;
-use tickloft_shared::ids::ValueId;
+use tickloft_shared::ids::{FrameId, ValueId};
 
 use crate::scene::level::Level;
 
@@ -23,6 +24,17 @@ impl Values<'_> {
         let index = |index: ValueId| self.copy_number(index).unwrap_or(self.table[self.level.slot(index, 0)]);
         self.copy_number(value)
             .unwrap_or_else(|| self.level.chosen_slot(value, index).map_or(0.0, |slot| self.table[slot]))
+    }
+
+    /// What a value of the kind `Frame` holds.
+    pub fn frame(&self, value: ValueId) -> Option<FrameId> {
+        let index = (self.get(value) as usize).checked_sub(1)?;
+        (index < self.level.pack.art.frames.len()).then_some(FrameId(index as u16))
+    }
+
+    /// What a value of the kind `Color` holds. 0, as it is before anything is stored, is none.
+    pub fn color(&self, value: Option<ValueId>) -> Option<Color> {
+        Some(self.get(value?) as u32).filter(|&bits| bits != 0).map(|bits| Color(bits.to_be_bytes()))
     }
 
     pub fn hold(&self, tests: &[Test]) -> bool {

@@ -23,3 +23,6 @@ mod rules;
 mod saved_names;
 mod scripts;
 mod text;
+mod touch;
+mod touch_camera;
+mod widget_drag;

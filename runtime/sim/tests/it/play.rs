@@ -12,7 +12,10 @@ use tickloft_shared::draw::Instance;
 use tickloft_shared::game::{Button, Quality};
 use tickloft_shared::ids::{Tags, ValueId};
 use tickloft_shared::pack::Pack;
-use tickloft_sim::{Entity, Game, InputEvent, Options, Plugin, PointerPhase, PoolUse, Screen, ShownWidget};
+use tickloft_shared::replay::Replay;
+use tickloft_sim::{
+    Entity, Game, InputEvent, Move, Options, Playback, Plugin, PointerPhase, PoolUse, Screen, ShownWidget,
+};
 
 const PROJECT: &str = r#"(
     name: "Test",
@@ -150,6 +153,23 @@ impl Play {
 
     pub fn finger(&mut self, id: u64, phase: PointerPhase, x: f32, y: f32) -> &mut Self {
         self.send(InputEvent::Pointer { id, phase, position: Vec2::new(x, y) })
+    }
+
+    /// Plays lines of a recording's text form, whose expectations must be met.
+    #[track_caller]
+    pub fn say(&mut self, text: &str) -> &mut Self {
+        let (replay, mut playback) = (Replay::from_text(text).unwrap(), Playback::new(self.game.pack()));
+        while let Some(next) = playback.next(&replay, &mut self.game) {
+            match next {
+                Move::Step(input) => {
+                    [&mut self.game, &mut self.twin].into_iter().for_each(|game| game.feed(input));
+                    self.run(1);
+                }
+                Move::Load(scene) => self.game.load_scene(scene).unwrap(),
+            }
+        }
+        assert_eq!(playback.unmet(), []);
+        self
     }
 
     /// From oldest to newest.

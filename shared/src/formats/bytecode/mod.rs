@@ -145,8 +145,26 @@ pub enum On {
     LeaveView(f32),
     /// A widget is pressed. See [`button_key`].
     Button(u32),
+    /// A widget is dragged, or is dropped on.
+    Widget(WidgetEvent, u32),
     Suspend,
     Back,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum WidgetEvent {
+    Drag,
+    /// On the world.
+    Drop,
+    DragEnd,
+    Receive,
+}
+
+impl On {
+    /// The same event of a widget, for the one with this key.
+    pub fn for_widget(self, key: u32) -> Self {
+        if let Self::Widget(event, _) = self { Self::Widget(event, key) } else { Self::Button(key) }
+    }
 }
 
 /// How a handler names a widget: the FNV-1a hash of its name.

@@ -226,6 +226,40 @@ natives! {
         /// How far a finger or the mouse dragged in this step.
         Drag "drag" () -> Vector,
     }
+    "Fingers and the mouse" {
+        /// Where the pointer is in the world. In a finger's handler that is that finger. Elsewhere it is the oldest finger that is down, or else the mouse or the last touch.
+        Pointer "pointer" () -> Vector,
+        /// Where it is in the view, whatever the camera.
+        ScreenPointer "screen_pointer" () -> Vector,
+        /// Where in the world it came down.
+        PointerStart "pointer_start" () -> Vector,
+        /// How far it has moved in this step, in pixels of the world.
+        PointerMoved "pointer_moved" () -> Vector,
+        /// How fast it moves, in pixels of the world a second.
+        PointerVelocity "pointer_velocity" () -> Vector,
+        /// Whether any finger is down in the world, or drags a widget.
+        PointerDown "pointer_down" () -> Bool,
+        /// The way that it has mostly gone since it came down: `(1, 0)`, `(-1, 0)`, `(0, 1)` or `(0, -1)`.
+        Swipe "swipe" () -> Vector,
+        /// The degrees that a pinch has turned in this step, clockwise.
+        Twist "twist" () -> Number,
+        /// How many fingers are down in the world.
+        FingerCount "finger_count" () -> Number,
+        /// Whether the finger with an id from 0 to 9 is down. It keeps its id until it lifts.
+        FingerDown "finger_down" (id: Number) -> Bool,
+        /// Where that finger is in the world.
+        Finger "finger" (id: Number) -> Vector,
+        /// Where it is in the view.
+        ScreenFinger "screen_finger" (id: Number) -> Vector,
+        /// The topmost entity whose collider is drawn at a point, with one of the tags if any are given, or `none`.
+        EntityAt "entity_at" (point: Vector => POSITION, tags: TAGS; Nothing) -> Entity,
+        /// The entity that the pointer is over, or `none`.
+        Hovered "hovered" () -> Entity,
+        /// Ends a drag, or refuses a drop, and sends what was dragged back.
+        CancelDrag "cancel_drag" (),
+        /// The number of the copy of a repeated widget that was last picked up.
+        DraggedCopy "dragged_copy" () -> Number,
+    }
     "Tiles" {
         /// The number of the tile at a point, or -1. Maps count from 0, in the scene's order.
         TileAt "tile_at" (point: Vector => POSITION, map: Number; Is(0.0)) -> Number,
@@ -265,6 +299,18 @@ natives! {
         ViewCenter "view_center" () -> Vector,
         /// The size of the view, in the world.
         ViewSize "view_size" () -> Vector,
+        /// The zoom as it is now.
+        ZoomLevel "zoom_level" () -> Number,
+        /// The size of the view in its own pixels, which widgets are laid out in.
+        ScreenSize "screen_size" () -> Vector,
+        /// The top left corner of the safe area, in the view.
+        SafeMin "safe_min" () -> Vector,
+        /// Its bottom right corner.
+        SafeMax "safe_max" () -> Vector,
+        /// The point of the world that a point of the view shows.
+        ToWorld "to_world" (point: Vector => POSITION) -> Vector,
+        /// Where in the view a point of the world is.
+        ToScreen "to_screen" (point: Vector => POSITION) -> Vector,
         /// Shakes the camera.
         Shake "shake" (strength: Number => LENGTH; Is(6.0), seconds: Number => PERIOD; Is(0.3)),
         /// Above 1 is closer.

@@ -4,7 +4,7 @@
 
 use glam::Vec2;
 
-use super::input::{is_area, is_axis, is_point, is_view};
+use super::input::{is_area, is_axis, is_point, is_view, is_wheel};
 use super::record::{Garbled, Record};
 use super::*;
 use crate::formats::pack::Pack;
@@ -12,6 +12,7 @@ use crate::ids::{RefKind, SceneId};
 
 /// What the game thread hands to whichever thread encodes.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "nearly every entry is a tick, and a frame cannot box one")]
 pub enum Entry {
     Tick(TickInput),
     /// Of the state after the last tick.
@@ -60,7 +61,12 @@ impl Encoder {
         let differ = |a: Vec2, b: Vec2| a.to_array().map(f32::to_bits) != b.to_array().map(f32::to_bits);
         let (last, first) = (std::mem::replace(&mut self.last, now), std::mem::take(&mut self.first));
         // Every field is named, so that the compiler points at one that is added and not recorded.
-        let TickInput { held, axes, drag, view, safe, language, gesture, suspended, back } = now;
+        let TickInput { held, axes, drag, view, safe, language, gesture, touches, suspended, back } = now;
+        let Touches { fingers, cursor, wheel } = touches;
+        let cursor_moved = match (cursor, last.touches.cursor) {
+            (Some(now), Some(before)) => differ(now, before),
+            (now, before) => now != before,
+        };
         let resized = first || differ(view, last.view);
         let toggles = (0..32).filter(|bit| (held ^ last.held) >> bit & 1 == 1).map(Record::Toggle);
         let axes = (0..).zip(axes).filter(|&(at, axis)| differ(axis, last.axes[usize::from(at)]));
@@ -72,11 +78,14 @@ impl Encoder {
             differ(drag, last.drag).then_some(Record::Drag(drag)),
             suspended.then_some(Record::Suspend),
             back.then_some(Record::Back),
-            gesture.map(Record::from),
+            cursor_moved.then_some(Record::Cursor(cursor)),
+            (wheel.to_bits() != 0).then_some(Record::Scroll(wheel)),
         ];
         let changes =
             toggles.chain(axes.map(|(at, axis)| Record::Axis(at, axis))).chain(rest.into_iter().flatten());
-        changes.for_each(|record| self.put(record));
+        let fingers = (0..).zip(fingers).filter_map(|(finger, touch)| Some(Record::of_touch(finger, touch?)));
+        // The gesture comes last, since in the text form its line takes the tick.
+        changes.chain(fingers).chain(gesture.map(Record::from)).for_each(|record| self.put(record));
         self.tick += 1;
         self.waiting += 1;
     }
@@ -161,6 +170,9 @@ impl Decoder {
             return Some(());
         };
         let gesture = |gesture: Gesture| gesture.is_sound().then_some(Command::Gesture(gesture));
+        let touch = |finger: u8, touch: Touch| {
+            (usize::from(finger) < MAX_FINGERS && touch.is_sound()).then_some(Command::Touch(finger, touch))
+        };
         let command = match record {
             _ if !replay.cut_short || replay.commands.len() >= MAX_COMMANDS => return None,
             Record::Wait(ticks) if self.ticks + u64::from(ticks) <= MAX_TICKS => {
@@ -182,6 +194,13 @@ impl Decoder {
             Record::FingerCancel => gesture(Gesture::Cancel),
             Record::Wheel(notches) => Some(gesture(Gesture::Wheel(notches))?),
             Record::Key(name) => gesture(Gesture::Key(Key::ALL.into_iter().find(|key| key.name() == name)?)),
+            Record::TouchDown(finger, at) => Some(touch(finger, Touch::Down(at))?),
+            Record::TouchDownOnScreen(finger, at) => Some(touch(finger, Touch::DownOnScreen(at))?),
+            Record::TouchMove(finger, at) => Some(touch(finger, Touch::Move(at))?),
+            Record::TouchUp(finger, at) => Some(touch(finger, Touch::Up(at))?),
+            Record::TouchCancel(finger) => Some(touch(finger, Touch::Cancel)?),
+            Record::Cursor(at) if at.is_none_or(is_point) => Some(Command::Cursor(at)),
+            Record::Scroll(notches) if is_wheel(notches) => Some(Command::Scroll(notches)),
             Record::Suspend => Some(Command::Suspend),
             Record::Back => Some(Command::Back),
             Record::View(view) if is_view(view) => Some(Command::View(view)),
@@ -209,6 +228,18 @@ impl Decoder {
         };
         replay.commands.extend(command.map(|command| (0, command)));
         Some(())
+    }
+}
+
+impl Record {
+    fn of_touch(finger: u8, touch: Touch) -> Self {
+        match touch {
+            Touch::Down(at) => Self::TouchDown(finger, at),
+            Touch::DownOnScreen(at) => Self::TouchDownOnScreen(finger, at),
+            Touch::Move(at) => Self::TouchMove(finger, at),
+            Touch::Up(at) => Self::TouchUp(finger, at),
+            Touch::Cancel => Self::TouchCancel(finger),
+        }
     }
 }
 

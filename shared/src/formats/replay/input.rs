@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 /// Further than any screen or finger reaches, in pixels of the view.
 const FAR: f32 = 1e8;
 
+/// The most fingers that are followed at once, besides the first that is on a screen.
+pub const MAX_FINGERS: usize = 10;
+
 /// All that the outside world tells one step.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TickInput {
@@ -21,10 +24,33 @@ pub struct TickInput {
     /// The device's language, as a place among the game's.
     pub language: u16,
     pub gesture: Option<Gesture>,
+    pub touches: Touches,
     /// The app has been in the background since the last step.
     pub suspended: bool,
     /// Android's Back was pressed with no menu open.
     pub back: bool,
+}
+
+/// Fingers and the mouse in the world, and any finger on a screen after the first, which is a [`Gesture`]. What a
+/// scene does not listen to is left out. Points are in pixels of the view.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Touches {
+    /// What each finger does in this step. A finger keeps its place here from coming down to lifting.
+    pub fingers: [Option<Touch>; MAX_FINGERS],
+    /// Where the mouse is, or was when its button went down.
+    pub cursor: Option<Vec2>,
+    /// In notches. Positive is towards the player.
+    pub wheel: f32,
+}
+
+/// What one finger does.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Touch {
+    Down(Vec2),
+    DownOnScreen(Vec2),
+    Move(Vec2),
+    Up(Vec2),
+    Cancel,
 }
 
 /// Input for screens. Points are in pixels of the view.
@@ -77,6 +103,7 @@ impl TickInput {
             safe: [Vec2::ZERO, view],
             language: 0,
             gesture: None,
+            touches: Touches::default(),
             suspended: false,
             back: false,
         }
@@ -89,6 +116,9 @@ impl TickInput {
             && is_area(self.safe)
             && is_point(self.drag)
             && self.gesture.is_none_or(Gesture::is_sound)
+            && self.touches.fingers.into_iter().flatten().all(Touch::is_sound)
+            && self.touches.cursor.is_none_or(is_point)
+            && is_wheel(self.touches.wheel)
     }
 }
 
@@ -96,10 +126,27 @@ impl Gesture {
     pub(super) fn is_sound(self) -> bool {
         match self {
             Self::Down(point) | Self::Move(point) | Self::Up(point) => is_point(point),
-            Self::Wheel(notches) => notches.abs() <= FAR,
+            Self::Wheel(notches) => is_wheel(notches),
             Self::Cancel | Self::Key(_) => true,
         }
     }
+}
+
+impl Touch {
+    pub fn point(self) -> Option<Vec2> {
+        match self {
+            Self::Down(at) | Self::DownOnScreen(at) | Self::Move(at) | Self::Up(at) => Some(at),
+            Self::Cancel => None,
+        }
+    }
+
+    pub(super) fn is_sound(self) -> bool {
+        self.point().is_none_or(is_point)
+    }
+}
+
+pub(super) fn is_wheel(notches: f32) -> bool {
+    notches.abs() <= FAR
 }
 
 pub(super) fn is_point(point: Vec2) -> bool {

@@ -5,6 +5,7 @@
 
 mod compact;
 mod error;
+mod fingers;
 mod input;
 mod names;
 mod parse;
@@ -17,9 +18,10 @@ use std::sync::Arc;
 
 pub use compact::{Decoder, Encoder, Entry};
 pub use error::ReplayError;
+pub use fingers::{Place, Spot, TEXT_FINGERS};
 use glam::Vec2;
-pub use input::{Gesture, Key, TickInput};
-pub use names::Hold;
+pub use input::{Gesture, Key, MAX_FINGERS, TickInput, Touch, Touches};
+pub use names::{CAMERA, Hold, ZOOM};
 
 use crate::formats::header::Format;
 use crate::formats::save::Cell;
@@ -132,8 +134,9 @@ impl Count {
     }
 }
 
-/// Only `Wait`, `Slide`, `Press` and an `Expect` with a limit take ticks. What the rest set stays until it is
-/// set again, except that `Gesture`, `Suspend` and `Back` are for the next tick alone.
+/// Only `Wait`, `Slide`, `Press`, an `Expect` with a limit and a wait for a [`Place`] take ticks. What the rest set
+/// stays until it is set again, except that `Gesture`, `Touch`, `Scroll`, `Suspend` and `Back` are for the next tick
+/// alone.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     Wait(Span),
@@ -144,6 +147,10 @@ pub enum Command {
     Axis(Name, Vec2),
     Drag(Vec2),
     Gesture(Gesture),
+    /// These three are the parts of [`Touches`], as a player records them.
+    Touch(u8, Touch),
+    Cursor(Option<Vec2>),
+    Scroll(f32),
     Suspend,
     Back,
     View(Vec2),
@@ -151,11 +158,19 @@ pub enum Command {
     Language(Name),
     /// A real key or button, which goes through the project's bindings and through menus.
     Button(Button, bool),
-    /// A real finger comes down, in pixels of the view.
-    Touch(Vec2),
-    /// It moves there evenly.
-    Slide(Vec2, Span),
-    Lift,
+    /// A real finger comes down. Its number is below [`TEXT_FINGERS`].
+    Put(u8, Box<Place>),
+    /// It moves there at once.
+    Shift(u8, Box<Place>),
+    /// Some move there evenly, side by side.
+    Slide(Box<[(u8, Place)]>, Span),
+    Lift(u8),
+    /// The system takes it away.
+    Cancel(u8),
+    /// The real mouse moves with no button down, or leaves the window.
+    Hover(Option<Box<Place>>),
+    /// The real wheel turns.
+    Wheel(f32),
     /// Taps an action or a widget.
     Press {
         name: Name,
@@ -257,7 +272,12 @@ impl Replay {
                     commands.push((0, Command::Wait(Span::Ticks(ticks - skipped as u32))));
                 }
                 Command::Go(_) => {}
-                Command::Gesture(_) | Command::Suspend | Command::Back if left > 0 => {}
+                Command::Gesture(_)
+                | Command::Touch(..)
+                | Command::Scroll(_)
+                | Command::Suspend
+                | Command::Back
+                    if left > 0 => {}
                 _ => commands.push((0, command.clone())),
             }
         }

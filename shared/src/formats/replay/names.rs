@@ -12,6 +12,9 @@ use crate::ids::{ActionId, AxisId, ValueId};
 const DIRECTIONS: [&str; 4] = ["left", "right", "up", "down"];
 /// What `x of player` can ask for, besides instance values.
 const PROPERTIES: [&str; 3] = ["x", "y", "health"];
+/// `zoom` and `x of camera` ask about the camera, unless the game has something of its own by that name.
+pub const ZOOM: &str = "zoom";
+pub const CAMERA: &str = "camera";
 /// More than this many misfits are not worth reading.
 const MOST_MISFITS: usize = 20;
 
@@ -153,6 +156,11 @@ impl Lookup<'_> {
 
     fn command(&mut self, command: &Command) {
         let (pack, settings) = (self.pack, self.pack.settings());
+        for spot in command.spots() {
+            if let Spot::Entity(name, _) = spot {
+                self.entities(name);
+            }
+        }
         match command {
             Command::Hold(name) | Command::Release(name) if Hold::named(pack, name).is_none() => {
                 let others = settings.axes.iter().skip(1);
@@ -194,11 +202,13 @@ impl Lookup<'_> {
             }
             Measure::Of(property, owner) => {
                 self.among("instance value", property, named(true).map(|spec| &*spec.name).chain(PROPERTIES));
-                self.entities(owner);
+                if **owner != *CAMERA {
+                    self.entities(owner);
+                }
                 values.iter().find(|spec| spec.name == **property)
             }
             Measure::Value(name, item) => {
-                self.among("shared value", name, named(false).map(|spec| &*spec.name));
+                self.among("shared value", name, named(false).map(|spec| &*spec.name).chain([ZOOM]));
                 let Some(spec) = named(false).find(|spec| spec.name == **name) else { return };
                 if item.is_some_and(|item| item >= spec.count) {
                     self.report(name, format!("`{name}` has only {} items", spec.count), |error| error);

@@ -9,9 +9,9 @@ use crate::schema::{Described, Type};
 
 /// How long `until` waits, unless `within` says otherwise.
 const PATIENCE: Span = Span::Seconds(60.0);
-const ONE_TICK: Command = Command::Wait(Span::Ticks(1));
+pub(super) const ONE_TICK: Command = Command::Wait(Span::Ticks(1));
 
-type Parsed = Result<(), ReplayError>;
+pub(super) type Parsed = Result<(), ReplayError>;
 type Verb = fn(&mut Parser, &mut Words) -> Parsed;
 
 const VERBS: &[(&str, Verb)] = &[
@@ -28,11 +28,17 @@ const VERBS: &[(&str, Verb)] = &[
     ("hold", Parser::hold),
     ("release", Parser::release),
     ("press", Parser::press),
-    ("tap", Parser::press),
+    ("tap", Parser::tap),
     ("axis", Parser::axis),
     ("drag", Parser::drag),
     ("key", Parser::key),
     ("touch", Parser::touch),
+    ("swipe", Parser::swipe),
+    ("pinch", Parser::pinch),
+    ("finger", Parser::finger),
+    ("hover", Parser::hover),
+    ("wheel", Parser::wheel),
+    ("raw", Parser::raw),
     ("menu", Parser::menu),
     ("app", Parser::app),
     ("go", |parser, words| words.name("a scene").map(|scene| parser.add(Command::Go(scene)))),
@@ -58,7 +64,7 @@ impl Replay {
     }
 }
 
-struct Parser {
+pub(super) struct Parser {
     replay: Replay,
     line: u32,
     /// The most that the commands so far can take.
@@ -87,8 +93,8 @@ impl Parser {
         Ok(())
     }
 
-    fn add(&mut self, command: Command) {
-        if let Command::Wait(span) | Command::Slide(_, span) | Command::Expect(_, span) = command {
+    pub(super) fn add(&mut self, command: Command) {
+        if let Command::Wait(span) | Command::Slide(_, span) | Command::Expect(_, span) = &command {
             self.ticks += u64::from(span.ticks(FASTEST));
         }
         self.replay.commands.push((self.line, command));
@@ -149,7 +155,7 @@ impl Parser {
     }
 
     /// Takes `for TIME` or `until CONDITION`, and says whether there was either.
-    fn lasting(&mut self, words: &mut Words) -> Result<bool, ReplayError> {
+    pub(super) fn lasting(&mut self, words: &mut Words) -> Result<bool, ReplayError> {
         if words.skip("for") {
             self.add(Command::Wait(words.span()?));
         } else if words.skip("until") {
@@ -189,7 +195,7 @@ impl Parser {
         Ok(())
     }
 
-    fn press(&mut self, words: &mut Words) -> Parsed {
+    pub(super) fn press(&mut self, words: &mut Words) -> Parsed {
         let word = words.take("an action or a widget")?;
         let numbered =
             words.peek().is_some_and(|next| next.starts_with(|first: char| first.is_ascii_digit()));
@@ -209,6 +215,9 @@ impl Parser {
     }
 
     fn drag(&mut self, words: &mut Words) -> Parsed {
+        if words.skip("from") {
+            return self.drag_finger(words);
+        }
         self.add(Command::Drag(words.point()?));
         if self.lasting(words)? {
             self.add(Command::Drag(Vec2::ZERO));
@@ -228,21 +237,6 @@ impl Parser {
             self.add(ONE_TICK);
         }
         self.add(Command::Button(button, false));
-        self.add(ONE_TICK);
-        Ok(())
-    }
-
-    fn touch(&mut self, words: &mut Words) -> Parsed {
-        self.add(Command::Touch(words.point()?));
-        if words.skip("to") {
-            let to = words.point()?;
-            self.add(ONE_TICK);
-            self.add(Command::Slide(to, if words.skip("in") { words.span()? } else { Span::Ticks(1) }));
-            self.lasting(words)?;
-        } else if !self.lasting(words)? {
-            self.add(ONE_TICK);
-        }
-        self.add(Command::Lift);
         self.add(ONE_TICK);
         Ok(())
     }
@@ -332,7 +326,7 @@ fn names(words: &mut Words) -> Result<Vec<Name>, ReplayError> {
 }
 
 /// Written from 1, and kept from 0.
-fn ordinal(words: &mut Words) -> Result<u32, ReplayError> {
+pub(super) fn ordinal(words: &mut Words) -> Result<u32, ReplayError> {
     words.parsed("a number from 1", |word| word.parse::<u32>().ok()?.checked_sub(1))
 }
 

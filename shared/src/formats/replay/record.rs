@@ -60,6 +60,15 @@ records! {
     /// A count, as the text form names it.
     19 Baseline(name: String, most: u64);
     20 End;
+    // Version 2.
+    21 TouchDown(finger: u8, at: Vec2);
+    22 TouchDownOnScreen(finger: u8, at: Vec2);
+    23 TouchMove(finger: u8, at: Vec2);
+    24 TouchUp(finger: u8, at: Vec2);
+    25 TouchCancel(finger: u8);
+    26 Cursor(at: Option<Vec2>);
+    /// The wheel, with no menu open.
+    27 Scroll(notches: f32);
 }
 
 /// The bytes are no record, however they go on.

@@ -48,7 +48,11 @@ impl Replay {
             Command::Axis(own, _) => is(&[Axis], own),
             Command::Go(own) => is(&[Scene], own),
             Command::Expect(expectation, _) => claims(&expectation.claim),
-            _ => false,
+            _ => command.spots().into_iter().any(|spot| match spot {
+                Spot::Entity(own, _) => is(&[Tag, Prefab], own),
+                Spot::Widget(own, _) => is(&[Text], own),
+                Spot::View(_) | Spot::World(_) => false,
+            }),
         };
         self.start.clone().names(kind).any(|own| own == name)
             || self.commands.iter().any(|(_, command)| commands(command))

@@ -100,6 +100,11 @@ impl<'a> Words<'a> {
         self.words.get(self.next).map(|word| word.source)
     }
 
+    /// The word that is so many after the next.
+    pub fn peek_past(&self, skipped: usize) -> Option<&'a str> {
+        self.words.get(self.next + skipped).map(|word| word.source)
+    }
+
     pub fn into_list(self) -> Vec<Word<'a>> {
         self.words
     }

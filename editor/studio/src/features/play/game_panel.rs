@@ -1,8 +1,8 @@
 //! The game's panel: shows Play, and passes it the keys and the mouse.
 
 use eframe::egui::{
-    CursorIcon, Event, EventFilter, Label, PointerButton, Pos2, Rect, Response, RichText, Role, Sense, Ui,
-    WidgetInfo, vec2,
+    CursorIcon, Event, EventFilter, Label, PointerButton, Pos2, Rect, Response, RichText, Role, Sense,
+    TouchPhase, Ui, WidgetInfo, vec2,
 };
 use lucide_icons::Icon;
 use tickloft_shared::game::Button;
@@ -20,11 +20,15 @@ use crate::ui::keys::button_of;
 use crate::ui::{theme, widgets};
 
 const SPEEDS: [f32; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
+/// The id of the finger that mirrors the mouse about the middle of the game.
+const MIRRORED: u64 = InputEvent::MOUSE - 1;
 
 #[derive(Default)]
 pub struct GameView {
     /// The left button went down on the game, and is still down.
     touching: bool,
+    /// It went down with Shift and Alt, so a second finger mirrors it.
+    pinching: bool,
 }
 
 pub fn show(ui: &mut Ui, mode: &mut PlayMode, cx: &mut Context) {
@@ -72,11 +76,21 @@ pub fn show(ui: &mut Ui, mode: &mut PlayMode, cx: &mut Context) {
 impl GameView {
     fn pass_input(&mut self, ui: &Ui, play: &mut Play, response: &Response, picking: bool) {
         let (rect, size): (Rect, _) = (response.rect, play.size().as_vec2());
-        let finger = |phase, at: Pos2| InputEvent::Pointer {
-            id: InputEvent::MOUSE,
+        let finger = |id, phase, at: Pos2| InputEvent::Pointer {
+            id,
             phase,
             position: from_egui((at - rect.min) / rect.size()) * size,
         };
+        let mouse = |play: &mut Play, pinching: bool, phase, at: Pos2| {
+            play.input(finger(InputEvent::MOUSE, phase, at));
+            if pinching {
+                play.input(finger(MIRRORED, phase, rect.center() - (at - rect.center())));
+            }
+        };
+        // egui also reports the first finger on a touch screen as the mouse.
+        let is_touched = ui.input(|input| {
+            input.any_touches() || input.events.iter().any(|event| matches!(event, Event::Touch { .. }))
+        });
         for event in ui.input(|input| input.events.clone()) {
             match event {
                 Event::Key { key, physical_key, pressed: down, repeat: false, .. } => {
@@ -96,8 +110,27 @@ impl GameView {
                     let notch = if unit == eframe::egui::MouseWheelUnit::Point { 100.0 } else { 1.0 };
                     play.input(InputEvent::Wheel(-delta.y / notch));
                 }
-                Event::PointerMoved(at) if self.touching => play.input(finger(PointerPhase::Move, at)),
-                Event::PointerButton { pos, button, pressed: down, .. }
+                Event::Zoom(factor) if response.contains_pointer() => {
+                    play.input(InputEvent::of_touchpad_pinch(factor))
+                }
+                Event::Touch { id, phase, pos, .. } => {
+                    let phase = match phase {
+                        TouchPhase::Start if picking || !rect.contains(pos) => continue,
+                        TouchPhase::Start => PointerPhase::Down,
+                        TouchPhase::Move => PointerPhase::Move,
+                        TouchPhase::End => PointerPhase::Up,
+                        TouchPhase::Cancel => PointerPhase::Cancel,
+                    };
+                    play.input(finger(id.0, phase, pos));
+                }
+                Event::PointerMoved(_) | Event::PointerButton { .. } if is_touched => {}
+                Event::PointerMoved(at) if self.touching || rect.contains(at) => {
+                    mouse(play, self.touching && self.pinching, PointerPhase::Move, at)
+                }
+                Event::PointerMoved(_) | Event::PointerGone if !self.touching => {
+                    mouse(play, false, PointerPhase::Cancel, rect.min)
+                }
+                Event::PointerButton { pos, button, pressed: down, modifiers }
                     if !down || (response.contains_pointer() && !picking) =>
                 {
                     let button = match button {
@@ -107,7 +140,13 @@ impl GameView {
                         _ => continue,
                     };
                     if button == Button::MouseLeft && (std::mem::replace(&mut self.touching, down) || down) {
-                        play.input(finger(if down { PointerPhase::Down } else { PointerPhase::Up }, pos));
+                        self.pinching = if down { modifiers.shift && modifiers.alt } else { self.pinching };
+                        mouse(
+                            play,
+                            self.pinching,
+                            if down { PointerPhase::Down } else { PointerPhase::Up },
+                            pos,
+                        );
                     }
                     play.input(InputEvent::Button { button, down });
                 }

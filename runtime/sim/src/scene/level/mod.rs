@@ -2,6 +2,7 @@
 
 mod config;
 mod fused;
+mod pointer_use;
 mod polyline;
 mod prefab;
 mod prepared_script;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 pub(crate) use config::Config;
 pub(crate) use fused::{LONGEST, Tag, with_tags};
+use pointer_use::PointerUse;
 pub(crate) use polyline::Polyline;
 pub(crate) use prefab::{LoadedPrefab, PrefabInstance};
 pub(crate) use prepared_script::PreparedScript;
@@ -46,6 +48,7 @@ pub(crate) struct Level {
     pub scripts: Vec<ScriptId>,
     /// One for each of the pack's scripts.
     pub prepared_scripts: Vec<PreparedScript>,
+    pub pointers: PointerUse,
     /// For widgets that name no style.
     pub plain: Style,
     /// Where each value's items begin in the table.
@@ -76,6 +79,7 @@ impl Level {
             trees: Vec::new(),
             scripts: Vec::new(),
             prepared_scripts: PreparedScript::all(pack),
+            pointers: PointerUse::default(),
             plain: Style::default(),
             first_slots: pack
                 .settings()
@@ -107,6 +111,7 @@ impl Level {
             level.prefabs.iter().flat_map(|prefab| prefab.script.versions()).map(|script| script.name);
         level.scripts = scripts.chain(scene.settings.script).collect::<BTreeSet<_>>().into_iter().collect();
 
+        level.pointers = PointerUse::of(&level);
         level.trees = WidgetTree::all(&level);
         level
     }

@@ -29,6 +29,7 @@ impl PreparedScript {
             let event = |handler: &Handler| match handler.on {
                 On::Rule(trigger) => EventKind::awaited_by(trigger),
                 On::Button(key) => Some(EventKind::Button(key)),
+                On::Widget(event, key) => Some(EventKind::Widget(event, key)),
                 On::Suspend => Some(EventKind::Suspend),
                 On::Back => Some(EventKind::Back),
                 On::Enter | On::Exit | On::LeaveView(_) => None,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use glam::Vec2;
-use tickloft_shared::bytecode::{On, button_key};
+use tickloft_shared::bytecode::{On, WidgetEvent, button_key};
 use tickloft_shared::game::{Anchor, Flow, Style, Widget};
 use tickloft_shared::ids::{RefKind, ScreenId, ValueId};
 use tickloft_shared::pack::{Face, Screen};
@@ -32,9 +32,12 @@ pub(crate) struct Node {
     /// The nearest node above it that scrolls.
     pub list: Option<usize>,
     /// Its number among its widget's copies.
-    number: u32,
+    pub number: u32,
     /// Its key, if some script has an `on button` for it.
     pub button: Option<u32>,
+    /// A finger can drag it; a widget can be dropped on it.
+    pub draggable: bool,
+    pub receives: bool,
     /// Its part of the tree's letters.
     pub letters: Range<usize>,
 }
@@ -51,7 +54,7 @@ pub(crate) struct WidgetRef<'a> {
 impl WidgetRef<'_> {
     /// Whether a finger or the focus can rest on it.
     pub fn is_control(&self) -> bool {
-        self.widget.is_control() || self.node.button.is_some()
+        self.widget.is_control() || self.node.button.is_some() || self.node.draggable
     }
 
     pub fn padding(&self) -> Vec2 {
@@ -111,6 +114,9 @@ impl WidgetTree {
         for (_, widget) in &screen.widgets {
             values.add(&widget.kind);
             values.add(&widget.repeat);
+            [widget.icon_value, widget.color_value, widget.fill_value]
+                .iter()
+                .for_each(|value| values.add(value));
             [&widget.shown, &widget.enabled, &widget.selected]
                 .into_iter()
                 .for_each(|tests| values.add(tests));
@@ -125,7 +131,14 @@ impl WidgetTree {
         let mut tree = Self { screen: id, nodes: Vec::new(), watched: watched.into_iter().collect() };
         tree.expand(screen, &room, 0..screen.widgets.len(), None, None);
         for node in &mut tree.nodes {
-            let key = button_key(&screen.widgets[node.widget].1.name);
+            let widget = &screen.widgets[node.widget].1;
+            let key = button_key(&widget.name);
+            let awaited = |event| level.awaits_widget(event, key);
+            node.draggable = widget.draggable
+                || !(widget.drag.is_empty() && widget.drop.is_empty())
+                || [WidgetEvent::Drag, WidgetEvent::Drop, WidgetEvent::DragEnd].into_iter().any(awaited);
+            node.receives =
+                !(widget.accepts.is_empty() && widget.receive.is_empty()) || awaited(WidgetEvent::Receive);
             node.button = level.handlers().any(|handler| handler.on == On::Button(key)).then_some(key);
         }
         tree
@@ -151,6 +164,8 @@ impl WidgetTree {
                     list,
                     number,
                     button: None,
+                    draggable: false,
+                    receives: false,
                     letters: first..MAX_LETTERS.min(first + room[at]),
                 });
                 self.expand(screen, room, at + 1..end, Some(node), widget.scroll.then_some(node).or(list));
@@ -192,6 +207,15 @@ impl Level {
             style: styles.get(style).unwrap_or(&self.plain),
             face: &self.pack.art.ui.faces[style],
         }
+    }
+
+    pub fn awaits_widget(&self, event: WidgetEvent, key: u32) -> bool {
+        self.handlers().any(|handler| handler.on == On::Widget(event, key))
+    }
+
+    /// Of the nearest copy that a node is in, or 0.
+    pub fn copy_number(&self, tree: usize, node: usize) -> f64 {
+        self.copies(tree, node).next().map_or(0.0, |(_, number)| number)
     }
 
     /// The value and the number of each copy that a node is in, from the nearest outwards.

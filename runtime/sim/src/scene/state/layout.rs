@@ -1,6 +1,7 @@
 //! The result of laying out a screen. It follows from the state, so it is cached and never saved.
 
 use glam::Vec2;
+use tickloft_shared::Color;
 use tickloft_shared::ids::FrameId;
 
 use crate::core::math::Rect;
@@ -23,6 +24,10 @@ pub(crate) struct LayoutBox {
     pub selected: bool,
     /// It is in the copy that its value names, or in none.
     pub current: bool,
+    /// These three are its values', or else its own. The fill is else its style's.
+    pub icon: Option<FrameId>,
+    pub color: Option<Color>,
+    pub fill: Option<Color>,
     /// How full a bar, a slider or a toggle is, from 0 to 1.
     pub share: f32,
     /// How far it can scroll.

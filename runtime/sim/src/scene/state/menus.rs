@@ -6,12 +6,13 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use tickloft_shared::game::{EnginePool, Role};
 use tickloft_shared::ids::ScreenId;
+use tickloft_shared::replay::MAX_FINGERS;
 
 use super::layout::{LayoutBox, ScreenLayout};
 use crate::core::math::Rect;
 use crate::core::persist::{Misfit, Persist, Reader, Writer};
 use crate::core::pool::{PoolUse, Queue};
-use crate::scene::level::{Level, WidgetRef};
+use crate::scene::level::Level;
 
 /// A screen that is open, or on its way out.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -48,7 +49,7 @@ impl WidgetMotion {
     }
 }
 
-/// The finger that is on a screen.
+/// A finger that is on a screen.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct PointerCapture {
     #[serde(rename = "sheet")]
@@ -60,6 +61,24 @@ pub(crate) struct PointerCapture {
     pub scrolling: bool,
     /// It is still over its control.
     pub inside: bool,
+    /// Real seconds for which it has been on a widget that it could drag.
+    pub held: f32,
+}
+
+/// A widget that a finger has picked up. There is one at a time.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct DraggedWidget {
+    pub tree: usize,
+    pub node: usize,
+    /// Its finger's place in [`Menus::captures`]. None once it has been let go, and is on its way back.
+    pub finger: Option<usize>,
+    /// From its own place, after this step and the one before.
+    pub offset: Vec2,
+    pub offset_before: Vec2,
+    /// The tree and the node that would receive it.
+    pub over: Option<(usize, usize)>,
+    /// Of its way back.
+    pub seconds_left: f32,
 }
 
 pub(crate) struct Menus {
@@ -67,7 +86,11 @@ pub(crate) struct Menus {
     pub stack: Queue<OpenScreen>,
     /// By tree and node.
     pub motions: Vec<Vec<WidgetMotion>>,
-    pub capture: Option<PointerCapture>,
+    /// The finger that gestures tell of, and then those of the step's touches.
+    pub captures: [Option<PointerCapture>; 1 + MAX_FINGERS],
+    pub dragged: Option<DraggedWidget>,
+    /// The number of the copy that was last picked up.
+    pub dragged_copy: f64,
     /// Some open screen pauses the world.
     pub pausing: bool,
     /// By tree. Not saved, since it follows from the rest.
@@ -81,7 +104,9 @@ impl Menus {
         let mut menus = Self {
             stack: Queue::new(level.scene.budget(EnginePool::Menus)),
             motions: level.trees.iter().map(|tree| vec![WidgetMotion::default(); tree.nodes.len()]).collect(),
-            capture: None,
+            captures: [None; _],
+            dragged: None,
+            dragged_copy: 0.0,
             pausing: false,
             laid_out: level.trees.iter().map(ScreenLayout::new).collect(),
             layouts: 0,
@@ -126,9 +151,11 @@ impl Menus {
     /// or resumes.
     fn settle(&mut self, level: &Level) {
         let reachable = &self.stack[self.top_menu(level).unwrap_or(0)..];
-        self.capture = self
-            .capture
-            .filter(|capture| reachable.iter().any(|shown| shown.tree == capture.tree && !shown.closing));
+        for slot in &mut self.captures {
+            slot.take_if(|capture| {
+                !reachable.iter().any(|shown| shown.tree == capture.tree && !shown.closing)
+            });
+        }
         self.pausing = self.pauses(level);
     }
 
@@ -148,8 +175,8 @@ impl Menus {
     }
 
     pub fn is_held(&self, tree: usize, node: usize) -> bool {
-        self.capture
-            .is_some_and(|capture| (capture.tree, capture.control) == (tree, Some(node)) && capture.inside)
+        let mut captures = self.captures.iter().flatten();
+        captures.any(|capture| (capture.tree, capture.control) == (tree, Some(node)) && capture.inside)
     }
 
     /// Whether a finger that comes down here is for a screen rather than for the game.
@@ -159,16 +186,11 @@ impl Menus {
 
     pub fn capture_at(&self, level: &Level, point: Vec2) -> Option<PointerCapture> {
         self.stack.iter().rev().filter(|shown| !shown.closing).find_map(|&OpenScreen { tree, .. }| {
-            let under = |wanted: &dyn Fn(WidgetRef, &LayoutBox) -> bool| {
-                (0..level.trees[tree].nodes.len()).rev().find(|&node| {
-                    let layout_box = &self.laid_out[tree].boxes[node];
-                    layout_box.shown
-                        && wanted(level.widget_at(tree, node), layout_box)
-                        && self.reaches(level, tree, node, point)
-                })
-            };
-            let control = under(&|part, layout_box| part.is_control() && layout_box.enabled);
-            let list = under(&|_, layout_box| layout_box.overflow > 0.0);
+            let boxes = &self.laid_out[tree].boxes;
+            let control = self.under(level, tree, point, |node| {
+                boxes[node].enabled && level.widget_at(tree, node).is_control()
+            });
+            let list = self.under(level, tree, point, |node| boxes[node].overflow > 0.0);
             let taken = control.or(list).is_some() || level.screen(tree).settings.role == Role::Menu;
             taken.then_some(PointerCapture {
                 tree,
@@ -178,8 +200,41 @@ impl Menus {
                 last: point,
                 scrolling: false,
                 inside: true,
+                held: 0.0,
             })
         })
+    }
+
+    /// The topmost of a screen's shown widgets at a point, of those that `wanted` accepts.
+    pub fn under(
+        &self,
+        level: &Level,
+        tree: usize,
+        point: Vec2,
+        wanted: impl Fn(usize) -> bool,
+    ) -> Option<usize> {
+        let boxes = &self.laid_out[tree].boxes;
+        (0..boxes.len())
+            .rev()
+            .find(|&node| boxes[node].shown && wanted(node) && self.reaches(level, tree, node, point))
+    }
+
+    /// Whether a screen hides what is behind it at a point from fingers.
+    pub fn screen_covers(&self, level: &Level, tree: usize, point: Vec2) -> bool {
+        let (settings, boxes) = (&level.screen(tree).settings, &self.laid_out[tree].boxes);
+        let blocks = |node: usize| {
+            let part = level.widget_at(tree, node);
+            let is_painted =
+                part.style.frame.is_some() || boxes[node].fill.is_some_and(|fill| fill.alpha() > 0);
+            part.widget.blocks.unwrap_or(is_painted || part.is_control() || boxes[node].overflow > 0.0)
+        };
+        settings.role == Role::Menu && settings.backdrop.alpha() > 0
+            || self.under(level, tree, point, blocks).is_some()
+    }
+
+    /// Whether any screen hides the world there.
+    pub fn covers(&self, level: &Level, point: Vec2) -> bool {
+        self.stack.iter().any(|shown| !shown.closing && self.screen_covers(level, shown.tree, point))
     }
 
     fn reaches(&self, level: &Level, tree: usize, node: usize, point: Vec2) -> bool {
@@ -203,17 +258,20 @@ impl Menus {
 
 impl Persist for Menus {
     fn save(&self, out: &mut Writer) {
-        let Self { stack, motions, capture, pausing, laid_out: _, layouts: _ } = self;
+        let Self { stack, motions, captures, dragged, dragged_copy, pausing, laid_out: _, layouts: _ } = self;
+        let [first, others @ ..] = captures;
         stack.save(out);
-        out.put("grip", capture);
+        out.put("grip", first);
+        out.put("grips", others);
+        out.put("dragged", &(dragged, dragged_copy));
         out.put("pausing", pausing);
         motions.iter().enumerate().for_each(|(tree, motions)| out.item(tree).rows("motions", motions));
     }
 
     fn load(&mut self, input: &mut Reader) -> Result<(), Misfit> {
-        let Self { stack, motions, capture, pausing, laid_out: _, layouts: _ } = self;
+        let Self { stack, motions, captures, dragged, dragged_copy, pausing, laid_out: _, layouts: _ } = self;
         stack.load(input)?;
-        (*capture, *pausing) = input.take()?;
+        (*captures, *dragged, *dragged_copy, *pausing) = input.take()?;
         motions.iter_mut().try_for_each(|motions| input.fill(motions))
     }
 }

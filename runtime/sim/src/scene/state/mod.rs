@@ -6,6 +6,7 @@ mod items;
 mod language;
 mod layout;
 mod menus;
+mod pointers;
 mod post;
 
 use camera::CameraState;
@@ -14,7 +15,9 @@ use clocks::Clocks;
 pub(crate) use items::{ActiveTween, Contact, Modifier, SpawnCommand};
 pub(crate) use language::{choose_language, current_language};
 pub(crate) use layout::{LayoutBox, LayoutKey, Letter, ScreenLayout};
-pub(crate) use menus::{Menus, OpenScreen, PointerCapture};
+pub(crate) use menus::{DraggedWidget, Menus, OpenScreen, PointerCapture};
+use pointers::Pointers;
+pub(crate) use pointers::{Carry, LastTap, Pinch, Pointer, Return, Stroke};
 pub(crate) use post::Grade;
 use post::PostState;
 use serde::{Deserialize, Serialize};
@@ -75,6 +78,7 @@ pub(crate) struct State {
     pub tweens: Pool<ActiveTween>,
     pub modifiers: Pool<Modifier>,
     pub menus: Menus,
+    pub pointers: Pointers,
     pub terrain: Terrain,
 }
 
@@ -113,6 +117,7 @@ impl State {
             tweens: Pool::new(budget(EnginePool::Tweens)),
             modifiers: Pool::new(budget(EnginePool::Modifiers)),
             menus,
+            pointers: Pointers::default(),
             terrain: Terrain::new(&level.pack, &level.scene, level.edits_tiles()),
         }
     }
@@ -148,10 +153,12 @@ impl Persist for State {
             tweens,
             modifiers,
             menus,
+            pointers,
             terrain,
         } = self;
         out.put("run", run);
         out.put("now", now);
+        out.put("pointers", pointers);
         out.rows("values", values);
         out.rows("rests", cooldowns);
         events.save(&mut out.section("events"));
@@ -175,9 +182,10 @@ impl Persist for State {
             tweens,
             modifiers,
             menus,
+            pointers,
             terrain,
         } = self;
-        (*run, *now) = input.take()?;
+        (*run, *now, *pointers) = input.take()?;
         input.fill(values)?;
         input.fill(cooldowns)?;
         let parts: [&mut dyn Persist; _] = [events, commands, contacts, tweens, modifiers, menus, terrain];

@@ -1,6 +1,7 @@
 //! The engine's functions, as scripts call them. Each reads its arguments in the order of its signature.
 
 mod maths;
+mod touch;
 mod world;
 
 use glam::Vec2;

@@ -15,7 +15,7 @@ use crate::core::math::{Angle, Rect};
 use crate::core::pose::Pose;
 use crate::scene::effects::Caption;
 use crate::scene::state::current_language;
-use crate::scene::{Event, EventKind, World};
+use crate::scene::{Event, EventKind, WIDGET, World};
 use crate::script::fault::Fault;
 use crate::script::instance::ScriptInstance;
 use crate::script::template::ValueWriter;
@@ -24,7 +24,8 @@ use crate::systems::combat::{health, inventory};
 use crate::systems::motion::{attach, camera, movement};
 use crate::systems::rules::actions::{self, Cause};
 use crate::systems::rules::triggers;
-use crate::systems::{queries, stats};
+use crate::systems::{queries, stats, touch};
+use crate::ui;
 
 const ME: Who = Who::Me;
 
@@ -155,7 +156,7 @@ fn ask(
         Native::Time => Word::number(f64::from(world.state.now.time) / f64::from(level.rate)),
         Native::Paused => Word::flag(world.state.paused()),
         Native::ThisScene => Word::reference(level.id.0),
-        _ => return Ok(None),
+        _ => return Ok(super::touch::ask(world, native, a)),
     }))
 }
 
@@ -351,6 +352,15 @@ fn perform(
                 origin,
                 view,
             );
+        }
+        Native::CancelDrag => {
+            let handling = world.state.pointers.handling;
+            if handling != Some(WIDGET) {
+                touch::cancel_drag(world);
+            }
+            if handling.is_none_or(|pointer| pointer == WIDGET) {
+                ui::cancel_widget_drag(world);
+            }
         }
         Native::CameraTo => world.state.now.camera.held = Some((a.vector(), a.single())),
         Native::CameraFollow => {

@@ -21,7 +21,7 @@ fn target(world: &World) -> Option<(Vec2, Vec2)> {
     (count > 0.0).then(|| (position / count, moved * world.level.rate / count))
 }
 
-fn confine(world: &World, center: Vec2, zoom: f32) -> Vec2 {
+pub(crate) fn confine(world: &World, center: Vec2, zoom: f32) -> Vec2 {
     world
         .bounds()
         .map_or(center, |bounds| bounds.shrunk(world.state.run.input.view * (0.5 / zoom)).clamp(center))

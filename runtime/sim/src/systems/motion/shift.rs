@@ -30,7 +30,7 @@ pub(crate) fn shift_world(world: &mut World, by: Vec2) {
 
 /// What is on a layer with parallax is drawn at `position - parallax * view`, so it stays put on screen if it moves
 /// by that share of the view's shift. A child goes with its root.
-fn parallax(world: &World, at: EntityRow) -> Vec2 {
+pub(crate) fn parallax(world: &World, at: EntityRow) -> Vec2 {
     let root = std::iter::successors(Some(at), |&at| world.parent(at)).last().unwrap_or(at);
     let sprite = world.tables[root.pool].sprite.get(root.row);
     sprite.map_or(Vec2::ONE, |sprite| world.level.project().layers[usize::from(sprite.layer)].parallax)

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use tickloft_shared::game::{Action, Who};
-use tickloft_shared::ids::{SceneId, ValueId};
+use tickloft_shared::ids::{SceneId, Tags, ValueId};
 
 use crate::core::entity::{Entity, EntityRow};
 use crate::core::math::Rect;
@@ -12,7 +12,7 @@ use crate::scene::state::{ActiveTween, choose_language};
 use crate::scene::{Event, EventKind, World};
 use crate::systems::combat::{health, inventory, spawner};
 use crate::systems::motion::{attach, clips, shift, tween};
-use crate::systems::{stats, values};
+use crate::systems::{stats, touch, values};
 
 /// Why a rule fired.
 #[derive(Clone, Copy)]
@@ -36,6 +36,7 @@ impl Cause {
             Who::Other => self.other,
             Who::Parent => self.me.and_then(|me| world.parent(me)),
             Who::Nearest { tags } => world.closest(self.pose(world).position, tags, self.me),
+            Who::Pointer => world.find(touch::pick::tagged(world, touch::pointer(world), Tags::NONE)),
             Who::All { tags } => {
                 for prefab in world.level.prefabs.iter().filter(|prefab| prefab.tags.meets(tags)) {
                     (0..world.tables[prefab.pool].len())
@@ -58,6 +59,8 @@ impl Cause {
     ) {
         if self.me.is_none() && who == Who::Me {
             return work(world, None, self.pose(world));
+        } else if who == Who::Pointer {
+            return work(world, None, Pose::at(touch::pointer(world)));
         }
         self.each(world, who, |world, at| work(world, Some(at), world.tables[at.pool].pose(at.row)));
     }
@@ -118,7 +121,10 @@ pub(crate) fn run(world: &mut World, action: &Action, cause: Cause) {
             let Some(origin) = origin else { return };
             cause.each(world, who, |world, at| attach::teleport(world, at, origin + to));
         }
-        Action::ShiftWorld { by } => shift::shift_world(world, by),
+        Action::ShiftWorld { by } => {
+            shift::shift_world(world, by);
+            touch::shift(world, by);
+        }
         Action::Tween { change, seconds, delay, ease, repeat, who } => cause.each(world, who, |world, at| {
             let (start, ticks) = (now.time + level.ticks(delay), level.ticks(seconds));
             tween::start(world, ActiveTween::new(world.entity(at), change, start, ticks, ease, repeat));
