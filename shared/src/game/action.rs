@@ -350,6 +350,20 @@ choice! {
             /// Words, or `@key`. With none, it is emptied.
             to: Option<TextId> = None,
         },
+        /// Stores a picture in a value.
+        SetFrame {
+            /// A value of the kind `Frame`.
+            value: ValueId,
+            /// Which picture. With none, it is emptied.
+            to: Option<FrameId> = None,
+        },
+        /// Stores a colour in a value.
+        SetColor {
+            /// A value of the kind `Color`.
+            value: ValueId,
+            /// Which colour.
+            to: Color,
+        },
         /// Opens a HUD or a menu, over those that are open.
         Open {
             /// Which screen.

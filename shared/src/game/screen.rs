@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{Action, Anchor, Compare, Ease};
-use crate::ids::{FrameId, StyleId, TextId, ValueId};
+use crate::ids::{FrameId, ScreenId, StyleId, TextId, ValueId};
 use crate::schema::{Quantity, units::*};
 use crate::{Color, choice, record};
 
@@ -40,6 +40,10 @@ record! {
     pub struct Widget {
         /// What a script's `on button` and a recording's `press` call it.
         name: String = String::new(),
+        /// It is a copy of this screen's widgets, changed by its own fields and by those in its `with`.
+        group: Option<ScreenId> = None,
+        /// Where its screen is used as a group, `with` changes it by this name. "children" takes that widget's children.
+        parameter: String = String::new(),
         /// A plain box, or one that shows a value.
         kind: WidgetKind = WidgetKind::Box,
         /// How it is drawn.

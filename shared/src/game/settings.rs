@@ -3,10 +3,11 @@
 use glam::Vec2;
 
 use super::{Bus, Button as B, EFFECTS_BUS, InputAction, InputAxis, MUSIC_BUS, Stick, Style};
-use crate::ids::{LayerId, RefKind, SceneId, TextId, ValueId};
+use crate::ids::{FrameId, LayerId, RefKind, SceneId, TextId, ValueId};
 use crate::schema::Quantity;
 use crate::schema::units::{NUMBER, PARALLAX, STACK};
-use crate::{choice, record};
+use crate::word::Word;
+use crate::{Color, choice, record};
 
 /// The most numbers in the shared table, counting every item of every list.
 pub const MAX_VALUE_SLOTS: usize = 65_536;
@@ -116,6 +117,10 @@ record! {
         texts: Vec<TextId> = Vec::new(),
         /// What the items of a scene value start as.
         scenes: Vec<SceneId> = Vec::new(),
+        /// What the items of a frame value start as.
+        frames: Vec<FrameId> = Vec::new(),
+        /// What the items of a colour value start as.
+        colors: Vec<Color> = Vec::new(),
     }
 
     /// Something that an inventory can hold.
@@ -203,6 +208,10 @@ choice! {
         Scene,
         /// The language that was chosen in play, or 0 for the device's. Give it `scope: Save` to keep the choice.
         Language,
+        /// A picture, or 0 for none, for a widget's `icon_value`. It cannot be saved.
+        Frame,
+        /// A colour, or 0 for none, for a widget's `color_value` or `fill_value`.
+        Color,
     }
 }
 
@@ -216,7 +225,13 @@ impl ValueSpec {
     /// What an item starts as, counted from 0.
     pub fn start_of(&self, item: usize) -> f64 {
         let named = self.texts.get(item).map(|text| text.0).or(self.scenes.get(item).map(|scene| scene.0));
-        named.map(|index| f64::from(index) + 1.0).or(self.starts.get(item).copied()).unwrap_or(self.start)
+        let named = named.or(self.frames.get(item).map(|frame| frame.0));
+        let color = self.colors.get(item).map(|color| Word::color(color.0).as_number());
+        named
+            .map(|index| f64::from(index) + 1.0)
+            .or(color)
+            .or(self.starts.get(item).copied())
+            .unwrap_or(self.start)
     }
 
     /// The nearest number that it can hold.
@@ -228,7 +243,9 @@ impl ValueSpec {
         match self.kind {
             ValueKind::Number => number,
             ValueKind::Flag => f64::from(number > 0.0),
-            ValueKind::Text | ValueKind::Scene | ValueKind::Language if number < 1.0 => 0.0,
+            ValueKind::Text | ValueKind::Scene | ValueKind::Language | ValueKind::Frame if number < 1.0 => {
+                0.0
+            }
             _ => number.floor(),
         }
     }

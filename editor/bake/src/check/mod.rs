@@ -2,6 +2,7 @@
 
 mod budgets;
 mod entities;
+mod groups;
 mod limits;
 mod scenes;
 mod screens;
@@ -110,6 +111,7 @@ pub fn check<'a>(project: &'a Project, images: &mut Images, sounds: &mut Sounds)
     checker.each(&doc.prefabs, Checker::prefab);
     checker.each(&doc.scenes, Checker::scene);
     checker.each(&doc.screens, Checker::screen);
+    checker.expanded_screens();
     checker.each(&doc.effects, |checker, effect| checker.fields(&effect.fields, &game::Effect::RECORD, None));
     checker.each(&doc.atlases, Checker::typed);
     checker.each(&doc.tile_sets, Checker::typed);

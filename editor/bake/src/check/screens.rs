@@ -1,11 +1,13 @@
-//! Checks screens, and the values that hold lists, texts and scenes.
+//! Checks screens, and the values that hold lists, texts, scenes, frames and colours.
+
+use std::collections::BTreeSet;
 
 use tickloft_project::document::{ScreenFile, Widget};
 use tickloft_project::values::unresolved;
 use tickloft_shared::game::{
-    self, MAX_VALUE_SLOTS, MAX_WIDGET_DEPTH, MAX_WIDGETS, Scope, ScreenSettings, ValueKind, ValueSpec,
-    WidgetKind,
+    self, MAX_VALUE_SLOTS, MAX_WIDGET_DEPTH, Scope, ScreenSettings, ValueKind, ValueSpec, WidgetKind,
 };
+use tickloft_shared::hints::did_you_mean;
 use tickloft_shared::schema::{DescribedRecord, Fields, Record, Value};
 
 use super::Checker;
@@ -13,35 +15,41 @@ use super::Checker;
 impl<'a> Checker<'a> {
     pub(super) fn screen(&mut self, screen: &'a ScreenFile) {
         self.fields(&screen.settings, &ScreenSettings::RECORD, None);
-        let count = self.widgets("widgets", &screen.widgets, 0);
-        if count > MAX_WIDGETS {
-            let message =
-                format!("with its copies this screen has {count} widgets, and can have {MAX_WIDGETS}");
-            self.error_in("widgets", message, "repeat fewer, or split it into pages".to_owned());
-        }
+        self.widgets("widgets", &screen.widgets, 0);
     }
 
-    /// Returns how many they come to.
-    fn widgets(&mut self, field: &'static str, widgets: &'a [Widget], depth: usize) -> usize {
-        let mut count = 0usize;
-        self.items(field, widgets, |checker, Widget { fields, children }| {
+    fn widgets(&mut self, field: &'static str, widgets: &'a [Widget], depth: usize) {
+        self.items(field, widgets, |checker, widget| {
             if depth > MAX_WIDGET_DEPTH {
                 return checker.error(format!("widgets nest at most {MAX_WIDGET_DEPTH} deep"), None);
             }
-            checker.fields(fields, &game::Widget::RECORD, None);
-            let widget: game::Widget = unresolved(&Value::Record(fields.clone())).unwrap_or_default();
-            if matches!(widget.kind, WidgetKind::Slider { min, max, .. } if min == max) {
-                checker.error_in("kind", "a slider's `min` and `max` are equal".into(), None);
-            }
-            let name = |field| fields.get(field).and_then(Value::as_text);
-            if let Some(text) = name("text").and_then(|text| checker.texts.get_mut(text)) {
-                text.styles.insert(name("style").map(str::to_owned));
-            }
-            let each = checker.widgets("children", children, depth + 1).saturating_add(1);
-            count = count
-                .saturating_add(each.saturating_mul(widget.repeat.map_or(1, |repeat| repeat.count as usize)));
+            checker.widget_fields(&widget.fields);
+            checker.items("with", &widget.with, Self::widget_fields);
+            checker.group_use(widget);
+            checker.widgets("children", &widget.children, depth + 1);
         });
-        count
+    }
+
+    fn widget_fields(&mut self, fields: &Fields) {
+        self.fields(fields, &game::Widget::RECORD, None);
+        let widget: game::Widget = unresolved(&Value::Record(fields.clone())).unwrap_or_default();
+        if matches!(widget.kind, WidgetKind::Slider { min, max, .. } if min == max) {
+            self.error_in("kind", "a slider's `min` and `max` are equal".into(), None);
+        }
+        if widget.accepts.is_empty() || self.doc.screens.values().any(|screen| screen.is_broken()) {
+            return;
+        }
+        let all = self.doc.screens.values().flat_map(|screen| screen.flattened());
+        let names: BTreeSet<_> = all.filter_map(|(_, fields)| fields.get("name")?.as_text()).collect();
+        for name in widget.accepts.iter().filter(|name| !names.contains(name.as_str())) {
+            let help = did_you_mean(name, names.iter().copied())
+                .unwrap_or(format!("give a widget `name: \"{name}\"`"));
+            self.found.warning(
+                &self.place.field("accepts"),
+                format!("no widget has the name `{name}`"),
+                help,
+            );
+        }
     }
 
     fn spec(&self, name: &Value) -> Option<ValueSpec> {
@@ -52,23 +60,35 @@ impl<'a> Checker<'a> {
 
     /// What a value must be like for the field that names it.
     pub(super) fn value_uses(&mut self, fields: &Fields, record: &Record) {
-        let (field, kind) = match record.name {
+        let uses: &[_] = match record.name {
             "Language" => {
                 let tag = fields.get("to").and_then(Value::as_text);
                 return self.languages.extend(tag.map(|tag| (tag.to_owned(), self.place.field("to"))));
             }
-            "SetText" => ("value", Some(ValueKind::Text)),
-            "SetScene" | "GoTo" => ("value", Some(ValueKind::Scene)),
-            "Copies" => ("value", None),
-            "ValueSpec" => ("index", None),
+            "SetText" => &[("value", Some(ValueKind::Text))],
+            "SetScene" | "GoTo" => &[("value", Some(ValueKind::Scene))],
+            "SetFrame" => &[("value", Some(ValueKind::Frame))],
+            "SetColor" => &[("value", Some(ValueKind::Color))],
+            "Widget" => &[
+                ("icon_value", Some(ValueKind::Frame)),
+                ("color_value", Some(ValueKind::Color)),
+                ("fill_value", Some(ValueKind::Color)),
+            ],
+            "Copies" => &[("value", None)],
+            "ValueSpec" => &[("index", None)],
             _ => return,
         };
+        uses.iter().for_each(|&(field, kind)| self.value_use(fields, record, field, kind));
+    }
+
+    /// With no kind, it is to count with.
+    fn value_use(&mut self, fields: &Fields, record: &Record, field: &'static str, kind: Option<ValueKind>) {
         let Some(spec) = fields.get(field).and_then(|name| self.spec(name)) else { return };
         let name = &spec.name;
         match kind {
             Some(kind) if spec.kind != kind => {
-                let message =
-                    format!("{} needs a value of the kind {kind:?}, which `{name}` is not", record.name);
+                let user = if field == "value" { record.name.to_owned() } else { format!("`{field}`") };
+                let message = format!("{user} needs a value of the kind {kind:?}, which `{name}` is not");
                 self.error_in(field, message, format!("give it `kind: {kind:?}` in project.ron"));
             }
             None if spec.count > 1 || spec.scope == Scope::Instance => {
@@ -86,8 +106,19 @@ impl<'a> Checker<'a> {
         let declared = self.doc.project.settings.get("values").and_then(Value::as_list).unwrap_or_default();
         let mut slots = 0;
         self.items("values", declared, |checker, spec| {
-            let Some(ValueSpec { name, scope, kind, count, index, starts, texts, scenes, .. }) =
-                unresolved(spec)
+            let Some(ValueSpec {
+                name,
+                scope,
+                kind,
+                count,
+                index,
+                starts,
+                texts,
+                scenes,
+                frames,
+                colors,
+                ..
+            }) = unresolved(spec)
             else {
                 return;
             };
@@ -102,10 +133,19 @@ impl<'a> Checker<'a> {
             if count > 1 && scope == Scope::Instance {
                 checker.error_in("count", "an instance value cannot be a list".into(), None);
             }
+            if kind == ValueKind::Frame && scope == Scope::Save {
+                checker.error_in(
+                    "scope",
+                    format!("`{name}` holds a frame, which a save cannot keep through an update"),
+                    "save a number, and make it the `index` of a list of frames".to_owned(),
+                );
+            }
             for (field, len, needed) in [
                 ("starts", starts.len(), kind),
                 ("texts", texts.len(), ValueKind::Text),
                 ("scenes", scenes.len(), ValueKind::Scene),
+                ("frames", frames.len(), ValueKind::Frame),
+                ("colors", colors.len(), ValueKind::Color),
             ] {
                 if len > count as usize {
                     checker.error_in(

@@ -1,6 +1,7 @@
 //! Turns a checked document's names into the pack's indices.
 
 mod frames;
+mod held_frames;
 mod reached;
 mod tables;
 
@@ -111,7 +112,8 @@ impl Lowering<'_> {
     fn screen(&self, name: &str) -> Lowered<pack::Screen> {
         let screen = &self.project.doc.screens[name];
         let widgets =
-            screen.flattened().into_iter().map(|(depth, fields)| Ok((depth as u8, self.record(fields)?)));
+            self.project.doc.expanded(name).map_err(|why| format!("the groups of `{name}`: {why:?}"))?;
+        let widgets = widgets.iter().map(|widget| Ok((widget.depth as u8, self.record(&widget.fields)?)));
         Ok(pack::Screen {
             name: name.to_owned(),
             settings: self.record(&screen.settings)?,

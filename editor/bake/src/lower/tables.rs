@@ -13,7 +13,7 @@ use tickloft_shared::ids::RefKind;
 use tickloft_shared::pack::builtin;
 use tickloft_shared::schema::{DescribedRecord, Fields, Resolve};
 
-use super::{Keep, reached};
+use super::{Keep, held_frames, reached};
 use crate::art::{BUILTIN_NAMES, Library};
 use crate::check::Checked;
 use crate::plan::{Plan, References, ScenePlan, style_references};
@@ -41,8 +41,9 @@ impl Tables {
             let mut scripts = scene.references.iter().filter(|(kind, _)| *kind == RefKind::Script);
             scripts.any(|(_, script)| plan.scripts.calls(script, Native::SetTile))
         };
-        let reached: Vec<_> =
+        let mut reached: Vec<_> =
             plan.scenes.iter().map(|scene| art_of(scene, doc, library, sets_tiles(scene))).collect();
+        let starting_frames = held_frames::follow(checked, plan, &mut reached);
         let pooled: BTreeSet<_> =
             plan.scenes.iter().flat_map(|scene| &scene.pools).map(|pool| pool.kind).collect();
         let unpooled =
@@ -56,7 +57,7 @@ impl Tables {
         lists.insert(RefKind::Tag, checked.tags.clone());
         lists.insert(RefKind::Signal, checked.signals.clone());
         let mut anywhere: References =
-            reached.iter().flatten().cloned().chain(style_references(doc)).collect();
+            reached.iter().flatten().cloned().chain(style_references(doc)).chain(starting_frames).collect();
         let tags = pooled.iter().flat_map(|&kind| &plan.kinds[kind].tags);
         anywhere.extend(tags.map(|&tag| (RefKind::Tag, tag.to_owned())));
         let settings = reached::follow_values(project, checked, &mut anywhere);
@@ -95,14 +96,13 @@ impl Tables {
         );
 
         // The editor paints any tile of a set into a scene that is already loaded.
-        let drawn = match keep {
-            Keep::Reached | Keep::Released => reached,
-            Keep::Everything => plan.scenes.iter().map(|scene| art_of(scene, doc, library, true)).collect(),
-        };
+        for (scene, reached) in plan.scenes.iter().zip(&mut reached).filter(|_| keep == Keep::Everything) {
+            reached.extend(art_of(scene, doc, library, true));
+        }
         let frames = |all: References| {
             all.into_iter().filter(|(kind, _)| *kind == RefKind::Frame).map(|(_, name)| name).collect()
         };
-        let scene_frames = drawn.into_iter().map(frames).collect();
+        let scene_frames = reached.into_iter().map(frames).collect();
         Self { lists, indices, kinds, kind_indices, scene_frames, reached: anywhere, settings }
     }
 

@@ -7,6 +7,7 @@ mod budgets;
 mod check;
 #[path = "../../../project/tests/it/corpus.rs"]
 mod corpus;
+mod groups;
 #[path = "../../../project/tests/it/harness.rs"]
 mod harness;
 mod languages;

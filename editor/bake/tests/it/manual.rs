@@ -62,6 +62,13 @@ fn the_examples_in_the_pages_on_menus_and_languages_work() {
 }
 
 #[test]
+fn the_examples_in_the_page_on_fingers_work() {
+    let folder = examples_of(include_str!("../../../../docs/touch.md"));
+    assert_problems(&folder.open(), &[]);
+    assert_eq!(folder.bake(Keep::Reached).pack.scenes[0].pools.len(), 2);
+}
+
+#[test]
 fn the_examples_in_the_pages_on_sound_and_saves_have_no_problems() {
     for page in [include_str!("../../../../docs/sound.md"), include_str!("../../../../docs/saves.md")] {
         let folder = examples_of(page);

@@ -1,12 +1,14 @@
 //! Edits to a screen's tree of widgets. A widget is found by its path: its place among its siblings, after
 //! that of each of its parents.
 
+use std::collections::BTreeSet;
+
 use glam::Vec2;
 use tickloft_shared::game;
 use tickloft_shared::schema::{DescribedRecord, Fields, Value};
 
 use super::selection::Selection;
-use crate::document::{ScreenFile, Widget};
+use crate::document::{Document, ScreenFile, Widget};
 
 pub fn find<'a>(screen: &'a ScreenFile, path: &[usize]) -> Option<&'a Widget> {
     let (first, rest) = path.split_first()?;
@@ -22,7 +24,7 @@ fn children_mut<'a>(screen: &'a mut ScreenFile, path: &[usize]) -> Option<&'a mu
     path.iter().try_fold(&mut screen.widgets, |all, &at| Some(&mut all.get_mut(at)?.children))
 }
 
-/// Every widget's path, each before its children's: the order that the pack has them in.
+/// Every widget's path, each before its children's.
 pub fn paths(screen: &ScreenFile) -> Vec<Vec<usize>> {
     fn add(widgets: &[Widget], above: &[usize], all: &mut Vec<Vec<usize>>) {
         for (at, widget) in widgets.iter().enumerate() {
@@ -46,7 +48,7 @@ fn text<'a>(widget: &'a Widget, field: &str) -> Option<&'a str> {
 
 /// What lists call a widget.
 pub fn title(widget: &Widget) -> String {
-    ["name", "text", "icon"]
+    ["name", "text", "icon", "group"]
         .iter()
         .find_map(|field| text(widget, field))
         .unwrap_or(WidgetKind::of(widget).name())
@@ -57,7 +59,7 @@ pub fn title(widget: &Widget) -> String {
 pub fn presets(value: Option<&str>) -> Vec<Widget> {
     let make = |fields: Vec<(&str, Value)>| Widget {
         fields: Fields(fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()),
-        children: Vec::new(),
+        ..Widget::default()
     };
     let words = |text: &str| Value::Text(text.to_owned());
     let plain = |name: &str| Value::Variant(name.to_owned(), Fields::default());
@@ -81,10 +83,35 @@ pub fn presets(value: Option<&str>) -> Vec<Widget> {
     always.into_iter().chain(["Bar", "Toggle", "Slider"].into_iter().filter_map(shows)).collect()
 }
 
-/// What is at its default is left out of the file.
+/// A widget that is a copy of a screen's.
+pub fn of_group(screen: &str) -> Widget {
+    Widget { fields: Fields(vec![("group".to_owned(), Value::Text(screen.to_owned()))]), ..Widget::default() }
+}
+
+/// The screens that one can use as groups: those that do not use it, with those that have parameters first.
+pub fn groups_for<'a>(doc: &'a Document, screen: &str) -> Vec<&'a str> {
+    let mut users = BTreeSet::from([screen]);
+    let uses = |file: &ScreenFile, users: &BTreeSet<&str>| {
+        file.flattened()
+            .iter()
+            .filter_map(|(_, fields)| fields.get("group")?.as_text())
+            .any(|it| users.contains(it))
+    };
+    while let Some((name, _)) =
+        doc.screens.iter().find(|(name, file)| !users.contains(name.as_str()) && uses(file, &users))
+    {
+        users.insert(name);
+    }
+    let mut others: Vec<_> =
+        doc.screens.keys().map(String::as_str).filter(|name| !users.contains(name)).collect();
+    others.sort_by_cached_key(|name| doc.parameters(name).is_empty());
+    others
+}
+
+/// What is at its default is left out of the file, unless it may be changing a group's field.
 pub fn set(widget: &mut Widget, name: &str, value: Value) {
     let default = game::Widget::RECORD.field(name).and_then(|field| Some(field.default?()));
-    match default.as_ref() == Some(&value) {
+    match default.as_ref() == Some(&value) && widget.group().is_none() {
         true => drop(widget.fields.remove(name)),
         false => widget.fields.set(name, value),
     }
@@ -111,12 +138,14 @@ pub enum WidgetKind {
     Text,
     Picture,
     Panel,
+    Group,
 }
 
 impl WidgetKind {
     pub fn of(widget: &Widget) -> Self {
         let pressed = widget.fields.get("press").and_then(Value::as_list).is_some_and(|all| !all.is_empty());
         match (variant(widget, "kind"), variant(widget, "layout")) {
+            _ if widget.group().is_some() => Self::Group,
             ("Bar", _) => Self::Bar,
             ("Toggle", _) => Self::Toggle,
             ("Slider", _) => Self::Slider,
@@ -125,7 +154,7 @@ impl WidgetKind {
             (_, "Column") => Self::Column,
             (_, "Grid") => Self::Grid,
             _ if text(widget, "text").is_some() => Self::Text,
-            _ if text(widget, "icon").is_some() => Self::Picture,
+            _ if text(widget, "icon").or(text(widget, "icon_value")).is_some() => Self::Picture,
             _ => Self::Panel,
         }
     }
@@ -142,6 +171,7 @@ impl WidgetKind {
             Self::Text => "Text",
             Self::Picture => "Picture",
             Self::Panel => "Panel",
+            Self::Group => "Group",
         }
     }
 

@@ -44,8 +44,10 @@ fn stage(doc: &mut Document, isolated: &Isolated) -> Option<Scene> {
             scene.add(Entity { id: root(), components: vec![emitter], ..Entity::default() });
         }
         Isolated::Screen(screen) => {
-            let file = doc.screens.get_mut(screen)?;
-            if !file.is_broken() && types_out(&file.widgets) {
+            doc.screens.get(screen)?;
+            // Any of them may be one of its groups.
+            for file in doc.screens.values_mut().filter(|file| !file.is_broken() && types_out(&file.widgets))
+            {
                 show_whole_texts(&mut file.edit().widgets);
             }
             scene.settings.set("screens", Value::List(vec![name]));

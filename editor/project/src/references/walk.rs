@@ -197,6 +197,7 @@ impl Walk<'_> {
     fn widgets(&mut self, widgets: &mut [Widget]) {
         for widget in widgets {
             self.fields(&mut widget.fields, &game::Widget::RECORD);
+            widget.with.iter_mut().for_each(|change| self.fields(change, &game::Widget::RECORD));
             self.widgets(&mut widget.children);
         }
     }

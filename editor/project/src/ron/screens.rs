@@ -28,7 +28,10 @@ impl Format for ScreenFile {
 fn read_widgets(reader: &mut Reader, list: Option<&Node>) -> Vec<Widget> {
     let nodes = reader.list(list);
     let read = |node: &Node| Widget {
-        fields: reader.fields(node, &game::Widget::RECORD, "a widget", &["children"]),
+        fields: reader.fields(node, &game::Widget::RECORD, "a widget", &["with", "children"]),
+        with: (reader.list(node.field("with")))
+            .map(|change| reader.fields(change, &game::Widget::RECORD, "a parameter", &[]))
+            .collect(),
         children: read_widgets(reader, node.field("children")),
     };
     nodes.map(read).collect()
@@ -36,7 +39,11 @@ fn read_widgets(reader: &mut Reader, list: Option<&Node>) -> Vec<Widget> {
 
 fn widgets_layout(widgets: &[Widget]) -> Block {
     let one = |widget: &Widget| {
-        let mut block = Block::fields("", &widget.fields, &game::Widget::RECORD, false);
+        // Over a group's field, a default is a change like any other.
+        let mut block = Block::fields("", &widget.fields, &game::Widget::RECORD, widget.group().is_some());
+        let with =
+            widget.with.iter().map(|change| Block::fields("", change, &game::Widget::RECORD, true).into());
+        block.put_unless_empty("with", Block::list(with, Breaks::Always));
         block.put_unless_empty("children", widgets_layout(&widget.children));
         block.into()
     };

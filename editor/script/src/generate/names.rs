@@ -65,6 +65,8 @@ fn type_of_value(spec: &ValueSpec) -> Ty {
         ValueKind::Flag => Ty::Bool,
         ValueKind::Text => Ty::Ref(RefKind::Text),
         ValueKind::Scene => Ty::Ref(RefKind::Scene),
+        ValueKind::Frame => Ty::Ref(RefKind::Frame),
+        ValueKind::Color => Ty::Color,
     }
 }
 

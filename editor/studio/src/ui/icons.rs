@@ -53,6 +53,7 @@ pub fn widget(widget: &Widget) -> (Icon, &'static str) {
         WidgetKind::Grid => Icon::LayoutGrid,
         WidgetKind::Text => Icon::Type,
         WidgetKind::Picture => Icon::Image,
+        WidgetKind::Group => Icon::Component,
         WidgetKind::Panel => Icon::RectangleHorizontal,
     };
     (icon, kind.name())

@@ -1,6 +1,6 @@
 //! Looking into the game that plays in the editor, and changing it while it runs.
 
-use eframe::egui::{Key, Modifiers};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
 
 use crate::editor_driver::{User, new_project, rewrite};
 
@@ -17,6 +17,30 @@ fn a_click_selects_a_live_entity_whose_values_follow_the_game() {
     user.0.key_down(Key::ArrowDown);
     user.waits_for("Velocity: 0, 220 px/s");
     user.waits_for("score: 1");
+}
+
+#[test]
+fn the_mouse_hovers_taps_and_pinches_in_the_game() {
+    let (_folder, root) = new_project();
+    let rules = r#"rules: [
+        (on: Hover, once: true, then: [Add(value: "score", amount: 100)]),
+        (on: Tap, then: [Add(value: "score", amount: 20)]),
+        (on: Pinch(apart: true), once: true, then: [Add(value: "score", amount: 3)]),
+    ]"#;
+    let entities = "entities: [(position: (320, 180), components: [Collider])]";
+    std::fs::write(root.join("scenes/main.ron"), format!("({rules}, {entities})")).unwrap();
+    let mut user = User::opens(&root);
+    user.plays();
+    user.clicks("Live");
+    let middle = user.control("Running game").rect().center();
+    user.0.hover_at(middle);
+    user.waits_for("score: 100");
+    user.clicks_at(middle);
+    user.waits_for("score: 120");
+    let (pos, modifiers) = (middle + vec2(30.0, 0.0), Modifiers::SHIFT | Modifiers::ALT);
+    user.0.event(Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers });
+    user.0.hover_at(pos + vec2(60.0, 0.0));
+    user.waits_for("score: 123");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use glam::Vec2;
 use tickloft_project::document::{File, Widget, from_value};
 use tickloft_shared::Color;
 use tickloft_shared::game::Anchor;
-use tickloft_shared::schema::{Described, Value};
+use tickloft_shared::schema::{Described, Fields, Value};
 
 use crate::scene_driver::Designer;
 
@@ -84,6 +84,43 @@ fn a_widget_is_dragged_resized_and_anchored_without_moving() {
     let panel = user.saved().screens["hud"].widgets[0].clone();
     assert_eq!((field(&panel, "anchor"), field(&panel, "offset")), (Anchor::TopLeft, Vec2::new(140.0, 80.0)));
     assert!(user.middle_of("Widget top left").distance(before) < 1.0);
+}
+
+#[test]
+fn a_group_is_added_moved_as_one_widget_and_given_a_parameter() {
+    let mut user = Designer::starts_with(|doc| {
+        let widget = |fields: [(&str, Value); 2], children| Widget {
+            fields: Fields(fields.map(|(name, value)| (name.to_owned(), value)).into()),
+            children,
+            ..Widget::default()
+        };
+        let (text, pair) = (|text: &str| Value::Text(text.into()), |x, y| Value::Vec2(Vec2::new(x, y)));
+        let label = widget([("parameter", text("label")), ("text", text("Label"))], vec![]);
+        let root = widget([("size", pair(160.0, 40.0)), ("offset", pair(0.0, -100.0))], vec![label]);
+        doc.screens.entry("row".into()).or_default().edit().widgets.push(root);
+        doc.screens.insert("hud".into(), File::default());
+    });
+    user.clicks("Screen hud");
+    user.settles();
+    adds(&mut user, "the group row");
+    let zoom = (user.middle_of("Widget right").x - user.middle_of("Widget left").x) / 160.0;
+    let middle = user.middle_of("Widget left") + vec2(80.0 * zoom, 0.0);
+    adds(&mut user, "Panel");
+    let panel = user.middle_of("Widget left") + vec2(80.0 * zoom, 0.0);
+    user.drags(panel, panel + vec2(0.0, 100.0) * zoom);
+    // From the group's label, which is no widget of this screen.
+    user.drags(middle, middle + vec2(0.0, 100.0) * zoom);
+    for section in ["Content", "Parameter label"] {
+        user.clicks(section);
+    }
+    user.enters("Text", "Music");
+    let widgets = user.saved().screens["hud"].widgets.clone();
+    assert_eq!(
+        widgets.iter().map(|it| field(it, "offset")).collect::<Vec<Vec2>>(),
+        [Vec2::ZERO, Vec2::Y * 100.0]
+    );
+    assert_eq!(widgets[0].fields.get("size"), None, "it goes on following its group");
+    assert_eq!(widgets[0].with[0].get("text").and_then(Value::as_text), Some("Music"));
 }
 
 #[test]

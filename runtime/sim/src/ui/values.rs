@@ -1,6 +1,7 @@
 //! Shared values as one widget sees them, which differs between the copies of a repeated widget.
 
 use tickloft_shared::Color;
+use tickloft_shared::bytecode::Word;
 use tickloft_shared::game::Test;
 use tickloft_shared::ids::{FrameId, ValueId};
 
@@ -29,12 +30,16 @@ impl Values<'_> {
     /// What a value of the kind `Frame` holds.
     pub fn frame(&self, value: ValueId) -> Option<FrameId> {
         let index = (self.get(value) as usize).checked_sub(1)?;
-        (index < self.level.pack.art.frames.len()).then_some(FrameId(index as u16))
+        // A rule can put any number there.
+        let page = self.level.pack.art.frames.get(index)?.page;
+        self.level.scene.pages.contains(&page).then_some(FrameId(index as u16))
     }
 
     /// What a value of the kind `Color` holds. 0, as it is before anything is stored, is none.
     pub fn color(&self, value: Option<ValueId>) -> Option<Color> {
-        Some(self.get(value?) as u32).filter(|&bits| bits != 0).map(|bits| Color(bits.to_be_bytes()))
+        Some(self.get(value?))
+            .filter(|&number| number != 0.0)
+            .map(|number| Color(Word::number(number).as_color()))
     }
 
     pub fn hold(&self, tests: &[Test]) -> bool {

@@ -27,7 +27,8 @@ pub type Entry = [Option<usize>; 3];
 
 /// What an item is called, in the lists whose items have names.
 pub fn name_of(part: Part) -> Option<String> {
-    let named = ["name", "part", "tile", "key", "image"].into_iter().find_map(|field| part.field(field));
+    let named =
+        ["parameter", "name", "part", "tile", "key", "image"].into_iter().find_map(|field| part.field(field));
     part.group()?.name.clone().or(named.map(|name| name.written().trim_matches('"').to_owned()))
 }
 

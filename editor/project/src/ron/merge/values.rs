@@ -14,12 +14,12 @@ use crate::ron::node::Shape;
 
 /// Lists of structs that nothing refers to by position. Any other list, such as a path's points or a tile set's
 /// terrains, is one value.
-const LISTS: &str = "entities children components parts rules tile_maps properties widgets values actions axes \
+const LISTS: &str = "entities children components parts rules tile_maps properties widgets with values actions axes \
                      items buses styles layers clips clip_settings frames sheets regions tiles";
 /// Lists of names in which the order says little.
 const SETS: &str = "tags images screens collision_layers layers mask";
 /// Fields of a file, an entity or a widget that mean the same whether they are empty or left out.
-const EMPTY_BY_DEFAULT: &str = "entities children components parts rules tile_maps properties widgets tags screens \
+const EMPTY_BY_DEFAULT: &str = "entities children components parts rules tile_maps properties widgets with tags screens \
                                 images sheets clips clip_settings tiles values items styles budgets prefabs app";
 
 fn is_among(list: &str, key: &str) -> bool {

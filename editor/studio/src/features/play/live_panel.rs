@@ -164,6 +164,8 @@ fn value(pack: &Pack, kind: ValueKind, held: f64) -> String {
         ValueKind::Text => {
             named.and_then(|at| pack.art.ui.texts.get(at)).map_or("None".into(), |it| it.name.clone())
         }
+        ValueKind::Frame => named.map_or("None".into(), |at| format!("Frame {at}")),
+        ValueKind::Color => named.map_or("None".into(), |_| format!("#{:08x}", held as u32)),
         _ => number(held),
     }
 }

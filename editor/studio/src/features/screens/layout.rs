@@ -9,7 +9,7 @@ use eframe::egui::{
 };
 use glam::{UVec2, Vec2};
 use lucide_icons::Icon;
-use tickloft_project::document::Widget;
+use tickloft_project::document::{ExpandedWidget, Widget};
 use tickloft_project::edits::entities::field_or_default;
 use tickloft_project::edits::pose::{Aabb, tidy_point};
 use tickloft_project::edits::screens;
@@ -37,7 +37,7 @@ pub struct Placing {
 }
 
 impl Placing {
-    fn of(widget: &Widget) -> Option<Self> {
+    fn of(widget: &ExpandedWidget) -> Option<Self> {
         let (record, given) = (&game::Widget::RECORD, &widget.fields);
         Some(Self {
             anchor: field_or_default(record, given, "anchor")?,
@@ -70,10 +70,14 @@ pub fn can_try(value: &ValueSpec) -> bool {
         && matches!(value.kind, ValueKind::Number | ValueKind::Whole | ValueKind::Flag)
 }
 
+/// The open screen's widgets, as the pack has them.
+fn expanded(cx: &Context) -> Vec<ExpandedWidget> {
+    cx.history.open_screen().and_then(|(name, _)| cx.history.doc().expanded(name).ok()).unwrap_or_default()
+}
+
 /// Brings the preview up to the values that are being tried, and to one widget's placing, with no bake.
 fn patch(editor: &mut ScreenEditor, cx: &mut Context, placing: Option<(usize, Placing)>) -> Option<()> {
-    let (name, count) =
-        cx.history.open_screen().map(|(name, it)| (name.to_owned(), screens::paths(it).len()))?;
+    let (name, count) = (cx.history.open_screen()?.0.to_owned(), expanded(cx).len());
     let preview = cx.viewport.preview.as_mut()?;
     let (pack, baked) = (preview.game().pack(), &cx.baking.pictures.as_ref()?.baked.pack);
     let at = pack.art.ui.screens.iter().position(|screen| screen.name == name)?;
@@ -114,9 +118,15 @@ pub fn show(ui: &Ui, editor: &mut ScreenEditor, cx: &mut Context, response: &Res
     let (near, far) = (pixels(fit.safe.0 - fit.view.0), pixels(fit.view.1 - fit.safe.1));
     let target = Target { size, insets: [near.x, near.y, far.x, far.y], view: fit.view };
 
-    let index = paths.iter().position(|path| path == cx.history.widget_path());
-    patch(editor, cx, index.zip(cx.history.selected_widget().and_then(Placing::of)));
-    let boxes = target.boxes(cx);
+    // An index is a place in the pack's screen. A group is one widget here, and is edited in its own screen.
+    let all = expanded(cx);
+    let path_at = |index: usize| paths.get(all.get(index)?.source?);
+    let place = |path: &[usize]| (0..all.len()).find(|&index| path_at(index).is_some_and(|own| own == path));
+    let placed = |path: &[usize]| place(path).and_then(|index| Some((index, Placing::of(&all[index])?)));
+    let index = place(cx.history.widget_path());
+    patch(editor, cx, placed(cx.history.widget_path()));
+    let mut boxes = target.boxes(cx);
+    boxes.retain(|&(index, _)| path_at(index).is_some());
     ui.painter().rect_filled(response.rect, 0, theme::SUNKEN);
     cx.viewport.paint(ui, rect, PreviewMode::Phone(target.insets), &mut cx.log);
     ui.painter().rect_stroke(rect, 0, Stroke::new(1.0, theme::GUIDE), egui::StrokeKind::Outside);
@@ -139,15 +149,12 @@ pub fn show(ui: &Ui, editor: &mut ScreenEditor, cx: &mut Context, response: &Res
         canvas.press().filter(|&at| response.drag_started() && !own(index).is_some_and(|it| holds(it, at)));
     let clicked = canvas.pointer.filter(|_| response.clicked() || response.secondary_clicked());
     if let Some(at) = pressed.or(clicked) {
-        cx.select_widget(under(at).and_then(|(index, _)| paths.get(*index)).cloned().unwrap_or_default());
+        cx.select_widget(under(at).and_then(|(index, _)| path_at(*index)).cloned().unwrap_or_default());
     }
     response.context_menu(|ui| widget_menu(ui, cx));
 
     let path = cx.history.widget_path().to_vec();
-    let place = |path: &[usize]| paths.iter().position(|other| other == path);
-    let (Some(index), Some(now)) = (place(&path), cx.history.selected_widget().and_then(Placing::of)) else {
-        return;
-    };
+    let Some((index, now)) = placed(&path) else { return };
     let parent = &path[..path.len() - 1];
     if escaped(canvas, cx) {
         return cx.select_widget(parent.to_vec());
@@ -172,9 +179,15 @@ pub fn show(ui: &Ui, editor: &mut ScreenEditor, cx: &mut Context, response: &Res
     };
     placing.offset = tidy_point(placing.offset, Vec2::ONE);
     edit_widget(cx, label, canvas.gesture(), |widget| {
-        screens::set(widget, "anchor", placing.anchor.to_value());
-        screens::set(widget, "offset", placing.offset.to_value());
-        screens::set(widget, "size", placing.size.to_value());
+        // What has not changed goes on following its group.
+        let fields = |it: Placing| {
+            [("anchor", it.anchor.to_value()), ("offset", it.offset.to_value()), ("size", it.size.to_value())]
+        };
+        for ((name, value), (_, before)) in fields(placing).into_iter().zip(fields(now)) {
+            if value != before {
+                screens::set(widget, name, value);
+            }
+        }
     });
     cx.viewport.defers_bake = true;
 }

@@ -1,6 +1,6 @@
 //! The menus that add and change widgets.
 
-use eframe::egui::{Popup, Response, Ui};
+use eframe::egui::{Popup, Response, ScrollArea, Ui};
 use tickloft_project::edits::screens;
 
 use super::layout::can_try;
@@ -23,6 +23,22 @@ pub fn add_widget_menu(button: &Response, cx: &mut Context) {
                 cx.add_widget(&label, widget, true);
             }
         }
+        let Some((open, _)) = cx.history.open_screen() else { return };
+        let groups: Vec<_> =
+            screens::groups_for(cx.history.doc(), open).into_iter().map(screens::of_group).collect();
+        if !groups.is_empty() {
+            ui.separator();
+            ui.weak("Another screen, as a group");
+        }
+        ScrollArea::vertical().max_height(5.5 * theme::ROW).show(ui, |ui| {
+            for widget in groups {
+                let (name, (glyph, _)) = (screens::title(&widget), icons::widget(&widget));
+                let row = widgets::Row::new(&name, false).with_icon(ui, glyph, theme::WEAK);
+                if row.accessible_name(format!("Add the group {name}")).clicked() {
+                    cx.add_widget("Add Group", widget, true);
+                }
+            }
+        });
         if value.is_none() {
             ui.weak("Bars, toggles and sliders need a value. Add one in the project's settings.");
         }

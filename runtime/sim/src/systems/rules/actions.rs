@@ -1,6 +1,7 @@
 //! Carries out a rule's actions, each by handing it to the system that owns the state.
 
 use glam::Vec2;
+use tickloft_shared::bytecode::Word;
 use tickloft_shared::game::{Action, Who};
 use tickloft_shared::ids::{SceneId, Tags, ValueId};
 
@@ -182,6 +183,10 @@ pub(crate) fn run(world: &mut World, action: &Action, cause: Cause) {
         Action::SetText { value, to } => {
             values::set(world, value, cause.me, to.map_or(0.0, |text| f64::from(text.0) + 1.0))
         }
+        Action::SetFrame { value, to } => {
+            values::set(world, value, cause.me, to.map_or(0.0, |frame| f64::from(frame.0) + 1.0))
+        }
+        Action::SetColor { value, to } => values::set(world, value, cause.me, Word::color(to.0).as_number()),
         Action::Open { screen } => world.state.menus.open(level, screen, now.steps),
         Action::Close { screen } => world.state.menus.close(level, screen, now.steps),
         Action::Language { ref to } => choose_language(level, world.state, to.as_deref()),
