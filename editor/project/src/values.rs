@@ -34,15 +34,18 @@ pub fn required(record: &Record) -> Fields {
     Fields(fields.map(|field| (field.name.to_owned(), initial(field))).collect())
 }
 
+/// Gives every name the index 0.
+pub struct Unresolved;
+
+impl Resolve for Unresolved {
+    fn resolve(&mut self, _: RefKind, _: &str) -> Result<u16, String> {
+        Ok(0)
+    }
+}
+
 /// Converts a value to its Rust type with every reference as index 0, for reading its other fields.
 pub fn unresolved<T: Described>(value: &Value) -> Option<T> {
-    struct Zero;
-    impl Resolve for Zero {
-        fn resolve(&mut self, _: RefKind, _: &str) -> Result<u16, String> {
-            Ok(0)
-        }
-    }
-    T::lower(value, &mut Zero).ok()
+    T::lower(value, &mut Unresolved).ok()
 }
 
 /// The description of the fields that `value` holds.

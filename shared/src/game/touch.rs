@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::Trigger;
 use crate::ids::Tags;
 use crate::schema::{Quantity, units::*};
 use crate::{choice, record};
@@ -58,6 +59,16 @@ choice! {
     #[derive(Copy, Eq)]
     pub enum Way {
         Left, Right, Up, Down,
+    }
+}
+
+impl Trigger {
+    /// Whether a finger or the mouse sets it off, for which an entity needs a `Collider`.
+    pub fn is_of_pointer(self) -> bool {
+        use Trigger::*;
+        matches!(self, FingerDown | FingerUp | Tap | DoubleTap | LongPress | Hover | Unhover)
+            || matches!(self, DragStart | Drag | Drop { .. } | DragEnd | Receive { .. })
+            || matches!(self, Swipe { .. } | Pinch { .. } | Wheel { .. })
     }
 }
 

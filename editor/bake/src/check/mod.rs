@@ -9,6 +9,7 @@ mod screens;
 mod scripts;
 mod services;
 mod settings;
+mod touch;
 mod values;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -120,6 +121,7 @@ pub fn check<'a>(project: &'a Project, images: &mut Images, sounds: &mut Sounds)
     if let Some(plan) = &plan {
         checker.pools(plan);
         checker.scripts_in_scenes(plan);
+        checker.touch(plan);
     }
     let words = Localisation::gather(
         project,

@@ -22,6 +22,23 @@ fn prefab_with(line: &str) -> Folder {
 }
 
 #[test]
+fn what_no_finger_can_reach_or_zoom_is_pointed_out() {
+    for (line, words) in [
+        ("rules: [(on: Tap, then: [Destroy])]", "`p` waits for a finger, and has no Collider"),
+        ("components: [Script(name: \"s\")]", "`p` waits for a finger, and has no Collider"),
+        ("components: [PanZoom(min_zoom: 4)]", "is above its `max_zoom`"),
+    ] {
+        let folder = prefab_with(line);
+        folder.write("scripts/s.tick", "on swipe_up { destroy() }");
+        let found = problems(&folder.open());
+        assert!(
+            found.len() == 1 && found[0].starts_with("prefabs/p.ron") && found[0].contains(words),
+            "{found:?}"
+        );
+    }
+}
+
+#[test]
 fn each_slip_in_a_prefab_gives_one_problem_with_its_mend() {
     for (line, words) in [
         ("compnents: []", "did you mean `components`?"),

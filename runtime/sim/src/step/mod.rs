@@ -38,7 +38,11 @@ pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSyst
     run!(Previous, movement::keep_previous(world));
     run!(Input, triggers::read_input(world, input));
     run!(Menus, ui::advance(world));
-    run!(Fingers, touch::advance(world));
+    if world.level.pointers.in_use {
+        touch::advance(world);
+        triggers::run_scene_input(world);
+    }
+    probe.end(Line::Fingers);
 
     if !world.state.stopped() {
         world.state.now.time += 1;

@@ -152,6 +152,16 @@ fn rules_hear_fingers_and_act_at_the_pointer() {
 }
 
 #[test]
+fn an_action_that_a_finger_presses_acts_where_that_finger_is() {
+    let scene = r#"(rules: [(on: Pressed(action: "fire"), then: [Spawn(prefab: "dot", at: Pointer)])])"#;
+    let mut play = Play::new(scene, &[crate::play::DOT]);
+    assert_eq!(
+        play.say("tap at 70 80, tap at 500 9").places("dot"),
+        [(70.0, 80.0), (500.0, 9.0)].map(Vec2::from)
+    );
+}
+
+#[test]
 fn a_draggable_follows_its_finger_snaps_and_tells_what_it_is_dropped_on() {
     let own =
         logging("{n} ", "tap drag_start drag_end") + "on drop \"slot\" { log(\"slot {other.position}\") }";

@@ -15,13 +15,21 @@ use crate::systems::{queries, values};
 pub(crate) fn read_input(world: &mut World, input: TickInput) {
     let run = &mut world.state.run;
     run.held_before = std::mem::replace(&mut run.input, input).held;
-    if run.held_before != input.held {
-        run_scene(world, None, 0.0, |world, trigger| input_sets_off(world, trigger).into());
+    if !world.level.pointers.in_use {
+        run_scene_input(world);
     }
     for (happened, what) in [(input.suspended, EventKind::Suspend), (input.back, EventKind::Back)] {
         if happened && !world.level.scripts.is_empty() {
             world.state.events.push(Event::to_scene(what));
         }
+    }
+}
+
+/// Runs the scene's rules for actions. Where fingers are heard, that waits until they have moved, since a finger that
+/// presses an action is also the `Pointer` that its rule acts at.
+pub(crate) fn run_scene_input(world: &mut World) {
+    if world.state.run.held_before != world.state.run.input.held {
+        run_scene(world, None, 0.0, |world, trigger| input_sets_off(world, trigger).into());
     }
 }
 

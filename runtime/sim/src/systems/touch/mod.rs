@@ -33,9 +33,6 @@ const SPEED_RESPONSE: f32 = 20.0;
 const AT_REST: f32 = 0.08;
 
 pub(crate) fn advance(world: &mut World) {
-    if !world.level.pointers.in_use {
-        return;
-    }
     let touches = match world.state.menus.top_menu(world.level) {
         Some(_) => Touches { fingers: [Some(Touch::Cancel); MAX_FINGERS], ..Touches::default() },
         None => world.state.run.input.touches,
