@@ -11,13 +11,20 @@ fn main() -> Result {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("../..");
     println!("cargo::rustc-env=TICKLOFT_TARGET={}", env::var("TARGET")?);
     let mut list = SourceList { root, entries: String::new() };
-    list.embed("Cargo.toml")?;
+    // A player has a profile of its own, and must not take the studio's.
+    list.write(
+        "Cargo.toml",
+        &without_sections(&list.read("Cargo.toml")?, |title| title.starts_with("[profile.")),
+    )?;
     list.embed("Cargo.lock")?;
     list.embed("android-player/system-symbols.txt")?;
     list.embed("runtime/render/build.rs")?;
     for member in members(&list.read("Cargo.toml")?).ok_or("Cargo.toml lists no members")? {
         let manifest = format!("{member}/Cargo.toml");
-        list.write(&manifest, &without_extra_targets(&list.read(&manifest)?, member == "runtime/player"))?;
+        // The files of `[[test]]`, `[[example]]` and their like are not carried.
+        let is_extra =
+            |title: &str| title.starts_with("[[") && (member != "runtime/player" || title != "[[bin]]");
+        list.write(&manifest, &without_sections(&list.read(&manifest)?, is_extra))?;
         if member == "shared" || member == "android-player" || member.starts_with("runtime/") {
             list.embed_folder(&format!("{member}/src"))?;
         } else {
@@ -75,12 +82,12 @@ fn members(workspace: &str) -> Option<Vec<String>> {
     Some(list.split('"').skip(1).step_by(2).map(String::from).collect())
 }
 
-/// Drops `[[test]]`, `[[example]]` and their like, whose files are not carried.
-fn without_extra_targets(manifest: &str, is_player: bool) -> String {
+/// A manifest without the sections whose titles `is_dropped` picks.
+fn without_sections(manifest: &str, is_dropped: impl Fn(&str) -> bool) -> String {
     let mut keep = true;
     let lines = manifest.lines().filter(|line| {
         if line.starts_with('[') {
-            keep = !line.starts_with("[[") || is_player && *line == "[[bin]]";
+            keep = !is_dropped(line);
         }
         keep && !line.starts_with("default-run")
     });
