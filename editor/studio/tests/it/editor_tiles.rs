@@ -271,3 +271,20 @@ fn the_eye_in_tiles_hides_a_map_in_the_editor_alone_as_the_hierarchys_does() {
     painter.user.runs_command("Show and unlock all");
     painter.user.waits_for("Hide Ground in the editor");
 }
+
+#[test]
+fn a_tile_that_is_listed_after_its_sets_image_is_animated_by_its_own_frame() {
+    let (_folder, root) = with_image();
+    fs::create_dir_all(root.join("tilesets")).unwrap();
+    let set = r#"(image: "assets/land.png", size: (16, 16), frames: ["builtin/disc"])"#;
+    fs::write(root.join("tilesets/land.ron"), set).unwrap();
+    let mut user = User::opens(&root);
+    user.runs_command("Tile set");
+    user.settles();
+    user.clicks("Animation");
+    choose(&mut user, "Tiles of the set", 0, 0);
+    user.clicks("Animate");
+    // It starts a fifth row.
+    user.clicks_at(user.control("Tiles of the set").rect().lerp_inside(vec2(0.1, 0.9)));
+    assert_eq!(land(&mut user, &root).clips[0].frames, ["land/0", "builtin/disc"].map(Into::into));
+}

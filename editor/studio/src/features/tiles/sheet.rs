@@ -90,6 +90,16 @@ impl Sheet {
         self.shape
     }
 
+    /// The name of a tile's frame, whether it is cut from the set's image or listed in its `frames`.
+    pub fn frame_name(&self, tile: u32) -> Option<&str> {
+        Some(&self.pictures.baked.debug.frames[self.set().tiles.get(tile as usize)?.frame?.index()].name)
+    }
+
+    /// The first tile that shows a frame.
+    pub fn tile_of(&self, frame: &str) -> Option<u32> {
+        (0..self.count() as u32).find(|&tile| self.frame_name(tile) == Some(frame))
+    }
+
     fn frame(&self, cell: Cell) -> Option<&Frame> {
         Some(&self.pictures.baked.pack.art.frames[self.set().tiles.get(cell.tile()?)?.frame?.index()])
     }

@@ -18,18 +18,6 @@ type Steps = Vec<(FrameName, f32)>;
 const USUAL_SECONDS: f32 = 0.15;
 
 impl Draft<'_> {
-    /// A tile's frame. The set's `frames` are used only if it has no image, since only a bake can count
-    /// that image's cells.
-    fn frame_of(&self, tile: u32) -> FrameName {
-        let listed = self.set.frames.get(tile as usize).filter(|_| self.set.image.is_none());
-        listed.cloned().unwrap_or_else(|| FrameName(TileSet::frame_name(self.name, tile)))
-    }
-
-    fn tile_of(&self, frame: &FrameName) -> Option<u32> {
-        let own = frame.0.strip_prefix(self.name).and_then(|rest| rest.strip_prefix('/')?.parse().ok());
-        own.or_else(|| Some(self.set.frames.iter().position(|listed| listed == frame)? as u32))
-    }
-
     /// The index of a tile's clip among the set's own.
     fn clip_of(&self, tile: u32) -> Option<usize> {
         let name = self.set.tile(tile)?.clip.as_ref()?;
@@ -71,11 +59,11 @@ impl Draft<'_> {
     }
 }
 
-pub fn add_frames(draft: &mut Draft, selected: &[u32], tiles: impl Iterator<Item = u32>) {
+pub fn add_frames(draft: &mut Draft, sheet: &Sheet, selected: &[u32], tiles: impl Iterator<Item = u32>) {
     let Some(&tile) = selected.first() else { return };
     let mut steps = draft.steps(tile);
     let seconds = steps.last().map_or(USUAL_SECONDS, |step| step.1);
-    steps.extend(tiles.map(|tile| (draft.frame_of(tile), seconds)));
+    steps.extend(tiles.filter_map(|tile| Some((sheet.frame_name(tile)?.into(), seconds))));
     draft.animate(tile, steps);
 }
 
@@ -114,13 +102,13 @@ pub fn details(
             .on_hover_text("The first selected tile plays through all of them")
             .clicked()
         {
-            add_frames(draft, selected, selected.iter().copied());
+            add_frames(draft, sheet, selected, selected.iter().copied());
             *adds_frames = selected.len() == 1;
             selected.truncate(1);
         }
         return;
     }
-    let cell = |frame: &FrameName| draft.tile_of(frame).map_or(Cell::EMPTY, |tile| Cell::new(tile, 0));
+    let cell = |frame: &FrameName| sheet.tile_of(&frame.0).map_or(Cell::EMPTY, |tile| Cell::new(tile, 0));
     let length: f32 = before.iter().map(|step| step.1).sum();
     let mut left = (ui.input(|input| input.time) % f64::from(length.max(0.001))) as f32;
     let showing = before.iter().find(|step| {

@@ -196,7 +196,7 @@ impl SetEditor {
                 Mode::Terrain => marking.mark(shown, draft),
             }
             if *adds_frames && shown.is_chosen {
-                animations::add_frames(draft, selected, shown.spanned());
+                animations::add_frames(draft, sheet, selected, shown.spanned());
             } else if *mode != Mode::Terrain || marking.selects() {
                 select(shown, selected);
             }
