@@ -18,8 +18,6 @@ const READ_PATIENCE: Duration = Duration::from_millis(10);
 /// A player speaks at least once a second, so one that is silent this long is gone.
 const SILENCE: Duration = Duration::from_secs(5);
 const PING_EVERY: Duration = Duration::from_millis(250);
-/// A limit on a scene's profiler lines, above any real player's. It bounds the memory that timings take.
-const MAX_LINES: usize = 1024;
 
 /// The last run id and news number received, kept across reconnections so that resent news is dropped.
 #[derive(Default)]
@@ -98,7 +96,6 @@ impl Call<'_> {
     fn hear(&mut self, message: &Message<'_>, before: &mut Heard) -> Result<bool, Status> {
         match message {
             Message::Refused { why } => return Err(Status::Rejected(why.to_string())),
-            Message::Scene(scene) if scene.lines.len() > MAX_LINES => return Err(LinkError::Garbled.into()),
             Message::Run { run, sections } => {
                 if std::mem::replace(&mut before.run, *run) != *run {
                     before.news = 0;

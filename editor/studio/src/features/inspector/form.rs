@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use eframe::egui::{self, Align2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 use tickloft_project::edits::selection::Selection;
-use tickloft_project::values;
+use tickloft_project::values::{self, record_of};
 use tickloft_shared::schema::{Field, Fields, Quantity, Record, Type, Value};
 
 use super::fresh_values;
@@ -89,16 +89,6 @@ impl<'a> Line<'a> {
 /// "flip_x" as "Flip x".
 pub fn caption(name: &str) -> String {
     wording::capitalised(&name.replace('_', " "))
-}
-
-/// The record whose fields `value` holds.
-pub fn record_of(ty: &Type, value: &Value) -> Option<&'static Record> {
-    match (ty, value) {
-        (Type::Optional(inner), _) => record_of(inner, value),
-        (Type::Record(record), Value::Record(_)) => Some(record),
-        (Type::Choice(choice), Value::Variant(name, _)) => choice.variant(name),
-        _ => None,
-    }
 }
 
 fn item_type(ty: &Type) -> Option<&'static Type> {
@@ -290,7 +280,7 @@ impl<'a> Form<'a> {
         quantity: &Quantity,
         value: &mut Value,
     ) -> Option<LineAction> {
-        let holds = record_of(ty, value).is_some_and(|record| !record.fields.is_empty())
+        let holds = record_of(value, ty).is_some_and(|record| !record.fields.is_empty())
             || (item_type(ty).is_some() && value.as_list().is_some_and(|items| !items.is_empty()));
         let holds = holds && !self.is_mixed(None);
         let length = value.as_list().map(<[Value]>::len);
@@ -301,7 +291,7 @@ impl<'a> Form<'a> {
                 unfolded(ui, "", line.starts_open, true);
             }
             if open && holds {
-                self.indented(ui, |form, ui| match (record_of(ty, value), item_type(ty), value) {
+                self.indented(ui, |form, ui| match (record_of(value, ty), item_type(ty), value) {
                     (Some(record), _, Value::Record(fields) | Value::Variant(_, fields)) => {
                         form.fields(ui, record, fields, None)
                     }

@@ -9,13 +9,13 @@ use tickloft_project::document::{Component, Document, Entity, EntityId, Scene};
 use tickloft_project::edits::entities::{inherited, prefab_of, set_field};
 use tickloft_project::edits::pose;
 use tickloft_project::script::Setting;
-use tickloft_project::values;
+use tickloft_project::values::{self, record_of};
 use tickloft_shared::game::{Script, Transform};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{Described, DescribedRecord, Field, Quantity, Record, Type, Value};
 
 use super::entity::{self, Addition};
-use super::form::{Form, Line, LineAction, Mark, Path, record_of};
+use super::form::{Form, Line, LineAction, Mark, Path};
 use super::script;
 use crate::context::Context;
 use crate::wording;
@@ -98,7 +98,7 @@ fn within(value: &Value, field: &Field) -> Value {
 
 /// Adds the innermost places at which two values differ.
 fn compare(ty: &Type, a: &Value, b: &Value, path: &mut Path, mixed: &mut HashSet<Path>) {
-    let record = record_of(ty, a).filter(|record| record_of(ty, b).is_some_and(|it| it.name == record.name));
+    let record = record_of(a, ty).filter(|record| record_of(b, ty).is_some_and(|it| it.name == record.name));
     match (a, b, record) {
         _ if a == b => {}
         (Value::Vec2(a), Value::Vec2(b), _) => {
@@ -118,7 +118,7 @@ fn compare(ty: &Type, a: &Value, b: &Value, path: &mut Path, mixed: &mut HashSet
 
 /// Applies the change from `before` to `after` to `target`, at `path` alone.
 fn graft(ty: &Type, target: &mut Value, before: &Value, after: &Value, path: &[&str]) {
-    let field = path.first().and_then(|name| record_of(ty, after)?.field(name));
+    let field = path.first().and_then(|name| record_of(after, ty)?.field(name));
     match (&mut *target, after, path, field) {
         (Value::Vec2(target), Value::Vec2(after), ["x"], _) => target.x = after.x,
         (Value::Vec2(target), Value::Vec2(after), ["y"], _) => target.y = after.y,
