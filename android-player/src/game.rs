@@ -54,6 +54,7 @@ fn run(android: &AndroidApp, mailbox: &Mailbox) -> Outcome {
         speakers: true,
         save_file: android.internal_data_path().map(|folder| folder.join("game.save")),
         platform: Some(Box::new(Phone(android.clone()))),
+        calendar: Some(tickloft_player::system_calendar()),
         ..Services::default()
     };
     let options =

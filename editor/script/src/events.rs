@@ -150,5 +150,6 @@ pub const EVENTS: &[Event] = &[
     Event { has_other: true, ..rule("unhover", Trigger::Unhover, "It leaves again.") },
     rule("round_over", Trigger::RoundOver, "The scene's round timer runs out."),
     event("suspend", On::Suspend, "The app goes to the background."),
+    event("resume", On::Resume, "The game comes back, or is launched again, after `amount` seconds.").with_amount(),
     event("back", On::Back, "Back is pressed while no menu is open."),
 ];

@@ -34,6 +34,7 @@ pub use error::PlayerError;
 pub use frame::canvas::Canvas;
 pub use frame::services::Services;
 pub use frame::{Advance, Player, Shown};
+pub use host::clock::{Calendar, system_calendar};
 pub use host::platform::Platform;
 pub use host::seed::fresh_seed;
 pub use host::speakers::{AudioFocus, Feed, Speakers};

@@ -47,6 +47,9 @@ impl Cell {
     }
 }
 
+/// The entry that says when the save was made. No value can have this name.
+const TIME_ENTRY: &str = "{time}";
+
 /// The value that an entry belongs to. A list that members index has an entry for each item, as `owned[Axe]`.
 pub(crate) fn value_of_entry(entry: &str) -> &str {
     entry.strip_suffix(']').and_then(|entry| entry.split_once('[')).map_or(entry, |(id, _)| id)
@@ -144,6 +147,15 @@ impl Save {
             cells.iter().any(|cell| matches!(cell, Some(Cell::Number(number)) if places.contains(number)))
                 || !pack.item_names(value).is_empty() && self.item_entries(spec.saved_id()).next().is_none()
         })
+    }
+
+    /// When it was made, in seconds since 1970, if its game asked the date.
+    pub fn time(&self) -> Option<i64> {
+        if let &Cell::Number(utc) = self.entries.get(TIME_ENTRY)?.first()? { Some(utc as i64) } else { None }
+    }
+
+    pub fn set_time(&mut self, utc: i64) {
+        self.entries.insert(TIME_ENTRY.into(), vec![Cell::Number(utc as f64)]);
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

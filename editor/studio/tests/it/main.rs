@@ -10,6 +10,7 @@ mod command_line;
 #[path = "../../../project/tests/it/corpus.rs"]
 mod corpus;
 mod costs;
+mod date;
 mod editor_assets;
 mod editor_atlas;
 mod editor_driver;

@@ -124,7 +124,7 @@ pub fn find_scene(pack: &Pack, name: &str) -> Result<SceneId, PlayerError> {
 }
 
 impl Session {
-    /// With no window, a game reaches nothing but the files that were named.
+    /// With no window, a game reaches nothing but the clock and the files that were named.
     pub fn services(&self, pack: &Pack, edition: Edition) -> Services {
         let usual = !(self.no_window || self.no_save) && self.save.is_none() && self.save_to.is_none();
         let usual = usual.then(|| save_file::save_file(pack, edition)).flatten();
@@ -132,6 +132,7 @@ impl Session {
             speakers: !(self.no_window || self.mute),
             save_file: self.save_to.clone().or(usual),
             start_from: self.save.clone(),
+            calendar: Some(crate::system_calendar()),
             platform: (!self.no_window).then(|| Box::new(System) as _),
         }
     }

@@ -24,6 +24,7 @@ impl Player {
         let (start, allocated, cpu) = (laps.last, alloc::counts(), thread_time());
         let outlet = canvas.as_deref_mut().map(Canvas::begin_frame).transpose()?.flatten();
         laps.lap(PlayerLine::Wait);
+        self.host.tell_date(&mut self.game);
         let mut listener = FrameProbe::new(&mut laps, &mut self.recorder, &mut self.sample.scripts, outlet);
         let (counts, seconds) = match advance {
             Advance::Seconds(seconds) => (self.game.frame(seconds, &mut listener), seconds),

@@ -27,7 +27,7 @@ use tickloft_shared::link::{
     DisplayInfo, LogLine, Message, OverlayLevel, PoolInfo, PoolSample, Sample, SceneInfo,
 };
 use tickloft_shared::pack::Pack;
-use tickloft_shared::replay::Start;
+use tickloft_shared::replay::{Date, Start};
 use tickloft_sim::{Game, InputEvent, LoadError, Options, Screen};
 
 use self::recorder::Recorder;
@@ -171,6 +171,7 @@ impl Player {
 
     /// Going away silences the game, and returns once its save is on disk.
     pub(crate) fn set_away(&mut self, away: bool) {
+        self.host.time_absence(&mut self.game, away);
         // A replay gets no suspend event and no extra step: its recording has its own `app pause`.
         if away && !self.is_replaying() {
             self.input(InputEvent::Suspend);
@@ -276,7 +277,11 @@ impl Player {
     fn start(&self) -> Start {
         let (pack, options) = (self.game.pack(), &self.options);
         let scene = &pack.scenes[options.scene.unwrap_or(pack.settings().start).index()];
-        Start::new(pack, options.seed, Some(scene.name.clone()), &options.saved)
+        let mut start = Start::new(pack, options.seed, Some(scene.name.clone()), &options.saved);
+        if self.game.date().is_some() {
+            (start.date, start.away) = (options.date.or(Some(Date::USUAL)), options.away);
+        }
+        start
     }
 
     /// Begins the run again.

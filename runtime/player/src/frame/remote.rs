@@ -121,6 +121,8 @@ impl Player {
     fn reload(&mut self, pack: Arc<Pack>, sections: Vec<Section>, resume: Resume) -> Result<(), PlayerError> {
         let (since, entry) = &self.remote.entry;
         let mut options = self.options.clone().starting_as(entry, &pack);
+        // The game may only now have begun to ask the date.
+        options.date = options.date.or(self.options.date);
         if resume == Resume::Restart {
             // Keep the current `Save` values, so that restarting the scene loses no saved progress.
             let now = self.game.onward(self.game.scene()).saved(&pack).into_iter();

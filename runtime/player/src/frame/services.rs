@@ -4,11 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use tickloft_shared::pack::Pack;
+use tickloft_shared::replay::Date;
 use tickloft_shared::save::Save;
-use tickloft_sim::{Game, Options, Request};
+use tickloft_sim::{Game, InputEvent, Options, Request};
 
 use crate::PlayerError;
 use crate::audio::{Audio, Mixer};
+use crate::host::clock::Calendar;
 use crate::host::desktop::default_speakers;
 use crate::host::log::Warner;
 use crate::host::platform::{Platform, PlatformQueue};
@@ -24,6 +26,8 @@ pub struct Services {
     /// A save to start from instead. It is only read.
     pub start_from: Option<PathBuf>,
     pub platform: Option<Box<dyn Platform>>,
+    /// With none, the date starts the same every time, and runs with the steps.
+    pub calendar: Option<Calendar>,
 }
 
 /// A game's running services: autosave, platform calls and audio.
@@ -31,6 +35,9 @@ pub(crate) struct ActiveServices {
     saver: Option<Saver>,
     calls: Option<PlatformQueue>,
     audio: Option<Audio>,
+    calendar: Option<Calendar>,
+    /// When the app went into the background, in seconds since 1970.
+    left_at: Option<i64>,
     /// The save file, speakers and language, kept to restart the services after a hot reload.
     #[cfg(feature = "link")]
     again: (Option<PathBuf>, Option<Arc<dyn crate::Speakers>>, Option<String>),
@@ -60,7 +67,12 @@ impl ActiveServices {
             save = read.map_err(|error| failed(error.to_string()))?;
         }
         options.saved.extend(save.values(&pack));
+        let mut calendar = services.calendar;
+        options.date = calendar.as_mut().map(|calendar| calendar()).or(options.date);
+        let away = options.date.zip(save.time()).map(|(now, then)| now.since(then));
+        options.away = away.unwrap_or(options.away);
         let mut game = Game::new(pack, options.clone())?;
+        away.into_iter().for_each(|away| game.input(InputEvent::Resume(away)));
         let language = services.platform.as_ref().and_then(|platform| platform.language());
         language.iter().for_each(|tag| game.set_language(tag));
         let own = services.platform.as_ref().and_then(|platform| platform.speakers());
@@ -71,6 +83,8 @@ impl ActiveServices {
             audio: Audio::on_speakers(&game, speakers.clone(), warner.clone()),
             #[cfg(feature = "link")]
             again: (services.save_file, speakers, language),
+            calendar,
+            left_at: None,
             away: false,
             quit: false,
             warning,
@@ -96,6 +110,23 @@ impl ActiveServices {
         let lasting =
             game.requests().filter(|request| !matches!(request, Request::Sound(cue) if !cue.repeat));
         lasting.for_each(|request| self.audio.iter_mut().for_each(|audio| audio.take(request)));
+    }
+
+    /// Sets the game's clock by the device's, if the game asks the date.
+    pub fn tell_date(&mut self, game: &mut Game) -> Option<Date> {
+        let date = game.date().and(self.calendar.as_mut())?();
+        game.input(InputEvent::Date(date));
+        Some(date)
+    }
+
+    /// Notes when the app leaves, and on its return tells the game how long it was away.
+    pub fn time_absence(&mut self, game: &mut Game, away: bool) {
+        let Some(now) = self.tell_date(game) else { return };
+        if away {
+            self.left_at.get_or_insert(now.utc);
+        } else if let Some(left_at) = self.left_at.take() {
+            game.input(InputEvent::Resume(now.since(left_at)));
+        }
     }
 
     pub fn mixer(&mut self, game: &Game) -> Mixer {

@@ -4,9 +4,7 @@ use std::collections::HashSet;
 use std::sync::mpsc::SyncSender;
 use std::time::{Duration, Instant};
 
-use tickloft_shared::link::{
-    Arrivals, Inbox, LinkError, MAX_MESSAGE_BYTES, Message, SectionId, encode, greeting,
-};
+use tickloft_shared::link::{Arrivals, Inbox, MAX_MESSAGE_BYTES, Message, SectionId, encode, greeting};
 use tickloft_shared::pack::Section;
 
 use super::Address;

@@ -30,8 +30,10 @@ const COPIES: usize = 4;
 /// The game thread's end of a save file.
 pub(crate) struct Saver {
     values: Vec<ValueId>,
-    /// The numbers of all saved values, flattened, as last seen.
+    /// The saved values' numbers in a row, as last seen, and then the game's clock or NaN.
     numbers: Vec<f64>,
+    /// Whether the game's clock has run since the last flush, which saves its time even if no value has changed.
+    is_later: bool,
     /// Seconds since the first and since the last change that has not been sent.
     waiting: Option<(f64, f64)>,
     ring: Producer<f64>,
@@ -56,15 +58,16 @@ impl Saver {
             );
             layout.push((value, count));
         }
-        if layout.is_empty() {
+        if layout.is_empty() && game.date().is_none() {
             return None;
         }
+        numbers.push(f64::NAN);
         let ((ring, copies), done) = (RingBuffer::new(numbers.len() * COPIES), Arc::new(AtomicU64::new(0)));
         let values = layout.iter().map(|&(value, _)| value).collect();
         let waiting = save.lacks_names(&pack).then_some((LONGEST, 0.0));
         let writer = SaveWriter { pack, layout, save, file, copies, done: done.clone() };
         let worker = Worker::start("saves", warner, |context| writer.work(context))?;
-        Some(Self { values, numbers, waiting, ring, sent: 0, done, worker })
+        Some(Self { values, numbers, is_later: false, waiting, ring, sent: 0, done, worker })
     }
 
     /// Looks for changes, `seconds` after it last did, and sends those that have waited long enough.
@@ -74,6 +77,11 @@ impl Saver {
         for (seen, &number) in self.numbers.iter_mut().zip(now).filter(|(seen, now)| **seen != **now) {
             *seen = number;
             self.waiting = Some((self.waiting.map_or(0.0, |(first, _)| first), 0.0));
+        }
+        if let (Some(date), Some(time)) = (game.date(), self.numbers.last_mut()) {
+            // Until its first step the game has not heard how long it was closed, so that time must not be lost.
+            self.is_later |= game.tick() > 0;
+            *time = date.utc as f64;
         }
         if self.waiting.is_some_and(|(first, last)| first >= LONGEST || last >= STILL) {
             self.send();
@@ -93,6 +101,9 @@ impl Saver {
     /// Waits until every change is on disk, since a paused app can be killed with no further word.
     pub fn flush(&mut self) {
         let began = Instant::now();
+        if std::mem::take(&mut self.is_later) {
+            self.waiting.get_or_insert_default();
+        }
         self.send();
         while (self.waiting.is_some() || self.done.load(Ordering::Acquire) < self.sent)
             && began.elapsed() < PATIENCE
@@ -122,7 +133,7 @@ struct SaveWriter {
 
 impl SaveWriter {
     fn work(mut self, context: &WorkerContext) {
-        let mut numbers = vec![0.0; self.layout.iter().map(|(_, count)| count).sum()];
+        let mut numbers = vec![0.0; self.layout.iter().map(|(_, count)| count).sum::<usize>() + 1];
         let mut failing = false;
         loop {
             let last_round = context.should_stop();
@@ -132,6 +143,11 @@ impl SaveWriter {
                 let mut rest = numbers.as_slice();
                 for &(value, count) in &self.layout {
                     self.save.set(&self.pack, value, rest.split_off(..count).unwrap_or_default());
+                }
+                if let [time] = *rest
+                    && time.is_finite()
+                {
+                    self.save.set_time(time as i64);
                 }
                 let failure = self.file.write(&self.save).err();
                 if let Some(error) = failure.as_ref().filter(|_| !failing) {

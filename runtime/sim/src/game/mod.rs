@@ -22,7 +22,7 @@ use tickloft_shared::draw::DrawList;
 use tickloft_shared::game::{Button, Quality};
 use tickloft_shared::ids::{SceneId, ValueId};
 use tickloft_shared::pack::Pack;
-use tickloft_shared::replay::TickInput;
+use tickloft_shared::replay::{Date, TickInput};
 pub use tools::Placed;
 pub use watch::{Collision, Watched};
 pub use widgets::ShownWidget;
@@ -32,7 +32,7 @@ use crate::core::math::Rng;
 use crate::core::persist::{HashPath, Reader, Writer};
 use crate::core::probe::{Line, Probe};
 use crate::error::LoadError;
-use crate::input::{Input, InputEvent, Screen};
+use crate::input::{Input, InputEvent, Screen, WallClock};
 use crate::plugin::{Hook, Plugin, Registry};
 use crate::scene::FrameCounts;
 use crate::scene::state::{RunState, starting_values};
@@ -47,9 +47,13 @@ pub struct Options {
     pub seed: u64,
     /// Those that the pack names are installed; the rest are left alone.
     pub plugins: Vec<Plugin>,
-    /// What a save holds, or values of scope `RunState`. It is input, as the seed is. A number that is missing keeps
+    /// What a save holds, or values of scope `Run`. It is input, as the seed is. A number that is missing keeps
     /// its value's start.
     pub saved: Vec<(ValueId, Vec<Option<f64>>)>,
+    /// What the clock says at the start. With none, [`Date::USUAL`].
+    pub date: Option<Date>,
+    /// Seconds since the game was last closed.
+    pub away: u32,
 }
 
 /// The whole state after some step. It fits any game of the same pack whose budgets hold it.
@@ -86,16 +90,22 @@ impl Game {
         let settings = pack.settings();
         let registry = Registry::install(&pack.header.plugins, &options.plugins)?;
         let scene = options.scene.unwrap_or(settings.start);
+        let (date, asks_date) = (options.date.unwrap_or(Date::USUAL), pack.scripts.ask_date());
         let run = RunState {
             tick: 0,
             rng: Rng(options.seed),
-            input: TickInput::idle(settings.view),
+            input: TickInput {
+                date: if asks_date { date } else { Date::default() },
+                ..TickInput::idle(settings.view)
+            },
+            away: if asks_date { options.away } else { 0 },
             held_before: 0,
             language: 0,
         };
         let values = starting_values(&settings.values, &options.saved);
         let stage = Stage::load(&pack, scene, &registry, run, &values, settings.quality)?;
-        let input = Input::new(&stage.level);
+        let mut input = Input::new(&stage.level);
+        input.clock = WallClock::new(date, true);
         let clock = Clock::new(settings.tick_rate);
         let mut game = Self { stage, clock, input, registry, seconds: 0.0, chosen_quality: None };
         game.follow_quality_value();
@@ -113,6 +123,11 @@ impl Game {
     /// Steps since the game began, over all scenes.
     pub fn tick(&self) -> u64 {
         self.stage.state.run.tick
+    }
+
+    /// The date as of the last step, in a game that asks it.
+    pub fn date(&self) -> Option<Date> {
+        self.stage.level.asks_date.then_some(self.stage.state.run.input.date)
     }
 
     /// A shared value's numbers: at least one.

@@ -4,6 +4,7 @@ mod gestures;
 mod pointers;
 mod screen;
 mod touches;
+mod wall_clock;
 
 use gestures::{Gestures, key_of};
 use glam::Vec2;
@@ -11,8 +12,9 @@ use pointers::Pointers;
 pub use screen::Screen;
 pub(crate) use screen::ViewLayout;
 use tickloft_shared::game::{Button, PanZoom, Stick};
-use tickloft_shared::replay::{Gesture, TickInput, Touch};
+use tickloft_shared::replay::{Date, Gesture, TickInput, Touch};
 use touches::TouchQueue;
+pub(crate) use wall_clock::WallClock;
 
 use crate::scene::level::Level;
 use crate::scene::state::{Menus, State};
@@ -48,6 +50,10 @@ pub enum InputEvent {
     ReleaseAll,
     /// The app has gone into the background. The next step is told.
     Suspend,
+    /// It has come back, or has been launched again, after this many seconds.
+    Resume(u32),
+    /// What the device's clock says.
+    Date(Date),
 }
 
 impl InputEvent {
@@ -75,10 +81,12 @@ pub(crate) struct Input {
     pub gestures: Gestures,
     touches: TouchQueue,
     pub language: u16,
+    pub clock: WallClock,
     /// What the next step takes in place of the devices' input.
     pub fed: Option<TickInput>,
     /// Since the last step.
     suspended: bool,
+    resumed: Option<u32>,
     back: bool,
     layout: ViewLayout,
     /// One bit for each [`Button`].
@@ -108,7 +116,9 @@ impl Input {
             touches: TouchQueue::new(),
             language: 0,
             fed: None,
+            clock: WallClock::new(Date::USUAL, true),
             suspended: false,
+            resumed: None,
             back: false,
             tapped: 0,
             sticks: [Vec2::ZERO; 2],
@@ -178,6 +188,8 @@ impl Input {
                 self.touches.release_all();
             }
             InputEvent::Suspend => self.suspended = true,
+            InputEvent::Resume(away) => self.resumed = Some(self.resumed.unwrap_or(0).saturating_add(away)),
+            InputEvent::Date(date) => self.clock = WallClock::new(Date::nearest(date.utc, date.offset), true),
             InputEvent::Stick { .. } | InputEvent::Wheel(_) => {}
         }
         false
@@ -188,7 +200,7 @@ impl Input {
             InputEvent::Wheel(notches) if level.pointers.in_use && notches.is_finite() => {
                 self.touches.wheel = (self.touches.wheel + notches).clamp(-100.0, 100.0)
             }
-            InputEvent::Wheel(_) | InputEvent::Suspend => {}
+            InputEvent::Wheel(_) | InputEvent::Suspend | InputEvent::Resume(_) | InputEvent::Date(_) => {}
             InputEvent::Button { button, down: true } => {
                 self.tapped |= bit(button) & !self.down;
                 self.down |= bit(button);
@@ -279,6 +291,9 @@ impl Input {
             touches: self.touches.read(level.pointers.in_use && !in_menu),
             suspended: std::mem::take(&mut self.suspended),
             back: std::mem::take(&mut self.back),
+            date: self.clock.read(level),
+            resumed: self.resumed.take().filter(|_| level.asks_date),
+            restarted: None,
         };
         self.fed.take().unwrap_or(own)
     }

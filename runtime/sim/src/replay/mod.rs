@@ -33,7 +33,7 @@ impl Options {
     /// To begin as a recording did. A scene that the pack lacks gives way to the project's start.
     pub fn starting_as(self, start: &Start, pack: &Pack) -> Self {
         let scene = start.scene.as_ref().and_then(|name| pack.scene_named(name));
-        Self { scene, seed: start.seed, saved: start.saved(pack), ..self }
+        Self { scene, seed: start.seed, saved: start.saved(pack), date: start.date, away: start.away, ..self }
     }
 }
 
@@ -66,7 +66,14 @@ impl Game {
         let values = (0..pack.settings().values.len() as u16).map(ValueId);
         let values: Vec<_> =
             values.map(|value| (value, self.value(value).iter().copied().map(Some).collect())).collect();
-        Start::new(pack, self.stage.state.run.rng.0, Some(pack.scenes[scene.index()].name.clone()), &values)
+        let mut start = Start::new(
+            pack,
+            self.stage.state.run.rng.0,
+            Some(pack.scenes[scene.index()].name.clone()),
+            &values,
+        );
+        start.date = self.date();
+        start
     }
 
     /// Forgets particles, floating text and sounds. After [`Self::skip`], they have piled up without ageing.

@@ -12,7 +12,7 @@ use super::virtual_input::VirtualInput;
 use super::{expectations, places};
 use crate::error::LoadError;
 use crate::game::Game;
-use crate::input::{InputEvent, PointerPhase, Screen};
+use crate::input::{InputEvent, PointerPhase, Screen, WallClock};
 
 /// `press` waits this many seconds for its widget, and a finger for its place, since menus fade and scenes load.
 const WIDGET_PATIENCE: u32 = 5;
@@ -227,6 +227,10 @@ impl Playback {
             &Command::Gesture(gesture) => virtual_input.input.gesture = Some(gesture),
             Command::Suspend => virtual_input.input.suspended = true,
             Command::Back => virtual_input.input.back = true,
+            &Command::Resume(away) => virtual_input.input.resumed = Some(away),
+            &Command::Restart(away) => virtual_input.input.restarted = Some(away),
+            &Command::Clock { date, runs } => virtual_input.clock = WallClock::new(date, runs),
+            &Command::AdvanceClock(seconds) => virtual_input.clock.advance(seconds),
             &Command::View(view) => {
                 (virtual_input.input.view, virtual_input.input.safe) = (view, [Vec2::ZERO, view])
             }

@@ -2,15 +2,16 @@
 
 use glam::Vec2;
 use tickloft_shared::ids::SceneId;
-use tickloft_shared::replay::{Hold, TickInput, Touches};
+use tickloft_shared::replay::{Date, Hold, TickInput, Touches};
 
 use crate::game::Game;
-use crate::input::{Input, InputEvent, PointerPhase, Screen};
+use crate::input::{Input, InputEvent, PointerPhase, Screen, WallClock};
 
 #[derive(Clone)]
 pub(super) struct VirtualInput {
     /// What the recording's commands have set directly.
     pub input: TickInput,
+    pub clock: WallClock,
     /// For each axis, which of [`Hold::PUSHES`] are held.
     pushes: [[bool; 4]; 4],
     /// Keys and fingers go through the code that real ones do. With the scene that it is laid out for.
@@ -19,7 +20,12 @@ pub(super) struct VirtualInput {
 
 impl VirtualInput {
     pub fn new(view: Vec2) -> Self {
-        Self { input: TickInput::idle(view), pushes: Default::default(), devices: None }
+        Self {
+            input: TickInput::idle(view),
+            clock: WallClock::new(Date::USUAL, true),
+            pushes: Default::default(),
+            devices: None,
+        }
     }
 
     /// A screen whose pixels are those of the view.
@@ -68,6 +74,9 @@ impl VirtualInput {
     pub fn read(&mut self, game: &Game) -> TickInput {
         let mut tick = self.input;
         (self.input.gesture, self.input.suspended, self.input.back) = (None, false, false);
+        (self.input.resumed, self.input.restarted) = (None, None);
+        tick.date = self.clock.read(&game.stage.level);
+        tick.resumed = tick.resumed.filter(|_| game.stage.level.asks_date);
         self.input.touches = Touches { cursor: tick.touches.cursor, ..Touches::default() };
         let mut more = self.pushes.map(|ways| {
             ways.iter().zip(Hold::PUSHES).filter(|(held, _)| **held).map(|(_, push)| push).sum::<Vec2>()

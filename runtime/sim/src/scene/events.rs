@@ -41,6 +41,7 @@ pub(crate) enum EventKind {
     Widget(WidgetEvent, u32),
     Suspend,
     Back,
+    Resume,
 }
 
 impl EventKind {

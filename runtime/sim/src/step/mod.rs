@@ -35,6 +35,9 @@ pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSyst
     }
 
     world.console.runaways.clear();
+    if let Some(away) = input.restarted {
+        return restart(world, input, away);
+    }
     run!(Previous, movement::keep_previous(world));
     run!(Input, triggers::read_input(world, input));
     run!(Menus, ui::advance(world));
@@ -90,4 +93,13 @@ pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSyst
     run!(Apply, apply::spawns_and_deaths(world));
     world.state.now.steps += 1;
     world.state.run.tick += 1;
+}
+
+/// The step of a recording in which the app is closed and launched again. The start scene's load keeps only the values
+/// that are saved.
+fn restart(world: &mut World, input: TickInput, away: u32) {
+    let (run, now) = (&mut world.state.run, &mut world.state.now);
+    (run.input, run.language, run.tick) = (input, 0, run.tick + 1);
+    run.away = if world.level.asks_date { away } else { 0 };
+    (now.next_scene, now.steps) = (Some(world.level.project().start), now.steps + 1);
 }

@@ -5,6 +5,7 @@ mod bytecode;
 mod camera;
 mod collision;
 mod damaged_packs;
+mod date;
 mod default_pools;
 mod drawing;
 mod extremes;

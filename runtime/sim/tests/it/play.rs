@@ -165,7 +165,9 @@ impl Play {
                     [&mut self.game, &mut self.twin].into_iter().for_each(|game| game.feed(input));
                     self.run(1);
                 }
-                Move::Load(scene) => self.game.load_scene(scene).unwrap(),
+                Move::Load(scene) => [&mut self.game, &mut self.twin]
+                    .into_iter()
+                    .for_each(|game| game.load_scene(scene).unwrap()),
             }
         }
         assert_eq!(playback.unmet(), []);

@@ -65,6 +65,18 @@ pub struct Scripts {
     pub globals: Vec<Word>,
 }
 
+impl Scripts {
+    /// Whether any asks the date, or how long the game was closed.
+    pub fn ask_date(&self) -> bool {
+        let natives =
+            || Native::ALL.iter().filter(|native| native.signature().group == Native::Now.signature().group);
+        self.programs.iter().any(|program| {
+            natives().any(|&native| program.calls(native) > 0)
+                || program.handlers.iter().any(|handler| handler.on == On::Resume)
+        })
+    }
+}
+
 /// One script, with all that it uses from other files.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Program {
@@ -148,6 +160,7 @@ pub enum On {
     /// A widget is dragged, or is dropped on.
     Widget(WidgetEvent, u32),
     Suspend,
+    Resume,
     Back,
 }
 

@@ -142,6 +142,24 @@ natives! {
         /// True this share of the time.
         Chance "chance" (of: Number => FRACTION) -> Bool,
     }
+    "The date" {
+        /// Whole seconds since the start of 1970 in UTC, by the device's clock.
+        Now "now" () -> Number,
+        /// The local day, as a number that rises by 1 at each midnight.
+        Today "today" () -> Number,
+        /// Seconds since the local midnight.
+        TimeOfDay "time_of_day" () -> Number,
+        /// The local day of the week, from 1 for Monday to 7.
+        Weekday "weekday" () -> Number,
+        /// The local day of the month, from 1.
+        Day "day" () -> Number,
+        /// The local month, from 1.
+        Month "month" () -> Number,
+        /// The local year.
+        Year "year" () -> Number,
+        /// Seconds for which the game was last closed or in the background. 0 at its first launch.
+        TimeAway "time_away" () -> Number,
+    }
     "Finding things" {
         /// How many entities have one of the tags and have not been destroyed.
         Count "count" (tags: TAGS) -> Number,

@@ -93,7 +93,9 @@ impl Scope<'_> {
         let known = match handler.on {
             On::Rule(trigger) => pack.admits(&trigger),
             On::LeaveView(margin) => LENGTH.admits(margin.into()),
-            On::Enter | On::Exit | On::Button(_) | On::Widget(..) | On::Suspend | On::Back => true,
+            On::Enter | On::Exit | On::Button(_) | On::Widget(..) | On::Suspend | On::Resume | On::Back => {
+                true
+            }
         };
         ensure(known, "a handler waits for something out of range")
     }

@@ -42,8 +42,10 @@ impl Encoder {
             pack.art.ui.languages.clone(),
             pack.scenes.iter().map(|scene| scene.name.clone()).collect(),
         ];
-        let (mut bytes, Start { seed, scene, saved }) = (Format::RECORDING.header(), start.clone());
+        let (mut bytes, Start { seed, scene, date, away, saved }) =
+            (Format::RECORDING.header(), start.clone());
         Record::Start(seed, scene, saved, names).put(&mut bytes);
+        date.into_iter().for_each(|date| Record::StartDate(date.utc, date.offset, away).put(&mut bytes));
         Record::MadeWith(made_with.simulation, made_with.pack).put(&mut bytes);
         Self { bytes, last: TickInput::idle(settings.view), first: true, tick: 0, waiting: 0 }
     }
@@ -61,7 +63,21 @@ impl Encoder {
         let differ = |a: Vec2, b: Vec2| a.to_array().map(f32::to_bits) != b.to_array().map(f32::to_bits);
         let (last, first) = (std::mem::replace(&mut self.last, now), std::mem::take(&mut self.first));
         // Every field is named, so that the compiler points at one that is added and not recorded.
-        let TickInput { held, axes, drag, view, safe, language, gesture, touches, suspended, back } = now;
+        let TickInput {
+            held,
+            axes,
+            drag,
+            view,
+            safe,
+            language,
+            gesture,
+            touches,
+            suspended,
+            back,
+            date,
+            resumed,
+            restarted,
+        } = now;
         let Touches { fingers, cursor, wheel } = touches;
         let cursor_moved = match (cursor, last.touches.cursor) {
             (Some(now), Some(before)) => differ(now, before),
@@ -78,6 +94,9 @@ impl Encoder {
             differ(drag, last.drag).then_some(Record::Drag(drag)),
             suspended.then_some(Record::Suspend),
             back.then_some(Record::Back),
+            (date != last.date).then_some(Record::Date(date.utc, date.offset)),
+            resumed.map(Record::Resume),
+            restarted.map(Record::Restart),
             cursor_moved.then_some(Record::Cursor(cursor)),
             (wheel.to_bits() != 0).then_some(Record::Scroll(wheel)),
         ];
@@ -166,13 +185,14 @@ impl Decoder {
             };
             let shared = |names: Vec<String>| names.into_iter().map(Name::from).collect();
             self.names = Some(names.map(shared));
-            (replay.start, replay.cut_short) = (Start { seed, scene, saved }, true);
+            (replay.start, replay.cut_short) = (Start { seed, scene, saved, ..Start::default() }, true);
             return Some(());
         };
         let gesture = |gesture: Gesture| gesture.is_sound().then_some(Command::Gesture(gesture));
         let touch = |finger: u8, touch: Touch| {
             (usize::from(finger) < MAX_FINGERS && touch.is_sound()).then_some(Command::Touch(finger, touch))
         };
+        let date = |utc, offset| Some(Date { utc, offset }).filter(|date| date.is_sound());
         let command = match record {
             _ if !replay.cut_short || replay.commands.len() >= MAX_COMMANDS => return None,
             Record::Wait(ticks) if self.ticks + u64::from(ticks) <= MAX_TICKS => {
@@ -203,6 +223,13 @@ impl Decoder {
             Record::Scroll(notches) if is_wheel(notches) => Some(Command::Scroll(notches)),
             Record::Suspend => Some(Command::Suspend),
             Record::Back => Some(Command::Back),
+            Record::StartDate(utc, offset, away) if replay.commands.is_empty() => {
+                (replay.start.date, replay.start.away) = (Some(date(utc, offset)?), away);
+                None
+            }
+            Record::Date(utc, offset) => Some(Command::Clock { date: date(utc, offset)?, runs: false }),
+            Record::Resume(away) => Some(Command::Resume(away)),
+            Record::Restart(away) if self.ticks > 0 => Some(Command::Restart(away)),
             Record::View(view) if is_view(view) => Some(Command::View(view)),
             Record::Safe(safe) if is_area(safe) => Some(Command::Safe(safe)),
             // A game with no string tables has no language to name.
@@ -296,7 +323,8 @@ pub(super) fn bless(file: &[u8], outcome: &Outcome) -> Result<Vec<u8>, ReplayErr
 pub(super) fn renamed(file: &[u8], kind: RefKind, old: &str, new: &str) -> Option<Vec<u8>> {
     let mut rest = body(file).ok()?;
     let Record::Start(seed, scene, saved, mut names) = Record::take(&mut rest).ok()?? else { return None };
-    let (mut start, [actions, axes, _, scenes]) = (Start { seed, scene, saved }, &mut names);
+    let (mut start, [actions, axes, _, scenes]) =
+        (Start { seed, scene, saved, ..Start::default() }, &mut names);
     let listed: &mut [String] = match kind {
         RefKind::Action => actions,
         RefKind::Axis => axes,

@@ -3,6 +3,8 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::Date;
+
 /// Further than any screen or finger reaches, in pixels of the view.
 const FAR: f32 = 1e8;
 
@@ -29,6 +31,12 @@ pub struct TickInput {
     pub suspended: bool,
     /// Android's Back was pressed with no menu open.
     pub back: bool,
+    /// This and `resumed` are left out of a game that never asks the date.
+    pub date: Date,
+    /// The app has come back, or has been launched again, after this many seconds.
+    pub resumed: Option<u32>,
+    /// The step does nothing but begin the game again, as if it had been closed for this many seconds.
+    pub restarted: Option<u32>,
 }
 
 /// Fingers and the mouse in the world, and any finger on a screen after the first, which is a [`Gesture`]. What a
@@ -106,12 +114,16 @@ impl TickInput {
             touches: Touches::default(),
             suspended: false,
             back: false,
+            date: Date::default(),
+            resumed: None,
+            restarted: None,
         }
     }
 
     /// Whether every number is one that a device could give.
     pub fn is_sound(&self) -> bool {
         self.axes.into_iter().all(is_axis)
+            && self.date.is_sound()
             && is_view(self.view)
             && is_area(self.safe)
             && is_point(self.drag)

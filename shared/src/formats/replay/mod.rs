@@ -3,7 +3,9 @@
 //! A [`Replay`] is read from either of two forms: the compact one that a player writes with an [`Encoder`], and
 //! the text that people write. Both hold names and never a pack's indices, so they outlive edits to a project.
 
+mod app;
 mod compact;
+mod date;
 mod error;
 mod fingers;
 mod input;
@@ -17,6 +19,7 @@ mod words;
 use std::sync::Arc;
 
 pub use compact::{Decoder, Encoder, Entry};
+pub use date::Date;
 pub use error::ReplayError;
 pub use fingers::{Place, Spot, TEXT_FINGERS};
 use glam::Vec2;
@@ -58,6 +61,10 @@ pub struct Start {
     pub seed: u64,
     /// With none, the project's own.
     pub scene: Option<String>,
+    /// With none, [`Date::USUAL`]. A game that never asks the date is recorded without it.
+    pub date: Option<Date>,
+    /// Seconds since the game was last closed.
+    pub away: u32,
     /// What the loaded save held, and after a reload the values of scope `Run`, by the ids that saves use.
     saved: Vec<(String, Vec<Cell>)>,
 }
@@ -135,8 +142,8 @@ impl Count {
 }
 
 /// Only `Wait`, `Slide`, `Press`, an `Expect` with a limit and a wait for a [`Place`] take ticks. What the rest set
-/// stays until it is set again, except that `Gesture`, `Touch`, `Scroll`, `Suspend` and `Back` are for the next tick
-/// alone.
+/// stays until it is set again, except that `Gesture`, `Touch`, `Scroll`, `Suspend`, `Back`, `Resume` and `Restart`
+/// are for the next tick alone.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     Wait(Span),
@@ -153,6 +160,16 @@ pub enum Command {
     Scroll(f32),
     Suspend,
     Back,
+    /// These two are as in [`TickInput`].
+    Resume(u32),
+    Restart(u32),
+    /// Sets the clock. One that runs gains a second with each second's ticks.
+    Clock {
+        date: Date,
+        runs: bool,
+    },
+    /// By seconds, which can be negative.
+    AdvanceClock(i64),
     View(Vec2),
     Safe([Vec2; 2]),
     Language(Name),
@@ -277,6 +294,8 @@ impl Replay {
                 | Command::Scroll(_)
                 | Command::Suspend
                 | Command::Back
+                | Command::Resume(_)
+                | Command::Restart(_)
                     if left > 0 => {}
                 _ => commands.push((0, command.clone())),
             }

@@ -71,7 +71,7 @@ impl Start {
             save.set(pack, value, &Vec::from_iter(numbers));
             entries.extend(save.entries);
         }
-        Self { seed, scene, saved: entries }
+        Self { seed, scene, saved: entries, ..Self::default() }
     }
 
     /// The loaded save, by this pack's ids.

@@ -41,6 +41,7 @@ const VERBS: &[(&str, Verb)] = &[
     ("raw", Parser::raw),
     ("menu", Parser::menu),
     ("app", Parser::app),
+    ("clock", Parser::clock),
     ("go", |parser, words| words.name("a scene").map(|scene| parser.add(Command::Go(scene)))),
     ("expect", Parser::expect),
     ("blessed", Parser::blessed),
@@ -104,6 +105,11 @@ impl Parser {
         let found =
             words.parsed("the format's version", |word| word.parse().ok().filter(|&found| found > 0))?;
         check_version(found).map_err(|error| error.at(self.line, &found.to_string()))
+    }
+
+    /// How the run begins, until its first tick.
+    pub(super) fn start_so_far(&mut self) -> Option<&mut Start> {
+        (self.ticks == 0).then_some(&mut self.replay.start)
     }
 
     fn beginning(&mut self, words: &Words) -> Result<&mut Start, ReplayError> {
@@ -260,12 +266,6 @@ impl Parser {
         };
         self.add(Command::Gesture(gesture));
         self.add(ONE_TICK);
-        Ok(())
-    }
-
-    fn app(&mut self, words: &mut Words) -> Parsed {
-        let paused = words.choice("an event of the app", &[("pause", true), ("back", false)])?;
-        self.add(if paused { Command::Suspend } else { Command::Back });
         Ok(())
     }
 

@@ -44,6 +44,9 @@ pub(super) fn text(replay: &Replay) -> String {
             Command::Scroll(notches) => format!("raw wheel {notches}"),
             Command::Suspend => "app pause".into(),
             Command::Back => "app back".into(),
+            Command::Resume(away) => format!("app resume {away}s"),
+            Command::Restart(away) => format!("app launch {away}s"),
+            Command::Clock { date, .. } => format!("clock {date} stopped"),
             Command::View(view) => format!("view {}", point(view)),
             Command::Safe([min, max]) => format!("safe {} {}", point(min), point(max)),
             Command::Language(tag) => format!("language {}", quoted(tag)),
@@ -74,6 +77,10 @@ impl fmt::Display for Start {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "seed {}", self.seed)?;
         self.scene.iter().try_for_each(|scene| writeln!(f, "start {}", quoted(scene)))?;
+        self.date.iter().try_for_each(|date| writeln!(f, "clock {date}"))?;
+        if self.away > 0 {
+            writeln!(f, "app launch {}s", self.away)?;
+        }
         for (id, cells) in self.saved.iter().filter(|(_, cells)| !cells.is_empty()) {
             write!(f, "save {}", quoted(id))?;
             cells.iter().try_for_each(|cell| match cell {

@@ -69,6 +69,11 @@ records! {
     26 Cursor(at: Option<Vec2>);
     /// The wheel, with no menu open.
     27 Scroll(notches: f32);
+    /// What the first scene is loaded with.
+    28 StartDate(utc: i64, offset: i16, away: u32);
+    29 Date(utc: i64, offset: i16);
+    30 Resume(away: u32);
+    31 Restart(away: u32);
 }
 
 /// The bytes are no record, however they go on.

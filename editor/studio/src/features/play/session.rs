@@ -29,7 +29,11 @@ impl Launcher {
         let scene = scene.and_then(|name| baked.pack.scene_named(name));
         let options = Options { scene, plugins: self.plugins.clone(), ..Options::default() };
         // With no save file, playing here never touches the progress of a real run.
-        let services = Services { speakers: self.speakers, ..Services::default() };
+        let services = Services {
+            speakers: self.speakers,
+            calendar: Some(tickloft_player::system_calendar()),
+            ..Services::default()
+        };
         let mut player = Player::with_services(Arc::new(baked.pack.clone()), options, services)?;
         let (sender, wake) = (self.console.clone(), self.ctx.clone());
         player.set_console(move |line| {

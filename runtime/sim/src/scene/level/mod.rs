@@ -49,6 +49,8 @@ pub(crate) struct Level {
     /// One for each of the pack's scripts.
     pub prepared_scripts: Vec<PreparedScript>,
     pub pointers: PointerUse,
+    /// Whether any script of the game asks the date.
+    pub asks_date: bool,
     /// For widgets that name no style.
     pub plain: Style,
     /// Where each value's items begin in the table.
@@ -80,6 +82,7 @@ impl Level {
             scripts: Vec::new(),
             prepared_scripts: PreparedScript::all(pack),
             pointers: PointerUse::default(),
+            asks_date: pack.scripts.ask_date(),
             plain: Style::default(),
             first_slots: pack
                 .settings()

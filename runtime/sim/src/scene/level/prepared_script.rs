@@ -31,6 +31,7 @@ impl PreparedScript {
                 On::Button(key) => Some(EventKind::Button(key)),
                 On::Widget(event, key) => Some(EventKind::Widget(event, key)),
                 On::Suspend => Some(EventKind::Suspend),
+                On::Resume => Some(EventKind::Resume),
                 On::Back => Some(EventKind::Back),
                 On::Enter | On::Exit | On::LeaveView(_) => None,
             };

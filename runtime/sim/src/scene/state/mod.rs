@@ -43,6 +43,8 @@ pub(crate) struct RunState {
     pub held_before: u32,
     /// The language that was chosen in play, from 1, or 0 for the device's.
     pub language: u16,
+    /// Seconds for which the game was last closed or in the background.
+    pub away: u32,
 }
 
 /// The part that starts anew with each scene and has a fixed size.
@@ -85,13 +87,14 @@ pub(crate) struct State {
 impl State {
     /// `carried` holds the values as the scene before left them, or as the game starts.
     pub fn new(level: &Level, run: RunState, carried: &[f64]) -> Self {
+        let is_launch = run.input.restarted.is_some();
         let items = level
             .project()
             .values
             .iter()
             .flat_map(|spec| (0..spec.count as usize).map(move |item| (spec, item)));
         let values = items.enumerate().map(|(slot, (spec, item))| match carried.get(slot) {
-            Some(&value) if matches!(spec.scope, Scope::Run | Scope::Save) => value,
+            Some(&value) if spec.scope == Scope::Save || spec.scope == Scope::Run && !is_launch => value,
             _ => spec.fitted(spec.start_of(item)),
         });
         let menus = Menus::new(level);

@@ -1,5 +1,6 @@
 //! The engine's functions, as scripts call them. Each reads its arguments in the order of its signature.
 
+mod date;
 mod maths;
 mod touch;
 mod world;

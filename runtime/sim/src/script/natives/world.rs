@@ -156,7 +156,11 @@ fn ask(
         Native::Time => Word::number(f64::from(world.state.now.time) / f64::from(level.rate)),
         Native::Paused => Word::flag(world.state.paused()),
         Native::ThisScene => Word::reference(level.id.0),
-        _ => return Ok(super::touch::ask(world, native, a)),
+        _ => {
+            return Ok(
+                super::touch::ask(world, native, a).or_else(|| super::date::ask(&world.state.run, native))
+            );
+        }
     }))
 }
 

@@ -23,6 +23,10 @@ pub(crate) fn read_input(world: &mut World, input: TickInput) {
             world.state.events.push(Event::to_scene(what));
         }
     }
+    if let Some(away) = input.resumed {
+        world.state.run.away = away;
+        world.state.events.push(Event { amount: away.into(), ..Event::to_scene(EventKind::Resume) });
+    }
 }
 
 /// Runs the scene's rules for actions. Where fingers are heard, that waits until they have moved, since a finger that
