@@ -62,3 +62,11 @@ fn a_wrong_date_or_time_is_refused_with_an_example() {
         assert!(error.message.contains(expected), "{line}: {}", error.message);
     }
 }
+
+#[test]
+fn the_manuals_example_rewards_each_day_and_each_minute_away() {
+    let block = |kind| {
+        include_str!("../../../../docs/date.md").split(kind).nth(1).unwrap().split("```").next().unwrap()
+    };
+    scripted(block("```tick")).say(block("```text"));
+}
