@@ -41,6 +41,7 @@ pub fn expected(ty: &Type) -> String {
         Type::Ref(kind) => format!("the {}'s name in double quotes", kind.noun()),
         Type::Set(kind) => format!("a list of {} names, as in `[\"a\", \"b\"]`", kind.noun()),
         Type::Optional(inner) => expected(inner),
+        Type::OfField => "a value of the field's type".into(),
         Type::List(_) => "a list in `[ ]`".into(),
         Type::Record(record) => match record.fields.first() {
             Some(field) => format!("named fields, as in `({}: …)`", field.name),

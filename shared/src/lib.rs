@@ -31,4 +31,5 @@ pub use schema::ids;
 pub use {
     formats::{bytecode, header, link, pack, replay, save},
     frame::{alloc, sentence},
+    word::Word,
 };

@@ -8,7 +8,7 @@ use serde::Serialize;
 use tickloft_project::document::ProjectFile;
 use tickloft_project::{Problem, Problems, Project};
 use tickloft_shared::ids::RefKind;
-use tickloft_shared::pack::{DebugMap, Pack, Section, SectionKind};
+use tickloft_shared::pack::{DebugMap, Header, Pack, Section, SectionKind};
 
 use crate::art::Images;
 use crate::check::{self, Checked};
@@ -100,11 +100,17 @@ impl Baker {
         let mut sections =
             Sections { old: std::mem::take(&mut self.sections), new: &mut self.sections, list: Vec::new() };
 
-        let header = sections.add(SectionKind::Header, lowering.header(&tables.settings)?);
+        let header = lowering.header(&tables.settings)?;
         let art = sections.add(SectionKind::Art, lowering.art(frames.frames.clone(), ui)?);
         let prefabs = sections.add(SectionKind::Prefabs, lowering.prefabs()?);
         let scripts = sections.add(SectionKind::Scripts, lowering.scripts()?);
-        let content = Content { settings: &header.settings, art: &art, prefabs: &prefabs, scripts: &scripts };
+        let content = Content {
+            settings: &header.settings,
+            art: &art,
+            prefabs: &prefabs,
+            scripts: &scripts,
+            fields: &header.fields,
+        };
         let mut scenes = Vec::new();
         for (scene, drawn) in plan.scenes.iter().zip(&tables.scene_frames) {
             let mut pages = frames.pages_of(drawn, tables);
@@ -114,6 +120,10 @@ impl Baker {
             let scene = lowering.scene(scene, pages, content)?;
             scenes.push(sections.add(SectionKind::Scene, scene));
         }
+        let header =
+            sections.add(SectionKind::Header, Header { wide_tag_sets: tables.wide_tag_sets(), ..header });
+        // It is made last, and stands first.
+        sections.list.rotate_right(1);
         let (pages, page_sections): (_, Vec<_>) = frames.pages.into_iter().unzip();
         let sounds = tables.list(RefKind::Sound).iter().filter_map(|name| checked.sounds[name].as_ref());
         let (sounds, sound_sections): (_, Vec<_>) =

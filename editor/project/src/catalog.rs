@@ -1,17 +1,20 @@
 //! The components that a project may use: the engine's, and those of its Rust plugins.
 
-use tickloft_shared::game::{Component, ComponentType};
+use std::sync::Arc;
+
+use tickloft_shared::game::{Component, ComponentType, FieldCatalog};
 
 #[derive(Clone, Debug)]
 pub struct Catalog {
     components: Vec<ComponentType>,
+    fields: Arc<FieldCatalog>,
     plugins: Vec<String>,
 }
 
 impl Default for Catalog {
     /// The built-in components alone.
     fn default() -> Self {
-        Self { components: Component::BUILT_IN.to_vec(), plugins: Vec::new() }
+        Self { components: Component::BUILT_IN.to_vec(), fields: Arc::default(), plugins: Vec::new() }
     }
 }
 
@@ -22,6 +25,7 @@ impl Catalog {
         // A later release may bring a component of the same name, which must not take the plugin's place.
         self.components.retain(|known| components.iter().all(|own| own.record.name != known.record.name));
         self.components.extend(components);
+        self.fields = Arc::new(FieldCatalog::new(&self.components));
         self
     }
 
@@ -31,6 +35,11 @@ impl Catalog {
 
     pub fn component(&self, name: &str) -> Option<&ComponentType> {
         self.components.iter().find(|component| component.record.name == name)
+    }
+
+    /// The components' fields, as scripts and rules name them.
+    pub fn fields(&self) -> &FieldCatalog {
+        &self.fields
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'static str> {

@@ -16,6 +16,7 @@ pub fn blank(ty: &Type, quantity: &Quantity) -> Value {
     match ty {
         Type::Bool => Value::Bool(false),
         Type::Integer | Type::Number => Value::Number(number),
+        Type::OfField => Value::Number(1.0),
         Type::Vec2 => Value::Vec2(Vec2::splat(number as f32)),
         Type::Color => Value::Color(Color::WHITE),
         Type::Text | Type::Ref(_) => Value::Text(String::new()),

@@ -16,12 +16,15 @@ fn word(constant: &Const, names: &mut dyn Resolve) -> Linked<Word> {
     match constant {
         Const::Word(word) => Ok(*word),
         Const::Name(kind, name) => names.resolve(*kind, name).map(Word::reference),
-        Const::Set(kind, members) => {
-            let bits = members
-                .iter()
-                .map(|name| Ok(1u32.checked_shl(names.resolve(*kind, name)?.into()).unwrap_or(0)));
-            bits.sum::<Linked<u32>>().map(|bits| Word::number(bits.into()))
-        }
+        Const::Set(..) => bits(constant, names).map(Word::set),
+    }
+}
+
+/// Of a set. Any other constant has none.
+fn bits(constant: &Const, names: &mut dyn Resolve) -> Linked<u128> {
+    match constant {
+        Const::Set(kind, members) => names.set(*kind, members.iter().map(String::as_str).collect()),
+        _ => Ok(0),
     }
 }
 
@@ -43,8 +46,8 @@ impl Compiled {
         (program.constants, program.memory) = (words(&draft.constants, names)?, words(&draft.memory, names)?);
         for (handler, (constants, awaited)) in program.handlers.iter_mut().zip(&draft.handlers) {
             handler.constants = words(constants, names)?;
-            let awaited = word(awaited, names)?;
-            let index = awaited.as_reference().unwrap_or(0) as u16;
+            let tags = Tags(bits(awaited, names)?);
+            let index = word(awaited, names)?.as_reference().unwrap_or(0) as u16;
             let On::Rule(trigger) = &mut handler.on else { continue };
             match trigger {
                 Trigger::Touch { with }
@@ -52,7 +55,7 @@ impl Compiled {
                 | Trigger::Untouch { with }
                 | Trigger::Drop { onto: with }
                 | Trigger::Receive { from: with } => {
-                    *with = Tags(awaited.as_number() as u32);
+                    *with = tags;
                 }
                 Trigger::Pressed { action } | Trigger::Released { action } => *action = ActionId(index),
                 Trigger::Signal { signal } => *signal = SignalId(index),

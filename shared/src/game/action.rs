@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Look, Pattern, Repeat, Stat, Who};
 use crate::ids::*;
-use crate::schema::{Quantity, units::*};
+use crate::schema::{FieldValue, Quantity, units::*};
 use crate::{Color, choice};
 
 choice! {
@@ -49,6 +49,13 @@ choice! {
         Tint {
             /// At the end.
             to: Color,
+        },
+        /// A component's number, vector or colour.
+        Field {
+            /// Which field, as in "Chase.speed".
+            field: FieldId,
+            /// At the end.
+            to: FieldValue,
         },
     }
 
@@ -378,6 +385,63 @@ choice! {
         Language {
             /// A tag such as `de`. With none, the next one that the game has.
             to: Option<String> = None,
+        },
+        /// Sets a field of one entity's component.
+        SetField {
+            /// Which field, as in "Collider.enabled".
+            field: FieldId,
+            /// Written as the component has it.
+            to: FieldValue,
+            /// Whose.
+            who: Who = Who::Me,
+        },
+        /// Changes a component's number, or both parts of a vector, to: itself × `multiply` + `add` + `plus`.
+        ChangeField {
+            /// Which field, as in "Health.max".
+            field: FieldId,
+            /// With 0, what it was does not count.
+            multiply: f64 = 1.0 => NUMBER,
+            /// A negative amount takes away.
+            add: f64 = 0.0 => NUMBER,
+            /// A value, which is added too.
+            plus: Option<ValueId> = None,
+            /// Whose.
+            who: Who = Who::Me,
+        },
+        /// Copies a component's number or flag into a value.
+        ReadField {
+            /// Which field, as in "Health.max".
+            field: FieldId,
+            /// Which value. An instance value is this entity's.
+            into: ValueId,
+            /// Whose field.
+            who: Who = Who::Me,
+        },
+        /// Gives an entity tags.
+        AddTags {
+            /// Which tags.
+            tags: Tags,
+            /// To whom.
+            who: Who = Who::Me,
+        },
+        /// Takes tags from an entity.
+        RemoveTags {
+            /// Which tags.
+            tags: Tags,
+            /// From whom.
+            who: Who = Who::Me,
+        },
+        /// Makes an entity the child of another, and leaves it where it is.
+        Attach {
+            /// The parent.
+            to: Who = Who::Other,
+            /// The child.
+            who: Who = Who::Me,
+        },
+        /// Frees a child from its parent, and leaves it where it is.
+        Detach {
+            /// The child.
+            who: Who = Who::Me,
         },
     }
 }

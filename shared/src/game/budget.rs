@@ -81,4 +81,6 @@ engine_pools! {
     Menus "menus" 8 Refuse false;
     /// Different sounds, and other requests to the player, in one frame.
     Requests "requests" 64 Refuse false;
+    /// Cells of a tile map that a script's search for a path can reach.
+    PathCells "path_cells" 0 Refuse false;
 }

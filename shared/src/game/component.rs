@@ -60,7 +60,10 @@ macro_rules! declare {
 
         impl Component {
             pub const BUILT_IN: &[ComponentType] = &[$(ComponentType {
-                record: &<$ty>::RECORD,
+                // Beside a script's name stand its settings, so its `enabled` is read as one of those.
+                record: if is_script::<$ty>() { &<$ty>::RECORD } else { &<$ty>::COMPONENT },
+                own: &<$ty>::RECORD,
+                is_plugin: false,
                 lower: |value, names| <$ty>::lower(value, names).map(Self::$ty),
             },)*];
 
@@ -91,6 +94,10 @@ macro_rules! declare {
 
 for_each_component!(declare);
 
+const fn is_script<T: DescribedRecord>() -> bool {
+    T::RECORD.name.as_bytes().eq_ignore_ascii_case(Script::RECORD.name.as_bytes())
+}
+
 /// A component that does nothing without another, and that other.
 pub const COMPONENT_NEEDS: &[(&str, &str)] = &[
     ("NineSlice", "Sprite"),
@@ -110,8 +117,14 @@ pub const RIVAL_COMPONENTS: &[&str] =
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct ComponentType {
+    /// With `enabled`.
     #[doc(hidden)]
     pub record: &'static Record,
+    /// As it was declared.
+    #[doc(hidden)]
+    pub own: &'static Record,
+    #[doc(hidden)]
+    pub is_plugin: bool,
     /// Takes a [`Value::Record`] or a [`Value::Variant`].
     #[doc(hidden)]
     pub lower: fn(&Value, &mut dyn Resolve) -> Result<Component, String>,
@@ -121,7 +134,9 @@ impl ComponentType {
     /// The type of a plugin's component.
     pub const fn plugin<T: DescribedRecord + Serialize>() -> Self {
         Self {
-            record: &T::RECORD,
+            record: &T::COMPONENT,
+            own: &T::RECORD,
+            is_plugin: true,
             lower: |value, names| Ok(PluginComponent::new(&T::lower(value, names)?).into()),
         }
     }
@@ -132,6 +147,8 @@ impl ComponentType {
 pub struct PluginComponent {
     pub name: String,
     bytes: Vec<u8>,
+    /// Its fields as scripts and rules read them.
+    pub words: Vec<Word>,
     /// What it refers to, as a place in [`RefKind::ALL`] and an index.
     references: Vec<(u8, u16)>,
 }
@@ -147,7 +164,8 @@ impl PluginComponent {
         let mut references = Collect(Vec::new());
         component.visit("", &Quantity::ANY, &mut references);
         let bytes = postcard::to_allocvec(component).expect("described types always serialise");
-        Self { name: T::RECORD.name.to_owned(), bytes, references: references.0 }
+        let words = (0..T::WORDS).map(|place| component.word(place)).collect();
+        Self { name: T::RECORD.name.to_owned(), bytes, words, references: references.0 }
     }
 
     /// `None` when the pack was baked with other fields than `T` has now.

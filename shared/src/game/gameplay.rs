@@ -15,7 +15,7 @@ choice! {
     /// One of an entity's `Stats`.
     #[derive(Copy, Eq)]
     pub enum Stat {
-        /// Multiplies the speed of `TopDown`, `Platformer`, `Patrol` and `Chase`.
+        /// Multiplies the speed of `TopDown`, `Platformer`, `Patrol` and `Chase`, and of its own `Path`, `Orbit`, `Projectile` and `Magnet`.
         Speed,
         /// Multiplies its `Damage`, and that of what it spawns.
         Damage,
@@ -55,7 +55,7 @@ record! {
 
     /// Numbers that the `Modify` action can change for a time. A child with none uses its parent's.
     pub struct Stats {
-        /// Multiplies the speed of `TopDown`, `Platformer`, `Patrol` and `Chase`.
+        /// Multiplies the speed of `TopDown`, `Platformer`, `Patrol` and `Chase`, and of its own `Path`, `Orbit`, `Projectile` and `Magnet`.
         speed: f64 = 1.0 => FACTOR,
         /// Multiplies its `Damage`, and that of what it spawns.
         damage: f64 = 1.0 => FACTOR,

@@ -6,6 +6,7 @@ mod budget;
 mod collision;
 mod component;
 mod effect;
+mod fields;
 mod gameplay;
 mod input;
 mod movement;
@@ -25,6 +26,6 @@ pub use scene::Look;
 // Plugins are promised only those above.
 #[doc(hidden)]
 pub use {
-    appearance::*, budget::*, collision::*, component::*, effect::*, gameplay::*, input::*, movement::*,
-    rule::*, scene::*, screen::*, settings::*, sound::*, touch::*,
+    appearance::*, budget::*, collision::*, component::*, effect::*, fields::*, gameplay::*, input::*,
+    movement::*, rule::*, scene::*, screen::*, settings::*, sound::*, touch::*,
 };

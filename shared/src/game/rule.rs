@@ -2,7 +2,7 @@
 
 use super::{Action, Way};
 use crate::ids::*;
-use crate::schema::{Quantity, units::*};
+use crate::schema::{FieldValue, Quantity, units::*};
 use crate::{choice, record};
 
 /// The most rules on one prefab or entity.
@@ -255,6 +255,26 @@ choice! {
         Chance {
             /// 0 is never and 1 is always.
             of: f32 = 0.5 => FRACTION,
+        },
+        /// Compares a field of an entity's component. What is no number is only `Equal` or `Not`.
+        Field {
+            /// Which field, as in "Health.max".
+            field: FieldId,
+            /// The comparison.
+            is: Compare = Compare::Equal,
+            /// What it is compared with, written as the component has it.
+            to: FieldValue,
+            /// Whose.
+            who: Who = Who::Me,
+        },
+        /// An entity has a tag now.
+        Tagged {
+            /// Any of these.
+            tags: Tags,
+            /// Who.
+            who: Who = Who::Me,
+            /// `false` asks for the opposite.
+            is: bool = true,
         },
     }
 }

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::schema::words::one_word;
 use crate::schema::{Described, Quantity, Resolve, Type, Value, Visit};
+use crate::word::Word;
 
 macro_rules! index {
     ($(#[$doc:meta])* $id:ident) => {
@@ -64,6 +66,8 @@ macro_rules! references {
                 fn visit(&self, field: &'static str, _: &Quantity, visitor: &mut dyn Visit) {
                     visitor.reference(field, RefKind::$kind, self.0);
                 }
+
+                one_word!(|id| Word::reference(id.0), |word, _| Self(word.as_reference().unwrap_or(0) as u16));
             }
         )*
     };
@@ -91,9 +95,9 @@ references! {
     CollisionLayer CollisionLayerId "collision layer" 32;
     /// A label that entities carry. A tag exists once some prefab or entity has it.
     #[doc(hidden)]
-    Tag TagId "tag" 32;
+    Tag TagId "tag" 128;
     /// A named input such as "jump", declared in the project.
-    Action ActionId "input action" 32;
+    Action ActionId "input action" 64;
     /// A named two-way input such as "move", declared in the project.
     Axis AxisId "input axis" 4;
     /// A named number in the shared table, declared in the project.
@@ -116,6 +120,11 @@ references! {
     /// A file in `scripts/`.
     #[doc(hidden)]
     Script ScriptId "script" 4096;
+    /// A field of a component, named as in "Health.max".
+    Field FieldId "field" 65535;
+    /// A kind of ground that a tile set can be painted with.
+    #[doc(hidden)]
+    Terrain TerrainId "terrain" 65535;
 }
 
 index!(
@@ -149,18 +158,37 @@ macro_rules! named {
 // The kinds that `Pack::name_of` knows.
 named! {
     Prefab PrefabId, Scene SceneId, Screen ScreenId, Signal SignalId, Action ActionId, Axis AxisId,
-    Value ValueId, Item ItemId, Bus BusId,
+    Value ValueId, Item ItemId, Bus BusId, Field FieldId,
 }
 
 /// A set has one bit for each id.
 macro_rules! set {
-    ($(#[$doc:meta])* $set:ident $kind:ident) => {
+    ($(#[$doc:meta])* $set:ident $kind:ident $bits:ident, $of_word:expr) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-        pub struct $set(#[doc(hidden)] pub u32);
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+        // Aligned to 16 bytes, it would pad every event and spawn command that holds one.
+        #[repr(C, packed(4))]
+        pub struct $set(#[doc(hidden)] pub $bits);
+
+        /// The state's hash counts a narrow number and a wide one differently, and postcard writes both alike.
+        impl Serialize for $set {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                match u64::try_from(self.bits()) {
+                    Ok(narrow) => serializer.serialize_u64(narrow),
+                    Err(_) => serializer.serialize_u128(self.bits()),
+                }
+            }
+        }
 
         impl $set {
             pub const NONE: Self = Self(0);
+            #[doc(hidden)]
+            pub const ALL: Self = Self($bits::MAX);
+
+            #[doc(hidden)]
+            pub const fn bits(self) -> u128 {
+                self.0 as u128
+            }
 
             pub const fn is_empty(self) -> bool {
                 self.0 == 0
@@ -193,28 +221,42 @@ macro_rules! set {
             }
 
             fn lower(value: &Value, names: &mut dyn Resolve) -> Result<Self, String> {
-                let mut bits = 0;
-                for name in value.as_list().ok_or("expected a list of names")? {
-                    let index = names.resolve(RefKind::$kind, name.as_text().ok_or("expected a name")?)?;
-                    bits |= 1u32.checked_shl(index.into()).ok_or("a set has at most 32 names")?;
-                }
-                Ok(Self(bits))
+                lower_set(value, RefKind::$kind, names).map(|bits| Self(bits as $bits))
             }
 
             fn visit(&self, field: &'static str, _: &Quantity, visitor: &mut dyn Visit) {
-                for bit in (0..32).filter(|bit| self.0 >> bit & 1 == 1) {
+                for bit in (0..$bits::BITS as u16).filter(|bit| self.0 >> bit & 1 == 1) {
                     visitor.reference(field, RefKind::$kind, bit);
                 }
             }
+
+            one_word!(|set| Word::set(set.bits()), $of_word);
         }
     };
 }
 
 set!(
     /// A set of the tags that entities carry.
-    Tags Tag
+    Tags Tag u128, Self::of_word
 );
 set!(
     /// A set of collision layers.
-    CollisionLayers CollisionLayer
+    CollisionLayers CollisionLayer u32, |word, _| Self(word.as_number() as u32)
 );
+
+impl Tags {
+    /// The set that [`Word::set`] made a word of. `wide` are the pack's sets that have a key, in the order of those.
+    #[doc(hidden)]
+    #[inline]
+    pub fn of_word(word: Word, wide: &[Self]) -> Self {
+        if word.as_number() >= 0.0 {
+            return Self((word.as_number() as u64).into());
+        }
+        wide.binary_search_by_key(&word.0, |set| Word::set(set.0).0).map_or(Self::NONE, |at| wide[at])
+    }
+}
+
+pub(super) fn lower_set(value: &Value, kind: RefKind, names: &mut dyn Resolve) -> Result<u128, String> {
+    let members = value.as_list().ok_or("expected a list of names")?.iter().map(Value::as_text);
+    names.set(kind, members.collect::<Option<_>>().ok_or("expected a name")?)
+}

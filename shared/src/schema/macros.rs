@@ -44,10 +44,12 @@ macro_rules! record {
             const RECORD: $crate::schema::Record = $crate::schema::Record {
                 name: stringify!($name),
                 doc: concat!($($doc),*),
-                fields: &[$(
-                    $crate::__field!(describe $field [$($field_doc)*] $ty, [$($default)?] [$($quantity)?]),
-                )*],
+                fields: Self::FIELDS_AND_ENABLED.split_at(Self::FIELDS_AND_ENABLED.len() - 1).0,
             };
+            const FIELDS_AND_ENABLED: &'static [$crate::schema::Field] = &[
+                $($crate::__field!(describe $field [$($field_doc)*] $ty, [$($default)?] [$($quantity)?]),)*
+                $crate::schema::ENABLED,
+            ];
         }
 
         impl $crate::schema::Described for $name {
@@ -80,6 +82,26 @@ macro_rules! record {
             ) {
                 $($crate::__field!(visit _visitor $field, &self.$field $(, $quantity)?);)*
             }
+
+            #[inline]
+            fn word(&self, mut _place: u16) -> $crate::Word {
+                $(if $crate::schema::has_word::<$ty>(&mut _place) {
+                    return $crate::schema::Described::word(&self.$field, _place);
+                })*
+                $crate::Word::default()
+            }
+
+            #[inline]
+            fn set_word(&mut self, mut _place: u16, _word: $crate::Word, _wide_sets: &[$crate::ids::Tags]) {
+                $(if $crate::schema::has_word::<$ty>(&mut _place) {
+                    return $crate::schema::Described::set_word(&mut self.$field, _place, _word, _wide_sets);
+                })*
+            }
+
+            #[inline]
+            fn copy_words(&mut self, _from: &Self) {
+                $($crate::schema::Described::copy_words(&mut self.$field, &_from.$field);)*
+            }
         }
     )*};
 }
@@ -106,11 +128,15 @@ macro_rules! choice {
             $variant $({$($(#[doc = $field_doc])* $field: $ty,)*})?,
         )*}
 
+        impl $name {
+            /// Each variant with its defaults.
+            const BLANK_VARIANTS: &'static [fn() -> Self] =
+                &[$(|| Self::$variant $({ $($field: $crate::__field!(blank $ty $(, $default)?),)* })?,)*];
+        }
+
         impl Default for $name {
             fn default() -> Self {
-                let variants: &[fn() -> Self] =
-                    &[$(|| Self::$variant $({ $($field: $crate::__field!(blank $ty $(, $default)?),)* })?,)*];
-                variants[0]()
+                Self::BLANK_VARIANTS[0]()
             }
         }
 
@@ -168,6 +194,44 @@ macro_rules! choice {
                         $($($crate::__field!(visit _visitor $field, $field $(, $quantity)?);)*)?
                     }
                 )*}
+            }
+
+            #[inline]
+            #[allow(irrefutable_let_patterns)]
+            fn word(&self, place: u16) -> $crate::Word {
+                let Some(mut _place) = place.checked_sub(1) else {
+                    let variant = [$(matches!(self, Self::$variant { .. }),)*].iter().position(|&is| is);
+                    return $crate::Word::number(variant.unwrap_or(0) as f64);
+                };
+                $($($(if $crate::schema::has_word::<$ty>(&mut _place) {
+                    if let Self::$variant { $field, .. } = self {
+                        return $crate::schema::Described::word($field, _place);
+                    }
+                    return <$ty as $crate::schema::Described>::word(&$crate::__field!(blank $ty $(, $default)?), _place);
+                })*)?)*
+                $crate::Word::default()
+            }
+
+            #[inline]
+            #[allow(irrefutable_let_patterns)]
+            fn set_word(&mut self, place: u16, word: $crate::Word, _wide_sets: &[$crate::ids::Tags]) {
+                if let Some(mut _place) = place.checked_sub(1) {
+                    $($($(if $crate::schema::has_word::<$ty>(&mut _place) {
+                        if let Self::$variant { $field, .. } = self {
+                            $crate::schema::Described::set_word($field, _place, word, _wide_sets);
+                        }
+                        return;
+                    })*)?)*
+                } else if $crate::schema::Described::word(self, 0) != word {
+                    *self = Self::BLANK_VARIANTS.get(word.as_number() as usize).unwrap_or(&Self::BLANK_VARIANTS[0])();
+                }
+            }
+
+            #[inline]
+            fn copy_words(&mut self, from: &Self) {
+                if <Self as $crate::schema::Described>::WORDS > 0 {
+                    self.clone_from(from);
+                }
             }
         }
     )*};

@@ -9,11 +9,16 @@ mod macros;
 mod primitives;
 pub mod units;
 mod value;
+mod words;
 
 #[doc(hidden)]
 pub use value::{Fields, Value};
+pub use words::FieldValue;
+#[doc(hidden)]
+pub use words::{ENABLED, has_word};
 
-use crate::ids::RefKind;
+use crate::ids::{RefKind, Tags};
+use crate::word::Word;
 
 /// The shape of a value.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +43,8 @@ pub enum Type {
     List(&'static Type),
     Record(&'static Record),
     Choice(&'static Choice),
+    /// A [`FieldValue`]: it has the type of the component's field that is named beside it.
+    OfField,
 }
 
 /// A struct, or one variant of a [`Choice`].
@@ -71,7 +78,7 @@ impl Choice {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 #[doc(hidden)]
 pub struct Field {
     pub name: &'static str,
@@ -121,6 +128,28 @@ impl Quantity {
 #[doc(hidden)]
 pub trait Resolve {
     fn resolve(&mut self, kind: RefKind, name: &str) -> Result<u16, String>;
+
+    /// The bits of a set.
+    fn set(&mut self, kind: RefKind, names: Vec<&str>) -> Result<u128, String> {
+        let mut bits = 0;
+        for name in names {
+            let index = usize::from(self.resolve(kind, name)?);
+            if index >= kind.limit() {
+                return Err(format!("a game has at most {} {}s", kind.limit(), kind.noun()));
+            }
+            bits |= 1 << index;
+        }
+        self.note_set(bits);
+        Ok(bits)
+    }
+
+    /// Is shown every set, since a pack lists those that a [`Word`] cannot hold.
+    fn note_set(&mut self, _bits: u128) {}
+
+    /// For a name such as "Health.max".
+    fn type_of_field(&self, _name: &str) -> Option<Type> {
+        None
+    }
 }
 
 /// Is shown everything in a baked value that can be out of bounds.
@@ -150,14 +179,47 @@ pub trait Described: Sized {
     #[doc(hidden)]
     fn lower(value: &Value, names: &mut dyn Resolve) -> Result<Self, String>;
 
+    /// As [`Self::lower`], with all the fields of the record that holds it.
+    #[doc(hidden)]
+    fn lower_beside(value: &Value, _others: &Fields, names: &mut dyn Resolve) -> Result<Self, String> {
+        Self::lower(value, names)
+    }
+
     #[doc(hidden)]
     fn visit(&self, field: &'static str, quantity: &Quantity, visitor: &mut dyn Visit);
+
+    /// See `words.rs`. None of the methods for words allocates.
+    #[doc(hidden)]
+    const WORDS: u16 = Self::TYPE.words();
+
+    /// A field of a variant that it is not gives its default.
+    #[doc(hidden)]
+    fn word(&self, _place: u16) -> Word {
+        Word::default()
+    }
+
+    /// The word must fit the field. A field of a variant that it is not is left alone.
+    #[doc(hidden)]
+    fn set_word(&mut self, _place: u16, _word: Word, _wide_sets: &[Tags]) {}
+
+    /// Takes all but the lists and the texts of another.
+    #[doc(hidden)]
+    fn copy_words(&mut self, _from: &Self) {}
 }
 
 /// A struct that [`record!`](crate::record) has declared.
 pub trait DescribedRecord: Described {
     #[doc(hidden)]
     const RECORD: Record;
+    /// Its fields, and then [`ENABLED`].
+    #[doc(hidden)]
+    const FIELDS_AND_ENABLED: &'static [Field];
+    /// As a file gives it when it is a component.
+    #[doc(hidden)]
+    const COMPONENT: Record = match Self::RECORD.has_field(ENABLED.name) {
+        true => Self::RECORD,
+        false => Record { fields: Self::FIELDS_AND_ENABLED, ..Self::RECORD },
+    };
 }
 
 #[doc(hidden)]
@@ -168,7 +230,7 @@ pub fn lower_field<T: Described>(
     names: &mut dyn Resolve,
 ) -> Result<T, String> {
     match fields.get(name) {
-        Some(value) => T::lower(value, names).map_err(|why| format!("`{name}`: {why}")),
+        Some(value) => T::lower_beside(value, fields, names).map_err(|why| format!("`{name}`: {why}")),
         None => default.ok_or_else(|| format!("`{name}` is missing")),
     }
 }

@@ -2,11 +2,14 @@
 
 use glam::Vec2;
 
+use super::words::one_word;
 use super::{Described, Quantity, Resolve, Type, Value, Visit};
 use crate::Color;
+use crate::ids::Tags;
+use crate::word::Word;
 
 macro_rules! numbers {
-    ($($rust:ty: $ty:ident, $to_value:expr;)*) => {$(
+    ($($rust:ty: $ty:ident, $to_value:expr, $to_word:expr;)*) => {$(
         impl Described for $rust {
             const TYPE: Type = Type::$ty;
 
@@ -25,19 +28,21 @@ macro_rules! numbers {
             fn visit(&self, field: &'static str, quantity: &Quantity, visitor: &mut dyn Visit) {
                 visitor.number(field, (*self).into(), quantity);
             }
+
+            one_word!(|number| $to_word(number.into()), |word, _| word.as_number() as Self);
         }
     )*};
 }
 
 numbers! {
-    f32: Number, Value::from_f32;
-    f64: Number, Value::Number;
-    u32: Integer, Value::Number;
-    i32: Integer, Value::Number;
+    f32: Number, Value::from_f32, Word::decimal;
+    f64: Number, Value::Number, Word::number;
+    u32: Integer, Value::Number, Word::number;
+    i32: Integer, Value::Number, Word::number;
 }
 
 macro_rules! plain {
-    ($($rust:ty: $ty:ident, $blank:expr, $expected:literal;)*) => {$(
+    ($($rust:ty: $ty:ident, $blank:expr, $expected:literal $(, $to_word:expr, $of_word:expr)?;)*) => {$(
         impl Described for $rust {
             const TYPE: Type = Type::$ty;
 
@@ -54,13 +59,15 @@ macro_rules! plain {
             }
 
             fn visit(&self, _: &'static str, _: &Quantity, _: &mut dyn Visit) {}
+
+            $(one_word!($to_word, $of_word);)?
         }
     )*};
 }
 
 plain! {
-    bool: Bool, false, "expected true or false";
-    Color: Color, Color::WHITE, "expected a colour";
+    bool: Bool, false, "expected true or false", Word::flag, |word, _| word.as_flag();
+    Color: Color, Color::WHITE, "expected a colour", |color| Word::color(color.0), |word, _| Color(word.as_color());
     String: Text, String::new(), "expected text";
 }
 
@@ -83,6 +90,8 @@ impl Described for Vec2 {
         visitor.number(field, self.x.into(), quantity);
         visitor.number(field, self.y.into(), quantity);
     }
+
+    one_word!(Word::vector, |word, _| word.as_vector());
 }
 
 impl<T: Described> Described for Option<T> {
@@ -103,6 +112,29 @@ impl<T: Described> Described for Option<T> {
     fn visit(&self, field: &'static str, quantity: &Quantity, visitor: &mut dyn Visit) {
         if let Some(inner) = self {
             inner.visit(field, quantity, visitor);
+        }
+    }
+
+    #[inline]
+    fn word(&self, place: u16) -> Word {
+        self.as_ref().map_or(Word::default(), |inner| inner.word(place))
+    }
+
+    /// Only a reference has a word for none.
+    #[inline]
+    fn set_word(&mut self, place: u16, word: Word, wide_sets: &[Tags]) {
+        match T::TYPE {
+            Type::Ref(_) if word.as_reference().is_none() => *self = None,
+            _ => self.get_or_insert_with(T::blank).set_word(place, word, wide_sets),
+        }
+    }
+
+    #[inline]
+    fn copy_words(&mut self, from: &Self) {
+        match from {
+            _ if Self::WORDS == 0 => {}
+            Some(from) => self.get_or_insert_with(T::blank).copy_words(from),
+            None => *self = None,
         }
     }
 }

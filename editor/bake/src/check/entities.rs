@@ -153,12 +153,7 @@ impl<'a> Checker<'a> {
     ) {
         self.items("tags", tags, |checker, tag| {
             if !tag.is_empty() {
-                checker
-                    .tags
-                    .entry(tag.clone())
-                    .or_default()
-                    .given
-                    .get_or_insert_with(|| checker.place.clone());
+                checker.give_tag(tag);
             } else if !checker.place.is_broken() {
                 checker.error("a tag cannot be empty".into(), None);
             }
@@ -173,6 +168,11 @@ impl<'a> Checker<'a> {
         let inherited = prefab.flatten().map_or(&[][..], |prefab| &prefab.components);
         let known = |component: &Component| self.catalog.component(&component.name).is_some();
         let whole = !matches!(prefab, Some(None)) && components.iter().all(known);
+        if whole {
+            self.items("rules", rules, |checker, rule| {
+                checker.own_writes(rule, inherited.iter().chain(components))
+            });
+        }
         self.items("components", components.iter().enumerate(), |checker, (at, component)| {
             let name = component.name.as_str();
             let Some(ty) = checker.catalog.component(name) else {

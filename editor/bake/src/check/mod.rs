@@ -2,6 +2,7 @@
 
 mod budgets;
 mod entities;
+mod fields;
 mod groups;
 mod limits;
 mod scenes;
@@ -43,6 +44,8 @@ pub struct Checked<'a> {
     pub plan: Option<Plan<'a>>,
     pub tags: Vec<String>,
     pub signals: Vec<String>,
+    /// The components' fields that anything names.
+    pub fields: BTreeSet<String>,
     pub words: Localisation,
     pub scripts: Arc<Compiled>,
     /// The project's settings, with the values that its scripts declare.
@@ -73,6 +76,7 @@ struct Checker<'a> {
     suggestions: HashMap<(RefKind, String), Option<String>>,
     tags: BTreeMap<String, Uses>,
     signals: BTreeMap<String, Uses>,
+    fields: BTreeSet<String>,
     texts: BTreeMap<String, TextUse>,
     /// The tags that actions switch to.
     languages: Vec<(String, Place)>,
@@ -100,6 +104,7 @@ pub fn check<'a>(project: &'a Project, images: &mut Images, sounds: &mut Sounds)
         suggestions: HashMap::new(),
         tags: BTreeMap::new(),
         signals: BTreeMap::new(),
+        fields: BTreeSet::new(),
         texts: BTreeMap::new(),
         languages: Vec::new(),
     };
@@ -132,7 +137,7 @@ pub fn check<'a>(project: &'a Project, images: &mut Images, sounds: &mut Sounds)
     );
     checker.limits(plan.as_ref(), &words);
     checker.loose_ends();
-    let Checker { found, tags, signals, .. } = checker;
+    let Checker { found, tags, signals, fields, .. } = checker;
     let (tags, signals) = (tags.into_keys().collect(), signals.into_keys().collect());
     Checked {
         problems: found.into_problems(project),
@@ -141,6 +146,7 @@ pub fn check<'a>(project: &'a Project, images: &mut Images, sounds: &mut Sounds)
         plan,
         tags,
         signals,
+        fields,
         words,
         scripts,
         settings,
@@ -156,6 +162,9 @@ fn names(doc: &Document, library: &Library, scripts: &Compiled) -> BTreeMap<RefK
         (RefKind::Effect, doc.effects.keys().cloned().collect()),
         (RefKind::TileSet, doc.tile_sets.keys().cloned().collect()),
     ]);
+    if doc.tile_sets.values().all(|set| !set.is_broken()) {
+        names.insert(RefKind::Terrain, doc.terrains());
+    }
     if !library.incomplete {
         let builtins = BUILTIN_NAMES.iter().map(|(name, _)| name.to_string());
         names.insert(RefKind::Frame, library.frames.keys().cloned().chain(builtins).collect());
@@ -213,6 +222,10 @@ impl<'a> Checker<'a> {
 
     fn typed<T: Described>(&mut self, value: &T) {
         self.value("", &value.to_value(), &T::TYPE, &Quantity::ANY);
+    }
+
+    fn give_tag(&mut self, tag: &str) {
+        self.tags.entry(tag.to_owned()).or_default().given.get_or_insert_with(|| self.place.clone());
     }
 
     /// Tags that nothing has, and signals that nothing sends.

@@ -6,10 +6,10 @@ use tickloft_project::document::{Component, Scene, Script, given_settings, scrip
 use tickloft_project::problems::Step;
 use tickloft_project::ron::Format;
 use tickloft_project::script::problem;
-use tickloft_shared::bytecode::{MAX_SCENE_MEMORY, Word};
+use tickloft_shared::bytecode::{MAX_SCENE_MEMORY, Native, Word};
 use tickloft_shared::hints::{did_you_mean, suggest};
 use tickloft_shared::ids::RefKind;
-use tickloft_shared::schema::{Fields, Record, Value};
+use tickloft_shared::schema::{ENABLED, Fields, Record, Value};
 
 use super::Checker;
 use crate::findings::Place;
@@ -25,8 +25,13 @@ impl Checker<'_> {
             self.place = Place::in_script(path, text, mention.line, mention.span.clone());
             self.in_trigger = mention.is_awaited;
             self.reference(mention.kind, &mention.name);
+            if mention.kind == RefKind::Tag && self.scripts.calls(&mention.script, Native::AddTag) {
+                self.give_tag(&mention.name);
+            }
         }
         self.in_trigger = false;
+        let named = self.doc.scripts.keys().flat_map(|script| self.scripts.references(script));
+        self.fields.extend(named.filter(|(kind, _)| *kind == RefKind::Field).map(|(_, name)| name));
         if self.doc.screens.values().any(|screen| screen.is_broken()) {
             return;
         }
@@ -58,6 +63,8 @@ impl Checker<'_> {
             let named = match settings.iter().find(|setting| setting.name == *name) {
                 _ if *value == Value::None && self.place.is_broken() => continue,
                 Some(setting) => setting.names(value),
+                None if name == ENABLED.name && matches!(value, Value::Bool(_)) => continue,
+                None if name == ENABLED.name => Err((format!("`{name}` must be `true` or `false`"), None)),
                 None if is_sound() => {
                     let declare = || format!("declare it in {}: `setting {name} = …`", Script::path(script));
                     let help = suggest(name, settings.iter().map(|setting| setting.name.as_str()));

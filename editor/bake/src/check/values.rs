@@ -36,6 +36,7 @@ impl Checker<'_> {
         self.min_and_max(fields, record, inherited);
         self.value_uses(fields, record);
         self.service_fields(fields, record);
+        self.field_uses(fields, record);
         if record.name == Variable::RECORD.name {
             self.instance_value(fields);
         }
@@ -58,7 +59,8 @@ impl Checker<'_> {
 
     pub(super) fn value(&mut self, field: &str, value: &Value, ty: &Type, quantity: &Quantity) {
         match (ty, value) {
-            (Type::Optional(_), Value::None) => {}
+            // `field_uses` knows its type.
+            (Type::OfField, _) | (Type::Optional(_), Value::None) => {}
             (_, Value::None) if self.place.is_broken() => {}
             (Type::Optional(inner), _) => self.value(field, value, inner, quantity),
             (Type::Bool, Value::Bool(_)) | (Type::Color, Value::Color(_)) | (Type::Text, Value::Text(_)) => {}
@@ -111,6 +113,7 @@ impl Checker<'_> {
         }
         match kind {
             RefKind::Tag => self.tags.entry(name.to_owned()).or_default().sought.push(self.place.clone()),
+            RefKind::Field => self.field_name(name),
             RefKind::Text => {
                 let first =
                     || TextUse { place: self.place.clone(), styles: Default::default(), stored: false };
@@ -152,6 +155,8 @@ fn how_to_define(kind: RefKind, name: &str) -> Option<String> {
     Some(match kind {
         RefKind::Frame => "add an image to an atlas, with `tickloft import`".into(),
         RefKind::Sound => "put its file in sounds/, or use `tickloft import`".into(),
+        RefKind::Terrain => "add it to a tile set's `terrains`".into(),
+        RefKind::Field => "name a component and one of its fields, as in \"Health.max\"".into(),
         RefKind::Clip => "add it to an atlas's `clips`".into(),
         _ if let Some(path) = Asset::new(kind, name).document_path() => format!("make {path}"),
         _ => format!("add it to `{}` in project.ron", declaring_setting(kind)?),

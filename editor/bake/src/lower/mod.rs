@@ -15,14 +15,18 @@ use tickloft_project::ron::Format;
 use tickloft_shared::bytecode::Scripts;
 use tickloft_shared::game::{self, EnginePool, Rule, SceneSettings, Settings, ValueKind};
 use tickloft_shared::ids::{
-    ClipId, FrameId, LayerId, PageId, PrefabId, RefKind, SceneId, SignalId, Tags, TileSetId,
+    ClipId, FieldId, FrameId, LayerId, PageId, PrefabId, RefKind, SceneId, SignalId, Tags, TerrainId,
+    TileSetId,
 };
-use tickloft_shared::pack::{self, Cells, Origin, Placement, PrefabPool, SceneEntity, SceneOrigin, Tile};
-use tickloft_shared::schema::{Described, Fields, Resolve, Value};
+use tickloft_shared::pack::{
+    self, Cells, FieldSpec, Origin, Placement, PrefabPool, SceneEntity, SceneOrigin, Tile,
+};
+use tickloft_shared::schema::{Described, ENABLED, Fields, Resolve, Value};
 
 use crate::art::Library;
 use crate::plan::engine_pools::{Content, Demand};
 use crate::plan::pools::{BudgetSource, engine_budget};
+use crate::plan::writes::Written;
 use crate::plan::{Placed, Plan, PlannedKind, ScenePlan};
 
 /// What a bake puts in the pack. Every scene is always in it, and a game plays the same either way.
@@ -83,7 +87,16 @@ impl Lowering<'_> {
                 (value.name, value.id) = (format!("#{at}"), None);
             }
         }
+        let mut fields = Vec::new();
+        for field in &self.tables.fields {
+            fields.push(
+                FieldSpec::new(field, &fields).ok_or_else(|| format!("`{}` cannot change", field.name))?,
+            );
+        }
         Ok(pack::Header {
+            fields,
+            wide_tag_sets: Vec::new(),
+            terrains: self.tables.list(RefKind::Terrain).to_vec(),
             settings,
             tags: names(RefKind::Tag),
             signals: names(RefKind::Signal),
@@ -150,7 +163,14 @@ impl Lowering<'_> {
                 settings.clip.as_ref().and_then(|clip| self.tables.index(RefKind::Clip, &clip.0)).map(ClipId);
             (tile.shape, tile.offset) = (settings.shape.unwrap_or(set.shape), settings.offset);
         }
-        pack::TileSet { tiles, fit: set.fit }
+        let ids =
+            set.terrains.iter().filter_map(|terrain| self.tables.index(RefKind::Terrain, &terrain.name));
+        pack::TileSet {
+            tiles,
+            fit: set.fit,
+            terrains: set.terrain_set(),
+            terrain_ids: ids.map(TerrainId).collect(),
+        }
     }
 
     fn components(&self, components: &[Component]) -> Lowered<Vec<game::Component>> {
@@ -170,6 +190,42 @@ impl Lowering<'_> {
                 .map(game::Component::ScriptSettings)
         });
         components.iter().map(lower).chain(settings).collect()
+    }
+
+    /// The names of those that start with `enabled: false`, where that is not a field or a setting of their own.
+    fn disabled(&self, components: &[Component]) -> Vec<String> {
+        let is_own = |component: &Component| {
+            let settings =
+                script_of([component]).map_or(&[][..], |script| self.plan.scripts.settings(script));
+            settings.iter().any(|setting| setting.name == ENABLED.name)
+                || self
+                    .project
+                    .catalog()
+                    .component(&component.name)
+                    .is_some_and(|it| it.own.field(ENABLED.name).is_some())
+        };
+        let off = components.iter().filter(|it| it.fields.get(ENABLED.name) == Some(&Value::Bool(false)));
+        off.filter(|component| !is_own(component)).map(|component| component.name.clone()).collect()
+    }
+
+    /// Where a kind's script keeps a flag that is a setting named `enabled`.
+    fn enabled_setting(&self, kind: &PlannedKind) -> Option<u32> {
+        let given = Fields(vec![(ENABLED.name.to_owned(), Value::Bool(true))]);
+        let words =
+            self.plan.scripts.setting_words(script_of(&kind.components), &given, &mut { self.tables });
+        words.ok()?.first().map(|&(word, _)| word.into())
+    }
+
+    fn writes(&self, written: &BTreeSet<Written>) -> pack::Writes {
+        let fields = written.iter().filter_map(|written| match written {
+            Written::Field(name) => self.tables.index(RefKind::Field, name).map(FieldId),
+            Written::Tags | Written::Parent => None,
+        });
+        pack::Writes {
+            fields: BTreeSet::from_iter(fields).into_iter().collect(),
+            tags: written.contains(&Written::Tags),
+            parent: written.contains(&Written::Parent),
+        }
     }
 
     pub fn scripts(&self) -> Lowered<Scripts> {
@@ -202,7 +258,12 @@ impl Lowering<'_> {
 
     fn placement(&self, placed: &Placed) -> Lowered<Placement> {
         let overrides = self.components(&placed.overrides)?;
-        Ok(Placement { prefab: self.prefab_id(placed.kind), transform: placed.transform, overrides })
+        Ok(Placement {
+            prefab: self.prefab_id(placed.kind),
+            transform: placed.transform,
+            overrides,
+            disabled: self.disabled(&placed.overrides),
+        })
     }
 
     fn kinds(&self) -> impl Iterator<Item = &PlannedKind<'_>> {
@@ -217,6 +278,8 @@ impl Lowering<'_> {
                 instance_of: kind.instance_of.clone(),
                 tags: self.value::<Tags>(&tags)?,
                 components: self.components(&kind.components)?,
+                disabled: self.disabled(&kind.components),
+                enabled_setting: self.enabled_setting(kind),
                 rules: kind.rules.iter().map(|rule| self.value::<Rule>(rule)).collect::<Lowered<_>>()?,
                 parts: kind.parts.iter().map(|part| self.placement(part)).collect::<Lowered<_>>()?,
                 scale: kind.scale,
@@ -231,7 +294,8 @@ impl Lowering<'_> {
         let entities = plan.entities.iter().map(|(placed, _, parent)| {
             Ok(SceneEntity { placement: self.placement(placed)?, parent: *parent })
         });
-        let pools = plan.pools.iter().map(|pool| PrefabPool {
+        let pools = plan.pools.iter().zip(self.plan.writes(plan)).map(|(pool, written)| PrefabPool {
+            writes: self.writes(&written),
             prefab: self.prefab_id(pool.kind),
             budget: pool.budget,
             setting: self.plan.kinds[pool.kind].setting.clone(),

@@ -3,15 +3,16 @@
 //! What a scene reaches always comes first, in the order of its names. So the editor's pack, which keeps
 //! everything, and the exported one agree on every index that a game can meet.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use tickloft_project::document::{DECLARED, Document};
 use tickloft_project::{Project, values};
-use tickloft_shared::bytecode::Native;
-use tickloft_shared::game::Effect;
-use tickloft_shared::ids::RefKind;
+use tickloft_shared::bytecode::{Native, Word};
+use tickloft_shared::game::{Effect, FieldInfo};
+use tickloft_shared::ids::{RefKind, Tags};
 use tickloft_shared::pack::builtin;
-use tickloft_shared::schema::{DescribedRecord, Fields, Resolve};
+use tickloft_shared::schema::{DescribedRecord, Fields, Resolve, Type};
 
 use super::{Keep, held_frames, reached};
 use crate::art::{BUILTIN_NAMES, Library};
@@ -31,6 +32,10 @@ pub struct Tables {
     pub reached: References,
     /// The project's settings, with the values that its scripts declare.
     pub settings: Fields,
+    /// In the order of their indices.
+    pub fields: Vec<FieldInfo>,
+    /// By their keys: the sets that have been resolved so far, and that a word cannot hold.
+    wide_sets: RefCell<BTreeMap<u64, Tags>>,
 }
 
 impl Tables {
@@ -39,7 +44,9 @@ impl Tables {
         // A script can place any tile of a map's set.
         let sets_tiles = |scene: &ScenePlan| {
             let mut scripts = scene.references.iter().filter(|(kind, _)| *kind == RefKind::Script);
-            scripts.any(|(_, script)| plan.scripts.calls(script, Native::SetTile))
+            scripts.any(|(_, script)| {
+                Native::TILE_EDITS.iter().any(|&native| plan.scripts.calls(script, native))
+            })
         };
         let mut reached: Vec<_> =
             plan.scenes.iter().map(|scene| art_of(scene, doc, library, sets_tiles(scene))).collect();
@@ -62,6 +69,16 @@ impl Tables {
         anywhere.extend(tags.map(|&tag| (RefKind::Tag, tag.to_owned())));
         let settings = reached::follow_values(project, checked, &mut anywhere);
         let settings = if keep == Keep::Everything { checked.settings.clone() } else { settings };
+        // A variant's field is reached through its choice.
+        let (fields, mut named_fields) = (project.catalog().fields(), checked.fields.clone());
+        for field in fields.all().iter().rev() {
+            if let Some((choice, _)) = field.within.as_ref().filter(|_| named_fields.contains(&field.name)) {
+                named_fields.insert(choice.clone());
+                if anywhere.contains(&(RefKind::Field, field.name.clone())) {
+                    anywhere.insert((RefKind::Field, choice.clone()));
+                }
+            }
+        }
         let mut list = |kind, all: Vec<&str>| {
             let (first, rest): (Vec<_>, Vec<_>) = all
                 .into_iter()
@@ -78,6 +95,17 @@ impl Tables {
         list(RefKind::Script, doc.scripts.keys().map(String::as_str).collect());
         list(RefKind::Effect, doc.effects.keys().map(String::as_str).collect());
         list(RefKind::TileSet, doc.tile_sets.keys().map(String::as_str).collect());
+        list(
+            RefKind::Field,
+            fields
+                .all()
+                .iter()
+                .filter(|it| named_fields.contains(&it.name))
+                .map(|it| it.name.as_str())
+                .collect(),
+        );
+        lists.insert(RefKind::Terrain, doc.terrains().into_iter().collect());
+        let fields = lists[&RefKind::Field].iter().filter_map(|name| fields.get(name)).cloned().collect();
 
         let mut indices: BTreeMap<_, HashMap<_, _>> = BTreeMap::new();
         for (&kind, names) in &lists {
@@ -103,7 +131,22 @@ impl Tables {
             all.into_iter().filter(|(kind, _)| *kind == RefKind::Frame).map(|(_, name)| name).collect()
         };
         let scene_frames = reached.into_iter().map(frames).collect();
-        Self { lists, indices, kinds, kind_indices, scene_frames, reached: anywhere, settings }
+        Self {
+            lists,
+            indices,
+            kinds,
+            kind_indices,
+            scene_frames,
+            reached: anywhere,
+            settings,
+            fields,
+            wide_sets: RefCell::default(),
+        }
+    }
+
+    /// For the pack's header, once all else has been lowered.
+    pub fn wide_tag_sets(&self) -> Vec<Tags> {
+        self.wide_sets.borrow().values().copied().collect()
     }
 
     pub fn list(&self, kind: RefKind) -> &[String] {
@@ -118,6 +161,17 @@ impl Tables {
 impl Resolve for &Tables {
     fn resolve(&mut self, kind: RefKind, name: &str) -> Result<u16, String> {
         self.index(kind, name).ok_or_else(|| format!("there is no {} `{name}`", kind.noun()))
+    }
+
+    fn note_set(&mut self, bits: u128) {
+        let word = Word::set(bits);
+        if word.as_number() < 0.0 {
+            self.wide_sets.borrow_mut().insert(word.0, Tags(bits));
+        }
+    }
+
+    fn type_of_field(&self, name: &str) -> Option<Type> {
+        Some(self.fields[usize::from(self.index(RefKind::Field, name)?)].described)
     }
 }
 

@@ -7,6 +7,7 @@ use tickloft_shared::game::{Lifetime, Settings, Spawner};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{DescribedRecord, Resolve, Value};
 
+use super::writes::Written;
 use super::{Placed, Plan, ScenePlan};
 
 /// As the simulation has it: an interval such as 0.1 s must not gain a volley through rounding.
@@ -41,10 +42,22 @@ fn fields<'a, T: DescribedRecord>(
 }
 
 /// By kind: the most that are alive if every placed `Spawner` keeps firing and each lives out its `Lifetime`.
+/// There is no bound where scripts or rules write the fields of either.
 pub fn bounds(plan: &Plan, scene: &ScenePlan, project: &ProjectFile) -> BTreeMap<usize, u32> {
     let rate = project.setting("tick_rate").and_then(|rate| rate.as_number());
     let rate = rate.unwrap_or(Settings::default().tick_rate.into());
     let (mut asked, mut unvisited) = (BTreeMap::<usize, Asked>::new(), Vec::<&Placed>::new());
+    let (writes, mut unbounded) = (plan.writes(scene), Vec::new());
+    let writes_to = |kind: usize, prefix: &str| {
+        let pools = scene.pools.iter().zip(&writes).filter(|(pool, _)| pool.kind == kind);
+        pools
+            .flat_map(|(_, writes)| writes)
+            .any(|it| matches!(it, Written::Field(name) if name.starts_with(prefix)))
+    };
+    // A spawner could then come to fill any pool.
+    if scene.pools.iter().any(|pool| writes_to(pool.kind, "Spawner.prefab")) {
+        return BTreeMap::new();
+    }
     unvisited.extend(scene.entities.iter().map(|(placed, ..)| placed));
     while let Some(placed) = unvisited.pop() {
         let kind = &plan.kinds[placed.kind];
@@ -53,6 +66,9 @@ pub fn bounds(plan: &Plan, scene: &ScenePlan, project: &ProjectFile) -> BTreeMap
             continue;
         };
         let target = spawner.prefab.index();
+        if writes_to(placed.kind, "Spawner.") || writes_to(target, "Lifetime.") {
+            unbounded.push(target);
+        }
         let Some(lifetime) = fields::<Lifetime>(plan, plan.kinds[target].components.iter()) else { continue };
         let ticks = (f64::from(lifetime.seconds) * rate).round().max(1.0);
         let volleys = ((ticks - EARLY) / (spawner.every * rate)).ceil() as u64;
@@ -68,5 +84,5 @@ pub fn bounds(plan: &Plan, scene: &ScenePlan, project: &ProjectFile) -> BTreeMap
         let most = freely.saturating_add(capped.saturating_add(placed).min(placed.max(*cap)));
         Some((pool.kind, most.try_into().unwrap_or(u32::MAX)))
     };
-    scene.pools.iter().filter_map(bound).collect()
+    scene.pools.iter().filter(|pool| !unbounded.contains(&pool.kind)).filter_map(bound).collect()
 }

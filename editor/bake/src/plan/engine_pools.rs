@@ -3,10 +3,12 @@
 
 use glam::Vec2;
 use tickloft_shared::bytecode::{Native, On, Program, Scripts};
-use tickloft_shared::game::{Action, Component, EnginePool, MAX_CAPACITY, Rule, Scaling, Settings, Trigger};
+use tickloft_shared::game::{
+    Action, Change, Component, EnginePool, MAX_CAPACITY, Rule, Scaling, Settings, Trigger,
+};
 use tickloft_shared::ids::CollisionLayers;
-use tickloft_shared::pack::{Art, Pack, Prefab, Scene, TileMap};
-use tickloft_shared::schema::units::ZOOM;
+use tickloft_shared::pack::{Art, FieldSpec, Pack, Prefab, Scene, TileMap};
+use tickloft_shared::schema::units::{PERIOD, ZOOM};
 
 /// The longest side of any screen over its shortest: a 32:9 monitor, either way up.
 const WIDEST_SCREEN: f32 = 32.0 / 9.0;
@@ -27,6 +29,7 @@ pub struct Content<'a> {
     pub art: &'a Art,
     pub prefabs: &'a [Prefab],
     pub scripts: &'a Scripts,
+    pub fields: &'a [FieldSpec],
 }
 
 /// The entities of one pool, or the scene itself.
@@ -37,6 +40,8 @@ struct Actor<'a> {
     components: Vec<&'a Component>,
     rules: &'a [Rule],
     programs: Vec<&'a Program>,
+    /// The names of the fields that are written for it.
+    written: Vec<&'a str>,
     layers: CollisionLayers,
     mask: CollisionLayers,
 }
@@ -104,6 +109,14 @@ impl<'a> Demand<'a> {
                     _ => {}
                 }
             }
+            actor.written =
+                pool.writes.fields.iter().map(|field| content.fields[field.index()].name.as_str()).collect();
+            if actor.written.contains(&"Collider.layers") {
+                actor.layers = CollisionLayers::ALL;
+            }
+            if actor.written.contains(&"Collider.mask") {
+                actor.mask = CollisionLayers::ALL;
+            }
             actors.push(actor);
         }
         let programs =
@@ -120,6 +133,7 @@ impl<'a> Demand<'a> {
                 art: &pack.art,
                 prefabs: &pack.prefabs,
                 scripts: &pack.scripts,
+                fields: &pack.header.fields,
             },
             scene,
         )
@@ -136,8 +150,13 @@ impl<'a> Demand<'a> {
             EnginePool::Contacts => self.contacts(|_, _| 1),
             EnginePool::Tweens => {
                 let natives = [Native::MoveTo, Native::TurnBy, Native::ScaleTo, Native::TintTo];
+                let of_fields =
+                    |action: &Action| matches!(action, Action::Tween { change: Change::Field { .. }, .. });
+                let field_sites = self.sites(of_fields, &[Native::TweenField]);
+                let of_actor = |actor: &Actor| actor.count * field_sites.min(actor.written.len() as u64);
                 self.sites(|action| matches!(action, Action::Tween { .. }), &natives).min(TWEENS_EACH)
                     * self.entities(|_| true)
+                    + self.actors.iter().map(of_actor).sum::<u64>()
                     + spare
             }
             EnginePool::Modifiers => {
@@ -151,6 +170,12 @@ impl<'a> Demand<'a> {
             }
             EnginePool::Tiles => self.tiles().into(),
             EnginePool::TileEdits if self.sets_tiles() => self.scene.tile_maps.iter().map(cells).sum(),
+            EnginePool::PathCells
+                if self.actors.iter().any(|actor| actor.sites(|_| false, Native::PATHS) > 0) =>
+            {
+                self.scene.tile_maps.iter().map(cells).max().unwrap_or(0)
+            }
+            EnginePool::PathCells => 0,
             EnginePool::Menus => screens as u64,
             // Each sound can be stopped, started and started with `repeat`.
             EnginePool::Requests => 3 * sounds as u64 + spare,
@@ -186,7 +211,7 @@ impl<'a> Demand<'a> {
     }
 
     fn sets_tiles(&self) -> bool {
-        self.actors.iter().any(|actor| actor.sites(|_| false, &[Native::SetTile]) > 0)
+        self.actors.iter().any(|actor| actor.sites(|_| false, Native::TILE_EDITS) > 0)
     }
 
     /// The pairs that can touch at once, each counted `weight(seeker, target)` times, by their places among the actors.
@@ -225,7 +250,8 @@ impl<'a> Demand<'a> {
         let of_entities = self.actors.iter().map(|actor| {
             let volleys = actor.components.iter().map(|component| match component {
                 Component::Spawner(own) => {
-                    (1.0 / (own.every * f64::from(self.content.settings.tick_rate))).ceil() as u64
+                    let every = if actor.written.contains(&"Spawner.every") { PERIOD.min } else { own.every };
+                    (1.0 / (every * f64::from(self.content.settings.tick_rate))).ceil() as u64
                 }
                 _ => 0,
             });
@@ -234,8 +260,12 @@ impl<'a> Demand<'a> {
         of_entities.sum::<u64>() + self.sites(spawns, &natives).min(1) * self.entities(|_| true)
     }
 
+    /// `None` stands for one that is worked out in play, as a written `PanZoom.min_zoom` is.
     fn script_zooms(&self) -> impl Iterator<Item = Option<f32>> {
-        self.actors.iter().flat_map(|actor| &actor.programs).flat_map(|program| program.zooms.iter().copied())
+        let written =
+            self.actors.iter().filter(|actor| actor.written.contains(&"PanZoom.min_zoom")).map(|_| None);
+        let programs = self.actors.iter().flat_map(|actor| &actor.programs);
+        programs.flat_map(|program| program.zooms.iter().copied()).chain(written)
     }
 
     /// The most tiles that any screen shows at once, as far out as the scene is known to zoom.

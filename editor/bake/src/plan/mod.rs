@@ -4,6 +4,7 @@ mod bounds;
 pub mod engine_pools;
 mod nesting;
 pub mod pools;
+pub mod writes;
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
@@ -234,6 +235,7 @@ impl<'a> Plan<'a> {
                 _ = references.insert((kind, name.to_owned()))
             });
         }
+        self.add_field_values(kind.rules.iter().copied(), &mut references);
         self.follow_scripts(&mut references);
         self.follow_screens(&mut references);
         PlannedKind { references, ..kind }
@@ -254,6 +256,7 @@ impl<'a> Plan<'a> {
         }
         while let Some(name) = unvisited.pop() {
             let Some(screen) = self.doc.screens.get(&name) else { continue };
+            self.add_field_values(self.screen_values(&name), references);
             screen.references(&mut |kind, name| {
                 if references.insert((kind, name.to_owned())) && kind == RefKind::Screen {
                     unvisited.push(name.to_owned());
@@ -269,6 +272,7 @@ impl<'a> Plan<'a> {
     ) {
         for component in components {
             references.extend(self.scripts.named_by(script_of([component]), &component.fields));
+            self.add_field_values(component.fields.0.iter().map(|(_, value)| value), references);
             if let Some(ty) = self.catalog.component(&component.name) {
                 let mut add = |kind, name: &str| _ = references.insert((kind, name.to_owned()));
                 values::field_references(&component.fields, ty.record, &mut add);
@@ -288,6 +292,7 @@ impl<'a> Plan<'a> {
         self.add_references(entities.iter().flat_map(|(placed, ..)| &placed.overrides), &mut references);
         let mut add = |kind, name: &str| _ = references.insert((kind, name.to_owned()));
         values::field_references(&scene.settings, &SceneSettings::RECORD, &mut add);
+        self.add_field_values(scene.settings.0.iter().map(|(_, value)| value), &mut references);
         self.follow_scripts(&mut references);
         self.follow_screens(&mut references);
         let placed = entities.iter().map(|(placed, ..)| placed.kind);

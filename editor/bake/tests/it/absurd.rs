@@ -21,8 +21,8 @@ fn what_is_beyond_a_limit_is_refused_by_check() {
         (format!("(entities: {}", "(a: Some(".repeat(100_000)), "brackets nest at most 128 deep"),
         (format!("(entities: [(id: \"0\"), {chain}])"), "more than 8 parents"),
         (
-            format!("(entities: [(tags: [{}])])", many(33, &|at| format!("\"{at}\""))),
-            "33 tags, and can have 32",
+            format!("(entities: [(tags: [{}])])", many(129, &|at| format!("\"{at}\""))),
+            "129 tags, and can have 128",
         ),
         (
             format!("(entities: [(rules: [{}])])", many(17, &|_| "(on: Start, then: [])".into())),

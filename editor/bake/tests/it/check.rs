@@ -71,6 +71,63 @@ fn each_slip_in_a_prefab_gives_one_problem_with_its_mend() {
             "nothing sends the signal `open`",
         ),
         ("tags: [\"hero\"], rules: [(on: Touch(with: [\"her\"]), then: [])]", "did you mean `hero`?"),
+        (r#"components: [Health(enabled: 1)]"#, "expected `true` or `false`"),
+        (
+            r#"rules: [(on: Start, then: [SetField(field: "Health.maks", to: 1)])]"#,
+            "did you mean `Health.max`?",
+        ),
+        (
+            r#"rules: [(on: Start, then: [SetField(field: "Helth.max", to: 1)])]"#,
+            "did you mean `Health.max`?",
+        ),
+        (
+            r#"rules: [(on: Start, then: [SetField(field: "Health.max", to: 1)])]"#,
+            "this entity has no Health",
+        ),
+        (
+            r#"rules: [(on: Start, then: [SetField(field: "Health.max", to: -1, who: Other)])]"#,
+            "from 0.001 to",
+        ),
+        (
+            r#"rules: [(on: Start, then: [SetField(field: "Health.max", to: "a", who: Other)])]"#,
+            "must be a number",
+        ),
+        (
+            r#"rules: [(on: Start, then: [SetField(field: "Sprite.frame", to: "shp", who: Other)])]"#,
+            "did you mean `ship`?",
+        ),
+        (
+            r#"rules: [(on: Start, then: [SetField(field: "Body.edges", to: Bonce, who: Other)])]"#,
+            "a kind of Edges",
+        ),
+        (
+            r#"rules: [(on: Start, then: [SetField(field: "Spawner.prefab", to: None, who: Other)])]"#,
+            "the prefab's name",
+        ),
+        (
+            r#"rules: [(on: Start, then: [SetField(field: "Path.points", to: [], who: Other)])]"#,
+            "it is a list",
+        ),
+        (
+            r#"rules: [(on: Start, then: [SetField(field: "Script.name", to: "s", who: Other)])]"#,
+            "laid out for its script",
+        ),
+        (
+            r#"rules: [(on: Start, then: [ChangeField(field: "Sprite.tint", add: 1, who: Other)])]"#,
+            "cannot be added to",
+        ),
+        (
+            r#"rules: [(on: Start, then: [ReadField(field: "Body.gravity", into: "score")])]"#,
+            "cannot be kept in a value",
+        ),
+        (
+            r#"rules: [(on: Start, then: [Tween(change: Field(field: "Body.enabled", to: true), who: Other)])]"#,
+            "cannot be tweened",
+        ),
+        (
+            r#"rules: [(on: Start, when: [Field(field: "Body.edges", is: Above, to: Stop)], then: [])]"#,
+            "compared by size",
+        ),
         ("children: [(prefab: \"p\")]", "contains itself: p → p"),
         ("components: [Lifetime(seconds: 0,5)]", "with a point"),
         ("tags: [\"a\", scale: (1, 2)", "is a `]`"),

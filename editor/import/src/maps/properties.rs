@@ -186,9 +186,11 @@ fn set_component_field(
     datum: &Datum,
 ) -> Option<()> {
     let mut found = prefab.components.iter().filter_map(|component| {
-        let record = import.catalog.component(&component.name)?.record;
+        let known = import.catalog.component(&component.name)?;
+        let record = known.record;
+        // Every component has `enabled`, so that name alone means none of them.
         let is_it = |field: &&Field| {
-            same_words(field.name, name)
+            same_words(field.name, name) && known.own.field(field.name).is_some()
                 || same_words(&format!("{}{}", record.name, field.name), &name.replace('.', ""))
         };
         Some((record.name, record.fields.iter().find(is_it)?))

@@ -59,6 +59,13 @@ pub struct Document {
     pub data: BTreeMap<String, Data>,
 }
 
+impl Document {
+    /// The names of the terrains of every tile set.
+    pub fn terrains(&self) -> std::collections::BTreeSet<String> {
+        self.tile_sets.values().flat_map(|set| &set.terrains).map(|terrain| terrain.name.clone()).collect()
+    }
+}
+
 /// `project.ron`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ProjectFile {

@@ -1,11 +1,14 @@
 //! Tile sets. Paths are from the project's folder.
 
+use std::collections::BTreeMap;
+
 use glam::Vec2;
 use tickloft_shared::game::TileShape;
-use tickloft_shared::pack::{Filter, TileFit};
+pub use tickloft_shared::pack::Joins;
+use tickloft_shared::pack::{Filter, TerrainSet, TerrainTile, TileFit};
 use tickloft_shared::schema::Quantity;
 use tickloft_shared::schema::units::*;
-use tickloft_shared::{Color, choice, record};
+use tickloft_shared::{Color, record};
 
 use super::art::{EXTENT, MANY, PIVOT, PIXELS};
 use super::{Clip, ClipName, FrameName};
@@ -34,7 +37,7 @@ record! {
         frames: Vec<FrameName> = Vec::new() => MANY,
         /// Of tiles that set none. It blocks only in a map that is `solid`.
         shape: TileShape = TileShape::Solid,
-        /// Kinds of ground that the editor paints with, choosing the tiles that join up.
+        /// Kinds of ground that the editor and scripts paint with, choosing the tiles that join up.
         terrains: Vec<Terrain> = Vec::new() => Quantity::ANY.at_most(MAX_TERRAINS),
         /// What is set for single tiles.
         tiles: Vec<TileSettings> = Vec::new() => MANY,
@@ -75,25 +78,12 @@ record! {
 
     /// A kind of ground.
     pub struct Terrain {
-        /// What the editor calls it.
+        /// What the editor and scripts call it.
         name: String,
         /// What the editor marks it with.
         color: Color = Color::rgb(0x4fc46a),
         /// Where its tiles must agree with their neighbours.
         joins: Joins = Joins::Both,
-    }
-}
-
-choice! {
-    /// Where a terrain's tiles must agree with their neighbours.
-    #[derive(Copy, Eq)]
-    pub enum Joins {
-        /// At sides and corners, as platforms and walls do. A full set has 47 tiles, and nine make rectangles.
-        Both,
-        /// At corners, as patches of grass and water do. A full set has 16 tiles.
-        Corners,
-        /// At sides, as roads and fences do. A full set has 16 tiles.
-        Sides,
     }
 }
 
@@ -106,6 +96,17 @@ impl TileSet {
     /// The tile set in a frame's or a clip's name of the form `SET/NUMBER`.
     pub fn owner_of(frame: &str) -> Option<&str> {
         frame.rsplit_once('/').filter(|(_, tile)| tile.parse::<u32>().is_ok()).map(|(set, _)| set)
+    }
+
+    /// What painting with its terrains needs to know.
+    pub fn terrain_set(&self) -> TerrainSet {
+        let marked = self.tiles.iter().filter_map(|&TileSettings { tile, ref terrain, chance, .. }| {
+            Some((tile, TerrainTile { tile, marks: terrain.as_slice().try_into().ok()?, chance }))
+        });
+        TerrainSet {
+            joins: self.terrains.iter().map(|terrain| terrain.joins).collect(),
+            tiles: BTreeMap::from_iter(marked).into_values().collect(),
+        }
     }
 
     pub fn tile(&self, tile: u32) -> Option<&TileSettings> {

@@ -115,10 +115,12 @@ impl Walk<'_> {
     }
 
     fn fields(&mut self, fields: &mut Fields, record: &Record) {
+        let of_field = self.project.catalog().fields().described(fields.named_field());
         for (name, value) in &mut fields.0 {
             if let Some(field) = record.field(name) {
                 self.site.field = (record.name, field.name);
-                self.value(value, &field.ty);
+                let of_field = of_field.filter(|_| matches!(field.ty, Type::OfField));
+                self.value(value, &of_field.map_or(field.ty, |(ty, _)| ty));
             }
         }
     }

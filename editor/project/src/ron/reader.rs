@@ -128,6 +128,9 @@ impl<'a> Reader<'a> {
         match (ty, &node.kind) {
             (Type::Optional(_), NodeKind::None) => Value::None,
             (Type::Optional(inner), _) => self.value(node, inner),
+            (Type::OfField, _) => {
+                super::scripts::by_looks(self, node, "a field takes no value of this shape")
+            }
             (Type::Bool, NodeKind::Bool(flag)) => Value::Bool(*flag),
             // Every whole number in the document's own types is a `u32`.
             (Type::Integer, NodeKind::Number(number))

@@ -14,14 +14,15 @@ pub fn read(reader: &mut Reader, node: &Node, record: &Record) -> Fields {
     let fields = reader.entries(&group.items).into_iter().map(|item| {
         let value = match record.field(&item.key) {
             Some(field) => reader.value(&item.node, &field.ty),
-            None => setting(reader, &item.node),
+            None => by_looks(reader, &item.node, "a script has no setting of this shape"),
         };
         (item.key.clone(), value)
     });
     Fields(fields.collect())
 }
 
-fn setting(reader: &mut Reader, node: &Node) -> Value {
+/// Reads a value whose type is not known yet. `misfit` is the message for a shape that no such value has.
+pub(super) fn by_looks(reader: &mut Reader, node: &Node, misfit: &str) -> Value {
     match &node.kind {
         NodeKind::None => Value::None,
         NodeKind::Bool(flag) => Value::Bool(*flag),
@@ -31,7 +32,7 @@ fn setting(reader: &mut Reader, node: &Node) -> Value {
             color.map_or_else(|| Value::Text(text.clone()), Value::Color)
         }
         NodeKind::Group(list) if list.shape == Shape::List => {
-            Value::List(list.items.iter().map(|item| setting(reader, &item.node)).collect())
+            Value::List(list.items.iter().map(|item| by_looks(reader, &item.node, misfit)).collect())
         }
         NodeKind::Group(word) if let (Some(name), []) = (&word.name, &word.items[..]) => {
             Value::Variant(name.clone(), Fields::default())
@@ -40,7 +41,7 @@ fn setting(reader: &mut Reader, node: &Node) -> Value {
         NodeKind::Group(_) | NodeKind::Other => {
             let help =
                 "write a number, `true`, `(x, y)`, a name in quotes, an enum's member or a list".to_owned();
-            reader.report(node, "a script has no setting of this shape".into(), help);
+            reader.report(node, misfit.into(), help);
             Value::None
         }
     }

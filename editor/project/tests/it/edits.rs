@@ -80,7 +80,7 @@ impl Dice {
     fn value(&mut self, ty: &Type) -> Value {
         match ty {
             Type::Bool => Value::Bool(self.0.bool()),
-            Type::Integer | Type::Number => Value::from_f32(self.number()),
+            Type::Integer | Type::Number | Type::OfField => Value::from_f32(self.number()),
             Type::Vec2 => Value::Vec2(vec2(self.number(), self.number())),
             Type::Color => Value::Color(Color(self.0.u32(..).to_le_bytes())),
             Type::Text | Type::Ref(_) => Value::Text(self.text()),

@@ -28,6 +28,16 @@ fn rename(project: &mut Project, kind: RefKind, old: &str, new: &str) {
 }
 
 #[test]
+fn a_rename_follows_a_name_that_a_rule_writes_into_a_field() {
+    let gun = r#"(components: [Spawner(prefab: "gun")], rules: [(on: Start, then: [SetField(field: "Spawner.prefab", to: "shot")])])"#;
+    let folder = Folder::with(&[("prefabs/gun.ron", gun), ("prefabs/shot.ron", "()")]);
+    let mut project = folder.open();
+    rename(&mut project, RefKind::Prefab, "shot", "bolt");
+    project.save().unwrap();
+    assert_eq!(folder.read("prefabs/gun.ron"), gun.replace("shot", "bolt"));
+}
+
+#[test]
 fn renaming_every_file_and_declared_name_of_the_showcase_breaks_nothing_and_undoes_byte_for_byte() {
     let folder = showcase();
     let (mut project, files) = (folder.open(), folder.contents());

@@ -29,6 +29,11 @@ pub fn known(cx: &Context, kind: RefKind) -> Vec<String> {
         RefKind::Script => doc.scripts.keys().collect(),
         RefKind::Bus => settings.buses.iter().map(|bus| &bus.name).collect(),
         RefKind::Sound => return cx.history.project().sounds(),
+        RefKind::Terrain => return doc.terrains().into_iter().collect(),
+        RefKind::Field => {
+            let fields = cx.history.project().catalog().fields().all().iter();
+            fields.filter(|field| field.fixed.is_none()).map(|field| &field.name).collect()
+        }
         RefKind::Text => Vec::new(),
         RefKind::Item => settings.items.iter().map(|item| &item.name).collect(),
     };

@@ -129,7 +129,7 @@ fn very_many_layers_rules_or_tags_are_refused_at_their_place() {
     let tags = format!("(entities: [{}])", each(50_000, |at| format!(r#"(tags: ["t{at}"]),"#)));
     for (scene, words) in [
         (rules, "at most 16 rules, and this has 100000\n --> scenes/main.ron:1:21"),
-        (tags, "50000 tags, and can have 32\n --> scenes/main.ron:1:401"),
+        (tags, "50000 tags, and can have 128\n --> scenes/main.ron:1:401"),
     ] {
         assert_refused("check .", "scenes/main.ron", scene, words);
     }

@@ -130,6 +130,35 @@ fn the_inspector_overrides_resets_and_adds_components() {
 }
 
 #[test]
+fn a_component_is_disabled_and_a_rules_value_takes_the_type_of_its_field() {
+    let (_folder, root) = new_project();
+    let rule = r#"(on: Start, then: [SetField(field: "Health.max", to: 3)])"#;
+    let scene = format!(r#"(entities: [(name: "hero", components: [Health], rules: [{rule}])])"#);
+    std::fs::write(root.join("scenes/main.ron"), scene).unwrap();
+    let saved = |user: &mut User| {
+        user.settles();
+        user.saves();
+        std::fs::read_to_string(root.join("scenes/main.ron")).unwrap()
+    };
+    let mut user = User::opens(&root);
+    user.clicks("hero");
+    user.clicks("Enabled");
+    user.enters("To", "-7");
+    let text = saved(&mut user);
+    assert!(text.contains("Health(enabled: false)") && text.contains("to: 0.001"), "{text}");
+
+    user.clicks("Field");
+    user.enters("Search", "Health.flash");
+    let text = saved(&mut user);
+    assert!(text.contains(r##"field: "Health.flash", to: "#ffffff""##), "{text}");
+
+    user.plays();
+    user.clicks("Live");
+    user.clicks("Live main");
+    user.waits_for("Health.flash: #ffffff");
+}
+
+#[test]
 fn every_component_has_a_form_and_looking_at_it_changes_nothing() {
     let (_folder, root) = new_project();
     let mut project = on_disk(&root);

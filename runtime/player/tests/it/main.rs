@@ -83,10 +83,11 @@ fn pack() -> Pack {
             prefab: PrefabId(id),
             budget: Budget { capacity: 3, policy: Policy::Refuse },
             setting: prefabs[usize::from(id)].name.clone(),
+            writes: Default::default(),
         }));
         let transform = Transform { position: VIEW.as_vec2() / 2.0, ..Transform::default() };
         scene.entities.extend(pools.first().map(|&id| SceneEntity {
-            placement: Placement { prefab: PrefabId(id), transform, overrides: Vec::new() },
+            placement: Placement { prefab: PrefabId(id), transform, ..Placement::default() },
             parent: None,
         }));
         scene

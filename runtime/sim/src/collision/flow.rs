@@ -2,10 +2,8 @@
 
 use glam::{IVec2, Vec2};
 use tickloft_shared::ids::Tags;
-use tickloft_shared::pack::TileMap;
 
 use super::terrain::Terrain;
-use crate::core::math::Rect;
 
 /// The field reaches this many tiles from its first target, which bounds its cost on any map.
 const REACH: i32 = 64;
@@ -24,17 +22,6 @@ pub(crate) struct FlowField {
     made_for: Option<u64>,
 }
 
-fn cell_at(terrain: &Terrain, map: &TileMap, point: Vec2) -> IVec2 {
-    ((point - terrain.corner(map)) / map.cell_size)
-        .floor()
-        .clamp(Vec2::splat(-1e8), Vec2::splat(1e8))
-        .as_ivec2()
-}
-
-fn middle(terrain: &Terrain, map: &TileMap, cell: IVec2) -> Vec2 {
-    terrain.corner(map) + (cell.as_vec2() + 0.5) * map.cell_size
-}
-
 impl FlowField {
     pub fn new(target: Tags) -> Self {
         let cells = (SIDE * SIDE) as usize;
@@ -44,6 +31,12 @@ impl FlowField {
             steps: vec![UNSEEN; cells],
             frontier: Vec::with_capacity(cells),
             made_for: None,
+        }
+    }
+
+    pub fn retarget(&mut self, target: Tags) {
+        if std::mem::replace(&mut self.target, target) != target {
+            self.made_for = None;
         }
     }
 
@@ -59,7 +52,7 @@ impl FlowField {
     /// Floods outwards from the targets, if any of them has changed cell.
     pub fn update(&mut self, terrain: &Terrain, targets: impl Iterator<Item = Vec2> + Clone) {
         let Some(map) = terrain.grid() else { return };
-        let cells = targets.map(|point| cell_at(terrain, map, point));
+        let cells = targets.map(|point| terrain.grid_cell(map, point));
         let mix = |sum: u64, part: i32| {
             (sum ^ u64::from(part as u32)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
         };
@@ -80,10 +73,7 @@ impl FlowField {
             next += 1;
             for cell in STRAIGHT.map(|step| from + step) {
                 if self.steps_at(cell) == UNSEEN && cell.min_element() >= -1 && cell.cmple(past).all() {
-                    let mut blocked = false;
-                    terrain.each(Rect::around(middle(terrain, map, cell), map.cell_size * 0.45), |tile| {
-                        blocked |= !tile.one_way
-                    });
+                    let blocked = terrain.blocks_cell(map, cell);
                     self.reach(cell, if blocked { WALL } else { self.steps_at(from) + 1 });
                 }
             }
@@ -102,7 +92,7 @@ impl FlowField {
     /// The point to head for next. `None` means straight at the target: it is next door, or there is no way.
     pub fn waypoint(&self, terrain: &Terrain, from: Vec2) -> Option<Vec2> {
         let map = terrain.grid()?;
-        let here = cell_at(terrain, map, from);
+        let here = terrain.grid_cell(map, from);
         let mut best = (self.steps_at(here).min(UNSEEN), None);
         if best.0 <= 1 {
             return None;
@@ -114,7 +104,7 @@ impl FlowField {
                 .iter()
                 .any(|&side| side != IVec2::ZERO && self.steps_at(here + side) == WALL);
             if self.steps_at(here + step) < best.0 && !cuts_corner {
-                best = (self.steps_at(here + step), Some(middle(terrain, map, here + step)));
+                best = (self.steps_at(here + step), Some(terrain.cell_center(map, here + step)));
             }
         }
         best.1

@@ -6,6 +6,7 @@ mod grid;
 mod obstacle;
 mod occupancy;
 mod outline;
+mod paths;
 mod slide;
 mod terrain;
 
@@ -14,5 +15,6 @@ pub(crate) use grid::Grid;
 pub(crate) use obstacle::{Obstacle, Walls};
 pub(crate) use occupancy::OccupancyMap;
 pub(crate) use outline::Outline;
+pub(crate) use paths::{PathGoal, PathSearch, way_length};
 pub(crate) use slide::{Slide, SlideResult, skin};
-pub(crate) use terrain::{Terrain, cells_under};
+pub(crate) use terrain::{CELL_MARGIN, Terrain, cells_under};

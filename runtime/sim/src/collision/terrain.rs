@@ -4,12 +4,17 @@ use std::sync::Arc;
 
 use glam::{IVec2, UVec2, Vec2};
 use tickloft_shared::game::{EnginePool, TileShape};
-use tickloft_shared::pack::{CHUNK_SIDE, Cell, Pack, Scene, TileMap};
+use tickloft_shared::pack::{
+    CHUNK_SIDE, Cell, Pack, Repaint, Scene, TerrainSet, TerrainStroke, TileMap, ninth_direction,
+};
 
 use super::edits::TileEdits;
 use super::obstacle::Obstacle;
 use crate::core::math::Rect;
 use crate::core::persist::{Misfit, Persist, Reader, Writer};
+
+/// What reaches no further into a cell than this share of it is not in the way of a path.
+pub(crate) const CELL_MARGIN: f32 = 0.05;
 
 /// Only `edits` and `shift` change in play, so only they are saved.
 pub(crate) struct Terrain {
@@ -87,6 +92,44 @@ impl Terrain {
         let map = &self.scene.tile_maps[map];
         let cell = ((point - self.corner(map)) / map.cell_size).floor();
         (cell.cmpge(Vec2::ZERO) & cell.cmplt(map.cells.size().as_vec2())).all().then(|| cell.as_uvec2())
+    }
+
+    /// The cell that a point lies in, on a map's grid as it would go on past the map's edges.
+    pub fn grid_cell(&self, map: &TileMap, point: Vec2) -> IVec2 {
+        ((point - self.corner(map)) / map.cell_size)
+            .floor()
+            .clamp(Vec2::splat(-1e8), Vec2::splat(1e8))
+            .as_ivec2()
+    }
+
+    pub fn cell_center(&self, map: &TileMap, cell: IVec2) -> Vec2 {
+        self.corner(map) + (cell.as_vec2() + 0.5) * map.cell_size
+    }
+
+    /// Whether a tile of any solid map is in the way of what walks over a cell of `map`.
+    pub fn blocks_cell(&self, map: &TileMap, cell: IVec2) -> bool {
+        let mut blocked = false;
+        let area = Rect::around(self.cell_center(map, cell), map.cell_size * (0.5 - CELL_MARGIN));
+        self.each(area, |tile| blocked |= !tile.one_way);
+        blocked
+    }
+
+    /// Paints a cell with one of its set's terrains, counted from 1, or erases that, and joins its neighbours up.
+    pub fn paint(&mut self, set: &TerrainSet, map: usize, at: UVec2, terrain: u32, erases: bool) {
+        let (size, at) = (self.scene.tile_maps[map].cells.size().as_ivec2(), at.as_ivec2());
+        let stroke = TerrainStroke { terrain, erases, covers: |cell| cell == at };
+        for near in (0..9).map(|ninth| at + ninth_direction(ninth)) {
+            let cell_at = |cell: IVec2| {
+                (cell.cmpge(IVec2::ZERO) & cell.cmplt(size)).all().then(|| self.cell(map, cell.as_uvec2()))
+            };
+            let Some(now) = cell_at(near) else { continue };
+            let tile = match set.repaint(&stroke, near, cell_at) {
+                Repaint::Keep => None,
+                Repaint::Clear => Some(None),
+                Repaint::Fit(wish) => set.choose(wish, set.nearest(wish), near, now).map(Some),
+            };
+            tile.into_iter().for_each(|tile| self.edit(map, near.as_uvec2(), tile));
+        }
     }
 
     #[inline]

@@ -99,6 +99,8 @@ impl Game {
                 ..TickInput::idle(settings.view)
             },
             away: if asks_date { options.away } else { 0 },
+            streams: Default::default(),
+            seed: options.seed,
             held_before: 0,
             language: 0,
         };

@@ -37,12 +37,15 @@ const REPORTED: [EnginePool; EnginePool::ALL.len()] = {
     use EnginePool::*;
     [
         Events, Commands, Contacts, Tweens, Modifiers, Menus, Particles, Texts, Chains, Tiles, Requests,
-        TileEdits,
+        TileEdits, PathCells,
     ]
 };
 
 #[inline]
-fn engine_usage(Stage { state, effects, draw_builder, .. }: &Stage, pool: EnginePool) -> PoolUse<'_> {
+fn engine_usage(
+    Stage { state, effects, draw_builder, spatial, .. }: &Stage,
+    pool: EnginePool,
+) -> PoolUse<'_> {
     match pool {
         EnginePool::Events => state.events.usage(pool),
         EnginePool::Commands => state.commands.usage(pool),
@@ -51,6 +54,7 @@ fn engine_usage(Stage { state, effects, draw_builder, .. }: &Stage, pool: Engine
         EnginePool::Modifiers => state.modifiers.usage(pool),
         EnginePool::Menus => state.menus.usage(),
         EnginePool::TileEdits => state.terrain.edits.usage(),
+        EnginePool::PathCells => spatial.paths.usage(),
         EnginePool::Particles => effects.particles.usage(),
         EnginePool::Texts => effects.texts.usage(),
         EnginePool::Chains => effects.chains.usage(),

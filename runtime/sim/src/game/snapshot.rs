@@ -44,12 +44,14 @@ impl Stage {
             &(&scene.name, pack.art.frames.len(), pack.scenes.len(), pack.settings().layers.len()),
         );
         out.put("scripts", &*pack.scripts);
+        out.put("fields", &(&pack.header.fields, &pack.header.wide_tag_sets));
         for map in &scene.tile_maps {
             out.put("tiles", &pack.art.tile_sets[map.tile_set.index()].tiles.len());
         }
         pack.art.clips.iter().for_each(|clip| out.put("clip", &clip.frames.len()));
         for (prefab, pool) in prefabs.iter().zip(&scene.pools) {
             out.put("prefab", &(&pack.prefabs[pool.prefab.index()], prefab.variants, prefab.attachable));
+            out.put("writes", &pool.writes);
         }
         xxhash_rust::xxh3::xxh3_64(&bytes)
     }

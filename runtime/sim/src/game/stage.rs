@@ -27,7 +27,7 @@ pub(crate) struct Stage {
     pub console: Console,
     memory: Memory,
     pub store: EntityStore,
-    spatial: SpatialIndex,
+    pub spatial: SpatialIndex,
     plugins: PluginSystems,
 }
 

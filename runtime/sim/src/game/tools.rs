@@ -90,7 +90,7 @@ pub(crate) fn describe(world: &World, at: EntityRow, index: u32) -> Placed {
         order: sprite.map_or(0, |sprite| sprite.order.into()),
         pictured: sprite.is_some(),
         collider: world
-            .fields(at, |prefab| &prefab.collider)
+            .stored_fields(at, |prefab| &prefab.collider)
             .map(|collider| (collider.shape, collider.offset)),
     }
 }
@@ -100,7 +100,7 @@ pub(crate) fn outline(world: &World, at: EntityRow) -> [Vec2; 4] {
     if let Some((pose, rect)) = present::sprite_box(world, at) {
         return corners(rect).map(|corner| pose.point(corner));
     }
-    let collider = world.fields(at, |prefab| &prefab.collider);
-    let bounds = collider.map(|collider| world.tables[at.pool].outline(collider, at.row).bounds());
+    let collider = world.stored_fields(at, |prefab| &prefab.collider);
+    let bounds = collider.map(|collider| world.tables[at.pool].outline(&collider, at.row).bounds());
     corners(bounds.unwrap_or(Rect::around(world.place(at), Vec2::splat(8.0))))
 }

@@ -1,16 +1,17 @@
 //! What a tool reads from a running game: its live entities, and what collides. These may allocate.
 
 use glam::Vec2;
+use tickloft_shared::bytecode::Word;
 use tickloft_shared::draw::View;
 use tickloft_shared::game::Transform;
-use tickloft_shared::ids::{ClipId, ValueId};
+use tickloft_shared::ids::{ClipId, FieldId, Tags, ValueId};
 
 use super::Game;
 use super::tools::outline;
 use crate::collision::Outline;
 use crate::core::entity::{Entity, EntityRow};
 use crate::core::math::Rect;
-use crate::systems::values;
+use crate::systems::{fields, values};
 
 /// One live entity, as it stands now.
 #[derive(Clone, Debug)]
@@ -31,6 +32,10 @@ pub struct Watched {
     pub clip: Option<ClipId>,
     /// Its own instance values.
     pub values: Vec<(ValueId, f64)>,
+    /// The fields that scripts and rules have written, as they are now.
+    pub fields: Vec<(FieldId, Word)>,
+    /// Its tags, if they are no longer its prefab's.
+    pub tags: Option<Tags>,
 }
 
 /// Something that collides, in the world.
@@ -58,7 +63,8 @@ impl Game {
         self.inspect(|world| {
             let at = world.find(entity)?;
             let table = &world.tables[at.pool];
-            let own = world.fields(at, |prefab| &prefab.variables).into_iter().flat_map(|own| &own.values);
+            let own =
+                world.shared_fields(at, |prefab| &prefab.variables).into_iter().flat_map(|own| &own.values);
             Some(Watched {
                 prefab: table.prefab.name.clone(),
                 placed,
@@ -69,6 +75,8 @@ impl Game {
                 health: world.exact_health(entity),
                 clip: table.animator.get(at.row).map(|playing| playing.clip),
                 values: own.map(|own| (own.value, values::get(world, own.value, Some(at)))).collect(),
+                fields: fields::written(world, at).collect(),
+                tags: Some(table.tags(at.row)).filter(|&tags| tags != table.prefab.tags),
             })
         })
     }

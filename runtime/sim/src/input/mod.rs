@@ -97,11 +97,11 @@ pub(crate) struct Input {
     tapped: u128,
     sticks: [Vec2; 2],
     /// The actions as the devices hold them now.
-    actions: u32,
+    actions: u64,
     /// For each action, how often it has changed since the state that the last step was told. A step takes
     /// one change, so every tap is seen once, as a press and then a release, however frames and steps fall.
-    changes: [u8; 32],
-    told: u32,
+    changes: [u8; 64],
+    told: u64,
 }
 
 impl Input {
@@ -123,7 +123,7 @@ impl Input {
             tapped: 0,
             sticks: [Vec2::ZERO; 2],
             actions: 0,
-            changes: [0; 32],
+            changes: [0; 64],
             told: 0,
         }
     }
@@ -246,7 +246,7 @@ impl Input {
         let buttons = self.pointers.filter_buttons(self.down, bit(Button::Touch), bit(Button::MouseLeft));
         let mut actions = self.pointers.actions(&level.settings().controls);
         for (index, action) in level.project().actions.iter().enumerate() {
-            actions |= u32::from(any_of(buttons, &action.buttons)) << index;
+            actions |= u64::from(any_of(buttons, &action.buttons)) << index;
         }
         for (index, changes) in self.changes.iter_mut().enumerate() {
             if (actions ^ self.actions) >> index & 1 == 1 {

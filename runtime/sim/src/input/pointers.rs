@@ -132,7 +132,7 @@ impl Pointers {
     }
 
     /// One bit for each action whose on-screen button is held.
-    pub fn actions(&self, controls: &[Control]) -> u32 {
+    pub fn actions(&self, controls: &[Control]) -> u64 {
         self.all().fold(0, |actions, pointer| match pointer.control.and_then(|index| controls.get(index)) {
             Some(Control::Button { action, .. }) => actions | 1 << action.0,
             _ => actions,

@@ -87,7 +87,8 @@ pub trait Behaviour: DescribedRecord + DeserializeOwned + Send + 'static {
     /// Where in the step it runs.
     const PHASE: Phase;
 
-    /// Runs for each entity that has the component, unless the world is paused.
+    /// Runs for each entity that has the component enabled, unless the world is paused. `self` has what scripts and
+    /// rules have written for that entity.
     fn step(&self, state: &mut Self::State, entity: Entity, world: &mut World);
 }
 
@@ -136,7 +137,7 @@ impl Registry {
             self.entries.iter().any(|(_, entry)| matches!(entry, Entry::Behaviour(own, _) if *own == name))
         };
         let mut used = level.prefabs.iter().flat_map(|prefab| &prefab.plugins);
-        if let Some((_, unknown)) = used.find(|(_, component)| !known(&component.name)) {
+        if let Some(unknown) = used.find(|component| !known(&component.name)) {
             return Err(LoadError::PluginComponent(unknown.name.clone()));
         }
         let bind = |&(phase, entry): &(Phase, Entry)| match entry {

@@ -1,5 +1,7 @@
 //! The plugins' systems as one scene runs them, and the state that their behaviours keep for each entity.
 
+use tickloft_shared::game::PluginComponent;
+
 use super::{Behaviour, Phase};
 use crate::core::entity::Entity;
 use crate::core::persist::{Misfit, Reader, Writer};
@@ -53,6 +55,8 @@ pub(super) struct Rows<B: Behaviour>(Vec<PoolRows<B>>);
 struct PoolRows<B: Behaviour> {
     pool: usize,
     fields: Config<B>,
+    /// If fields are written: one more of each version, with its lists, to put an entity's own words in.
+    copies: Vec<B>,
     /// By slot, with the entity that it belongs to. Any other entity in the slot has the default.
     states: Vec<(Entity, B::State)>,
 }
@@ -72,19 +76,19 @@ impl<B: Behaviour> Rows<B> {
     pub fn bind(level: &Level) -> Option<Box<dyn Bound>> {
         let mut pools = Vec::new();
         for prefab in &level.prefabs {
-            let mut fields = Config::default();
-            for (variant, component) in
-                prefab.plugins.iter().filter(|(_, component)| component.name == B::RECORD.name)
-            {
-                fields.add(*variant, component.decode::<B>().filter(|fields| level.pack.admits(fields))?);
-            }
-            if fields.exists() {
-                pools.push(PoolRows {
-                    pool: prefab.pool,
-                    fields,
-                    states: vec![Default::default(); prefab.budget.capacity as usize],
-                });
-            }
+            let Some(plugin) = prefab.plugins.iter().find(|plugin| plugin.name == B::RECORD.name) else {
+                continue;
+            };
+            let decode = |component: &PluginComponent| {
+                component.decode::<B>().filter(|fields| level.pack.admits(fields))
+            };
+            let copies = plugin.config.versions().iter().filter(|_| plugin.config.is_written());
+            pools.push(PoolRows {
+                pool: prefab.pool,
+                fields: plugin.config.try_map(decode)?,
+                copies: copies.map(decode).collect::<Option<_>>()?,
+                states: vec![Default::default(); prefab.budget.capacity as usize],
+            });
         }
         Some(Box::new(Self(pools)))
     }
@@ -95,10 +99,17 @@ impl<B: Behaviour> Bound for Rows<B> {
         for rows in &mut self.0 {
             for row in 0..world.tables[rows.pool].len() {
                 let table = &world.tables[rows.pool];
-                let (entity, Some(fields)) = (table.entity(row), rows.fields.get(table.variant(row))) else {
+                let (entity, variant) = (table.entity(row), table.variant(row));
+                let Some(mut fields) =
+                    rows.fields.get(variant).filter(|_| table.is_enabled(&rows.fields, row))
+                else {
                     continue;
                 };
                 let mut state = rows.state(entity);
+                if let Some(own) = rows.copies.get_mut(rows.fields.version(variant)) {
+                    table.fill(&rows.fields, row, fields, own);
+                    fields = own;
+                }
                 fields.step(&mut state, entity, world);
                 rows.set_state(entity, state);
             }

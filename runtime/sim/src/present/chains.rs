@@ -158,7 +158,7 @@ pub(super) fn draw(world: &World, layer: LayerId, layer_view: LayerView, out: &m
             let (span, angle) = (ends[0].distance(ends[1]), Angle::of(ends[1] - ends[0]));
             let pieces = if chain.frame.is_some() { 1 } else { DISCS };
             for along in (0..pieces).map(|piece| (piece as f32 + 0.5) / pieces as f32) {
-                let width = width_at(chain, index as f32 + along);
+                let width = width_at(&chain, index as f32 + along);
                 // A little longer than its share, so that bends show no gap.
                 let length = if chain.frame.is_some() { span + 0.25 * width } else { width.at_least(span) };
                 place(ends[0].lerp(ends[1], along), Vec2::new(length, width), angle);

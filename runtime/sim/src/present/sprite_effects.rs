@@ -30,19 +30,20 @@ pub(super) fn recolor<'a>(
     sprites: impl Iterator<Item = (usize, &'a mut Instance)>,
 ) {
     let (prefab, since) = (table.prefab, clock(world, blend));
-    let fades = prefab.lifetime.versions().iter().any(|lifetime| lifetime.fade > 0.0);
+    let fades =
+        prefab.lifetime.is_written() || prefab.lifetime.versions().iter().any(|lifetime| lifetime.fade > 0.0);
     if !fades && !prefab.health.exists() {
         return;
     }
     for (row, instance) in sprites {
         if let Some(ago) = table.health.get(row).and_then(|vitals| vitals.hit_at).map(&since)
             && ago < FLASH
-            && let Some(health) = prefab.health.get(table.variant(row))
+            && let Some(health) = table.fields(&prefab.health, row)
         {
             instance.flash = health.flash.faded(1.0 - ago / FLASH);
         }
-        if fades && let Some(lifetime) = prefab.lifetime.get(table.variant(row)) {
-            let left = lifetime.seconds - since(table.born[row]);
+        if fades && let Some(lifetime) = table.fields(&prefab.lifetime, row) {
+            let left = lifetime.seconds - since(table.lifetime_start(row));
             if left < lifetime.fade && lifetime.fade > 0.0 {
                 instance.tint = instance.tint.faded((left / lifetime.fade).at_least(0.0));
             }
@@ -64,12 +65,13 @@ pub(super) fn split(
     blend: f32,
     out: &mut Vec<Instance>,
 ) {
-    let (prefab, variant, since) = (table.prefab, table.variant(row), clock(world, blend));
-    if let Some(slice) = prefab.nine_slice.get(variant) {
+    let (prefab, since) = (table.prefab, clock(world, blend));
+    if let Some(slice) = table.fields(&prefab.nine_slice, row) {
         return nine_slices(&world.level.pack.art.frames, instance, slice.size, out);
     }
     if let Some((old, began)) = table.animator.get(row).and_then(|playing| playing.fading)
-        && let Some(animator) = prefab.animator.get(variant).filter(|animator| since(began) < animator.fade)
+        && let Some(animator) =
+            table.fields(&prefab.animator, row).filter(|animator| since(began) < animator.fade)
     {
         // One of the two is always opaque, so the background never shows through where they overlap.
         let share = since(began) / animator.fade;

@@ -22,7 +22,8 @@ use crate::scene::level::{Level, LoadedPrefab};
 
 /// The most instances that one entity of a prefab draws.
 pub(super) fn most_instances(prefab: &LoadedPrefab) -> usize {
-    let fades = prefab.animator.versions().iter().any(|animator| animator.fade > 0.0);
+    let fades =
+        prefab.animator.is_written() || prefab.animator.versions().iter().any(|animator| animator.fade > 0.0);
     usize::from(prefab.sprite.exists()) * if prefab.nine_slice.exists() { 9 } else { 1 + usize::from(fades) }
 }
 
@@ -184,7 +185,7 @@ impl RunBuffer {
         let (mut shown, mut posed) = (0, 0);
 
         // Where every row shows as it is, each has its own place in the run, and no write waits for a test.
-        if all_inside && table.prefab.layers.is_power_of_two() {
+        if all_inside && table.prefab.layers.is_power_of_two() && !table.prefab.sprite.switches() {
             let mut shared_alpha = u8::MAX;
             for (row, sprite) in sprites.iter().enumerate() {
                 self.instances[row] = instance(row);
@@ -196,14 +197,28 @@ impl RunBuffer {
             }
         }
         if shown == 0 {
-            let sizes = table.prefab.nine_slice.versions().iter().map(|slice| slice.size.length());
-            let stretch = sizes.fold(0.0, MinMax::at_least);
+            let slices = &table.prefab.nine_slice;
+            let written = (first..first + if slices.is_written() { len } else { 0 })
+                .filter_map(|row| table.fields(slices, row));
+            let sizes =
+                slices.versions().iter().map(|slice| slice.size).chain(written.map(|slice| slice.size));
+            let stretch = sizes.map(Vec2::length).fold(0.0, MinMax::at_least);
             let (center, half) = (layer_view.view.center() + layer_view.offset, layer_view.view.size() * 0.5);
             for (row, sprite) in sprites.iter().enumerate() {
                 let reach = (radii[sprite.frame().index()] + stretch) * scales[row].abs().max_element();
                 let in_view = ((self.places[row] - center).abs() - half).max_element() <= reach;
                 self.rows[shown % RUN] = row as u8;
                 shown += usize::from(in_view & (sprite.layer == layer.0 as u8) & (sprite.tint.alpha() != 0));
+            }
+            if table.prefab.sprite.switches() {
+                let in_view = self.rows;
+                let enabled = |row: &&u8| table.is_enabled(&table.prefab.sprite, first + usize::from(**row));
+                shown = in_view[..shown]
+                    .iter()
+                    .filter(enabled)
+                    .zip(&mut self.rows)
+                    .map(|(row, to)| *to = *row)
+                    .count();
             }
             for (to, &row) in self.instances[..shown].iter_mut().zip(&self.rows) {
                 let row = usize::from(row);

@@ -7,7 +7,7 @@ use tickloft_shared::replay::{CAMERA, Claim, Expectation, Measure, Operand, Tick
 use super::called;
 use crate::core::math::Rect;
 use crate::game::Game;
-use crate::systems::values;
+use crate::systems::{fields, values};
 use crate::ui;
 
 /// A widget on an open screen.
@@ -143,7 +143,8 @@ fn measured(measure: &Measure, game: &mut Game) -> Result<f64, String> {
                 ("health", _) => {
                     world.exact_health(world.entity(at)).ok_or_else(|| format!("`{owner}` has no Health"))
                 }
-                _ => Err(missing(property)),
+                _ => fields::number(world, at, world.named(property).ok_or_else(|| missing(property))?)
+                    .ok_or_else(|| format!("`{owner}` has no `{property}`")),
             }
         }
     })

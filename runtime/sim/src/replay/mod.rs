@@ -116,10 +116,10 @@ impl Game {
 /// Every live entity that has this tag or is of this prefab.
 fn called<'a>(world: &'a World, name: &'a str) -> impl Iterator<Item = EntityRow> + 'a {
     let tag = world.named(name).unwrap_or(Tags::NONE);
-    let prefabs = world.level.prefabs.iter();
-    prefabs
-        .filter(move |prefab| prefab.tags.meets(tag) || prefab.instance_of == name || prefab.name == name)
-        .flat_map(|prefab| {
-            (0..world.tables[prefab.pool].len()).map(|row| EntityRow { pool: prefab.pool, row })
-        })
+    world.tables.iter().flat_map(move |table| {
+        let is_named = table.prefab.instance_of == name || table.prefab.name == name;
+        let rows = 0..if is_named || table.may_have(tag) { table.len() } else { 0 };
+        rows.filter(move |&row| is_named || table.has(row, tag))
+            .map(|row| EntityRow { pool: table.prefab.pool, row })
+    })
 }

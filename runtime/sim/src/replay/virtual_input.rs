@@ -38,7 +38,7 @@ impl VirtualInput {
     pub fn hold(&mut self, what: Hold, down: bool) {
         match what {
             Hold::Action(action) => {
-                self.input.held = self.input.held & !(1 << action.0) | u32::from(down) << action.0
+                self.input.held = self.input.held & !(1 << action.0) | u64::from(down) << action.0
             }
             Hold::Direction(axis, way) => self.pushes[axis.index()][way] = down,
         }

@@ -1,5 +1,9 @@
 //! Checks each [`Invariant`] of a world. Pools, grids and tile edits check their own private parts.
 
+use std::borrow::Cow;
+
+use tickloft_shared::game::Collider;
+
 use super::World;
 use super::entities::Table;
 use crate::core::entity::Entity;
@@ -50,7 +54,9 @@ impl<'w> World<'w> {
             vectors.iter().chain(table.velocity.get(row)).all(|vector| vector.is_finite())
                 && stats.chain(values).chain(table.power.get(row)).all(|number| number.is_finite()),
         )?;
-        if let (Some(health), Some(fields)) = (table.health.get(row), prefab.health.get(variant)) {
+        if let (Some(health), Some(fields)) =
+            (table.health.get(row), table.stored_fields(&prefab.health, row))
+        {
             Invariant::HealthRange.require((0.0..=fields.max).contains(&health.points))?;
         }
 
@@ -69,7 +75,7 @@ impl<'w> World<'w> {
         let parent = self.find(parent).ok_or(Invariant::Hierarchy)?;
         let above = &self.tables[parent.pool];
         Invariant::Hierarchy
-            .require(above.prefab.has_children && depth(table, row) == depth(above, parent.row) + 1)
+            .require(above.written.has_children && depth(table, row) == depth(above, parent.row) + 1)
     }
 
     fn check_pools(&self) -> Checked {
@@ -118,11 +124,10 @@ impl<'w> World<'w> {
         // These go through the rows in the order in which the grids are filled.
         let rows = || self.tables.iter().flat_map(|table| (0..table.len()).map(move |row| (table, row)));
         let colliders = || {
-            rows()
-                .filter_map(|(table, row)| Some((table, row, table.prefab.collider.get(table.variant(row))?)))
+            rows().filter_map(|(table, row)| Some((table, row, table.fields(&table.prefab.collider, row)?)))
         };
-        let placed = |(table, row, collider): (&Table, _, _)| {
-            (table.entity(row), table.outline(collider, row).bounds())
+        let placed = |(table, row, collider): (&Table, _, Cow<Collider>)| {
+            (table.entity(row), table.outline(&collider, row).bounds())
         };
         if index.colliders_fresh {
             let indexed = index.colliders.items().map(|proxy| (proxy.entity, proxy.outline.bounds()));
@@ -131,7 +136,7 @@ impl<'w> World<'w> {
         }
         if index.solids_fresh {
             let indexed = index.solids.items().map(|solid| (solid.entity, solid.rect));
-            let solids = colliders().filter(|(table, ..)| table.prefab.solid.exists());
+            let solids = colliders().filter(|(table, row, _)| table.is_enabled(&table.prefab.solid, *row));
             Invariant::IndexMatchesState.require(indexed.eq(solids.map(placed)))?;
         }
         Ok(())

@@ -3,12 +3,15 @@
 use glam::Vec2;
 
 use tickloft_shared::game::EnginePool;
-use tickloft_shared::ids::CollisionLayers;
+use tickloft_shared::ids::{CollisionLayers, Tags};
 
-use crate::collision::{FlowField, Grid, Obstacle, OccupancyMap, Outline, Terrain};
+use crate::collision::{FlowField, Grid, Obstacle, OccupancyMap, Outline, PathSearch, Terrain};
 use crate::core::entity::Entity;
 use crate::scene::level::Level;
 use crate::scene::state::Contact;
+
+/// How many written values of `Chase.target` are chased round walls at once. Any more are chased straight.
+const MOST_WRITTEN_FLOWS: usize = 8;
 
 /// A copy of what the narrow phase needs of one collider, held in the broad phase's grid.
 #[derive(Clone, Copy)]
@@ -33,6 +36,10 @@ pub(crate) struct SpatialIndex {
     pub crowd: Grid<Entity>,
     /// One for each set of tags that is chased round walls.
     pub flows: Vec<FlowField>,
+    /// The flows after this many go, in each step, to the targets that have been written.
+    pub baked_flows: usize,
+    /// The latest of scripts' searches for a path.
+    pub paths: PathSearch,
     /// The last step's contacts, sorted, each with whether it goes on.
     pub earlier: Vec<(Contact, bool)>,
     /// Whether `colliders` holds every collider as it is now.
@@ -42,19 +49,31 @@ pub(crate) struct SpatialIndex {
 
 impl SpatialIndex {
     pub fn new(level: &Level, terrain: &Terrain) -> Self {
-        let chasers = level.prefabs.iter().flat_map(|prefab| prefab.chase.versions());
         let mut flows: Vec<FlowField> = Vec::new();
-        for chase in chasers.filter(|chase| chase.around_walls && !terrain.is_empty()) {
-            if flows.iter().all(|flow| flow.target != chase.target) {
-                flows.push(FlowField::new(chase.target));
+        let mut retargeted = 0;
+        for prefab in level.prefabs.iter().filter(|_| !terrain.is_empty()) {
+            let switches = prefab.writes("Chase.around_walls");
+            let mut chases =
+                prefab.chase.versions().iter().filter(|chase| chase.around_walls || switches).peekable();
+            if chases.peek().is_some() && prefab.writes("Chase.target") {
+                retargeted += prefab.budget.capacity as usize;
+            }
+            for chase in chases {
+                if flows.iter().all(|flow| flow.target != chase.target) {
+                    flows.push(FlowField::new(chase.target));
+                }
             }
         }
+        let baked_flows = flows.len();
+        flows.resize_with(baked_flows + retargeted.min(MOST_WRITTEN_FLOWS), || FlowField::new(Tags::NONE));
         Self {
             colliders: Grid::new(level.capacity(|prefab| !prefab.collider_layers.is_empty())),
             occupancy: OccupancyMap::new(),
             solids: Grid::new(level.capacity(|prefab| prefab.solid.exists())),
             crowd: Grid::new(level.capacity(|prefab| prefab.chase.exists())),
             flows,
+            baked_flows,
+            paths: PathSearch::new(level.scene.budget(EnginePool::PathCells)),
             earlier: Vec::with_capacity(level.scene.budget(EnginePool::Contacts).capacity as usize),
             colliders_fresh: false,
             solids_fresh: false,

@@ -1,9 +1,11 @@
 //! The world as the engine's systems see it during a frame.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use glam::Vec2;
 use tickloft_shared::ids::{ActionId, AxisId, Tags};
+use tickloft_shared::schema::Described;
 
 use super::console::Console;
 use super::events::{Event, EventKind};
@@ -13,7 +15,7 @@ use crate::core::entity::{Entity, EntityRow};
 use crate::core::math::Rect;
 use crate::scene::effects::Effects;
 use crate::scene::entities::Table;
-use crate::scene::level::{Config, Level, LoadedPrefab};
+use crate::scene::level::{Config, ConfigLayout, Level, LoadedPrefab};
 use crate::scene::state::State;
 
 /// The running scene.
@@ -33,18 +35,33 @@ pub struct World<'w> {
 }
 
 impl<'w> World<'w> {
-    /// Calls `work` for each live entity that has a component, with that component's fields.
+    /// Calls `work` for each live entity that has a component enabled, with that component's fields.
     #[inline]
-    pub(crate) fn each<T: 'w>(
+    pub(crate) fn each<T: Described + Clone + 'w>(
         &mut self,
         component: impl Fn(&'w LoadedPrefab) -> &'w Config<T>,
-        mut work: impl FnMut(&mut Self, EntityRow, &'w T),
+        mut work: impl FnMut(&mut Self, EntityRow, &T),
     ) {
         for prefab in &self.level.prefabs {
             let (pool, config) = (prefab.pool, component(prefab));
             for row in 0..if config.exists() { self.tables[pool].len() } else { 0 } {
-                if let Some(fields) = config.get(self.tables[pool].variant(row)) {
-                    work(self, EntityRow { pool, row }, fields);
+                if let Some(fields) = self.tables[pool].fields(config, row) {
+                    work(self, EntityRow { pool, row }, &fields);
+                }
+            }
+        }
+    }
+
+    /// Calls `work` for each live entity whose component is disabled.
+    pub(crate) fn each_disabled(
+        &mut self,
+        component: impl Fn(&'w LoadedPrefab) -> &'w ConfigLayout,
+        mut work: impl FnMut(&mut Table<'w>, usize),
+    ) {
+        for table in self.tables.iter_mut().filter(|table| component(table.prefab).switches()) {
+            for row in 0..table.len() {
+                if !table.is_enabled(component(table.prefab), row) {
+                    work(table, row);
                 }
             }
         }
@@ -70,9 +87,30 @@ impl<'w> World<'w> {
         }
     }
 
-    /// One entity's fields for a component, if it has it.
+    /// As [`Table::fields`].
     #[inline]
-    pub(crate) fn fields<T>(
+    pub(crate) fn fields<T: Described + Clone>(
+        &self,
+        at: EntityRow,
+        component: impl Fn(&'w LoadedPrefab) -> &'w Config<T>,
+    ) -> Option<Cow<'w, T>> {
+        let table = &self.tables[at.pool];
+        table.fields(component(table.prefab), at.row)
+    }
+
+    /// As [`Table::stored_fields`].
+    pub(crate) fn stored_fields<T: Described + Clone>(
+        &self,
+        at: EntityRow,
+        component: impl Fn(&'w LoadedPrefab) -> &'w Config<T>,
+    ) -> Option<Cow<'w, T>> {
+        let table = &self.tables[at.pool];
+        table.stored_fields(component(table.prefab), at.row)
+    }
+
+    /// One entity's fields as they were baked, enabled or not. It is for those that cannot be written, such as lists.
+    #[inline]
+    pub(crate) fn shared_fields<T>(
         &self,
         at: EntityRow,
         component: impl Fn(&'w LoadedPrefab) -> &'w Config<T>,
@@ -109,18 +147,24 @@ impl<'w> World<'w> {
 
     /// Every live entity with one of the tags.
     pub(crate) fn tagged(&self, tags: Tags) -> impl Iterator<Item = EntityRow> {
-        let tables = self.tables.iter().filter(move |table| table.prefab.tags.meets(tags));
-        tables.flat_map(|table| (0..table.len()).map(|row| EntityRow { pool: table.prefab.pool, row }))
+        self.tables.iter().filter(move |table| table.may_have(tags)).flat_map(move |table| {
+            let rows = (0..table.len()).filter(move |&row| table.has(row, tags));
+            rows.map(|row| EntityRow { pool: table.prefab.pool, row })
+        })
     }
 
     /// The nearest entity with one of the tags, other than `but`, that is not despawning.
     pub(crate) fn closest(&self, to: Vec2, tags: Tags, but: Option<EntityRow>) -> Option<EntityRow> {
         let (mut best, mut least) = (None, f32::INFINITY);
-        for table in self.tables.iter().filter(|table| table.prefab.tags.meets(tags)) {
+        for table in self.tables.iter().filter(|table| table.may_have(tags)) {
             for (row, position) in table.position[..table.len()].iter().enumerate() {
                 let (distance, at) =
                     (position.distance_squared(to), EntityRow { pool: table.prefab.pool, row });
-                if distance < least && Some(at) != but && !table.liveness.is_despawning(row) {
+                if distance < least
+                    && Some(at) != but
+                    && !table.liveness.is_despawning(row)
+                    && table.has(row, tags)
+                {
                     (best, least) = (Some(at), distance);
                 }
             }
@@ -130,11 +174,13 @@ impl<'w> World<'w> {
 
     /// How many have one of the tags and are not despawning.
     pub(crate) fn count(&self, tags: Tags) -> usize {
-        self.tables
-            .iter()
-            .filter(|table| table.prefab.tags.meets(tags))
-            .map(|table| table.liveness.staying())
-            .sum()
+        let staying = |table: &Table| match table.all_have(tags) {
+            true => table.liveness.staying(),
+            false => (0..table.len())
+                .filter(|&row| table.has(row, tags) && !table.liveness.is_despawning(row))
+                .count(),
+        };
+        self.tables.iter().filter(|table| table.may_have(tags)).map(staying).sum()
     }
 
     pub(crate) fn is_despawning(&self, at: EntityRow) -> bool {

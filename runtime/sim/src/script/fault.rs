@@ -11,6 +11,14 @@ pub(crate) enum Fault {
     /// The entity has no such component.
     Lacks(&'static str),
     NoVariable,
+    /// The field is of another variant than its choice has now.
+    OtherVariant,
+    /// Nothing was baked to write the field for this prefab.
+    NotStored,
+    /// The speed of what follows a path or an orbit was set.
+    OnRails,
+    OwnAncestor,
+    TooDeep,
     Index {
         index: i32,
         len: u16,
@@ -22,6 +30,7 @@ pub(crate) enum Fault {
     NoPool,
     NoMap,
     NoTile,
+    NoTerrain,
     Url(&'static str),
     Runaway,
     StateLoop,
@@ -37,6 +46,13 @@ impl fmt::Display for Fault {
             Self::Index { index, len } => {
                 write!(f, "index {index} is outside an array of {len}; indices count from 0")
             }
+            Self::OtherVariant => f.write_str(
+                "this field belongs to another kind than is chosen now; choose that first, as in `.Collider.shape = Circle`",
+            ),
+            Self::NotStored => f.write_str("this field cannot be written for this entity"),
+            Self::OnRails => f.write_str("a Path or an Orbit moves this entity; set `.Path.speed` or `.Orbit.speed`"),
+            Self::OwnAncestor => f.write_str("an entity cannot be attached to itself, or to one of its children"),
+            Self::TooDeep => write!(f, "this would give an entity more than {} parents above it", tickloft_shared::pack::MAX_DEPTH),
             Self::ByZero => f.write_str("division by zero"),
             Self::NotFinite => f.write_str("the result is too large, or is not a number"),
             Self::Nothing(what) => write!(f, "`{what}` is `none`"),
@@ -45,6 +61,7 @@ impl fmt::Display for Fault {
             }
             Self::NoMap => f.write_str("this scene has no such tile map; maps count from 0"),
             Self::NoTile => f.write_str("the map's tile set has no such tile"),
+            Self::NoTerrain => f.write_str("the map's tile set has no such terrain"),
             Self::Url(why) => write!(f, "this address cannot be opened: {why}"),
             Self::Runaway => {
                 write!(f, "this loop went round {MAX_LAPS} times; put a `wait` in it, or end it")

@@ -39,7 +39,7 @@ impl<'w> ScriptInstance<'w> {
     pub fn of(world: &World<'w>, me: Option<EntityRow>) -> Option<Self> {
         let script = match me {
             None => world.level.settings().script?,
-            Some(at) => world.fields(at, |prefab| &prefab.script)?.name,
+            Some(at) => world.shared_fields(at, |prefab| &prefab.script)?.name,
         };
         let program = &world.level.pack.scripts.programs[script.index()];
         let words = match me {

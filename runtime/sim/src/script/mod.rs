@@ -36,6 +36,7 @@ pub(crate) fn advance(world: &mut World, probe: &mut dyn Probe) {
     if level.scripts.is_empty() {
         return;
     }
+    start_enabled(world);
     let mut machine = Machine::new();
     if let Some(instance) = ScriptInstance::of(world, None) {
         machine.step(world, &instance, paused);
@@ -52,7 +53,7 @@ pub(crate) fn advance(world: &mut World, probe: &mut dyn Probe) {
         while first < len {
             let script_of = |row| {
                 world
-                    .fields(EntityRow { pool: prefab.pool, row }, |prefab| &prefab.script)
+                    .shared_fields(EntityRow { pool: prefab.pool, row }, |prefab| &prefab.script)
                     .map(|own| own.name)
             };
             let differs = |&row: &usize| script_of(row) != script_of(first);
@@ -74,6 +75,21 @@ pub(crate) fn advance(world: &mut World, probe: &mut dyn Probe) {
     world.spatial.invalidate();
 }
 
+fn is_enabled(world: &World, at: EntityRow) -> bool {
+    world.tables[at.pool].is_enabled(&world.level.prefabs[at.pool].script, at.row)
+}
+
+/// Starts each script that was disabled when its entity spawned, and has been enabled since.
+fn start_enabled(world: &mut World) {
+    for prefab in world.level.prefabs.iter().filter(|prefab| prefab.script.switches()) {
+        for at in (0..world.tables[prefab.pool].len()).map(|row| EntityRow { pool: prefab.pool, row }) {
+            if world.age(at) > 0 {
+                handle_event(world, Some(at), EventKind::Start, Entity::NONE, 0.0);
+            }
+        }
+    }
+}
+
 /// Runs the handlers of an entity, or with none of the scene, for an event.
 pub(crate) fn handle_event(
     world: &mut World,
@@ -82,7 +98,10 @@ pub(crate) fn handle_event(
     other: Entity,
     amount: f64,
 ) {
-    let Some(instance) = ScriptInstance::of(world, me) else { return };
+    let Some(instance) = ScriptInstance::of(world, me).filter(|_| me.is_none_or(|at| is_enabled(world, at)))
+    else {
+        return;
+    };
     // Whatever the order of the events, a script starts once, and before it hears any other.
     match (what == EventKind::Start, instance.has_started()) {
         (true, true) => return,
@@ -126,9 +145,10 @@ impl Machine {
         paused: bool,
     ) {
         let only_tick = instance.prepared.only_tick.filter(|_| !paused);
+        let switches = world.level.prefabs[pool].script.switches();
         for at in rows.map(|row| EntityRow { pool, row }) {
             instance.move_to(world, at);
-            if !instance.has_started() || world.is_despawning(at) {
+            if !instance.has_started() || world.is_despawning(at) || switches && !is_enabled(world, at) {
                 continue;
             }
             if let Some(index) = only_tick {

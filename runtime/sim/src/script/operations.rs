@@ -2,7 +2,7 @@
 
 use tickloft_shared::bytecode::{Op, Register, Space, Span, Word};
 use tickloft_shared::game::Scope;
-use tickloft_shared::ids::{Tags, ValueId};
+use tickloft_shared::ids::ValueId;
 use tickloft_shared::schema::units::PERIOD;
 
 use super::fault::Fault;
@@ -175,17 +175,17 @@ fn store(
 fn next_entity(r: &mut Registers, world: &World, first: Register) -> bool {
     const POOL_BIT: u32 = 21;
     const SERIAL_BIT: u32 = 33;
-    let (cursor, tags) = (r[first + 1].0, Tags(r[first + 2].as_number() as u32));
+    let (cursor, tags) = (r[first + 1].0, world.level.pack.tags_of(r[first + 2]));
     let (center, radius) = (r[first + 3].as_vector(), r[first + 4].as_number() as f32);
     let stamp = |serial: u32| u64::from(serial) << SERIAL_BIT;
     let last = if cursor == 0 { stamp(world.state.now.serial) } else { cursor >> SERIAL_BIT << SERIAL_BIT };
     let mut from = (cursor % (1 << POOL_BIT)) as usize;
     for table in world.tables.iter().skip(((cursor % (1 << SERIAL_BIT)) >> POOL_BIT) as usize) {
-        let rows = std::mem::take(&mut from)..if table.prefab.tags.meets(tags) { table.len() } else { 0 };
+        let rows = std::mem::take(&mut from)..if table.may_have(tags) { table.len() } else { 0 };
         for row in rows {
             let near = radius < 0.0 || table.position[row].distance_squared(center) <= radius * radius;
             let is_old = || last.wrapping_sub(stamp(table.liveness.slots.key(row).serial)) as i64 >= 0;
-            if near && !table.liveness.is_despawning(row) && is_old() {
+            if near && !table.liveness.is_despawning(row) && is_old() && table.has(row, tags) {
                 r[first] = table.entity(row).to_word();
                 r[first + 1] = Word(last | (table.prefab.pool as u64) << POOL_BIT | (row as u64 + 1));
                 return true;

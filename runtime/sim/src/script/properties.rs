@@ -13,7 +13,7 @@ use crate::core::math::{Angle, MinMax};
 use crate::scene::World;
 use crate::script::natives::{angle, number_within, reference, vector_within};
 use crate::systems::combat::health;
-use crate::systems::motion::{attach, projectile};
+use crate::systems::motion::{attach, orbit, path, projectile};
 
 const MOVER: Fault = Fault::Lacks("component that moves it, such as Body");
 const SPRITE: Fault = Fault::Lacks("Sprite");
@@ -31,18 +31,29 @@ pub(super) fn get_of(world: &World, handle: Word, property: Property) -> Result<
 pub(super) fn get(world: &World, at: EntityRow, property: Property) -> Result<Word, Fault> {
     let (table, row) = (&world.tables[at.pool], at.row);
     let number = |number: f32| Word::number(number.into());
-    let velocity = || table.velocity.get(row).copied().ok_or(MOVER);
+    let on_rails = || {
+        let on_path = path::heading_and_speed(table, row);
+        on_path.or_else(|| orbit::velocity(table, row).map(Vec2::normalize_and_length))
+    };
     let sprite = || table.sprite.get(row).ok_or(SPRITE);
     Ok(match property {
         Property::Alive => Word::flag(!world.is_despawning(at)),
         Property::Position => Word::vector(table.position[row]),
         Property::Offset => Word::vector(table.local_pose(row).position),
-        Property::Velocity => Word::vector(velocity()?),
-        Property::Speed => number(velocity()?.length()),
+        Property::Velocity => Word::vector(match table.velocity.get(row) {
+            Some(&velocity) => velocity,
+            None => on_rails().map(|(heading, speed)| heading * speed).ok_or(MOVER)?,
+        }),
+        Property::Speed => number(match table.velocity.get(row) {
+            Some(velocity) => velocity.length(),
+            None => on_rails().ok_or(MOVER)?.1,
+        }),
         Property::Rotation => number(table.local_pose(row).rotation.to_degrees()),
         Property::Scale => Word::vector(table.local_pose(row).scale),
         Property::Health => Word::number(table.health.get(row).ok_or(HEALTH)?.points),
-        Property::MaxHealth => Word::number(world.fields(at, |prefab| &prefab.health).ok_or(HEALTH)?.max),
+        Property::MaxHealth => {
+            Word::number(world.stored_fields(at, |prefab| &prefab.health).ok_or(HEALTH)?.max)
+        }
         Property::Power => Word::number(*table.power.get(row).ok_or(DAMAGE)?),
         Property::Frame => Word::reference(sprite()?.frame().0),
         Property::Clip => Word::reference(table.animator.get(row).ok_or(Fault::Lacks("Animator"))?.clip.0),
@@ -68,7 +79,8 @@ pub(super) fn set(world: &mut World, at: EntityRow, property: Property, word: Wo
             None => table.position[row] = vector_within(word, &POSITION),
         },
         Property::Velocity | Property::Speed => {
-            let before = *table.velocity.get(row).ok_or(MOVER)?;
+            let lacks = if table.path.is_empty() && table.orbit.is_empty() { MOVER } else { Fault::OnRails };
+            let before = *table.velocity.get(row).ok_or(lacks)?;
             let velocity = match property {
                 Property::Velocity => vector_within(word, &VELOCITY),
                 _ => {
@@ -95,7 +107,7 @@ pub(super) fn set(world: &mut World, at: EntityRow, property: Property, word: Wo
         Property::Rotation => projectile::aim(table, row, angle(word.as_number()), None),
         Property::Scale => table.set_local_scale(row, vector_within(word, &SCALE)),
         Property::Health => {
-            let most = table.prefab.health.get(table.variant(row)).ok_or(HEALTH)?.max;
+            let most = table.stored_fields(&table.prefab.health, row).ok_or(HEALTH)?.max;
             table.health[row].points = number_within(word, &POINTS).at_most(most);
             health::publish(world, at);
         }

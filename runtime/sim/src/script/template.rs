@@ -58,8 +58,9 @@ impl ValueWriter<'_> {
                 Some(index) => return self.reference(kind, index, out),
                 None => None,
             },
-            Type::Set(kind) if place != 0 => {
-                let mut members = (0..32).filter(|bit| place >> bit & 1 == 1).enumerate();
+            Type::Set(kind) if word.as_flag() => {
+                let bits = self.level.pack.tags_of(word).bits();
+                let mut members = (0..128).filter(|bit| bits >> bit & 1 == 1).enumerate();
                 return members.try_for_each(|(nth, bit)| {
                     out.write_str(if nth > 0 { " | " } else { "" })?;
                     self.reference(kind, bit, out)

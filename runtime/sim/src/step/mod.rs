@@ -16,7 +16,7 @@ use crate::systems::motion::{
     top_down, tween,
 };
 use crate::systems::rules::{clocks, triggers};
-use crate::systems::{contacts, stats, touch};
+use crate::systems::{contacts, fields, stats, touch};
 use crate::{script, ui};
 
 pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSystems, probe: &mut dyn Probe) {
@@ -63,6 +63,7 @@ pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSyst
         run!(FlowField, chase::update_flow(world));
         run!(Chase, chase::steer(world));
         run!(Magnet, magnet::attract(world));
+        fields::tween::advance(world);
         run!(Tweens, tween::advance(world));
         plugins!(Motion);
 

@@ -1,9 +1,12 @@
 //! Finds which colliders touch, anywhere along the way that they moved in this step.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use glam::Vec2;
-use tickloft_shared::game::Shape;
+use tickloft_shared::game::{Collider, Shape};
+use tickloft_shared::ids::{CollisionLayers, Tags};
+use tickloft_shared::schema::Described;
 
 use super::queries;
 use crate::collision::{self, Grid, Outline};
@@ -29,12 +32,13 @@ pub(crate) fn find(world: &mut World) {
     world.state.contacts.clear();
 
     // Only layers in some live collider's mask go into the grid, so bullets that nothing looks for cost no insertion.
-    let mut sought = tickloft_shared::ids::CollisionLayers::NONE;
-    world
-        .tables
-        .iter()
-        .filter(|table| table.len() > 0)
-        .for_each(|table| sought.0 |= table.prefab.collider_mask.0);
+    let mut sought = CollisionLayers::NONE;
+    for table in world.tables.iter().filter(|table| table.len() > 0) {
+        match table.prefab.collider_mask {
+            CollisionLayers::ALL => colliders(table).for_each(|collider| sought.0 |= collider.mask.0),
+            mask => sought.0 |= mask.0,
+        }
+    }
     queries::index_colliders(world, sought);
     if seek(world, |_, _| true).is_break() {
         // The budget is spent, so it goes to the contacts that do something. A crowd then stops no pickup.
@@ -53,14 +57,15 @@ pub(crate) fn find(world: &mut World) {
             announce(world, contact, EventKind::Untouch);
         }
     }
+    world.tables.iter_mut().for_each(|table| table.written.forget_departed());
 }
 
 /// Whether a contact between two prefabs can hurt, be collected or reach a rule or a script.
 fn has_effect(seeker: &LoadedPrefab, target: &LoadedPrefab) -> bool {
     seeker.pickup.exists()
         || seeker.damage.exists() && (target.health.exists() || seeker.projectile.exists())
-        || seeker.subscriptions.includes_contact(target.tags)
-        || target.subscriptions.includes_contact(seeker.tags)
+        || seeker.subscriptions.includes_contact(target.possible_tags())
+        || target.subscriptions.includes_contact(seeker.possible_tags())
 }
 
 /// Adds the contacts that are `wanted`. Breaks when the budget is spent.
@@ -110,14 +115,23 @@ fn reach(table: &Table) -> f32 {
     let moved =
         positions.iter().zip(previous).fold(0, |most, (now, before)| most.max(magnitude(now - before)));
     let scale = scales.iter().fold(0, |most, &scale| most.max(magnitude(scale)));
-    let sizes = table.prefab.collider.versions().iter().map(|collider| {
+    let size = |collider: &Collider| {
         collider.offset.length()
             + match collider.shape {
                 Shape::Circle { radius } => radius,
                 Shape::Box { size } => 0.5 * size.max_element(),
             }
-    });
-    sizes.fold(0.0, MinMax::at_least) * f32::from_bits(scale as u32) + f32::from_bits(moved as u32)
+    };
+    let largest = match table.prefab.collider.is_written() {
+        true => colliders(table).map(|collider| size(&collider)).fold(0.0, MinMax::at_least),
+        false => table.prefab.collider.versions().iter().map(size).fold(0.0, MinMax::at_least),
+    };
+    largest * f32::from_bits(scale as u32) + f32::from_bits(moved as u32)
+}
+
+/// Those of a table's rows that are enabled.
+fn colliders<'w>(table: &Table<'w>) -> impl Iterator<Item = Cow<'w, Collider>> {
+    (0..table.len()).filter_map(|row| table.fields(&table.prefab.collider, row))
 }
 
 /// Adds the contacts of one seeker.
@@ -129,11 +143,11 @@ fn seek_from(
     contacts: &mut Queue<Contact>,
     wanted: impl Fn(&LoadedPrefab, Entity) -> bool,
 ) -> ControlFlow<()> {
-    let Some(collider) = table.prefab.collider.get(table.variant(row)) else {
+    let Some(collider) = table.fields(&table.prefab.collider, row) else {
         return ControlFlow::Continue(());
     };
-    let (outline, moved, first) = (table.outline(collider, row), table.moved(row), contacts.len());
-    let solid = table.prefab.solid.get(table.variant(row)).is_some();
+    let (outline, moved, first) = (table.outline(&collider, row), table.moved(row), contacts.len());
+    let solid = table.is_enabled(&table.prefab.solid, row);
     let skin = if solid || collider.blocked { collision::skin(outline.bounds()) } else { 0.0 };
     grid.search(outline.bounds().grown(Vec2::splat(skin)).swept(-moved), |_, target| {
         let seeker = table.entity(row);
@@ -182,20 +196,20 @@ fn seek_from(
 }
 
 /// Queues the contact's event for both entities, each once.
-fn announce(world: &mut World, contact: Contact, what: fn(tickloft_shared::ids::Tags) -> EventKind) {
+fn announce(world: &mut World, contact: Contact, what: fn(Tags) -> EventKind) {
     let pairs = [(contact.seeker, contact.target), (contact.target, contact.seeker)];
     for (to, other) in pairs.into_iter().take(if contact.mutual { 1 } else { 2 }) {
         if let Some(at) = world.find(to) {
-            world.notify(at, what(world.level.prefabs[other.pool()].tags), other, 0.0);
+            world.notify(at, what(world.tables[other.pool()].last_tags(other)), other, 0.0);
         }
     }
 }
 
 /// Calls `work` for each contact whose seeker has a component, with the contact's index, the seeker and the target.
-pub(crate) fn each<'w, T: 'w>(
+pub(crate) fn each<'w, T: Described + Clone + 'w>(
     world: &mut World<'w>,
     component: impl Fn(&'w LoadedPrefab) -> &'w Config<T> + Copy,
-    mut work: impl FnMut(&mut World<'w>, usize, EntityRow, EntityRow, &'w T),
+    mut work: impl FnMut(&mut World<'w>, usize, EntityRow, EntityRow, &T),
 ) {
     if !world.level.prefabs.iter().any(|prefab| component(prefab).exists()) {
         return;
@@ -205,7 +219,7 @@ pub(crate) fn each<'w, T: 'w>(
         if let (Some(seeker), Some(target)) = (world.find(seeker), world.find(target))
             && let Some(fields) = world.fields(seeker, component)
         {
-            work(world, index, seeker, target, fields);
+            work(world, index, seeker, target, &fields);
         }
     }
 }

@@ -8,8 +8,6 @@ use crate::core::entity::Entity;
 use crate::core::math::Rect;
 use crate::scene::{ColliderProxy, World};
 
-const EVERY_LAYER: CollisionLayers = CollisionLayers(u32::MAX);
-
 /// Where a ray first met something.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -29,25 +27,25 @@ pub(crate) fn index_colliders(world: &mut World, layers: CollisionLayers) {
     for table in world.tables.iter().filter(|table| table.prefab.collider_layers.meets(layers)) {
         for row in 0..table.len() {
             let Some(collider) =
-                table.prefab.collider.get(table.variant(row)).filter(|own| own.layers.meets(layers))
+                table.fields(&table.prefab.collider, row).filter(|own| own.layers.meets(layers))
             else {
                 continue;
             };
-            let (outline, moved) = (table.outline(collider, row), table.moved(row));
+            let (outline, moved) = (table.outline(&collider, row), table.moved(row));
             let target = ColliderProxy {
                 entity: table.entity(row),
                 outline,
                 moved,
                 layers: collider.layers,
                 mask: collider.mask,
-                solid: table.prefab.solid.get(table.variant(row)).is_some(),
+                solid: table.is_enabled(&table.prefab.solid, row),
                 blocked: collider.blocked,
             };
             grid.add(outline.bounds().swept(-moved), target);
         }
     }
     grid.build();
-    world.spatial.colliders_fresh = layers == EVERY_LAYER;
+    world.spatial.colliders_fresh = layers == CollisionLayers::ALL;
 }
 
 /// Brings the grid of `Solid` entities up to date.
@@ -59,9 +57,9 @@ pub(crate) fn index_solids(world: &mut World) {
     world.each(
         |prefab| &prefab.solid,
         |world, at, solid| {
-            let Some(collider) = world.fields(at, |prefab| &prefab.collider) else { return };
             let table = &world.tables[at.pool];
-            let (rect, moved) = (table.outline(collider, at.row).bounds(), table.moved(at.row));
+            let Some(outline) = table.collider_outline(at.row) else { return };
+            let (rect, moved) = (outline.bounds(), table.moved(at.row));
             let obstacle = Obstacle {
                 one_way: solid.one_way,
                 entity: table.entity(at.row),
@@ -84,7 +82,7 @@ fn each_collider(
         return;
     }
     if !world.spatial.colliders_fresh {
-        index_colliders(world, EVERY_LAYER);
+        index_colliders(world, CollisionLayers::ALL);
     }
     world.spatial.colliders.each(area, |target| {
         if target.layers.meets(layers) {

@@ -61,8 +61,12 @@ fn arena(empty: &Pack, things: &[Thing]) -> Pack {
     Arc::make_mut(&mut pack.header).tags = vec!["thing".into()];
     let scene = Arc::make_mut(&mut pack.scenes[0]);
     let budget = |capacity: usize| Budget { capacity: capacity as u32, policy: Policy::Refuse };
-    scene.pools =
-        vec![PrefabPool { prefab: PrefabId(0), budget: budget(things.len()), setting: String::new() }];
+    scene.pools = vec![PrefabPool {
+        prefab: PrefabId(0),
+        budget: budget(things.len()),
+        setting: String::new(),
+        writes: Default::default(),
+    }];
     scene.engine_budgets[EnginePool::Contacts as usize] = budget(things.len() * things.len());
     for (index, thing) in things.iter().enumerate() {
         let (layers, mask) = (CollisionLayers(thing.layers), CollisionLayers(thing.mask));
@@ -74,6 +78,7 @@ fn arena(empty: &Pack, things: &[Thing]) -> Pack {
             prefab: PrefabId(0),
             transform: Transform { position: thing.at, ..Transform::default() },
             overrides,
+            disabled: Vec::new(),
         };
         scene.entities.push(SceneEntity { placement, parent: None });
     }

@@ -6,9 +6,11 @@ use std::sync::Arc;
 use glam::Vec2;
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
-use tickloft_shared::game::{Budget, Button, Component, Policy, Rule, SceneSettings, Transform};
-use tickloft_shared::ids::{PrefabId, RefKind, Tags};
-use tickloft_shared::pack::{Pack, Placement, Prefab, PrefabPool, SceneEntity};
+use tickloft_shared::game::{
+    Budget, Button, Component, FieldCatalog, Policy, Rule, SceneSettings, Transform,
+};
+use tickloft_shared::ids::{FieldId, PrefabId, RefKind, Tags};
+use tickloft_shared::pack::{FieldSpec, Pack, Placement, Prefab, PrefabPool, SceneEntity, Writes};
 use tickloft_shared::schema::{Described, Fields, Quantity, Record, Resolve, Type, Value};
 use tickloft_shared::{Color, alloc};
 use tickloft_sim::{Game, InputEvent, LoadError, Options};
@@ -76,6 +78,7 @@ impl Dice<'_> {
         match ty {
             Type::Bool => Value::Bool(self.rng.random()),
             Type::Integer | Type::Number => Value::Number(self.number(quantity)),
+            Type::OfField => Value::Number(self.number(&Quantity::ANY)),
             Type::Vec2 => Value::Vec2(Vec2::new(self.number(quantity) as f32, self.number(quantity) as f32)),
             Type::Color => Value::Color(Color(self.rng.random())),
             Type::Text | Type::Ref(_) => name(),
@@ -104,7 +107,7 @@ impl Dice<'_> {
 
     fn placement(&mut self, prefab: u16) -> Placement {
         let transform = if self.rng.random() { self.any() } else { Transform::default() };
-        Placement { prefab: PrefabId(prefab), transform, overrides: Vec::new() }
+        Placement { prefab: PrefabId(prefab), transform, ..Placement::default() }
     }
 
     fn prefab(&mut self, id: u16) -> Prefab {
@@ -135,12 +138,18 @@ impl Dice<'_> {
             .map(|index| SceneEntity { placement: self.placement(index % PREFABS), parent: None })
             .collect();
         scene.engine_budgets.iter_mut().for_each(|budget| budget.capacity = self.rng.random_range(0..24));
+        let fields = self.pack.count(RefKind::Field) as u16;
         let pool = |id| {
             let policy = if self.rng.random() { Policy::Refuse } else { Policy::Recycle };
             PrefabPool {
                 prefab: PrefabId(id),
                 budget: Budget { capacity: self.rng.random_range(0..12), policy },
                 setting: String::new(),
+                writes: Writes {
+                    fields: (0..fields).map(FieldId).filter(|_| self.rng.random_bool(0.7)).collect(),
+                    tags: self.rng.random(),
+                    parent: self.rng.random(),
+                },
             }
         };
         scene.pools = (0..PREFABS).map(pool).collect();
@@ -167,9 +176,7 @@ pub fn survives(pack: Pack, frames: u32, case: &str) -> Result<(), LoadError> {
         );
         game.inspect(|world| {
             assert!(
-                world
-                    .entities(Tags(u32::MAX))
-                    .all(|entity| world.position(entity).is_some_and(Vec2::is_finite)),
+                world.entities(Tags::ALL).all(|entity| world.position(entity).is_some_and(Vec2::is_finite)),
                 "{case}, frame {frame}"
             );
         });
@@ -182,7 +189,11 @@ pub fn survives(pack: Pack, frames: u32, case: &str) -> Result<(), LoadError> {
 
 #[test]
 fn any_mix_of_components_and_rules_at_their_limits_plays() {
-    let base = base();
+    let mut base = Pack::clone(&base());
+    let fields = &mut Arc::make_mut(&mut base.header).fields;
+    for field in FieldCatalog::default().all() {
+        fields.extend(FieldSpec::new(field, fields));
+    }
     for seed in 0..=255 {
         let pack = Dice { rng: seeded(seed), pack: &base }.game();
         assert_eq!(pack.validate(), Ok(()), "seed {seed}");

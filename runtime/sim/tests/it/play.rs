@@ -26,7 +26,7 @@ const PROJECT: &str = r#"(
         (name: "ammo", scope: Instance, min: 0),
     ],
     items: [(name: "key", stack: 2), (name: "gem"), (name: "coin", stack: 50, value: "coins")],
-    layers: [(name: "far", parallax: (0.5, 0.5)), (name: "main"), (name: "crowd", sort: Y)],
+    layers: [(name: "far", parallax: (0.5, 0.5)), (name: "main"), (name: "crowd", sort: Y), (name: "ranked", sort: Order)],
     // more
 )"#;
 

@@ -58,6 +58,7 @@ fn exceeding_any_budget_by_one_names_the_pool_and_the_setting() {
         Some(EnginePool::Menus) => r#"screens: ["one", "two"]"#.into(),
         Some(EnginePool::Tiles) => r#"tile_maps: [(tile_set: "ground", rows: ["0 0"])]"#.into(),
         Some(EnginePool::TileEdits) => r#"script: "dig", tile_maps: [(tile_set: "ground", rows: ["0 0"])]"#.into(),
+        Some(EnginePool::PathCells) => r#"script: "walk", tile_maps: [(tile_set: "ground", rows: ["0 0"])]"#.into(),
         Some(EnginePool::Requests) => "rules: [(on: Start, then: [Haptic, SaveNow])]".into(),
     }
     };
@@ -73,6 +74,7 @@ fn exceeding_any_budget_by_one_names_the_pool_and_the_setting() {
             ("effects/puff.ron", "(burst: 1)"),
             ("screens/one.ron", "()"),
             ("screens/two.ron", "()"),
+            ("scripts/walk.tick", "on start { a = path_length((8, 8), (24, 8)) }"),
             ("scripts/dig.tick", "on start { set_tile((8, 8), -1); set_tile((24, 8), -1) }"),
         ];
         let mut play =

@@ -26,6 +26,15 @@ fn passes(scene: &str, files: &[(&str, &str)], text: &str) {
 }
 
 #[test]
+fn a_recording_can_expect_a_field_and_sees_added_tags() {
+    let scene = r#"(entities: [(tags: ["keep"], components: [Health(max: 20)], rules: [
+        (on: Timer(every: 0.1), once: true, then: [ChangeField(field: "Health.max", add: 1), AddTags(tags: ["upgraded"])]),
+    ])])"#;
+    let text = "expect Health.max of keep == 20, expect count upgraded == 0\nwait 9\nexpect Health.max of upgraded == 21";
+    passes(scene, &[], text);
+}
+
+#[test]
 fn a_prefab_is_counted_without_its_children_and_wherever_it_is_a_child() {
     let tower = r#"(components: [Sprite], children: [
         (name: "ring", position: (5, 0), components: [Sprite]),

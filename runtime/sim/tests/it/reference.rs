@@ -24,6 +24,7 @@ impl Page {
             Type::Number => return "number".into(),
             Type::Vec2 => return "(x, y)".into(),
             Type::Color => return "colour".into(),
+            Type::OfField => return "as that field".into(),
             Type::Text => return "text".into(),
             Type::Ref(kind) => return kind.noun().into(),
             Type::Set(kind) => return format!("list of {}s", kind.noun()),
@@ -123,7 +124,7 @@ fn shown(value: &Value) -> String {
 #[test]
 fn the_reference_page_lists_every_field_as_it_is() {
     let mut page = Page { text: "\n## Components\n".into(), named: Vec::new() };
-    Component::BUILT_IN.iter().for_each(|component| page.record(component.record));
+    Component::BUILT_IN.iter().for_each(|component| page.record(component.own));
     let mut next = 0;
     let sections = [
         ("What components are made of", vec![]),

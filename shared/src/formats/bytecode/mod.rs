@@ -8,7 +8,7 @@ mod native;
 mod op;
 mod property;
 
-pub use native::{Fallback, Native, Parameter, Signature};
+pub use native::{Fallback, Native, Parameter, RANDOM_STREAMS, Signature};
 pub use op::{Op, Register};
 pub use property::Property;
 use serde::{Deserialize, Serialize};

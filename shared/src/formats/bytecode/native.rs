@@ -46,6 +46,10 @@ const ITEMS: Quantity = Quantity::new("", 0.0, 1e9);
 const WHITE: Fallback = Is(0xffff_ffff_u32 as f64);
 const IN_OUT: Fallback = Is(crate::game::Ease::InOut as u8 as f64);
 const TAGS: Type = Set(K::Tag);
+const STREAM: Quantity = Quantity::new("", 0.0, RANDOM_STREAMS as f64);
+
+/// How many streams of random numbers a game has beside its own, which is stream 0.
+pub const RANDOM_STREAMS: usize = 15;
 
 macro_rules! natives {
     (@or $fallback:expr) => { $fallback };
@@ -60,7 +64,8 @@ macro_rules! natives {
         }
 
         impl Native {
-            pub const ALL: &[Self] = &[$($(Self::$native,)*)*];
+            /// Those that scripts call by name. The compiler writes the last few for a component's field.
+            pub const ALL: &[Self] = [$($(Self::$native,)*)*].split_at(Self::GetField as usize).0;
 
             #[inline]
             pub const fn signature(self) -> &'static Signature {
@@ -80,6 +85,13 @@ macro_rules! natives {
             }
         }
     };
+}
+
+impl Native {
+    /// Those that change a tile map.
+    pub const TILE_EDITS: &[Self] = &[Self::SetTile, Self::PaintTerrain, Self::EraseTerrain];
+    /// Those that search for a path.
+    pub const PATHS: &[Self] = &[Self::PathExists, Self::PathLength, Self::PathStep, Self::WouldBlock];
 }
 
 // A parameter reads `name: TYPE => RANGE; FALLBACK`.
@@ -133,14 +145,79 @@ natives! {
         TurnTowards "turn_towards" (from: Number, to: Number, step: Number => Quantity::new("°", 0.0, 180.0)) -> Number,
         /// A colour between two others.
         Mix "mix" (a: Color, b: Color, t: Number => FRACTION) -> Color,
+        /// The tangent of an angle in degrees.
+        Tan "tan" (degrees: Number) -> Number,
+        /// The angle that has this sine, from -90 to 90.
+        Asin "asin" (x: Number => Quantity::new("", -1.0, 1.0)) -> Number,
+        /// The angle that has this cosine, from 0 to 180.
+        Acos "acos" (x: Number => Quantity::new("", -1.0, 1.0)) -> Number,
+        /// The angle that has this tangent, from -90 to 90.
+        Atan "atan" (x: Number) -> Number,
+        /// The direction of `(x, y)`, from -180 to 180.
+        Atan2 "atan2" (y: Number, x: Number) -> Number,
+        /// e to a power.
+        Exp "exp" (x: Number) -> Number,
+        /// The natural logarithm. `log` writes to the console.
+        Ln "ln" (x: Number) -> Number,
+        /// The logarithm to base 2.
+        Log2 "log2" (x: Number) -> Number,
+        /// The logarithm to base 10.
+        Log10 "log10" (x: Number) -> Number,
+        /// Rounded towards 0.
+        Trunc "trunc" (x: Number) -> Number,
+        /// How far it is above the whole number below it.
+        Fract "fract" (x: Number) -> Number,
+        /// The nearest multiple of `step`.
+        Snap "snap" (x: Number, step: Number) -> Number,
+        /// 0 up to `low`, 1 from `high` on, and a smooth curve between.
+        Smoothstep "smoothstep" (low: Number, high: Number, x: Number) -> Number,
+        /// The `t` at which `lerp(a, b, t)` is `x`.
+        InverseLerp "inverse_lerp" (a: Number, b: Number, x: Number) -> Number,
+        /// `x`, taken from one range to another.
+        Remap "remap" (x: Number, from_low: Number, from_high: Number, to_low: Number, to_high: Number) -> Number,
+        /// The short turn from one angle to another, from -180 to 180.
+        AngleBetween "angle_between" (from: Number, to: Number) -> Number,
+        /// The cross product: positive if `b` is clockwise from `a`.
+        Cross "cross" (a: Vector, b: Vector) -> Number,
+        /// A vector, bounced off a surface that faces along `normal`.
+        Reflect "reflect" (v: Vector, normal: Vector) -> Vector,
+        /// The same direction, and no longer than `most`.
+        LimitLength "limit_length" (v: Vector, most: Number => Quantity::new("", 0.0, 1e18)) -> Vector,
+        /// Smooth noise from -1 to 1, with about one hill to each whole number. Each octave adds detail of half the size.
+        Noise "noise" (
+            x: Number => POSITION, y: Number => POSITION; Is(0.0), z: Number => POSITION; Is(0.0),
+            seed: Number; Is(0.0), octaves: Number => Quantity::new("", 1.0, 12.0); Is(1.0)
+        ) -> Number,
+        /// Each part without its sign.
+        AbsVector "abs" (x: Vector) -> Vector,
+        /// Each part rounded down.
+        FloorVector "floor" (x: Vector) -> Vector,
+        /// Each part rounded up.
+        CeilVector "ceil" (x: Vector) -> Vector,
+        /// Each part rounded to the nearest whole number.
+        RoundVector "round" (x: Vector) -> Vector,
+        /// The smaller of each part.
+        MinVector "min" (a: Vector, b: Vector) -> Vector,
+        /// The larger of each part.
+        MaxVector "max" (a: Vector, b: Vector) -> Vector,
+        /// The nearest point in the box from `low` to `high`.
+        ClampVector "clamp" (x: Vector, low: Vector, high: Vector) -> Vector,
+        /// The point `a` when `t` is 0, and `b` when it is 1.
+        LerpVector "lerp" (a: Vector, b: Vector, t: Number) -> Vector,
+        /// The point `from`, moved straight to `to` by at most `step`.
+        ApproachVector "approach" (from: Vector, to: Vector, step: Number) -> Vector,
+        /// Each part as the nearest multiple of `step`.
+        SnapVector "snap" (x: Vector, step: Number) -> Vector,
     }
     "Luck" {
         /// A number from `low` up to `high`, by the game's seed.
-        Random "random" (low: Number; Is(0.0), high: Number; Is(1.0)) -> Number,
+        Random "random" (low: Number; Is(0.0), high: Number; Is(1.0), stream: Number => STREAM; Is(0.0)) -> Number,
         /// A whole number from `low` to `high`, both included.
-        RandomWhole "random_whole" (low: Number, high: Number) -> Number,
+        RandomWhole "random_whole" (low: Number, high: Number, stream: Number => STREAM; Is(0.0)) -> Number,
         /// True this share of the time.
-        Chance "chance" (of: Number => FRACTION) -> Bool,
+        Chance "chance" (of: Number => FRACTION, stream: Number => STREAM; Is(0.0)) -> Bool,
+        /// Starts a stream again from a seed. Stream 0 is the game's own, and no other is moved by what any other draws.
+        SeedRandom "seed_random" (seed: Number, stream: Number => STREAM; Is(0.0)),
     }
     "The date" {
         /// Whole seconds since the start of 1970 in UTC, by the device's clock.
@@ -191,6 +268,16 @@ natives! {
         Create "create" (prefab: Ref(K::Prefab), at: Vector => POSITION, angle: Number; Is(0.0), speed: Number => SPEED; Is(0.0)) -> Entity,
         /// Destroys it, and its children, at the end of the step. A stale handle is ignored.
         Destroy "destroy" (who: Entity; Me),
+    }
+    "Tags and children" {
+        /// Gives it tags.
+        AddTag "add_tag" (tags: TAGS, who: Entity; Me),
+        /// Takes tags from it.
+        RemoveTag "remove_tag" (tags: TAGS, who: Entity; Me),
+        /// Makes it a child of `parent`, and leaves it where it is.
+        Attach "attach" (parent: Entity, who: Entity; Me),
+        /// Frees it from its parent, and leaves it where it is.
+        Detach "detach" (who: Entity; Me),
     }
     "Moving" {
         /// Moves it as its own movers would, so walls stop it.
@@ -287,6 +374,22 @@ natives! {
         TileCenter "tile_center" (point: Vector => POSITION, map: Number; Is(0.0)) -> Vector,
         /// Whether a tile blocks a point.
         SolidAt "solid_at" (point: Vector => POSITION) -> Bool,
+        /// Paints the cell at a point with a terrain of the map's tile set, and joins its neighbours up to it.
+        PaintTerrain "paint_terrain" (point: Vector => POSITION, terrain: Ref(K::Terrain), map: Number; Is(0.0)),
+        /// Takes the terrain from the cell at a point, and mends its neighbours' edges.
+        EraseTerrain "erase_terrain" (point: Vector => POSITION, map: Number; Is(0.0)),
+        /// The terrain of the cell at a point, or `none`.
+        TerrainAt "terrain_at" (point: Vector => POSITION, map: Number; Is(0.0)) -> Ref(K::Terrain),
+    }
+    "Paths" {
+        /// Whether there is a way over the map's cells, round solid tiles, `Solid` entities and colliders on the `avoid` layers.
+        PathExists "path_exists" (from: Vector => POSITION, to: Vector => POSITION, diagonal: Bool; Nothing, avoid: Set(K::CollisionLayer); Nothing, map: Number; Is(0.0)) -> Bool,
+        /// The length of the shortest way, from centre to centre, or -1.
+        PathLength "path_length" (from: Vector => POSITION, to: Vector => POSITION, diagonal: Bool; Nothing, avoid: Set(K::CollisionLayer); Nothing, map: Number; Is(0.0)) -> Number,
+        /// The centre of the next cell on that way. In the last cell it is `to`, and with no way `from`.
+        PathStep "path_step" (from: Vector => POSITION, to: Vector => POSITION, diagonal: Bool; Nothing, avoid: Set(K::CollisionLayer); Nothing, map: Number; Is(0.0)) -> Vector,
+        /// Whether no way would be left if the cell at `point` were blocked. The cells of `from` and `to` always would.
+        WouldBlock "would_block" (point: Vector => POSITION, from: Vector => POSITION, to: Vector => POSITION, diagonal: Bool; Nothing, avoid: Set(K::CollisionLayer); Nothing, map: Number; Is(0.0)) -> Bool,
     }
     "Pictures" {
         /// Plays a clip. One that plays once hands back to the `Animator` at its end.
@@ -389,5 +492,14 @@ natives! {
         Quit "quit" (),
         /// Writes a line to the console, with any expressions in braces.
         Log "log" (text: Template),
+    }
+    // These stay last. `value`, `to` and the result are a word of the field's type.
+    "Fields" {
+        /// `who.Component.field`
+        GetField "read a field" (field: Ref(K::Field), who: Entity; Me) -> Number,
+        /// `who.Component.field = value`
+        SetField "write a field" (field: Ref(K::Field), value: Number, who: Entity; Me),
+        /// Changes a component's number, vector or colour smoothly. It does not wait.
+        TweenField "tween" (field: Ref(K::Field), to: Number, seconds: Number => PERIOD, ease: Ease; IN_OUT, repeat: Repeat; Nothing, who: Entity; Me),
     }
 }

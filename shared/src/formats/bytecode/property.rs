@@ -43,7 +43,7 @@ properties! {
     Position "position": Vector;
     /// From its parent, or in the world if it has none.
     Offset "offset": Vector;
-    /// In pixels a second. It needs a component that moves it, such as `Body` or `Projectile`.
+    /// In pixels a second. It needs a component that moves it, such as `Body` or `Projectile`. On a `Path` or an `Orbit` it can only be read.
     Velocity "velocity": Vector;
     /// The length of its velocity. Setting it keeps the direction.
     Speed "speed": Number;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::TileMap;
+use super::{TileMap, Writes};
 use crate::game::{Budget, Component, EnginePool, Rule, SceneSettings, Transform};
 use crate::ids::{PageId, PrefabId, Tags};
 
@@ -26,6 +26,10 @@ pub struct Prefab {
     pub tags: Tags,
     /// No two of one type.
     pub components: Vec<Component>,
+    /// The names of those that start with `enabled: false`.
+    pub disabled: Vec<String>,
+    /// Where its script keeps a setting named `enabled`, which then is what `Script.enabled` means.
+    pub enabled_setting: Option<u32>,
     pub rules: Vec<Rule>,
     /// Children that spawn with it, all or none, each in its own prefab's pool.
     pub parts: Vec<Placement>,
@@ -41,6 +45,8 @@ pub struct Placement {
     pub transform: Transform,
     /// Whole components that stand in for the prefab's of the same type.
     pub overrides: Vec<Component>,
+    /// The names of those that start with `enabled: false`.
+    pub disabled: Vec<String>,
 }
 
 /// An entity that is there when its scene starts.
@@ -58,6 +64,7 @@ pub struct PrefabPool {
     pub budget: Budget,
     /// The prefab whose budget a user raises to enlarge this pool: its own, unless the bake derived it.
     pub setting: String,
+    pub writes: Writes,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -7,8 +7,10 @@ mod art;
 mod container;
 mod debug_map;
 mod entities;
+mod fields;
 mod names;
 mod sound;
+mod terrains;
 mod tiles;
 mod ui;
 mod validate;
@@ -21,16 +23,18 @@ pub use art::*;
 pub use container::{MAX_PACK_BYTES, Section, SectionKind};
 pub use debug_map::*;
 pub use entities::*;
+pub use fields::{FieldSpec, Writes};
 pub use names::{Member, ValueNames};
 use serde::{Deserialize, Serialize};
 pub use sound::*;
+pub use terrains::*;
 pub use tiles::*;
 pub use ui::*;
 
 use crate::formats::bytecode::Scripts;
 use crate::formats::header::Format;
 use crate::game::{Effect, Settings};
-use crate::ids::RefKind;
+use crate::ids::{RefKind, Tags};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pack {
@@ -55,6 +59,12 @@ pub struct Header {
     pub save_id: String,
     /// For the values that outlast a scene and have to do with a script's enum or table.
     pub value_names: Vec<ValueNames>,
+    /// The components' fields that scripts and rules name.
+    pub fields: Vec<FieldSpec>,
+    /// The sets of tags whose words are keys, in the order of those.
+    pub wide_tag_sets: Vec<Tags>,
+    /// The terrains of all tile sets. Two sets may share a name.
+    pub terrains: Vec<String>,
 }
 
 /// The tables that describe pictures. Their pixels are in the pages.
@@ -110,6 +120,8 @@ impl Pack {
             RefKind::Sound => self.sounds.len(),
             RefKind::Bus => settings.buses.len(),
             RefKind::Script => self.scripts.programs.len(),
+            RefKind::Field => self.header.fields.len(),
+            RefKind::Terrain => self.header.terrains.len(),
         }
     }
 }

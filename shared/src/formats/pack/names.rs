@@ -47,6 +47,9 @@ impl Pack {
             RefKind::Value => &settings.values.get(index)?.name,
             RefKind::Item => &settings.items.get(index)?.name,
             RefKind::Bus => &settings.buses.get(index)?.name,
+            RefKind::Layer => &settings.layers.get(index)?.name,
+            RefKind::Field => &self.header.fields.get(index)?.name,
+            RefKind::Terrain => self.header.terrains.get(index)?,
             _ => return None,
         })
     }

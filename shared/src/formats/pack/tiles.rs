@@ -3,8 +3,9 @@
 use glam::{UVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::TerrainSet;
 use crate::game::TileShape;
-use crate::ids::{ClipId, FrameId, LayerId, TileSetId};
+use crate::ids::{ClipId, FrameId, LayerId, TerrainId, TileSetId};
 use crate::{Color, choice};
 
 /// The side of a chunk, in cells.
@@ -44,6 +45,9 @@ choice! {
 pub struct TileSet {
     pub tiles: Vec<Tile>,
     pub fit: TileFit,
+    pub terrains: TerrainSet,
+    /// What scripts call each of those.
+    pub terrain_ids: Vec<TerrainId>,
 }
 
 /// The bottom left of a tile's whole picture sits at the bottom left of its cell, whatever the frame's

@@ -71,6 +71,7 @@ impl Pack {
         }
         let slots: usize = self.settings().values.iter().map(|value| value.count as usize).sum();
         ensure(slots <= crate::game::MAX_VALUE_SLOTS, "its lists of values are too long")?;
+        ensure(self.fields_are_known(), "it names a field that this player lacks")?;
         ensure(!self.settings().layers.is_empty(), "there is no drawing layer")?;
         self.check(self.settings())
     }
@@ -115,6 +116,13 @@ impl Pack {
             self.check(&tile.clip)?;
             self.check(&tile.shape)?;
             self.check_as("offset", &tile.offset, &units::POSITION)?;
+        }
+        for set in &art.tile_sets {
+            self.check(&set.terrain_ids)?;
+            for marked in &set.terrains.tiles {
+                ensure((marked.tile as usize) < set.tiles.len(), "a terrain has a tile that its set lacks")?;
+                self.check_as("chance", &marked.chance, &units::FACTOR)?;
+            }
         }
         art.effects.iter().try_for_each(|effect| self.check(effect))
     }
@@ -278,6 +286,10 @@ impl Pack {
             )?;
         }
         scene.pools.iter().try_for_each(|pool| self.check(&pool.prefab))?;
+        for fields in scene.pools.iter().map(|pool| &pool.writes.fields) {
+            ensure(fields.is_sorted_by(|a, b| a < b), "a pool's written fields are out of order")?;
+            self.check(fields)?;
+        }
         let mut budgets = scene.pools.iter().map(|pool| &pool.budget).chain(&scene.engine_budgets);
         ensure(budgets.all(|budget| budget.capacity <= MAX_CAPACITY), "a budget is too large")?;
         let entities: u64 = scene.pools.iter().map(|pool| u64::from(pool.budget.capacity)).sum();

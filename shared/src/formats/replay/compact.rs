@@ -84,7 +84,7 @@ impl Encoder {
             (now, before) => now != before,
         };
         let resized = first || differ(view, last.view);
-        let toggles = (0..32).filter(|bit| (held ^ last.held) >> bit & 1 == 1).map(Record::Toggle);
+        let toggles = (0..64).filter(|bit| (held ^ last.held) >> bit & 1 == 1).map(Record::Toggle);
         let axes = (0..).zip(axes).filter(|&(at, axis)| differ(axis, last.axes[usize::from(at)]));
         let rest = [
             resized.then_some(Record::View(view)),
@@ -140,7 +140,7 @@ pub struct Decoder {
     rest: Vec<u8>,
     greeted: bool,
     names: Option<[Vec<Name>; 4]>,
-    held: u32,
+    held: u64,
     ticks: u64,
     replay: Replay,
 }
@@ -199,7 +199,7 @@ impl Decoder {
                 self.ticks += u64::from(ticks);
                 Some(Command::Wait(Span::Ticks(ticks)))
             }
-            Record::Toggle(bit @ ..32) => {
+            Record::Toggle(bit @ ..64) => {
                 let name = actions.get(usize::from(bit))?.clone();
                 self.held ^= 1 << bit;
                 Some(if self.held >> bit & 1 == 1 { Command::Hold(name) } else { Command::Release(name) })

@@ -15,7 +15,7 @@ pub const MAX_FINGERS: usize = 10;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TickInput {
     /// One bit for each action.
-    pub held: u32,
+    pub held: u64,
     pub axes: [Vec2; 4],
     /// In pixels of the view.
     pub drag: Vec2,

@@ -201,7 +201,9 @@ impl Lookup<'_> {
                 None
             }
             Measure::Of(property, owner) => {
-                self.among("instance value", property, named(true).map(|spec| &*spec.name).chain(PROPERTIES));
+                let fields = self.pack.header.fields.iter().filter(|field| field.ty.is_scalar());
+                let known = named(true).map(|spec| &*spec.name).chain(PROPERTIES);
+                self.among("instance value", property, known.chain(fields.map(|field| &*field.name)));
                 if **owner != *CAMERA {
                     self.entities(owner);
                 }

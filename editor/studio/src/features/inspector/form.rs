@@ -45,6 +45,8 @@ pub struct Form<'a> {
     pub mixed: HashSet<Path>,
     /// The path of the innermost value that the user set, even if to what it already was.
     pub touched: Option<Path>,
+    /// For the next field's [`Line::kind_only`].
+    kind_only: bool,
     depth: u8,
 }
 
@@ -55,6 +57,8 @@ pub struct Line<'a> {
     pub about: &'a str,
     pub mark: Mark,
     pub starts_open: bool,
+    /// Of a choice, only the variant is given, and none of its fields.
+    pub kind_only: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -82,7 +86,7 @@ pub enum LineAction {
 
 impl<'a> Line<'a> {
     pub fn new(label: &'a str, about: &'a str) -> Self {
-        Self { label, about, mark: Mark::Plain, starts_open: true }
+        Self { label, about, mark: Mark::Plain, starts_open: true, kind_only: false }
     }
 }
 
@@ -127,6 +131,7 @@ impl<'a> Form<'a> {
             path: Path::new(),
             mixed: HashSet::new(),
             touched: None,
+            kind_only: false,
             depth: 0,
         }
     }
@@ -207,7 +212,21 @@ impl<'a> Form<'a> {
 
     /// A line for each field. `own` holds the fields that are given here, and `base` those of the prefab.
     pub fn fields(&mut self, ui: &mut Ui, record: &Record, own: &mut Fields, base: Option<&Fields>) {
+        let named = own.named_field().map(str::to_owned);
         for field in record.fields {
+            let of_field = self.cx.history.project().catalog().fields().described(own.named_field());
+            let field = &match (field.ty, of_field) {
+                (Type::OfField, Some((ty, quantity))) => {
+                    // What suited the field that was named before may not suit this one.
+                    if own.named_field() != named.as_deref() {
+                        own.set(field.name, fresh_values::fresh(self.cx, &ty, &quantity));
+                    }
+                    self.kind_only = true;
+                    Field { ty, quantity, ..*field }
+                }
+                (Type::OfField, None) => continue,
+                _ => *field,
+            };
             let inherited = base
                 .and_then(|base| base.get(field.name).cloned())
                 .or(field.default.map(|default| default()));
@@ -258,7 +277,13 @@ impl<'a> Form<'a> {
         let (before, label, untouched) = (value.clone(), caption(field.name), self.touched.is_none());
         let starts_open = value.as_list().is_none_or(|items| items.len() <= SHORT_LIST);
         self.path.push(field.name);
-        let line = Line { label: &label, about: field.doc, mark, starts_open };
+        let line = Line {
+            label: &label,
+            about: field.doc,
+            mark,
+            starts_open,
+            kind_only: std::mem::take(&mut self.kind_only),
+        };
         let request = self.value(ui, line, &field.ty, &field.quantity, value);
         if request == Some(LineAction::Reset) {
             self.touch(None);
@@ -280,7 +305,7 @@ impl<'a> Form<'a> {
         quantity: &Quantity,
         value: &mut Value,
     ) -> Option<LineAction> {
-        let holds = record_of(value, ty).is_some_and(|record| !record.fields.is_empty())
+        let holds = record_of(value, ty).is_some_and(|record| !record.fields.is_empty() && !line.kind_only)
             || (item_type(ty).is_some() && value.as_list().is_some_and(|items| !items.is_empty()));
         let holds = holds && !self.is_mixed(None);
         let length = value.as_list().map(<[Value]>::len);
@@ -320,8 +345,13 @@ impl<'a> Form<'a> {
             } else {
                 list
             };
-            let line =
-                Line { label: &format!("{noun} {}", at + 1), about: "", mark: Mark::Item, starts_open };
+            let line = Line {
+                label: &format!("{noun} {}", at + 1),
+                about: "",
+                mark: Mark::Item,
+                starts_open,
+                kind_only: false,
+            };
             let before = item.clone();
             asked = self.value(ui, line, ty, quantity, item).map(|request| (at, request)).or(asked);
             if *item != before {

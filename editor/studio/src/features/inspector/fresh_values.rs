@@ -1,6 +1,7 @@
 //! First values for new things, which are valid as they stand.
 
 use tickloft_project::values;
+use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{Fields, Quantity, Record, Type, Value};
 
 use crate::context::Context;
@@ -9,6 +10,8 @@ use crate::context::known_names::known;
 /// The plainest value of a type, with its references naming something that exists where anything does.
 pub fn fresh(cx: &Context, ty: &Type, quantity: &Quantity) -> Value {
     match ty {
+        // A number suits every action that names a field.
+        Type::Ref(RefKind::Field) => Value::Text("Health.max".into()),
         Type::Ref(kind) => Value::Text(known(cx, *kind).into_iter().next().unwrap_or_default()),
         // The smallest bounds would be useless, so start with the view's size.
         Type::Record(record) if record.name == "Bounds" => {

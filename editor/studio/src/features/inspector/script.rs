@@ -6,7 +6,7 @@ use tickloft_project::document::{Document, Entity};
 use tickloft_project::edits::entities::prefab_of;
 use tickloft_project::script::Setting;
 use tickloft_shared::game::Script;
-use tickloft_shared::schema::{DescribedRecord, Fields, Quantity, Type, Value};
+use tickloft_shared::schema::{DescribedRecord, ENABLED, Fields, Quantity, Record, Type, Value};
 
 use super::form::{Form, Line, LineAction, Mark, caption};
 use crate::ui::{theme, widgets};
@@ -54,8 +54,13 @@ pub fn form(ui: &mut Ui, form: &mut Form, own: &mut Fields, base: Option<&Fields
             None => own.set(&setting.name, value),
         }
     }
+    // A setting of that name comes first.
+    if settings.iter().all(|setting| setting.name != ENABLED.name) {
+        form.fields(ui, &Record { fields: &[ENABLED], ..Script::RECORD }, own, base);
+    }
     own.0.retain(|(field, _)| {
-        let known = field == NAME || settings.iter().any(|setting| setting.name == *field);
+        let known =
+            field == NAME || field == ENABLED.name || settings.iter().any(|setting| setting.name == *field);
         known || !stray(ui, form, field)
     });
     if settings.is_empty() && !script.is_empty() {

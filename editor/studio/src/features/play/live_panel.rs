@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use eframe::egui::{self, Align2, ScrollArea, Sense, Ui, vec2};
 use glam::Vec2;
 use lucide_icons::Icon;
-use tickloft_shared::game::{Scope, ValueKind};
-use tickloft_shared::ids::ValueId;
-use tickloft_shared::pack::{Origin, Pack};
+use tickloft_shared::Color;
+use tickloft_shared::bytecode::Word;
+use tickloft_shared::game::{FieldType, Scope, ValueKind};
+use tickloft_shared::ids::{RefKind, ValueId};
+use tickloft_shared::pack::{DebugMap, Pack};
 use tickloft_sim::{Entity, Game};
 
 use super::session::Play;
@@ -37,9 +39,9 @@ impl LiveView {
         time_travel: Option<&mut TimeTravel>,
     ) {
         let time_travel = time_travel.filter(|_| cx.shell.middle == Some(Panel::TimeTravel));
-        let time_travel = time_travel
-            .map(|time_travel| (time_travel.travel.game_mut(), &mut time_travel.selected, &[][..]));
-        let Some((game, chosen, clips)) = time_travel.or(play.map(|play| play.parts())) else {
+        let time_travel =
+            time_travel.map(|time_travel| (time_travel.travel.game_mut(), &mut time_travel.selected, None));
+        let Some((game, chosen, debug)) = time_travel.or(play.map(|play| play.parts())) else {
             let advice = "While the game runs, its values and entities show here as they change.";
             return widgets::empty_state(ui, Icon::Activity, "The game is not running", advice, |ui| {
                 Command::Play.button(ui, cx);
@@ -49,7 +51,7 @@ impl LiveView {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             match *chosen {
-                Some(entity) => cause = selected(ui, game, clips, entity),
+                Some(entity) => cause = selected(ui, game, debug, entity),
                 None => drop(
                     ui.weak("Choose an entity below, or click it in the game. While that runs, hold Ctrl."),
                 ),
@@ -111,7 +113,7 @@ fn shown_name(prefab: &str) -> &str {
     prefab.split('#').next().filter(|name| !name.is_empty()).unwrap_or("Entity")
 }
 
-fn selected(ui: &mut Ui, game: &mut Game, clips: &[Origin], entity: Entity) -> Option<Location> {
+fn selected(ui: &mut Ui, game: &mut Game, debug: Option<&DebugMap>, entity: Entity) -> Option<Location> {
     let Some(it) = game.watch(entity) else {
         ui.weak("The selected entity is gone. Choose another below.");
         return None;
@@ -123,13 +125,23 @@ fn selected(ui: &mut Ui, game: &mut Game, clips: &[Origin], entity: Entity) -> O
     line(ui, "Scale", &pair(it.transform.scale));
     it.velocity.into_iter().for_each(|velocity| line(ui, "Velocity", &format!("{} px/s", pair(velocity))));
     it.health.into_iter().for_each(|health| line(ui, "Health", &number(health)));
-    if let Some(clip) = it.clip.and_then(|clip| clips.get(clip.index())) {
+    if let Some(clip) = it.clip.and_then(|clip| debug?.clips.get(clip.index())) {
         line(ui, "Clip", &clip.name);
     }
     line(ui, "Age", &format!("{:.1} s", f64::from(it.age) * seconds));
     for (id, held) in it.values {
         let spec = &pack.settings().values[id.index()];
         line(ui, &spec.name, &value(&pack, spec.kind, held));
+    }
+    if let Some(tags) = it.tags {
+        line(ui, "Tags", &names(&pack, RefKind::Tag, tags.bits()));
+    }
+    if !it.fields.is_empty() {
+        title(ui, "Written fields");
+    }
+    for (field, word) in it.fields {
+        let field = pack.field(field);
+        line(ui, &field.name, &field_value(&pack, debug, &field.ty, word));
     }
     script(ui, game, entity, "Script")
 }
@@ -144,6 +156,38 @@ fn script(ui: &mut Ui, game: &mut Game, entity: Entity, heading: &str) -> Option
     waits.find(|place| {
         Row::new(&format!("Waits at {place}"), false).with_icon(ui, Icon::Hourglass, theme::ACCENT).clicked()
     })
+}
+
+fn field_value(pack: &Pack, debug: Option<&DebugMap>, ty: &FieldType, word: Word) -> String {
+    match *ty {
+        FieldType::Bool => (if word.as_flag() { "Yes" } else { "No" }).into(),
+        FieldType::Integer | FieldType::Number => number(word.as_number()),
+        FieldType::Vector => pair(word.as_vector()),
+        FieldType::Color => Color(word.as_color()).to_string(),
+        FieldType::Set(kind) => names(pack, kind, pack.tags_of(word).bits()),
+        FieldType::Choice { ref members, .. } => {
+            members.get(word.as_number() as usize).cloned().unwrap_or_default()
+        }
+        FieldType::Ref { kind, .. } => word.as_reference().map_or("None".into(), |index| {
+            let origins = match (kind, debug) {
+                (RefKind::Frame, Some(debug)) => &debug.frames[..],
+                (RefKind::Clip, Some(debug)) => &debug.clips,
+                (RefKind::Effect, Some(debug)) => &debug.effects,
+                _ => &[],
+            };
+            let name = pack.name_of(kind, index).or(origins.get(index).map(|origin| origin.name.as_str()));
+            name.map_or_else(|| format!("{} {index}", kind.noun()), str::to_owned)
+        }),
+    }
+}
+
+/// The members of a set.
+fn names(pack: &Pack, kind: RefKind, bits: u128) -> String {
+    let names: Vec<_> = (0..kind.limit())
+        .filter(|bit| bits >> bit & 1 == 1)
+        .filter_map(|bit| pack.name_of(kind, bit))
+        .collect();
+    if names.is_empty() { "None".into() } else { names.join(", ") }
 }
 
 fn number(number: f64) -> String {

@@ -9,7 +9,7 @@ use tickloft_bake::Baked;
 use tickloft_player::link::Client;
 use tickloft_player::{Advance, Canvas, Player, PlayerError, Services, Timings};
 use tickloft_shared::link::LogLine;
-use tickloft_shared::pack::Origin;
+use tickloft_shared::pack::DebugMap;
 use tickloft_sim::{Entity, Game, InputEvent, Options, Plugin};
 
 use crate::context::graphics::EguiTexture;
@@ -175,9 +175,9 @@ impl Play {
         self.player.game_mut()
     }
 
-    /// The game, its selection and its clips' names, for the live panel.
-    pub fn parts(&mut self) -> (&mut Game, &mut Option<Entity>, &[Origin]) {
-        (self.player.game_mut(), &mut self.selected, &self.baked.debug.clips)
+    /// The game, its selection and the names of its art, for the live panel.
+    pub fn parts(&mut self) -> (&mut Game, &mut Option<Entity>, Option<&DebugMap>) {
+        (self.player.game_mut(), &mut self.selected, Some(&self.baked.debug))
     }
 
     pub fn speed(&self) -> f32 {

@@ -5,10 +5,12 @@ use glam::{IVec2, Vec2};
 use tickloft_project::document::{File, Joins, TileGrid, TileSet};
 use tickloft_shared::pack::Cell;
 
+use tickloft_shared::pack::MIDDLE_NINTH;
+
 use super::maps::edit_tile_maps;
 use super::pattern::{Pattern, cell_at, flood, is_inside, line, rectangle};
 use super::sheet::{self, Sheet};
-use super::terrain::{MIDDLE, Terrains};
+use super::terrain;
 use super::{Painting, Tool, edges};
 use crate::context::Context;
 use crate::context::history::Gesture;
@@ -176,19 +178,19 @@ fn apply(
     let Some((at, map)) = cx.history.tile_map() else { return };
     let (mut grid, cell_size) = (map.grid.clone(), map.settings.cell_size.unwrap_or(set.size));
     let count = Sheet::of(cx, &painting.set).map_or(0, |sheet| sheet.count());
-    let mut terrains = Terrains::new(set);
+    let terrains = set.terrain_set();
     let mut cells: Vec<_> = match (stroke.tool, painting.terrain) {
         // A terrain fill treats a terrain's edge tiles and variants as one area.
         (Tool::Fill, Some(_)) => flood(&grid, start, |cell| match terrains.marks(cell) {
             marks if marks == [0; 9] => Err(cell),
-            marks if marks[MIDDLE] == 0 => Ok(marks),
-            marks => Ok([marks[MIDDLE]; 9]),
+            marks if marks[MIDDLE_NINTH] == 0 => Ok(marks),
+            marks => Ok([marks[MIDDLE_NINTH]; 9]),
         }),
         (Tool::Fill, None) => flood(&grid, start, |cell| cell),
         _ => painting.covered(set, &grid, stroke, start).filter(|&at| is_inside(&grid, at)).collect(),
     };
     if let Some(terrain) = painting.terrain {
-        terrains.paint(&mut grid, &cells, terrain, stroke.erases);
+        terrain::paint(&terrains, &mut grid, &cells, terrain, stroke.erases);
     } else {
         cells.retain(|&at| {
             let cell = if stroke.erases { Cell::EMPTY } else { painting.pattern.at(at - anchor(stroke)) };

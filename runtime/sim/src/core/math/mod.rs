@@ -3,6 +3,7 @@
 mod angle;
 mod decimal;
 mod ease;
+mod noise;
 mod pair;
 mod rect;
 mod rng;
@@ -11,6 +12,7 @@ pub(crate) use angle::Angle;
 pub(crate) use decimal::{decimal, scientific};
 pub(crate) use ease::ease;
 use glam::Vec2;
+pub(crate) use noise::noise;
 pub(crate) use pair::{BoundsCheck, Pair};
 pub(crate) use rect::Rect;
 pub(crate) use rng::Rng;

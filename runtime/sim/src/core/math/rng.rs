@@ -13,6 +13,11 @@ impl Rng {
         Self(place.bits() ^ Self(salt).bits())
     }
 
+    /// Seeds or streams that are close together give numbers that are unrelated.
+    pub fn seeded(seed: u64, stream: u64) -> Self {
+        Self(Self(Self(seed).bits() ^ stream).bits())
+    }
+
     pub fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);

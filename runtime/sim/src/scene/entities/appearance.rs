@@ -48,9 +48,7 @@ impl FromSpawn for SpriteState {
     fn from_spawn(spawn: &SpawnContext) -> Self {
         let sprite = spawn.fields(|prefab| &prefab.sprite);
         let first_of_clip = spawn
-            .prefab
-            .animator
-            .get(spawn.variant)
+            .enabled(|prefab| &prefab.animator)
             .map(|own| spawn.level.pack.art.clips[own.clip.index()].frames[0].frame);
         Self {
             frame: first_of_clip.or(sprite.frame).unwrap_or(builtin::PIXEL).0

@@ -1,7 +1,8 @@
 //! The list of per-entity state. A line here gives a column its storage, its start, its place in the
 //! snapshot and the hash, and its move when a row is removed. Its name, or its `as`, is its tag in the hash.
 //!
-//! A row holds only what changes. A component's fields are shared, in the [`LoadedPrefab`].
+//! A row holds only what changes. A component's fields are shared, in the [`LoadedPrefab`], but for those in
+//! [`Written`].
 
 use bytemuck::TransparentWrapper;
 use glam::Vec2;
@@ -13,6 +14,7 @@ use super::motion::{
     Grounding, Link, OrbitState, PathState, PatrolState, PlatformerState, ProjectileState, start_velocity,
 };
 use super::spawn::{FromSpawn, SpawnContext};
+use super::written::Written;
 use crate::core::entity::Entity;
 use crate::core::math::Angle;
 use crate::core::persist::{Misfit, Persist, Reader, Writer};
@@ -44,12 +46,13 @@ macro_rules! columns {
         pub(crate) struct Table<'w> {
             pub prefab: &'w LoadedPrefab,
             pub liveness: &'w mut Liveness,
+            pub written: &'w mut Written,
             $($($(#[$doc])* pub $name: &'w mut [$ty],)*)*
         }
 
         impl<'w> Table<'w> {
-            pub(super) fn without_rows(prefab: &'w LoadedPrefab, liveness: &'w mut Liveness) -> Self {
-                Self { prefab, liveness, $($($name: &mut [],)*)* }
+            pub(super) fn without_rows(prefab: &'w LoadedPrefab, liveness: &'w mut Liveness, written: &'w mut Written) -> Self {
+                Self { prefab, liveness, written, $($($name: &mut [],)*)* }
             }
 
             /// Takes its own range from the front of an archetype's columns.
@@ -63,6 +66,7 @@ macro_rules! columns {
 
             /// Writes every column of a new row.
             pub fn start(&mut self, row: usize, $spawn: &SpawnContext) {
+                self.start_written(row);
                 $($(if let Some(cell) = self.$name.get_mut(row) {
                     *cell = columns!(@start $spawn $(, $start)?);
                 })*)*
@@ -70,6 +74,7 @@ macro_rules! columns {
 
             /// The last live row takes its place.
             pub fn remove(&mut self, row: usize) {
+                self.remove_written(row);
                 self.liveness.slots.remove(row);
                 let last = self.len();
                 $($(if let Some(&moved) = self.$name.get(last) {
@@ -81,6 +86,7 @@ macro_rules! columns {
         impl Persist for Table<'_> {
             fn save(&self, out: &mut Writer) {
                 self.liveness.save(&mut out.section("roster"));
+                self.save_written(&mut out.section("written"));
                 let $prefab = self.prefab;
                 $($(if $present {
                     out.rows(columns!(@tag $name $($tag)?), &self.$name[..self.len()]);
@@ -89,6 +95,7 @@ macro_rules! columns {
 
             fn load(&mut self, input: &mut Reader) -> Result<(), Misfit> {
                 self.liveness.load(input)?;
+                self.load_written(input)?;
                 let ($prefab, len) = (self.prefab, self.len());
                 $($(if $present {
                     input.fill(&mut self.$name[..len])?;
@@ -115,7 +122,7 @@ macro_rules! columns {
         }
 
         pub(super) fn row_bytes($prefab: &LoadedPrefab) -> usize {
-            Liveness::BYTES_EACH + $prefab.script_words * size_of::<tickloft_shared::bytecode::Word>() $($(+ if $present { size_of::<$ty>() } else { 0 })*)*
+            Liveness::BYTES_EACH + Written::row_bytes($prefab) + $prefab.script_words * size_of::<tickloft_shared::bytecode::Word>() $($(+ if $present { size_of::<$ty>() } else { 0 })*)*
         }
     };
 }
@@ -161,6 +168,10 @@ columns! {
         inventory: InventoryState, if prefab.inventory.exists(), from Default::default();
     ]
     [
+        /// What keeps the wave from jumping when `Sine` is disabled for a while, or its period changes.
+        sine_shift: Angle, if prefab.sine.varies(), from Angle::ZERO;
+        /// The steps for which its `Lifetime` has been disabled.
+        lifetime_paused: u32, if prefab.lifetime.switches(), from 0;
         variables: InstanceValues, if prefab.variables.exists();
         cooldowns as "rests": RuleCooldowns, if prefab.has_rule_cooldowns(), from Default::default();
     ]

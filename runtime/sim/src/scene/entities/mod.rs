@@ -8,6 +8,7 @@ mod motion;
 mod spawn;
 mod store;
 mod table;
+mod written;
 
 pub(crate) use appearance::{AnimatorState, SpriteState};
 pub(crate) use columns::Table;

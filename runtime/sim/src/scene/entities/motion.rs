@@ -18,9 +18,9 @@ pub(crate) struct Link {
 }
 
 pub(crate) fn start_velocity(spawn: &SpawnContext) -> Vec2 {
-    let own = spawn.prefab.body.get(spawn.variant).map_or(Vec2::ZERO, |body| body.velocity);
+    let own = spawn.enabled(|prefab| &prefab.body).map_or(Vec2::ZERO, |body| body.velocity);
     let speed =
-        spawn.speed + spawn.prefab.projectile.get(spawn.variant).map_or(0.0, |projectile| projectile.speed);
+        spawn.speed + spawn.enabled(|prefab| &prefab.projectile).map_or(0.0, |projectile| projectile.speed);
     if speed > 0.0 { own + spawn.heading.direction() * speed } else { own }
 }
 
@@ -67,6 +67,8 @@ pub(crate) struct ProjectileState {
     /// It keeps to one target while that lives, so homing does not search in every step.
     pub target: Entity,
     pub hits_left: u32,
+    /// The `Speed` stat that its velocity includes, less 1.
+    pub haste: f32,
 }
 
 impl FromSpawn for ProjectileState {
@@ -77,6 +79,7 @@ impl FromSpawn for ProjectileState {
             heading: spawn.heading,
             target: Entity::NONE,
             hits_left: fields.pierce + 1,
+            haste: 0.0,
         }
     }
 }

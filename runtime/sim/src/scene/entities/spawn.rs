@@ -27,6 +27,12 @@ impl<'w> SpawnContext<'w> {
         component(self.prefab).get(self.variant).expect("a column exists only with its component")
     }
 
+    /// The fields of a component, if the entity starts with it enabled.
+    pub fn enabled<T>(&self, component: impl Fn(&'w LoadedPrefab) -> &'w Config<T>) -> Option<&'w T> {
+        let config = component(self.prefab);
+        config.get(self.variant).filter(|_| config.starts_enabled(self.variant))
+    }
+
     pub fn layer(&self, layer: Option<LayerId>) -> LayerId {
         layer.unwrap_or(self.level.default_layer)
     }

@@ -7,6 +7,7 @@ use legion::{IntoQuery, Query, any};
 
 use super::columns::{self, AllColumns, Table};
 use super::liveness::Liveness;
+use super::written::Written;
 use crate::core::pool::PoolUse;
 use crate::scene::level::LoadedPrefab;
 
@@ -15,6 +16,7 @@ pub(crate) struct EntityStore {
     /// Kept, because making a query allocates.
     query: Query<AllColumns>,
     liveness: Vec<Liveness>,
+    written: Vec<Written>,
     /// For each archetype, its pools in the order of their ranges.
     ranges: Vec<Vec<usize>>,
     /// Always empty: the memory in which tables are lent out.
@@ -35,6 +37,7 @@ impl EntityStore {
             world,
             query: AllColumns::query(),
             liveness,
+            written: prefabs.iter().map(Written::new).collect(),
             ranges,
             spare: Vec::with_capacity(prefabs.len()),
         };
@@ -53,8 +56,8 @@ impl EntityStore {
         tables.extend(
             prefabs
                 .iter()
-                .zip(&mut self.liveness)
-                .map(|(prefab, liveness)| Table::without_rows(prefab, liveness)),
+                .zip(self.liveness.iter_mut().zip(&mut self.written))
+                .map(|(prefab, (liveness, written))| Table::without_rows(prefab, liveness, written)),
         );
         for chunk in self.query.iter_chunks_mut(&mut self.world) {
             let pools = &self.ranges[chunk.archetype().index().0 as usize];

@@ -109,6 +109,26 @@ impl Table<'_> {
         }
     }
 
+    /// Whether it mirrors itself to face the way that it heads.
+    pub fn mirrors(&self, row: usize) -> bool {
+        let prefab = self.prefab;
+        self.fields(&prefab.platformer, row).is_some_and(|own| own.mirror)
+            || self.fields(&prefab.patrol, row).is_some_and(|own| own.mirror)
+            || self.fields(&prefab.animator, row).is_some_and(|own| own.mirror)
+    }
+
+    /// The step from which its `Lifetime` counts.
+    #[inline]
+    pub fn lifetime_start(&self, row: usize) -> u32 {
+        self.born[row] + self.lifetime_paused.get(row).copied().unwrap_or(0)
+    }
+
+    /// Its collider in the world, if it has one that is enabled.
+    #[inline]
+    pub fn collider_outline(&self, row: usize) -> Option<Outline> {
+        self.fields(&self.prefab.collider, row).map(|collider| self.outline(&collider, row))
+    }
+
     /// Does nothing to an entity that has no velocity.
     pub fn set_velocity(&mut self, row: usize, velocity: Vec2) {
         if let Some(cell) = self.velocity.get_mut(row) {

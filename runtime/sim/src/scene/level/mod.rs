@@ -1,5 +1,6 @@
 //! All that stays the same through a scene, worked out once from the pack.
 
+mod components;
 mod config;
 mod fused;
 mod pointer_use;
@@ -13,7 +14,7 @@ mod widget_tree;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-pub(crate) use config::Config;
+pub(crate) use config::{Config, ConfigLayout};
 pub(crate) use fused::{LONGEST, Tag, with_tags};
 use pointer_use::PointerUse;
 pub(crate) use polyline::Polyline;
@@ -65,7 +66,7 @@ impl Level {
         let mut prefabs = Vec::new();
         for (pool, entry) in scene.pools.iter().enumerate() {
             pool_of_prefab[entry.prefab.index()] = Some(pool as u16);
-            prefabs.push(LoadedPrefab::new(pool, entry, &pack.prefabs[entry.prefab.index()]));
+            prefabs.push(LoadedPrefab::new(pool, entry, pack));
         }
         let rate = pack.settings().tick_rate as f32;
         let mut level = Self {
@@ -104,7 +105,9 @@ impl Level {
         for parent in scene.entities.iter().filter_map(|entity| entity.parent) {
             level.prefabs[level.placed[parent as usize].pool].has_children = true;
         }
+        let attaches = scene.pools.iter().any(|pool| pool.writes.parent);
         for pool in 0..level.prefabs.len() {
+            level.prefabs[pool].adopts = attaches;
             let mut needs = Vec::new();
             level.count_needs(pool, &mut needs);
             level.prefabs[pool].finish(needs, level.default_layer);
@@ -119,9 +122,9 @@ impl Level {
         level
     }
 
-    /// Whether any of its scripts calls `set_tile`.
+    /// Whether any of its scripts changes tiles.
     pub fn edits_tiles(&self) -> bool {
-        self.programs().any(|program| program.calls(Native::SetTile) > 0)
+        self.programs().any(|program| Native::TILE_EDITS.iter().any(|&native| program.calls(native) > 0))
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Program> {
@@ -154,11 +157,7 @@ impl Level {
         let pool = self.pool_of(placement.prefab).expect("a valid pack has a pool for all that it places");
         let prefab = &mut self.prefabs[pool];
         prefab.attachable |= has_parent;
-        PrefabInstance {
-            pool,
-            variant: prefab.add_variant(&placement.overrides),
-            local: Pose::of(placement.transform),
-        }
+        PrefabInstance { pool, variant: prefab.add_variant(placement), local: Pose::of(placement.transform) }
     }
 
     fn count_needs(&self, pool: usize, needs: &mut Vec<(usize, usize)>) {

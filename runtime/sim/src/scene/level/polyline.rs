@@ -6,6 +6,25 @@ use tickloft_shared::game::{Path, Repeat};
 /// A smooth path is cut into this many straight pieces between two points.
 const PIECES: usize = 16;
 
+/// A path's polyline. If its shape can change in play, one for each shape: open or closed, straight or smooth.
+pub(crate) struct Routes(Vec<Polyline>);
+
+impl Routes {
+    pub fn new(path: &Path, reshaped: bool) -> Self {
+        let shaped = |(repeat, smooth)| Polyline::new(&Path { repeat, smooth, ..path.clone() });
+        let shapes =
+            [(Repeat::Once, false), (Repeat::Once, true), (Repeat::Loop, false), (Repeat::Loop, true)];
+        Self(if reshaped { shapes.map(shaped).into() } else { vec![Polyline::new(path)] })
+    }
+
+    /// For an entity's fields as they are now.
+    pub fn of(&self, path: &Path) -> &Polyline {
+        self.0
+            .get(2 * usize::from(path.repeat == Repeat::Loop) + usize::from(path.smooth))
+            .unwrap_or(&self.0[0])
+    }
+}
+
 /// A path as straight pieces, each point with its distance from the start.
 pub(crate) struct Polyline(Vec<(f32, Vec2)>);
 
@@ -43,6 +62,12 @@ impl Polyline {
 
     pub fn length(&self) -> f32 {
         self.0[self.0.len() - 1].0
+    }
+
+    /// Of the piece at a distance, or past the end of the last.
+    pub fn direction(&self, distance: f32) -> Vec2 {
+        let next = self.0.partition_point(|&(along, _)| along <= distance).max(1).min(self.0.len() - 1);
+        (self.0[next].1 - self.0[next.saturating_sub(1)].1).normalize_or_zero()
     }
 
     pub fn point(&self, distance: f32) -> Vec2 {

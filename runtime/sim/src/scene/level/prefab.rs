@@ -1,13 +1,13 @@
 //! A prefab as systems read it: its components' fields, its rules and its parts.
 
 use glam::Vec2;
-use tickloft_shared::bytecode::Word;
 use tickloft_shared::game::*;
-use tickloft_shared::ids::{CollisionLayers, LayerId, Tags};
-use tickloft_shared::pack::{Pack, Prefab, PrefabPool};
+use tickloft_shared::ids::{CollisionLayers, FieldId, LayerId, Tags};
+use tickloft_shared::pack::{Pack, Placement, PrefabPool};
 
+use super::components::Components;
 use super::config::Config;
-use super::polyline::Polyline;
+use super::polyline::Routes;
 use super::prepared_script::PreparedScript;
 use crate::core::pose::Pose;
 use crate::scene::events::Subscriptions;
@@ -20,30 +20,6 @@ pub(crate) struct PrefabInstance {
     pub local: Pose,
 }
 
-macro_rules! declare {
-    ($($field:ident: $ty:ident,)*) => {
-        #[derive(Default)]
-        pub(crate) struct Components {
-            $(pub $field: Config<$ty>,)*
-            /// With the variant that each belongs to.
-            pub plugins: Vec<(u32, PluginComponent)>,
-            pub script_settings: Config<Vec<(u16, Word)>>,
-        }
-
-        impl Components {
-            fn add(&mut self, variant: u32, component: &Component) {
-                match component {
-                    $(Component::$ty(fields) => self.$field.add(variant, fields.clone()),)*
-                    Component::Plugin(fields) => self.plugins.push((variant, fields.clone())),
-                    Component::ScriptSettings(words) => self.script_settings.add(variant, words.clone()),
-                }
-            }
-        }
-    };
-}
-
-tickloft_shared::for_each_component!(declare);
-
 pub(crate) struct LoadedPrefab {
     pub pool: usize,
     pub name: String,
@@ -52,24 +28,36 @@ pub(crate) struct LoadedPrefab {
     /// The project's prefab that its entities are instances of, or nothing.
     pub instance_of: String,
     pub budget: Budget,
+    /// As an entity starts. `Table::has` knows what it has now.
     pub tags: Tags,
+    /// Whether scripts or rules may add and remove tags.
+    pub retagged: bool,
+    /// The fields that each entity stores for itself, with their names, in the order of its written words.
+    pub written: Vec<(FieldId, String)>,
+    /// The pack's, for reading written sets of tags.
+    pub wide_tag_sets: Vec<Tags>,
+    pub enabled_setting: Option<usize>,
     pub scale: Vec2,
     pub rules: Vec<Rule>,
     pub subscriptions: Subscriptions,
     pub parts: Vec<PrefabInstance>,
     /// How many rows one spawn takes from each pool, its own first.
     pub needs: Vec<(usize, usize)>,
-    /// Whether any instance has a parent.
+    /// Whether any instance can have a parent.
     pub attachable: bool,
-    /// Whether any instance has a child.
+    /// Whether any instance starts with a child.
     pub has_children: bool,
+    /// Whether scripts or rules may attach a child to one.
+    pub adopts: bool,
+    /// Whether a component that gives it a velocity can be disabled.
+    pub movers_switch: bool,
     pub variants: u32,
-    /// One bit for each layer that its sprites are on.
+    /// One bit for each layer that its sprites can be on.
     pub layers: u64,
-    /// Over all variants.
+    /// Over all variants, and all that can be written.
     pub collider_layers: CollisionLayers,
     pub collider_mask: CollisionLayers,
-    pub route: Config<Polyline>,
+    pub route: Config<Routes>,
     /// The memory of its largest script.
     pub script_words: usize,
     components: Components,
@@ -84,9 +72,17 @@ impl std::ops::Deref for LoadedPrefab {
 }
 
 impl LoadedPrefab {
-    pub(super) fn new(pool: usize, entry: &PrefabPool, prefab: &Prefab) -> Self {
+    pub(super) fn new(pool: usize, entry: &PrefabPool, pack: &Pack) -> Self {
+        let prefab = &pack.prefabs[entry.prefab.index()];
         let mut components = Components::default();
-        prefab.components.iter().for_each(|component| components.add(0, component));
+        components.add(0, &prefab.components, &prefab.disabled);
+        let mut written = Vec::new();
+        for &id in &entry.writes.fields {
+            if components.owner_of(pack.field(id)).is_some() {
+                components.add_cell(pack.field(id), written.len());
+                written.push((id, pack.field(id).name.clone()));
+            }
+        }
         Self {
             pool,
             name: prefab.name.clone(),
@@ -94,12 +90,18 @@ impl LoadedPrefab {
             instance_of: prefab.instance_of.clone(),
             budget: entry.budget,
             tags: prefab.tags,
+            retagged: entry.writes.tags,
+            wide_tag_sets: if written.is_empty() { Vec::new() } else { pack.header.wide_tag_sets.clone() },
+            written,
+            enabled_setting: prefab.enabled_setting.map(|word| word as usize),
             scale: prefab.scale.unwrap_or(Vec2::ONE),
             rules: prefab.rules.clone(),
             subscriptions: Subscriptions::of(&prefab.rules),
             parts: Vec::new(),
             needs: Vec::new(),
-            attachable: false,
+            attachable: entry.writes.parent,
+            adopts: false,
+            movers_switch: false,
             has_children: !prefab.parts.is_empty(),
             variants: 1,
             layers: 0,
@@ -111,11 +113,11 @@ impl LoadedPrefab {
         }
     }
 
-    pub(super) fn add_variant(&mut self, overrides: &[Component]) -> u32 {
-        if overrides.is_empty() {
+    pub(super) fn add_variant(&mut self, placement: &Placement) -> u32 {
+        if placement.overrides.is_empty() {
             return 0;
         }
-        overrides.iter().for_each(|component| self.components.add(self.variants, component));
+        self.components.add(self.variants, &placement.overrides, &placement.disabled);
         self.variants += 1;
         self.variants - 1
     }
@@ -128,7 +130,18 @@ impl LoadedPrefab {
             self.collider_layers.0 |= collider.layers.0;
             self.collider_mask.0 |= collider.mask.0;
         }
-        self.route = self.path.map(Polyline::new);
+        if self.writes("Sprite.layer") {
+            self.layers = u64::MAX;
+        }
+        if self.writes("Collider.layers") {
+            self.collider_layers = CollisionLayers::ALL;
+        }
+        if self.writes("Collider.mask") {
+            self.collider_mask = CollisionLayers::ALL;
+        }
+        let reshaped = self.writes("Path.repeat") || self.writes("Path.smooth");
+        self.route = self.path.map(|path| Routes::new(path, reshaped));
+        self.movers_switch = self.movers().iter().any(|mover| mover.switches());
         self.needs = needs;
     }
 
@@ -138,6 +151,16 @@ impl LoadedPrefab {
                 self.script_words.max(pack.scripts.programs[script.name.index()].memory.len());
             prepared[script.name.index()].awaited().for_each(|what| self.subscriptions.add(what));
         }
+    }
+
+    /// Whether its entities store a field, such as "Health.max". It searches, so it is for loading.
+    pub fn writes(&self, field: &str) -> bool {
+        self.written.iter().any(|(_, name)| name == field)
+    }
+
+    /// Every tag that one of its entities can come to have.
+    pub fn possible_tags(&self) -> Tags {
+        if self.retagged { Tags::ALL } else { self.tags }
     }
 
     /// Whether something steers it, step by step, to a speed of its own.
@@ -151,13 +174,6 @@ impl LoadedPrefab {
 
     pub fn has_footing(&self) -> bool {
         self.is_steered() || self.body.exists() && self.collider.exists() && !self.projectile.exists()
-    }
-
-    /// Whether it mirrors itself to face the way that it heads.
-    pub fn mirrors(&self, variant: u32) -> bool {
-        self.platformer.get(variant).is_some_and(|own| own.mirror)
-            || self.patrol.get(variant).is_some_and(|own| own.mirror)
-            || self.animator.get(variant).is_some_and(|own| own.mirror)
     }
 
     /// Whether a rule has to remember when it last fired.

@@ -21,6 +21,7 @@ pub(crate) use pointers::{Carry, LastTap, Pinch, Pointer, Return, Stroke};
 pub(crate) use post::Grade;
 use post::PostState;
 use serde::{Deserialize, Serialize};
+use tickloft_shared::bytecode::RANDOM_STREAMS;
 use tickloft_shared::game::{EnginePool, Scope, ValueSpec};
 use tickloft_shared::ids::{SceneId, ValueId};
 use tickloft_shared::replay::TickInput;
@@ -38,13 +39,29 @@ pub(crate) struct RunState {
     /// Steps since the game began.
     pub tick: u64,
     pub rng: Rng,
+    /// The streams after the game's own. One that has not been used is `None`.
+    pub streams: [Option<Rng>; RANDOM_STREAMS],
+    /// What unused streams start from. It is in snapshots, and reaches the hash only through those.
+    #[serde(skip)]
+    pub seed: u64,
     pub input: TickInput,
     /// The actions that were held a step earlier.
-    pub held_before: u32,
+    pub held_before: u64,
     /// The language that was chosen in play, from 1, or 0 for the device's.
     pub language: u16,
     /// Seconds for which the game was last closed or in the background.
     pub away: u32,
+}
+
+impl RunState {
+    /// Stream 0 is the game's own. `stream` is at most [`RANDOM_STREAMS`].
+    #[inline]
+    pub fn stream(&mut self, stream: usize) -> &mut Rng {
+        match stream.checked_sub(1) {
+            None => &mut self.rng,
+            Some(index) => self.streams[index].get_or_insert_with(|| Rng::seeded(self.seed, stream as u64)),
+        }
+    }
 }
 
 /// The part that starts anew with each scene and has a fixed size.
@@ -162,6 +179,9 @@ impl Persist for State {
         out.put("run", run);
         out.put("now", now);
         out.put("pointers", pointers);
+        if let Writer::Snapshot(_) = out {
+            out.put("seed", &run.seed);
+        }
         out.rows("values", values);
         out.rows("rests", cooldowns);
         events.save(&mut out.section("events"));
@@ -189,6 +209,7 @@ impl Persist for State {
             terrain,
         } = self;
         (*run, *now, *pointers) = input.take()?;
+        run.seed = input.take()?;
         input.fill(values)?;
         input.fill(cooldowns)?;
         let parts: [&mut dyn Persist; _] = [events, commands, contacts, tweens, modifiers, menus, terrain];

@@ -1,15 +1,16 @@
-//! The functions that need no world: maths and luck.
+//! The functions that need no world: the commonest maths, and luck.
 
 use tickloft_shared::bytecode::{Native, Word};
 
 use super::Arguments;
-use crate::core::math::{Angle, MinMax, Rng, ease};
+use crate::core::math::{Angle, MinMax, ease};
+use crate::scene::state::RunState;
 use crate::script::fault::Fault;
 use crate::script::registers::{finite, finite_vector};
 
 /// `None` for a function that is not one of these.
 #[inline]
-pub(super) fn call(rng: &mut Rng, native: Native, mut a: Arguments) -> Option<Result<Word, Fault>> {
+pub(super) fn call(run: &mut RunState, native: Native, mut a: Arguments) -> Option<Result<Word, Fault>> {
     let number = match native {
         Native::Abs => a.number().abs(),
         Native::Sign => {
@@ -42,13 +43,16 @@ pub(super) fn call(rng: &mut Rng, native: Native, mut a: Arguments) -> Option<Re
         Native::TurnTowards => a.angle().towards(a.angle(), a.single()).to_degrees().into(),
         Native::Random => {
             let (low, high) = (a.number(), a.number());
-            low + (high - low) * f64::from(rng.unit())
+            low + (high - low) * f64::from(run.stream(a.number() as usize).unit())
         }
         Native::RandomWhole => {
             let (low, high) = (a.number().ceil(), a.number().floor());
-            low + ((high - low + 1.0).at_least(1.0) * rng.fine_unit()).floor()
+            low + ((high - low + 1.0).at_least(1.0) * run.stream(a.number() as usize).fine_unit()).floor()
         }
-        Native::Chance => f64::from(rng.fine_unit() < a.number()),
+        Native::Chance => {
+            let of = a.number();
+            f64::from(run.stream(a.number() as usize).fine_unit() < of)
+        }
         Native::Mix => return Some(Ok(Word::color(a.color().mix(a.color(), a.single()).0))),
         Native::Normalize => return Some(finite_vector(a.vector().normalize_or_zero())),
         Native::Direction => return Some(finite_vector(a.angle().direction())),

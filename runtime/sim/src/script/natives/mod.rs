@@ -1,7 +1,10 @@
 //! The engine's functions, as scripts call them. Each reads its arguments in the order of its signature.
 
 mod date;
+mod entities;
 mod maths;
+mod more_maths;
+mod tiles;
 mod touch;
 mod world;
 
@@ -9,7 +12,7 @@ use glam::Vec2;
 use tickloft_shared::Color;
 use tickloft_shared::bytecode::{Native, Parameter, Register, Type, Word};
 use tickloft_shared::game::{Ease, Look, Repeat, Stat};
-use tickloft_shared::ids::RefKind;
+use tickloft_shared::ids::{RefKind, Tags};
 use tickloft_shared::schema::Quantity;
 
 use crate::core::call_site::CallSite;
@@ -31,7 +34,10 @@ pub(super) fn call(
     first: Register,
 ) -> Result<Option<Word>, Fault> {
     let arguments = |level| Arguments { level, registers, next: first, left: native.signature().parameters };
-    if let Some(result) = maths::call(&mut world.state.run.rng, native, arguments(world.level)) {
+    if let Some(result) = maths::call(&mut world.state.run, native, arguments(world.level)) {
+        return result.map(Some);
+    }
+    if let Some(result) = more_maths::call(native, arguments(world.level)) {
         return result.map(Some);
     }
     world.console.site = Some(site);
@@ -119,6 +125,18 @@ impl Arguments<'_> {
 
     fn set(&mut self, kind: RefKind) -> u32 {
         self.word(Type::Set(kind)).as_number() as u32
+    }
+
+    fn tags(&mut self) -> Tags {
+        self.level.pack.tags_of(self.word(Type::Set(RefKind::Tag)))
+    }
+
+    /// The place of one of the scene's tile maps.
+    fn map(&mut self) -> Result<usize, Fault> {
+        let map = self.number();
+        (map >= 0.0 && (map as usize) < self.level.scene.tile_maps.len())
+            .then_some(map as usize)
+            .ok_or(Fault::NoMap)
     }
 
     fn optional(&mut self, kind: RefKind) -> Option<u16> {

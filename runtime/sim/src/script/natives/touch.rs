@@ -3,7 +3,6 @@
 use glam::Vec2;
 use tickloft_shared::bytecode::{Native, Word};
 use tickloft_shared::game::Way;
-use tickloft_shared::ids::{RefKind, Tags};
 use tickloft_shared::replay::MAX_FINGERS;
 
 use super::Arguments;
@@ -37,7 +36,7 @@ pub(super) fn ask(world: &World, native: Native, a: &mut Arguments) -> Option<Wo
         Native::FingerDown => Word::flag(finger(a).is_some_and(|finger| finger.is_down())),
         Native::Finger => Word::vector(Projection::of(world).to_world(screen_finger(a))),
         Native::ScreenFinger => Word::vector(screen_finger(a)),
-        Native::EntityAt => pick::tagged(world, a.vector(), Tags(a.set(RefKind::Tag))).to_word(),
+        Native::EntityAt => pick::tagged(world, a.vector(), a.tags()).to_word(),
         Native::Hovered => pointers.hovered.to_word(),
         Native::DraggedCopy => Word::number(world.state.menus.dragged_copy),
         Native::ToWorld => Word::vector(Projection::of(world).to_world(a.vector())),

@@ -5,13 +5,14 @@ use tickloft_shared::bytecode::{Native, Type, Word};
 use tickloft_shared::game::{Action, Change, Look, Pattern, Who};
 use tickloft_shared::ids::RefKind as K;
 use tickloft_shared::ids::*;
+use tickloft_shared::schema::FieldValue;
 use tickloft_shared::sentence::Sentence;
 use tickloft_shared::url::{self, MAX_URL};
 
 use super::Arguments;
 use crate::core::call_site::CallSite;
 use crate::core::entity::{Entity, EntityRow};
-use crate::core::math::{Angle, Rect};
+use crate::core::math::{Angle, Rect, Rng};
 use crate::core::pose::Pose;
 use crate::scene::effects::Caption;
 use crate::scene::state::current_language;
@@ -45,6 +46,11 @@ pub(super) fn call(
     native: Native,
     mut a: Arguments,
 ) -> Result<Option<Word>, Fault> {
+    if let Some(result) = super::entities::call(world, native, &mut a)
+        .or_else(|| super::tiles::call(world, instance, native, &mut a))
+    {
+        return result;
+    }
     if let Some(result) = ask(world, instance, native, &mut a)? {
         return Ok(Some(result));
     }
@@ -65,21 +71,21 @@ fn ask(
 ) -> Result<Option<Word>, Fault> {
     let level = world.level;
     Ok(Some(match native {
-        Native::Count => Word::number(world.count(Tags(a.set(K::Tag))) as f64),
+        Native::Count => Word::number(world.count(a.tags()) as f64),
         Native::Nearest => {
-            let (tags, within, who) = (Tags(a.set(K::Tag)), a.single(), a.place(world)?);
+            let (tags, within, who) = (a.tags(), a.single(), a.place(world)?);
             let from = cause(who).pose(world).position;
             let near = |&found: &EntityRow| within == 0.0 || world.place(found).distance(from) <= within;
             handle(world, world.closest(from, tags, who).filter(near)).to_word()
         }
-        Native::NearestTo => handle(world, world.closest(a.vector(), Tags(a.set(K::Tag)), None)).to_word(),
+        Native::NearestTo => handle(world, world.closest(a.vector(), a.tags(), None)).to_word(),
         Native::Child => {
-            let (tags, parent) = (Tags(a.set(K::Tag)), a.entity(world)?);
+            let (tags, parent) = (a.tags(), a.entity(world)?);
             handle(world, world.tagged(tags).find(|&child| world.parent(child) == Some(parent))).to_word()
         }
         Native::Has => {
-            let tags = Tags(a.set(K::Tag));
-            Word::flag(a.entity(world).is_ok_and(|at| level.prefabs[at.pool].tags.meets(tags)))
+            let tags = a.tags();
+            Word::flag(a.entity(world).is_ok_and(|at| world.tables[at.pool].has(at.row, tags)))
         }
         Native::Sees => {
             let (target, who) = (a.entity(world)?, a.place(world)?);
@@ -125,7 +131,7 @@ fn ask(
         Native::Axis => Word::vector(world.axis(AxisId(a.id(K::Axis)?))),
         Native::Drag => Word::vector(world.state.run.input.drag),
         Native::TileAt => {
-            let (point, map) = (a.vector(), map(a)?);
+            let (point, map) = (a.vector(), a.map()?);
             let tile = world
                 .state
                 .terrain
@@ -134,7 +140,7 @@ fn ask(
             Word::number(tile.map_or(-1.0, |tile| tile as f64))
         }
         Native::TileCenter => {
-            let (point, map) = (a.vector(), &level.scene.tile_maps[map(a)?]);
+            let (point, map) = (a.vector(), &level.scene.tile_maps[a.map()?]);
             let corner = world.state.terrain.corner(map);
             Word::vector(corner + (((point - corner) / map.cell_size).floor() + 0.5) * map.cell_size)
         }
@@ -164,11 +170,6 @@ fn ask(
     }))
 }
 
-fn map(a: &mut Arguments) -> Result<usize, Fault> {
-    let map = a.number();
-    (map >= 0.0 && (map as usize) < a.level.scene.tile_maps.len()).then_some(map as usize).ok_or(Fault::NoMap)
-}
-
 /// The functions that are an action, and the entity that does it.
 fn action(
     world: &World,
@@ -193,7 +194,7 @@ fn action(
                 angle: a.angle().to_degrees(),
                 arc: a.single(),
                 jitter: a.single(),
-                aim: Tags(a.set(K::Tag)),
+                aim: a.tags(),
                 offset: a.vector(),
                 radius: a.single(),
                 area: a.vector(),
@@ -214,6 +215,12 @@ fn action(
             }
             return Ok(Some((action, Some(who))));
         }
+        Native::TweenField => {
+            let (field, to) = (FieldId(a.id(K::Field)?), FieldValue(a.word(Type::Number)));
+            let (action, who) = (tween(Change::Field { field, to }, a), a.entity(world)?);
+            super::entities::read_field(world, who, field)?;
+            return Ok(Some((action, Some(who))));
+        }
         Native::TurnBy => return by_entity(tween(Change::Turn { by: a.single() }, a), a),
         Native::ScaleTo => return by_entity(tween(Change::Scale { to: a.vector() }, a), a),
         Native::TintTo => return by_entity(tween(Change::Tint { to: a.color() }, a), a),
@@ -222,12 +229,12 @@ fn action(
         Native::Modify => {
             let (stat, add, multiply, seconds, who) =
                 (a.stat(), a.number(), a.number(), a.single(), a.entity(world)?);
-            world.fields(who, |prefab| &prefab.stats).ok_or(Fault::Lacks("Stats"))?;
+            world.shared_fields(who, |prefab| &prefab.stats).ok_or(Fault::Lacks("Stats"))?;
             return Ok(Some((Action::Modify { stat, add, multiply, seconds, who: ME }, Some(who))));
         }
         Native::Play => {
             let (clip, who) = (ClipId(a.id(K::Clip)?), a.entity(world)?);
-            world.fields(who, |prefab| &prefab.animator).ok_or(Fault::Lacks("Animator"))?;
+            world.shared_fields(who, |prefab| &prefab.animator).ok_or(Fault::Lacks("Animator"))?;
             return Ok(Some((Action::Play { clip, who: ME }, Some(who))));
         }
         Native::Burst => {
@@ -330,7 +337,7 @@ fn perform(
             }
         }
         Native::SetTile => {
-            let (point, tile, map) = (a.vector(), a.number(), map(a)?);
+            let (point, tile, map) = (a.vector(), a.number(), a.map()?);
             let tiles = level.pack.art.tile_sets[level.scene.tile_maps[map].tile_set.index()].tiles.len();
             if tile >= tiles as f64 {
                 return Err(Fault::NoTile);
@@ -365,6 +372,11 @@ fn perform(
             if handling.is_none_or(|pointer| pointer == WIDGET) {
                 ui::cancel_widget_drag(world);
             }
+        }
+        Native::SeedRandom => {
+            // Adding zero turns -0 into 0.
+            let (seed, stream) = ((a.number() + 0.0).to_bits(), a.number() as usize);
+            *world.state.run.stream(stream) = Rng::seeded(seed, stream as u64);
         }
         Native::CameraTo => world.state.now.camera.held = Some((a.vector(), a.single())),
         Native::CameraFollow => {

@@ -112,7 +112,7 @@ pub(crate) fn shield(world: &mut World, at: EntityRow, seconds: f32) {
 
 /// Copies an entity's health to its value, if it names one.
 pub(crate) fn publish(world: &mut World, at: EntityRow) {
-    if let Some(value) = world.fields(at, |prefab| &prefab.health).and_then(|health| health.value) {
+    if let Some(value) = world.stored_fields(at, |prefab| &prefab.health).and_then(|health| health.value) {
         values::set(world, value, Some(at), world.tables[at.pool].health[at.row].points);
     }
 }

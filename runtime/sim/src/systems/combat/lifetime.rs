@@ -7,15 +7,21 @@ use crate::scene::World;
 
 pub(crate) fn expire(world: &mut World) {
     let (level, now) = (world.level, world.state.now.time);
+    world.each_disabled(
+        |prefab| &prefab.lifetime,
+        |table, row| table.lifetime_paused[row] += u32::from(table.born[row] < now),
+    );
     for prefab in &level.prefabs {
         let lives = prefab.lifetime.versions().iter().map(|lifetime| level.ticks(lifetime.seconds));
         let Some(shortest) = lives.min() else { continue };
+        let shortest = if prefab.lifetime.is_written() { 0 } else { shortest };
         world.each_candidate(
             prefab.pool,
             |table, rows| table.born[rows].iter().fold(false, |any, born| any | (now - born >= shortest)),
             |world, at| {
                 let lifetime = world.fields(at, |prefab| &prefab.lifetime);
-                if lifetime.is_some_and(|lifetime| world.age(at) >= level.ticks(lifetime.seconds)) {
+                let lived = now - world.tables[at.pool].lifetime_start(at.row);
+                if lifetime.is_some_and(|lifetime| lived >= level.ticks(lifetime.seconds)) {
                     world.despawn(at);
                 }
             },
@@ -28,6 +34,7 @@ pub(crate) fn remove_off_screen(world: &mut World) {
     let scrolled = world.state.now.camera.velocity * dt;
     for prefab in &world.level.prefabs {
         let margins = prefab.off_screen.versions().iter().map(|off_screen| off_screen.margin);
+        let margins = margins.chain(prefab.off_screen.is_written().then_some(0.0));
         let Some(safe) = margins.reduce(MinMax::at_most).map(|least| view.grown(Vec2::splat(least))) else {
             continue;
         };

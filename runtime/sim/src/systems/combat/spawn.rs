@@ -78,7 +78,7 @@ pub(crate) fn make_room(world: &mut World, pool: usize) -> bool {
             };
             table.remove(oldest);
             world.counts.deaths += 1;
-            if prefabs[pool].has_children {
+            if world.tables[pool].written.has_children {
                 attach::remove_orphans(world);
             }
         }

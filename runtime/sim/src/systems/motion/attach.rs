@@ -1,10 +1,13 @@
 //! Parents and children. A child's own movers change its pose within its parent; its pose in the world follows.
 
 use glam::Vec2;
-use tickloft_shared::schema::units::POSITION;
+use tickloft_shared::pack::MAX_DEPTH;
+use tickloft_shared::schema::units::{POSITION, SCALE};
 
 use crate::core::entity::{Entity, EntityRow};
+use crate::core::pose::Pose;
 use crate::scene::World;
+use crate::scene::entities::Link;
 
 /// Visits every child, parents before their children.
 fn each_child(world: &mut World, mut work: impl FnMut(&mut World, EntityRow)) {
@@ -20,6 +23,93 @@ fn each_child(world: &mut World, mut work: impl FnMut(&mut World, EntityRow)) {
                 }
             }
         }
+    }
+}
+
+fn is_below(world: &World, at: EntityRow, ancestor: EntityRow) -> bool {
+    std::iter::successors(world.parent(at), |&above| world.parent(above)).any(|above| above == ancestor)
+}
+
+/// Visits an entity's children, their children and so on, in no order.
+fn each_descendant(world: &mut World, of: EntityRow, mut work: impl FnMut(&mut World, EntityRow)) {
+    if !world.tables[of.pool].written.has_children {
+        return;
+    }
+    for pool in world.level.prefabs.iter().filter(|prefab| prefab.attachable).map(|prefab| prefab.pool) {
+        for at in (0..world.tables[pool].len()).map(|row| EntityRow { pool, row }) {
+            if is_below(world, at, of) {
+                work(world, at);
+            }
+        }
+    }
+}
+
+/// Why one entity cannot become the child of another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum AttachError {
+    OwnAncestor,
+    TooDeep,
+}
+
+/// Gives an entity another parent, or none, and leaves it where it is in the world. It does nothing where the pool
+/// stores no parent.
+pub(crate) fn set_parent(
+    world: &mut World,
+    at: EntityRow,
+    parent: Option<EntityRow>,
+) -> Result<(), AttachError> {
+    let Some(&before) = world.tables[at.pool].link.get(at.row) else { return Ok(()) };
+    if parent == world.parent(at) {
+        return Ok(());
+    }
+    if parent.is_some_and(|parent| parent == at || is_below(world, parent, at)) {
+        return Err(AttachError::OwnAncestor);
+    }
+    let pose = pose_now(world, at);
+    let link = parent.map_or(Link::default(), |parent| {
+        let depth = world.tables[parent.pool].link.get(parent.row).map_or(0, |link| link.depth) + 1;
+        Link { parent: world.entity(parent), depth, local: within(pose_now(world, parent), pose) }
+    });
+    let mut deepest = before.depth;
+    each_descendant(world, at, |world, below| {
+        deepest = deepest.max(world.tables[below.pool].link[below.row].depth)
+    });
+    if usize::from(deepest - before.depth + link.depth) > MAX_DEPTH {
+        return Err(AttachError::TooDeep);
+    }
+    each_descendant(world, at, |world, below| {
+        let depth = &mut world.tables[below.pool].link[below.row].depth;
+        *depth = *depth - before.depth + link.depth;
+    });
+    parent.into_iter().for_each(|parent| world.tables[parent.pool].written.has_children = true);
+
+    let (table, row) = (&mut world.tables[at.pool], at.row);
+    let from = table.local_pose(row).position;
+    table.set_pose(row, pose);
+    table.link[row] = link;
+    // An orbit's centre is given from the parent, as the entity's own place is.
+    let by = table.local_pose(row).position - from;
+    table.orbit.get_mut(row).into_iter().for_each(|orbit| orbit.shift(by));
+    table.grounding.get_mut(row).into_iter().for_each(|grounding| *grounding = Default::default());
+    world.spatial.invalidate();
+    Ok(())
+}
+
+/// In the world. A child's own columns lag behind until [`follow_parents`] runs.
+fn pose_now(world: &World, at: EntityRow) -> Pose {
+    let local = world.tables[at.pool].local_pose(at.row);
+    world.parent(at).map_or(local, |parent| pose_now(world, parent).then(local))
+}
+
+/// The inverse of [`Pose::then`]. Along an axis on which the parent is scaled to nothing, its scale counts as 1.
+fn within(parent: Pose, pose: Pose) -> Pose {
+    let scale = Vec2::select(parent.scale.abs().cmplt(Vec2::splat(1e-6)), Vec2::ONE, parent.scale);
+    let bounded = |vector: Vec2, most: f64| vector.clamp(Vec2::splat(-most as f32), Vec2::splat(most as f32));
+    let turn = pose.rotation - parent.rotation;
+    Pose {
+        position: bounded((-parent.rotation).rotate(pose.position - parent.position) / scale, POSITION.max),
+        rotation: parent.turned(turn) - parent.rotation,
+        scale: bounded(pose.scale / scale, SCALE.max),
     }
 }
 
@@ -97,15 +187,7 @@ pub(crate) fn teleport(world: &mut World, at: EntityRow, to: Vec2) {
         table.previous[at.row] = table.position[at.row];
     };
     carry(world, at);
-    if world.level.prefabs[at.pool].has_children {
-        each_child(world, |world, child| {
-            if std::iter::successors(world.parent(child), |&above| world.parent(above))
-                .any(|above| above == at)
-            {
-                carry(world, child);
-            }
-        });
-    }
+    each_descendant(world, at, carry);
     if let Some(grounding) = world.tables[at.pool].grounding.get_mut(at.row) {
         *grounding = Default::default();
     }

@@ -6,13 +6,15 @@ use tickloft_shared::game::Body;
 use crate::collision::SlideResult;
 use crate::core::math::{Angle, approach};
 use crate::scene::World;
+use crate::scene::level::Config;
 
 pub(crate) fn accelerate(world: &mut World) {
     let dt = world.level.dt;
     let coasts = |body: &Body| body.gravity == Vec2::ZERO && body.drag == 0.0 && body.spin == 0.0;
-    for table in world.tables.iter_mut().filter(|table| !table.prefab.body.versions().iter().all(coasts)) {
+    let accelerates = |body: &Config<Body>| body.is_written() || !body.versions().iter().all(coasts);
+    for table in world.tables.iter_mut().filter(|table| accelerates(&table.prefab.body)) {
         for row in 0..table.len() {
-            let Some(body) = table.prefab.body.get(table.variant(row)) else { continue };
+            let Some(body) = table.fields(&table.prefab.body, row) else { continue };
             table.set_velocity(row, (table.velocity[row] + body.gravity * dt) / (1.0 + body.drag * dt));
             if body.spin != 0.0 {
                 table.turn(row, Angle::degrees(body.spin * dt));

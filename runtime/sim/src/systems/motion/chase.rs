@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use glam::Vec2;
 use tickloft_shared::game::{Chase, Stat};
+use tickloft_shared::ids::Tags;
 
 use super::movement;
 use crate::core::entity::EntityRow;
@@ -17,14 +18,33 @@ const NEIGHBOURS: u32 = 8;
 const SEPARATION_STRENGTH: f32 = 3.0;
 
 pub(crate) fn update_flow(world: &mut World) {
-    for flow in &mut world.spatial.flows {
+    let in_use = share_out_flows(world);
+    for flow in &mut world.spatial.flows[..in_use] {
         let tags = flow.target;
-        let targets = world.tables.iter().filter(|table| table.prefab.tags.meets(tags));
-        flow.update(
-            &world.state.terrain,
-            targets.flat_map(|table| table.position[..table.len()].iter().copied()),
-        );
+        let targets = world.tables.iter().filter(|table| table.may_have(tags)).flat_map(|table| {
+            (0..table.len()).filter(move |&row| table.has(row, tags)).map(|row| table.position[row])
+        });
+        flow.update(&world.state.terrain, targets);
     }
+}
+
+/// Gives a flow to each written target that has none, and returns how many flows are in use.
+fn share_out_flows(world: &mut World) -> usize {
+    let (mut in_use, flows) = (world.spatial.baked_flows, &mut world.spatial.flows);
+    if in_use == flows.len() {
+        return in_use;
+    }
+    for table in world.tables.iter().filter(|table| table.prefab.chase.is_written()) {
+        let chases = (0..table.len()).filter_map(|row| table.fields(&table.prefab.chase, row));
+        for chase in chases.filter(|chase| chase.around_walls) {
+            if in_use < flows.len() && flows[..in_use].iter().all(|flow| flow.target != chase.target) {
+                flows[in_use].retarget(chase.target);
+                in_use += 1;
+            }
+        }
+    }
+    flows[in_use..].iter_mut().for_each(|flow| flow.retarget(Tags::NONE));
+    in_use
 }
 
 pub(crate) fn steer(world: &mut World) {

@@ -29,10 +29,10 @@ pub(crate) fn attract(world: &mut World) {
             };
             let (handle, gap) = (world.entity(target), world.place(target) - here);
             let table = &mut world.tables[at.pool];
+            let top_speed = magnet.max_speed * stats::own_speed(table, at.row);
             table.magnet[at.row] = handle;
             // All of its speed turns to the target, or it would swing round it like a comet.
-            let speed =
-                (table.velocity[at.row].length() + magnet.acceleration * dt).at_most(magnet.max_speed);
+            let speed = (table.velocity[at.row].length() + magnet.acceleration * dt).at_most(top_speed);
             table.velocity[at.row] = (gap / dt).clamp_length_max(speed);
         },
     );

@@ -47,11 +47,21 @@ pub(crate) fn move_all(world: &mut World) {
     let any_walls =
         !world.state.terrain.is_empty() || level.prefabs.iter().any(|prefab| prefab.solid.exists());
     let may_be_blocked = |prefab: &LoadedPrefab| {
-        any_walls && prefab.collider.versions().iter().any(|collider| collider.blocked)
+        any_walls
+            && (prefab.collider.is_written()
+                || prefab.collider.versions().iter().any(|collider| collider.blocked))
     };
     let bounds = world.bounds().unwrap_or_else(|| world.view());
     let moving = || level.prefabs.iter().filter(|prefab| prefab.has_velocity());
 
+    // With no mover enabled, nothing would ever take away a push.
+    for table in world.tables.iter_mut().filter(|table| table.prefab.movers_switch) {
+        for row in 0..table.len() {
+            if !table.prefab.movers().iter().any(|mover| table.is_enabled(mover, row)) {
+                table.velocity[row] = Vec2::ZERO;
+            }
+        }
+    }
     for prefab in moving().filter(|prefab| !may_be_blocked(prefab)) {
         let table = &mut world.tables[prefab.pool];
         let len = table.len();
@@ -87,7 +97,7 @@ pub(crate) fn blocked_box(world: &World, at: EntityRow) -> Option<Rect> {
     let passes_walls = world
         .fields(at, |prefab| &prefab.projectile)
         .is_some_and(|projectile| projectile.walls == AtWalls::Ignore);
-    (!passes_walls && table.parent(at.row).is_none()).then(|| table.outline(collider, at.row).bounds())
+    (!passes_walls && table.parent(at.row).is_none()).then(|| table.outline(&collider, at.row).bounds())
 }
 
 /// Solids must have been indexed.
@@ -109,9 +119,18 @@ fn move_blocked(world: &mut World, at: EntityRow) {
     let table = &world.tables[at.pool];
     let by = table.velocity[at.row] * world.level.dt;
     let Some(body) = blocked_box(world, at).filter(|_| !slide(world, at).walls.is_empty()) else {
-        return world.tables[at.pool].shift(at.row, by);
+        let table = &mut world.tables[at.pool];
+        // It, or the only solid, has stopped colliding while it stood.
+        let switches = |prefab: &LoadedPrefab| prefab.collider.varies() || prefab.solid.varies();
+        if let Some(grounding) = table.grounding.get_mut(at.row)
+            && (grounding.on_floor || grounding.wall != 0)
+            && world.level.prefabs.iter().any(switches)
+        {
+            *grounding = Grounding { stagger: grounding.stagger, ..Grounding::default() };
+        }
+        return table.shift(at.row, by);
     };
-    if table.prefab.projectile.exists() {
+    if table.is_enabled(&table.prefab.projectile, at.row) {
         return projectile::fly(world, at, body, by);
     }
 
@@ -167,7 +186,7 @@ fn settle(world: &mut World, at: EntityRow, slid: &SlideResult, before: Groundin
     let (fields, dt) = (world.fields(at, |prefab| &prefab.body), world.level.dt);
     let table = &mut world.tables[at.pool];
     let impact = table.velocity[at.row];
-    table.velocity[at.row] = body::rebound(fields, impact, slid, dt);
+    table.velocity[at.row] = body::rebound(fields.as_deref(), impact, slid, dt);
     let Some(grounding) = table.grounding.get_mut(at.row) else { return };
     *grounding = Grounding {
         on_floor: slid.floor.is_some() && table.velocity[at.row].y >= 0.0,
@@ -191,34 +210,55 @@ fn settle(world: &mut World, at: EntityRow, slid: &SlideResult, before: Groundin
     }
 }
 
-fn edges(prefab: &LoadedPrefab, variant: u32) -> Option<Edges> {
-    (prefab.top_down.get(variant).map(|own| own.edges))
-        .or(prefab.platformer.get(variant).map(|own| own.edges))
-        .or(prefab.drag_move.get(variant).map(|own| own.edges))
-        .or(prefab.body.get(variant).map(|own| own.edges))
+fn baked_edges(prefab: &LoadedPrefab) -> Option<Edges> {
+    (prefab.top_down.get(0).map(|own| own.edges))
+        .or(prefab.platformer.get(0).map(|own| own.edges))
+        .or(prefab.drag_move.get(0).map(|own| own.edges))
+        .or(prefab.body.get(0).map(|own| own.edges))
+}
+
+/// The `Edges` of one entity, from the first of its movers that is enabled.
+fn edges_of(table: &Table, row: usize) -> Option<Edges> {
+    let prefab = table.prefab;
+    (table.fields(&prefab.top_down, row).map(|own| own.edges))
+        .or_else(|| table.fields(&prefab.platformer, row).map(|own| own.edges))
+        .or_else(|| table.fields(&prefab.drag_move, row).map(|own| own.edges))
+        .or_else(|| table.fields(&prefab.body, row).map(|own| own.edges))
+}
+
+/// Whether every entity has the same [`baked_edges`].
+fn shares_edges(prefab: &LoadedPrefab) -> bool {
+    let varies = prefab.top_down.varies()
+        || prefab.platformer.varies()
+        || prefab.drag_move.varies()
+        || prefab.body.varies();
+    prefab.variants == 1 && !varies
 }
 
 /// Whether its entities are mere points that bounce, with no collider, no children and no subscriber to `Wall`.
 fn bounces_freely(prefab: &LoadedPrefab) -> bool {
-    let tied =
-        prefab.collider.exists() || prefab.platformer.exists() || prefab.attachable || prefab.has_children;
-    prefab.variants == 1
+    let tied = prefab.collider.exists()
+        || prefab.platformer.exists()
+        || prefab.attachable
+        || prefab.has_children
+        || prefab.adopts;
+    shares_edges(prefab)
         && prefab.has_velocity()
         && !tied
-        && edges(prefab, 0) == Some(Edges::Bounce)
+        && baked_edges(prefab) == Some(Edges::Bounce)
         && !prefab.subscriptions.includes(EventKind::Wall)
 }
 
 fn meet_edges(world: &mut World, bounds: Rect) {
     for prefab in world.level.prefabs.iter().filter(|prefab| !bounces_freely(prefab)) {
         let bounds = if prefab.platformer.exists() { bounds.grown(Vec2::new(0.0, 1e9)) } else { bounds };
-        match edges(prefab, 0) {
+        match baked_edges(prefab) {
             None => {}
-            Some(Edges::Ignore) if prefab.variants == 1 => {}
+            Some(Edges::Ignore) if shares_edges(prefab) => {}
             Some(_) => {
                 for row in 0..world.tables[prefab.pool].len() {
                     let table = &mut world.tables[prefab.pool];
-                    let edges = edges(prefab, table.variant(row));
+                    let edges = edges_of(table, row);
                     let back = meet_edge(table, row, edges, bounds);
                     let bounced = edges == Some(Edges::Bounce) && back != Vec2::ZERO;
                     // Only when it arrives, not while it presses against the edge.
@@ -285,9 +325,8 @@ fn meet_edge(table: &mut Table, row: usize, edges: Option<Edges>, bounds: Rect) 
     let Some(edges) = edges.filter(|&edges| edges != Edges::Ignore && table.parent(row).is_none()) else {
         return Vec2::ZERO;
     };
-    let collider = table.prefab.collider.get(table.variant(row));
     let body =
-        collider.map_or(Rect::point(table.position[row]), |collider| table.outline(collider, row).bounds());
+        table.collider_outline(row).map_or(Rect::point(table.position[row]), |outline| outline.bounds());
     let (center, half) = (body.center(), body.size() * 0.5);
     if edges == Edges::Wrap {
         let outer = bounds.grown(half);

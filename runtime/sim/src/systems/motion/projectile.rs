@@ -9,12 +9,14 @@ use crate::core::entity::{Entity, EntityRow};
 use crate::core::math::{Angle, MinMax, Rect};
 use crate::scene::entities::{ProjectileState, Table};
 use crate::scene::{EventKind, World};
+use crate::systems::stats;
 
 pub(crate) fn steer(world: &mut World) {
     let straight =
         |fields: &Projectile| fields.acceleration == 0.0 && fields.turn == 0.0 && fields.homing.is_empty();
     for prefab in world.level.prefabs.iter().filter(|prefab| prefab.projectile.exists()) {
-        let all_straight = prefab.projectile.versions().iter().all(straight) && !prefab.attachable;
+        let changes = prefab.attachable || prefab.projectile.is_written() || prefab.stats.exists();
+        let all_straight = prefab.projectile.versions().iter().all(straight) && !changes;
         // Only a script, a tween or a plugin turns a straight one.
         let turned = |(flight, &rotation): (&ProjectileState, &Angle)| flight.heading != rotation;
         world.each_candidate(
@@ -50,18 +52,19 @@ fn steer_one(world: &mut World, at: EntityRow) {
     }
     let speed = (flight.speed + fields.acceleration * dt).clamp(0.0, fields.max_speed.at_least(flight.speed));
     let table = &mut world.tables[at.pool];
-    if (heading, speed) != (flight.heading, flight.speed) {
+    let haste = stats::own_speed(table, at.row) - 1.0;
+    if (heading, speed, haste) != (flight.heading, flight.speed, flight.haste) {
         table.turn(at.row, heading - facing);
-        table.velocity[at.row] = heading.direction() * speed;
+        table.velocity[at.row] = heading.direction() * (speed * (1.0 + haste));
     }
-    table.projectile[at.row] = ProjectileState { speed, heading, ..flight };
+    table.projectile[at.row] = ProjectileState { speed, heading, haste, ..flight };
 }
 
 /// Sends it another way at once, and at another speed if one is given.
 pub(crate) fn aim(table: &mut Table, row: usize, heading: Angle, speed: Option<f32>) {
     let flight = &mut table.projectile[row];
     (flight.heading, flight.speed) = (heading, speed.unwrap_or(flight.speed));
-    table.velocity[row] = heading.direction() * flight.speed;
+    table.velocity[row] = heading.direction() * (flight.speed * (1.0 + flight.haste));
     table.turn(row, heading - table.local_pose(row).rotation);
 }
 

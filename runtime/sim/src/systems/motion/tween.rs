@@ -16,20 +16,26 @@ impl ActiveTween {
 
     /// Whether both set the same thing outright, so that only the later should run.
     fn conflicts_with(&self, other: &Self) -> bool {
-        use Change::{Scale, Tint};
+        use Change::{Field, Scale, Tint};
         self.entity == other.entity
-            && matches!(
-                (self.change, other.change),
-                (Scale { .. }, Scale { .. }) | (Tint { .. }, Tint { .. })
-            )
+            && match (self.change, other.change) {
+                (Scale { .. }, Scale { .. }) | (Tint { .. }, Tint { .. }) => true,
+                (Field { field, .. }, Field { field: other, .. }) => field == other,
+                _ => false,
+            }
+    }
+
+    /// How far it has come after `elapsed` steps, which is at least one.
+    pub fn share(&self, elapsed: u32) -> f32 {
+        let (laps, within) =
+            ((elapsed - 1) / self.ticks, ((elapsed - 1) % self.ticks + 1) as f32 / self.ticks as f32);
+        let back = self.repeat == Repeat::PingPong && laps % 2 == 1;
+        ease(self.ease, if back { 1.0 - within } else { within })
     }
 
     /// False once it is over.
     fn apply(&mut self, table: &mut Table, row: usize, elapsed: u32) -> bool {
-        let (laps, within) =
-            ((elapsed - 1) / self.ticks, ((elapsed - 1) % self.ticks + 1) as f32 / self.ticks as f32);
-        let back = self.repeat == Repeat::PingPong && laps % 2 == 1;
-        let share = ease(self.ease, if back { 1.0 - within } else { within });
+        let share = self.share(elapsed);
         // A looped move or turn goes on from where it ended, so that a loop of 360 degrees spins for ever.
         let restarts = self.repeat == Repeat::Loop && (elapsed - 1).is_multiple_of(self.ticks);
         let before = std::mem::replace(&mut self.applied, share);
@@ -41,7 +47,7 @@ impl ActiveTween {
                 let now = table.local_pose(row).scale;
                 if let Change::Scale { to: from } = *self.from.get_or_insert(Change::Scale { to: now }) {
                     // An entity that mirrors itself as it walks keeps the way that it faces.
-                    let scale = match table.prefab.mirrors(table.variant(row)) {
+                    let scale = match table.mirrors(row) {
                         true => {
                             from.with_x(from.x.abs()).lerp(to.with_x(to.x.abs()), share)
                                 * Vec2::new(now.x.signum(), 1.0)
@@ -58,12 +64,15 @@ impl ActiveTween {
                     sprite.tint = from.mix(to, share);
                 }
             }
+            // `fields::tween` has applied it, and noted where it began if the entity has the field.
+            Change::Field { .. } if self.from.is_none() => return false,
+            Change::Field { .. } => {}
         }
         self.repeat != Repeat::Once || elapsed < self.ticks
     }
 }
 
-/// A tween of scale or tint with no delay takes over from any that the entity is running.
+/// A tween of scale, tint or a field with no delay takes over from any that the entity is running.
 pub(crate) fn start(world: &mut World, tween: ActiveTween) {
     let now = world.state.now.time;
     if tween.start == now {

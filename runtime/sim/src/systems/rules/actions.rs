@@ -13,7 +13,7 @@ use crate::scene::state::{ActiveTween, choose_language};
 use crate::scene::{Event, EventKind, World};
 use crate::systems::combat::{health, inventory, spawner};
 use crate::systems::motion::{attach, clips, shift, tween};
-use crate::systems::{stats, touch, values};
+use crate::systems::{fields, stats, touch, values};
 
 /// Why a rule fired.
 #[derive(Clone, Copy)]
@@ -39,9 +39,13 @@ impl Cause {
             Who::Nearest { tags } => world.closest(self.pose(world).position, tags, self.me),
             Who::Pointer => world.find(touch::pick::tagged(world, touch::pointer(world), Tags::NONE)),
             Who::All { tags } => {
-                for prefab in world.level.prefabs.iter().filter(|prefab| prefab.tags.meets(tags)) {
-                    (0..world.tables[prefab.pool].len())
-                        .for_each(|row| work(world, EntityRow { pool: prefab.pool, row }));
+                for pool in 0..world.tables.len() {
+                    for row in 0..if world.tables[pool].may_have(tags) { world.tables[pool].len() } else { 0 }
+                    {
+                        if world.tables[pool].has(row, tags) {
+                            work(world, EntityRow { pool, row });
+                        }
+                    }
                 }
                 None
             }
@@ -190,6 +194,30 @@ pub(crate) fn run(world: &mut World, action: &Action, cause: Cause) {
         Action::Open { screen } => world.state.menus.open(level, screen, now.steps),
         Action::Close { screen } => world.state.menus.close(level, screen, now.steps),
         Action::Language { ref to } => choose_language(level, world.state, to.as_deref()),
+        Action::SetField { field, to, who } => {
+            cause.each(world, who, |world, at| _ = fields::set(world, at, field, to.0))
+        }
+        Action::ChangeField { field, multiply, add, plus, who } => cause.each(world, who, |world, at| {
+            let extra = plus.map_or(0.0, |plus| values::get(world, plus, cause.me.or(Some(at))));
+            fields::change(world, at, field, multiply, add + extra);
+        }),
+        Action::ReadField { field, into, who } => cause.each(world, who, |world, at| {
+            if let Some(number) = fields::number(world, at, field) {
+                values::set(world, into, cause.me, number);
+            }
+        }),
+        Action::AddTags { tags, who } | Action::RemoveTags { tags, who } => {
+            let on = matches!(action, Action::AddTags { .. });
+            cause.each(world, who, |world, at| world.tables[at.pool].set_tags(at.row, tags, on));
+        }
+        Action::Attach { to, who } => {
+            let mut parent = None;
+            cause.each(world, to, |_, at| parent = parent.or(Some(at)));
+            if parent.is_some() {
+                cause.each(world, who, |world, at| _ = attach::set_parent(world, at, parent));
+            }
+        }
+        Action::Detach { who } => cause.each(world, who, |world, at| _ = attach::set_parent(world, at, None)),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::core::entity::EntityRow;
 use crate::core::timing::is_due;
 use crate::scene::{Event, EventKind, World};
 use crate::systems::combat::inventory;
-use crate::systems::{queries, values};
+use crate::systems::{fields, queries, values};
 
 /// Takes the step's input. The scene's rules hear it even while the world is paused, so that one can resume it.
 pub(crate) fn read_input(world: &mut World, input: TickInput) {
@@ -143,6 +143,12 @@ fn holds(world: &mut World, condition: Condition, cause: Cause) -> bool {
     match condition {
         Condition::Has { item, count, who, is } => {
             is == any(who, &|world, at| inventory::count(world, at, item) >= count)
+        }
+        Condition::Field { field, is, to, who } => {
+            any(who, &|world, at| fields::compares(world, at, field, is, to.0))
+        }
+        Condition::Tagged { tags, who, is } => {
+            is == any(who, &|world, at| world.tables[at.pool].has(at.row, tags))
         }
         Condition::Health { is, number, who } => any(who, &|world, at| {
             world.tables[at.pool].health.get(at.row).is_some_and(|health| is.holds(health.points, number))

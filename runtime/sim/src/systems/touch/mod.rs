@@ -112,7 +112,7 @@ impl Notice {
     }
 
     fn kind(self, world: &World) -> EventKind {
-        let tags = world.find(self.other).map_or(Tags::NONE, |at| world.level.prefabs[at.pool].tags);
+        let tags = world.find(self.other).map_or(Tags::NONE, |at| world.tables[at.pool].tags(at.row));
         EventKind::Pointer { what: self.what, pointer: self.pointer as u8, tags }
     }
 

@@ -38,7 +38,7 @@ pub(super) fn parallax(world: &World, at: EntityRow, view: Rect) -> Vec2 {
 pub(crate) fn middle(world: &World, at: EntityRow) -> Vec2 {
     let collider = world.fields(at, |prefab| &prefab.collider);
     let center =
-        collider.map_or(world.place(at), |collider| world.tables[at.pool].outline(collider, at.row).center);
+        collider.map_or(world.place(at), |collider| world.tables[at.pool].outline(&collider, at.row).center);
     center + parallax(world, at, Projection::of(world).view())
 }
 
@@ -55,7 +55,7 @@ pub(super) fn topmost(
         tables.flat_map(|table| (0..table.len()).map(|row| EntityRow { pool: table.prefab.pool, row }));
     let under = rows.filter(|&at| {
         world.fields(at, |prefab| &prefab.collider).is_some_and(|collider| {
-            world.tables[at.pool].outline(collider, at.row).contains(point - parallax(world, at, view))
+            world.tables[at.pool].outline(&collider, at.row).contains(point - parallax(world, at, view))
         }) && !world.is_despawning(at)
             && wanted(at)
     });
@@ -67,7 +67,7 @@ pub(super) fn topmost(
 
 /// With no tags, any entity.
 pub(crate) fn tagged(world: &World, point: Vec2, tags: Tags) -> Entity {
-    topmost(world, point, |_| true, |at| tags.is_empty() || world.level.prefabs[at.pool].tags.meets(tags))
+    topmost(world, point, |_| true, |at| tags.is_empty() || world.tables[at.pool].has(at.row, tags))
 }
 
 pub(super) fn hearing(world: &World, point: Vec2, wanted: fn(PointerEvent) -> bool) -> Entity {
@@ -90,12 +90,7 @@ pub(super) fn touchable(world: &World, point: Vec2, wanted: fn(PointerEvent) -> 
 pub(crate) fn drop_target(world: &World, point: Vec2, dragged: Entity, tags: Tags) -> Entity {
     let is_other = |at| !is_within(world, at, dragged);
     if !tags.is_empty() {
-        return topmost(
-            world,
-            point,
-            |_| true,
-            |at| world.level.prefabs[at.pool].tags.meets(tags) && is_other(at),
-        );
+        return topmost(world, point, |_| true, |at| world.tables[at.pool].has(at.row, tags) && is_other(at));
     }
     let receives = |prefab: &LoadedPrefab| prefab.subscriptions.hears(|what| what == PointerEvent::Receive);
     match topmost(world, point, receives, is_other) {

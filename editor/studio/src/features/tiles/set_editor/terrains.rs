@@ -5,11 +5,11 @@ use glam::{IVec2, Vec2};
 use lucide_icons::Icon;
 use tickloft_project::document::{Joins, MAX_TERRAINS, Terrain, TileSet};
 use tickloft_shared::Color;
+use tickloft_shared::pack::{CORNER_NINTHS, TerrainMask, ninth_direction};
 
 use super::{Draft, heading};
 use crate::features::tiles::pattern::{line, rectangle};
 use crate::features::tiles::sheet::{self, Shown};
-use crate::features::tiles::terrain::{CORNERS, TerrainMask, direction};
 use crate::ui::widgets::{self, Row};
 
 /// New terrains take these in turn.
@@ -43,7 +43,7 @@ fn put_marks(set: &mut TileSet, tile: u32, marks: TerrainMask) {
 
 /// Whether painting with a terrain looks at this ninth of its tiles.
 fn counts(joins: Joins, ninth: usize) -> bool {
-    joins == Joins::Both || CORNERS.contains(&ninth) == (joins == Joins::Corners)
+    joins == Joins::Both || CORNER_NINTHS.contains(&ninth) == (joins == Joins::Corners)
 }
 
 impl Marking {
@@ -69,7 +69,7 @@ impl Marking {
                 else {
                     continue;
                 };
-                let (step, size) = (direction(ninth).as_vec2(), rect.size() / 3.0);
+                let (step, size) = (ninth_direction(ninth).as_vec2(), rect.size() / 3.0);
                 let part =
                     Rect::from_center_size(rect.center() + vec2(step.x, step.y) * size, size).shrink(0.5);
                 let strength = if mark as usize == self.terrain + 1 { 0.6 } else { 0.3 };
@@ -91,7 +91,7 @@ impl Marking {
             let is_within =
                 |near: IVec2| near.clamp(min, max) == near || (min == max && joins == Joins::Corners);
             for (ninth, mark) in marks.iter_mut().enumerate() {
-                if !erases && counts(joins, ninth) && is_within(square + direction(ninth)) {
+                if !erases && counts(joins, ninth) && is_within(square + ninth_direction(ninth)) {
                     *mark = own;
                 } else if *mark == own {
                     *mark = 0;

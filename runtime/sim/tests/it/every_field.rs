@@ -1,0 +1,311 @@
+//! Walks the catalogue of fields. For each, an entity that is baked with one value and has another written as it starts
+//! must play exactly as one that was baked with the other, and not as one that kept the first.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use tickloft_shared::alloc;
+use tickloft_shared::game::{Button, FieldCatalog};
+use tickloft_shared::ids::Tags;
+use tickloft_shared::pack::Pack;
+use tickloft_sim::{Game, InputEvent, Options, PointerPhase};
+
+use crate::play::{assert_invariants, bake, value};
+
+/// How to see one component's fields at work.
+struct Trial {
+    component: &'static str,
+    /// The fields that it has in every case.
+    given: &'static str,
+    /// The entity's other components.
+    beside: &'static str,
+    /// Prefabs that stand round it.
+    around: &'static [(&'static str, (i32, i32))],
+    /// `FIELD: FIRST -> OTHER`, and after a `|` any fields that this case needs.
+    cases: &'static [&'static str],
+}
+
+const PLAIN: Trial = Trial { component: "", given: "", beside: "Sprite", around: &[], cases: &[] };
+const GOALS: &[(&str, (i32, i32))] = &[("goal", (400, 100)), ("other", (100, 20))];
+
+#[rustfmt::skip]
+const TRIALS: &[Trial] = &[
+    Trial { component: "Sprite", beside: "", around: GOALS, cases: &[
+        r#"frame: None -> "art/1""#, r#"layer: None -> "ranked""#, r#"order: 0 -> 5 | layer: "ranked""#,
+        r##"tint: "#ffffff" -> "#ff000080""##, "angle: 0 -> 10", "flip_x: false -> true", "flip_y: true -> false",
+        "additive: false -> true",
+    ], ..PLAIN },
+    // Only when it is this large does it reach into the view.
+    Trial { component: "NineSlice", beside: r#"Sprite(frame: "art/0"), Body(velocity: (-300, 0))"#,
+        cases: &["size: (8, 8) -> (900, 40)"], ..PLAIN },
+    Trial { component: "Animator", given: r#"clip: "spin""#,
+        beside: r#"Sprite(frame: "art/0"), Collider, Platformer(axis: "back", jump: "jump", mirror: false)"#, cases: &[
+        r#"clip: "spin" -> "flap""#, r#"moving: None -> "flap""#, r#"rising: None -> "flap""#, r#"falling: None -> "flap""#,
+        "speed: 1 -> 2.5", r#"fade: 0 -> 0.2 | moving: "flap""#, "mirror: false -> true",
+    ], ..PLAIN },
+    Trial { component: "Emitter", given: r#"effect: "smoke""#,
+        cases: &[r#"effect: "smoke" -> "sparks""#, "rate: 30 -> 70", "offset: (0, 0) -> (9, 4)"], ..PLAIN },
+    Trial { component: "Chain", around: &[("goal", (80, 104))], cases: &[
+        r#"frame: None -> "art/1""#, r#"layer: None -> "ranked""#, "anchor: (0, 0) -> (3, 4)", "links: 8 -> 12", "length: 48 -> 20",
+        "width: 6 -> 3", "taper: 0.5 -> 2", "rest: 180 -> 20", "stiffness: 0.1 -> 0.7", "damping: 4 -> 1",
+        "gravity: (0, 400) -> (50, 0)", r##"tint: "#ffffff" -> "#00ff00""##, r#"avoids: [] -> ["enemy"]"#,
+    ], ..PLAIN },
+    Trial { component: "TopDown", given: r#"axis: "back""#, cases: &[
+        r#"axis: "back" -> "move""#, "speed: 200 -> 30", "acceleration: 0 -> 100", "face: false -> true", "edges: Stop -> Wrap",
+    ], ..PLAIN },
+    Trial { component: "DragMove", given: "gain: 5", cases: &["gain: 1 -> 0.3", "max_speed: 3000 -> 20", "edges: Stop -> Ignore"], ..PLAIN },
+    Trial { component: "Platformer", given: r#"axis: "back", jump: "jump", speed: 30"#, beside: "Sprite, Collider", cases: &[
+        r#"axis: "back" -> "move""#, r#"jump: "jump" -> "pause""#, "speed: 160 -> 40", "acceleration: 1600 -> 100",
+        "air_control: 0.7 -> 0.1", "jump_height: 64 -> 30", "tap_height: 20 -> 50", "jump_time: 0.38 -> 0.6", "max_fall: 600 -> 90",
+        "coyote_time: 0 -> 1 | speed: 140", "jump_buffer: 0 -> 0.5", "air_jumps: 0 -> 2 | jump_height: 300, tap_height: 100", "edges: Ignore -> Stop | speed: 160",
+        "mirror: true -> false",
+    ], ..PLAIN },
+    Trial { component: "Projectile", beside: r#"Sprite, Collider(mask: ["enemy"]), Damage"#,
+        around: &[("goal", (200, 100)), ("other", (100, 20))], cases: &[
+        "speed: 400 -> 50", "acceleration: 0 -> 300", "max_speed: 5000 -> 410 | acceleration: 900", "turn: 0 -> 90",
+        r#"homing: [] -> ["other"]"#, r#"homing_turn: 180 -> 900 | homing: ["other"]"#, "pierce: 0 -> 3",
+        "walls: Destroy -> Bounce | pierce: 9",
+    ], ..PLAIN },
+    Trial { component: "Body", given: "velocity: (-90, 0)", beside: "Sprite, Collider", cases: &[
+        "velocity: (-90, 0) -> (5, 20)", "spin: 0 -> 90", "gravity: (0, 0) -> (0, 500)", "drag: 0 -> 2",
+        "bounce: 0 -> 0.8 | gravity: (0, 900)", "friction: 0 -> 400 | gravity: (0, 900)", "edges: Ignore -> Bounce",
+    ], ..PLAIN },
+    Trial { component: "Path", given: "points: [(30, 0), (30, 30)]",
+        cases: &["speed: 80 -> 20", "repeat: PingPong -> Loop", "smooth: false -> true", "face: false -> true"], ..PLAIN },
+    Trial { component: "Sine", cases: &["amplitude: (0, 16) -> (9, 0)", "period: 2 -> 0.7", "phase: 0 -> 90"], ..PLAIN },
+    Trial { component: "Orbit", around: GOALS,
+        cases: &[r#"around: [] -> ["goal"]"#, "radius: 64 -> 10", "speed: 90 -> -200", "face: false -> true"], ..PLAIN },
+    Trial { component: "Patrol", beside: "Sprite, Collider, Body(gravity: (0, 2000))", cases: &[
+        "speed: 40 -> -70", "distance: 0 -> 10", "ledges: true -> false | speed: -90", "mirror: true -> false | speed: -40",
+    ], ..PLAIN },
+    Trial { component: "Magnet", given: r#"target: ["other"], radius: 500"#, around: GOALS, cases: &[
+        r#"target: ["other"] -> ["goal"]"#, "radius: 500 -> 10", "acceleration: 1200 -> 50", "max_speed: 600 -> 20",
+    ], ..PLAIN },
+    Trial { component: "Chase", given: r#"target: ["goal"]"#, beside: "Sprite, Collider(shape: Circle(radius: 4))",
+        around: &[("goal", (400, 100)), ("other", (400, 170)), ("chaser", (104, 102))], cases: &[
+        r#"target: ["it"] -> ["other"] | around_walls: true, speed: 300"#, "speed: 60 -> 150", "acceleration: 600 -> 20",
+        "range: 0 -> 50", "separation: 0 -> 30", "around_walls: false -> true | speed: 300", "face: false -> true | around_walls: true",
+    ] },
+    Trial { component: "Collider", given: r#"mask: ["enemy"]"#, beside: "Sprite, Damage, Health(max: 9), Body(velocity: (200, 0))",
+        around: &[("goal", (180, 100)), ("goal", (220, 125)), ("spikes", (250, 100))], cases: &[
+        "shape: Circle -> Box | offset: (0, 9.5)", "shape.radius: 8 -> 30", "shape.size: (16, 16) -> (10, 60)", "offset: (0, 0) -> (0, 25)",
+        r#"layers: [] -> ["player"]"#, r#"mask: [] -> ["enemy"]"#, "blocked: true -> false",
+    ] },
+    Trial { component: "Solid", beside: "Sprite, Collider", around: &[("ball", (100, 150))], cases: &["one_way: false -> true"], ..PLAIN },
+    Trial { component: "Health", given: "max: 3", beside: r#"Sprite, Collider(layers: ["player"])"#, around: &[("spikes", (100, 100))], cases: &[
+        "max: 3 -> 2", "invulnerable: 0 -> 0.5", r##"flash: "#ffffff" -> "#ff0000""##, "destroy: true -> false", r#"value: None -> "b""#,
+    ] },
+    Trial { component: "Damage", beside: r#"Sprite, Collider(mask: ["enemy"])"#, around: &[("goal", (104, 100))],
+        cases: &["amount: 1 -> 7", "cooldown: 0 -> 0.2", "knockback: 0 -> 90"], ..PLAIN },
+    Trial { component: "Stats", given: "speed: 0.5",
+        beside: r#"Sprite, Chase(target: ["goal"]), Collider(layers: ["player"], mask: ["enemy"]), Damage, Health(max: 50), Spawner(prefab: "dot", every: 0.3)"#,
+        around: &[("goal", (120, 100)), ("spikes", (100, 100)), ("gem", (100, 10))], cases: &[
+        "speed: 0.5 -> 2", "damage: 1 -> 3", "fire_rate: 1 -> 2", "armor: 0 -> 0.5", "reach: 1 -> 4",
+    ] },
+    Trial { component: "Lifetime", cases: &["seconds: 1 -> 0.3", "fade: 0 -> 0.5"], ..PLAIN },
+    Trial { component: "OffScreen", given: "margin: 0", beside: "Sprite, Body(velocity: (-100, 0))", cases: &["margin: 500 -> 5"], ..PLAIN },
+    Trial { component: "Spawner", given: r#"prefab: "dot", every: 0.3"#, around: GOALS, cases: &[
+        r#"prefab: "dot" -> "ball""#, "every: 0.3 -> 0.05", "delay: 0.2 -> 0.6", "volleys: 0 -> 2", "max_alive: 0 -> 1",
+        r#"action: None -> "jump""#, "sweep: 0 -> 30 | pattern: (radius: 9)", "pattern.count: 1 -> 3", "pattern.angle: 0 -> 40",
+        "pattern.arc: 0 -> 90", "pattern.jitter: 0 -> 50", r#"pattern.aim: [] -> ["other"]"#, "pattern.offset: (0, 0) -> (4, 4)",
+        "pattern.radius: 0 -> 20", "pattern.area: (0, 0) -> (30, 30)", "pattern.speed: 0 -> 60", "pattern.extra_speed: 0 -> 60",
+        "pattern.face: false -> true",
+    ], ..PLAIN },
+    Trial { component: "Pickup", given: r#"value: "b""#, beside: r#"Sprite, Collider(mask: ["enemy"])"#, around: &[("goal", (100, 100))], cases: &[
+        r#"value: "b" -> "c""#, "amount: 1 -> -4", "heal: 0 -> 5", r#"item: None -> "coin""#, r#"count: 1 -> 9 | item: "coin""#,
+    ] },
+    Trial { component: "Inventory", beside: r#"Sprite, Collider(layers: ["player"])"#, around: &[("purse", (100, 100))],
+        cases: &["slots: 1 -> 2"], ..PLAIN },
+    Trial { component: "Variables", given: r#"values: [(value: "ammo", start: 4)]"#, beside: r#"Sprite, Script(name: "counts")"#, ..PLAIN },
+    Trial { component: "Draggable", beside: r#"Sprite(layer: "ranked"), Collider"#, around: GOALS, cases: &[
+        "along: Both -> X", "snap: (0, 0) -> (30, 30)", "snap_offset: (0, 0) -> (7, 7) | snap: (30, 30)", "hold: 0 -> 0.5",
+        r#"onto: [] -> ["goal"]"#, "returns: false -> true", "lift: 1000 -> 0",
+    ], ..PLAIN },
+    Trial { component: "PanZoom", cases: &[
+        "pan: true -> false", "min_zoom: 0.5 -> 0.9", "max_zoom: 3 -> 1.2", "wheel: 1.15 -> 1.05", "glide: 0.12 -> 0.5",
+    ], ..PLAIN },
+    Trial { component: "Script", given: r#"name: "walks""#, ..PLAIN },
+];
+
+/// The fields that cannot change, for each of which `check` gives the reason.
+const FIXED: [&str; 3] = ["Path.points", "Variables.values", "Script.name"];
+
+const SETTINGS: &str = r#"axes: [(name: "move", right: [Right]), (name: "back", left: [Right])],"#;
+const FILES: &[(&str, &str)] = &[
+    ("settings", SETTINGS),
+    (
+        "tilesets/art.ron",
+        r#"(image: "assets/strip.png", clips: [
+            (name: "spin", frames: ["art/0", "art/1"], seconds: 0.1), (name: "flap", frames: ["art/2", "art/3"], seconds: 0.1),
+        ])"#,
+    ),
+    ("effects/smoke.ron", "()"),
+    ("effects/sparks.ron", "(speed: 20)"),
+    ("scripts/walks.tick", "on tick { move_by((1, 0)) }"),
+    ("scripts/counts.tick", "on tick { c = self.ammo }"),
+    ("prefabs/dot.ron", "(components: [Sprite, Body])"),
+    ("prefabs/ball.ron", "(components: [Sprite, Collider, Body(velocity: (0, -90))])"),
+    ("prefabs/other.ron", r#"(tags: ["other"], components: [Sprite])"#),
+    ("prefabs/chaser.ron", r#"(components: [Sprite, Chase(target: ["goal"], separation: 30)])"#),
+    ("prefabs/gem.ron", r#"(components: [Sprite, Magnet(target: ["it"], radius: 40)])"#),
+    ("prefabs/spikes.ron", r#"(components: [Collider(mask: ["player"]), Damage(cooldown: 0.2)])"#),
+    (
+        "prefabs/purse.ron",
+        r#"(components: [Sprite, Collider(mask: ["player"]), Pickup(item: "coin", count: 70)])"#,
+    ),
+    (
+        "prefabs/goal.ron",
+        r#"(
+            tags: ["goal"],
+            components: [Sprite(layer: "ranked"), Collider(layers: ["enemy"]), Body, Inventory, Health(max: 100, value: "a")],
+            rules: [(on: Start, then: [Hurt(amount: 20, who: Me)])],
+        )"#,
+    ),
+];
+
+/// A floor from x = 32 at y = 192, with a wall at x = 288 that can be passed above.
+const MAP: &str = r#"(tile_set: "ground", solid: true, visible: false, size: (40, 13), rows: [
+    "", "", "", "", ".*18 0", ".*18 0", ".*18 0", ".*18 0", ".*18 0", ".*18 0", ".*18 0", ".*18 0", ".*2 0*38",
+])"#;
+
+/// A field as a file gives it. A pattern's fields show only on several spawns that are spread out.
+fn given(field: &str, value: &str) -> (String, String) {
+    let (key, value) = match field.split_once('.') {
+        Some(("shape", "radius")) => ("shape", format!("Circle(radius: {value})")),
+        Some(("shape", "size")) => ("shape", format!("Box(size: {value})")),
+        Some((record, own)) => {
+            let others =
+                [("count", "2"), ("radius", "9"), ("angle", "15")].into_iter().filter(|(key, _)| *key != own);
+            (
+                record,
+                format!(
+                    "({own}: {value}{})",
+                    String::from_iter(others.map(|(key, it)| format!(", {key}: {it}")))
+                ),
+            )
+        }
+        None => (field, value.to_owned()),
+    };
+    (key.to_owned(), format!("{key}: {value}"))
+}
+
+fn scene(trial: &Trial, more: &str, field: &str, baked: &str, written: Option<&str>) -> String {
+    let (key, own) = given(field, baked);
+    // Commas within brackets are followed by no key.
+    let is_key = |part: &str| {
+        part.split_once(": ").is_some_and(|(key, _)| key.chars().all(|c| c == '_' || c.is_lowercase()))
+    };
+    let mut fields = vec![own];
+    for list in [more, trial.given].into_iter().filter(|list| !list.is_empty()) {
+        let mut parts: Vec<String> = Vec::new();
+        for part in list.split(", ") {
+            match parts.last_mut() {
+                Some(last) if !is_key(part) || last.matches('(').count() > last.matches(')').count() => {
+                    *last += &format!(", {part}")
+                }
+                _ => parts.push(part.to_owned()),
+            }
+        }
+        parts.retain(|part| {
+            !part.starts_with(&format!("{key}:"))
+                && fields.iter().all(|it| it.split(':').next() != part.split(':').next())
+        });
+        fields.extend(parts);
+    }
+    let Trial { component, beside, .. } = trial;
+    let rule =
+        written.map(|to| format!(r#"(on: Start, then: [SetField(field: "{component}.{field}", to: {to})])"#));
+    let around =
+        trial.around.iter().map(|(prefab, at)| format!(r#"(prefab: "{prefab}", position: {at:?}),"#));
+    format!(
+        r#"(tile_maps: [{MAP}], entities: [
+            (position: (100, 100), tags: ["it"], components: [{component}({}), {beside}], rules: [{}]), {}
+        ])"#,
+        fields.join(", "),
+        rule.unwrap_or_default(),
+        String::from_iter(around),
+    )
+}
+
+/// All that a player could see in each step. Part of the way through, the game goes on from a snapshot.
+fn played(pack: &Arc<Pack>, scene: &str) -> Vec<String> {
+    let start = || {
+        Game::new(Arc::clone(pack), Options { scene: pack.scene_named(scene), ..Options::default() }).unwrap()
+    };
+    let mut games = [start(), start()];
+    let seen = (0..100).map(|step| {
+        if step == 3 {
+            let snapshot = games[0].snapshot();
+            games[1].restore(&snapshot).unwrap();
+            games.reverse();
+        }
+        // A finger drags the entity and flicks it, and then the wheel turns each way.
+        let position = Vec2::splat(100.0) + Vec2::new(5.0, 1.0) * (step - 4) as f32;
+        let pointer = match step {
+            4 => Some(InputEvent::Pointer { id: 0, phase: PointerPhase::Down, position }),
+            5..40 => Some(InputEvent::Pointer { id: 0, phase: PointerPhase::Move, position }),
+            40 => Some(InputEvent::Pointer { id: 0, phase: PointerPhase::Up, position }),
+            55..60 => Some(InputEvent::Wheel(-2.0)),
+            70..85 => Some(InputEvent::Wheel(2.0)),
+            _ => None,
+        };
+        for game in games.iter_mut().take(if step < 3 { 2 } else { 1 }) {
+            game.input(InputEvent::Button { button: Button::Right, down: true });
+            game.input(InputEvent::Button {
+                button: Button::Space,
+                down: matches!(step, 15..17 | 42..44 | 50..70),
+            });
+            pointer.into_iter().for_each(|event| game.input(event));
+            assert_eq!(alloc::measure(|| _ = game.step_frame(&mut ())).engine, 0, "{scene} allocated");
+            assert_invariants(game);
+        }
+        let game = &mut games[0];
+        let healths: Vec<_> =
+            game.inspect(|world| world.entities(Tags::ALL).map(|it| world.health(it)).collect());
+        let values = ["a", "b", "c", "coins"].map(|name| value(game, name));
+        format!("{healths:?} {values:?} {:?} {:?}", game.draw_list().world, game.draw_list().instances)
+    });
+    seen.collect()
+}
+
+#[test]
+fn a_written_field_plays_as_a_baked_one_in_every_system() {
+    let (mut tried, mut wrong) = (Vec::new(), Vec::new());
+    for trial in TRIALS {
+        let (mut cases, mut scenes) = (Vec::new(), Vec::new());
+        for case in trial.cases.iter().chain(&["enabled: true -> false", "enabled: false -> true"]) {
+            let (change, more) = case.split_once(" | ").unwrap_or((case, ""));
+            let (field, values) = change.split_once(": ").unwrap();
+            let (first, other) = values.split_once(" -> ").unwrap();
+            for (baked, written) in [(first, None), (other, None), (first, Some(other))] {
+                scenes.push((
+                    format!("scenes/s{}.ron", scenes.len()),
+                    scene(trial, more, field, baked, written),
+                ));
+            }
+            tried.push(format!("{}.{field}", trial.component));
+            cases.push(format!("{}.{change}", trial.component));
+        }
+        let files =
+            scenes.iter().map(|(path, text)| (path.as_str(), text.as_str())).chain(FILES.iter().copied());
+        let pack = bake("()", &Vec::from_iter(files), &[]);
+        for (at, case) in cases.iter().enumerate() {
+            let [first, other, written] = [0, 1, 2].map(|nth| played(&pack, &format!("s{}", 3 * at + nth)));
+            if first == other {
+                wrong.push(format!("{case}: the two values play alike, so this shows nothing"));
+            } else if let Some(step) = (0..written.len()).find(|&step| written[step] != other[step]) {
+                wrong.push(format!(
+                    "{case}: in step {step}\n  written: {}\n  baked:   {}",
+                    written[step], other[step]
+                ));
+            }
+        }
+    }
+    for field in FieldCatalog::default().all() {
+        assert_eq!(field.fixed.is_some(), FIXED.contains(&field.name.as_str()), "{}", field.name);
+        if field.fixed.is_none() && !tried.contains(&field.name) {
+            wrong.push(format!("{}: add a case for it", field.name));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
