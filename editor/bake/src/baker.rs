@@ -114,7 +114,7 @@ impl Baker {
         let mut scenes = Vec::new();
         for (scene, drawn) in plan.scenes.iter().zip(&tables.scene_frames) {
             let mut pages = frames.pages_of(drawn, tables);
-            if scene.references.iter().any(|(kind, _)| *kind == RefKind::Screen) {
+            if plan.is_lettered(scene) {
                 pages.extend(&glyph_pages);
             }
             let scene = lowering.scene(scene, pages, content)?;

@@ -15,6 +15,7 @@ mod settings;
 mod source;
 mod syntax;
 mod types;
+mod variables;
 
 pub use compiled::{Compiled, Mention};
 pub use flaw::Diagnostic;

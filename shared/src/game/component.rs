@@ -43,6 +43,8 @@ macro_rules! for_each_component {
             script: Script,
             draggable: Draggable,
             pan_zoom: PanZoom,
+            label: Label,
+            bar: Bar,
         }
     };
 }

@@ -97,6 +97,7 @@ impl Checker<'_> {
     fn note_style(&mut self, widget: &ExpandedWidget) {
         let name = |field| widget.fields.get(field).and_then(Value::as_text);
         if let Some(text) = name("text").and_then(|text| self.texts.get_mut(text)) {
+            text.on_screen = true;
             text.styles.insert(name("style").map(str::to_owned));
         }
     }

@@ -7,12 +7,14 @@ use tickloft_shared::pack::{CORNER_RADII, builtin};
 use super::Checker;
 use crate::art::{MAX_PIXELS, Typeface};
 use crate::findings::Place;
-use crate::plan::Plan;
+use crate::plan::{Plan, is_styled};
 use crate::strings::Localisation;
 
 impl Checker<'_> {
     pub(super) fn limits(&mut self, plan: Option<&Plan>, words: &Localisation) {
-        let costs = || words.typefaces.iter().filter(|_| !self.doc.screens.is_empty()).map(Typeface::cost);
+        let is_lettered =
+            !self.doc.screens.is_empty() || plan.is_some_and(|plan| plan.components().any(is_styled));
+        let costs = || words.typefaces.iter().filter(|_| is_lettered).map(Typeface::cost);
         let glyphs = 1 + CORNER_RADII.len() + costs().map(|cost| cost.0).sum::<usize>();
         let frames = &self.library.frames;
         let slices = 9 * frames.values().filter(|picture| picture.borders.is_some()).count();

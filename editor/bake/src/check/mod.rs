@@ -4,6 +4,7 @@ mod budgets;
 mod entities;
 mod fields;
 mod groups;
+mod labels;
 mod limits;
 mod scenes;
 mod screens;
@@ -126,6 +127,7 @@ pub fn check<'a>(project: &'a Project, images: &mut Images, sounds: &mut Sounds)
     if let Some(plan) = &plan {
         checker.pools(plan);
         checker.scripts_in_scenes(plan);
+        checker.label_styles(plan);
         checker.touch(plan);
     }
     let words = Localisation::gather(

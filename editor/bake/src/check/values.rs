@@ -115,9 +115,13 @@ impl Checker<'_> {
             RefKind::Tag => self.tags.entry(name.to_owned()).or_default().sought.push(self.place.clone()),
             RefKind::Field => self.field_name(name),
             RefKind::Text => {
-                let first =
-                    || TextUse { place: self.place.clone(), styles: Default::default(), stored: false };
-                // Only widgets call the field that; anywhere else a text is on its way into a value.
+                let first = || TextUse {
+                    place: self.place.clone(),
+                    styles: Default::default(),
+                    on_screen: false,
+                    stored: false,
+                };
+                // Only widgets and labels call the field that; anywhere else a text is on its way into a value.
                 let shown = matches!(self.place.steps.last(), Some(Step::Field("text")));
                 self.texts.entry(name.to_owned()).or_insert_with(first).stored |= !shown;
             }

@@ -104,8 +104,8 @@ impl Frames {
         baked
     }
 
-    /// Adds the glyphs after every other frame, if there is any screen. Returns the tables of all but the
-    /// screens themselves, and the pages that a scene with screens needs.
+    /// Adds the glyphs after every other frame, if there is any screen, label or bar. Returns the tables of all but the
+    /// screens themselves, and the pages that a scene with those needs.
     pub fn add_lettering(
         &mut self,
         words: &Localisation,
@@ -113,7 +113,7 @@ impl Frames {
         cache: &mut PageCache,
     ) -> (Ui, Vec<PageId>) {
         let ui = Ui { languages: words.languages.clone(), texts: words.texts.clone(), ..Ui::default() };
-        if tables.list(RefKind::Screen).is_empty() {
+        if !tables.is_lettered {
             return (ui, Vec::new());
         }
         let key: Vec<_> = words.typefaces.iter().map(Typeface::key).collect();

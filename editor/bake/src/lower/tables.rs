@@ -17,7 +17,7 @@ use tickloft_shared::schema::{DescribedRecord, Fields, Resolve, Type};
 use super::{Keep, held_frames, reached};
 use crate::art::{BUILTIN_NAMES, Library};
 use crate::check::Checked;
-use crate::plan::{Plan, References, ScenePlan, style_references};
+use crate::plan::{Plan, References, ScenePlan, is_styled, style_references};
 
 pub struct Tables {
     /// The names of each kind, in the order of their indices. The built-in frames are not listed.
@@ -32,6 +32,8 @@ pub struct Tables {
     pub reached: References,
     /// The project's settings, with the values that its scripts declare.
     pub settings: Fields,
+    /// Whether the pack has any screen, label or bar.
+    pub is_lettered: bool,
     /// In the order of their indices.
     pub fields: Vec<FieldInfo>,
     /// By their keys: the sets that have been resolved so far, and that a word cannot hold.
@@ -131,7 +133,10 @@ impl Tables {
             all.into_iter().filter(|(kind, _)| *kind == RefKind::Frame).map(|(_, name)| name).collect()
         };
         let scene_frames = reached.into_iter().map(frames).collect();
+        let is_lettered = !lists[&RefKind::Screen].is_empty()
+            || kinds.iter().any(|&kind| plan.kinds[kind].components.iter().any(is_styled));
         Self {
+            is_lettered,
             lists,
             indices,
             kinds,

@@ -20,7 +20,7 @@ use tickloft_project::document::{
 use tickloft_project::ron::Format;
 use tickloft_project::{Catalog, Project, values};
 use tickloft_script::Compiled;
-use tickloft_shared::game::{Rule, SceneSettings, Style, Transform};
+use tickloft_shared::game::{Bar, Label, Rule, SceneSettings, Style, Transform};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{Described, DescribedRecord, Value};
 
@@ -120,6 +120,19 @@ impl<'a> Plan<'a> {
             plan.scene(name, scene);
         }
         plan
+    }
+
+    /// Those of every kind, and those that instances override.
+    pub fn components(&self) -> impl Iterator<Item = &Component> {
+        let placed = self.scenes.iter().flat_map(|scene| &scene.entities).map(|(placed, ..)| placed);
+        let placed = placed.chain(self.kinds.iter().flat_map(|kind| &kind.parts));
+        self.kinds.iter().flat_map(|kind| &kind.components).chain(placed.flat_map(|placed| &placed.overrides))
+    }
+
+    /// Whether a scene draws anything in the project's styles, and so needs the pages of their glyphs and corners.
+    pub fn is_lettered(&self, scene: &ScenePlan) -> bool {
+        scene.references.iter().any(|(kind, _)| *kind == RefKind::Screen)
+            || scene.pools.iter().any(|pool| self.kinds[pool.kind].components.iter().any(is_styled))
     }
 
     pub fn prefab_named(&self, name: &str) -> Option<usize> {
@@ -271,6 +284,9 @@ impl<'a> Plan<'a> {
         references: &mut References,
     ) {
         for component in components {
+            if is_styled(component) {
+                references.extend(style_references(self.doc));
+            }
             references.extend(self.scripts.named_by(script_of([component]), &component.fields));
             self.add_field_values(component.fields.0.iter().map(|(_, value)| value), references);
             if let Some(ty) = self.catalog.component(&component.name) {
@@ -299,6 +315,11 @@ impl<'a> Plan<'a> {
         let pools = pools::size(self, placed, &mut references, &scene.budgets, &self.doc.project.budgets);
         self.scenes.push(ScenePlan { name, scene, entities, pools, references });
     }
+}
+
+/// Whether a component is drawn in one of the project's styles.
+pub fn is_styled(component: &Component) -> bool {
+    [Label::RECORD.name, Bar::RECORD.name].contains(&component.name.as_str())
 }
 
 /// The frames that the project's styles name.

@@ -29,7 +29,7 @@ impl Localisation {
                     match piece {
                         Piece::Words(words) => lacking.extend(typeface.add(words)),
                         // Figures are not kerned, so that a counter does not jitter.
-                        Piece::Value(..) => {
+                        Piece::Value(..) | Piece::Own(..) => {
                             FIGURES.split("").for_each(|figure| lacking.extend(typeface.add(figure)))
                         }
                     }

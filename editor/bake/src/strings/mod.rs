@@ -5,11 +5,12 @@ mod template;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use template::Names;
 use tickloft_project::Project;
 use tickloft_project::strings::tables::{Row, Strings};
 use tickloft_project::strings::tags::{language_tag, likely_tag};
 use tickloft_project::values::unresolved;
-use tickloft_shared::game::{Settings, Style, ValueSpec};
+use tickloft_shared::game::{HEALTH_NAMES, Scope, Settings, Style, ValueSpec};
 use tickloft_shared::hints::{closest, suggest};
 use tickloft_shared::pack::{Piece, Text};
 use tickloft_shared::schema::{Fields, Value};
@@ -20,8 +21,9 @@ use crate::findings::{Findings, Place};
 /// Where a text is first named, and how it is used.
 pub struct TextUse {
     pub place: Place,
-    /// The styles of the widgets that show it.
+    /// The styles of the widgets and labels that show it.
     pub styles: BTreeSet<Option<String>>,
+    pub on_screen: bool,
     /// A value can hold it.
     pub stored: bool,
 }
@@ -35,7 +37,7 @@ pub struct Localisation {
     pub typefaces: Vec<Typeface>,
     /// The values that placeholders can name.
     pub values: Vec<ValueSpec>,
-    /// By each text's name, the styles of the widgets that show it.
+    /// By each text's name, the styles of the widgets and labels that show it.
     styles: BTreeMap<String, BTreeSet<Option<String>>>,
 }
 
@@ -103,13 +105,18 @@ impl Localisation {
         }
 
         let values: Vec<_> = settings.values.iter().map(|value| value.name.clone()).collect();
+        let instance_values = settings.values.iter().filter(|value| value.scope == Scope::Instance);
+        let scripts = project.scripts();
+        let own = HEALTH_NAMES.into_iter().chain(scripts.number_variables());
+        let own: Vec<_> = own.chain(instance_values.map(|value| &*value.name)).map(str::to_owned).collect();
         let mut origins = Vec::new();
         for (name, used) in uses {
+            let names = Names { values: &values, own: (!used.on_screen).then_some(&own[..]) };
             let key = name.strip_prefix('@').filter(|key| !key.starts_with('@'));
             let row = key.and_then(|key| strings.rows.get(key));
             let origin = row.map_or(Origin::Place(&used.place), Origin::Row);
             let versions = match (key, row) {
-                (Some(key), Some(row)) => words.translations(key, row, &values, found),
+                (Some(key), Some(row)) => words.translations(key, row, names, found),
                 (Some(_), None) if strings.incomplete => Vec::new(),
                 (Some(key), None) => {
                     let near = closest(key, strings.rows.keys().map(String::as_str))
@@ -121,7 +128,7 @@ impl Localisation {
                     Vec::new()
                 }
                 (None, _) => {
-                    let pieces = template::parse(name.strip_prefix('@').unwrap_or(name), &values);
+                    let pieces = template::parse(name.strip_prefix('@').unwrap_or(name), names);
                     Vec::from_iter(pieces.map_err(|(message, help)| origin.error(found, message, help)))
                 }
             };
@@ -169,10 +176,10 @@ impl Localisation {
     }
 
     /// One version for each language. A missing one is the first that there is.
-    fn translations(&self, key: &str, row: &Row, values: &[String], found: &mut Findings) -> Vec<Vec<Piece>> {
+    fn translations(&self, key: &str, row: &Row, names: Names, found: &mut Findings) -> Vec<Vec<Piece>> {
         let origin = Origin::Row(row);
         let parsed = self.languages.iter().map(|tag| {
-            let pieces = template::parse(row.cells.get(tag)?, values);
+            let pieces = template::parse(row.cells.get(tag)?, names);
             Some((
                 tag,
                 pieces
@@ -197,12 +204,10 @@ impl Localisation {
             );
         }
         let placeholders = |pieces: &[Piece]| {
-            let names = pieces.iter().filter_map(|piece| {
-                if let Piece::Value(value, _) = piece {
-                    Some(format!("{{{}}}", values[value.index()]))
-                } else {
-                    None
-                }
+            let names = pieces.iter().filter_map(|piece| match piece {
+                Piece::Words(_) => None,
+                Piece::Value(value, _) => Some(format!("{{{}}}", names.values[value.index()])),
+                Piece::Own(name, _) => Some(format!("{{self.{name}}}")),
             });
             let names = Vec::from_iter(BTreeSet::from_iter(names));
             if names.is_empty() { "no placeholder".into() } else { names.join(" ") }

@@ -6,8 +6,16 @@ use tickloft_shared::ids::ValueId;
 use tickloft_shared::pack::{MAX_TEXT, NumberFormat, Piece};
 use unicode_normalization::UnicodeNormalization;
 
-/// `values` are the project's, in order.
-pub fn parse(text: &str, values: &[String]) -> Result<Vec<Piece>, Unplaced> {
+/// What a text's placeholders can name.
+#[derive(Clone, Copy)]
+pub struct Names<'a> {
+    /// The project's, in order.
+    pub values: &'a [String],
+    /// What can follow `self.`. None for a text on a screen, which has no entity.
+    pub own: Option<&'a [String]>,
+}
+
+pub fn parse(text: &str, names: Names) -> Result<Vec<Piece>, Unplaced> {
     if text.chars().count() > MAX_TEXT {
         return Err((
             format!("a text has at most {MAX_TEXT} characters"),
@@ -34,14 +42,6 @@ pub fn parse(text: &str, values: &[String]) -> Result<Vec<Piece>, Unplaced> {
                 )
             })?;
         let (name, format) = inside.split_once(':').unwrap_or((inside, ""));
-        let name = name.trim();
-        let value = values.iter().position(|value| value == name).ok_or_else(|| {
-            let help = suggest(name, values.iter().map(String::as_str));
-            (
-                format!("the placeholder `{{{inside}}}` names no value"),
-                help.or(Some("add it to `values` in project.ron".into())),
-            )
-        })?;
         let format = number_format(format.trim()).ok_or_else(|| {
             (
                 format!("`{format}` is no way to show a number"),
@@ -49,12 +49,38 @@ pub fn parse(text: &str, values: &[String]) -> Result<Vec<Piece>, Unplaced> {
             )
         })?;
         pieces.extend((!words.is_empty()).then(|| Piece::Words(std::mem::take(&mut words))));
-        pieces.push(Piece::Value(ValueId(value as u16), format));
+        pieces.push(
+            placeholder(name.trim(), format, names)
+                .map_err(|(why, help)| (format!("the placeholder `{{{inside}}}` {why}"), help))?,
+        );
         rest = after;
     }
     words += rest;
     pieces.extend((!words.is_empty()).then_some(Piece::Words(words)));
     Ok(pieces)
+}
+
+fn placeholder(name: &str, format: NumberFormat, Names { values, own }: Names) -> Result<Piece, Unplaced> {
+    if let Some(value) = values.iter().position(|value| value == name) {
+        return Ok(Piece::Value(ValueId(value as u16), format));
+    }
+    let is_own = |name: &str| own.is_some_and(|own| own.iter().any(|own| own == name));
+    let near = |name, names: &[String], otherwise: &str| {
+        Some(suggest(name, names.iter().map(String::as_str)).unwrap_or(otherwise.into()))
+    };
+    Err(match (name.strip_prefix("self."), own) {
+        (Some(name), _) if is_own(name) => return Ok(Piece::Own(name.to_owned(), format)),
+        (Some(name), Some(own)) => {
+            ("names no number of an entity".into(), near(name, own, "declare it in a script with `var`"))
+        }
+        (Some(_), None) => {
+            ("is on a screen, which has no entity".into(), Some("show it with a `Label`".into()))
+        }
+        (None, _) if is_own(name) => {
+            ("names no value".into(), Some(format!("in a label, write `{{self.{name}}}`")))
+        }
+        (None, _) => ("names no value".into(), near(name, values, "add it to `values` in project.ron")),
+    })
 }
 
 fn number_format(format: &str) -> Option<NumberFormat> {

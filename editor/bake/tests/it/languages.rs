@@ -231,3 +231,23 @@ fn a_device_gets_its_language_under_an_older_code_and_otherwise_english_whatever
     let chosen = ["in-ID", "nb-NO", "tl", "fr"].map(|tag| &*ui.languages[ui.language_for(tag).unwrap_or(0)]);
     assert_eq!(chosen, ["id", "no", "fil", "en"]);
 }
+
+#[test]
+fn a_placeholder_of_an_entity_is_for_labels_and_must_name_one_of_its_numbers() {
+    let label = |text: &str| format!("(components: [Label(text: \"{text}\")])");
+    let folder = Folder::with(&[
+        ("scripts/own.tick", "var level = 1\non tick { level += 1 }"),
+        ("prefabs/bare.ron", &label("{level}")),
+        ("prefabs/right.ron", &label("{self.level:02} {self.health}")),
+        ("prefabs/slip.ron", &label("{self.levl}")),
+        ("screens/hud.ron", r#"(widgets: [(text: "{self.level}")])"#),
+    ]);
+    assert_problems(
+        &folder.open(),
+        &[
+            ("prefabs/bare.ron:1", "write `{self.level}`"),
+            ("prefabs/slip.ron:1", "did you mean `level`?"),
+            ("screens/hud.ron:1", "show it with a `Label`"),
+        ],
+    );
+}

@@ -67,6 +67,7 @@ lines! {
     Tiles "tiles",
     Extract "extract",
     Sort "sort",
+    Labels "labels and bars",
     Widgets "widgets",
     Batch "batch",
 }

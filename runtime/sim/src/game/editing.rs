@@ -118,7 +118,14 @@ impl Game {
             for (at, tint) in parts.draw_builder.hidden_sprites.drain(..) {
                 world.tables[at.pool].sprite[at.row].tint = tint;
             }
+            let mut labelled = Vec::new();
             for (at, index) in owners(world, &placed) {
+                let prefab = world.tables[at.pool].prefab;
+                if entities.get(index as usize) == Some(&true)
+                    && (prefab.label.exists() || prefab.bar.exists())
+                {
+                    labelled.push(at);
+                }
                 let Some(sprite) = world.tables[at.pool].sprite.get_mut(at.row) else { continue };
                 if entities.get(index as usize) == Some(&true)
                     || layers.contains(&LayerId(sprite.layer.into()))
@@ -127,6 +134,7 @@ impl Game {
                     sprite.tint = sprite.tint.with_alpha(0);
                 }
             }
+            parts.draw_builder.hide_labels(labelled);
             let maps = world.level.scene.tile_maps.iter().enumerate();
             let hidden = maps.filter(|(at, map)| tile_maps.contains(at) || layers.contains(&map.layer));
             parts.draw_builder.hide_tile_maps(hidden.map(|(at, _)| at).collect());

@@ -6,6 +6,7 @@ use tickloft_shared::draw::{DrawList, Post, View, Viewport};
 use tickloft_shared::ids::LayerId;
 
 use super::batcher::{Batcher, Pages};
+use super::labels::{LabelView, Labels};
 use super::sprites::{self, Extractor};
 use super::tiles::{Tiles, Viewer};
 use super::widgets::{self, ClipRegion};
@@ -18,6 +19,7 @@ use crate::input::{Input, ViewLayout};
 use crate::scene::World;
 use crate::scene::effects::{Effects, parallax_offset};
 use crate::scene::level::Level;
+use crate::scene::state::current_language;
 
 const LOADING: &[u8] = b"LOADING";
 
@@ -28,6 +30,7 @@ pub(crate) struct DrawBuilder {
     /// A tool's view has particles too.
     pub tool_particles: bool,
     tiles: Tiles,
+    labels: Labels,
     extractor: Extractor,
     pages: Pages,
     clips: Vec<ClipRegion>,
@@ -35,7 +38,7 @@ pub(crate) struct DrawBuilder {
 
 impl DrawBuilder {
     pub fn new(level: &Level, effects: &Effects) -> Self {
-        let tiles = Tiles::new(level);
+        let (tiles, labels) = (Tiles::new(level), Labels::new(level));
         let sprites: usize = level
             .prefabs
             .iter()
@@ -46,6 +49,7 @@ impl DrawBuilder {
         let most = sprites
             + others
             + tiles.most_instances()
+            + labels.most_instances
             + controls::most_instances(level)
             + widgets::most_instances(level)
             + LOADING.len();
@@ -54,6 +58,7 @@ impl DrawBuilder {
             hidden_sprites: Vec::new(),
             tool_particles: false,
             tiles,
+            labels,
             extractor: Extractor::new(level),
             pages: Pages::new(level),
             clips: Vec::with_capacity(widgets::most_clips(level)),
@@ -62,6 +67,10 @@ impl DrawBuilder {
 
     pub fn hide_tile_maps(&mut self, maps: Vec<usize>) {
         self.tiles.hidden = maps;
+    }
+
+    pub fn hide_labels(&mut self, entities: Vec<EntityRow>) {
+        self.labels.hidden = entities;
     }
 
     pub fn tile_usage(&self) -> PoolUse<'_> {
@@ -95,6 +104,13 @@ impl DrawBuilder {
         self.list.post = screen::post(world, blend);
         self.list.render_scale = world.effects.render_scale();
         self.tiles.begin_frame();
+        let seen = (!self.labels.is_empty()).then(|| LabelView {
+            view,
+            pixels: layout.viewport.size.as_vec2(),
+            blend,
+            has_parallax: true,
+            language: current_language(level, world.state, input.language),
+        });
         for (layer, fields) in (0..).map(LayerId).zip(&level.project().layers) {
             let offset = parallax_offset(fields.parallax, view);
             let layer_view = LayerView { view: view.moved(-offset), offset, blend };
@@ -105,7 +121,9 @@ impl DrawBuilder {
             self.extractor.draw(world, layer, layer_view, &mut batcher);
             world.effects.particles.draw(layer, layer_view, self.extractor.run(), &mut batcher);
             probe.end(Line::Particles);
+            self.draw_labels(world, Some(layer), seen, probe);
         }
+        self.draw_labels(world, None, seen, probe);
         world.effects.texts.draw(&level.pack.art.frames, view, &mut self.list.instances);
         probe.end(Line::Texts);
         let screen_from = self.list.instances.len();
@@ -134,6 +152,13 @@ impl DrawBuilder {
         );
         self.list.world = tool.view;
         let viewer = Viewer::Tool { zoom: tool.target.x as f32 / tool.view.size.x };
+        let seen = tool.entities.then(|| LabelView {
+            view: layer_view.view,
+            pixels: tool.target.as_vec2(),
+            blend,
+            has_parallax: false,
+            language: current_language(level, world.state, world.state.run.input.language),
+        });
         for layer in (0..level.project().layers.len() as u16).map(LayerId) {
             self.tiles.draw(world, layer, layer_view, viewer, &mut self.list.instances);
             let mut batcher =
@@ -144,8 +169,23 @@ impl DrawBuilder {
             if self.tool_particles {
                 world.effects.particles.draw(layer, layer_view, self.extractor.run(), &mut batcher);
             }
+            self.draw_labels(world, Some(layer), seen, &mut ());
         }
+        self.draw_labels(world, None, seen, &mut ());
         self.batch(self.list.instances.len());
+    }
+
+    fn draw_labels(
+        &mut self,
+        world: &World,
+        layer: Option<LayerId>,
+        seen: Option<LabelView>,
+        probe: &mut dyn Probe,
+    ) {
+        if let Some(seen) = seen {
+            self.labels.draw(world, layer, seen, &mut self.list.instances);
+            probe.end(Line::Labels);
+        }
     }
 
     pub fn draw_loading(&mut self, level: &Level, layout: &ViewLayout) {

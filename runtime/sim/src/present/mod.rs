@@ -5,6 +5,7 @@ mod chains;
 mod controls;
 mod draw_builder;
 mod glyphs;
+mod labels;
 mod painter;
 mod particles;
 mod screen;

@@ -42,13 +42,18 @@ pub(super) fn recolor<'a>(
         {
             instance.flash = health.flash.faded(1.0 - ago / FLASH);
         }
-        if fades && let Some(lifetime) = table.fields(&prefab.lifetime, row) {
-            let left = lifetime.seconds - since(table.lifetime_start(row));
-            if left < lifetime.fade && lifetime.fade > 0.0 {
-                instance.tint = instance.tint.faded((left / lifetime.fade).at_least(0.0));
-            }
+        if fades && let Some(opacity) = fade(world, table, row, blend) {
+            instance.tint = instance.tint.faded(opacity);
         }
     }
+}
+
+/// An entity's opacity, while its `Lifetime` fades it out.
+#[inline]
+pub(super) fn fade(world: &World, table: &Table, row: usize, blend: f32) -> Option<f32> {
+    let lifetime = table.fields(&table.prefab.lifetime, row)?;
+    let left = lifetime.seconds - clock(world, blend)(table.lifetime_start(row));
+    (left < lifetime.fade && lifetime.fade > 0.0).then(|| (left / lifetime.fade).at_least(0.0))
 }
 
 /// Whether a sprite of this prefab may need [`split`].

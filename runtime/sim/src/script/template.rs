@@ -86,6 +86,7 @@ impl ValueWriter<'_> {
         if let Some(text) = pack.art.ui.texts.get(index).filter(|_| kind == RefKind::Text) {
             return text.pieces(self.language).iter().try_for_each(|piece| match piece {
                 pack::Piece::Words(words) => out.write_str(words),
+                pack::Piece::Own(name, _) => write!(out, "{{self.{name}}}"),
                 pack::Piece::Value(value, _) => {
                     write!(out, "{{{}}}", pack.settings().values[value.index()].name)
                 }

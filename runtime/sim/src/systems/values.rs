@@ -22,6 +22,11 @@ fn place(world: &World, value: ValueId, owner: Option<EntityRow>) -> Option<(Ent
     Some((owner, index))
 }
 
+/// Whether an entity has its own copy of a value.
+pub(crate) fn has(world: &World, value: ValueId, owner: EntityRow) -> bool {
+    place(world, value, Some(owner)).is_some()
+}
+
 /// An instance value that the owner lacks reads as its start.
 pub(crate) fn get(world: &World, value: ValueId, owner: Option<EntityRow>) -> f64 {
     match place(world, value, owner) {

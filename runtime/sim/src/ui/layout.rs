@@ -70,7 +70,7 @@ impl<'a> Pass<'a> {
             && values.hold(&widget.shown);
         let room = &mut self.letters[node.letters.clone()];
         let letters =
-            widget.text.filter(|_| shown).map_or(0, |id| text::fill(id, values, language, face, room));
+            widget.text.filter(|_| shown).map_or(0, |id| text::fill(id, &values, language, face, room));
         self.boxes[values.node] = LayoutBox {
             shown,
             enabled: parent.is_none_or(|parent| parent.enabled) && values.hold(&widget.enabled),

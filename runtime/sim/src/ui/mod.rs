@@ -4,7 +4,7 @@ mod drag;
 mod focus;
 mod interact;
 mod layout;
-mod text;
+pub(crate) mod text;
 mod values;
 
 pub(crate) use drag::cancel_widget_drag;

@@ -4,13 +4,24 @@ use std::fmt::{self, Write};
 
 use glam::Vec2;
 use tickloft_shared::game::ValueKind;
-use tickloft_shared::ids::TextId;
+use tickloft_shared::ids::{TextId, ValueId};
 use tickloft_shared::pack::{Face, NumberFormat, Piece, Text};
 
-use super::values::Values;
 use crate::core::math::{MinMax, scientific};
-use crate::scene::level::MAX_TEXT_DEPTH;
+use crate::scene::level::{Level, MAX_TEXT_DEPTH};
 use crate::scene::state::Letter;
+
+/// Where a text's placeholders get their numbers: a widget, or an entity with a label.
+pub(crate) trait Numbers {
+    fn level(&self) -> &Level;
+
+    fn value(&self, value: ValueId) -> f64;
+
+    /// For `{self.NAME}`.
+    fn own(&self, _name: &str) -> Option<f64> {
+        None
+    }
+}
 
 /// Writes letters until its room is full.
 struct Pen<'a> {
@@ -38,18 +49,22 @@ impl Write for Pen<'_> {
 }
 
 impl Pen<'_> {
-    fn text(&mut self, text: &Text, values: Values, language: usize, depth: u32) -> fmt::Result {
-        let level = values.level;
+    fn text(&mut self, text: &Text, values: &dyn Numbers, language: usize, depth: u32) -> fmt::Result {
+        let level = values.level();
         text.pieces(language).iter().try_for_each(|piece| match *piece {
             Piece::Words(ref words) => self.write_str(words),
             Piece::Value(value, _) if level.project().values[value.index()].kind == ValueKind::Text => {
-                let held = (values.get(value) as usize)
+                let held = (values.value(value) as usize)
                     .checked_sub(1)
                     .and_then(|at| level.pack.art.ui.texts.get(at));
                 held.filter(|_| depth < MAX_TEXT_DEPTH)
                     .map_or(Ok(()), |held| self.text(held, values, language, depth + 1))
             }
-            Piece::Value(value, format) => self.number(values.get(value), format),
+            Piece::Value(value, format) => self.number(values.value(value), format),
+            Piece::Own(ref name, format) => match values.own(name) {
+                Some(number) => self.number(number, format),
+                None => self.write_str("-"),
+            },
         })
     }
 
@@ -85,10 +100,16 @@ impl Pen<'_> {
 }
 
 /// Returns how many letters it wrote.
-pub(super) fn fill(id: TextId, values: Values, language: usize, face: &Face, room: &mut [Letter]) -> usize {
+pub(crate) fn fill(
+    id: TextId,
+    values: &dyn Numbers,
+    language: usize,
+    face: &Face,
+    room: &mut [Letter],
+) -> usize {
     let mut pen = Pen { room, len: 0, face };
     // The pen never fails.
-    let _ = pen.text(&values.level.pack.art.ui.texts[id.index()], values, language, 0);
+    let _ = pen.text(&values.level().pack.art.ui.texts[id.index()], values, language, 0);
     pen.len
 }
 
@@ -100,7 +121,7 @@ pub(super) fn digest(letters: &[Letter]) -> u64 {
 }
 
 /// Breaks lines at `width`, places each at `align` of the spare width, and returns the widest and their count.
-pub(super) fn wrap(letters: &mut [Letter], width: f32, align: f32, line_height: f32) -> (f32, usize) {
+pub(crate) fn wrap(letters: &mut [Letter], width: f32, align: f32, line_height: f32) -> (f32, usize) {
     let (mut rest, mut widest, mut lines) = (letters, 0f32, 0);
     while !rest.is_empty() {
         let (line, after) = rest.split_at_mut(line_length(rest, width));

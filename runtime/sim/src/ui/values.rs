@@ -5,6 +5,7 @@ use tickloft_shared::bytecode::Word;
 use tickloft_shared::game::Test;
 use tickloft_shared::ids::{FrameId, ValueId};
 
+use super::text::Numbers;
 use crate::scene::level::Level;
 
 /// The table of values as one node sees it.
@@ -46,5 +47,15 @@ impl Values<'_> {
         tests.iter().all(|test| {
             test.is.holds(self.get(test.value), test.other.map_or(test.number, |other| self.get(other)))
         })
+    }
+}
+
+impl Numbers for Values<'_> {
+    fn level(&self) -> &Level {
+        self.level
+    }
+
+    fn value(&self, value: ValueId) -> f64 {
+        self.get(value)
     }
 }

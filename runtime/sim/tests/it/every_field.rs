@@ -124,13 +124,22 @@ const TRIALS: &[Trial] = &[
     Trial { component: "PanZoom", cases: &[
         "pan: true -> false", "min_zoom: 0.5 -> 0.9", "max_zoom: 3 -> 1.2", "wheel: 1.15 -> 1.05", "glide: 0.12 -> 0.5",
     ], ..PLAIN },
+    Trial { component: "Label", given: r#"text: "a b""#, around: GOALS, cases: &[
+        r#"text: "a b" -> "the longer {a}""#, r#"style: None -> "big""#, "offset: (0, 0) -> (3, 4)", r##"color: None -> "#ff0000""##,
+        "width: 0 -> 12", r#"layer: None -> "main""#,
+    ], ..PLAIN },
+    Trial { component: "Bar", beside: "Sprite, Health", around: GOALS, cases: &[
+        "size: (24, 4) -> (9, 9)", "offset: (0, -16) -> (3, 4)", r#"style: None -> "big""#, r##"color: None -> "#ff0000""##,
+        r##"fill: None -> "#ff0000""##, "hide_full: false -> true", r#"value: None -> "b""#, "amount: None -> 0.5",
+        "full: 1 -> 4 | amount: 1", r#"of: None -> "a" | amount: 9"#, r#"layer: None -> "main""#,
+    ], ..PLAIN },
     Trial { component: "Script", given: r#"name: "walks""#, ..PLAIN },
 ];
 
 /// The fields that cannot change, for each of which `check` gives the reason.
 const FIXED: [&str; 3] = ["Path.points", "Variables.values", "Script.name"];
 
-const SETTINGS: &str = r#"axes: [(name: "move", right: [Right]), (name: "back", left: [Right])],"#;
+const SETTINGS: &str = r#"axes: [(name: "move", right: [Right]), (name: "back", left: [Right])], styles: [(name: "big", size: 20)],"#;
 const FILES: &[(&str, &str)] = &[
     ("settings", SETTINGS),
     (

@@ -13,6 +13,7 @@ mod extremes;
 mod fields;
 mod frame;
 mod input;
+mod labels;
 mod language;
 mod maths;
 mod menus;

@@ -16,7 +16,7 @@ pub struct Ui {
     /// Tags such as `pt-BR`. The first serves a device whose language the game lacks.
     pub languages: Vec<String>,
     pub texts: Vec<Text>,
-    /// One for each style and a last for widgets with none, if there is any screen.
+    /// One for each style and a last for widgets with none, if there is any screen, label or bar.
     pub faces: Vec<Face>,
     /// A white pixel, followed by a top left corner for each of [`CORNER_RADII`].
     pub shapes: FrameId,
@@ -46,6 +46,8 @@ pub struct Text {
 pub enum Piece {
     Words(String),
     Value(ValueId, NumberFormat),
+    /// A number of the entity whose label shows the text.
+    Own(String, NumberFormat),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -136,13 +136,15 @@ impl Pack {
             )
         };
         for piece in ui.texts.iter().flat_map(|text| &text.versions).flatten() {
-            if let Piece::Value(value, format) = piece {
+            if let Piece::Value(value, _) = piece {
                 self.check(value)?;
+            }
+            if let Piece::Value(_, format) | Piece::Own(_, format) = piece {
                 let fits = !matches!(format, NumberFormat::Decimals(7..) | NumberFormat::Padded(17..));
                 ensure(fits, "a number has too many digits")?;
             }
         }
-        if ui.screens.is_empty() {
+        if ui.screens.is_empty() && ui.faces.is_empty() {
             return Ok(());
         }
         ensure(ui.faces.len() == self.settings().styles.len() + 1, "a style has no face")?;
@@ -179,6 +181,8 @@ impl Pack {
     fn check_components(&self, components: &[Component]) -> Checked {
         let mut seen = BTreeSet::new();
         for component in components {
+            let is_styled = matches!(component, Component::Label(_) | Component::Bar(_));
+            ensure(!is_styled || !self.art.ui.faces.is_empty(), "a style has no face")?;
             let mut bounds = InBounds { pack: self, result: Ok(()) };
             component.visit(&mut bounds);
             bounds.result?;

@@ -20,7 +20,7 @@ use pointer_use::PointerUse;
 pub(crate) use polyline::Polyline;
 pub(crate) use prefab::{LoadedPrefab, PrefabInstance};
 pub(crate) use prepared_script::PreparedScript;
-pub(crate) use text_length::MAX_TEXT_DEPTH;
+pub(crate) use text_length::{MAX_TEXT_DEPTH, most_letters};
 use tickloft_shared::bytecode::{Handler, Native, Program};
 use tickloft_shared::game::{Scaling, SceneSettings, Settings, Style, ValueKind};
 use tickloft_shared::ids::{LayerId, PrefabId, SceneId, ScriptId, ValueId};

@@ -13,12 +13,13 @@ const LONGEST_NUMBER: usize = 24;
 pub(crate) const MAX_TEXT_DEPTH: u32 = 2;
 
 /// The most letters that a text can come to in any language. `shows` is told each value that it can show.
-pub(super) fn most_letters(level: &Level, id: TextId, shows: &mut dyn FnMut(ValueId)) -> usize {
+pub(crate) fn most_letters(level: &Level, id: TextId, shows: &mut dyn FnMut(ValueId)) -> usize {
     let texts = &level.pack.art.ui.texts;
     let is_text = |value: &ValueId| level.project().values[value.index()].kind == ValueKind::Text;
     let mut longest = |text: &Text, inner: usize| {
         let mut length = |piece: &Piece| match piece {
             Piece::Words(words) => words.chars().count(),
+            Piece::Own(..) => LONGEST_NUMBER,
             Piece::Value(value, _) => {
                 shows(*value);
                 if is_text(value) { inner } else { LONGEST_NUMBER }

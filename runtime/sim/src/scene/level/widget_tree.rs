@@ -6,7 +6,7 @@ use std::ops::Range;
 use glam::Vec2;
 use tickloft_shared::bytecode::{On, WidgetEvent, button_key};
 use tickloft_shared::game::{Anchor, Flow, Style, Widget};
-use tickloft_shared::ids::{RefKind, ScreenId, ValueId};
+use tickloft_shared::ids::{RefKind, ScreenId, StyleId, ValueId};
 use tickloft_shared::pack::{Face, Screen};
 use tickloft_shared::schema::{Described, Quantity, Visit};
 
@@ -199,14 +199,16 @@ impl Level {
 
     pub fn widget_at(&self, tree: usize, node: usize) -> WidgetRef<'_> {
         let node = &self.trees[tree].nodes[node];
-        let (widget, styles) = (&self.screen(tree).widgets[node.widget].1, &self.project().styles);
-        let style = widget.style.map_or(styles.len(), |style| style.index());
-        WidgetRef {
-            node,
-            widget,
-            style: styles.get(style).unwrap_or(&self.plain),
-            face: &self.pack.art.ui.faces[style],
-        }
+        let widget = &self.screen(tree).widgets[node.widget].1;
+        let (style, face) = self.style(widget.style);
+        WidgetRef { node, widget, style, face }
+    }
+
+    /// A style and its glyphs, in a scene that has a screen, a label or a bar.
+    pub fn style(&self, style: Option<StyleId>) -> (&Style, &Face) {
+        let styles = &self.project().styles;
+        let style = style.map_or(styles.len(), |style| style.index());
+        (styles.get(style).unwrap_or(&self.plain), &self.pack.art.ui.faces[style])
     }
 
     pub fn awaits_widget(&self, event: WidgetEvent, key: u32) -> bool {

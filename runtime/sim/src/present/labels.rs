@@ -1,0 +1,237 @@
+//! Draws the labels and bars that follow entities.
+
+use glam::Vec2;
+use tickloft_shared::Color;
+use tickloft_shared::draw::Instance;
+use tickloft_shared::game::{Bar, HEALTH_NAMES, Label};
+use tickloft_shared::ids::{LayerId, TextId, ValueId};
+
+use super::painter::{Painter, ascent};
+use super::sprite_effects;
+use crate::core::entity::EntityRow;
+use crate::core::math::{MinMax, Rect};
+use crate::scene::World;
+use crate::scene::effects::parallax_offset;
+use crate::scene::level::{Level, LoadedPrefab, most_letters};
+use crate::scene::state::Letter;
+use crate::script;
+use crate::systems::values;
+use crate::ui::text::{self, Numbers};
+
+/// The most instances of a box: nine slices and a rim of eight. A bar's full part adds a rounded box of seven.
+const BOX_INSTANCES: usize = 17;
+const BAR_INSTANCES: usize = BOX_INSTANCES + 7;
+/// A bar with no style.
+const PLAIN_FULL: Color = Color::rgb(0x5fd068);
+const PLAIN_EMPTY: Color = Color([0, 0, 0, 160]);
+
+/// How the world is seen in this picture.
+#[derive(Clone, Copy)]
+pub(super) struct LabelView {
+    pub view: Rect,
+    /// The size of that on the display.
+    pub pixels: Vec2,
+    pub blend: f32,
+    pub has_parallax: bool,
+    pub language: usize,
+}
+
+pub(super) struct Labels {
+    /// What an editor has hidden.
+    pub hidden: Vec<EntityRow>,
+    /// The pools that have a label or a bar, and whether any of those can be on a layer.
+    pools: Vec<(usize, bool)>,
+    /// Room for the longest label, since each is laid out as it is drawn.
+    letters: Vec<Letter>,
+    pub most_instances: usize,
+}
+
+impl Labels {
+    pub fn new(level: &Level) -> Self {
+        let prefabs = || level.prefabs.iter().filter(|prefab| prefab.label.exists() || prefab.bar.exists());
+        let longest = Vec::from_iter(prefabs().map(|prefab| longest_label(level, prefab)));
+        let instances = |(prefab, letters): (&LoadedPrefab, &usize)| {
+            // An outline doubles the letters.
+            let label = usize::from(prefab.label.exists()) * (BOX_INSTANCES + 2 * letters);
+            prefab.budget.capacity as usize * (label + usize::from(prefab.bar.exists()) * BAR_INSTANCES)
+        };
+        let is_layered = |prefab: &LoadedPrefab| {
+            let (label, bar) = (&prefab.label, &prefab.bar);
+            let mut layers =
+                label.versions().iter().map(|it| it.layer).chain(bar.versions().iter().map(|it| it.layer));
+            (prefab.pool, label.is_written() || bar.is_written() || layers.any(|layer| layer.is_some()))
+        };
+        Self {
+            hidden: Vec::new(),
+            pools: prefabs().map(is_layered).collect(),
+            letters: vec![Letter::default(); longest.iter().copied().max().unwrap_or(0)],
+            most_instances: prefabs().zip(&longest).map(instances).sum(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.pools.is_empty()
+    }
+
+    /// Draws those of one layer, or with none those that lie over every layer.
+    pub fn draw(&mut self, world: &World, layer: Option<LayerId>, seen: LabelView, out: &mut Vec<Instance>) {
+        let (art, first, density) = (&world.level.pack.art, out.len(), seen.pixels / seen.view.size());
+        let mut painter = Painter {
+            out,
+            frames: &art.frames,
+            shapes: art.ui.shapes,
+            density,
+            scale: density.y,
+            origin: Vec2::ZERO,
+            opacity: 1.0,
+        };
+        for &(pool, _) in self.pools.iter().filter(|&&(_, is_layered)| is_layered || layer.is_none()) {
+            let table = &world.tables[pool];
+            for at in
+                (0..table.len()).map(|row| EntityRow { pool, row }).filter(|at| !self.hidden.contains(at))
+            {
+                let bar = table.fields(&table.prefab.bar, at.row).filter(|bar| bar.layer == layer);
+                let label = table.fields(&table.prefab.label, at.row).filter(|label| label.layer == layer);
+                if bar.is_none() && label.is_none() {
+                    continue;
+                }
+                let owner = Owner { world, at };
+                let place = owner.place(layer, seen);
+                let view = seen.view.moved(-place);
+                (painter.origin, painter.opacity) =
+                    ((-view.min * density).round(), owner.opacity(seen.blend));
+                if let Some(bar) = bar {
+                    draw_bar(&mut painter, owner, &bar, view);
+                }
+                if let Some(label) = label {
+                    let face = world.level.style(label.style).1;
+                    let len = text::fill(label.text, &owner, seen.language, face, &mut self.letters);
+                    draw_label(&mut painter, world.level, &label, &mut self.letters[..len], view);
+                }
+            }
+        }
+        // The painter measures from the corner of the view, where whole pixels are exact.
+        out[first..].iter_mut().for_each(|instance| instance.position += seen.view.min);
+    }
+}
+
+/// The most letters that one of a prefab's labels can show.
+fn longest_label(level: &Level, prefab: &LoadedPrefab) -> usize {
+    // The text is a label's first field. If anything writes that, it can be any text of the game.
+    let is_text_written = prefab.label.cells.first().is_some_and(|&(place, _)| place == 0);
+    let any = (0..).map(TextId).take(if is_text_written { level.pack.art.ui.texts.len() } else { 0 });
+    let texts = prefab.label.versions().iter().map(|label| label.text).chain(any);
+    texts.map(|text| most_letters(level, text, &mut |_| ())).max().unwrap_or(0)
+}
+
+/// `view` is measured from the entity, here and in [`draw_label`].
+fn draw_bar(painter: &mut Painter, owner: Owner, bar: &Bar, view: Rect) {
+    let rect = Rect::around(bar.offset, bar.size * 0.5);
+    let Some(share) = owner.share(bar).filter(|&share| view.meets(rect) && !(bar.hide_full && share == 1.0))
+    else {
+        return;
+    };
+    let (style, face) = owner.world.level.style(bar.style);
+    let plain = if style.frame.is_some() { Color::WHITE } else { PLAIN_EMPTY };
+    painter.background(style, rect, bar.fill.or(style.fill).unwrap_or(plain));
+    let mut full = painter.snap(rect.shrunk(style.padding));
+    // A sliver shows until nothing at all is left.
+    full.max.x = full.min.x + (full.size().x * share).round().at_least(if share > 0.0 { 1.0 } else { 0.0 });
+    let color = bar.color.unwrap_or(if bar.style.is_some() { style.accent } else { PLAIN_FULL });
+    painter.rounded(full, style.radius * painter.scale, color);
+    if style.border > 0.0 {
+        painter.rim(style, face, 0, rect);
+    }
+}
+
+fn draw_label(painter: &mut Painter, level: &Level, label: &Label, letters: &mut [Letter], view: Rect) {
+    let (style, face) = level.style(label.style);
+    let (line_height, align) = (style.size * style.line_height, style.align.share());
+    let (widest, _) =
+        text::wrap(letters, if label.width > 0.0 { label.width } else { f32::MAX }, 0.0, line_height);
+    let (_, lines) = text::wrap(letters, widest, align.x, line_height);
+    let size = Vec2::new(widest, lines as f32 * line_height) + 2.0 * style.padding;
+    let min = label.offset - size * align;
+    let rect = Rect { min, max: min + size };
+    if letters.is_empty() || !view.meets(rect.grown(Vec2::splat(style.size))) {
+        return;
+    }
+    let plain = if style.frame.is_some() { Color::WHITE } else { Color::CLEAR };
+    painter.background(style, rect, style.fill.unwrap_or(plain));
+    if style.border > 0.0 {
+        painter.rim(style, face, 0, rect);
+    }
+    let baseline = min + style.padding + Vec2::Y * ascent(style, face);
+    painter.letters(style, face, baseline, label.color.unwrap_or(style.color), letters.iter());
+}
+
+/// The entity that a label or a bar follows.
+#[derive(Clone, Copy)]
+struct Owner<'a, 'w> {
+    world: &'a World<'w>,
+    at: EntityRow,
+}
+
+impl Owner<'_, '_> {
+    /// Where it is drawn. Over every layer, it keeps the parallax of its sprite.
+    fn place(self, layer: Option<LayerId>, seen: LabelView) -> Vec2 {
+        let table = &self.world.tables[self.at.pool];
+        let layer = layer.or(table.sprite.get(self.at.row).map(|sprite| LayerId(sprite.layer.into())));
+        let parallax = layer
+            .filter(|_| seen.has_parallax)
+            .map(|layer| self.world.level.project().layers[layer.index()].parallax);
+        table.blended_pose(self.at.row, seen.blend).position
+            + parallax.map_or(Vec2::ZERO, |parallax| parallax_offset(parallax, seen.view))
+    }
+
+    /// It fades with its sprite, and at the end of its lifetime.
+    fn opacity(self, blend: f32) -> f32 {
+        let table = &self.world.tables[self.at.pool];
+        let own = table.sprite.get(self.at.row).map_or(1.0, |sprite| f32::from(sprite.tint.alpha()) / 255.0);
+        own * sprite_effects::fade(self.world, table, self.at.row, blend).unwrap_or(1.0)
+    }
+
+    /// Itself, and then its parents from the nearest.
+    fn lineage(self) -> impl Iterator<Item = EntityRow> {
+        let world = self.world;
+        std::iter::successors(Some(self.at), move |at| world.find(world.tables[at.pool].parent(at.row)?))
+    }
+
+    /// An entity's health and its most, in the order of [`HEALTH_NAMES`].
+    fn health(self, at: EntityRow) -> Option<[f64; 2]> {
+        let table = &self.world.tables[at.pool];
+        Some([table.health.get(at.row)?.points, table.stored_fields(&table.prefab.health, at.row)?.max])
+    }
+
+    /// How full a bar is, if it has anything to show.
+    fn share(self, bar: &Bar) -> Option<f32> {
+        let [amount, full] = match bar.value.map(|value| self.value(value)).or(bar.amount) {
+            Some(amount) => [amount, bar.of.map_or(bar.full, |of| self.value(of))],
+            None => self.lineage().find_map(|at| self.health(at))?,
+        };
+        Some(if full > 0.0 { (amount / full).clamp(0.0, 1.0) as f32 } else { 0.0 })
+    }
+}
+
+impl Numbers for Owner<'_, '_> {
+    fn level(&self) -> &Level {
+        self.world.level
+    }
+
+    fn value(&self, value: ValueId) -> f64 {
+        values::get(self.world, value, self.lineage().find(|&at| values::has(self.world, value, at)))
+    }
+
+    fn own(&self, name: &str) -> Option<f64> {
+        let world = self.world;
+        self.lineage().find_map(|at| {
+            let of_health = || Some(self.health(at)?[HEALTH_NAMES.iter().position(|own| *own == name)?]);
+            let of_values = || {
+                let value =
+                    world.level.pack.value_named(name).filter(|&value| values::has(world, value, at))?;
+                Some(values::get(world, value, Some(at)))
+            };
+            of_health().or_else(|| script::number_named(world, at, name)).or_else(of_values)
+        })
+    }
+}
