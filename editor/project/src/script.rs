@@ -1,17 +1,20 @@
 //! Gives a project's scripts to the compiler, and keeps the last result.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use tickloft_script::{Compiled, Completion, Completions, Highlight, Mention, Setting, highlight};
-use tickloft_script::{Diagnostic, Source, Surroundings};
+use tickloft_script::{Context, Diagnostic, Source, Surroundings};
 use tickloft_shared::game::{Settings, ValueSpec};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::Value;
 
 use crate::document::{Document, File, Script};
+use crate::files::disk::Stamp;
+use crate::strings::sheets;
 use crate::values::unresolved;
-use crate::{Problem, Project};
+use crate::{Catalog, Problem, Project};
 
 type Scripts = BTreeMap<String, File<Script>>;
 
@@ -21,56 +24,104 @@ struct Inputs {
     scripts: Scripts,
     values: Option<Value>,
     tick_rate: Option<f64>,
+    /// The values that screens take icons or colours from.
+    bound: BTreeSet<String>,
+    catalog: SameCatalog,
+}
+
+/// A project's catalog is replaced when its plugins change, and never edited.
+#[derive(Debug)]
+struct SameCatalog(Arc<Catalog>);
+
+impl PartialEq for SameCatalog {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 /// The last compilation, which a project shares with its clones.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cache(Arc<Mutex<Option<Compilation>>>);
 
-type Compilation = (Inputs, Arc<Compiled>);
+#[derive(Debug)]
+struct Compilation {
+    inputs: Inputs,
+    /// The CSV files that it asked for, and how each stood just before.
+    sheets: Vec<(String, Option<Stamp>)>,
+    compiled: Arc<Compiled>,
+}
+
+fn stamp(project: &Project, written: &str) -> Option<Stamp> {
+    project.data_stamp(&project.find_data(written).ok()?).ok()
+}
 
 fn sources(scripts: &Scripts) -> impl Iterator<Item = Source<'_>> {
     scripts.iter().map(|(name, file)| Source { name, text: &file.text, is_unreadable: file.is_unreadable() })
 }
 
 impl Inputs {
-    fn of(doc: &Document) -> Self {
+    fn of(project: &Project) -> Self {
+        let (doc, catalog) = (&project.doc, SameCatalog(project.catalog.clone()));
+        let widgets = doc.screens.values().flat_map(|screen| screen.flattened());
+        let bound = widgets
+            .flat_map(|(_, fields)| ["icon_value", "color_value", "fill_value"].map(|name| fields.get(name)));
+        let bound = bound.filter_map(|value| value?.as_text()).map(str::to_owned).collect();
         let setting = |name| doc.project.settings.get(name);
         let tick_rate = setting("tick_rate").and_then(Value::as_number);
-        Self { scripts: doc.scripts.clone(), values: setting("values").cloned(), tick_rate }
+        Self { scripts: doc.scripts.clone(), values: setting("values").cloned(), tick_rate, bound, catalog }
     }
 
-    fn compile(&self) -> Compiled {
+    fn compile(self, project: &Project) -> Compilation {
+        let asked = RefCell::new(Vec::new());
+        let sheets = |path: &str, columns: &[&str]| {
+            asked.borrow_mut().push((path.to_owned(), stamp(project, path)));
+            sheets::read(project, path, columns)
+        };
         let declared = self.values.as_ref().and_then(Value::as_list).unwrap_or_default();
         let values: Vec<ValueSpec> =
             declared.iter().map(|spec| unresolved(spec).unwrap_or_default()).collect();
         let rate = self.tick_rate.filter(|&rate| rate >= 1.0).unwrap_or(Settings::default().tick_rate.into());
-        tickloft_script::compile(sources(&self.scripts), &values, 1.0 / rate)
+        let context = Context {
+            values: &values,
+            bound: &self.bound,
+            fields: self.catalog.0.fields(),
+            sheets: &sheets,
+            dt: 1.0 / rate,
+        };
+        let compiled = Arc::new(tickloft_script::compile(sources(&self.scripts), context));
+        Compilation { inputs: self, sheets: asked.take(), compiled }
     }
 }
 
 impl Project {
-    /// Its scripts as they are now. They are compiled again only when one of them or a value has changed.
+    /// Its scripts as they are now. They are compiled again only when one of them, a table's file or a value has changed.
     pub fn scripts(&self) -> Arc<Compiled> {
-        let inputs = Inputs::of(&self.doc);
+        let inputs = Inputs::of(self);
         let last = || self.compiled.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, compiled)) = last().as_ref().filter(|(known, _)| *known == inputs) {
-            return compiled.clone();
+        let is_current = |last: &&Compilation| {
+            last.inputs == inputs && last.sheets.iter().all(|(path, was)| stamp(self, path) == *was)
+        };
+        if let Some(last) = last().as_ref().filter(is_current) {
+            return last.compiled.clone();
         }
-        let compiled = Arc::new(inputs.compile());
-        *last() = Some((inputs, compiled.clone()));
-        compiled
+        let compilation = inputs.compile(self);
+        last().insert(compilation).compiled.clone()
     }
 }
 
 /// A diagnostic from compiling the scripts of `doc`, with its excerpt.
 pub fn problem(doc: &Document, diagnostic: &Diagnostic) -> Problem {
-    problem_in(&doc.scripts[&diagnostic.script].text, diagnostic)
+    problem_in(
+        diagnostic.sheet.as_deref().unwrap_or_else(|| &doc.scripts[&diagnostic.script].text),
+        diagnostic,
+    )
 }
 
 fn problem_in(text: &str, diagnostic: &Diagnostic) -> Problem {
-    let Diagnostic { script, line, span, message, help, is_warning } = diagnostic.clone();
-    let problem = Problem::error(&Script::path(&script), message).help(help).at(text, line, span);
+    let Diagnostic { script, sheet, line, span, message, help, is_warning } = diagnostic.clone();
+    let problem = Problem::error(&if sheet.is_some() { script } else { Script::path(&script) }, message)
+        .help(help)
+        .at(text, line, span);
     if is_warning { problem.warning() } else { problem }
 }
 
@@ -84,9 +135,9 @@ pub fn problems(project: &Project, script: &str, text: &str) -> Vec<Problem> {
     if project.doc.scripts.get(script).is_some_and(|file| file.text == text) {
         return own(&project.scripts());
     }
-    let mut inputs = Inputs::of(&project.doc);
+    let mut inputs = Inputs::of(project);
     inputs.scripts.insert(script.to_owned(), File::new(Script { text: text.to_owned() }));
-    own(&inputs.compile())
+    own(&inputs.compile(project).compiled)
 }
 
 /// What could be typed at the byte `offset` of `text`, which stands in for the saved `script`. `known` lists
@@ -103,6 +154,15 @@ pub fn completions(
         scripts: sources(&project.doc.scripts).collect(),
         widgets: widgets.filter_map(|(_, fields)| fields.get("name")?.as_text()).collect(),
         values: project.doc.project.declared("values"),
+        fields: project.catalog().fields(),
     };
     tickloft_script::completions(&surroundings, script, text, offset, known)
+}
+
+/// The path and the text of the script, or of the table's CSV file, that has a mention.
+pub fn file_of<'m>(doc: &'m Document, mention: &'m Mention) -> (String, &'m str) {
+    match &mention.sheet {
+        Some(text) => (mention.script.clone(), text),
+        None => (Script::path(&mention.script), &doc.scripts[&mention.script].text),
+    }
 }

@@ -1,6 +1,6 @@
 //! What compiling a project's scripts gives, and the questions that it answers.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -9,21 +9,22 @@ use tickloft_shared::ids::RefKind;
 use tickloft_shared::pack::ValueNames;
 use tickloft_shared::schema::{Fields, Value};
 
-use crate::flaw::Diagnostic;
+use crate::flaw::{Diagnostic, Listing, Span};
+use crate::layout::{Layout, SharedValue};
 use crate::settings::Setting;
 use crate::syntax::tree::Storage;
-use crate::types::{Const, Ty};
+use crate::types::{Const, Types};
 
 /// A project's scripts, compiled.
 #[derive(Debug)]
 pub struct Compiled {
     pub(crate) scripts: BTreeMap<String, Draft>,
-    pub(crate) globals: Vec<Const>,
-    pub(crate) values: Vec<SharedValue>,
-    pub value_names: Vec<ValueNames>,
-    /// The cells that name a saved row which has no `was`. Each span is empty, and where that would go.
-    pub saved_keys: Vec<Mention>,
+    pub(crate) types: Types,
+    pub(crate) variables: Vec<Shared>,
+    pub(crate) layout: Layout,
     pub(crate) mentions: Vec<Mention>,
+    /// What scripts write into the texts that they build, so that screens have glyphs for it.
+    pub characters: BTreeSet<char>,
     pub diagnostics: Vec<Diagnostic>,
     /// Every script could be read, so no declaration is missing.
     pub is_whole: bool,
@@ -32,32 +33,35 @@ pub struct Compiled {
 /// A program whose names have no indices yet.
 #[derive(Debug, Default)]
 pub(crate) struct Draft {
-    pub(super) file: usize,
     /// The program, less its constants, its memory and the names that its handlers wait for. Linking adds those.
     pub program: Program,
     pub constants: Vec<Const>,
     pub memory: Vec<Const>,
     /// For each handler, its constants, and the name or the tags that it waits for.
     pub handlers: Vec<(Vec<Const>, Const)>,
+    /// For each function, its constants.
+    pub functions: Vec<Vec<Const>>,
     pub settings: Vec<Setting>,
-    /// The first word and the length of each global that it uses.
-    pub globals: BTreeSet<(u16, usize)>,
+    /// The shared variables that it names, by their places among all variables.
+    pub shared: BTreeSet<usize>,
     /// The widgets that it waits for, each with the warning for when there is none.
     pub buttons: Vec<(String, Diagnostic)>,
     /// The warning for when only scenes run it.
     pub needs_entity: Option<Diagnostic>,
     /// The places of the templates that only `log` fills in.
     pub logged: Vec<usize>,
-    pub(super) files: Vec<usize>,
-    pub(super) constant_places: HashMap<Arc<[Const]>, u16>,
-    /// The states that some `go` names.
-    pub(super) entered: BTreeSet<usize>,
+    /// See [`Compiled::writes`].
+    pub writes: Vec<(Native, Option<String>, bool)>,
+    /// The texts that its code names, each with whether it is only logged.
+    pub texts: BTreeMap<Arc<str>, bool>,
 }
 
 /// A place where a script names something of the project.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mention {
     pub script: String,
+    /// If it is in a table's CSV file: that file's text. `script` is then the file's path.
+    pub sheet: Option<Arc<str>>,
     /// The bytes of the name, within any quotes.
     pub span: Range<usize>,
     /// From 1.
@@ -68,17 +72,26 @@ pub struct Mention {
     pub is_awaited: bool,
 }
 
-/// A `scene`, `run` or `save` variable that is one of the project's values.
+impl Mention {
+    pub(crate) fn new(listing: &Listing, span: Span, kind: RefKind, name: &str) -> Self {
+        let (script, line) = (listing.name.clone(), listing.line(span.start));
+        Self {
+            script,
+            sheet: listing.sheet.clone(),
+            span: span.range(),
+            line,
+            kind,
+            name: name.to_owned(),
+            is_awaited: false,
+        }
+    }
+}
+
+/// A variable, with the script that declares it.
 #[derive(Debug)]
-pub(crate) struct SharedValue {
-    pub name: String,
-    pub storage: Storage,
-    pub ty: Ty,
-    pub start: Arc<[Const]>,
-    pub by: Option<String>,
-    pub was: Option<String>,
-    /// The script that declares it, and the byte after that declaration.
-    pub end: (String, usize),
+pub(crate) struct Shared {
+    pub script: String,
+    pub variable: crate::typed::Variable,
 }
 
 impl Compiled {
@@ -89,13 +102,30 @@ impl Compiled {
 
     /// The names of the values that scripts declare.
     pub fn values(&self) -> impl Iterator<Item = &str> {
-        self.values.iter().map(|value| value.name.as_str())
+        self.layout.values.iter().map(|value| value.name.as_str())
+    }
+
+    /// The shared variables that are values, or whose fields are.
+    pub fn shared_variables(&self) -> impl Iterator<Item = &str> {
+        let ids = BTreeSet::from_iter(self.layout.values.iter().map(|value| value.variable));
+        ids.into_iter().map(|id| self.variables[id.0].variable.name.text.as_str())
     }
 
     /// Where the declaration of a `save` variable ends, if saves know it by this name.
     pub fn saved_by_name(&self, name: &str) -> Option<(&str, usize)> {
-        let value = self.values.iter().find(|it| it.name == name && it.storage == Storage::Save)?;
-        value.was.is_none().then_some((&value.end.0, value.end.1))
+        let is_meant = |it: &&Shared| it.variable.name.text == name && it.variable.storage == Storage::Save;
+        let Shared { script, variable } = self.variables.iter().find(is_meant)?;
+        variable.was.is_none().then_some((script, variable.span.end))
+    }
+
+    /// What the numbers of values stand for, and how they lie.
+    pub fn value_names(&self) -> &[ValueNames] {
+        &self.layout.value_names
+    }
+
+    /// The cells that name a saved row which has no `was`. Each span is empty, and where that would go.
+    pub fn saved_keys(&self) -> &[Mention] {
+        &self.layout.saved_keys
     }
 
     /// By script, and then in the order of its text.
@@ -106,16 +136,36 @@ impl Compiled {
     /// What a script's code and variables can name as it runs.
     pub fn references(&self, script: &str) -> BTreeSet<(RefKind, String)> {
         let Some(draft) = self.scripts.get(script) else { return BTreeSet::new() };
-        let of_handlers = draft.handlers.iter().flat_map(|(constants, _)| constants);
-        let globals = draft.globals.iter().flat_map(|&(first, len)| &self.globals[first.into()..][..len]);
-        draft
-            .constants
+        let of_routines =
+            draft.handlers.iter().map(|(constants, _)| constants).chain(&draft.functions).flatten();
+        draft.constants.iter().chain(of_routines).chain(self.starts(draft)).flat_map(Const::names).collect()
+    }
+
+    /// What a script's variables start as, with those that it shares outside the table of values.
+    fn starts<'a>(&'a self, draft: &'a Draft) -> impl Iterator<Item = &'a Const> {
+        let fills = self
+            .layout
+            .starts
             .iter()
-            .chain(&draft.memory)
-            .chain(of_handlers)
-            .chain(globals)
-            .flat_map(Const::names)
-            .collect()
+            .filter(|(id, _)| draft.shared.contains(&id.0))
+            .flat_map(|(_, fills)| fills);
+        draft.memory.iter().chain(fills.flat_map(|fill| &fill.words))
+    }
+
+    /// The texts that a script names only for `log` and `assert`.
+    pub fn logged_texts(&self, script: &str) -> BTreeSet<String> {
+        let Some(draft) = self.scripts.get(script) else { return BTreeSet::new() };
+        let kept: BTreeSet<_> = self.starts(draft).flat_map(Const::names).map(|(_, name)| name).collect();
+        let logged =
+            draft.texts.iter().filter(|(_, is_logged)| **is_logged).map(|(name, _)| name.to_string());
+        logged.filter(|name| !kept.contains(name)).collect()
+    }
+
+    /// Each call by which a script can change an entity's fields, tags or parent: the function, any field's name, and
+    /// whether the entity is known to be `self`.
+    pub fn writes(&self, script: &str) -> impl Iterator<Item = (Native, Option<&str>, bool)> + use<'_> {
+        let writes = self.scripts.get(script).into_iter().flat_map(|draft| &draft.writes);
+        writes.map(|(native, field, is_own)| (*native, field.as_deref(), *is_own))
     }
 
     /// Whether a script can call one of the engine's functions.
@@ -144,34 +194,10 @@ impl Compiled {
         let declared = settings.get("values").and_then(Value::as_list).unwrap_or_default();
         all.set(
             "values",
-            Value::List(declared.iter().cloned().chain(self.values.iter().map(SharedValue::spec)).collect()),
+            Value::List(
+                declared.iter().cloned().chain(self.layout.values.iter().map(SharedValue::spec)).collect(),
+            ),
         );
         all
-    }
-}
-
-impl SharedValue {
-    /// As `project.ron` would declare it.
-    fn spec(&self) -> Value {
-        let word = |name: &str| Value::Variant(name.to_owned(), Fields::default());
-        let names = || self.start.iter().flat_map(Const::names).map(|(_, name)| Value::Text(name)).collect();
-        let numbers = || self.start.iter().map(|item| Value::Number(item.word().as_number())).collect();
-        let (kind, starts, items) = match self.ty {
-            Ty::Ref(RefKind::Text) => ("Text", "texts", names()),
-            Ty::Ref(_) => ("Scene", "scenes", names()),
-            Ty::Bool => ("Flag", "starts", numbers()),
-            Ty::Number => ("Number", "starts", numbers()),
-            _ => ("Whole", "starts", numbers()),
-        };
-        let fields = [
-            ("name", Value::Text(self.name.clone())),
-            ("id", self.was.clone().map_or(Value::None, Value::Text)),
-            ("scope", word(&format!("{:?}", self.storage))),
-            ("kind", word(kind)),
-            ("count", Value::Number(self.start.len() as f64)),
-            ("index", self.by.clone().map_or(Value::None, Value::Text)),
-            (starts, Value::List(items)),
-        ];
-        Value::Record(Fields(fields.map(|(name, value)| (name.to_owned(), value)).into()))
     }
 }

@@ -5,21 +5,26 @@
 //!
 //! This crate is internal to Tickloft, and may change in any release.
 
+mod check;
+mod compile;
 mod compiled;
+mod emit;
 mod events;
 mod flaw;
-mod generate;
+mod layout;
 mod link;
+mod methods;
 mod services;
 mod settings;
 mod source;
 mod syntax;
+mod typed;
 mod types;
 mod variables;
 
+pub use compile::compile;
 pub use compiled::{Compiled, Mention};
 pub use flaw::Diagnostic;
-pub use generate::compile;
 pub use services::{Completion, Completions, Highlight, Surroundings, completions, highlight};
 pub use settings::{Setting, SettingError};
-pub use source::{ENDING, FOLDER, Source, path};
+pub use source::{Cell, Context, ENDING, FOLDER, Sheet, SheetError, Source, path};

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use tickloft_shared::bytecode::{Native, On, Op, Program, Word};
+use tickloft_shared::bytecode::{Fill, Image, Native, On, Op, Program, Scripts, SharedVariable, Word};
 use tickloft_shared::game::Trigger;
 use tickloft_shared::ids::{ActionId, RefKind, ScreenId, SignalId, Tags};
 use tickloft_shared::schema::{Fields, Resolve, Value};
 
+use crate::layout::{BakedTypes, Location};
+use crate::syntax::tree::Storage;
 use crate::types::Const;
 use crate::{Compiled, path};
 
@@ -62,6 +64,9 @@ impl Compiled {
                 _ => {}
             }
         }
+        for (function, constants) in program.functions.iter_mut().zip(&draft.functions) {
+            function.constants = words(constants, names)?;
+        }
         if !with_log {
             // Every instruction keeps its place and the arguments are still worked out, so the state is the same.
             draft.logged.iter().for_each(|&template| program.templates[template].clear());
@@ -84,10 +89,14 @@ impl Compiled {
         let files: BTreeSet<_> = drafts
             .flat_map(|(name, draft)| draft.program.files.iter().cloned().chain([path(name)]))
             .collect();
-        let named =
-            self.mentions.iter().filter(|it| it.kind == RefKind::Value).map(|it| (&it.script, &it.name));
-        let all = named.chain(self.values.iter().map(|value| (&value.end.0, &value.name)));
-        all.filter(move |(script, _)| files.contains(&path(script))).map(|(_, name)| name.as_str())
+        let is_in_files = |script: &String| files.contains(&path(script));
+        let named = self.mentions.iter().filter(|it| it.kind == RefKind::Value && is_in_files(&it.script));
+        let named: BTreeSet<_> = named.map(|it| it.name.as_str()).collect();
+        let own = self.layout.values.iter().filter(|value| {
+            let declared = &self.variables[value.variable.0];
+            is_in_files(&declared.script) || named.contains(&*declared.variable.name.text)
+        });
+        Vec::from_iter(own.map(|value| value.name.as_str())).into_iter().chain(named)
     }
 
     /// As [`Self::with_values`], where a variable that is not used holds no text and is not saved. A player's save
@@ -95,7 +104,7 @@ impl Compiled {
     pub fn with_used_values(&self, settings: &Fields, is_used: impl Fn(&str) -> bool) -> Fields {
         let mut all = self.with_values(settings);
         let mut specs = all.get("values").and_then(Value::as_list).unwrap_or_default().to_vec();
-        for (spec, value) in specs.iter_mut().rev().zip(self.values.iter().rev()) {
+        for (spec, value) in specs.iter_mut().rev().zip(self.layout.values.iter().rev()) {
             if let Value::Record(fields) = spec
                 && !is_used(&value.name)
             {
@@ -107,20 +116,46 @@ impl Compiled {
         all
     }
 
-    /// The starting globals. Those that no script in `running` uses are zero, so they are the same whatever else the pack keeps.
-    pub fn globals<'s>(
+    /// All that scripts share, without their programs. Globals that no script in `running` uses start as zero, so they are
+    /// the same whatever else the pack keeps.
+    pub fn shared<'s>(
         &self,
         running: impl Iterator<Item = &'s str>,
         names: &mut dyn Resolve,
-    ) -> Linked<Vec<Word>> {
-        let mut globals = vec![Word::default(); self.globals.len()];
-        for &(first, len) in
-            running.filter_map(|script| self.scripts.get(script)).flat_map(|draft| &draft.globals)
+    ) -> Linked<Scripts> {
+        let used: BTreeSet<_> =
+            running.filter_map(|script| self.scripts.get(script)).flat_map(|draft| &draft.shared).collect();
+        let mut fills = Vec::new();
+        for fill in
+            self.layout.starts.iter().filter(|(id, _)| used.contains(&id.0)).flat_map(|(_, fills)| fills)
         {
-            let range = usize::from(first)..usize::from(first) + len;
-            globals[range.clone()].copy_from_slice(&words(&self.globals[range], names)?);
+            fills.push(Fill { first: fill.first, times: fill.times, words: words(&fill.words, names)? });
         }
-        Ok(globals)
+        fills.sort_by_key(|fill| fill.first);
+        let mut types = BakedTypes::default();
+        let variables = self.layout.compound.iter().filter_map(|id| {
+            let (variable, Location::At(address)) =
+                (&self.variables[id.0].variable, self.layout.variables[id.0])
+            else {
+                return None;
+            };
+            let (name, is_saved) = (variable.name.text.clone(), variable.storage == Storage::Save);
+            let is_needed = is_saved || used.contains(&id.0);
+            is_needed.then(|| SharedVariable {
+                name,
+                ty: types.bake(&self.types, variable.ty),
+                address,
+                is_saved,
+            })
+        });
+        let (variables, globals) = (variables.collect(), Image { len: self.layout.globals, fills });
+        Ok(Scripts {
+            programs: Vec::new(),
+            globals,
+            columns: self.layout.columns.clone(),
+            variables,
+            types: types.finish(),
+        })
     }
 
     /// The words of the script's memory that a component's `fields` set, each with its address.

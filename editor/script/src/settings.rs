@@ -10,7 +10,8 @@ use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{Choice, Fields, Quantity, Record, Type, Value};
 
 use crate::Compiled;
-use crate::types::{Const, EnumType, Ty};
+use crate::typed::Variable;
+use crate::types::{Const, Data, EnumType, Ty, Types};
 
 /// Why a value does not suit a setting: the message, and any help.
 pub type SettingError = (String, Option<String>);
@@ -53,7 +54,7 @@ fn describe(ty: Ty, enums: &[EnumType]) -> Type {
                 variants,
             })))
         }),
-        Ty::Number | Ty::Entity | Ty::Enum(_) | Ty::Wrong => Type::Number,
+        Ty::Number | Ty::Entity | Ty::Enum(_) | Ty::Data(_) | Ty::Nothing | Ty::Wrong => Type::Number,
     }
 }
 
@@ -101,15 +102,9 @@ fn to_constant(value: &Value, ty: &Type) -> Option<Const> {
 }
 
 impl Setting {
-    pub(super) fn new(
-        name: &str,
-        doc: String,
-        (ty, len): (Ty, Option<usize>),
-        word: u16,
-        start: &[Const],
-        enums: &[EnumType],
-    ) -> Self {
-        let item = describe(ty, enums);
+    pub(super) fn new(variable: &Variable, doc: String, word: u16, types: &Types) -> Self {
+        let (name, start, len) = (&variable.name.text, variable.start.words(), types.data(variable.ty));
+        let item = describe(len.map_or(variable.ty, Data::item), &types.enums);
         let (ty, default) = match len {
             None => (item, to_value(&start[0], &item)),
             Some(_) => (

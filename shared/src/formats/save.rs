@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::formats::header::Format;
-use crate::formats::pack::{Member, Pack};
+use crate::formats::pack::{Dimension, Member, Pack};
 use crate::game::{Scope, ValueSpec};
 use crate::ids::ValueId;
 
@@ -62,6 +62,11 @@ fn item_entry(id: &str, members: &[Member], item: usize) -> String {
         .map_or_else(|| format!("{id}[#{item}]"), |member| format!("{id}[{}]", member.saved_id()))
 }
 
+/// The entry that says how one dimension of nested data was saved: its length, and then any names of its items.
+fn dimension_entry(id: &str, nth: usize) -> String {
+    format!("{id}[dimension {nth}]")
+}
+
 /// The values of a pack that are saved.
 pub fn saved_values(pack: &Pack) -> impl Iterator<Item = (ValueId, &ValueSpec)> {
     (0..=u16::MAX).map(ValueId).zip(&pack.settings().values).filter(|(_, spec)| spec.scope == Scope::Save)
@@ -88,11 +93,39 @@ impl Save {
     fn cells(&self, pack: &Pack, value: ValueId) -> Option<Vec<Option<&Cell>>> {
         let (spec, members) = (&pack.settings().values[value.index()], pack.item_names(value));
         let id = spec.saved_id();
-        if members.is_empty() || self.item_entries(id).next().is_none() {
+        if !pack.dimensions(value).is_empty() || self.entries.contains_key(&dimension_entry(id, 0)) {
+            return self.nested_cells(id, pack.dimensions(value));
+        } else if members.is_empty() || self.item_entries(id).next().is_none() {
             return Some(self.entries.get(id)?.iter().map(Some).collect());
         }
         let cell = |item| self.entries.get(&item_entry(id, members, item))?.first();
         Some((0..spec.count as usize).map(cell).collect())
+    }
+
+    /// Each item of each dimension is found by its name, or else by its place. What was saved with another number of
+    /// dimensions is other data.
+    fn nested_cells(&self, id: &str, dimensions: &[Dimension]) -> Option<Vec<Option<&Cell>>> {
+        let saved = |nth| self.entries.get(&dimension_entry(id, nth));
+        let cells = self.entries.get(id).filter(|_| saved(dimensions.len()).is_none())?;
+        let mut places = vec![Some(0usize)];
+        for (nth, Dimension { len, members }) in dimensions.iter().enumerate() {
+            let (&Cell::Number(old_len), names) = saved(nth)?.split_first()? else { return None };
+            let named =
+                |name: &str| names.iter().position(|old| matches!(old, Cell::Name(old) if old == name));
+            let old_place = |item: usize| match members.get(item) {
+                Some(member) if !names.is_empty() => named(member.saved_id()),
+                _ => Some(item),
+            };
+            let items: Vec<_> = (0..*len as usize)
+                .map(|item| old_place(item).filter(|&old| old < old_len as usize))
+                .collect();
+            let within = |outer: Option<usize>, item: Option<usize>| {
+                outer?.checked_mul(old_len as usize)?.checked_add(item?)
+            };
+            places =
+                places.iter().flat_map(|&outer| items.iter().map(move |&item| within(outer, item))).collect();
+        }
+        Some(places.into_iter().map(|place| cells.get(place?)).collect())
     }
 
     fn item_entries(&self, id: &str) -> impl Iterator<Item = &String> {
@@ -123,7 +156,22 @@ impl Save {
             }
         };
         let cells: Vec<_> = numbers.iter().enumerate().map(cell).collect();
-        if !members.is_empty() {
+        let dimensions = pack.dimensions(value);
+        if !dimensions.is_empty() || self.entries.contains_key(&dimension_entry(id, 0)) {
+            // Nested data is written whole, and only once the game has changed it.
+            if !changed && self.entries.contains_key(id) {
+                return;
+            }
+            self.entries.retain(|entry, _| value_of_entry(entry) != id);
+            for (nth, Dimension { len, members }) in dimensions.iter().enumerate() {
+                let names =
+                    members.iter().take(*len as usize).map(|member| Cell::Name(member.saved_id().into()));
+                self.entries.insert(
+                    dimension_entry(id, nth),
+                    [Cell::Number((*len).into())].into_iter().chain(names).collect(),
+                );
+            }
+        } else if !members.is_empty() {
             let items = cells.iter().enumerate();
             self.entries
                 .extend(items.map(|(item, cell)| (item_entry(id, members, item), vec![cell.clone()])));

@@ -108,10 +108,10 @@ record! {
         /// What saves call it, if not by its name. When you rename a saved value, put its first name here.
         id: Option<String> = None,
         /// Above 1, it is a list of this many items.
-        count: u32 = 1 => Quantity::new("", 1.0, 4096.0),
+        count: u32 = 1 => Quantity::new("", 1.0, MAX_VALUE_SLOTS as f64),
         /// For a list: the value that says which item is read and set, from 1.
         index: Option<ValueId> = None,
-        /// What a list's first items start as, in place of `start`.
+        /// What a list's first items start as, in place of `start`. A negative one leaves a text, a scene or a frame empty.
         starts: Vec<f64> = Vec::new() => NUMBER,
         /// What the items of a text value start as.
         texts: Vec<TextId> = Vec::new(),
@@ -212,6 +212,8 @@ choice! {
         Frame,
         /// A colour, or 0 for none, for a widget's `color_value` or `fill_value`.
         Color,
+        /// The characters of a text that a script builds, one in each item. Its name in braces shows them.
+        Letters,
     }
 }
 
@@ -228,6 +230,7 @@ impl ValueSpec {
         let named = named.or(self.frames.get(item).map(|frame| frame.0));
         let color = self.colors.get(item).map(|color| Word::color(color.0).as_number());
         named
+            .filter(|_| self.starts.get(item).is_none_or(|&start| start >= 0.0))
             .map(|index| f64::from(index) + 1.0)
             .or(color)
             .or(self.starts.get(item).copied())

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tickloft_project::document::{Component, Scene, Script, given_settings, script_of};
+use tickloft_project::document::{Component, File, Scene, Script, given_settings, script_of};
 use tickloft_project::problems::Step;
 use tickloft_project::ron::Format;
-use tickloft_project::script::problem;
+use tickloft_project::script::{file_of, problem};
 use tickloft_shared::bytecode::{MAX_SCENE_MEMORY, Native, Word};
 use tickloft_shared::hints::{did_you_mean, suggest};
 use tickloft_shared::ids::RefKind;
@@ -19,9 +19,13 @@ impl Checker<'_> {
     pub(super) fn scripts(&mut self) {
         self.scripts.diagnostics.iter().for_each(|diagnostic| self.found.add(problem(self.doc, diagnostic)));
         // The compiler has looked up scripts and values itself.
-        let mentions = self.scripts.mentions().iter();
+        let (mentions, mut files) = (self.scripts.mentions().iter(), BTreeMap::new());
         for mention in mentions.filter(|it| !matches!(it.kind, RefKind::Script | RefKind::Value)) {
-            let (path, text) = (Script::path(&mention.script), self.doc.scripts[&mention.script].clone());
+            let (path, text) = file_of(self.doc, mention);
+            let text = files
+                .entry(path.clone())
+                .or_insert_with(|| File::new(Script { text: text.to_owned() }))
+                .clone();
             self.place = Place::in_script(path, text, mention.line, mention.span.clone());
             self.in_trigger = mention.is_awaited;
             self.reference(mention.kind, &mention.name);

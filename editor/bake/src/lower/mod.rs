@@ -102,7 +102,7 @@ impl Lowering<'_> {
             signals: names(RefKind::Signal),
             plugins: self.project.catalog().plugins().to_vec(),
             save_id: self.project.doc.project.app.save_id(self.project.name()),
-            value_names: self.plan.scripts.value_names.iter().filter(is_kept).cloned().collect(),
+            value_names: self.plan.scripts.value_names().iter().filter(is_kept).cloned().collect(),
         })
     }
 
@@ -244,12 +244,12 @@ impl Lowering<'_> {
         }
         let reached = plan.scenes.iter().flat_map(|scene| &scene.references);
         let running = reached.filter(|(kind, _)| *kind == RefKind::Script).map(|(_, name)| name.as_str());
-        let globals = plan.scripts.globals(running, names)?;
+        let shared = plan.scripts.shared(running, names)?;
         let programs = self.tables.list(RefKind::Script).iter().map(|name| {
             let screens = screens.remove(&Some(name.as_str())).unwrap_or_default();
             plan.scripts.program(name, screens, self.keep != Keep::Released, names)
         });
-        Ok(Scripts { programs: programs.collect::<Lowered<_>>()?, globals })
+        Ok(Scripts { programs: programs.collect::<Lowered<_>>()?, ..shared })
     }
 
     fn prefab_id(&self, kind: usize) -> PrefabId {

@@ -165,20 +165,16 @@ impl Plan<'_> {
     }
 
     fn of_script(&self, script: Option<&str>) -> Vec<(Written<'_>, Target<'_>)> {
-        let calls = |native| script.is_some_and(|script| self.scripts.calls(script, native));
-        let named = script.map(|script| self.scripts.references(script)).unwrap_or_default();
-        let fields = named
-            .iter()
-            .filter(|(kind, _)| *kind == RefKind::Field)
-            .filter_map(|(_, name)| self.catalog.fields().get(name));
-        let fields = fields
-            .filter(|_| calls(Native::SetField) || calls(Native::TweenField))
-            .map(|field| Written::Field(&field.name));
-        let tags = (calls(Native::AddTag) || calls(Native::RemoveTag)).then_some(Written::Tags);
-        fields
-            .chain(tags)
-            .chain(calls(Native::Attach).then_some(Written::Parent))
-            .map(|it| (it, Target::Any))
-            .collect()
+        let writes = script.into_iter().flat_map(|script| self.scripts.writes(script)).map(
+            |(native, field, is_own)| {
+                let written = match (field, native) {
+                    (Some(field), _) => Written::Field(field),
+                    (None, Native::Attach) => Written::Parent,
+                    (None, _) => Written::Tags,
+                };
+                (written, if is_own { Target::Own } else { Target::Any })
+            },
+        );
+        writes.collect()
     }
 }

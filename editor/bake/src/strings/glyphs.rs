@@ -11,10 +11,19 @@ use crate::findings::Findings;
 /// What a number can be shown with.
 const FIGURES: &str = "0123456789-.:%e";
 
+/// Printable ASCII, and in both cases what scripts write into the texts that they build.
+pub(super) fn built_characters(written: &BTreeSet<char>) -> String {
+    let cases =
+        written.iter().flat_map(|letter| letter.to_uppercase().chain(letter.to_lowercase()).chain([*letter]));
+    BTreeSet::from_iter((' '..='~').chain(cases)).into_iter().collect()
+}
+
 impl Localisation {
     /// Gives each typeface the characters that its style shows, and returns those of each text that no font has.
     pub(super) fn add_glyphs(&mut self) -> Vec<BTreeSet<char>> {
         let holds_text = |piece: &Piece| matches!(piece, Piece::Value(value, _) if self.values[value.index()].kind == ValueKind::Text);
+        let builds_text = |piece: &Piece| matches!(piece, Piece::Value(value, _) if self.values[value.index()].kind == ValueKind::Letters);
+        let holds_text = |piece: &Piece| holds_text(piece) || builds_text(piece);
         let (mut lacking, named) =
             (vec![BTreeSet::new(); self.texts.len()], self.typefaces.len().saturating_sub(1));
         for (at, typeface) in self.typefaces.iter_mut().enumerate() {
@@ -28,6 +37,9 @@ impl Localisation {
                 for piece in text.versions.iter().flatten() {
                     match piece {
                         Piece::Words(words) => lacking.extend(typeface.add(words)),
+                        Piece::Value(..) if builds_text(piece) => {
+                            lacking.extend(typeface.add(&self.built_characters))
+                        }
                         // Figures are not kerned, so that a counter does not jitter.
                         Piece::Value(..) | Piece::Own(..) => {
                             FIGURES.split("").for_each(|figure| lacking.extend(typeface.add(figure)))

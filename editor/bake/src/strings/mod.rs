@@ -37,6 +37,8 @@ pub struct Localisation {
     pub typefaces: Vec<Typeface>,
     /// The values that placeholders can name.
     pub values: Vec<ValueSpec>,
+    /// What a text that a script builds can come to hold, beside the texts that values can.
+    built_characters: String,
     /// By each text's name, the styles of the widgets and labels that show it.
     styles: BTreeMap<String, BTreeSet<Option<String>>>,
 }
@@ -87,6 +89,7 @@ impl Localisation {
             languages: strings.languages.clone(),
             values: settings.values.clone(),
             styles: uses.iter().map(|(name, used)| (name.clone(), used.styles.clone())).collect(),
+            built_characters: glyphs::built_characters(&project.scripts().characters),
             ..Self::default()
         };
         let position =
@@ -169,6 +172,7 @@ impl Localisation {
             texts: names.iter().filter_map(text).collect(),
             typefaces: self.typefaces.iter().map(Typeface::emptied).collect(),
             values: self.values.clone(),
+            built_characters: self.built_characters.clone(),
             styles: self.styles.clone(),
         };
         words.add_glyphs();

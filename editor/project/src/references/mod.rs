@@ -114,6 +114,7 @@ impl Asset {
     /// Whether a reference is to it or to a part of it, as the frame "ground/3" is of a tile set.
     fn answers_to(&self, kind: RefKind, name: &str) -> bool {
         match (self.kind, kind) {
+            (AssetKind::Ref(RefKind::Value), RefKind::Value) => is_value_or_field(name, &self.name),
             (AssetKind::Ref(own), _) if own == kind => name == self.name,
             (AssetKind::Ref(RefKind::TileSet), RefKind::Frame) => {
                 TileSet::owner_of(name) == Some(self.name.as_str())
@@ -122,6 +123,11 @@ impl Asset {
             _ => false,
         }
     }
+}
+
+/// Whether a name is a value's, or that of one of its fields, as `hand.cost` is.
+fn is_value_or_field(name: &str, value: &str) -> bool {
+    name.strip_prefix(value).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 fn undeclare(doc: &mut Document, asset: &Asset) {
@@ -142,8 +148,11 @@ fn placeholders(text: &str, value: &str) -> Vec<Range<usize>> {
         let rest = &text[at..];
         if rest.starts_with('{') {
             at += 1;
-        } else if let Some(end) = rest.find([':', '}']).filter(|&end| rest[..end].trim() == value) {
-            found.push(at..at + end);
+        } else if let Some(end) =
+            rest.find([':', '}']).filter(|&end| is_value_or_field(rest[..end].trim(), value))
+        {
+            let name = if rest[..end].trim() == value { None } else { rest.find(value) };
+            found.push(at..at + name.map_or(end, |first| first + value.len()));
         }
     }
     found
@@ -205,14 +214,9 @@ impl Project {
         });
         for mention in self.scripts().mentions() {
             if sought.iter().any(|asset| asset.answers_to(mention.kind, &mention.name)) {
-                let line = self.doc.scripts[&mention.script].text.lines().nth(mention.line as usize - 1);
-                let what = line.unwrap_or_default().trim().to_owned();
-                uses.push(Use {
-                    file: Script::path(&mention.script),
-                    entity: None,
-                    line: mention.line,
-                    what,
-                });
+                let (file, text) = crate::script::file_of(&self.doc, mention);
+                let what = text.lines().nth(mention.line as usize - 1).unwrap_or_default().trim().to_owned();
+                uses.push(Use { file, entity: None, line: mention.line, what });
             }
         }
         for value in assets.iter().filter(|asset| asset.kind == AssetKind::Ref(RefKind::Value)) {

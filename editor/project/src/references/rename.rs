@@ -1,6 +1,6 @@
 //! Gives an asset another name, along with everything that refers to it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use glam::{UVec2, Vec2};
@@ -41,7 +41,9 @@ impl Project {
             taken.extend(self.declared(kind));
         }
         match kind {
-            AssetKind::Ref(RefKind::Value) => taken.extend(self.scripts().values().map(str::to_owned)),
+            AssetKind::Ref(RefKind::Value) => {
+                taken.extend(self.scripts().shared_variables().map(str::to_owned))
+            }
             AssetKind::Ref(RefKind::Text) if name.len() < 2 || !name.starts_with('@') => {
                 return Some("A key needs at least one character after its @.".into());
             }
@@ -74,6 +76,9 @@ impl Project {
         {
             return Err(format!("{path} has errors in its text, and may use this name. Mend it first."));
         }
+        if let Some(why) = self.scripts_refuse_rename(asset) {
+            return Err(why);
+        }
         let mut doc = walk::walk(self, &mut |_, kind, name| {
             asset.answers_to(kind, name).then(|| match (asset.kind, kind) {
                 (AssetKind::Ref(RefKind::Value), RefKind::Text) => with_placeholders(name, old, new),
@@ -95,7 +100,8 @@ impl Project {
             AssetKind::Ref(RefKind::Frame) => self.rename_frame(&mut doc, old, new)?,
             AssetKind::Ref(RefKind::Clip) => rename_clip(&mut doc, old, new)?,
             AssetKind::Ref(RefKind::Text) => self.rename_key(&mut doc, old, new),
-            AssetKind::Ref(RefKind::Value) if self.scripts().values().any(|value| value == old) => {}
+            AssetKind::Ref(RefKind::Value) if self.scripts().shared_variables().any(|value| value == old) => {
+            }
             AssetKind::Ref(kind) => rename_declared(&mut doc, kind, old, new)?,
             AssetKind::Atlas | AssetKind::StringTable | AssetKind::Recording => {}
         }
@@ -148,11 +154,19 @@ impl Project {
     }
 
     fn rename_in_scripts(&self, doc: &mut Document, asset: &Asset, new: &str) {
-        let (scripts, mut spans) = (self.scripts(), BTreeSet::new());
-        for Mention { script, span, kind, .. } in
-            scripts.mentions().iter().filter(|it| asset.answers_to(it.kind, &it.name))
-        {
-            let written = &self.doc.scripts[script].text[span.clone()];
+        let scripts = self.scripts();
+        let (mut spans, mut sheets) = (BTreeSet::new(), BTreeMap::new());
+        for mention in scripts.mentions().iter().filter(|it| asset.answers_to(it.kind, &it.name)) {
+            let (Mention { script, span, kind, .. }, (_, text)) =
+                (mention, script::file_of(&self.doc, mention));
+            let written = &text[span.clone()];
+            sheets.extend(
+                mention
+                    .sheet
+                    .as_ref()
+                    .filter(|_| !sheets.contains_key(&**script))
+                    .map(|text| (&**script, text.to_string())),
+            );
             let within = match (asset.kind, kind) {
                 (AssetKind::Ref(RefKind::Value), RefKind::Text) => placeholders(written, &asset.name),
                 _ => Vec::from_iter(written.starts_with(&asset.name).then_some(0..asset.name.len())),
@@ -169,15 +183,46 @@ impl Project {
             scripts.saved_by_name(&asset.name).filter(|_| asset.kind == AssetKind::Ref(RefKind::Value));
         spans.extend(saved.map(|(script, end)| (script, end, end, was.as_str())));
         // And a row by its first key.
-        let keys = scripts.saved_keys.iter().filter(|key| asset.answers_to(key.kind, &key.name));
+        let keys = scripts.saved_keys().iter().filter(|key| asset.answers_to(key.kind, &key.name));
         let keys: Vec<_> = keys.map(|key| (key, format!(" was {:?}", key.name))).collect();
         spans.extend(keys.iter().map(|(key, was)| (&*key.script, key.span.end, key.span.end, was.as_str())));
         for (script, start, end, new) in spans.into_iter().rev() {
-            doc.scripts
+            let text = sheets
                 .get_mut(script)
-                .into_iter()
-                .for_each(|it| it.edit().text.replace_range(start..end, new));
+                .or_else(|| doc.scripts.get_mut(script).map(|file| &mut file.edit().text));
+            text.into_iter().for_each(|text| text.replace_range(start..end, new));
         }
+        sheets
+            .into_iter()
+            .for_each(|(path, text)| self.write_data(doc, path, Some(text.into_bytes().into())));
+    }
+
+    /// Why scripts keep an asset from being renamed.
+    fn scripts_refuse_rename(&self, asset: &Asset) -> Option<String> {
+        let (scripts, old) = (self.scripts(), &asset.name);
+        let mut keys = scripts
+            .saved_keys()
+            .iter()
+            .filter(|key| key.sheet.is_some() && asset.answers_to(key.kind, &key.name));
+        if let Some(Mention { script, line, name, .. }) = keys.next() {
+            return Some(format!(
+                "Saves know the row on line {line} of {script} by this name. First write {name} in a column headed `was` there."
+            ));
+        } else if asset.kind != AssetKind::Ref(RefKind::Value) {
+            return None;
+        } else if scripts.values().any(|value| value == old)
+            && !scripts.shared_variables().any(|name| name == old)
+        {
+            return Some("This is a field of a script's data. Rename it in that script.".into());
+        }
+        let taken_for_field = self
+            .doc
+            .project
+            .declared("values")
+            .into_iter()
+            .find(|name| name != old && asset.answers_to(RefKind::Value, name));
+        taken_for_field
+            .map(|name| format!("The value {name} reads as a field of this one. Rename that first."))
     }
 
     /// Each string table that can be read, with its path.

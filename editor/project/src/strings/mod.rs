@@ -1,6 +1,7 @@
-//! The string tables in `strings/`, which hold a game's texts in each language.
+//! The string tables in `strings/`, which hold a game's texts in each language, and the CSV files of scripts' tables.
 
 mod grid;
+pub mod sheets;
 pub mod tables;
 pub mod tags;
 

@@ -12,7 +12,7 @@ const MAX_LANGUAGES: usize = 256;
 /// Nobody reads more problems of one file.
 const MOST_PROBLEMS: usize = 200;
 /// A title or a note may stand above the header.
-const HEADER_WITHIN: usize = 20;
+pub(super) const HEADER_WITHIN: usize = 20;
 /// The rows below the header that are looked at to tell what a column holds.
 const SAMPLED_ROWS: usize = 200;
 const KEY_TITLES: [&str; 6] = ["key", "keys", "id", "name", "string id", "identifier"];

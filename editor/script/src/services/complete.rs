@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use tickloft_shared::bytecode::{Native, Property};
+use tickloft_shared::game::FieldCatalog;
 use tickloft_shared::ids::RefKind;
 
 use super::offers::{self, Completion, Read, plain};
@@ -38,13 +39,14 @@ pub struct Surroundings<'a> {
     pub widgets: Vec<&'a str>,
     /// The names of the values that `project.ron` declares.
     pub values: Vec<String>,
+    pub fields: &'a FieldCatalog,
 }
 
-struct Cursor<'a> {
-    project: &'a Surroundings<'a>,
-    scripts: Vec<Read>,
+pub(super) struct Cursor<'a> {
+    pub project: &'a Surroundings<'a>,
+    pub scripts: Vec<Read>,
     /// Up to what is being typed, without comments.
-    before: Vec<Token<'a>>,
+    pub before: Vec<Token<'a>>,
 }
 
 /// What could be typed at the byte `offset` of `text`, which stands in for the saved `script`. `known` lists
@@ -92,7 +94,7 @@ pub fn completions(
 
 impl Cursor<'_> {
     /// The word or the sign so far back, from 1.
-    fn back(&self, by: usize) -> &str {
+    pub fn back(&self, by: usize) -> &str {
         self.before.len().checked_sub(by).map_or("", |at| self.before[at].spelling())
     }
 
@@ -101,7 +103,7 @@ impl Cursor<'_> {
     }
 
     /// The places of the brackets of any shape that are still open, outermost first.
-    fn open(&self) -> Vec<usize> {
+    pub fn open(&self) -> Vec<usize> {
         let mut open = Vec::new();
         for (at, token) in self.before.iter().enumerate() {
             match token.spelling() {
@@ -137,6 +139,8 @@ impl Cursor<'_> {
             (self.visible().flat_map(|script| &script.tree.functions), Ty::named("tags"));
         if let Some(found) = functions.find(|it| it.name.text == function) {
             return found.parameters.iter().map(own).collect();
+        } else if let Some(found) = self.structure(function) {
+            return found.fields.iter().map(own).collect();
         } else if let Some(native) = Native::ALL.iter().find(|it| it.signature().name == function) {
             let formals = native.signature().parameters.iter().map(|it| Formal {
                 detail: offers::parameter(it),
@@ -146,6 +150,8 @@ impl Cursor<'_> {
             return formals.collect();
         }
         match function {
+            "sort" => vec![bare("by", None), bare("descending", None)],
+            "find" | "contains" | "remove" => vec![bare("item", None), bare("where", None)],
             "all" => vec![bare("tags", tags)],
             "within" => vec![bare("radius", None), bare("tags", tags), bare("of", None)],
             other => Vec::from_iter(Ty::named(other).map(|ty| bare("x", Some(ty)))),
@@ -199,7 +205,7 @@ impl Cursor<'_> {
         let opener = |at: usize| self.before[at.saturating_sub(2)].spelling();
         let last = if on_new_line { "" } else { self.back(1) };
         let declares = ["let", "var", "const", "setting"].contains(&self.back(3))
-            || matches!(open[..], [bracket] if self.before[bracket].spelling() == "(");
+            || matches!(open[..], [bracket] if self.before[bracket].spelling() == "(" || opener(bracket) == "struct");
         match (last, &open[..]) {
             (".", _) => self.after_dot(),
             ("on", _) => EVENTS.iter().map(|it| Completion::new(it.name, &it.example(), it.doc)).collect(),
@@ -207,18 +213,21 @@ impl Cursor<'_> {
             ("use", []) => {
                 plain(self.scripts[1..].iter().map(|script| script.listing.name.as_str()), "script")
             }
-            ("let" | "var" | "const" | "setting" | "fn" | "for", _) | ("state" | "enum" | "table", []) => {
-                Vec::new()
-            }
+            ("let" | "var" | "const" | "setting" | "fn" | "for", _)
+            | ("state" | "enum" | "table" | "struct", []) => Vec::new(),
             (":", _) if !declares => self.values(),
-            (":" | "->", _) => {
+            (":" | "->", _) | ("<", _) if last != "<" || matches!(self.back(2), "list" | "map") => {
                 let own = self.visible().flat_map(Read::types);
-                plain(TYPE_NAMES.map(|(name, _)| name), "type").into_iter().chain(own).collect()
+                plain(TYPE_NAMES.iter().map(|(name, _)| *name).chain(["list", "map"]), "type")
+                    .into_iter()
+                    .chain(own)
+                    .collect()
             }
             ("scene" | "run" | "save", []) => plain(["var"], "keyword"),
             ("" | "always" | "restart" | "}" | ";", []) => {
                 let variables = ["var", "setting", "const", "scene var", "run var", "save var"];
-                let others = ["on", "state", "fn", "enum", "table", "use", "always on", "restart on"];
+                let others =
+                    ["on", "state", "fn", "enum", "struct", "table", "use", "always on", "restart on"];
                 plain(others.into_iter().chain(variables), "keyword")
             }
             ("" | "{" | "}", &[brace]) if opener(brace) == "state" => {
@@ -231,7 +240,12 @@ impl Cursor<'_> {
     fn after_dot(&self) -> Vec<Completion> {
         let (owner, members) = (self.back(2), self.members(self.back(2)));
         let is_vector = Property::ALL.iter().any(|it| it.name() == owner && Ty::from(it.ty()) == Ty::Vector);
-        if !members.is_empty() {
+        let (components, is_in_component) = self.components();
+        if is_in_component {
+            return components;
+        } else if let Some(members) = self.members_of_data() {
+            return members;
+        } else if !members.is_empty() {
             return plain(members.iter().map(String::as_str).chain(["length"]), owner);
         } else if is_vector {
             return plain(["x", "y", "length"], "number");
@@ -249,7 +263,7 @@ impl Cursor<'_> {
             items.extend(scripts.iter().flat_map(|script| script.variables(is_own)));
             let takes_who =
                 |native: &&Native| native.signature().parameters.iter().any(|it| it.name == "who");
-            items.extend(Native::ALL.iter().filter(takes_who).copied().map(offers::native));
+            items.extend(Native::ALL.iter().filter(takes_who).copied().map(offers::native).chain(components));
         }
         if !matches!(owner, "self" | "other") {
             items.extend(
@@ -274,6 +288,9 @@ impl Cursor<'_> {
                 }
                 ("fn", _) => in_head = true,
                 ("let", name) => locals.push((name, depth)),
+                (",", name) if self.before[at.saturating_sub(2)].spelling() == "for" => {
+                    locals.push((name, depth + 1))
+                }
                 ("for", name) => locals.push((name, depth + 1)),
                 (name, ":" | "=") if in_head && matches!(self.before[at - 1].spelling(), "(" | ",") => {
                     locals.push((name, depth + 1));
@@ -293,7 +310,12 @@ impl Cursor<'_> {
                 .flat_map(|it| it.members.clone())
                 .collect::<Vec<_>>();
             items.extend(plain(members.iter().map(String::as_str), "member"));
-            let named = formals.iter().filter(|_| self.back(1) == ",").skip(1);
+            let is_named_first =
+                self.back(1) == "(" && (self.structure(self.back(2)).is_some() || self.back(2) == "sort");
+            let named = formals
+                .iter()
+                .filter(|_| is_named_first || self.back(1) == ",")
+                .skip((!is_named_first).into());
             items.extend(
                 named.map(|formal| Completion::new(&format!("{}:", formal.name), &formal.detail, "")),
             );

@@ -25,7 +25,7 @@ pub enum Highlight {
 /// Words that are keywords at the start of a statement or a declaration, unless they are assigned to.
 const OPENERS: &[&str] = &[
     "always", "const", "enum", "go", "loop", "on", "repeat", "restart", "run", "save", "scene", "setting",
-    "state", "table", "use", "var", "wait",
+    "state", "struct", "table", "use", "var", "wait",
 ];
 
 /// The bytes of each part that is not plain, in order.
@@ -55,14 +55,16 @@ fn of_word(word: &str, token: &Token, before: Option<&Token>, after: &Token) -> 
         (".", _) if after == "(" => Highlight::Function,
         _ if RESERVED.contains(&word) && before != "." => Highlight::Keyword,
         _ if opens && !is_used && OPENERS.contains(&word) => Highlight::Keyword,
-        ("wait", "until") | ("]", "by") | (_, "other") => Highlight::Keyword,
+        ("wait", "until") | ("]" | ">", "by") | (_, "other") => Highlight::Keyword,
         ("(" | ",", "key") if is_named => Highlight::Keyword,
         (_, "was") if !before.is_empty() && (is_named || after.starts_with('"')) => Highlight::Keyword,
+        (")", "from") if after.is_empty() => Highlight::Keyword,
+        (_, "list" | "map") if after == "<" => Highlight::Type,
         ("on" | "fn", _) => Highlight::Function,
-        ("state" | "go" | "table", _) => Highlight::Type,
+        ("state" | "go" | "table" | "struct", _) => Highlight::Type,
         _ if after == "(" => Highlight::Function,
         _ if word.starts_with(char::is_uppercase) => Highlight::Type,
-        (":" | "->" | "[", _) if Ty::named(word).is_some() => Highlight::Type,
+        (":" | "->" | "[" | "<", _) if Ty::named(word).is_some() => Highlight::Type,
         (".", _) => Highlight::Property,
         ("(" | ",", _) if after == ":" => Highlight::Property,
         _ => return None,

@@ -2,6 +2,7 @@
 
 mod complete;
 mod highlight;
+mod members;
 mod offers;
 
 pub use complete::{Completions, Surroundings, completions};

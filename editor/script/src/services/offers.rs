@@ -32,6 +32,9 @@ pub fn engine_enum(ty: Type) -> Option<EnumType> {
 }
 
 fn type_name(ty: Type) -> String {
+    if let Type::List(item) = ty {
+        return format!("list<{}>", type_name(item.ty()));
+    }
     let plain = if ty == Type::Template { Some("text") } else { Ty::from(ty).plain_name() };
     plain.map(str::to_owned).or_else(|| Some(engine_enum(ty)?.name)).unwrap_or_default()
 }
@@ -74,6 +77,16 @@ pub fn built_in() -> impl Iterator<Item = Completion> {
             "pick",
             "pick(into: [number], weights: [number]) -> number",
             "Fills an array with distinct indices, each chosen by its weight, and gives how many.",
+        ),
+        (
+            "assert",
+            "assert(condition: bool, message: text)",
+            "Stops the handler with a fault, unless the condition holds.",
+        ),
+        (
+            "tween",
+            "tween(field, to, seconds: number, ease: Ease = InOut, repeat: Repeat = Once)",
+            "Changes a component's number, vector or colour smoothly. It does not wait.",
         ),
         ("all", "for e in all(tags)", "Every entity with one of the tags."),
         (
@@ -124,9 +137,10 @@ impl Read {
         self.declared(&function.name.text, function.head)
     }
 
-    /// Its enums and tables.
+    /// Its enums, structs and tables.
     pub fn types(&self) -> Vec<Completion> {
         let enums = plain(self.tree.enums.iter().map(|it| it.name.text.as_str()), "enum");
-        [enums, plain(self.tree.tables.iter().map(|it| it.name.text.as_str()), "table")].concat()
+        let structs = plain(self.tree.structs.iter().map(|it| it.name.text.as_str()), "struct");
+        [enums, structs, plain(self.tree.tables.iter().map(|it| it.name.text.as_str()), "table")].concat()
     }
 }

@@ -7,7 +7,8 @@ use super::tree::*;
 use super::{Parsed, Parser, Reported};
 use crate::flaw::Flaw;
 
-const OPENERS: [&str; 9] = ["on", "state", "var", "setting", "const", "fn", "enum", "table", "use"];
+const OPENERS: [&str; 10] =
+    ["on", "struct", "state", "var", "setting", "const", "fn", "enum", "table", "use"];
 
 impl Parser<'_, '_> {
     pub(super) fn file(mut self) -> Tree {
@@ -32,6 +33,7 @@ impl Parser<'_, '_> {
             "run" => return self.variable(Storage::Run, tree),
             "save" => return self.variable(Storage::Save, tree),
             "enum" => tree.enums.push(self.enumeration()?),
+            "struct" => tree.structs.push(self.structure()?),
             "table" => tree.tables.push(self.table()?),
             "fn" => tree.functions.push(self.function()?),
             "state" => self.state(tree)?,
@@ -50,6 +52,8 @@ impl Parser<'_, '_> {
             "import" | "require" | "include" | "using" => {
                 "bring in another script with `use NAME`".to_owned()
             }
+            "class" | "type" | "record" | "interface" => "data with fields starts with `struct`".to_owned(),
+            "impl" => "write `fn f(card: Card)` at the top, and call it as `card.f()`".to_owned(),
             "export" | "public" => "a variable for the inspector starts with `setting`".to_owned(),
             "global" | "static" => {
                 "a shared variable starts with `scene var`, `run var` or `save var`".to_owned()
@@ -113,12 +117,82 @@ impl Parser<'_, '_> {
     }
 
     fn type_name(&mut self) -> Parsed<TypeName> {
-        if !self.eat("[") {
-            return self.name("a type").map(TypeName::One);
+        self.nested(self.in_brackets, |parser| {
+            let span = parser.token().span;
+            if parser.eat("[") {
+                let item = parser.type_name()?;
+                let length = parser.eat(";").then(|| parser.expression()).transpose()?;
+                return parser.expect("]").map(|()| TypeName::Array(span, Box::new(item), length));
+            }
+            let name = parser.name("a type")?;
+            if parser.is("[") && !parser.token().starts_line {
+                let flaw =
+                    Flaw::new(span.to(parser.token().span), "this is not how a list's type is written");
+                return Err(
+                    parser.report(flaw.help("write `list<number, 8>`, or for an array `[number; 8]`"))
+                );
+            }
+            if parser.eat("<") { parser.bounded(name) } else { Ok(TypeName::One(name)) }
+        })
+    }
+
+    /// What follows the `<` of a list, a map or a text.
+    fn bounded(&mut self, name: Name) -> Parsed<TypeName> {
+        let (count, example) = match name.text.as_str() {
+            "list" => (1, "list<number, 8>"),
+            "map" => (2, "map<number, bool, 8>"),
+            "text" => (0, "text<16>"),
+            other => {
+                let flaw = Flaw::new(name.span, format!("there is no type `{other}<…>`"));
+                return Err(
+                    self.report(flaw.help("choose from `list<item, 8>`, `map<key, value, 8>` and `text<8>`"))
+                );
+            }
+        };
+        let mut parts = Vec::new();
+        let mut goes_on = true;
+        while parts.len() < count {
+            if !goes_on || !matches!(self.token().kind, TokenKind::Word(_) | TokenKind::Sign("[")) {
+                let flaw = self.surprise("a type").help(format!("write it as `{example}`"));
+                return Err(self.report(flaw));
+            }
+            parts.push(self.type_name()?);
+            goes_on = self.eat(",");
         }
-        let item = self.name("the type of its items")?;
-        let length = self.eat(";").then(|| self.expression()).transpose()?;
-        self.expect("]").map(|()| TypeName::Array(item, length))
+        let capacity = goes_on.then(|| self.binary(Operator::SUM)).transpose()?;
+        // The `>` may have been read as the start of a longer sign.
+        let rest = match self.spelling(0) {
+            ">" => {
+                self.advance();
+                return Ok(TypeName::Bounded(name, parts, capacity));
+            }
+            ">>" => ">",
+            ">=" => "=",
+            ">>=" => ">=",
+            _ => {
+                let flaw = self.surprise("`>`").help(format!("write it as `{example}`"));
+                return Err(self.report(flaw));
+            }
+        };
+        let token = &mut self.tokens[self.at];
+        (token.kind, token.span.start) = (TokenKind::Sign(rest), token.span.start + 1);
+        Ok(TypeName::Bounded(name, parts, capacity))
+    }
+
+    fn structure(&mut self) -> Parsed<Struct> {
+        self.advance();
+        let (name, mut fields, mut was) = (self.name("the struct's name")?, Vec::new(), Vec::new());
+        self.lines(false, |parser| {
+            if parser.word_follows(1) {
+                let flaw = Flaw::new(parser.token().span, "a field starts with its name");
+                return Err(parser.report(flaw.help(format!("write `{}: number`", parser.spelling(1)))));
+            }
+            let field = parser.name("a field's name").and_then(|name| parser.binding(name))?;
+            was.push(parser.former_name()?);
+            fields.push(field);
+            if parser.eat(",") || parser.at_line_end() { Ok(()) } else { Err(parser.expected("`,` or `}`")) }
+        })?;
+        Ok(Struct { name, fields, was })
     }
 
     fn parameters(&mut self) -> Parsed<Vec<Binding>> {
@@ -175,6 +249,14 @@ impl Parser<'_, '_> {
         self.advance();
         let (name, (columns, key)) = (self.name("the table's name")?, self.columns()?);
         let (mut rows, mut was) = (Vec::new(), Vec::new());
+        if self.eat("from") {
+            let TokenKind::Text(span) = self.token().kind else {
+                return Err(self.expected("a CSV file's path in quotes"));
+            };
+            let from = Some(Name { text: unescape(&self.text[span.range()]), span });
+            self.advance();
+            return self.end_line().map(|()| Table { name, columns, from, rows, key, was });
+        }
         self.lines(false, |parser| {
             let (start, mut row) = (parser.token().span, vec![parser.expression()?]);
             let mut former = parser.former_name()?;
@@ -197,7 +279,7 @@ impl Parser<'_, '_> {
             was.push(former);
             Ok(())
         })?;
-        Ok(Table { name, columns, rows, key, was })
+        Ok(Table { name, columns, from: None, rows, key, was })
     }
 
     fn body(&mut self) -> Parsed<Body> {
@@ -208,11 +290,7 @@ impl Parser<'_, '_> {
     fn function(&mut self) -> Parsed<Function> {
         let start = self.advance();
         let (name, parameters) = (self.name("the function's name")?, self.parameters()?);
-        if self.is("->") && self.spelling(1) == "[" {
-            let flaw = Flaw::new(self.ahead(1).span, "a function cannot return an array");
-            return Err(self.report(flaw.help("take the array as a parameter, and fill it")));
-        }
-        let result = self.eat("->").then(|| self.name("a type")).transpose()?;
+        let result = self.eat("->").then(|| self.type_name()).transpose()?;
         let (head, mut body) = (start.to(self.last_span()), self.body()?);
         if result.is_some() {
             return_last(&mut body.block);

@@ -11,7 +11,7 @@ impl Parser<'_, '_> {
     }
 
     /// Reads operators that bind at least as tightly as `least`.
-    fn binary(&mut self, least: u8) -> Parsed<Expr> {
+    pub(super) fn binary(&mut self, least: u8) -> Parsed<Expr> {
         self.nested(self.in_brackets, |parser| {
             let (mut left, mut compared) = (parser.unary()?, false);
             while let Some(&(operator, _, binds)) = Operator::ALL.iter().find(|it| parser.is(it.1)) {
@@ -44,6 +44,8 @@ impl Parser<'_, '_> {
         let start = self.token().span;
         let kind = if self.eat("not") {
             Is::Not(Box::new(self.binary(Operator::COMPARISON)?))
+        } else if self.eat("~") {
+            Is::Invert(Box::new(self.binary(u8::MAX)?))
         } else if self.eat("-") {
             match self.binary(u8::MAX)? {
                 Expr { kind: Is::Number(number), .. } => Is::Number(0.0 - number),
@@ -106,8 +108,31 @@ impl Parser<'_, '_> {
             TokenKind::Word("none") => Is::None,
             TokenKind::Word("self") => Is::Me,
             TokenKind::Word("if" | "match") => return self.choice(),
-            TokenKind::Sign("(") => return self.round_brackets(),
+            TokenKind::Sign("(") if !self.starts_closure() => return self.round_brackets(),
             TokenKind::Sign("[") => return self.array(),
+            TokenKind::Sign("{")
+                if self.at > 0 && matches!(self.tokens[self.at - 1].spelling(), "=" | "(" | ",") =>
+            {
+                let flaw = Flaw::new(token.span, "braces do not make a value");
+                let help = "write a list as `[a, b]` and a struct as `Card(cost: 2)`; a `map<key, value, 8>` starts empty";
+                return Err(self.report(flaw.help(help)));
+            }
+            _ if self.starts_closure() => {
+                let flaw = Flaw::new(token.span, "a function cannot be written as a value");
+                let help = "call the item `it`, as in `sort(by: it.cost)` or `find(where: it.cost > 2)`";
+                return Err(self.report(flaw.help(help)));
+            }
+            TokenKind::Word("new") if self.word_follows(1) && self.spelling(2) == "(" => {
+                return Err(self.report(Flaw::new(token.span, "scripts have no `new`").help("delete it")));
+            }
+            TokenKind::Word(_) if self.starts_braced_struct() => {
+                let flaw = Flaw::new(self.ahead(1).span, "a struct's fields go in round brackets");
+                return Err(self.report(flaw.help(format!(
+                    "write `{}({}: …)`",
+                    self.spelling(0),
+                    self.spelling(2)
+                ))));
+            }
             TokenKind::Word(word) if !RESERVED.contains(&word) && !self.starts_declaration() => {
                 let name = self.word("a name")?;
                 return if self.opens("(") { self.call(None, name) } else { Ok(Is::Name(name.text)) };
@@ -116,6 +141,20 @@ impl Parser<'_, '_> {
         };
         self.advance();
         Ok(plain)
+    }
+
+    /// As other languages write one: `x => …`, `(a, b) => …`, `|x| …` or `fn(x) …`, as an argument.
+    fn starts_closure(&self) -> bool {
+        let is_argument = self.at > 1 && matches!(self.tokens[self.at - 1].spelling(), "(" | ":" | ",");
+        let is_arrow =
+            self.spelling(1) == "=>" || (self.is("(") && [3, 5].iter().any(|&by| self.spelling(by) == "=>"));
+        is_argument
+            && (self.is("|") || (self.is("fn") && self.spelling(1) == "(") || (is_arrow && !self.in_cases))
+    }
+
+    /// `Card { cost: 2 }`. No block starts with a name and a colon.
+    fn starts_braced_struct(&self) -> bool {
+        self.spelling(0).starts_with(char::is_uppercase) && self.spelling(1) == "{" && self.spelling(3) == ":"
     }
 
     fn choice(&mut self) -> Parsed<Is> {
@@ -147,16 +186,17 @@ impl Parser<'_, '_> {
     }
 
     fn array(&mut self) -> Parsed<Is> {
-        let start = self.advance();
+        self.advance();
         if self.eat("]") {
-            let flaw =
-                Flaw::new(start.to(self.last_span()), "an array cannot be empty, since it never grows");
-            return Err(self.report(flaw.help("give it all the room that it needs, as in `[0; 8]`")));
+            return Ok(Is::Array(Vec::new()));
         }
         let first = self.nested(true, Self::expression)?;
         if self.eat(";") {
             let count = self.nested(true, Self::expression)?;
             return self.expect("]").map(|()| Is::Filled(Box::new([first, count])));
+        } else if self.is(":") {
+            let flaw = Flaw::new(self.token().span, "a map starts empty");
+            return Err(self.report(flaw.help("fill it in a handler, as in `best[7] = 3`")));
         } else if !self.eat(",") && !self.is("]") {
             return Err(self.expected("`,` or `]`"));
         }

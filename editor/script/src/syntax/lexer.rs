@@ -33,8 +33,9 @@ impl<'a> Token<'a> {
 
 /// The longer come first.
 const SIGNS: &[&str] = &[
-    "..=", "..", "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "%=", "=>", "->", "(", ")", "[", "]", "{",
-    "}", ",", ";", ":", ".", "+", "-", "*", "/", "%", "<", ">", "=", "|",
+    "..=", "<<=", ">>=", "<<", ">>", "&=", "|=", "^=", "..", "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=",
+    "%=", "=>", "->", "(", ")", "[", "]", "{", "}", ",", ";", ":", ".", "+", "-", "*", "/", "%", "<", ">",
+    "=", "|", "&", "^", "~",
 ];
 
 /// What is written, what it is read as, and how to write it.
@@ -48,8 +49,7 @@ const HABITS: &[(&str, TokenKind, &str)] = &[
     ("::", TokenKind::Sign("."), "write `.`"),
     ("++", TokenKind::Sign("+"), "write `+= 1`"),
     ("**", TokenKind::Sign("*"), "write `pow(x, power)`"),
-    ("^", TokenKind::Sign("*"), "write `pow(x, power)`"),
-    ("&", TokenKind::Word("and"), "write `and`"),
+    (">>>", TokenKind::Sign(">>"), "write `>>`"),
     ("−", TokenKind::Sign("-"), "write a plain `-`"),
     ("–", TokenKind::Sign("-"), "write a plain `-`"),
     ("×", TokenKind::Sign("*"), "write `*`"),
@@ -186,6 +186,16 @@ impl<'a> Lexer<'a, '_> {
         let start = self.at;
         self.at += 1;
         let digits = self.take_while(is_word_part);
+        let is_length = digits.starts_with(|first: char| first.is_alphabetic() && !first.is_ascii_hexdigit())
+            || (digits.chars().all(char::is_alphabetic) && !digits.chars().all(|it| it.is_ascii_hexdigit()));
+        if is_length && !self.starts_line {
+            self.report(
+                start,
+                format!("`#{digits}` is not a colour"),
+                &format!("for its length, write `{digits}.length`"),
+            );
+            return TokenKind::Number(0.0);
+        }
         if digits.is_empty() || (self.starts_line && !digits.chars().all(|digit| digit.is_ascii_hexdigit())) {
             self.at = start;
             return self.foreign_comment("#");
@@ -198,6 +208,11 @@ impl<'a> Lexer<'a, '_> {
 
     fn number(&mut self) -> TokenKind<'a> {
         let (start, is_digit) = (self.at, |character: char| character.is_ascii_digit() || character == '_');
+        if let Some(radix) =
+            [("0x", 16), ("0X", 16), ("0b", 2)].iter().find(|it| self.rest().starts_with(it.0))
+        {
+            return self.bits(radix.1);
+        }
         self.take_while(is_digit);
         for marks in [&["."][..], &["e-", "e+", "e"]] {
             let digits = marks.iter().filter_map(|mark| self.rest().strip_prefix(mark));
@@ -221,6 +236,19 @@ impl<'a> Lexer<'a, '_> {
             self.report(start, "this number is too large".into(), "stay below 1e308");
         }
         TokenKind::Number(number.unwrap_or(0.0))
+    }
+
+    /// `0xff` or `0b101`.
+    fn bits(&mut self, radix: u32) -> TokenKind<'a> {
+        let (start, written) = (self.at, self.take_while(is_word_part));
+        let whole =
+            u64::from_str_radix(&written[2..].replace('_', ""), radix).ok().filter(|&it| it < 1 << 53);
+        if whole.is_none() {
+            let digits = if radix == 2 { "0 and 1" } else { "0 to 9 and a to f" };
+            let help = format!("write up to 53 bits, with the digits {digits}");
+            self.report(start, format!("`{written}` is not a number"), &help);
+        }
+        TokenKind::Number(whole.unwrap_or(0) as f64)
     }
 
     fn quoted(&mut self, opening: char) -> TokenKind<'a> {

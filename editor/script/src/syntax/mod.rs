@@ -13,7 +13,8 @@ use std::collections::BTreeSet;
 use lexer::{Token, TokenKind};
 use tree::{Expr, Name, Tree};
 
-use crate::flaw::{Flaw, Span};
+use crate::Source;
+use crate::flaw::{Flaw, Listing, Span};
 
 /// How deep blocks, brackets and chains of operators go. It bounds every walk over a tree.
 const DEEPEST: usize = 64;
@@ -22,6 +23,36 @@ pub const RESERVED: &[&str] = &[
     "and", "break", "continue", "else", "false", "fn", "for", "if", "in", "let", "match", "none", "not",
     "or", "return", "self", "true", "while",
 ];
+
+/// A script that has been read.
+pub struct Unit {
+    pub listing: Listing,
+    pub tree: Tree,
+    /// Its syntax errors.
+    pub flaws: Vec<Flaw>,
+    /// Its file is not text.
+    unreadable: bool,
+}
+
+impl Unit {
+    pub fn read(Source { name, text, is_unreadable }: Source) -> Self {
+        let mut flaws = Vec::new();
+        let tree = parse(text, &mut flaws);
+        Self { listing: Listing::new(name, text), tree, flaws, unreadable: is_unreadable }
+    }
+
+    /// A table's CSV file, which declares nothing, and can have problems and name things as a script can.
+    pub fn of_sheet(path: &str, text: &str) -> Self {
+        let mut listing = Listing::new(path, text);
+        listing.sheet = Some(text.into());
+        Self { listing, tree: Tree::default(), flaws: Vec::new(), unreadable: false }
+    }
+
+    /// No declaration is missing from its tree.
+    pub fn is_whole(&self) -> bool {
+        self.flaws.is_empty() && !self.unreadable
+    }
+}
 
 /// The mistake has been reported.
 struct Reported;
@@ -36,6 +67,8 @@ struct Parser<'a, 'f> {
     depth: usize,
     /// Within round or square brackets, the end of a line ends nothing.
     in_brackets: bool,
+    /// The cases of an arm are being read, so a `=>` ends them.
+    in_cases: bool,
     assigned: BTreeSet<String>,
     /// The first `{` of this declaration whose `}` is indented less, so is probably another's.
     unmatched: Option<Span>,
@@ -72,6 +105,7 @@ impl<'a, 'f> Parser<'a, 'f> {
             flaws,
             depth: 0,
             in_brackets: false,
+            in_cases: false,
             assigned,
             unmatched: None,
             unclosed: false,
@@ -222,8 +256,10 @@ impl<'a, 'f> Parser<'a, 'f> {
 
     /// Whether this line cannot be a statement, so that a block before it was left open.
     fn starts_declaration(&self) -> bool {
-        let opens =
-            matches!(self.spelling(0), "on" | "fn" | "state" | "table" | "enum" | "always" | "restart");
+        let opens = matches!(
+            self.spelling(0),
+            "on" | "fn" | "state" | "table" | "enum" | "struct" | "always" | "restart"
+        );
         opens && self.token().starts_line && self.word_follows(1)
     }
 

@@ -13,6 +13,7 @@ const HABITS: &[(&[&str], &str)] = &[
     (&["elif", "elseif", "elsif"], "write `else if`"),
     (&["switch", "case"], "write `match x { A => { … } else => { … } }`"),
     (&["await", "yield", "sleep"], "write `wait SECONDS` or `wait until CONDITION`"),
+    (&["delete", "del"], "write `map.remove(key)` or `list.remove_at(index)`"),
     (&["goto"], "write `go STATE`"),
     (&["foreach"], "write `for item in ARRAY`"),
 ];
@@ -89,10 +90,19 @@ impl Parser<'_, '_> {
             return Err(
                 self.report(Flaw::new(span, format!("a statement cannot start with `{word}`")).help(*help))
             );
+        } else if word == "assert" && !is_variable && !is_call {
+            let flaw = Flaw::new(span, "`assert` is a function");
+            return Err(
+                self.report(flaw.help("write `assert(CONDITION)` or `assert(CONDITION, \"message\")`"))
+            );
         } else if word == "else" {
             return Err(self.report(Flaw::new(span, "this `else` has no `if`")));
         }
         let first = self.expression()?;
+        if self.is(":") && self.word_follows(1) && self.spelling(2) == "(" {
+            let flaw = Flaw::new(self.token().span, "a function is called with `.`");
+            return Err(self.report(flaw.help(format!("write `.{}(…)`", self.spelling(1)))));
+        }
         let kind = match self.assignment(0).filter(|_| !self.token().starts_line) {
             Some(operator) => {
                 self.advance();
@@ -111,18 +121,21 @@ impl Parser<'_, '_> {
     }
 
     fn for_loop(&mut self) -> Parsed<Do> {
-        if self.is("(") || matches!(self.spelling(1), "=" | ",") {
+        if self.is("(") || self.spelling(1) == "=" {
             let flaw = Flaw::new(self.last_span(), "this is not how `for` is written");
             return Err(self.report(flaw.help("write `for i in 0..10 { … }` or `for item in ARRAY { … }`")));
         }
-        let name = self.name("a name")?;
+        let (mut index, mut name) = (None, self.name("a name")?);
+        if self.eat(",") {
+            index = Some(std::mem::replace(&mut name, self.name("a name")?));
+        }
         self.expect("in")?;
         let (from, inclusive) = (self.expression()?, self.is("..="));
         let series = match self.eat("..") || self.eat("..=") {
             true => Series::Range { from, to: self.expression()?, inclusive },
             false => Series::Of(from),
         };
-        Ok(Do::For(name, series, self.block()?))
+        Ok(Do::For(index, name, series, self.block()?))
     }
 
     fn arm(&mut self) -> Parsed<Block> {
@@ -153,7 +166,10 @@ impl Parser<'_, '_> {
                 parser.expect("=>")?;
                 choice.otherwise = Some(body(parser)?);
             } else {
-                choice.arms.push((parser.list("=>", Self::expression)?, body(parser)?));
+                let outer = std::mem::replace(&mut parser.in_cases, true);
+                let cases = parser.list("=>", Self::expression);
+                parser.in_cases = outer;
+                choice.arms.push((cases?, body(parser)?));
             }
             parser.eat(",");
             Ok(())

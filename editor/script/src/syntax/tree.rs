@@ -17,6 +17,7 @@ pub struct Tree {
     pub uses: Vec<Name>,
     pub variables: Vec<Variable>,
     pub enums: Vec<Enum>,
+    pub structs: Vec<Struct>,
     pub tables: Vec<Table>,
     pub functions: Vec<Function>,
     pub states: Vec<Name>,
@@ -63,7 +64,26 @@ pub struct Variable {
 pub enum TypeName {
     One(Name),
     /// Only a parameter can leave out the length.
-    Array(Name, Option<Expr>),
+    Array(Span, Box<TypeName>, Option<Expr>),
+    /// `list<item, 8>`, `map<key, value, 8>` or `text<8>`. Only a parameter can leave out the capacity.
+    Bounded(Name, Vec<TypeName>, Option<Expr>),
+}
+
+impl TypeName {
+    pub fn span(&self) -> Span {
+        match self {
+            Self::One(name) | Self::Bounded(name, ..) => name.span,
+            Self::Array(span, ..) => *span,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Struct {
+    pub name: Name,
+    pub fields: Vec<Binding>,
+    /// For each field, the name that players' saves know it by, if that is not its own.
+    pub was: Vec<Option<Name>>,
 }
 
 #[derive(Debug)]
@@ -78,6 +98,8 @@ pub struct Enum {
 pub struct Table {
     pub name: Name,
     pub columns: Vec<Binding>,
+    /// The CSV file that has its rows, if they are not written here.
+    pub from: Option<Name>,
     /// Each is as long as `columns`.
     pub rows: Vec<Vec<Expr>>,
     /// The column that is declared to name the rows.
@@ -90,7 +112,7 @@ pub struct Table {
 pub struct Function {
     pub name: Name,
     pub parameters: Vec<Binding>,
-    pub result: Option<Name>,
+    pub result: Option<TypeName>,
     /// From `fn` to the body.
     pub head: Span,
     pub body: Body,
@@ -132,7 +154,8 @@ pub enum Do {
     /// `loop`, or with a condition `while`.
     While(Option<Expr>, Block),
     Repeat(Expr, Block),
-    For(Name, Series, Block),
+    /// With two names, the first is the index or the key.
+    For(Option<Name>, Name, Series, Block),
     Break,
     Continue,
     Return(Option<Expr>),
@@ -183,6 +206,8 @@ pub enum Is {
     Call(Box<Call>),
     Negate(Box<Expr>),
     Not(Box<Expr>),
+    /// `~bits`
+    Invert(Box<Expr>),
     Binary(Operator, Box<[Expr; 2]>),
     Choose(Box<Choice<Expr>>),
 }
@@ -204,7 +229,12 @@ pub enum Operator {
     AtMost,
     Greater,
     AtLeast,
+    /// `|`, of tags or of bits.
     Join,
+    BitXor,
+    BitAnd,
+    ShiftLeft,
+    ShiftRight,
     Add,
     Subtract,
     Multiply,
@@ -214,7 +244,7 @@ pub enum Operator {
 
 impl Operator {
     /// How each is written, and how tightly it binds.
-    pub const ALL: [(Self, &str, u8); 14] = [
+    pub const ALL: [(Self, &str, u8); 18] = [
         (Self::Or, "or", 1),
         (Self::And, "and", 2),
         (Self::Equal, "==", Self::COMPARISON),
@@ -224,13 +254,18 @@ impl Operator {
         (Self::Greater, ">", Self::COMPARISON),
         (Self::AtLeast, ">=", Self::COMPARISON),
         (Self::Join, "|", 4),
-        (Self::Add, "+", 5),
-        (Self::Subtract, "-", 5),
-        (Self::Multiply, "*", 6),
-        (Self::Divide, "/", 6),
-        (Self::Remainder, "%", 6),
+        (Self::BitXor, "^", 5),
+        (Self::BitAnd, "&", 6),
+        (Self::ShiftLeft, "<<", 7),
+        (Self::ShiftRight, ">>", 7),
+        (Self::Add, "+", Self::SUM),
+        (Self::Subtract, "-", Self::SUM),
+        (Self::Multiply, "*", 9),
+        (Self::Divide, "/", 9),
+        (Self::Remainder, "%", 9),
     ];
     pub const COMPARISON: u8 = 3;
+    pub const SUM: u8 = 8;
 
     pub fn sign(self) -> &'static str {
         Self::ALL[self as usize].1

@@ -115,11 +115,15 @@ impl Player {
 
     pub(super) fn pass_on_script_log(&mut self) {
         self.game.drain_script_log(|said| {
-            let level = if said.is_fault { LogLevel::Error } else { LogLevel::Info };
+            let level = match (said.is_fault, said.trace) {
+                (true, _) => LogLevel::Error,
+                (false, "") => LogLevel::Info,
+                (false, _) => LogLevel::Warning,
+            };
             self.outlets.say(Entry {
                 level,
                 source: Some((Sentence::new(said.file), said.line)),
-                text: Sentence::new(said.text),
+                text: Sentence::new(said),
             });
         });
     }

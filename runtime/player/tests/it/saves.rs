@@ -161,7 +161,7 @@ fn a_save_that_has_a_members_place_is_written_again_by_name_though_nothing_chang
         let mut pack = game(&[saved("weapon")]);
         let holds = names.iter().map(|&name| Member { name: name.into(), was: None }).collect();
         Arc::make_mut(&mut pack.header).value_names =
-            vec![ValueNames { value: ValueId(0), holds, items: Vec::new() }];
+            vec![ValueNames { value: ValueId(0), holds, items: Vec::new(), dimensions: Vec::new() }];
         start(pack, &file).game().value(ValueId(0))[0]
     };
     assert_eq!([version(&["Knife", "Axe"]), version(&["Knife", "Bow", "Axe"])], [1.0, 2.0]);

@@ -203,7 +203,7 @@ impl PathSearch {
     }
 
     /// From a cell whose cost is final. Every cheaper cell has been spread from, so this needs no more searching.
-    fn next(&self, from: IVec2) -> Option<IVec2> {
+    pub fn next(&self, from: IVec2) -> Option<IVec2> {
         let cost = self.cost(from);
         let leads_on = |&(step, price): &(IVec2, u32)| {
             cost.checked_sub(price) == Some(self.cost(from + step)) && !self.cuts_corner(from, step)

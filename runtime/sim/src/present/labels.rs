@@ -222,6 +222,10 @@ impl Numbers for Owner<'_, '_> {
         values::get(self.world, value, self.lineage().find(|&at| values::has(self.world, value, at)))
     }
 
+    fn table(&self) -> &[f64] {
+        &self.world.state.values
+    }
+
     fn own(&self, name: &str) -> Option<f64> {
         let world = self.world;
         self.lineage().find_map(|at| {

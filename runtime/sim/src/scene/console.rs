@@ -1,6 +1,7 @@
 //! What scripts have to say: their `log` lines and their faults, in a fixed ring. It is no part of the state.
 
 use std::collections::VecDeque;
+use std::fmt;
 
 use tickloft_shared::ids::ScriptId;
 use tickloft_shared::pack::Pack;
@@ -16,7 +17,7 @@ const REPORTED: usize = 256;
 /// With this many handlers running away in one step, all count as doing so.
 const RUNAWAYS: usize = 16;
 
-pub(crate) type Words = Sentence<200>;
+pub(crate) type Words = Sentence<320>;
 
 /// A line from a script's `log`, or a fault that stopped a handler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,15 +28,45 @@ pub struct ScriptMessage<'a> {
     pub file: &'a str,
     pub line: u32,
     pub text: &'a str,
+    /// The entity, and the calls that led there. It is empty for a line of `log`, and for nothing else.
+    pub trace: &'a str,
+}
+
+impl fmt::Display for ScriptMessage<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.text)?;
+        if self.trace.is_empty() { Ok(()) } else { write!(f, " ({})", self.trace) }
+    }
+}
+
+/// Where a fault happened.
+#[derive(Clone, Copy)]
+pub(crate) struct Origin {
+    pub site: CallSite,
+    /// In a function, the line of its call.
+    pub caller: Option<u32>,
+}
+
+struct Line {
+    site: CallSite,
+    is_fault: bool,
+    text: Words,
+    trace: Words,
+}
+
+impl Line {
+    fn logged(site: CallSite, text: Words) -> Self {
+        Self { site, is_fault: false, text, trace: Words::EMPTY }
+    }
 }
 
 pub(crate) struct Console {
-    waiting: VecDeque<(CallSite, bool, Words)>,
+    waiting: VecDeque<Line>,
     /// How many log lines found the ring full, and where the last of them came from.
     dropped: Option<(CallSite, u32)>,
-    reported: Vec<CallSite>,
+    reported: Vec<(Origin, bool)>,
     /// The handlers that have run away in this step. It is emptied as each step begins.
-    pub runaways: Vec<(ScriptId, usize)>,
+    pub runaways: Vec<(ScriptId, u16)>,
     pub faults: u32,
     /// The call that is being made, while a script runs one.
     pub site: Option<CallSite>,
@@ -59,27 +90,34 @@ impl Console {
         if self.waiting.len() < KEPT / 2 {
             let mut line = Words::EMPTY;
             words(&mut line);
-            self.waiting.push_back((site, false, line));
+            self.waiting.push_back(Line::logged(site, line));
         } else {
             self.dropped = Some((site, self.dropped.map_or(1, |(_, count)| count.saturating_add(1))));
         }
     }
 
-    pub fn fault(&mut self, pack: &Pack, site: CallSite, fault: impl std::fmt::Display) {
-        self.faults = self.faults.saturating_add(1);
-        let known = self.reported.iter().any(|known| known.source(pack) == site.source(pack));
-        if !known && self.reported.len() < REPORTED && self.waiting.len() < KEPT {
-            self.reported.push(site);
-            self.waiting.push_back((site, true, Words::new(fault)));
-        }
+    /// A fault or a warning is reported once for each line, and in a function once for each line that calls that.
+    pub fn is_news(&self, pack: &Pack, origin: Origin, is_fault: bool) -> bool {
+        let is_same = |&(known, was_fault): &(Origin, bool)| {
+            was_fault == is_fault
+                && known.caller == origin.caller
+                && known.site.source(pack) == origin.site.source(pack)
+        };
+        self.reported.len() < REPORTED && self.waiting.len() < KEPT && !self.reported.iter().any(is_same)
+    }
+
+    /// For what [`Self::is_news`].
+    pub fn report(&mut self, origin: Origin, is_fault: bool, text: Words, trace: Words) {
+        self.reported.push((origin, is_fault));
+        self.waiting.push_back(Line { site: origin.site, is_fault, text, trace });
     }
 
     #[inline]
-    pub fn has_run_away(&self, handler: (ScriptId, usize)) -> bool {
+    pub fn has_run_away(&self, handler: (ScriptId, u16)) -> bool {
         self.runaways.len() == RUNAWAYS || self.runaways.contains(&handler)
     }
 
-    pub fn note_runaway(&mut self, handler: (ScriptId, usize)) {
+    pub fn note_runaway(&mut self, handler: (ScriptId, u16)) {
         if !self.has_run_away(handler) {
             self.runaways.push(handler);
         }
@@ -88,11 +126,11 @@ impl Console {
     /// Hands over all that is waiting.
     pub fn drain(&mut self, pack: &Pack, mut read: impl FnMut(ScriptMessage)) {
         let dropped = self.dropped.take().map(|(site, count)| {
-            (site, false, Words::new(format_args!("and {count} more lines in this frame")))
+            Line::logged(site, Words::new(format_args!("and {count} more lines in this frame")))
         });
-        for (site, is_fault, words) in self.waiting.drain(..).chain(dropped) {
+        for Line { site, is_fault, text, trace } in self.waiting.drain(..).chain(dropped) {
             let (file, line) = site.source(pack);
-            read(ScriptMessage { is_fault, file, line, text: words.as_str() });
+            read(ScriptMessage { is_fault, file, line, text: text.as_str(), trace: trace.as_str() });
         }
     }
 

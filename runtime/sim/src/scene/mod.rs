@@ -9,14 +9,16 @@ mod invariants;
 pub mod level;
 mod pointer_event;
 mod script_memory;
+mod script_stack;
 mod spatial;
 pub mod state;
 mod world;
 
-pub(crate) use console::Console;
 pub use console::ScriptMessage;
+pub(crate) use console::{Console, Origin, Words};
 pub(crate) use events::{Event, EventKind};
 pub(crate) use pointer_event::{CURSOR, PINCH, PointerEvent, WIDGET};
 pub(crate) use script_memory::Memory;
+pub(crate) use script_stack::{Call, CallStack};
 pub(crate) use spatial::{ColliderProxy, SpatialIndex};
 pub use world::{FrameCounts, World};

@@ -3,7 +3,9 @@
 use std::cell::Cell;
 
 use tickloft_shared::bytecode::Word;
+use tickloft_shared::ids::ScriptId;
 
+use super::CallStack;
 use crate::scene::entities::Table;
 use crate::scene::level::Level;
 
@@ -15,13 +17,38 @@ pub(crate) struct Memory {
     shared: usize,
     /// Where each pool's stretch begins.
     pools: Vec<usize>,
+    pub stack: CallStack,
+    pub runaways: Runaways,
+}
+
+/// The handlers that have run away in this scene. It is state, since they are stopped sooner from then on.
+#[derive(Default)]
+pub(crate) struct Runaways(pub Cell<[Option<(ScriptId, u16)>; 16]>);
+
+impl Runaways {
+    /// Once it is full, every handler counts.
+    pub fn contains(&self, handler: (ScriptId, u16)) -> bool {
+        let all = self.0.get();
+        all.contains(&Some(handler)) || !all.contains(&None)
+    }
+
+    pub fn add(&self, handler: (ScriptId, u16)) {
+        let mut all = self.0.get();
+        if let Some(free) = all.iter_mut().find(|known| known.is_none_or(|known| known == handler)) {
+            *free = Some(handler);
+        }
+        self.0.set(all);
+    }
 }
 
 impl Memory {
     pub fn new(level: &Level) -> Self {
         let scripts = &level.pack.scripts;
         let own = level.settings().script.iter().flat_map(|script| &scripts.programs[script.index()].memory);
-        let mut words: Vec<_> = scripts.globals.iter().chain(own).copied().map(Cell::new).collect();
+        let globals = scripts.globals.len as usize;
+        let mut words = vec![Cell::default(); globals];
+        scripts.globals.words().for_each(|(at, word)| words[at].set(word));
+        words.extend(own.copied().map(Cell::new));
         let (shared, mut end) = (words.len(), words.len());
         let pools = level.prefabs.iter().map(|prefab| {
             let size = prefab.script_words * prefab.budget.capacity as usize;
@@ -30,16 +57,23 @@ impl Memory {
         });
         let pools = pools.collect();
         words.resize(end, Cell::default());
-        Self { words: words.into(), globals: scripts.globals.len(), shared, pools }
+        let (stack, runaways) = (CallStack::new(level), Runaways::default());
+        Self { words: words.into(), globals, shared, pools, stack, runaways }
+    }
+
+    #[inline]
+    pub fn all(&self) -> &[Cell<Word>] {
+        &self.words
+    }
+
+    /// Where a live row's range begins among [`Self::all`].
+    #[inline]
+    pub fn first_of_row(&self, table: &Table, row: usize) -> usize {
+        self.pools[table.prefab.pool] + table.liveness.slots.slot(row) * table.prefab.script_words
     }
 
     pub fn globals(&self) -> &[Cell<Word>] {
         &self.words[..self.globals]
-    }
-
-    /// The global variables, followed by the memory of the scene's own script.
-    pub fn shared(&self) -> &[Cell<Word>] {
-        &self.words[..self.shared]
     }
 
     /// The memory of the scene's own script.
@@ -51,8 +85,7 @@ impl Memory {
     /// The first `len` words of a live row's range.
     #[inline]
     pub fn of_row(&self, table: &Table, row: usize, len: usize) -> &[Cell<Word>] {
-        let first =
-            self.pools[table.prefab.pool] + table.liveness.slots.slot(row) * table.prefab.script_words;
+        let first = self.first_of_row(table, row);
         &self.words[first..first + len]
     }
 

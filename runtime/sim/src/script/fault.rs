@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use tickloft_shared::bytecode::MAX_LAPS;
+use tickloft_shared::bytecode::{MAX_CALLS, MAX_WORK, Word};
+
+use crate::core::math::decimal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
@@ -21,8 +23,16 @@ pub(crate) enum Fault {
     TooDeep,
     Index {
         index: i32,
-        len: u16,
+        len: u32,
+        /// Such as "an array".
+        of: &'static str,
     },
+    Empty,
+    /// With the key, if it is a number.
+    NoKey(Option<Word>),
+    Bits,
+    TooManyCalls,
+    StackFull,
     ByZero,
     NotFinite,
     /// This parameter, or property, was given `none`.
@@ -43,8 +53,8 @@ impl fmt::Display for Fault {
             Self::NoEntity => f.write_str("this needs an entity and was given `none`; test `.alive` first"),
             Self::Lacks(component) => write!(f, "this entity has no {component}; add it to the prefab"),
             Self::NoVariable => f.write_str("this entity has no script with that variable"),
-            Self::Index { index, len } => {
-                write!(f, "index {index} is outside an array of {len}; indices count from 0")
+            Self::Index { index, len, of } => {
+                write!(f, "index {index} is outside {of} of {len}; indices count from 0")
             }
             Self::OtherVariant => f.write_str(
                 "this field belongs to another kind than is chosen now; choose that first, as in `.Collider.shape = Circle`",
@@ -53,6 +63,17 @@ impl fmt::Display for Fault {
             Self::OnRails => f.write_str("a Path or an Orbit moves this entity; set `.Path.speed` or `.Orbit.speed`"),
             Self::OwnAncestor => f.write_str("an entity cannot be attached to itself, or to one of its children"),
             Self::TooDeep => write!(f, "this would give an entity more than {} parents above it", tickloft_shared::pack::MAX_DEPTH),
+            Self::Empty => f.write_str("this is empty; test `.length` first"),
+            Self::NoKey(key) => {
+                match key {
+                    Some(key) => write!(f, "the map has no key {}", decimal(key.as_number(), 3))?,
+                    None => f.write_str("the map has no such key")?,
+                }
+                f.write_str("; test with `.contains(key)`, or read with `.get(key, otherwise)`")
+            }
+            Self::Bits => f.write_str("bit operations take whole numbers of up to 53 bits, and no negative shift"),
+            Self::TooManyCalls => write!(f, "more than {MAX_CALLS} calls are under way; does this recursion end?"),
+            Self::StackFull => f.write_str("the calls that are under way hold too much data; declare it with `var`"),
             Self::ByZero => f.write_str("division by zero"),
             Self::NotFinite => f.write_str("the result is too large, or is not a number"),
             Self::Nothing(what) => write!(f, "`{what}` is `none`"),
@@ -64,7 +85,7 @@ impl fmt::Display for Fault {
             Self::NoTerrain => f.write_str("the map's tile set has no such terrain"),
             Self::Url(why) => write!(f, "this address cannot be opened: {why}"),
             Self::Runaway => {
-                write!(f, "this loop went round {MAX_LAPS} times; put a `wait` in it, or end it")
+                write!(f, "this has not ended after {} million instructions; end it, or put a `wait` in it", MAX_WORK / 1_000_000)
             }
             Self::StateLoop => f.write_str("these states go to each other without end; put a `wait` in one"),
         }

@@ -1,5 +1,9 @@
 //! A running script as tools show it.
 
+use tickloft_shared::bytecode::{Address, Space, Type};
+use tickloft_shared::sentence::Sentence;
+
+use super::data::DataRef;
 use super::instance::ScriptInstance;
 use super::template::ValueWriter;
 use crate::core::call_site::CallSite;
@@ -19,22 +23,34 @@ pub struct ScriptView {
     pub waiting: Vec<(String, u32)>,
 }
 
+/// A value as `log` would write it, with the end of a long one left out.
+fn shown(writer: ValueWriter, at: Address, ty: Type) -> String {
+    let mut words = Sentence::<2000>::EMPTY;
+    let word = if let Type::Data(_) = ty { at.to_word() } else { writer.data.get(at) };
+    let is_whole = writer.write(word, ty, &mut words).is_ok();
+    format!("{}{}", words.as_str(), if is_whole { "" } else { "…" })
+}
+
 impl World<'_> {
+    /// The name and the value of each shared variable that is not simply one of the project's values. This allocates.
+    #[doc(hidden)]
+    pub fn shared_variables(&self) -> Vec<(String, String)> {
+        let language = current_language(self.level, self.state, self.state.run.input.language);
+        let data = DataRef::shared(self.level, self.memory, &self.state.values);
+        let writer = ValueWriter { data, templates: &[], language };
+        let all = self.level.pack.scripts.variables.iter();
+        all.map(|variable| (variable.name.clone(), shown(writer, variable.address, variable.ty))).collect()
+    }
+
     /// With [`Entity::NONE`], the scene's script. This allocates: it is for tools.
     #[doc(hidden)]
     pub fn script(&self, entity: Entity) -> Option<ScriptView> {
         let me = if entity == Entity::NONE { None } else { Some(self.find(entity)?) };
         let (level, instance) = (self.level, ScriptInstance::of(self, me)?);
         let program = instance.program;
-        let language = current_language(level, self.state, self.state.run.input.language);
         let variables = program.variables.iter().map(|variable| {
-            let items = instance.words[variable.word.into()..][..variable.len.into()].iter().map(|word| {
-                let mut words = String::new();
-                let _ = ValueWriter { level, program, language }.write(word.get(), variable.ty, &mut words);
-                words
-            });
-            let items = items.collect::<Vec<_>>().join(", ");
-            (variable.name.clone(), if variable.len > 1 { format!("[{items}]") } else { items })
+            let at = Address { space: Space::Memory, word: variable.word.into() };
+            (variable.name.clone(), shown(ValueWriter::of(self, instance), at, variable.ty))
         });
         let waiting = program.handlers.iter().filter_map(|handler| {
             let wait = instance.sequence(handler)?[0].get().0.checked_sub(2)?;

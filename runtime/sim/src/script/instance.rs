@@ -1,18 +1,20 @@
 //! One running script: its program, and the words of memory that hold its variables, state and waits.
 
 use std::cell::Cell;
+use std::fmt;
 
 use glam::Vec2;
-use tickloft_shared::bytecode::{Handler, Program, SEQUENCE_WORDS, STATE_WORD, Word};
+use tickloft_shared::bytecode::{Handler, Program, STATE_WORD, Word};
 use tickloft_shared::ids::ScriptId;
 
+use super::calls;
 use super::fault::Fault;
 use crate::core::call_site::CallSite;
 use crate::core::entity::EntityRow;
 use crate::core::persist::Writer;
 use crate::core::timing::is_due;
-use crate::scene::World;
 use crate::scene::level::PreparedScript;
+use crate::scene::{Origin, Words, World};
 
 /// The header's second word holds the time at which the state began in its low 32 bits, and flags above them.
 const FLAGS_WORD: usize = 1;
@@ -21,7 +23,9 @@ const STARTED: u64 = 1 << 32;
 const SEEN_BIT: usize = 33;
 
 pub(super) fn hash_words(words: &[Cell<Word>], out: &mut Writer) {
-    words.iter().enumerate().for_each(|(at, word)| out.item(at).put("word", &word.get().0));
+    // Zero adds nothing, and most of a large grid is zero.
+    let used = words.iter().enumerate().filter(|(_, word)| word.get().0 != 0);
+    used.for_each(|(at, word)| out.item(at).put("word", &word.get().0));
 }
 
 /// The script of one entity, or of the scene, with its memory.
@@ -55,7 +59,7 @@ impl<'w> ScriptInstance<'w> {
         out.put("state", &self.state());
         out.put("flags", &self.flags());
         for (nth, variable) in self.program.variables.iter().enumerate() {
-            let words = &self.words[variable.word.into()..][..variable.len.into()];
+            let words = &self.words[variable.word.into()..][..self.program.types.size(variable.ty) as usize];
             hash_words(words, &mut out.section("variables").item(nth));
         }
         for (nth, handler) in self.program.handlers.iter().enumerate() {
@@ -128,11 +132,11 @@ impl<'w> ScriptInstance<'w> {
         leaves
     }
 
-    /// A waiting handler's words: its resume address plus 1 (0 if it is not waiting), its due time, and its registers.
+    /// A waiting handler's words: its resume address plus 1 (0 if it is not waiting), its due time, its registers,
+    /// and its part of the stack.
     #[inline]
     pub fn sequence(self, handler: &Handler) -> Option<&'w [Cell<Word>]> {
-        let len = usize::from(SEQUENCE_WORDS) + usize::from(handler.kept);
-        Some(&self.words[usize::from(handler.sequence?)..][..len])
+        Some(&self.words[usize::from(handler.sequence?)..][..handler.sequence_words()])
     }
 
     #[inline]
@@ -158,10 +162,15 @@ impl<'w> ScriptInstance<'w> {
         self.sequence(handler).into_iter().for_each(|kept| kept[1].set(Word::number(due)));
     }
 
-    pub fn sleep(self, handler: &Handler, at: usize, due: f64, registers: &[Word]) {
+    pub fn sleep(self, handler: &Handler, at: usize, due: f64, registers: &[Word], stack: &[Cell<Word>]) {
         let Some(kept) = self.sequence(handler) else { return };
         let header = [Word(at as u64 + 1), Word::number(due)];
-        kept.iter().zip(header.iter().chain(registers)).for_each(|(word, &value)| word.set(value));
+        let words = header
+            .iter()
+            .chain(&registers[..handler.kept.into()])
+            .copied()
+            .chain(stack.iter().map(Cell::get));
+        kept.iter().zip(words).for_each(|(word, value)| word.set(value));
     }
 
     /// Ends a wait that is over, and says where the handler goes on.
@@ -175,9 +184,27 @@ impl<'w> ScriptInstance<'w> {
         u16::try_from(at).ok().filter(|at| handler.code.contains(at))
     }
 
+    /// Counts as a fault, whether or not the handler goes on.
     #[cold]
-    pub fn report(self, world: &mut World, at: u16, fault: Fault) {
-        world.console.fault(&world.level.pack, CallSite { script: self.script, at }, fault);
+    pub fn report(self, world: &mut World, at: u16, fault: impl fmt::Display) {
+        self.tell(world, at, true, &fault);
+    }
+
+    #[cold]
+    pub fn warn(self, world: &mut World, at: u16, warning: impl fmt::Display) {
+        self.tell(world, at, false, &warning);
+    }
+
+    fn tell(self, world: &mut World, at: u16, is_fault: bool, what: &dyn fmt::Display) {
+        let caller = calls::callers(&world.memory.stack, self.program, at).next().map(|(_, (_, line))| line);
+        let origin = Origin { site: CallSite { script: self.script, at }, caller };
+        if world.console.is_news(&world.level.pack, origin, is_fault) {
+            let mut trace = Words::EMPTY;
+            // An error only means that it is full.
+            let _ = calls::trace(world, self, at, &mut trace);
+            world.console.report(origin, is_fault, Words::new(what), trace);
+        }
+        world.console.faults = world.console.faults.saturating_add(is_fault.into());
     }
 }
 

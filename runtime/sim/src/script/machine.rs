@@ -1,22 +1,20 @@
 //! The interpreter: runs one handler's instructions until it ends, waits or faults.
 
 use glam::Vec2;
-use tickloft_shared::bytecode::{MAX_LAPS, SEQUENCE_WORDS, Word};
+use tickloft_shared::bytecode::{MAX_WORK, SEQUENCE_WORDS, Word};
 use tickloft_shared::ids::ScriptId;
 use tickloft_shared::schema::units::POSITION;
 
+use super::calls;
 use super::fault::Fault;
 use super::instance::ScriptInstance;
 use super::operations::{Then, perform};
 use super::registers::{Registers, divisor, finite, finite_vector};
+use super::runaway::Watch;
 use crate::scene::World;
 use crate::scene::level::{LONGEST, Tag, with_tags};
 use crate::script::natives::vector_within;
 use crate::systems::motion::attach;
-
-/// Once a handler has run away, its other instances get only this many laps in that step, so that a
-/// thousand of them cannot stall the game.
-const LAPS_AFTER_RUNAWAY: u32 = 256;
 
 #[derive(Clone, Copy)]
 pub(super) enum End {
@@ -54,9 +52,11 @@ impl Machine {
 
     pub fn resume(&mut self, world: &mut World, instance: &ScriptInstance, index: usize, at: u16) -> End {
         self.prepare(instance, index);
-        let kept = instance.sequence(&instance.program.handlers[index]).into_iter().flatten();
-        for (register, word) in self.registers.0.iter_mut().zip(kept.skip(SEQUENCE_WORDS.into())) {
-            *register = word.get();
+        let handler = &instance.program.handlers[index];
+        if let Some(words) = instance.sequence(handler) {
+            let (registers, frame) = words[SEQUENCE_WORDS.into()..].split_at(handler.kept.into());
+            self.registers.0.iter_mut().zip(registers).for_each(|(register, word)| *register = word.get());
+            world.memory.stack.words().iter().zip(frame).for_each(|(cell, word)| cell.set(word.get()));
         }
         execute(&mut self.registers, world, instance, index, at)
     }
@@ -80,23 +80,23 @@ impl Machine {
         let (handler, which) = (&instance.program.handlers[index], Some((instance.script, index)));
         self.registers.0[..handler.registers.into()].fill(Word(0));
         if std::mem::replace(&mut self.loaded, which) != which {
-            self.registers
-                .0
-                .iter_mut()
-                .rev()
-                .zip(&handler.constants)
-                .for_each(|(register, &word)| *register = word);
+            self.registers.load_constants(&handler.constants);
         }
     }
 }
 
 #[cold]
 #[inline(never)]
-fn stop(world: &mut World, instance: &ScriptInstance, index: usize, at: usize, fault: Fault) -> End {
-    if fault == Fault::Runaway {
-        world.console.note_runaway((instance.script, index));
-    }
+fn stop(
+    r: &mut Registers,
+    world: &mut World,
+    instance: &ScriptInstance,
+    index: usize,
+    at: usize,
+    fault: Fault,
+) -> End {
     instance.report(world, at as u16, fault);
+    calls::unwind(r, &world.memory.stack, instance.program, index);
     End::Stop
 }
 
@@ -104,7 +104,7 @@ fn stop(world: &mut World, instance: &ScriptInstance, index: usize, at: usize, f
 #[expect(unreachable_code, reason = "no instruction follows a `Return`")]
 fn execute(r: &mut Registers, world: &mut World, instance: &ScriptInstance, index: usize, at: u16) -> End {
     let (code, words) = (instance.prepared.code.as_slice(), instance.words);
-    let (mut at, mut laps) = (usize::from(at), 0);
+    let (mut at, mut work, mut watch) = (usize::from(at), 0u32, Watch::START);
     loop {
         let Some(run) = code.get(at..at + LONGEST) else { return End::Stop };
         let first = at;
@@ -112,7 +112,17 @@ fn execute(r: &mut Registers, world: &mut World, instance: &ScriptInstance, inde
             ($result:expr) => {
                 match $result {
                     Ok(value) => value,
-                    Err(fault) => return stop(world, instance, index, at, fault),
+                    Err(fault) => return stop(r, world, instance, index, at, fault),
+                }
+            };
+        }
+        macro_rules! spend {
+            ($work:expr, $lap:expr) => {
+                work += $work;
+                if work > watch.due
+                    && let Some(blamed) = watch.look(world, (instance, index), work, (at, $lap))
+                {
+                    return stop(r, world, instance, index, blamed.into(), Fault::Runaway);
                 }
             };
         }
@@ -120,10 +130,7 @@ fn execute(r: &mut Registers, world: &mut World, instance: &ScriptInstance, inde
             ($taken:expr, $target:expr) => {
                 if $taken {
                     if usize::from($target) <= at {
-                        laps += 1;
-                        if laps > LAPS_AFTER_RUNAWAY && runs_away(world, instance, index, laps) {
-                            return stop(world, instance, index, at, Fault::Runaway);
-                        }
+                        spend!(at as u32 + 1 - u32::from($target), Some($target));
                     }
                     at = $target.into();
                     continue;
@@ -157,6 +164,11 @@ fn execute(r: &mut Registers, world: &mut World, instance: &ScriptInstance, inde
                 match ok!(perform(r, world, instance, index, at)) {
                     Then::Next => {}
                     Then::Jump(target) => jump!(true, target),
+                    Then::Worked(done, next) => {
+                        spend!(done.min(MAX_WORK), None);
+                        at = next.into();
+                        continue;
+                    }
                     Then::End(end) => return end,
                 }
             };
@@ -178,9 +190,4 @@ fn execute(r: &mut Registers, world: &mut World, instance: &ScriptInstance, inde
         }
         with_tags!(dispatch);
     }
-}
-
-#[cold]
-fn runs_away(world: &World, instance: &ScriptInstance, index: usize, laps: u32) -> bool {
-    laps > MAX_LAPS || world.console.has_run_away((instance.script, index))
 }

@@ -1,5 +1,8 @@
 //! Runs scripts: which handlers an event or a step sets off, their sequences, and changes of state.
 
+mod calls;
+mod collections;
+mod data;
 mod fault;
 mod inspect;
 mod instance;
@@ -10,10 +13,13 @@ mod operations;
 mod persist;
 mod properties;
 mod registers;
+mod runaway;
 mod template;
+mod texts;
 
 use std::ops::Range;
 
+pub(crate) use collections::mend_saved;
 use fault::Fault;
 pub use inspect::ScriptView;
 use instance::ScriptInstance;

@@ -12,7 +12,7 @@ pub(crate) fn number_named(world: &World, at: EntityRow, name: &str) -> Option<f
     let variable = instance.program.variables.iter().find(|variable| variable.name == name)?;
     let word = instance.words[usize::from(variable.word)].get();
     match variable.ty {
-        Type::Number => Some(word.as_number()),
+        Type::Number | Type::Row => Some(word.as_number()),
         Type::Bool => Some(word.as_flag().into()),
         _ => None,
     }

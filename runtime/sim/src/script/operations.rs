@@ -1,26 +1,31 @@
 //! The instructions that the machine's loop hands off: those that reach into the world, and the rarer sums.
 
-use tickloft_shared::bytecode::{Op, Register, Space, Span, Word};
+use tickloft_shared::bytecode::{Address, Item, Native, Op, Register, Shape, Space, Word};
 use tickloft_shared::game::Scope;
 use tickloft_shared::ids::ValueId;
 use tickloft_shared::schema::units::PERIOD;
 
+use super::collections::{self, checked_index};
+use super::data::{DataMut, DataRef, item_address};
 use super::fault::Fault;
 use super::instance::{ScriptInstance, clock};
 use super::machine::End;
-use super::properties;
 use super::registers::{Registers, divisor, finite, finite_vector, locate};
+use super::template::ValueWriter;
+use super::{calls, properties};
 use crate::core::call_site::CallSite;
 use crate::core::entity::{Entity, EntityRow};
-use crate::core::math::MinMax;
+use crate::core::math::{MinMax, decimal};
 use crate::core::timing::is_due;
-use crate::scene::World;
+use crate::scene::{Words, World};
 use crate::script::natives;
 use crate::systems::values;
 
 pub(super) enum Then {
     Next,
     Jump(u16),
+    /// It counts as so many instructions, and the machine goes on at that place.
+    Worked(u32, u16),
     End(End),
 }
 
@@ -35,9 +40,9 @@ pub(super) fn perform(
     at: usize,
 ) -> Result<Then, Fault> {
     let ScriptInstance { me, program, script, .. } = instance;
-    let span = |span: u16| program.spans[usize::from(span)];
+    let stack = &world.memory.stack;
     match program.code[at] {
-        Op::Constant { to, constant } => r[to] = program.constants[usize::from(constant)],
+        Op::Constant { to, constant } => r[to] = program.constants[constant as usize],
         Op::Me { to } => r[to] = me.map_or(Entity::NONE, |me| world.entity(me)).to_word(),
         Op::LoadGlobal { to, word } => r[to] = world.memory.globals()[usize::from(word)].get(),
         Op::StoreGlobal { word, a } => world.memory.globals()[usize::from(word)].set(r[a]),
@@ -47,21 +52,57 @@ pub(super) fn perform(
         Op::StoreValue { of, value, a } => {
             values::set(world, value, owner(world, value, r[of])?, r[a].as_number())
         }
-        Op::LoadField { to, of, field } => r[to] = variable(world, r[of], field)?.get(),
-        Op::StoreField { of, field, a } => variable(world, r[of], field)?.set(r[a]),
-        Op::LoadItem { to, span: which, index } => {
-            r[to] = load(r, world, instance, span(which), item(span(which), r[index])?);
+        Op::LoadField { to, of, field } => r[to] = world.memory.all()[variable(world, r[of], field)?].get(),
+        Op::StoreField { of, field, a } => world.memory.all()[variable(world, r[of], field)?].set(r[a]),
+
+        Op::FieldAddress { to, of, field } => {
+            r[to] =
+                Address { space: Space::Instances, word: variable(world, r[of], field)? as u32 }.to_word();
         }
-        Op::StoreItem { span: which, index, a } => {
-            let (item, word) = (item(span(which), r[index])?, r[a]);
-            store(r, world, instance, span(which), item, word);
+        Op::LocalAddress { to, word } => {
+            r[to] = Address { space: Space::Stack, word: stack.base() }.plus(word).to_word();
         }
+        Op::Offset { to, a, words } => r[to] = Address::from_word(r[a]).plus(words).to_word(),
+        Op::ItemAddress { to, a, index, layout } => {
+            r[to] = item(DataRef::of(world, instance), r[a], r[index], layout)?.to_word();
+        }
+        Op::ListAddress { to, a, layout } => {
+            r[to] = Word(r[a].0 | u64::from(program.types.items(layout).capacity) << Item::CAPACITY_BIT);
+        }
+        Op::LoadItem { to, a, index, layout } => {
+            let data = DataRef::of(world, instance);
+            r[to] = data.get(item(data, r[a], r[index], layout)?);
+        }
+        Op::StoreItem { a, index, layout, b } => {
+            let item = item(DataRef::of(world, instance), r[a], r[index], layout)?;
+            DataMut::of(world, instance).set(item, r[b]);
+        }
+        Op::LoadAt { to, a, words } => {
+            r[to] = DataRef::of(world, instance).get(Address::from_word(r[a]).plus(words))
+        }
+        Op::StoreAt { a, words, b } => {
+            DataMut::of(world, instance).set(Address::from_word(r[a]).plus(words), r[b])
+        }
+        Op::Data { to, op, first, layout } => {
+            let outcome = collections::perform(r, world, instance, (op, first, layout))?;
+            if op.has_result() {
+                r[to] = outcome.result;
+            }
+            if let Some(capacity) = outcome.overflow {
+                report_overflow(world, instance, at as u16, capacity);
+            }
+            return Ok(Then::Worked(outcome.work, at as u16 + 1));
+        }
+
         Op::Get { to, of, property } => r[to] = properties::get_of(world, r[of], property)?,
         Op::Set { of, property, a } => properties::set(world, locate(world, r[of])?, property, r[a])?,
         Op::GetOwn { to, property } => r[to] = properties::get(world, me.ok_or(Fault::NoEntity)?, property)?,
         Op::SetOwn { property, a } => properties::set(world, me.ok_or(Fault::NoEntity)?, property, r[a])?,
 
         Op::Remainder { to, a, b } => r[to] = finite(wrap(r[a].as_number(), divisor(r[b])?))?,
+        Op::Bits { to, op, a, b } => {
+            r[to] = Word::number(op.apply(r[a].as_number(), r[b].as_number()).ok_or(Fault::Bits)?)
+        }
         Op::Negate { to, a } => r[to] = Word::number(-r[a].as_number()),
         Op::Not { to, a } => r[to] = Word::flag(!r[a].as_flag()),
         Op::Less { to, a, b } => r[to] = Word::flag(r[a].as_number() < r[b].as_number()),
@@ -75,7 +116,22 @@ pub(super) fn perform(
         Op::Next { first, target } => {
             return Ok(if next_entity(r, world, first) { Then::Next } else { Then::Jump(target) });
         }
-        Op::Pick { to, into, weights } => r[to] = pick(r, world, instance, span(into), span(weights)),
+        Op::CheckRange { a, native, parameter } => {
+            check_range(world, instance, at as u16, (native, parameter), r[a])
+        }
+        Op::Invoke { function, first, .. } => {
+            calls::enter(r, stack, program, index, (at as u16, function, first))?;
+            let code = &program.functions[usize::from(function)].code;
+            return Ok(Then::Worked(code.len() as u32, code.start));
+        }
+        Op::Leave { a } => return Ok(Then::Worked(0, calls::leave(r, stack, program, index, r[a]))),
+        Op::Fail { a } => {
+            let mut message = Words::new("this `assert` failed: ");
+            ValueWriter::of(world, instance).fill(r[a], &r.0, &mut message);
+            instance.report(world, at as u16, message.as_str());
+            calls::unwind(r, stack, program, index);
+            return Ok(Then::End(End::Stop));
+        }
         Op::Call { to, native, first } => {
             if let Some(result) =
                 natives::call(world, instance, CallSite { script, at: at as u16 }, native, r, first)?
@@ -95,12 +151,15 @@ pub(super) fn perform(
                 _ => level.due_after(seconds, last, now),
             };
             if !is_due(due, now) {
-                instance.sleep(handler, at + 1, due, &r.0);
+                instance.sleep(handler, at + 1, due, &r.0, stack.words());
                 return Ok(Then::End(End::Stop));
             }
             instance.set_due(handler, due);
         }
-        Op::Go { state } => return Ok(Then::End(End::Go(state, at as u16))),
+        Op::Go { state } => {
+            calls::unwind(r, stack, program, index);
+            return Ok(Then::End(End::Go(state, at as u16)));
+        }
         _ => unreachable!("the machine's loop carries out the rest"),
     }
     Ok(Then::Next)
@@ -122,51 +181,57 @@ fn owner(world: &World, value: ValueId, handle: Word) -> Result<Option<EntityRow
     instance.then(|| locate(world, handle)).transpose()
 }
 
-fn variable<'w>(world: &World<'w>, handle: Word, field: u16) -> Result<&'w std::cell::Cell<Word>, Fault> {
-    let owner = ScriptInstance::of(world, Some(locate(world, handle)?)).ok_or(Fault::NoVariable)?;
-    let variable = owner.program.variables.iter().find(|own| own.field == Some(field));
-    variable.map(|variable| &owner.words[usize::from(variable.word)]).ok_or(Fault::NoVariable)
+/// Where another entity's variable lies in the memory of all instances.
+fn variable(world: &World, handle: Word, field: u16) -> Result<usize, Fault> {
+    let at = locate(world, handle)?;
+    let owner = ScriptInstance::of(world, Some(at)).ok_or(Fault::NoVariable)?;
+    let variable =
+        owner.program.variables.iter().find(|own| own.field == Some(field)).ok_or(Fault::NoVariable)?;
+    Ok(world.memory.first_of_row(&world.tables[at.pool], at.row) + usize::from(variable.word))
 }
 
 #[inline]
-fn item(span: Span, index: Word) -> Result<usize, Fault> {
-    let index = index.as_number();
-    match index >= 0.0 && index < span.len.into() {
-        true => Ok(index as usize),
-        false => Err(Fault::Index { index: index.floor() as i32, len: span.len }),
-    }
+fn item(data: DataRef, collection: Word, index: Word, layout: u16) -> Result<Address, Fault> {
+    let (at, items) = (Address::from_word(collection), data.types.items(layout));
+    let len = data.len(at, items);
+    let outside = |index| {
+        let of = match data.types.shape(layout) {
+            Shape::Array { .. } => "an array",
+            Shape::Text { .. } => "a text",
+            _ => "a list",
+        };
+        Fault::Index { index, len, of }
+    };
+    checked_index(index, len).map(|index| item_address(at, items, index)).map_err(outside)
 }
 
-#[inline]
-fn load(r: &Registers, world: &World, instance: ScriptInstance, span: Span, item: usize) -> Word {
-    let at = usize::from(span.first) + item;
-    match span.space {
-        Space::Registers => r.0[at],
-        Space::Memory => instance.words[at].get(),
-        Space::Globals => world.memory.globals()[at].get(),
-        Space::Constants => instance.program.constants[at],
-        Space::Value(value) => Word::number(world.state.values[world.level.slot(value, at)]),
-    }
+/// As a full pool does, a full list refuses what is added and the game goes on.
+#[cold]
+fn report_overflow(world: &mut World, instance: ScriptInstance, at: u16, capacity: u32) {
+    let subject = instance.program.subjects.iter().find(|(place, _)| *place == at);
+    let subject = subject.map_or("this", |(_, subject)| subject);
+    let advice = "so the rest was left out; raise its capacity, or test `.is_full()` first";
+    instance.report(world, at, format_args!("overflow: {subject} is full at {capacity}, {advice}"));
 }
 
-fn store(
-    r: &mut Registers,
+fn check_range(
     world: &mut World,
     instance: ScriptInstance,
-    span: Span,
-    item: usize,
-    word: Word,
+    at: u16,
+    (native, parameter): (Native, u8),
+    given: Word,
 ) {
-    let at = usize::from(span.first) + item;
-    match span.space {
-        Space::Registers => r.0[at] = word,
-        Space::Memory => instance.words[at].set(word),
-        Space::Globals => world.memory.globals()[at].set(word),
-        Space::Constants => unreachable!("the verifier refuses it"),
-        Space::Value(value) => {
-            let spec = &world.level.project().values[value.index()];
-            world.state.values[world.level.slot(value, at)] = spec.fitted(word.as_number());
-        }
+    let (signature, number) = (native.signature(), given.as_number());
+    let parameter = &signature.parameters[usize::from(parameter)];
+    if parameter.is_changed_by_range(number) {
+        let [given, used] =
+            [number, natives::number_within(given, &parameter.range)].map(|it| decimal(it, 3));
+        let (name, function) = (parameter.name, signature.name);
+        instance.warn(
+            world,
+            at,
+            format_args!("`{name}` of `{function}` cannot be {given}, so {used} was used"),
+        );
     }
 }
 
@@ -193,34 +258,4 @@ fn next_entity(r: &mut Registers, world: &World, first: Register) -> bool {
         }
     }
     false
-}
-
-fn pick(r: &mut Registers, world: &mut World, instance: ScriptInstance, into: Span, weights: Span) -> Word {
-    let mut taken = [0u64; 1024];
-    let (mut found, mut spent) = (0u16, false);
-    for item in 0..usize::from(into.len) {
-        let open = (0..usize::from(weights.len)).filter(|row| taken[row / 64] >> (row % 64) & 1 == 0);
-        let weight = |world: &World, row| {
-            load(r, world, instance, weights, row).as_number().at_least(0.0).at_most(1e12)
-        };
-        let total: f64 = if spent { 0.0 } else { open.clone().map(|row| weight(world, row)).sum() };
-        let mut chosen = None;
-        if total > 0.0 {
-            let mut left = f64::from(world.random()) * total;
-            // The last with any weight also takes what rounding leaves over.
-            for row in open.filter(|&row| weight(world, row) > 0.0) {
-                (chosen, left) = (Some(row), left - weight(world, row));
-                if left < 0.0 {
-                    break;
-                }
-            }
-        }
-        spent = chosen.is_none();
-        if let Some(row) = chosen {
-            taken[row / 64] |= 1 << (row % 64);
-            found += 1;
-        }
-        store(r, world, instance, into, item, Word::number(chosen.map_or(-1.0, |row| row as f64)));
-    }
-    Word::number(found.into())
 }

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use serde::{Deserialize, Serialize};
 use tickloft_shared::bytecode::Word;
 
 use super::instance::{ScriptInstance, hash_words};
@@ -17,14 +18,26 @@ fn instances<'w>(world: &World<'w>) -> impl Iterator<Item = (EntityRow, ScriptIn
     rows.filter_map(|at| Some((at, ScriptInstance::of(world, Some(at))?)))
 }
 
-/// The scene's part, and then that of each live entity.
+/// The scene's own script's words, and then those of each live entity.
 fn live<'w>(world: &World<'w>) -> impl Iterator<Item = &'w Cell<Word>> {
     let entities = instances(world).flat_map(|(_, instance)| instance.words);
-    world.memory.shared().iter().chain(entities)
+    world.memory.of_scene().iter().chain(entities)
+}
+
+/// Equal words that follow one another, as a snapshot holds the globals. A number's bytes are turned round, since the
+/// low ones of most are zero, and so a cell of a grid takes a few bytes and an empty grid next to none.
+#[derive(Serialize, Deserialize)]
+struct Run {
+    swapped: u64,
+    len: u32,
 }
 
 pub(crate) fn save_memory(world: &World, out: &mut Writer) {
+    out.put("runaways", &world.memory.runaways.0.get());
     if let Writer::Snapshot(_) = out {
+        for run in world.memory.globals().chunk_by(|a, b| a == b) {
+            out.put("run", &Run { swapped: run[0].get().0.swap_bytes(), len: run.len() as u32 });
+        }
         return live(world).for_each(|word| out.put("word", &word.get()));
     }
     hash_words(world.memory.globals(), &mut out.section("globals"));
@@ -36,5 +49,12 @@ pub(crate) fn save_memory(world: &World, out: &mut Writer) {
 
 /// After the rows have been loaded.
 pub(crate) fn load_memory(world: &World, input: &mut Reader) -> Result<(), Misfit> {
+    world.memory.runaways.0.set(input.take()?);
+    let mut globals = world.memory.globals();
+    while !globals.is_empty() {
+        let Run { swapped, len } = input.take()?;
+        let run = globals.split_off(..len as usize).ok_or(Misfit)?;
+        run.iter().for_each(|word| word.set(Word(swapped.swap_bytes())));
+    }
     live(world).try_for_each(|word| input.take().map(|saved| word.set(saved)))
 }

@@ -12,6 +12,14 @@ use crate::scene::World;
 /// A register's number is a byte, so no index needs checking.
 pub(super) struct Registers(pub [Word; 256]);
 
+impl Registers {
+    /// Into the registers 255, 254 and so on.
+    #[inline]
+    pub fn load_constants(&mut self, constants: &[Word]) {
+        self.0.iter_mut().rev().zip(constants).for_each(|(register, &word)| *register = word);
+    }
+}
+
 impl Index<Register> for Registers {
     type Output = Word;
 

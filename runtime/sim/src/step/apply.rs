@@ -17,6 +17,7 @@ use crate::systems::rules::clocks;
 
 /// Spawns the scene's placed entities and runs their `Start` rules. Gives their handles.
 pub(crate) fn begin_scene(world: &mut World) -> Vec<Entity> {
+    crate::script::mend_saved(world);
     let mut placed: Vec<Entity> = Vec::with_capacity(world.level.placed.len());
     for (entity, &part) in world.level.scene.entities.iter().zip(&world.level.placed) {
         let parent = entity.parent.map(|parent| placed[parent as usize]);

@@ -17,10 +17,23 @@ pub(crate) trait Numbers {
 
     fn value(&self, value: ValueId) -> f64;
 
+    /// The whole table of values.
+    fn table(&self) -> &[f64];
+
     /// For `{self.NAME}`.
     fn own(&self, _name: &str) -> Option<f64> {
         None
     }
+}
+
+/// What a value of the kind `Letters` holds. Its index says which of its texts is meant.
+fn letters(values: &dyn Numbers, value: ValueId) -> impl Iterator<Item = char> {
+    let (level, spec) = (values.level(), &values.level().project().values[value.index()]);
+    let mut texts =
+        values.table()[level.slot(value, 0)..][..spec.count as usize].chunks(level.pack.letters_each(value));
+    let nth = spec.index.map_or(Some(0), |index| (values.value(index) as usize).checked_sub(1));
+    let codes = nth.and_then(|nth| texts.nth(nth)).into_iter().flatten();
+    codes.map_while(|&code| char::from_u32(code as u32).filter(|&letter| letter != '\0'))
 }
 
 /// Writes letters until its room is full.
@@ -59,6 +72,9 @@ impl Pen<'_> {
                     .and_then(|at| level.pack.art.ui.texts.get(at));
                 held.filter(|_| depth < MAX_TEXT_DEPTH)
                     .map_or(Ok(()), |held| self.text(held, values, language, depth + 1))
+            }
+            Piece::Value(value, _) if level.project().values[value.index()].kind == ValueKind::Letters => {
+                letters(values, value).try_for_each(|letter| self.write_char(letter))
             }
             Piece::Value(value, format) => self.number(values.value(value), format),
             Piece::Own(ref name, format) => match values.own(name) {

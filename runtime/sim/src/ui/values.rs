@@ -55,6 +55,10 @@ impl Numbers for Values<'_> {
         self.level
     }
 
+    fn table(&self) -> &[f64] {
+        self.table
+    }
+
     fn value(&self, value: ValueId) -> f64 {
         self.get(value)
     }

@@ -7,7 +7,7 @@ use proptest::prelude::RngExt;
 use proptest::test_runner::TestRng;
 use tickloft_shared::bytecode::*;
 use tickloft_shared::game::{Script, Trigger};
-use tickloft_shared::ids::{ScriptId, SignalId, Tags, ValueId};
+use tickloft_shared::ids::{ScriptId, SignalId, Tags};
 use tickloft_shared::pack::Pack;
 
 use crate::extremes::{base, seeded, survives};
@@ -24,6 +24,7 @@ fn word(rng: &mut TestRng) -> Word {
     match rng.random_range(0..8) {
         0 => Word(rng.random()),
         1 | 2 => Word::vector(Vec2::new(one_of(rng, &parts), one_of(rng, &parts))),
+        3 => Word(rng.random_range(0..8) << 32 | rng.random_range(0..40)),
         _ => Word::number(one_of(rng, &numbers)),
     }
 }
@@ -53,26 +54,68 @@ fn any_call(rng: &mut TestRng, code: &mut Vec<Op>) {
     code.push(Op::Call { to: 1, native, first: 2 });
 }
 
+/// An operation on data whose operands have any bits, and are often addresses.
+fn any_data_op(rng: &mut TestRng, code: &mut Vec<Op>) {
+    let op = loop {
+        if let Ok(op) = postcard::from_bytes::<DataOp>(&[rng.random_range(0..32)]) {
+            break op;
+        }
+    };
+    code.extend((2..7).map(|to| match rng.random_range(0..3) {
+        0 => Op::LocalAddress { to, word: rng.random_range(0..40) },
+        _ => Op::Constant { to, constant: rng.random_range(0..32) },
+    }));
+    code.push(Op::Data { to: 1, op, first: 2, layout: rng.random_range(0..5) });
+}
+
 fn program(rng: &mut TestRng) -> Program {
-    let spaces = [Space::Registers, Space::Memory, Space::Globals, Space::Constants];
-    let holes = [Type::Number, Type::Vector, Type::Entity, Type::Enum(3), Type::Ease, Type::Color];
+    let layouts = [
+        (Shape::Text { capacity: 4 }, 5),
+        (
+            Shape::Struct {
+                name: "S".into(),
+                fields: vec![("a".into(), Type::Vector), ("b".into(), Type::Data(0))],
+            },
+            6,
+        ),
+        (Shape::Array { item: Type::Number, len: 4 }, 4),
+        (Shape::List { item: Type::Data(1), capacity: 3 }, 19),
+        (Shape::Map { key: Type::Data(0), value: Type::Number, capacity: 2 }, 13),
+    ];
+    let holes = [
+        Type::Number,
+        Type::Vector,
+        Type::Entity,
+        Type::Enum(3),
+        Type::Ease,
+        Type::Color,
+        Type::Data(3),
+        Type::Data(4),
+    ];
     Program {
         name: "any".into(),
         files: vec!["scripts/any.tick".into()],
         constants: (0..32).map(|_| word(rng)).collect(),
         memory: vec![Word(0); 128],
-        variables: vec![Variable { name: "v".into(), ty: Type::Number, word: 2, len: 1, field: Some(0) }],
+        variables: vec![Variable { name: "v".into(), ty: Type::Number, word: 2, field: Some(0) }],
         states: vec!["one".into(), "two".into()],
-        spans: (spaces.iter().map(|&space| Span { space, first: 3, len: 4 }))
-            .chain([Span { space: Space::Value(ValueId(0)), first: 0, len: 1 }])
-            .collect(),
+        types: Types {
+            enums: Vec::new(),
+            layouts: layouts.map(|(shape, size)| Layout { shape, size }).into(),
+        },
+        stack: 32,
+        depth: 4,
         templates: vec![holes.iter().zip(0..).map(|(&ty, register)| Piece::Hole(register, ty)).collect(); 4],
         ..Program::default()
     }
 }
 
 fn with(base: &Pack, program: &Program) -> Pack {
-    let scripts = Scripts { programs: vec![program.clone()], globals: vec![Word(0); 16] };
+    let scripts = Scripts {
+        programs: vec![program.clone()],
+        globals: Image { len: 16, fills: Vec::new() },
+        ..Scripts::default()
+    };
     Pack { scripts: Arc::new(scripts), ..base.clone() }
 }
 
@@ -88,6 +131,8 @@ fn add_handler(rng: &mut TestRng, base: &Pack, program: &mut Program, refused: &
         code: first..first + 1,
         registers: REGISTERS,
         kept: 8,
+        frame: 16,
+        kept_frame: 4,
         constants: vec![Word::number(1.0), word(rng)],
         sequence: rng.random_bool(0.5).then(|| rng.random_range(2..100)),
         always: rng.random(),
@@ -96,7 +141,8 @@ fn add_handler(rng: &mut TestRng, base: &Pack, program: &mut Program, refused: &
     for _ in 0..6 {
         let mut longer = program.clone();
         longer.code.pop();
-        match rng.random_range(0..4) {
+        match rng.random_range(0..5) {
+            2 => any_data_op(rng, &mut longer.code),
             0 => longer.code.push(any_op(rng)),
             1 => longer.code.extend([
                 Op::Constant { to: 2, constant: rng.random_range(0..32) },
@@ -144,6 +190,8 @@ fn the_verifier_names_the_script_and_the_instruction() {
         code: 0..2,
         registers: 2,
         kept: 0,
+        frame: 0,
+        kept_frame: 0,
         constants: Vec::new(),
         sequence: None,
         always: false,

@@ -367,3 +367,35 @@ fn the_speed_stat_slows_every_mover_and_scripts_read_that_speed() {
         assert_eq!(said(&mut play), ["3000 30"], "{mover}");
     }
 }
+
+#[test]
+fn a_script_reads_writes_and_tweens_fields_and_stores_its_own_for_its_prefab_alone() {
+    let script = r#"on spawn {
+        let bat = nearest("bat")
+        self.Health.max += 1
+        bat.Chase.speed *= 0.5
+        self.Collider.enabled = false
+        self.Collider.mask = "enemy" | "pickup"
+        self.Collider.shape = Box
+        self.Collider.shape.size.x = 3
+        self.Sprite.layer = "far"
+        log("{self.max_health} {bat.Chase.speed} {self.Collider.enabled} {self.Collider.shape.size} {self.Sprite.layer} {bat.Sine.enabled}")
+        tween(bat.Chase.speed, 0, 0.5, ease: Linear)
+        wait 0.25
+        log("{bat.Chase.speed}")
+        self.Collider.shape.radius = 1
+    }
+    on after 0.5 { self.Chase.speed = 1 }"#;
+    let game = |script| {
+        let scene =
+            r#"(entities: [(components: [Sprite, Health, Collider, Script(name: "s")]), (prefab: "bat")])"#;
+        let bat = r#"(tags: ["bat"], components: [Health, Chase(target: [])])"#;
+        Play::new(scene, &[("scripts/s.tick", script), ("prefabs/bat.ron", bat)])
+    };
+    let mut play = game(script);
+    let lines = said(play.run(40));
+    assert_eq!(lines[..2], ["2 30 false (3, 16) far false", "15"]);
+    assert!(lines[2].starts_with("14: this field belongs to another kind"), "{lines:?}");
+    assert!(lines[3].starts_with("16: this entity has no Chase"), "{lines:?}");
+    assert_eq!(play.pool("bat").bytes, game("on spawn { a = 1 }").pool("bat").bytes + 8);
+}

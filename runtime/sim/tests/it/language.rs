@@ -8,16 +8,16 @@ use crate::play::{DOT, Play, bake, said};
 const ACTOR: &str =
     r#"(entities: [(tags: ["me"], position: (100, 100), components: [Script(name: "s"), Sprite])])"#;
 
-fn actor(script: &str, files: &[(&str, &str)]) -> Play {
+pub fn actor(script: &str, files: &[(&str, &str)]) -> Play {
     Play::new(ACTOR, &[&[("scripts/s.tick", script), DOT], files].concat())
 }
 
-fn transcript(play: &mut Play) -> String {
+pub fn transcript(play: &mut Play) -> String {
     said(play).join(" | ")
 }
 
 #[track_caller]
-fn assert_logs(script: &str, expected: &str) {
+pub fn assert_logs(script: &str, expected: &str) {
     assert_eq!(transcript(actor(script, &[]).run(3)), expected);
 }
 

@@ -18,6 +18,25 @@ fn game(more: &str, script: &str) -> Play {
 }
 
 #[test]
+fn a_list_takes_as_much_of_a_path_as_fits_and_agrees_with_single_steps() {
+    let mut play = game(
+        "",
+        r#"var long: list<vector, 9>
+        var short: list<vector, 2>
+        on start {
+            log("{find_path(long, FROM, TO)} {long.length} {find_path(short, FROM, TO)} {short.length} {short[1] == long[1]}")
+            let at = FROM
+            for point in long {
+                at = path_step(at, TO)
+                assert(at == point)
+            }
+            log("{at} {find_path(long, FROM, (40, 24))} {long.length}")
+        }"#,
+    );
+    assert_eq!(said(play.run(2)), ["true 6 true 2 true", "(72, 24) false 0"]);
+}
+
+#[test]
 fn a_path_goes_round_tiles_solids_and_avoided_layers_as_they_are_now() {
     let mut play = game(
         "",

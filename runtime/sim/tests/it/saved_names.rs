@@ -8,7 +8,7 @@ use crate::play::bake;
 
 /// Starts one version of a game from the save, saves it again, and gives what it logged. A recording of that start
 /// must begin the same.
-fn launch(save: &mut Save, declarations: &str, start: &str) -> String {
+pub fn launch(save: &mut Save, declarations: &str, start: &str) -> String {
     let script = format!("{declarations}\non start {{ {start} }}");
     let pack = bake(r#"(script: "s")"#, &[("scripts/s.tick", &script)], &[]);
     let saved = save.values(&pack);

@@ -204,7 +204,7 @@ fn a_fault_stops_its_handler_is_reported_once_with_its_line_and_the_game_goes_on
         "4: this entity has been destroyed",
         "5: index 2 is outside an array of 2",
         "6: division by zero",
-        "7: this loop went round 100000 times",
+        "7: this has not ended after 100 million instructions",
         "8: this entity has no Health",
         "9: the result is too large, or is not a number",
     ];
@@ -239,10 +239,15 @@ fn a_loop_over_entities_leaves_out_those_that_it_creates() {
 fn a_runaway_event_handler_gets_few_laps_in_its_other_instances() {
     let files = [
         ("prefabs/mad.ron", r#"(components: [Script(name: "mad")])"#),
-        ("scripts/mad.tick", "on signal \"go\" { while b == 0 { a += 1 } }"),
+        (
+            "scripts/mad.tick",
+            "scene var big = [0; 40000]\non signal \"go\" { while b == 0 { a += 1; big = [a; 40000] } }",
+        ),
     ];
-    let mut play = director("", r#"on start { spawn("mad", count: 100); wait; signal("go") }"#, &files);
-    assert!((100_000.0..130_000.0).contains(&play.run(2).value("a")));
+    let mut play =
+        director("", r#"on start { spawn("mad", count: 100); loop { wait; signal("go") } }"#, &files);
+    // A lap counts as 40,000 instructions. One instance has the whole allowance, and in the next step a hundredth of it.
+    assert_eq!(play.run(2).value("a"), (2500.0 + 99.0) + (25.0 + 99.0));
 }
 
 #[test]

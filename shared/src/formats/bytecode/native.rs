@@ -27,6 +27,17 @@ pub struct Parameter {
     pub fallback: Option<Fallback>,
 }
 
+impl Parameter {
+    /// Whether bringing a number within the range makes it mean something else, as when a negative `heal` does nothing.
+    /// It does not where the end of the range is what was meant: a share above 1, or a time that has run out.
+    pub fn is_changed_by_range(&self, number: f64) -> bool {
+        let Quantity { unit, min, max, .. } = self.range;
+        let is_share = unit.is_empty() && (min, max) == (0.0, 1.0);
+        let is_too_low = number < min && number != 0.0 && unit != SECONDS.unit;
+        self.ty == Number && !is_share && (is_too_low || number > max)
+    }
+}
+
 /// What an argument is when it is left out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fallback {
@@ -91,7 +102,8 @@ impl Native {
     /// Those that change a tile map.
     pub const TILE_EDITS: &[Self] = &[Self::SetTile, Self::PaintTerrain, Self::EraseTerrain];
     /// Those that search for a path.
-    pub const PATHS: &[Self] = &[Self::PathExists, Self::PathLength, Self::PathStep, Self::WouldBlock];
+    pub const PATHS: &[Self] =
+        &[Self::FindPath, Self::PathExists, Self::PathLength, Self::PathStep, Self::WouldBlock];
 }
 
 // A parameter reads `name: TYPE => RANGE; FALLBACK`.
@@ -382,6 +394,8 @@ natives! {
         TerrainAt "terrain_at" (point: Vector => POSITION, map: Number; Is(0.0)) -> Ref(K::Terrain),
     }
     "Paths" {
+        /// Fills a list with the centres of the cells on the shortest way, after that of `from`: as many as fit. False, with the list empty, if there is no way.
+        FindPath "find_path" (into: List(super::Item::Vector), from: Vector => POSITION, to: Vector => POSITION, diagonal: Bool; Nothing, avoid: Set(K::CollisionLayer); Nothing, map: Number; Is(0.0)) -> Bool,
         /// Whether there is a way over the map's cells, round solid tiles, `Solid` entities and colliders on the `avoid` layers.
         PathExists "path_exists" (from: Vector => POSITION, to: Vector => POSITION, diagonal: Bool; Nothing, avoid: Set(K::CollisionLayer); Nothing, map: Number; Is(0.0)) -> Bool,
         /// The length of the shortest way, from centre to centre, or -1.

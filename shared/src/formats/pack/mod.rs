@@ -24,7 +24,7 @@ pub use container::{MAX_PACK_BYTES, Section, SectionKind};
 pub use debug_map::*;
 pub use entities::*;
 pub use fields::{FieldSpec, Writes};
-pub use names::{Member, ValueNames};
+pub use names::{Dimension, Member, ValueNames};
 use serde::{Deserialize, Serialize};
 pub use sound::*;
 pub use terrains::*;

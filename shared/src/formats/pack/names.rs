@@ -29,6 +29,16 @@ pub struct ValueNames {
     pub holds: Vec<Member>,
     /// The members that index it.
     pub items: Vec<Member>,
+    /// If it is a field of data that lies in two or more arrays or lists: those, outermost first.
+    pub dimensions: Vec<Dimension>,
+}
+
+/// One of the arrays, lists, maps or texts that a value's numbers lie in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Dimension {
+    pub len: u32,
+    /// The members that index it, if any do.
+    pub members: Vec<Member>,
 }
 
 impl Pack {
@@ -94,6 +104,17 @@ impl Pack {
     /// The members that index a list, if any do.
     pub fn item_names(&self, value: ValueId) -> &[Member] {
         self.value_names(value).map_or(&[], |names| &names.items)
+    }
+
+    /// Empty for a value that is one number, or a plain list.
+    pub fn dimensions(&self, value: ValueId) -> &[Dimension] {
+        self.value_names(value).map_or(&[], |names| &names.dimensions)
+    }
+
+    /// The characters that each text of a value of the kind `Letters` has room for.
+    pub fn letters_each(&self, value: ValueId) -> usize {
+        let count = self.settings().values[value.index()].count;
+        self.dimensions(value).last().map_or(count, |last| last.len).clamp(1, count.max(1)) as usize
     }
 
     /// Every name that a value can hold, with its number.

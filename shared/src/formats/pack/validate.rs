@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::formats::bytecode::{MAX_CODE, MAX_SCENE_MEMORY};
+use crate::formats::bytecode::{MAX_NESTING, MAX_SCENE_MEMORY};
 use crate::game::{
     Component, EnginePool, MAX_CAPACITY, MAX_ENTITY_RULES, MAX_WIDGET_DEPTH, MAX_WIDGETS, Policy,
 };
@@ -27,7 +27,7 @@ impl Pack {
         within("art", self.check_art())?;
         within("screens", self.check_ui())?;
         within("sounds", ensure(self.sounds.iter().all(|sound| sound.is_whole()), "a sound is not whole"))?;
-        within("scripts", ensure(self.scripts.globals.len() <= MAX_CODE, "they share too many variables"))?;
+        within("scripts", self.scripts.verify(self).map_err(String::from))?;
         for program in &self.scripts.programs {
             within(&format!("script \"{}\"", program.name), program.verify(self))?;
         }
@@ -72,6 +72,13 @@ impl Pack {
         let slots: usize = self.settings().values.iter().map(|value| value.count as usize).sum();
         ensure(slots <= crate::game::MAX_VALUE_SLOTS, "its lists of values are too long")?;
         ensure(self.fields_are_known(), "it names a field that this player lacks")?;
+        let is_sound = |names: &ValueNames| {
+            let count = names.dimensions.iter().try_fold(1u32, |count, it| count.checked_mul(it.len));
+            let spec = self.settings().values.get(names.value.index());
+            names.dimensions.len() <= MAX_NESTING
+                && (names.dimensions.is_empty() || spec.is_some_and(|it| Some(it.count) == count))
+        };
+        ensure(self.header.value_names.iter().all(is_sound), "a value's dimensions are not its length")?;
         ensure(!self.settings().layers.is_empty(), "there is no drawing layer")?;
         self.check(self.settings())
     }

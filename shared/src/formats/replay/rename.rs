@@ -36,7 +36,10 @@ impl Replay {
                 matches!(operand, Operand::Name(own) if is(&[Scene, Text], own))
                     || match measure {
                         Measure::Count(own) => is(&[Tag, Prefab], own),
-                        Measure::Value(own, _) => is(&[Value], own),
+                        Measure::Value(own, _) => {
+                            is(&[Value], own)
+                                || own.split_once('.').is_some_and(|(data, _)| is(&[Value], data))
+                        }
                         Measure::Of(value, own) => is(&[Value], value) || is(&[Tag, Prefab], own),
                     }
             }
@@ -78,9 +81,9 @@ fn renamed_line(line: &str, kind: RefKind, old: &str, new: &str) -> Option<Strin
     let all = body.contains(old).then(|| words::Words::split(0, body).ok())??.into_list();
     let mut edited = line.to_owned();
     for word in all.iter().rev() {
-        // An axis is also held by its directions, as in `aim.left`.
+        // An axis is also held by its directions, as in `aim.left`, and a script's data has fields, as in `hand.length`.
         let Some(rest) = word.text().strip_prefix(old) else { continue };
-        if !rest.is_empty() && (kind != RefKind::Axis || !rest.starts_with('.')) {
+        if !rest.is_empty() && (!matches!(kind, RefKind::Axis | RefKind::Value) || !rest.starts_with('.')) {
             continue;
         }
         let start = line.len() - body.len() + word.at;

@@ -33,6 +33,7 @@ pub fn examples() -> Vec<(String, String)> {
 pub fn example_project() -> Folder {
     Folder::with(&[
         ("project.ron", r#"(name: "Test", start: "main", values: [(name: "score")])"#),
+        ("data/cards.csv", "id,title,cost\naxe,Axe,2"),
         ("prefabs/bullet.ron", r#"(tags: ["bullet", "player", "enemy", "foe"])"#),
     ])
 }
@@ -63,7 +64,11 @@ fn the_reference_page_lists_every_function_and_property_as_it_is() {
     }
     for group in Native::ALL.chunk_by(|a, b| a.signature().group == b.signature().group) {
         writeln!(page, "\n## {}\n\n| Function | |\n|---|---|", group[0].signature().group).unwrap();
-        for native in group {
+        // One that has a name twice takes vectors too, and completion offers its first.
+        let is_first = |native: &&Native| {
+            Native::ALL.iter().find(|it| it.signature().name == native.signature().name) == Some(native)
+        };
+        for native in group.iter().filter(is_first) {
             let found = functions.iter().find(|it| it.label == native.signature().name).unwrap();
             writeln!(page, "| `{}` | {} |", found.detail, found.doc).unwrap();
         }

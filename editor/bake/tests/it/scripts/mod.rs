@@ -3,6 +3,7 @@
 mod docs;
 mod errors;
 mod services;
+mod sheets;
 mod soup;
 
 use std::sync::Arc;

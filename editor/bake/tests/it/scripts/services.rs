@@ -74,3 +74,34 @@ fn completions_fit_where_the_cursor_is() {
     assert_eq!((&*ring.detail, &*ring.doc), ("fn ring(times = 1)", "Rings."));
     assert_eq!(offered(&project, "// spa"), []);
 }
+
+#[test]
+fn fields_methods_and_components_are_offered_after_a_dot() {
+    let project = folder(&[]).open();
+    let data = "struct Card { cost: number, marks: list<number, 2> }\nvar hand: list<Card, 4>\nvar best: map<number, Card, 4>\n";
+    for (typed, first) in [
+        ("on tick { hand.pu", "push"),
+        ("on tick { hand[hits + 1].c", "cost"),
+        ("on tick { best[1].marks.so", "sort"),
+        ("on tick { best.ge", "get"),
+        ("on tick { for card in hand { card.m", "marks"),
+        ("on tick { let card = hand[0]\n card.m", "marks"),
+        ("fn f(card: Card) { card.", "cost"),
+        ("on tick { hand.sort(by: it.", "cost"),
+        ("on tick { hand.push(Card(co", "cost:"),
+        ("var more: list<Ca", "Card"),
+        ("on tick { self.Chas", "Chase"),
+        ("on tick { other.Chase.sp", "speed"),
+        ("on tick { self.Spawner.pattern.co", "count"),
+        ("stru", "struct"),
+    ] {
+        let items = offered(&project, &format!("{data}{typed}"));
+        assert_eq!(items.first().map(|item| &*item.label), Some(first), "{typed}");
+    }
+    let text = "struct Card { all: list<number, 2> }\ntable t(a: number) from \"t.csv\"";
+    let of = |wanted| {
+        Vec::from_iter(script::highlight(text).into_iter().filter(|it| it.1 == wanted).map(|it| &text[it.0]))
+    };
+    assert_eq!(of(Highlight::Keyword), ["struct", "table", "from"]);
+    assert_eq!(of(Highlight::Type), ["Card", "list", "number", "t", "number"]);
+}

@@ -10,7 +10,7 @@ use super::docs::{example_project, examples};
 const TOKENS: &str = "on tick spawn enter every after touch state fn var const setting scene run enum table key was save use let if \
     else match while loop for in repeat break continue return wait until go and or not self other amount none true dt \
     a b f number vector entity all within pick log abs min position x length alive 0 1 2.5 1e308 -1 5000 #ff8800 \
-    \"bullet\" \"{a}\" \"{ \" ( ) [ ] { } { } , ; : . .. + - * / % | < == != = += => -> \n \n é // &&";
+    \"bullet\" \"{a}\" \"{ \" ( ) [ ] { } { } , ; : . .. + - * / % | < == != = += => -> struct list map text it by from push sort find where assert & ^ ~ << >> > 0xff \n \n é // &&";
 
 struct Rig {
     _folder: crate::Folder,
@@ -134,6 +134,10 @@ fn absurd_nesting_and_inlining_end_in_an_error() {
     let doubling = |body: &str| {
         (0..40).map(|at| format!("fn f{at}() {{ f{0}(); f{0}() }}\n", at + 1)).collect::<String>() + body
     };
+    let chain = |last: &str| {
+        many(&|at| format!("fn f{at}() {{ for i in 0..2 {{ f{}() }} }}\n", at + 1))
+            + &format!("fn f2000() {{ {last} }}\non tick {{ f0() }}")
+    };
     let cases = [
         (format!("var x = {}", deep("(", "1", ")")), "nests more than"),
         (format!("var x = {}", deep("[", "1", "]")), "nests more than"),
@@ -143,13 +147,17 @@ fn absurd_nesting_and_inlining_end_in_an_error() {
         (format!("on tick {{ {} }}", deep("if true {\n", "", "}\n")), "nests more than"),
         (many(&|at| format!("const C{at} = C{} + 1\n", at + 1)), "nest too deeply"),
         (many(&|at| format!("fn f{at}(x = f{}()) -> number {{ x }}\n", at + 1)), "nest too deeply"),
-        (many(&|at| format!("fn f{at}() {{ for i in 0..2 {{ log(\"{{f{}()}}\") }} }}\n", at + 1)), "too"),
+        (chain("wait"), "nest too deeply"),
         ("fn f(x = f()) -> number { x }".to_owned(), "nest too deeply"),
-        (doubling("fn f40() { }"), "too large"),
-        (doubling("fn f40() { spawn(\"bullet\") }"), "instructions"),
+        (doubling("fn f40() { if false { wait } }\non tick { f0() }"), "too large"),
+        (doubling("fn f40() { wait }\non tick { f0() }"), "instructions"),
         (many(&|_| "on tick { }\n".into()), "at most 256 handlers"),
     ];
     let mut rig = Rig::new();
+    // What does not wait is called, and so takes no more room than its text.
+    for text in [chain("log(1)"), doubling("fn f40() { log(1) }\non tick { f0() }")] {
+        rig.bake(&text).unwrap();
+    }
     for (text, words) in cases {
         let problems = rig.bake(&text).expect_err(words);
         assert!(

@@ -100,7 +100,19 @@ impl Assets {
                         all.baked.debug.clips.iter().map(|clip| &*clip.name).collect()
                     }
                     (AssetKind::Ref(RefKind::Value), Some(all)) => {
-                        all.baked.pack.settings().values.iter().map(|it| &*it.name).collect()
+                        // The fields of a script's data are listed once, as that data.
+                        let (header, scripts) = (&all.baked.pack.header, &all.baked.pack.scripts);
+                        let data = |value: &str| {
+                            scripts.variables.iter().find(|data| value.split('.').next() == Some(&data.name))
+                        };
+                        let mut names: Vec<_> = header
+                            .settings
+                            .values
+                            .iter()
+                            .map(|it| data(&it.name).map_or(&*it.name, |data| &data.name))
+                            .collect();
+                        names.dedup();
+                        names
                     }
                     (AssetKind::Ref(RefKind::Tag), Some(all)) => {
                         all.baked.pack.header.tags.iter().map(|it| &**it).collect()

@@ -57,10 +57,13 @@ impl LiveView {
                 ),
             }
             let pack = game.pack().clone();
+            // The values that are fields of a script's data are shown together, as that data.
+            let data = game.inspect(|world| world.shared_variables());
+            let is_field = |value: &str| data.iter().any(|(name, _)| value.split('.').next() == Some(name));
             let shared = (0..)
                 .map(ValueId)
                 .zip(&pack.settings().values)
-                .filter(|(_, spec)| spec.scope != Scope::Instance);
+                .filter(|(_, spec)| spec.scope != Scope::Instance && !is_field(&spec.name));
             for (at, (id, spec)) in shared.enumerate() {
                 if at == 0 {
                     title(ui, "Values");
@@ -69,6 +72,10 @@ impl LiveView {
                     game.value(id).iter().take(MOST_LISTED).map(|&it| value(&pack, spec.kind, it)).collect();
                 line(ui, &spec.name, &items.join(", "));
             }
+            if !data.is_empty() {
+                title(ui, "Shared data");
+            }
+            data.iter().for_each(|(name, text)| line(ui, name, text));
             cause = script(ui, game, Entity::NONE, "Scene script").or(cause.take());
             title(ui, "Entities");
             let mut prefabs = BTreeMap::<String, Vec<Entity>>::new();

@@ -9,6 +9,7 @@ mod prefab;
 mod prepared_script;
 mod text_length;
 mod timing;
+mod value_words;
 mod widget_tree;
 
 use std::collections::BTreeSet;
@@ -25,6 +26,7 @@ use tickloft_shared::bytecode::{Handler, Native, Program};
 use tickloft_shared::game::{Scaling, SceneSettings, Settings, Style, ValueKind};
 use tickloft_shared::ids::{LayerId, PrefabId, SceneId, ScriptId, ValueId};
 use tickloft_shared::pack::{Pack, Placement, Scene};
+pub(crate) use value_words::ValueWord;
 pub(crate) use widget_tree::{WidgetRef, WidgetTree};
 
 use crate::core::pose::Pose;
@@ -52,6 +54,7 @@ pub(crate) struct Level {
     pub pointers: PointerUse,
     /// Whether any script of the game asks the date.
     pub asks_date: bool,
+    pub value_words: Vec<ValueWord>,
     /// For widgets that name no style.
     pub plain: Style,
     /// Where each value's items begin in the table.
@@ -84,6 +87,7 @@ impl Level {
             prepared_scripts: PreparedScript::all(pack),
             pointers: PointerUse::default(),
             asks_date: pack.scripts.ask_date(),
+            value_words: Vec::new(),
             plain: Style::default(),
             first_slots: pack
                 .settings()
@@ -118,6 +122,7 @@ impl Level {
         level.scripts = scripts.chain(scene.settings.script).collect::<BTreeSet<_>>().into_iter().collect();
 
         level.pointers = PointerUse::of(&level);
+        level.value_words = ValueWord::all(&level);
         level.trees = WidgetTree::all(&level);
         level
     }

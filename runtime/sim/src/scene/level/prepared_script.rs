@@ -45,9 +45,7 @@ impl PreparedScript {
                     Handler { on: On::Rule(Trigger::Always), state: 0, sequence: None, .. }
                 )
             };
-            let sets_time_scale = handlers().map(|(_, handler)| {
-                handler.code.clone().any(|at| program.code[usize::from(at)].calls(Native::TimeScale))
-            });
+            let sets_time_scale = handlers().map(|(_, handler)| program.reaches(handler, Native::TimeScale));
             Self {
                 sets_time_scale: sets_time_scale.collect(),
                 only_tick: stepped.first().copied().filter(|first| stepped.len() == 1 && is_tick(first)),

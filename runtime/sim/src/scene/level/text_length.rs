@@ -22,7 +22,11 @@ pub(crate) fn most_letters(level: &Level, id: TextId, shows: &mut dyn FnMut(Valu
             Piece::Own(..) => LONGEST_NUMBER,
             Piece::Value(value, _) => {
                 shows(*value);
-                if is_text(value) { inner } else { LONGEST_NUMBER }
+                match level.project().values[value.index()].kind {
+                    ValueKind::Text => inner,
+                    ValueKind::Letters => level.pack.letters_each(*value),
+                    _ => LONGEST_NUMBER,
+                }
             }
         };
         let versions = text.versions.iter().map(|pieces| pieces.iter().map(&mut length).sum::<usize>());

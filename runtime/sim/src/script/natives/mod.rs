@@ -2,6 +2,7 @@
 
 mod date;
 mod entities;
+mod list;
 mod maths;
 mod more_maths;
 mod tiles;

@@ -20,6 +20,7 @@ pub(super) fn call(
     a: &mut Arguments,
 ) -> Option<Result<Option<Word>, Fault>> {
     match native {
+        Native::FindPath => Some(find_path(world, instance, a).map(Some)),
         Native::PathExists | Native::PathLength | Native::PathStep | Native::WouldBlock => {
             Some(ask_way(world, instance, native, a).map(Some))
         }
@@ -42,6 +43,21 @@ fn query(
         walker: instance.me,
         also_blocked,
     })
+}
+
+fn find_path(world: &mut World, instance: ScriptInstance, a: &mut Arguments) -> Result<Word, Fault> {
+    let (list, query) = (a.list(instance), query(instance, None, a)?);
+    let map = &world.level.scene.tile_maps[query.map];
+    list.clear(world);
+    let found = paths::find(world, query, |way| way.cells.next());
+    let mut next = found.flatten();
+    for _ in 0..list.capacity() {
+        let Some(cell) = next else { break };
+        let center = world.state.terrain.cell_center(map, cell);
+        list.push(world, Word::vector(center));
+        next = world.spatial.paths.next(cell);
+    }
+    Ok(Word::flag(found.is_some()))
 }
 
 fn ask_way(

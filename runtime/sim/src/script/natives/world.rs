@@ -17,6 +17,7 @@ use crate::core::pose::Pose;
 use crate::scene::effects::Caption;
 use crate::scene::state::current_language;
 use crate::scene::{Event, EventKind, WIDGET, World};
+use crate::script::data::Data;
 use crate::script::fault::Fault;
 use crate::script::instance::ScriptInstance;
 use crate::script::template::ValueWriter;
@@ -307,11 +308,6 @@ fn perform(
     a: &mut Arguments,
 ) -> Result<(), Fault> {
     let (level, registers) = (world.level, &a.registers.0);
-    let naming = |world: &World| ValueWriter {
-        level,
-        program: instance.program,
-        language: current_language(level, world.state, world.state.run.input.language),
-    };
     match native {
         Native::Destroy => a.entity(world).into_iter().for_each(|at| world.despawn(at)),
         Native::MoveBy => {
@@ -354,7 +350,7 @@ fn perform(
         }
         Native::Popup => {
             let mut text = Sentence::<96>::EMPTY;
-            naming(world).fill(a.word(Type::Template), registers, &mut text);
+            ValueWriter::of(world, instance).fill(a.word(Type::Template), registers, &mut text);
             let (color, size, seconds, rise) = (a.color(), a.single(), a.single(), a.single());
             let origin = a.vector() + cause(a.place(world)?).pose(world).position;
             let view = world.view();
@@ -388,12 +384,15 @@ fn perform(
         Native::CameraScroll => world.state.now.camera.scroll = a.vector(),
         Native::OpenUrl => {
             let mut address = Sentence::<{ MAX_URL + 4 }>::EMPTY;
-            naming(world).fill(a.word(Type::Template), registers, &mut address);
+            ValueWriter::of(world, instance).fill(a.word(Type::Template), registers, &mut address);
             url::check(address.as_str()).map_err(Fault::Url)?;
             world.effects.requests.open_url(address.as_str());
         }
         Native::Log => {
-            let (naming, template) = (naming(world), a.word(Type::Template));
+            let language = current_language(level, world.state, world.state.run.input.language);
+            let data = Data::new(level, world.memory, instance, &world.state.values[..]);
+            let naming = ValueWriter { data, templates: &instance.program.templates, language };
+            let template = a.word(Type::Template);
             world.console.log(site, |line| naming.fill(template, registers, line));
         }
         _ => unreachable!("{native:?} is one of the other kinds"),

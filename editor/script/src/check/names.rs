@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use tickloft_shared::bytecode as code;
-use tickloft_shared::bytecode::{Native, Property, STATE_WORD, Space};
-use tickloft_shared::game::{Scope as Lasts, ValueKind, ValueSpec};
+use tickloft_shared::bytecode::{Native, Property};
+use tickloft_shared::game::Scope as Lasts;
 use tickloft_shared::hints::{did_you_mean, suggest};
-use tickloft_shared::ids::{RefKind, ValueId};
+use tickloft_shared::ids::RefKind;
 
-use super::{At, Generator, Slot, Val};
+use super::Checker;
 use crate::flaw::{Flaw, Span};
-use crate::syntax::tree::{Expr, Function, Is, Name, Operator, Storage};
-use crate::types::{Const, ENGINE_ENUMS, EnumType, TYPE_NAMES, Ty};
+use crate::syntax::Unit;
+use crate::syntax::tree::{self, Function, Is, Name, Operator, Storage};
+use crate::typed::{Expr, Kind};
+use crate::types::{Const, Data, ENGINE_ENUMS, EnumType, TableType, Ty};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Item {
@@ -19,6 +20,8 @@ pub enum Item {
     Variable(usize, usize),
     /// An enum or a table.
     Type(Ty),
+    /// A place among the structs that are declared.
+    Struct(usize),
     /// From `project.ron`.
     Value(usize),
 }
@@ -41,7 +44,22 @@ const HABITS: &[(&[&str], &str)] = &[
     (&["print", "println", "printf", "console"], "write `log(\"…\")`"),
     (&["math", "Math", "Mathf"], "maths needs nothing in front, as in `sin(x)`"),
     (&["Vector2", "Vec2", "vec2", "vector"], "write a vector as `(x, y)`"),
-    (&["len"], "an array's length is `array.length`"),
+    (&["len", "size"], "write `all.length`"),
+    (&["pairs", "ipairs", "enumerate"], "write `for index, item in all`"),
+    (&["table"], "call it on the list, as in `all.push(item)` or `all.sort()`"),
+    (&["list", "List", "Array", "Vec"], "a list is declared by its type, as in `var all: list<number, 8>`"),
+    (
+        &["map", "Map", "Dictionary", "HashMap", "Set"],
+        "a map is declared by its type, as in `var all: map<number, bool, 8>`",
+    ),
+    (
+        &["str", "tostring", "String", "format"],
+        "put it in braces, as in `\"{x}\"`, where a `text<16>` is wanted",
+    ),
+    (&["int", "parseInt"], "write `floor(x)`, or for a text `number(text)`"),
+    (&["tonumber", "parseFloat", "Number", "float"], "write `number(x)`"),
+    (&["xor", "bit", "bit32"], "write `&`, `|`, `^`, `~`, `<<` or `>>`"),
+    (&["it"], "`it` is the item only after `by:` and `where:`, as in `all.find(where: it > 2)`"),
     (&["range"], "write `for i in 0..N`"),
     (&["PI", "TAU", "pi"], "angles are in degrees"),
     (&["end"], "end a block with `}`"),
@@ -52,27 +70,16 @@ pub fn habit(name: &str) -> Option<String> {
 }
 
 /// Whether it takes its type from where it stands, as `"bullet"` and `none` do.
-pub fn is_untyped(expr: &Expr) -> bool {
+pub fn is_untyped(expr: &tree::Expr) -> bool {
     match &expr.kind {
         Is::Binary(Operator::Join, sides) => sides.iter().all(is_untyped),
         other => matches!(other, Is::Text(_) | Is::None),
     }
 }
 
-fn type_of_value(spec: &ValueSpec) -> Ty {
-    match spec.kind {
-        ValueKind::Number | ValueKind::Whole | ValueKind::Language => Ty::Number,
-        ValueKind::Flag => Ty::Bool,
-        ValueKind::Text => Ty::Ref(RefKind::Text),
-        ValueKind::Scene => Ty::Ref(RefKind::Scene),
-        ValueKind::Frame => Ty::Ref(RefKind::Frame),
-        ValueKind::Color => Ty::Color,
-    }
-}
-
-impl<'a> Generator<'a> {
+impl<'a> Checker<'a> {
     pub(super) fn gather_names(&mut self) {
-        let values = self.project_values.iter().enumerate();
+        let values = self.context.values.iter().enumerate();
         self.shared.extend(values.map(|(at, spec)| (spec.name.as_str(), Item::Value(at))));
         for file in 0..self.units.len() {
             self.frame.file = file;
@@ -105,9 +112,9 @@ impl<'a> Generator<'a> {
     fn scope(&mut self) -> Scope<'a> {
         let (file, units) = (self.frame.file, self.units);
         let (tree, mut items) = (&units[file].tree, Vec::new());
-        let mut scope = Scope { states: self.enums.len(), ..Scope::default() };
+        let mut scope = Scope { states: self.types.enums.len(), ..Scope::default() };
         let states = tree.states.iter().map(|state| state.text.clone());
-        self.enums.push(EnumType {
+        self.types.enums.push(EnumType {
             name: "state".into(),
             members: ["none".into()].into_iter().chain(states).collect(),
         });
@@ -132,15 +139,24 @@ impl<'a> Generator<'a> {
             if declared.members.is_empty() {
                 self.report(Flaw::new(declared.name.span, "an enum needs a member"));
             }
-            items.push((&declared.name, Item::Type(Ty::Enum(self.enums.len()))));
+            items.push((&declared.name, Item::Type(Ty::Enum(self.types.enums.len()))));
             let members: Vec<_> = declared.members.iter().map(|member| member.text.clone()).collect();
-            self.name_members(Ty::Enum(self.enums.len()), members.clone(), &declared.was);
-            self.enums.push(EnumType { name: declared.name.text.clone(), members });
+            self.name_members(Ty::Enum(self.types.enums.len()), members.clone(), &declared.was);
+            self.types.enums.push(EnumType { name: declared.name.text.clone(), members });
         }
         for table in &tree.tables {
             self.distinct(table.columns.iter().map(|column| &column.name));
             items.push((&table.name, Item::Type(Ty::Row(self.tables.len()))));
             self.tables.push((file, table));
+            // A file that could not be read has been reported, and stands for one row.
+            let rows = table.from.as_ref().map_or(table.rows.len(), |_| {
+                self.sheet(self.tables.len() - 1).map_or(1, |(_, it)| it.rows.len())
+            });
+            self.types.tables.push(TableType { name: table.name.text.clone(), rows });
+        }
+        for declared in &tree.structs {
+            items.push((&declared.name, Item::Struct(self.structs.len())));
+            self.structs.push((file, declared));
         }
         for (at, variable) in tree.variables.iter().enumerate() {
             let name = &variable.binding.name;
@@ -205,13 +221,13 @@ impl<'a> Generator<'a> {
                 .copied()
                 .filter(|&item| file == this.frame.file || this.is_offered(item))
         });
-        let engine = || self.enums[..ENGINE_ENUMS.len()].iter().position(|it| it.name == text);
+        let engine = || self.types.enums[..ENGINE_ENUMS.len()].iter().position(|it| it.name == text);
         let found = declared.map(|(_, item)| item).or_else(|| self.shared.get(text).copied());
         found.or_else(|| Some(Item::Type(Ty::Enum(engine()?))))
     }
 
     /// This file's items, and those that it is offered.
-    fn visible(&self) -> impl Iterator<Item = (&'a str, Item)> {
+    pub(super) fn visible(&self) -> impl Iterator<Item = (&'a str, Item)> {
         let own = &self.scopes[self.frame.file];
         let used =
             own.uses.iter().flat_map(|&file| &self.scopes[file].items).filter(|it| self.is_offered(*it.1));
@@ -224,13 +240,13 @@ impl<'a> Generator<'a> {
         span: Span,
         message: String,
         help: impl FnOnce(&Self) -> Option<String>,
-    ) -> Val {
+    ) -> Expr {
         // Finding a near name is slow.
-        let is_shown = self.flaws[self.frame.file].len() < super::MOST_FLAWS && !self.is_inlined();
-        if is_shown && self.units.iter().all(super::Unit::is_whole) {
+        let is_shown = !self.flaws.is_full(self.frame.file);
+        if is_shown && self.units.iter().all(Unit::is_whole) {
             self.report(Flaw::new(span, message).maybe_help(help(self)));
         }
-        Val::WRONG
+        Expr::wrong(span)
     }
 
     /// The help for an unknown name, if another file declares it.
@@ -248,75 +264,62 @@ impl<'a> Generator<'a> {
         })
     }
 
-    pub(super) fn named_type(&mut self, name: &Name) -> Ty {
-        let declared = if let Some(Item::Type(ty)) = self.find_item(name) { Some(ty) } else { None };
-        let states = (name.text == "state").then(|| Ty::Enum(self.scopes[self.frame.file].states));
-        Ty::named(&name.text).or(declared).or(states).unwrap_or_else(|| {
-            let meant = match name.text.to_lowercase().as_str() {
-                "int" | "float" | "double" | "integer" | "f32" | "f64" | "i32" | "u32" => "number",
-                "string" | "str" => "text",
-                "vec2" | "vector2" | "point" => "vector",
-                _ => &name.text,
-            };
-            let help = |this: &Self| {
-                let own =
-                    this.visible().filter(|(_, item)| matches!(item, Item::Type(_))).map(|(name, _)| name);
-                this.elsewhere(&name.text, false)
-                    .or_else(|| suggest(meant, own.chain(TYPE_NAMES.map(|it| it.0))))
-            };
-            self.unknown(name.span, format!("there is no type `{}`", name.text), help).ty
-        })
-    }
-
-    pub(super) fn name(&mut self, text: &str, span: Span, want: Option<Ty>) -> Val {
-        if let Some((_, local)) = self.frame.locals.iter().rfind(|(name, _)| name == text) {
-            return local.clone();
+    pub(super) fn name(&mut self, text: &str, span: Span, want: Option<Ty>) -> Expr {
+        if let Some(local) = self.find_local(text) {
+            let (own, facts) = &mut self.frame.locals[local.0];
+            facts.reads += 1;
+            return Expr::new(Kind::Local(local), own.ty, span);
         } else if let Some(ty @ Ty::Enum(wanted)) = want
-            && let Some(member) = self.enums[wanted].member(text)
+            && let Some(member) = self.types.enums[wanted].member(text)
         {
-            return Val::constant(ty, Const::number(member as f64));
+            return Expr::constant(Const::number(member as f64), ty, span);
         }
         let name = Name { text: text.to_owned(), span };
         match self.find_item(&name) {
             Some(Item::Variable(file, at)) => self.variable(file, at, &name, want),
-            Some(Item::Type(ty)) => Val { ty, at: At::Whole },
-            Some(Item::Value(at)) => self.project_value(at, span, &Val::ME),
+            Some(Item::Type(ty)) => Expr::new(Kind::Whole, ty, span),
+            Some(Item::Struct(_)) => {
+                let flaw = Flaw::new(span, format!("`{text}` is a struct, and no value"));
+                self.report(flaw.help(format!("make one with `{text}(…)`")))
+            }
+            Some(Item::Value(at)) => self.project_value(at, span, Expr::new(Kind::Me, Ty::Entity, span)),
             None => self.built_in(&name, want),
         }
     }
 
     /// `owner` matters only to an instance value.
-    pub(super) fn project_value(&mut self, at: usize, span: Span, owner: &Val) -> Val {
-        let (spec, value) = (&self.project_values[at], ValueId(at as u16));
+    pub(super) fn project_value(&mut self, at: usize, span: Span, owner: Expr) -> Expr {
+        let spec = &self.context.values[at];
         self.mention(span, RefKind::Value, &spec.name);
-        let ty = type_of_value(spec);
+        let ty = Ty::of_value(spec.kind);
         if spec.count > 1 {
-            let len = spec.count.min(u16::MAX.into()) as u16;
-            return Val { ty, at: At::Array(code::Span { space: Space::Value(value), first: 0, len }) };
+            return Expr::new(Kind::Value(at, None), self.data_type(Data::Array(ty, spec.count), span), span);
         }
-        let of = if spec.scope == Lasts::Instance { self.operand(owner) } else { 0 };
-        Val::slot(ty, Slot::Value { of, value })
+        Expr::new(Kind::Value(at, (spec.scope == Lasts::Instance).then(|| Box::new(owner))), ty, span)
     }
 
-    fn built_in(&mut self, name: &Name, want: Option<Ty>) -> Val {
-        let (text, file) = (name.text.as_str(), self.frame.file);
+    fn built_in(&mut self, name: &Name, want: Option<Ty>) -> Expr {
+        let (text, span, file) = (name.text.as_str(), name.span, self.frame.file);
         match (text, self.frame.event) {
-            ("dt", _) => return Val::number(self.dt),
-            ("state", _) if self.is_at_home(name) => {
-                let ty = Ty::Enum(self.scopes[file].states);
-                return self.load(ty, Slot::Memory(STATE_WORD), self.routine.top, None);
+            ("dt", _) => return Expr::number(self.context.dt, span),
+            ("state", _) => {
+                self.frame.own_names.push((file, name.clone()));
+                return Expr::new(Kind::State, Ty::Enum(self.scopes[file].states), span);
             }
-            ("state", _) => return Val::WRONG,
             ("other" | "amount", Some(event)) => {
-                self.warn(Flaw::new(name.span, format!("`on {event}` has no `{text}`")));
-                return Val::constant(if text == "other" { Ty::Entity } else { Ty::Number }, Const::ZERO);
+                self.warn(Flaw::new(span, format!("`on {event}` has no `{text}`")));
+                return Expr::constant(
+                    Const::ZERO,
+                    if text == "other" { Ty::Entity } else { Ty::Number },
+                    span,
+                );
             }
             ("other" | "amount", None) => {
-                let flaw = Flaw::new(name.span, format!("only a handler sees `{text}`"));
+                let flaw = Flaw::new(span, format!("only a handler sees `{text}`"));
                 return self.report(flaw.help("pass it to the function as an argument"));
             }
             // What follows looks through every name, and no further problem would be shown.
-            _ if self.flaws[file].len() >= super::MOST_FLAWS => return Val::WRONG,
+            _ if self.flaws.is_full(file) => return Expr::wrong(span),
             _ => {}
         }
         let own = self
@@ -324,23 +327,23 @@ impl<'a> Generator<'a> {
             .filter_map(|(_, item)| if let Item::Type(Ty::Enum(at)) = item { Some(at) } else { None });
         let enums: Vec<_> = own.chain([self.scopes[file].states]).collect();
         for enums in [enums, (0..ENGINE_ENUMS.len()).collect()] {
-            let mut found = enums.into_iter().filter_map(|at| Some((at, self.enums[at].member(text)?)));
+            let mut found = enums.into_iter().filter_map(|at| Some((at, self.types.enums[at].member(text)?)));
             match (found.next(), found.next()) {
                 (Some((at, member)), None) => {
-                    return Val::constant(Ty::Enum(at), Const::number(member as f64));
+                    return Expr::constant(Const::number(member as f64), Ty::Enum(at), span);
                 }
                 (Some((at, _)), Some(_)) => {
-                    let flaw = Flaw::new(name.span, format!("several enums have a member `{text}`"));
-                    return self.report(flaw.help(format!("write `{}.{text}`", self.enums[at].name)));
+                    let flaw = Flaw::new(span, format!("several enums have a member `{text}`"));
+                    return self.report(flaw.help(format!("write `{}.{text}`", self.types.enums[at].name)));
                 }
                 _ => {}
             }
         }
-        self.unknown(name.span, format!("there is no variable `{text}`"), |this| this.help_for(text, want))
+        self.unknown(span, format!("there is no variable `{text}`"), |this| this.help_for(text, want))
     }
 
     fn help_for(&self, name: &str, want: Option<Ty>) -> Option<String> {
-        let locals = self.frame.locals.iter().map(|(name, _)| name.as_str());
+        let locals = self.frame.visible.iter().map(|local| self.frame.locals[local.0].0.name.text.as_str());
         let mut known: Vec<&str> = locals.chain(["self", "true", "false"]).collect();
         self.visible().for_each(|(name, _)| known.push(name));
         let is_function = self.scopes[self.frame.file].functions.contains_key(name)
@@ -350,7 +353,7 @@ impl<'a> Generator<'a> {
             _ if Property::ALL.iter().any(|property| property.name() == name) => {
                 Some(format!("write `self.{name}`"))
             }
-            Some(Ty::Enum(at)) => suggest(name, self.enums[at].members.iter().map(String::as_str)),
+            Some(Ty::Enum(at)) => suggest(name, self.types.enums[at].members.iter().map(String::as_str)),
             Some(Ty::Ref(_) | Ty::Set(_)) => {
                 did_you_mean(name, known).or(Some(format!("write a name in quotes: `\"{name}\"`")))
             }
@@ -358,19 +361,5 @@ impl<'a> Generator<'a> {
             _ => (self.elsewhere(name, false).or_else(|| did_you_mean(name, known)))
                 .or(Some(format!("declare it with `let {name} = …` here, or `var {name} = …` at the top"))),
         }
-    }
-
-    /// Whether the text being walked is of the script being written, whose variables and states it can name.
-    pub(super) fn is_at_home(&mut self, name: &Name) -> bool {
-        let is_home = self.frame.file == self.draft.file;
-        if !is_home {
-            let (own, user) = (&self.listing().name, &self.units[self.draft.file].listing.name);
-            let message = format!("`{}` belongs to `{own}`, but `{user}` calls this function", name.text);
-            self.report(
-                Flaw::new(name.span, message)
-                    .help("pass it as an argument, or name a variable as `self.NAME`"),
-            );
-        }
-        is_home
     }
 }
