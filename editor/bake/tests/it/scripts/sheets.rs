@@ -59,7 +59,7 @@ fn a_mistake_is_shown_at_the_files_own_line() {
     }
     assert_problems(&folder("id,cots,rare,kind,shot\naxe").open(), &[("data/cards.csv:1", "is it `cots`?")]);
     let missing = folder("");
-    missing.write("scripts/s.tick", &SCRIPT.replace("cards.csv", "crads.csv"));
+    missing.write("scripts/s.tick", SCRIPT.replace("cards.csv", "crads.csv"));
     assert_problems(&missing.open(), &[("scripts/s.tick:2", "crads.csv")]);
 }
 
