@@ -17,7 +17,7 @@ use crate::games::{sample, sample_pack};
 use crate::{json, tickloft};
 
 /// The showcase's scenes, in the order that "next" visits them.
-const TOUR: [&str; 11] = [
+const TOUR: [&str; 13] = [
     "shooter",
     "platformer",
     "dungeon",
@@ -29,6 +29,8 @@ const TOUR: [&str; 11] = [
     "drawing",
     "look",
     "camera",
+    "jewels",
+    "cards",
 ];
 
 fn start(pack: &Arc<Pack>, scene: &str) -> Game {
