@@ -9,6 +9,7 @@ const TEMPLATES: &[(&str, &str)] = &[
     ("shooter", "A portrait bullet-hell with waves, power-ups, three zones and a boss."),
     ("platformer", "A fox runs through three tile levels, with a dialogue and two languages."),
     ("survivors", "A scarecrow outlasts thousands of pests, with automatic weapons and upgrades."),
+    ("towers", "A tower defence for fingers: build a maze, upgrade it, and resume the run later."),
 ];
 
 fn main() -> io::Result<()> {
