@@ -94,8 +94,11 @@ impl Baker {
     ) -> Result<Baked, String> {
         let (library, tables) = (&checked.library, &Tables::new(project, checked, plan, keep));
         let mut frames = Frames::bake(project, library, tables, &mut self.pages);
-        let (ui, glyph_pages) =
-            frames.add_lettering(&checked.words.only(tables.list(RefKind::Text)), tables, &mut self.pages);
+        let (ui, glyph_pages) = frames.add_lettering(
+            &checked.words.only(tables.list(RefKind::Text), keep == Keep::Released),
+            tables,
+            &mut self.pages,
+        );
         let lowering = Lowering { project, library, plan, tables, keep };
         let mut sections =
             Sections { old: std::mem::take(&mut self.sections), new: &mut self.sections, list: Vec::new() };

@@ -44,6 +44,10 @@ impl Place {
         &self.file
     }
 
+    pub fn is_in_script(&self) -> bool {
+        self.excerpt.is_some()
+    }
+
     pub fn is_broken(&self) -> bool {
         self.broken
     }

@@ -119,11 +119,14 @@ impl Checker<'_> {
                     place: self.place.clone(),
                     styles: Default::default(),
                     on_screen: false,
+                    outside_scripts: false,
                     stored: false,
                 };
                 // Only widgets and labels call the field that; anywhere else a text is on its way into a value.
                 let shown = matches!(self.place.steps.last(), Some(Step::Field("text")));
-                self.texts.entry(name.to_owned()).or_insert_with(first).stored |= !shown;
+                let used = self.texts.entry(name.to_owned()).or_insert_with(first);
+                used.stored |= !shown;
+                used.outside_scripts |= !self.place.is_in_script();
             }
             RefKind::Signal => {
                 let uses = self.signals.entry(name.to_owned()).or_default();

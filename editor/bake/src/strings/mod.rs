@@ -12,6 +12,7 @@ use tickloft_project::strings::tags::{language_tag, likely_tag};
 use tickloft_project::values::unresolved;
 use tickloft_shared::game::{HEALTH_NAMES, Scope, Settings, Style, ValueSpec};
 use tickloft_shared::hints::{closest, suggest};
+use tickloft_shared::ids::RefKind;
 use tickloft_shared::pack::{Piece, Text};
 use tickloft_shared::schema::{Fields, Value};
 
@@ -24,6 +25,8 @@ pub struct TextUse {
     /// The styles of the widgets and labels that show it.
     pub styles: BTreeSet<Option<String>>,
     pub on_screen: bool,
+    /// A file that is no script names it.
+    pub outside_scripts: bool,
     /// A value can hold it.
     pub stored: bool,
 }
@@ -39,6 +42,8 @@ pub struct Localisation {
     pub values: Vec<ValueSpec>,
     /// What a text that a script builds can come to hold, beside the texts that values can.
     built_characters: String,
+    /// The texts that scripts name only for `log` and `assert`, and nothing else names.
+    logged: BTreeSet<String>,
     /// By each text's name, the styles of the widgets and labels that show it.
     styles: BTreeMap<String, BTreeSet<Option<String>>>,
 }
@@ -90,6 +95,7 @@ impl Localisation {
             values: settings.values.clone(),
             styles: uses.iter().map(|(name, used)| (name.clone(), used.styles.clone())).collect(),
             built_characters: glyphs::built_characters(&project.scripts().characters),
+            logged: logged_texts(project, uses),
             ..Self::default()
         };
         let position =
@@ -163,8 +169,9 @@ impl Localisation {
         words
     }
 
-    /// These of its texts, in this order, with the glyphs of no others.
-    pub fn only(&self, names: &[String]) -> Self {
+    /// These of its texts, in this order, with the glyphs of no others. In a release, one that is only logged keeps
+    /// its place, which hashes depend on, and loses its words.
+    pub fn only(&self, names: &[String], is_release: bool) -> Self {
         let text =
             |name| Some(self.texts[self.texts.binary_search_by(|text| text.name.cmp(name)).ok()?].clone());
         let mut words = Self {
@@ -173,8 +180,16 @@ impl Localisation {
             typefaces: self.typefaces.iter().map(Typeface::emptied).collect(),
             values: self.values.clone(),
             built_characters: self.built_characters.clone(),
+            logged: BTreeSet::new(),
             styles: self.styles.clone(),
         };
+        for (at, text) in words.texts.iter_mut().enumerate() {
+            if is_release && self.logged.contains(&text.name) {
+                *text =
+                    Text { name: format!("{{{at}"), was: Vec::new(), stored: false, versions: Vec::new() };
+                words.styles.insert(text.name.clone(), BTreeSet::new());
+            }
+        }
         words.add_glyphs();
         words
     }
@@ -228,4 +243,16 @@ impl Localisation {
         }
         parsed.iter().map(|version| version.as_ref().map_or(original, |(_, pieces)| pieces).clone()).collect()
     }
+}
+
+fn logged_texts(project: &Project, uses: &BTreeMap<String, TextUse>) -> BTreeSet<String> {
+    let (scripts, mut logged, mut shown) = (project.scripts(), BTreeSet::new(), BTreeSet::new());
+    for script in project.doc.scripts.keys() {
+        let own = scripts.logged_texts(script);
+        let texts = scripts.references(script).into_iter().filter(|(kind, _)| *kind == RefKind::Text);
+        shown.extend(texts.map(|(_, name)| name).filter(|name| !own.contains(name)));
+        logged.extend(own);
+    }
+    logged.retain(|name| !shown.contains(name) && uses.get(name).is_some_and(|used| !used.outside_scripts));
+    logged
 }

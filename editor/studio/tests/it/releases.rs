@@ -25,8 +25,8 @@ fn with_secrets() -> Folder {
         ),
         (
             "scripts/main.tick",
-            "run var roll = 0\nrun var title: text = \"shown title\"\n\
-             on tick {\n    log(\"developer's note {random(0, 9)}\")\n    roll += random(0, 9)\n    motto = \"shown later\"\n}\n",
+            "const HINT = \"secret hint\"\nrun var roll = 0\nrun var title: text = \"shown title\"\n\
+             on tick {\n    log(\"developer's note {random(0, 9)}\")\n    log(\"{HINT} {if roll > 1 { HINT } else { title }}\")\n    roll += random(0, 9)\n    motto = \"shown later\"\n}\n",
         ),
         (
             "scripts/sequel.tick",
