@@ -6,7 +6,7 @@
 # unless CROSS_PROFILE is `dev`.
 compare_hashes() {
     local target=$1 tools=$2 qemu=$3 profile=${CROSS_PROFILE:-release}
-    local ticks=600 packs=$TARGET_DIR/cross-hashes linker=${1^^} project here there arguments
+    local packs=$TARGET_DIR/cross-hashes linker=${1^^} project
     need_target "$target"
     # The same selection as the tests', so that nothing is compiled twice.
     cargo build --locked --workspace --all-targets
@@ -15,12 +15,23 @@ compare_hashes() {
     for project in projects/*/project.ron; do
         project=$(basename "$(dirname "$project")")
         "$TARGET_DIR/debug/tickloft" export pack "projects/$project" -o "$packs/$project.pack"
-        arguments=("$packs/$project.pack" "$ticks")
-        mapfile -t -O 2 arguments < <(find "projects/$project" -name '*.replay' | sort)
-        here=$("$TARGET_DIR/debug/hashes" "${arguments[@]}")
-        there=$("$qemu" -L "/usr/$tools" "$TARGET_DIR/$target/${profile/dev/debug}/hashes" "${arguments[@]}")
-        [[ -n $here ]] || die "projects/$project gave no hashes."
-        diff <(echo "$here") <(echo "$there") || die "projects/$project plays differently on $target."
-        echo "$here"
+    done
+    # Side by side, since each uses one core.
+    print_hashes "$packs" "$TARGET_DIR/debug/hashes" >"$packs/here.txt" &
+    print_hashes "$packs" "$qemu" -L "/usr/$tools" "$TARGET_DIR/$target/${profile/dev/debug}/hashes" >"$packs/there.txt"
+    wait $!
+    diff "$packs/here.txt" "$packs/there.txt" || die "The sample projects play differently on $target."
+    cat "$packs/here.txt"
+}
+
+# print_hashes PACKS PROGRAM...: of 600 ticks of every sample's scenes, and of its recordings.
+print_hashes() {
+    local packs=$1 project recordings hashes
+    for project in projects/*/project.ron; do
+        project=$(basename "$(dirname "$project")")
+        mapfile -t recordings < <(find "projects/$project" -name '*.replay' | sort)
+        hashes=$("${@:2}" "$packs/$project.pack" 600 "${recordings[@]}")
+        [[ -n $hashes ]] || die "projects/$project gave no hashes."
+        printf '%s\n%s\n' "projects/$project" "$hashes"
     done
 }
