@@ -56,5 +56,5 @@ pub(super) fn find(
             })?
         }
     };
-    Ok(point + place.offset)
+    Ok(point + place.offset * input.view.min_element())
 }

@@ -82,6 +82,18 @@ fn an_entity_that_hears_a_pinch_keeps_it_from_the_camera_and_two_thumbs_can_stil
 }
 
 #[test]
+fn a_gentle_pinch_is_no_pair_of_taps_and_one_on_two_entities_drags_neither() {
+    let mut play = map("", &[entity(1, (960, 500), "Draggable"), entity(2, (1040, 500), "Draggable")], "");
+    let home = play.places("e");
+    about(camera(play.say("pinch 320 180 by 1.12, wait 12")).1, 1.12, 0.01);
+    assert_eq!((said(&mut play), play.places("e")), (vec![], home));
+    play.say(
+        "finger 0 down entity e 1, wait 30, finger 1 down entity e 2, finger 1 move world 1040 550 in 5",
+    );
+    near(play.say("finger 0 up, finger 1 up, wait 12").places("e")[1], 1040.0, 550.0, 0.01);
+}
+
+#[test]
 fn the_pool_of_tiles_holds_the_widest_zoom() {
     let row = format!("\"{}\"", ["0"; 220].join(" "));
     let scene = format!(

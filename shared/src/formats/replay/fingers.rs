@@ -15,14 +15,14 @@ const DRAG_TIME: Span = Span::Seconds(0.25);
 /// A drag rests for this long before it lifts, so that it is no swipe and flings nothing.
 const REST_TIME: Span = Span::Seconds(0.15);
 const SWIPE_TIME: Span = Span::Seconds(0.1);
-/// Each finger of a pinch starts this many pixels of the view from its middle.
-const PINCH_REACH: f32 = 40.0;
+/// From the middle of a pinch to each finger.
+const PINCH_REACH: f32 = 1.0 / 9.0;
 
 /// Where a real finger or the mouse goes. It is looked up when its command begins.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Place {
     pub spot: Spot,
-    /// In pixels of the view.
+    /// In shares of the view's shorter side, as gestures are measured.
     pub offset: Vec2,
 }
 

@@ -41,7 +41,10 @@ pub(super) fn begin(world: &mut World) {
     let Some(first) = pointers.oldest(free.clone()).filter(|_| pointers.pinch.is_none()) else { return };
     let Some(second) = pointers.oldest(free.filter(|&id| id != first)) else { return };
     let (fingers, [a, b]) = ([first, second], [first, second].map(|id| pointers.all[id]));
-    if [a, b].iter().all(|finger| finger.stroke == Stroke::Pressing && !drag::has_strayed(world, finger)) {
+    let has_spread = (a.screen.distance(b.screen) - a.start.distance(b.start)).abs() > slop(world);
+    let is_resting =
+        |finger: &Pointer| finger.stroke == Stroke::Pressing && !drag::has_strayed(world, finger);
+    if is_resting(&a) && is_resting(&b) && !has_spread {
         return;
     }
     let points = [(a.world + b.world) * 0.5, a.world, b.world];
@@ -54,7 +57,9 @@ pub(super) fn begin(world: &mut World) {
         Stroke::Pressing => drag::hold_needed(world, finger) == Some(0.0),
         stroke => stroke == Stroke::Dragging && finger.target_drags,
     };
-    if !is_heard || takes_drag(&a) && takes_drag(&b) && a.target != b.target {
+    // A crowded map has no free ground to pinch, so fingers that land together are the camera's whatever they are on.
+    let is_cameras = pan_zoom::settings(world).is_some() && (a.age - b.age).abs() <= GRACE;
+    if !is_heard || takes_drag(&a) && takes_drag(&b) && a.target != b.target && !is_cameras {
         return;
     }
     for id in fingers {
