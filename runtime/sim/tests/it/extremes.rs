@@ -26,7 +26,7 @@ pub fn base() -> Arc<Pack> {
         entities: [
             (tags: ["a", "b"], position: (0, -20), components: [
                 Sprite, Animator(clip: "run"), Emitter(effect: "puff"), Spawner(prefab: "dot", every: 0.05),
-                Platformer(axis: "move", jump: "jump"), Collider(layers: ["player"]),
+                Platformer(axis: "move", jump: "jump"), Collider(layers: ["player"]), Health, Bar,
             ], rules: [(on: Signal(signal: "s"), then: [Signal(signal: "s")])]),
         ],
     )"#;
