@@ -28,6 +28,7 @@ mod project;
 mod references;
 pub mod ron;
 pub mod script;
+mod sheets;
 pub mod strings;
 mod template;
 pub mod values;

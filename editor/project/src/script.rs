@@ -12,9 +12,8 @@ use tickloft_shared::schema::Value;
 
 use crate::document::{Document, File, Script};
 use crate::files::disk::Stamp;
-use crate::strings::sheets;
 use crate::values::unresolved;
-use crate::{Catalog, Problem, Project};
+use crate::{Catalog, Problem, Project, sheets};
 
 type Scripts = BTreeMap<String, File<Script>>;
 

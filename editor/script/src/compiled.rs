@@ -1,7 +1,6 @@
 //! What compiling a project's scripts gives, and the questions that it answers.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 use std::sync::Arc;
 
 use tickloft_shared::bytecode::{Native, Program};
@@ -9,8 +8,9 @@ use tickloft_shared::ids::RefKind;
 use tickloft_shared::pack::ValueNames;
 use tickloft_shared::schema::{Fields, Value};
 
-use crate::flaw::{Diagnostic, Listing, Span};
+use crate::flaw::Diagnostic;
 use crate::layout::{Layout, SharedValue};
+use crate::mention::Mention;
 use crate::settings::Setting;
 use crate::syntax::tree::Storage;
 use crate::types::{Const, Types};
@@ -54,37 +54,6 @@ pub(crate) struct Draft {
     pub writes: Vec<(Native, Option<String>, bool)>,
     /// The texts that its code names, each with whether it is only logged.
     pub texts: BTreeMap<Arc<str>, bool>,
-}
-
-/// A place where a script names something of the project.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mention {
-    pub script: String,
-    /// If it is in a table's CSV file: that file's text. `script` is then the file's path.
-    pub sheet: Option<Arc<str>>,
-    /// The bytes of the name, within any quotes.
-    pub span: Range<usize>,
-    /// From 1.
-    pub line: u32,
-    pub kind: RefKind,
-    pub name: String,
-    /// A handler waits for it.
-    pub is_awaited: bool,
-}
-
-impl Mention {
-    pub(crate) fn new(listing: &Listing, span: Span, kind: RefKind, name: &str) -> Self {
-        let (script, line) = (listing.name.clone(), listing.line(span.start));
-        Self {
-            script,
-            sheet: listing.sheet.clone(),
-            span: span.range(),
-            line,
-            kind,
-            name: name.to_owned(),
-            is_awaited: false,
-        }
-    }
 }
 
 /// A variable, with the script that declares it.

@@ -1,7 +1,7 @@
 //! The compiler of Tickloft's scripts, and what an editor of scripts asks of it. It knows no project: it is given texts.
 //!
-//! All of a project's scripts are compiled together, from their text and the project's values alone. The baker then
-//! checks the names that they mention, and gives those names their indices.
+//! All of a project's scripts are compiled together, from their text, their tables' files and the project's values
+//! alone. The baker then checks the names that they mention, and gives those names their indices.
 //!
 //! This crate is internal to Tickloft, and may change in any release.
 
@@ -13,6 +13,7 @@ mod events;
 mod flaw;
 mod layout;
 mod link;
+mod mention;
 mod methods;
 mod services;
 mod settings;
@@ -23,8 +24,9 @@ mod types;
 mod variables;
 
 pub use compile::compile;
-pub use compiled::{Compiled, Mention};
+pub use compiled::Compiled;
 pub use flaw::Diagnostic;
+pub use mention::Mention;
 pub use services::{Completion, Completions, Highlight, Surroundings, completions, highlight};
 pub use settings::{Setting, SettingError};
 pub use source::{Cell, Context, ENDING, FOLDER, Sheet, SheetError, Source, path};

@@ -1,15 +1,51 @@
-//! Script source: one script of a sample's in turn, highlighted, completed, compiled and then run.
+//! Script source: one script of a sample's in turn, highlighted, completed, compiled and then run. Also the CSV
+//! file of a table.
 
-use tickloft_project::script::{completions, highlight};
+use tickloft_project::document::{File, Script};
+use tickloft_project::script::{completions, file_of, highlight, problem};
 use tickloft_shared::ids::ScriptId;
 
 use super::games::play_script;
 use super::{Reader, Sample, Target, numbered, pick};
 
-pub const TARGET: Target = Target(&[Reader { seeds, read }]);
+pub const TARGET: Target = Target(&[Reader { seeds, read }, Reader { seeds: sheets, read: read_sheet }]);
 
 fn seeds(sample: &Sample) -> Vec<Vec<u8>> {
-    numbered(sample.project.doc.scripts.values().map(|script| script.text.clone().into_bytes()))
+    let own = sample.project.doc.scripts.values().map(|script| script.text.as_str());
+    // Its number is one past the last, and so picks the first again.
+    let with_data = own.clone().next().map(|first| format!("{first}\n{DATA}").into_bytes());
+    numbered(own.map(|text| text.as_bytes().to_vec()).chain(with_data))
+}
+
+/// Uses every kind of data, since a sample's own scripts may not.
+const DATA: &str = r#"struct Card { cost = 1, name: text<6>, at: vector }
+run var hand: list<Card, 4>
+scene var best: map<text<6>, [number; 2], 3>
+fn deal(all: list<Card>, n: number) { if n > 0 { all.push(Card(n & 0x3, "c{n}")); deal(all, n - 1) } }
+on tick {
+    deal(hand, 3); hand.shuffle(); hand.sort(by: it.cost, descending: true)
+    for i, card in hand { best[card.name.upper()][i % 2] += card.cost << 1 }
+    assert(hand.remove(where: it.cost > 0) < 5, "{hand} {best}")
+}"#;
+
+fn sheets(_: &Sample) -> Vec<Vec<u8>> {
+    let header = "id;cost;rare;at;tint;tags;ease;next";
+    vec![
+        format!("Cards\r\n{header};was\r\naxe;1.234,5;WAHR;(1, 2);#ff8800;a | b;InOut;bow;ax\r\n\"bow\";25%")
+            .into_bytes(),
+    ]
+}
+
+fn read_sheet(sample: &Sample, csv: &[u8]) -> bool {
+    let columns = "key id: text<8>, cost: number, rare: bool, at: vector, tint: color, tags: tags, ease: Ease, next: cards";
+    let mut project = sample.project.clone();
+    sample.project.write_data(&mut project.doc, "cards.csv", Some(csv.into()));
+    let text = format!("table cards({columns}) from \"cards.csv\"\nsave var last = cards[0]");
+    project.doc.scripts.insert("cards".into(), File::new(Script { text }));
+    let compiled = project.scripts();
+    assert!(compiled.mentions().iter().all(|it| file_of(&project.doc, it).1.get(it.span.clone()).is_some()));
+    let problems: Vec<_> = compiled.diagnostics.iter().map(|it| problem(&project.doc, it)).collect();
+    problems.iter().all(|problem| !problem.to_string().is_empty() && !problem.is_error())
 }
 
 fn read(sample: &Sample, input: &[u8]) -> bool {

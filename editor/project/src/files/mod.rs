@@ -2,6 +2,7 @@
 
 pub mod cache;
 pub mod commit;
+pub(crate) mod csv;
 pub mod disk;
 pub mod file_names;
 pub mod images;

@@ -1,7 +1,6 @@
-//! The string tables in `strings/`, which hold a game's texts in each language, and the CSV files of scripts' tables.
+//! The string tables in `strings/`, which hold a game's texts in each language.
 
 mod grid;
-pub mod sheets;
 pub mod tables;
 pub mod tags;
 

@@ -3,16 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::tags::{is_abbreviation, language_tag, likely_tag};
+use crate::files::csv::{HEADER_WITHIN, MAX_BYTES, Record, records};
 use crate::files::disk;
 use crate::{Problem, Project};
 
 pub const FOLDER: &str = "strings";
-const MAX_BYTES: u64 = 16 << 20;
 const MAX_LANGUAGES: usize = 256;
 /// Nobody reads more problems of one file.
 const MOST_PROBLEMS: usize = 200;
-/// A title or a note may stand above the header.
-pub(super) const HEADER_WITHIN: usize = 20;
 /// The rows below the header that are looked at to tell what a column holds.
 const SAMPLED_ROWS: usize = 200;
 const KEY_TITLES: [&str; 6] = ["key", "keys", "id", "name", "string id", "identifier"];
@@ -196,33 +194,6 @@ impl Strings {
         }
         Ok(())
     }
-}
-
-pub(super) struct Record {
-    pub line: u32,
-    pub cells: Vec<String>,
-    /// Its last cell opened a quotation and ran to the end of the file.
-    pub unclosed: bool,
-}
-
-pub(super) fn records(text: &str, separator: u8) -> impl Iterator<Item = Record> {
-    // This row is read as one of its own unless a quotation swallows it.
-    const END: &str = "\u{0}end";
-    let source = std::io::Cursor::new(format!("{text}\n{END}"));
-    let reader =
-        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(source);
-    reader.into_records().flatten().filter(|record| record.get(0) != Some(END)).map(move |record| {
-        // The reader's position lies before the line ends that it skipped.
-        let (byte, line) = record.position().map_or((0, 1), |at| (at.byte() as usize, at.line() as usize));
-        let skipped =
-            text.bytes().skip(byte).take_while(|byte| b"\r\n".contains(byte)).filter(|&byte| byte == b'\n');
-        let unclosed = record.iter().next_back().is_some_and(|cell| cell.ends_with(END));
-        Record {
-            line: (line + skipped.count()) as u32,
-            cells: record.iter().map(str::to_owned).collect(),
-            unclosed,
-        }
-    })
 }
 
 pub(super) struct Header {

@@ -32,8 +32,11 @@ impl Checker<'_> {
         let function = self.find_function(name).filter(|(_, function)| {
             natives.is_empty() || !self.frame.function.is_some_and(|own| std::ptr::eq(own, *function))
         });
+        let is_only_method = is_method && natives.is_empty() && function.is_none();
         let first = match (&call.receiver, call.arguments.first()) {
-            (Some(first), _) => Some(first).filter(|first| natives.len() > 1 || self.has_own_type(first)),
+            (Some(first), _) => {
+                Some(first).filter(|first| natives.len() > 1 || self.has_own_type(first) || is_only_method)
+            }
             (None, Some((None, first))) if natives.len() > 1 || (is_method && self.has_own_type(first)) => {
                 Some(first)
             }

@@ -156,6 +156,9 @@ impl Checker<'_> {
             Some(_) => return Expr::constant(Const::ZERO, Ty::TEXT, span),
         };
         let name = unescape(self.written(inside));
+        if let Some(flaw) = self.unshared_hole(&name, inside).filter(|_| ty == Ty::TEXT) {
+            return self.report(flaw);
+        }
         self.mention(inside, kind, &name);
         self.frame.effects.names_assets |= self.names_assets(ty);
         let constant =

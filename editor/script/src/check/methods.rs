@@ -38,6 +38,7 @@ const HABITS: &[(&[&str], &str)] = &[
     (&["to_lower", "toLowerCase", "to_lowercase"], "write `.lower()`"),
     (&["extend", "concat", "append_array", "push_str"], "write `.append(more)`"),
     (&["clone", "copy", "duplicate"], "`=` and `let` copy it"),
+    (&["sum", "min", "max", "reduce", "fold", "join"], "go through its items with `for item in all { … }`"),
     (&["empty"], "write `.is_empty()`"),
     (&["pick_random", "choose", "random"], "write `all[random_whole(0, all.length - 1)]`"),
 ];

@@ -183,6 +183,9 @@ impl Checker<'_> {
             self.saved.names.keys.insert(at, keys);
             self.in_sheet(at, |this| this.name_members(Ty::Row(at), names, was));
         } else if let (Some(key), Some((_, sheet))) = (key, self.sheet(at)) {
+            if sheet.rows.is_empty() {
+                return;
+            }
             let mut seen = BTreeSet::new();
             let cell = sheet
                 .rows

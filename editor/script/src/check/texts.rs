@@ -19,6 +19,26 @@ impl Checker<'_> {
         ty == Ty::TEXT || self.types.text_capacity(ty).is_some()
     }
 
+    /// For a `text` whose braces hold what only a built text can. Any other name in them is left to the baker's check.
+    pub(super) fn unshared_hole(&self, text: &str, span: Span) -> Option<Flaw> {
+        let text = text.replace("{{", "");
+        let mut holes =
+            text.split('{').skip(1).filter_map(|rest| Some(rest.split_once(['}', ':'])?.0.trim()));
+        let hole = holes.find(|hole| {
+            let root = hole.split('.').next().unwrap_or(hole);
+            let is_own =
+                self.find_local(root).is_some() || self.scopes[self.frame.file].items.contains_key(root);
+            let is_value = self.shared.contains_key(hole)
+                || self.shared.contains_key(root) && !hole.contains(['(', '[', ' ']);
+            !is_value && (is_own || hole.contains(['(', '[', '+', '*', '/']))
+        })?;
+        let flaw = Flaw::new(
+            span,
+            format!("the braces of a `text` hold only shared variables, and `{hole}` is none"),
+        );
+        Some(flaw.help("to build a text from anything, give it a capacity, as in `let title: text<32> = …`"))
+    }
+
     /// What one of the engine's functions fills in.
     pub(super) fn template(&mut self, expr: &tree::Expr, checked: Option<Expr>) -> Expr {
         let pieces = match expr.kind {

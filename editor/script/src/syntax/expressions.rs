@@ -32,6 +32,10 @@ impl Parser<'_, '_> {
                     kind: Is::Binary(operator, Box::new([left, right])),
                 };
             }
+            if parser.is("in") && !parser.token().starts_line {
+                let flaw = Flaw::new(parser.token().span, "`in` belongs only in a `for`");
+                return Err(parser.report(flaw.help("write `all.contains(item)`")));
+            }
             Ok(left)
         })
     }
@@ -71,6 +75,11 @@ impl Parser<'_, '_> {
                 }
             } else if self.opens("[") {
                 let index = self.nested(true, Self::expression)?;
+                if self.is("..") || self.is(":") || self.is(",") {
+                    let help = if self.is(",") { "write `[y][x]`" } else { "write `.slice(from, to)`" };
+                    let flaw = self.surprise("`]`").help(help);
+                    return Err(self.report(flaw));
+                }
                 self.expect("]")?;
                 Is::Index(Box::new([inner, index]))
             } else {
@@ -146,8 +155,9 @@ impl Parser<'_, '_> {
     /// As other languages write one: `x => …`, `(a, b) => …`, `|x| …` or `fn(x) …`, as an argument.
     fn starts_closure(&self) -> bool {
         let is_argument = self.at > 1 && matches!(self.tokens[self.at - 1].spelling(), "(" | ":" | ",");
-        let is_arrow =
-            self.spelling(1) == "=>" || (self.is("(") && [3, 5].iter().any(|&by| self.spelling(by) == "=>"));
+        let ends_list = |by: usize| self.spelling(by) == ")" && self.spelling(by + 1) == "=>";
+        let is_arrow = self.spelling(1) == "=>"
+            || (self.is("(") && (ends_list(2) || (self.spelling(2) == "," && ends_list(4))));
         is_argument
             && (self.is("|") || (self.is("fn") && self.spelling(1) == "(") || (is_arrow && !self.in_cases))
     }

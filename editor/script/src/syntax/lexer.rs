@@ -192,7 +192,7 @@ impl<'a> Lexer<'a, '_> {
             self.report(
                 start,
                 format!("`#{digits}` is not a colour"),
-                &format!("for its length, write `{digits}.length`"),
+                &format!("write a colour as `#rrggbb`, and a length as `{digits}.length`"),
             );
             return TokenKind::Number(0.0);
         }

@@ -11,6 +11,7 @@ use tickloft_shared::bytecode::{Native, On, Property};
 use tickloft_shared::pack::Member;
 
 use crate::flaw::Span;
+use crate::mention::Mention;
 use crate::syntax::tree::{Name, Operator, Storage};
 use crate::types::{Const, Known, Ty, Types};
 
@@ -60,7 +61,7 @@ pub struct SavedNames {
     /// Of each enum, and of each table whose rows have names.
     pub members: BTreeMap<Ty, Vec<Member>>,
     /// For each table whose rows are known by names of the project's and have no `was`: those cells.
-    pub keys: BTreeMap<usize, Vec<crate::compiled::Mention>>,
+    pub keys: BTreeMap<usize, Vec<Mention>>,
     /// For each array within a shared variable, the first use of each enum or table as its index.
     pub indices: BTreeMap<(Root, Path), Vec<MemberUse>>,
 }

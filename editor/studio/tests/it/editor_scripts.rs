@@ -86,3 +86,26 @@ fn a_click_on_a_problem_or_a_log_goes_to_its_line_and_line_ends_are_kept() {
     user.clicks("scripts/hero.tick:3");
     assert!(text(&user).starts_with("var laps = 9\n"));
 }
+
+#[test]
+fn live_shows_data_whole_and_follows_a_tables_file() {
+    let (_folder, root) = new_project();
+    let script = r#"table cards(name: text, cost: number) from "cards.csv"
+        struct Card { name: text, cost: number }
+        scene var hand: list<Card, 4>
+        scene var cells = [[0; 80]; 80]
+        var best: map<number, number, 2>
+        on spawn { for card in cards { hand.push(Card(card.name, card.cost)) }; best[7] = 3; cells[0][1] = 5 }"#;
+    crate::readers::write(&root, "scripts/hero.tick", script.as_bytes());
+    crate::readers::write(&root, "cards.csv", b"name;cost\r\nAxe;1,5\r\nBow;2\r\n");
+    rewrite(&root, "prefabs/player.ron", "components: [", "components: [Script(name: \"hero\"),");
+    let mut user = User::opens(&root);
+    user.plays();
+    user.clicks("Live");
+    user.waits_for(r#"[Card(name: "Axe", cost: 1.5), Card(name: "Bow", cost: 2)]"#);
+    assert_eq!(user.sees("hand.cost"), None);
+    rewrite(&root, "cards.csv", "Bow;2", "Bow;25");
+    user.waits_for("cost: 25)]");
+    user.clicks("Live player");
+    user.waits_for("best: [7: 3]");
+}

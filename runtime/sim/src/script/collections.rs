@@ -14,8 +14,8 @@ use crate::core::math::{MinMax, Rng};
 use crate::scene::World;
 use crate::scene::state::current_language;
 
-/// Moving so many words counts as one instruction.
-const WORDS_MOVED: u32 = 4;
+/// Moving so many words counts as one instruction. In the table of values each counts as one, as it is fitted to its value.
+const WORDS_MOVED: u32 = 16;
 
 /// What an operation came to.
 #[derive(Default)]
@@ -122,12 +122,16 @@ impl<'a> Collection<'a> {
     }
 
     pub fn copy(&mut self, to: Address, from: Address, words: u32) {
-        self.spend(words.div_ceil(WORDS_MOVED));
+        self.spend(if to.space == Space::Values || from.space == Space::Values {
+            words
+        } else {
+            words.div_ceil(WORDS_MOVED)
+        });
         self.data.copy(to, from, words);
     }
 
     fn zero(&mut self, at: Address, words: u32) {
-        self.spend(words / WORDS_MOVED);
+        self.spend(if at.space == Space::Values { words } else { words / WORDS_MOVED });
         self.data.zero(at, words);
     }
 

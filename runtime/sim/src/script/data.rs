@@ -47,7 +47,7 @@ impl<'a, V: AsRef<[f64]>> Data<'a, V> {
     }
 
     /// `None` for a space that is not made of cells.
-    #[inline]
+    #[inline(always)]
     pub fn cells(&self, at: Address, len: u32) -> Option<&'a [Cell<Word>]> {
         let all = match at.space {
             Space::Stack => self.memory.stack.words(),
@@ -59,7 +59,7 @@ impl<'a, V: AsRef<[f64]>> Data<'a, V> {
         all.get(at.word as usize..)?.get(..len as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, at: Address) -> Word {
         let (word, values) = (at.word as usize, self.values.as_ref());
         let found = match at.space {
@@ -80,7 +80,7 @@ impl<'a, V: AsRef<[f64]>> Data<'a, V> {
     }
 
     /// How many items the array, the list, the map or the text at an address has.
-    #[inline]
+    #[inline(always)]
     pub fn len(&self, at: Address, items: Items) -> u32 {
         if items.has_length { (self.get(at).as_number() as u32).min(items.capacity) } else { items.capacity }
     }

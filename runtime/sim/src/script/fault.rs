@@ -46,13 +46,18 @@ pub(crate) enum Fault {
     StateLoop,
 }
 
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
+impl Fault {
+    /// Its message, for when what lacks something is another entity than the script's own.
+    pub fn of(self, entity: impl fmt::Display) -> impl fmt::Display {
+        fmt::from_fn(move |f| self.write(&entity, f))
+    }
+
+    fn write(self, entity: &dyn fmt::Display, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
             Self::Stale => f.write_str("this entity has been destroyed; test `.alive` before you use it"),
             Self::NoEntity => f.write_str("this needs an entity and was given `none`; test `.alive` first"),
-            Self::Lacks(component) => write!(f, "this entity has no {component}; add it to the prefab"),
-            Self::NoVariable => f.write_str("this entity has no script with that variable"),
+            Self::Lacks(component) => write!(f, "{entity} has no {component}; add it to the prefab"),
+            Self::NoVariable => write!(f, "{entity} has no script with that variable"),
             Self::Index { index, len, of } => {
                 write!(f, "index {index} is outside {of} of {len}; indices count from 0")
             }
@@ -89,5 +94,11 @@ impl fmt::Display for Fault {
             }
             Self::StateLoop => f.write_str("these states go to each other without end; put a `wait` in one"),
         }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(&"this entity", f)
     }
 }

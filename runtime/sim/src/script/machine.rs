@@ -1,16 +1,17 @@
 //! The interpreter: runs one handler's instructions until it ends, waits or faults.
 
 use glam::Vec2;
-use tickloft_shared::bytecode::{MAX_WORK, SEQUENCE_WORDS, Word};
+use tickloft_shared::bytecode::{MAX_WORK, Op, SEQUENCE_WORDS, Word};
 use tickloft_shared::ids::ScriptId;
 use tickloft_shared::schema::units::POSITION;
 
-use super::calls;
 use super::fault::Fault;
 use super::instance::ScriptInstance;
 use super::operations::{Then, perform};
 use super::registers::{Registers, divisor, finite, finite_vector};
 use super::runaway::Watch;
+use super::{addressing, calls};
+use crate::core::entity::Entity;
 use crate::scene::World;
 use crate::scene::level::{LONGEST, Tag, with_tags};
 use crate::script::natives::vector_within;
@@ -85,6 +86,22 @@ impl Machine {
     }
 }
 
+/// The entity that an instruction works on, if it names one.
+fn subject(r: &Registers, instance: &ScriptInstance, at: usize) -> Option<Entity> {
+    let register = match instance.program.code[at] {
+        Op::Get { of, .. }
+        | Op::Set { of, .. }
+        | Op::LoadField { of, .. }
+        | Op::StoreField { of, .. }
+        | Op::FieldAddress { of, .. } => of,
+        Op::Call { native, first, .. } => {
+            first + native.signature().parameters.iter().position(|it| it.name == "who")? as u8
+        }
+        _ => return None,
+    };
+    Some(Entity::from_word(r[register]))
+}
+
 #[cold]
 #[inline(never)]
 fn stop(
@@ -95,7 +112,17 @@ fn stop(
     at: usize,
     fault: Fault,
 ) -> End {
-    instance.report(world, at as u16, fault);
+    match subject(r, instance, at).filter(|_| matches!(fault, Fault::Lacks(_) | Fault::NoVariable)) {
+        Some(other) if let Some(row) = world.find(other).filter(|&row| Some(row) != instance.me) => {
+            let name = &world.level.prefabs[row.pool].name;
+            instance.report(
+                world,
+                at as u16,
+                fault.of(format_args!("the entity {name} {}", other.key().serial)),
+            );
+        }
+        _ => instance.report(world, at as u16, fault),
+    }
     calls::unwind(r, &world.memory.stack, instance.program, index);
     End::Stop
 }
@@ -160,6 +187,7 @@ fn execute(r: &mut Registers, world: &mut World, instance: &ScriptInstance, inde
             (JumpIfLess $op:ident) => { jump!(r[$op.a].as_number() < r[$op.b].as_number(), $op.place) };
             (JumpIfAtMost $op:ident) => { jump!(r[$op.a].as_number() <= r[$op.b].as_number(), $op.place) };
             (Return $op:ident) => { return End::Stop };
+            (Addressing $op:ident) => { ok!(addressing::perform(r, world, instance, at)) };
             (Other $op:ident) => {
                 match ok!(perform(r, world, instance, index, at)) {
                     Then::Next => {}

@@ -1,5 +1,6 @@
 //! Runs scripts: which handlers an event or a step sets off, their sequences, and changes of state.
 
+mod addressing;
 mod calls;
 mod collections;
 mod data;

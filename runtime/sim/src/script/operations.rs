@@ -1,18 +1,16 @@
 //! The instructions that the machine's loop hands off: those that reach into the world, and the rarer sums.
 
-use tickloft_shared::bytecode::{Address, Item, Native, Op, Register, Shape, Space, Word};
+use tickloft_shared::bytecode::{Address, Item, Native, Op, Register, Space, Word};
 use tickloft_shared::game::Scope;
 use tickloft_shared::ids::ValueId;
 use tickloft_shared::schema::units::PERIOD;
 
-use super::collections::{self, checked_index};
-use super::data::{DataMut, DataRef, item_address};
 use super::fault::Fault;
 use super::instance::{ScriptInstance, clock};
 use super::machine::End;
 use super::registers::{Registers, divisor, finite, finite_vector, locate};
 use super::template::ValueWriter;
-use super::{calls, properties};
+use super::{calls, collections, properties};
 use crate::core::call_site::CallSite;
 use crate::core::entity::{Entity, EntityRow};
 use crate::core::math::{MinMax, decimal};
@@ -59,29 +57,8 @@ pub(super) fn perform(
             r[to] =
                 Address { space: Space::Instances, word: variable(world, r[of], field)? as u32 }.to_word();
         }
-        Op::LocalAddress { to, word } => {
-            r[to] = Address { space: Space::Stack, word: stack.base() }.plus(word).to_word();
-        }
-        Op::Offset { to, a, words } => r[to] = Address::from_word(r[a]).plus(words).to_word(),
-        Op::ItemAddress { to, a, index, layout } => {
-            r[to] = item(DataRef::of(world, instance), r[a], r[index], layout)?.to_word();
-        }
         Op::ListAddress { to, a, layout } => {
             r[to] = Word(r[a].0 | u64::from(program.types.items(layout).capacity) << Item::CAPACITY_BIT);
-        }
-        Op::LoadItem { to, a, index, layout } => {
-            let data = DataRef::of(world, instance);
-            r[to] = data.get(item(data, r[a], r[index], layout)?);
-        }
-        Op::StoreItem { a, index, layout, b } => {
-            let item = item(DataRef::of(world, instance), r[a], r[index], layout)?;
-            DataMut::of(world, instance).set(item, r[b]);
-        }
-        Op::LoadAt { to, a, words } => {
-            r[to] = DataRef::of(world, instance).get(Address::from_word(r[a]).plus(words))
-        }
-        Op::StoreAt { a, words, b } => {
-            DataMut::of(world, instance).set(Address::from_word(r[a]).plus(words), r[b])
         }
         Op::Data { to, op, first, layout } => {
             let outcome = collections::perform(r, world, instance, (op, first, layout))?;
@@ -188,21 +165,6 @@ fn variable(world: &World, handle: Word, field: u16) -> Result<usize, Fault> {
     let variable =
         owner.program.variables.iter().find(|own| own.field == Some(field)).ok_or(Fault::NoVariable)?;
     Ok(world.memory.first_of_row(&world.tables[at.pool], at.row) + usize::from(variable.word))
-}
-
-#[inline]
-fn item(data: DataRef, collection: Word, index: Word, layout: u16) -> Result<Address, Fault> {
-    let (at, items) = (Address::from_word(collection), data.types.items(layout));
-    let len = data.len(at, items);
-    let outside = |index| {
-        let of = match data.types.shape(layout) {
-            Shape::Array { .. } => "an array",
-            Shape::Text { .. } => "a text",
-            _ => "a list",
-        };
-        Fault::Index { index, len, of }
-    };
-    checked_index(index, len).map(|index| item_address(at, items, index)).map_err(outside)
 }
 
 /// As a full pool does, a full list refuses what is added and the game goes on.

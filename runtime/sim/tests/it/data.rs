@@ -91,6 +91,7 @@ fn lists_maps_and_texts_have_their_methods() {
             "t[0] = \"j\"; t.pop(); t = \"<\" + t + \">\"; for c in t { if c != \"l\" { log(c) } }",
             "< | j | é | >",
         ),
+        ("log([3, 1].contains(l[0])); log(\"ab\".upper())", "true | AB"),
         ("t = \"-12.5\"; log(number(t) * 2)", "-25"),
     ] {
         let declared = "var l: list<number, 6> = [3, 1, 4, 1]\nvar m: map<text<8>, number, 4>\nvar t: text<8> = \"héllo\"";
@@ -207,16 +208,27 @@ fn a_fault_names_its_entity_and_each_call() {
 }
 
 #[test]
+fn a_fault_names_the_other_entity_that_lacks_a_component() {
+    for statement in ["dot.power = 3", "dot.modify(Speed)", "log(dot.Chase.speed)"] {
+        let reports = reports(&mut actor(
+            &format!("on spawn {{ let dot = create(\"dot\", (0, 0)); {statement} }}"),
+            &[],
+        ));
+        assert!(reports[0].starts_with("1: the entity dot 2 has no "), "{reports:#?}");
+    }
+}
+
+#[test]
 fn long_work_finishes_and_a_runaway_is_blamed_on_the_loop_that_does_not_end() {
     let script = "var big = [0; 30000]
-        var other = big.length
+        var filler = big.length
         on spawn { repeat 4 { for y in 0..64 { for x in 0..64 { for i in 0..9 { a += 1 } } } } }
         on spawn {
             while b == 0 {
-                for i in 0..10 { big = [other; 30000] }
+                for i in 0..10 { big = [filler; 30000] }
             }
         }";
-    let mut play = actor(&script.replace("other", "filler"), &[]);
+    let mut play = actor(script, &[]);
     let reports = reports(&mut play);
     assert!(matches!(&reports[..], [only] if only.starts_with("5: this has not ended")), "{reports:#?}");
     assert_eq!(play.value("a"), 147_456.0);

@@ -25,6 +25,7 @@ mod platformer;
 mod play;
 mod plugins;
 mod pools;
+mod random_programs;
 mod recorded;
 mod reference;
 mod rules;

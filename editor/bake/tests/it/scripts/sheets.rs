@@ -58,6 +58,11 @@ fn a_mistake_is_shown_at_the_files_own_line() {
         assert_problems(&folder(&format!("{header}{row}")).open(), &[("data/cards.csv:3", words)]);
     }
     assert_problems(&folder("id,cots,rare,kind,shot\naxe").open(), &[("data/cards.csv:1", "is it `cots`?")]);
+    assert_problems(
+        &folder(&format!("{header}bow;2\nTotal;3")).open(),
+        &[("data/cards.csv:4", "a row of totals")],
+    );
+    assert_problems(&folder("id;cost;rare;kind;shot").open(), &[("scripts/s.tick:2", "from 1 to")]);
     let missing = folder("");
     missing.write("scripts/s.tick", SCRIPT.replace("cards.csv", "crads.csv"));
     assert_problems(&missing.open(), &[("scripts/s.tick:2", "crads.csv")]);

@@ -31,7 +31,9 @@ impl Rig {
         if let Err(problems) = &result {
             let mut errors = problems.0.iter().filter(|problem| problem.is_error());
             assert!(
-                errors.all(|error| error.file == "scripts/s.tick" && error.line > 0),
+                errors
+                    .all(|error| ["scripts/s.tick", "data/cards.csv"].contains(&&*error.file)
+                        && error.line > 0),
                 "{text}\n{problems}"
             );
             assert!(problems.to_string().contains("error"));

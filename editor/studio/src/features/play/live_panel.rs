@@ -75,7 +75,7 @@ impl LiveView {
             if !data.is_empty() {
                 title(ui, "Shared data");
             }
-            data.iter().for_each(|(name, text)| line(ui, name, text));
+            data.iter().for_each(|(name, text)| variable(ui, name, text));
             cause = script(ui, game, Entity::NONE, "Scene script").or(cause.take());
             title(ui, "Entities");
             let mut prefabs = BTreeMap::<String, Vec<Entity>>::new();
@@ -158,7 +158,7 @@ fn script(ui: &mut Ui, game: &mut Game, entity: Entity, heading: &str) -> Option
     let script = game.inspect(|world| world.script(entity))?;
     title(ui, &format!("{heading} {}", script.script));
     script.state.iter().for_each(|state| line(ui, "State", state));
-    script.variables.iter().for_each(|(name, text)| line(ui, name, text));
+    script.variables.iter().for_each(|(name, text)| variable(ui, name, text));
     let mut waits = script.waiting.iter().map(|(file, line)| Location::line(file, *line));
     waits.find(|place| {
         Row::new(&format!("Waits at {place}"), false).with_icon(ui, Icon::Hourglass, theme::ACCENT).clicked()
@@ -234,6 +234,20 @@ fn title(ui: &mut Ui, text: &str) {
         theme::STRONG,
     );
     ui.add_space(3.0);
+}
+
+/// A list or a struct seldom fits beside its name, so a long value is wrapped below it, and can be folded away.
+fn variable(ui: &mut Ui, name: &str, text: &str) {
+    const SHORT: usize = 20;
+    /// One that is longer when it is first seen starts folded.
+    const LONG: usize = 400;
+    if text.chars().count() <= SHORT {
+        return line(ui, name, text);
+    }
+    let header = egui::CollapsingHeader::new(egui::RichText::new(name).color(theme::WEAK));
+    header.default_open(text.len() <= LONG).show(ui, |ui| {
+        ui.add(egui::Label::new(egui::RichText::new(text).color(theme::TEXT)).wrap());
+    });
 }
 
 fn line(ui: &mut Ui, name: &str, text: &str) {

@@ -15,7 +15,7 @@ macro_rules! with_tags {
     ($declare:ident) => {
         $declare! {
             Copy Load Store Position SetPosition Add Subtract Multiply Divide Vector X Y AddVectors SubtractVectors
-            Scale Jump JumpIf JumpUnless JumpIfLess JumpIfAtMost Return Other;
+            Scale Jump JumpIf JumpUnless JumpIfLess JumpIfAtMost Return Addressing Other;
             // A variable that changes by an amount.
             Raise = Load Add Store,
             Lower = Load Subtract Store,
@@ -66,7 +66,7 @@ macro_rules! declare {
 
 with_tags!(declare);
 
-/// An [`Op`] with its operands in fixed places. Those of a [`Tag::Other`] are left in the program.
+/// An [`Op`] with its operands in fixed places. Those of [`Tag::Addressing`] and [`Tag::Other`] are left in the program.
 #[derive(Clone, Copy)]
 #[repr(align(8))]
 pub(crate) struct Fused {
@@ -101,6 +101,13 @@ fn lower(op: Op) -> Fused {
         Op::JumpIfLess { a, b, target } => (Tag::JumpIfLess, 0, a, b, target),
         Op::JumpIfAtMost { a, b, target } => (Tag::JumpIfAtMost, 0, a, b, target),
         Op::Return => (Tag::Return, 0, 0, 0, 0),
+        Op::LocalAddress { .. }
+        | Op::Offset { .. }
+        | Op::ItemAddress { .. }
+        | Op::LoadItem { .. }
+        | Op::StoreItem { .. }
+        | Op::LoadAt { .. }
+        | Op::StoreAt { .. } => (Tag::Addressing, 0, 0, 0, 0),
         _ => (Tag::Other, 0, 0, 0, 0),
     };
     Fused { tag, to, a, b, place }

@@ -1,6 +1,6 @@
 //! What is worked out from each script at load: its fused code, and which handlers run when.
 
-use tickloft_shared::bytecode::{Handler, Native, On, Program};
+use tickloft_shared::bytecode::{Handler, Items, Native, On, Program};
 use tickloft_shared::game::Trigger;
 use tickloft_shared::pack::Pack;
 
@@ -20,6 +20,8 @@ pub(crate) struct PreparedScript {
     /// The only one of `stepped`, if that is an `on tick` of every state that never waits.
     pub only_tick: Option<usize>,
     pub code: Vec<Fused>,
+    /// By layout.
+    pub items: Vec<Items>,
 }
 
 impl PreparedScript {
@@ -50,6 +52,10 @@ impl PreparedScript {
                 sets_time_scale: sets_time_scale.collect(),
                 only_tick: stepped.first().copied().filter(|first| stepped.len() == 1 && is_tick(first)),
                 code: fused::fuse(&program.code),
+                items: (0..=u16::MAX)
+                    .take(program.types.layouts.len())
+                    .map(|layout| program.types.items(layout))
+                    .collect(),
                 stepped,
                 events: handlers().filter_map(|(index, handler)| Some((event(handler)?, index))).collect(),
                 runs_while_stopped: program.handlers.iter().any(|handler| handler.always)

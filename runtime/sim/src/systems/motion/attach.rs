@@ -167,7 +167,7 @@ fn hold_at(world: &mut World, at: EntityRow, point: Vec2) {
 }
 
 /// Moves an entity to a point of the world within this step, through anything.
-#[inline]
+#[inline(always)]
 pub(crate) fn glide(world: &mut World, at: EntityRow, to: Vec2) {
     let table = &mut world.tables[at.pool];
     table.position[at.row] = to;

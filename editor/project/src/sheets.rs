@@ -4,7 +4,8 @@ use tickloft_script::{Cell, Sheet, SheetError};
 use tickloft_shared::hints::closest;
 
 use crate::Project;
-use crate::strings::tables::{self, HEADER_WITHIN, Record, records};
+use crate::files::csv::{HEADER_WITHIN, MAX_BYTES, Record, records};
+use crate::files::disk;
 
 /// A title such as "Hit points (base)" heads the column `hit_points`.
 fn heads(title: &str, column: &str) -> bool {
@@ -36,12 +37,15 @@ fn find_header(text: &str, columns: &[&str]) -> Option<(u8, usize, Record)> {
 pub fn read(project: &Project, written: &str, columns: &[&str]) -> Result<Sheet, SheetError> {
     let unplaced = |message, help| SheetError { message, help, place: None };
     let path = project.find_data(written).map_err(|(message, help)| unplaced(message, help))?;
-    let text = tables::text(project, &path)
+    let bytes = project
+        .read_data_up_to(&path, MAX_BYTES)
+        .map_err(|error| unplaced(format!("cannot read {path}: {error}"), None))?;
+    let text = disk::decode(&path, bytes)
         .map_err(|problem| unplaced(format!("{path}: {}", problem.summary()), None))?;
     parse(path, text, columns)
 }
 
-pub fn parse(path: String, text: String, columns: &[&str]) -> Result<Sheet, SheetError> {
+fn parse(path: String, text: String, columns: &[&str]) -> Result<Sheet, SheetError> {
     let starts: Vec<_> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
     let start_of = |line: u32| starts.get(line as usize - 1).copied().unwrap_or(text.len());
     let error = |line: u32, message: String, help: String| {
@@ -127,6 +131,19 @@ pub fn parse(path: String, text: String, columns: &[&str]) -> Result<Sheet, Shee
         rows.push(
             places.iter().map(|at| at.and_then(|at| cells.get(at)).unwrap_or(&empty).clone()).collect(),
         );
+    }
+    // Read as a row like any other, it would be one more card that costs as much as all the rest.
+    let first = rows.last().filter(|_| rows.len() > 2).and_then(|row: &Vec<Cell>| {
+        row.iter().filter(|it| !it.text.is_empty()).min_by_key(|it| it.span.start)
+    });
+    if let Some(total) = first
+        .filter(|cell| ["total", "totals", "grand total", "sum"].iter().any(|word| heads(&cell.text, word)))
+    {
+        let (line, help) = (
+            starts.partition_point(|&start| start <= total.span.start),
+            "start it with `# `, or if it is a row of the table move it up",
+        );
+        return Err(error(line as u32, "this looks like a row of totals".into(), help.into()));
     }
     Ok(Sheet { path, text, separator, rows })
 }
