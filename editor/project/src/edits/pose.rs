@@ -42,7 +42,7 @@ fn then(parent: Transform, local: Transform) -> Transform {
     }
 }
 
-/// The inverse of [`then`]: a world transform relative to `parent`.
+/// The inverse of `then`: a world transform relative to `parent`.
 pub fn within(parent: Transform, world: Transform) -> Transform {
     Transform {
         position: local_from_world(parent, world.position),
