@@ -140,8 +140,8 @@ fn a_script_beyond_a_limit_is_refused() {
     let doubling = each(40, |at| format!("fn f{at}() {{ f{0}(); f{0}() }}\n", at + 1));
     for (script, words) in [
         (format!("var a = {}", "(".repeat(1_000_000)), "nests more than 64 deep"),
-        ("var a = [0; 1000000000]".into(), "4096"),
-        (format!("var a = 0\non tick {{ f0() }}\n{doubling}fn f40() {{ a += 1 }}"), "each call is a copy"),
+        ("var a = [0; 1000000000]".into(), "from 1 to 8388608"),
+        (format!("on tick {{ f0() }}\n{doubling}fn f40() {{ wait }}"), "that waits is a copy"),
     ] {
         assert_refused("check .", "scripts/a.tick", script, words);
     }

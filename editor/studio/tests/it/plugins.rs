@@ -43,7 +43,8 @@ fn an_apk_has_a_player_of_its_own_with_the_plugin_built_in() {
     let folder = tempfile::tempdir().unwrap();
     let mut export = studio_with_the_plugin();
     export
-        .args(["export", "apk", GAME, "-o", "game.apk"])
+        // For the processor that the other tests use, so that only the player's own crates are compiled again.
+        .args(["export", "apk", GAME, "--x86-64", "--no-arm64", "-o", "game.apk"])
         .current_dir(&folder)
         .env("TICKLOFT_CONFIG_DIR", folder.path());
     succeeds(export.env_remove("TICKLOFT_ANDROID_PLAYER"));
