@@ -6,32 +6,30 @@
 # unless CROSS_PROFILE is `dev`.
 compare_hashes() {
     local target=$1 tools=$2 qemu=$3 profile=${CROSS_PROFILE:-release}
-    local packs=$TARGET_DIR/cross-hashes linker=${1^^} project
+    local packs=$TARGET_DIR/cross-hashes linker=${1^^} project pid pids=()
     need_target "$target"
-    # The same selection as the tests', so that nothing is compiled twice.
-    cargo build --locked --workspace --all-targets
+    build_debug_programs
     env "CARGO_TARGET_${linker//-/_}_LINKER=$tools-gcc" \
         cargo build --locked --profile "$profile" --package tickloft-hashes --target "$target"
-    for project in projects/*/project.ron; do
-        project=$(basename "$(dirname "$project")")
-        "$TARGET_DIR/debug/tickloft" export pack "projects/$project" -o "$packs/$project.pack"
-    done
     # Side by side, since each uses one core.
-    print_hashes "$packs" "$TARGET_DIR/debug/hashes" >"$packs/here.txt" &
-    print_hashes "$packs" "$qemu" -L "/usr/$tools" "$TARGET_DIR/$target/${profile/dev/debug}/hashes" >"$packs/there.txt"
-    wait $!
-    diff "$packs/here.txt" "$packs/there.txt" || die "The sample projects play differently on $target."
-    cat "$packs/here.txt"
+    for project in projects/*/project.ron; do
+        compare_project "$(dirname "$project")" "$packs" "$qemu" -L "/usr/$tools" "$TARGET_DIR/$target/${profile/dev/debug}/hashes" &
+        pids+=($!)
+    done
+    for pid in "${pids[@]}"; do wait "$pid"; done
 }
 
-# print_hashes PACKS PROGRAM...: of 600 ticks of every sample's scenes, and of its recordings.
-print_hashes() {
-    local packs=$1 project recordings hashes
-    for project in projects/*/project.ron; do
-        project=$(basename "$(dirname "$project")")
-        mapfile -t recordings < <(find "projects/$project" -name '*.replay' | sort)
-        hashes=$("${@:2}" "$packs/$project.pack" 600 "${recordings[@]}")
-        [[ -n $hashes ]] || die "projects/$project gave no hashes."
-        printf '%s\n%s\n' "projects/$project" "$hashes"
-    done
+# The examples bring in the features that the tests were built with, so that nothing is compiled twice.
+build_debug_programs() { cargo build --locked --workspace --bin tickloft --bin hashes --examples; }
+
+# compare_project FOLDER PACKS PROGRAM...: 600 ticks of each of its scenes, and its recordings, here and with PROGRAM.
+compare_project() {
+    local project=$1 arguments=("$2/${1##*/}.pack" 600) here there
+    "$TARGET_DIR/debug/tickloft" export pack "$project" -o "${arguments[0]}" >/dev/null
+    mapfile -t -O 2 arguments < <(find "$project" -name '*.replay' | sort)
+    here=$("$TARGET_DIR/debug/hashes" "${arguments[@]}")
+    there=$("${@:3}" "${arguments[@]}")
+    [[ -n $here ]] || die "$project gave no hashes."
+    diff <(echo "$here") <(echo "$there") || die "$project plays differently with ${*: -1}."
+    echo "$here"
 }
