@@ -75,7 +75,7 @@ commands! {
     Players => players,
 }
 
-/// A 2D game studio for action games on Android phones.
+/// A 2D game studio for Android phones.
 #[derive(Parser)]
 #[command(name = "tickloft", version)]
 struct Cli {
