@@ -1,0 +1,1 @@
+//! Shapes, rigid bodies and joints. It knows nothing of entities.
