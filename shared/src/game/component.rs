@@ -45,6 +45,14 @@ macro_rules! for_each_component {
             pan_zoom: PanZoom,
             label: Label,
             bar: Bar,
+            rigid_body: RigidBody,
+            hinge_joint: HingeJoint,
+            slider_joint: SliderJoint,
+            distance_joint: DistanceJoint,
+            spring_joint: SpringJoint,
+            weld_joint: WeldJoint,
+            wheel_joint: WheelJoint,
+            drag_joint: DragJoint,
         }
     };
 }
@@ -109,6 +117,7 @@ pub const COMPONENT_NEEDS: &[(&str, &str)] = &[
     ("Damage", "Collider"),
     ("Pickup", "Collider"),
     ("Draggable", "Collider"),
+    ("RigidBody", "Collider"),
 ];
 
 /// Components that each set an entity's whole velocity, so that an entity has at most one of them.

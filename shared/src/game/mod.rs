@@ -11,6 +11,7 @@ mod gameplay;
 mod input;
 mod label;
 mod movement;
+mod physics;
 mod rule;
 mod scene;
 mod screen;
@@ -29,5 +30,5 @@ pub use scene::Look;
 #[doc(hidden)]
 pub use {
     appearance::*, budget::*, collision::*, component::*, effect::*, fields::*, gameplay::*, input::*,
-    movement::*, rule::*, scene::*, screen::*, settings::*, sound::*, touch::*,
+    movement::*, physics::*, rule::*, scene::*, screen::*, settings::*, sound::*, touch::*,
 };

@@ -136,6 +136,17 @@ choice! {
         Hover,
         /// It leaves again.
         Unhover,
+        /// It and `Other`, or a tile, strike each other, and one of them is a rigid body.
+        Impact {
+            /// Only with one of these tags. With none, anything.
+            with: Tags = Tags::NONE,
+            /// Only if they meet at least this fast.
+            speed: f32 = 0.0 => SPEED,
+        },
+        /// One of its joints breaks. `Other` is what it was joined to.
+        JointBreak,
+        /// `Other`, a moving `Solid`, squeezes it against something.
+        Crushed,
     }
 
     /// The entity that an action or a condition is about.

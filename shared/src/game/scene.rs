@@ -26,6 +26,10 @@ record! {
         look: Look = Look::Neutral,
         /// It fades in from black over this time.
         fade_in: f32 = 0.0 => SECONDS,
+        /// What pulls rigid bodies.
+        gravity: Vec2 = Vec2::new(0.0, 980.0) => ACCELERATION,
+        /// How many parts a step of the rigid bodies has. More are stiffer, and slower.
+        sub_steps: u32 = 4 => Quantity::new("", 1.0, 32.0),
         /// A countdown.
         round: Option<Round> = None,
         /// A time of day.

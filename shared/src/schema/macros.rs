@@ -229,9 +229,14 @@ macro_rules! choice {
 
             #[inline]
             fn copy_words(&mut self, from: &Self) {
-                if <Self as $crate::schema::Described>::WORDS > 0 {
-                    self.clone_from(from);
-                }
+                // Lists and texts are left empty, since a copy would allocate.
+                *self = match from {$(
+                    Self::$variant $({ $($field,)* })? => Self::$variant $({$($field: {
+                        let mut copy = <$ty as $crate::schema::Described>::blank();
+                        $crate::schema::Described::copy_words(&mut copy, $field);
+                        copy
+                    },)*})?,
+                )*};
             }
         }
     )*};

@@ -40,3 +40,14 @@ pub(crate) const PRIORITY: Quantity = Quantity::new("", 0.0, 255.0);
 pub(crate) const STAT_CHANGE: Quantity = Quantity::new("", -POINTS.max, POINTS.max);
 pub(crate) const TIME_SCALE: Quantity = Quantity::new("×", 0.0, 4.0);
 pub(crate) const PARALLAX: Quantity = Quantity::new("×", -16.0, 16.0);
+pub const FRICTION: Quantity = Quantity::new("", 0.0, 100.0);
+/// A mass of 1 is that of a 32 px square of density 1.
+pub const MASS: Quantity = Quantity::new("", 0.0, 1e9);
+/// Mass times px/s².
+pub const FORCE: Quantity = Quantity::new("", 0.0, 1e12);
+/// Force times px.
+pub const TORQUE: Quantity = Quantity::new("", 0.0, 1e15);
+/// How stiff a spring is: the swings that it makes in a second, whatever the mass on it.
+pub(crate) const FREQUENCY: Quantity = Quantity::new("Hz", 0.0, 1000.0);
+/// At 1 a spring comes to rest as fast as it can without swinging.
+pub(crate) const DAMPING_RATIO: Quantity = Quantity::new("", 0.0, 100.0);

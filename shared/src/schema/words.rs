@@ -25,9 +25,6 @@ impl Type {
     pub const fn words(&self) -> u16 {
         match self {
             Self::Record(record) => record.words(),
-            // Changing the variant of one that holds a list would allocate.
-            _ if !self.is_plain() => 0,
-            Self::Optional(inner) => inner.words(),
             Self::Choice(choice) => {
                 let (mut sum, mut rest) = (1, choice.variants);
                 while let [variant, later @ ..] = rest {
@@ -35,6 +32,8 @@ impl Type {
                 }
                 sum
             }
+            _ if !self.is_plain() => 0,
+            Self::Optional(inner) => inner.words(),
             _ => 1,
         }
     }

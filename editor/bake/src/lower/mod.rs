@@ -156,12 +156,13 @@ impl Lowering<'_> {
             .iter()
             .map(|frame| self.tables.index(RefKind::Frame, frame).map(FrameId));
         let mut tiles: Vec<_> =
-            frames.map(|frame| Tile { frame, shape: set.shape, ..Tile::default() }).collect();
+            frames.map(|frame| Tile { frame, shape: set.shape.clone(), ..Tile::default() }).collect();
         for settings in &set.tiles {
             let tile = &mut tiles[settings.tile as usize];
             tile.clip =
                 settings.clip.as_ref().and_then(|clip| self.tables.index(RefKind::Clip, &clip.0)).map(ClipId);
-            (tile.shape, tile.offset) = (settings.shape.unwrap_or(set.shape), settings.offset);
+            (tile.shape, tile.offset) =
+                (settings.shape.as_ref().unwrap_or(&set.shape).clone(), settings.offset);
         }
         let ids =
             set.terrains.iter().filter_map(|terrain| self.tables.index(RefKind::Terrain, &terrain.name));

@@ -101,7 +101,7 @@ fn tiles_and_clips_keep_what_their_files_say() {
     let cells = [(0, 0), (1, 0), (39, 1)].map(|(x, y)| map.cells.get(x, y));
     assert_eq!(cells, [Cell::EMPTY, Cell::new(1, Cell::FLIP_X | Cell::FLIP_Y), Cell::new(2, 0)]);
     assert_eq!(
-        (tiles.len(), tiles[1].shape, tiles[2].shape, tiles[2].clip.is_some()),
+        (tiles.len(), tiles[1].shape.clone(), tiles[2].shape.clone(), tiles[2].clip.is_some()),
         (4, TileShape::Solid, TileShape::OneWay, true)
     );
     let second = picture(&pages(&baked), baked.pack.art.frames[tiles[1].frame.unwrap().index()]);

@@ -43,8 +43,16 @@ const FOR_COMPRESSION: [&str; 4] = [
 
 /// The crates with the frame's hot loops, optimised for speed. `tickloft-android` is here because the final crate's
 /// level also applies to the LTO passes, which are the ones that vectorise.
-const HOT: [&str; 8] =
-    ["tickloft-physics", "tickloft-sim", "glam", "legion", "libm", "lz4_flex", "xxhash-rust", "tickloft-android"];
+const HOT: [&str; 8] = [
+    "tickloft-physics",
+    "tickloft-sim",
+    "glam",
+    "legion",
+    "libm",
+    "lz4_flex",
+    "xxhash-rust",
+    "tickloft-android",
+];
 /// Crates that each frame calls a few times: optimised for size with inlining (`s`). The rest use `z`.
 const WARM: [&str; 5] = ["tickloft-player", "tickloft-render", "wgpu", "wgpu-core", "wgpu-hal"];
 /// Also optimised for speed on a desktop, where a download's size matters less.

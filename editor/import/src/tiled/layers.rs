@@ -228,8 +228,8 @@ impl Reader<'_, '_> {
             let Some(share) = shares.get_mut(set.name.as_str()) else { continue };
             let (at, placed) = ((at - corner).as_uvec2(), Cell::new(tile, Cell(gid).flips()));
             share.grid.set(at.x, at.y, placed);
-            let shape = set.tiles.get(&tile).and_then(|tile| tile.settings.shape);
-            share.blocks |= shape.is_some_and(|shape| shape != TileShape::Empty);
+            let shape = set.tiles.get(&tile).and_then(|tile| tile.settings.shape.as_ref());
+            share.blocks |= shape.is_some_and(|shape| *shape != TileShape::Empty);
             if style.solid == Some(true) && shape.is_none() && set.content.shape == TileShape::Empty {
                 self.omitted.add(
                     "these solid layers have tiles with no collision shape, which do not block",
@@ -304,8 +304,11 @@ impl Reader<'_, '_> {
                 let new = *numbers.entry(old).or_insert_with(|| {
                     let (tile, own) = (joined.frames.len() as u32, set.settings_of(&set.name, old));
                     joined.frames.push(FrameName(TileSet::frame_name(&set.name, old)));
-                    let shape =
-                        own.shape.or(Some(set.content.shape)).filter(|&shape| shape != TileShape::Solid);
+                    let shape = own
+                        .shape
+                        .clone()
+                        .or(Some(set.content.shape.clone()))
+                        .filter(|shape| *shape != TileShape::Solid);
                     joined.change_tile(tile, |new| {
                         *new = TileSettings {
                             tile,

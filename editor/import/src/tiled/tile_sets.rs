@@ -379,7 +379,7 @@ impl Reader<'_, '_> {
                 tile.settings.shape = Some(TileShape::OneWay);
             } else if let Some(is_solid) = properties::flag(&tile.properties, &SOLID) {
                 tile.settings.shape = Some(if is_solid {
-                    tile.settings.shape.unwrap_or(TileShape::Solid)
+                    tile.settings.shape.take().unwrap_or(TileShape::Solid)
                 } else {
                     TileShape::Empty
                 });
@@ -391,7 +391,10 @@ impl Reader<'_, '_> {
                     .add("these properties of tiles reach only the objects that show those tiles", property);
             }
         }
-        if tiles.values().any(|tile| tile.settings.shape.is_some_and(|shape| shape != TileShape::Empty)) {
+        if tiles
+            .values()
+            .any(|tile| tile.settings.shape.as_ref().is_some_and(|shape| *shape != TileShape::Empty))
+        {
             set.content.shape = TileShape::Empty;
         }
         set.tiles = tiles;

@@ -173,7 +173,7 @@ fn an_int_grid_of_an_old_version_blocks_by_the_names_of_its_values() {
         (vec![Some(1), Some(2)], true, true)
     );
     assert_eq!(
-        (set.shape, set.tile(1), set.tile(2).unwrap().shape),
+        (set.shape.clone(), set.tile(1), set.tile(2).unwrap().shape.clone()),
         (TileShape::Solid, None, Some(TileShape::Empty))
     );
 }

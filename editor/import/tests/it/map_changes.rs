@@ -79,7 +79,7 @@ fn changes_there_and_edits_here_are_both_kept() {
     let [ground] = &scene.tile_maps[..] else { panic!("{} maps", scene.tile_maps.len()) };
     assert_eq!(numbers(ground), [Some(1), Some(0), None, None, None, Some(3)]);
     assert_eq!((ground.settings.name.as_deref(), ground.settings.solid), (Some("Earth"), true));
-    assert_eq!((tile.shape, tile.chance), (Some(TileShape::OneWay), 2.0));
+    assert_eq!((tile.shape.clone(), tile.chance), (Some(TileShape::OneWay), 2.0));
     assert_eq!(scene.settings.get("fade_in"), Some(&Value::Number(2.0)));
     assert!(folder.read("scenes/level.ron").starts_with("// My level."));
     assert!(

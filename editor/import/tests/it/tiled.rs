@@ -131,7 +131,8 @@ fn collision_objects_become_shapes_and_make_their_layers_solid() {
     let text = map(&format!("{set}{}{}", layer(1, "", "1,2,3,0,0,0"), layer(2, "", "4,0,0,0,0,0")));
     let (project, imported) = import_map(&folder_with(&text), "maps/level.tmx");
     let set = &project.doc.tile_sets["land"];
-    let shapes = [0, 1, 2, 3].map(|tile| set.tile(tile).and_then(|tile| tile.shape).unwrap_or(set.shape));
+    let shapes = [0, 1, 2, 3]
+        .map(|tile| set.tile(tile).and_then(|tile| tile.shape.clone()).unwrap_or(set.shape.clone()));
     let rounded = TileShape::Box { min: vec2(0.25, 0.5), max: vec2(0.75, 1.0) };
     assert_eq!(
         shapes,

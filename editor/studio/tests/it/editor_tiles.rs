@@ -227,7 +227,7 @@ fn a_tile_set_is_made_from_an_image_and_given_shapes_and_an_animation() {
     user.enters("Seconds of frame 1", "0.5");
 
     let set = land(&mut user, &root);
-    let shapes = [0, 1, 2].map(|tile| set.tile(tile).unwrap().shape.unwrap());
+    let shapes = [0, 1, 2].map(|tile| set.tile(tile).unwrap().shape.clone().unwrap());
     assert_eq!(shapes, [TileShape::OneWay, TileShape::OneWay, TileShape::Slope { left: 0.0, right: 0.5 }]);
     let frames: Vec<_> = set.clips[0].frames.iter().map(|frame| frame.0.as_str()).collect();
     assert_eq!(

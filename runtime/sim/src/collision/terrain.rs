@@ -35,7 +35,7 @@ pub(crate) fn cells_under(map: &TileMap, area: Rect) -> (UVec2, UVec2) {
 
 fn solid_maps(pack: &Pack, scene: &Scene) -> Vec<(usize, Vec<TileShape>)> {
     let shapes = |map: &TileMap| {
-        pack.art.tile_sets[map.tile_set.index()].tiles.iter().map(|tile| tile.shape).collect()
+        pack.art.tile_sets[map.tile_set.index()].tiles.iter().map(|tile| tile.shape.clone()).collect()
     };
     scene
         .tile_maps
@@ -176,7 +176,7 @@ impl Terrain {
             for y in first.y..end.y {
                 for x in first.x..end.x {
                     let cell = self.cell(*index, UVec2::new(x, y));
-                    let Some(&shape) = cell.tile().map(|tile| &shapes[tile]) else { continue };
+                    let Some(shape) = cell.tile().map(|tile| &shapes[tile]) else { continue };
                     let corner = IVec2::new(x as i32, y as i32).as_vec2();
                     if let Some(obstacle) =
                         place(shape, cell, |share| origin + (corner + share) * map.cell_size)
@@ -214,9 +214,10 @@ impl Terrain {
 }
 
 /// A tile's shape, flipped as its cell says. `world` takes a point from shares of the cell to the world.
-fn place(shape: TileShape, cell: Cell, world: impl Fn(Vec2) -> Vec2) -> Option<Obstacle> {
+fn place(shape: &TileShape, cell: Cell, world: impl Fn(Vec2) -> Vec2) -> Option<Obstacle> {
     let whole = Obstacle::block(Rect { min: world(Vec2::ZERO), max: world(Vec2::ONE) });
-    Some(match shape {
+    Some(match *shape {
+        TileShape::Polygon { .. } => todo!(),
         TileShape::Empty => return None,
         TileShape::OneWay => Obstacle { one_way: true, ..whole },
         TileShape::Slope { left, right } if !cell.has(Cell::FLIP_Y | Cell::FLIP_DIAGONAL) => {

@@ -12,7 +12,7 @@ use crate::present::{self, ToolView};
 use crate::scene::World;
 
 /// One of the scene's placed entities, as it stands now.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Placed {
     /// Its place in the scene's list.
@@ -91,7 +91,7 @@ pub(crate) fn describe(world: &World, at: EntityRow, index: u32) -> Placed {
         pictured: sprite.is_some(),
         collider: world
             .stored_fields(at, |prefab| &prefab.collider)
-            .map(|collider| (collider.shape, collider.offset)),
+            .map(|collider| (collider.shape.clone(), collider.offset)),
     }
 }
 

@@ -107,7 +107,7 @@ impl Game {
         let maps = level.scene.tile_maps.iter().enumerate().filter(|(_, map)| map.solid);
         let mut shapes = maps.filter_map(|(at, map)| {
             let tile = terrain.cell(at, terrain.cell_at(at, point)?).tile()?;
-            Some(level.pack.art.tile_sets[map.tile_set.index()].tiles[tile].shape)
+            Some(level.pack.art.tile_sets[map.tile_set.index()].tiles[tile].shape.clone())
         });
         shapes.find(|shape| *shape != TileShape::Empty).unwrap_or(TileShape::Empty)
     }

@@ -30,6 +30,7 @@ pub(crate) enum EventKind {
     ClipEnd,
     PathEnd,
     RoundOver,
+    Crushed,
     /// With the pointer's place among them all, and the other entity's tags.
     Pointer {
         what: PointerEvent,
@@ -68,6 +69,7 @@ impl EventKind {
             Trigger::ClipEnd => Self::ClipEnd,
             Trigger::PathEnd => Self::PathEnd,
             Trigger::RoundOver => Self::RoundOver,
+            Trigger::Crushed => Self::Crushed,
             _ => PointerEvent::awaited_by(trigger).map(|(what, tags)| Self::Pointer {
                 what,
                 pointer: 0,

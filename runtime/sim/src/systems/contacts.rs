@@ -120,6 +120,7 @@ fn reach(table: &Table) -> f32 {
             + match collider.shape {
                 Shape::Circle { radius } => radius,
                 Shape::Box { size } => 0.5 * size.max_element(),
+                _ => todo!(),
             }
     };
     let largest = match table.prefab.collider.is_written() {

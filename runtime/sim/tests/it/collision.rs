@@ -12,10 +12,26 @@ use tickloft_sim::{Entity, Game, Options, Phase, Plugin, World};
 
 use crate::play::{Play, bake};
 
+/// The shapes that never turn.
+#[derive(Clone, Copy, Debug)]
+enum Upright {
+    Circle { radius: f32 },
+    Box { size: Vec2 },
+}
+
+impl From<Upright> for Shape {
+    fn from(shape: Upright) -> Self {
+        match shape {
+            Upright::Circle { radius } => Self::Circle { radius },
+            Upright::Box { size } => Self::Box { size },
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Thing {
     at: Vec2,
-    shape: Shape,
+    shape: Upright,
     layers: u32,
     mask: u32,
 }
@@ -24,8 +40,8 @@ struct Thing {
 fn thing() -> impl Strategy<Value = Thing> {
     let size = || prop_oneof![8 => 1..24u16, 1 => 24..400u16].prop_map(|size| f32::from(size) + 0.13);
     let shape = prop_oneof![
-        size().prop_map(|radius| Shape::Circle { radius }),
-        (size(), size()).prop_map(|size| Shape::Box { size: size.into() })
+        size().prop_map(|radius| Upright::Circle { radius }),
+        (size(), size()).prop_map(|size| Upright::Box { size: size.into() })
     ];
     (-200..200i16, -200..200i16, shape, 0..8u32, 0..8u32).prop_map(|(x, y, shape, layers, mask)| Thing {
         at: vec2(x.into(), y.into()),
@@ -39,9 +55,10 @@ fn thing() -> impl Strategy<Value = Thing> {
 fn overlap(a: Thing, b: Thing) -> bool {
     let gap = (a.at - b.at).abs();
     match (a.shape, b.shape) {
-        (Shape::Circle { radius }, Shape::Circle { radius: other }) => gap.length() <= radius + other,
-        (Shape::Box { size }, Shape::Box { size: other }) => gap.cmple((size + other) / 2.0).all(),
-        (Shape::Circle { radius }, Shape::Box { size }) | (Shape::Box { size }, Shape::Circle { radius }) => {
+        (Upright::Circle { radius }, Upright::Circle { radius: other }) => gap.length() <= radius + other,
+        (Upright::Box { size }, Upright::Box { size: other }) => gap.cmple((size + other) / 2.0).all(),
+        (Upright::Circle { radius }, Upright::Box { size })
+        | (Upright::Box { size }, Upright::Circle { radius }) => {
             (gap - size / 2.0).max(Vec2::ZERO).length() <= radius
         }
     }
@@ -71,7 +88,7 @@ fn arena(empty: &Pack, things: &[Thing]) -> Pack {
     for (index, thing) in things.iter().enumerate() {
         let (layers, mask) = (CollisionLayers(thing.layers), CollisionLayers(thing.mask));
         let overrides = vec![
-            Collider { shape: thing.shape, layers, mask, ..Collider::default() }.into(),
+            Collider { shape: thing.shape.into(), layers, mask, ..Collider::default() }.into(),
             Damage { amount: index as f64 + 1.0, ..Damage::default() }.into(),
         ];
         let placement = Placement {
@@ -110,8 +127,8 @@ fn area_and_ray_queries_agree_with_brute_force() {
         let (mut found, mask) = (BTreeSet::new(), CollisionLayers(area.mask));
         let note = |entity| assert!(found.insert(entity), "found twice");
         match area.shape {
-            Shape::Circle { radius } => world.within_circle(area.at, radius, mask, note),
-            Shape::Box { size } => world.within_box(area.at, size, mask, note),
+            Upright::Circle { radius } => world.within_circle(area.at, radius, mask, note),
+            Upright::Box { size } => world.within_box(area.at, size, mask, note),
         }
         *ANSWERS.lock().unwrap() =
             Some((found, world.raycast(area.at, to, mask, false).map(|hit| hit.point)));
@@ -129,7 +146,7 @@ fn area_and_ray_queries_agree_with_brute_force() {
         let sought = || things.iter().zip(&entities).filter(|(thing, _)| thing.layers & area.mask != 0);
         prop_assert_eq!(found, sought().filter(|(thing, _)| overlap(**thing, area)).map(|(_, entity)| *entity).collect());
 
-        let touches = |at, radius| sought().any(|(thing, _)| overlap(*thing, Thing { at, shape: Shape::Circle { radius }, ..area }));
+        let touches = |at, radius| sought().any(|(thing, _)| overlap(*thing, Thing { at, shape: Upright::Circle { radius }, ..area }));
         prop_assert!(hit.is_none_or(|point| touches(point, 0.01)));
         let clear = area.at.distance(hit.unwrap_or(end.at)) - 0.05;
         let way = (end.at - area.at).normalize_or_zero();

@@ -52,7 +52,7 @@ pub struct TileSet {
 
 /// The bottom left of a tile's whole picture sits at the bottom left of its cell, whatever the frame's
 /// pivot, so an oversized tile reaches up and to the right.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tile {
     /// With neither a frame nor a clip, the tile is invisible.
     pub frame: Option<FrameId>,

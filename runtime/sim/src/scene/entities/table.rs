@@ -162,6 +162,7 @@ impl Table<'_> {
                 Outline { center, half: Vec2::ZERO, radius: radius * scale.abs().max_element() }
             }
             Shape::Box { size } => Outline { center, half: size * scale.abs() * 0.5, radius: 0.0 },
+            _ => todo!(),
         }
     }
 }

@@ -62,28 +62,30 @@ pub fn show(canvas: &Canvas, editor: &mut SceneEditor, cx: &mut Context) {
 }
 
 /// The box round a collider, which scales with its entity and does not turn.
-fn collider_box(shape: Shape, offset: Vec2, pose: Transform) -> Aabb {
-    let half = match shape {
+fn collider_box(shape: &Shape, offset: Vec2, pose: Transform) -> Aabb {
+    let half = match *shape {
         Shape::Circle { radius } => Vec2::splat(radius * pose.scale.abs().max_element()),
         Shape::Box { size } => size * pose.scale.abs() / 2.0,
+        _ => todo!(),
     };
     let center = world_from_local(pose, offset);
     (center - half, center + half)
 }
 
-fn outline(canvas: &Canvas, shape: Shape, corners: Aabb, width: f32) {
+fn outline(canvas: &Canvas, shape: &Shape, corners: Aabb, width: f32) {
     let (rect, stroke) = (canvas.camera.screen_rect(corners), Stroke::new(width, theme::SHAPE));
     match shape {
         Shape::Circle { .. } => canvas.ring(rect.center(), rect.width() / 2.0, stroke),
         Shape::Box { .. } => canvas.frame(rect, stroke),
+        _ => todo!(),
     }
 }
 
 fn all_colliders(canvas: &Canvas, cx: &Context) {
     let shapes = cx.viewport.preview.iter().flat_map(|preview| preview.shapes());
     let boxes = shapes.filter_map(|shape| {
-        let (collider, offset) = shape.placed.collider?;
-        Some((collider, collider_box(collider, offset, shape.placed.transform)))
+        let (collider, offset) = shape.placed.collider.as_ref()?;
+        Some((collider, collider_box(collider, *offset, shape.placed.transform)))
     });
     let in_sight =
         boxes.filter(|&(_, corners)| canvas.camera.screen_rect(corners).intersects(canvas.camera.rect));
@@ -109,8 +111,8 @@ impl Subject<'_, '_> {
     fn collider(&mut self) -> Option<()> {
         let (record, canvas, scale) = (&Collider::RECORD, self.canvas, self.pose.scale);
         let (shape, offset): (Shape, Vec2) = (self.field(record, "shape")?, self.field(record, "offset")?);
-        let corners = collider_box(shape, offset, self.pose);
-        outline(canvas, shape, corners, if self.editing { 1.5 } else { 1.0 });
+        let corners = collider_box(&shape, offset, self.pose);
+        outline(canvas, &shape, corners, if self.editing { 1.5 } else { 1.0 });
         self.editing.then_some(())?;
         let (pose, center) = (self.pose, corners.0.midpoint(corners.1));
         let offset_to = |center| ("offset", tidy_point(local_from_world(pose, center), scale).to_value());
@@ -132,6 +134,7 @@ impl Subject<'_, '_> {
                 let size = sized(divide(max - min, scale.abs(), 1.0));
                 vec![("shape", Shape::Box { size }.to_value()), offset_to(min.midpoint(max))]
             }
+            _ => todo!(),
         };
         self.set("Resize collider", record, fields);
         Some(())

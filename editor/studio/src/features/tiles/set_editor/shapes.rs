@@ -21,7 +21,7 @@ const PRESETS: [(&str, TileShape, &str); 6] = [
 ];
 
 fn shape_of(set: &TileSet, tile: u32) -> TileShape {
-    set.tile(tile).and_then(|tile| tile.shape).unwrap_or(set.shape)
+    set.tile(tile).and_then(|tile| tile.shape.as_ref()).unwrap_or(&set.shape).clone()
 }
 
 fn point(rect: Rect, share: Vec2) -> Pos2 {
@@ -32,6 +32,7 @@ fn paint(painter: &Painter, rect: Rect, shape: TileShape) {
     let between = |min: Vec2, max: Vec2| [min, min.with_x(max.x), max, max.with_x(min.x)];
     let (corners, color) = match shape {
         TileShape::Empty => return,
+        TileShape::Polygon { .. } => todo!(),
         TileShape::Solid => (between(Vec2::ZERO, Vec2::ONE), theme::ACCENT),
         TileShape::OneWay => (between(Vec2::ZERO, Vec2::new(1.0, 0.18)), theme::GOOD),
         TileShape::Box { min, max } => (between(min.min(max), min.max(max)), theme::ACCENT),
@@ -54,15 +55,15 @@ pub fn mark(shown: &Shown, set: &TileSet) {
 pub fn details(ui: &mut Ui, sheet: &Sheet, draft: &mut Draft, selected: &[u32]) {
     if let Some(tile) = heading(ui, selected, "Click a tile, or drag over several, to set what it blocks.") {
         let before = shape_of(&draft.set, tile);
-        let mut chosen = presets(ui, before);
+        let mut chosen = presets(ui, before.clone());
         let rect = close_up(ui, sheet, 112.0);
         sheet.paint(ui.painter(), rect, Cell::new(tile, 0));
-        paint(ui.painter(), rect, before);
+        paint(ui.painter(), rect, before.clone());
         chosen = handles(ui, rect, before, draft.set.size).or(chosen);
         if let Some(shape) = chosen {
             let set = draft.edit("Set tile shape");
-            let own = Some(shape).filter(|&shape| shape != set.shape);
-            selected.iter().for_each(|&tile| set.change_tile(tile, |tile| tile.shape = own));
+            let own = Some(shape).filter(|shape| *shape != set.shape);
+            selected.iter().for_each(|&tile| set.change_tile(tile, |tile| tile.shape = own.clone()));
         }
     }
     let mut is_solid = draft.set.shape != TileShape::Empty;
@@ -81,10 +82,10 @@ fn presets(ui: &mut Ui, current: TileShape) -> Option<TileShape> {
     for row in PRESETS.chunks(3) {
         ui.horizontal(|ui| {
             ui.spacing_mut().button_padding.x = 2.0;
-            for &(name, shape, about) in row {
-                let is_current = match (shape, current) {
+            for (name, shape, about) in row.iter().cloned() {
+                let is_current = match (&shape, &current) {
                     (TileShape::Slope { right: rises, .. }, TileShape::Slope { left, right }) => {
-                        (rises > 0.0) == (right > left)
+                        (*rises > 0.0) == (right > left)
                     }
                     (TileShape::Box { .. }, TileShape::Box { .. }) => true,
                     _ => shape == current,
@@ -143,7 +144,7 @@ fn handles(ui: &mut Ui, rect: Rect, shape: TileShape, size: Vec2) -> Option<Tile
                 max: if last == max { max } else { last.max(min + least).min(Vec2::ONE) },
             }
         }
-        other => other,
+        _ => return None,
     };
     (dragged != shape).then_some(dragged)
 }
