@@ -1,0 +1,76 @@
+//! What a segment or a piece knows of the whole outline that it is a part of, so that nothing snags where parts join.
+//!
+//! A part alone would push along any normal that its corners allow. The whole outline allows fewer: none out of a seam,
+//! and at a join only those between the normals of the two edges that meet there, where the join is convex.
+
+use glam::Vec2;
+
+use super::{Convex, Form};
+
+/// The sine of the angle within which two edges count as one line, and a normal as an edge's own.
+const FLAT: f32 = 1e-3;
+/// The cosine of the angle, about 6°, within which an edge's normal can stand in for another wherever the contact is.
+const ALIKE: f32 = 0.995;
+
+impl Convex {
+    /// Whether the edge lies inside a split polygon, or is the back of a one-sided segment.
+    #[inline]
+    pub fn is_seam(&self, edge: usize) -> bool {
+        edge < self.count() && self.seams >> edge & 1 == 1
+    }
+
+    /// Whether the whole outline could push along this unit normal, in the shape's frame, at this part of it.
+    pub fn admits(&self, normal: Vec2) -> bool {
+        if !self.has_neighbours() || self.outer_edge_along(normal).is_some() {
+            return true;
+        }
+        let corner = self.support_corner(normal);
+        let ghost = self.ghosts[corner];
+        // If the next edge leans into the normal, then that edge is nearer to whatever is being pushed.
+        let stands_out = ghost.dot(normal) <= 0.5 * FLAT;
+        let is_convex_with = |edge: usize| self.normals[edge].dot(ghost) < -FLAT;
+        let before = self.before(corner);
+        match (self.is_seam(before), self.is_seam(corner)) {
+            (false, false) => stands_out,
+            (false, true) => stands_out && is_convex_with(before),
+            (true, false) => stands_out && is_convex_with(corner),
+            (true, true) => false,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn has_neighbours(&self) -> bool {
+        self.seams != 0 || self.form == Form::TwoSided
+    }
+
+    /// The edge on the outline whose normal this is.
+    pub(crate) fn outer_edge_along(&self, normal: Vec2) -> Option<usize> {
+        let is_along = |own: Vec2| own.dot(normal) > 0.0 && own.perp_dot(normal).abs() <= FLAT;
+        (0..self.count()).find(|&edge| !self.is_seam(edge) && is_along(self.normals[edge]))
+    }
+
+    /// The edges that may push in place of a `normal` that is not admitted, on a shape centred at `centre`.
+    ///
+    /// At a convex join there are none, since the neighbouring part has the contact. At a flat or a hollow one, both
+    /// parts push along their own normals. A shape whose centre is inside a piece may leave by any outer edge.
+    pub(crate) fn stand_ins(&self, normal: Vec2, centre: Vec2, slop: f32) -> impl Iterator<Item = usize> {
+        let foremost = self.support(normal);
+        let is_inside = self.core_contains(centre);
+        let is_in_hollow = move |corner: usize, edge: usize, winding: f32| {
+            let (ghost, own, offset) =
+                (self.ghosts[corner], self.normals[edge], centre - self.points[corner]);
+            ghost != Vec2::ZERO
+                && normal.dot(foremost - self.points[corner]) <= slop
+                && own.dot(ghost) >= -FLAT
+                && own.dot(offset) >= 0.0
+                && winding * ghost.perp_dot(offset) >= 0.0
+        };
+        (0..self.count()).filter(move |&edge| {
+            !self.is_seam(edge)
+                && (is_inside
+                    || self.normals[edge].dot(normal) >= ALIKE
+                    || is_in_hollow(edge, edge, 1.0)
+                    || is_in_hollow(self.after(edge), edge, -1.0))
+        })
+    }
+}
