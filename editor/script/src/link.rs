@@ -53,6 +53,7 @@ impl Compiled {
             let On::Rule(trigger) = &mut handler.on else { continue };
             match trigger {
                 Trigger::Touch { with }
+                | Trigger::Impact { with, .. }
                 | Trigger::Touching { with }
                 | Trigger::Untouch { with }
                 | Trigger::Drop { onto: with }

@@ -443,5 +443,70 @@ choice! {
             /// The child.
             who: Who = Who::Me,
         },
+        /// Pushes a rigid body through the next step.
+        Force {
+            /// A mass of 1 weighs 980.
+            by: Vec2 => SIGNED_FORCE,
+            /// Where, from its centre of mass, in the world's axes.
+            offset: Vec2 = Vec2::ZERO => POSITION,
+            /// Whom.
+            who: Who = Who::Me,
+        },
+        /// Strikes a rigid body.
+        Impulse {
+            /// Its velocity changes by this over its mass.
+            by: Vec2 => SIGNED_FORCE,
+            /// Where, from its centre of mass, in the world's axes.
+            offset: Vec2 = Vec2::ZERO => POSITION,
+            /// Whom.
+            who: Who = Who::Me,
+        },
+        /// Twists a rigid body through the next step.
+        Torque {
+            /// Clockwise.
+            by: f32 => SIGNED_TORQUE,
+            /// Whom.
+            who: Who = Who::Me,
+        },
+        /// Throws rigid bodies away from an entity.
+        Explode {
+            /// It fades to nothing this far off.
+            radius: f32 = 128.0 => LENGTH,
+            /// The speed that it gives a 32 px square of density 1 at its centre. A negative one pulls.
+            strength: f32 = 600.0 => SIGNED_FORCE,
+            /// Only bodies with one of these tags. With none, all.
+            tags: Tags = Tags::NONE,
+            /// At whom.
+            at: Who = Who::Me,
+        },
+        /// Changes what pulls rigid bodies, until the scene ends.
+        Gravity {
+            /// The new pull.
+            to: Vec2 => ACCELERATION,
+        },
+        /// Wakes a rigid body that sleeps.
+        Wake {
+            /// Whom.
+            who: Who = Who::Me,
+        },
+        /// Joins an entity's joint components anew, and enables them.
+        Join {
+            /// The other side. If that is no entity, as after an impact with a tile, it is the world.
+            to: Who = Who::Other,
+            /// Whose.
+            who: Who = Who::Me,
+        },
+        /// Disables an entity's joint components.
+        Unjoin {
+            /// Whose.
+            who: Who = Who::Me,
+        },
+        /// Makes a `DragJoint` pull to a place, and enables it.
+        DragTo {
+            /// To whom.
+            to: Who = Who::Pointer,
+            /// Whose.
+            who: Who = Who::Me,
+        },
     }
 }

@@ -47,6 +47,10 @@ pub const MASS: Quantity = Quantity::new("", 0.0, 1e9);
 pub const FORCE: Quantity = Quantity::new("", 0.0, 1e12);
 /// Force times px.
 pub const TORQUE: Quantity = Quantity::new("", 0.0, 1e15);
+/// Each part of a force or an impulse.
+pub const SIGNED_FORCE: Quantity = Quantity::new("", -FORCE.max, FORCE.max);
+/// Clockwise.
+pub const SIGNED_TORQUE: Quantity = Quantity::new("", -TORQUE.max, TORQUE.max);
 /// How stiff a spring is: the swings that it makes in a second, whatever the mass on it.
 pub(crate) const FREQUENCY: Quantity = Quantity::new("Hz", 0.0, 1000.0);
 /// At 1 a spring comes to rest as fast as it can without swinging.

@@ -155,14 +155,17 @@ impl Lowering<'_> {
         let frames = self.library.tiles[name]
             .iter()
             .map(|frame| self.tables.index(RefKind::Frame, frame).map(FrameId));
-        let mut tiles: Vec<_> =
-            frames.map(|frame| Tile { frame, shape: set.shape.clone(), ..Tile::default() }).collect();
+        let (friction, bounce) = (set.friction, set.bounce);
+        let plain = Tile { shape: set.shape.clone(), friction, bounce, ..Tile::default() };
+        let mut tiles: Vec<_> = frames.map(|frame| Tile { frame, ..plain.clone() }).collect();
         for settings in &set.tiles {
             let tile = &mut tiles[settings.tile as usize];
             tile.clip =
                 settings.clip.as_ref().and_then(|clip| self.tables.index(RefKind::Clip, &clip.0)).map(ClipId);
             (tile.shape, tile.offset) =
                 (settings.shape.as_ref().unwrap_or(&set.shape).clone(), settings.offset);
+            tile.friction = settings.friction.unwrap_or(friction);
+            tile.bounce = settings.bounce.unwrap_or(bounce);
         }
         let ids =
             set.terrains.iter().filter_map(|terrain| self.tables.index(RefKind::Terrain, &terrain.name));

@@ -176,6 +176,7 @@ impl<'a> Demand<'a> {
                 self.scene.tile_maps.iter().map(cells).max().unwrap_or(0)
             }
             EnginePool::PathCells => 0,
+            EnginePool::BodyContacts => 0,
             EnginePool::Menus => screens as u64,
             // Each sound can be stopped, started and started with `repeat`.
             EnginePool::Requests => 3 * sounds as u64 + spare,

@@ -37,6 +37,10 @@ record! {
         frames: Vec<FrameName> = Vec::new() => MANY,
         /// Of tiles that set none. It blocks only in a map that is `solid`.
         shape: TileShape = TileShape::Solid,
+        /// How its tiles grip rigid bodies. 0 is ice.
+        friction: f32 = 0.6 => FRICTION,
+        /// The share of their speed that rigid bodies keep off its tiles.
+        bounce: f32 = 0.0 => FRACTION,
         /// Kinds of ground that the editor and scripts paint with, choosing the tiles that join up.
         terrains: Vec<Terrain> = Vec::new() => Quantity::ANY.at_most(MAX_TERRAINS),
         /// What is set for single tiles.
@@ -55,6 +59,10 @@ record! {
         region: Option<TileRegion> = None,
         /// The part of its cell that it blocks.
         shape: Option<TileShape> = None,
+        /// In place of the set's.
+        friction: Option<f32> = None => FRICTION,
+        /// In place of the set's.
+        bounce: Option<f32> = None => FRACTION,
         /// Plays in place of its picture.
         clip: Option<ClipName> = None,
         /// Moves its picture.

@@ -36,8 +36,20 @@ impl Game {
 const REPORTED: [EnginePool; EnginePool::ALL.len()] = {
     use EnginePool::*;
     [
-        Events, Commands, Contacts, Tweens, Modifiers, Menus, Particles, Texts, Chains, Tiles, Requests,
-        TileEdits, PathCells,
+        Events,
+        Commands,
+        Contacts,
+        Tweens,
+        Modifiers,
+        Menus,
+        Particles,
+        Texts,
+        Chains,
+        Tiles,
+        Requests,
+        TileEdits,
+        PathCells,
+        BodyContacts,
     ]
 };
 
@@ -54,6 +66,9 @@ fn engine_usage(
         EnginePool::Modifiers => state.modifiers.usage(pool),
         EnginePool::Menus => state.menus.usage(),
         EnginePool::TileEdits => state.terrain.edits.usage(),
+        EnginePool::BodyContacts => {
+            crate::core::pool::Meter::new(pool.default_budget()).engine_usage(pool, 0, 0)
+        }
         EnginePool::PathCells => spatial.paths.usage(),
         EnginePool::Particles => effects.particles.usage(),
         EnginePool::Texts => effects.texts.usage(),

@@ -43,6 +43,23 @@ pub(crate) enum EventKind {
     Suspend,
     Back,
     Resume,
+    /// With the other entity's tags. Rules subscribe to this and the next too.
+    Impact {
+        tags: Tags,
+        /// The bits of an `f32` with no sign, which order as the numbers do.
+        speed: u32,
+        source: ImpactSource,
+    },
+    JointBreak,
+}
+
+/// Where the details of an impact are, until the next step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct ImpactSource {
+    /// Its place among the solver's impacts.
+    pub index: u32,
+    /// The entity that hears it is the solver's `other`.
+    pub reversed: bool,
 }
 
 impl EventKind {
@@ -70,6 +87,10 @@ impl EventKind {
             Trigger::PathEnd => Self::PathEnd,
             Trigger::RoundOver => Self::RoundOver,
             Trigger::Crushed => Self::Crushed,
+            Trigger::Impact { with, speed } => {
+                Self::Impact { tags: with, speed: speed.abs().to_bits(), source: ImpactSource::default() }
+            }
+            Trigger::JointBreak => Self::JointBreak,
             _ => PointerEvent::awaited_by(trigger).map(|(what, tags)| Self::Pointer {
                 what,
                 pointer: 0,
@@ -99,6 +120,9 @@ impl EventKind {
             | (Self::Untouch(tags), Self::Untouch(with)) => with.is_empty() || with.meets(tags),
             (Self::Pointer { what, tags, .. }, Self::Pointer { what: awaited, tags: with, .. }) => {
                 what.answers(awaited) && (with.is_empty() || with.meets(tags))
+            }
+            (Self::Impact { tags, speed, .. }, Self::Impact { tags: with, speed: least, .. }) => {
+                speed >= least && (with.is_empty() || with.meets(tags))
             }
             _ => self == awaited,
         }

@@ -311,6 +311,73 @@ natives! {
         /// Ends its tweens where they are.
         StopTweens "stop_tweens" (who: Entity; Me),
     }
+    "Rigid bodies" {
+        /// Pushes a body through the next step. `offset` is from its centre of mass, in the world's axes.
+        ApplyForce "apply_force" (force: Vector => SIGNED_FORCE, offset: Vector => POSITION; Nothing, who: Entity; Me),
+        /// Strikes a body: its velocity changes at once by the impulse over its mass.
+        ApplyImpulse "apply_impulse" (impulse: Vector => SIGNED_FORCE, offset: Vector => POSITION; Nothing, who: Entity; Me),
+        /// Twists a body clockwise through the next step.
+        ApplyTorque "apply_torque" (torque: Number => SIGNED_TORQUE, who: Entity; Me),
+        /// Changes its spin at once, as that torque would in a second. `.RigidBody.spin` reads and sets the spin itself.
+        ApplySpinImpulse "apply_spin_impulse" (impulse: Number => SIGNED_TORQUE, who: Entity; Me),
+        /// Throws bodies away from a point, or those with one of the tags. `strength` is the speed that it gives a 32 px square of density 1 at the centre, and fades to 0 at `radius`.
+        Explode "explode" (at: Vector => POSITION, radius: Number => LENGTH, strength: Number => SIGNED_FORCE; Is(600.0), tags: TAGS; Nothing),
+        /// A body's mass. It is 0 while the body is kinematic or disabled.
+        Mass "mass" (who: Entity; Me) -> Number,
+        /// A body's centre of mass, in the world.
+        CenterOfMass "center_of_mass" (who: Entity; Me) -> Vector,
+        /// How fast the part of a body that is at a point of the world moves.
+        VelocityAt "velocity_at" (point: Vector => POSITION, who: Entity; Me) -> Vector,
+        /// Whether a body has come to rest and sleeps.
+        IsAsleep "is_asleep" (who: Entity; Me) -> Bool,
+        /// Wakes a body, and those that it touches or is joined to.
+        Wake "wake" (who: Entity; Me),
+        /// Stops a body, and those that it touches or is joined to, until something disturbs them.
+        Sleep "sleep" (who: Entity; Me),
+        /// How many bodies are awake, leaving out kinematic ones. At 0 everything has settled.
+        AwakeBodies "awake_bodies" () -> Number,
+        /// What pulls rigid bodies now.
+        Gravity "gravity" () -> Vector,
+        /// Changes that until the scene ends.
+        SetGravity "set_gravity" (to: Vector => ACCELERATION),
+        /// Where a body that is thrown from a point will be after some time, if it meets nothing.
+        FlightPoint "flight_point" (
+            from: Vector => POSITION, velocity: Vector => VELOCITY, seconds: Number => SECONDS,
+            gravity_scale: Number => Quantity::new("×", -1000.0, 1000.0); Is(1.0), damping: Number => PER_SECOND; Is(0.0)
+        ) -> Vector,
+        /// In `on impact`, before any wait: where they met.
+        ImpactPoint "impact_point" () -> Vector,
+        /// The direction in which `other` pushed `self` there.
+        ImpactNormal "impact_normal" () -> Vector,
+        /// How hard it did, as an impulse.
+        ImpactImpulse "impact_impulse" () -> Number,
+    }
+    "Joints" {
+        /// Joins its joint components anew, and enables them, to another entity or with `none` to the world. A rod or a spring ends at that entity's position.
+        Join "join" (to: Entity, who: Entity; Me),
+        /// The same, holding the other side at a point of the world.
+        JoinAt "join_at" (point: Vector => POSITION, to: Entity; Nothing, who: Entity; Me),
+        /// Disables its joint components.
+        Unjoin "unjoin" (who: Entity; Me),
+        /// Whether one of its joint components holds. This and the functions below read the first that does.
+        IsJoined "is_joined" (who: Entity; Me) -> Bool,
+        /// The other side, or `none` for the world.
+        JoinedTo "joined_to" (who: Entity; Me) -> Entity,
+        /// How far its body has turned against the other side since it was joined, from -180 to 180.
+        JointAngle "joint_angle" (who: Entity; Me) -> Number,
+        /// How far a slider or a wheel has moved along its axis, or how far apart any other joint's ends are.
+        JointTravel "joint_travel" (who: Entity; Me) -> Number,
+        /// The force that the joint bore in the last step, as `break_force` counts it.
+        JointForce "joint_force" (who: Entity; Me) -> Number,
+        /// The clockwise torque that it put on its body.
+        JointTorque "joint_torque" (who: Entity; Me) -> Number,
+        /// Where in the world it holds its own body.
+        JointStart "joint_start" (who: Entity; Me) -> Vector,
+        /// Where it holds the other side.
+        JointEnd "joint_end" (who: Entity; Me) -> Vector,
+        /// Makes its `DragJoint` pull to a point of the world, and enables it.
+        DragTo "drag_to" (point: Vector => POSITION, who: Entity; Me),
+    }
     "Health, stats and items" {
         /// Hurts it, with `self` as the striker. False if it is invulnerable or has no health.
         Hurt "hurt" (amount: Number => POINTS, who: Entity; Me) -> Bool,

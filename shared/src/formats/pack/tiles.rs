@@ -61,6 +61,9 @@ pub struct Tile {
     /// Moves the picture, in pixels.
     pub offset: Vec2,
     pub shape: TileShape,
+    /// For rigid bodies.
+    pub friction: f32,
+    pub bounce: f32,
 }
 
 /// One more than a tile's index, or 0 for no tile, with three flags above it.

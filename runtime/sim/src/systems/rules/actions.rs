@@ -217,6 +217,15 @@ pub(crate) fn run(world: &mut World, action: &Action, cause: Cause) {
                 cause.each(world, who, |world, at| _ = attach::set_parent(world, at, parent));
             }
         }
+        Action::Force { .. }
+        | Action::Impulse { .. }
+        | Action::Torque { .. }
+        | Action::Explode { .. }
+        | Action::Gravity { .. }
+        | Action::Wake { .. }
+        | Action::Join { .. }
+        | Action::Unjoin { .. }
+        | Action::DragTo { .. } => {}
         Action::Detach { who } => cause.each(world, who, |world, at| _ = attach::set_parent(world, at, None)),
     }
 }
