@@ -8,11 +8,11 @@ use serde::Serialize;
 use tickloft_project::document::ProjectFile;
 use tickloft_project::{Problem, Problems, Project};
 use tickloft_shared::ids::RefKind;
-use tickloft_shared::pack::{DebugMap, Header, Pack, Section, SectionKind};
+use tickloft_shared::pack::{DebugMap, Header, Pack, Section, SectionKind, polygons_of};
 
 use crate::art::Images;
 use crate::check::{self, Checked};
-use crate::lower::{Frames, Keep, Lowering, PageCache, Tables};
+use crate::lower::{Frames, Keep, Lowering, PageCache, Tables, split_polygons};
 use crate::plan::Plan;
 use crate::plan::engine_pools::Content;
 use crate::sounds::Sounds;
@@ -123,8 +123,9 @@ impl Baker {
             let scene = lowering.scene(scene, pages, content)?;
             scenes.push(sections.add(SectionKind::Scene, scene));
         }
-        let header =
-            sections.add(SectionKind::Header, Header { wide_tag_sets: tables.wide_tag_sets(), ..header });
+        let polygons = split_polygons(polygons_of(&art, &prefabs, &scenes))?;
+        let header = Header { wide_tag_sets: tables.wide_tag_sets(), polygons, ..header };
+        let header = sections.add(SectionKind::Header, header);
         // It is made last, and stands first.
         sections.list.rotate_right(1);
         let (pages, page_sections): (_, Vec<_>) = frames.pages.into_iter().unzip();

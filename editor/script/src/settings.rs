@@ -52,6 +52,7 @@ fn describe(ty: Ty, enums: &[EnumType]) -> Type {
                 name: enums[at].name.clone().leak(),
                 doc: "",
                 variants,
+                has_baked_lists: false,
             })))
         }),
         Ty::Number | Ty::Entity | Ty::Enum(_) | Ty::Data(_) | Ty::Nothing | Ty::Wrong => Type::Number,

@@ -8,8 +8,9 @@ use crate::{choice, record};
 
 choice! {
     /// A collider's outline. It scales with the entity.
+    #[baked_lists = true]
     pub enum Shape {
-        /// Round. Against walls it counts as the square that holds it.
+        /// Round. Against walls, and as one, it counts as the square that holds it, unless its collider `turns`.
         Circle {
             /// From the centre.
             radius: f32 = 8.0 => SIZE,
@@ -83,7 +84,7 @@ record! {
         mask: CollisionLayers = CollisionLayers::NONE,
         /// Solid tiles and `Solid` entities stop it.
         blocked: bool = true,
-        /// Turns a `Box` with the entity. One that has an `angle`, or is beside a `RigidBody`, always turns.
+        /// Turns a `Box` with the entity, and makes a `Circle` round against walls. A `RigidBody`, or a `Box`'s `angle`, implies it.
         turns: bool = false,
         /// How far the shape is turned within the entity, about its `offset`.
         angle: f32 = 0.0 => ANGLE,
@@ -109,5 +110,17 @@ record! {
         friction: f32 = 0.6 => FRICTION,
         /// The share of their speed that rigid bodies keep off it.
         bounce: f32 = 0.0 => FRACTION,
+    }
+}
+
+impl Collider {
+    /// Whether its own `shape` is a circle or a box that it does not ask to turn.
+    #[inline]
+    pub fn has_upright_shape(&self) -> bool {
+        match self.shape {
+            Shape::Circle { .. } => !self.turns,
+            Shape::Box { .. } => !self.turns && self.angle == 0.0,
+            Shape::Capsule { .. } | Shape::Polygon { .. } | Shape::Chain { .. } => false,
+        }
     }
 }

@@ -172,6 +172,7 @@ impl Walk<'_> {
 
     fn variants(&mut self, name: &str, choice: &Choice) {
         for (place, variant) in (0..).zip(choice.variants) {
+            let first = self.all.len();
             for field in variant.fields {
                 let is_shared =
                     choice.variants.iter().filter(|other| other.field(field.name).is_some()).count() > 1;
@@ -182,6 +183,10 @@ impl Walk<'_> {
                     field.ty,
                     Some((name.to_owned(), place)),
                 );
+            }
+            for field in self.all[first..].iter_mut().filter(|_| !variant.is_plain()) {
+                field.ty = None;
+                field.fixed.get_or_insert("it is baked together with a list");
             }
         }
     }

@@ -113,6 +113,7 @@ macro_rules! choice {
     ($(
         $(#[doc = $doc:literal])*
         $(#[derive($($derive:ident),*)])?
+        $(#[baked_lists = $baked_lists:literal])?
         pub enum $name:ident {$(
             $(#[doc = $variant_doc:literal])*
             $variant:ident $({$(
@@ -151,6 +152,7 @@ macro_rules! choice {
                         $crate::__field!(describe $field [$($field_doc)*] $ty, [$($default)?] [$($quantity)?]),
                     )*)?],
                 },)*],
+                has_baked_lists: $crate::__field!(flag $($baked_lists)?),
             });
 
             fn blank() -> Self {
@@ -229,7 +231,10 @@ macro_rules! choice {
 
             #[inline]
             fn copy_words(&mut self, from: &Self) {
-                // Lists and texts are left empty, since a copy would allocate.
+                if <Self as $crate::schema::Described>::WORDS == 0 {
+                    return;
+                }
+                // Baked lists are left empty, since a copy would allocate.
                 *self = match from {$(
                     Self::$variant $({ $($field,)* })? => Self::$variant $({$($field: {
                         let mut copy = <$ty as $crate::schema::Described>::blank();
@@ -248,6 +253,8 @@ macro_rules! choice {
 macro_rules! __field {
     (blank $ty:ty) => { <$ty as $crate::schema::Described>::blank() };
     (blank $ty:ty, $default:expr) => { $default };
+    (flag) => { false };
+    (flag $flag:literal) => { $flag };
     (quantity) => { $crate::schema::Quantity::ANY };
     (quantity $quantity:expr) => { $quantity };
     (default $ty:ty) => { None };

@@ -70,6 +70,8 @@ pub struct Choice {
     pub name: &'static str,
     pub doc: &'static str,
     pub variants: &'static [Record],
+    /// Its variant can change in play although some hold lists. See `words.rs`.
+    pub has_baked_lists: bool,
 }
 
 impl Choice {

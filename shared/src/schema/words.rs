@@ -3,6 +3,9 @@
 //! Each number, flag, vector, colour, reference and set is one word. A record has its fields' words in their order. A
 //! choice has one for its variant, and then those of every variant's fields. Lists and texts have none. A field's id
 //! within its component is the place of its word.
+//!
+//! A choice that can hold a list or a text has no words either, since a variant that is chosen in play could not be given
+//! one. The exception is a choice marked `#[baked_lists = true]`, whose user finds the lists in the value that was baked.
 
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +28,8 @@ impl Type {
     pub const fn words(&self) -> u16 {
         match self {
             Self::Record(record) => record.words(),
+            _ if !self.is_plain() => 0,
+            Self::Optional(inner) => inner.words(),
             Self::Choice(choice) => {
                 let (mut sum, mut rest) = (1, choice.variants);
                 while let [variant, later @ ..] = rest {
@@ -32,13 +37,11 @@ impl Type {
                 }
                 sum
             }
-            _ if !self.is_plain() => 0,
-            Self::Optional(inner) => inner.words(),
             _ => 1,
         }
     }
 
-    /// Whether its words are all of it.
+    /// Whether its words are all that a copy of it needs.
     const fn is_plain(&self) -> bool {
         match self {
             Self::Text | Self::List(_) | Self::OfField => false,
@@ -49,7 +52,7 @@ impl Type {
                 while let [variant, later @ ..] = rest {
                     (plain, rest) = (plain && variant.is_plain(), later);
                 }
-                plain
+                plain || choice.has_baked_lists
             }
             _ => true,
         }
@@ -65,7 +68,7 @@ impl Record {
         sum
     }
 
-    const fn is_plain(&self) -> bool {
+    pub(crate) const fn is_plain(&self) -> bool {
         let (mut plain, mut rest) = (true, self.fields);
         while let [field, later @ ..] = rest {
             (plain, rest) = (plain && field.ty.is_plain(), later);

@@ -11,6 +11,7 @@ mod screens;
 mod scripts;
 mod services;
 mod settings;
+mod shapes;
 mod touch;
 mod values;
 

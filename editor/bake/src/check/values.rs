@@ -81,6 +81,7 @@ impl Checker<'_> {
                 self.in_trigger |= is_trigger(ty);
                 self.fields(fields, record, None);
                 self.in_trigger = outer;
+                self.shape(value, ty);
             }
             _ => self.error(format!("`{field}` must be {}", expected(ty)), None),
         }

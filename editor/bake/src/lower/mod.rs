@@ -2,12 +2,14 @@
 
 mod frames;
 mod held_frames;
+mod polygons;
 mod reached;
 mod tables;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use frames::{Frames, PageCache};
+pub use polygons::split_polygons;
 pub use tables::Tables;
 use tickloft_project::Project;
 use tickloft_project::document::{Component, Effect, Scene, TileMap, TileSet, script_of};
@@ -96,6 +98,7 @@ impl Lowering<'_> {
         Ok(pack::Header {
             fields,
             wide_tag_sets: Vec::new(),
+            polygons: BTreeMap::new(),
             terrains: self.tables.list(RefKind::Terrain).to_vec(),
             settings,
             tags: names(RefKind::Tag),

@@ -2,7 +2,6 @@
 
 use glam::Vec2;
 
-use super::grid::Grid;
 use crate::core::math::{Pair, Rect};
 
 const SIDE: usize = 256;
@@ -18,9 +17,9 @@ impl OccupancyMap {
         Self { rows: Box::new([[0; _]; _]), corner: Vec2::ZERO, cells_per_pixel: Vec2::ONE }
     }
 
-    /// Covers every point from which an area that extends by at most `reach` could meet one of the grid's items.
-    pub fn fill<T>(&mut self, grid: &Grid<T>, reach: f32) {
-        let extent = grid.extent();
+    /// Covers every point from which an area that extends by at most `reach` could meet one of the items, all of which
+    /// are within `extent`.
+    pub fn fill(&mut self, items: impl Iterator<Item = Rect>, extent: Rect, reach: f32) {
         // More than any rounding of a query's own bounds.
         let reach = reach * 1.001 + extent.min.abs().max(extent.max.abs()) * 1e-6 + 0.01;
         let extent = extent.grown(reach);
@@ -28,7 +27,7 @@ impl OccupancyMap {
         self.cells_per_pixel = (SIDE - 5) as f32 / extent.size();
         self.corner = extent.min - 2.0 / self.cells_per_pixel;
         self.rows.fill([0; _]);
-        for bounds in grid.bounds() {
+        for bounds in items {
             let Rect { min, max } = bounds.grown(reach);
             let [left, top, right, bottom] = self.cells(min, max);
             for word in left / 64..right / 64 + 1 {
@@ -60,6 +59,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::collision::Grid;
 
     proptest! {
         #[test]
@@ -73,7 +73,7 @@ mod tests {
                 grid.add(Rect::around(Vec2::new(x, y) + origin, Vec2::new(wide, high)), ());
             }
             grid.build();
-            occupancy.fill(&grid, reach);
+            occupancy.fill(grid.bounds(), grid.extent(), reach);
             for Rect { min, max } in grid.bounds().map(|bounds| bounds.grown(Vec2::splat(reach))) {
                 prop_assert_eq!([[min, max], [min.with_x(max.x), min.midpoint(max)]].map(|pair| occupancy.covers(pair)), [[true; 2]; 2]);
             }

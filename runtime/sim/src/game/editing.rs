@@ -8,6 +8,7 @@ use tickloft_shared::ids::{EffectId, LayerId};
 use tickloft_shared::pack::{Cell, LooseTile};
 
 use super::Game;
+use super::collisions::pieces_of;
 use super::tools::{Placed, describe, outline};
 use crate::core::entity::{Entity, EntityRow};
 use crate::core::math::Rect;
@@ -81,6 +82,7 @@ impl Game {
                 let Some(at) = world.find(placed.entity) else { continue };
                 placed.transform = world.tables[at.pool].pose(at.row).to_transform();
                 placed.corners = outline(world, at);
+                placed.pieces = pieces_of(world, at);
             }
         });
     }

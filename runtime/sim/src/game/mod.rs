@@ -1,6 +1,7 @@
 //! A running game, as a player drives it: input in, a frame at a time, a draw list out.
 
 mod clock;
+mod collisions;
 mod editing;
 mod output;
 mod pools;
@@ -15,6 +16,7 @@ mod widgets;
 use std::sync::Arc;
 
 use clock::{Clock, DueSteps};
+pub use collisions::Collision;
 pub use editing::route;
 use stage::Stage;
 use tickloft_shared::bytecode::On;
@@ -24,7 +26,7 @@ use tickloft_shared::ids::{SceneId, ValueId};
 use tickloft_shared::pack::Pack;
 use tickloft_shared::replay::{Date, TickInput};
 pub use tools::Placed;
-pub use watch::{Collision, Watched};
+pub use watch::Watched;
 pub use widgets::ShownWidget;
 
 use crate::core::invariant::Violation;

@@ -2,10 +2,11 @@
 
 use glam::Vec2;
 use tickloft_shared::draw::{DrawList, View};
-use tickloft_shared::game::{Shape, Transform};
+use tickloft_shared::game::{Collider, Shape, Transform};
 use tickloft_shared::ids::LayerId;
 
 use super::Game;
+use super::collisions::{Collision, pieces_of};
 use crate::core::entity::{Entity, EntityRow};
 use crate::core::math::Rect;
 use crate::present::{self, ToolView};
@@ -25,8 +26,10 @@ pub struct Placed {
     pub order: i32,
     /// It has a sprite.
     pub pictured: bool,
-    /// Its shape and offset, before the transform.
-    pub collider: Option<(Shape, Vec2)>,
+    /// Enabled or not.
+    pub collider: Option<Collider>,
+    /// The pieces of that collider, in the world.
+    pub pieces: Vec<Collision>,
     pub(crate) entity: Entity,
 }
 
@@ -89,10 +92,20 @@ pub(crate) fn describe(world: &World, at: EntityRow, index: u32) -> Placed {
         layer: sprite.map_or(world.level.default_layer, |sprite| LayerId(sprite.layer.into())),
         order: sprite.map_or(0, |sprite| sprite.order.into()),
         pictured: sprite.is_some(),
-        collider: world
-            .stored_fields(at, |prefab| &prefab.collider)
-            .map(|collider| (collider.shape.clone(), collider.offset)),
+        collider: whole_collider(world, at),
+        pieces: pieces_of(world, at),
     }
+}
+
+/// With what has been written to it, and the lists that a written copy lacks.
+fn whole_collider(world: &World, at: EntityRow) -> Option<Collider> {
+    let baked = world.shared_fields(at, |prefab| &prefab.collider)?;
+    let mut collider = world.stored_fields(at, |prefab| &prefab.collider)?.into_owned();
+    if matches!(collider.shape, Shape::Polygon { .. } | Shape::Chain { .. }) {
+        collider.shape.clone_from(&baked.shape);
+    }
+    collider.more.clone_from(&baked.more);
+    Some(collider)
 }
 
 pub(crate) fn outline(world: &World, at: EntityRow) -> [Vec2; 4] {

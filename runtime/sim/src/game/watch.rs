@@ -1,14 +1,12 @@
-//! What a tool reads from a running game: its live entities, and what collides. These may allocate.
+//! What a tool reads from a running game: its live entities. These may allocate.
 
 use glam::Vec2;
 use tickloft_shared::bytecode::Word;
-use tickloft_shared::draw::View;
 use tickloft_shared::game::Transform;
 use tickloft_shared::ids::{ClipId, FieldId, Tags, ValueId};
 
 use super::Game;
 use super::tools::outline;
-use crate::collision::Outline;
 use crate::core::entity::{Entity, EntityRow};
 use crate::core::math::Rect;
 use crate::systems::{fields, values};
@@ -36,24 +34,6 @@ pub struct Watched {
     pub fields: Vec<(FieldId, Word)>,
     /// Its tags, if they are no longer its prefab's.
     pub tags: Option<Tags>,
-}
-
-/// Something that collides, in the world.
-#[derive(Clone, Copy, Debug)]
-pub enum Collision {
-    Circle {
-        center: Vec2,
-        radius: f32,
-    },
-    Box {
-        center: Vec2,
-        size: Vec2,
-    },
-    /// A solid tile, clockwise from its top left.
-    Tile {
-        corners: [Vec2; 4],
-        one_way: bool,
-    },
 }
 
 impl Game {
@@ -108,30 +88,5 @@ impl Game {
             };
             all.filter_map(hit).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, entity)| entity)
         })
-    }
-
-    /// The colliders and solid tiles that reach into a view.
-    pub fn collisions(&mut self, view: View) -> Vec<Collision> {
-        let (area, mut all) = (Rect::around(view.center, view.size * 0.5), Vec::new());
-        self.stage.with_world(|world, _| {
-            world.state.terrain.each(area, |tile| {
-                let (Rect { min, max }, [left, right]) = (tile.rect, tile.top);
-                let corners = [Vec2::new(min.x, left), Vec2::new(max.x, right), max, Vec2::new(min.x, max.y)];
-                all.push(Collision::Tile { corners, one_way: tile.one_way });
-            });
-            world.each(
-                |prefab| &prefab.collider,
-                |world, at, collider| {
-                    let Outline { center, half, radius } = world.tables[at.pool].outline(collider, at.row);
-                    if (center - area.clamp(center)).abs().cmple(half + radius).all() {
-                        all.push(match half == Vec2::ZERO {
-                            true => Collision::Circle { center, radius },
-                            false => Collision::Box { center, size: half * 2.0 },
-                        });
-                    }
-                },
-            );
-        });
-        all
     }
 }

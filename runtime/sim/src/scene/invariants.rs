@@ -129,9 +129,12 @@ impl<'w> World<'w> {
         let placed = |(table, row, collider): (&Table, _, Cow<Collider>)| {
             (table.entity(row), table.outline(&collider, row).bounds())
         };
+        Invariant::IndexMatchesState.require(index.compounds.matches(&self.tables))?;
         if index.colliders_fresh {
             let indexed = index.colliders.items().map(|proxy| (proxy.entity, proxy.outline.bounds()));
-            let on_a_layer = colliders().filter(|(.., collider)| !collider.layers.is_empty());
+            let on_a_layer = colliders().filter(|(table, row, collider)| {
+                !collider.layers.is_empty() && table.is_upright(collider, *row)
+            });
             Invariant::IndexMatchesState.require(indexed.eq(on_a_layer.map(placed)))?;
         }
         if index.solids_fresh {

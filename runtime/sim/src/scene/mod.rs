@@ -1,6 +1,7 @@
 //! The data of a loaded scene. [`level`] is constant; [`entities`] and [`state`] are saved and hashed; [`effects`] is
 //! presentation. A [`World`] borrows them all for a frame. No system lives here.
 
+mod compound_index;
 mod console;
 pub mod effects;
 pub mod entities;
@@ -14,6 +15,7 @@ mod spatial;
 pub mod state;
 mod world;
 
+pub(crate) use compound_index::{CompoundIndex, CompoundProxy, Role};
 pub use console::ScriptMessage;
 pub(crate) use console::{Console, Origin, Words};
 pub(crate) use events::{Event, EventKind};

@@ -2,18 +2,20 @@
 
 use glam::Vec2;
 
-use tickloft_shared::game::EnginePool;
+use tickloft_shared::game::{Collider, EnginePool};
 use tickloft_shared::ids::{CollisionLayers, Tags};
 
 use crate::collision::{FlowField, Grid, Obstacle, OccupancyMap, Outline, PathSearch, Terrain};
 use crate::core::entity::Entity;
+use crate::scene::compound_index::CompoundIndex;
+use crate::scene::entities::Table;
 use crate::scene::level::Level;
 use crate::scene::state::Contact;
 
 /// How many written values of `Chase.target` are chased round walls at once. Any more are chased straight.
 const MOST_WRITTEN_FLOWS: usize = 8;
 
-/// A copy of what the narrow phase needs of one collider, held in the broad phase's grid.
+/// A copy of what the narrow phase needs of one upright collider, held in the broad phase's grid.
 #[derive(Clone, Copy)]
 pub(crate) struct ColliderProxy {
     pub entity: Entity,
@@ -26,9 +28,29 @@ pub(crate) struct ColliderProxy {
     pub blocked: bool,
 }
 
+impl ColliderProxy {
+    #[inline(always)]
+    pub fn of(table: &Table, collider: &Collider, row: usize) -> Self {
+        Self {
+            entity: table.entity(row),
+            outline: table.outline(collider, row),
+            moved: table.moved(row),
+            layers: collider.layers,
+            mask: collider.mask,
+            solid: table.is_enabled(&table.prefab.solid, row),
+            blocked: collider.blocked,
+        }
+    }
+}
+
 /// Indexes over the world. Each is a function of the state, and is made again rather than saved.
 pub(crate) struct SpatialIndex {
+    /// The upright colliders.
     pub colliders: Grid<ColliderProxy>,
+    /// All other colliders.
+    pub compounds: CompoundIndex,
+    /// Room to put in order what one search of `compounds` finds.
+    pub candidates: Vec<Entity>,
     /// Where `colliders` has items, grown by the reach of the table whose contacts are being found.
     pub occupancy: OccupancyMap,
     pub solids: Grid<Obstacle>,
@@ -42,7 +64,7 @@ pub(crate) struct SpatialIndex {
     pub paths: PathSearch,
     /// The last step's contacts, sorted, each with whether it goes on.
     pub earlier: Vec<(Contact, bool)>,
-    /// Whether `colliders` holds every collider as it is now.
+    /// Whether `colliders` holds every upright collider that is on a layer, as it is now.
     pub colliders_fresh: bool,
     pub solids_fresh: bool,
 }
@@ -66,7 +88,10 @@ impl SpatialIndex {
         }
         let baked_flows = flows.len();
         flows.resize_with(baked_flows + retargeted.min(MOST_WRITTEN_FLOWS), || FlowField::new(Tags::NONE));
+        let compounds = CompoundIndex::new(level);
         Self {
+            candidates: Vec::with_capacity(compounds.capacity()),
+            compounds,
             colliders: Grid::new(level.capacity(|prefab| !prefab.collider_layers.is_empty())),
             occupancy: OccupancyMap::new(),
             solids: Grid::new(level.capacity(|prefab| prefab.solid.exists())),
@@ -83,5 +108,6 @@ impl SpatialIndex {
     /// Call it when entities have moved, spawned or died, so that the next query indexes them again.
     pub fn invalidate(&mut self) {
         (self.colliders_fresh, self.solids_fresh) = (false, false);
+        self.compounds.fresh = false;
     }
 }

@@ -17,6 +17,8 @@ pub(crate) enum Fault {
     OtherVariant,
     /// Nothing was baked to write the field for this prefab.
     NotStored,
+    /// A collider was made a polygon or a chain, and was not baked as one.
+    NoPoints,
     /// The speed of what follows a path or an orbit was set.
     OnRails,
     OwnAncestor,
@@ -65,6 +67,9 @@ impl Fault {
                 "this field belongs to another kind than is chosen now; choose that first, as in `.Collider.shape = Circle`",
             ),
             Self::NotStored => f.write_str("this field cannot be written for this entity"),
+            Self::NoPoints => f.write_str(
+                "a collider can become a `Polygon` or a `Chain` only if it started as one, since points cannot be given in play",
+            ),
             Self::OnRails => f.write_str("a Path or an Orbit moves this entity; set `.Path.speed` or `.Orbit.speed`"),
             Self::OwnAncestor => f.write_str("an entity cannot be attached to itself, or to one of its children"),
             Self::TooDeep => write!(f, "this would give an entity more than {} parents above it", tickloft_shared::pack::MAX_DEPTH),

@@ -20,28 +20,19 @@ pub struct RayHit {
     pub normal: Vec2,
 }
 
-/// Puts each collider on one of `layers` into the grid, over all the ground that it covered in this step.
+/// Puts each upright collider on one of `layers` into the grid, over all the ground that it covered in this step.
 pub(crate) fn index_colliders(world: &mut World, layers: CollisionLayers) {
     let grid = &mut world.spatial.colliders;
     grid.clear();
     for table in world.tables.iter().filter(|table| table.prefab.collider_layers.meets(layers)) {
         for row in 0..table.len() {
-            let Some(collider) =
-                table.fields(&table.prefab.collider, row).filter(|own| own.layers.meets(layers))
-            else {
-                continue;
-            };
-            let (outline, moved) = (table.outline(&collider, row), table.moved(row));
-            let target = ColliderProxy {
-                entity: table.entity(row),
-                outline,
-                moved,
-                layers: collider.layers,
-                mask: collider.mask,
-                solid: table.is_enabled(&table.prefab.solid, row),
-                blocked: collider.blocked,
-            };
-            grid.add(outline.bounds().swept(-moved), target);
+            let collider = table.fields(&table.prefab.collider, row);
+            if let Some(collider) =
+                collider.filter(|own| own.layers.meets(layers) && table.is_upright(own, row))
+            {
+                let target = ColliderProxy::of(table, &collider, row);
+                grid.add(target.outline.bounds().swept(-target.moved), target);
+            }
         }
     }
     grid.build();

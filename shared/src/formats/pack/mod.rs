@@ -9,6 +9,7 @@ mod debug_map;
 mod entities;
 mod fields;
 mod names;
+mod polygons;
 mod sound;
 mod terrains;
 mod tiles;
@@ -16,6 +17,7 @@ mod ui;
 mod validate;
 mod verify_scripts;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -25,6 +27,7 @@ pub use debug_map::*;
 pub use entities::*;
 pub use fields::{FieldSpec, Writes};
 pub use names::{Dimension, Member, ValueNames};
+pub use polygons::{MAX_PIECE_CORNERS, SplitPolygon, polygons_of};
 use serde::{Deserialize, Serialize};
 pub use sound::*;
 pub use terrains::*;
@@ -65,6 +68,8 @@ pub struct Header {
     pub wide_tag_sets: Vec<Tags>,
     /// The terrains of all tile sets. Two sets may share a name.
     pub terrains: Vec<String>,
+    /// The polygons of colliders and tiles, each under its [`SplitPolygon::key`].
+    pub polygons: BTreeMap<u64, SplitPolygon>,
 }
 
 /// The tables that describe pictures. Their pixels are in the pages.

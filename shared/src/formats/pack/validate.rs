@@ -44,7 +44,10 @@ impl Pack {
         for scene in &self.scenes {
             within(&format!("scene \"{}\"", scene.name), self.check_scene(scene))?;
         }
-        Ok(())
+        within(
+            "shapes",
+            ensure(self.polygons_are_split(), "a polygon's convex pieces are missing or damaged"),
+        )
     }
 
     /// Whether every number in `value` is in its range and every id is in this pack. It does not allocate

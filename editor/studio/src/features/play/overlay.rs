@@ -45,7 +45,7 @@ impl GameOverlay {
         let all = if colliders { game.collisions(self.view) } else { Vec::new() };
         let stroke = Stroke::new(1.0, theme::GOOD);
         // Entities come last in the list, and matter more than tiles.
-        painter.extend(all.iter().skip(all.len().saturating_sub(MOST_OUTLINES)).map(|&one| match one {
+        painter.extend(all.iter().skip(all.len().saturating_sub(MOST_OUTLINES)).map(|(_, one)| match *one {
             Collision::Circle { center, radius } => {
                 Shape::circle_stroke(self.camera.screen_from_world(center), radius * self.camera.zoom, stroke)
             }
@@ -53,6 +53,13 @@ impl GameOverlay {
                 let [min, max] =
                     [center - size / 2.0, center + size / 2.0].map(|at| self.camera.screen_from_world(at));
                 Shape::rect_stroke(Rect::from_min_max(min, max), 0, stroke, StrokeKind::Middle)
+            }
+            Collision::Polygon { ref corners, .. } => Shape::closed_line(
+                corners.iter().map(|&at| self.camera.screen_from_world(at)).collect(),
+                stroke,
+            ),
+            Collision::Capsule { ends, .. } => {
+                Shape::line_segment(ends.map(|at| self.camera.screen_from_world(at)), stroke)
             }
             Collision::Tile { corners, one_way } => {
                 outline(corners, Stroke::new(1.0, if one_way { theme::OVERRIDE } else { theme::ACCENT }))

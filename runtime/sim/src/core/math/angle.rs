@@ -5,6 +5,7 @@ use std::ops::{Add, AddAssign, Neg, Sub};
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use tickloft_physics::Rotation;
 
 const TURN: f64 = (1u64 << 32) as f64;
 
@@ -29,6 +30,16 @@ impl Angle {
     /// From -180 to 180.
     pub fn to_degrees(self) -> f32 {
         (f64::from(self.0 as i32) / TURN * 360.0) as f32
+    }
+
+    /// From -π to π.
+    pub fn to_radians(self) -> f32 {
+        self.0 as i32 as f32 * (TAU / TURN as f32)
+    }
+
+    pub fn to_rotation(self) -> Rotation {
+        let Vec2 { x: cos, y: sin } = self.direction();
+        Rotation { cos, sin }
     }
 
     /// The unit vector. Exact at quarter turns, so that what is aimed along an axis stays on it.

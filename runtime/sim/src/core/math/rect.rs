@@ -1,6 +1,7 @@
 //! An upright rectangle.
 
 use glam::Vec2;
+use tickloft_physics::Aabb;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Rect {
@@ -16,6 +17,10 @@ impl Rect {
 
     pub fn point(point: Vec2) -> Self {
         Self { min: point, max: point }
+    }
+
+    pub fn to_aabb(self) -> Aabb {
+        Aabb::new(self.min, self.max)
     }
 
     pub fn center(self) -> Vec2 {
@@ -64,5 +69,11 @@ impl Rect {
 
     pub fn clamp(self, point: Vec2) -> Vec2 {
         point.max(self.min).min(self.max)
+    }
+}
+
+impl From<Aabb> for Rect {
+    fn from(Aabb { min, max }: Aabb) -> Self {
+        Self { min, max }
     }
 }

@@ -1,6 +1,7 @@
 //! Entities: each prefab's table of rows, what its columns hold, and the legion world that stores them.
 
 mod appearance;
+mod collider;
 mod columns;
 mod gameplay;
 mod liveness;

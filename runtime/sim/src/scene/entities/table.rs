@@ -1,11 +1,9 @@
 //! Reading and moving one row of a table, whether or not it has a parent.
 
 use glam::Vec2;
-use tickloft_shared::game::{Collider, Shape};
 
 use super::columns::Table;
 use super::motion::Link;
-use crate::collision::Outline;
 use crate::core::entity::Entity;
 use crate::core::math::{Angle, TOP_SPEED};
 use crate::core::pose::Pose;
@@ -123,12 +121,6 @@ impl Table<'_> {
         self.born[row] + self.lifetime_paused.get(row).copied().unwrap_or(0)
     }
 
-    /// Its collider in the world, if it has one that is enabled.
-    #[inline]
-    pub fn collider_outline(&self, row: usize) -> Option<Outline> {
-        self.fields(&self.prefab.collider, row).map(|collider| self.outline(&collider, row))
-    }
-
     /// Does nothing to an entity that has no velocity.
     pub fn set_velocity(&mut self, row: usize, velocity: Vec2) {
         if let Some(cell) = self.velocity.get_mut(row) {
@@ -146,23 +138,6 @@ impl Table<'_> {
         }
         if let Some(jumping) = self.platformer.get_mut(row) {
             jumping.pushed();
-        }
-    }
-
-    /// A row's collider, placed in the world.
-    #[inline(always)]
-    pub fn outline(&self, collider: &Collider, row: usize) -> Outline {
-        let scale = self.scale[row];
-        let mut center = self.position[row];
-        if collider.offset != Vec2::ZERO {
-            center += self.rotation[row].rotate(collider.offset * scale);
-        }
-        match collider.shape {
-            Shape::Circle { radius } => {
-                Outline { center, half: Vec2::ZERO, radius: radius * scale.abs().max_element() }
-            }
-            Shape::Box { size } => Outline { center, half: size * scale.abs() * 0.5, radius: 0.0 },
-            _ => todo!(),
         }
     }
 }

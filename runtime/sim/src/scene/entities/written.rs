@@ -106,6 +106,14 @@ impl<'w> Table<'w> {
         Some(self.written.words[row * self.prefab.written.len() + cell]).filter(|&word| word != UNWRITTEN)
     }
 
+    /// Changes, but for a chance of one in 2⁶⁴, whenever any of a row's fields does.
+    #[inline]
+    pub fn written_fingerprint(&self, row: usize) -> u64 {
+        let stride = self.prefab.written.len();
+        let mix = |sum: u64, word: &Word| (sum ^ word.0).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+        self.written.words[row * stride..][..stride].iter().fold(0, mix)
+    }
+
     fn cell_of(&self, field: FieldId) -> Option<usize> {
         self.prefab.written.iter().position(|&(own, _)| own == field)
     }

@@ -22,6 +22,7 @@ pub(crate) use polyline::Polyline;
 pub(crate) use prefab::{LoadedPrefab, PrefabInstance};
 pub(crate) use prepared_script::PreparedScript;
 pub(crate) use text_length::{MAX_TEXT_DEPTH, most_letters};
+use tickloft_physics::Tolerance;
 use tickloft_shared::bytecode::{Handler, Native, Program};
 use tickloft_shared::game::{Scaling, SceneSettings, Settings, Style, ValueKind};
 use tickloft_shared::ids::{LayerId, PrefabId, SceneId, ScriptId, ValueId};
@@ -45,6 +46,8 @@ pub(crate) struct Level {
     pub rate: f32,
     /// Seconds in a step.
     pub dt: f32,
+    /// How near rigid bodies come to what they rest on.
+    pub tolerance: Tolerance,
     /// One for each screen that can be open.
     pub trees: Vec<WidgetTree>,
     /// The scripts that the scene and its pools run.
@@ -82,6 +85,7 @@ impl Level {
             default_layer: pack.settings().default_layer(),
             rate,
             dt: 1.0 / rate,
+            tolerance: Tolerance::new(32.0),
             trees: Vec::new(),
             scripts: Vec::new(),
             prepared_scripts: PreparedScript::all(pack),
@@ -115,6 +119,7 @@ impl Level {
             let mut needs = Vec::new();
             level.count_needs(pool, &mut needs);
             level.prefabs[pool].finish(needs, level.default_layer);
+            level.prefabs[pool].add_shapes(pack);
             level.prefabs[pool].add_scripts(pack, &level.prepared_scripts);
         }
         let scripts =

@@ -9,6 +9,7 @@ use super::components::Components;
 use super::config::Config;
 use super::polyline::Routes;
 use super::prepared_script::PreparedScript;
+use crate::collision::{ColliderPieces, Compound, CompoundHandle};
 use crate::core::pose::Pose;
 use crate::scene::events::Subscriptions;
 
@@ -57,6 +58,9 @@ pub(crate) struct LoadedPrefab {
     /// Over all variants, and all that can be written.
     pub collider_layers: CollisionLayers,
     pub collider_mask: CollisionLayers,
+    /// Whether `Table::is_upright` holds for every collider that its entities can come to have.
+    pub always_upright: bool,
+    pub pieces: Config<ColliderPieces>,
     pub route: Config<Routes>,
     /// The memory of its largest script.
     pub script_words: usize,
@@ -107,6 +111,8 @@ impl LoadedPrefab {
             layers: 0,
             collider_layers: CollisionLayers::NONE,
             collider_mask: CollisionLayers::NONE,
+            always_upright: true,
+            pieces: Config::default(),
             route: Config::default(),
             script_words: 0,
             components,
@@ -143,6 +149,26 @@ impl LoadedPrefab {
         self.route = self.path.map(|path| Routes::new(path, reshaped));
         self.movers_switch = self.movers().iter().any(|mover| mover.switches());
         self.needs = needs;
+    }
+
+    /// Call it when every variant has been added.
+    pub(super) fn add_shapes(&mut self, pack: &Pack) {
+        self.pieces = self.collider.map(|collider| ColliderPieces::new(collider, pack));
+        let reshaped =
+            ["Collider.shape", "Collider.turns", "Collider.angle"].iter().any(|it| self.writes(it));
+        self.always_upright = !reshaped
+            && !self.rigid_body.exists()
+            && self.collider.versions().iter().all(|it| it.has_upright_shape() && it.more.is_empty());
+    }
+
+    /// The handle must be of one of its entities.
+    pub fn compound(&self, handle: CompoundHandle) -> Compound<'_> {
+        handle.bind(self.pieces.get(handle.variant()).expect("only a collider has a handle"))
+    }
+
+    /// The most convex pieces and chain segments that one of its entities can have.
+    pub fn most_pieces(&self) -> usize {
+        self.pieces.versions().iter().map(ColliderPieces::most_pieces).max().unwrap_or(0)
     }
 
     pub(super) fn add_scripts(&mut self, pack: &Pack, prepared: &[PreparedScript]) {

@@ -53,6 +53,7 @@ fn fault(world: &World, field: FieldId, error: FieldError) -> Fault {
         FieldError::OtherVariant => Fault::OtherVariant,
         FieldError::Nothing => Fault::Nothing("the field's new value"),
         FieldError::NotStored => Fault::NotStored,
+        FieldError::NoPoints => Fault::NoPoints,
     }
 }
 

@@ -114,6 +114,7 @@ pub(super) fn apply(world: &mut World, at: EntityRow, name: &str, before: Word, 
             let wait = &mut table.spawner[row].wait;
             *wait = (*wait + level.steps(number - was)).at_least(0.0);
         }
+        "RigidBody.sensor" | "RigidBody.enabled" => world.spatial.invalidate(),
         _ if name.starts_with("Collider.") || name.starts_with("Solid.") => world.spatial.invalidate(),
         _ => stat_named(name).into_iter().for_each(|stat| stats::set_base(world, at, stat, number)),
     }

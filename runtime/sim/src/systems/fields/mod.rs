@@ -6,9 +6,10 @@ pub mod tween;
 use std::cell::Cell;
 
 use tickloft_shared::bytecode::Word;
-use tickloft_shared::game::{Compare, FieldType};
+use tickloft_shared::game::{Compare, FieldType, Shape};
 use tickloft_shared::ids::FieldId;
 use tickloft_shared::pack::FieldSpec;
+use tickloft_shared::schema::Described;
 
 use crate::core::entity::EntityRow;
 use crate::scene::World;
@@ -23,6 +24,8 @@ pub(crate) enum FieldError {
     Nothing,
     /// The bake found nothing that writes it for this prefab.
     NotStored,
+    /// A polygon or a chain was chosen for a collider that was baked as something else.
+    NoPoints,
 }
 
 /// The `enabled` of a component that the entity lacks is false.
@@ -49,7 +52,9 @@ pub(crate) fn set(world: &mut World, at: EntityRow, field: FieldId, word: Word) 
     let spec = pack.field(field);
     prefab.owner_of(spec).ok_or(FieldError::NoComponent)?;
     let (before, after) = (get(world, at, field)?, pack.fitted(spec, word).ok_or(FieldError::Nothing)?);
-    if let Some(setting) = enabled_setting(world, at, spec) {
+    if lacks_points(world, at, spec, after) {
+        return Err(FieldError::NoPoints);
+    } else if let Some(setting) = enabled_setting(world, at, spec) {
         setting.set(after);
     } else if !world.tables[at.pool].write_word(at.row, field, after) {
         return Err(FieldError::NotStored);
@@ -57,6 +62,17 @@ pub(crate) fn set(world: &mut World, at: EntityRow, field: FieldId, word: Word) 
         effects::apply(world, at, &spec.name, before, after);
     }
     Ok(())
+}
+
+/// Whether a write would give a collider a kind of shape whose points it was not baked with.
+fn lacks_points(world: &World, at: EntityRow, field: &FieldSpec, word: Word) -> bool {
+    if field.name != "Collider.shape" {
+        return false;
+    }
+    let mut chosen = Shape::default();
+    chosen.set_word(0, word, &[]);
+    matches!(chosen, Shape::Polygon { .. } | Shape::Chain { .. })
+        && world.shared_fields(at, |prefab| &prefab.collider).is_some_and(|baked| baked.shape.word(0) != word)
 }
 
 /// For `Script.enabled`: the script's own setting of that name, which comes first.

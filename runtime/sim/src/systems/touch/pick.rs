@@ -55,7 +55,7 @@ pub(super) fn topmost(
         tables.flat_map(|table| (0..table.len()).map(|row| EntityRow { pool: table.prefab.pool, row }));
     let under = rows.filter(|&at| {
         world.fields(at, |prefab| &prefab.collider).is_some_and(|collider| {
-            world.tables[at.pool].outline(&collider, at.row).contains(point - parallax(world, at, view))
+            world.tables[at.pool].collider_contains(&collider, at.row, point - parallax(world, at, view))
         }) && !world.is_despawning(at)
             && wanted(at)
     });

@@ -84,8 +84,8 @@ fn outline(canvas: &Canvas, shape: &Shape, corners: Aabb, width: f32) {
 fn all_colliders(canvas: &Canvas, cx: &Context) {
     let shapes = cx.viewport.preview.iter().flat_map(|preview| preview.shapes());
     let boxes = shapes.filter_map(|shape| {
-        let (collider, offset) = shape.placed.collider.as_ref()?;
-        Some((collider, collider_box(collider, *offset, shape.placed.transform)))
+        let collider = shape.placed.collider.as_ref()?;
+        Some((&collider.shape, collider_box(&collider.shape, collider.offset, shape.placed.transform)))
     });
     let in_sight =
         boxes.filter(|&(_, corners)| canvas.camera.screen_rect(corners).intersects(canvas.camera.rect));
