@@ -18,7 +18,6 @@ fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=pictures");
     for (name, about) in TEMPLATES {
         let folder = own.join("../../projects").join(name);
-        println!("cargo::rerun-if-changed=../../projects/{name}");
         let picture = own.join(format!("pictures/{name}.png"));
         let picture =
             if picture.exists() { format!("Some(include_bytes!({picture:?}))") } else { "None".into() };
@@ -39,6 +38,10 @@ fn embed(folder: &Path, prefix: &str) -> io::Result<String> {
     let mut code = String::new();
     for entry in entries.iter().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
         let (path, name) = (entry.path(), format!("{prefix}{}", entry.file_name().to_string_lossy()));
+        // Not the project's folder itself: opening a project writes its hidden cache there, which would rebuild the studio.
+        if prefix.is_empty() {
+            println!("cargo::rerun-if-changed={}", path.display());
+        }
         code += &if path.is_dir() {
             embed(&path, &format!("{name}/"))?
         } else {

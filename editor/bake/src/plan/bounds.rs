@@ -48,11 +48,13 @@ pub fn bounds(plan: &Plan, scene: &ScenePlan, project: &ProjectFile) -> BTreeMap
     let rate = rate.unwrap_or(Settings::default().tick_rate.into());
     let (mut asked, mut unvisited) = (BTreeMap::<usize, Asked>::new(), Vec::<&Placed>::new());
     let (writes, mut unbounded) = (plan.writes(scene), Vec::new());
+    let mut writes_of_kind = BTreeMap::<usize, Vec<&Written>>::new();
+    for (pool, writes) in scene.pools.iter().zip(&writes) {
+        writes_of_kind.entry(pool.kind).or_default().extend(writes);
+    }
     let writes_to = |kind: usize, prefix: &str| {
-        let pools = scene.pools.iter().zip(&writes).filter(|(pool, _)| pool.kind == kind);
-        pools
-            .flat_map(|(_, writes)| writes)
-            .any(|it| matches!(it, Written::Field(name) if name.starts_with(prefix)))
+        let mut writes = writes_of_kind.get(&kind).into_iter().flatten();
+        writes.any(|it| matches!(it, Written::Field(name) if name.starts_with(prefix)))
     };
     // A spawner could then come to fill any pool.
     if scene.pools.iter().any(|pool| writes_to(pool.kind, "Spawner.prefab")) {
