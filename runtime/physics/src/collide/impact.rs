@@ -182,7 +182,7 @@ fn stopping_normal(
     let edge = match a.outer_edge_along(normal) {
         Some(edge) => Some(edge).filter(sinks_under),
         None if a.admits(normal) => return Some(normal),
-        None => a.stand_ins(normal, b_at(t).apply(b.centroid()), tolerance.slop).find(sinks_under),
+        None => a.stand_ins(normal, b, b_at(t), tolerance.slop).find(sinks_under),
     };
     edge.map(|edge| a.normals()[edge])
 }

@@ -94,7 +94,7 @@ fn smoothed<const N: usize>(
             continue;
         }
         is_admitted = false;
-        for edge in own.stand_ins(normal, at.to(other_at).apply(other.centroid()), tolerance.slop) {
+        for edge in own.stand_ins(normal, other, at.to(other_at), tolerance.slop) {
             let clipped = pair.clip(on_b, edge);
             let separation = clipped.least_separation();
             // Shapes that are apart cannot be deep under an edge: what lies there is beyond the part's far side.
@@ -164,18 +164,26 @@ impl<const N: usize> Pair<N> {
             return Manifold::EMPTY;
         }
 
-        let slope = (high_point - low_point) / (high_at - low_at).at_least(1e-20);
-        let first = if low_at < from { low_point + (from - low_at) * slope } else { low_point };
-        let second = if high_at > to { high_point - (high_at - to) * slope } else { high_point };
+        // Heights are interpolated and not whole points, so that a long edge loses no precision along the contact.
+        let (low_height, high_height) = (normal.dot(low_point), normal.dot(high_point));
+        let slope = (high_height - low_height) / (high_at - low_at).at_least(1e-20);
+        let (first, second) = (low_at.at_least(from), high_at.at_most(to));
         let surface = normal.dot(own.point(edge)) + self.radii();
         // Each point is named by the two corners nearest to it, whether or not it is clipped and whichever shape has
         // the reference edge.
-        let point = |on_other: Vec2, own_corner: usize, other_corner: usize| {
-            let separation = normal.dot(on_other) - surface;
+        let point = |at: f32, height: f32, own_corner: usize, other_corner: usize| {
+            let separation = height - surface;
             let corners = if on_b { [other_corner, own_corner] } else { [own_corner, other_corner] };
-            self.point(on_other - (other.radius + 0.5 * separation) * normal, separation, corners)
+            self.point(
+                at * normal.perp() + (height - other.radius - 0.5 * separation) * normal,
+                separation,
+                corners,
+            )
         };
-        let mut points = [point(first, edge, low), point(second, end, high)];
+        let mut points = [
+            point(first, low_height + (first - low_at) * slope, edge, low),
+            point(second, high_height - (high_at - second) * slope, end, high),
+        ];
         if other.count == 1 {
             points[0].id = 0;
         }

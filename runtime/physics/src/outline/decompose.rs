@@ -59,7 +59,13 @@ fn diagonals(ring: &Ring) -> Vec<Edge> {
     // Diagonals outside the polygon are drawn too: they cost little, and they spare most pairs the test of winding.
     let mut drawn: Vec<Edge> = boundary.iter().copied().collect();
     let mut last_obstacle = vec![0; places.len()];
-    let mut inside = Vec::new();
+    let (mut inside, mut grazing) = (Vec::new(), Vec::new());
+    let mut draw = |edge @ (a, b): Edge, drawn: &mut Vec<Edge>| {
+        drawn.push(edge);
+        if a.middle(b).winding(edge, ring.boundary_edges()) != 0 {
+            inside.push(edge);
+        }
+    };
     for (from, to) in pairs {
         let (a, b) = (places[from], places[to]);
         if [from, to].iter().any(|&end| cross((a, b), drawn[last_obstacle[end]])) {
@@ -69,13 +75,22 @@ fn diagonals(ring: &Ring) -> Vec<Edge> {
             last_obstacle[from] = obstacle;
             continue;
         }
-        let meets_corner = places.iter().any(|&place| a.turn(b, place) == 0 && place.is_between(a, b));
-        if meets_corner || boundary.contains(&(a, b)) || boundary.contains(&(b, a)) {
+        let beside = || places.iter().filter(|place| place.is_between(a, b));
+        if boundary.contains(&(a, b))
+            || boundary.contains(&(b, a))
+            || beside().any(|&place| a.turn(b, place) == 0)
+        {
             continue;
         }
-        drawn.push((a, b));
-        if a.middle(b).winding((a, b), ring.boundary_edges()) != 0 {
-            inside.push((a, b));
+        match beside().all(|&place| is_convex(a, place, b) || is_convex(b, place, a)) {
+            true => draw((a, b), &mut drawn),
+            false => grazing.push((a, b)),
+        }
+    }
+    // One that all but meets a corner cuts off a sliver, so it is drawn only where nothing else would do.
+    for diagonal in grazing {
+        if !drawn.iter().any(|&edge| cross(diagonal, edge)) {
+            draw(diagonal, &mut drawn);
         }
     }
     inside

@@ -207,5 +207,9 @@ fn welded(points: &[Vec2]) -> Result<Vec<Corner>, PolygonError> {
         distinct += usize::from(same.is_none());
         corners.push(same.map_or(Corner { point, cell, drawn }, |same| Corner { drawn, ..same }));
     }
+    // A last point that closes the outline goes, so that the first stays first.
+    while corners.len() > 1 && corners[corners.len() - 1].cell == corners[0].cell {
+        corners.pop();
+    }
     if distinct < 3 { Err(PolygonError::TooFewCorners { distinct }) } else { Ok(corners) }
 }

@@ -6,6 +6,7 @@
 use glam::Vec2;
 
 use super::{Convex, Form};
+use crate::math::Transform;
 
 /// The sine of the angle within which two edges count as one line, and a normal as an edge's own.
 const FLAT: f32 = 1e-3;
@@ -49,13 +50,20 @@ impl Convex {
         (0..self.count()).find(|&edge| !self.is_seam(edge) && is_along(self.normals[edge]))
     }
 
-    /// The edges that may push in place of a `normal` that is not admitted, on a shape centred at `centre`.
+    /// The edges that may push `other`, which is `at` in this shape's frame, in place of a `normal` that is not admitted.
     ///
     /// At a convex join there are none, since the neighbouring part has the contact. At a flat or a hollow one, both
-    /// parts push along their own normals. A shape whose centre is inside a piece may leave by any outer edge.
-    pub(crate) fn stand_ins(&self, normal: Vec2, centre: Vec2, slop: f32) -> impl Iterator<Item = usize> {
-        let foremost = self.support(normal);
-        let is_inside = self.core_contains(centre);
+    /// parts push along their own normals.
+    pub(crate) fn stand_ins(
+        &self,
+        normal: Vec2,
+        other: &Self,
+        at: Transform,
+        slop: f32,
+    ) -> impl Iterator<Item = usize> {
+        let (foremost, centre) = (self.support(normal), at.apply(other.centroid));
+        // A buried shape may leave by any outer edge. A part of an outline can be too thin for its centre to tell.
+        let is_inside = !other.has_neighbours() && self.core_contains(centre);
         let is_in_hollow = move |corner: usize, edge: usize, winding: f32| {
             let (ghost, own, offset) =
                 (self.ghosts[corner], self.normals[edge], centre - self.points[corner]);

@@ -1,1 +1,3 @@
 //! The tests of `tickloft-physics`.
+
+mod geometry;
