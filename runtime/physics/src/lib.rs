@@ -4,6 +4,7 @@
 //! turns that way, and the outward normal of its edge `d` is then `(d.y, -d.x)`.
 
 mod collide;
+pub mod dynamics;
 mod math;
 mod outline;
 mod shapes;

@@ -1,3 +1,4 @@
 //! The tests of `tickloft-physics`.
 
+mod dynamics;
 mod geometry;

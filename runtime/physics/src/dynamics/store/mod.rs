@@ -1,0 +1,16 @@
+//! Containers that are sized once. Their contents never depend on that size.
+
+mod bits;
+mod fixed;
+mod links;
+mod pair_table;
+mod slots;
+
+pub(super) use bits::Bits;
+pub(super) use fixed::{Account, Fixed};
+pub(super) use links::Links;
+pub(super) use pair_table::PairTable;
+pub(super) use slots::{Handle, Slots};
+
+/// The index of nothing. As a body it is the ground, which holds the terrain and the joints to the world.
+pub(super) const NONE: u32 = u32::MAX;
