@@ -83,6 +83,8 @@ engine_pools! {
     Requests "requests" 64 Refuse false;
     /// Cells of a tile map that a script's search for a path can reach.
     PathCells "path_cells" 0 Refuse false;
+    /// Blocks of 16 by 16 cells over which each kind of chaser can look for its way round walls.
+    ChaseBlocks "chase_blocks" 0 Refuse false;
     /// Pairs of a rigid body's shape and another shape, or a tile's edge, that are near each other.
     BodyContacts "body_contacts" 0 Refuse false;
 }

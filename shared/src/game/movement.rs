@@ -6,6 +6,8 @@ use crate::ids::{ActionId, AxisId, Tags};
 use crate::schema::{Quantity, units::*};
 use crate::{choice, record};
 
+const MAX_SLOPE: Quantity = Quantity::new("°", 0.0, 89.0);
+
 choice! {
     /// What happens at the edges of the scene's bounds, or of the view when the scene has none.
     #[derive(Copy, Eq)]
@@ -56,6 +58,10 @@ record! {
         face: bool = false,
         /// At the scene's edges.
         edges: Edges = Edges::Stop,
+        /// What it weighs on rigid bodies. With 0, what a body of its size would, and at least 1.
+        mass: f32 = 0.0 => MASS,
+        /// How hard it pushes rigid bodies, as a multiple of its weight.
+        strength: f32 = 3.0 => FACTOR,
     }
 
     /// Follows a finger or the mouse as it drags anywhere on the screen.
@@ -98,6 +104,12 @@ record! {
         edges: Edges = Edges::Ignore,
         /// Mirrors the entity, with its children, while it heads left.
         mirror: bool = true,
+        /// The steepest floor that it stands on. Anything steeper is a wall, but for an unturned `Slope` tile.
+        max_slope: f32 = 50.0 => MAX_SLOPE,
+        /// What it weighs on rigid bodies. With 0, what a body of its size would, and at least 1.
+        mass: f32 = 0.0 => MASS,
+        /// How hard it pushes rigid bodies, as a multiple of its weight.
+        strength: f32 = 3.0 => FACTOR,
     }
 
     /// Flies the way that it faces. With `Damage`, it is destroyed by its last hit.
@@ -136,6 +148,8 @@ record! {
         friction: f32 = 0.0 => THRUST,
         /// At the scene's edges.
         edges: Edges = Edges::Ignore,
+        /// The steepest floor that it stands on. Anything steeper is a wall, but for an unturned `Slope` tile.
+        max_slope: f32 = 50.0 => MAX_SLOPE,
     }
 
     /// Follows points at a steady speed, through walls.
@@ -184,6 +198,10 @@ record! {
         ledges: bool = true,
         /// Mirrors the entity, with its children, while it heads left.
         mirror: bool = true,
+        /// What it weighs on rigid bodies. With 0, what a body of its size would, and at least 1.
+        mass: f32 = 0.0 => MASS,
+        /// How hard it pushes rigid bodies, as a multiple of its weight.
+        strength: f32 = 3.0 => FACTOR,
     }
 
     /// Is drawn to an entity that comes near, as a gem is to a hero.
@@ -210,9 +228,13 @@ record! {
         range: f32 = 0.0 => LENGTH,
         /// The distance that it keeps from other chasers.
         separation: f32 = 0.0 => LENGTH,
-        /// Finds its way round solid tiles, within 64 tiles of the target.
+        /// Finds a way that it fits through, round solid tiles and `Solid` entities, within 64 tiles of a target.
         around_walls: bool = false,
         /// Turns to face where it goes.
         face: bool = false,
+        /// What it weighs on rigid bodies. With 0, what a body of its size would, and at least 1.
+        mass: f32 = 0.0 => MASS,
+        /// How hard it pushes rigid bodies, as a multiple of its weight.
+        strength: f32 = 3.0 => FACTOR,
     }
 }

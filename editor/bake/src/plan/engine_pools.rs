@@ -4,10 +4,10 @@
 use glam::Vec2;
 use tickloft_shared::bytecode::{Native, On, Program, Scripts};
 use tickloft_shared::game::{
-    Action, Change, Component, EnginePool, MAX_CAPACITY, Rule, Scaling, Settings, Trigger,
+    Action, Change, Chase, Component, EnginePool, MAX_CAPACITY, Rule, Scaling, Settings, TileShape, Trigger,
 };
 use tickloft_shared::ids::CollisionLayers;
-use tickloft_shared::pack::{Art, FieldSpec, Pack, Prefab, Scene, TileMap};
+use tickloft_shared::pack::{Art, FieldSpec, Pack, Prefab, PrefabPool, Scene, TileMap};
 use tickloft_shared::schema::units::{PERIOD, ZOOM};
 
 /// The longest side of any screen over its shortest: a 32:9 monitor, either way up.
@@ -21,6 +21,10 @@ const MOST_TILES_ZOOMED: u64 = 1 << 18;
 /// Tweens change four things, and timed changes to one stat pile up as hits do.
 const TWEENS_EACH: u64 = 4;
 const MODIFIERS_EACH: u64 = 8;
+/// A chaser's search reaches 64 cells from a target on tiles and 128 without, and a wide one starts from several cells.
+const BLOCKS_ON_TILES: u64 = 10 * 10;
+const BLOCKS_WITHOUT_TILES: u64 = 18 * 18;
+const MOST_CHASE_BLOCKS: u64 = 1024;
 
 /// The parts of a pack that a scene draws on.
 #[derive(Clone, Copy)]
@@ -139,6 +143,42 @@ impl<'a> Demand<'a> {
         )
     }
 
+    /// Room for a search to spread to its full reach round each of the entities that are chased round walls.
+    fn chase_blocks(&self) -> u64 {
+        let targets = |actor: &Actor, chase: &Chase| -> u64 {
+            let is_target = |pool: &&PrefabPool| {
+                pool.writes.tags
+                    || actor.written.contains(&"Chase.target")
+                    || self.content.prefabs[pool.prefab.index()].tags.meets(chase.target)
+            };
+            self.scene.pools.iter().filter(is_target).map(|pool| u64::from(pool.budget.capacity)).sum()
+        };
+        let chased = self.actors.iter().flat_map(|actor| {
+            actor.components.iter().filter_map(move |component| match component {
+                Component::Chase(chase)
+                    if chase.around_walls || actor.written.contains(&"Chase.around_walls") =>
+                {
+                    Some(targets(actor, chase))
+                }
+                _ => None,
+            })
+        });
+        let sets = &self.content.art.tile_sets;
+        let blocks = |map: &&TileMap| {
+            map.solid
+                && map
+                    .cells
+                    .tiles()
+                    .any(|tile| sets[map.tile_set.index()].tiles[tile].shape != TileShape::Empty)
+        };
+        let each = if self.scene.tile_maps.iter().any(|map| blocks(&map)) {
+            BLOCKS_ON_TILES
+        } else {
+            BLOCKS_WITHOUT_TILES
+        };
+        (chased.max().unwrap_or(0) * each).min(MOST_CHASE_BLOCKS)
+    }
+
     /// The capacity of a pool that has no budget. `sounds` and `screens` are how many of each the scene names.
     pub fn capacity(&self, pool: EnginePool, sounds: usize, screens: usize) -> u32 {
         let default = u64::from(pool.default_budget().capacity);
@@ -176,6 +216,7 @@ impl<'a> Demand<'a> {
                 self.scene.tile_maps.iter().map(cells).max().unwrap_or(0)
             }
             EnginePool::PathCells => 0,
+            EnginePool::ChaseBlocks => self.chase_blocks(),
             EnginePool::BodyContacts => 0,
             EnginePool::Menus => screens as u64,
             // Each sound can be stopped, started and started with `repeat`.

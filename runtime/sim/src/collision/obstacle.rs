@@ -1,9 +1,8 @@
-//! What stops a mover: a solid tile or a `Solid` entity.
+//! An upright wall: a solid tile that is a box or a floor slope, or a `Solid` entity that does not turn.
 
 use glam::Vec2;
+use tickloft_physics::Convex;
 
-use super::grid::Grid;
-use super::terrain::Terrain;
 use crate::core::entity::Entity;
 use crate::core::math::{MinMax, Rect};
 
@@ -25,6 +24,17 @@ impl Obstacle {
         Self { rect, top: [rect.min.y; 2], one_way: false, entity: Entity::NONE, moved: Vec2::ZERO }
     }
 
+    /// Where it was when it had made this share of the step's move.
+    pub fn at_share(&self, share: f32) -> Self {
+        let back = self.moved * (share - 1.0);
+        Self { rect: self.rect.moved(back), top: self.top.map(|y| y + back.y), ..*self }
+    }
+
+    pub fn to_convex(self) -> Convex {
+        let (Rect { min, max }, [left, right]) = (self.rect, self.top);
+        Convex::polygon(&[min.with_y(left), max.with_y(right), max, max.with_x(min.x)])
+    }
+
     /// How far its top falls for each pixel to the right.
     pub fn gradient(&self) -> f32 {
         if self.top[0] == self.top[1] { 0.0 } else { (self.top[1] - self.top[0]) / self.rect.size().x }
@@ -43,7 +53,7 @@ impl Obstacle {
         skin * (1.0 + 2.0 * self.gradient().abs())
     }
 
-    pub fn floor_normal(&self) -> Vec2 {
+    fn floor_normal(&self) -> Vec2 {
         Vec2::new(self.gradient(), -1.0).normalize()
     }
 
@@ -68,31 +78,5 @@ impl Obstacle {
             }
         }
         (enter <= leave && (!self.one_way || normal.y < 0.0)).then_some((enter, normal))
-    }
-}
-
-/// Every obstacle in the world.
-#[derive(Clone, Copy)]
-pub(crate) struct Walls<'a> {
-    pub terrain: &'a Terrain,
-    pub solids: &'a Grid<Obstacle>,
-}
-
-impl Walls<'_> {
-    pub fn is_empty(self) -> bool {
-        self.terrain.is_empty() && self.solids.is_empty()
-    }
-
-    /// Calls `found` with each obstacle that may meet `area`.
-    #[inline]
-    pub fn each(self, area: Rect, mut found: impl FnMut(&Obstacle)) {
-        self.terrain.each(area, &mut found);
-        self.solids.each(area, found);
-    }
-
-    pub fn any(self, area: Rect) -> bool {
-        let mut any = false;
-        self.each(area, |_| any = true);
-        any
     }
 }

@@ -3,14 +3,17 @@
 use std::sync::Arc;
 
 use glam::{IVec2, UVec2, Vec2};
-use tickloft_shared::game::{EnginePool, TileShape};
+use tickloft_physics::{Convex, Transform, ray_cast};
+use tickloft_shared::game::EnginePool;
 use tickloft_shared::pack::{
     CHUNK_SIDE, Cell, Pack, Repaint, Scene, TerrainSet, TerrainStroke, TileMap, ninth_direction,
 };
 
 use super::edits::TileEdits;
 use super::obstacle::Obstacle;
-use crate::core::math::Rect;
+use super::tile_shapes::{CellPlace, TileShapes};
+use super::walls::overlaps_box;
+use crate::core::math::{MinMax, Rect};
 use crate::core::persist::{Misfit, Persist, Reader, Writer};
 
 /// What reaches no further into a cell than this share of it is not in the way of a path.
@@ -20,7 +23,11 @@ pub(crate) const CELL_MARGIN: f32 = 0.05;
 pub(crate) struct Terrain {
     scene: Arc<Scene>,
     /// Each map that can block: its place in the scene, and its tiles' shapes.
-    maps: Vec<(usize, Vec<TileShape>)>,
+    maps: Vec<(usize, TileShapes)>,
+    /// False if no cell can hold a polygon or a turned slope, so that nothing need look for one.
+    has_shapes: bool,
+    /// The greatest gradient of any `Slope` tile.
+    steepest_slope: f32,
     pub edits: TileEdits,
     /// How far the world has been shifted, in all.
     shift: [f64; 2],
@@ -33,28 +40,29 @@ pub(crate) fn cells_under(map: &TileMap, area: Rect) -> (UVec2, UVec2) {
     (within((area.min - map.offset) / map.cell_size), within((area.max - map.offset) / map.cell_size + 1.0))
 }
 
-fn solid_maps(pack: &Pack, scene: &Scene) -> Vec<(usize, Vec<TileShape>)> {
-    let shapes = |map: &TileMap| {
-        pack.art.tile_sets[map.tile_set.index()].tiles.iter().map(|tile| tile.shape.clone()).collect()
-    };
-    scene
-        .tile_maps
-        .iter()
-        .enumerate()
-        .filter(|(_, map)| map.solid)
-        .map(|(index, map)| (index, shapes(map)))
-        .collect()
-}
-
 impl Terrain {
     /// `editable` says that a script may put a solid tile on a map that has none yet.
     pub fn new(pack: &Pack, scene: &Arc<Scene>, editable: bool) -> Self {
-        let mut maps = solid_maps(pack, scene);
-        maps.retain(|(index, shapes)| {
-            editable || scene.tile_maps[*index].cells.tiles().any(|tile| shapes[tile] != TileShape::Empty)
-        });
+        let (mut maps, mut has_shapes, mut steepest_slope) = (Vec::new(), false, 0.0f32);
+        for (index, map) in scene.tile_maps.iter().enumerate().filter(|(_, map)| map.solid) {
+            let shapes = TileShapes::new(pack, &pack.art.tile_sets[map.tile_set.index()].tiles);
+            if editable || map.cells.tiles().any(|tile| shapes.blocks(tile)) {
+                has_shapes |=
+                    editable && shapes.has_polygons() || map.cells.all().any(|cell| shapes.is_shaped(cell));
+                steepest_slope = steepest_slope.at_least(shapes.steepest_slope(map.cell_size));
+                maps.push((index, shapes));
+            }
+        }
         let edits = TileEdits::new(scene.budget(EnginePool::TileEdits));
-        Self { maps, scene: Arc::clone(scene), edits, shift: Default::default() }
+        Self { maps, has_shapes, steepest_slope, scene: Arc::clone(scene), edits, shift: Default::default() }
+    }
+
+    pub fn has_shapes(&self) -> bool {
+        self.has_shapes
+    }
+
+    pub fn steepest_slope(&self) -> f32 {
+        self.steepest_slope
     }
 
     pub fn exact_shift(&self) -> [f64; 2] {
@@ -84,6 +92,7 @@ impl Terrain {
 
     /// For a tool to paint on. The first call copies the scene.
     pub fn maps_mut(&mut self) -> &mut [TileMap] {
+        self.has_shapes = true;
         &mut Arc::make_mut(&mut self.scene).tile_maps
     }
 
@@ -106,12 +115,32 @@ impl Terrain {
         self.corner(map) + (cell.as_vec2() + 0.5) * map.cell_size
     }
 
+    /// The part of a cell that must be free for a path to go over it.
+    pub fn inner_cell(&self, map: &TileMap, cell: IVec2) -> Rect {
+        Rect::around(self.cell_center(map, cell), map.cell_size * (0.5 - CELL_MARGIN))
+    }
+
     /// Whether a tile of any solid map is in the way of what walks over a cell of `map`.
     pub fn blocks_cell(&self, map: &TileMap, cell: IVec2) -> bool {
+        let area = self.inner_cell(map, cell);
+        let mut blocked = self.has_upright(area);
+        self.each_shaped(area, |piece| blocked = blocked || overlaps_box(piece, area));
+        blocked
+    }
+
+    /// Whether a cell that meets `area` holds an upright tile that is not one-way.
+    pub fn has_upright(&self, area: Rect) -> bool {
         let mut blocked = false;
-        let area = Rect::around(self.cell_center(map, cell), map.cell_size * (0.5 - CELL_MARGIN));
         self.each(area, |tile| blocked |= !tile.one_way);
         blocked
+    }
+
+    /// Whether a point is in a solid tile.
+    pub fn contains(&self, point: Vec2) -> bool {
+        let (dot, mut inside) = (Rect::point(point), false);
+        self.each(dot, |tile| inside |= tile.rect.contains(point) && point.y >= tile.top_under(dot));
+        self.each_shaped(dot, |piece| inside |= piece.contains(Transform::IDENTITY, point));
+        inside
     }
 
     /// Paints a cell with one of its set's terrains, counted from 1, or erases that, and joins its neighbours up.
@@ -167,25 +196,73 @@ impl Terrain {
         self.maps.first().map(|&(index, _)| &self.scene.tile_maps[index])
     }
 
-    /// Calls `found` with each solid tile whose cell meets `area`.
+    /// Each map that can block, with its place in the scene.
+    pub fn solid_maps(&self) -> impl Iterator<Item = (usize, &TileMap)> {
+        self.maps.iter().map(|&(index, _)| (index, &self.scene.tile_maps[index]))
+    }
+
+    /// The shapes of a solid map, and one of its cells if that is within it.
+    fn solid_cell(&self, map: usize, cell: IVec2) -> Option<(&TileShapes, Cell)> {
+        let (_, shapes) = self.maps.iter().find(|(index, _)| *index == map)?;
+        let inside = cell.cmpge(IVec2::ZERO) & cell.cmplt(self.scene.tile_maps[map].cells.size().as_ivec2());
+        inside.all().then(|| (shapes, self.cell(map, cell.as_uvec2())))
+    }
+
+    /// What a cell blocks, as polygons in shares of the cell, in positive winding.
+    pub fn outlines(&self, map: usize, cell: IVec2) -> &[Vec<Vec2>] {
+        self.solid_cell(map, cell).map_or(&[], |(shapes, cell)| shapes.outlines(cell))
+    }
+
+    pub fn is_one_way(&self, map: usize, cell: IVec2) -> bool {
+        self.solid_cell(map, cell).is_some_and(|(shapes, cell)| shapes.is_one_way(cell))
+    }
+
+    /// Calls `found` with each cell of a solid map that meets `area` and holds a tile, and with where it is.
     #[inline]
-    pub fn each(&self, area: Rect, mut found: impl FnMut(&Obstacle)) {
+    fn each_cell(&self, area: Rect, mut found: impl FnMut(&TileShapes, Cell, CellPlace)) {
         for (index, shapes) in &self.maps {
             let map = &self.scene.tile_maps[*index];
             let (origin, (first, end)) = (self.corner(map), cells_under(map, area.moved(-self.shift())));
             for y in first.y..end.y {
                 for x in first.x..end.x {
                     let cell = self.cell(*index, UVec2::new(x, y));
-                    let Some(shape) = cell.tile().map(|tile| &shapes[tile]) else { continue };
-                    let corner = IVec2::new(x as i32, y as i32).as_vec2();
-                    if let Some(obstacle) =
-                        place(shape, cell, |share| origin + (corner + share) * map.cell_size)
-                    {
-                        found(&obstacle);
+                    if cell.tile().is_some() {
+                        let corner = IVec2::new(x as i32, y as i32).as_vec2();
+                        found(shapes, cell, CellPlace { origin, corner, size: map.cell_size });
                     }
                 }
             }
         }
+    }
+
+    /// Calls `found` with each upright solid tile whose cell meets `area`.
+    #[inline]
+    pub fn each(&self, area: Rect, mut found: impl FnMut(&Obstacle)) {
+        self.each_cell(area, |shapes, cell, place| {
+            if let Some(obstacle) = shapes.obstacle(cell, place) {
+                found(&obstacle);
+            }
+        });
+    }
+
+    /// Calls `found` with the pieces, in the world, of each polygon and turned slope whose cell meets `area`.
+    #[inline]
+    pub fn each_shaped(&self, area: Rect, mut found: impl FnMut(&Convex)) {
+        if self.has_shapes {
+            self.each_cell(area, |shapes, cell, place| shapes.each_piece(cell, place, &mut found));
+        }
+    }
+
+    /// Whether a cell that meets `area` holds a polygon or a turned slope, or with `slopes` any slope.
+    #[inline]
+    pub fn any_shaped(&self, area: Rect, slopes: bool) -> bool {
+        let mut any = false;
+        if self.has_shapes || slopes && self.steepest_slope > 0.0 {
+            self.each_cell(area, |shapes, cell, _| {
+                any |= shapes.is_shaped(cell) || slopes && shapes.slants(cell)
+            });
+        }
+        any
     }
 
     /// The first solid tile on a line: the share of `travel`, and the normal.
@@ -196,15 +273,16 @@ impl Terrain {
         let mut first: Option<(f32, Vec2)> = None;
         for piece in 0..pieces {
             let [start, end] = [piece, piece + 1].map(|piece| piece as f32 / pieces as f32);
-            self.each(
-                Rect::point(from + travel * start).union(Rect::point(from + travel * end)),
-                |obstacle| {
-                    first = obstacle
-                        .entry(from, travel)
-                        .filter(|hit| first.is_none_or(|best| hit.0 < best.0))
-                        .or(first);
-                },
-            );
+            let area = Rect::point(from + travel * start).union(Rect::point(from + travel * end));
+            let mut offer = |hit: Option<(f32, Vec2)>| {
+                first = hit.filter(|hit| first.is_none_or(|best| hit.0 < best.0)).or(first);
+            };
+            self.each(area, |obstacle| offer(obstacle.entry(from, travel)));
+            self.each_shaped(area, |piece| {
+                offer(
+                    ray_cast(piece, Transform::IDENTITY, from, travel).map(|hit| (hit.fraction, hit.normal)),
+                );
+            });
             if first.is_some_and(|(share, _)| share <= end) {
                 break;
             }
@@ -213,39 +291,15 @@ impl Terrain {
     }
 }
 
-/// A tile's shape, flipped as its cell says. `world` takes a point from shares of the cell to the world.
-fn place(shape: &TileShape, cell: Cell, world: impl Fn(Vec2) -> Vec2) -> Option<Obstacle> {
-    let whole = Obstacle::block(Rect { min: world(Vec2::ZERO), max: world(Vec2::ONE) });
-    Some(match *shape {
-        TileShape::Polygon { .. } => todo!(),
-        TileShape::Empty => return None,
-        TileShape::OneWay => Obstacle { one_way: true, ..whole },
-        TileShape::Slope { left, right } if !cell.has(Cell::FLIP_Y | Cell::FLIP_DIAGONAL) => {
-            let heights = if cell.has(Cell::FLIP_X) { [right, left] } else { [left, right] };
-            Obstacle { top: heights.map(|height| world(Vec2::new(0.0, 1.0 - height)).y), ..whole }
-        }
-        TileShape::Solid | TileShape::Slope { .. } => whole,
-        TileShape::Box { min, max } => {
-            let [a, b] = [min, max].map(|corner| {
-                let Vec2 { x, y } =
-                    if cell.has(Cell::FLIP_DIAGONAL) { Vec2::new(corner.y, corner.x) } else { corner };
-                let flip = |share: f32, flag| if cell.has(flag) { 1.0 - share } else { share };
-                Rect::point(world(Vec2::new(flip(x, Cell::FLIP_X), flip(y, Cell::FLIP_Y))))
-            });
-            Obstacle::block(a.union(b))
-        }
-    })
-}
-
 impl Persist for Terrain {
     fn save(&self, out: &mut Writer) {
-        let Self { scene: _, maps: _, edits, shift } = self;
+        let Self { scene: _, maps: _, has_shapes: _, steepest_slope: _, edits, shift } = self;
         edits.save(&mut out.section("edits"));
         out.put("shift", shift);
     }
 
     fn load(&mut self, input: &mut Reader) -> Result<(), Misfit> {
-        let Self { scene: _, maps: _, edits, shift } = self;
+        let Self { scene: _, maps: _, has_shapes: _, steepest_slope: _, edits, shift } = self;
         edits.load(input)?;
         input.take().map(|saved| *shift = saved)
     }

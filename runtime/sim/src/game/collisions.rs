@@ -88,6 +88,7 @@ impl Game {
                 let corners = [Vec2::new(min.x, left), Vec2::new(max.x, right), max, Vec2::new(min.x, max.y)];
                 all.push((None, Collision::Tile { corners, one_way: tile.one_way }));
             });
+            world.state.terrain.each_shaped(area, |piece| all.push((None, Collision::of(piece))));
             world.each(
                 |prefab| &prefab.collider,
                 |world, at, collider| {

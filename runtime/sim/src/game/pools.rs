@@ -5,7 +5,7 @@ use tickloft_shared::link::Cause;
 
 use super::Game;
 use super::stage::Stage;
-use crate::core::pool::{OverflowCause, PoolUse};
+use crate::core::pool::{Meter, OverflowCause, PoolUse};
 
 impl Game {
     /// Each prefab's pool and then the engine's own, in the same order through a scene.
@@ -49,13 +49,14 @@ const REPORTED: [EnginePool; EnginePool::ALL.len()] = {
         Requests,
         TileEdits,
         PathCells,
+        ChaseBlocks,
         BodyContacts,
     ]
 };
 
 #[inline]
 fn engine_usage(
-    Stage { state, effects, draw_builder, spatial, .. }: &Stage,
+    Stage { level, state, effects, draw_builder, spatial, .. }: &Stage,
     pool: EnginePool,
 ) -> PoolUse<'_> {
     match pool {
@@ -70,6 +71,10 @@ fn engine_usage(
             crate::core::pool::Meter::new(pool.default_budget()).engine_usage(pool, 0, 0)
         }
         EnginePool::PathCells => spatial.paths.usage(),
+        EnginePool::ChaseBlocks => match &spatial.flows {
+            Some(flows) => flows.usage(),
+            None => Meter::new(level.scene.budget(pool)).engine_usage(pool, 0, 0),
+        },
         EnginePool::Particles => effects.particles.usage(),
         EnginePool::Texts => effects.texts.usage(),
         EnginePool::Chains => effects.chains.usage(),

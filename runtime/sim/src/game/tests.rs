@@ -58,7 +58,7 @@ fn wheel<'a, 'w>(world: &'a mut World<'w>) -> &'a mut Table<'w> {
 
 fn index_everything(world: &mut World) {
     queries::index_colliders(world, CollisionLayers(u32::MAX));
-    queries::index_solids(world);
+    crate::systems::walls::index(world);
 }
 
 #[test]

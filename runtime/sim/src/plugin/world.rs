@@ -9,7 +9,7 @@ use crate::collision::Outline;
 use crate::core::entity::Entity;
 use crate::core::math::Angle;
 use crate::scene::World;
-use crate::systems::motion::movement;
+use crate::systems::motion::blocked;
 use crate::systems::queries::{self, RayHit};
 use crate::systems::rules::actions;
 use crate::systems::values;
@@ -68,7 +68,7 @@ impl World<'_> {
     /// Moves an entity as its own movers would: walls stop it if its collider is `blocked`.
     pub fn move_by(&mut self, entity: Entity, by: Vec2) {
         if let Some(at) = self.find(entity).filter(|_| in_world(by)) {
-            movement::nudge(self, at, by);
+            blocked::nudge(self, at, by);
         }
     }
 

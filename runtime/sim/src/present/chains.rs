@@ -1,6 +1,7 @@
 //! Spring chains for hair, capes and tails. One that is off screen gives its place in the pool back.
 
 use glam::Vec2;
+use tickloft_physics::{Convex, Transform, separation};
 use tickloft_shared::draw::Instance;
 use tickloft_shared::game::{Chain, MAX_CHAIN_LINKS};
 use tickloft_shared::ids::LayerId;
@@ -129,6 +130,13 @@ fn out_of_tiles(terrain: &Terrain, mut point: Vec2, before: Vec2, thickness: f32
             point.y = top;
         } else if !tile.one_way && !tile.rect.contains(before) {
             point = if before.y > tile.rect.max.y { point.with_y(before.y) } else { point.with_x(before.x) };
+        }
+    });
+    terrain.each_shaped(Rect::around(point, Vec2::splat(thickness)), |piece| {
+        let apart =
+            separation(piece, Transform::IDENTITY, &Convex::circle(point, thickness), Transform::IDENTITY);
+        if apart.distance < 0.0 && piece.admits(apart.normal) {
+            point -= apart.normal * apart.distance;
         }
     });
     point

@@ -117,6 +117,7 @@ impl<'w> World<'w> {
         let index = &*self.spatial;
         index.colliders.check()?;
         index.solids.check()?;
+        index.shaped_solids.check()?;
         index.crowd.check()?;
         self.check_handles(index.colliders.items().map(|proxy| proxy.entity))?;
         self.check_handles(index.solids.items().map(|solid| solid.entity))?;
@@ -139,7 +140,9 @@ impl<'w> World<'w> {
         }
         if index.solids_fresh {
             let indexed = index.solids.items().map(|solid| (solid.entity, solid.rect));
-            let solids = colliders().filter(|(table, row, _)| table.is_enabled(&table.prefab.solid, *row));
+            let solids = colliders().filter(|(table, row, collider)| {
+                table.is_enabled(&table.prefab.solid, *row) && table.is_upright(collider, *row)
+            });
             Invariant::IndexMatchesState.require(indexed.eq(solids.map(placed)))?;
         }
         Ok(())

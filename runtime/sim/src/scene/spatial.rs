@@ -3,9 +3,9 @@
 use glam::Vec2;
 
 use tickloft_shared::game::{Collider, EnginePool};
-use tickloft_shared::ids::{CollisionLayers, Tags};
+use tickloft_shared::ids::CollisionLayers;
 
-use crate::collision::{FlowField, Grid, Obstacle, OccupancyMap, Outline, PathSearch, Terrain};
+use crate::collision::{FlowFields, Grid, Obstacle, OccupancyMap, Outline, PathSearch, ShapedSolid, Terrain};
 use crate::core::entity::Entity;
 use crate::scene::compound_index::CompoundIndex;
 use crate::scene::entities::Table;
@@ -14,6 +14,25 @@ use crate::scene::state::Contact;
 
 /// How many written values of `Chase.target` are chased round walls at once. Any more are chased straight.
 const MOST_WRITTEN_FLOWS: usize = 8;
+/// How many sizes of one prefab's chasers find their own ways at once. Any more follow those of the nearest size.
+const MOST_SIZES: usize = 4;
+
+/// How many flow fields a scene's chasers can need: one for each set of targets and each size.
+fn kinds_of_chaser(level: &Level) -> usize {
+    let kinds = level.prefabs.iter().map(|prefab| {
+        let switches = prefab.writes("Chase.around_walls");
+        let chases = prefab.chase.versions().iter().filter(|chase| chase.around_walls || switches);
+        let mut targets = Vec::from_iter(chases.map(|chase| chase.target.0));
+        targets.sort_unstable();
+        targets.dedup();
+        let written =
+            if !targets.is_empty() && prefab.writes("Chase.target") { MOST_WRITTEN_FLOWS } else { 0 };
+        // Any entity can be scaled, so any with a collider can come in several sizes.
+        let sizes = if prefab.collider.exists() { MOST_SIZES } else { 1 };
+        (targets.len() * sizes + written).min(prefab.budget.capacity as usize)
+    });
+    kinds.sum()
+}
 
 /// A copy of what the narrow phase needs of one upright collider, held in the broad phase's grid.
 #[derive(Clone, Copy)]
@@ -53,13 +72,17 @@ pub(crate) struct SpatialIndex {
     pub candidates: Vec<Entity>,
     /// Where `colliders` has items, grown by the reach of the table whose contacts are being found.
     pub occupancy: OccupancyMap,
+    /// The `Solid` entities that are upright, and the others.
     pub solids: Grid<Obstacle>,
+    pub shaped_solids: Grid<ShapedSolid>,
+    /// The rigid bodies that stop characters. None in a scene that cannot have both.
+    pub bodies: Option<Grid<ShapedSolid>>,
+    /// Whether any of those three, other than a dynamic body, has moved in this step.
+    pub solids_move: bool,
     /// Entities with `Chase` that keep a distance from each other.
     pub crowd: Grid<Entity>,
-    /// One for each set of tags that is chased round walls.
-    pub flows: Vec<FlowField>,
-    /// The flows after this many go, in each step, to the targets that have been written.
-    pub baked_flows: usize,
+    /// None in a scene where nothing chases round walls.
+    pub flows: Option<FlowFields>,
     /// The latest of scripts' searches for a path.
     pub paths: PathSearch,
     /// The last step's contacts, sorted, each with whether it goes on.
@@ -67,27 +90,16 @@ pub(crate) struct SpatialIndex {
     /// Whether `colliders` holds every upright collider that is on a layer, as it is now.
     pub colliders_fresh: bool,
     pub solids_fresh: bool,
+    pub bodies_fresh: bool,
 }
 
 impl SpatialIndex {
     pub fn new(level: &Level, terrain: &Terrain) -> Self {
-        let mut flows: Vec<FlowField> = Vec::new();
-        let mut retargeted = 0;
-        for prefab in level.prefabs.iter().filter(|_| !terrain.is_empty()) {
-            let switches = prefab.writes("Chase.around_walls");
-            let mut chases =
-                prefab.chase.versions().iter().filter(|chase| chase.around_walls || switches).peekable();
-            if chases.peek().is_some() && prefab.writes("Chase.target") {
-                retargeted += prefab.budget.capacity as usize;
-            }
-            for chase in chases {
-                if flows.iter().all(|flow| flow.target != chase.target) {
-                    flows.push(FlowField::new(chase.target));
-                }
-            }
-        }
-        let baked_flows = flows.len();
-        flows.resize_with(baked_flows + retargeted.min(MOST_WRITTEN_FLOWS), || FlowField::new(Tags::NONE));
+        let has_walls = !terrain.is_empty() || level.prefabs.iter().any(|prefab| prefab.solid.exists());
+        let flows = if has_walls { kinds_of_chaser(level) } else { 0 };
+        let bodies = level.capacity(|prefab| prefab.rigid_body.exists());
+        let has_characters =
+            level.prefabs.iter().any(|prefab| prefab.is_steered() && prefab.collider.exists());
         let compounds = CompoundIndex::new(level);
         Self {
             candidates: Vec::with_capacity(compounds.capacity()),
@@ -95,19 +107,24 @@ impl SpatialIndex {
             colliders: Grid::new(level.capacity(|prefab| !prefab.collider_layers.is_empty())),
             occupancy: OccupancyMap::new(),
             solids: Grid::new(level.capacity(|prefab| prefab.solid.exists())),
+            shaped_solids: Grid::new(
+                level.capacity(|prefab| prefab.solid.exists() && !prefab.always_upright),
+            ),
+            bodies: (bodies > 0 && has_characters).then(|| Grid::new(bodies)),
+            solids_move: false,
             crowd: Grid::new(level.capacity(|prefab| prefab.chase.exists())),
-            flows,
-            baked_flows,
+            flows: (flows > 0).then(|| FlowFields::new(flows, level.scene.budget(EnginePool::ChaseBlocks))),
             paths: PathSearch::new(level.scene.budget(EnginePool::PathCells)),
             earlier: Vec::with_capacity(level.scene.budget(EnginePool::Contacts).capacity as usize),
             colliders_fresh: false,
             solids_fresh: false,
+            bodies_fresh: false,
         }
     }
 
     /// Call it when entities have moved, spawned or died, so that the next query indexes them again.
     pub fn invalidate(&mut self) {
-        (self.colliders_fresh, self.solids_fresh) = (false, false);
+        (self.colliders_fresh, self.solids_fresh, self.bodies_fresh) = (false, false, false);
         self.compounds.fresh = false;
     }
 }

@@ -12,8 +12,8 @@ use crate::plugin::{Phase, PluginSystems};
 use crate::scene::World;
 use crate::systems::combat::{health, lifetime, pickup, spawner};
 use crate::systems::motion::{
-    attach, body, camera, chase, clips, magnet, movement, orbit, path, patrol, platformer, projectile, sine,
-    top_down, tween,
+    attach, body, camera, chase, clips, flow, magnet, movement, orbit, path, patrol, platformer, projectile,
+    sine, top_down, tween,
 };
 use crate::systems::rules::{clocks, triggers};
 use crate::systems::{contacts, fields, stats, touch};
@@ -60,7 +60,7 @@ pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSyst
         run!(Sine, sine::sway(world));
         run!(Orbit, orbit::circle(world));
         run!(Patrol, patrol::steer(world));
-        run!(FlowField, chase::update_flow(world));
+        run!(FlowField, flow::update(world));
         run!(Chase, chase::steer(world));
         run!(Magnet, magnet::attract(world));
         fields::tween::advance(world);

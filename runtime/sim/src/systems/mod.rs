@@ -12,3 +12,4 @@ pub mod rules;
 pub mod stats;
 pub mod touch;
 pub mod values;
+pub mod walls;

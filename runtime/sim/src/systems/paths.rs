@@ -1,10 +1,14 @@
 //! Finds paths over a tile map's cells, round solid tiles and the entities that block.
 
+use std::borrow::Cow;
+
 use glam::{IVec2, Vec2};
+use tickloft_shared::game::Collider;
 use tickloft_shared::ids::CollisionLayers;
 use tickloft_shared::pack::TileMap;
 
-use crate::collision::{CELL_MARGIN, PathGoal, Terrain};
+use super::walls::shape_summary;
+use crate::collision::{CELL_MARGIN, Compound, PathGoal, Terrain, overlaps_box};
 use crate::core::entity::EntityRow;
 use crate::core::math::Rng;
 use crate::core::pool::OverflowCause;
@@ -43,20 +47,37 @@ pub(crate) fn find<R>(world: &mut World, query: PathQuery, read: impl FnOnce(Way
     if also_blocked == Some(start) {
         return None;
     }
-    let blocked =
-        || blocked_boxes(&world.tables, terrain, map, query).chain(also_blocked.map(|cell| [cell; 2]));
-    let shift = terrain.exact_shift().map(f64::to_bits);
-    let parts = blocked().flatten().flat_map(|cell| cell.to_array()).map(|part| part as u64);
-    let parts = parts.chain([query.map as u64, terrain.edits.revision().into()]).chain(shift);
-    let goal = PathGoal {
-        cell: end,
-        size,
-        diagonal: query.diagonal,
-        walls: parts.fold(0, |sum, part| Rng(sum ^ part).bits()),
+    let cells_under = |table: &Table, row, collider: &Collider| {
+        let bounds = table.outline(collider, row).bounds().shrunk(map.cell_size * CELL_MARGIN);
+        [bounds.min, bounds.max].map(|corner| terrain.grid_cell(map, corner))
     };
+    let mut walls = 0;
+    let mut mix = |part: u64| walls = Rng(walls ^ part).bits();
+    for (table, row, collider) in blockers(&world.tables, query) {
+        cells_under(table, row, &collider).iter().flat_map(IVec2::to_array).for_each(|part| mix(part as u64));
+        if !table.is_upright(&collider, row) {
+            let summary = shape_summary(table, row, &collider);
+            summary.iter().flat_map(Vec2::to_array).for_each(|part| mix(part.to_bits().into()));
+        }
+    }
+    also_blocked.iter().flat_map(IVec2::to_array).for_each(|part| mix(part as u64));
+    [query.map as u64, terrain.edits.revision().into()].into_iter().for_each(&mut mix);
+    terrain.exact_shift().map(f64::to_bits).into_iter().for_each(mix);
+    // An upright collider blocks one box of cells. Any other blocks each cell that it reaches into.
+    let blocked = blockers(&world.tables, query).flat_map(|(table, row, collider)| {
+        let [first, last] = cells_under(table, row, &collider);
+        let compound = (!table.is_upright(&collider, row)).then(|| table.compound(&collider, row));
+        let cells = compound.into_iter().flat_map(move |compound| {
+            let (first, last) = (first.max(IVec2::ZERO), last.min(size - 1));
+            let all = (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)));
+            all.filter(move |&cell| covers(&compound, terrain, map, cell))
+        });
+        cells.map(|cell| [cell; 2]).chain(compound.is_none().then_some([first, last]))
+    });
+    let goal = PathGoal { cell: end, size, diagonal: query.diagonal, walls };
 
     let (search, is_wall) = (&mut world.spatial.paths, |cell| terrain.blocks_cell(map, cell));
-    search.aim(goal, blocked(), is_wall);
+    search.aim(goal, blocked.chain(also_blocked.map(|cell| [cell; 2])), is_wall);
     let found = search.way(start, is_wall).map(|mut cells| read(Way { start, cells: &mut cells }));
     if std::mem::take(&mut search.overflowed) {
         search.meter.refuse(1);
@@ -68,13 +89,11 @@ pub(crate) fn find<R>(world: &mut World, query: PathQuery, read: impl FnOnce(Way
     found
 }
 
-/// The first and the last cell under each entity that blocks.
-fn blocked_boxes(
-    tables: &[Table],
-    terrain: &Terrain,
-    map: &TileMap,
+/// Each entity that blocks, with its collider.
+fn blockers<'a, 'w>(
+    tables: &'a [Table<'w>],
     query: PathQuery,
-) -> impl Iterator<Item = [IVec2; 2]> {
+) -> impl Iterator<Item = (&'a Table<'w>, usize, Cow<'w, Collider>)> {
     let may_block =
         move |table: &&Table| table.prefab.solid.exists() || table.prefab.collider_layers.meets(query.avoid);
     let rows =
@@ -83,11 +102,14 @@ fn blocked_boxes(
         let collider = table.fields(&table.prefab.collider, row)?;
         let is_solid = table.fields(&table.prefab.solid, row).is_some_and(|solid| !solid.one_way);
         let is_walker = query.walker == Some(EntityRow { pool: table.prefab.pool, row });
-        if !is_solid && !collider.layers.meets(query.avoid) || is_walker || table.liveness.is_despawning(row)
-        {
-            return None;
-        }
-        let bounds = table.outline(&collider, row).bounds().shrunk(map.cell_size * CELL_MARGIN);
-        Some([bounds.min, bounds.max].map(|corner| terrain.grid_cell(map, corner)))
+        let blocks = is_solid || collider.layers.meets(query.avoid);
+        (blocks && !is_walker && !table.liveness.is_despawning(row)).then_some((table, row, collider))
     })
+}
+
+/// Whether any piece of a collider reaches into a cell.
+fn covers(compound: &Compound, terrain: &Terrain, map: &TileMap, cell: IVec2) -> bool {
+    let (area, mut covered) = (terrain.inner_cell(map, cell), false);
+    compound.each_near(area, |piece| covered = covered || overlaps_box(piece, area));
+    covered
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use tickloft_shared::ids::CollisionLayers;
 
-use crate::collision::{Obstacle, Outline};
+use crate::collision::Outline;
 use crate::core::entity::Entity;
 use crate::core::math::Rect;
 use crate::scene::{ColliderProxy, World};
@@ -37,30 +37,6 @@ pub(crate) fn index_colliders(world: &mut World, layers: CollisionLayers) {
     }
     grid.build();
     world.spatial.colliders_fresh = layers == CollisionLayers::ALL;
-}
-
-/// Brings the grid of `Solid` entities up to date.
-pub(crate) fn index_solids(world: &mut World) {
-    if std::mem::replace(&mut world.spatial.solids_fresh, true) {
-        return;
-    }
-    world.spatial.solids.clear();
-    world.each(
-        |prefab| &prefab.solid,
-        |world, at, solid| {
-            let table = &world.tables[at.pool];
-            let Some(outline) = table.collider_outline(at.row) else { return };
-            let (rect, moved) = (outline.bounds(), table.moved(at.row));
-            let obstacle = Obstacle {
-                one_way: solid.one_way,
-                entity: table.entity(at.row),
-                moved,
-                ..Obstacle::block(rect)
-            };
-            world.spatial.solids.add(rect.swept(-moved), obstacle);
-        },
-    );
-    world.spatial.solids.build();
 }
 
 fn each_collider(
@@ -116,16 +92,8 @@ pub(crate) fn raycast(
             offer(share, target.outline.normal(from + travel * share), Some(target.entity));
         }
     });
-    if walls {
-        index_solids(world);
-        world.spatial.solids.each(area, |solid| {
-            if let Some((share, normal)) = solid.entry(from, travel) {
-                offer(share, normal, Some(solid.entity));
-            }
-        });
-        if let Some((share, normal)) = world.state.terrain.entry(from, travel) {
-            offer(share, normal, None);
-        }
+    if walls && let Some((share, normal, solid)) = super::walls::raycast(world, from, travel, Entity::NONE) {
+        offer(share, normal, Some(solid).filter(|&solid| solid != Entity::NONE));
     }
     first.map(|(_, hit)| hit)
 }

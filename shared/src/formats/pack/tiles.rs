@@ -206,6 +206,11 @@ impl Cells {
         self.stored.iter().filter_map(|cell| cell.tile())
     }
 
+    /// Every cell that holds a tile, and some that are empty, in no order.
+    pub fn all(&self) -> impl Iterator<Item = Cell> {
+        self.stored.iter().copied()
+    }
+
     pub(super) fn is_whole(&self) -> bool {
         self.size.max_element() <= MAX_MAP_SIDE
             && self.chunks.len()

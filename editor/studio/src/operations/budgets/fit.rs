@@ -16,9 +16,15 @@ const LEAST_HEADROOM: u64 = 2;
 /// The engine's pools are cheap, and a few things that happen in one step fill a small one.
 const LEAST_ENGINE_HEADROOM: u64 = 16;
 /// The pools that a fit never shrinks. Their use depends on the screen's shape, the frame rate, the way through the
-/// menus or how long someone digs, which no recording covers.
-const NEVER_SHRUNK: [EnginePool; 5] =
-    [EnginePool::Tiles, EnginePool::TileEdits, EnginePool::Chains, EnginePool::Requests, EnginePool::Menus];
+/// menus, how long someone digs or where a chaser is shut in, which no recording covers.
+const NEVER_SHRUNK: [EnginePool; 6] = [
+    EnginePool::Tiles,
+    EnginePool::TileEdits,
+    EnginePool::Chains,
+    EnginePool::Requests,
+    EnginePool::Menus,
+    EnginePool::ChaseBlocks,
+];
 
 /// One pool of one scene.
 pub(crate) struct Fitted<'a> {

@@ -11,13 +11,15 @@ use super::appearance::{AnimatorState, SpriteState};
 use super::gameplay::{HealthState, InstanceValues, InventoryState, RuleCooldowns, SpawnerState, StatBlock};
 use super::liveness::Liveness;
 use super::motion::{
-    Grounding, Link, OrbitState, PathState, PatrolState, PlatformerState, ProjectileState, start_velocity,
+    Grounding, Held, Link, OrbitState, PathState, PatrolState, PlatformerState, ProjectileState,
+    start_velocity,
 };
 use super::spawn::{FromSpawn, SpawnContext};
 use super::written::Written;
 use crate::core::entity::Entity;
 use crate::core::math::Angle;
 use crate::core::persist::{Misfit, Persist, Reader, Writer};
+use crate::scene::events::EventKind;
 use crate::scene::level::LoadedPrefab;
 
 macro_rules! columns {
@@ -174,5 +176,10 @@ columns! {
         lifetime_paused: u32, if prefab.lifetime.switches(), from 0;
         variables: InstanceValues, if prefab.variables.exists();
         cooldowns as "rests": RuleCooldowns, if prefab.has_rule_cooldowns(), from Default::default();
+    ]
+    [
+        held: Held, if prefab.can_be_held_back(), from Default::default();
+        /// The world's time when a solid last pinned it, or 0.
+        crushed: u32, if prefab.subscriptions.includes(EventKind::Crushed), from 0;
     ]
 }

@@ -41,6 +41,21 @@ pub(crate) struct Grounding {
     pub stagger: u32,
 }
 
+/// How far a solid is behind its timetable, because a mover that it had pinned held it back.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Held {
+    pub offset: Vec2,
+    pub turn: Angle,
+    /// It has been held back in this step.
+    pub pressing: bool,
+}
+
+impl Held {
+    pub fn owes(self) -> bool {
+        self.offset != Vec2::ZERO || self.turn != Angle::ZERO
+    }
+}
+
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct PlatformerState {
     /// Steps for which it can still jump off the floor that it left.

@@ -190,7 +190,7 @@ impl LoadedPrefab {
     }
 
     /// Whether something steers it, step by step, to a speed of its own.
-    fn is_steered(&self) -> bool {
+    pub fn is_steered(&self) -> bool {
         self.top_down.exists() || self.platformer.exists() || self.patrol.exists() || self.chase.exists()
     }
 
@@ -200,6 +200,12 @@ impl LoadedPrefab {
 
     pub fn has_footing(&self) -> bool {
         self.is_steered() || self.body.exists() && self.collider.exists() && !self.projectile.exists()
+    }
+
+    /// Whether it can pin a mover, and must then remember what it was denied.
+    pub fn can_be_held_back(&self) -> bool {
+        self.solid.exists()
+            || self.rigid_body.exists() && (self.path.exists() || self.sine.exists() || self.orbit.exists())
     }
 
     /// Whether a rule has to remember when it last fired.

@@ -12,7 +12,7 @@ use tickloft_shared::url::{self, MAX_URL};
 use super::Arguments;
 use crate::core::call_site::CallSite;
 use crate::core::entity::{Entity, EntityRow};
-use crate::core::math::{Angle, Rect, Rng};
+use crate::core::math::{Angle, Rng};
 use crate::core::pose::Pose;
 use crate::scene::effects::Caption;
 use crate::scene::state::current_language;
@@ -23,7 +23,7 @@ use crate::script::instance::ScriptInstance;
 use crate::script::template::ValueWriter;
 use crate::systems::combat::spawn::{self, Launch};
 use crate::systems::combat::{health, inventory};
-use crate::systems::motion::{attach, camera, movement};
+use crate::systems::motion::{attach, blocked, camera};
 use crate::systems::rules::actions::{self, Cause};
 use crate::systems::rules::triggers;
 use crate::systems::{queries, stats, touch};
@@ -145,15 +145,7 @@ fn ask(
             let corner = world.state.terrain.corner(map);
             Word::vector(corner + (((point - corner) / map.cell_size).floor() + 0.5) * map.cell_size)
         }
-        Native::SolidAt => {
-            let (point, mut solid) = (a.vector(), false);
-            let dot = Rect::point(point);
-            world
-                .state
-                .terrain
-                .each(dot, |tile| solid |= tile.rect.contains(point) && point.y >= tile.top_under(dot));
-            Word::flag(solid)
-        }
+        Native::SolidAt => Word::flag(world.state.terrain.contains(a.vector())),
         Native::ViewCenter => Word::vector(world.view().center()),
         Native::ViewSize => Word::vector(world.view().size()),
         Native::IsOpen => {
@@ -312,7 +304,7 @@ fn perform(
         Native::Destroy => a.entity(world).into_iter().for_each(|at| world.despawn(at)),
         Native::MoveBy => {
             let (by, who) = (a.vector(), a.entity(world)?);
-            movement::nudge(world, who, by);
+            blocked::nudge(world, who, by);
         }
         Native::Teleport => {
             let (to, who) = (a.vector(), a.entity(world)?);

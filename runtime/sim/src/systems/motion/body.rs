@@ -23,9 +23,28 @@ pub(crate) fn accelerate(world: &mut World) {
     }
 }
 
-/// The velocity that is left after a move. An entity with no `Body` just stops.
-pub(crate) fn rebound(body: Option<&Body>, mut velocity: Vec2, slid: &SlideResult, dt: f32) -> Vec2 {
+/// The velocity that is left after a move. An entity with no `Body` just stops. One that `walks` is never sent up a
+/// steep face.
+pub(crate) fn rebound(
+    body: Option<&Body>,
+    mut velocity: Vec2,
+    slid: &SlideResult,
+    walks: bool,
+    dt: f32,
+) -> Vec2 {
     let bounce = body.map_or(0.0, |body| body.bounce);
+    // A hop that gravity would undo within two steps is no hop, or a ball would never come to rest.
+    let hops = |into: f32| into * bounce > 2.0 * body.map_or(0.0, |body| body.gravity.y.abs()) * dt;
+    if let Some(normal) = slid.slant.filter(|normal| velocity.dot(*normal) < 0.0) {
+        let into = -velocity.dot(normal);
+        if hops(into) {
+            velocity += normal * into * (1.0 + bounce);
+        } else if !walks || normal.y > 0.0 {
+            velocity += normal * into;
+        } else if velocity.x * normal.x < 0.0 {
+            velocity.x = 0.0;
+        }
+    }
     if velocity.x * slid.wall > 0.0 {
         velocity.x *= -bounce;
     }
@@ -33,10 +52,9 @@ pub(crate) fn rebound(body: Option<&Body>, mut velocity: Vec2, slid: &SlideResul
         velocity.y *= -bounce;
     }
     if let Some(floor) = slid.floor {
-        let normal = floor.floor_normal();
+        let normal = floor.normal();
         let into = -velocity.dot(normal);
-        // A hop that gravity would undo within two steps is no hop, or a ball would never come to rest.
-        if into * bounce > 2.0 * body.map_or(0.0, |body| body.gravity.y.abs()) * dt {
+        if hops(into) {
             velocity += normal * into * (1.0 + bounce);
         } else {
             velocity = Vec2::new(approach(velocity.x, 0.0, body.map_or(0.0, |body| body.friction) * dt), 0.0);

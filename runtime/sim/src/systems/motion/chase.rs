@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 
 use glam::Vec2;
 use tickloft_shared::game::{Chase, Stat};
-use tickloft_shared::ids::Tags;
 
-use super::movement;
+use super::{flow, movement};
+use crate::collision::FlowFields;
 use crate::core::entity::EntityRow;
 use crate::core::math::{Angle, MinMax, Rect};
 use crate::scene::World;
@@ -17,37 +17,9 @@ const NEIGHBOURS: u32 = 8;
 /// How hard full overlap pushes, as a multiple of the chaser's speed.
 const SEPARATION_STRENGTH: f32 = 3.0;
 
-pub(crate) fn update_flow(world: &mut World) {
-    let in_use = share_out_flows(world);
-    for flow in &mut world.spatial.flows[..in_use] {
-        let tags = flow.target;
-        let targets = world.tables.iter().filter(|table| table.may_have(tags)).flat_map(|table| {
-            (0..table.len()).filter(move |&row| table.has(row, tags)).map(|row| table.position[row])
-        });
-        flow.update(&world.state.terrain, targets);
-    }
-}
-
-/// Gives a flow to each written target that has none, and returns how many flows are in use.
-fn share_out_flows(world: &mut World) -> usize {
-    let (mut in_use, flows) = (world.spatial.baked_flows, &mut world.spatial.flows);
-    if in_use == flows.len() {
-        return in_use;
-    }
-    for table in world.tables.iter().filter(|table| table.prefab.chase.is_written()) {
-        let chases = (0..table.len()).filter_map(|row| table.fields(&table.prefab.chase, row));
-        for chase in chases.filter(|chase| chase.around_walls) {
-            if in_use < flows.len() && flows[..in_use].iter().all(|flow| flow.target != chase.target) {
-                flows[in_use].retarget(chase.target);
-                in_use += 1;
-            }
-        }
-    }
-    flows[in_use..].iter_mut().for_each(|flow| flow.retarget(Tags::NONE));
-    in_use
-}
-
 pub(crate) fn steer(world: &mut World) {
+    // The fields spread as they are asked, while the rest of the world is only read.
+    let mut flows = world.spatial.flows.take();
     world.spatial.crowd.clear();
     world.each(
         |prefab| &prefab.chase,
@@ -65,7 +37,7 @@ pub(crate) fn steer(world: &mut World) {
         |prefab| &prefab.chase,
         |world, at, chase| {
             let speed = chase.speed * stats::of(world, at, Stat::Speed);
-            let towards = heading(world, at, chase, speed);
+            let towards = heading(world, flows.as_mut(), at, chase, speed);
             let wanted = (towards + give_way(world, at, chase.separation) * SEPARATION_STRENGTH)
                 .clamp_length_max(1.0)
                 * speed;
@@ -76,10 +48,16 @@ pub(crate) fn steer(world: &mut World) {
             }
         },
     );
+    if let Some(mut flows) = flows {
+        flows.measure();
+        world.spatial.flows = Some(flows);
+        // Tweens have yet to move the solids that were indexed for the fields.
+        world.spatial.invalidate();
+    }
 }
 
 /// No longer than 1, and shorter in the step in which it arrives.
-fn heading(world: &World, at: EntityRow, chase: &Chase, speed: f32) -> Vec2 {
+fn heading(world: &World, flows: Option<&mut FlowFields>, at: EntityRow, chase: &Chase, speed: f32) -> Vec2 {
     let here = world.place(at);
     let Some(target) = world.closest(here, chase.target, Some(at)).map(|target| world.place(target)) else {
         return Vec2::ZERO;
@@ -88,9 +66,11 @@ fn heading(world: &World, at: EntityRow, chase: &Chase, speed: f32) -> Vec2 {
     if distance == 0.0 || chase.range > 0.0 && distance > chase.range {
         return Vec2::ZERO;
     }
-    let flow = world.spatial.flows.iter().find(|flow| chase.around_walls && flow.target == chase.target);
-    match flow.and_then(|flow| flow.waypoint(&world.state.terrain, here)) {
-        Some(waypoint) => (waypoint - here).normalize_or_zero(),
+    match flows
+        .filter(|_| chase.around_walls)
+        .and_then(|flows| flow::direction(world, flows, at, chase, target))
+    {
+        Some(direction) => direction,
         None => (target - here) / distance.at_least(speed * world.level.dt),
     }
 }

@@ -1,10 +1,14 @@
 //! Systems that move things: controllers, bodies, paths, children, tweens, clips and the camera.
 
 pub mod attach;
+pub mod blocked;
 pub mod body;
 pub mod camera;
 pub mod chase;
 pub mod clips;
+mod crush;
+mod edges;
+pub mod flow;
 pub mod magnet;
 pub mod movement;
 pub mod orbit;

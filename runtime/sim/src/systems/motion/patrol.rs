@@ -1,13 +1,12 @@
 //! Walking to and fro.
 
-use glam::Vec2;
 use tickloft_shared::game::Stat;
 
+use super::blocked::Mover;
 use super::movement;
 use crate::core::entity::EntityRow;
-use crate::core::math::Rect;
 use crate::scene::World;
-use crate::systems::{queries, stats};
+use crate::systems::{stats, walls};
 
 pub(crate) fn steer(world: &mut World) {
     world.each(
@@ -38,16 +37,7 @@ pub(crate) fn steer(world: &mut World) {
 }
 
 fn at_ledge(world: &mut World, at: EntityRow, heading: f32) -> bool {
-    let Some(body) = movement::blocked_box(world, at) else { return false };
-    queries::index_solids(world);
-    let toe = Vec2::new(if heading > 0.0 { body.max.x + 1.0 } else { body.min.x - 1.0 }, body.max.y);
-    // Going down a slope it rests on its heel, so the ground under its toe is up to its own width lower.
-    let below = Rect { min: toe - Vec2::new(0.25, 0.0), max: toe + Vec2::new(0.25, body.size().x + 2.0) };
-    let mut ground = false;
-    movement::slide(world, at).walls.each(below, |floor| {
-        let depth = floor.top_under(below) - toe.y;
-        let on_slope = floor.gradient() != 0.0 || world.tables[at.pool].grounding[at.row].on_slope;
-        ground |= floor.rect.meets(below) && depth <= if on_slope { below.size().y } else { 2.0 };
-    });
-    !ground
+    let Some(mover) = Mover::of(&world.tables[at.pool], at.row) else { return false };
+    walls::index_for_movers(world);
+    !mover.slide(world).has_floor_ahead(mover.body, heading, world.tables[at.pool].grounding[at.row].on_slope)
 }

@@ -3,10 +3,10 @@
 use glam::Vec2;
 use tickloft_shared::game::{Projectile, Walls};
 
-use super::movement;
-use crate::collision::{Slide, SlideResult};
+use super::blocked::Mover;
+use crate::collision::SlideResult;
 use crate::core::entity::{Entity, EntityRow};
-use crate::core::math::{Angle, MinMax, Rect};
+use crate::core::math::{Angle, MinMax};
 use crate::scene::entities::{ProjectileState, Table};
 use crate::scene::{EventKind, World};
 use crate::systems::stats;
@@ -68,16 +68,16 @@ pub(crate) fn aim(table: &mut Table, row: usize, heading: Angle, speed: Option<f
     table.turn(row, heading - table.local_pose(row).rotation);
 }
 
-/// Moves a projectile that walls stop. `body` is its box, and solids have been indexed.
-pub(crate) fn fly(world: &mut World, at: EntityRow, body: Rect, by: Vec2) {
-    let slide = Slide { stop_on_hit: true, ..movement::slide(world, at) };
+/// Moves a projectile that walls stop. They have been indexed.
+pub(crate) fn fly(world: &mut World, at: EntityRow, mover: &Mover, by: Vec2) {
+    let (slide, body) = (mover.slide(world), mover.body);
     let freed = slide.escape(body, false);
     // Fired point-blank, it is deep in the wall already. Only a `Solid` that it is leaving, such as its own
     // turret, lets it go.
     let mut buried = false;
     if freed.is_none() {
-        slide.each_overlap(body, false, |wall| {
-            buried |= wall.entity == Entity::NONE || (wall.rect.center() - body.center()).dot(by) > 0.0;
+        slide.each_overlap(body, |solid, middle| {
+            buried |= solid == Entity::NONE || (middle - body.center()).dot(by) > 0.0;
         });
     }
     if buried {
@@ -97,8 +97,8 @@ fn meet_wall(world: &mut World, at: EntityRow, slid: &SlideResult) {
     if world.fields(at, |prefab| &prefab.projectile).is_none_or(|fields| fields.walls != Walls::Bounce) {
         return world.despawn(at);
     }
-    let normal = match slid.floor {
-        Some(floor) => floor.floor_normal(),
+    let normal = match slid.slant.or(slid.floor.map(|floor| floor.normal())) {
+        Some(normal) => normal,
         None if slid.ceiling => Vec2::Y,
         None => Vec2::X * -slid.wall,
     };

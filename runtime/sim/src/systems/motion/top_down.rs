@@ -3,7 +3,7 @@
 use glam::Vec2;
 use tickloft_shared::game::Stat;
 
-use super::movement;
+use super::{blocked, movement};
 use crate::scene::World;
 use crate::systems::stats;
 
@@ -28,7 +28,7 @@ pub(crate) fn drag(world: &mut World) {
         world.each(
             |prefab| &prefab.drag_move,
             |world, at, mover| {
-                movement::nudge(
+                blocked::nudge(
                     world,
                     at,
                     (dragged * mover.gain).clamp_length_max(mover.max_speed * world.level.dt),

@@ -25,6 +25,11 @@ impl ActiveTween {
             }
     }
 
+    /// Whether it moves or turns its entity.
+    pub fn moves(&self) -> bool {
+        matches!(self.change, Change::Move { .. } | Change::Turn { .. })
+    }
+
     /// How far it has come after `elapsed` steps, which is at least one.
     pub fn share(&self, elapsed: u32) -> f32 {
         let (laps, within) =

@@ -1,64 +1,27 @@
-//! Moves a box against walls, floors and slopes.
+//! The fast path: moves a box against upright walls and `Slope` tiles.
 //!
 //! Each axis is swept over its whole length, so nothing tunnels at any speed. A long diagonal is cut into
 //! short pieces only so that it follows its line rather than an L.
 
 use glam::Vec2;
 
-use super::obstacle::{Obstacle, Walls};
-use crate::core::entity::Entity;
+use super::{Floor, Slide, SlideResult, pieces_of, skin};
+use crate::collision::obstacle::Obstacle;
 use crate::core::math::{MinMax, Rect};
 
-/// The longest piece of a diagonal, in pixels, and the most pieces.
-const PIECE: f32 = 4.0;
-const MOST_PIECES: u32 = 256;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct SlideResult {
-    pub moved: Vec2,
-    /// The side on which it met a wall: -1, 1, or 0 for none.
-    pub wall: f32,
-    pub ceiling: bool,
-    pub floor: Option<Obstacle>,
-}
-
-impl SlideResult {
-    pub fn hit(&self) -> bool {
-        self.wall != 0.0 || self.ceiling || self.floor.is_some()
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Slide<'a> {
-    pub walls: Walls<'a>,
-    /// Solid entities that it passes through: itself, and one that carries or pushes it.
-    pub ignore: [Entity; 2],
-    /// Falls through one-way platforms.
-    pub dropping: bool,
-    /// Ends at the first thing that it meets, rather than sliding along it.
-    pub stop_on_hit: bool,
-}
-
-/// Overlaps this small count as touching. It grows with distance from the origin, as rounding does.
-pub(crate) fn skin(body: Rect) -> f32 {
-    1.0 / 32.0 + body.max.abs().max_element() * 4.0 * f32::EPSILON
-}
-
 impl Slide<'_> {
-    fn each(&self, area: Rect, mut found: impl FnMut(&Obstacle)) {
-        self.walls.each(area, |obstacle| {
-            if obstacle.entity == Entity::NONE || !self.ignore.contains(&obstacle.entity) {
-                found(obstacle);
-            }
+    /// Calls `found` with each upright obstacle that may stop the mover in an area.
+    pub(super) fn each(&self, area: Rect, mut found: impl FnMut(&Obstacle)) {
+        self.walls.terrain.each(area, &mut found);
+        self.walls.solids.each(area, |solid| match () {
+            () if self.ignore.contains(&solid.entity) => {}
+            () if self.unmoved.contains(&solid.entity) => found(&solid.at_share(0.0)),
+            () => found(solid),
         });
     }
 
-    pub fn run(&self, body: Rect, by: Vec2) -> SlideResult {
-        let skin = skin(body);
-        if !self.walls.any(body.swept(by).grown(Vec2::splat(skin))) {
-            return SlideResult { moved: by, ..SlideResult::default() };
-        }
-        let pieces = ((by.abs().min_element() / PIECE) as u32 + 1).min(MOST_PIECES);
+    pub(super) fn run_upright(&self, body: Rect, by: Vec2, skin: f32) -> SlideResult {
+        let pieces = pieces_of(by);
         let mut piece = by / pieces as f32;
         let mut slid = SlideResult::default();
         for _ in 0..pieces {
@@ -69,7 +32,7 @@ impl Slide<'_> {
                 let (moved, met) = self.vertical(body.moved(slid.moved), piece.y, skin);
                 slid.moved.y += moved;
                 if piece.y > 0.0 {
-                    slid.floor = met;
+                    slid.floor = met.as_ref().map(Floor::of);
                 } else if met.is_some() {
                     (slid.ceiling, piece.y) = (true, 0.0);
                 }
@@ -85,7 +48,7 @@ impl Slide<'_> {
     }
 
     /// Calls `found` with each obstacle that a box is sunk into. With `standing`, one-way platforms count.
-    pub fn each_overlap(&self, body: Rect, standing: bool, mut found: impl FnMut(&Obstacle)) {
+    pub(super) fn each_upright_overlap(&self, body: Rect, standing: bool, mut found: impl FnMut(&Obstacle)) {
         let skin = skin(body);
         self.each(body, |obstacle| {
             let depth = body.max.y - obstacle.top_under(body);
@@ -97,11 +60,9 @@ impl Slide<'_> {
         });
     }
 
-    /// The shortest move that frees a box which was placed, or has grown, a little into a wall or a floor.
-    /// `None` if it is in by more than half of its size, or has nowhere to go.
-    pub fn escape(&self, body: Rect, standing: bool) -> Option<Vec2> {
+    pub(super) fn escape_upright(&self, body: Rect, standing: bool) -> Option<Vec2> {
         let (mut up_left, mut down_right) = (Vec2::ZERO, Vec2::ZERO);
-        self.each_overlap(body, standing, |obstacle| {
+        self.each_upright_overlap(body, standing, |obstacle| {
             up_left = up_left.min(obstacle.rect.min.with_y(obstacle.top_under(body)) - body.max);
             down_right = down_right.max(obstacle.rect.max - body.min);
         });
@@ -110,17 +71,11 @@ impl Slide<'_> {
         }
         let frees = |by: &Vec2| {
             let mut free = by.abs().cmple(body.size() * 0.5).all();
-            self.each_overlap(body.moved(*by), false, |_| free = false);
+            self.each_upright_overlap(body.moved(*by), false, |_| free = false);
             free
         };
         let ways = [up_left.with_x(0.0), up_left.with_y(0.0), down_right.with_y(0.0), down_right.with_x(0.0)];
         ways.into_iter().filter(frees).min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
-    }
-
-    /// The floor within `depth` below a box, and how far down it is.
-    pub fn floor_below(&self, body: Rect, depth: f32) -> Option<(f32, Obstacle)> {
-        let (moved, met) = self.vertical(body, depth, skin(body));
-        met.map(|floor| (moved, floor))
     }
 
     /// Moves sideways, climbing slopes.
@@ -141,7 +96,7 @@ impl Slide<'_> {
                     && needed > rise
                     && needed <= most
                 {
-                    (rise, slope) = (needed, Some(*obstacle));
+                    (rise, slope) = (needed, Some(Floor::of(obstacle)));
                 }
             });
         }
@@ -183,7 +138,7 @@ impl Slide<'_> {
     }
 
     /// How far it gets up or down, and what stops it.
-    fn vertical(&self, body: Rect, by: f32, skin: f32) -> (f32, Option<Obstacle>) {
+    pub(super) fn vertical(&self, body: Rect, by: f32, skin: f32) -> (f32, Option<Obstacle>) {
         let (mut room, mut met) = (by.abs(), None::<Obstacle>);
         self.each(body.swept(Vec2::new(0.0, by)).grown(Vec2::new(0.0, skin)), |obstacle| {
             if !overlaps_x(body, obstacle.rect, skin) || obstacle.one_way && (by < 0.0 || self.dropping) {
