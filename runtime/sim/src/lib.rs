@@ -35,7 +35,10 @@ pub use crate::{
     core::pool::PoolUse,
     core::probe::{Line, Probe},
     error::LoadError,
-    game::{Collision, Game, Options, Placed, ShownWidget, Snapshot, Watched, route},
+    game::{
+        BodyOverlay, Collision, Game, Options, Placed, ShownBody, ShownContact, ShownJoint, ShownWidget,
+        Snapshot, Watched, route,
+    },
     input::{InputEvent, PointerPhase, Screen},
     present::ToolView,
     replay::{Move, Playback, Sighting},

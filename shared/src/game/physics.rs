@@ -6,6 +6,9 @@ use crate::ids::{CollisionLayers, Tags};
 use crate::schema::{Quantity, units::*};
 use crate::{choice, record};
 
+/// The most characters that push rigid bodies, and stand on them, at once.
+pub const MAX_STAND_INS: u32 = 256;
+
 const HINGE_LIMIT: Quantity = Quantity::new("°", -178.0, 178.0);
 const TRAVEL: Quantity = Quantity::new("px", -1e6, 1e6);
 

@@ -169,6 +169,7 @@ impl<'a> Checker<'a> {
         let known = |component: &Component| self.catalog.component(&component.name).is_some();
         let whole = !matches!(prefab, Some(None)) && components.iter().all(known);
         if whole {
+            self.body_components(components, inherited);
             self.items("rules", rules, |checker, rule| {
                 checker.own_writes(rule, inherited.iter().chain(components))
             });

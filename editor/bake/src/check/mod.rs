@@ -1,5 +1,6 @@
 //! Finds every problem in a document, so that one which has no error always bakes.
 
+mod bodies;
 mod budgets;
 mod entities;
 mod fields;
@@ -130,6 +131,7 @@ pub fn check<'a>(project: &'a Project, images: &mut Images, sounds: &mut Sounds)
         checker.scripts_in_scenes(plan);
         checker.label_styles(plan);
         checker.touch(plan);
+        checker.bodies(plan);
     }
     let words = Localisation::gather(
         project,

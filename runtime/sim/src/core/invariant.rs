@@ -39,6 +39,10 @@ pub enum Invariant {
     GridBuckets,
     /// An index that is marked as fresh holds every collider, or every solid, where it is now.
     IndexMatchesState,
+    /// The rigid-body solver's own lists agree with each other.
+    Solver,
+    /// Each of the solver's bodies has a live entity, and each body or joint that an entity names is its own.
+    Bodies,
 }
 
 impl Invariant {

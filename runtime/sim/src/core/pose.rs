@@ -7,7 +7,7 @@ use tickloft_shared::schema::units::SCALE;
 
 use crate::core::math::Angle;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pose {
     pub position: Vec2,
     pub rotation: Angle,

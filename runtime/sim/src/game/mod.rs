@@ -1,5 +1,6 @@
 //! A running game, as a player drives it: input in, a frame at a time, a draw list out.
 
+mod bodies;
 mod clock;
 mod collisions;
 mod editing;
@@ -15,6 +16,7 @@ mod widgets;
 
 use std::sync::Arc;
 
+pub use bodies::{BodyOverlay, ShownBody, ShownContact, ShownJoint};
 use clock::{Clock, DueSteps};
 pub use collisions::Collision;
 pub use editing::route;

@@ -6,6 +6,7 @@ use tickloft_shared::link::Cause;
 use super::Game;
 use super::stage::Stage;
 use crate::core::pool::{Meter, OverflowCause, PoolUse};
+use crate::scene::Physics;
 
 impl Game {
     /// Each prefab's pool and then the engine's own, in the same order through a scene.
@@ -67,9 +68,7 @@ fn engine_usage(
         EnginePool::Modifiers => state.modifiers.usage(pool),
         EnginePool::Menus => state.menus.usage(),
         EnginePool::TileEdits => state.terrain.edits.usage(),
-        EnginePool::BodyContacts => {
-            crate::core::pool::Meter::new(pool.default_budget()).engine_usage(pool, 0, 0)
-        }
+        EnginePool::BodyContacts => Physics::usage(state.physics.as_deref(), level),
         EnginePool::PathCells => spatial.paths.usage(),
         EnginePool::ChaseBlocks => match &spatial.flows {
             Some(flows) => flows.usage(),

@@ -1,5 +1,6 @@
 //! How a game's own Rust code adds components, systems and hooks.
 
+mod bodies;
 mod systems;
 mod world;
 

@@ -21,6 +21,7 @@ impl<'w> World<'w> {
         part("pools", self.check_pools())?;
         part("values and camera", self.check_numbers())?;
         part("terrain", self.state.terrain.edits.check(self.state.terrain.maps()))?;
+        part("rigid bodies", self.check_physics())?;
         part("menus", self.check_menus())?;
         part("spatial index", self.check_spatial_index())
     }

@@ -23,6 +23,8 @@ pub(crate) enum Fault {
     OnRails,
     OwnAncestor,
     TooDeep,
+    OwnJoint,
+    NoImpact,
     Index {
         index: i32,
         len: u32,
@@ -73,6 +75,8 @@ impl Fault {
             Self::OnRails => f.write_str("a Path or an Orbit moves this entity; set `.Path.speed` or `.Orbit.speed`"),
             Self::OwnAncestor => f.write_str("an entity cannot be attached to itself, or to one of its children"),
             Self::TooDeep => write!(f, "this would give an entity more than {} parents above it", tickloft_shared::pack::MAX_DEPTH),
+            Self::OwnJoint => f.write_str("a body cannot be joined to itself"),
+            Self::NoImpact => f.write_str("there is no impact now; ask in `on impact`, before any `wait`"),
             Self::Empty => f.write_str("this is empty; test `.length` first"),
             Self::NoKey(key) => {
                 match key {

@@ -11,9 +11,11 @@ use super::registers::locate;
 use crate::core::entity::{Entity, EntityRow};
 use crate::core::math::{Angle, MinMax};
 use crate::scene::World;
+use crate::scene::entities::Table;
 use crate::script::natives::{angle, number_within, reference, vector_within};
 use crate::systems::combat::health;
 use crate::systems::motion::{attach, orbit, path, projectile};
+use crate::systems::physics::results;
 
 const MOVER: Fault = Fault::Lacks("component that moves it, such as Body");
 const SPRITE: Fault = Fault::Lacks("Sprite");
@@ -40,11 +42,11 @@ pub(super) fn get(world: &World, at: EntityRow, property: Property) -> Result<Wo
         Property::Alive => Word::flag(!world.is_despawning(at)),
         Property::Position => Word::vector(table.position[row]),
         Property::Offset => Word::vector(table.local_pose(row).position),
-        Property::Velocity => Word::vector(match table.velocity.get(row) {
-            Some(&velocity) => velocity,
+        Property::Velocity => Word::vector(match own_velocity(table, row) {
+            Some(velocity) => velocity,
             None => on_rails().map(|(heading, speed)| heading * speed).ok_or(MOVER)?,
         }),
-        Property::Speed => number(match table.velocity.get(row) {
+        Property::Speed => number(match own_velocity(table, row) {
             Some(velocity) => velocity.length(),
             None => on_rails().ok_or(MOVER)?.1,
         }),
@@ -62,6 +64,7 @@ pub(super) fn get(world: &World, at: EntityRow, property: Property) -> Result<Wo
         Property::Order => number(sprite()?.order.into()),
         Property::FlipX => Word::flag(sprite()?.flips & 1 != 0),
         Property::FlipY => Word::flag(sprite()?.flips & 2 != 0),
+        Property::OnFloor if table.is_simulated(row) => Word::flag(results::floor(world, at).is_some()),
         Property::OnFloor => Word::flag(table.grounding.get(row).is_some_and(|grounding| grounding.on_floor)),
         Property::InView => Word::flag(world.view().contains(table.position[row])),
         Property::Age => Word::number(f64::from(world.age(at)) / f64::from(world.level.rate)),
@@ -69,18 +72,39 @@ pub(super) fn get(world: &World, at: EntityRow, property: Property) -> Result<Wo
     })
 }
 
+/// `None` for an entity that has none, and for a kinematic body that a `Path` or an `Orbit` moves.
+#[inline]
+fn own_velocity(table: &Table, row: usize) -> Option<Vec2> {
+    let prefab = table.prefab;
+    let is_on_rails = || {
+        (table.is_enabled(&prefab.path, row) || table.is_enabled(&prefab.orbit, row))
+            && !prefab.has_mover()
+            && table.fields(&prefab.rigid_body, row).is_none_or(|body| body.kinematic)
+    };
+    table.velocity.get(row).copied().filter(|_| table.rigid.is_empty() || !is_on_rails())
+}
+
 #[inline]
 pub(super) fn set(world: &mut World, at: EntityRow, property: Property, word: Word) -> Result<(), Fault> {
+    use Property::{Offset, Position, Rotation, Scale};
+    if world.level.has_child_bodies && matches!(property, Position | Offset | Rotation | Scale) {
+        return attach::with_child_bodies(world, at, |world| set_own(world, at, property, word));
+    }
+    set_own(world, at, property, word)
+}
+
+#[inline(always)]
+fn set_own(world: &mut World, at: EntityRow, property: Property, word: Word) -> Result<(), Fault> {
     let (level, table, row) = (world.level, &mut world.tables[at.pool], at.row);
     match property {
         Property::Position => attach::glide(world, at, vector_within(word, &POSITION)),
-        Property::Offset => match table.parent(row) {
+        Property::Offset => match table.carrier(row) {
             Some(_) => table.link[row].local.position = vector_within(word, &POSITION),
             None => table.position[row] = vector_within(word, &POSITION),
         },
         Property::Velocity | Property::Speed => {
             let lacks = if table.path.is_empty() && table.orbit.is_empty() { MOVER } else { Fault::OnRails };
-            let before = *table.velocity.get(row).ok_or(lacks)?;
+            let before = own_velocity(table, row).ok_or(lacks)?;
             let velocity = match property {
                 Property::Velocity => vector_within(word, &VELOCITY),
                 _ => {

@@ -51,10 +51,9 @@ pub(crate) fn spawns_and_deaths(world: &mut World) {
     }
     spawner::follow_sources(world);
     // Deaths come first, so that their rows serve this step's spawns.
-    for table in &mut world.tables {
-        while let Some(row) = table.liveness.pop_despawning() {
-            table.remove(row);
-            world.counts.deaths += 1;
+    for pool in 0..world.tables.len() {
+        while let Some(row) = world.tables[pool].liveness.pop_despawning() {
+            world.remove(EntityRow { pool, row });
         }
     }
     // What a new entity's `Start` rule spawns waits for the next step, so a chain of spawns cannot run for ever.

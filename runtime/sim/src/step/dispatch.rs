@@ -12,6 +12,9 @@ pub(crate) fn dispatch(world: &mut World) {
     while let Some(&Event { what, to, other, amount }) = world.state.events.get(next) {
         next += 1;
         world.state.pointers.handling = what.pointer();
+        if let Some(physics) = &mut world.state.physics {
+            physics.handling = if let EventKind::Impact { source, .. } = what { Some(source) } else { None };
+        }
         let party = world.find(other);
         let deliver = |world: &mut World, to: Option<EntityRow>| {
             let trigger_count = |_: &World, trigger| what.sets_off(trigger).into();
@@ -48,5 +51,6 @@ pub(crate) fn dispatch(world: &mut World) {
         }
     }
     world.state.pointers.handling = None;
+    world.state.physics.iter_mut().for_each(|physics| physics.handling = None);
     world.state.events.clear();
 }

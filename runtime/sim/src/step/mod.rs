@@ -16,7 +16,7 @@ use crate::systems::motion::{
     sine, top_down, tween,
 };
 use crate::systems::rules::{clocks, triggers};
-use crate::systems::{contacts, fields, stats, touch};
+use crate::systems::{contacts, fields, physics, stats, touch};
 use crate::{script, ui};
 
 pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSystems, probe: &mut dyn Probe) {
@@ -76,6 +76,7 @@ pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSyst
         script::advance(world, probe);
         plugins!(Rules);
 
+        physics::step(world, probe);
         run!(Move, movement::move_all(world));
         run!(Attach, attach::follow_parents(world));
         run!(Contacts, contacts::find(world));

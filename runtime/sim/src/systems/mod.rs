@@ -1,12 +1,13 @@
 //! The systems of a step, each a plain function over the world. `step/mod.rs` lists them in order.
 //!
-//! `rules` builds on `fields` and `touch`, `fields` on `combat`, and those on `motion`. All use the files beside them.
+//! `rules` builds on `fields` and `touch`, those on `combat` and `physics`, and those on `motion`. All use the files beside them.
 
 pub mod combat;
 pub mod contacts;
 pub mod fields;
 pub mod motion;
 pub mod paths;
+pub mod physics;
 pub mod queries;
 pub mod rules;
 pub mod stats;

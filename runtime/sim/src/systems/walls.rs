@@ -52,7 +52,7 @@ fn add_shaped(
         moved: table.moved(row),
         turned: (table.rotation[row] - table.previous_rotation[row]).to_radians(),
         one_way,
-        yields: table.is_enabled(&table.prefab.rigid_body, row),
+        yields: table.is_simulated(row),
         ignores: table
             .fields(&table.prefab.rigid_body, row)
             .map_or(CollisionLayers::NONE, |body| body.ignores),
@@ -97,9 +97,9 @@ pub(crate) fn index_for_movers(world: &mut World) {
     let Some(grid) = spatial.bodies.as_mut().filter(|_| !spatial.bodies_fresh) else { return };
     grid.clear();
     for table in world.tables.iter().filter(|table| table.prefab.rigid_body.exists()) {
-        for row in (0..table.len()).filter(|&row| {
-            table.is_enabled(&table.prefab.rigid_body, row) && !table.is_enabled(&table.prefab.solid, row)
-        }) {
+        for row in (0..table.len())
+            .filter(|&row| !table.is_passable(row) && !table.is_enabled(&table.prefab.solid, row))
+        {
             if let Some(collider) = table.fields(&table.prefab.collider, row) {
                 spatial.solids_move |= add_shaped(grid, table, row, &collider, false);
             }

@@ -1,5 +1,6 @@
 //! Small games, written as a user would write them and played through the public API.
 
+mod bodies;
 mod bound_widgets;
 mod bytecode;
 mod camera;

@@ -8,6 +8,7 @@ use bytemuck::TransparentWrapper;
 use glam::Vec2;
 
 use super::appearance::{AnimatorState, SpriteState};
+use super::bodies::{BodyState, JointStates};
 use super::gameplay::{HealthState, InstanceValues, InventoryState, RuleCooldowns, SpawnerState, StatBlock};
 use super::liveness::Liveness;
 use super::motion::{
@@ -124,7 +125,7 @@ macro_rules! columns {
         }
 
         pub(super) fn row_bytes($prefab: &LoadedPrefab) -> usize {
-            Liveness::BYTES_EACH + Written::row_bytes($prefab) + $prefab.script_words * size_of::<tickloft_shared::bytecode::Word>() $($(+ if $present { size_of::<$ty>() } else { 0 })*)*
+            $prefab.solver_bytes() + Liveness::BYTES_EACH + Written::row_bytes($prefab) + $prefab.script_words * size_of::<tickloft_shared::bytecode::Word>() $($(+ if $present { size_of::<$ty>() } else { 0 })*)*
         }
     };
 }
@@ -176,6 +177,8 @@ columns! {
         lifetime_paused: u32, if prefab.lifetime.switches(), from 0;
         variables: InstanceValues, if prefab.variables.exists();
         cooldowns as "rests": RuleCooldowns, if prefab.has_rule_cooldowns(), from Default::default();
+        rigid: BodyState, if prefab.has_body;
+        joints: JointStates, if prefab.has_joints;
     ]
     [
         held: Held, if prefab.can_be_held_back(), from Default::default();

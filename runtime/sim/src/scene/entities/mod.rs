@@ -1,6 +1,7 @@
 //! Entities: each prefab's table of rows, what its columns hold, and the legion world that stores them.
 
 mod appearance;
+mod bodies;
 mod collider;
 mod columns;
 mod gameplay;
@@ -12,6 +13,7 @@ mod table;
 mod written;
 
 pub(crate) use appearance::{AnimatorState, SpriteState};
+pub(crate) use bodies::JointState;
 pub(crate) use columns::Table;
 pub(crate) use gameplay::{HealthState, InventoryState, SpawnerState};
 pub(crate) use motion::{Grounding, Link, OrbitState, PathState, ProjectileState};

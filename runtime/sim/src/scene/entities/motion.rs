@@ -15,10 +15,13 @@ pub(crate) struct Link {
     /// How many parents are above it.
     pub depth: u8,
     pub local: Pose,
+    /// It is a rigid body that moves by itself, so `local` means nothing.
+    pub free: bool,
 }
 
 pub(crate) fn start_velocity(spawn: &SpawnContext) -> Vec2 {
     let own = spawn.enabled(|prefab| &prefab.body).map_or(Vec2::ZERO, |body| body.velocity);
+    let own = spawn.enabled(|prefab| &prefab.rigid_body).map_or(own, |body| body.velocity);
     let speed =
         spawn.speed + spawn.enabled(|prefab| &prefab.projectile).map_or(0.0, |projectile| projectile.speed);
     if speed > 0.0 { own + spawn.heading.direction() * speed } else { own }

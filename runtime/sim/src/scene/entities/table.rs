@@ -54,13 +54,18 @@ impl Table<'_> {
         self.link.get(row).map(|link| link.parent).filter(|&parent| parent != Entity::NONE)
     }
 
+    /// Its parent, unless it is a rigid body that moves by itself.
+    pub fn carrier(&self, row: usize) -> Option<Entity> {
+        self.link.get(row).filter(|link| !link.free).map(|link| link.parent).filter(|&it| it != Entity::NONE)
+    }
+
     fn link_mut(&mut self, row: usize) -> Option<&mut Link> {
-        self.link.get_mut(row).filter(|link| link.parent != Entity::NONE)
+        self.link.get_mut(row).filter(|link| link.parent != Entity::NONE && !link.free)
     }
 
     /// Its pose within its parent, or else within the world.
     pub fn local_pose(&self, row: usize) -> Pose {
-        if self.parent(row).is_some() { self.link[row].local } else { self.pose(row) }
+        if self.carrier(row).is_some() { self.link[row].local } else { self.pose(row) }
     }
 
     /// Moves it within its parent, or else within the world, through anything.
@@ -75,6 +80,7 @@ impl Table<'_> {
     pub fn jump(&mut self, row: usize, by: Vec2) {
         self.shift(row, by);
         self.previous[row] += by;
+        self.note_jump(row);
     }
 
     pub fn turn(&mut self, row: usize, by: Angle) {

@@ -98,7 +98,7 @@ impl Components {
     }
 
     /// Those that give an entity a velocity.
-    pub fn movers(&self) -> [&ConfigLayout; 7] {
+    pub fn movers(&self) -> [&ConfigLayout; 8] {
         [
             &self.top_down,
             &self.platformer,
@@ -107,6 +107,7 @@ impl Components {
             &self.projectile,
             &self.body,
             &self.magnet,
+            &self.rigid_body,
         ]
     }
 }

@@ -3,6 +3,7 @@
 mod components;
 mod config;
 mod fused;
+mod physics;
 mod pointer_use;
 mod polyline;
 mod prefab;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 pub(crate) use config::{Config, ConfigLayout};
 pub(crate) use fused::{LONGEST, Tag, with_tags};
+pub(crate) use physics::JointType;
 use pointer_use::PointerUse;
 pub(crate) use polyline::Polyline;
 pub(crate) use prefab::{LoadedPrefab, PrefabInstance};
@@ -48,6 +50,11 @@ pub(crate) struct Level {
     pub dt: f32,
     /// How near rigid bodies come to what they rest on.
     pub tolerance: Tolerance,
+    /// The pixels that count as a metre for that.
+    pub metre: f32,
+    /// Whether any prefab has a `RigidBody`, and whether any such can have a parent.
+    pub has_bodies: bool,
+    pub has_child_bodies: bool,
     /// One for each screen that can be open.
     pub trees: Vec<WidgetTree>,
     /// The scripts that the scene and its pools run.
@@ -75,6 +82,11 @@ impl Level {
             prefabs.push(LoadedPrefab::new(pool, entry, pack));
         }
         let rate = pack.settings().tick_rate as f32;
+        let metre = physics::pixels_per_metre(pack.settings().view, &scene.settings);
+        let has_bodies = prefabs.iter().any(|prefab| prefab.rigid_body.exists());
+        for prefab in prefabs.iter_mut().filter(|_| has_bodies) {
+            prefab.has_body = prefab.rigid_body.exists() || prefab.solid.exists();
+        }
         let mut level = Self {
             pack: Arc::clone(pack),
             id,
@@ -85,7 +97,10 @@ impl Level {
             default_layer: pack.settings().default_layer(),
             rate,
             dt: 1.0 / rate,
-            tolerance: Tolerance::new(32.0),
+            tolerance: Tolerance::new(metre),
+            metre,
+            has_bodies,
+            has_child_bodies: false,
             trees: Vec::new(),
             scripts: Vec::new(),
             prepared_scripts: PreparedScript::all(pack),
@@ -126,6 +141,7 @@ impl Level {
             level.prefabs.iter().flat_map(|prefab| prefab.script.versions()).map(|script| script.name);
         level.scripts = scripts.chain(scene.settings.script).collect::<BTreeSet<_>>().into_iter().collect();
 
+        level.has_child_bodies = level.prefabs.iter().any(|it| it.attachable && it.rigid_body.exists());
         level.pointers = PointerUse::of(&level);
         level.value_words = ValueWord::all(&level);
         level.trees = WidgetTree::all(&level);

@@ -11,7 +11,7 @@ use super::polyline::Routes;
 use super::prepared_script::PreparedScript;
 use crate::collision::{ColliderPieces, Compound, CompoundHandle};
 use crate::core::pose::Pose;
-use crate::scene::events::Subscriptions;
+use crate::scene::events::{EventKind, Subscriptions};
 
 /// One placement of a prefab: a child that spawns with its parent, or an entity of the scene.
 #[derive(Clone, Copy)]
@@ -52,6 +52,9 @@ pub(crate) struct LoadedPrefab {
     pub adopts: bool,
     /// Whether a component that gives it a velocity can be disabled.
     pub movers_switch: bool,
+    /// Whether the solver has a body for each entity: it is a `RigidBody`, or a `Solid` in a scene that has one.
+    pub has_body: bool,
+    pub has_joints: bool,
     pub variants: u32,
     /// One bit for each layer that its sprites can be on.
     pub layers: u64,
@@ -107,6 +110,8 @@ impl LoadedPrefab {
             adopts: false,
             movers_switch: false,
             has_children: !prefab.parts.is_empty(),
+            has_body: false,
+            has_joints: false,
             variants: 1,
             layers: 0,
             collider_layers: CollisionLayers::NONE,
@@ -148,7 +153,8 @@ impl LoadedPrefab {
         let reshaped = self.writes("Path.repeat") || self.writes("Path.smooth");
         self.route = self.path.map(|path| Routes::new(path, reshaped));
         self.movers_switch = self.movers().iter().any(|mover| mover.switches());
-        self.needs = needs;
+        let has_joints = self.joints().next().is_some();
+        (self.needs, self.has_joints) = (needs, has_joints);
     }
 
     /// Call it when every variant has been added.
@@ -195,11 +201,20 @@ impl LoadedPrefab {
     }
 
     pub fn has_velocity(&self) -> bool {
+        self.has_mover() || self.rigid_body.exists()
+    }
+
+    /// Whether it has a component, other than `RigidBody`, that gives it a velocity.
+    pub fn has_mover(&self) -> bool {
         self.is_steered() || self.projectile.exists() || self.body.exists() || self.magnet.exists()
     }
 
     pub fn has_footing(&self) -> bool {
-        self.is_steered() || self.body.exists() && self.collider.exists() && !self.projectile.exists()
+        let lands =
+            || [EventKind::Land, EventKind::Wall].into_iter().any(|it| self.subscriptions.includes(it));
+        self.is_steered()
+            || self.body.exists() && self.collider.exists() && !self.projectile.exists()
+            || self.rigid_body.exists() && lands()
     }
 
     /// Whether it can pin a mover, and must then remember what it was denied.

@@ -12,6 +12,7 @@ mod post;
 use camera::CameraState;
 pub(crate) use camera::Zooming;
 use clocks::Clocks;
+use glam::Vec2;
 pub(crate) use items::{ActiveTween, Contact, Modifier, SpawnCommand};
 pub(crate) use language::{choose_language, current_language};
 pub(crate) use layout::{LayoutBox, LayoutKey, Letter, ScreenLayout};
@@ -32,6 +33,7 @@ use crate::core::persist::{Misfit, Persist, Reader, Writer};
 use crate::core::pool::{Pool, Queue};
 use crate::scene::events::Event;
 use crate::scene::level::Level;
+use crate::scene::physics::Physics;
 
 /// The part that outlives a scene.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -81,6 +83,8 @@ pub(crate) struct SceneState {
     pub clocks: Clocks,
     #[serde(rename = "mood")]
     pub post: PostState,
+    /// In place of the scene's, once a script or a rule has changed it.
+    pub gravity: Option<Vec2>,
 }
 
 pub(crate) struct State {
@@ -99,6 +103,7 @@ pub(crate) struct State {
     pub menus: Menus,
     pub pointers: Pointers,
     pub terrain: Terrain,
+    pub physics: Option<Box<Physics>>,
 }
 
 impl State {
@@ -128,6 +133,7 @@ impl State {
                 camera: CameraState::new(level),
                 clocks: Clocks::new(level),
                 post: PostState::new(level),
+                gravity: None,
             },
             values: values.collect(),
             cooldowns: vec![0.0; level.settings().rules.len()],
@@ -139,6 +145,7 @@ impl State {
             menus,
             pointers: Pointers::default(),
             terrain: Terrain::new(&level.pack, &level.scene, level.edits_tiles()),
+            physics: Physics::new(level),
         }
     }
 
@@ -175,6 +182,7 @@ impl Persist for State {
             menus,
             pointers,
             terrain,
+            physics,
         } = self;
         out.put("run", run);
         out.put("now", now);
@@ -191,6 +199,7 @@ impl Persist for State {
         modifiers.save(&mut out.section("modifiers"));
         menus.save(&mut out.section("menus"));
         terrain.save(&mut out.section("terrain"));
+        physics.iter().for_each(|physics| physics.save(&mut out.section("physics")));
     }
 
     fn load(&mut self, input: &mut Reader) -> Result<(), Misfit> {
@@ -207,13 +216,15 @@ impl Persist for State {
             menus,
             pointers,
             terrain,
+            physics,
         } = self;
         (*run, *now, *pointers) = input.take()?;
         run.seed = input.take()?;
         input.fill(values)?;
         input.fill(cooldowns)?;
         let parts: [&mut dyn Persist; _] = [events, commands, contacts, tweens, modifiers, menus, terrain];
-        parts.into_iter().try_for_each(|part| part.load(input))
+        parts.into_iter().try_for_each(|part| part.load(input))?;
+        physics.iter_mut().try_for_each(|physics| physics.load(input))
     }
 }
 

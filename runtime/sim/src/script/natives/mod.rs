@@ -1,5 +1,6 @@
 //! The engine's functions, as scripts call them. Each reads its arguments in the order of its signature.
 
+mod bodies;
 mod date;
 mod entities;
 mod list;

@@ -105,6 +105,7 @@ fn terrain(world: &mut World, native: Native, a: &mut Arguments) -> Result<Optio
     };
     if let Some(at) = at.filter(|_| place != 0) {
         terrain.paint(&set.terrains, map, at, place, named.is_none());
+        world.tiles_changed(map, point);
     }
     Ok(None)
 }

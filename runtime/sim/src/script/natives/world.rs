@@ -49,6 +49,7 @@ pub(super) fn call(
 ) -> Result<Option<Word>, Fault> {
     if let Some(result) = super::entities::call(world, native, &mut a)
         .or_else(|| super::tiles::call(world, instance, native, &mut a))
+        .or_else(|| super::bodies::call(world, native, &mut a))
     {
         return result;
     }
@@ -332,6 +333,7 @@ fn perform(
             }
             if let Some(cell) = world.state.terrain.cell_at(map, point) {
                 world.state.terrain.edit(map, cell, (tile >= 0.0).then_some(tile as u32));
+                world.tiles_changed(map, point);
             }
         }
         Native::BurstAt => {

@@ -76,8 +76,7 @@ pub(crate) fn make_room(world: &mut World, pool: usize) -> bool {
                 table.liveness.slots.meter.refuse(1);
                 return false;
             };
-            table.remove(oldest);
-            world.counts.deaths += 1;
+            world.remove(EntityRow { pool, row: oldest });
             if world.tables[pool].written.has_children {
                 attach::remove_orphans(world);
             }
@@ -99,7 +98,7 @@ pub(crate) fn make(
         let depth = table.link.get(parent.row).map_or(0, |link| link.depth) + 1;
         (
             table.pose(parent.row).then(part.local),
-            Link { parent: table.entity(parent.row), depth, local: part.local },
+            Link { parent: table.entity(parent.row), depth, local: part.local, free: false },
         )
     });
     let (level, time) = (world.level, world.state.now.time);
@@ -121,7 +120,10 @@ pub(crate) fn make(
         world.notify(at, EventKind::Start, Entity::NONE, 0.0);
     }
     for &child in &prefab.parts {
-        make(world, child, Some(at), Launch { power, ..Launch::STILL }, announce);
+        // A prefab that only holds its bodies together is thrown by throwing them.
+        let is_thrown = level.prefabs[child.pool].rigid_body.exists() && !prefab.has_velocity();
+        let launch = if is_thrown { Launch { heading: Some(heading), ..launch } } else { Launch::STILL };
+        make(world, child, Some(at), Launch { power, ..launch }, announce);
     }
     entity
 }

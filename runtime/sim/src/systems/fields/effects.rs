@@ -15,7 +15,7 @@ use crate::scene::World;
 use crate::scene::entities::Table;
 use crate::systems::combat::health;
 use crate::systems::motion::{path, projectile, sine};
-use crate::systems::stats;
+use crate::systems::{physics, stats};
 
 fn stat_named(name: &str) -> Option<Stat> {
     Some(match name {
@@ -42,12 +42,16 @@ pub(super) fn current(table: &Table, row: usize, field: &FieldSpec) -> Option<Wo
         "Sprite.flip_y" => Word::flag(table.sprite[row].flips & 2 != 0),
         "Body.velocity" if table.is_enabled(&table.prefab.body, row) => Word::vector(table.velocity[row]),
         "Projectile.speed" => Word::decimal(table.projectile[row].speed),
+        name if table.prefab.has_body | table.prefab.has_joints && stat_named(name).is_none() => {
+            physics::fields::current(table, row, name)?
+        }
         name => Word::number(stat_named(name).map(|stat| table.stats[row].base[stat as usize])?),
     })
 }
 
 /// Call it when a field has been written and has changed.
 pub(super) fn apply(world: &mut World, at: EntityRow, name: &str, before: Word, after: Word) {
+    physics::fields::apply(world, at, name, before, after);
     let (level, now, age, row) = (world.level, world.state.now.time, world.age(at), at.row);
     let (table, prefab) = (&mut world.tables[at.pool], &level.prefabs[at.pool]);
     let (was, number, on) = (before.as_number(), after.as_number(), after.as_flag());
@@ -115,7 +119,9 @@ pub(super) fn apply(world: &mut World, at: EntityRow, name: &str, before: Word, 
             *wait = (*wait + level.steps(number - was)).at_least(0.0);
         }
         "RigidBody.sensor" | "RigidBody.enabled" => world.spatial.invalidate(),
-        _ if name.starts_with("Collider.") || name.starts_with("Solid.") => world.spatial.invalidate(),
+        _ if ["Collider.", "Solid.", "RigidBody."].iter().any(|it| name.starts_with(it)) => {
+            world.spatial.invalidate()
+        }
         _ => stat_named(name).into_iter().for_each(|stat| stats::set_base(world, at, stat, number)),
     }
 }

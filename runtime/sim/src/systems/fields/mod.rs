@@ -33,6 +33,12 @@ pub(crate) fn get(world: &World, at: EntityRow, field: FieldId) -> Result<Word, 
     let (spec, table) = (world.level.pack.field(field), &world.tables[at.pool]);
     let owner = table.prefab.owner_of(spec);
     let Some(place) = spec.place else {
+        if owner.is_some()
+            && table.prefab.has_joints
+            && let Some(word) = effects::current(table, at.row, spec)
+        {
+            return Ok(word);
+        }
         let enabled = || Word::flag(owner.is_some_and(|owner| table.is_enabled(owner.layout(), at.row)));
         return Ok(enabled_setting(world, at, spec).map_or_else(enabled, Cell::get));
     };

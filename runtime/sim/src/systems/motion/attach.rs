@@ -8,6 +8,7 @@ use crate::core::entity::{Entity, EntityRow};
 use crate::core::pose::Pose;
 use crate::scene::World;
 use crate::scene::entities::Link;
+use crate::scene::level::LoadedPrefab;
 
 /// Visits every child, parents before their children.
 fn each_child(world: &mut World, mut work: impl FnMut(&mut World, EntityRow)) {
@@ -68,7 +69,12 @@ pub(crate) fn set_parent(
     let pose = pose_now(world, at);
     let link = parent.map_or(Link::default(), |parent| {
         let depth = world.tables[parent.pool].link.get(parent.row).map_or(0, |link| link.depth) + 1;
-        Link { parent: world.entity(parent), depth, local: within(pose_now(world, parent), pose) }
+        Link {
+            parent: world.entity(parent),
+            depth,
+            local: within(pose_now(world, parent), pose),
+            free: false,
+        }
     });
     let mut deepest = before.depth;
     each_descendant(world, at, |world, below| {
@@ -91,14 +97,63 @@ pub(crate) fn set_parent(
     let by = table.local_pose(row).position - from;
     table.orbit.get_mut(row).into_iter().for_each(|orbit| orbit.shift(by));
     table.grounding.get_mut(row).into_iter().for_each(|grounding| *grounding = Default::default());
+    if let Some(body) = table.rigid.get_mut(row) {
+        (body.held, body.configured) = (parent.is_some(), false);
+        if body.held && body.simulated {
+            (body.spin, table.velocity[row]) = (0.0, Vec2::ZERO);
+        }
+    }
     world.spatial.invalidate();
     Ok(())
 }
 
+/// Lets a child move by itself, as a rigid body does, or has its parent carry it again from where it is.
+pub(crate) fn set_free(world: &mut World, at: EntityRow, free: bool) {
+    if let Some(parent) = world.parent(at).filter(|_| world.tables[at.pool].link[at.row].free != free) {
+        let local = within(pose_now(world, parent), pose_now(world, at));
+        let link = &mut world.tables[at.pool].link[at.row];
+        *link = Link { local, free, ..*link };
+    }
+}
+
+/// Runs `change`, which places an entity, and takes the bodies below it along, so that a car keeps its wheels.
+/// Those below a kinematic body or a `Solid` are left to their joints, so that a chain swings from a crane.
+#[inline(never)]
+pub(crate) fn with_child_bodies<R>(
+    world: &mut World,
+    at: EntityRow,
+    change: impl FnOnce(&mut World) -> R,
+) -> R {
+    let table = &world.tables[at.pool];
+    if !table.written.has_children || table.prefab.has_body && !table.is_simulated(at.row) {
+        return change(world);
+    }
+    let (before, result, after) = (pose_now(world, at), change(world), pose_now(world, at));
+    let moved = |pose| after.then(within(before, pose));
+    let are_bodies =
+        |prefab: &&LoadedPrefab| prefab.attachable && prefab.rigid_body.exists() && before != after;
+    for pool in world.level.prefabs.iter().filter(are_bodies).map(|prefab| prefab.pool) {
+        for below in (0..world.tables[pool].len()).map(|row| EntityRow { pool, row }) {
+            if world.tables[pool].link[below.row].free && is_below(world, below, at) {
+                let pose = world.tables[pool].pose(below.row);
+                let scale = if before.scale == after.scale { pose.scale } else { moved(pose).scale };
+                world.tables[pool].set_pose(below.row, Pose { scale, ..moved(pose) });
+                world.move_pins(below, |point| moved(Pose::at(point)).position);
+            }
+        }
+    }
+    result
+}
+
+/// Its parent, unless it is a rigid body that moves by itself.
+fn carrier(world: &World, at: EntityRow) -> Option<EntityRow> {
+    world.find(world.tables[at.pool].carrier(at.row)?)
+}
+
 /// In the world. A child's own columns lag behind until [`follow_parents`] runs.
-fn pose_now(world: &World, at: EntityRow) -> Pose {
+pub(crate) fn pose_now(world: &World, at: EntityRow) -> Pose {
     let local = world.tables[at.pool].local_pose(at.row);
-    world.parent(at).map_or(local, |parent| pose_now(world, parent).then(local))
+    carrier(world, at).map_or(local, |parent| pose_now(world, parent).then(local))
 }
 
 /// The inverse of [`Pose::then`]. Along an axis on which the parent is scaled to nothing, its scale counts as 1.
@@ -115,7 +170,7 @@ fn within(parent: Pose, pose: Pose) -> Pose {
 
 pub(crate) fn follow_parents(world: &mut World) {
     each_child(world, |world, at| {
-        let Some(parent) = world.parent(at) else { return };
+        let Some(parent) = carrier(world, at) else { return };
         let pose = world.tables[parent.pool].pose(parent.row).then(world.tables[at.pool].link[at.row].local);
         world.tables[at.pool].set_pose(at.row, pose);
     });
@@ -140,8 +195,7 @@ pub(crate) fn remove_orphans(world: &mut World) {
         for prefab in world.level.prefabs.iter().filter(|prefab| prefab.attachable) {
             for row in (0..world.tables[prefab.pool].len()).rev() {
                 if world.tables[prefab.pool].parent(row).is_some_and(|parent| world.find(parent).is_none()) {
-                    world.tables[prefab.pool].remove(row);
-                    world.counts.deaths += 1;
+                    world.remove(EntityRow { pool: prefab.pool, row });
                 }
             }
         }
@@ -150,7 +204,7 @@ pub(crate) fn remove_orphans(world: &mut World) {
 
 /// A point of the world, from an entity's parent. `None` if that is scaled to nothing.
 pub(crate) fn local_point(world: &World, at: EntityRow, point: Vec2) -> Option<Vec2> {
-    let Some(parent) = world.parent(at) else { return Some(point) };
+    let Some(parent) = carrier(world, at) else { return Some(point) };
     let parent = world.tables[parent.pool].pose(parent.row);
     let local = (-parent.rotation).rotate(point - parent.position) / parent.scale;
     local.abs().cmplt(Vec2::splat(POSITION.max as f32)).all().then_some(local)
@@ -159,7 +213,7 @@ pub(crate) fn local_point(world: &World, at: EntityRow, point: Vec2) -> Option<V
 /// Moves a child within its parent so that it will be at a point of the world.
 #[inline]
 fn hold_at(world: &mut World, at: EntityRow, point: Vec2) {
-    if world.parent(at).is_some()
+    if carrier(world, at).is_some()
         && let Some(local) = local_point(world, at, point)
     {
         world.tables[at.pool].link[at.row].local.position = local;
@@ -185,9 +239,13 @@ pub(crate) fn teleport(world: &mut World, at: EntityRow, to: Vec2) {
         let table = &mut world.tables[at.pool];
         table.position[at.row] += by;
         table.previous[at.row] = table.position[at.row];
+        table.note_jump(at.row);
     };
     carry(world, at);
-    each_descendant(world, at, carry);
+    each_descendant(world, at, |world, below| {
+        carry(world, below);
+        world.move_pins(below, |point| point + by);
+    });
     if let Some(grounding) = world.tables[at.pool].grounding.get_mut(at.row) {
         *grounding = Default::default();
     }

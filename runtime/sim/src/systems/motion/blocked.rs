@@ -44,13 +44,18 @@ fn gait(table: &Table, row: usize) -> Gait {
 }
 
 impl<'w> Mover<'w> {
-    /// `None` for an entity that passes through walls.
+    /// `None` for an entity that passes through walls, or that the solver moves.
     #[inline]
     pub fn of(table: &Table<'w>, row: usize) -> Option<Self> {
+        if table.is_simulated(row) { None } else { Self::of_any(table, row) }
+    }
+
+    #[inline]
+    fn of_any(table: &Table<'w>, row: usize) -> Option<Self> {
         let prefab = table.prefab;
         let collider = table.fields(&prefab.collider, row).filter(|collider| collider.blocked)?;
         let at_walls = table.fields(&prefab.projectile, row).map(|projectile| projectile.walls);
-        if at_walls == Some(AtWalls::Ignore) || table.parent(row).is_some() {
+        if at_walls == Some(AtWalls::Ignore) || table.carrier(row).is_some() {
             return None;
         }
         let shape = (!table.is_upright(&collider, row)).then(|| {
@@ -89,7 +94,7 @@ impl<'w> Mover<'w> {
 
 /// Moves an entity now, stopped by walls if it is one that they stop.
 pub(crate) fn nudge(world: &mut World, at: EntityRow, mut by: Vec2) {
-    if let Some(mover) = Mover::of(&world.tables[at.pool], at.row) {
+    if let Some(mover) = Mover::of_any(&world.tables[at.pool], at.row) {
         walls::index_for_movers(world);
         by = Slide { stop_on_hit: false, ..mover.slide(world) }.run_before_ride(mover.body, by);
     }
@@ -99,7 +104,10 @@ pub(crate) fn nudge(world: &mut World, at: EntityRow, mut by: Vec2) {
 /// Moves an entity by its velocity, if it has one, and with the solids that carry or push it.
 pub(super) fn advance(world: &mut World, at: EntityRow, bounds: Rect) {
     let table = &world.tables[at.pool];
-    let has_mover = table.prefab.has_velocity();
+    if table.is_simulated(at.row) {
+        return;
+    }
+    let has_mover = table.prefab.has_mover();
     let by = if has_mover { table.velocity[at.row] * world.level.dt } else { Vec2::ZERO };
     let Some(mover) = Mover::of(table, at.row).filter(|mover| !mover.slide(world).walls.is_empty()) else {
         let table = &mut world.tables[at.pool];

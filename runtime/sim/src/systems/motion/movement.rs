@@ -49,7 +49,7 @@ pub(crate) fn move_all(world: &mut World) {
                 || prefab.collider.versions().iter().any(|collider| collider.blocked))
     };
     let bounds = world.bounds().unwrap_or_else(|| world.view());
-    let moving = || level.prefabs.iter().filter(|prefab| prefab.has_velocity());
+    let moving = || level.prefabs.iter().filter(|prefab| prefab.has_mover());
 
     // With no mover enabled, nothing would ever take away a push.
     for table in world.tables.iter_mut().filter(|table| table.prefab.movers_switch) {
@@ -64,8 +64,12 @@ pub(crate) fn move_all(world: &mut World) {
         let len = table.len();
         if edges::bounces_freely(prefab) {
             edges::bounce_points(table, bounds, dt);
-        } else if prefab.attachable {
-            (0..len).for_each(|row| table.shift(row, table.velocity[row] * dt));
+        } else if prefab.attachable || prefab.rigid_body.exists() {
+            for row in 0..len {
+                if !table.is_simulated(row) {
+                    table.shift(row, table.velocity[row] * dt);
+                }
+            }
         } else {
             for (position, velocity) in table.position[..len].iter_mut().zip(&table.velocity[..len]) {
                 *position += *velocity * dt;
@@ -83,7 +87,7 @@ pub(crate) fn move_all(world: &mut World) {
     // One with no velocity is pushed about too if it is dragged, or asks to hear that it is crushed.
     let meets_walls = |prefab: &LoadedPrefab| {
         let is_pushed = prefab.drag_move.exists() || prefab.subscriptions.includes(EventKind::Crushed);
-        may_be_blocked(prefab) && (prefab.has_velocity() || is_pushed)
+        may_be_blocked(prefab) && (prefab.has_mover() || is_pushed)
     };
     for solid in [true, false] {
         world.spatial.invalidate();

@@ -21,6 +21,14 @@ pub(crate) fn shift_world(world: &mut World, by: Vec2) {
             }
         }
     }
+    if let Some(physics) = &mut world.state.physics {
+        physics.world.shift_origin(by);
+        physics.unmended = physics.unmended.map(|area| area.shifted(by));
+        for table in &mut world.tables {
+            let len = table.len();
+            table.rigid.iter_mut().take(len).for_each(|body| body.pose.position += by);
+        }
+    }
     world.state.commands.iter_mut().for_each(|volley| volley.pose.position += by);
     world.state.now.camera.shift(by);
     world.state.terrain.add_shift(by);

@@ -13,6 +13,8 @@ use crate::scene::state::{ActiveTween, choose_language};
 use crate::scene::{Event, EventKind, World};
 use crate::systems::combat::{health, inventory, spawner};
 use crate::systems::motion::{attach, clips, shift, tween};
+use crate::systems::physics::forces::{self, Push};
+use crate::systems::physics::joints::{self, Partner};
 use crate::systems::{fields, stats, touch, values};
 
 /// Why a rule fired.
@@ -217,17 +219,29 @@ pub(crate) fn run(world: &mut World, action: &Action, cause: Cause) {
                 cause.each(world, who, |world, at| _ = attach::set_parent(world, at, parent));
             }
         }
-        Action::Force { .. }
-        | Action::Impulse { .. }
-        | Action::Torque { .. }
-        | Action::Explode { .. }
-        | Action::Gravity { .. }
-        | Action::Wake { .. }
-        | Action::Join { .. }
-        | Action::Unjoin { .. }
-        | Action::DragTo { .. } => {}
+        Action::Force { by, offset, who } => push_bodies(world, cause, who, Push::Force { by, offset }),
+        Action::Impulse { by, offset, who } => push_bodies(world, cause, who, Push::Impulse { by, offset }),
+        Action::Torque { by, who } => push_bodies(world, cause, who, Push::Torque(by)),
+        Action::Explode { radius, strength, tags, at } => cause.each_place(world, at, |world, _, pose| {
+            forces::explode(world, pose.position, radius, strength, tags)
+        }),
+        Action::Gravity { to } => world.state.now.gravity = Some(to),
+        Action::Wake { who } => cause.each(world, who, |world, at| _ = forces::wake(world, at)),
+        Action::Join { to, who } => {
+            let mut entity = None;
+            cause.each(world, to, |_, at| entity = entity.or(Some(at)));
+            cause.each(world, who, |world, at| _ = joints::join(world, at, Partner { entity, point: None }));
+        }
+        Action::Unjoin { who } => cause.each(world, who, joints::unjoin),
+        Action::DragTo { to, who } => cause.each_place(world, to, |world, _, pose| {
+            cause.each(world, who, |world, at| _ = joints::drag_to(world, at, pose.position))
+        }),
         Action::Detach { who } => cause.each(world, who, |world, at| _ = attach::set_parent(world, at, None)),
     }
+}
+
+fn push_bodies(world: &mut World, cause: Cause, who: Who, push: Push) {
+    cause.each(world, who, |world, at| _ = forces::apply(world, at, push));
 }
 
 /// Calls `work` once for a shared value, or for each entity that `who` means for an instance value.

@@ -9,6 +9,7 @@ use crate::core::math::MinMax;
 use crate::scene::World;
 use crate::scene::state::{Carry, Pointer, Return};
 use crate::systems::motion::{attach, shift};
+use crate::systems::physics::grips;
 
 /// How long the way back takes.
 pub(crate) const RETURN_SECONDS: f32 = 0.15;
@@ -40,6 +41,7 @@ pub(super) fn pick_up(world: &mut World, id: usize) {
 }
 
 pub(super) fn put_down(world: &mut World, id: usize) {
+    grips::release(world, id);
     if let Pointer { target, carry: Some(carry), .. } = world.state.pointers.all[id] {
         reorder(world, target, carry.serial, -carry.lift);
     }
@@ -74,8 +76,10 @@ pub(super) fn follow(world: &mut World, id: usize) {
     }
     to = Vec2::select(snaps, snap_offset + (((to - snap_offset) / snap).floor() + 0.5) * snap, to);
     let free = BVec2::new(along != Along::Y, along != Along::X);
-    attach::glide(world, at, Vec2::select(free, to, world.place(at)));
-    settle(world, at);
+    if grips::pull(world, id, at, carry.grip, to, free).is_none() {
+        attach::glide(world, at, Vec2::select(free, to, world.place(at)));
+        settle(world, at);
+    }
 }
 
 /// After a finger has moved an entity: gravity gathers no speed, and its children come along also in a pause.
@@ -101,7 +105,7 @@ pub(super) fn send_back(world: &mut World, id: usize) {
 
 fn place_within_parent(world: &mut World, at: EntityRow, to: Vec2) {
     let table = &mut world.tables[at.pool];
-    match table.parent(at.row) {
+    match table.carrier(at.row) {
         Some(_) => table.link[at.row].local.position = to,
         None => table.position[at.row] = to,
     }
@@ -140,7 +144,7 @@ pub(crate) fn shift(world: &mut World, by: Vec2) {
     let of_root = |world: &World, entity| {
         world
             .find(entity)
-            .filter(|&at| world.parent(at).is_none())
+            .filter(|&at| world.tables[at.pool].carrier(at.row).is_none())
             .map_or(Vec2::ZERO, |at| by * shift::parallax(world, at))
     };
     for id in 0..world.state.pointers.all.len() {

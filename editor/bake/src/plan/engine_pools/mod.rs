@@ -1,6 +1,8 @@
 //! Sizes each engine pool that has no budget from what its scene can hold: every prefab's pool full, on the widest
 //! screen. None is smaller than its default.
 
+mod bodies;
+
 use glam::Vec2;
 use tickloft_shared::bytecode::{Native, On, Program, Scripts};
 use tickloft_shared::game::{
@@ -217,7 +219,7 @@ impl<'a> Demand<'a> {
             }
             EnginePool::PathCells => 0,
             EnginePool::ChaseBlocks => self.chase_blocks(),
-            EnginePool::BodyContacts => 0,
+            EnginePool::BodyContacts => self.body_contacts(),
             EnginePool::Menus => screens as u64,
             // Each sound can be stopped, started and started with `repeat`.
             EnginePool::Requests => 3 * sounds as u64 + spare,
@@ -282,7 +284,9 @@ impl<'a> Demand<'a> {
             actor.count * (2 * awaited.count() as u64 + 2 * signals + actor.programs.len() as u64)
         });
         let each: Vec<_> = self.actors.iter().map(Actor::events_of_a_contact).collect();
-        of_entities.sum::<u64>() + self.contacts(|seeker, target| each[seeker] + each[target])
+        of_entities.sum::<u64>()
+            + self.contacts(|seeker, target| each[seeker] + each[target])
+            + self.body_events()
     }
 
     /// Each entity can order each of its spawns in a step, and a loop can fill every pool one entity at a time.
