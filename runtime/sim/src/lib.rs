@@ -26,7 +26,7 @@ mod ui;
 
 pub use crate::core::entity::Entity;
 pub use crate::plugin::{Behaviour, Frame, Hook, Phase, Plugin, Registry};
-pub use crate::scene::World;
+pub use crate::scene::{Area, World};
 pub use crate::systems::queries::RayHit;
 // Plugins are promised only those above.
 #[doc(hidden)]

@@ -13,6 +13,7 @@ mod harness;
 mod languages;
 mod manual;
 mod scripts;
+mod shapes;
 mod sounds;
 
 use corpus::corpus;

@@ -62,6 +62,13 @@ fn the_examples_in_the_pages_on_menus_and_languages_work() {
 }
 
 #[test]
+fn the_examples_in_the_page_on_collision_work() {
+    let folder = examples_of(include_str!("../../../../docs/collision.md"));
+    assert_problems(&folder.open(), &[]);
+    assert!(!folder.bake(Keep::Everything).pack.header.polygons.is_empty());
+}
+
+#[test]
 fn the_examples_in_the_page_on_fingers_work() {
     let folder = examples_of(include_str!("../../../../docs/touch.md"));
     assert_problems(&folder.open(), &[]);

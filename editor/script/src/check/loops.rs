@@ -86,7 +86,9 @@ impl Checker<'_> {
                 Do::Count { counter, from, to, inclusive: *inclusive, body: self.lap(body).0 }
             }
         };
-        if let Some(index) = index.filter(|_| matches!(checked, Do::Count { .. } | Do::Search { .. })) {
+        if let Some(index) =
+            index.filter(|_| matches!(checked, Do::Count { .. } | Do::Search { .. } | Do::Overlaps { .. }))
+        {
             let flaw = Flaw::new(index.span.to(name.span), "this loop has only one variable");
             self.report(flaw.help("two are for an array, a list or a map"));
         }
@@ -96,6 +98,12 @@ impl Checker<'_> {
 
     fn each(&mut self, index: Option<&Name>, name: &Name, all: &tree::Expr, body: &tree::Block) -> Do {
         let (mut of, span) = (self.expression(all, None), all.span);
+        if let Kind::Native(native, arguments) = &mut of.kind
+            && let Some(step) = native.loop_step()
+        {
+            let (entity, body) = self.search_body(name, body);
+            return Do::Overlaps { entity, step, arguments: std::mem::take(arguments), body };
+        }
         let count = match (of.ty, &of.kind) {
             (Ty::Enum(at), Kind::Whole) => Some(self.types.enums[at].members.len()),
             (Ty::Row(at), Kind::Whole) => Some(self.types.tables[at].rows),
@@ -151,10 +159,16 @@ impl Checker<'_> {
         let given = self.match_arguments(call, &formals).unwrap_or_default();
         let arguments =
             given.into_iter().map(|(at, expr)| (taken[at].2, self.typed(expr, taken[at].1))).collect();
+        let (entity, body) = self.search_body(name, body);
+        Do::Search { entity, arguments, body }
+    }
+
+    /// The variable and the body of a loop over entities, which cannot wait.
+    fn search_body(&mut self, name: &Name, body: &tree::Block) -> (LocalId, Block) {
         let entity = self.fixed_local(name, Ty::Entity);
         self.frame.searches += 1;
         let (body, _) = self.lap(body);
         self.frame.searches -= 1;
-        Do::Search { entity, arguments, body }
+        (entity, body)
     }
 }

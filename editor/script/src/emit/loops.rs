@@ -169,6 +169,26 @@ impl Emitter<'_> {
         self.bind(end);
     }
 
+    /// `for e in overlap_circle(…)` and its like.
+    pub(super) fn overlaps(&mut self, entity: LocalId, step: Native, arguments: &Arguments, body: &Block) {
+        // The arguments, and then the entity, which is also the last argument. Then two for testing it.
+        let first = self.take(arguments.len() + 3);
+        let [found, nobody, is_over] =
+            [0, 1, 2].map(|at| first.wrapping_add(arguments.len() as Register + at));
+        for (at, argument) in arguments {
+            self.evaluate_into(argument, first.wrapping_add(*at as Register));
+        }
+        [found, nobody].into_iter().for_each(|to| self.put(&Val::NOTHING, to));
+        let (target, end) = (self.here(), self.label());
+        self.emit(Op::Call { to: found, native: step, first });
+        self.emit(Op::EqualEntities { to: is_over, a: found, b: nobody });
+        self.jump_with(Op::JumpIf { a: is_over, target: 0 }, end);
+        self.frame.locals[entity.0] = Val::Register(found);
+        self.lap(body, end);
+        self.emit(Op::Jump { target });
+        self.bind(end);
+    }
+
     /// The entity's position, or in a scene's script the centre of the view.
     fn own_position(&mut self, to: Register) {
         let (is_scene, end, mark) = (self.label(), self.label(), self.routine.top);

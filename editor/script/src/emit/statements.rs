@@ -31,6 +31,7 @@ impl Emitter<'_> {
                 self.count_loop(*counter, [from, to], *inclusive, body)
             }
             Do::Each { index, item, of, body } => self.each_loop(*index, *item, of, body),
+            Do::Overlaps { entity, step, arguments, body } => self.overlaps(*entity, *step, arguments, body),
             Do::Search { entity, arguments, body } => self.search(*entity, arguments, body),
             Do::Break | Do::Continue => {
                 let to =

@@ -197,6 +197,13 @@ pub enum Do {
         arguments: Arguments,
         body: Block,
     },
+    /// Over what an overlap finds. `step` takes the arguments and the last round's entity, and gives the next.
+    Overlaps {
+        entity: LocalId,
+        step: Native,
+        arguments: Arguments,
+        body: Block,
+    },
     Break,
     Continue,
     Return(Option<Expr>),

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use glam::Vec2;
-use tickloft_physics::{Convex, Hit, Rotation, Transform, ray_cast};
+use tickloft_physics::{Convex, Hit, Rotation, Transform, ray_cast, shape_cast};
 use tickloft_shared::game::{Collider, Shape};
 use tickloft_shared::pack::Pack;
 
@@ -135,7 +135,7 @@ impl<'a> Compound<'a> {
     }
 
     /// Calls `found` with pieces, each with where it is. It leaves out those within a box that is not `wanted`.
-    fn search(&self, wanted: impl Fn(Rect) -> bool, mut found: impl FnMut(&Convex, Transform)) {
+    pub fn search(&self, wanted: impl Fn(Rect) -> bool, mut found: impl FnMut(&Convex, Transform)) {
         for part in self.parts() {
             let _ = part.search(&wanted, &mut |piece| {
                 found(piece, part.at);
@@ -165,7 +165,7 @@ impl<'a> Compound<'a> {
     }
 
     /// Calls `found` with each piece that `moving`, a box of the world, may meet as it slides.
-    pub(super) fn each_along(&self, moving: Rect, travel: Vec2, found: impl FnMut(&Convex, Transform)) {
+    fn each_along(&self, moving: Rect, travel: Vec2, found: impl FnMut(&Convex, Transform)) {
         let (area, side) = (moving.swept(travel), travel.perp());
         let is_in_the_way = |bounds: Rect| {
             // Seen along the travel, the two boxes' shadows must overlap. The allowance is for rounding.
@@ -183,9 +183,23 @@ impl<'a> Compound<'a> {
         });
         first
     }
+
+    /// Where `moving` first meets it, sliding without turning. An overlap of up to `graze` counts as a touch.
+    pub fn stops(&self, moving: &Compound, travel: Vec2, graze: f32) -> Option<Hit> {
+        let (mut first, reached) = (None, self.bounds().swept(-travel));
+        moving.search(
+            |bounds| bounds.meets(reached),
+            |piece, from| {
+                self.each_along(piece.bounds(from).into(), travel, |own, at| {
+                    first = earlier(first, shape_cast(own, at, piece, from, travel, graze));
+                });
+            },
+        );
+        first
+    }
 }
 
 /// Of two hits that tie, the first.
-pub(super) fn earlier(first: Option<Hit>, second: Option<Hit>) -> Option<Hit> {
+fn earlier(first: Option<Hit>, second: Option<Hit>) -> Option<Hit> {
     second.filter(|second| first.is_none_or(|first| second.fraction < first.fraction)).or(first)
 }

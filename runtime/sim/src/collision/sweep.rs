@@ -100,6 +100,11 @@ impl<'a> Swept<'a> {
 }
 
 impl Compound<'_> {
+    /// Whether the two overlap or touch. The margin is for rounding, which can put a point on a seam outside both pieces.
+    pub fn meets(&self, other: &Compound) -> bool {
+        self.touches(other, 1e-4 + other.at.position.abs().max_element() * f32::EPSILON)
+    }
+
     /// Whether the two overlap, or are no more than `margin` apart.
     pub fn touches(&self, other: &Compound, margin: f32) -> bool {
         let still = |compound| Swept { compound, motion: Motion::STILL };

@@ -7,12 +7,15 @@ use tickloft_shared::schema::units::POSITION;
 
 use crate::collision::Outline;
 use crate::core::entity::Entity;
-use crate::core::math::Angle;
-use crate::scene::World;
+use crate::core::math::{Angle, MinMax};
+use crate::scene::{Area, OverlapQuery, World};
 use crate::systems::motion::blocked;
-use crate::systems::queries::{self, RayHit};
+use crate::systems::queries::{self, RayHit, Targets};
 use crate::systems::rules::actions;
 use crate::systems::values;
+
+/// A size that covers the whole world, and whose square is still finite.
+const EVERYWHERE: f32 = 1e12;
 
 impl World<'_> {
     /// The id of that name, as in `world.named::<ValueId>("score")`. It searches, and does not allocate.
@@ -95,11 +98,25 @@ impl World<'_> {
         }
     }
 
-    /// The first collider on one of `layers`, or with `walls` the first solid tile, between two points.
+    /// The first collider on one of `layers`, or with `walls` the first wall or rigid body, between two points.
     ///
     /// Like the area queries, it sees colliders where they were at this system's first query in the step.
     pub fn raycast(&mut self, from: Vec2, to: Vec2, layers: CollisionLayers, walls: bool) -> Option<RayHit> {
-        (in_world(from) && in_world(to)).then(|| queries::raycast(self, from, to, layers, walls)).flatten()
+        (in_world(from) && in_world(to))
+            .then(|| queries::raycast(self, from, to, Targets::new(layers, walls)))?
+    }
+
+    /// As [`Self::raycast`], for a shape that slides by `by` without turning.
+    pub fn cast(&mut self, area: Area, by: Vec2, layers: CollisionLayers, walls: bool) -> Option<RayHit> {
+        (is_sound(area) && in_world(by))
+            .then(|| queries::cast(self, area, by, Targets::new(layers, walls)))?
+    }
+
+    /// Calls `found` with each collider that reaches into an area and is on one of `layers`, or with no layers with any.
+    pub fn overlap(&mut self, area: Area, layers: CollisionLayers, found: impl FnMut(Entity)) {
+        if is_sound(area) {
+            queries::overlap(self, OverlapQuery { area, layers, but: Entity::NONE }, found);
+        }
     }
 
     /// Calls `found` with each collider on one of `layers` that reaches into a circle.
@@ -110,9 +127,10 @@ impl World<'_> {
         layers: CollisionLayers,
         mut found: impl FnMut(Entity),
     ) {
-        queries::overlap(self, Outline { center, half: Vec2::ZERO, radius }, layers, |entity, _| {
-            found(entity)
-        });
+        if center.is_finite() && !radius.is_nan() {
+            let area = Outline { center, half: Vec2::ZERO, radius: radius.at_most(EVERYWHERE) };
+            queries::overlap_upright(self, area, layers, |entity, _| found(entity));
+        }
     }
 
     /// Calls `found` with each collider on one of `layers` that reaches into an upright box.
@@ -123,15 +141,22 @@ impl World<'_> {
         layers: CollisionLayers,
         mut found: impl FnMut(Entity),
     ) {
-        queries::overlap(
-            self,
-            Outline { center, half: size.abs() * 0.5, radius: 0.0 },
-            layers,
-            |entity, _| found(entity),
-        );
+        if center.is_finite() && !size.is_nan() {
+            let area = Outline { center, half: size.abs().min(Vec2::splat(EVERYWHERE)) * 0.5, radius: 0.0 };
+            queries::overlap_upright(self, area, layers, |entity, _| found(entity));
+        }
     }
 }
 
 fn in_world(point: Vec2) -> bool {
     POSITION.admits(point.x.into()) && POSITION.admits(point.y.into())
+}
+
+fn is_sound(area: Area) -> bool {
+    match area {
+        Area::Point(point) => in_world(point),
+        Area::Circle { center, radius } => in_world(center) && (0.0..=EVERYWHERE).contains(&radius),
+        Area::Box { center, size, angle } => in_world(center) && in_world(size) && angle.is_finite(),
+        Area::Collider(_) => true,
+    }
 }

@@ -41,17 +41,17 @@ fn swing(world: &mut World, at: EntityRow, chain: &Chain, seconds: f32, blend: f
         return;
     }
     let (mut circles, mut count) = ([(Vec2::ZERO, 0.0); MOST_CIRCLES], 0);
-    queries::overlap(
-        world,
-        Outline { center: anchor, half: Vec2::ZERO, radius: reach },
-        chain.avoids,
-        |_, outline| {
-            if outline.radius > 0.0 && count < MOST_CIRCLES {
-                circles[count] = (outline.center, outline.radius);
+    let area = Outline { center: anchor, half: Vec2::ZERO, radius: reach };
+    queries::overlap_upright(world, area, chain.avoids, |_, collider| {
+        collider.each_near(area.bounds(), |piece| {
+            if let [center] = *piece.points()
+                && count < MOST_CIRCLES
+            {
+                circles[count] = (center, piece.radius());
                 count += 1;
             }
-        },
-    );
+        });
+    });
     let link = chain.length / chain.links as f32;
     let straight = || ChainState {
         owner,

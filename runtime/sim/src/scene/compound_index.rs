@@ -110,7 +110,7 @@ pub(crate) struct CompoundIndex {
     resting_layers: CollisionLayers,
     /// How often contacts have been found.
     round: u64,
-    /// Whether it holds every collider that is not upright, as that is now.
+    /// Whether it holds every collider that is not upright and [`is_findable`], as that is now.
     pub fresh: bool,
 }
 
@@ -139,12 +139,15 @@ impl CompoundIndex {
         self.entries.len()
     }
 
-    /// Indexes the colliders on the `sought` layers, or with `None` all of them. Others may be met too, as they once were.
+    /// Indexes the colliders on the `sought` layers, or with `None` all that [`is_findable`]. Others may be met too, as they once were.
     pub fn update(&mut self, tables: &[Table], sought: Option<CollisionLayers>) {
         self.moving.clear();
         (self.moving_layers, self.resting_layers) = (CollisionLayers::NONE, CollisionLayers::NONE);
-        let is_sought = |layers: CollisionLayers| sought.is_none_or(|sought| layers.meets(sought));
         for table in tables.iter().filter(|table| !table.prefab.always_upright) {
+            let is_sought = |layers: CollisionLayers| match sought {
+                Some(sought) => layers.meets(sought),
+                None => is_findable(table.prefab, layers),
+            };
             if is_sought(table.prefab.collider_layers) || is_watched_seeker(table.prefab) {
                 self.update_table(tables, table, is_sought);
             }
@@ -264,13 +267,25 @@ impl CompoundIndex {
 
     /// Whether a fresh index has each collider where it is, and in one place.
     pub fn matches(&self, tables: &[Table]) -> bool {
-        let tables_with_items = tables.iter().filter(|table| !table.prefab.always_upright);
-        let mut rows = tables_with_items
-            .flat_map(|table| (0..table.len()).map(move |row| EntityRow { pool: table.prefab.pool, row }));
-        !self.fresh
-            || self.proxies.iter().flatten().count() == self.moving.len() + self.resting.len()
-                && rows.all(|at| self.get(at) == CompoundProxy::of(tables, at).as_ref())
+        let mut indexed = 0;
+        let may_be_found =
+            |prefab: &LoadedPrefab| !prefab.always_upright && is_findable(prefab, prefab.collider_layers);
+        for table in tables.iter().filter(|table| self.fresh && may_be_found(table.prefab)) {
+            for at in (0..table.len()).map(|row| EntityRow { pool: table.prefab.pool, row }) {
+                let proxy = CompoundProxy::of(tables, at);
+                if self.get(at) != proxy.as_ref() {
+                    return false;
+                }
+                indexed += usize::from(proxy.is_some_and(|proxy| is_findable(table.prefab, proxy.layers)));
+            }
+        }
+        !self.fresh || indexed == self.moving.len() + self.resting.len()
     }
+}
+
+/// Whether a ray can meet a collider of a prefab that is on these layers, other than as a wall.
+pub(crate) fn is_findable(prefab: &LoadedPrefab, layers: CollisionLayers) -> bool {
+    !layers.is_empty() || prefab.rigid_body.exists()
 }
 
 /// Rigid bodies that seek are kept up to date even if nothing seeks them, since they may sleep in their thousands.

@@ -10,6 +10,7 @@ use crate::core::entity::Entity;
 use crate::scene::compound_index::CompoundIndex;
 use crate::scene::entities::Table;
 use crate::scene::level::Level;
+use crate::scene::query::QueryResults;
 use crate::scene::state::Contact;
 
 /// How many written values of `Chase.target` are chased round walls at once. Any more are chased straight.
@@ -70,6 +71,7 @@ pub(crate) struct SpatialIndex {
     pub compounds: CompoundIndex,
     /// Room to put in order what one search of `compounds` finds.
     pub candidates: Vec<Entity>,
+    pub results: QueryResults,
     /// Where `colliders` has items, grown by the reach of the table whose contacts are being found.
     pub occupancy: OccupancyMap,
     /// The `Solid` entities that are upright, and the others.
@@ -104,6 +106,7 @@ impl SpatialIndex {
         Self {
             candidates: Vec::with_capacity(compounds.capacity()),
             compounds,
+            results: QueryResults::new(level),
             colliders: Grid::new(level.capacity(|prefab| !prefab.collider_layers.is_empty())),
             occupancy: OccupancyMap::new(),
             solids: Grid::new(level.capacity(|prefab| prefab.solid.exists())),

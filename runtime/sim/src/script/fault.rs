@@ -19,6 +19,8 @@ pub(crate) enum Fault {
     NotStored,
     /// A collider was made a polygon or a chain, and was not baked as one.
     NoPoints,
+    /// What a cast met was asked for, and this script has made none just now.
+    NoCast,
     /// The speed of what follows a path or an orbit was set.
     OnRails,
     OwnAncestor,
@@ -72,6 +74,7 @@ impl Fault {
             Self::NoPoints => f.write_str(
                 "a collider can become a `Polygon` or a `Chain` only if it started as one, since points cannot be given in play",
             ),
+            Self::NoCast => f.write_str("this tells what a cast met; call `cast_ray` or its like first, with no wait between"),
             Self::OnRails => f.write_str("a Path or an Orbit moves this entity; set `.Path.speed` or `.Orbit.speed`"),
             Self::OwnAncestor => f.write_str("an entity cannot be attached to itself, or to one of its children"),
             Self::TooDeep => write!(f, "this would give an entity more than {} parents above it", tickloft_shared::pack::MAX_DEPTH),

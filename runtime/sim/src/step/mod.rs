@@ -35,6 +35,7 @@ pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSyst
     }
 
     world.console.runaways.clear();
+    world.spatial.results.forget();
     if let Some(away) = input.restarted {
         return restart(world, input, away);
     }

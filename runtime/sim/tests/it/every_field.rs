@@ -90,7 +90,10 @@ const TRIALS: &[Trial] = &[
         around: &[("goal", (180, 100)), ("goal", (220, 125)), ("spikes", (250, 100))], cases: &[
         "shape: Circle -> Box | offset: (0, 9.5)", "shape.radius: 8 -> 30", "shape.size: (16, 16) -> (10, 60)", "offset: (0, 0) -> (0, 25)",
         r#"layers: [] -> ["player"]"#, r#"mask: [] -> ["enemy"]"#, "blocked: true -> false",
+        "shape.extent: (16, 32) -> (10, 60)", "shape: Circle -> Capsule | offset: (0, 4)", "angle: 0 -> 90 | shape: Box(size: (60, 4))",
     ] },
+    Trial { component: "Collider", given: r#"mask: ["enemy"], shape: Box(size: (90, 4))"#, beside: "Sprite, Damage, Body(spin: 200)",
+        around: &[("goal", (100, 140)), ("goal", (140, 100))], cases: &["turns: false -> true"] },
     Trial { component: "Solid", beside: "Sprite, Collider", around: &[("ball", (100, 150))], cases: &["one_way: false -> true"], ..PLAIN },
     Trial { component: "Health", given: "max: 3", beside: r#"Sprite, Collider(layers: ["player"])"#, around: &[("spikes", (100, 100))], cases: &[
         "max: 3 -> 2", "invulnerable: 0 -> 0.5", r##"flash: "#ffffff" -> "#ff0000""##, "destroy: true -> false", r#"value: None -> "b""#,
@@ -137,7 +140,15 @@ const TRIALS: &[Trial] = &[
 ];
 
 /// The fields that cannot change, for each of which `check` gives the reason.
-const FIXED: [&str; 3] = ["Path.points", "Variables.values", "Script.name"];
+const FIXED: &[&str] = &[
+    "Path.points",
+    "Variables.values",
+    "Script.name",
+    "Collider.more",
+    "Collider.shape.Polygon.points",
+    "Collider.shape.Chain.points",
+    "Collider.shape.closed",
+];
 
 const SETTINGS: &str = r#"axes: [(name: "move", right: [Right]), (name: "back", left: [Right])], styles: [(name: "big", size: 20)],"#;
 const FILES: &[(&str, &str)] = &[
@@ -182,6 +193,7 @@ fn given(field: &str, value: &str) -> (String, String) {
     let (key, value) = match field.split_once('.') {
         Some(("shape", "radius")) => ("shape", format!("Circle(radius: {value})")),
         Some(("shape", "size")) => ("shape", format!("Box(size: {value})")),
+        Some(("shape", "extent")) => ("shape", format!("Capsule(extent: {value})")),
         Some((record, own)) => {
             let others =
                 [("count", "2"), ("radius", "9"), ("angle", "15")].into_iter().filter(|(key, _)| *key != own);

@@ -6,11 +6,14 @@ use std::sync::Arc;
 use glam::Vec2;
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
+use tickloft_physics::{Decomposition, convex_hull, decompose};
 use tickloft_shared::game::{
-    Budget, Button, Component, FieldCatalog, Policy, Rule, SceneSettings, Transform,
+    Budget, Button, Collider, Component, FieldCatalog, Policy, Rule, SceneSettings, Shape, Transform,
 };
 use tickloft_shared::ids::{FieldId, PrefabId, RefKind, Tags};
-use tickloft_shared::pack::{FieldSpec, Pack, Placement, Prefab, PrefabPool, SceneEntity, Writes};
+use tickloft_shared::pack::{
+    FieldSpec, Pack, Placement, Prefab, PrefabPool, SceneEntity, SplitPolygon, Writes, polygons_of,
+};
 use tickloft_shared::schema::{Described, Fields, Quantity, Record, Resolve, Type, Value};
 use tickloft_shared::{Color, alloc};
 use tickloft_sim::{Game, InputEvent, LoadError, Options};
@@ -84,6 +87,9 @@ impl Dice<'_> {
             Type::Text | Type::Ref(_) => name(),
             Type::Set(_) => Value::List(vec![name(); self.rng.random_range(0..3)]),
             Type::Optional(inner) => self.value(*inner, quantity),
+            Type::List(Type::Vec2) if self.rng.random() => Value::List(
+                (0..self.rng.random_range(3..12)).map(|_| self.value(Type::Vec2, quantity)).collect(),
+            ),
             Type::List(item) => {
                 Value::List((0..self.rng.random_range(0..3)).map(|_| self.value(*item, quantity)).collect())
             }
@@ -119,7 +125,11 @@ impl Dice<'_> {
                 0.25
             }) {
                 let value = Value::Record(self.fields(component.record));
-                prefab.components.extend((component.lower)(&value, self));
+                let mut lowered = (component.lower)(&value, self);
+                if let Ok(Component::Collider(Collider { shape, more, .. })) = &mut lowered {
+                    more.iter_mut().map(|part| &mut part.shape).chain([shape]).for_each(mend_polygon);
+                }
+                prefab.components.extend(lowered);
             }
         }
         prefab.rules = (0..6).map(|_| self.any::<Rule>()).collect();
@@ -153,7 +163,25 @@ impl Dice<'_> {
             }
         };
         scene.pools = (0..PREFABS).map(pool).collect();
+        for points in polygons_of(&pack.art, &pack.prefabs, &pack.scenes) {
+            let Decomposition { outline, pieces } = decompose(points).unwrap();
+            let split = SplitPolygon { outline, pieces };
+            Arc::make_mut(&mut pack.header).polygons.insert(SplitPolygon::key(points), split);
+        }
         pack
+    }
+}
+
+/// A pack has only polygons that can be split. Points that make none give way to their hull, or else make a chain.
+fn mend_polygon(shape: &mut Shape) {
+    if let Shape::Polygon { points } = shape
+        && decompose(points).is_err()
+    {
+        let points = convex_hull(points);
+        *shape = match decompose(&points) {
+            Ok(_) => Shape::Polygon { points },
+            Err(_) => Shape::Chain { points, closed: true },
+        };
     }
 }
 

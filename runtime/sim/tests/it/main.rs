@@ -33,6 +33,7 @@ mod rules;
 mod saved_data;
 mod saved_names;
 mod scripts;
+mod shapes;
 mod text;
 mod touch;
 mod touch_camera;

@@ -57,6 +57,7 @@ const ITEMS: Quantity = Quantity::new("", 0.0, 1e9);
 const WHITE: Fallback = Is(0xffff_ffff_u32 as f64);
 const IN_OUT: Fallback = Is(crate::game::Ease::InOut as u8 as f64);
 const TAGS: Type = Set(K::Tag);
+const LAYERS: Type = Set(K::CollisionLayer);
 const STREAM: Quantity = Quantity::new("", 0.0, RANDOM_STREAMS as f64);
 
 /// How many streams of random numbers a game has beside its own, which is stream 0.
@@ -75,7 +76,7 @@ macro_rules! natives {
         }
 
         impl Native {
-            /// Those that scripts call by name. The compiler writes the last few for a component's field.
+            /// Those that scripts call by name. The compiler writes the last few for a component's field, or for a loop.
             pub const ALL: &[Self] = [$($(Self::$native,)*)*].split_at(Self::GetField as usize).0;
 
             #[inline]
@@ -104,6 +105,17 @@ impl Native {
     /// Those that search for a path.
     pub const PATHS: &[Self] =
         &[Self::FindPath, Self::PathExists, Self::PathLength, Self::PathStep, Self::WouldBlock];
+
+    /// For one that `for` can loop over, the one that gives the entity of each round, or `none` at the end.
+    pub fn loop_step(self) -> Option<Self> {
+        match self {
+            Self::OverlapPoint => Some(Self::NextAtPoint),
+            Self::OverlapCircle => Some(Self::NextAtCircle),
+            Self::OverlapBox => Some(Self::NextAtBox),
+            Self::OverlapCollider => Some(Self::NextAtCollider),
+            _ => None,
+        }
+    }
 }
 
 // A parameter reads `name: TYPE => RANGE; FALLBACK`.
@@ -260,12 +272,40 @@ natives! {
         Child "child" (tags: TAGS, who: Entity; Me) -> Entity,
         /// Whether it has one of the tags. False for a stale handle.
         Has "has" (tags: TAGS, who: Entity; Me) -> Bool,
-        /// Whether no wall lies between it and another entity.
+        /// Whether no wall or rigid body lies between it and another entity.
         Sees "sees" (target: Entity, who: Entity; Me) -> Bool,
-        /// Where a line first meets a wall or a collider on one of the layers, or else its end.
-        Ray "ray" (from: Vector => POSITION, to: Vector => POSITION, layers: Set(K::CollisionLayer); Nothing) -> Vector,
+    }
+    "Rays, casts and overlaps" {
+        /// Where a line first meets a wall, a rigid body or a collider on one of the layers, or else its end.
+        Ray "ray" (from: Vector => POSITION, to: Vector => POSITION, layers: LAYERS; Nothing) -> Vector,
         /// The entity that such a line first meets, or `none`.
-        RayEntity "ray_entity" (from: Vector => POSITION, to: Vector => POSITION, layers: Set(K::CollisionLayer)) -> Entity,
+        RayEntity "ray_entity" (from: Vector => POSITION, to: Vector => POSITION, layers: LAYERS; Nothing) -> Entity,
+        /// The direction out of the surface that such a line first meets, or `(0, 0)`.
+        RayNormal "ray_normal" (from: Vector => POSITION, to: Vector => POSITION, layers: LAYERS; Nothing) -> Vector,
+        /// Whether a line meets a wall, a rigid body or a collider on one of the layers, other than `who`. `hit_point` and its like then say where.
+        CastRay "cast_ray" (from: Vector => POSITION, to: Vector => POSITION, layers: LAYERS; Nothing, walls: Bool; Is(1.0), bodies: Bool; Is(1.0), who: Entity; Me) -> Bool,
+        /// The same for a circle whose centre slides along the line.
+        CastCircle "cast_circle" (from: Vector => POSITION, to: Vector => POSITION, radius: Number => LENGTH, layers: LAYERS; Nothing, walls: Bool; Is(1.0), bodies: Bool; Is(1.0), who: Entity; Me) -> Bool,
+        /// The same for a box, which may be turned.
+        CastBox "cast_box" (from: Vector => POSITION, to: Vector => POSITION, size: Vector => LENGTH, angle: Number; Is(0.0), layers: LAYERS; Nothing, walls: Bool; Is(1.0), bodies: Bool; Is(1.0), who: Entity; Me) -> Bool,
+        /// The same for its own collider, if that were moved by `by`.
+        CastCollider "cast_collider" (by: Vector => POSITION, layers: LAYERS; Nothing, walls: Bool; Is(1.0), bodies: Bool; Is(1.0), who: Entity; Me) -> Bool,
+        /// Where this script's last cast touched what it met, or else the end of its way.
+        HitPoint "hit_point" () -> Vector,
+        /// The direction out of what it met. It is `(0, 0)` if it met nothing, or began inside.
+        HitNormal "hit_normal" () -> Vector,
+        /// The entity that it met, or `none`, also for a tile.
+        HitEntity "hit_entity" () -> Entity,
+        /// The share of its way that it went, from 0 to 1.
+        HitFraction "hit_fraction" () -> Number,
+        /// How many colliders hold a point: those on one of the layers, or with none any. `for` can loop over them.
+        OverlapPoint "overlap_point" (point: Vector => POSITION, layers: LAYERS; Nothing, who: Entity; Me) -> Number,
+        /// The same for those that reach into a circle.
+        OverlapCircle "overlap_circle" (center: Vector => POSITION, radius: Number => LENGTH, layers: LAYERS; Nothing, who: Entity; Me) -> Number,
+        /// The same for a box, which may be turned.
+        OverlapBox "overlap_box" (center: Vector => POSITION, size: Vector => LENGTH, angle: Number; Is(0.0), layers: LAYERS; Nothing, who: Entity; Me) -> Number,
+        /// The same for its own collider, even a disabled one.
+        OverlapCollider "overlap_collider" (layers: LAYERS; Nothing, who: Entity; Me) -> Number,
     }
     "Spawning" {
         /// Spawns at the end of the step, in a `Pattern`: an `arc` of 60 is a fan, and of 360 a ring. A scene's script spawns from the centre of the view.
@@ -582,5 +622,16 @@ natives! {
         SetField "write a field" (field: Ref(K::Field), value: Number, who: Entity; Me),
         /// Changes a component's number, vector or colour smoothly. It does not wait.
         TweenField "tween" (field: Ref(K::Field), to: Number, seconds: Number => PERIOD, ease: Ease; IN_OUT, repeat: Repeat; Nothing, who: Entity; Me),
+    }
+    // Each takes what its overlap does, and then the entity that the loop's last round had.
+    "Loops" {
+        /// `for e in overlap_point(…)`
+        NextAtPoint "loop over `overlap_point`" (point: Vector => POSITION, layers: LAYERS; Nothing, who: Entity; Me, after: Entity) -> Entity,
+        /// `for e in overlap_circle(…)`
+        NextAtCircle "loop over `overlap_circle`" (center: Vector => POSITION, radius: Number => LENGTH, layers: LAYERS; Nothing, who: Entity; Me, after: Entity) -> Entity,
+        /// `for e in overlap_box(…)`
+        NextAtBox "loop over `overlap_box`" (center: Vector => POSITION, size: Vector => LENGTH, angle: Number; Is(0.0), layers: LAYERS; Nothing, who: Entity; Me, after: Entity) -> Entity,
+        /// `for e in overlap_collider(…)`
+        NextAtCollider "loop over `overlap_collider`" (layers: LAYERS; Nothing, who: Entity; Me, after: Entity) -> Entity,
     }
 }

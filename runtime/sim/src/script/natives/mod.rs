@@ -6,6 +6,7 @@ mod entities;
 mod list;
 mod maths;
 mod more_maths;
+mod queries;
 mod tiles;
 mod touch;
 mod world;

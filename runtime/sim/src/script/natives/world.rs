@@ -26,7 +26,7 @@ use crate::systems::combat::{health, inventory};
 use crate::systems::motion::{attach, blocked, camera};
 use crate::systems::rules::actions::{self, Cause};
 use crate::systems::rules::triggers;
-use crate::systems::{queries, stats, touch};
+use crate::systems::{stats, touch};
 use crate::ui;
 
 const ME: Who = Who::Me;
@@ -48,6 +48,7 @@ pub(super) fn call(
     mut a: Arguments,
 ) -> Result<Option<Word>, Fault> {
     if let Some(result) = super::entities::call(world, native, &mut a)
+        .or_else(|| super::queries::call(world, instance, native, &mut a))
         .or_else(|| super::tiles::call(world, instance, native, &mut a))
         .or_else(|| super::bodies::call(world, native, &mut a))
     {
@@ -92,14 +93,6 @@ fn ask(
         Native::Sees => {
             let (target, who) = (a.entity(world)?, a.place(world)?);
             Word::flag(triggers::sees(world, cause(who), target))
-        }
-        Native::Ray | Native::RayEntity => {
-            let (from, to, layers) = (a.vector(), a.vector(), CollisionLayers(a.set(K::CollisionLayer)));
-            let hit = queries::raycast(world, from, to, layers, true);
-            match native {
-                Native::Ray => Word::vector(hit.map_or(to, |hit| hit.point)),
-                _ => hit.and_then(|hit| hit.entity).unwrap_or(Entity::NONE).to_word(),
-            }
         }
         Native::Create => {
             let pool = level.pool_of(PrefabId(a.id(K::Prefab)?)).ok_or(Fault::NoPool)?;

@@ -5,7 +5,7 @@ use tickloft_shared::ids::CollisionLayers;
 use tickloft_shared::replay::TickInput;
 
 use super::actions::{self, Cause};
-use crate::core::entity::EntityRow;
+use crate::core::entity::{Entity, EntityRow};
 use crate::core::timing::is_due;
 use crate::scene::{Event, EventKind, World};
 use crate::systems::combat::inventory;
@@ -177,10 +177,21 @@ fn holds(world: &mut World, condition: Condition, cause: Cause) -> bool {
     }
 }
 
-/// Whether no wall lies between where a rule acts from and an entity.
+/// Whether no wall or rigid body lies between where a rule acts from and an entity.
 pub(crate) fn sees(world: &mut World, cause: Cause, target: EntityRow) -> bool {
     let ends = [cause.me, Some(target)].map(|end| end.map(|at| world.entity(at)));
     let (from, to) = (cause.pose(world).position, world.place(target));
-    let hit = queries::raycast(world, from, to, CollisionLayers::NONE, true);
+    // A polygon or a rigid body need not hold its own position, so a ray from there could meet it on the way out.
+    let is_upright = |at: &EntityRow| {
+        let collider = world.fields(*at, |prefab| &prefab.collider);
+        collider.is_none_or(|collider| world.tables[at.pool].is_upright(&collider, at.row))
+    };
+    let but = cause.me.filter(|at| !is_upright(at)).map_or(Entity::NONE, |at| world.entity(at));
+    let hit = queries::raycast(
+        world,
+        from,
+        to,
+        queries::Targets { but, ..queries::Targets::new(CollisionLayers::NONE, true) },
+    );
     hit.is_none_or(|hit| hit.entity.is_some() && ends.contains(&hit.entity))
 }
