@@ -132,7 +132,7 @@ impl World {
         }
         // The forces that held up a much heavier body would throw this one.
         if new.mass < 0.5 * old.mass {
-            self.body_contacts.pairs(index).for_each(|(contact, _)| self.contacts[contact].forget_forces());
+            self.body_contacts.pairs(index).for_each(|(contact, _)| self.contacts[contact].forces = [0.0; 4]);
             self.body_joints
                 .pairs(index)
                 .for_each(|(joint, _)| self.joints[joint].forces = Default::default());

@@ -9,6 +9,8 @@ pub(super) struct BroadPhase {
     /// The shapes of static and kinematic bodies, which every fast body is swept against.
     pub obstacles: Tree,
     pub dynamic: Tree,
+    /// The shapes in that tree that are walls, and so stop fast bodies too.
+    pub dynamic_walls: Bits,
     /// The shapes that look for pairs in the next step. This is state.
     pub moved: Bits,
     /// Those that have yet to look in this step.
@@ -20,7 +22,13 @@ impl BroadPhase {
         shapes.bytes += 2 * Tree::bytes_for(shapes.capacity);
         let capacity = if shapes.estimating { 0 } else { shapes.capacity };
         let (obstacles, dynamic) = (Tree::new(capacity), Tree::new(capacity));
-        Self { obstacles, dynamic, moved: Bits::new(shapes), searching: Bits::new(shapes) }
+        Self {
+            obstacles,
+            dynamic,
+            dynamic_walls: Bits::new(shapes),
+            moved: Bits::new(shapes),
+            searching: Bits::new(shapes),
+        }
     }
 
     pub fn tree(&mut self, body: &Body) -> &mut Tree {
@@ -32,6 +40,15 @@ impl BroadPhase {
         self.moved.insert(shape);
     }
 
+    /// After a shape has come, or its surface or its body's kind has changed.
+    pub fn note_wall(&mut self, index: u32, shape: &Shape, body: &Body) {
+        if shape.surface.wall && body.is_dynamic() {
+            self.dynamic_walls.insert(index);
+        } else {
+            self.dynamic_walls.remove(index);
+        }
+    }
+
     pub fn update(&mut self, shape: u32, bounds: Aabb, body: &Body) {
         self.tree(body).update(shape, bounds);
         self.moved.insert(shape);
@@ -39,12 +56,14 @@ impl BroadPhase {
 
     pub fn remove(&mut self, shape: u32, body: &Body) {
         self.tree(body).remove(shape);
+        self.dynamic_walls.remove(shape);
         self.moved.remove(shape);
     }
 
     pub fn clear(&mut self) {
         self.obstacles.clear();
         self.dynamic.clear();
+        self.dynamic_walls.clear();
         self.moved.clear();
     }
 }
@@ -102,7 +121,7 @@ impl World {
                 // One that has yet to search will find this pair itself.
                 if other != index
                     && !phase.searching.contains(other)
-                    && self.find_contact(self.ordered(index, other)).is_none()
+                    && self.find_contact(Pair::Shapes(index, other)).is_none()
                     && self.may_meet(shape, &self.shapes[other])
                 {
                     found.push(other);

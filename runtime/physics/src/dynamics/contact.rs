@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::solver::UNCOLOURED;
-use super::store::{NONE, PairTable};
+use super::store::{NONE, PairKey};
 use super::{Surface, TerrainEdge, World};
 use crate::Rotation;
 
@@ -17,18 +17,12 @@ pub(super) struct ContactPoint {
     /// With r from a body's centre to the point, n the normal and t = n turned a quarter: r × n for A and for B, then
     /// r × t for A and for B. They are all that the solver needs of where the point is.
     pub arms: [f32; 4],
-    /// As forces and not impulses, so that they suit a step of any length.
-    pub normal_force: f32,
-    pub friction_force: f32,
-    /// Along the normal, over the last step that solved it.
-    pub impulse: f32,
     /// When the manifold was made.
     pub separation: f32,
 }
 
 impl ContactPoint {
-    pub const ABSENT: Self =
-        Self { arms: [0.0; 4], normal_force: 0.0, friction_force: 0.0, impulse: 0.0, separation: NO_POINT };
+    pub const ABSENT: Self = Self { arms: [0.0; 4], separation: NO_POINT };
 
     /// From B's centre to the point.
     pub fn anchor_b(&self, normal: Vec2) -> Vec2 {
@@ -62,8 +56,12 @@ pub(super) struct Contact {
     /// Those of the points at the start of this step.
     #[serde(skip)]
     pub separations: [f32; 2],
+    /// Along the normal at each point, over the last step that solved it.
+    pub impulses: [f32; 2],
+    /// Along the normal at each point, then friction, then the torque against rolling. The next step starts from
+    /// them, and as forces and not impulses they suit a step of any length.
+    pub forces: [f32; 4],
     pub points: [ContactPoint; 2],
-    pub rolling_torque: f32,
     pub bounce: f32,
     /// Which features made each point, to carry its forces to the next manifold.
     pub ids: [u16; 2],
@@ -87,7 +85,8 @@ impl Contact {
         rolling_resistance: 0.0,
         separations: [NO_POINT; 2],
         points: [ContactPoint::ABSENT; 2],
-        rolling_torque: 0.0,
+        impulses: [0.0; 2],
+        forces: [0.0; 4],
         bounce: 0.0,
         ids: [0; 2],
         shapes: [NONE; 2],
@@ -105,14 +104,7 @@ impl Contact {
     }
 
     pub fn impulse(&self) -> f32 {
-        self.points[0].impulse + self.points[1].impulse
-    }
-
-    pub fn forget_forces(&mut self) {
-        self.rolling_torque = 0.0;
-        for point in &mut self.points {
-            (point.normal_force, point.friction_force) = (0.0, 0.0);
-        }
+        self.impulses[0] + self.impulses[1]
     }
 }
 
@@ -133,11 +125,14 @@ impl Pair<'_> {
         }
     }
 
+    /// Two shapes have a key of their own, in either order. Edges may share one, and its top bit is no slot's.
     #[inline]
-    pub fn hash(self) -> u32 {
+    pub fn key(self) -> PairKey {
         match self {
-            Self::Shapes(a, b) => PairTable::hash(b, a.into()),
-            Self::Terrain(edge, b) => PairTable::hash(b, !edge.key),
+            Self::Shapes(a, b) => [a.min(b), a.max(b)],
+            Self::Terrain(edge, b) => {
+                [b, (edge.key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32 | 1 << 31]
+            }
         }
     }
 }
@@ -160,9 +155,9 @@ impl World {
 
     #[inline]
     pub(super) fn find_contact(&self, pair: Pair) -> Option<u32> {
-        self.pairs.find(pair.hash(), |contact| {
-            self.contacts[contact].shapes == pair.shapes()
-                && !matches!(pair, Pair::Terrain(edge, _) if edge.key != self.edges[contact as usize].key)
+        self.pairs.find(pair.key(), |contact| match pair {
+            Pair::Shapes(..) => true,
+            Pair::Terrain(edge, _) => edge.key == self.edges[contact as usize].key,
         })
     }
 
@@ -175,7 +170,14 @@ impl World {
             let Surface { friction, bounce, .. } = edge.surface();
             *self.edges.reach(index, *edge) = TerrainEdge { friction, bounce, ..*edge };
         }
-        self.pairs.insert(pair.hash(), index);
+        if self.pairs.has_room_for(self.contacts.len()) {
+            self.pairs.insert(pair.key(), index);
+        } else {
+            self.pairs.reset(self.contacts.len());
+            for (contact, _) in self.contacts.iter() {
+                self.pairs.insert(self.pair_of(contact).key(), contact);
+            }
+        }
         self.body_contacts.insert_pair(bodies, index);
         self.active_contacts.insert(index);
     }
@@ -183,7 +185,7 @@ impl World {
     /// It wakes nothing.
     pub(super) fn destroy_contact(&mut self, index: u32) {
         self.set_touching(index, false);
-        self.pairs.remove(self.pair_of(index).hash(), index);
+        self.pairs.remove(self.pair_of(index).key(), index);
         self.body_contacts.remove_pair(self.contacts[index].bodies, index);
         self.active_contacts.remove(index);
         self.due_contacts.remove(index);

@@ -9,6 +9,14 @@ use super::store::NONE;
 use super::{Shape, Surface, Terrain, World};
 use crate::{Convex, Impact, Sweep, Transform, time_of_impact};
 
+/// What may be hit is swept first, so that it is met where it ends up.
+#[derive(Clone, Copy, PartialEq)]
+enum Turn {
+    Walls,
+    Others,
+    Bullets,
+}
+
 /// The first hit so far.
 struct Stop {
     fraction: f32,
@@ -18,20 +26,35 @@ struct Stop {
 }
 
 impl World {
-    /// Bullets go last, so that they meet the other bodies where those end up.
     pub(super) fn sweep_fast_bodies(&mut self, timing: &Timing, terrain: &dyn Terrain) {
-        for bullets in [false, true] {
+        let has_walls = !self.broad_phase.dynamic_walls.is_empty();
+        for turn in [Turn::Walls, Turn::Others, Turn::Bullets] {
             let mut cursor = 0;
             while let Some(index) = self.fast_bodies.next(&mut cursor) {
-                if self.bodies[index].properties.bullet == bullets {
-                    if let Some(stop) = self.first_stop(index, terrain) {
-                        self.stop_at(index, &stop, timing);
-                    }
-                    self.update_bounds(index, timing.dt);
+                if self.turn_of(index) != turn {
+                    continue;
+                }
+                if let Some(stop) = self.first_stop(index, has_walls, terrain) {
+                    self.stop_at(index, &stop, timing);
+                }
+                self.update_bounds(index, timing.dt);
+                // A bullet that stopped another would carry it along, perhaps through a wall.
+                if turn != Turn::Bullets {
+                    self.fast_bodies.remove(index);
                 }
             }
         }
         self.fast_bodies.clear();
+    }
+
+    fn turn_of(&self, body: u32) -> Turn {
+        if self.body_shapes.iter(body).any(|shape| self.broad_phase.dynamic_walls.contains(shape)) {
+            Turn::Walls
+        } else if self.bodies[body].properties.bullet {
+            Turn::Bullets
+        } else {
+            Turn::Others
+        }
     }
 
     fn stop_at(&mut self, index: u32, &Stop { fraction, sweep, .. }: &Stop, timing: &Timing) {
@@ -63,7 +86,7 @@ impl World {
         }
     }
 
-    fn first_stop(&self, index: u32, terrain: &dyn Terrain) -> Option<Stop> {
+    fn first_stop(&self, index: u32, has_walls: bool, terrain: &dyn Terrain) -> Option<Stop> {
         let body = &self.bodies[index];
         // A wheel may have turned too far to interpolate, and its turning changes nothing.
         let level = |sweep: Sweep| match body.mass_data.sweep_radius {
@@ -87,9 +110,8 @@ impl World {
             let path = shape.bounds.union(shape.geometry.bounds(body.transform()));
             let mut visit = |obstacle: u32| {
                 let other = &self.shapes[obstacle];
-                let is_unsettled =
-                    self.bodies[other.body].properties.bullet && self.fast_bodies.contains(other.body);
-                if !other.surface.sensor && !is_unsettled && self.may_meet(shape, other) {
+                let is_settled = !self.fast_bodies.contains(other.body);
+                if is_settled && !other.surface.sensor && self.may_meet(shape, other) {
                     let (at, sweep) =
                         (self.bodies[other.body].transform(), level(self.carried(sweep, other.body)));
                     consider(
@@ -100,8 +122,12 @@ impl World {
                 }
             };
             self.broad_phase.obstacles.query(path, &mut visit);
-            if body.properties.bullet {
-                self.broad_phase.dynamic.query(path, &mut visit);
+            if body.properties.bullet || has_walls {
+                self.broad_phase.dynamic.query(path, |obstacle| {
+                    if body.properties.bullet || self.broad_phase.dynamic_walls.contains(obstacle) {
+                        visit(obstacle);
+                    }
+                });
             }
             if self.meets_terrain(shape) {
                 terrain.edges(path, &mut |edge| {

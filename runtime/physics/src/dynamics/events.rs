@@ -196,16 +196,18 @@ impl World {
     /// Merges the solver's hits by pair of bodies. The point and the normal are the means, weighted by impulse.
     pub(super) fn report_impacts(&mut self) {
         let mut hits = std::mem::take(&mut self.solver.hits);
-        hits.retain(|hit| hit.speed() > self.settings.impact_speed);
+        hits.retain(|hit| {
+            hit.speed() > self.settings.impact_speed && self.contacts[hit.contact].impulse() > 0.0
+        });
         hits.sort_unstable_by_key(|hit| (hit.bodies, hit.contact));
         for pair in hits.chunk_by(|a, b| a.bodies == b.bodies) {
             let contacts = pair.iter().map(|hit| &self.contacts[hit.contact]);
             let impulse: f32 = contacts.clone().map(|contact| contact.impulse()).sum();
             let (mut anchor, mut normal) = (Vec2::ZERO, Vec2::ZERO);
             for contact in contacts {
-                for point in &contact.points {
-                    anchor += point.impulse / impulse * point.anchor_b(contact.normal);
-                    normal += point.impulse / impulse * contact.normal;
+                for (point, share) in contact.points.iter().zip(contact.impulses.map(|part| part / impulse)) {
+                    anchor += share * point.anchor_b(contact.normal);
+                    normal += share * contact.normal;
                 }
             }
             let fastest =

@@ -86,8 +86,9 @@ impl World {
         let thickness = a.mass_data.thickness.at_most(b.mass_data.thickness);
         let mut slack = speculative.at_most(0.25 * thickness);
         if manifold.count == 0 {
+            // It must have points before the shapes touch, or nothing would keep them from sinking in.
             // An edge is dropped as soon as the fat box leaves it, since `terrain_changed` goes by fat boxes.
-            slack = if contact.is_with_terrain() { 0.0 } else { slack.at_least(gap - speculative + slack) };
+            slack = if contact.is_with_terrain() { 0.0 } else { (0.5 * slack).at_least(gap - speculative) };
         } else if contact.sensor {
             slack = 0.0;
         } else if self.passes_one_way(contact, &manifold, [&surface_a, &surface_b], dt) {
@@ -168,7 +169,8 @@ impl Contact {
 
     /// `to_origins` leads from each body's centre to its origin. A point that was there before keeps its forces.
     fn take_points(&mut self, manifold: &Manifold, to_origins: [Vec2; 2]) {
-        let (old, old_ids, old_count) = (self.points, self.ids, self.count as usize);
+        let (old_forces, old_ids, old_count) = (self.forces, self.ids, self.count as usize);
+        (self.forces, self.impulses) = ([0.0; 4], [0.0; 2]);
         (self.points, self.ids) = ([ContactPoint::ABSENT; 2], [0; 2]);
         (self.count, self.normal) = (manifold.count as u8, manifold.normal);
         let (normal, tangent) = (manifold.normal, manifold.normal.perp());
@@ -179,13 +181,13 @@ impl Contact {
             self.points[at] = ContactPoint {
                 arms: [a.perp_dot(normal), b.perp_dot(normal), a.perp_dot(tangent), b.perp_dot(tangent)],
                 separation: new.separation,
-                ..before.map_or(ContactPoint::ABSENT, |before| old[before])
             };
+            if let Some(before) = before {
+                (self.forces[at], self.forces[2], self.forces[3]) =
+                    (old_forces[before], old_forces[2], old_forces[3]);
+            }
         }
         self.separations = self.points.map(|point| point.separation);
-        if manifold.count == 0 {
-            self.rolling_torque = 0.0;
-        }
     }
 }
 

@@ -34,7 +34,7 @@ pub struct Surface {
     pub ignores: u64,
     /// Shapes of the same group pass through each other, unless it is 0.
     pub group: u32,
-    /// The terrain is a wall too.
+    /// Every fast body is swept against a wall, even a dynamic one. The terrain is a wall too.
     pub wall: bool,
     pub ignores_walls: bool,
     /// It blocks nothing, and reports its overlaps with shapes that are not sensors.

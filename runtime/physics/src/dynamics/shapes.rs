@@ -134,6 +134,7 @@ impl World {
         if differs {
             self.shapes[shape].surface = surface;
             self.broad_phase.moved.insert(shape);
+            self.broad_phase.note_wall(shape, &self.shapes[shape], &self.bodies[self.shapes[shape].body]);
         }
         differs
     }
@@ -158,6 +159,7 @@ impl World {
         shape.bounds = shape.geometry.bounds(body.transform());
         shape.fat_bounds = shape.fattened(body, &self.settings, Vec2::ZERO);
         self.broad_phase.insert(index, shape.fat_bounds, body);
+        self.broad_phase.note_wall(index, shape, body);
     }
 
     /// After a step has moved a body. Only a shape that has left its fat box looks for new pairs.

@@ -20,12 +20,12 @@ impl World {
     }
 
     /// Stops its island and puts that to sleep, as for a level that starts at rest. It wakes again at once if it
-    /// meets what is awake, or overlaps something.
+    /// meets what is awake, overlaps something or has a motor running.
     pub fn sleep(&mut self, body: BodyId) {
         let is_awake =
             |world: &Self, index: u32| world.body_at(index).awake && world.body_at(index).is_dynamic();
         let Some(first) = self.bodies.find(body.0).filter(|&index| is_awake(self, index)) else { return };
-        let mut is_carried = false;
+        let mut is_moved = false;
         self.put_to_sleep(first);
         self.waking.push(first);
         while let Some(index) = self.waking.pop() {
@@ -35,15 +35,16 @@ impl World {
             let touched = contacts.map(|(contact, far)| self.contacts[contact].bodies[far]);
             let joined = self.body_joints.pairs(index).map(|(joint, far)| self.joints[joint].bodies()[far]);
             touched.chain(joined).for_each(|other| self.scratch.push(other));
+            is_moved |= self.body_joints.pairs(index).any(|(joint, _)| self.joints[joint].is_driven());
             while let Some(other) = self.scratch.pop() {
                 if is_awake(self, other) {
                     self.put_to_sleep(other);
                     self.waking.push(other);
                 }
-                is_carried |= self.body_at(other).awake;
+                is_moved |= self.body_at(other).awake;
             }
         }
-        if is_carried {
+        if is_moved {
             self.wake_at(first);
         }
     }

@@ -87,6 +87,7 @@ impl World {
             shape.bounds = shape.geometry.bounds(body.transform());
             self.body_shapes.insert(shape.body, index);
             self.broad_phase.tree(body).insert(index, shape.fat_bounds);
+            self.broad_phase.note_wall(index, shape, body);
         }
         let mut cursor = 0;
         while let Some(index) = self.bodies.next(&mut cursor) {
@@ -95,11 +96,12 @@ impl World {
                 self.awake_bodies.insert(index);
             }
         }
+        self.pairs.reset(self.contacts.len());
         self.contacts.by_age(&mut self.scratch);
         for &index in self.scratch.iter() {
             let pair = self.pair_of(index);
             self.find_contact(pair).is_none().then_some(())?;
-            self.pairs.insert(pair.hash(), index);
+            self.pairs.insert(pair.key(), index);
             self.body_contacts.insert_pair(self.contacts[index].bodies, index);
             self.active_contacts.insert(index);
         }

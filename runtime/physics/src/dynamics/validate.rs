@@ -155,6 +155,8 @@ impl World {
                 shape.fat_bounds.contains(shape.needed_bounds(body, &self.settings)),
                 "a shape has left its fat box",
             )?;
+            let is_wall = shape.surface.wall && body.is_dynamic();
+            ensure(phase.dynamic_walls.contains(index) == is_wall, "the set of dynamic walls is wrong")?;
             let mut all_paired = true;
             phase.dynamic.query(shape.fat_bounds, |other| {
                 all_paired &= phase.moved.contains(index)
@@ -192,13 +194,11 @@ fn validate_contact(contact: &Contact) -> Checked {
         "a contact's count or colour is out of range",
     )?;
     ensure(contact.count > 0 || !contact.touching, "a contact touches at no point")?;
-    let Contact { slack, friction, rolling_resistance, rolling_torque, bounce, .. } = *contact;
+    let Contact { slack, friction, rolling_resistance, bounce, forces, impulses, points, .. } = *contact;
     let is_sound = all_near(&[contact.offset, contact.normal])
         && contact.rotations.into_iter().all(is_unit)
-        && all_within(&[slack, friction, rolling_resistance, rolling_torque, bounce], STRONGEST)
-        && contact.points.iter().all(|point| {
-            let rest = [point.normal_force, point.friction_force, point.impulse, point.separation];
-            all_within([point.arms, rest].as_flattened(), STRONGEST)
-        });
+        && all_within(&[slack, friction, rolling_resistance, bounce], STRONGEST)
+        && all_within(&[impulses[0], impulses[1], points[0].separation, points[1].separation], STRONGEST)
+        && all_within([forces, points[0].arms, points[1].arms].as_flattened(), STRONGEST);
     ensure(is_sound, "a contact's numbers are out of range")
 }

@@ -131,7 +131,7 @@ impl Bodies {
     }
 
     pub fn is_accelerated(&self, row: u32) -> bool {
-        self.drives[row as usize].gained != f32x4::ZERO
+        self.drives[row as usize].gained.to_array() != [0.0; 4]
     }
 
     /// The velocity and the travel of one of [`Self::members`].
@@ -263,7 +263,13 @@ impl<L: Lanes> Ends<L> {
     /// How much a unit impulse changes the speed along a direction, given each arm's cross product with it.
     #[inline(always)]
     pub fn response(&self, arm_a: L, arm_b: L) -> L {
+        self.coupling([arm_a, arm_b], [arm_a, arm_b])
+    }
+
+    /// Likewise, for an impulse at one point and the speed at another.
+    #[inline(always)]
+    pub fn coupling(&self, first: [L; 2], second: [L; 2]) -> L {
         let ([mass_a, mass_b], [inertia_a, inertia_b]) = (self.inverse_masses, self.inverse_inertias);
-        mass_a + mass_b + inertia_a * arm_a * arm_a + inertia_b * arm_b * arm_b
+        mass_a + mass_b + inertia_a * first[0] * second[0] + inertia_b * first[1] * second[1]
     }
 }

@@ -18,7 +18,7 @@ use crate::dynamics::contact::Contact;
 use crate::dynamics::numbers::STRONGEST;
 use crate::dynamics::store::{Fixed, NONE, Slots};
 
-/// A constraint along the normal or the tangent, at one point.
+/// A constraint along the normal at one point, or along the tangent.
 #[derive(Clone, Copy)]
 struct Row<L> {
     arm_a: L,
@@ -35,13 +35,11 @@ impl<L: Lanes> Row<L> {
         linear + (self.arm_b * b.angular - self.arm_a * a.angular)
     }
 
-    /// Makes `impulse` its impulse so far, turns the bodies, and gives the change for the caller to push them with.
+    /// Adds to its impulse, and gives the angular impulses on A and B.
     #[inline(always)]
-    fn settle(&mut self, impulse: L, ends: &Ends<L>, motions: &mut [Motion<L>; 2]) -> L {
-        let change = impulse - std::mem::replace(&mut self.impulse, impulse);
-        motions[0].angular -= ends.inverse_inertias[0] * self.arm_a * change;
-        motions[1].angular += ends.inverse_inertias[1] * self.arm_b * change;
-        change
+    fn add(&mut self, change: L) -> [L; 2] {
+        self.impulse += change;
+        [self.arm_a * change, self.arm_b * change]
     }
 }
 
@@ -51,9 +49,12 @@ pub struct ContactBatch<L: Lanes> {
     ends: Ends<L>,
     normal: Vector<L>,
     normals: [Row<L>; 2],
+    /// How much a unit impulse at one point changes the speed at the other.
+    coupling: L,
     separations: [L; 2],
     first_separations: [L; 2],
-    tangents: [Row<L>; 2],
+    /// Two points that both bear lie on one tangent, so one row does for both.
+    tangent: Row<L>,
     friction: L,
     /// The normal impulses of all sub-steps.
     totals: [L; 2],
@@ -82,129 +83,131 @@ impl<L: Lanes> ContactBatch<L> {
             let Contact { normal, friction, rolling_resistance, .. } = *lanes[lane];
             [normal.x, normal.y, friction, rolling_resistance]
         });
-        let [first, second, rolling_torque, _] = L::gather(|lane| {
-            [lanes[lane].separations[0], lanes[lane].separations[1], lanes[lane].rolling_torque, 0.0]
-        });
-        let (normal, separations) = (Vector::new(x, y), [first, second]);
-        let blank = Row { arm_a: L::zero(), arm_b: L::zero(), mass: L::zero(), impulse: L::zero() };
-        let (mut normals, mut tangents) = ([blank; 2], [blank; 2]);
+        let [first, second, ..] =
+            L::gather(|lane| bytemuck::cast([lanes[lane].separations, lanes[lane].impulses]));
+        let arms =
+            [L::gather(|lane| lanes[lane].points[0].arms), L::gather(|lane| lanes[lane].points[1].arms)];
+        let row = |arm_a, arm_b| Row {
+            arm_a,
+            arm_b,
+            mass: ends.response(arm_a, arm_b).inverse_or_zero(),
+            impulse: L::zero(),
+        };
+        let of_deeper = |arm: usize| L::pick(second.below(first), arms[1][arm], arms[0][arm]);
+        let mut batch = Self {
+            ends,
+            normal: Vector::new(x, y),
+            normals: [row(arms[0][0], arms[0][1]), row(arms[1][0], arms[1][1])],
+            coupling: ends.coupling([arms[0][0], arms[0][1]], [arms[1][0], arms[1][1]]),
+            separations: [first, second],
+            first_separations: [first, second],
+            tangent: row(of_deeper(2), of_deeper(3)),
+            friction,
+            totals: [L::zero(); 2],
+            rolling_resistance,
+            rolling_impulse: L::zero(),
+        };
+
+        let forces = L::gather(|lane| lanes[lane].forces);
         let mut support = ends.load(supports);
-        let (mut pushed, mut rubbed) = (L::zero(), L::zero());
-        for at in 0..2 {
-            let arms = L::gather(|lane| lanes[lane].points[at].arms);
-            let [normal_force, friction_force, ..] = L::gather(|lane| {
-                let point = &lanes[lane].points[at];
-                [point.normal_force, point.friction_force, point.impulse, point.separation]
-            });
-            let row = |arm_a, arm_b| Row {
-                arm_a,
-                arm_b,
-                mass: ends.response(arm_a, arm_b).inverse_or_zero(),
-                ..blank
-            };
-            (normals[at], tangents[at]) = (row(arms[0], arms[1]), row(arms[2], arms[3]));
-            pushed += normals[at].settle(h * normal_force, &ends, &mut support);
-            rubbed += tangents[at].settle(h * friction_force, &ends, &mut support);
-        }
-        let rolling_impulse = L::pick(rolling_resistance.is_positive(), h * rolling_torque, L::zero());
-        ends.twist(&mut support, rolling_impulse, rolling_impulse);
-        ends.push(&mut support, normal * pushed + normal.perp() * rubbed);
+        batch.add_normal_impulses([h * forces[0], h * forces[1]], &mut support);
+        batch.add_friction_impulse(h * forces[2], &mut support);
+        batch.rolling_impulse = L::pick(rolling_resistance.is_positive(), h * forces[3], L::zero());
+        ends.twist(&mut support, batch.rolling_impulse, batch.rolling_impulse);
         ends.store(support, supports);
 
-        let motions = ends.load(velocities);
-        let parting = normal.dot(motions[1].linear - motions[0].linear);
-        let speeds = [-normals[0].measure(parting, &motions), -normals[1].measure(parting, &motions)];
+        let [first, second] = batch.along_normal(&ends.load(velocities));
         let (fastest, threshold) =
-            (speeds[0].at_least(speeds[1]), settings.bounce_speed.at_most(settings.impact_speed));
+            (-first.at_most(second), settings.bounce_speed.at_most(settings.impact_speed));
         if L::any(L::splat(threshold).below(fastest)) {
-            L::scatter([speeds[0], speeds[1], fastest, fastest], |lane, [first, second, fastest, _]| {
+            L::scatter([-first, -second, fastest, fastest], |lane, [first, second, fastest, _]| {
                 if fastest > threshold && constraints[lane].item != NONE {
                     hits.push(Hit::new(constraints[lane].item, lanes[lane].bodies, [first, second]));
                 }
             });
         }
-        Self {
-            ends,
-            normal,
-            normals,
-            separations,
-            first_separations: separations,
-            tangents,
-            friction,
-            totals: [L::zero(); 2],
-            rolling_resistance,
-            rolling_impulse,
-        }
+        batch
+    }
+
+    /// How fast, or how far, the bodies part at each point.
+    #[inline(always)]
+    fn along_normal(&self, motions: &[Motion<L>; 2]) -> [L; 2] {
+        let linear = self.normal.dot(motions[1].linear - motions[0].linear);
+        [self.normals[0].measure(linear, motions), self.normals[1].measure(linear, motions)]
+    }
+
+    #[inline(always)]
+    fn add_normal_impulses(&mut self, changes: [L; 2], motions: &mut [Motion<L>; 2]) {
+        let (first, second) = (self.normals[0].add(changes[0]), self.normals[1].add(changes[1]));
+        self.ends.push(motions, self.normal * (changes[0] + changes[1]));
+        self.ends.twist(motions, first[0] + second[0], first[1] + second[1]);
+    }
+
+    #[inline(always)]
+    fn add_friction_impulse(&mut self, change: L, motions: &mut [Motion<L>; 2]) {
+        let [on_a, on_b] = self.tangent.add(change);
+        self.ends.push(motions, self.normal.perp() * change);
+        self.ends.twist(motions, on_a, on_b);
     }
 
     /// Before the bodies move: stops them from closing more than their gap, and pushes them out of an overlap.
     #[inline(always)]
     pub fn solve(&mut self, velocities: &mut [f32x4], timing: &Timing, push_speed: f32) {
-        let ends = &self.ends;
-        let mut motions = ends.load(velocities);
-        let [mass_a, mass_b] = ends.inverse_masses;
+        let mut motions = self.ends.load(velocities);
+        let [mass_a, mass_b] = self.ends.inverse_masses;
         let both_move = mass_a.at_most(mass_b).is_positive();
         let soft = Softness::pick(both_move, timing.contact.splat::<L>(), timing.ground_contact.splat());
-        let mut parting = self.normal.dot(motions[1].linear - motions[0].linear);
-        let mut pushed = L::zero();
-        for (row, &separation) in self.normals.iter_mut().zip(&self.separations) {
+        let speeds = self.along_normal(&motions);
+        let (mut alone, mut masses) = ([L::zero(); 2], [L::zero(); 2]);
+        for at in 0..2 {
+            let (row, separation) = (&self.normals[at], self.separations[at]);
             let apart = separation.is_positive();
-            let push = (soft.mass_scale * soft.bias_rate * separation).at_least(L::splat(-push_speed));
+            let push = (soft.bias_rate * separation).at_least(L::splat(-push_speed));
             let bias = L::pick(apart, separation * L::splat(timing.inverse_h), push);
-            let kept =
-                row.impulse - L::pick(apart, L::zero(), soft.impulse_scale * row.impulse) - row.mass * bias;
-            let mass = row.mass * L::pick(apart, L::splat(1.0), soft.mass_scale);
-            let impulse = (kept - mass * row.measure(parting, &motions)).at_least(L::zero());
-            let change = row.settle(impulse, ends, &mut motions);
-            parting += (mass_a + mass_b) * change;
-            pushed += change;
+            let yielded = L::pick(apart, L::zero(), soft.impulse_scale);
+            masses[at] = row.mass - yielded * row.mass;
+            alone[at] = -(yielded * row.impulse) - masses[at] * (speeds[at] + bias);
         }
-        ends.push(&mut motions, self.normal * pushed);
-        ends.store(motions, velocities);
+        let so_far = [self.normals[0].impulse, self.normals[1].impulse];
+        self.add_normal_impulses(solve_pair(alone, masses, self.coupling, so_far), &mut motions);
+        self.ends.store(motions, velocities);
     }
 
     /// After they have moved: takes back the speed that the push gave them, and applies friction.
     #[inline(always)]
     pub fn relax(&mut self, velocities: &mut [f32x4], travels: &[f32x4], timing: &Timing) {
-        let ends = &self.ends;
-        let travels = ends.load(travels);
-        let parted = self.normal.dot(travels[1].linear - travels[0].linear);
+        let parted = self.along_normal(&self.ends.load(travels));
+        let mut motions = self.ends.load(velocities);
+        let speeds = self.along_normal(&motions);
+        let mut alone = [L::zero(); 2];
         for at in 0..2 {
-            self.separations[at] = self.first_separations[at] + self.normals[at].measure(parted, &travels);
+            self.separations[at] = self.first_separations[at] + parted[at];
+            let allowed = self.separations[at].at_least(L::zero()) * L::splat(timing.inverse_h);
+            alone[at] = -self.normals[at].mass * (speeds[at] + allowed);
         }
+        let [first, second] = self.normals;
+        let changes =
+            solve_pair(alone, [first.mass, second.mass], self.coupling, [first.impulse, second.impulse]);
+        self.add_normal_impulses(changes, &mut motions);
 
-        let mut motions = ends.load(velocities);
-        let (relative, response) =
-            (motions[1].linear - motions[0].linear, ends.inverse_masses[0] + ends.inverse_masses[1]);
-        let (mut parting, mut sliding) = (self.normal.dot(relative), self.normal.cross(relative));
-        let (mut pushed, mut rubbed) = (L::zero(), L::zero());
-        for at in 0..2 {
-            let row = &mut self.normals[at];
-            let kept = row.impulse
-                - row.mass * (self.separations[at].at_least(L::zero()) * L::splat(timing.inverse_h));
-            let impulse = (kept - row.mass * row.measure(parting, &motions)).at_least(L::zero());
-            let change = row.settle(impulse, ends, &mut motions);
-            parting += response * change;
-            pushed += change;
-            self.totals[at] += impulse;
-        }
-        for (row, load) in self.tangents.iter_mut().zip(&self.normals) {
-            let impulse = (row.impulse - row.mass * row.measure(sliding, &motions))
-                .within(self.friction * load.impulse);
-            let change = row.settle(impulse, ends, &mut motions);
-            sliding += response * change;
-            rubbed += change;
-        }
+        let (row, load) = (&self.tangent, self.normals[0].impulse + self.normals[1].impulse);
+        let sliding = row.measure(self.normal.cross(motions[1].linear - motions[0].linear), &motions);
+        let gripped = (row.impulse - row.mass * sliding).within(self.friction * load);
+        self.add_friction_impulse(gripped - row.impulse, &mut motions);
         if L::any(self.rolling_resistance.is_positive()) {
-            let mass = (ends.inverse_inertias[0] + ends.inverse_inertias[1]).inverse_or_zero();
-            let most = self.rolling_resistance * (self.normals[0].impulse + self.normals[1].impulse);
-            let impulse =
-                (self.rolling_impulse - mass * (motions[1].angular - motions[0].angular)).within(most);
+            let mass = (self.ends.inverse_inertias[0] + self.ends.inverse_inertias[1]).inverse_or_zero();
+            let rolling = motions[1].angular - motions[0].angular;
+            let impulse = (self.rolling_impulse - mass * rolling).within(self.rolling_resistance * load);
             let change = impulse - std::mem::replace(&mut self.rolling_impulse, impulse);
-            ends.twist(&mut motions, change, change);
+            self.ends.twist(&mut motions, change, change);
         }
-        ends.push(&mut motions, self.normal * pushed + self.normal.perp() * rubbed);
-        ends.store(motions, velocities);
+        self.ends.store(motions, velocities);
+    }
+
+    /// After each sub-step.
+    #[inline(always)]
+    pub fn add_to_totals(&mut self) {
+        self.totals = [self.totals[0] + self.normals[0].impulse, self.totals[1] + self.normals[1].impulse];
     }
 
     /// Keeps the forces for the next step, and lists in `toggled` the contacts that began or ceased to touch.
@@ -218,25 +221,42 @@ impl<L: Lanes> ContactBatch<L> {
         slop: f32,
     ) {
         let force = |impulse: L| (impulse * L::splat(timing.inverse_h)).flushed(STRONGEST);
-        let totals = [self.totals[0].flushed(STRONGEST), self.totals[1].flushed(STRONGEST)];
-        let mut rows = [[[0.0; 4]; 2]; 4];
-        for at in 0..2 {
-            let last = [force(self.rolling_impulse), self.separations[0].at_most(self.separations[1])][at];
-            let columns =
-                [force(self.normals[at].impulse), force(self.tangents[at].impulse), totals[at], last];
-            L::scatter(columns, |lane, row| rows[lane][at] = row);
-        }
-        for (constraint, rows) in constraints.iter().zip(rows) {
-            let Some(contact) = contacts.get_mut(constraint.item) else { continue };
-            for (point, row) in contact.points.iter_mut().zip(rows) {
-                [point.normal_force, point.friction_force, point.impulse, _] = row;
-            }
-            (contact.rolling_torque, contact.colour) = (rows[0][3], constraint.colour);
+        let [first, second] = &self.normals;
+        let forces = [
+            force(first.impulse),
+            force(second.impulse),
+            force(self.tangent.impulse),
+            force(self.rolling_impulse),
+        ];
+        let gap = self.separations[0].at_most(self.separations[1]);
+        let mut rows = [[0.0; 4]; 4];
+        let rest = [self.totals[0].flushed(STRONGEST), self.totals[1].flushed(STRONGEST), gap, gap];
+        L::scatter(rest, |lane, row| rows[lane] = row);
+        L::scatter(forces, |lane, forces| {
+            let (constraint, [first, second, gap, _]) = (&constraints[lane], rows[lane]);
+            let Some(contact) = contacts.get_mut(constraint.item) else { return };
+            (contact.forces, contact.impulses, contact.colour) = (forces, [first, second], constraint.colour);
             // The gap that ends a touch is wider than the one that begins it, so that a rattle reports nothing.
             let near = if contact.touching { 2.0 * slop } else { 0.5 * slop };
-            if contact.touching != (rows[1][3] < near || contact.impulse() > 0.0) {
+            if contact.touching != ((gap < near) | (first + second > 0.0)) {
                 toggled.push(constraint.item);
             }
-        }
+        });
     }
+}
+
+/// What to add to the impulses at a contact's two points, so that both hold at once and neither pulls. Solved one
+/// after the other, the first would take too much, and tip a box that lands flat.
+///
+/// `alone` is what each would add if the other added nothing. With c = mass × coupling, the changes satisfy
+/// x₁ = d₁ - c₁ x₂ and x₂ = d₂ - c₂ x₁, so x₂ = (d₂ - c₂ d₁) / (1 - c₁ c₂). Clamping that, and then solving for each
+/// in turn, gives the exact answer whichever of the two let go.
+#[inline(always)]
+pub fn solve_pair<L: Lanes>(alone: [L; 2], masses: [L; 2], coupling: L, so_far: [L; 2]) -> [L; 2] {
+    let shares = [masses[0] * coupling, masses[1] * coupling];
+    // Points that nearly coincide are one constraint twice over, and then any split will do.
+    let gain = L::splat(1.0) / (L::splat(1.0) - shares[0] * shares[1]).at_least(L::splat(1e-2));
+    let guess = ((alone[1] - shares[1] * alone[0]) * gain).at_least(-so_far[1]);
+    let first = (alone[0] - shares[0] * guess).at_least(-so_far[0]);
+    [first, (alone[1] - shares[1] * first).at_least(-so_far[1])]
 }

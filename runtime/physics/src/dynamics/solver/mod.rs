@@ -29,11 +29,18 @@ use super::contact::Contact;
 use super::store::{Account, Fixed, Slots};
 use super::{Body, Joint, Settings};
 
+/// A body that lands on several edges at once is solved this many more times in each pass. With one turn each, the
+/// first edge would take too much of the blow and throw it sideways.
+const LANDING_PASSES: usize = 6;
+
 pub(super) struct Solver {
     pub bodies: Bodies,
     contact_order: Schedule,
     contact_batches: Fixed<ContactBatch<f32x4>>,
     single_contacts: Fixed<ContactBatch<f32>>,
+    /// Those of each in which a body strikes the ground.
+    landing_batches: Fixed<u32>,
+    landing_singles: Fixed<u32>,
     joint_order: Schedule,
     joint_batches: Fixed<JointBatch<f32x4>>,
     single_joints: Fixed<JointBatch<f32>>,
@@ -67,6 +74,8 @@ impl Solver {
             contact_order: Schedule::new(contacts),
             contact_batches: contacts.list_of(Schedule::most_batches(contacts.capacity)),
             single_contacts: contacts.list(),
+            landing_batches: contacts.list_of(Schedule::most_batches(contacts.capacity)),
+            landing_singles: contacts.list(),
             joint_order: Schedule::new(joints),
             joint_batches: joints.list_of(Schedule::most_batches(joints.capacity)),
             single_joints: joints.list(),
@@ -83,6 +92,8 @@ impl Solver {
         self.contact_order.added.clear();
         self.contact_batches.clear();
         self.single_contacts.clear();
+        self.landing_batches.clear();
+        self.landing_singles.clear();
         self.joint_order.added.clear();
         self.joint_batches.clear();
         self.single_joints.clear();
@@ -121,17 +132,28 @@ impl Solver {
             self.relax_contacts(timing);
         }
         self.finish(contacts, joints, timing, settings.slop);
-        self.bounce(contacts, settings.bounce_speed);
+        self.bounce(contacts, timing.dt, settings.bounce_speed);
     }
 
     fn prepare_contacts(&mut self, contacts: &Slots<Contact>, timing: &Timing, settings: &Settings) {
         self.contact_order.arrange(&self.bodies, &mut self.marks);
         let (bodies, hits) = (&mut self.bodies, &mut self.hits);
-        for single in self.contact_order.singles() {
+        let lands = |hits: &[Hit], bodies: &Bodies| {
+            hits.iter().any(|hit| hit.bodies.iter().any(|&body| !bodies.is_dynamic(bodies.row(body))))
+        };
+        for (at, single) in (0..).zip(self.contact_order.singles()) {
+            let earlier = hits.len();
             self.single_contacts.push(ContactBatch::new(single, contacts, bodies, hits, timing, settings));
+            if lands(&hits[earlier..], bodies) {
+                self.landing_singles.push(at);
+            }
         }
-        for batch in self.contact_order.batches() {
+        for (at, batch) in (0..).zip(self.contact_order.batches()) {
+            let earlier = hits.len();
             self.contact_batches.push(ContactBatch::new(batch, contacts, bodies, hits, timing, settings));
+            if lands(&hits[earlier..], bodies) {
+                self.landing_batches.push(at);
+            }
         }
     }
 
@@ -172,6 +194,14 @@ impl Solver {
     fn solve_contacts(&mut self, timing: &Timing, push_speed: f32) {
         let (singles, batches) = (&mut *self.single_contacts, &mut *self.contact_batches);
         self.bodies.track_contacts(|velocities, _| {
+            for _ in 0..LANDING_PASSES {
+                self.landing_singles
+                    .iter()
+                    .for_each(|&at| singles[at as usize].solve(velocities, timing, push_speed));
+                self.landing_batches
+                    .iter()
+                    .for_each(|&at| batches[at as usize].solve(velocities, timing, push_speed));
+            }
             each!(contact in singles, batches => contact.solve(velocities, timing, push_speed));
         });
     }
@@ -179,7 +209,18 @@ impl Solver {
     fn relax_contacts(&mut self, timing: &Timing) {
         let (singles, batches) = (&mut *self.single_contacts, &mut *self.contact_batches);
         self.bodies.track_contacts(|velocities, travels| {
-            each!(contact in singles, batches => contact.relax(velocities, travels, timing));
+            for _ in 0..LANDING_PASSES {
+                self.landing_singles
+                    .iter()
+                    .for_each(|&at| singles[at as usize].relax(velocities, travels, timing));
+                self.landing_batches
+                    .iter()
+                    .for_each(|&at| batches[at as usize].relax(velocities, travels, timing));
+            }
+            each!(contact in singles, batches => {
+                contact.relax(velocities, travels, timing);
+                contact.add_to_totals();
+            });
         });
     }
 

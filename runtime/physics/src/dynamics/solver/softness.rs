@@ -66,6 +66,13 @@ impl<L: Lanes> Softness<L> {
     }
 }
 
+/// The period of a contact's spring, in sub-steps.
+///
+/// Two warm-started passes resist a quick squeeze like a spring of ω² = 2 / h². A pile settles only if it is softer
+/// than that against a slow one, which takes a period of more than π √2 = 4.4. Close to that, deep piles ring for
+/// long. At 8, a tower of twenty 32 px crates that are a pixel out of line buckles under a gravity of 980 px/s².
+const CONTACT_PERIOD: f32 = 5.3;
+
 /// The lengths of a step and of its sub-steps, and how stiff constraints can be at those.
 pub struct Timing {
     pub dt: f32,
@@ -81,11 +88,10 @@ pub struct Timing {
 impl Timing {
     pub fn new(dt: f32, sub_steps: u32) -> Self {
         let h = dt / sub_steps as f32;
-        // A constraint is stable with several sub-steps to its period. Short steps make it no stiffer, or slow motion
-        // would change how deep a pile sits.
+        // Short steps make constraints no stiffer, or slow motion would change how deep a pile sits.
         let rate = sub_steps as f32 / dt.at_least(1.0 / 60.0);
         let soft = |period: f32, damping| Softness::of(Spring { frequency: rate / period, damping }, h);
-        let (contact, ground_contact, joint) = (soft(8.0, 10.0), soft(4.0, 10.0), soft(4.0, 2.0));
+        let (contact, ground_contact, joint) = (soft(CONTACT_PERIOD, 7.0), soft(4.0, 7.0), soft(4.0, 2.0));
         Self { dt, sub_steps, h, inverse_h: 1.0 / h, contact, ground_contact, joint }
     }
 }

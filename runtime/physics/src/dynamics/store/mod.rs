@@ -9,7 +9,7 @@ mod slots;
 pub(super) use bits::Bits;
 pub(super) use fixed::{Account, Fixed};
 pub(super) use links::Links;
-pub(super) use pair_table::PairTable;
+pub(super) use pair_table::{PairKey, PairTable};
 pub(super) use slots::{Handle, Slots};
 
 /// The index of nothing. As a body it is the ground, which holds the terrain and the joints to the world.

@@ -2,66 +2,89 @@
 
 use super::{Account, Fixed, NONE};
 
+pub type PairKey = [u32; 2];
+
 #[derive(Clone, Copy)]
 struct Entry {
-    hash: u32,
+    key: PairKey,
     contact: u32,
 }
 
-const VACANT: Entry = Entry { hash: 0, contact: NONE };
+const VACANT: Entry = Entry { key: [0; 2], contact: NONE };
 
+/// It uses only as much of its room as the contacts need, so that a generous budget costs no cache misses.
 pub struct PairTable(Fixed<Entry>);
 
 impl PairTable {
     pub fn new(contacts: &mut Account) -> Self {
-        let len = (2 * contacts.capacity).next_power_of_two();
-        let mut entries = contacts.list_of(len);
-        entries.refill(if contacts.estimating { 0 } else { len }, VACANT);
-        Self(entries)
+        Self(contacts.list_of(len_for(contacts.capacity as u32)))
     }
 
-    /// `other` is a shape's slot, or the key of an edge of the terrain.
+    pub fn has_room_for(&self, contacts: u32) -> bool {
+        2 * contacts as usize <= self.0.len()
+    }
+
+    /// Empties it, and makes room.
+    pub fn reset(&mut self, contacts: u32) {
+        self.0.refill(len_for(contacts), VACANT);
+    }
+
+    /// Where the search for a key begins.
     #[inline]
-    pub fn hash(shape: u32, other: u64) -> u32 {
+    fn home(&self, [low, high]: PairKey) -> usize {
         // Each product carries low bits upwards, and the shift brings the high ones back for the next.
-        let mixed = other.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        ((mixed ^ (mixed >> 32) ^ u64::from(shape)).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32) as u32
-    }
-
-    /// The places that an entry with this hash may have, in order.
-    #[inline]
-    fn probes(&self, hash: u32) -> impl Iterator<Item = usize> + use<> {
-        let mask = self.0.len() - 1;
-        (0..=mask).map(move |step| (hash as usize).wrapping_add(step) & mask)
+        let mixed = u64::from(low).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ u64::from(high);
+        self.wrapped(((mixed ^ (mixed >> 32)).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32) as usize)
     }
 
     #[inline]
-    pub fn find(&self, hash: u32, matches: impl Fn(u32) -> bool) -> Option<u32> {
-        let mut run = self.probes(hash).map(|at| self.0[at]).take_while(|entry| entry.contact != NONE);
-        run.find(|entry| entry.hash == hash && matches(entry.contact)).map(|entry| entry.contact)
+    fn wrapped(&self, at: usize) -> usize {
+        at & self.0.len().wrapping_sub(1)
     }
 
-    pub fn insert(&mut self, hash: u32, contact: u32) {
-        let at = self.probes(hash).find(|&at| self.0[at].contact == NONE).expect("half of it is vacant");
-        self.0[at] = Entry { hash, contact };
+    /// The first place, on the search for a key, that is vacant or `matches`.
+    #[inline]
+    fn search(&self, key: PairKey, matches: impl Fn(&Entry) -> bool) -> usize {
+        let mut at = self.home(key);
+        while self.0.get(at).is_some_and(|entry| entry.contact != NONE && !matches(entry)) {
+            at = self.wrapped(at + 1);
+        }
+        at
     }
 
-    pub fn remove(&mut self, hash: u32, contact: u32) {
-        let mask = self.0.len() - 1;
-        let mut hole = self.probes(hash).find(|&at| self.0[at].contact == contact).expect("it was inserted");
+    /// `matches` tells apart the contacts that share a key.
+    #[inline]
+    pub fn find(&self, key: PairKey, matches: impl Fn(u32) -> bool) -> Option<u32> {
+        let at = self.search(key, |entry| entry.key == key && matches(entry.contact));
+        self.0.get(at).map(|entry| entry.contact).filter(|&contact| contact != NONE)
+    }
+
+    pub fn insert(&mut self, key: PairKey, contact: u32) {
+        let at = self.search(key, |_| false);
+        self.0[at] = Entry { key, contact };
+    }
+
+    pub fn remove(&mut self, key: PairKey, contact: u32) {
+        let mut hole = self.search(key, |entry| entry.contact == contact);
+        debug_assert_eq!(self.0[hole].contact, contact);
         // A later entry of the run moves into the hole if its search passes through there.
-        let mut at = (hole + 1) & mask;
+        let mut at = self.wrapped(hole + 1);
         while self.0[at].contact != NONE {
-            if at.wrapping_sub(self.0[at].hash as usize) & mask >= at.wrapping_sub(hole) & mask {
+            if self.wrapped(at.wrapping_sub(self.home(self.0[at].key))) >= self.wrapped(at.wrapping_sub(hole))
+            {
                 self.0[hole] = self.0[at];
                 hole = at;
             }
-            at = (at + 1) & mask;
+            at = self.wrapped(at + 1);
         }
         self.0[hole] = VACANT;
     }
 
     pub fn clear(&mut self) {
-        self.0.fill(VACANT);
+        self.0.clear();
     }
+}
+
+fn len_for(contacts: u32) -> usize {
+    (2 * contacts as usize).next_power_of_two()
 }

@@ -184,6 +184,23 @@ fn a_joint_breaks_only_over_its_force_or_its_torque() {
 }
 
 #[test]
+fn a_weak_joint_does_not_stop_the_blow_that_breaks_it() {
+    let slider = JointKind::Slider { limits: None, motor: NO_MOTOR, spring: NO_SPRING };
+    let [rod, rope] = [false, true].map(|rope| JointKind::Distance { length: 50.0, rope });
+    for kind in [HINGE, JointKind::Weld { spring: NO_SPRING }, slider, rod, rope] {
+        let mut rig = Rig::weightless();
+        let body = rig.block(0.0, 50.0);
+        let far = if matches!(kind, JointKind::Distance { .. }) { Vec2::ZERO } else { vec2(0.0, 50.0) };
+        let joint = rig.join(None, body, [far, vec2(0.0, 50.0)], kind);
+        rig.rejoin(joint, |joint| joint.break_force = 100.0);
+        rig.world.set_velocity(body, vec2(0.0, 500.0));
+        rig.run(1);
+        assert_eq!(rig.world.joint_breaks().len(), 1);
+        assert_near(rig.body(body).velocity().y, 490.0, 10.0);
+    }
+}
+
+#[test]
 fn a_joint_between_bodies_that_cannot_move_waits_until_one_can() {
     let mut rig = Rig::new();
     let [a, b] =

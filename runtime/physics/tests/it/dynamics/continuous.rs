@@ -33,17 +33,28 @@ fn no_speed_takes_a_body_through_a_thin_wall_a_moving_one_or_the_terrain() {
 }
 
 #[test]
-fn only_a_bullet_is_stopped_by_a_thin_body() {
-    for bullet in [false, true] {
+fn a_fast_fall_from_any_height_never_sinks_into_the_floor() {
+    for height in 0..60 {
+        let (mut rig, _) = Rig::floored();
+        let body = rig.block(0.0, -100.0 - 0.5 * height as f32);
+        rig.world.set_velocity(body, vec2(0.0, 1500.0));
+        assert_near(greatest(rig.watch(10, |rig| rig.at(body).y)), -16.0, 0.5);
+    }
+}
+
+#[test]
+fn a_thin_body_stops_a_bullet_and_if_it_is_a_wall_anything() {
+    for (bullet, wall) in [(false, false), (true, false), (false, true)] {
         let mut rig = Rig::weightless();
         let plank = rig.add(BodyKind::Dynamic, vec2(230.0, 0.0), Convex::rectangle(vec2(1.0, 100.0)));
         let shot = rig.ball(0.0, 0.0, 2.0);
         rig.change(shot, |body| body.bullet = bullet);
+        rig.coat(plank, |surface| surface.wall = wall);
         rig.world.set_velocity(shot, vec2(6000.0, 0.0));
         rig.run(10);
         assert_eq!(
             (rig.at(shot).x < rig.at(plank).x, rig.body(plank).velocity().x > 100.0),
-            (bullet, bullet)
+            (bullet || wall, bullet || wall)
         );
     }
 }

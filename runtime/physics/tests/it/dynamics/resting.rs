@@ -16,6 +16,22 @@ fn a_stack_stands_sleeps_and_then_moves_nothing() {
 }
 
 #[test]
+fn a_tower_of_twenty_crates_that_are_out_of_line_stands_awake() {
+    for half in [8.0, 16.0] {
+        let (mut rig, _) = Rig::floored();
+        let mut top = BodyId::default();
+        for level in 0..20 {
+            let at = half * vec2((level * 7 % 5 - 2) as f32 / 32.0, -1.0 - 2.0 * level as f32);
+            top = rig.add(BodyKind::Dynamic, at, Convex::rectangle(Vec2::splat(half)));
+        }
+        rig.change(top, |body| body.sleeps = false);
+        rig.run(3600);
+        assert_near(rig.at(top).y, -39.0 * half, 6.0);
+        assert_near(rig.at(top).x, 0.0, 0.25 * half);
+    }
+}
+
+#[test]
 fn friction_holds_on_a_gentle_slope_and_slows_by_its_coefficient() {
     let (mut rig, _) = Rig::floored();
     let [held, sliding] = [-100.0, 100.0].map(|x| rig.block(x, -16.0));
@@ -48,7 +64,12 @@ fn a_ball_rolls_without_slipping_or_sinking_until_rolling_resistance_stops_it() 
 fn a_bounce_keeps_its_share_of_the_speed_and_a_flat_box_leaves_flat() {
     for height in [200.0, 203.0, 207.0, 900.0] {
         for (bounce, is_round) in [(0.5, true), (0.5, false), (1.0, true)] {
-            let (mut rig, _) = Rig::floored();
+            let mut rig = Rig::new();
+            if is_round {
+                rig.floor();
+            } else {
+                rig.tiles.0.extend((-9..9).map(|x| (x, 0)));
+            }
             let body =
                 if is_round { rig.ball(0.0, -16.0 - height, 16.0) } else { rig.block(0.0, -16.0 - height) };
             rig.coat(body, |surface| surface.bounce = bounce);
@@ -56,7 +77,7 @@ fn a_bounce_keeps_its_share_of_the_speed_and_a_flat_box_leaves_flat() {
             let rise =
                 path.iter().skip_while(|(_, speed)| *speed > 0.0).take_while(|(_, speed)| *speed < 0.0);
             assert_near(-16.0 - least(rise.map(|(y, _)| *y)), bounce * bounce * height, 0.04 * height);
-            assert_near(rig.angle(body), 0.0, 0.02);
+            assert!(rig.angle(body).abs() < 0.02, "from {height} it turned by {}", rig.angle(body));
         }
     }
 }

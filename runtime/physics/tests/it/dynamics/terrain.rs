@@ -25,6 +25,17 @@ fn a_body_slides_over_the_seams_and_holds_only_the_edges_near_it() {
 }
 
 #[test]
+fn a_box_that_lands_flat_on_several_tiles_stays_where_it_lands() {
+    for (x, half_width) in [(0.0, 16.0), (5.0, 16.0), (8.0, 16.0), (3.0, 6.0), (99.0, 60.0)] {
+        let mut rig = tiled(20);
+        let body = rig.add(BodyKind::Dynamic, vec2(x, -400.0), Convex::rectangle(vec2(half_width, 16.0)));
+        let angles = rig.watch(90, |rig| rig.angle(body).abs());
+        assert_near(greatest(angles), 0.0, 0.005);
+        assert_near(rig.at(body).x, x, 0.25);
+    }
+}
+
+#[test]
 fn an_edit_wakes_what_rests_there_and_nothing_else() {
     let mut rig = tiled(40);
     let (over_hole, elsewhere) = (rig.ball(24.0, -6.0, 6.0), rig.block(300.0, -16.0));

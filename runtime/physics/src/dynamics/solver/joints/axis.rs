@@ -42,13 +42,15 @@ impl<L: Lanes> Axis<L> {
         spring + motor + lower - upper
     }
 
-    /// Gives the impulse to apply along the axis. A unit of it changes `speed` by `response`.
+    /// Gives the impulse to apply along the axis. A unit of it changes `speed` by `response`. A limit gives no
+    /// more than `strength`.
     #[inline(always)]
     pub fn solve(
         &mut self,
         position: L,
         mut speed: L,
         response: L,
+        strength: L,
         stiffness: Softness<L>,
         inverse_h: f32,
     ) -> L {
@@ -71,6 +73,7 @@ impl<L: Lanes> Axis<L> {
             let soft = Softness::pick(room.is_positive(), short, stiffness);
             let held =
                 (*so_far + soft.soften(mass * (speed + soft.bias_rate * room), *so_far)).at_least(L::zero());
+            let held = held.at_most(strength);
             held - std::mem::replace(so_far, held)
         };
         let change = limit(position - self.lower, speed, lower);

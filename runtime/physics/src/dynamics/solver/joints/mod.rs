@@ -16,6 +16,7 @@ use super::bodies::Ends;
 use super::colouring::Constraint;
 use super::lanes::{Lanes, Vector};
 use super::softness::{Softness, Timing};
+use crate::Limit;
 use crate::dynamics::joint::JointForces;
 use crate::dynamics::numbers::STRONGEST;
 use crate::dynamics::store::{Fixed, Slots};
@@ -27,6 +28,7 @@ struct Parts {
     /// Of all lanes alike.
     line: bool,
     drag: bool,
+    yields: bool,
     angle_lock: bool,
     linear: bool,
     angular: bool,
@@ -70,7 +72,8 @@ pub struct JointBatch<L: Lanes> {
     linear: Axis<L>,
 
     drag: Softness<L>,
-    max_drag_impulse: L,
+    /// The greatest linear and angular impulses that it gives in a sub-step.
+    strengths: [L; 2],
 }
 
 /// One joint, before it is transposed into a batch.
@@ -82,6 +85,7 @@ struct Lane {
     gap: Vec2,
     angle: f32,
     direction: Vec2,
+    break_loads: [f32; 2],
 }
 
 impl Lane {
@@ -107,7 +111,26 @@ impl Lane {
                 angle += TAU.copysign(middle - angle);
             }
         }
-        Self { layout, forces: joint.forces, arms, gap, angle, direction: frame_a.x_axis() }
+        Self {
+            layout,
+            forces: joint.forces,
+            arms,
+            gap,
+            angle,
+            direction: frame_a.x_axis(),
+            break_loads: [def.break_force, def.break_torque],
+        }
+    }
+
+    /// A joint gives way in the step that breaks it, or the weakest would stop any blow dead before it broke. Its
+    /// limit for one sub-step is twice what it bears in a whole step, so one that gives way does break.
+    fn strengths(&self, timing: &Timing) -> [f32; 4] {
+        let [mut linear, angular] =
+            self.break_loads.map(|load| if load > 0.0 { 2.0 * timing.dt * load } else { f32::MAX });
+        if let Hold::Drag { max_force, .. } = self.layout.hold {
+            linear = linear.at_most(timing.h * max_force);
+        }
+        [linear, angular, 0.0, 0.0]
     }
 }
 
@@ -128,6 +151,7 @@ impl<L: Lanes> JointBatch<L> {
             *lane = Lane::new(joint, body_at(a), body_at(b), slop);
             parts.line |= lane.layout.is_line();
             parts.drag |= matches!(lane.layout.hold, Hold::Drag { .. });
+            parts.yields |= parts.drag || lane.break_loads != [0.0; 2];
             parts.angle_lock |= lane.layout.locks_angle;
             parts.linear |= lane.layout.linear.is_used();
             parts.angular |= lane.layout.angular.is_used();
@@ -158,7 +182,7 @@ impl<L: Lanes> JointBatch<L> {
             length: L::zero(),
             linear: Axis::default(),
             drag: Softness::default(),
-            max_drag_impulse: L::zero(),
+            strengths: [L::splat(f32::MAX); 2],
         };
         if parts.angular {
             batch.angular = Axis::new(|at| (lanes[at].layout.angular, lanes[at].forces.angular), h);
@@ -167,14 +191,16 @@ impl<L: Lanes> JointBatch<L> {
             batch.prepare_line(&lanes, h);
         }
         if parts.drag {
-            let [bias_rate, mass_scale, impulse_scale, most] = L::gather(|at| {
-                let Hold::Drag { spring, max_force } = lanes[at].layout.hold else {
-                    return [0.0, 0.0, 0.0, f32::MAX];
-                };
+            let [bias_rate, mass_scale, impulse_scale, _] = L::gather(|at| {
+                let Hold::Drag { spring, .. } = lanes[at].layout.hold else { return [0.0; 4] };
                 let soft = Softness::of(spring, h);
-                [soft.bias_rate, soft.mass_scale, soft.impulse_scale, h * max_force]
+                [soft.bias_rate, soft.mass_scale, soft.impulse_scale, 0.0]
             });
-            (batch.drag, batch.max_drag_impulse) = (Softness { bias_rate, mass_scale, impulse_scale }, most);
+            batch.drag = Softness { bias_rate, mass_scale, impulse_scale };
+        }
+        if parts.yields {
+            let [linear, angular, ..] = L::gather(|at| lanes[at].strengths(timing));
+            batch.strengths = [linear, angular];
         }
         batch
     }

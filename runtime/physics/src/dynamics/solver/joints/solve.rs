@@ -56,8 +56,9 @@ impl<L: Lanes> JointBatch<L> {
         let (mut motions, stiffness) = (self.ends.load(velocities), stiffness.splat());
         if self.parts.angular {
             let response = self.ends.inverse_inertias[0] + self.ends.inverse_inertias[1];
+            let strength = if self.parts.yields { self.strengths[1] } else { L::splat(f32::MAX) };
             let spin = motions[1].angular - motions[0].angular;
-            let impulse = self.angular.solve(self.now.angle, spin, response, stiffness, inverse_h);
+            let impulse = self.angular.solve(self.now.angle, spin, response, strength, stiffness, inverse_h);
             self.ends.twist(&mut motions, impulse, impulse);
         }
         if self.parts.linear {
@@ -65,22 +66,47 @@ impl<L: Lanes> JointBatch<L> {
             let response = self.ends.response(arm_a.cross(direction), arm_b.cross(direction));
             let (travel, speed) =
                 (self.now.gap.dot(direction) - self.length, self.slip(&motions).dot(direction));
-            let impulse = self.linear.solve(travel, speed, response, stiffness, inverse_h);
+            let strength = if self.parts.yields { self.strengths[0] } else { L::splat(f32::MAX) };
+            let impulse = self.linear.solve(travel, speed, response, strength, stiffness, inverse_h);
             self.apply(&mut motions, direction * impulse, L::zero());
         }
-        let (linear, angular) = if self.parts.line {
+        let (mut hold, mut angular) = if self.parts.line {
             self.hold_line(&motions, stiffness)
         } else {
             self.hold_pin(&motions, stiffness)
         };
+        if self.parts.yields {
+            (hold, angular) = self.within_strength(hold, angular);
+        }
+        self.hold_impulse = self.hold_impulse + hold;
+        if self.parts.angle_lock {
+            self.angle_impulse += angular;
+        }
+        let linear = if self.parts.line { self.locked_direction() * hold.x } else { hold };
         self.apply(&mut motions, linear, angular);
         self.ends.store(motions, velocities);
     }
 
+    /// Limits what is to be added to the impulses of the locks. They balance each other, so they give way together.
+    #[inline(always)]
+    fn within_strength(&self, hold: Vector<L>, angular: L) -> (Vector<L>, L) {
+        let (linear, twist, one) = (self.hold_impulse + hold, self.angle_impulse + angular, L::splat(1.0));
+        let share = |size: L, most: L| L::pick(most.below(size), most / size, one);
+        let share = share(linear.dot(linear).root(), self.strengths[0])
+            .at_most(share(twist.magnitude(), self.strengths[1]));
+        let gives = share.below(one);
+        (
+            Vector::pick(gives, linear * share - self.hold_impulse, hold),
+            L::pick(gives, twist * share - self.angle_impulse, angular),
+        )
+    }
+
+    /// What to add to the impulses of the locks.
+    ///
     /// An impulse P at the anchors changes their slip by K P. With m the sum of the inverse masses, and i and r each
     /// body's inverse inertia and arm, K = m I + Σ i (r⊥ r⊥ᵀ).
     #[inline(always)]
-    fn hold_pin(&mut self, motions: &[Motion<L>; 2], stiffness: Softness<L>) -> (Vector<L>, L) {
+    fn hold_pin(&self, motions: &[Motion<L>; 2], stiffness: Softness<L>) -> (Vector<L>, L) {
         let ([a, b], [inertia_a, inertia_b]) = (self.now.arms, self.ends.inverse_inertias);
         let mass = self.ends.inverse_masses[0] + self.ends.inverse_masses[1];
         let (lever_a, lever_b) = (a * inertia_a, b * inertia_b);
@@ -104,19 +130,11 @@ impl<L: Lanes> JointBatch<L> {
             (cancelling, angular) = (cancelling - shift * twist, change);
         }
         let before = self.hold_impulse;
-        let mut change =
-            Vector::new(soft.soften(cancelling.x, before.x), soft.soften(cancelling.y, before.y));
-        if self.parts.drag {
-            let (held, most) = (before + change, self.max_drag_impulse);
-            let size = held.dot(held).root();
-            change = Vector::pick(most.below(size), held * (most / size) - before, change);
-        }
-        self.hold_impulse = before + change;
-        (change, angular)
+        (Vector::new(soft.soften(cancelling.x, before.x), soft.soften(cancelling.y, before.y)), angular)
     }
 
     #[inline(always)]
-    fn hold_line(&mut self, motions: &[Motion<L>; 2], stiffness: Softness<L>) -> (Vector<L>, L) {
+    fn hold_line(&self, motions: &[Motion<L>; 2], stiffness: Softness<L>) -> (Vector<L>, L) {
         let direction = self.locked_direction();
         let (arm_a, arm_b) = (self.now.arms[0].cross(direction), self.now.arms[1].cross(direction));
         let mass = L::pick(self.locks_line, self.ends.response(arm_a, arm_b).inverse_or_zero(), L::zero());
@@ -129,9 +147,7 @@ impl<L: Lanes> JointBatch<L> {
             let (twist, change) = self.lock_angle(motions, stiffness, shift * coupling, shift * error);
             (cancelling, angular) = (cancelling - shift * twist, change);
         }
-        let change = stiffness.soften(cancelling, self.hold_impulse.x);
-        self.hold_impulse.x += change;
-        (direction * change, angular)
+        (Vector::new(stiffness.soften(cancelling, self.hold_impulse.x), L::zero()), angular)
     }
 
     /// Solves the angle together with the anchors, which one at a time would make a long beam sag.
@@ -140,20 +156,12 @@ impl<L: Lanes> JointBatch<L> {
     /// u · P + k T = f. So T = (f - u · K⁻¹ e) / (k - u · K⁻¹ u), and P = K⁻¹ e - K⁻¹ u T. The caller gives the two
     /// dot products, and gets T and the angular impulse to apply.
     #[inline(always)]
-    fn lock_angle(
-        &mut self,
-        [a, b]: &[Motion<L>; 2],
-        stiffness: Softness<L>,
-        coupled: L,
-        carried: L,
-    ) -> (L, L) {
+    fn lock_angle(&self, [a, b]: &[Motion<L>; 2], stiffness: Softness<L>, coupled: L, carried: L) -> (L, L) {
         let response = self.ends.inverse_inertias[0] + self.ends.inverse_inertias[1];
         // With very long arms the difference is lost to rounding.
         let mass = (response - coupled).at_least(L::splat(1e-5) * response).inverse_or_zero();
         let error = b.angular - a.angular + stiffness.bias_rate * self.now.angle;
         let twist = L::pick(self.locks_angle, mass * (error - carried), L::zero());
-        let change = stiffness.soften(twist, self.angle_impulse);
-        self.angle_impulse += change;
-        (twist, change)
+        (twist, stiffness.soften(twist, self.angle_impulse))
     }
 }
