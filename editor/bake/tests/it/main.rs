@@ -3,6 +3,7 @@
 mod absurd;
 mod atlas;
 mod bake;
+mod bodies;
 mod budgets;
 mod check;
 #[path = "../../../project/tests/it/corpus.rs"]

@@ -115,14 +115,14 @@ impl<'a> SharedGrid<'a> {
     }
 
     /// The far end of the exposed edge that goes on from one `end` of an edge: 0 for its start, or 1.
-    fn neighbour(&self, cell: IVec2, edge: Edge, end: usize, of_one_way: bool) -> Option<Vec2> {
+    fn neighbour(&self, cell: IVec2, edge: Edge, end: usize) -> Option<Vec2> {
         let (corner, way) = (edge[end], edge[1] - edge[0]);
         let (first, last) = (border(corner).min(IVec2::ZERO), border(corner).max(IVec2::ZERO));
         let mut best: Option<(f32, Vec2)> = None;
         for step in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y))) {
             let corner = corner - step.as_vec2();
             self.each_outline(cell + step, |outline, one_way| {
-                let blocking = edges_of(outline).filter(|&other| !one_way || of_one_way && is_top(other));
+                let blocking = edges_of(outline).filter(|&other| !one_way || is_top(edge) && is_top(other));
                 for other in blocking.filter(|&other| along(other, corner).is_some()) {
                     self.each_exposed(cell + step, other, |part| {
                         // Where tiles meet only at their corners, the hollow turn is the one that a body can reach.
@@ -168,7 +168,7 @@ impl dynamics::Terrain for TileEdges<'_> {
                         key += 1;
                         if Aabb::of_points(&[a, b]).overlaps(bounds) {
                             let [before, after] =
-                                [0, 1].map(|end| grid.neighbour(cell, part, end, one_way).map(place));
+                                [0, 1].map(|end| grid.neighbour(cell, part, end).map(place));
                             let (friction, bounce) = (tile.friction, tile.bounce);
                             found(TerrainEdge { key, before, a, b, after, friction, bounce, one_way });
                         }
@@ -187,7 +187,7 @@ impl TileEdges<'_> {
             let share = (point - self.terrain.corner(map)) / map.cell_size - cell.as_vec2();
             // A line to the right from a point inside an outline crosses it an odd number of times.
             let crosses = |&[a, b]: &Edge| {
-                (a.y > share.y) != (b.y > share.y) && ((b - a).perp_dot(share - a) > 0.0) == (b.y > a.y)
+                (a.y > share.y) != (b.y > share.y) && (b - a).perp_dot(share - a) * (b.y - a.y) > 0.0
             };
             let holds = |outline: &Vec<Vec2>| edges_of(outline).filter(crosses).count() % 2 == 1;
             (self.terrain.outlines(index, cell).iter().any(holds) && !self.terrain.is_one_way(index, cell))

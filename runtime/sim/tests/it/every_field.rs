@@ -27,6 +27,8 @@ struct Trial {
 
 const PLAIN: Trial = Trial { component: "", given: "", beside: "Sprite", around: &[], cases: &[] };
 const GOALS: &[(&str, (i32, i32))] = &[("goal", (400, 100)), ("other", (100, 20))];
+/// Bodies under a joint's anchor, under its far end, and further off.
+const BUOYS: &[(&str, (i32, i32))] = &[("buoy", (100, 93)), ("buoy", (100, 36)), ("raft", (200, 60))];
 
 #[rustfmt::skip]
 const TRIALS: &[Trial] = &[
@@ -94,7 +96,10 @@ const TRIALS: &[Trial] = &[
     ] },
     Trial { component: "Collider", given: r#"mask: ["enemy"], shape: Box(size: (90, 4))"#, beside: "Sprite, Damage, Body(spin: 200)",
         around: &[("goal", (100, 140)), ("goal", (140, 100))], cases: &["turns: false -> true"] },
-    Trial { component: "Solid", beside: "Sprite, Collider", around: &[("ball", (100, 150))], cases: &["one_way: false -> true"], ..PLAIN },
+    Trial {
+        component: "Solid", beside: "Sprite, Collider", around: &[("ball", (100, 150)), ("roller", (97, 60))], given: "",
+        cases: &["one_way: false -> true", "friction: 0.6 -> 0", "bounce: 0 -> 0.9"],
+    },
     Trial { component: "Health", given: "max: 3", beside: r#"Sprite, Collider(layers: ["player"])"#, around: &[("spikes", (100, 100))], cases: &[
         "max: 3 -> 2", "invulnerable: 0 -> 0.5", r##"flash: "#ffffff" -> "#ff0000""##, "destroy: true -> false", r#"value: None -> "b""#,
     ] },
@@ -137,6 +142,73 @@ const TRIALS: &[Trial] = &[
         "full: 1 -> 4 | amount: 1", r#"of: None -> "a" | amount: 9"#, r#"layer: None -> "main""#,
     ], ..PLAIN },
     Trial { component: "Script", given: r#"name: "walks""#, ..PLAIN },
+    Trial {
+        component: "RigidBody", beside: "Sprite, Collider", around: &[("raft", (103, 140))], given: "",
+        cases: &[
+            "density: 1 -> 9", "mass: 0 -> 5", "friction: 0.6 -> 0", "bounce: 0 -> 0.8", "damping: 0 -> 3",
+            "spin_damping: 0 -> 3 | spin: 90", "rolling_resistance: 0 -> 0.5 | velocity: (200, 0)",
+            "gravity_scale: 1 -> 0.2", "velocity: (0, 0) -> (50, -90)", "spin: 0 -> 90", "fixed_rotation: false -> true",
+            "kinematic: false -> true", "sensor: false -> true", "bullet: false -> true | velocity: (0, 6000)",
+            r#"ignores: [] -> ["enemy"]"#, "sleeps: true -> false | gravity_scale: 0, velocity: (1, 0)",
+        ],
+    },
+    Trial {
+        component: "HingeJoint", given: "to: World", beside: "Sprite, Collider, RigidBody(velocity: (60, -90), spin: 200)", around: BUOYS,
+        cases: &[
+            "to: World -> Auto", r#"to.tags: ["buoy"] -> ["raft"]"#, "anchor: (0, 0) -> (5, 3)", "break_force: 0 -> 1",
+            "collide: false -> true | to: Auto", "limited: false -> true", "lower: -45 -> 20 | limited: true", "upper: 45 -> 5 | limited: true",
+            "motor_speed: 0 -> 90 | motor_torque: 900", "motor_torque: 0 -> 900", "frequency: 0 -> 2",
+            "damping: 0.7 -> 0.1 | frequency: 2", "break_torque: 0 -> 1 | motor_torque: 900",
+        ],
+    },
+    Trial {
+        component: "SliderJoint", given: "to: World", beside: "Sprite, Collider, RigidBody(velocity: (60, -90), spin: 200)", around: BUOYS,
+        cases: &[
+            "to: World -> Auto", r#"to.tags: ["buoy"] -> ["raft"]"#, "anchor: (0, 0) -> (5, 3)", "break_force: 0 -> 1",
+            "collide: false -> true | to: Auto", "axis: 0 -> 40", "limited: false -> true | axis: 90",
+            "lower: -32 -> 9 | limited: true", "upper: 32 -> 1 | limited: true, axis: 90",
+            "motor_speed: 0 -> 90 | motor_force: 900", "motor_force: 0 -> 900", "frequency: 0 -> 2",
+            "damping: 0.7 -> 0.1 | frequency: 2", "break_torque: 0 -> 1",
+        ],
+    },
+    Trial {
+        component: "DistanceJoint", given: "to: World", beside: "Sprite, Collider, RigidBody(velocity: (60, -90), spin: 200)", around: BUOYS,
+        cases: &[
+            "to: World -> Auto", r#"to.tags: ["buoy"] -> ["raft"]"#, "anchor: (0, 0) -> (5, 3)", "break_force: 0 -> 1",
+            "collide: false -> true | to: Auto, end: (0, -6)", "end: (0, -64) -> (30, -9)", "length: 0 -> 30",
+            "rope: false -> true",
+        ],
+    },
+    Trial {
+        component: "SpringJoint", given: "to: World", beside: "Sprite, Collider, RigidBody(velocity: (60, -90), spin: 200)", around: BUOYS,
+        cases: &[
+            "to: World -> Auto", r#"to.tags: ["buoy"] -> ["raft"]"#, "anchor: (0, 0) -> (5, 3)", "break_force: 0 -> 1",
+            "collide: false -> true | to: Auto, end: (0, -6)", "end: (0, -64) -> (30, -9)", "length: 0 -> 30",
+            "frequency: 2 -> 5", "damping: 0.3 -> 2", "min_length: 0 -> 70", "max_length: 0 -> 65",
+        ],
+    },
+    Trial {
+        component: "WeldJoint", given: "to: World", beside: "Sprite, Collider, RigidBody(velocity: (60, -90), spin: 200)", around: BUOYS,
+        cases: &[
+            "to: World -> Auto", r#"to.tags: ["buoy"] -> ["raft"]"#, "anchor: (0, 0) -> (5, 3)", "break_force: 0 -> 1",
+            "collide: false -> true | to: Auto", "frequency: 0 -> 2", "damping: 0.7 -> 0.1 | frequency: 2", "break_torque: 0 -> 1",
+        ],
+    },
+    Trial {
+        component: "WheelJoint", given: "to: World", beside: "Sprite, Collider, RigidBody(velocity: (60, -90), spin: 200)", around: BUOYS,
+        cases: &[
+            "to: World -> Auto", r#"to.tags: ["buoy"] -> ["raft"]"#, "anchor: (0, 0) -> (5, 3)", "break_force: 0 -> 1",
+            "collide: false -> true | to: Auto", "axis: 90 -> 30", "frequency: 4 -> 1", "damping: 0.7 -> 0.1",
+            "travel: 0 -> 2 | frequency: 1", "motor_speed: 0 -> 90 | motor_torque: 900", "motor_torque: 0 -> 900",
+        ],
+    },
+    Trial {
+        component: "DragJoint", given: "", beside: "Sprite, Collider, RigidBody(velocity: (60, -90), spin: 200)", around: BUOYS,
+        cases: &[
+            "anchor: (0, 0) -> (5, 3)", "target: (0, 0) -> (30, 0)", "frequency: 6 -> 1", "damping: 1 -> 0.1",
+            "max_force: 0 -> 50", "break_force: 0 -> 1",
+        ],
+    },
 ];
 
 /// The fields that cannot change, for each of which `check` gives the reason.
@@ -165,6 +237,12 @@ const FILES: &[(&str, &str)] = &[
     ("scripts/counts.tick", "on tick { c = self.ammo }"),
     ("prefabs/dot.ron", "(components: [Sprite, Body])"),
     ("prefabs/ball.ron", "(components: [Sprite, Collider, Body(velocity: (0, -90))])"),
+    ("prefabs/buoy.ron", r#"(tags: ["buoy"], components: [Sprite, Collider, RigidBody(gravity_scale: 0)])"#),
+    (
+        "prefabs/raft.ron",
+        r#"(tags: ["raft"], components: [Sprite, Collider(layers: ["enemy"]), RigidBody(gravity_scale: 0)])"#,
+    ),
+    ("prefabs/roller.ron", "(components: [Sprite, Collider, RigidBody])"),
     ("prefabs/other.ron", r#"(tags: ["other"], components: [Sprite])"#),
     ("prefabs/chaser.ron", r#"(components: [Sprite, Chase(target: ["goal"], separation: 30)])"#),
     ("prefabs/gem.ron", r#"(components: [Sprite, Magnet(target: ["it"], radius: 40)])"#),
@@ -194,6 +272,7 @@ fn given(field: &str, value: &str) -> (String, String) {
         Some(("shape", "radius")) => ("shape", format!("Circle(radius: {value})")),
         Some(("shape", "size")) => ("shape", format!("Box(size: {value})")),
         Some(("shape", "extent")) => ("shape", format!("Capsule(extent: {value})")),
+        Some(("to", "tags")) => ("to", format!("Nearest(tags: {value})")),
         Some((record, own)) => {
             let others =
                 [("count", "2"), ("radius", "9"), ("angle", "15")].into_iter().filter(|(key, _)| *key != own);

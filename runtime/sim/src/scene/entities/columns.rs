@@ -125,7 +125,7 @@ macro_rules! columns {
         }
 
         pub(super) fn row_bytes($prefab: &LoadedPrefab) -> usize {
-            $prefab.solver_bytes() + Liveness::BYTES_EACH + Written::row_bytes($prefab) + $prefab.script_words * size_of::<tickloft_shared::bytecode::Word>() $($(+ if $present { size_of::<$ty>() } else { 0 })*)*
+            $prefab.solver_bytes + Liveness::BYTES_EACH + Written::row_bytes($prefab) + $prefab.script_words * size_of::<tickloft_shared::bytecode::Word>() $($(+ if $present { size_of::<$ty>() } else { 0 })*)*
         }
     };
 }

@@ -135,6 +135,7 @@ impl Level {
             level.count_needs(pool, &mut needs);
             level.prefabs[pool].finish(needs, level.default_layer);
             level.prefabs[pool].add_shapes(pack);
+            level.prefabs[pool].count_solver_bytes();
             level.prefabs[pool].add_scripts(pack, &level.prepared_scripts);
         }
         let scripts =

@@ -66,12 +66,16 @@ impl LoadedPrefab {
         JointType::ALL.into_iter().filter(|joint| joint.layout(self).exists())
     }
 
-    /// What the solver keeps for each of its entities.
-    pub fn solver_bytes(&self) -> usize {
-        let joints = Solver::bytes_for(Pool::Joints, self.joints().count() as u32);
-        let body =
-            Solver::bytes_for(Pool::Bodies, 1) + Solver::bytes_for(Pool::Shapes, self.most_pieces() as u32);
-        usize::from(self.has_joints) * joints + usize::from(self.has_body) * body
+    /// Call it when its shapes and joints are known.
+    pub(super) fn count_solver_bytes(&mut self) {
+        let bytes = |pool, count: usize| match count {
+            0 => 0,
+            _ => count * (Solver::bytes_for(pool, 1024) / 1024),
+        };
+        let bodies = usize::from(self.has_body);
+        self.solver_bytes = bytes(Pool::Bodies, bodies)
+            + bytes(Pool::Shapes, bodies * self.most_pieces())
+            + bytes(Pool::Joints, self.joints().count());
     }
 }
 

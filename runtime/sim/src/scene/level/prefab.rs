@@ -55,6 +55,8 @@ pub(crate) struct LoadedPrefab {
     /// Whether the solver has a body for each entity: it is a `RigidBody`, or a `Solid` in a scene that has one.
     pub has_body: bool,
     pub has_joints: bool,
+    /// What the solver keeps for each of its entities.
+    pub solver_bytes: usize,
     pub variants: u32,
     /// One bit for each layer that its sprites can be on.
     pub layers: u64,
@@ -112,6 +114,7 @@ impl LoadedPrefab {
             has_children: !prefab.parts.is_empty(),
             has_body: false,
             has_joints: false,
+            solver_bytes: 0,
             variants: 1,
             layers: 0,
             collider_layers: CollisionLayers::NONE,

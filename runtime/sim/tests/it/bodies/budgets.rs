@@ -65,6 +65,7 @@ fn a_scene_with_no_rigid_body_keeps_nothing_for_them() {
     let [without, with] =
         ["Collider", "Collider, RigidBody"].map(|it| scene("", &[FLOOR, &entity("it", (0, 0), it)], ""));
     assert_eq!((without.pool("body_contacts").capacity, without.pool("body_contacts").bytes), (0, 0));
+    assert_eq!(tickloft_shared::alloc::measure(|| with.game.pools().for_each(drop)).engine, 0);
     let of_floor = |play: &Play| play.game.pools().next().unwrap().bytes;
     assert!(of_floor(&with) > of_floor(&without) + 300);
 }

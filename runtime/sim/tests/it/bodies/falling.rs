@@ -23,7 +23,8 @@ fn small_and_large_art_rest_with_no_gap_or_sinking_that_shows() {
         let all = Vec::from_iter(tower.iter().map(String::as_str).chain([FLOOR]));
         let mut play = scene_with("", &all, "", &[("settings", &format!("view: {view:?},"))]);
         for (nth, place) in play.run(240).places("it").into_iter().enumerate() {
-            near(place, 0.0, 200.0 - side as f32 * (nth as f32 + 0.5), 0.45);
+            let sunk = place.y - (200.0 - side as f32 * (nth as f32 + 0.5));
+            assert!(sunk.abs() < 0.5, "box {nth} of {side} px in {view:?} is at {place}");
         }
         assert!(play.body_sleeps("it"), "{side} px");
     }

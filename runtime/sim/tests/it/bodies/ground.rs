@@ -23,11 +23,13 @@ fn nothing_snags(settings: &str, ground: &[&str]) {
             );
             let it = entity("it", (x, 192), &body);
             let mut play = scene(settings, &[ground, &[&it]].concat(), "");
-            let (highest, lowest) = span(play.watch(120, |play| play.place("it").y));
+            let places = play.watch(120, |play| play.place("it"));
+            let (highest, lowest) = span(places.iter().map(|place| place.y));
+            let off = Vec::from_iter(places.iter().filter(|place| (place.y - 192.0).abs() > 0.1));
             let velocity = play.body_velocity("it");
             assert!(
                 (velocity.x - speed).abs() < 0.5 && lowest - highest < 0.2,
-                "{shape} at {speed}: {velocity}, {highest} to {lowest}"
+                "{shape} at {speed}: {velocity}, {off:?}"
             );
         }
     }

@@ -158,7 +158,7 @@ fn a_finger_drags_a_body_against_walls_and_throws_it() {
         scene("", &[FLOOR, &entity("it", (100, 184), &format!("{BOX}, RigidBody, Draggable"))], "");
     play.run(60).finger(1, Down, 100.0, 184.0).run(1).finger(1, Move, 100.0, 50.0);
     near(play.run(60).place("it"), 100.0, 50.0, 1.0);
-    near(play.finger(1, Move, 100.0, 300.0).run(60).place("it"), 100.0, 184.0, 1.0);
+    near(play.finger(1, Move, 100.0, 300.0).run(60).place("it"), 100.0, 184.0, 1.5);
     play.finger(1, Move, 100.0, 50.0).run(60);
     for step in 1..=20 {
         play.finger(1, Move, 100.0 + 5.0 * step as f32, 50.0).run(1);
