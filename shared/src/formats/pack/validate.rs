@@ -126,6 +126,8 @@ impl Pack {
             self.check(&tile.clip)?;
             self.check(&tile.shape)?;
             self.check_as("offset", &tile.offset, &units::POSITION)?;
+            self.check_as("friction", &tile.friction, &units::FRICTION)?;
+            self.check_as("bounce", &tile.bounce, &units::FRACTION)?;
         }
         for set in &art.tile_sets {
             self.check(&set.terrain_ids)?;

@@ -5,9 +5,11 @@ use tickloft_shared::game::{Collider, Component, MAX_STAND_INS, Shape, Trigger};
 
 use super::{Actor, Demand};
 
-/// The solver keeps a contact for each pair of shapes that are near, touching or not. In a heap that is up to about
-/// eight for each shape, and it is more while the heap falls.
-const NEIGHBOURS: u64 = 12;
+/// The solver keeps a contact for each pair of shapes that are near, touching or not. In a heap of squares that
+/// tumbles, that is about ten for each.
+const NEIGHBOURS: u64 = 14;
+/// A plank has two more for each time that it is longer than it is thick, up to this many.
+const MOST_NEIGHBOURS: u64 = 48;
 /// Bodies that spawn at one point are all near each other. This is every pair of 128.
 const MOST_AT_ONE_POINT: u64 = 8192;
 /// For one body that is much larger than the tiles or the links of a chain.
@@ -28,14 +30,14 @@ fn pieces(shape: &Shape) -> u64 {
     }
 }
 
-/// The longest side of its box.
-fn span(shape: &Shape) -> f32 {
+/// The width and height of its box.
+fn size(shape: &Shape) -> Vec2 {
     match shape {
-        Shape::Circle { radius } => 2.0 * radius,
-        Shape::Box { size } | Shape::Capsule { extent: size } => size.max_element(),
+        Shape::Circle { radius } => Vec2::splat(2.0 * radius),
+        Shape::Box { size } | Shape::Capsule { extent: size } => *size,
         Shape::Polygon { points, .. } | Shape::Chain { points, .. } => {
             let [least, most] = [Vec2::min, Vec2::max].map(|pick| points.iter().copied().reduce(pick));
-            least.zip(most).map_or(0.0, |(least, most)| (most - least).max_element())
+            least.zip(most).map_or(Vec2::ZERO, |(least, most)| most - least)
         }
     }
 }
@@ -51,9 +53,19 @@ impl Actor<'_> {
             .filter_map(|it| if let Component::Collider(own) = it { Some(own) } else { None })
     }
 
-    /// The most that `each` adds up to over the shapes of one of its entities.
-    fn most(&self, each: impl Fn(&Shape) -> u64) -> u64 {
-        self.colliders().map(|collider| shapes(collider).map(&each).sum()).max().unwrap_or(0)
+    /// What `each` adds up to over the shapes of all its entities, if each is as its most demanding one.
+    /// `each` is also given the shape's size at that entity's scale.
+    fn total(&self, each: impl Fn(&Shape, Vec2) -> u64) -> u64 {
+        let by = |key: fn(Vec2) -> f32| {
+            self.scales.iter().map(|it| it.abs()).max_by(|&a, &b| key(a).total_cmp(&key(b)))
+        };
+        let scales = [by(Vec2::max_element), by(|it| it.max_element() / it.min_element())];
+        let sums = scales.into_iter().flatten().flat_map(|scale| {
+            let each = &each;
+            self.colliders()
+                .map(move |own| shapes(own).map(|shape| each(shape, size(shape) * scale)).sum::<u64>())
+        });
+        self.count * sums.max().unwrap_or(0)
     }
 }
 
@@ -71,17 +83,21 @@ impl Demand<'_> {
 
     /// A heap of every body, each of which also lies in a corner of the ground.
     pub(super) fn body_contacts(&self) -> u64 {
-        let bodies = || self.actors.iter().filter(|actor| actor.is_body());
-        let all_pieces: u64 = bodies().map(|actor| actor.count * actor.most(pieces)).sum();
+        let total = |each: &dyn Fn(&Shape, Vec2) -> u64| -> u64 {
+            self.actors.iter().filter(|actor| actor.is_body()).map(|actor| actor.total(each)).sum()
+        };
+        let all_pieces = total(&|shape, _| pieces(shape));
         if all_pieces == 0 {
             return 0;
         }
-        let finest = self.finest_ground();
-        let edges = |shape: &Shape| {
-            let across = finest.map_or(0, |edge| ((span(shape) / edge) as u64).min(MOST_EDGES_EACH) + 2);
-            (2 * across).min(MOST_EDGES_EACH)
-        };
-        let of_ground: u64 = bodies().map(|actor| actor.count * actor.most(edges)).sum();
+        let in_a_heap = total(&|shape, size| {
+            let thinness = ((size.max_element() / size.min_element()) as u64).min(MOST_NEIGHBOURS);
+            pieces(shape) * (NEIGHBOURS + 2 * thinness.saturating_sub(1)).min(MOST_NEIGHBOURS)
+        });
+        let at_one_point = (all_pieces.saturating_mul(all_pieces) / 2).min(MOST_AT_ONE_POINT);
+        let of_ground = self.finest_ground().map_or(0, |edge| {
+            total(&|_, size| 2 * (((size.max_element() / edge) as u64).min(MOST_EDGES_EACH / 2) + 2))
+        });
         let is_character = |actor: &Actor| {
             use Component::*;
             actor.has(|it| matches!(it, Platformer(_) | TopDown(_) | Patrol(_) | Chase(_)))
@@ -89,10 +105,7 @@ impl Demand<'_> {
         let characters = self.entities(is_character).min(MAX_STAND_INS.into());
         // One long body, or one that is scaled up, can lie on many small `Solid` entities or tiles.
         let spare = MOST_EDGES_EACH;
-        (NEIGHBOURS * all_pieces).max((all_pieces.saturating_mul(all_pieces) / 2).min(MOST_AT_ONE_POINT))
-            + of_ground
-            + NEIGHBOURS * characters
-            + spare
+        in_a_heap.max(at_one_point) + of_ground + NEIGHBOURS * characters + spare
     }
 
     /// Both sides hear of an impact, and up to three entities of a joint that breaks. One floor may hear of them all.

@@ -44,6 +44,8 @@ struct Actor<'a> {
     count: u64,
     /// Its prefab's, and those that instances override.
     components: Vec<&'a Component>,
+    /// Its prefab's, and those that instances are placed at.
+    scales: Vec<Vec2>,
     rules: &'a [Rule],
     programs: Vec<&'a Program>,
     /// The names of the fields that are written for it.
@@ -92,9 +94,11 @@ impl<'a> Demand<'a> {
     pub fn new(content: Content<'a>, scene: &'a Scene) -> Self {
         let prefabs = || scene.pools.iter().map(|pool| &content.prefabs[pool.prefab.index()]);
         let mut overrides = vec![Vec::new(); content.prefabs.len()];
+        let mut scales = vec![Vec::new(); content.prefabs.len()];
         let placed = scene.entities.iter().map(|entity| &entity.placement);
         for placement in placed.chain(prefabs().flat_map(|prefab| &prefab.parts)) {
             overrides[placement.prefab.index()].extend(&placement.overrides);
+            scales[placement.prefab.index()].push(placement.transform.scale);
         }
         let mut actors = Vec::new();
         for (pool, prefab) in scene.pools.iter().zip(prefabs()) {
@@ -102,6 +106,8 @@ impl<'a> Demand<'a> {
                 Actor { count: pool.budget.capacity.into(), rules: &prefab.rules, ..Actor::default() };
             actor.components = std::mem::take(&mut overrides[pool.prefab.index()]);
             actor.components.extend(&prefab.components);
+            actor.scales = std::mem::take(&mut scales[pool.prefab.index()]);
+            actor.scales.push(prefab.scale.unwrap_or(Vec2::ONE));
             for component in &actor.components {
                 match component {
                     Component::Collider(collider) => {

@@ -36,6 +36,10 @@ impl Liveness {
         }
     }
 
+    pub fn has_despawning(&self) -> bool {
+        !self.despawning.is_empty()
+    }
+
     /// How many are alive and not despawning.
     pub fn staying(&self) -> usize {
         let despawning =

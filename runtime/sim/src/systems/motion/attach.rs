@@ -178,6 +178,9 @@ pub(crate) fn follow_parents(world: &mut World) {
 
 /// Marks the children of every despawning entity to despawn too. True if there were any.
 pub(crate) fn despawn_children(world: &mut World) -> bool {
+    if !world.tables.iter().any(|table| table.liveness.has_despawning()) {
+        return false;
+    }
     let mut any = false;
     each_child(world, |world, at| {
         if !world.is_despawning(at) && world.parent(at).is_none_or(|parent| world.is_despawning(parent)) {
