@@ -17,7 +17,7 @@ use crate::games::{sample, sample_pack};
 use crate::{json, tickloft};
 
 /// The showcase's scenes, in the order that "next" visits them.
-const TOUR: [&str; 13] = [
+const TOUR: [&str; 14] = [
     "shooter",
     "platformer",
     "dungeon",
@@ -31,6 +31,7 @@ const TOUR: [&str; 13] = [
     "camera",
     "jewels",
     "cards",
+    "physics",
 ];
 
 fn start(pack: &Arc<Pack>, scene: &str) -> Game {
