@@ -17,7 +17,7 @@ fn tiles(rows: &[&str]) -> String {
 #[track_caller]
 fn nothing_snags(settings: &str, ground: &[&str]) {
     for shape in ["Box(size: (16, 16))", "Circle(radius: 8)"] {
-        for (x, speed) in [(20, 37.0), (20, 170.0), (620, -290.0)] {
+        for (x, speed) in [(20, 37.0), (20, 170.0), (23, 280.0), (620, -290.0), (617, -130.0)] {
             let body = format!(
                 "Collider(shape: {shape}), RigidBody(friction: 0, gravity_scale: 3, velocity: ({speed}, 0))"
             );
@@ -25,7 +25,7 @@ fn nothing_snags(settings: &str, ground: &[&str]) {
             let mut play = scene(settings, &[ground, &[&it]].concat(), "");
             let places = play.watch(120, |play| play.place("it"));
             let (highest, lowest) = span(places.iter().map(|place| place.y));
-            let off = Vec::from_iter(places.iter().filter(|place| (place.y - 192.0).abs() > 0.1));
+            let off = Vec::from_iter(places.iter().filter(|place| (place.y - 192.0).abs() > 0.1).take(4));
             let velocity = play.body_velocity("it");
             assert!(
                 (velocity.x - speed).abs() < 0.5 && lowest - highest < 0.2,

@@ -60,7 +60,7 @@ fn motors_run_to_their_limits_and_scripts_reverse_them() {
 #[test]
 fn a_turned_scaled_or_mirrored_instance_has_its_joints_turned_scaled_and_mirrored() {
     let piston = r#"(tags: ["it"], components: [Collider, RigidBody, SliderJoint(axis: 30, limited: true, upper: 40, motor_speed: 200, motor_force: 2000)])"#;
-    let door = r#"(tags: ["it"], components: [Collider, RigidBody, HingeJoint(anchor: (-40, 0), limited: true, lower: 0, upper: 30, motor_speed: 90, motor_torque: 1e5)])"#;
+    let door = r#"(tags: ["it"], components: [Collider, RigidBody, HingeJoint(anchor: (-40, 0), limited: true, lower: 0, upper: 30, motor_speed: 90, motor_torque: 3000)])"#;
     let (cos, sin) = (0.75f32.sqrt(), 0.5);
     for (prefab, end) in [(piston, 40.0 * Vec2::new(cos, sin)), (door, 40.0 * Vec2::new(cos - 1.0, sin))] {
         for (placed, end) in [

@@ -20,7 +20,7 @@ fn a_crate_breaks_only_in_a_long_fall() {
 #[test]
 fn a_bomb_throws_a_crate() {
     let bomb = entity("bomb", (0, 100), r#"Collider, RigidBody, Script(name: "bomb")"#);
-    let mut play = with_recipes(&[&bomb, r#"(prefab: "crate", position: (50, 184))"#]);
+    let mut play = with_recipes(&[&bomb, &entity("crate", (50, 184), &format!("{BOX}, RigidBody"))]);
     assert!(play.run(60).place("crate").x > 150.0 && play.count("bomb") == 0);
 }
 
