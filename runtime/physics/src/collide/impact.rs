@@ -184,5 +184,13 @@ fn stopping_normal(
         None if a.admits(normal) => return Some(normal),
         None => a.stand_ins(normal, b, b_at(t), tolerance.slop).find(sinks_under),
     };
-    edge.map(|edge| a.normals()[edge])
+    // The first touch may be a harmless one at a join, and the shape then go on through the edge itself.
+    let [from, to] = [t, 1.0].map(|t| b_at(t).apply(b.centroid()));
+    let is_crossed = |&edge: &usize| {
+        let ends = [edge, (edge + 1) % a.count()].map(|corner| a.points()[corner]);
+        let [start, end] = [from, to].map(|centre| a.normals()[edge].dot(centre - ends[0]));
+        let [left, right] = ends.map(|corner| (to - from).perp_dot(corner - from));
+        !a.is_seam(edge) && start > 0.0 && end <= 0.0 && left * right <= 0.0
+    };
+    edge.or_else(|| (0..a.count()).find(is_crossed)).map(|edge| a.normals()[edge])
 }

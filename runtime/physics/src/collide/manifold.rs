@@ -90,6 +90,9 @@ fn smoothed<const N: usize>(
     for on_b in [false, true] {
         let ((own, at), (other, other_at)) = (shapes[usize::from(on_b)], shapes[usize::from(!on_b)]);
         let normal = at.rotation.unapply(if on_b { -found.normal } else { found.normal });
+        if let Some(edge) = own.holding_side(normal, at.to(other_at).apply(other.centroid())) {
+            return pair.clip(on_b, edge);
+        }
         if own.admits(normal) {
             continue;
         }

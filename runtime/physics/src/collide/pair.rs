@@ -1,11 +1,14 @@
 //! Two cores in one frame near both, and the separating axis test between them.
 
+use std::array::from_fn;
+
 use glam::Vec2;
+use wide::f32x4;
 
 use crate::math::{Limit, Rotation, Transform};
 use crate::shapes::{Convex, MAX_CORNERS};
 
-/// A shape's core in a pair's frame, laid out so that the compiler tests `N` edges at once. Spare lanes repeat.
+/// A shape's core in a pair's frame, laid out to test four edges at once. `N` is 4 or 8, and spare lanes repeat.
 #[derive(Clone, Copy)]
 pub(super) struct Core<const N: usize> {
     x: [f32; N],
@@ -25,17 +28,20 @@ pub(super) struct Axis {
 
 impl<const N: usize> Core<N> {
     #[inline(always)]
-    fn new(shape: &Convex, origin: Vec2, turn: impl Fn(Vec2) -> Vec2) -> Self {
+    fn new(shape: &Convex, origin: Vec2, turn: Rotation) -> Self {
         debug_assert!(shape.count() <= N);
         let (points, normals) = shape.padded();
-        let (count, radius) = (shape.count(), shape.radius());
-        let mut core =
-            Self { x: [0.0; N], y: [0.0; N], normal_x: [0.0; N], normal_y: [0.0; N], count, radius };
-        for i in 0..N {
-            Vec2 { x: core.x[i], y: core.y[i] } = turn(points[i] - origin);
-            Vec2 { x: core.normal_x[i], y: core.normal_y[i] } = turn(normals[i]);
-        }
-        core
+        let (cos, sin) = (f32x4::splat(turn.cos), f32x4::splat(turn.sin));
+        let turned = |vectors: &[Vec2; MAX_CORNERS], origin: Vec2| {
+            let x = |first: usize| f32x4::from_array(from_fn(|lane| vectors[first + lane].x)) - origin.x;
+            let y = |first: usize| f32x4::from_array(from_fn(|lane| vectors[first + lane].y)) - origin.y;
+            (
+                by_fours(|first| cos * x(first) - sin * y(first)),
+                by_fours(|first| sin * x(first) + cos * y(first)),
+            )
+        };
+        let ((x, y), (normal_x, normal_y)) = (turned(points, origin), turned(normals, Vec2::ZERO));
+        Self { x, y, normal_x, normal_y, count: shape.count(), radius: shape.radius() }
     }
 
     #[inline(always)]
@@ -50,7 +56,7 @@ impl<const N: usize> Core<N> {
 
     #[inline(always)]
     pub fn after(&self, corner: usize) -> usize {
-        if corner + 1 < self.count { corner + 1 } else { 0 }
+        std::hint::select_unpredictable(corner + 1 < self.count, corner + 1, 0)
     }
 
     /// The least extent of the core along `axis`.
@@ -67,17 +73,14 @@ impl<const N: usize> Core<N> {
     /// How far `other` lies beyond each edge.
     #[inline(always)]
     pub fn separations(&self, other: &Self) -> [f32; N] {
-        let mut lowest = [f32::MAX; N];
-        for corner in 0..if N <= 4 { N } else { other.count } {
-            let point = other.point(corner);
-            for (edge, lowest) in lowest.iter_mut().enumerate() {
-                *lowest = lowest.at_most(self.normal(edge).dot(point));
-            }
-        }
-        for (edge, lowest) in lowest.iter_mut().enumerate() {
-            *lowest -= self.normal(edge).dot(self.point(edge));
-        }
-        lowest
+        by_fours(|first| {
+            let (normal_x, normal_y) = (four(&self.normal_x, first), four(&self.normal_y, first));
+            let height = |corner: usize| normal_x * other.x[corner % N] + normal_y * other.y[corner % N];
+            let corners = if N <= 4 { N } else { other.count };
+            let lowest = (1..corners).fold(height(0), |lowest, corner| lowest.fast_min(height(corner)));
+            // Processors differ on the lesser of 0 and -0, and adding zero makes both 0.
+            (lowest + 0.0) - (normal_x * four(&self.x, first) + normal_y * four(&self.y, first))
+        })
     }
 
     /// The edge that `other` lies farthest beyond. The first wins a tie, so a spare lane never does.
@@ -90,7 +93,9 @@ impl<const N: usize> Core<N> {
     /// The edge that faces most squarely against `normal`. The corner that is deepest along it is one of its ends.
     #[inline(always)]
     pub fn incident_edge(&self, normal: Vec2) -> usize {
-        first_greatest::<N>(std::array::from_fn(|edge| -self.normal(edge).dot(normal))).0
+        let against =
+            |first| four(&self.normal_x, first) * -normal.x + four(&self.normal_y, first) * -normal.y;
+        first_greatest::<N>(by_fours(against)).0
     }
 
     pub fn shifted(mut self, by: Vec2) -> Self {
@@ -103,13 +108,28 @@ impl<const N: usize> Core<N> {
 }
 
 #[inline(always)]
-fn first_greatest<const N: usize>(values: [f32; N]) -> (usize, f32) {
-    let (mut index, mut greatest) = (0, values[0]);
-    for (i, &value) in values.iter().enumerate().skip(1) {
-        index = std::hint::select_unpredictable(value > greatest, i, index);
-        greatest = value.at_least(greatest);
+fn four<const N: usize>(values: &[f32; N], first: usize) -> f32x4 {
+    f32x4::from_array(from_fn(|lane| values[first + lane]))
+}
+
+/// Fills an array from a function of the first index in each group of four.
+#[inline(always)]
+fn by_fours<const N: usize>(group: impl Fn(usize) -> f32x4) -> [f32; N] {
+    let mut values = [0.0; N];
+    for index in 0..N / 4 {
+        values[4 * index..][..4].copy_from_slice(group(4 * index).as_array());
     }
-    (index, greatest)
+    values
+}
+
+/// With no branch, since which edge wins cannot be predicted.
+#[inline(always)]
+fn first_greatest<const N: usize>(values: [f32; N]) -> (usize, f32) {
+    let greatest = values.into_iter().fold(f32::MIN, f32::at_least);
+    let equals =
+        |group: usize| four(&values, 4 * group).simd_eq(f32x4::splat(greatest)).to_bitmask() << (4 * group);
+    let lanes = (0..N / 4).fold(0, |lanes, group| lanes | equals(group));
+    (lanes.trailing_zeros() as usize % N, greatest)
 }
 
 /// The frame has the axes of the shape that reaches farther, and its origin at the other's centroid.
@@ -130,22 +150,19 @@ pub(super) struct Pair<const N: usize = MAX_CORNERS> {
 impl<const N: usize> Pair<N> {
     #[inline(always)]
     pub fn new(a: &Convex, at_a: Transform, b: &Convex, at_b: Transform) -> Self {
-        if a.reach() >= b.reach() {
-            Self::larger_first(a, at_a, b, at_b)
+        let (apart, still) = (at_b.position - at_a.position, Rotation::IDENTITY);
+        let (rotation, from_a, from_b, origins, turns) = if a.reach() >= b.reach() {
+            let (rotation, from_b) = (at_a.rotation, at_b.rotation.apply(b.centroid()));
+            let origins = [rotation.unapply(from_b + apart), b.centroid()];
+            (rotation, from_b + apart, from_b, origins, [still, rotation.to(at_b.rotation)])
         } else {
-            let swapped = Self::larger_first(b, at_b, a, at_a);
-            Self { a: swapped.b, b: swapped.a, from_a: swapped.from_b, from_b: swapped.from_a, ..swapped }
-        }
-    }
-
-    #[inline(always)]
-    fn larger_first(a: &Convex, at_a: Transform, b: &Convex, at_b: Transform) -> Self {
-        let (rotation, turn) = (at_a.rotation, at_a.rotation.to(at_b.rotation));
-        let from_b = at_b.rotation.apply(b.centroid());
-        let from_a = (at_b.position - at_a.position) + from_b;
+            let (rotation, from_a) = (at_b.rotation, at_a.rotation.apply(a.centroid()));
+            let origins = [a.centroid(), rotation.unapply(from_a - apart)];
+            (rotation, from_a, from_a - apart, origins, [rotation.to(at_a.rotation), still])
+        };
         Self {
-            a: Core::new(a, rotation.unapply(from_a), |v| v),
-            b: Core::new(b, b.centroid(), |v| turn.apply(v)),
+            a: Core::new(a, origins[0], turns[0]),
+            b: Core::new(b, origins[1], turns[1]),
             rotation,
             from_a,
             from_b,
@@ -160,7 +177,7 @@ impl<const N: usize> Pair<N> {
     /// The core that owns the reference edge, and then the other.
     #[inline(always)]
     pub fn reference_first(&self, on_b: bool) -> (&Core<N>, &Core<N>) {
-        if on_b { (&self.b, &self.a) } else { (&self.a, &self.b) }
+        std::hint::select_unpredictable(on_b, (&self.b, &self.a), (&self.a, &self.b))
     }
 
     /// A point of the frame in the world, given where `b` is.

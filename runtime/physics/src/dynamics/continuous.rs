@@ -7,7 +7,7 @@ use super::narrow_phase::ONE_WAY_SLOPE;
 use super::solver::Timing;
 use super::store::NONE;
 use super::{Shape, Surface, Terrain, World};
-use crate::{Convex, Impact, Sweep, Transform, time_of_impact};
+use crate::{Convex, Impact, Sweep, Transform, ray_cast, time_of_impact};
 
 /// What may be hit is swept first, so that it is met where it ends up.
 #[derive(Clone, Copy, PartialEq)]
@@ -173,7 +173,12 @@ impl World {
         let impact = match cast(&shape.geometry) {
             // It touches already, so it may slide or sink a little, but its core must not pass.
             Impact::Overlapped if !is_one_way => {
-                cast(&Convex::circle(shape.geometry.centroid(), 0.25 * shape.geometry.min_extent()))
+                match cast(&Convex::circle(shape.geometry.centroid(), 0.25 * shape.geometry.min_extent())) {
+                    Impact::Overlapped => {
+                        return centre_crosses(obstacle, at, &shape.geometry, sweep).then_some(0.0);
+                    }
+                    impact => impact,
+                }
             }
             impact => impact,
         };
@@ -184,4 +189,12 @@ impl World {
             || (shape.surface.one_way && lands(-hit.normal));
         (blocks && hit.fraction > 0.0 && hit.fraction < 1.0).then_some(hit.fraction)
     }
+}
+
+/// Whether a shape's centre would go in through the outline. One that is so deep that even its core touches must wait
+/// for its contact to turn it back.
+fn centre_crosses(obstacle: &Convex, at: Transform, shape: &Convex, sweep: &Sweep) -> bool {
+    let [from, to] = [0.0, 1.0].map(|t| sweep.at(t).apply(shape.centroid()));
+    ray_cast(obstacle, at, from, to - from)
+        .is_some_and(|hit| hit.normal != Vec2::ZERO && obstacle.admits(at.rotation.unapply(hit.normal)))
 }

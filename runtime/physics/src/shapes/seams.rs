@@ -50,10 +50,17 @@ impl Convex {
         (0..self.count()).find(|&edge| !self.is_seam(edge) && is_along(self.normals[edge]))
     }
 
+    /// The other edge of a two-sided segment, if `normal` would drive a shape centred at `centre` through the line.
+    /// That can be the shortest way out of a deep overlap, but a chain must hold a shape on the side where it is.
+    pub(crate) fn holding_side(&self, normal: Vec2, centre: Vec2) -> Option<usize> {
+        let edge = self.outer_edge_along(normal).filter(|_| self.form == Form::TwoSided)?;
+        (normal.dot(centre - self.points[0]) < 0.0).then_some(1 - edge)
+    }
+
     /// The edges that may push `other`, which is `at` in this shape's frame, in place of a `normal` that is not admitted.
     ///
     /// At a convex join there are none, since the neighbouring part has the contact. At a flat or a hollow one, both
-    /// parts push along their own normals.
+    /// parts push along their own normals. So does a segment that has a whole shape's centre over it, even on a spike.
     pub(crate) fn stand_ins(
         &self,
         normal: Vec2,
@@ -73,9 +80,15 @@ impl Convex {
                 && own.dot(offset) >= 0.0
                 && winding * ghost.perp_dot(offset) >= 0.0
         };
+        let is_over = move |edge: usize| {
+            let own = self.normals[edge];
+            let [start, end] = [edge, self.after(edge)].map(|corner| centre - self.points[corner]);
+            own.dot(start) >= 0.0 && own.perp_dot(start) >= 0.0 && own.perp_dot(end) <= 0.0
+        };
         (0..self.count()).filter(move |&edge| {
             !self.is_seam(edge)
                 && (is_inside
+                    || (self.is_segment() && !other.has_neighbours() && is_over(edge))
                     || self.normals[edge].dot(normal) >= ALIKE
                     || is_in_hollow(edge, edge, 1.0)
                     || is_in_hollow(self.after(edge), edge, -1.0))

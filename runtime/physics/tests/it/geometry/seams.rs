@@ -3,7 +3,7 @@
 use super::*;
 use tickloft_physics::{Impact, Limit, Manifold, Sweep, collide, decompose, separation, time_of_impact};
 
-fn sliders() -> [Convex; 4] {
+pub(super) fn sliders() -> [Convex; 4] {
     let square = Convex::rectangle(Vec2::splat(8.0));
     let plank = Convex::rectangle(Vec2::new(20.0, 6.0)).rounded(2.0);
     [square, plank, Convex::circle(Vec2::ZERO, 8.0), Convex::capsule_in(Vec2::new(30.0, 16.0))]
@@ -17,7 +17,7 @@ fn one_sided(line: &[Vec2]) -> Vec<Convex> {
 }
 
 /// The ground under `line`, as each kind of outline.
-fn grounds(line: &[Vec2]) -> [Vec<Convex>; 4] {
+pub(super) fn grounds(line: &[Vec2]) -> [Vec<Convex>; 4] {
     let backwards: Vec<Vec2> = line.iter().rev().copied().collect();
     let mut outline = line.to_vec();
     // Teeth from below make seams that end on the surface.
@@ -32,7 +32,7 @@ fn grounds(line: &[Vec2]) -> [Vec<Convex>; 4] {
     ]
 }
 
-fn level() -> Vec<Vec2> {
+pub(super) fn level() -> Vec<Vec2> {
     // Not quite straight, so that splitting keeps the corners.
     (0..=40).map(|i| Vec2::new(10.0 * i as f32 - 200.0, 1e-3 * (i % 2) as f32)).collect()
 }
