@@ -6,7 +6,7 @@ use tickloft_shared::Color;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Reader;
-use crate::maps::{Datum, Figure, Item, Object, Outline};
+use crate::maps::{Datum, Figure, Form, Item, Object, Outline};
 
 fn id_of(iid: &str) -> EntityId {
     EntityId::from_bits(xxh3_64(iid.as_bytes()))
@@ -45,6 +45,9 @@ impl Reader<'_, '_> {
             .map_or(format!("{class} {at}"), str::to_owned);
         let cell = layer.cell_size.unwrap_or(Vec2::ONE);
         let pivot = pivot_of(entity, definition);
+        let figure = self.figure(entity, definition, size, layer);
+        let form = if definition.text("renderMode") == "Ellipse" { Form::Ellipse } else { Form::Rectangle };
+        let outline = Outline { offset: (0.5 - pivot) * size, ..Outline::new(form(size)) };
         let mut object = Object {
             id: id_of(&iid),
             name: String::new(),
@@ -54,8 +57,8 @@ impl Reader<'_, '_> {
             size,
             pivot,
             resize: size / usual,
-            outline: if definition.text("renderMode") == "Ellipse" { Outline::Round } else { Outline::Box },
-            figure: self.figure(entity, definition, size, layer),
+            outline: figure.is_none().then_some(outline),
+            figure,
             path: Vec::new(),
             path_name: String::new(),
             solid: false,
@@ -113,7 +116,14 @@ impl Reader<'_, '_> {
         };
         let opacity =
             if layer.visible { definition.number("tileOpacity").unwrap_or(1.0).clamp(0.0, 1.0) } else { 0.0 };
-        Some(Figure { frame, clip: None, scale, flips: [false; 2], tint: layer.tint.faded(opacity) })
+        Some(Figure {
+            frame,
+            clip: None,
+            scale,
+            flips: [false; 2],
+            tint: layer.tint.faded(opacity),
+            outlines: Vec::new(),
+        })
     }
 }
 

@@ -1,10 +1,12 @@
 //! What the importers of map editors share: a level as they describe it, and how it becomes a scene.
 
 mod backdrop;
+mod colliders;
 mod json;
 mod layers;
 mod merge;
 mod objects;
+mod outlines;
 mod properties;
 mod store;
 
@@ -14,7 +16,8 @@ use std::path::Path;
 pub(super) use backdrop::{Backdrop, pixels_of};
 use glam::{UVec2, Vec2};
 pub(super) use json::{File, Item};
-pub(super) use objects::{Figure, Object, Outline};
+pub(super) use objects::{Figure, Object};
+pub(super) use outlines::{Form, Outline};
 pub(super) use properties::{Datum, same_words};
 pub(super) use store::{Sharing, count_frames, has_room_for};
 use tickloft_project::Problem;

@@ -6,11 +6,10 @@ use std::sync::Arc;
 use glam::Vec2;
 use tickloft_project::document::{Component, Entity, EntityId, File, Prefab};
 use tickloft_shared::Color;
-use tickloft_shared::game::Shape;
-use tickloft_shared::schema::{Described, Value, units};
+use tickloft_shared::schema::{Value, units};
 
 use super::properties::{self, Datum, same_words};
-use super::{ObjectLayer, Omissions, plain_name};
+use super::{ObjectLayer, Omissions, Outline, colliders, plain_name};
 use crate::staging::Import;
 
 /// The most points in a `Path`.
@@ -32,7 +31,8 @@ pub struct Object {
     pub pivot: Vec2,
     /// Its size as a share of its kind's usual size.
     pub resize: Vec2,
-    pub outline: Outline,
+    /// From `position`, before `rotation` and the scale of its figure.
+    pub outline: Option<Outline>,
     pub figure: Option<Figure>,
     /// The points of its path, relative to `position`, which is the implied first point.
     pub path: Vec<Vec2>,
@@ -43,13 +43,6 @@ pub struct Object {
     pub properties: Vec<(String, Datum)>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Outline {
-    None,
-    Box,
-    Round,
-}
-
 /// The picture that the editor shows an object with.
 pub struct Figure {
     pub frame: String,
@@ -57,6 +50,8 @@ pub struct Figure {
     pub scale: Vec2,
     pub flips: [bool; 2],
     pub tint: Color,
+    /// The collision shapes of its tile, from its middle and flipped with it.
+    pub outlines: Vec<Outline>,
 }
 
 /// Places the objects of one level.
@@ -73,26 +68,6 @@ pub struct Placer {
 }
 
 impl Object {
-    fn collider(&self) -> Option<Component> {
-        let size = self.size.max(Vec2::splat(units::SIZE.min as f32 * 2.0));
-        // A collider does not rotate, so use the axis-aligned box round the rotated shape.
-        let across = Vec2::from_angle(self.rotation.to_radians());
-        let size = if self.rotation == 0.0 {
-            size
-        } else {
-            rounded(across.abs() * size.x + across.perp().abs() * size.y)
-        };
-        let shape = match self.outline {
-            Outline::None => return None,
-            Outline::Round if self.size.x == self.size.y => {
-                Shape::Circle { radius: self.size.x.max(0.02) / 2.0 }
-            }
-            Outline::Box | Outline::Round => Shape::Box { size },
-        };
-        let offset = Value::Vec2((0.5 - self.pivot) * self.size);
-        Some(Component::new("Collider").with("shape", shape.to_value()).with("offset", offset))
-    }
-
     /// A prefab that looks as this object does.
     fn prefab(&self) -> Prefab {
         let mut prefab = Prefab::default();
@@ -100,9 +75,10 @@ impl Object {
             prefab.components.push(Component::new("Sprite").with("frame", Value::Text(figure.frame.clone())));
             let animator = |clip: &String| Component::new("Animator").with("clip", Value::Text(clip.clone()));
             prefab.components.extend(figure.clip.as_ref().map(animator));
-        } else if let Some(collider) = self.collider() {
-            prefab.components.push(collider);
-            prefab.components.extend(self.solid.then(|| Component::new("Solid")));
+        }
+        // Pictures with no class share one prefab, and only some of them block.
+        if self.figure.is_none() || !self.class.is_empty() {
+            prefab.components.extend(self.collision_components());
         }
         prefab
     }
@@ -115,10 +91,10 @@ impl Object {
 
     /// The prefab of objects like it that have no class.
     fn plain_prefab(&self) -> &'static str {
-        match (&self.figure, self.outline) {
+        match (&self.figure, self.wants_collider()) {
             (Some(Figure { clip: Some(_), .. }), _) => "map/animation",
             (Some(_), _) => "map/picture",
-            (None, Outline::None) => "map/marker",
+            (None, false) => "map/marker",
             (None, _) if self.solid => "map/wall",
             (None, _) => "map/area",
         }
@@ -171,9 +147,16 @@ impl Placer {
                     rounded(object.position + if object.figure.is_some() { shift } else { Vec2::ZERO }),
                 )
             };
-            self.dress(import, &mut entity, &prefab, &object, drawn_on);
-            let mut data = object_shape(&mut entity, &prefab, &object);
+            let shows_figure = self.dress(import, &mut entity, &prefab, &object, drawn_on);
+            let has_collider = object.give_collider(&mut entity, &prefab, shows_figure, omitted);
+            let mut data = object_shape(&mut entity, &prefab, &object, has_collider);
             data.extend(object.properties);
+            // Properties such as `one_way` also reach the components that only the instance has.
+            let mut prefab = prefab;
+            if has_collider && !colliders::has(&prefab, "Collider") {
+                let added = ["Collider"].into_iter().chain(object.solid.then_some("Solid"));
+                prefab.edit().components.extend(added.map(Component::new));
+            }
             properties::apply(import, &mut entity, &prefab, data, omitted);
             self.entities.push(Arc::new(entity));
         }
@@ -219,6 +202,7 @@ impl Placer {
     }
 
     /// Sets an instance's sprite and scale from the object. A prefab's own art is kept, unless that is a tile.
+    /// True if it shows the object's figure.
     fn dress(
         &mut self,
         import: &Import,
@@ -226,7 +210,7 @@ impl Placer {
         prefab: &Prefab,
         object: &Object,
         drawn_on: Option<&str>,
-    ) {
+    ) -> bool {
         let part = |name: &str| prefab.components.iter().find(|component| component.name == name);
         let frame = part("Sprite")
             .map(|sprite| sprite.fields.get("frame").and_then(Value::as_text).unwrap_or_default());
@@ -261,6 +245,7 @@ impl Placer {
         }
         let most = Vec2::splat(units::SCALE.max as f32);
         entity.scale = (scale != usual).then(|| scale.clamp(-most, most));
+        object.figure.is_some() && frame.is_none_or(set_of)
     }
 
     /// The sprite's sort order: one above the earlier sprites that it overlaps, so that most keep the default of 0.
@@ -285,30 +270,25 @@ impl Placer {
     }
 }
 
-/// Gives an object's outline and path to the components that can hold them, and returns what none can.
-fn object_shape(entity: &mut Entity, prefab: &Prefab, object: &Object) -> Vec<(String, Datum)> {
-    let has = |name: &str| prefab.components.iter().any(|component| component.name == name);
+/// Gives an object's path to the component that can hold it. Returns what of its shape neither that nor its collider has.
+fn object_shape(
+    entity: &mut Entity,
+    prefab: &Prefab,
+    object: &Object,
+    has_collider: bool,
+) -> Vec<(String, Datum)> {
+    let has = |name: &str| colliders::has(prefab, name);
     let mut rest = Vec::new();
-    match object.collider().filter(|_| object.figure.is_none()) {
-        Some(collider) if has("Collider") && !has("Sprite") => {
-            let is_centred = prefab
-                .components
-                .iter()
-                .all(|base| base.name != "Collider" || base.fields.get("offset").is_none());
-            for (field, value) in collider.fields.0 {
-                if !(is_centred && value == Value::Vec2(Vec2::ZERO)) {
-                    set_field(entity, prefab, "Collider", &field, value);
-                }
-            }
-        }
-        Some(_) if !has("Sprite") => rest.push(("size".to_owned(), Datum::Point(object.size))),
-        _ => {}
+    let is_sized = object.outline.is_some() && object.figure.is_none() && !object.is_drawn_by_points();
+    if is_sized && !has_collider && !has("Sprite") {
+        rest.push(("size".to_owned(), Datum::Point(object.size)));
     }
     let points = object.path.iter().map(|&point| rounded(point));
     let fits = object.path.len() <= MAX_PATH_POINTS
         && object.path.iter().all(|point| units::POSITION.admits(point.length().into()));
     match object.path.len() {
         0 => {}
+        _ if has_collider && object.is_drawn_by_points() && !has("Script") => {}
         _ if has("Path") && fits => {
             set_field(entity, prefab, "Path", "points", Value::List(points.map(Value::Vec2).collect()))
         }

@@ -10,11 +10,12 @@ use tickloft_shared::Color;
 use tickloft_shared::game::{Bounds, TileShape};
 use tickloft_shared::pack::{Cell, TileFit, TileOrder};
 
-use super::Reader;
 use super::cells::{self, Block};
 use super::properties::{self, SOLID};
-use super::tile_sets::{Set, Sets};
+use super::tile_sets::{Set, Sets, Tile};
+use super::{Reader, overhangs};
 use crate::maps::{Backdrop, CellCount, Item, Layer, ObjectLayer, Sharing, mentions, plain_name};
+use crate::staging::naming::file_stem;
 
 /// An infinite map's bounds are rounded out to chunks of this many cells on a side.
 const CHUNK_SIDE: i32 = 16;
@@ -229,7 +230,7 @@ impl Reader<'_, '_> {
             let (at, placed) = ((at - corner).as_uvec2(), Cell::new(tile, Cell(gid).flips()));
             share.grid.set(at.x, at.y, placed);
             let shape = set.tiles.get(&tile).and_then(|tile| tile.settings.shape.as_ref());
-            share.blocks |= shape.is_some_and(|shape| *shape != TileShape::Empty);
+            share.blocks |= set.tiles.get(&tile).is_some_and(Tile::blocks);
             if style.solid == Some(true) && shape.is_none() && set.content.shape == TileShape::Empty {
                 self.omitted.add(
                     "these solid layers have tiles with no collision shape, which do not block",
@@ -261,6 +262,9 @@ impl Reader<'_, '_> {
             _ => TileOrder::RightDown,
         };
         let (cell_size, solid) = (self.cell, style.solid.unwrap_or(shares.iter().any(|share| share.blocks)));
+        let hidden = if solid { self.overhangs(map, &shares, style, source, offset)? } else { None };
+        let solid = solid && hidden.as_ref().is_none_or(|(_, replaces_layer)| !replaces_layer);
+        let hidden = hidden.map(|(hidden, _)| hidden);
         let settings = |set: &str, source: String| {
             let own = TileMapSettings {
                 tile_set: set.into(),
@@ -274,7 +278,8 @@ impl Reader<'_, '_> {
         };
         if shares.len() > 1 && shares.iter().any(|share| share.overhangs) {
             let (set, grid) = self.join(&shares, style, source)?;
-            return Ok(vec![TileMap { settings: settings(&set, format!("{source}: mixed")), grid }]);
+            let joined = TileMap { settings: settings(&set, format!("{source}: mixed")), grid };
+            return Ok([joined].into_iter().chain(hidden).collect());
         }
         let is_alone = shares.len() == 1;
         let tile_map = |Share { set, grid, .. }| {
@@ -283,7 +288,49 @@ impl Reader<'_, '_> {
                 settings.name.map(|name| if is_alone { name } else { format!("{name} ({})", set.name) });
             TileMap { settings, grid }
         };
-        Ok(shares.into_iter().map(tile_map).collect())
+        Ok(shares.into_iter().map(tile_map).chain(hidden).collect())
+    }
+
+    /// The hidden map for what a layer's tiles block beyond their cells, and whether it blocks in the layer's place.
+    fn overhangs(
+        &mut self,
+        map: Item,
+        shares: &[Share],
+        style: &Style,
+        source: &str,
+        offset: Vec2,
+    ) -> Result<Option<(TileMap, bool)>, Problem> {
+        let cell = self.cell.unwrap_or(Vec2::ONE);
+        let shares: Vec<_> = shares.iter().map(|share| (&*share.set, &share.grid)).collect();
+        let Some(found) = overhangs::find(&shares, cell) else { return Ok(None) };
+        if !found.is_exact {
+            let what = "the shapes of these layers' tiles overlap or overhang too much to block exactly";
+            self.omitted.add(what, style.path.clone());
+        }
+        let source = format!("{source}, overhangs");
+        let name = self.store_set_of_layer(style, &source, "-overhangs", &found.set)?;
+        let own = TileMapSettings {
+            tile_set: name.as_str().into(),
+            cell_size: self.cell,
+            offset: offset + found.corner.as_vec2() * cell,
+            solid: true,
+            ..TileMapSettings::default()
+        };
+        let name = Some(format!("{} (overhangs)", style.path).trim().to_owned());
+        let settings = TileMapSettings { name, visible: false, ..style.settings(map, source, own) };
+        Ok(Some((TileMap { settings, grid: found.grid }, found.replaces_layer)))
+    }
+
+    /// Stores a tile set that was made for one layer, and returns its name.
+    fn store_set_of_layer(
+        &mut self,
+        style: &Style,
+        key: &str,
+        ending: &str,
+        set: &TileSet,
+    ) -> Result<String, Problem> {
+        let name = plain_name(&format!("{}-{}{ending}", file_stem(self.source, "map"), style.path), "mixed");
+        Sharing::Copy.store(self.import, self.source, key, &name, |_| set.clone(), &mut self.omitted)
     }
 
     /// Merges a layer's sets into one, since overhanging tiles overlap in the right order only within one tile map.
@@ -323,19 +370,7 @@ impl Reader<'_, '_> {
                 grid.set(at.x, at.y, Cell::new(new, cell.flips()));
             }
         }
-        let name = plain_name(
-            &format!("{}-{}", crate::staging::naming::file_stem(self.source, "map"), style.path),
-            "mixed",
-        );
-        let name = Sharing::Copy.store(
-            self.import,
-            self.source,
-            source,
-            &name,
-            |_| joined.clone(),
-            &mut self.omitted,
-        )?;
-        Ok((name, grid))
+        Ok((self.store_set_of_layer(style, source, "", &joined)?, grid))
     }
 }
 

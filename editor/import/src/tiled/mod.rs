@@ -6,6 +6,7 @@
 mod cells;
 mod layers;
 mod objects;
+mod overhangs;
 mod properties;
 mod shapes;
 mod terrains;

@@ -6,14 +6,16 @@ use std::rc::Rc;
 use glam::Vec2;
 use tickloft_project::Problem;
 use tickloft_project::document::{EntityId, TileSet};
+use tickloft_project::edits::pose::turn;
 use tickloft_shared::Color;
+use tickloft_shared::game::TileShape;
 use tickloft_shared::pack::{Cell, TileFit};
 
 use super::layers::Style;
 use super::properties::{self, SOLID};
-use super::tile_sets::{Set, Sets};
+use super::tile_sets::{Set, Sets, Tile};
 use super::{Reader, load};
-use crate::maps::{Datum, Figure, File, Item, Object, Outline, same_words};
+use crate::maps::{Datum, Figure, File, Form, Item, Object, Outline, same_words};
 use crate::staging::naming::file_stem;
 
 /// Tiled 1.9 calls it `class`, and the versions before and after it `type`.
@@ -22,8 +24,24 @@ pub fn class(item: Item<'_>) -> &str {
 }
 
 /// The corners of a polygon or a polyline, relative to the object's position.
-pub fn points(object: Item) -> Vec<Vec2> {
+fn points(object: Item) -> Vec<Vec2> {
     object.list("polygon").chain(object.list("polyline")).map(|point| point.pair("x", "y", 0.0)).collect()
+}
+
+/// What an object that shows no tile is drawn as, from its position and before its rotation. None for a point or a text.
+pub fn outline(object: Item, size: Vec2) -> Option<Outline> {
+    let (points, is) = (points(object), |shape| object.flag(shape).unwrap_or(false));
+    let form = match points.len() {
+        0 if size == Vec2::ZERO || is("point") || object.has("text") => return None,
+        0 if size.min_element() == 0.0 => Form::Line(vec![-size / 2.0, size / 2.0]),
+        0 if is("ellipse") => Form::Ellipse(size),
+        0 if is("capsule") => Form::Capsule(size),
+        0 => Form::Rectangle(size),
+        1 => return None,
+        3.. if object.has("polygon") => return Some(Outline::new(Form::Polygon(points))),
+        _ => return Some(Outline::new(Form::Line(points))),
+    };
+    Some(Outline { offset: size / 2.0, ..Outline::new(form) })
 }
 
 fn is_shaped(object: Item) -> bool {
@@ -85,7 +103,7 @@ impl Reader<'_, '_> {
             size: Vec2::from(["width", "height"].map(|key| from(key).number(key).unwrap_or(0.0).abs())),
             pivot: Vec2::splat(0.5),
             resize: Vec2::ONE,
-            outline: Outline::None,
+            outline: None,
             figure: None,
             path: points(shape),
             path_name: "points".to_owned(),
@@ -94,7 +112,7 @@ impl Reader<'_, '_> {
         };
         let label = if object.name.is_empty() { id } else { object.name.clone() };
         // The offset from the object's position to its centre, before rotation.
-        let mut middle = object.size / 2.0;
+        let (mut middle, mut shown) = (object.size / 2.0, None);
         if let Some(gid) = from("gid").whole::<u32>("gid").filter(|&gid| gid != 0) {
             match (if own.has("gid") { sets } else { base_sets }).find(gid)? {
                 Some((set, tile)) => {
@@ -105,6 +123,7 @@ impl Reader<'_, '_> {
                         0.0
                     };
                     middle = show_tile(&mut object, set, tile, Cell(gid), style.tint().faded(opacity));
+                    shown = Some((set, tile));
                 }
                 None => self.omitted.add(
                     "these objects show tiles that no tile set holds, and have no picture",
@@ -112,20 +131,19 @@ impl Reader<'_, '_> {
                 ),
             }
         } else if let Some(&first) = object.path.first() {
-            middle = first;
+            (middle, object.outline) = (first, outline(shape, object.size));
             object.path =
-                object.path[1..].iter().map(|&point| turned(point - first, object.rotation)).collect();
+                object.path[1..].iter().map(|&point| turn(point - first, object.rotation)).collect();
         } else if shape.has("text") {
             object
                 .properties
                 .push(("text".to_owned(), Datum::Text(shape.get("text").text("text").to_owned())));
-            self.omitted
-                .add("text objects are not drawn, so these are markers that list their text", label.clone());
-        } else if object.size.min_element() > 0.0 {
-            object.outline =
-                if shape.flag("ellipse").unwrap_or(false) { Outline::Round } else { Outline::Box };
+            self.omitted.add("text objects are not drawn, so these are markers that list their text", label);
+        } else {
+            object.outline = outline(shape, object.size);
         }
-        object.position += turned(middle, object.rotation);
+        object.outline.iter_mut().for_each(|outline| outline.offset -= middle);
+        object.position += turn(middle, object.rotation);
         if object.figure.is_some() && Cell(from("gid").whole("gid").unwrap_or(0)).has(Cell::FLIP_DIAGONAL) {
             object.rotation += 90.0;
         }
@@ -133,23 +151,36 @@ impl Reader<'_, '_> {
             object.properties.retain(|(earlier, _)| *earlier != name);
             object.properties.push((name, datum));
         }
+        settle_blocking(&mut object, shown, style);
         if let Some(template) = template.as_ref().filter(|_| object.class.is_empty()) {
             object.class = file_stem(&template.0.path, "template");
-        }
-        object.solid = properties::flag(&object.properties, &SOLID).or(style.solid).unwrap_or(false);
-        if object.outline != Outline::None {
-            object.properties.retain(|(name, _)| !SOLID.iter().any(|solid| same_words(name, solid)));
-        } else if object.solid && !object.path.is_empty() {
-            self.omitted
-                .add("only boxes and circles can be walls, so these lines and polygons do not block", label);
         }
         base.file.check()?;
         Ok(object)
     }
 }
 
-fn turned(point: Vec2, degrees: f32) -> Vec2 {
-    if degrees == 0.0 { point } else { Vec2::from_angle(degrees.to_radians()).rotate(point) }
+/// Decides whether an object is a wall. `shown` is its tile, which blocks as it would on a tile layer.
+fn settle_blocking(object: &mut Object, shown: Option<(&Rc<Set>, u32)>, style: &Style) {
+    let said = properties::flag(&object.properties, &SOLID);
+    // A class says what an object is, and a coin with a collision shape is no wall.
+    let is_scenery = object.class.is_empty() && style.parallax == Vec2::ONE;
+    let tile_blocks = shown.is_some_and(|(set, tile)| set.tiles.get(&tile).is_some_and(Tile::blocks));
+    object.solid = said.or(style.solid).unwrap_or(is_scenery && tile_blocks);
+    match shown {
+        Some((set, tile)) => {
+            let is_filled = said == Some(true) || tile_blocks || set.content.shape != TileShape::Empty;
+            let size = set.size_of(tile).filter(|_| object.solid && is_filled);
+            object.outline = size.map(|size| Outline::new(Form::Rectangle(size)));
+        }
+        // A rectangle with no height is a point's stand-in, unless it is a wall.
+        None => drop(object.outline.take_if(|it| it.is_line() && object.path.is_empty() && !object.solid)),
+    }
+    let is_sized = object.outline.is_some() && shown.is_none() && object.path.is_empty();
+    let has_shape = object.outline.is_some() || shown.is_some();
+    if is_sized || has_shape && object.class.is_empty() {
+        object.properties.retain(|(name, _)| !SOLID.iter().any(|solid| same_words(name, solid)));
+    }
 }
 
 /// Gives an object a tile's picture, class and properties. Returns the offset from its position to its centre.
@@ -176,7 +207,11 @@ fn show_tile(object: &mut Object, set: &Set, tile: u32, flips: Cell, tint: Color
         true => ([down, !across], Vec2::splat((object.size.y - object.size.x) / 2.0)),
         false => ([across, down], Vec2::ZERO),
     };
+    let signs = Vec2::from(flips.map(|flipped| if flipped { -1.0 } else { 1.0 }));
+    let placed =
+        |drawn: &Outline| Outline { offset: drawn.offset - natural / 2.0, ..drawn.clone() }.scaled(signs);
     object.figure = Some(Figure {
+        outlines: set.tiles.get(&tile).into_iter().flat_map(|tile| &tile.outlines).map(placed).collect(),
         frame: TileSet::frame_name(&set.name, tile),
         clip: set.clip_of(tile),
         scale,

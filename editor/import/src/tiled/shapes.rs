@@ -1,64 +1,162 @@
-//! Finds the tile shape that is nearest to a tile's collision objects.
+//! Turns a tile's collision objects into the shapes of the cells that they lie in.
 
-use glam::Vec2;
+use glam::{Affine2, IVec2, Vec2};
+use tickloft_project::edits::outlines::{self, Limits};
+use tickloft_project::edits::pose::{Aabb, turn};
 use tickloft_shared::game::TileShape;
+use tickloft_shared::pack::{Cell, TileFit};
 
-use super::objects::points;
-use crate::maps::Item;
+use super::objects::outline;
+use super::tile_sets::Set;
+use crate::maps::{Form, Item, Outline};
 
-/// Shapes are drawn by hand, so what is within this share of the cell counts as exact.
+/// Shapes are drawn by hand, so what is within this share of a cell, and within this many pixels, counts as exact.
 const SLACK: f32 = 0.04;
+const MAX_SLACK_PIXELS: f32 = 2.0;
+/// A tile has no lines, so one becomes a band of this many pixels below it.
+const LINE_THICKNESS: f32 = 1.0;
+const CELL: Aabb = (Vec2::ZERO, Vec2::ONE);
 
-/// The nearest shape, and whether it matches exactly. `share` converts a pixel of the tile to fractions of its cell.
-pub fn nearest(group: Item, share: impl Fn(Vec2) -> Vec2) -> Option<(TileShape, bool)> {
-    let (mut corners, mut is_round, mut count) = (Vec::new(), false, 0);
-    for object in group.list("objects") {
-        let (size, drawn) = (object.pair("width", "height", 0.0), points(object));
-        let outline = match drawn.len() {
-            0 if size.min_element() > 0.0 => {
-                [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| corner * size).into()
-            }
-            0 | 1 => continue,
-            _ => drawn,
-        };
-        let turn = Vec2::from_angle(object.number("rotation").unwrap_or(0.0).to_radians());
-        corners
-            .extend(outline.into_iter().map(|point| share(object.pair("x", "y", 0.0) + turn.rotate(point))));
-        is_round |= object.flag("ellipse").or(object.flag("capsule")).unwrap_or(false);
-        count += 1;
-    }
-    if corners.is_empty() {
-        return group.list("objects").next().map(|_| (TileShape::Empty, false));
-    }
-    let is_within =
-        corners.iter().all(|corner| corner.min_element() > -SLACK && corner.max_element() < 1.0 + SLACK);
-    let snap = |share: f32| match share {
-        ..SLACK => 0.0,
-        _ if share > 1.0 - SLACK => 1.0,
-        _ => (share * 10_000.0).round() / 10_000.0,
+/// A tile's collision objects, in pixels from the top left of its picture.
+pub fn read(group: Item) -> Vec<Outline> {
+    let placed = |object: Item| {
+        let Outline { form, offset, .. } = outline(object, object.pair("width", "height", 0.0).abs())?;
+        let angle = object.number("rotation").unwrap_or(0.0) % 360.0;
+        Some(Outline { form, offset: object.pair("x", "y", 0.0) + turn(offset, angle), angle })
     };
-    let corners: Vec<_> = corners.iter().map(|corner| Vec2::new(snap(corner.x), snap(corner.y))).collect();
-    let (min, max) =
-        corners.iter().fold((Vec2::ONE, Vec2::ZERO), |(min, max), &at| (min.min(at), max.max(at)));
-    let edges = corners.iter().zip(corners.iter().cycle().skip(1));
-    let area = edges.map(|(from, to)| from.perp_dot(*to)).sum::<f32>().abs() / 2.0;
-    let is_simple = count == 1 && !is_round && is_within;
-    if (max - min).min_element() <= 0.0 {
-        // A line along the top is how platforms are usually drawn.
-        let is_platform = min == Vec2::ZERO && max == Vec2::X;
-        return Some((if is_platform { TileShape::OneWay } else { TileShape::Empty }, is_platform));
+    group.list("objects").filter_map(placed).collect()
+}
+
+/// Flips about the origin as a cell says: across the diagonal first.
+pub fn flipping(cell: Cell) -> Affine2 {
+    let signs = [Cell::FLIP_X, Cell::FLIP_Y].map(|flip| if cell.has(flip) { -1.0 } else { 1.0 });
+    let swap = Affine2::from_cols(Vec2::Y, Vec2::X, Vec2::ZERO);
+    Affine2::from_scale(signs.into()) * if cell.has(Cell::FLIP_DIAGONAL) { swap } else { Affine2::IDENTITY }
+}
+
+/// Takes a pixel of a picture of `size` to shares of its cell, as a tile map draws it with these flips.
+pub fn placement(set: &Set, size: Vec2, cell: Vec2, flips: Cell) -> Affine2 {
+    let (room, zoom) = match set.content.fit {
+        TileFit::Natural => (size, Vec2::ONE),
+        TileFit::Stretch => (cell, cell / size),
+        TileFit::Inside => (cell, Vec2::splat((cell / size).min_element())),
+    };
+    let room = flipping(flips).transform_vector2(room).abs();
+    let middle = Vec2::new(room.x / 2.0, cell.y - room.y / 2.0) + set.offset * zoom;
+    Affine2::from_scale(cell.recip())
+        * Affine2::from_translation(middle)
+        * flipping(flips)
+        * Affine2::from_scale(zoom)
+        * Affine2::from_translation(-size / 2.0)
+}
+
+/// What a placed tile blocks, in shares of its own cell. It may reach into others.
+pub struct Footprint {
+    /// Closed outlines, which may cross themselves.
+    regions: Vec<Vec<Vec2>>,
+    /// It is only a line along the top of its cell, which is how platforms are usually drawn.
+    is_platform: bool,
+    slack: f32,
+}
+
+impl Footprint {
+    pub fn new(drawn: &[Outline], placement: Affine2, cell: Vec2) -> Self {
+        let slack = SLACK.min(MAX_SLACK_PIXELS / cell.max_element());
+        let snap =
+            |share: f32| if (share - share.round()).abs() < slack { share.round() + 0.0 } else { share };
+        let (mut regions, mut all) = (Vec::new(), Vec::new());
+        for outline in drawn {
+            let exact: Vec<_> =
+                outline.points().into_iter().map(|at| placement.transform_point2(at)).collect();
+            let snapped: Vec<_> = exact.iter().map(|share| share.map(snap)).collect();
+            let (min, max) = outlines::bounds(&snapped);
+            all.extend([min, max]);
+            match outline.form {
+                Form::Line(_) if snapped.len() < 4 || snapped.first() != snapped.last() => {
+                    regions.extend(bands(&snapped, cell))
+                }
+                Form::Ellipse(_) | Form::Capsule(_) => regions.push(exact),
+                _ => regions.push(if (max - min).min_element() > 0.0 { snapped } else { exact }),
+            }
+        }
+        Self { regions, is_platform: outlines::bounds(&all) == (Vec2::ZERO, Vec2::X), slack }
     }
-    let height = |x: f32| corners.iter().filter(|at| at.x == x).map(|at| 1.0 - at.y).fold(0.0, f32::max);
-    let (left, right) = (height(0.0), height(1.0));
-    let has_floor = corners.contains(&Vec2::Y) && corners.contains(&Vec2::ONE);
-    if is_simple
-        && has_floor
-        && (left - right).abs() > SLACK
-        && (area - left.midpoint(right)).abs() < 2.0 * SLACK
-    {
-        return Some((TileShape::Slope { left, right }, true));
+
+    /// The first and the last of the cells that it may reach, counted from its own.
+    pub fn reach(&self) -> (IVec2, IVec2) {
+        if self.is_platform {
+            return (IVec2::ZERO, IVec2::ZERO);
+        }
+        let (min, max) = outlines::bounds(&self.regions.concat());
+        let cell = |share: Vec2| share.clamp(Vec2::splat(-1e6), Vec2::splat(1e6)).floor().as_ivec2();
+        (cell(min + 1e-3), cell(max - 1e-3))
     }
-    let shape =
-        if (min, max) == (Vec2::ZERO, Vec2::ONE) { TileShape::Solid } else { TileShape::Box { min, max } };
-    Some((shape, is_simple && (area - (max - min).element_product()).abs() < SLACK))
+
+    /// The simplest shape of what it blocks in a cell, and false if that had to be made coarser.
+    pub fn shape_in(&self, cell: IVec2) -> (TileShape, bool) {
+        if self.is_platform {
+            return (if cell == IVec2::ZERO { TileShape::OneWay } else { TileShape::Empty }, true);
+        }
+        let (mut polygons, mut is_exact) = (Vec::new(), true);
+        for region in &self.regions {
+            let moved: Vec<_> = region.iter().map(|point| point - cell.as_vec2()).collect();
+            let within: Vec<_> =
+                outlines::clip(&moved, CELL).into_iter().map(|at| Limits::TILE.round(at)).collect();
+            polygons.extend(outlines::fill(&within, Limits::TILE).unwrap_or_else(|| {
+                is_exact = false;
+                outlines::valid_or_hull(&within, Limits::TILE).into_iter().collect()
+            }));
+        }
+        is_exact &= polygons.len() <= Limits::TILE.polygons;
+        let simple: Vec<_> = polygons.iter().map(|polygon| simple_shape(polygon, self.slack)).collect();
+        let shape = match &simple[..] {
+            _ if simple.contains(&Some(TileShape::Solid)) => TileShape::Solid,
+            [Some(only)] => only.clone(),
+            _ => outlines::tile_shape(polygons),
+        };
+        (shape, is_exact)
+    }
+}
+
+/// A thin band below each segment of a line, or to the right of an upright one, within the cells that the line is in.
+fn bands(line: &[Vec2], cell: Vec2) -> impl Iterator<Item = Vec<Vec2>> {
+    let (min, max) = outlines::bounds(line);
+    // A line along the far side of the tile's own cell belongs to that cell.
+    let first = min.map(|share| if share == 1.0 { 0.0 } else { share.floor() });
+    let cells = (first, max.ceil().max(first + 1.0));
+    outlines::edges(line, false).map(move |[from, to]| {
+        let normal = ((to - from) * cell).normalize_or_zero().perp();
+        let down = if (normal.y, normal.x) < (0.0, 0.0) { -normal } else { normal } * LINE_THICKNESS / cell;
+        let is_on_far_side = (0..2).any(|axis| from[axis] == cells.1[axis] && to[axis] == cells.1[axis]);
+        let side = if is_on_far_side { -down } else { down };
+        outlines::clip(&[from, to, to + side, from + side], cells)
+    })
+}
+
+/// The whole cell, the box or the slope that a polygon is within `slack` of.
+fn simple_shape(polygon: &[Vec2], slack: f32) -> Option<TileShape> {
+    let (min, max) = outlines::bounds(polygon);
+    let height = |x: f32| polygon.iter().filter(|at| at.x == x).map(|at| 1.0 - at.y).fold(0.0, f32::max);
+    let heights = Limits::TILE.round(Vec2::new(height(0.0), height(1.0)));
+    let candidates = [
+        if (min, max) == CELL { TileShape::Solid } else { TileShape::Box { min, max } },
+        TileShape::Slope { left: heights.x, right: heights.y },
+    ];
+    let area =
+        |points: &[Vec2]| outlines::edges(points, true).map(|[a, b]| a.perp_dot(b)).sum::<f32>().abs() / 2.0;
+    let follows = |points: &[Vec2], other: &[Vec2]| {
+        let is_near =
+            |at: &Vec2| outlines::nearest_edge(other, true, *at).is_some_and(|it| it.1.distance(*at) < slack);
+        points.iter().all(is_near)
+    };
+    // A gentle slope is within the slack of a box too, so the better match is taken.
+    let matches = candidates.into_iter().filter_map(|shape| {
+        let corners = outlines::tile_polygons(&shape).concat();
+        let error = (area(&corners) - area(polygon)).abs();
+        let is_alike = error < slack.min(0.1 * area(polygon))
+            && follows(polygon, &corners)
+            && follows(&corners, polygon);
+        is_alike.then_some((shape, error))
+    });
+    matches.reduce(|best, next| if next.1 + 1e-4 < best.1 { next } else { best }).map(|(shape, _)| shape)
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
-use glam::{UVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2};
 use tickloft_bake::art::MAX_FRAME_SIDE;
 use tickloft_bake::formats::Artwork;
 use tickloft_project::Problem;
@@ -13,12 +13,13 @@ use tickloft_project::document::{
 use tickloft_project::files::disk;
 use tickloft_shared::Color;
 use tickloft_shared::game::TileShape;
-use tickloft_shared::pack::TileFit;
+use tickloft_shared::pack::{Cell, TileFit};
 
 use super::properties::{self, ONE_WAY, SOLID};
 use super::{Reader, cells, load, shapes, terrains};
 use crate::maps::{
-    Datum, Item, ONLY_USED_TILES, Sharing, count_frames, has_room_for, pixels_of, plain_name, same_words,
+    Datum, Item, ONLY_USED_TILES, Outline, Sharing, count_frames, has_room_for, pixels_of, plain_name,
+    same_words,
 };
 use crate::staging::naming::{file_stem, numbered};
 
@@ -48,6 +49,16 @@ pub struct Tile {
     pub settings: TileSettings,
     /// Each animation frame's tile and duration in seconds.
     animation: Vec<(u32, f32)>,
+    /// Its collision objects, in pixels from the top left of its picture. They may reach beyond its cell.
+    pub outlines: Vec<Outline>,
+}
+
+impl Tile {
+    /// Whether it is given anything to block, by a collision object or by a property.
+    pub fn blocks(&self) -> bool {
+        !self.outlines.is_empty()
+            || self.settings.shape.as_ref().is_some_and(|shape| *shape != TileShape::Empty)
+    }
 }
 
 /// A file's tile sets, by their first GIDs.
@@ -338,12 +349,16 @@ impl Reader<'_, '_> {
             });
         }
         let size = tile.picture.clone().and_then(Result::ok).unwrap_or(set.content.size);
-        let cell = self.cell.filter(|_| set.content.fit == TileFit::Natural).unwrap_or(size);
-        let share = |point: Vec2| (point + set.offset + Vec2::new(0.0, cell.y - size.y)) / cell;
-        if let Some((shape, is_exact)) = shapes::nearest(item.get("objectgroup"), share) {
+        tile.outlines = shapes::read(item.get("objectgroup"));
+        if item.get("objectgroup").list("objects").next().is_some() {
+            let cell = self.cell.unwrap_or(set.content.size);
+            let placement = shapes::placement(set, size, cell, Cell::new(0, 0));
+            let (shape, is_exact) =
+                shapes::Footprint::new(&tile.outlines, placement, cell).shape_in(IVec2::ZERO);
             tile.settings.shape = Some(shape);
             if !is_exact {
-                let what = "a tile blocks one box or slope within its cell, so these have the nearest to their shapes";
+                let what =
+                    "these tiles' shapes are too tangled or too many for a tile, and were made coarser";
                 self.omitted.add(what, format!("{name} {number}"));
             }
         }
@@ -381,6 +396,7 @@ impl Reader<'_, '_> {
                 tile.settings.shape = Some(if is_solid {
                     tile.settings.shape.take().unwrap_or(TileShape::Solid)
                 } else {
+                    tile.outlines.clear();
                     TileShape::Empty
                 });
             }
@@ -391,10 +407,7 @@ impl Reader<'_, '_> {
                     .add("these properties of tiles reach only the objects that show those tiles", property);
             }
         }
-        if tiles
-            .values()
-            .any(|tile| tile.settings.shape.as_ref().is_some_and(|shape| *shape != TileShape::Empty))
-        {
+        if tiles.values().any(Tile::blocks) {
             set.content.shape = TileShape::Empty;
         }
         set.tiles = tiles;

@@ -1,6 +1,7 @@
 //! Other programs' files, imported into projects on disk.
 
 mod aseprite;
+mod blocking;
 #[path = "../../../project/tests/it/corpus.rs"]
 mod corpus;
 #[path = "../../../project/tests/it/harness.rs"]

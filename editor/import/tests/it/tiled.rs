@@ -133,7 +133,9 @@ fn collision_objects_become_shapes_and_make_their_layers_solid() {
     let set = &project.doc.tile_sets["land"];
     let shapes = [0, 1, 2, 3]
         .map(|tile| set.tile(tile).and_then(|tile| tile.shape.clone()).unwrap_or(set.shape.clone()));
-    let rounded = TileShape::Box { min: vec2(0.25, 0.5), max: vec2(0.75, 1.0) };
+    let TileShape::Polygon { points, .. } = &shapes[2] else { panic!("{shapes:?}") };
+    assert!(points.len() >= 8 && points.iter().all(|at| (at.distance(vec2(0.5, 0.75)) - 0.25).abs() < 1e-3));
+    let rounded = shapes[2].clone();
     assert_eq!(
         shapes,
         [TileShape::Solid, TileShape::Slope { left: 0.0, right: 0.5 }, rounded, TileShape::Empty]
@@ -142,11 +144,7 @@ fn collision_objects_become_shapes_and_make_their_layers_solid() {
         project.doc.scenes["level"].tile_maps.iter().map(|map| map.settings.solid).collect::<Vec<_>>(),
         [true, false]
     );
-    assert!(
-        matches!(&imported.warnings[..], [only] if only.ends_with("`land 2`")),
-        "{:?}",
-        imported.warnings
-    );
+    assert_eq!(imported.warnings, [""; 0]);
 }
 
 #[test]

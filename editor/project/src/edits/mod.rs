@@ -2,9 +2,11 @@
 //! other programs' changes.
 
 pub mod assets;
+pub mod colliders;
 mod data;
 mod draft;
 pub mod entities;
+pub mod outlines;
 mod outside;
 pub mod pose;
 pub mod prefabs;

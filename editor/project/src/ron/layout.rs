@@ -7,6 +7,8 @@ use crate::values::record_of;
 
 pub const INDENT: &str = "    ";
 const WIDTH: usize = 110;
+/// A list of more than two such lines of points is laid out in them.
+const POINTS_PER_LINE: usize = 6;
 
 /// Two values mean the same exactly when their layouts are equal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -34,6 +36,8 @@ pub enum Breaks {
     Always,
     /// Each item is exactly one line however long, so that a diff shows which items changed.
     LinePerItem,
+    /// Several items to a line, for a long list of points.
+    Rows,
 }
 
 impl Block {
@@ -124,7 +128,9 @@ impl Layout {
             (Value::Text(text), _) => Self::text(text),
             (Value::List(items), _) => {
                 let inner = if let Type::List(inner) = ty { inner } else { &Type::Text };
-                Block::list(items.iter().map(|item| Self::of(item, inner)), Breaks::IfLong).into()
+                let is_outline = matches!(inner, Type::Vec2) && items.len() > 2 * POINTS_PER_LINE;
+                let breaks = if is_outline { Breaks::Rows } else { Breaks::IfLong };
+                Block::list(items.iter().map(|item| Self::of(item, inner)), breaks).into()
             }
             (Value::Record(given), _) => fields("", given),
             (Value::Variant(name, given), _) => fields(name, given),
@@ -156,7 +162,11 @@ impl Layout {
         }
         let inner = format!("{indent}{INDENT}");
         let mut text = format!("{}{open}{}", block.name, block.checksum.as_deref().unwrap_or_default());
-        for (key, item) in &block.items {
+        for (at, (key, item)) in block.items.iter().enumerate() {
+            if block.breaks == Breaks::Rows && at % POINTS_PER_LINE != 0 {
+                text += &format!(" {},", item.print(&inner, None, newline));
+                continue;
+            }
             let label = block.label(key);
             let column = (block.breaks != Breaks::LinePerItem).then_some(inner.len() + label.len());
             text += &format!("{newline}{inner}{label}{},", item.print(&inner, column, newline));

@@ -50,10 +50,13 @@ impl<'a> Patcher<'a> {
 
     fn value(&self, node: &Node, old: Option<&Layout>, new: &Layout, one_line: bool) -> String {
         let written = &self.text[node.span.clone()];
-        if old == Some(new) && !self.thorough {
+        let is_same = old == Some(new);
+        if is_same && !self.thorough {
             return written.to_owned();
         }
         if let Layout::Group(new) = new
+            // Rows of points that changed are laid out afresh, unless they have comments to keep.
+            && (new.breaks != Breaks::Rows || is_same || written.contains('/'))
             && let Some(group) = node.group(new.shape)
             && let Some(inside) = &group.inside
             && (old.is_some() || !self.thorough)
@@ -69,7 +72,7 @@ impl<'a> Patcher<'a> {
             ]
             .concat();
         }
-        if old == Some(new) {
+        if is_same {
             return written.to_owned();
         }
         let (indent, column) = self.margin(node.span.start);
