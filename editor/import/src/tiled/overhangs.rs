@@ -12,7 +12,7 @@ use super::shapes::{self, Footprint};
 use super::tile_sets::Set;
 
 /// The most cells that one tile's shapes span, that all tiles of a layer cover together, and the most different cells.
-const MAX_SPAN: i64 = 1 << 16;
+const MAX_SPAN: f32 = 65_536.0;
 const MAX_COVERED: usize = 1 << 22;
 const MAX_SHAPES: usize = 1 << 15;
 
@@ -60,7 +60,7 @@ impl Cutter {
             [Cell::new(0, 0), cell].map(|flips| shapes::placement(set, size, self.cell, flips));
         let footprint = Footprint::new(&tile.outlines, flipped, self.cell);
         let (mut first, mut last) = footprint.reach();
-        if (last - first + 1).as_i64vec2().element_product() > MAX_SPAN {
+        if (last - first + 1).as_vec2().element_product() > MAX_SPAN {
             (first, last, self.is_exact) = (IVec2::ZERO, IVec2::ZERO, false);
         }
         for at in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y))) {

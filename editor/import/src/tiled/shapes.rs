@@ -108,12 +108,7 @@ impl Footprint {
             }));
         }
         is_exact &= polygons.len() <= Limits::TILE.polygons;
-        let simple: Vec<_> = polygons.iter().map(|polygon| simple_shape(polygon, self.slack)).collect();
-        let shape = match &simple[..] {
-            _ if simple.contains(&Some(TileShape::Solid)) => TileShape::Solid,
-            [Some(only)] => only.clone(),
-            _ => outlines::tile_shape(polygons),
-        };
+        let shape = outlines::simplest_tile_shape(polygons, self.slack);
         (shape, is_exact)
     }
 }
@@ -131,32 +126,4 @@ fn bands(line: &[Vec2], cell: Vec2) -> impl Iterator<Item = Vec<Vec2>> {
         let side = if is_on_far_side { -down } else { down };
         outlines::clip(&[from, to, to + side, from + side], cells)
     })
-}
-
-/// The whole cell, the box or the slope that a polygon is within `slack` of.
-fn simple_shape(polygon: &[Vec2], slack: f32) -> Option<TileShape> {
-    let (min, max) = outlines::bounds(polygon);
-    let height = |x: f32| polygon.iter().filter(|at| at.x == x).map(|at| 1.0 - at.y).fold(0.0, f32::max);
-    let heights = Limits::TILE.round(Vec2::new(height(0.0), height(1.0)));
-    let candidates = [
-        if (min, max) == CELL { TileShape::Solid } else { TileShape::Box { min, max } },
-        TileShape::Slope { left: heights.x, right: heights.y },
-    ];
-    let area =
-        |points: &[Vec2]| outlines::edges(points, true).map(|[a, b]| a.perp_dot(b)).sum::<f32>().abs() / 2.0;
-    let follows = |points: &[Vec2], other: &[Vec2]| {
-        let is_near =
-            |at: &Vec2| outlines::nearest_edge(other, true, *at).is_some_and(|it| it.1.distance(*at) < slack);
-        points.iter().all(is_near)
-    };
-    // A gentle slope is within the slack of a box too, so the better match is taken.
-    let matches = candidates.into_iter().filter_map(|shape| {
-        let corners = outlines::tile_polygons(&shape).concat();
-        let error = (area(&corners) - area(polygon)).abs();
-        let is_alike = error < slack.min(0.1 * area(polygon))
-            && follows(polygon, &corners)
-            && follows(&corners, polygon);
-        is_alike.then_some((shape, error))
-    });
-    matches.reduce(|best, next| if next.1 + 1e-4 < best.1 { next } else { best }).map(|(shape, _)| shape)
 }

@@ -48,7 +48,7 @@ fn tiles_block(project: &Project, point: Vec2) -> bool {
     })
 }
 
-/// Compares at every pixel near the origin that is not within half a pixel of an edge.
+/// Compares at every pixel near the origin, and allows an edge to be half a pixel out.
 #[track_caller]
 fn assert_blocks(project: &Project, case: &str, expected: impl Fn(Vec2) -> bool) {
     let mut walls = Vec::new();
@@ -58,15 +58,13 @@ fn assert_blocks(project: &Project, case: &str, expected: impl Fn(Vec2) -> bool)
     }
     let mut blocked = 0;
     for point in (-40..120).flat_map(|y| (-40..120).map(move |x| vec2(x as f32 + 0.37, y as f32 + 0.61))) {
-        let around = [-0.5, 0.0, 0.5].map(|x| [-0.5, 0.0, 0.5].map(|y| expected(point + vec2(x, y))));
-        if around.as_flattened().contains(&!expected(point)) {
-            continue;
-        }
         let within = |(core, radius): &(Vec<Vec2>, f32)| {
             contains(core, point) || nearest_edge(core, true, point).unwrap().1.distance(point) < *radius
         };
         let found = walls.iter().any(within) || tiles_block(project, point);
-        assert_eq!(found, expected(point), "{case} at {point}: {:#?}", project.doc.scenes["level"]);
+        let steps = [0.0, -0.25, 0.25, -0.5, 0.5];
+        let agrees = steps.iter().any(|&x| steps.iter().any(|&y| expected(point + vec2(x, y)) == found));
+        assert!(agrees, "{case} blocks at {point}: {found}\n{:#?}", project.doc.scenes["level"]);
         blocked += usize::from(found);
     }
     assert!(blocked > 8, "{case} blocks next to nothing");

@@ -6,6 +6,7 @@ pub mod colliders;
 mod data;
 mod draft;
 pub mod entities;
+pub mod joints;
 pub mod outlines;
 mod outside;
 pub mod pose;

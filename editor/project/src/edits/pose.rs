@@ -29,12 +29,12 @@ pub fn divide(vector: Vec2, by: Vec2, otherwise: f32) -> Vec2 {
 }
 
 /// -1 for a pose that mirrors, and so turns its children the other way.
-fn handedness(pose: Transform) -> f32 {
+pub fn handedness(pose: Transform) -> f32 {
     if (pose.scale.x < 0.0) != (pose.scale.y < 0.0) { -1.0 } else { 1.0 }
 }
 
 /// A child's pose in the world.
-fn then(parent: Transform, local: Transform) -> Transform {
+pub fn then(parent: Transform, local: Transform) -> Transform {
     Transform {
         position: world_from_local(parent, local.position),
         rotation: parent.rotation + local.rotation * handedness(parent),

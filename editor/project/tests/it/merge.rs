@@ -193,3 +193,10 @@ fn a_new_project_keeps_every_kind_of_key_out_of_git_and_has_no_union_merge() {
     assert_eq!(Vec::from_iter(folder.git(&[&["check-ignore"], &keys[..]].concat()).lines()), keys);
     assert_eq!(folder.git(&["check-attr", "merge", "scenes/main.ron"]), "scenes/main.ron: merge: tickloft\n");
 }
+
+#[test]
+fn an_outline_is_one_value_since_two_sound_edits_can_make_it_cross_itself() {
+    let base = "(entities: [(id: \"a\", components: [Collider(shape: Polygon(points: [\n    (0, 0), (9, 0),\n    (9, 9), (0, 9),\n]), angle: 5)])])";
+    merges(base, [&[("(9, 0)", "(12, 1)")], &[("angle: 5", "angle: 7")]]);
+    conflicts(base, [&[("(9, 0)", "(12, 1)")], &[("(0, 9)", "(1, 12)")]], "points");
+}

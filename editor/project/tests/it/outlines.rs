@@ -53,6 +53,9 @@ fn a_trace_has_few_corners_and_a_polygon_for_each_island() {
     let islands = traced(&rows, 1.0);
     let told: Vec<_> = islands.iter().map(|it| (it.len(), outlines::bounds(it))).collect();
     assert_eq!(told, [(4, (Vec2::ZERO, vec2(7.0, 5.0))), (4, (vec2(9.0, 0.0), vec2(11.0, 5.0)))]);
+    let side = "##########";
+    let rounded = traced(&[".########.", side, side, side, side, side, side, ".########."], 1.5);
+    assert_eq!((rounded[0].len(), signed_area(&rounded[0])), (4, 80.0), "{rounded:?}");
     assert_eq!(signed_area(&traced(&["############"], 4.0)[0]), 12.0);
     assert_eq!(traced(&["#..", ".#.", "..#"], 0.0).len(), 1);
     assert!(Silhouette::new(UVec2::splat(3), |_| 0).trace(1.0, Limits::TILE, |at| at).is_empty());

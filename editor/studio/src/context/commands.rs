@@ -78,7 +78,9 @@ commands! {
     MoveTool Move "Move tool" [PLAIN + W] "Drag freely, or by an arrow; Shift keeps to one axis";
     RotateTool RotateCw "Rotate tool" [PLAIN + E] "Drag the ring; Shift turns in steps of 15°";
     ScaleTool Scaling "Scale tool" [PLAIN + R] "Drag a block; Shift keeps the proportions";
-    ShapeTool Spline "Shape tool" [PLAIN + T] "Drag the handles of colliders, paths, ranges and the scene's bounds";
+    ShapeTool Spline "Shape tool" [PLAIN + T] "Drag the handles of colliders, joints, paths, ranges and the scene's bounds";
+    TerrainPen PenTool "Terrain pen" [PLAIN + P] "Click or drag out solid ground: a line, or a polygon if you close it";
+    TraceOutline WandSparkles "Trace outline" [] "Give the selected entity a collider with the outline of its sprite";
     AlignLeft AlignStartVertical "Align left edges" [] "Line up the selection; one entity lines up with the game's view";
     AlignCenter AlignCenterVertical "Align centres across" [] "Put the selection's middles on one upright line";
     AlignRight AlignEndVertical "Align right edges" [] "Line up the selection; one entity lines up with the game's view";
@@ -91,7 +93,7 @@ commands! {
     FlipDown FlipHorizontal2 "Mirror top and bottom" [] "Mirror the selection as a whole";
     SnapToEntities Ruler "Snap to entities" [] "Let a drag catch on the edges and middles of other entities";
     ShowGrid Grid3x3 "Show grid" [] "Draw the grid also while snapping is off";
-    OutlineColliders CircleDashed "Outline colliders" [] "Draw every collider in the viewport";
+    OutlineColliders CircleDashed "Outline colliders" [] "Draw every collider and joint in the viewport";
     AnimateParticles Sparkles "Animate particles" [] "Run the scene's emitters in the viewport";
     NextTab ArrowRightLeft "Next tab" [COMMAND + PageDown] "Go to the next open scene, prefab, effect, screen or script";
     CloseTab X "Close tab" [COMMAND + W, COMMAND + F4] "Close the scene, the script or the panel in front; its edits stay";
@@ -123,7 +125,7 @@ commands! {
     Play Play "Play" [PLAIN + F5] "Play the open scene, with unsaved edits";
     PlayGame Gamepad2 "Play from the start" [COMMAND + F5] "Play the game from its first scene";
     Restart RotateCcw "Restart scene" [SHIFT + F5] "Start the running scene again";
-    Colliders Scan "Show colliders" [PLAIN + F3] "Outline what collides in the running game";
+    Colliders Scan "Show colliders" [PLAIN + F3] "Outline what collides in the running game, with its contacts and joints";
     Inspect MousePointerClick "Select in the game" [PLAIN + F4] "Clicks select a live entity; Ctrl and a click always does";
     Pause Pause "Pause" [PLAIN + F6] "Pause the game, or let it go on";
     Step StepForward "Step" [PLAIN + F7] "Run one step of the game";
@@ -177,7 +179,7 @@ owners! {
         Unparent Hide Lock ShowAll MoveTool RotateTool ScaleTool ShapeTool AlignLeft AlignCenter AlignRight
         AlignTop AlignMiddle AlignBottom SpreadAcross SpreadDown FlipAcross FlipDown MakePrefab EditPrefab
         ApplyOverrides RevertOverrides Unpack Snap SnapToEntities ShowGrid OutlineColliders AnimateParticles
-        FrameAll FrameSelection ActualSize;
+        FrameAll FrameSelection ActualSize TerrainPen TraceOutline;
     Tile(TileCommand): NewTileMap TileBrush TileRectangle TileLine TileFill TileErase TilePick FlipTilesX
         FlipTilesY RotateTiles;
     Play(PlayCommand): Play PlayGame Restart Colliders Inspect Pause Step Stop RunOnPhone Phones Connect

@@ -30,7 +30,8 @@ const MENUS: &[(&str, &[&[Command]])] = &[
     (
         "Entity",
         &[
-            &[MoveTool, RotateTool, ScaleTool, ShapeTool],
+            &[MoveTool, RotateTool, ScaleTool, ShapeTool, TerrainPen],
+            &[TraceOutline],
             &[RenameEntity, Group, Unparent],
             &[Hide, Lock, ShowAll],
             &[MakePrefab, EditPrefab, ApplyOverrides, RevertOverrides, Unpack],

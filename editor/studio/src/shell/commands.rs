@@ -59,7 +59,7 @@ impl OpenProject {
 
     fn is_own_enabled(&self, command: ShellCommand) -> bool {
         match command {
-            ShellCommand::Undo => self.cx.history.undo_label().is_some(),
+            ShellCommand::Undo => self.cx.history.undo_label().is_some() || self.features.scene.is_drawing(),
             ShellCommand::Redo => self.cx.history.redo_label().is_some(),
             ShellCommand::SetUpGit => !self.cx.tasks.is_running(TaskKind::Git),
             ShellCommand::NextTab | ShellCommand::CloseTab => match self.tabbed_panel() {
@@ -80,6 +80,7 @@ impl OpenProject {
             ShellCommand::Reload => saving.leave(cx, Leave::Reload),
             ShellCommand::Close => saving.leave(cx, Leave::Close),
             ShellCommand::Quit => saving.leave(cx, Leave::Quit),
+            ShellCommand::Undo if features.scene.take_back_point() => {}
             ShellCommand::Undo => cx.history.undo(),
             ShellCommand::Redo => cx.history.redo(),
             ShellCommand::Settings => cx.shell.reveal(Panel::Settings),

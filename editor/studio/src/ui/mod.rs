@@ -7,6 +7,7 @@ pub mod dialog;
 pub mod icons;
 pub mod keys;
 pub mod path_field;
+pub mod physics;
 pub mod table;
 pub mod theme;
 pub mod tree_row;

@@ -44,6 +44,8 @@ pub const AXIS_Y: Color32 = Color32::from_rgb(0x7c, 0xdc, 0x6a);
 pub const SHAPE: Color32 = Color32::from_rgb(0x4f, 0xe3, 0xc1);
 /// Paths, ranges and lines that something snaps to.
 pub const ROUTE: Color32 = Color32::from_rgb(0xff, 0x7a, 0xd9);
+/// Joints, and their limits.
+pub const JOINT: Color32 = Color32::from_rgb(0xff, 0xe0, 0x66);
 pub const GRID: Color32 = Color32::from_rgba_premultiplied(0x10, 0x11, 0x13, 0x18);
 
 pub const GOOD: Color32 = Color32::from_rgb(0x5f, 0xd3, 0x8d);

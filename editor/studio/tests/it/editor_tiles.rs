@@ -288,3 +288,47 @@ fn a_tile_that_is_listed_after_its_sets_image_is_animated_by_its_own_frame() {
     user.clicks_at(user.control("Tiles of the set").rect().lerp_inside(vec2(0.1, 0.9)));
     assert_eq!(land(&mut user, &root).clips[0].frames, ["land/0", "builtin/disc"].map(Into::into));
 }
+
+#[test]
+fn a_tiles_polygon_is_traced_dragged_and_drawn() {
+    let (_folder, root) = new_project();
+    fs::create_dir_all(root.join("assets")).unwrap();
+    // The first row has a full tile, a step and two empty ones.
+    let is_opaque = |x, y| x < 16 || x < 32 && (y >= 8 || x >= 24);
+    let image = RgbaImage::from_fn(64, 64, |x, y| [99, 99, 99, if is_opaque(x, y) { 255 } else { 0 }].into());
+    image.save(root.join("assets/land.png")).unwrap();
+    let mut user = User::opens(&root);
+    user.runs_command("New tile set");
+    user.enters("Name of the tile set", "land");
+    user.clicks("Tile image");
+    user.clicks("assets/land.png");
+    user.settles();
+    choose(&mut user, "Tiles of the set", 0, 3);
+    user.clicks("Trace tiles");
+    let shape = |user: &mut User, tile| {
+        let set = land(user, &root);
+        set.tile(tile).and_then(|tile| tile.shape.clone()).unwrap_or(set.shape)
+    };
+    let polygon = |pixels: &[(i16, i16)]| TileShape::Polygon {
+        points: crate::scene_driver::points(pixels).into_iter().map(|at| at / 16.0).collect(),
+        more: Vec::new(),
+    };
+    assert_eq!([0, 2].map(|tile| shape(&mut user, tile)), [TileShape::Solid, TileShape::Empty]);
+    assert_eq!(shape(&mut user, 1), polygon(&[(0, 8), (8, 8), (8, 0), (16, 0), (16, 16), (0, 16)]));
+
+    choose(&mut user, "Tiles of the set", 2, 2);
+    user.clicks("Draw a polygon");
+    let close_up = user.control("The tile, enlarged").rect();
+    let pixel = |x: f32, y: f32| close_up.center() + (vec2(x, y) - Vec2::splat(8.0)) * 7.0;
+    [(0.0, 0.0), (16.0, 0.0), (8.0, 8.0), (0.0, 0.0)]
+        .into_iter()
+        .for_each(|(x, y)| user.clicks_at(pixel(x, y)));
+    user.drags(pixel(8.0, 8.0), pixel(12.0, 4.0));
+    assert_eq!(shape(&mut user, 2), polygon(&[(0, 0), (16, 0), (12, 4)]));
+    for preset in ["Mound", "Bowl", "Rising", "Polygon"] {
+        user.clicks(preset);
+        user.saves();
+        assert_eq!(on_disk(&root).check(), [], "{preset}");
+    }
+    assert_eq!(shape(&mut user, 2), polygon(&[(0, 16), (16, 0), (16, 16)]));
+}

@@ -101,3 +101,60 @@ fn a_whole_picture_leaves_out_what_is_fixed_to_the_screen() {
     folder.write("scenes/main.ron", scene);
     assert_eq!(shot(&folder, &["--whole"]).pixels().filter(|pixel| pixel[3] > 0).count(), 4);
 }
+
+/// Imports a map of 12 by 6 cells of 16 px with a hero at a point, and plays a recording on it.
+#[track_caller]
+fn plays(mover: &str, inside: &str, (x, y): (u32, u32), recording: &str) {
+    let folder = project();
+    folder.write("project.ron", r#"(name: "Maps", start: "main", view: (320, 180))"#);
+    folder.write(
+        "prefabs/hero.ron",
+        format!(r#"(tags: ["player"], components: [{mover}, Collider(shape: Box(size: (12, 16)))])"#),
+    );
+    RgbaImage::from_pixel(32, 48, [9, 99, 9, 255].into()).save(folder.path("art.png")).unwrap();
+    let hero = format!(
+        r#"<objectgroup><object id="50" type="hero" x="{x}" y="{y}"><point/></object></objectgroup>"#
+    );
+    folder.write(
+        "level.tmx",
+        format!(r#"<map width="12" height="6" tilewidth="16" tileheight="16">{inside}{hero}</map>"#),
+    );
+    folder.write("replays/walk.replay", format!("start level\n{recording}\n"));
+    folder.run("import . level.tmx", 0);
+    folder.run("replay . walk", 0);
+}
+
+#[test]
+fn imported_levels_block_a_hero_where_they_look_solid() {
+    let (walker, jumper) =
+        (r#"TopDown(axis: "move", speed: 100)"#, r#"Platformer(axis: "move", jump: "jump")"#);
+    let tree = r#"<tileset firstgid="1" name="trees" tilewidth="32" tileheight="48"><tile id="0"><image source="art.png"/>
+        <objectgroup><object x="18" y="34" width="10" height="14"/></objectgroup></tile></tileset>"#;
+    let as_object = format!(
+        r#"{tree}<objectgroup><object id="1" gid="1" x="64" y="16" width="32" height="48"/></objectgroup>"#
+    );
+    let cells = |placed: &[(usize, u32)]| {
+        let gid = |at| placed.iter().find(|it| it.0 == at).map_or(u32::from(at >= 60), |it| it.1).to_string();
+        format!(
+            r#"<layer><data encoding="csv">{}</data></layer>"#,
+            (0..72).map(gid).collect::<Vec<_>>().join(",")
+        )
+    };
+    for level in [as_object, format!("{tree}{}", cells(&[(4, 1)]))] {
+        plays(walker, &level, (20, 9), "hold right for 60\nexpect x of player == 76");
+    }
+
+    let slopes = r#"<tileset firstgid="1" name="land" tilewidth="16" tileheight="16"><image source="art.png"/>
+        <tile id="0"><objectgroup><object width="16" height="16"/></objectgroup></tile>
+        <tile id="1"><objectgroup><object><polygon points="0,16 16,0 16,16"/></object></objectgroup></tile></tileset>"#;
+    let turned = format!("{slopes}{}", cells(&[(53, 0xa000_0002)]));
+    plays(jumper, &turned, (140, 72), "hold left for 45\nexpect x of player < 70");
+
+    let walls = |objects: &str| format!(r#"<objectgroup name="Collision">{objects}</objectgroup>"#);
+    let plank = walls(
+        r#"<object id="1" y="80" width="192" height="16"/><object id="2" x="40" y="80" width="160" height="6" rotation="-15"/>"#,
+    );
+    plays(jumper, &plank, (16, 72), "hold right for 40\nexpect x of player > 70\nexpect y of player < 66");
+    let ground = walls(r#"<object id="1" y="70"><polygon points="0,0 60,0 120,-30 192,26 0,26"/></object>"#);
+    plays(jumper, &ground, (20, 40), "wait 40\nexpect y of player == 62");
+}

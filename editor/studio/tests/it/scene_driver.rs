@@ -6,6 +6,8 @@ use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
 use tempfile::TempDir;
 use tickloft_bake::BakeExt;
 use tickloft_project::document::{Document, Entity};
+use tickloft_project::edits::colliders::Shapes;
+use tickloft_project::edits::entities::prefab_of;
 use tickloft_shared::schema::Value;
 
 use crate::editor_driver::{User, new_project, on_disk};
@@ -36,6 +38,10 @@ impl std::ops::DerefMut for Designer {
     }
 }
 
+pub fn points(all: &[(i16, i16)]) -> Vec<glam::Vec2> {
+    all.iter().map(|&(x, y)| glam::vec2(x.into(), y.into())).collect()
+}
+
 /// A field that an entity gives itself.
 pub fn own_field(entity: &Entity, component: &str, field: &str) -> Option<Value> {
     entity.components.iter().find(|own| own.name == component)?.fields.get(field).cloned()
@@ -53,6 +59,33 @@ impl Designer {
         project.save().unwrap();
         let mut user = User::opens(&root);
         Self { origin: user.finds_origin(), user, root, _folder: folder }
+    }
+
+    /// With a scene of these entities, and further files of the project.
+    pub fn starts_on(entities: &str, files: &[(&str, &[u8])]) -> Self {
+        let (folder, root) = new_project();
+        std::fs::write(root.join("scenes/main.ron"), format!("(entities: [{entities}])")).unwrap();
+        files.iter().for_each(|(name, bytes)| crate::readers::write(&root, name, bytes));
+        let mut user = User::opens(&root);
+        Self { origin: user.finds_origin(), user, root, _folder: folder }
+    }
+
+    /// The collider of the scene's entity at this place, once it is saved.
+    #[track_caller]
+    pub fn shapes(&mut self, at: usize) -> Shapes {
+        let doc = self.saved();
+        let entity = &doc.scenes["main"].entities[at];
+        Shapes::of(&entity.merged_components(prefab_of(&doc, entity))).unwrap()
+    }
+
+    /// Drags a control to a point of the world.
+    #[track_caller]
+    pub fn pulls_to(&mut self, control: &str, to: (f32, f32)) {
+        self.user.drags(self.middle_of(control), self.at(to));
+    }
+
+    pub fn undoes(&mut self) {
+        self.presses(Modifiers::COMMAND, Key::Z);
     }
 
     /// After the panels have changed their sizes.

@@ -3,7 +3,7 @@
 //! The plane is cut into upright slabs at every corner and crossing. No edges cross within a slab, so what is inside
 //! there is a stack of trapezoids. Joining each to one in the next slab makes polygons that cannot cross themselves.
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 use tickloft_physics::{convex_hull, simplify, validate_polygon};
 
 use super::{Limits, edges};
@@ -16,18 +16,27 @@ const EPSILON: f64 = 1e-7;
 
 /// From left to right.
 #[derive(Clone, Copy, PartialEq)]
-struct Edge(DVec2, DVec2);
+struct Edge(Vec2, Vec2);
 
 impl Edge {
-    fn at(self, x: f64) -> DVec2 {
-        DVec2::new(x, self.0.y + (self.1.y - self.0.y) * (x - self.0.x) / (self.1.x - self.0.x))
+    fn span(self) -> [f64; 2] {
+        [self.0.x, self.1.x].map(f64::from)
+    }
+
+    fn y(self, x: f64) -> f64 {
+        let ([left, right], [first, last]) = (self.span(), [self.0.y, self.1.y].map(f64::from));
+        first + (last - first) * (x - left) / (right - left)
+    }
+
+    fn at(self, x: f64) -> Vec2 {
+        Vec2::new(x as f32, self.y(x) as f32)
     }
 
     /// The x at which it passes from one side of `other` to the other.
     fn crossing(self, other: Self) -> Option<f64> {
-        let (left, right) = (self.0.x.max(other.0.x), self.1.x.min(other.1.x));
+        let (left, right) = (f64::from(self.0.x.max(other.0.x)), f64::from(self.1.x.min(other.1.x)));
         (left < right).then_some(())?;
-        let [before, after] = [left, right].map(|x| self.at(x).y - other.at(x).y);
+        let [before, after] = [left, right].map(|x| self.y(x) - other.y(x));
         let crosses = before * after < 0.0 && before.abs().min(after.abs()) > EPSILON;
         crosses.then(|| left + (right - left) * before / (before - after))
     }
@@ -35,7 +44,7 @@ impl Edge {
 
 /// A polygon that grows to the right: its top and its bottom, and the edges that these last followed.
 struct Strip {
-    sides: [Vec<DVec2>; 2],
+    sides: [Vec<Vec2>; 2],
     edges: [Edge; 2],
 }
 
@@ -46,14 +55,14 @@ impl Strip {
 
     /// How long a side it shares with the trapezoid between `edges` that begins at `x`.
     fn shared(&self, edges: [Edge; 2], x: f64) -> f64 {
-        self.edges[1].at(x).y.min(edges[1].at(x).y) - self.edges[0].at(x).y.max(edges[0].at(x).y)
+        self.edges[1].y(x).min(edges[1].y(x)) - self.edges[0].y(x).max(edges[0].y(x))
     }
 
     fn extend(&mut self, edges: [Edge; 2], [left, right]: [f64; 2]) {
         for ((side, last), next) in self.sides.iter_mut().zip(self.edges).zip(edges) {
             if last == next {
                 side.pop();
-            } else if last.at(left).distance(next.at(left)) > EPSILON {
+            } else if (last.y(left) - next.y(left)).abs() > EPSILON {
                 side.push(next.at(left));
             }
             side.push(next.at(right));
@@ -65,7 +74,7 @@ impl Strip {
     fn polygon(self, limits: Limits, step: f32) -> Option<Vec<Vec2>> {
         let [top, bottom] = self.sides;
         let around = top.into_iter().chain(bottom.into_iter().rev());
-        let points: Vec<_> = around.map(|point| limits.round(point.as_vec2())).collect();
+        let points: Vec<_> = around.map(|point| limits.round(point)).collect();
         // Rounding can fold a sharp tip over.
         validate_polygon(&points)
             .or_else(|_| validate_polygon(&simplify(&points, true, 2.0 * step)))
@@ -82,8 +91,7 @@ pub fn fill(outline: &[Vec2], limits: Limits) -> Option<Vec<Vec<Vec2>>> {
         return Some(vec![if clean.len() == outline.len() { outline } else { clean }]);
     }
     let sloping = edges(&outline, true).filter(|[a, b]| a.x != b.x);
-    let rightwards = sloping.map(|[a, b]| if a.x < b.x { (a, b) } else { (b, a) });
-    let all: Vec<_> = rightwards.map(|(a, b)| Edge(a.as_dvec2(), b.as_dvec2())).collect();
+    let all: Vec<_> = sloping.map(|[a, b]| if a.x < b.x { Edge(a, b) } else { Edge(b, a) }).collect();
     let step = 10f64.powi(-limits.decimals);
     let (mut finished, mut open) = (Vec::new(), Vec::<Strip>::new());
     for slab in cuts(&all)?.windows(2).map(|two| [two[0], two[1]]) {
@@ -115,7 +123,7 @@ fn cuts(all: &[Edge]) -> Option<Vec<f64>> {
     let pairs = all.iter().enumerate().flat_map(|(at, a)| all[..at].iter().map(move |b| (a, b)));
     let mut cuts: Vec<_> = pairs.filter_map(|(a, b)| a.crossing(*b)).take(MAX_SLABS + 1).collect();
     (cuts.len() + all.len() <= MAX_SLABS).then_some(())?;
-    cuts.extend(all.iter().flat_map(|edge| [edge.0.x, edge.1.x]));
+    cuts.extend(all.iter().flat_map(|edge| edge.span()));
     cuts.sort_by(f64::total_cmp);
     cuts.dedup_by(|next, kept| *next - *kept < EPSILON);
     Some(cuts)
@@ -123,11 +131,11 @@ fn cuts(all: &[Edge]) -> Option<Vec<f64>> {
 
 /// The edges that part inside from outside at `x`, from the top. Two that lie on each other part nothing.
 fn boundaries(all: &[Edge], x: f64) -> Vec<Edge> {
-    let mut spanning: Vec<_> = all.iter().filter(|edge| edge.0.x < x && x < edge.1.x).collect();
-    spanning.sort_by(|a, b| a.at(x).y.total_cmp(&b.at(x).y));
+    let mut spanning: Vec<_> = all.iter().filter(|edge| edge.span()[0] < x && x < edge.span()[1]).collect();
+    spanning.sort_by(|a, b| a.y(x).total_cmp(&b.y(x)));
     let mut kept = Vec::<Edge>::new();
     for &edge in spanning {
-        if kept.pop_if(|above| edge.at(x).y - above.at(x).y < EPSILON).is_none() {
+        if kept.pop_if(|above| edge.y(x) - above.y(x) < EPSILON).is_none() {
             kept.push(edge);
         }
     }

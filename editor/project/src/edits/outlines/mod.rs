@@ -1,6 +1,7 @@
 //! Shapes as lists of points, for the editor and the importers to draw, convert, cut and mend.
 
 mod fill;
+mod tiles;
 mod trace;
 
 use std::f32::consts::{PI, TAU};
@@ -8,8 +9,9 @@ use std::f32::consts::{PI, TAU};
 pub use fill::{clip, fill};
 use glam::Vec2;
 use tickloft_physics::{PolygonError, convex_hull, validate_polygon};
-use tickloft_shared::game::{Shape, TileShape};
+use tickloft_shared::game::Shape;
 use tickloft_shared::schema::units::SIZE;
+pub use tiles::{as_tile_polygon, simplest_tile_shape, tile_polygons, tile_shape};
 pub use trace::Silhouette;
 
 use super::pose::{self, Aabb, tidy};
@@ -161,38 +163,4 @@ pub fn convert(shape: &Shape, variant: &str) -> Option<Shape> {
         "Chain" => Shape::Chain { points, closed: is_closed(shape) },
         _ => return None,
     })
-}
-
-/// What a tile blocks, in shares of its cell. A one-way tile has no inside, and so no polygon.
-pub fn tile_polygons(shape: &TileShape) -> Vec<Vec<Vec2>> {
-    match *shape {
-        TileShape::Empty | TileShape::OneWay => Vec::new(),
-        TileShape::Solid => vec![rectangle((Vec2::ZERO, Vec2::ONE))],
-        TileShape::Box { min, max } => vec![rectangle((min.min(max), min.max(max)))],
-        TileShape::Slope { left, right } => {
-            let mut corners =
-                vec![Vec2::Y, Vec2::new(0.0, 1.0 - left), Vec2::new(1.0, 1.0 - right), Vec2::ONE];
-            corners.dedup();
-            vec![corners]
-        }
-        TileShape::Polygon { ref points, ref more } => [points].into_iter().chain(more).cloned().collect(),
-    }
-}
-
-/// The tile shape that blocks these polygons, or as many of them as a tile can hold.
-pub fn tile_shape(polygons: Vec<Vec<Vec2>>) -> TileShape {
-    let mut polygons = polygons.into_iter().take(Limits::TILE.polygons);
-    match polygons.next() {
-        None => TileShape::Empty,
-        Some(points) => TileShape::Polygon { points, more: polygons.collect() },
-    }
-}
-
-/// A `Polygon` that blocks what `shape` does, or the whole cell if that is nothing.
-pub fn as_tile_polygon(shape: &TileShape) -> TileShape {
-    let valid = tile_polygons(shape).into_iter().filter_map(|points| valid_or_hull(&points, Limits::TILE));
-    match tile_shape(valid.collect()) {
-        TileShape::Empty => tile_shape(tile_polygons(&TileShape::Solid)),
-        polygon => polygon,
-    }
 }

@@ -1,7 +1,7 @@
 //! Traces polygons round the opaque pixels of a picture.
 
 use glam::{IVec2, UVec2, Vec2};
-use tickloft_physics::{signed_area, simplify};
+use tickloft_physics::{signed_area, simplify, validate_polygon};
 
 use super::{Limits, contains, valid_or_hull};
 
@@ -9,6 +9,8 @@ use super::{Limits, contains, valid_or_hull};
 const MAX_SIDE: u32 = 1024;
 /// Simplifying may change an island's area by this share, so that a thin one does not collapse.
 const AREA_SLACK: f32 = 0.2;
+/// More than half, or the two steps of a gentle slope would count.
+const MOST_OF_AN_EDGE: f32 = 0.6;
 
 /// Which pixels of a picture are opaque.
 pub struct Silhouette {
@@ -128,6 +130,32 @@ impl Island {
             tolerance = (tolerance * 1.4).max(0.5);
             corners = simplify(&self.border, true, tolerance);
         }
-        corners
+        let squared = self.squared(&corners, tolerance);
+        if validate_polygon(&squared).is_ok() { squared } else { corners }
+    }
+
+    /// Lays each edge along the level or upright run of pixels that makes up most of it. Simplifying alone turns a
+    /// crate with rounded corners into one that leans. `corners` are some of the border's, in its order.
+    fn squared(&self, corners: &[Vec2], tolerance: f32) -> Vec<Vec2> {
+        let (mut squared, count) = (corners.to_vec(), self.border.len());
+        let places: Vec<_> =
+            corners.iter().filter_map(|at| self.border.iter().position(|it| it == at)).collect();
+        for ends in (0..places.len()).map(|at| [at, (at + 1) % places.len()]) {
+            let [first, last] = ends.map(|end| places[end]);
+            let steps = first..first + (last + count - first) % count;
+            let runs = steps.map(|at| (self.border[at % count], self.border[(at + 1) % count]));
+            let Some((from, to)) = runs.max_by(|a, b| a.0.distance(a.1).total_cmp(&b.0.distance(b.1))) else {
+                continue;
+            };
+            let across = usize::from((to - from).x.abs() > (to - from).y.abs());
+            let is_near =
+                ends.iter().all(|&end| (corners[end][across] - from[across]).abs() <= 2.0 * tolerance);
+            let is_most = from.distance(to) >= MOST_OF_AN_EDGE * corners[ends[0]].distance(corners[ends[1]]);
+            if is_near && is_most && from[across] == to[across] {
+                ends.into_iter().for_each(|end| squared[end][across] = from[across]);
+            }
+        }
+        squared.dedup();
+        squared
     }
 }

@@ -11,7 +11,7 @@ use eframe::egui;
 use tickloft_bake::{BakeExt, Baked, Baker, BudgetRow, Keep};
 use tickloft_export::{Error, Job};
 use tickloft_project::document::{Document, TileMap};
-use tickloft_project::edits::{staging, tile_maps};
+use tickloft_project::edits::{colliders, staging, tile_maps};
 use tickloft_project::{Problem, Project};
 use tickloft_sim::{Game, Options, Plugin};
 
@@ -29,6 +29,7 @@ struct Outcome {
     problems: Vec<Problem>,
     budgets: Vec<BudgetRow>,
     fresh: Option<GoodBake>,
+    has_stand_ins: bool,
 }
 
 /// A bake that worked.
@@ -54,6 +55,8 @@ pub struct Baking {
     /// How many bakes have been asked for.
     pub count: u64,
     pub problems: Vec<Problem>,
+    /// The errors are all in outlines, and the picture is up to date, with stand-ins for those.
+    pub has_stand_ins: bool,
     /// The open scene's budgets.
     pub budgets: Vec<BudgetRow>,
     /// The atlas pages of the last bake that worked.
@@ -73,7 +76,7 @@ impl Baking {
             let (mut waveforms, mut good, mut shown) = (Waveforms::default(), None, String::new());
             while let Ok(first) = inbox.recv() {
                 // Of the edits that came during the last bake, only the newest matters.
-                let (version, project, open) = inbox.try_iter().last().unwrap_or(first);
+                let (version, mut project, open) = inbox.try_iter().last().unwrap_or(first);
                 let mut budgets = project.budgets(&open);
                 let (problems, worked) = match baker.bake(&project, Keep::Everything) {
                     Ok(baked) => {
@@ -81,7 +84,15 @@ impl Baking {
                         good = Some((Arc::new(baked), project));
                         (warnings, true)
                     }
-                    Err(problems) => (problems.0, false),
+                    Err(problems) => {
+                        // An outline that crosses itself is mended in the viewport, which needs a picture for that.
+                        let has_stand_ins = colliders::stand_in_for_faulty(&mut project.doc);
+                        let baked =
+                            has_stand_ins.then(|| baker.bake(&project, Keep::Everything).ok()).flatten();
+                        let worked = baked.is_some();
+                        good = baked.map(|baked| (Arc::new(baked), project)).or(good);
+                        (problems.0, worked)
+                    }
                 };
                 if let Some(pack) = good.as_ref().map(|(baked, _)| &baked.pack)
                     && let Some(scene) = pack.scene_named(&open)
@@ -106,7 +117,8 @@ impl Baking {
                     }
                 });
                 shown.clone_from(&version.1);
-                if outbox.send(Outcome { version, problems, budgets, fresh }).is_ok() {
+                let has_stand_ins = worked && problems.iter().any(Problem::is_error);
+                if outbox.send(Outcome { version, problems, budgets, fresh, has_stand_ins }).is_ok() {
                     ctx.request_repaint();
                 }
             }
@@ -120,6 +132,7 @@ impl Baking {
             answered: never,
             count: 0,
             problems: Vec::new(),
+            has_stand_ins: false,
             budgets: Vec::new(),
             pictures: None,
             waveforms: HashMap::new(),
@@ -160,6 +173,7 @@ impl Baking {
             outcome.problems.sort_by_key(|problem| problem.severity);
             (self.answered, self.problems, self.budgets) =
                 (outcome.version, outcome.problems, outcome.budgets);
+            self.has_stand_ins = outcome.has_stand_ins;
             fresh = outcome.fresh.or(fresh);
         }
         fresh

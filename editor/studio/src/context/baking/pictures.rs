@@ -7,6 +7,7 @@ use eframe::egui::{
     self, Color32, ColorImage, Mesh, Painter, Pos2, Rect, TextureHandle, TextureOptions, pos2, vec2,
 };
 use eframe::epaint::Vertex;
+use glam::Vec2;
 use tickloft_bake::Baked;
 use tickloft_shared::game::Component;
 use tickloft_shared::ids::FrameId;
@@ -36,6 +37,8 @@ impl PageImages {
 pub struct Pictures {
     pub baked: Arc<Baked>,
     pages: Vec<(Arc<Page>, TextureHandle)>,
+    /// Each page's pixels.
+    images: Vec<Arc<ColorImage>>,
     /// The frames that a project can name.
     pub frames: BTreeMap<String, FrameId>,
 }
@@ -53,7 +56,20 @@ impl Pictures {
         let frames = baked.debug.frames.iter().enumerate();
         let frames = frames.filter(|(at, frame)| !glyphs.contains(at) && !frame.name.contains('#'));
         let frames = frames.map(|(at, frame)| (frame.name.clone(), FrameId(at as u16))).collect();
-        Self { pages: pages.into_iter().map(texture).collect(), frames, baked }
+        let images = pages.iter().map(|(_, image)| image.clone()).collect();
+        Self { pages: pages.into_iter().map(texture).collect(), images, frames, baked }
+    }
+
+    /// How opaque a frame is at a point of its whole picture, as that was before it was trimmed and packed.
+    pub fn alpha(&self, frame: &Frame, point: Vec2) -> u8 {
+        let stored = (point - frame.trim).floor();
+        if stored.min_element() < 0.0 || stored.cmpge(frame.stored_size()).any() {
+            return 0;
+        }
+        let ([left, top, width, _], x, y) =
+            (frame.rect.map(usize::from), stored.x as usize, stored.y as usize);
+        let (x, y) = if frame.rotated { (width - 1 - y, x) } else { (x, y) };
+        self.images[frame.page.index()][(left + x, top + y)].a()
     }
 
     pub fn page(&self, index: usize) -> egui::TextureId {

@@ -1,6 +1,7 @@
 //! What the editors of scenes, tile maps and screens share, since they work on one picture.
 
 pub mod marks;
+pub mod pieces;
 pub mod preview;
 pub mod renderer;
 

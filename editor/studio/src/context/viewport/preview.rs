@@ -15,6 +15,7 @@ use tickloft_shared::pack::{self, Pack};
 use tickloft_sim::{Game, Options, Placed, Plugin, ToolView};
 
 use super::marks::{Marks, SceneItem};
+use super::pieces;
 use crate::context::baking::Version;
 
 const EVERYWHERE: Aabb = (Vec2::NEG_INFINITY, Vec2::INFINITY);
@@ -36,9 +37,19 @@ impl EntityShape {
         corners.iter().fold((corners[0], corners[0]), |(min, max), &at| (min.min(at), max.max(at)))
     }
 
+    /// It has a collider and no sprite, and so is drawn and picked by that.
+    pub fn is_collider_only(&self) -> bool {
+        !self.placed.pictured && !self.placed.pieces.is_empty()
+    }
+
     /// Whether `point` is on it, or within `reach` of its middle, so that a speck can be picked too.
     fn covers(&self, point: Vec2, reach: f32) -> bool {
         let [a, b, c, d] = self.placed.corners;
+        if self.is_collider_only() && a.distance(c) > 4.0 * reach {
+            let (min, max) = self.bounds();
+            let is_near = point.clamp(min, max).distance(point) <= reach;
+            return is_near && self.placed.pieces.iter().any(|piece| pieces::covers(piece, point, reach));
+        }
         let sides = [(a, b), (b, c), (c, d), (d, a)].map(|(from, to)| (to - from).perp_dot(point - from));
         sides.iter().all(|&side| side > 0.0)
             || sides.iter().all(|&side| side < 0.0)
@@ -116,9 +127,9 @@ impl Preview {
 
     fn measure(&mut self) {
         let (mut parts, entities) = (self.game.placed_parts(), self.game.placed());
-        parts.retain(|part| part.pictured);
+        parts.retain(|part| part.pictured || !part.pieces.is_empty());
         let mut dressed = vec![false; self.ids.len()];
-        parts.iter().for_each(|part| dressed[part.index as usize] = true);
+        parts.iter().for_each(|part| dressed[part.index as usize] |= part.pictured);
         let (hidden, locked) = (self.layers(&self.marks.hidden), self.layers(&self.marks.locked));
         let shape = |(placed, is_part): (Placed, bool)| {
             let at = placed.index as usize;

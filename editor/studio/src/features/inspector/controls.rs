@@ -133,7 +133,7 @@ impl Form<'_> {
         let entries = || {
             let none = optional.then(String::new).into_iter();
             let all = none.chain(known(self.cx, kind));
-            all.map(|name| Entry { selected: name == current, name, about: "" }).collect()
+            all.map(|name| Entry { selected: name == current, name, ..Entry::default() }).collect()
         };
         let file = match kind {
             RefKind::Effect => Some(Selection::Effect(current.clone())),
@@ -171,7 +171,7 @@ impl Form<'_> {
             let known = known(self.cx, kind);
             let strays: Vec<_> = current.iter().filter(|name| !known.contains(name)).cloned().collect();
             let all = known.into_iter().chain(strays);
-            all.map(|name| Entry { selected: current.contains(&name), name, about: "" }).collect()
+            all.map(|name| Entry { selected: current.contains(&name), name, ..Entry::default() }).collect()
         };
         let button = drop_down(ui, name, &shown, color, ui.available_width());
         if let Some(chosen) = self.menu(&button, Some(kind), true, entries) {
@@ -189,8 +189,13 @@ impl Form<'_> {
         };
         let entries = || {
             let all = choice.variants.iter();
-            all.map(|it| Entry { name: it.name.into(), about: it.doc, selected: it.name == current })
-                .collect()
+            all.map(|it| Entry {
+                name: it.name.into(),
+                about: it.doc,
+                selected: it.name == current,
+                ..Entry::default()
+            })
+            .collect()
         };
         let (shown, color) =
             if self.is_mixed(None) { (MIXED, theme::WEAK) } else { (&*current, theme::TEXT) };
@@ -204,7 +209,8 @@ impl Form<'_> {
         if let Some(variant) =
             chosen.filter(|chosen| *chosen != current).and_then(|chosen| choice.variant(&chosen))
         {
-            *value = Value::Variant(variant.name.into(), fresh_values::required(self.cx, variant));
+            let fresh = || Value::Variant(variant.name.into(), fresh_values::required(self.cx, variant));
+            *value = fresh_values::converted(choice, value, variant.name).unwrap_or_else(fresh);
             self.touch(None);
         }
     }

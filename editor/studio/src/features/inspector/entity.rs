@@ -16,8 +16,7 @@ use tickloft_shared::pack::builtin;
 use tickloft_shared::schema::{Described, DescribedRecord, Field, Fields, Quantity, Record, Type, Value};
 
 use super::form::{Form, Line, Mark};
-use super::menu::Entry;
-use super::{fresh_values, parts, script};
+use super::{component_groups, fresh_values, parts, script};
 use crate::context::commands::Command;
 use crate::ui::{theme, widgets};
 use crate::wording;
@@ -197,7 +196,7 @@ pub fn components(ui: &mut Ui, form: &mut Form, own: &mut Vec<Component>, prefab
         let (glyph, verb) = if base.is_some() { (Icon::RotateCcw, "Reset") } else { (Icon::X, "Remove") };
         let mark = if prefab.is_some() && at.is_some() { Mark::Override } else { Mark::Plain };
         let (mut fields, button) = (before.clone(), format!("{verb} {name}"));
-        let line = Line { mark, ..Line::new(name, record.doc) };
+        let line = Line { mark, icon: Some(component_groups::icon(name)), ..Line::new(name, record.doc) };
         let clicked =
             form.section_with(ui, line, at.map(|_| (glyph, button.as_str())), |form, ui| match record.name {
                 script::COMPONENT => script::form(ui, form, &mut fields, base),
@@ -241,7 +240,9 @@ fn fit_to_sprite(form: &Form, components: &[Component], collider: &mut Fields) -
     };
     collider.set("shape", shape.to_value());
     if middle != frame.pivot {
-        collider.set("offset", (middle - frame.pivot).to_value());
+        let is_flipped = |flip| of(Sprite::RECORD).and_then(|it| it.get(flip)) == Some(&Value::Bool(true));
+        let signs = Vec2::from(["flip_x", "flip_y"].map(|flip| if is_flipped(flip) { -1.0 } else { 1.0 }));
+        collider.set("offset", ((middle - frame.pivot) * signs).to_value());
     }
     Some(())
 }
@@ -263,9 +264,7 @@ impl Addition {
         let entries = || {
             let all = catalog.components().iter().map(|component| component.record);
             let possible = all.filter(|record| can_join(record.name, present));
-            possible
-                .map(|record| Entry { name: record.name.into(), about: record.doc, selected: false })
-                .collect()
+            component_groups::entries(possible)
         };
         let chosen = form.menu(&button, None, false, entries)?;
         form.note("Add", &chosen);

@@ -1,6 +1,7 @@
 //! Lays out described values as lines of a form: a label, a control, and what is nested below them.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use eframe::egui::{self, Align2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
@@ -18,6 +19,8 @@ use crate::wording;
 const INDENT: f32 = 10.0;
 /// A longer list starts folded.
 const SHORT_LIST: usize = 4;
+/// A longer list of points is shown this many at a time.
+const PAGE: usize = 12;
 
 /// Stands in a path for a list's items, which are never told apart.
 const ITEMS: &str = "[]";
@@ -59,6 +62,8 @@ pub struct Line<'a> {
     pub starts_open: bool,
     /// Of a choice, only the variant is given, and none of its fields.
     pub kind_only: bool,
+    /// Before a section's title.
+    pub icon: Option<Icon>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -86,7 +91,7 @@ pub enum LineAction {
 
 impl<'a> Line<'a> {
     pub fn new(label: &'a str, about: &'a str) -> Self {
-        Self { label, about, mark: Mark::Plain, starts_open: true, kind_only: false }
+        Self { label, about, mark: Mark::Plain, starts_open: true, kind_only: false, icon: None }
     }
 }
 
@@ -190,14 +195,12 @@ impl<'a> Form<'a> {
         );
         chevron(ui, rect.left_center() + vec2(11.0, 0.0), open);
         let color = if line.mark == Mark::Override { theme::OVERRIDE } else { theme::STRONG };
-        widgets::paint_text(
-            ui,
-            rect.shrink2(vec2(ROW, 0.0)),
-            Align2::LEFT_CENTER,
-            line.label,
-            theme::bold(12.5),
-            color,
-        );
+        let mut title = rect.shrink2(vec2(ROW, 0.0));
+        if let Some(glyph) = line.icon {
+            widgets::paint_icon(ui, title.left_center() + vec2(7.0, 0.0), glyph, theme::WEAK);
+            title.min.x += 20.0;
+        }
+        widgets::paint_text(ui, title, Align2::LEFT_CENTER, line.label, theme::bold(12.5), color);
         if !line.about.is_empty() {
             header.on_hover_text(line.about.trim());
         }
@@ -283,6 +286,7 @@ impl<'a> Form<'a> {
             mark,
             starts_open,
             kind_only: std::mem::take(&mut self.kind_only),
+            icon: None,
         };
         let request = self.value(ui, line, &field.ty, &field.quantity, value);
         if request == Some(LineAction::Reset) {
@@ -335,7 +339,9 @@ impl<'a> Form<'a> {
         let starts_open = items.len() <= if matches!(ty, Type::Record(_)) { 1 } else { SHORT_LIST };
         let mut asked = None;
         self.path.push(ITEMS);
-        for (at, item) in items.iter_mut().enumerate() {
+        let is_paged = matches!(ty, Type::Vec2) && items.len() > PAGE;
+        let shown = if is_paged { self.page(ui, list, items.len()) } else { 0..items.len() };
+        for (at, item) in items.iter_mut().enumerate().take(shown.end).skip(shown.start) {
             let noun = if let Type::Record(record) = ty {
                 record.name
             } else if let Type::Choice(choice) = ty {
@@ -351,6 +357,7 @@ impl<'a> Form<'a> {
                 mark: Mark::Item,
                 starts_open,
                 kind_only: false,
+                icon: None,
             };
             let before = item.clone();
             asked = self.value(ui, line, ty, quantity, item).map(|request| (at, request)).or(asked);
@@ -368,8 +375,33 @@ impl<'a> Form<'a> {
         self.note("Change", list);
     }
 
+    /// The line that chooses which items of a long list are shown.
+    fn page(&mut self, ui: &mut Ui, list: &str, count: usize) -> Range<usize> {
+        let (id, last) = (ui.make_persistent_id("page"), (count - 1) / PAGE);
+        let mut page = ui.data(|data| data.get_temp(id)).unwrap_or(0).min(last);
+        self.line(ui, Line::new("Page", "The Shape tool edits them all in the viewport."), false, |_, ui| {
+            let back = widgets::icon_button(ui, Icon::ChevronLeft, &format!("Earlier {list}")).clicked();
+            let mut number = page + 1;
+            let field =
+                egui::DragValue::new(&mut number).range(1..=last + 1).suffix(format!(" of {}", last + 1));
+            ui.add(field).accessible_name(format!("Page of {list}"));
+            let on = widgets::icon_button(ui, Icon::ChevronRight, &format!("Later {list}")).clicked();
+            page = (number + usize::from(on)).saturating_sub(1 + usize::from(back)).min(last);
+        });
+        ui.data_mut(|data| data.insert_temp(id, page));
+        page * PAGE..(page + 1) * PAGE
+    }
+
     pub fn add_item(&mut self, ty: &Type, quantity: &Quantity, items: &mut Vec<Value>) {
-        items.push(fresh_values::fresh(self.cx, ty, quantity));
+        match items[..] {
+            // A point on an edge leaves an outline as it was, where any other might make it cross itself.
+            [.., Value::Vec2(before), Value::Vec2(last)]
+                if self.path.iter().any(|step| ["shape", "more"].contains(step)) =>
+            {
+                items.insert(items.len() - 1, Value::Vec2(before.midpoint(last)))
+            }
+            _ => items.push(fresh_values::fresh(self.cx, ty, quantity)),
+        }
     }
 
     /// Returns whether it is unfolded, and what its button asked for.

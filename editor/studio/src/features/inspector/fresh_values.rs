@@ -1,8 +1,12 @@
 //! First values for new things, which are valid as they stand.
 
+use glam::Vec2;
+use tickloft_project::document::from_value;
+use tickloft_project::edits::outlines;
 use tickloft_project::values;
+use tickloft_shared::game::TileShape;
 use tickloft_shared::ids::RefKind;
-use tickloft_shared::schema::{Fields, Quantity, Record, Type, Value};
+use tickloft_shared::schema::{Choice, Described, Fields, Quantity, Record, Type, Value};
 
 use crate::context::Context;
 use crate::context::known_names::known;
@@ -18,7 +22,11 @@ pub fn fresh(cx: &Context, ty: &Type, quantity: &Quantity) -> Value {
             let view = cx.history.doc().project.setting("view");
             Value::Record(Fields(view.map(|view| ("size".to_owned(), view)).into_iter().collect()))
         }
-        Type::List(Type::Vec2) => Value::List(vec![Value::Vec2(glam::Vec2::new(64.0, 0.0))]),
+        // A further polygon of a tile, in shares of its cell.
+        Type::List(Type::Vec2) if quantity.max <= 1.0 => {
+            vec![Vec2::ZERO, Vec2::X / 2.0, Vec2::Y / 2.0].to_value()
+        }
+        Type::List(Type::Vec2) => Value::List(vec![Value::Vec2(Vec2::new(64.0, 0.0))]),
         Type::Record(record) => Value::Record(required(cx, record)),
         Type::Choice(choice) => {
             Value::Variant(choice.variants[0].name.into(), required(cx, &choice.variants[0]))
@@ -31,4 +39,15 @@ pub fn fresh(cx: &Context, ty: &Type, quantity: &Quantity) -> Value {
 pub fn required(cx: &Context, record: &Record) -> Fields {
     let fields = record.fields.iter().filter(|field| field.default.is_none());
     Fields(fields.map(|field| (field.name.to_owned(), fresh(cx, &field.ty, &field.quantity))).collect())
+}
+
+/// A shape as another variant of its choice, with much the same outline. None for any other choice.
+pub fn converted(choice: &Choice, before: &Value, variant: &str) -> Option<Value> {
+    match (choice.name, variant) {
+        ("Shape", _) => Some(outlines::convert(&from_value(before).unwrap_or_default(), variant)?.to_value()),
+        ("TileShape", "Polygon") => {
+            Some(outlines::as_tile_polygon(&from_value(before).unwrap_or(TileShape::Solid)).to_value())
+        }
+        _ => None,
+    }
 }

@@ -16,7 +16,7 @@ use tickloft_shared::schema::{Described, DescribedRecord, Field, Quantity, Recor
 
 use super::entity::{self, Addition};
 use super::form::{Form, Line, LineAction, Mark, Path};
-use super::script;
+use super::{component_groups, script};
 use crate::context::Context;
 use crate::wording;
 
@@ -228,7 +228,9 @@ pub fn form(ui: &mut Ui, form: &mut Form, scene: &Scene, ids: &[EntityId]) -> Op
     for &record in [&Transform::RECORD].iter().chain(&survey.shared) {
         let name = format!("Remove {}", record.name);
         let button = survey.removable.contains(record.name).then_some((Icon::X, name.as_str()));
-        let removed = form.section_with(ui, Line::new(record.name, record.doc), button, |form, ui| {
+        let icon = (record.name != Transform::RECORD.name).then(|| component_groups::icon(record.name));
+        let line = Line { icon, ..Line::new(record.name, record.doc) };
+        let removed = form.section_with(ui, line, button, |form, ui| {
             change = fields(ui, form, &survey, lead, record).or(change.take());
             if record.name == script::COMPONENT && !survey.mixed.contains(&vec![record.name, "name"]) {
                 change = settings(ui, form, &survey, lead).or(change.take());

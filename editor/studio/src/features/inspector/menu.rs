@@ -1,6 +1,6 @@
 //! The list that drops from a control, which can be searched and shows pictures.
 
-use eframe::egui::{Color32, Popup, PopupCloseBehavior, Rect, Response, ScrollArea, Sense, Ui, vec2};
+use eframe::egui::{Align2, Color32, Popup, PopupCloseBehavior, Rect, Response, ScrollArea, Sense, Ui, vec2};
 use lucide_icons::Icon;
 use tickloft_shared::ids::RefKind;
 
@@ -12,10 +12,14 @@ use crate::ui::widgets::{self, Row};
 const SHORT_MENU: usize = 8;
 
 /// One line of a menu.
+#[derive(Default)]
 pub struct Entry {
     pub name: String,
     pub about: &'static str,
     pub selected: bool,
+    pub icon: Option<Icon>,
+    /// The heading that it is listed under, which a search matches too.
+    pub group: &'static str,
 }
 
 impl Form<'_> {
@@ -52,19 +56,45 @@ impl Form<'_> {
             let typed = query.trim();
             // The list keeps its height while it is searched, so the menu stays where it is.
             let height = ((entries.len() + usize::from(open_ended)) as f32 * ROW).min(13.0 * ROW);
-            entries.retain(|entry| widgets::matches(&entry.name, typed));
-            entries.sort_by_key(|entry| !typed.is_empty() && !entry.name.eq_ignore_ascii_case(typed));
+            entries.retain(|entry| widgets::matches(&format!("{} {}", entry.name, entry.group), typed));
+            if !typed.is_empty() {
+                entries.sort_by_key(|it| {
+                    (!it.name.eq_ignore_ascii_case(typed), !widgets::matches(&it.name, typed))
+                });
+            }
             if open_ended && !typed.is_empty() && entries.iter().all(|entry| entry.name != typed) {
-                entries.push(Entry { name: typed.into(), about: "New", selected: false });
+                entries.push(Entry { name: typed.into(), about: "New", ..Entry::default() });
             }
             let mut chosen =
                 entries.first().filter(|_| entered && !typed.is_empty()).map(|entry| entry.name.clone());
             ui.spacing_mut().item_spacing.y = 0.0;
             let list =
                 ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink(false);
-            list.show_rows(ui, ROW, entries.len(), |ui, rows| {
-                for entry in &entries[rows] {
-                    if self.entry(ui, entry, kind, stays_open).clicked() {
+            // A group's first entry is listed twice, and stands for its heading the first time.
+            let groups = entries.chunk_by(|a, b| a.group == b.group);
+            let lines: Vec<_> = groups
+                .flat_map(|group| {
+                    let heading = group.first().filter(|first| typed.is_empty() && !first.group.is_empty());
+                    heading
+                        .map(|first| (first, true))
+                        .into_iter()
+                        .chain(group.iter().map(|entry| (entry, false)))
+                })
+                .collect();
+            list.show_rows(ui, ROW, lines.len(), |ui, rows| {
+                for &(entry, is_heading) in &lines[rows] {
+                    if is_heading {
+                        let (rect, _) =
+                            ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
+                        widgets::paint_text(
+                            ui,
+                            rect.shrink(3.0),
+                            Align2::LEFT_BOTTOM,
+                            entry.group,
+                            theme::bold(11.0),
+                            theme::WEAK,
+                        );
+                    } else if self.entry(ui, entry, kind, stays_open).clicked() {
                         chosen = Some(entry.name.clone());
                     }
                 }
@@ -84,12 +114,15 @@ impl Form<'_> {
     fn entry(&self, ui: &mut Ui, entry: &Entry, kind: Option<RefKind>, ticked: bool) -> Response {
         let text = if entry.name.is_empty() { "None" } else { &entry.name };
         let pictured = matches!(kind, Some(RefKind::Frame | RefKind::Prefab));
-        let margins = (if ticked || pictured { ROW + 4.0 } else { theme::GAP }, theme::GAP);
+        let margins =
+            (if ticked || pictured || entry.icon.is_some() { ROW + 4.0 } else { theme::GAP }, theme::GAP);
         let row = Row { detail: entry.about.trim(), margins, ..Row::new(text, entry.selected) }
             .show(ui, Sense::click());
         let lead = Rect::from_center_size(row.rect.left_center() + vec2(12.0, 0.0), vec2(18.0, 18.0));
         if ticked && entry.selected {
             widgets::paint_icon(ui, lead.center(), Icon::Check, theme::STRONG);
+        } else if let Some(glyph) = entry.icon {
+            widgets::paint_icon(ui, lead.center(), glyph, theme::ACCENT);
         } else if let Some(pictures) = self.cx.baking.pictures.as_ref().filter(|_| pictured) {
             let frame = pictures.frames.get(&entry.name).map(|&frame| (frame, Color32::WHITE));
             let picture = if kind == Some(RefKind::Frame) { frame } else { pictures.of_prefab(&entry.name) };

@@ -2,6 +2,7 @@
 //!
 //! Each form edits a copy, which goes back into the document as one edit if anything changed.
 
+mod component_groups;
 mod controls;
 mod effect;
 mod entity;

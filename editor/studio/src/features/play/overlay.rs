@@ -1,12 +1,11 @@
-//! What is drawn over a game: its colliders and the selected entity. And picking that entity.
+//! What is drawn over a game: its colliders, contacts and joints, and the selected entity. And picking that entity.
 
-use eframe::egui::{self, Pos2, Rect, Shape, Stroke, StrokeKind, Ui};
-use glam::Vec2;
+use eframe::egui::{self, Painter, Pos2, Rect, Shape, Stroke, Ui};
 use tickloft_shared::draw::View;
 use tickloft_sim::{Collision, Entity, Game};
 
 use crate::ui::camera::EditorCamera;
-use crate::ui::theme;
+use crate::ui::{physics, theme};
 
 /// The most collider outlines drawn. More would only hide the game and slow it.
 const MOST_OUTLINES: usize = 4000;
@@ -39,34 +38,25 @@ impl GameOverlay {
             return;
         }
         let painter = ui.painter().with_clip_rect(self.camera.rect);
-        let outline = |corners: [Vec2; 4], stroke| {
-            Shape::closed_line(corners.map(|at| self.camera.screen_from_world(at)).into(), stroke)
-        };
-        let all = if colliders { game.collisions(self.view) } else { Vec::new() };
-        let stroke = Stroke::new(1.0, theme::GOOD);
-        // Entities come last in the list, and matter more than tiles.
-        painter.extend(all.iter().skip(all.len().saturating_sub(MOST_OUTLINES)).map(|(_, one)| match *one {
-            Collision::Circle { center, radius } => {
-                Shape::circle_stroke(self.camera.screen_from_world(center), radius * self.camera.zoom, stroke)
-            }
-            Collision::Box { center, size } => {
-                let [min, max] =
-                    [center - size / 2.0, center + size / 2.0].map(|at| self.camera.screen_from_world(at));
-                Shape::rect_stroke(Rect::from_min_max(min, max), 0, stroke, StrokeKind::Middle)
-            }
-            Collision::Polygon { ref corners, .. } => Shape::closed_line(
-                corners.iter().map(|&at| self.camera.screen_from_world(at)).collect(),
-                stroke,
-            ),
-            Collision::Capsule { ends, .. } => {
-                Shape::line_segment(ends.map(|at| self.camera.screen_from_world(at)), stroke)
-            }
-            Collision::Tile { corners, one_way } => {
-                outline(corners, Stroke::new(1.0, if one_way { theme::OVERRIDE } else { theme::ACCENT }))
-            }
-        }));
+        if colliders {
+            self.physics(&painter, game);
+        }
         if let Some(selected) = selected.and_then(|entity| game.watch(entity)) {
-            painter.add(outline(selected.corners, Stroke::new(1.5, theme::OUTLINE)));
+            let corners = selected.corners.map(|at| self.camera.screen_from_world(at));
+            painter.add(Shape::closed_line(corners.into(), Stroke::new(1.5, theme::OUTLINE)));
+        }
+    }
+
+    fn physics(&self, painter: &Painter, game: &mut Game) {
+        let pieces = game.collisions(self.view);
+        // Entities come last in the list, and matter more than tiles.
+        for (owner, piece) in pieces.iter().skip(pieces.len().saturating_sub(MOST_OUTLINES)) {
+            let color = match (owner, piece) {
+                (_, Collision::Tile { one_way: true, .. }) => theme::OVERRIDE,
+                (None, _) => theme::ACCENT,
+                (Some(_), _) => theme::GOOD,
+            };
+            physics::piece(painter, &self.camera, piece, Stroke::new(1.0, color));
         }
     }
 }

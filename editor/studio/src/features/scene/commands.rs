@@ -9,6 +9,7 @@ use tickloft_project::edits::{prefabs, screens};
 
 use super::clipboard::{self, Copied};
 use super::edits::{add_entity, delete_entities, group_selection, move_to};
+use super::viewport::shapes::bar::Request;
 use super::{Framing, SceneEditor, Tool, align};
 use crate::context::Context;
 use crate::context::commands::SceneCommand::*;
@@ -88,6 +89,8 @@ impl Commands for SceneEditor {
         };
         let on_map = matches!(focus.selection, Selection::TileMap(_));
         match command {
+            Delete if self.pen.is_drawing() => true,
+            TraceOutline => all.len() == 1,
             Cut | Copy | Duplicate | Delete => count > 0 || cx.history.selected_widget().is_some(),
             Paste => match self.copied {
                 Some(Copied::Widget(_)) => cx.history.open_screen().is_some(),
@@ -100,7 +103,7 @@ impl Commands for SceneEditor {
             Unparent => self.facts.has_child,
             Hide | Lock => !all.is_empty(),
             // While a tile map is selected, its own tools have the keys.
-            MoveTool | RotateTool | ScaleTool | ShapeTool => has_entities && !on_map,
+            MoveTool | RotateTool | ScaleTool | ShapeTool | TerrainPen => has_entities && !on_map,
             SpreadAcross | SpreadDown => count > 2,
             EditPrefab if matches!(focus.selection, Selection::Prefab(_)) => true,
             EditPrefab | Unpack => self.facts.has_instance,
@@ -120,6 +123,7 @@ impl Commands for SceneEditor {
             RotateTool => self.tool == Tool::Rotate,
             ScaleTool => self.tool == Tool::Scale,
             ShapeTool => self.tool == Tool::Shapes,
+            TerrainPen => self.tool == Tool::Pen,
             Snap => cx.viewport.snap,
             SnapToEntities => self.snap_to_entities,
             ShowGrid => self.show_grid,
@@ -133,6 +137,7 @@ impl Commands for SceneEditor {
         let (name, widget) = (Command::from(command).name(), cx.history.selected_widget().cloned());
         match command {
             Copy => clipboard::copy(self, cx),
+            Delete if self.pen.is_drawing() => drop(self.pen.take_back()),
             Cut | Delete => {
                 if command == Cut {
                     clipboard::copy(self, cx);
@@ -173,10 +178,16 @@ impl Commands for SceneEditor {
                 marks::toggle(if command == Hide { &mut marked.hidden } else { &mut marked.locked }, things);
             }
             ShowAll => *cx.viewport.marks(&cx.history.focus) = Default::default(),
-            MoveTool => self.tool = Tool::Move,
-            RotateTool => self.tool = Tool::Rotate,
-            ScaleTool => self.tool = Tool::Scale,
-            ShapeTool => self.tool = Tool::Shapes,
+            MoveTool => self.take_tool(Tool::Move, cx),
+            RotateTool => self.take_tool(Tool::Rotate, cx),
+            ScaleTool => self.take_tool(Tool::Scale, cx),
+            ShapeTool => self.take_tool(Tool::Shapes, cx),
+            TerrainPen => self.take_tool(Tool::Pen, cx),
+            TraceOutline => {
+                self.take_tool(Tool::Shapes, cx);
+                self.shapes.asked = Some(Request::Trace);
+                cx.shell.reveal(Panel::Scene);
+            }
             AlignLeft => align::align(cx, name, 0, 0.0),
             AlignCenter => align::align(cx, name, 0, 0.5),
             AlignRight => align::align(cx, name, 0, 1.0),

@@ -18,7 +18,7 @@ use self::clipboard::Copied;
 use self::commands::SelectionFacts;
 use self::hierarchy::Hierarchy;
 use self::moving::PendingMove;
-use self::viewport::{effect, gizmo, select, session, tabs};
+use self::viewport::{effect, gizmo, pen, select, session, shapes, tabs};
 use crate::context::Context;
 use crate::ui::camera::EditorCamera;
 use crate::ui::viewport::{ViewportEditor, ViewportTool};
@@ -30,7 +30,7 @@ enum Framing {
     ActualSize,
 }
 
-/// Which handles the selection has. With any of them, dragging an entity moves it.
+/// Which handles the selection has. With any but the pen, dragging an entity moves it.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tool {
     #[default]
@@ -38,6 +38,7 @@ enum Tool {
     Rotate,
     Scale,
     Shapes,
+    Pen,
 }
 
 #[derive(Default)]
@@ -57,6 +58,8 @@ pub struct SceneEditor {
     pointer: Option<Vec2>,
     drag: Option<select::Drag>,
     gizmo: Option<gizmo::Drag>,
+    shapes: shapes::ShapeTool,
+    pen: pen::Pen,
     pending_move: Option<PendingMove>,
     copied: Option<Copied>,
     last_copy: LastCopy,
@@ -93,6 +96,7 @@ impl SceneEditor {
         session::tend(self, cx);
         tabs::settle(self, cx);
         clipboard::take_clipboard_events(self, cx);
+        self.pen.follow(cx);
         cx.viewport.preview.take_if(|preview| preview.scene() != cx.history.focus.shown());
         cx.viewport.follow(&cx.history);
     }
@@ -110,6 +114,22 @@ impl SceneEditor {
     /// Writes such a drag to the document once it has ended.
     pub fn commit_move(&mut self, cx: &mut Context) {
         moving::commit_move(self, cx);
+    }
+
+    /// Whether the pen has a line that the document does not have yet.
+    pub fn is_drawing(&self) -> bool {
+        self.pen.is_drawing()
+    }
+
+    /// Takes back the last point of such a line. False if there is none.
+    pub fn take_back_point(&mut self) -> bool {
+        self.pen.take_back()
+    }
+
+    /// Changing the tool keeps what the pen has drawn.
+    fn take_tool(&mut self, tool: Tool, cx: &mut Context) {
+        self.pen.finish(cx, false);
+        self.tool = tool;
     }
 
     pub fn tab_count(&self) -> usize {

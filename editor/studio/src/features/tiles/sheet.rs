@@ -6,8 +6,9 @@ use std::sync::Arc;
 use eframe::egui::{
     self, Color32, Painter, Pos2, Rect, Response, Role, ScrollArea, Sense, StrokeKind, Ui, WidgetInfo, vec2,
 };
-use glam::{IVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2};
 use lucide_icons::Icon;
+use tickloft_project::edits::outlines::Silhouette;
 use tickloft_shared::Color;
 use tickloft_shared::pack::{Cell, Frame, TileFit, TileSet};
 
@@ -102,6 +103,20 @@ impl Sheet {
 
     fn frame(&self, cell: Cell) -> Option<&Frame> {
         Some(&self.pictures.baked.pack.art.frames[self.set().tiles.get(cell.tile()?)?.frame?.index()])
+    }
+
+    /// The opaque pixels of a tile, as a map draws it in a cell of this size.
+    pub fn silhouette(&self, tile: u32, cell: Vec2) -> Option<Silhouette> {
+        let (frame, offset) = (self.frame(Cell::new(tile, 0))?, self.set().tiles[tile as usize].offset);
+        let (room, zoom) = match self.set().fit {
+            TileFit::Natural => (frame.size, Vec2::ONE),
+            TileFit::Stretch => (cell, cell / frame.size),
+            TileFit::Inside => (cell, Vec2::splat((cell / frame.size).min_element())),
+        };
+        let middle = Vec2::new(room.x / 2.0, cell.y - room.y / 2.0) + offset * zoom;
+        let alpha =
+            |at: UVec2| self.pictures.alpha(frame, (at.as_vec2() + 0.5 - middle) / zoom + frame.size / 2.0);
+        Some(Silhouette::new(cell.ceil().as_uvec2(), alpha))
     }
 
     /// Paints a tile as large as fits in `room`.

@@ -13,9 +13,9 @@ use crate::ui::camera::EditorCamera;
 use crate::ui::theme;
 
 /// The side of a handle's hit area, in points.
-const HANDLE: f32 = 12.0;
+pub const HANDLE: f32 = 12.0;
 /// Each handle of a box, by how far along the box it lies.
-const SIDES: [(&str, [f32; 2], CursorIcon); 8] = [
+pub const SIDES: [(&str, [f32; 2], CursorIcon); 8] = [
     ("left", [0.0, 0.5], CursorIcon::ResizeHorizontal),
     ("right", [1.0, 0.5], CursorIcon::ResizeHorizontal),
     ("top", [0.5, 0.0], CursorIcon::ResizeVertical),
@@ -114,9 +114,19 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    pub fn handle_id(&self, name: &str) -> egui::Id {
+        self.response.id.with(name)
+    }
+
+    /// The nearest of the angles that a drag gives: whole degrees, or with snapping or Shift every 15°.
+    pub fn settle_angle(&self, degrees: f32) -> f32 {
+        let step = if self.snaps || self.modifiers.shift { 15.0 } else { 1.0 };
+        (degrees / step).round() * step + 0.0
+    }
+
     /// A handle that the caller paints. It stands for the point `at`, and is grabbed anywhere in `area`.
     pub fn grab(&self, name: &str, at: Vec2, area: Rect, cursor: CursorIcon) -> Handle {
-        let id = self.response.id.with(name);
+        let id = self.handle_id(name);
         let response =
             self.ui.interact(area, id, Sense::CLICK | Sense::DRAG).on_hover_and_drag_cursor(cursor);
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
@@ -132,7 +142,15 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn dot(&self, name: &str, at: Vec2, color: Color32) -> Handle {
-        let center = self.screen(at);
+        self.dot_beside(name, at, vec2(0.0, 0.0), color)
+    }
+
+    /// A dot that stands for the point `at` and lies some points `aside`, where another handle is in its way.
+    pub fn dot_beside(&self, name: &str, at: Vec2, aside: egui::Vec2, color: Color32) -> Handle {
+        let center = self.screen(at) + aside;
+        if aside != egui::Vec2::ZERO {
+            self.line(vec![self.screen(at), center], false, Stroke::new(1.0, color));
+        }
         let handle =
             self.grab(name, at, Rect::from_center_size(center, vec2(HANDLE, HANDLE)), CursorIcon::Grab);
         self.ui.painter().circle(center, 4.5, handle.color(color), Stroke::new(1.0, theme::BACKDROP));
@@ -145,7 +163,7 @@ impl<'a> Canvas<'a> {
         let (on_screen, mut resized) = (self.camera.screen_rect(now), None);
         for (side, share, cursor) in SIDES {
             let (share, name) = (Vec2::from(share), format!("{name} {side}"));
-            let dragged = self.ui.ctx().is_being_dragged(self.response.id.with(&name));
+            let dragged = self.ui.ctx().is_being_dragged(self.handle_id(&name));
             // On a short side there is room for the corners alone.
             if !dragged && (0..2).any(|axis| share[axis] == 0.5 && on_screen.size()[axis] < 2.0 * HANDLE) {
                 continue;

@@ -18,11 +18,26 @@ pub fn snapping(ui: &mut Ui, cx: &mut Context) {
     ui.add(grid.suffix(" px")).accessible_name("Grid size").on_hover_text("The size of the grid");
 }
 
+/// The tolerance that an outline is first traced with, in pixels.
+pub const USUAL_TOLERANCE: f32 = 1.5;
+
+/// The field for the tolerance of tracing. True if it changed.
+pub fn tolerance(ui: &mut Ui, pixels: &mut f32) -> bool {
+    let field =
+        DragValue::new(pixels).range(0.0..=64.0).speed(0.05).max_decimals(1).prefix("± ").suffix(" px");
+    let about = "How far the outline may stray from the picture. More gives fewer corners.";
+    ui.add(field).accessible_name("Tolerance").on_hover_text(about).changed()
+}
+
 /// Says so, if the picture is behind because of errors.
 pub fn stale(ui: &mut Ui, cx: &Context) -> bool {
     let stale = cx.baking.errors() > 0;
     if stale {
-        let text = egui::RichText::new("Showing the last version without errors  ").color(theme::WARNING);
+        let words = match cx.baking.has_stand_ins {
+            true => "An outline needs mending  ",
+            false => "Showing the last version without errors  ",
+        };
+        let text = egui::RichText::new(words).color(theme::WARNING);
         ui.add(egui::Label::new(text).truncate());
     }
     stale

@@ -2,6 +2,7 @@
 
 pub mod canvas;
 pub mod controls;
+pub mod corners;
 pub mod phones;
 
 use eframe::egui::{Response, Ui};

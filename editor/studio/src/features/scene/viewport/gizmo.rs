@@ -14,8 +14,7 @@ use crate::ui::viewport::canvas::{Canvas, Handle};
 
 /// How far handles lie from the pivot, in points.
 const ARM: f32 = 64.0;
-/// The snapping steps for rotation and for scale.
-const DEGREES: f32 = 15.0;
+/// The snapping step for scale.
 const FACTOR: f32 = 0.25;
 const AXES: [(&str, egui::Color32); 2] = [("x", theme::AXIS_X), ("y", theme::AXIS_Y)];
 
@@ -54,7 +53,7 @@ pub fn show(canvas: &Canvas, editor: &mut SceneEditor, cx: &mut Context) {
         Tool::Move => gizmo.arrows(),
         Tool::Rotate => gizmo.ring(),
         Tool::Scale => gizmo.blocks(),
-        Tool::Shapes => {}
+        Tool::Shapes | Tool::Pen => {}
     }
 }
 
@@ -113,8 +112,7 @@ impl Gizmo<'_, '_> {
         let Some((from, to)) = handle.drag else { return };
         let degrees = (from - self.pivot).angle_to(to - self.pivot).to_degrees();
         if degrees.is_finite() {
-            let step = if canvas.snaps || canvas.modifiers.shift { DEGREES } else { 1.0 };
-            let degrees = (degrees / step).round() * step + 0.0;
+            let degrees = canvas.settle_angle(degrees);
             self.drive("Rotate", |pose, pivot| Transform {
                 position: pivot + turn(pose.position - pivot, degrees),
                 rotation: pose.rotation + degrees,

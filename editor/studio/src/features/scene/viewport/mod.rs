@@ -3,10 +3,11 @@
 pub mod effect;
 pub mod gizmo;
 mod overlay;
+pub mod pen;
 pub mod select;
 pub mod session;
 mod settings;
-mod shapes;
+pub mod shapes;
 pub mod tabs;
 pub mod toolbar;
 
@@ -61,6 +62,7 @@ pub fn show(
         Some(Isolated::Screen(_)) => screens.picture(picture, cx, &response),
         _ => world(picture, editor, cx, &response, isolated.as_ref(), tiles),
     }
+    shapes::bar::show(picture, &mut editor.shapes, cx);
     widgets::within(ui, bar.shrink2(vec2(theme::GAP, 4.0)), |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         match &isolated {
@@ -94,13 +96,15 @@ fn world(
     let dragged_in = DragAndDrop::payload::<Placeable>(ui.ctx()).map(|held| Placeable::clone(&held));
     let placeable = dragged_in.or(cx.viewport.placing.clone());
     let on_map = cx.history.tile_map().is_some();
+    let has_pen = editor.tool == Tool::Pen && !on_map && placeable.is_none();
     match &placeable {
         _ if panning => {}
         Some(placeable) => select::place(canvas, cx, placeable),
         None if on_map => tiles.input(canvas, cx),
+        None if has_pen => editor.pen.input(canvas, cx),
         None => select::input(canvas, editor, cx),
     }
-    if !response.dragged() {
+    if !response.dragged() && !has_pen {
         editor.drag = None;
         select::keys(canvas, editor, cx, tiles.was_interrupted());
     }
@@ -120,6 +124,9 @@ fn world(
             settings::show(canvas, editor, cx);
             shapes::show(canvas, editor, cx);
             gizmo::show(canvas, editor, cx);
+            if has_pen {
+                editor.pen.overlay(canvas, cx);
+            }
         }
     }
 }
@@ -135,7 +142,13 @@ pub fn hint(editor: &SceneEditor, cx: &Context) -> &'static str {
             "Painting tiles  ·  Shift erases  ·  Alt picks  ·  X, Y and Z flip and turn  ·  Escape ends painting"
         }
         (_, Tool::Shapes) => {
-            "Drag the handles of a collider, a path or the bounds  ·  Alt resizes from the middle"
+            "Drag a handle  ·  Alt resizes from the middle  ·  Click an edge to add a corner  ·  Right-click one to remove it"
+        }
+        (_, Tool::Pen) if editor.pen.is_drawing() => {
+            "Enter finishes  ·  Click the first point to close  ·  Backspace takes a point back  ·  Escape cancels"
+        }
+        (_, Tool::Pen) => {
+            "Click out points, or drag freehand  ·  Click a chain's end to continue it  ·  Shift keeps to 45°"
         }
         _ => "Wheel zooms  ·  Right or middle drag pans  ·  Shift adds to the selection  ·  Arrows nudge",
     }

@@ -7,9 +7,9 @@ use tickloft_project::edits::entities::Placeable;
 use super::select::{Drag, REACH};
 use crate::context::Context;
 use crate::context::viewport::preview::EntityShape;
-use crate::features::scene::SceneEditor;
-use crate::ui::theme;
+use crate::features::scene::{SceneEditor, Tool};
 use crate::ui::viewport::canvas::Canvas;
+use crate::ui::{physics, theme};
 
 /// More outlines of one sort than this would be a blur, and slow to draw.
 const MOST_OUTLINES: usize = 500;
@@ -50,6 +50,12 @@ pub fn outlines(canvas: &Canvas, editor: &SceneEditor, cx: &Context) {
     };
     let in_sight = |shape: &&EntityShape| camera.screen_rect(shape.bounds()).intersects(camera.rect);
     let outline = |shape: &EntityShape, stroke| {
+        if shape.is_collider_only() {
+            // The one selected entity's collider is drawn with its handles, which follows a drag without a bake.
+            let is_subject = !shape.is_part && cx.history.focus.selection.entities() == [shape.id];
+            let pieces = shape.placed.pieces.iter().filter(|_| !is_subject);
+            return pieces.for_each(|piece| physics::piece(painter, camera, piece, stroke));
+        }
         let corners = shape.placed.corners.map(|corner| canvas.screen(corner));
         painter.add(egui::Shape::closed_line(corners.into(), stroke));
     };
@@ -58,8 +64,9 @@ pub fn outlines(canvas: &Canvas, editor: &SceneEditor, cx: &Context) {
 
     // An entity that only groups its parts has no outline of its own.
     let drawn = |shape: &&EntityShape| shape.placed.pictured || shape.unseen;
-    let hovering =
-        canvas.pointer.filter(|_| canvas.response.hovered() && canvas.ui.ctx().dragged_id().is_none());
+    let can_pick =
+        canvas.response.hovered() && canvas.ui.ctx().dragged_id().is_none() && editor.tool != Tool::Pen;
+    let hovering = canvas.pointer.filter(|_| can_pick);
     if let Some(hovered) = hovering.and_then(|at| preview.pick(at, REACH / camera.zoom)) {
         let all = preview.shapes_of(hovered.id);
         all.filter(drawn).for_each(|shape| outline(shape, Stroke::new(1.0, theme::STRONG)));

@@ -13,7 +13,9 @@ use crate::ui::viewport::phones;
 use crate::ui::{theme, widgets};
 
 pub fn show(ui: &mut Ui, editor: &mut SceneEditor, cx: &mut Context) {
-    [MoveTool, RotateTool, ScaleTool, ShapeTool].into_iter().for_each(|command| command.tool(ui, cx));
+    [MoveTool, RotateTool, ScaleTool, ShapeTool, TerrainPen]
+        .into_iter()
+        .for_each(|command| command.tool(ui, cx));
     separator(ui);
     snapping(ui, cx);
     SnapToEntities.tool(ui, cx);

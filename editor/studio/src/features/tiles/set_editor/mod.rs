@@ -3,6 +3,7 @@
 //! It edits a copy, which goes back into the document as one edit if anything changed.
 
 mod animations;
+mod polygons;
 mod shapes;
 mod terrains;
 
@@ -43,6 +44,7 @@ pub struct SetEditor {
     /// A click adds a frame to the selected tile's animation.
     adds_frames: bool,
     marking: terrains::Marking,
+    polygons: polygons::PolygonTool,
     /// The project's images, as of when their menu was opened.
     images: Vec<String>,
 }
@@ -188,7 +190,7 @@ impl SetEditor {
         self.selected.retain(|&tile| (tile as usize) < sheet.count());
         self.adds_frames &= self.mode == Mode::Animation;
         let (mut details, mut tiles) = split(ui, DETAILS_WIDTH, false);
-        let Self { mode, view, selected, adds_frames, marking, .. } = self;
+        let Self { mode, view, selected, adds_frames, marking, polygons, .. } = self;
         sheet.show(&mut tiles, "Tiles of the set", view, 72.0, |shown| {
             match mode {
                 Mode::Collision => shapes::mark(shown, &draft.set),
@@ -202,7 +204,7 @@ impl SetEditor {
             }
         });
         ScrollArea::vertical().auto_shrink(false).show(&mut details, |ui| match mode {
-            Mode::Collision => shapes::details(ui, sheet, draft, selected),
+            Mode::Collision => shapes::details(ui, sheet, draft, selected, polygons),
             Mode::Animation => animations::details(ui, sheet, draft, selected, adds_frames),
             Mode::Terrain => marking.details(ui, draft, selected),
         });

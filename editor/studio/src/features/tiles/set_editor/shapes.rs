@@ -3,67 +3,88 @@
 use eframe::egui::{self, Button, CursorIcon, Painter, Pos2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use glam::Vec2;
 use tickloft_project::document::TileSet;
+use tickloft_project::edits::outlines::{self, Limits};
 use tickloft_shared::game::TileShape;
 use tickloft_shared::pack::Cell;
 
+use super::polygons::{self, PolygonTool};
 use super::{Draft, close_up, heading};
 use crate::features::tiles::sheet::{Sheet, Shown};
 use crate::ui::camera::from_egui;
 use crate::ui::theme::{self, GAP, ROW};
 
-const PRESETS: [(&str, TileShape, &str); 6] = [
-    ("Empty", TileShape::Empty, "Nothing is blocked"),
-    ("Solid", TileShape::Solid, "The whole cell blocks"),
-    ("One way", TileShape::OneWay, "Its top edge blocks, from above only"),
-    ("Rising", TileShape::Slope { left: 0.0, right: 1.0 }, "A slope: drag its ends"),
-    ("Falling", TileShape::Slope { left: 1.0, right: 0.0 }, "A slope: drag its ends"),
-    ("Box", TileShape::Box { min: Vec2::new(0.0, 0.5), max: Vec2::ONE }, "A rectangle: drag its corners"),
-];
+/// Each button's name, shape and tip. `current` is what the tile has now.
+fn all_presets(current: &TileShape) -> [(&'static str, TileShape, &'static str); 9] {
+    let polygon = |points: Vec<Vec2>| {
+        outlines::tile_shape(vec![points.into_iter().map(|at| Limits::TILE.round(at)).collect()])
+    };
+    let arc = |degrees: std::ops::RangeInclusive<u16>, step| {
+        degrees.step_by(step).map(|it| Vec2::from_angle(f32::from(it).to_radians()))
+    };
+    [
+        ("Empty", TileShape::Empty, "Nothing is blocked"),
+        ("Solid", TileShape::Solid, "The whole cell blocks"),
+        ("One way", TileShape::OneWay, "Its top edge blocks, from above only"),
+        ("Rising", TileShape::Slope { left: 0.0, right: 1.0 }, "A slope: drag its ends"),
+        ("Falling", TileShape::Slope { left: 1.0, right: 0.0 }, "A slope: drag its ends"),
+        ("Box", TileShape::Box { min: Vec2::new(0.0, 0.5), max: Vec2::ONE }, "A rectangle: drag its corners"),
+        (
+            "Polygon",
+            outlines::as_tile_polygon(current),
+            "The same outline, with corners to drag, add and remove",
+        ),
+        (
+            "Mound",
+            polygon(arc(180..=270, 18).map(|at| at + 1.0).chain([Vec2::ONE]).collect()),
+            "A quarter of a disc",
+        ),
+        ("Bowl", polygon(arc(0..=90, 18).chain([Vec2::ONE]).collect()), "A ramp that curves upwards"),
+    ]
+}
 
 fn shape_of(set: &TileSet, tile: u32) -> TileShape {
     set.tile(tile).and_then(|tile| tile.shape.as_ref()).unwrap_or(&set.shape).clone()
 }
 
-fn point(rect: Rect, share: Vec2) -> Pos2 {
+pub fn point(rect: Rect, share: Vec2) -> Pos2 {
     rect.lerp_inside(vec2(share.x, share.y))
 }
 
-fn paint(painter: &Painter, rect: Rect, shape: TileShape) {
-    let between = |min: Vec2, max: Vec2| [min, min.with_x(max.x), max, max.with_x(min.x)];
-    let (corners, color) = match shape {
-        TileShape::Empty => return,
-        TileShape::Polygon { .. } => todo!(),
-        TileShape::Solid => (between(Vec2::ZERO, Vec2::ONE), theme::ACCENT),
-        TileShape::OneWay => (between(Vec2::ZERO, Vec2::new(1.0, 0.18)), theme::GOOD),
-        TileShape::Box { min, max } => (between(min.min(max), min.max(max)), theme::ACCENT),
-        TileShape::Slope { left, right } => {
-            ([Vec2::new(0.0, 1.0 - left), Vec2::new(1.0, 1.0 - right), Vec2::ONE, Vec2::Y], theme::ACCENT)
-        }
-    };
-    let mut points: Vec<_> = corners.map(|share| point(rect, share)).into();
-    points.dedup();
-    points.pop_if(|last| *last == point(rect, corners[0]));
-    painter.add(egui::Shape::convex_polygon(points, color.gamma_multiply(0.3), (1.0, color)));
+fn paint(painter: &Painter, rect: Rect, shape: &TileShape) {
+    if *shape == TileShape::OneWay {
+        polygons::paint(painter, rect, &outlines::rectangle((Vec2::ZERO, Vec2::new(1.0, 0.18))), theme::GOOD);
+    }
+    outlines::tile_polygons(shape)
+        .iter()
+        .for_each(|corners| polygons::paint(painter, rect, corners, theme::ACCENT));
+}
+
+pub fn set_shape(draft: &mut Draft, label: &'static str, tiles: &[u32], shape: TileShape) {
+    let set = draft.edit(label);
+    let own = Some(shape).filter(|shape| *shape != set.shape);
+    tiles.iter().for_each(|&tile| set.change_tile(tile, |tile| tile.shape = own.clone()));
 }
 
 pub fn mark(shown: &Shown, set: &TileSet) {
     shown
         .visible()
-        .for_each(|tile| paint(&shown.painter, shown.rect_of(tile).shrink(2.0), shape_of(set, tile)));
+        .for_each(|tile| paint(&shown.painter, shown.rect_of(tile).shrink(2.0), &shape_of(set, tile)));
 }
 
-pub fn details(ui: &mut Ui, sheet: &Sheet, draft: &mut Draft, selected: &[u32]) {
+pub fn details(ui: &mut Ui, sheet: &Sheet, draft: &mut Draft, selected: &[u32], tool: &mut PolygonTool) {
     if let Some(tile) = heading(ui, selected, "Click a tile, or drag over several, to set what it blocks.") {
         let before = shape_of(&draft.set, tile);
-        let mut chosen = presets(ui, before.clone());
+        let preset = presets(ui, &before);
+        tool.buttons(ui, sheet, draft, selected);
         let rect = close_up(ui, sheet, 112.0);
         sheet.paint(ui.painter(), rect, Cell::new(tile, 0));
-        paint(ui.painter(), rect, before.clone());
-        chosen = handles(ui, rect, before, draft.set.size).or(chosen);
-        if let Some(shape) = chosen {
-            let set = draft.edit("Set tile shape");
-            let own = Some(shape).filter(|shape| *shape != set.shape);
-            selected.iter().for_each(|&tile| set.change_tile(tile, |tile| tile.shape = own.clone()));
+        paint(ui.painter(), rect, &before);
+        let dragged = match tool.is_drawing() || matches!(before, TileShape::Polygon { .. }) {
+            true => tool.edit(ui, rect, &before, draft.set.size),
+            false => handles(ui, rect, before, draft.set.size),
+        };
+        if let Some(shape) = dragged.or(preset) {
+            set_shape(draft, "Set tile shape", selected, shape);
         }
     }
     let mut is_solid = draft.set.shape != TileShape::Empty;
@@ -77,18 +98,18 @@ pub fn details(ui: &mut Ui, sheet: &Sheet, draft: &mut Draft, selected: &[u32]) 
     ui.weak("Shapes block only in a map that is Solid.");
 }
 
-fn presets(ui: &mut Ui, current: TileShape) -> Option<TileShape> {
+fn presets(ui: &mut Ui, current: &TileShape) -> Option<TileShape> {
     let (width, mut chosen) = ((ui.available_width() - 2.0 * GAP) / 3.0, None);
-    for row in PRESETS.chunks(3) {
+    for row in all_presets(current).chunks(3) {
         ui.horizontal(|ui| {
             ui.spacing_mut().button_padding.x = 2.0;
             for (name, shape, about) in row.iter().cloned() {
-                let is_current = match (&shape, &current) {
+                let is_current = match (&shape, current) {
                     (TileShape::Slope { right: rises, .. }, TileShape::Slope { left, right }) => {
                         (*rises > 0.0) == (right > left)
                     }
                     (TileShape::Box { .. }, TileShape::Box { .. }) => true,
-                    _ => shape == current,
+                    _ => shape == *current,
                 };
                 if ui
                     .add_sized([width.floor(), ROW], Button::new(name).selected(is_current))

@@ -1,19 +1,25 @@
-//! The outlines and handles of what has a shape but no picture: colliders, paths, ranges and parts.
+//! The outlines and handles of what has a shape but no picture: colliders, joints, paths, ranges and parts.
+
+pub mod bar;
+mod collider;
+mod joint;
+mod joints;
+mod tracing;
 
 use eframe::egui::{Stroke, vec2};
 use glam::Vec2;
-use tickloft_project::document::{Component, Entity, PartChange};
+use tickloft_project::document::{Component, Entity, EntityId, PartChange};
 use tickloft_project::edits::entities::{field_or_default, prefab_of, set_field, title};
-use tickloft_project::edits::pose::{Aabb, divide, local_from_world, tidy_point, world_from_local};
-use tickloft_shared::game::{
-    Chase, Collider, Magnet, NineSlice, Orbit, Path, Patrol, Repeat, Shape, Transform,
-};
+use tickloft_project::edits::joints::Assembly;
+use tickloft_project::edits::pose::{self, Aabb, divide, local_from_world, tidy_point, world_from_local};
+use tickloft_shared::game::{Chase, Magnet, NineSlice, Orbit, Path, Patrol, Repeat, Transform};
 use tickloft_shared::schema::{Described, DescribedRecord, Record, Value};
 
 use crate::context::Context;
+use crate::context::baking::Version;
 use crate::features::scene::{SceneEditor, Tool};
-use crate::ui::theme;
 use crate::ui::viewport::canvas::Canvas;
+use crate::ui::{physics, theme};
 
 /// Distances from an entity that are worth seeing, and what each is called.
 const RANGES: [(&Record, &str, &str); 4] = [
@@ -25,10 +31,31 @@ const RANGES: [(&Record, &str, &str); 4] = [
 /// More colliders than this in sight would be a blur, and slow to draw.
 const MOST_COLLIDERS: usize = 2000;
 
-/// The one selected entity.
+/// What the Shape tool keeps from frame to frame.
+#[derive(Default)]
+pub struct ShapeTool {
+    /// The entity that `part` and `shape` are of.
+    entity: Option<EntityId>,
+    /// The part of an instance whose collider and joints have the handles, in place of the instance's own.
+    part: Option<EntityId>,
+    /// Which of the collider's shapes has the handles.
+    shape: usize,
+    /// What the bar or a command asked for, to be done when the viewport is next drawn.
+    pub asked: Option<bar::Request>,
+    /// What the bar has to offer, while an entity has handles.
+    offer: Option<bar::Offer>,
+    tracing: tracing::Settings,
+    /// The scene's bodies and joints, and the version that they were gathered from.
+    assembly: Option<(Version, Assembly)>,
+}
+
+/// The one selected entity, or a part of it.
 struct Subject<'a, 'b> {
     canvas: &'a Canvas<'b>,
     cx: &'a mut Context,
+    tool: &'a mut ShapeTool,
+    id: EntityId,
+    part: Option<EntityId>,
     components: Vec<Component>,
     pose: Transform,
     /// Whether it shows handles as well as outlines.
@@ -36,60 +63,84 @@ struct Subject<'a, 'b> {
 }
 
 pub fn show(canvas: &Canvas, editor: &mut SceneEditor, cx: &mut Context) {
+    let (tool, has_handles) = (&mut editor.shapes, editor.tool == Tool::Shapes);
+    tool.offer = None;
     if editor.show_colliders {
         all_colliders(canvas, cx);
+        joints::outline_all(canvas, tool, cx, None);
     }
-    let (Some(preview), Some(scene), &[id]) =
-        (&cx.viewport.preview, cx.history.stage(), cx.history.focus.selection.entities())
-    else {
-        return;
-    };
-    let (Some(entity), Some(shape)) = (scene.entity(id), preview.selected().find(|it| !it.is_part)) else {
-        return;
-    };
-    let prefab = prefab_of(cx.history.doc(), entity);
+    selected(canvas, tool, cx, has_handles, editor.show_colliders);
+    tool.asked = None;
+}
+
+fn selected(
+    canvas: &Canvas,
+    tool: &mut ShapeTool,
+    cx: &mut Context,
+    has_handles: bool,
+    all_outlined: bool,
+) -> Option<()> {
+    let &[id] = cx.history.focus.selection.entities() else { return None };
+    let (preview, scene) = (cx.viewport.preview.as_ref()?, cx.history.stage()?);
+    let (entity, shape) = (scene.entity(id)?, preview.selected().find(|it| !it.is_part)?);
+    let (doc, prefab) = (cx.history.doc(), prefab_of(cx.history.doc(), entity));
     let components = entity.merged_components(prefab);
     let parts = PartChange::applied(&entity.parts, prefab.map_or(&[], |prefab| &prefab.children));
     let (pose, locked) = (shape.placed.transform, shape.locked);
-    let (corners, editing) = (shape.bounds(), editor.tool == Tool::Shapes && !locked);
+    let (corners, editing) = (shape.bounds(), has_handles && !locked);
     let parent = entity.parent.and_then(|parent| preview.pose_of(parent)).unwrap_or_default();
-    let mut subject = Subject { canvas, cx, components, pose, editing };
-    subject.parts(&parts);
+    if tool.entity.replace(id) != Some(id) {
+        (tool.part, tool.shape) = (None, 0);
+    }
+    let chosen = parts.iter().find(|part| editing && Some(part.id) == tool.part);
+    let chosen = chosen
+        .map(|it| (it, it.merged_components(prefab_of(doc, it)), pose::then(pose, pose::local(doc, it))));
+    tool.part = chosen.as_ref().map(|(part, ..)| part.id);
+    if !all_outlined && !parts.is_empty() {
+        joints::outline_all(canvas, tool, cx, Some(id));
+    }
+
+    let mut subject =
+        Subject { canvas, cx, tool, id, part: None, components, pose, editing: editing && chosen.is_none() };
     subject.ranges();
     subject.nine_slice(corners);
-    subject.collider();
+    let spots: Vec<_> = parts.iter().map(|part| world_from_local(pose, part.position)).collect();
+    subject.collider_and_joints(&spots, None);
     subject.path(parent, locked);
+    if let Some((part, components, pose)) = chosen {
+        (subject.part, subject.components, subject.pose, subject.editing) =
+            (Some(part.id), components, pose, true);
+        subject.collider_and_joints(&spots, Some(title(part)));
+    }
+    if editing {
+        subject.parts(pose, &parts);
+    }
+    Some(())
 }
 
-/// The box round a collider, which scales with its entity and does not turn.
-fn collider_box(shape: &Shape, offset: Vec2, pose: Transform) -> Aabb {
-    let half = match *shape {
-        Shape::Circle { radius } => Vec2::splat(radius * pose.scale.abs().max_element()),
-        Shape::Box { size } => size * pose.scale.abs() / 2.0,
-        _ => todo!(),
-    };
-    let center = world_from_local(pose, offset);
-    (center - half, center + half)
-}
-
-fn outline(canvas: &Canvas, shape: &Shape, corners: Aabb, width: f32) {
-    let (rect, stroke) = (canvas.camera.screen_rect(corners), Stroke::new(width, theme::SHAPE));
-    match shape {
-        Shape::Circle { .. } => canvas.ring(rect.center(), rect.width() / 2.0, stroke),
-        Shape::Box { .. } => canvas.frame(rect, stroke),
-        _ => todo!(),
+/// The one selected entity's own collider is left to [`Subject`], which follows a drag without a bake.
+fn all_colliders(canvas: &Canvas, cx: &Context) {
+    let shapes = cx.viewport.preview.iter().flat_map(|preview| preview.shapes());
+    let others = shapes.filter(|shape| shape.is_part || cx.history.focus.selection.entities() != [shape.id]);
+    let in_sight = others.filter(|shape| {
+        // A sprite's bounds say nothing of its collider's, so some room is allowed.
+        let near = canvas.camera.rect.expand2(canvas.camera.rect.size());
+        !shape.placed.pieces.is_empty() && canvas.camera.screen_rect(shape.bounds()).intersects(near)
+    });
+    for piece in in_sight.take(MOST_COLLIDERS).flat_map(|shape| &shape.placed.pieces) {
+        for stroke in [Stroke::new(2.5, theme::SHADE), Stroke::new(1.0, theme::SHAPE)] {
+            physics::piece(canvas.ui.painter(), &canvas.camera, piece, stroke);
+        }
     }
 }
 
-fn all_colliders(canvas: &Canvas, cx: &Context) {
-    let shapes = cx.viewport.preview.iter().flat_map(|preview| preview.shapes());
-    let boxes = shapes.filter_map(|shape| {
-        let collider = shape.placed.collider.as_ref()?;
-        Some((&collider.shape, collider_box(&collider.shape, collider.offset, shape.placed.transform)))
+/// An instance's override of one of its parts, which is added if it has none yet.
+fn change_of(entity: &mut Entity, part: EntityId) -> &mut PartChange {
+    let at = entity.parts.iter().position(|change| change.part == part).unwrap_or_else(|| {
+        entity.parts.push(PartChange::of(part));
+        entity.parts.len() - 1
     });
-    let in_sight =
-        boxes.filter(|&(_, corners)| canvas.camera.screen_rect(corners).intersects(canvas.camera.rect));
-    in_sight.take(MOST_COLLIDERS).for_each(|(shape, corners)| outline(canvas, shape, corners, 1.0));
+    &mut entity.parts[at]
 }
 
 impl Subject<'_, '_> {
@@ -100,44 +151,33 @@ impl Subject<'_, '_> {
     }
 
     fn set(&mut self, label: &str, record: &Record, fields: Vec<(&str, Value)>) {
+        let part = self.part;
         self.cx.edit_selected(label, self.canvas.gesture(), |doc, entity: &mut Entity| {
-            for (field, value) in &fields {
-                set_field(doc, entity, record, field, Some(value.clone()));
+            let Some(part) = part else {
+                return fields
+                    .iter()
+                    .for_each(|(field, to)| set_field(doc, entity, record, field, Some(to.clone())));
+            };
+            let own = &mut change_of(entity, part).components;
+            if own.iter().all(|component| component.name != record.name) {
+                own.push(Component::new(record.name));
+            }
+            for component in own.iter_mut().filter(|component| component.name == record.name) {
+                fields.iter().for_each(|(field, to)| component.fields.set(field, to.clone()));
             }
         });
         self.cx.viewport.defers_bake = true;
     }
 
-    fn collider(&mut self) -> Option<()> {
-        let (record, canvas, scale) = (&Collider::RECORD, self.canvas, self.pose.scale);
-        let (shape, offset): (Shape, Vec2) = (self.field(record, "shape")?, self.field(record, "offset")?);
-        let corners = collider_box(&shape, offset, self.pose);
-        outline(canvas, &shape, corners, if self.editing { 1.5 } else { 1.0 });
-        self.editing.then_some(())?;
-        let (pose, center) = (self.pose, corners.0.midpoint(corners.1));
-        let offset_to = |center| ("offset", tidy_point(local_from_world(pose, center), scale).to_value());
-        let sized = |size| tidy_point(size, scale).max(Vec2::splat(0.01));
-        if let Some((from, to)) = canvas.dot("Collider centre", center, theme::SHAPE).drag {
-            self.set("Move collider", record, vec![offset_to(from + (to - from).round())]);
+    /// `spots` are where its parts' handles lie, and `part` is the title of the part that it is.
+    fn collider_and_joints(&mut self, spots: &[Vec2], part: Option<&str>) {
+        let taken: Vec<_> = spots.iter().copied().chain(self.anchors()).collect();
+        self.signs();
+        self.collider(&taken);
+        self.joints();
+        if self.editing {
+            self.serve_bar(part);
         }
-        let fields = match shape {
-            Shape::Circle { .. } => {
-                let (_, to) = canvas.dot("Collider radius", center.with_x(corners.1.x), theme::SHAPE).drag?;
-                let pixels = to.distance(center).round().max(1.0);
-                canvas.readout(&format!("{pixels} px"));
-                let radius =
-                    sized(divide(Vec2::splat(pixels), Vec2::splat(scale.abs().max_element()), 1.0)).x;
-                vec![("shape", Shape::Circle { radius }.to_value())]
-            }
-            Shape::Box { .. } => {
-                let (min, max) = canvas.resize("Collider", corners, theme::SHAPE, false)?;
-                let size = sized(divide(max - min, scale.abs(), 1.0));
-                vec![("shape", Shape::Box { size }.to_value()), offset_to(min.midpoint(max))]
-            }
-            _ => todo!(),
-        };
-        self.set("Resize collider", record, fields);
-        Some(())
     }
 
     /// The handles of a nine-slice. It grows about the frame's pivot, so they resize it about its centre.
@@ -152,21 +192,24 @@ impl Subject<'_, '_> {
         Some(())
     }
 
-    /// Moves a part of this instance alone. It takes a bake to show.
-    fn parts(&mut self, parts: &[Entity]) {
-        let (canvas, pose, editing) = (self.canvas, self.pose, self.editing);
-        for (at, part) in parts.iter().enumerate().filter(|_| editing) {
-            let spot = world_from_local(pose, part.position);
-            let handle = canvas.dot(&format!("Move part {}", at + 1), spot, theme::OVERRIDE);
+    /// Moves a part of an instance that stands at `pose`, which takes a bake to show. A click gives the part the handles.
+    fn parts(&mut self, pose: Transform, parts: &[Entity]) {
+        let canvas = self.canvas;
+        // The part that has the handles is moved from beside its origin, where its joint's anchor most often is.
+        for (at, part) in parts.iter().enumerate() {
+            let (name, spot) = (format!("Move part {}", at + 1), world_from_local(pose, part.position));
+            let aside = if self.part == Some(part.id) { vec2(-14.0, 14.0) } else { vec2(0.0, 0.0) };
+            let handle = canvas.dot_beside(&name, spot, aside, theme::OVERRIDE);
             let drag = handle.drag;
-            handle.response.on_hover_text(format!("Move {} in this instance alone", title(part)));
+            let about = format!("Move {} in this instance alone. Click to edit its shapes.", title(part));
+            if handle.response.on_hover_text(about).clicked() {
+                (self.tool.part, self.tool.shape) = (Some(part.id).filter(|id| self.part != Some(*id)), 0);
+                canvas.ui.ctx().request_repaint();
+            }
             let Some((_, to)) = drag else { continue };
             let position = Some(tidy_point(local_from_world(pose, canvas.settle(to)), pose.scale));
-            self.cx.edit_selected("Move part", canvas.gesture(), |_, entity| {
-                match entity.parts.iter_mut().find(|change| change.part == part.id) {
-                    Some(change) => change.position = position,
-                    None => entity.parts.push(PartChange { position, ..PartChange::of(part.id) }),
-                }
+            self.cx.edit_selected("Move part", canvas.gesture(), |_, it| {
+                change_of(it, part.id).position = position
             });
         }
     }
