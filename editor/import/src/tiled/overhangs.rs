@@ -11,8 +11,9 @@ use tickloft_shared::pack::{Cell, MAX_MAP_SIDE, TileFit};
 use super::shapes::{self, Footprint};
 use super::tile_sets::Set;
 
-/// The most cells that one tile's shapes span, that all tiles of a layer cover together, and the most different cells.
-const MAX_SPAN: f32 = 65_536.0;
+/// For one layer: the most corners that are cut, counted once for each cell that their tile spans; the most cells that
+/// tiles cover together; and the most different cells.
+const MAX_WORK: f32 = 16e6;
 const MAX_COVERED: usize = 1 << 22;
 const MAX_SHAPES: usize = 1 << 15;
 
@@ -42,6 +43,7 @@ struct Placed {
 struct Cutter {
     cell: Vec2,
     pieces: Vec<TileShape>,
+    work: f32,
     is_exact: bool,
 }
 
@@ -60,7 +62,8 @@ impl Cutter {
             [Cell::new(0, 0), cell].map(|flips| shapes::placement(set, size, self.cell, flips));
         let footprint = Footprint::new(&tile.outlines, flipped, self.cell);
         let (mut first, mut last) = footprint.reach();
-        if (last - first + 1).as_vec2().element_product() > MAX_SPAN {
+        self.work += (last - first + 1).as_vec2().element_product() * footprint.corners() as f32;
+        if self.work > MAX_WORK {
             (first, last, self.is_exact) = (IVec2::ZERO, IVec2::ZERO, false);
         }
         for at in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y))) {
@@ -106,7 +109,8 @@ pub fn find(shares: &[(&Set, &TileGrid)], cell: Vec2) -> Option<Overhangs> {
         let all = shares.iter().enumerate();
         all.flat_map(|(share, (_, grid))| grid.tiles().map(move |(at, cell)| (at.as_ivec2(), (share, cell))))
     };
-    let (mut cutter, mut kinds) = (Cutter { cell, pieces: Vec::new(), is_exact: true }, HashMap::new());
+    let (mut cutter, mut kinds) =
+        (Cutter { cell, pieces: Vec::new(), work: 0.0, is_exact: true }, HashMap::new());
     for (_, (share, cell)) in tiles() {
         kinds.entry((share, cell.0)).or_insert_with(|| cutter.place(shares[share].0, cell));
     }

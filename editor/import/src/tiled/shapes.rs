@@ -82,6 +82,10 @@ impl Footprint {
         Self { regions, is_platform: outlines::bounds(&all) == (Vec2::ZERO, Vec2::X), slack }
     }
 
+    pub fn corners(&self) -> usize {
+        self.regions.iter().map(Vec::len).sum()
+    }
+
     /// The first and the last of the cells that it may reach, counted from its own.
     pub fn reach(&self) -> (IVec2, IVec2) {
         if self.is_platform {

@@ -1,6 +1,6 @@
 //! Looking into the game that plays in the editor, and changing it while it runs.
 
-use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
+use eframe::egui::{Color32, Event, Key, Modifiers, PointerButton, Shape, vec2};
 
 use crate::editor_driver::{User, new_project, rewrite};
 
@@ -124,4 +124,35 @@ fn play_takes_keys_pauses_and_steps_and_stop_leaves_the_document_alone() {
     user.0.remove_cursor();
     user.0.run_steps(60);
     user.0.run();
+}
+
+#[test]
+fn the_overlay_shows_contacts_joints_and_sleep_in_play_and_in_time_travel() {
+    let (_folder, root) = new_project();
+    let scene = r#"(entities: [
+        (position: (320, 300), components: [Collider(shape: Chain(points: [(-200, 0), (200, 0)])), Solid]),
+        (position: (250, 288), components: [Collider(shape: Box(size: (24, 24))), RigidBody]),
+        (position: (400, 100), components: [Collider, RigidBody, DistanceJoint(end: (60, -20))]),
+    ])"#;
+    std::fs::write(root.join("scenes/main.ron"), scene).unwrap();
+    let [contact, joint, awake] = [0xff7b7b, 0xffe066, 0x5fd38d]
+        .map(|it: u32| Color32::from_rgb((it >> 16) as u8, (it >> 8) as u8, it as u8));
+    // The contacts, the ends of joints, and the centres of the bodies that are awake.
+    let marks = |user: &User| {
+        [contact, joint, awake].map(|color| {
+            let is_mark = |shape: &Shape| matches!(shape, Shape::Circle(it) if it.radius <= 3.0 && [it.fill, it.stroke.color].contains(&color));
+            user.0.output().shapes.iter().filter(|clipped| is_mark(&clipped.shape)).count()
+        })
+    };
+    let mut user = User::opens(&root);
+    user.plays();
+    assert_eq!(marks(&user), [0; 3]);
+    user.clicks("Show colliders");
+    user.waits_until("the crate asleep", |user| marks(user) == [2, 2, 1]);
+    user.clicks("Stop");
+    let graph = user.waits_for("Graph of ");
+    user.clicks_at(user.control(&graph).rect().right_center() - vec2(60.0, 0.0));
+    user.waits_for("The game at tick");
+    user.enters("Tick shown", "10");
+    user.waits_until("the crate awake", |user| marks(user) == [2, 2, 2]);
 }

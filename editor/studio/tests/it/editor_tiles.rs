@@ -331,4 +331,6 @@ fn a_tiles_polygon_is_traced_dragged_and_drawn() {
         assert_eq!(on_disk(&root).check(), [], "{preset}");
     }
     assert_eq!(shape(&mut user, 2), polygon(&[(0, 16), (16, 0), (16, 16)]));
+    user.enters("Friction of the tiles", "0.1");
+    assert_eq!(land(&mut user, &root).tile(2).unwrap().friction, Some(0.1));
 }

@@ -1,9 +1,17 @@
 //! Joints in the viewport: their handles, and the sign of what each will be joined to.
 
-use eframe::egui::Key;
-use glam::vec2;
-use tickloft_shared::schema::{Described, Value};
+use std::sync::Arc;
 
+use eframe::egui::Key;
+use glam::{Vec2, vec2};
+use tickloft_bake::{Baker, Keep};
+use tickloft_project::edits::joints::{Assembly, Joined, joints_of};
+use tickloft_shared::draw::View;
+use tickloft_shared::schema::{Described, Value};
+use tickloft_sim::{Game, Options};
+
+use crate::editor_driver::on_disk;
+use crate::folder::Folder;
 use crate::scene_driver::{Designer, own_field};
 
 const BODY: &str = "Collider(shape: Box(size: (60, 20))), RigidBody";
@@ -66,4 +74,50 @@ fn a_joint_says_what_it_will_be_joined_to() {
     user.pulls_to("Distance end", (120.0, 205.0));
     assert!(user.sees("Distance joint to Post").is_some());
     assert!(jointing(r#"parent: "post","#, "HingeJoint").sees("Hinge joint to Post").is_some());
+}
+
+#[test]
+fn the_editor_foresees_the_bodies_that_the_simulation_joins() {
+    let link = |y: u32| {
+        format!(
+            "(position: (0, {y}), components: [Collider(shape: Box(size: (4, 20))), RigidBody, HingeJoint(anchor: (0, -10))])"
+        )
+    };
+    let rope = format!("(children: [{}])", [10, 30, 50].map(link).join(", "));
+    let cart = format!(
+        r#"(components: [{BODY}], children: [(position: (90, 0), components: [{BODY}, WheelJoint])])"#
+    );
+    let scene = format!(
+        r#"(gravity: (0, 0), entities: [
+            (position: (100, 95), components: [Collider(shape: Box(size: (80, 10))), Solid]),
+            (prefab: "rope", position: (100, 100)), (prefab: "rope", position: (400, 20), scale: (-2, 2)),
+            (prefab: "cart", tags: ["cart"], position: (100, 300)),
+            (position: (500, 250), components: [Collider, RigidBody(sensor: true)]),
+            (position: (500, 314), components: [{BODY}, DistanceJoint, SpringJoint(to: Nearest(tags: ["cart"]))]),
+        ])"#
+    );
+    let folder = Folder::with(&[
+        ("project.ron", r#"(name: "Joints", start: "main")"#),
+        ("scenes/main.ron", &scene),
+        ("prefabs/rope.ron", &rope),
+        ("prefabs/cart.ron", &cart),
+    ]);
+    let project = on_disk(folder.root());
+    let pack = Baker::default().bake(&project, Keep::Everything).unwrap().pack;
+    let mut game = Game::new(Arc::new(pack), Options::default()).unwrap();
+    (0..3).for_each(|_| _ = game.frame(1.0 / 60.0, &mut ()));
+    let joints = game.body_overlay(View { center: Vec2::ZERO, size: Vec2::splat(4000.0) }).joints;
+    let assembly = Assembly::of(&project.doc, &project.doc.scenes["main"]);
+    assert_eq!(joints.len(), 9);
+    for joint in joints {
+        let member =
+            assembly.members.iter().find(|it| it.pose.position.distance(joint.own_center) < 1.0).unwrap();
+        let (record, fields) =
+            joints_of(&member.components).find(|(record, _)| record.name == joint.component).unwrap();
+        let foreseen = match assembly.joined(member, record, fields, joint.end) {
+            Joined::Body(other) => Some(other.pose.position),
+            _ => None,
+        };
+        assert_eq!(foreseen, joint.other_center.map(Vec2::round), "{joint:?}");
+    }
 }

@@ -1,6 +1,9 @@
 //! What is drawn over a game: its colliders, contacts and joints, and the selected entity. And picking that entity.
 
+use std::collections::BTreeSet;
+
 use eframe::egui::{self, Painter, Pos2, Rect, Shape, Stroke, Ui};
+use glam::Vec2;
 use tickloft_shared::draw::View;
 use tickloft_sim::{Collision, Entity, Game};
 
@@ -9,6 +12,8 @@ use crate::ui::{physics, theme};
 
 /// The most collider outlines drawn. More would only hide the game and slow it.
 const MOST_OUTLINES: usize = 4000;
+/// How long a contact's normal is drawn, in points.
+const NORMAL_LENGTH: f32 = 10.0;
 /// How near a click has to be, in points.
 const REACH: f32 = 4.0;
 
@@ -48,15 +53,45 @@ impl GameOverlay {
     }
 
     fn physics(&self, painter: &Painter, game: &mut Game) {
-        let pieces = game.collisions(self.view);
+        let (pieces, overlay) = (game.collisions(self.view), game.body_overlay(self.view));
+        let asleep: BTreeSet<_> =
+            overlay.bodies.iter().filter(|body| body.asleep).map(|body| body.entity).collect();
+        let screen = |at: Vec2| self.camera.screen_from_world(at);
         // Entities come last in the list, and matter more than tiles.
         for (owner, piece) in pieces.iter().skip(pieces.len().saturating_sub(MOST_OUTLINES)) {
             let color = match (owner, piece) {
                 (_, Collision::Tile { one_way: true, .. }) => theme::OVERRIDE,
                 (None, _) => theme::ACCENT,
+                (Some(entity), _) if asleep.contains(entity) => theme::GUIDE,
                 (Some(_), _) => theme::GOOD,
             };
             physics::piece(painter, &self.camera, piece, Stroke::new(1.0, color));
+        }
+        for body in overlay.bodies.iter().take(MOST_OUTLINES) {
+            painter.circle_filled(
+                screen(body.center),
+                1.5,
+                if body.asleep { theme::GUIDE } else { theme::GOOD },
+            );
+        }
+        let (bold, faint) =
+            (Stroke::new(1.5, theme::JOINT), Stroke::new(1.0, theme::JOINT.gamma_multiply(0.5)));
+        for joint in overlay.joints.iter().take(MOST_OUTLINES) {
+            let (start, end) = (screen(joint.start), screen(joint.end));
+            painter.line_segment([screen(joint.own_center), start], faint);
+            match joint.other_center {
+                Some(center) => drop(painter.line_segment([end, screen(center)], faint)),
+                None => physics::fixed_point(painter, end, faint),
+            }
+            let is_sprung = matches!(joint.component, "SpringJoint" | "WheelJoint");
+            painter
+                .add(Shape::line(if is_sprung { physics::coil(start, end) } else { vec![start, end] }, bold));
+            [start, end].into_iter().for_each(|at| _ = painter.circle_stroke(at, 3.0, bold));
+        }
+        for contact in overlay.contacts.iter().take(MOST_OUTLINES) {
+            let (at, normal) = (screen(contact.point), egui::Vec2::from(contact.normal.to_array()));
+            painter.line_segment([at, at + normal * NORMAL_LENGTH], Stroke::new(1.0, theme::ERROR));
+            painter.circle_filled(at, 2.0, theme::ERROR);
         }
     }
 }

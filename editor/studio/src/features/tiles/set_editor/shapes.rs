@@ -1,11 +1,14 @@
 //! The part of its cell that each tile blocks.
 
-use eframe::egui::{self, Button, CursorIcon, Painter, Pos2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
+use eframe::egui::{
+    self, Button, CursorIcon, DragValue, Painter, Pos2, Rect, Role, Sense, Ui, WidgetInfo, vec2,
+};
 use glam::Vec2;
 use tickloft_project::document::TileSet;
 use tickloft_project::edits::outlines::{self, Limits};
 use tickloft_shared::game::TileShape;
 use tickloft_shared::pack::Cell;
+use tickloft_shared::schema::units::{FRACTION, FRICTION};
 
 use super::polygons::{self, PolygonTool};
 use super::{Draft, close_up, heading};
@@ -86,6 +89,7 @@ pub fn details(ui: &mut Ui, sheet: &Sheet, draft: &mut Draft, selected: &[u32], 
         if let Some(shape) = dragged.or(preset) {
             set_shape(draft, "Set tile shape", selected, shape);
         }
+        surface(ui, draft, tile, selected);
     }
     let mut is_solid = draft.set.shape != TileShape::Empty;
     if ui
@@ -96,6 +100,32 @@ pub fn details(ui: &mut Ui, sheet: &Sheet, draft: &mut Draft, selected: &[u32], 
         draft.edit("Set tile shape").shape = if is_solid { TileShape::Solid } else { TileShape::Empty };
     }
     ui.weak("Shapes block only in a map that is Solid.");
+}
+
+/// How the selected tiles grip rigid bodies and throw them back. What is shown is the `first`'s.
+fn surface(ui: &mut Ui, draft: &mut Draft, first: u32, selected: &[u32]) {
+    let (own, usual) = (draft.set.tile(first), [draft.set.friction, draft.set.bounce]);
+    let given = own.map_or([None; 2], |tile| [tile.friction, tile.bounce]);
+    ui.horizontal(|ui| {
+        for (at, (name, quantity)) in [("Friction", FRICTION), ("Bounce", FRACTION)].into_iter().enumerate() {
+            let mut value = given[at].unwrap_or(usual[at]);
+            ui.weak(name);
+            let field =
+                DragValue::new(&mut value).range(quantity.min..=quantity.max).speed(0.01).max_decimals(2);
+            if ui
+                .add(field)
+                .accessible_name(format!("{name} of the tiles"))
+                .on_hover_text("For rigid bodies")
+                .changed()
+            {
+                let (set, own) =
+                    (draft.edit("Set tile surface"), Some(value).filter(|value| *value != usual[at]));
+                for &tile in selected {
+                    set.change_tile(tile, |tile| *[&mut tile.friction, &mut tile.bounce][at] = own);
+                }
+            }
+        }
+    });
 }
 
 fn presets(ui: &mut Ui, current: &TileShape) -> Option<TileShape> {

@@ -162,13 +162,20 @@ impl Joint<'_, '_> {
                 }
                 [start, end].into_iter().for_each(|at| canvas.ring(at, 3.5, self.stroke));
                 let local = (self.get::<Vec2>("anchor") - self.get::<Vec2>("end")).normalize_or(Vec2::Y);
-                for field in ["length", "min_length", "max_length"] {
+                let longest = Some(self.get::<f32>("max_length")).filter(|it| *it > 0.0).unwrap_or(f32::MAX);
+                let shortest = self.get::<f32>("min_length").max(1.0);
+                let ranges = [
+                    ("length", (1.0, f32::MAX)),
+                    ("min_length", (1.0, longest)),
+                    ("max_length", (shortest, f32::MAX)),
+                ];
+                for (field, range) in ranges {
                     if self.get::<f32>(field) > 0.0 {
                         self.stop(
                             field,
                             self.far_end(),
                             turn(local * self.pose.scale, self.pose.rotation),
-                            (1.0, f32::MAX),
+                            range,
                         );
                     }
                 }
