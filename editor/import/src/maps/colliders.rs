@@ -82,7 +82,9 @@ impl Object {
         // A tile's outlines scale with its picture. Any other is in the map's pixels, whatever the prefab's scale.
         let undone = if self.figure.is_some() { Vec2::ONE } else { scale.recip() };
         let outlines: Vec<_> = self.outlines().iter().map(|outline| outline.scaled(undone)).collect();
-        let Some((shapes, is_exact)) = collider(&outlines, self.rotation, scale) else { return false };
+        // A rigid body's box turns with it unasked.
+        let rotation = if has(prefab, "RigidBody") { 0.0 } else { self.rotation };
+        let Some((shapes, is_exact)) = collider(&outlines, rotation, scale) else { return false };
         if !is_exact {
             omitted.add(
                 "these objects' shapes are too tangled or too many for a collider, so they are hollow or lack some",

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2, vec2};
 use tickloft_project::document::Entity;
 use tickloft_project::edits::colliders::Shapes;
 use tickloft_project::edits::entities::prefab_of;
-use tickloft_project::edits::outlines::{contains, nearest_edge, tile_polygons};
+use tickloft_project::edits::outlines::{bounds, contains, nearest_edge, tile_polygons};
 use tickloft_project::edits::pose;
 use tickloft_shared::game::{Shape, TileShape};
 use tickloft_shared::pack::Cell;
@@ -171,6 +171,19 @@ fn simple_shapes_are_kept_where_they_are_exact() {
         [1, 2, 3, 4, 5].map(|id| is_solid(&project, entity(&project, id))),
         [true, true, true, true, false]
     );
+}
+
+#[test]
+fn a_rigid_bodys_box_is_turned_only_once() {
+    let plank =
+        r#"<objectgroup><object id="1" type="plank" width="30" height="10" rotation="90"/></objectgroup>"#;
+    let folder = folder_with(&map(plank));
+    folder.write("prefabs/plank.ron", "(components: [Collider, RigidBody])");
+    let project = import_map(&folder, "maps/level.tmx").0;
+    let plank = entity(&project, 1);
+    let (corners, _) = shapes(&project, plank).unwrap().outline(0, pose::local(&project.doc, plank));
+    let (min, max) = bounds(&corners);
+    assert_eq!((min.round(), max.round()), (vec2(-10.0, 0.0), vec2(0.0, 30.0)));
 }
 
 #[test]
