@@ -120,7 +120,8 @@ fn every_kind_of_object_blocks_as_it_is_drawn_however_it_is_turned() {
     let hook =
         [(2, 3), (40, 0), (40, 30), (30, 30), (30, 10), (0, 12)].map(|(x, y)| vec2(x as f32, y as f32));
     let hook_text = polygon(&hook);
-    let kinds: [(&str, &str, &dyn Fn(Vec2) -> bool); 5] = [
+    type Inside<'a> = &'a dyn Fn(Vec2) -> bool;
+    let kinds: [(&str, &str, Inside); 5] = [
         (r#"width="40" height="12""#, "", &|at| in_box(at, [0.0, 0.0, 40.0, 12.0])),
         (r#"width="40" height="12""#, "<ellipse/>", &|at| in_ellipse(at, [0.0, 0.0, 40.0, 12.0])),
         (r#"width="20" height="20""#, "<ellipse/>", &|at| in_ellipse(at, [0.0, 0.0, 20.0, 20.0])),

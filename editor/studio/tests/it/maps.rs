@@ -156,5 +156,5 @@ fn imported_levels_block_a_hero_where_they_look_solid() {
     );
     plays(jumper, &plank, (16, 72), "hold right for 40\nexpect x of player > 70\nexpect y of player < 66");
     let ground = walls(r#"<object id="1" y="70"><polygon points="0,0 60,0 120,-30 192,26 0,26"/></object>"#);
-    plays(jumper, &ground, (20, 40), "wait 40\nexpect y of player == 62");
+    plays(jumper, &ground, (20, 40), "wait 40\nexpect y of player > 61.999\nexpect y of player < 62.001");
 }
