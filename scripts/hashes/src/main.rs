@@ -22,7 +22,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     for (id, scene) in (0..).map(SceneId).zip(&pack.scenes) {
         let mut game =
             Game::new(Arc::clone(&pack), Options { scene: Some(id), seed: 7, ..Options::default() })?;
-        for tick in 0..ticks.parse::<u32>()? {
+        // Thousands of rigid bodies take minutes under an emulator, so they get a tenth of the steps.
+        let is_heavy = game.pools().any(|pool| pool.name == "body_contacts" && pool.capacity > 5000);
+        for tick in 0..ticks.parse::<u32>()? / if is_heavy { 10 } else { 1 } {
             let noise = (tick / 15).wrapping_mul(0x9e37_79b9);
             let value = Vec2::new((noise >> 24) as f32, (noise >> 16 & 255) as f32) / 128.0 - 1.0;
             game.input(InputEvent::Stick { stick: Stick::Left, value });
