@@ -9,6 +9,9 @@ use super::pair::{Core, Pair};
 use crate::math::{Limit, Transform, direction};
 use crate::shapes::Convex;
 
+/// A gap of less than this share of its coordinates may be nothing but rounding.
+const ROUNDING: f32 = 1e-3;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Distance {
     /// Between the surfaces, and 0 if they overlap.
@@ -100,10 +103,12 @@ impl<const N: usize> Pair<N> {
         let normal = own.normal(axis.edge);
         let mut gap = between_edges(own, axis.edge, other, other.incident_edge(normal));
 
-        if axis.separation <= 0.0 {
+        // Across a gap that is all rounding, the closest points can lie either way round, so the axis gives the normal.
+        if axis.separation <= 0.0 || gap.distance <= ROUNDING * gap.point_b.abs().max_element().at_least(1.0)
+        {
             // Points, and lines that lie end to end, are apart though no edge separates them.
             let beyond = own.separation_along(gap.normal, other);
-            gap = match gap.feature == Feature::Corners && beyond > 0.0 {
+            gap = match gap.feature == Feature::Corners && beyond > axis.separation.at_least(0.0) {
                 true => Gap { distance: beyond, ..gap },
                 false => Gap { distance: axis.separation, normal, feature: Feature::EdgeOfA, ..gap },
             };

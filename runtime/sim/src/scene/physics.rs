@@ -130,6 +130,9 @@ impl World<'_> {
         for joint in self.tables[at.pool].joints.get(at.row).into_iter().flat_map(|joints| joints.0) {
             physics.world.destroy_joint(joint.id);
         }
+        if let Some(stand_in) = self.tables[at.pool].stand_in.get(at.row) {
+            physics.world.destroy_body(stand_in.id);
+        }
         if let Some(body) = self.tables[at.pool].rigid.get(at.row).map(|body| body.id) {
             for (id, joint) in physics.world.joints_of(body) {
                 forget_joint(&mut self.tables, id, joint.def().user);

@@ -1,5 +1,7 @@
 //! Spatial indexes over the entities. They are rebuilt from the state when needed, and never saved.
 
+use std::collections::BTreeMap;
+
 use glam::Vec2;
 
 use tickloft_shared::game::{Collider, EnginePool};
@@ -15,24 +17,22 @@ use crate::scene::state::Contact;
 
 /// How many written values of `Chase.target` are chased round walls at once. Any more are chased straight.
 const MOST_WRITTEN_FLOWS: usize = 8;
-/// How many sizes of one prefab's chasers find their own ways at once. Any more follow those of the nearest size.
-const MOST_SIZES: usize = 4;
+/// How many sizes of chaser find their own ways to one set of targets at once. Any more follow the nearest size.
+const MOST_SIZES: usize = 6;
 
 /// How many flow fields a scene's chasers can need: one for each set of targets and each size.
 fn kinds_of_chaser(level: &Level) -> usize {
-    let kinds = level.prefabs.iter().map(|prefab| {
-        let switches = prefab.writes("Chase.around_walls");
-        let chases = prefab.chase.versions().iter().filter(|chase| chase.around_walls || switches);
-        let mut targets = Vec::from_iter(chases.map(|chase| chase.target.0));
-        targets.sort_unstable();
-        targets.dedup();
-        let written =
-            if !targets.is_empty() && prefab.writes("Chase.target") { MOST_WRITTEN_FLOWS } else { 0 };
-        // Any entity can be scaled, so any with a collider can come in several sizes.
-        let sizes = if prefab.collider.exists() { MOST_SIZES } else { 1 };
-        (targets.len() * sizes + written).min(prefab.budget.capacity as usize)
-    });
-    kinds.sum()
+    let (mut sizes, mut retargeted) = (BTreeMap::new(), 0);
+    for prefab in &level.prefabs {
+        let (switches, capacity) = (prefab.writes("Chase.around_walls"), prefab.budget.capacity as usize);
+        for chase in prefab.chase.versions().iter().filter(|chase| chase.around_walls || switches) {
+            // Any entity can be scaled, so each that has a collider may be of another size.
+            *sizes.entry(chase.target.0).or_insert(0) += if prefab.collider.exists() { capacity } else { 1 };
+            retargeted += if prefab.writes("Chase.target") { capacity } else { 0 };
+        }
+    }
+    sizes.values().map(|&count: &usize| count.min(MOST_SIZES)).sum::<usize>()
+        + retargeted.min(MOST_WRITTEN_FLOWS)
 }
 
 /// A copy of what the narrow phase needs of one upright collider, held in the broad phase's grid.

@@ -100,7 +100,9 @@ pub(crate) fn index_for_movers(world: &mut World) {
         for row in (0..table.len())
             .filter(|&row| !table.is_passable(row) && !table.is_enabled(&table.prefab.solid, row))
         {
-            if let Some(collider) = table.fields(&table.prefab.collider, row) {
+            // A loose body that passes through walls passes through characters too.
+            let collider = table.fields(&table.prefab.collider, row);
+            if let Some(collider) = collider.filter(|own| own.blocked || !table.is_simulated(row)) {
                 spatial.solids_move |= add_shaped(grid, table, row, &collider, false);
             }
         }

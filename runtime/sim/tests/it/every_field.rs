@@ -29,6 +29,12 @@ const PLAIN: Trial = Trial { component: "", given: "", beside: "Sprite", around:
 const GOALS: &[(&str, (i32, i32))] = &[("goal", (400, 100)), ("other", (100, 20))];
 /// Bodies under a joint's anchor, under its far end, and further off.
 const BUOYS: &[(&str, (i32, i32))] = &[("buoy", (100, 93)), ("buoy", (100, 36)), ("raft", (200, 60))];
+const PUSHER: Trial = Trial {
+    beside: "Sprite, Collider",
+    around: &[("loose", (126, 110)), ("goal", (400, 100))],
+    cases: &["mass: 0 -> 0.1", "strength: 3 -> 0"],
+    ..PLAIN
+};
 
 #[rustfmt::skip]
 const TRIALS: &[Trial] = &[
@@ -62,6 +68,14 @@ const TRIALS: &[Trial] = &[
         "coyote_time: 0 -> 1 | speed: 140", "jump_buffer: 0 -> 0.5", "air_jumps: 0 -> 2 | jump_height: 300, tap_height: 100", "edges: Ignore -> Stop | speed: 160",
         "mirror: true -> false",
     ], ..PLAIN },
+    Trial { component: "Platformer", given: r#"axis: "move", jump: "jump""#, beside: "Sprite, Collider", around: &[("ramp", (170, 192))],
+        cases: &["max_slope: 50 -> 10"] },
+    Trial { component: "Body", given: "velocity: (90, 0), gravity: (0, 900)", beside: "Sprite, Collider", around: &[("ramp", (170, 192))],
+        cases: &["max_slope: 50 -> 10"] },
+    Trial { component: "Platformer", given: r#"axis: "move", jump: "jump""#, ..PUSHER },
+    Trial { component: "TopDown", given: r#"axis: "move""#, ..PUSHER },
+    Trial { component: "Patrol", ..PUSHER },
+    Trial { component: "Chase", given: r#"target: ["goal"]"#, ..PUSHER },
     Trial { component: "Projectile", beside: r#"Sprite, Collider(mask: ["enemy"]), Damage"#,
         around: &[("goal", (200, 100)), ("other", (100, 20))], cases: &[
         "speed: 400 -> 50", "acceleration: 0 -> 300", "max_speed: 5000 -> 410 | acceleration: 900", "turn: 0 -> 90",
@@ -243,6 +257,14 @@ const FILES: &[(&str, &str)] = &[
         r#"(tags: ["raft"], components: [Sprite, Collider(layers: ["enemy"]), RigidBody(gravity_scale: 0)])"#,
     ),
     ("prefabs/roller.ron", "(components: [Sprite, Collider, RigidBody])"),
+    (
+        "prefabs/ramp.ron",
+        "(components: [Solid, Collider(shape: Polygon(points: [(0, 0), (60, -35), (60, 0)]))])",
+    ),
+    (
+        "prefabs/loose.ron",
+        "(components: [Sprite, Collider(shape: Box(size: (16, 60))), RigidBody(gravity_scale: 0, damping: 3)])",
+    ),
     ("prefabs/other.ron", r#"(tags: ["other"], components: [Sprite])"#),
     ("prefabs/chaser.ron", r#"(components: [Sprite, Chase(target: ["goal"], separation: 30)])"#),
     ("prefabs/gem.ron", r#"(components: [Sprite, Magnet(target: ["it"], radius: 40)])"#),

@@ -37,4 +37,5 @@ mod shapes;
 mod text;
 mod touch;
 mod touch_camera;
+mod walls;
 mod widget_drag;

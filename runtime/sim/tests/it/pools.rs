@@ -60,7 +60,7 @@ fn exceeding_any_budget_by_one_names_the_pool_and_the_setting() {
         Some(EnginePool::TileEdits) => r#"script: "dig", tile_maps: [(tile_set: "ground", rows: ["0 0"])]"#.into(),
         Some(EnginePool::PathCells) => r#"script: "walk", tile_maps: [(tile_set: "ground", rows: ["0 0"])]"#.into(),
         Some(EnginePool::BodyContacts) => "entities: [(components: [Collider, RigidBody]), (position: (16, 0), components: [Collider, Solid]), (position: (-16, 0), components: [Collider, Solid])]".into(),
-        Some(EnginePool::ChaseBlocks) => r#"tile_maps: [(tile_set: "ground", size: (40, 9), rows: ["0"])], entities: [
+        Some(EnginePool::ChaseBlocks) => r#"tile_maps: [(tile_set: "ground", solid: true, size: (40, 9), rows: ["0"])], entities: [
             (tags: ["goal"], position: (248, 100)), (position: (296, 100), components: [Chase(target: ["goal"], around_walls: true)])]"#.into(),
         Some(EnginePool::Requests) => "rules: [(on: Start, then: [Haptic, SaveNow])]".into(),
     }

@@ -45,7 +45,7 @@ impl Slide<'_> {
         let passes_floor = slid.floor.is_some_and(|floor| {
             let shared = body.max.x.at_most(end.max.x).at_most(floor.span[1])
                 - body.min.x.at_least(end.min.x).at_least(floor.span[0]);
-            floor.gradient == 0.0 && by.y > 0.0 && shared <= ASIDE_IN_FLOOR + skin(body)
+            floor.gradient == 0.0 && by.y > 0.0 && shared <= self.most_aside(Vec2::Y) + skin(body)
         });
         let mut found = None;
         if slid.wall * by.x > 0.0 {
@@ -62,15 +62,27 @@ impl Slide<'_> {
         found.unwrap_or(slid)
     }
 
+    fn is_into_floor(&self, into: Vec2) -> bool {
+        into.y > 0.0 && matches!(self.gait, Gait::Walk { .. })
+    }
+
+    fn most_aside(&self, into: Vec2) -> f32 {
+        if self.is_into_floor(into) { ASIDE_IN_FLOOR } else { ASIDE }
+    }
+
     /// The whole move again, if there is a gap for it. It wanted to go `by`, and went `moved`.
     #[inline(never)]
     fn enter(&self, press: Press, by: Vec2, moved: Vec2) -> Option<SlideResult> {
         let Press { body, into, along } = press;
         let (wanted, slid, pressed) = (by.dot(along), moved.dot(along), by.dot(into));
-        let in_floor = into.y > 0.0 && matches!(self.gait, Gait::Walk { .. });
+        let in_floor = self.is_into_floor(into);
         // How far it has slid since it reached the wall.
         let before_wall = wanted.abs() * moved.dot(into) / pressed - PIECE;
         let back = -slid.signum() * (slid.abs() - before_wall.at_least(0.0)).at_least(0.0);
+        let most = self.most_aside(into).at_most(TIGHT * press.width());
+        if self.is_unbroken(press, [back.at_most(-most), back.at_least(most)]) {
+            return None;
+        }
         // A fast runner clears a hole with room to spare before it has fallen at all, and still should.
         let passed = self.find_gap(press, [back, 0.0], back, |offset| {
             let (ahead, behind) = (skin(body).copysign(slid), -(TIGHT * press.width()).copysign(slid));
@@ -79,7 +91,6 @@ impl Slide<'_> {
                 && (!in_floor || self.is_tight(press, offset))
         });
         let offset = passed.or_else(|| {
-            let most = if in_floor { ASIDE_IN_FLOOR } else { ASIDE }.at_most(TIGHT * press.width());
             let range = [if wanted > 0.0 { 0.0 } else { -most }, if wanted < 0.0 { 0.0 } else { most }];
             let is_head_on = wanted.abs() <= 0.25 * pressed;
             let accept = |offset: f32| offset.abs() > skin(body) && self.is_tight(press, offset);
@@ -92,6 +103,19 @@ impl Slide<'_> {
             ((pressed - moved.dot(into)).at_most(pressed * left) - press.entry().length()).at_least(0.0);
         let rest = self.run(body.moved(inside), into * deeper);
         Some(SlideResult { moved: moved + inside + rest.moved, ..rest })
+    }
+
+    /// Whether one box blocks the mover at both of two offsets, and so at all between them. That is the usual case.
+    fn is_unbroken(&self, press: Press, offsets: [f32; 2]) -> bool {
+        let inner = press.body.moved(press.entry()).shrunk(Vec2::splat(2.0 * skin(press.body)));
+        let ([first, last], mut unbroken) = (offsets.map(|offset| inner.moved(press.along * offset)), false);
+        // Only what lies along the face that it presses with is searched.
+        let face = Rect::point(first.center() + press.into * 0.5 * first.size());
+        self.each(face.grown(press.along * 0.5 * first.size()), |wall| {
+            unbroken |=
+                !wall.one_way && wall.gradient() == 0.0 && wall.rect.meets(first) && wall.rect.meets(last);
+        });
+        unbroken
     }
 
     /// Of the offsets within `range` at which the mover can reach and enter a gap, the nearest to `nearest` that is

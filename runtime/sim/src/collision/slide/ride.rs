@@ -79,9 +79,12 @@ fn upright_push(solid: &Obstacle, body: Rect) -> Option<(Vec2, f32)> {
         (Vec2::NEG_X, was.min.x - body.max.x, body.max.x - now.min.x),
         (Vec2::Y, body.min.y - was.max.y, now.max.y - body.min.y),
     ];
+    // Of a box that it is a little way into already, it keeps to the side that it is least far into.
+    let least = if solid.one_way { -TOUCH } else { -SHALLOW };
+    let widest = sides.iter().map(|side| side.1).fold(least, MinMax::at_least).at_most(-TOUCH);
     // The gap that closes last is the one across which they meet.
     let mut last: Option<(f32, Vec2, f32)> = None;
-    for (normal, gap, depth) in sides.into_iter().filter(|&(_, gap, _)| gap >= -TOUCH) {
+    for (normal, gap, depth) in sides.into_iter().filter(|&(_, gap, _)| gap >= widest) {
         let share = gap / Some(solid.moved.dot(normal)).filter(|&closing| closing > 0.0)?;
         if last.is_none_or(|(latest, ..)| share > latest) {
             last = Some((share, normal, depth));
@@ -280,11 +283,19 @@ impl Shove<'_> {
                     break;
                 }
                 self.ride.lifted_by = floor.or(self.ride.lifted_by);
-                let (normal, distance) = self.slide.way_out(met);
+                // A loose body pushes no further than it has come. The solver undoes any overlap beyond that.
+                let is_limited = wall.yields && floor.is_none();
+                let depth = if is_limited { (met.depth - sunk).at_least(0.0) } else { met.depth };
+                let (normal, distance) = self.slide.way_out(Overlap { depth, ..met });
                 self.push(normal, distance);
                 overlap = self.slide.sunk_in(solid, to, self.here());
+                if is_limited {
+                    break;
+                }
             }
-            if let Some(met) = overlap.filter(|met| met.depth > sunk.at_least(skin) && !wall.one_way) {
+            if let Some(met) =
+                overlap.filter(|met| met.depth > sunk.at_least(0.5 * skin) + 0.5 * skin && !wall.one_way)
+            {
                 if !wall.yields {
                     let closing = solid.carries(self.here().center(), from, to).dot(met.normal);
                     self.pin(solid, to - (to - from) * met.depth / closing.at_least(met.depth));

@@ -158,6 +158,10 @@ impl Slide<'_> {
         for _ in 0..MOST_PUSHES {
             let deepest = self.deepest(body.moved(by), |piece, overlap| {
                 let holds = standing && !self.dropping && overlap.depth < half.y;
+                // The solver moves a loose body out of a character, but cannot lift the character out of one.
+                if overlap.wall.yields && self.floor_at(overlap.normal, overlap.wall).is_none() {
+                    return false;
+                }
                 // A walker that is on its floor may well stand in front of a one-way slope.
                 !overlap.wall.one_way
                     || holds

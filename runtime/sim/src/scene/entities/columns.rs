@@ -12,7 +12,7 @@ use super::bodies::{BodyState, JointStates};
 use super::gameplay::{HealthState, InstanceValues, InventoryState, RuleCooldowns, SpawnerState, StatBlock};
 use super::liveness::Liveness;
 use super::motion::{
-    Grounding, Held, Link, OrbitState, PathState, PatrolState, PlatformerState, ProjectileState,
+    Grounding, Held, Link, OrbitState, PathState, PatrolState, PlatformerState, ProjectileState, StandIn,
     start_velocity,
 };
 use super::spawn::{FromSpawn, SpawnContext};
@@ -184,5 +184,6 @@ columns! {
         held: Held, if prefab.can_be_held_back(), from Default::default();
         /// The world's time when a solid last pinned it, or 0.
         crushed: u32, if prefab.subscriptions.includes(EventKind::Crushed), from 0;
+        stand_in: StandIn, if prefab.has_stand_in, from Default::default();
     ]
 }

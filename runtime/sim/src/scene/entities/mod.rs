@@ -16,6 +16,6 @@ pub(crate) use appearance::{AnimatorState, SpriteState};
 pub(crate) use bodies::JointState;
 pub(crate) use columns::Table;
 pub(crate) use gameplay::{HealthState, InventoryState, SpawnerState};
-pub(crate) use motion::{Grounding, Link, OrbitState, PathState, ProjectileState};
+pub(crate) use motion::{Grounding, Link, OrbitState, PathState, ProjectileState, StandIn};
 pub(crate) use spawn::SpawnContext;
 pub(crate) use store::EntityStore;

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use tickloft_physics::dynamics::BodyId;
 
 use super::spawn::{FromSpawn, SpawnContext};
 use crate::core::entity::Entity;
@@ -42,6 +43,19 @@ pub(crate) struct Grounding {
     pub dropping: bool,
     /// Steps for which knockback keeps it from steering.
     pub stagger: u32,
+    /// Steps for which it has pushed a rigid body in vain, up to a few.
+    pub stalled: u8,
+}
+
+/// The body that stands for a character in the solver.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct StandIn {
+    /// The default while it has none.
+    pub id: BodyId,
+    /// A rigid body was near at the end of the last step.
+    pub wanted: bool,
+    /// The character was jumping or falling when this was last placed.
+    pub airborne: bool,
 }
 
 /// How far a solid is behind its timetable, because a mover that it had pinned held it back.

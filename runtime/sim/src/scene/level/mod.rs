@@ -86,6 +86,8 @@ impl Level {
         let has_bodies = prefabs.iter().any(|prefab| prefab.rigid_body.exists());
         for prefab in prefabs.iter_mut().filter(|_| has_bodies) {
             prefab.has_body = prefab.rigid_body.exists() || prefab.solid.exists();
+            prefab.has_stand_in =
+                prefab.is_steered() && prefab.collider.exists() && !prefab.rigid_body.exists();
         }
         let mut level = Self {
             pack: Arc::clone(pack),

@@ -54,6 +54,8 @@ pub(crate) struct LoadedPrefab {
     pub movers_switch: bool,
     /// Whether the solver has a body for each entity: it is a `RigidBody`, or a `Solid` in a scene that has one.
     pub has_body: bool,
+    /// Whether it is a character in a scene that has rigid bodies.
+    pub has_stand_in: bool,
     pub has_joints: bool,
     /// What the solver keeps for each of its entities.
     pub solver_bytes: usize,
@@ -113,6 +115,7 @@ impl LoadedPrefab {
             movers_switch: false,
             has_children: !prefab.parts.is_empty(),
             has_body: false,
+            has_stand_in: false,
             has_joints: false,
             solver_bytes: 0,
             variants: 1,

@@ -1,20 +1,22 @@
 //! Moves the entities that walls stop, and notes what they stand on and run into.
 
 use glam::Vec2;
-use tickloft_shared::game::{Shape, Walls as AtWalls};
+use tickloft_shared::game::{Body, Shape, Walls as AtWalls};
 use tickloft_shared::ids::CollisionLayers;
 
 use super::{body, edges, projectile};
 use crate::collision::{Gait, MoverShape, Ride, Slide, SlideResult, Walls};
 use crate::core::entity::{Entity, EntityRow};
-use crate::core::math::Rect;
+use crate::core::math::{Angle, Rect};
 use crate::scene::entities::{Grounding, Table};
 use crate::scene::level::LoadedPrefab;
 use crate::scene::{EventKind, World};
 use crate::systems::walls;
 
-/// A rigid body that lets a character make less than this share of its move is a wall to it.
+/// A rigid body is a wall to a character that makes less than this share of its move, for this many steps. The solver
+/// takes a step or two to set a body moving.
 const STALLED: f32 = 0.02;
+const STALLED_STEPS: u8 = 4;
 
 /// An entity as it meets walls.
 pub(crate) struct Mover<'w> {
@@ -39,6 +41,9 @@ fn gait(table: &Table, row: usize) -> Gait {
     match table.fields(&prefab.body, row) {
         Some(body) if body.gravity.y > body.gravity.x.abs() => Gait::Walk { max_slope: body.max_slope },
         _ if is_from_above => Gait::Glide,
+        None if prefab.patrol.exists() && prefab.rigid_body.exists() => {
+            Gait::Walk { max_slope: Body::default().max_slope }
+        }
         _ => Gait::Drift,
     }
 }
@@ -50,8 +55,9 @@ impl<'w> Mover<'w> {
         if table.is_simulated(row) { None } else { Self::of_any(table, row) }
     }
 
+    /// The same, whoever moves it.
     #[inline]
-    fn of_any(table: &Table<'w>, row: usize) -> Option<Self> {
+    pub fn of_any(table: &Table<'w>, row: usize) -> Option<Self> {
         let prefab = table.prefab;
         let collider = table.fields(&prefab.collider, row).filter(|collider| collider.blocked)?;
         let at_walls = table.fields(&prefab.projectile, row).map(|projectile| projectile.walls);
@@ -137,7 +143,16 @@ pub(super) fn advance(world: &mut World, at: EntityRow, bounds: Rect) {
         return;
     }
     let standing = before.on_floor || world.age(at) == 1;
-    carried += slide.escape(body.moved(carried), standing).unwrap_or_default();
+    let (freed, turned) = (
+        slide.escape(body.moved(carried), standing),
+        table.rotation[at.row] - table.previous_rotation[at.row],
+    );
+    // It has no room to turn, as a long car has none across a narrow lane.
+    if freed.is_none() && mover.shape.is_some() && turned != Angle::ZERO {
+        world.tables[at.pool].turn(at.row, -turned);
+        return advance(world, at, bounds);
+    }
+    carried += freed.unwrap_or_default();
     let fields = table.fields(&table.prefab.body, at.row);
     let mut slid = match fields.as_ref().is_some_and(|fields| fields.bounce > 0.0) {
         true => slide.run(body.moved(carried), by),
@@ -162,20 +177,18 @@ pub(super) fn advance(world: &mut World, at: EntityRow, bounds: Rect) {
     settle(world, at, &slid, impact);
 }
 
-/// The side on which something has stopped a mover that meant to go `by`: -1, 1, or 0 for none.
-fn blocked_side(slid: &SlideResult, by: Vec2) -> f32 {
-    let stalls = |normal: &Vec2| normal.x.abs() > 0.5 && slid.moved.dot(*normal) >= STALLED * by.dot(*normal);
-    match slid.slant.or(slid.pushing.filter(stalls)) {
-        Some(normal) if slid.wall == 0.0 => -normal.x.signum(),
-        _ => slid.wall,
-    }
-}
-
 /// Notes what a mover has met at the velocity `impact`, and tells it what is new.
 fn settle(world: &mut World, at: EntityRow, slid: &SlideResult, impact: Vec2) {
-    let (wall, table) = (blocked_side(slid, impact * world.level.dt), &mut world.tables[at.pool]);
+    let (by, table) = (impact * world.level.dt, &mut world.tables[at.pool]);
     let Some(grounding) = table.grounding.get_mut(at.row) else { return };
     let (before, ground) = (*grounding, slid.floor.map_or(Entity::NONE, |floor| floor.entity));
+    let stalls = |normal: &Vec2| normal.x.abs() > 0.5 && slid.moved.dot(*normal) >= STALLED * by.dot(*normal);
+    let stalled =
+        slid.pushing.filter(stalls).map_or(0, |_| (before.stalled.saturating_add(1)).min(STALLED_STEPS));
+    let wall = match slid.slant.or(slid.pushing.filter(|_| stalled == STALLED_STEPS)) {
+        Some(normal) if slid.wall == 0.0 => -normal.x.signum(),
+        _ => slid.wall,
+    };
     *grounding = Grounding {
         on_floor: slid.floor.is_some() && table.velocity[at.row].y >= 0.0,
         on_slope: slid.floor.is_some_and(|floor| floor.gradient != 0.0),
@@ -184,6 +197,7 @@ fn settle(world: &mut World, at: EntityRow, slid: &SlideResult, impact: Vec2) {
         wall: wall as i8,
         dropping: false,
         stagger: before.stagger,
+        stalled,
     };
     if slid.floor.is_some() && !before.on_floor {
         world.notify(at, EventKind::Land, ground, f64::from(impact.y));

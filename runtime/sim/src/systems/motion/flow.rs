@@ -15,7 +15,7 @@ use crate::systems::walls;
 
 /// The box that a chaser must get through gaps, which is a point for one that walls do not stop, and its field's key.
 fn body_and_key(world: &World, at: EntityRow, chase: &Chase) -> (Rect, FlowKey) {
-    let body = Mover::of(&world.tables[at.pool], at.row).map_or(Rect::point(world.place(at)), |mover| {
+    let body = Mover::of_any(&world.tables[at.pool], at.row).map_or(Rect::point(world.place(at)), |mover| {
         match mover.shape.filter(|_| chase.face) {
             // One that turns as it goes needs the same room whichever way it faces now.
             Some(mut shape) => {

@@ -4,6 +4,7 @@ pub mod attach;
 pub mod blocked;
 pub mod body;
 pub mod camera;
+pub mod characters;
 pub mod chase;
 pub mod clips;
 mod crush;

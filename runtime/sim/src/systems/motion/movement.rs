@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{attach, blocked, crush, edges};
+use super::{attach, blocked, characters, crush, edges};
 use crate::core::entity::EntityRow;
 use crate::scene::entities::Table;
 use crate::scene::level::LoadedPrefab;
@@ -93,7 +93,7 @@ pub(crate) fn move_all(world: &mut World) {
         world.spatial.invalidate();
         let pools =
             || level.prefabs.iter().filter(|prefab| meets_walls(prefab) && prefab.solid.exists() == solid);
-        if pools().next().is_some() {
+        if pools().any(|prefab| world.tables[prefab.pool].len() > 0) {
             crush::make_room(world, meets_walls, solid, bounds);
         }
         for pool in pools().map(|prefab| prefab.pool) {
@@ -102,4 +102,5 @@ pub(crate) fn move_all(world: &mut World) {
         }
     }
     edges::meet_edges(world, bounds);
+    characters::look_for_bodies(world);
 }

@@ -37,7 +37,7 @@ pub(crate) fn steer(world: &mut World) {
 }
 
 fn at_ledge(world: &mut World, at: EntityRow, heading: f32) -> bool {
-    let Some(mover) = Mover::of(&world.tables[at.pool], at.row) else { return false };
+    let Some(mover) = Mover::of_any(&world.tables[at.pool], at.row) else { return false };
     walls::index_for_movers(world);
     !mover.slide(world).has_floor_ahead(mover.body, heading, world.tables[at.pool].grounding[at.row].on_slope)
 }

@@ -20,6 +20,7 @@ use tickloft_physics::dynamics::Step;
 use crate::collision::TileEdges;
 use crate::core::probe::{Line, Probe};
 use crate::scene::World;
+use crate::systems::motion::characters;
 
 pub(crate) fn step(world: &mut World, probe: &mut dyn Probe) {
     let (level, gravity) = (world.level, world.gravity());
@@ -33,6 +34,7 @@ pub(crate) fn step(world: &mut World, probe: &mut dyn Probe) {
     });
     seams::mend(world);
     joints::join_waiting(world);
+    characters::place_stand_ins(world);
     probe.end(Line::BodiesIn);
 
     if let Some(physics) = &mut world.state.physics {

@@ -115,6 +115,14 @@ pub(super) fn announce_impacts(world: &mut World) {
         let impact = world.state.physics.as_ref().and_then(|physics| physics.world.impacts().get(index));
         let Some(impact) = impact else { break };
         let (own, other, speed) = (Entity::from_user(impact.own.user), entity_of(impact.other), impact.speed);
+        // A character's stand-in meets walls too, which is no impact.
+        if ![own, other]
+            .iter()
+            .filter_map(|&it| world.find(it))
+            .any(|at| world.tables[at.pool].is_simulated(at.row))
+        {
+            continue;
+        }
         for (to, other, reversed) in [(own, other, false), (other, own, true)] {
             if let Some(at) = world.find(to) {
                 let tags = world.find(other).map_or(Tags::NONE, |it| world.tables[it.pool].tags(it.row));
