@@ -17,6 +17,9 @@ pub(super) const SHALLOW: f32 = 1.0;
 /// The solver rests bodies a little inside each other. So much overlap with one, in pixels, moves no character.
 const BODY_SLOP: f32 = 0.5;
 
+/// The most pairs of pieces that are tested for one mover in one pass. An ordinary step takes a few dozen.
+const MOST_TESTS: u32 = 20_000;
+
 /// Where a mover first meets a wall.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Meeting {
@@ -62,13 +65,34 @@ impl Slide<'_> {
         });
     }
 
-    /// Calls `found` with each of the pieces with which the mover meets a wall, when its bounds are `body`.
-    pub(super) fn each_own(&self, body: Rect, wall: Wall, mut found: impl FnMut(&Convex, Transform)) {
+    /// Whether the mover has used up its tests. It then goes no further in this step, and no solid comes closer to it.
+    pub(super) fn is_spent(&self) -> bool {
+        self.tests.get() > MOST_TESTS
+    }
+
+    pub(super) fn spend(&self) {
+        self.tests.set(self.tests.get().saturating_add(1));
+    }
+
+    /// Calls `found` with each of the mover's pieces that may meet a piece of a wall, as its bounds go from `body` by `by`.
+    pub(super) fn each_own(
+        &self,
+        body: Rect,
+        by: Vec2,
+        (piece, wall): (&Convex, Wall),
+        mut found: impl FnMut(&Convex, Transform),
+    ) {
+        let mut found = |own: &Convex, at| {
+            self.spend();
+            found(own, at);
+        };
         let (half, center) = (0.5 * body.size(), Transform::at(body.center()));
         match self.shape {
             Some(shape) => {
                 let at = Transform::at(body.min - shape.bounds.min);
-                shape.compound.each_near(shape.bounds, |own| found(own, at));
+                let near = Rect::from(piece.bounds(Transform::IDENTITY)).grown(Vec2::splat(skin(body)));
+                self.spend();
+                shape.compound.each_near(near.swept(-by).moved(-at.position), |own| found(own, at));
             }
             None if self.round && !wall.upright => found(&Convex::circle(Vec2::ZERO, half.x), center),
             None => found(&Convex::rectangle(half), center),
@@ -97,12 +121,15 @@ impl Slide<'_> {
     /// The first wall on a straight move.
     pub(super) fn cast(&self, body: Rect, by: Vec2) -> Option<Meeting> {
         let (skin, length) = (skin(body), by.length());
+        if self.is_spent() {
+            return Some(Meeting { share: 0.0, normal: -by.try_normalize()?, wall: Wall::default() });
+        }
         let mut first: Option<(Meeting, u8)> = None;
         self.each_piece(body.swept(by).grown(Vec2::splat(skin)), |piece, wall| {
             if wall.one_way && self.dropping {
                 return;
             }
-            self.each_own(body, wall, |own, at| {
+            self.each_own(body, by, (piece, wall), |own, at| {
                 let Some((share, normal)) = meet(piece, wall, own, at, by, skin) else { return };
                 // Where pieces join, the mover meets several at once, and some by a corner that is hidden in the join.
                 // A slanted face, or one on a polygon's outline, is the true surface there.
@@ -128,7 +155,7 @@ impl Slide<'_> {
     pub(super) fn deepest(&self, body: Rect, counts: impl Fn(&Convex, Overlap) -> bool) -> Option<Overlap> {
         let mut deepest: Option<Overlap> = None;
         self.each_piece(body, |piece, wall| {
-            self.each_own(body, wall, |own, at| {
+            self.each_own(body, Vec2::ZERO, (piece, wall), |own, at| {
                 let overlap = Overlap::between(piece, wall, own, at);
                 if overlap.depth > deepest.map_or(0.5 * skin(body), |best| best.depth)
                     && counts(piece, overlap)
@@ -142,7 +169,7 @@ impl Slide<'_> {
 
     pub(super) fn each_shaped_overlap(&self, body: Rect, mut found: impl FnMut(Entity, Vec2)) {
         self.each_piece(body, |piece, wall| {
-            self.each_own(body, wall, |own, at| {
+            self.each_own(body, Vec2::ZERO, (piece, wall), |own, at| {
                 if !wall.one_way && Overlap::between(piece, wall, own, at).depth > skin(body) {
                     found(wall.entity, piece.centroid());
                 }

@@ -10,6 +10,8 @@ mod ride;
 mod shaped;
 mod upright;
 
+use std::cell::Cell;
+
 use glam::Vec2;
 
 pub(crate) use self::ride::{Crush, Ride};
@@ -100,6 +102,8 @@ pub(crate) struct Slide<'a> {
     pub stop_on_hit: bool,
     /// Meets walls that are not upright as the circle in its box.
     pub round: bool,
+    /// Counts the pairs of pieces that have been tested, which bounds the work that any content can cause.
+    pub tests: &'a Cell<u32>,
 }
 
 /// Overlaps this small count as touching. It grows with distance from the origin, as rounding does.
@@ -114,7 +118,7 @@ fn pieces_of(by: Vec2) -> u32 {
 
 impl<'a> Slide<'a> {
     /// For the box of the entity `mover`.
-    pub fn new(walls: Walls<'a>, mover: Entity, gait: Gait) -> Self {
+    pub fn new(walls: Walls<'a>, mover: Entity, gait: Gait, tests: &'a Cell<u32>) -> Self {
         let ignore = [mover, Entity::NONE];
         Self {
             walls,
@@ -125,6 +129,7 @@ impl<'a> Slide<'a> {
             dropping: false,
             stop_on_hit: false,
             round: false,
+            tests,
         }
     }
 

@@ -116,7 +116,7 @@ impl Slide<'_> {
         let (mut pushers, mut count) = (None, 0);
         self.each_moving(body, |solid| {
             let pushers = pushers.get_or_insert([Entity::NONE; MOST_PUSHERS]);
-            if count < MOST_PUSHERS && self.runs_into(solid, body) {
+            if count < MOST_PUSHERS && !self.is_spent() && self.runs_into(solid, body) {
                 (pushers[count], count) = (solid.wall().entity, count + 1);
             }
         });
@@ -166,7 +166,7 @@ impl Slide<'_> {
     fn sunk_in(&self, solid: Moving, share: f32, body: Rect) -> Option<Overlap> {
         let (wall, mut deepest) = (solid.wall(), None::<Overlap>);
         self.each_piece_at(solid, share, body, |piece| {
-            self.each_own(body, wall, |own, at| {
+            self.each_own(body, Vec2::ZERO, (piece, wall), |own, at| {
                 let overlap = Overlap::between(piece, wall, own, at);
                 if overlap.depth > deepest.map_or(0.0, |best| best.depth) {
                     deepest = Some(overlap);
@@ -182,7 +182,7 @@ impl Slide<'_> {
         };
         let mut hits = self.sunk_in(solid, 1.0, body).is_some_and(|overlap| overlap.depth > skin(body));
         self.each_piece_at(solid, 0.0, body.swept(-shaped.moved), |piece| {
-            self.each_own(body, shaped.wall(), |own, at| {
+            self.each_own(body, -shaped.moved, (piece, shaped.wall()), |own, at| {
                 hits |= shape_cast(piece, Transform::IDENTITY, own, at, -shaped.moved, skin(body)).is_some();
             });
         });
@@ -231,6 +231,9 @@ impl Shove<'_> {
     }
 
     fn pin(&mut self, solid: Moving, share: f32) {
+        if solid.wall().yields {
+            return;
+        }
         let share = share.at_least(0.0).at_most(1.0);
         let turned = if let Moving::Shaped(solid) = solid { solid.turned * share } else { 0.0 };
         self.ride.crush.get_or_insert(Crush {
@@ -257,6 +260,9 @@ impl Shove<'_> {
 
     fn in_stages(&mut self, solid: Moving, is_ground: bool) {
         let (wall, skin) = (solid.wall(), skin(self.body));
+        if self.slide.is_spent() {
+            return self.pin(solid, 0.0);
+        }
         let depth = |overlap: Option<Overlap>| overlap.map_or(0.0, |overlap| overlap.depth);
         let mut sunk = depth(self.slide.sunk_in(solid, 0.0, self.here()));
         // What it was placed in lets it out.
@@ -271,6 +277,10 @@ impl Shove<'_> {
         let stages = ((solid.moved().length() + swing) / stride).at_most(MOST_STAGES) as u32 + 1;
         for stage in 0..stages {
             let [from, to] = [stage, stage + 1].map(|stage| stage as f32 / stages as f32);
+            self.slide.spend();
+            if self.slide.is_spent() {
+                return self.pin(solid, from);
+            }
             let feet = self.here().center().with_y(self.here().max.y);
             if is_ground {
                 self.carry(solid.carries(feet, from, to));
@@ -296,11 +306,8 @@ impl Shove<'_> {
             if let Some(met) =
                 overlap.filter(|met| met.depth > sunk.at_least(0.5 * skin) + 0.5 * skin && !wall.one_way)
             {
-                if !wall.yields {
-                    let closing = solid.carries(self.here().center(), from, to).dot(met.normal);
-                    self.pin(solid, to - (to - from) * met.depth / closing.at_least(met.depth));
-                }
-                return;
+                let closing = solid.carries(self.here().center(), from, to).dot(met.normal);
+                return self.pin(solid, to - (to - from) * met.depth / closing.at_least(met.depth));
             }
             sunk = depth(overlap);
         }

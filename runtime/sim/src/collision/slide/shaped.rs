@@ -171,7 +171,7 @@ impl Slide<'_> {
             let Some(overlap) = deepest else { return Some(by) };
             let (direction, distance) = self.way_out(overlap);
             by += direction * distance;
-            if by.abs().cmpgt(half + skin(body)).any() {
+            if by.abs().cmpgt(half + skin(body)).any() || self.is_spent() {
                 break;
             }
         }

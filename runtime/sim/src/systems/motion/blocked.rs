@@ -1,5 +1,7 @@
 //! Moves the entities that walls stop, and notes what they stand on and run into.
 
+use std::cell::Cell;
+
 use glam::Vec2;
 use tickloft_shared::game::{Body, Shape, Walls as AtWalls};
 use tickloft_shared::ids::CollisionLayers;
@@ -27,6 +29,7 @@ pub(crate) struct Mover<'w> {
     pub gait: Gait,
     pub is_projectile: bool,
     is_circle: bool,
+    tests: Cell<u32>,
     /// The layers of a character, which rigid bodies stop too.
     pub character: Option<CollisionLayers>,
 }
@@ -73,6 +76,7 @@ impl<'w> Mover<'w> {
             body: shape.as_ref().map_or_else(|| table.outline(&collider, row).bounds(), |shape| shape.bounds),
             shape,
             gait: if at_walls.is_some() { Gait::Drift } else { gait(table, row) },
+            tests: Cell::new(0),
             is_projectile: at_walls.is_some(),
             is_circle: matches!(collider.shape, Shape::Circle { .. }),
             character: (prefab.is_steered() && at_walls.is_none()).then_some(collider.layers),
@@ -87,7 +91,7 @@ impl<'w> Mover<'w> {
             shape: self.shape.as_ref(),
             stop_on_hit: self.is_projectile,
             round: self.is_projectile && self.is_circle,
-            ..Slide::new(walls, self.entity, self.gait)
+            ..Slide::new(walls, self.entity, self.gait, &self.tests)
         }
     }
 
