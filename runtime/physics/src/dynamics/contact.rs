@@ -46,6 +46,8 @@ pub(super) struct Contact {
     /// The colour that it last had. It keeps it if it can, so that a pile is solved in a steady order.
     pub colour: u8,
     pub sensor: bool,
+    /// One of its shapes is round.
+    pub round: bool,
     /// It is new or a body has changed, so it must be updated even if both sleep.
     pub stale: bool,
     /// From A to B.
@@ -79,6 +81,7 @@ impl Contact {
         count: 0,
         colour: UNCOLOURED,
         sensor: false,
+        round: false,
         stale: true,
         normal: Vec2::ZERO,
         friction: 0.0,

@@ -102,6 +102,7 @@ impl World {
         (contact.slack, contact.stale) = (slack, false);
         contact.take_points(&manifold, to_origins);
         if manifold.count > 0 {
+            contact.round = radius > 0.0;
             contact.friction = (surface_a.friction * surface_b.friction).sqrt();
             contact.bounce = surface_a.bounce.at_least(surface_b.bounce);
             contact.rolling_resistance =

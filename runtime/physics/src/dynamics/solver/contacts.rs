@@ -51,6 +51,7 @@ pub struct ContactBatch<L: Lanes> {
     normals: [Row<L>; 2],
     /// How much a unit impulse at one point changes the speed at the other.
     coupling: L,
+    is_round: L::Mask,
     separations: [L; 2],
     first_separations: [L; 2],
     /// Two points that both bear lie on one tangent, so one row does for both.
@@ -83,8 +84,10 @@ impl<L: Lanes> ContactBatch<L> {
             let Contact { normal, friction, rolling_resistance, .. } = *lanes[lane];
             [normal.x, normal.y, friction, rolling_resistance]
         });
-        let [first, second, ..] =
-            L::gather(|lane| bytemuck::cast([lanes[lane].separations, lanes[lane].impulses]));
+        let [first, second, round, _] = L::gather(|lane| {
+            let Contact { separations, round, .. } = *lanes[lane];
+            [separations[0], separations[1], round.into(), 0.0]
+        });
         let arms =
             [L::gather(|lane| lanes[lane].points[0].arms), L::gather(|lane| lanes[lane].points[1].arms)];
         let row = |arm_a, arm_b| Row {
@@ -99,6 +102,7 @@ impl<L: Lanes> ContactBatch<L> {
             normal: Vector::new(x, y),
             normals: [row(arms[0][0], arms[0][1]), row(arms[1][0], arms[1][1])],
             coupling: ends.coupling([arms[0][0], arms[0][1]], [arms[1][0], arms[1][1]]),
+            is_round: round.is_positive(),
             separations: [first, second],
             first_separations: [first, second],
             tangent: row(of_deeper(2), of_deeper(3)),
@@ -156,7 +160,9 @@ impl<L: Lanes> ContactBatch<L> {
         let mut motions = self.ends.load(velocities);
         let [mass_a, mass_b] = self.ends.inverse_masses;
         let both_move = mass_a.at_most(mass_b).is_positive();
-        let soft = Softness::pick(both_move, timing.contact.splat::<L>(), timing.ground_contact.splat());
+        let between =
+            Softness::pick(self.is_round, timing.round_contact.splat::<L>(), timing.flat_contact.splat());
+        let soft = Softness::pick(both_move, between, timing.ground_contact.splat());
         let speeds = self.along_normal(&motions);
         let (mut alone, mut masses) = ([L::zero(); 2], [L::zero(); 2]);
         for at in 0..2 {

@@ -66,12 +66,12 @@ impl<L: Lanes> Softness<L> {
     }
 }
 
-/// The period of a contact's spring, in sub-steps.
+/// The period of the spring between two polygons, in sub-steps.
 ///
 /// Two warm-started passes resist a quick squeeze like a spring of ω² = 2 / h². A pile settles only if it is softer
 /// than that against a slow one, which takes a period of more than π √2 = 4.4. Close to that, deep piles ring for
 /// long. At 8, a tower of twenty 32 px crates that are a pixel out of line buckles under a gravity of 980 px/s².
-const CONTACT_PERIOD: f32 = 5.3;
+const FLAT_CONTACT_PERIOD: f32 = 5.3;
 
 /// The lengths of a step and of its sub-steps, and how stiff constraints can be at those.
 pub struct Timing {
@@ -79,7 +79,9 @@ pub struct Timing {
     pub sub_steps: u32,
     pub h: f32,
     pub inverse_h: f32,
-    pub contact: Softness<f32>,
+    pub flat_contact: Softness<f32>,
+    /// Softer, since round things make no towers, and heaps of them settle sooner so.
+    pub round_contact: Softness<f32>,
     /// Stiffer, so that a pile does not press a body through the ground.
     pub ground_contact: Softness<f32>,
     pub joint: Softness<f32>,
@@ -91,7 +93,15 @@ impl Timing {
         // Short steps make constraints no stiffer, or slow motion would change how deep a pile sits.
         let rate = sub_steps as f32 / dt.at_least(1.0 / 60.0);
         let soft = |period: f32, damping| Softness::of(Spring { frequency: rate / period, damping }, h);
-        let (contact, ground_contact, joint) = (soft(CONTACT_PERIOD, 7.0), soft(4.0, 7.0), soft(4.0, 2.0));
-        Self { dt, sub_steps, h, inverse_h: 1.0 / h, contact, ground_contact, joint }
+        Self {
+            dt,
+            sub_steps,
+            h,
+            inverse_h: 1.0 / h,
+            flat_contact: soft(FLAT_CONTACT_PERIOD, 7.0),
+            round_contact: soft(8.0, 10.0),
+            ground_contact: soft(4.0, 7.0),
+            joint: soft(4.0, 2.0),
+        }
     }
 }

@@ -47,6 +47,24 @@ fn a_motor_runs_however_slowly_gives_no_more_than_its_strength_and_can_be_change
 }
 
 #[test]
+fn the_strongest_motor_stops_at_a_limit_and_comes_back_from_beyond_it() {
+    for (speed, start) in [(5.0, 0.0), (-5.0, 0.0), (5.0, 1.0)] {
+        let mut rig = Rig::weightless();
+        let (arm, piston) = (rig.ball(40.0, 0.0, 8.0), rig.block(0.0, 200.0));
+        let (limits, motor, spring) =
+            (Some(Limits { lower: -0.5, upper: 0.5 }), Motor { speed, strength: 1e9 }, NO_SPRING);
+        let hinge = rig.join(None, arm, ORIGIN, JointKind::Hinge { limits, motor, spring });
+        let slider =
+            rig.join(None, piston, [vec2(0.0, 200.0); 2], JointKind::Slider { limits, motor, spring });
+        rig.rejoin(hinge, |joint| joint.frame_a.rotation = Rotation::from_angle(-start));
+        rig.rejoin(slider, |joint| joint.frame_a.position.x -= start);
+        rig.run(90);
+        assert_near(reading(&rig, hinge).angle, 0.1 * speed, 0.005);
+        assert_near(reading(&rig, slider).translation, 0.1 * speed, 0.005);
+    }
+}
+
+#[test]
 fn a_hinges_spring_swings_at_its_frequency() {
     let mut rig = Rig::weightless();
     let body = rig.block(0.0, 0.0);

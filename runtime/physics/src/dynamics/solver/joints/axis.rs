@@ -62,7 +62,13 @@ impl<L: Lanes> Axis<L> {
         *spring += applied;
         speed += response * applied;
 
-        let driven = (*motor + mass * (self.motor_speed - speed)).within(self.max_motor_impulse);
+        // The motor aims no farther than a limit, since a strong one would force its way past it.
+        let allowed = |room: L| room * L::pick(room.is_positive(), L::splat(inverse_h), stiffness.bias_rate);
+        let aim = self
+            .motor_speed
+            .at_most(allowed(self.upper - position))
+            .at_least(-allowed(position - self.lower));
+        let driven = (*motor + mass * (aim - speed)).within(self.max_motor_impulse);
         let change = driven - std::mem::replace(motor, driven);
         applied += change;
         speed += response * change;
