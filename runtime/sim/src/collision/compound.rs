@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use glam::Vec2;
-use tickloft_physics::{Convex, Hit, Rotation, Transform, ray_cast, shape_cast};
+use tickloft_physics::{Convex, Hit, Rotation, Transform, overlap, ray_cast, shape_cast};
 use tickloft_shared::game::{Collider, Shape};
 use tickloft_shared::pack::Pack;
 
@@ -162,6 +162,21 @@ impl<'a> Compound<'a> {
         let mut inside = false;
         self.search(|bounds| bounds.contains(point), |piece, at| inside |= piece.contains(at, point));
         inside
+    }
+
+    /// As [`Self::contains`], but a chain counts as reaching `width` to each side.
+    pub fn is_under(&self, point: Vec2, width: f32) -> bool {
+        let (mut is_under, dot) = (false, Convex::circle(point, width));
+        self.search(
+            |bounds| bounds.grown(Vec2::splat(width)).contains(point),
+            |piece, at| {
+                is_under |= match piece.is_segment() {
+                    true => overlap(piece, at, &dot, Transform::IDENTITY),
+                    false => piece.contains(at, point),
+                }
+            },
+        );
+        is_under
     }
 
     /// Calls `found` with each piece that `moving`, a box of the world, may meet as it slides.

@@ -8,73 +8,12 @@ use glam::Vec2;
 use tickloft_physics::Tree;
 use tickloft_shared::ids::CollisionLayers;
 
+use super::compound_proxy::CompoundProxy;
 use super::entities::Table;
 use super::level::{Level, LoadedPrefab};
-use crate::collision::{self, CompoundHandle, Grid, Motion};
-use crate::core::entity::{Entity, EntityRow};
+use crate::collision::Grid;
+use crate::core::entity::EntityRow;
 use crate::core::math::{Angle, Rect};
-
-/// What a collider does besides touching, which decides how near another must come to touch it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Role {
-    pub solid: bool,
-    /// A rigid body that is no sensor.
-    pub body: bool,
-    /// It has a velocity of its own, and walls stop it.
-    pub mover: bool,
-}
-
-/// A copy of what the narrow phase needs of one collider that is not upright.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct CompoundProxy {
-    pub entity: Entity,
-    pub handle: CompoundHandle,
-    pub motion: Motion,
-    /// All that it covered in this step, and more than that rounds by.
-    pub bounds: Rect,
-    pub layers: CollisionLayers,
-    pub mask: CollisionLayers,
-    pub role: Role,
-}
-
-impl CompoundProxy {
-    /// `None` for a collider that is upright or disabled.
-    pub fn of(tables: &[Table], at: EntityRow) -> Option<Self> {
-        let (table, row) = (&tables[at.pool], at.row);
-        let prefab = table.prefab;
-        let collider = table.fields(&prefab.collider, row).filter(|own| !table.is_upright(own, row))?;
-        let (handle, motion) = (table.compound_handle(&collider, row), motion(tables, at));
-        let bounds = motion.bounds_of(&prefab.compound(handle));
-        Some(Self {
-            entity: table.entity(row),
-            handle,
-            motion,
-            bounds: bounds.grown(Vec2::splat(collision::skin(bounds))),
-            layers: collider.layers,
-            mask: collider.mask,
-            role: Role {
-                solid: table.is_enabled(&prefab.solid, row),
-                body: table.fields(&prefab.rigid_body, row).is_some_and(|body| !body.sensor),
-                mover: collider.blocked && prefab.has_velocity() && !prefab.rigid_body.exists(),
-            },
-        })
-    }
-}
-
-fn motion(tables: &[Table], at: EntityRow) -> Motion {
-    let turn = |at: EntityRow| tables[at.pool].rotation[at.row] - tables[at.pool].previous_rotation[at.row];
-    let (table, turned) = (&tables[at.pool], turn(at));
-    let parent = |at: &EntityRow| {
-        let parent = tables[at.pool].parent(at.row)?;
-        Some(EntityRow { pool: parent.pool(), row: tables[parent.pool()].liveness.slots.row(parent.key())? })
-    };
-    // It swings about the highest entity above it that it turned with.
-    let swinging =
-        std::iter::successors(Some(at), parent).take_while(|&at| turned != Angle::ZERO && turn(at) == turned);
-    let pivot = swinging.last().unwrap_or(at);
-    let arm = table.position[at.row] - tables[pivot.pool].position[pivot.row];
-    Motion { moved: table.moved(at.row), turned: turned.to_radians(), arm }
-}
 
 /// All that the proxy of a row that has not moved depends on.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -140,7 +79,7 @@ impl CompoundIndex {
     }
 
     /// Indexes the colliders on the `sought` layers, or with `None` all that [`is_findable`]. Others may be met too, as they once were.
-    pub fn update(&mut self, tables: &[Table], sought: Option<CollisionLayers>) {
+    pub fn update(&mut self, tables: &[Table], sought: Option<CollisionLayers>, now: u32) {
         self.moving.clear();
         (self.moving_layers, self.resting_layers) = (CollisionLayers::NONE, CollisionLayers::NONE);
         for table in tables.iter().filter(|table| !table.prefab.always_upright) {
@@ -149,7 +88,7 @@ impl CompoundIndex {
                 None => is_findable(table.prefab, layers),
             };
             if is_sought(table.prefab.collider_layers) || is_watched_seeker(table.prefab) {
-                self.update_table(tables, table, is_sought);
+                self.update_table(tables, table, now, is_sought);
             }
         }
         self.moving.build();
@@ -157,7 +96,13 @@ impl CompoundIndex {
         self.fresh = sought.is_none();
     }
 
-    fn update_table(&mut self, tables: &[Table], table: &Table, is_sought: impl Fn(CollisionLayers) -> bool) {
+    fn update_table(
+        &mut self,
+        tables: &[Table],
+        table: &Table,
+        now: u32,
+        is_sought: impl Fn(CollisionLayers) -> bool,
+    ) {
         let (pool, len) = (table.prefab.pool, table.len());
         let (first, former_len) = self.pools[pool];
         self.pools[pool].1 = len;
@@ -176,7 +121,7 @@ impl CompoundIndex {
                 if entry.is_in_tree {
                     self.resting.remove(item as u32);
                 }
-                self.proxies[item] = CompoundProxy::of(tables, EntityRow { pool, row });
+                self.proxies[item] = CompoundProxy::of(tables, EntityRow { pool, row }, now);
                 *entry = Entry {
                     fingerprint: if is_still { fingerprint } else { Fingerprint::default() },
                     changed: self.round,
@@ -266,13 +211,13 @@ impl CompoundIndex {
     }
 
     /// Whether a fresh index has each collider where it is, and in one place.
-    pub fn matches(&self, tables: &[Table]) -> bool {
+    pub fn matches(&self, tables: &[Table], now: u32) -> bool {
         let mut indexed = 0;
         let may_be_found =
             |prefab: &LoadedPrefab| !prefab.always_upright && is_findable(prefab, prefab.collider_layers);
         for table in tables.iter().filter(|table| self.fresh && may_be_found(table.prefab)) {
             for at in (0..table.len()).map(|row| EntityRow { pool: table.prefab.pool, row }) {
-                let proxy = CompoundProxy::of(tables, at);
+                let proxy = CompoundProxy::of(tables, at, now);
                 if self.get(at) != proxy.as_ref() {
                     return false;
                 }

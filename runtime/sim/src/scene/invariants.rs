@@ -131,7 +131,7 @@ impl<'w> World<'w> {
         let placed = |(table, row, collider): (&Table, _, Cow<Collider>)| {
             (table.entity(row), table.outline(&collider, row).bounds())
         };
-        Invariant::IndexMatchesState.require(index.compounds.matches(&self.tables))?;
+        Invariant::IndexMatchesState.require(index.compounds.matches(&self.tables, self.state.now.time))?;
         if index.colliders_fresh {
             let indexed = index.colliders.items().map(|proxy| (proxy.entity, proxy.outline.bounds()));
             let on_a_layer = colliders().filter(|(table, row, collider)| {

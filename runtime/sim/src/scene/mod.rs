@@ -2,6 +2,7 @@
 //! presentation. A [`World`] borrows them all for a frame. No system lives here.
 
 mod compound_index;
+mod compound_proxy;
 mod console;
 pub mod effects;
 pub mod entities;
@@ -17,7 +18,8 @@ mod spatial;
 pub mod state;
 mod world;
 
-pub(crate) use compound_index::{CompoundIndex, CompoundProxy, Role, is_findable};
+pub(crate) use compound_index::{CompoundIndex, is_findable};
+pub(crate) use compound_proxy::{CompoundProxy, Role};
 pub use console::ScriptMessage;
 pub(crate) use console::{Console, Origin, Words};
 pub(crate) use events::{Event, EventKind, ImpactSource};

@@ -59,11 +59,12 @@ impl<'w> Table<'w> {
         self.prefab.compound(self.compound_handle(collider, row))
     }
 
+    /// Whether a finger at a point is on it. A chain has no inside, so it counts as reaching `width` to each side.
     #[inline]
-    pub fn collider_contains(&self, collider: &Collider, row: usize, point: Vec2) -> bool {
+    pub fn is_under(&self, collider: &Collider, row: usize, point: Vec2, width: f32) -> bool {
         match self.is_upright(collider, row) {
             true => self.outline(collider, row).contains(point),
-            false => self.compound(collider, row).contains(point),
+            false => self.compound(collider, row).is_under(point, width),
         }
     }
 }

@@ -109,6 +109,8 @@ pub(super) struct Search<'a, 'w, F> {
     pub compounds: &'a CompoundIndex,
     pub candidates: &'a mut Vec<Entity>,
     pub tolerance: Tolerance,
+    /// The world's time.
+    pub now: u32,
     pub wanted: F,
 }
 
@@ -118,7 +120,7 @@ impl<F: Fn(&LoadedPrefab, Entity) -> bool + Copy> Search<'_, '_, F> {
         let Self { tables, compounds, tolerance, wanted, .. } = *self;
         let (table, first) = (&tables[at.pool], ledger.contacts.len());
         let resting = compounds.resting_seeker(table.prefab, at.row);
-        let seeker = match resting.copied().or_else(|| CompoundProxy::of(tables, at)) {
+        let seeker = match resting.copied().or_else(|| CompoundProxy::of(tables, at, self.now)) {
             Some(proxy) => Party::of_compound(&proxy, tables),
             None if let Some(collider) = table.fields(&table.prefab.collider, at.row) => {
                 Party::of_upright(&ColliderProxy::of(table, &collider, at.row), tables)

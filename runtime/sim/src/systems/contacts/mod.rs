@@ -32,7 +32,7 @@ pub(crate) fn find(world: &mut World) {
         }
     }
     queries::index_colliders(world, sought);
-    world.spatial.compounds.update(&world.tables, Some(sought));
+    world.spatial.compounds.update(&world.tables, Some(sought), world.state.now.time);
     let is_complete = seek(world, |_, _| true).is_continue();
     if !is_complete {
         // The budget is spent, so it goes to the contacts that do something. A crowd then stops no pickup.

@@ -27,6 +27,7 @@ pub(super) fn seek(
 ) -> ControlFlow<()> {
     let SpatialIndex { colliders: grid, compounds, candidates, occupancy, earlier, .. } = world.spatial;
     let (grid, compounds, tolerance) = (&*grid, &*compounds, world.level.tolerance);
+    let now = world.state.now.time;
     let ledger = &mut Ledger { earlier, contacts: &mut world.state.contacts };
     for table in world.tables.iter().filter(|table| !table.prefab.collider_mask.is_empty()) {
         let (prefab, mask) = (table.prefab, table.prefab.collider_mask);
@@ -51,7 +52,8 @@ pub(super) fn seek(
         if let Some(extent) = extent {
             occupancy.fill(items(), extent, reach(table) + compound::widest_margin(extent, tolerance));
         }
-        let mut search = Search { tables: &world.tables, grid, compounds, candidates, tolerance, wanted };
+        let mut search =
+            Search { tables: &world.tables, grid, compounds, candidates, tolerance, now, wanted };
         let near = extent.map(|_| &*occupancy);
         each_row(table, near, |row| search.seek_from(EntityRow { pool: prefab.pool, row }, ledger))?;
     }

@@ -54,7 +54,7 @@ fn each_upright(
 /// Brings the index of the colliders that are not upright up to date.
 fn index_compounds(world: &mut World) {
     if !world.spatial.compounds.fresh {
-        world.spatial.compounds.update(&world.tables, None);
+        world.spatial.compounds.update(&world.tables, None, world.state.now.time);
     }
 }
 

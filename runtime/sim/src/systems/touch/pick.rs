@@ -13,6 +13,9 @@ use crate::scene::effects::parallax_offset;
 use crate::scene::level::LoadedPrefab;
 use crate::scene::{PointerEvent, World};
 
+/// How near to a chain a finger must be, in the view's pixels.
+const CHAIN_WIDTH: f32 = 4.0;
+
 /// An entity with no sprite counts as one of order 0 on the usual layer.
 fn layer_and_order(world: &World, at: EntityRow) -> (usize, i32) {
     let sprite = world.tables[at.pool].sprite.get(at.row);
@@ -49,13 +52,13 @@ pub(super) fn topmost(
     may_be: impl Fn(&LoadedPrefab) -> bool,
     wanted: impl Fn(EntityRow) -> bool,
 ) -> Entity {
-    let view = Projection::of(world).view();
+    let (view, width) = (Projection::of(world).view(), CHAIN_WIDTH / world.state.now.camera.zoom);
     let tables = world.tables.iter().filter(|table| table.prefab.collider.exists() && may_be(table.prefab));
     let rows =
         tables.flat_map(|table| (0..table.len()).map(|row| EntityRow { pool: table.prefab.pool, row }));
     let under = rows.filter(|&at| {
         world.fields(at, |prefab| &prefab.collider).is_some_and(|collider| {
-            world.tables[at.pool].collider_contains(&collider, at.row, point - parallax(world, at, view))
+            world.tables[at.pool].is_under(&collider, at.row, point - parallax(world, at, view), width)
         }) && !world.is_despawning(at)
             && wanted(at)
     });

@@ -140,6 +140,27 @@ fn a_thin_blade_that_swings_within_one_step_hits_what_its_arc_covers_and_nothing
 }
 
 #[test]
+fn a_beam_that_is_aimed_as_it_spawns_hits_only_what_it_points_at() {
+    let beam =
+        r#"Damage, Collider(shape: Box(size: (100, 2)), offset: (50, 0), turns: true, mask: ["enemy"])"#;
+    let fly = |at| {
+        format!(
+            r#"(tags: ["fly"], position: {at}, components: [Health(max: 9), Collider(layers: ["enemy"])]),"#
+        )
+    };
+    let scene =
+        format!(r#"(script: "main", entities: [{}])"#, ["(60, 0)", "(40, 40)", "(0, 60)"].map(fly).concat());
+    let script = r#"on after 0.1 { create("beam", (0, 0)).rotation = 90 }"#;
+    for prefab in [
+        format!("(components: [{beam}])"),
+        format!("(children: [(position: (20, 0), components: [{beam}])])"),
+    ] {
+        let mut play = Play::new(&scene, &[("prefabs/beam.ron", &prefab), ("scripts/main.tick", script)]);
+        assert_eq!(play.run(20).healths("fly"), [9.0, 9.0, 8.0], "{prefab}");
+    }
+}
+
+#[test]
 fn a_swarm_at_any_speed_never_tunnels_through_a_long_chain() {
     let points = String::from_iter((0..4096).map(|at| format!("({}, {}),", at - 2048, 200 + at % 7)));
     for shape in ["Circle(radius: 0.5)", "Capsule(extent: (4, 1))"] {

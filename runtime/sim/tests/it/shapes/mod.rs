@@ -1,5 +1,6 @@
 //! Turned shapes, polygons and chains: their contacts, and the queries that find them.
 
+mod bodies;
 mod contacts;
 mod fields;
 mod oracle;

@@ -150,6 +150,14 @@ fn a_finger_finds_a_turned_polygon_and_not_its_hollow() {
 }
 
 #[test]
+fn a_finger_finds_a_chain_near_its_line() {
+    let ring = "(position: (100, 100), components: [Collider(shape: Chain(points: [(0, 0), (90, 0), (0, 90)], closed: true))])";
+    let mut play = scripted(ring, r#"on tap { log("{other != none}") }"#);
+    play.say("tap at 150 97, tap at 120 120, tap at 103 150, tap at 150 95");
+    assert_eq!(said(&mut play), ["true", "false", "true", "false"]);
+}
+
+#[test]
 fn a_script_casts_shapes_and_reads_where_they_stopped() {
     let entities = format!(
         r#"(tags: ["cup"], position: (0, 100), components: [Collider(shape: {CUP}, layers: ["enemy"])]),
