@@ -47,6 +47,8 @@ pub(crate) struct CompoundIndex {
     /// At least those of the items of `moving`, and of `resting`.
     moving_layers: CollisionLayers,
     resting_layers: CollisionLayers,
+    /// Every layer that a collider which is not upright can be on.
+    possible_layers: CollisionLayers,
     /// How often contacts have been found.
     round: u64,
     /// Whether it holds every collider that is not upright and [`is_findable`], as that is now.
@@ -55,6 +57,7 @@ pub(crate) struct CompoundIndex {
 
 impl CompoundIndex {
     pub fn new(level: &Level) -> Self {
+        let shaped = level.prefabs.iter().filter(|prefab| !prefab.always_upright);
         let mut capacity = 0;
         let pool = |prefab: &LoadedPrefab| {
             let first = capacity;
@@ -69,6 +72,7 @@ impl CompoundIndex {
             resting: Tree::new(capacity),
             moving_layers: CollisionLayers::NONE,
             resting_layers: CollisionLayers::NONE,
+            possible_layers: CollisionLayers(shaped.fold(0, |all, prefab| all | prefab.collider_layers.0)),
             round: 0,
             fresh: false,
         }
@@ -87,13 +91,19 @@ impl CompoundIndex {
                 Some(sought) => layers.meets(sought),
                 None => is_findable(table.prefab, layers),
             };
-            if is_sought(table.prefab.collider_layers) || is_watched_seeker(table.prefab) {
+            if is_sought(table.prefab.collider_layers) || self.is_watched_seeker(table.prefab) {
                 self.update_table(tables, table, now, is_sought);
             }
         }
         self.moving.build();
         self.resting.rebuild();
         self.fresh = sought.is_none();
+    }
+
+    /// Rigid bodies may sleep in their thousands, so those that could have contacts to carry over are kept up to date even
+    /// if nothing seeks them.
+    fn is_watched_seeker(&self, prefab: &LoadedPrefab) -> bool {
+        prefab.rigid_body.exists() && prefab.collider_mask.meets(self.possible_layers)
     }
 
     fn update_table(
@@ -161,7 +171,7 @@ impl CompoundIndex {
 
     /// As [`Self::resting`], for a seeker, whose pool may not have been indexed.
     pub fn resting_seeker(&self, prefab: &LoadedPrefab, row: usize) -> Option<&CompoundProxy> {
-        is_watched_seeker(prefab).then(|| self.resting(EntityRow { pool: prefab.pool, row }))?
+        self.is_watched_seeker(prefab).then(|| self.resting(EntityRow { pool: prefab.pool, row }))?
     }
 
     /// False only if nothing on one of the layers is indexed.
@@ -231,9 +241,4 @@ impl CompoundIndex {
 /// Whether a ray can meet a collider of a prefab that is on these layers, other than as a wall.
 pub(crate) fn is_findable(prefab: &LoadedPrefab, layers: CollisionLayers) -> bool {
     !layers.is_empty() || prefab.rigid_body.exists()
-}
-
-/// Rigid bodies that seek are kept up to date even if nothing seeks them, since they may sleep in their thousands.
-fn is_watched_seeker(prefab: &LoadedPrefab) -> bool {
-    prefab.rigid_body.exists() && !prefab.collider_mask.is_empty()
 }
