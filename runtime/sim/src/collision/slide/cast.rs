@@ -196,5 +196,15 @@ fn meet(piece: &Convex, wall: Wall, own: &Convex, at: Transform, by: Vec2, skin:
             normal = apart.normal;
         }
     }
-    (-normal.dot(by) > ALONG * by.length() && wall.blocks(piece, normal)).then_some((hit.fraction, normal))
+    let (mut share, closing) = (hit.fraction, -normal.dot(by));
+    // Square on to a level or an upright face, the gap is a plain difference, so the mover rests exactly on it.
+    if normal.x * normal.y == 0.0 && normal.perp_dot(by) == 0.0 && closing > 0.0 {
+        let gap = (at.position + own.support(-normal) - piece.support(normal)).dot(normal)
+            - own.radius()
+            - piece.radius();
+        if (gap - share * closing).abs() < 0.25 * skin {
+            share = (gap / closing).at_least(-1.0).at_most(1.0);
+        }
+    }
+    (closing > ALONG * by.length() && wall.blocks(piece, normal)).then_some((share, normal))
 }

@@ -1,5 +1,8 @@
 //! Forces, impulses, explosions, gravity and sleep, from scripts, rules and plugins.
 
+use tickloft_shared::ids::Tags;
+use tickloft_sim::{Phase, Plugin};
+
 use super::*;
 use crate::play::{about, near};
 
@@ -53,6 +56,26 @@ fn forces_and_impulses_follow_newton_in_scripts_and_rules() {
         moves_at(floating("", rule).run(60), x, y, spin);
     }
     moves_at(floating("on spawn { apply_spin_impulse(500) }", "").run(60), 0.0, 0.0, 500.0 / INERTIA);
+}
+
+#[test]
+fn a_plugin_pushes_a_body_and_what_is_not_finite_does_nothing() {
+    const WIND: Plugin = Plugin::new("wind", &[], |registry| {
+        registry.system(Phase::Motion, |world| {
+            let Some(it) = world.entities(Tags::ALL).next() else { return };
+            let mass = world.mass(it).unwrap_or(0.0);
+            world.apply_force(it, Vec2::X * 50.0 * mass, Vec2::ZERO);
+            world.apply_impulse(it, Vec2::Y, Vec2::ZERO);
+            world.apply_torque(it, 500.0);
+            world.apply_force(it, Vec2::NAN, Vec2::ZERO);
+            world.apply_impulse(it, Vec2::X, Vec2::INFINITY);
+            world.apply_torque(it, f32::NAN);
+        })
+    });
+    let it = entity("it", (0, 0), &format!("{BOX}, RigidBody(density: 2)"));
+    let scene = format!("({WEIGHTLESS} entities: [{it}])");
+    let mut play = Play::with_plugins(&scene, &[("settings", r#"plugins: ["wind"],"#)], &[WIND]);
+    moves_at(play.run(60), 50.0, 30.0, 500.0 / INERTIA);
 }
 
 #[test]

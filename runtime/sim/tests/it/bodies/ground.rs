@@ -82,6 +82,22 @@ fn a_solid_box_has_its_side_again_when_its_neighbour_goes() {
 }
 
 #[test]
+fn a_sleeping_body_falls_when_what_it_rests_on_goes() {
+    let it = entity("it", (0, 184), &format!("{BOX}, RigidBody"));
+    for removal in [
+        "destroy()",
+        "teleport((0, 900))",
+        "Solid.enabled = false",
+        "Collider.enabled = false",
+        "Collider.offset = (0, 200)",
+    ] {
+        let script = format!(r#"on after 1.5 {{ nearest("floor").{removal} }}"#);
+        let mut play = scene(r#"script: "s","#, &[FLOOR, &it], &script);
+        assert!(play.run(85).body_sleeps("it") && play.run(30).place("it").y > 250.0, "{removal}");
+    }
+}
+
+#[test]
 fn a_ball_rolls_down_slopes_as_a_disc_does_and_onto_the_flat() {
     // Tile 2 rises to the right.
     let rows =

@@ -297,3 +297,12 @@ fn a_long_mover_does_not_turn_across_a_lane_that_is_too_narrow_for_it() {
     near(play.press(Button::Down).run(60).place("hero"), 60.0, 26.0, 0.05);
     near(play.release(Button::Down).press(Button::Right).run(30).place("hero"), 160.0, 26.0, 0.05);
 }
+
+#[test]
+fn a_walker_rests_exactly_on_a_polygons_level_edge() {
+    let ground = solid((0.0, 70.0), "Polygon(points: [(0, 0), (60, 0), (120, -30), (192, 26), (0, 26)])", "");
+    for y in [3.0, 31.7, 58.0] {
+        let mut play = level(&[], &[hero((20.0, y), PLATFORMER, BOX), ground.clone()]);
+        assert_eq!(play.run(40).place("hero"), vec2(20.0, 62.0));
+    }
+}
