@@ -10,6 +10,7 @@ const TEMPLATES: &[(&str, &str)] = &[
     ("platformer", "A fox runs through three tile levels, with a dialogue and two languages."),
     ("survivors", "A scarecrow outlasts thousands of pests, with automatic weapons and upgrades."),
     ("towers", "A tower defence for fingers: build a maze, upgrade it, and resume the run later."),
+    ("slingshot", "Fling armadillos at toppling towers, ropes and wagons, with rigid bodies and joints."),
 ];
 
 fn main() -> io::Result<()> {
