@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use glam::UVec2;
-use tickloft_shared::ids::PageId;
-use tickloft_shared::pack::{Filter, Frame, Pack, Page};
+use tickloft_shared::ids::{FrameId, PageId};
+use tickloft_shared::pack::{Filter, Frame, Pack, Page, builtin};
 use wgpu::{BindingResource, TextureUsages};
 
-use crate::offscreen::texture;
+use crate::mipmaps::{self, Rect};
+use crate::offscreen::texture_with_levels;
 use crate::pipelines::{Pipelines, bind_group};
 use crate::{FORMAT, RenderError};
 
@@ -16,6 +17,8 @@ const TABLE_WIDTH: usize = 256;
 
 struct Loaded {
     source: Arc<Page>,
+    /// The frames that its mipmaps were made for.
+    rects: Vec<Rect>,
     texture: wgpu::Texture,
     bind_group: wgpu::BindGroup,
 }
@@ -41,12 +44,15 @@ impl Atlas {
         wanted: &[PageId],
     ) -> Result<(), RenderError> {
         let mut old: Vec<Loaded> = self.pages.drain(..).flatten().collect();
-        let mut plan = Vec::new();
+        let mut plan = Vec::<(PageId, &Arc<Page>, Vec<Rect>, _)>::new();
         for &id in wanted {
             let source = pack.pages.get(id.index()).ok_or(RenderError::PageNotLoaded(id))?;
-            let same = old.iter().position(|old| Arc::ptr_eq(&old.source, source) || old.source == *source);
-            if plan.iter().all(|(planned, _, _)| *planned != id) {
-                plan.push((id, source, same.map(|at| old.swap_remove(at).texture)));
+            let rects = mipmaps::rects(pack, id);
+            let same = old.iter().position(|old| {
+                old.rects == rects && (Arc::ptr_eq(&old.source, source) || old.source == *source)
+            });
+            if plan.iter().all(|(planned, ..)| *planned != id) {
+                plan.push((id, source, rects, same.map(|at| old.swap_remove(at).texture)));
             }
         }
         // Free unused pages before making new ones, so that two scenes' pages are never in memory together.
@@ -54,31 +60,35 @@ impl Atlas {
             unused.texture.destroy();
         }
 
-        let mut entries: Vec<_> = pack.art.frames.iter().map(|frame| entry(pack, frame)).collect();
+        let mut entries: Vec<_> =
+            (0..).zip(&pack.art.frames).map(|(id, frame)| entry(pack, id, frame)).collect();
         entries.resize(entries.len().max(1).next_multiple_of(TABLE_WIDTH), [0; 4]);
         let table = match self.table.take().filter(|_| entries == self.entries) {
             Some(table) => table,
             None => {
                 let size = UVec2::new(TABLE_WIDTH as u32, (entries.len() / TABLE_WIDTH) as u32);
-                self.upload(
-                    device,
-                    queue,
-                    size,
-                    wgpu::TextureFormat::Rgba32Uint,
-                    bytemuck::cast_slice(&entries),
-                )?
+                let table = self.make(device, size, 1, wgpu::TextureFormat::Rgba32Uint)?;
+                write_level(queue, &table, 0, bytemuck::cast_slice(&entries));
+                table
             }
         };
         let table_view = table.create_view(&Default::default());
         (self.table, self.entries) = (Some(table), entries);
 
         self.pages.resize_with(pack.pages.len(), || None);
-        for (id, source, kept) in plan {
+        for (id, source, rects, kept) in plan {
             let texture = match kept {
                 Some(texture) => texture,
                 None => {
-                    let pixels = source.pixels().map_err(RenderError::Pack)?;
-                    self.upload(device, queue, UVec2::new(source.width, source.height), FORMAT, &pixels)?
+                    let mut pixels = source.pixels().map_err(RenderError::Pack)?;
+                    let size = UVec2::new(source.width, source.height);
+                    let texture = self.make(device, size, source.levels(), FORMAT)?;
+                    write_level(queue, &texture, 0, &pixels);
+                    for level in 1..source.levels() {
+                        pixels = mipmaps::halve(&pixels, size, level, &rects);
+                        write_level(queue, &texture, level, &pixels);
+                    }
+                    texture
                 }
             };
             let sampler = match source.filter {
@@ -92,26 +102,26 @@ impl Atlas {
                 BindingResource::Sampler(sampler),
             ];
             let bind_group = bind_group(device, &pipelines.page_layout, resources);
-            self.pages[id.index()] = Some(Loaded { source: source.clone(), texture, bind_group });
+            self.pages[id.index()] = Some(Loaded { source: source.clone(), rects, texture, bind_group });
         }
         Ok(())
     }
 
-    fn upload(
+    fn make(
         &mut self,
         device: &wgpu::Device,
-        queue: &wgpu::Queue,
         size: UVec2,
+        levels: u32,
         format: wgpu::TextureFormat,
-        texels: &[u8],
     ) -> Result<wgpu::Texture, RenderError> {
-        let texture =
-            texture(device, size, format, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST)?;
-        let bytes_per_row = Some(texels.len() as u32 / texture.height());
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
-        queue.write_texture(texture.as_image_copy(), texels, layout, texture.size());
         self.made += 1;
-        Ok(texture)
+        texture_with_levels(
+            device,
+            size,
+            levels,
+            format,
+            TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+        )
     }
 
     pub fn bind_group(&self, page: PageId) -> Option<&wgpu::BindGroup> {
@@ -123,11 +133,39 @@ impl Atlas {
     }
 }
 
-/// Packs a frame into one texel of the table: `x | y << 16`; `width | height << 16`, with the flags "rotated" in bit 15
-/// and "nearest" in bit 31; and the corner's x and y as float bits.
-fn entry(pack: &Pack, frame: &Frame) -> [u32; 4] {
+fn write_level(queue: &wgpu::Queue, texture: &wgpu::Texture, mip_level: u32, texels: &[u8]) {
+    let size = texture.size().mip_level_size(mip_level, texture.dimension());
+    let bytes_per_row = Some(texels.len() as u32 / size.height);
+    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
+    queue.write_texture(
+        wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() },
+        texels,
+        layout,
+        size,
+    );
+}
+
+/// Packs a frame into one texel of the table. The first word is `x | y << 13`, with the flags "rotated", "nearest" and
+/// "has mipmaps" from bit 26. The second is `width | height << 13`, with its [`open_sides`] from bit 26. The others
+/// are the corner's x and y as float bits.
+fn entry(pack: &Pack, id: usize, frame: &Frame) -> [u32; 4] {
     let [x, y, width, height] = frame.rect.map(u32::from);
     let nearest = pack.pages.get(frame.page.index()).is_some_and(|page| page.filter == Filter::Nearest);
-    let size = width | u32::from(frame.rotated) << 15 | height << 16 | u32::from(nearest) << 31;
-    [x | y << 16, size, frame.corner().x.to_bits(), frame.corner().y.to_bits()]
+    let bits = |flags: &[bool]| flags.iter().rev().fold(0, |bits, &flag| bits << 1 | u32::from(flag)) << 26;
+    [
+        x | y << 13 | bits(&[frame.rotated, nearest, mipmaps::has_mipmaps(pack, id, frame)]),
+        width | height << 13 | bits(&open_sides(id, frame)),
+        frame.corner().x.to_bits(),
+        frame.corner().y.to_bits(),
+    ]
+}
+
+/// Whether the picture goes on, clear, past the left, top, right and bottom of what lies on the page. Scaled down, it
+/// fades out there as if it had not been trimmed. Its other sides stay hard, so that it meets its neighbours.
+fn open_sides(id: usize, frame: &Frame) -> [bool; 4] {
+    let is_round = [builtin::GLOW, builtin::DISC, builtin::RING].map(FrameId::index).contains(&id);
+    let rest = frame.size - frame.trim - frame.stored_size();
+    let [left, top, right, bottom] =
+        [frame.trim.x, frame.trim.y, rest.x, rest.y].map(|cut| is_round || cut > 0.0);
+    if frame.rotated { [bottom, left, top, right] } else { [left, top, right, bottom] }
 }

@@ -15,7 +15,11 @@ pub(crate) enum Block {
     Screen,
 }
 
-pub(crate) type Uniforms = [[f32; BLOCK_BYTES / 4]; 3];
+impl Block {
+    pub const COUNT: usize = Self::Screen as usize + 1;
+}
+
+pub(crate) type Uniforms = [[f32; BLOCK_BYTES / 4]; Block::COUNT];
 
 /// `Screen` in post.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -74,11 +78,12 @@ impl Layout {
     pub fn uniforms(&self, list: &DrawList, world_texture: UVec2) -> Uniforms {
         let (whole, size) = (list.viewport.size.max(UVec2::ONE).as_vec2(), self.visible.size.as_vec2());
         let skipped = self.skipped.as_vec2();
-        let view = |view: View| {
+        let view = |view: View, resolution: f32| {
             // This order of operations keeps the tiles of a 1:1 picture on exact pixel centres, however large it is.
             let units_per_pixel = view.size / whole;
             let center = view.center + (skipped + (size - whole) * 0.5) * units_per_pixel;
-            pair(center, Vec2::new(2.0, -2.0) / (size * units_per_pixel))
+            let [x, y, across, down] = pair(center, Vec2::new(2.0, -2.0) / (size * units_per_pixel));
+            [x, y, across, down, units_per_pixel.min_element() / resolution]
         };
         let clip =
             |pixel: UVec2| (pixel.as_vec2() / self.target.as_vec2() * 2.0 - 1.0) * Vec2::new(1.0, -1.0);
@@ -97,8 +102,8 @@ impl Layout {
         let mut uniforms = Uniforms::zeroed();
         let mut put =
             |block: Block, data: &[f32]| uniforms[block as usize][..data.len()].copy_from_slice(data);
-        put(Block::World, &view(list.world));
-        put(Block::Hud, &view(list.screen));
+        put(Block::World, &view(list.world, self.world_size.map_or(1.0, |_| (world / size).max_element())));
+        put(Block::Hud, &view(list.screen, 1.0));
         put(Block::Screen, bytemuck::cast_slice(&[screen]));
         uniforms
     }

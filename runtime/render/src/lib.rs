@@ -6,13 +6,20 @@
 //! This crate is internal to Tickloft, and may change in any release.
 
 mod atlas;
+mod batches;
 mod error;
 mod gpu;
+mod inputs;
 mod layout;
+mod mipmaps;
 mod offscreen;
+mod passes;
 mod pipelines;
+mod programs;
 mod renderer;
 mod shaders;
+mod streams;
+mod tiles;
 mod timer;
 mod upload;
 mod waiting;

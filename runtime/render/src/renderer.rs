@@ -1,20 +1,26 @@
-//! The renderer: loads what a scene needs, and turns each draw list into one or two passes.
+//! The renderer: loads what a scene needs, and uploads and submits each draw list.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use bytemuck::Zeroable;
 use glam::{UVec2, Vec2};
 use tickloft_shared::Color;
 use tickloft_shared::alloc::graphics;
-use tickloft_shared::draw::{Batch, DrawList, Instance, Outlet, Post, View, Viewport};
+use tickloft_shared::draw::{Batch, DrawList, Geometry, GeometryKind, Instance, Outlet, Post, Shading, View};
 use tickloft_shared::ids::PageId;
 use tickloft_shared::pack::{Pack, builtin};
-use wgpu::{BindingResource, TextureUsages};
+use wgpu::TextureUsages;
 
 use crate::atlas::Atlas;
+use crate::inputs::{FrameTextures, Inputs};
 use crate::layout::{Block, Layout};
 use crate::offscreen::texture;
-use crate::pipelines::{Pipelines, bind_group};
+use crate::passes::{Frame, Targets};
+use crate::pipelines::Pipelines;
+use crate::programs::{Programs, reads_inputs};
+use crate::streams::{Room, Streams};
+use crate::tiles::Tiles;
 use crate::timer::{GpuTime, Timer};
 use crate::upload::{SLOTS, Upload};
 use crate::waiting::Waiting;
@@ -30,13 +36,6 @@ pub struct Drawn {
     pub gpu_time: Option<GpuTime>,
 }
 
-/// The texture that the world is drawn to on its way to the post pass.
-struct World {
-    size: UVec2,
-    view: wgpu::TextureView,
-    bind_group: wgpu::BindGroup,
-}
-
 /// Draws to targets of one format.
 ///
 /// A game calls [`load`](Self::load) and [`reserve`](Self::reserve) as a scene loads, and then
@@ -45,12 +44,19 @@ pub struct Renderer {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     pub(crate) format: wgpu::TextureFormat,
-    pipelines: Pipelines,
-    atlas: Atlas,
-    upload: Upload,
+    pub(crate) pipelines: Pipelines,
+    pub(crate) programs: Programs,
+    pub(crate) atlas: Atlas,
+    pub(crate) upload: Upload,
+    /// What `upload` has room for besides plain sprites.
+    room: Room,
+    pub(crate) streams: Streams,
+    /// These two exist once a list has needed them.
+    pub(crate) tiles: Option<Tiles>,
+    pub(crate) inputs: Option<Inputs>,
     waiting: Waiting,
     timer: Option<Timer>,
-    world: Option<World>,
+    pub(crate) targets: Targets,
     sprite_limit: usize,
     made: u64,
 }
@@ -63,12 +69,17 @@ impl Renderer {
             device: device.clone(),
             queue: queue.clone(),
             format,
-            upload: Upload::new(device, &pipelines.uniform_layout, 0),
+            upload: Upload::new(device, &pipelines.uniform_layout, 0, 0),
+            programs: Programs::default(),
+            room: Room::default(),
+            streams: Streams::default(),
+            inputs: None,
+            tiles: None,
             waiting: Waiting::Blocked(device.clone()),
             timer: Timer::new(device, queue),
             pipelines,
             atlas: Atlas::default(),
-            world: None,
+            targets: Targets::default(),
             sprite_limit: Upload::limit(device),
             made: 0,
         }
@@ -86,14 +97,13 @@ impl Renderer {
         self.atlas.load(&self.device, &self.queue, &self.pipelines, pack, pages)
     }
 
-    /// Allocates all that drawing `sprites` to a target of `size` can need, and warms up every pipeline, page and
-    /// buffer with a draw, since drivers put off their slowest work until first use.
-    pub fn reserve(&mut self, size: UVec2, sprites: usize) -> Result<(), RenderError> {
-        let mut list = self.one_pixel_on(Color::WHITE);
-        self.resize_upload(sprites.max(1))?;
-        if self.world.as_ref().is_none_or(|world| world.size != size) {
-            self.make_world(size)?;
-        }
+    /// Allocates all that drawing `scene`, when it is full, to a target of `size` can need, and uploads its tiles' cache.
+    /// It warms up every pipeline, page and buffer with a draw, since drivers put off their slowest work until first
+    /// use.
+    pub fn reserve(&mut self, size: UVec2, scene: &DrawList) -> Result<(), RenderError> {
+        self.resize_upload(scene.instances.capacity().max(1), Room::of(scene))?;
+        self.targets.reserve(&self.device, &self.pipelines, size)?;
+        let mut list = self.warm_up_list(scene);
         let scratch = texture(&self.device, UVec2::splat(2), self.format, TextureUsages::RENDER_ATTACHMENT)?;
         let scratch = scratch.create_view(&Default::default());
         for post in [Post { vignette: 1.0, ..Post::OFF }, Post::OFF] {
@@ -103,6 +113,30 @@ impl Renderer {
             }
         }
         self.wait()
+    }
+
+    /// A picture of one pixel that uses each of a scene's programs with each of its pages.
+    fn warm_up_list(&self, scene: &DrawList) -> DrawList {
+        let mut list = self.one_pixel_on(Color::WHITE);
+        for program in &scene.programs {
+            let (geometry, count) = match program.geometry {
+                GeometryKind::Sprites => (Geometry::Sprites, 1),
+                GeometryKind::Tiles => (Geometry::Tiles { grid: 0, longest: 1 }, 1),
+                GeometryKind::Mesh => (Geometry::Mesh, 3),
+            };
+            let shading = program.material.map(|material| Shading { material, mask_page: None });
+            let batch =
+                |page| Batch { geometry, lit: program.lit, shading, ..Batch::sprites(page, 0..count) };
+            list.world_batches.extend(self.loaded_pages().map(batch));
+        }
+        // As much of each as the scene has room for, so that nothing grows.
+        list.tiles.cache = scene.tiles.cache.clone();
+        list.tiles.grids = vec![Zeroable::zeroed(); scene.tiles.grids.capacity().min(1)];
+        list.tiles.spans = vec![Zeroable::zeroed(); scene.tiles.spans.capacity().min(1)];
+        list.mesh.vertices = vec![Zeroable::zeroed(); scene.mesh.vertices.capacity().min(3)];
+        list.shading.sprites = vec![Zeroable::zeroed(); scene.shading.sprites.capacity().min(1)];
+        list.shading.blocks = vec![Zeroable::zeroed(); scene.shading.blocks.capacity().min(1)];
+        list
     }
 
     /// Draws a white sprite on black and looks at the result, since a broken driver can draw nothing and report no
@@ -118,8 +152,7 @@ impl Renderer {
     fn one_pixel_on(&self, clear: Color) -> DrawList {
         let mut list = DrawList::with_capacity(1, 1);
         list.instances.push(Instance::new(builtin::PIXEL, Vec2::ZERO));
-        list.world_batches =
-            self.loaded_pages().map(|page| Batch { page, instances: 0..1, clip: None }).collect();
+        list.world_batches = self.loaded_pages().map(|page| Batch::sprites(page, 0..1)).collect();
         list.screen_batches.clone_from(&list.world_batches);
         list.world = View { center: Vec2::ZERO, size: Vec2::ONE };
         list.screen = list.world;
@@ -169,7 +202,7 @@ impl Renderer {
 
     /// How many textures and sets of buffers it has made. It stands still while a scene plays.
     pub fn resources_made(&self) -> u64 {
-        self.made + self.atlas.made
+        self.made + self.atlas.made + self.targets.made
     }
 
     /// As `draw`, for a target that shows only the part of the picture that starts at `origin`.
@@ -182,44 +215,22 @@ impl Renderer {
     ) -> Result<Drawn, RenderError> {
         let layout = Layout::new(list, origin, size);
         self.make_room(list, &layout)?;
-        let world = self.world.as_ref().zip(layout.world_size);
-        let uniforms = layout.uniforms(list, world.map_or(UVec2::ONE, |(world, _)| world.size));
+        let uniforms = layout.uniforms(list, self.targets.world_size(&layout));
         let mut encoder = graphics(|| self.device.create_command_encoder(&Default::default()));
-        let uploaded_bytes = self.upload.write(&self.waiting, &mut encoder, &uniforms, list)?;
+        let mut tiles = self.tiles.as_mut().filter(|_| !list.tiles.spans.is_empty());
+        let center = Vec2::from_slice(&uniforms[Block::World as usize]);
+        let uploaded_bytes = self.upload.write(&self.waiting, &mut encoder, &uniforms, list, |writer| {
+            self.streams = Streams::write(writer, list);
+            tiles.iter_mut().for_each(|tiles| tiles.write(writer, &list.tiles, center));
+        })?;
+        if let Some(tiles) = tiles {
+            tiles.update(&mut encoder, self.upload.slot(), &list.tiles.cache);
+        }
         let gpu_time = self.timer.as_mut().and_then(Timer::begin);
-        let stamps = |first, last| self.timer.as_ref()?.writes(first, last);
-        let slot = self.upload.slot();
+        let mut frame = Frame::new(&mut encoder, self.timer.as_ref());
+        self.draw_passes(&mut frame, list, &layout, target);
+        let passes = frame.passes;
 
-        if let Some((world, size)) = world {
-            let mut pass = begin(&mut encoder, &world.view, list.clear, stamps(true, false));
-            confine(&mut pass, Viewport { origin: UVec2::ZERO, size });
-            self.sprites(&mut pass, Block::World, &list.world_batches, &layout);
-            graphics(|| drop(pass));
-        }
-        let clear = if world.is_some() || layout.is_empty() { Color::BLACK } else { list.clear };
-        let mut pass = begin(&mut encoder, target, clear, stamps(world.is_none(), true));
-        if !layout.is_empty() {
-            if layout.has_bars() {
-                if clear != Color::BLACK {
-                    graphics(|| pass.set_pipeline(&self.pipelines.bars));
-                    graphics(|| pass.set_bind_group(0, slot.block(Block::Screen), &[]));
-                    graphics(|| pass.draw(0..10, 0..1));
-                }
-                confine(&mut pass, layout.visible);
-            }
-            if let Some((world, _)) = world {
-                graphics(|| pass.set_pipeline(&self.pipelines.post));
-                graphics(|| pass.set_bind_group(0, slot.block(Block::Screen), &[]));
-                graphics(|| pass.set_bind_group(1, &world.bind_group, &[]));
-                graphics(|| pass.draw(0..3, 0..1));
-            } else {
-                self.sprites(&mut pass, Block::World, &list.world_batches, &layout);
-            }
-            self.sprites(&mut pass, Block::Hud, &list.screen_batches, &layout);
-        }
-        graphics(|| drop(pass));
-
-        let passes = 1 + u32::from(world.is_some());
         self.timer.iter().for_each(|timer| timer.resolve(&mut encoder));
         let commands = graphics(|| encoder.finish());
         self.upload.submitted(graphics(|| self.queue.submit([commands])));
@@ -227,92 +238,43 @@ impl Renderer {
         Ok(Drawn { passes, uploaded_bytes, gpu_time })
     }
 
-    fn sprites(&self, pass: &mut wgpu::RenderPass<'_>, view: Block, batches: &[Batch], layout: &Layout) {
-        if batches.is_empty() {
-            return;
-        }
-        let slot = self.upload.slot();
-        graphics(|| pass.set_pipeline(&self.pipelines.sprites));
-        graphics(|| pass.set_bind_group(0, slot.block(view), &[]));
-        graphics(|| pass.set_vertex_buffer(0, slot.instances()));
-        let mut clip = None;
-        for batch in batches {
-            if matches!(view, Block::Hud) && std::mem::replace(&mut clip, batch.clip) != batch.clip {
-                let Viewport { origin, size } = layout.scissor(clip);
-                graphics(|| pass.set_scissor_rect(origin.x, origin.y, size.x, size.y));
-            }
-            graphics(|| pass.set_bind_group(1, self.atlas.bind_group(batch.page), &[]));
-            // GLES 3.0 has no base instance. wgpu moves the buffer's offset instead, which is all that
-            // the shader needs, since it never reads the instance's index.
-            graphics(|| pass.draw(0..4, batch.instances.clone()));
-        }
-    }
-
-    /// Checks the list, and grows whatever [`reserve`](Self::reserve) has not made large enough.
+    /// Checks the list, and makes whatever [`reserve`](Self::reserve) has not, or not large enough.
     fn make_room(&mut self, list: &DrawList, layout: &Layout) -> Result<(), RenderError> {
-        let sprites = list.sprites() as usize;
+        let mut needs_inputs = false;
         for batch in list.world_batches.iter().chain(&list.screen_batches) {
-            self.atlas.bind_group(batch.page).ok_or(RenderError::PageNotLoaded(batch.page))?;
-            if batch.instances.start > batch.instances.end || batch.instances.end as usize > sprites {
-                return Err(RenderError::BadBatch);
+            self.check(list, batch)?;
+            self.made += u64::from(self.programs.require(&self.device, &self.pipelines, batch.program())?);
+            needs_inputs |= reads_inputs(batch.program());
+        }
+        let sprites = list.sprites() as usize;
+        let capacity = match self.upload.capacity {
+            enough if sprites <= enough => enough,
+            _ => sprites.next_power_of_two().min(self.sprite_limit).max(sprites),
+        };
+        self.resize_upload(capacity, self.room.max(Room::of(list)))?;
+        self.targets.grow(&self.device, &self.pipelines, layout)?;
+        if needs_inputs {
+            let textures = FrameTextures::default();
+            if self.inputs.as_ref().is_none_or(|inputs| inputs.textures != textures) {
+                self.inputs = Some(Inputs::new(&self.device, &self.pipelines, &self.upload, textures)?);
+                self.made += 1;
             }
         }
-        if sprites > self.upload.capacity {
-            self.resize_upload(sprites.next_power_of_two().min(self.sprite_limit).max(sprites))?;
-        }
-        let room = self.world.as_ref().map_or(UVec2::ZERO, |world| world.size);
-        match layout.world_size {
-            Some(size) if size.cmpgt(room).any() => self.make_world(size.max(room)),
-            _ => Ok(()),
-        }
+        Ok(())
     }
 
-    fn resize_upload(&mut self, count: usize) -> Result<(), RenderError> {
+    fn resize_upload(&mut self, count: usize, room: Room) -> Result<(), RenderError> {
         if count > self.sprite_limit {
             return Err(RenderError::TooManySprites { count, limit: self.sprite_limit });
         }
-        if count != self.upload.capacity {
-            self.upload = Upload::new(&self.device, &self.pipelines.uniform_layout, count);
+        if (count, room) != (self.upload.capacity, self.room) {
+            let upload =
+                Upload::new(&self.device, &self.pipelines.uniform_layout, count, room.upload_bytes());
+            let make = || Tiles::new(&self.device, &self.pipelines, &upload, room.tiles);
+            self.tiles = (!room.tiles.is_empty()).then(make).transpose()?;
+            (self.upload, self.room, self.inputs) = (upload, room, None);
             self.made += 1;
         }
         Ok(())
     }
-
-    fn make_world(&mut self, size: UVec2) -> Result<(), RenderError> {
-        self.world = None;
-        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
-        let view = texture(&self.device, size, self.format, usage)?.create_view(&Default::default());
-        let resources =
-            [BindingResource::TextureView(&view), BindingResource::Sampler(&self.pipelines.linear)];
-        let bind_group = bind_group(&self.device, &self.pipelines.world_layout, resources);
-        self.world = Some(World { size: size.max(UVec2::ONE), view, bind_group });
-        self.made += 1;
-        Ok(())
-    }
-}
-
-fn begin<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    view: &wgpu::TextureView,
-    clear: Color,
-    timestamp_writes: Option<wgpu::RenderPassTimestampWrites<'_>>,
-) -> wgpu::RenderPass<'a> {
-    let [r, g, b, a] = clear.to_unit().map(f64::from);
-    let load = wgpu::LoadOp::Clear(wgpu::Color { r: r * a, g: g * a, b: b * a, a });
-    let descriptor = wgpu::RenderPassDescriptor {
-        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view,
-            depth_slice: None,
-            resolve_target: None,
-            ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
-        })],
-        timestamp_writes,
-        ..Default::default()
-    };
-    graphics(|| encoder.begin_render_pass(&descriptor))
-}
-
-fn confine(pass: &mut wgpu::RenderPass<'_>, Viewport { origin, size }: Viewport) {
-    graphics(|| pass.set_viewport(origin.x as f32, origin.y as f32, size.x as f32, size.y as f32, 0.0, 1.0));
-    graphics(|| pass.set_scissor_rect(origin.x, origin.y, size.x, size.y));
 }

@@ -1,23 +1,21 @@
-//! Gives a WGSL file of this folder to wgpu: as text, or with `parsed-shaders` as the build script parsed it,
-//! which keeps the parser out of a phone's download.
+//! Gives a built-in program to wgpu: as text, or with `parsed-shaders` as the build script parsed it, which keeps the
+//! parser out of a phone's download.
+
+pub(crate) fn built_in(device: &wgpu::Device, name: &str) -> wgpu::ShaderModule {
+    let source = source(name).expect("the renderer asks only for programs that are listed");
+    device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(name), source })
+}
 
 #[cfg(not(feature = "parsed-shaders"))]
-pub(crate) use wgpu::include_wgsl as shader;
-
-#[cfg(feature = "parsed-shaders")]
-macro_rules! shader {
-    ($file:literal) => {
-        $crate::shaders::parsed($file, include_bytes!(concat!(env!("OUT_DIR"), "/", $file)))
-    };
+fn source(name: &str) -> Option<wgpu::ShaderSource<'static>> {
+    let (_, text) = tickloft_shaders::built_in().find(|(known, _)| known == name)?;
+    Some(wgpu::ShaderSource::Wgsl(text().into()))
 }
-#[cfg(feature = "parsed-shaders")]
-pub(crate) use shader;
 
 #[cfg(feature = "parsed-shaders")]
-pub(crate) fn parsed(file: &'static str, bytes: &[u8]) -> wgpu::ShaderModuleDescriptor<'static> {
-    let module: naga::Module = postcard::from_bytes(bytes).expect("the build script wrote it with this naga");
-    wgpu::ShaderModuleDescriptor {
-        label: Some(file),
-        source: wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module)),
-    }
+fn source(name: &str) -> Option<wgpu::ShaderSource<'static>> {
+    let programs: Vec<(&str, &[u8])> =
+        postcard::from_bytes(include_bytes!(concat!(env!("OUT_DIR"), "/programs"))).ok()?;
+    let (_, bytes) = programs.into_iter().find(|&(known, _)| known == name)?;
+    Some(wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(postcard::from_bytes(bytes).ok()?)))
 }

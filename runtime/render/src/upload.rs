@@ -1,4 +1,4 @@
-//! The ring of mapped buffers that carries each frame's uniforms and instances to the GPU.
+//! The ring of mapped buffers that carries each frame's uniforms, instances and tiles to the GPU.
 //!
 //! `Queue::write_buffer` would make a new staging buffer in every frame. These are made once, and each is
 //! mapped again as soon as the GPU has finished with it.
@@ -23,9 +23,34 @@ pub(crate) struct Slot {
     mapped: wgpu::Buffer,
     /// A GPU-side copy for the shaders to read, on a device where they cannot read `mapped` itself.
     copy: Option<wgpu::Buffer>,
-    blocks: [wgpu::BindGroup; 3],
+    blocks: [wgpu::BindGroup; Block::COUNT],
     writable: Arc<AtomicBool>,
     last_use: Option<wgpu::SubmissionIndex>,
+}
+
+/// Appends what follows a frame's instances.
+pub(crate) struct Writer {
+    view: wgpu::BufferViewMut,
+    end: usize,
+    /// Where the part that shaders read ends.
+    shader_end: usize,
+}
+
+impl Writer {
+    /// Returns where the bytes start, which is a multiple of `alignment`.
+    pub fn append(&mut self, alignment: usize, bytes: &[u8]) -> usize {
+        let start = self.end.next_multiple_of(alignment);
+        if !bytes.is_empty() {
+            self.end = start + bytes.len();
+            self.view.slice(start..self.end).copy_from_slice(bytes);
+        }
+        start
+    }
+
+    /// Lets shaders read all that has been appended.
+    pub fn end_shader_data(&mut self) {
+        self.shader_end = self.end;
+    }
 }
 
 pub(crate) struct Upload {
@@ -34,7 +59,7 @@ pub(crate) struct Upload {
     /// How many instances have been written to the current slot since it was opened.
     sent: usize,
     slots: [Slot; SLOTS],
-    current: usize,
+    pub current: usize,
     /// How many instances each slot holds.
     pub capacity: usize,
 }
@@ -46,11 +71,12 @@ impl Upload {
         bytes as usize / size_of::<Instance>()
     }
 
-    pub fn new(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, capacity: usize) -> Self {
+    /// Each slot holds `capacity` instances, and `spare` bytes after them.
+    pub fn new(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, capacity: usize, spare: usize) -> Self {
         let buffer = |usage: BufferUsages| {
             device.create_buffer(&wgpu::BufferDescriptor {
                 label: Some("instances"),
-                size: offset(capacity.max(1)) as u64,
+                size: (offset(capacity.max(1)) + spare) as u64,
                 usage,
                 mapped_at_creation: usage.contains(BufferUsages::MAP_WRITE),
             })
@@ -58,15 +84,14 @@ impl Upload {
         let read = BufferUsages::VERTEX | BufferUsages::UNIFORM;
         let direct = device.features().contains(wgpu::Features::MAPPABLE_PRIMARY_BUFFERS);
         let slots = std::array::from_fn(|_| {
-            let mapped = buffer(BufferUsages::MAP_WRITE | if direct { read } else { BufferUsages::COPY_SRC });
+            let mapped = buffer(
+                BufferUsages::MAP_WRITE
+                    | BufferUsages::COPY_SRC
+                    | if direct { read } else { BufferUsages::empty() },
+            );
             let copy = (!direct).then(|| buffer(read | BufferUsages::COPY_DST));
             let blocks = std::array::from_fn(|block| {
-                let binding = wgpu::BufferBinding {
-                    buffer: copy.as_ref().unwrap_or(&mapped),
-                    offset: (block * BLOCK_BYTES) as u64,
-                    size: wgpu::BufferSize::new(BLOCK_BYTES as u64),
-                };
-                bind_group(device, layout, [wgpu::BindingResource::Buffer(binding)])
+                bind_group(device, layout, [uniform_block(copy.as_ref().unwrap_or(&mapped), block)])
             });
             Slot { mapped, copy, blocks, writable: Arc::new(true.into()), last_use: None }
         });
@@ -88,13 +113,15 @@ impl Upload {
         Ok(())
     }
 
-    /// Writes the uniforms and any remaining instances to the current slot, unmaps it, and returns the bytes used.
+    /// Writes the uniforms, any remaining instances and what `more` appends to the current slot, unmaps it, and returns
+    /// the bytes used.
     pub fn write(
         &mut self,
         waiting: &Waiting,
         encoder: &mut wgpu::CommandEncoder,
         uniforms: &Uniforms,
         list: &DrawList,
+        more: impl FnOnce(&mut Writer),
     ) -> Result<u64, RenderError> {
         if list.sent == 0 {
             self.open(waiting)?;
@@ -103,14 +130,21 @@ impl Upload {
         let whole = self.sent == list.sprites() as usize;
         let mut view = self.view.take_if(|_| whole).ok_or(RenderError::BadBatch)?;
         view.slice(..HEADER_BYTES as usize).copy_from_slice(bytemuck::bytes_of(uniforms));
+        let mut writer = Writer { view, end: offset(self.sent), shader_end: offset(self.sent) };
+        more(&mut writer);
+        let Writer { view, end, shader_end } = writer;
         graphics(|| drop(view));
-        let (slot, bytes) = (&self.slots[self.current], offset(self.sent) as u64);
+        let slot = &self.slots[self.current];
         slot.writable.store(false, Ordering::Release);
         graphics(|| slot.mapped.unmap());
         if let Some(copy) = &slot.copy {
-            graphics(|| encoder.copy_buffer_to_buffer(&slot.mapped, 0, copy, 0, bytes));
+            graphics(|| encoder.copy_buffer_to_buffer(&slot.mapped, 0, copy, 0, shader_end as u64));
         }
-        Ok(bytes)
+        Ok(end as u64)
+    }
+
+    pub fn slots(&self) -> &[Slot; SLOTS] {
+        &self.slots
     }
 
     pub fn slot(&self) -> &Slot {
@@ -126,6 +160,11 @@ impl Upload {
         graphics(|| slot.mapped.map_async(wgpu::MapMode::Write, .., done));
         self.current = (self.current + 1) % SLOTS;
     }
+}
+
+fn uniform_block(buffer: &wgpu::Buffer, block: usize) -> wgpu::BindingResource<'_> {
+    let (offset, size) = ((block * BLOCK_BYTES) as u64, wgpu::BufferSize::new(BLOCK_BYTES as u64));
+    wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size })
 }
 
 /// The byte offset of an instance in a slot.
@@ -149,7 +188,25 @@ impl Slot {
         &self.blocks[block as usize]
     }
 
+    /// The buffer that the frame was written to.
+    pub fn written(&self) -> &wgpu::Buffer {
+        &self.mapped
+    }
+
+    fn readable(&self) -> &wgpu::Buffer {
+        self.copy.as_ref().unwrap_or(&self.mapped)
+    }
+
+    pub fn uniform_block(&self, block: usize) -> wgpu::BindingResource<'_> {
+        uniform_block(self.readable(), block)
+    }
+
     pub fn instances(&self) -> wgpu::BufferSlice<'_> {
-        self.copy.as_ref().unwrap_or(&self.mapped).slice(HEADER_BYTES..)
+        self.readable().slice(HEADER_BYTES..)
+    }
+
+    /// From a byte offset on.
+    pub fn vertices(&self, from: usize) -> wgpu::BufferSlice<'_> {
+        self.readable().slice(from as u64..)
     }
 }

@@ -5,8 +5,10 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
 
+#[doc(hidden)]
+pub use super::{effects::*, lights::*, mesh::*, shading::*, tiles::*};
 use crate::Color;
-use crate::ids::PageId;
+use crate::ids::{MaterialId, PageId};
 
 /// One sprite, tile, particle or letter, as the GPU reads it.
 // The vertex shader looks up the frame's rectangle and does the trigonometry: a corner is at
@@ -64,14 +66,80 @@ pub trait Outlet {
     fn send(&mut self, instances: &[Instance]);
 }
 
-/// One draw call: a run of instances on one page.
+/// What a batch's instances are, which chooses its vertex shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum Geometry {
+    /// [`Instance`]s, or with a material [`ShadedSprite`]s.
+    Sprites,
+    /// [`TileSpan`]s on one of the list's [`TileGrid`]s, of which none has more than `longest` cells.
+    Tiles { grid: u16, longest: u8 },
+    /// Each three [`Vertex`]es are a triangle.
+    Mesh,
+}
+
+/// A [`Geometry`] without its details.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[doc(hidden)]
+pub enum GeometryKind {
+    Sprites,
+    Tiles,
+    Mesh,
+}
+
+/// What chooses a batch's pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[doc(hidden)]
+pub struct Program {
+    pub geometry: GeometryKind,
+    pub lit: bool,
+    pub material: Option<MaterialId>,
+}
+
+impl Program {
+    /// The one that every scene has.
+    pub const PLAIN: Self = Self { geometry: GeometryKind::Sprites, lit: false, material: None };
+}
+
+/// One draw call: a run of instances of one geometry, on one page.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[doc(hidden)]
 pub struct Batch {
+    pub geometry: Geometry,
     pub page: PageId,
     pub instances: Range<u32>,
     /// Confines a screen batch to this part of the viewport, from the viewport's origin.
     pub clip: Option<Viewport>,
+    /// The light map falls on it.
+    pub lit: bool,
+    pub shading: Option<Shading>,
+}
+
+impl Batch {
+    pub fn sprites(page: PageId, instances: Range<u32>) -> Self {
+        Self { geometry: Geometry::Sprites, page, instances, clip: None, lit: false, shading: None }
+    }
+
+    pub fn program(&self) -> Program {
+        let geometry = match self.geometry {
+            Geometry::Sprites => GeometryKind::Sprites,
+            Geometry::Tiles { .. } => GeometryKind::Tiles,
+            Geometry::Mesh => GeometryKind::Mesh,
+        };
+        Program { geometry, lit: self.lit, material: self.shading.map(|shading| shading.material) }
+    }
+
+    /// Appends it to `batches`, or lengthens their last if it goes on from there.
+    #[inline]
+    pub fn add_to(self, batches: &mut Vec<Self>) {
+        let state = |batch: &Self| (batch.geometry, batch.page, batch.clip, batch.lit, batch.shading);
+        match batches.last_mut() {
+            Some(last) if state(last) == state(&self) && last.instances.end == self.instances.start => {
+                last.instances.end = self.instances.end
+            }
+            _ => batches.push(self),
+        }
+    }
 }
 
 /// The rectangle of some space that fills the viewport.
@@ -120,6 +188,20 @@ pub struct DrawList {
     /// In the order of drawing. A hook may change them, and must not add or remove any. Its capacity is fixed
     /// when a scene loads, and is the most that any frame of the scene draws.
     pub instances: Vec<Instance>,
+    /// The tiles that are not among the instances. A game with a render hook has none.
+    #[doc(hidden)]
+    pub tiles: TileList,
+    #[doc(hidden)]
+    pub mesh: MeshList,
+    #[doc(hidden)]
+    pub shading: ShadingList,
+    #[doc(hidden)]
+    pub lights: LightList,
+    #[doc(hidden)]
+    pub effects: EffectList,
+    /// All that the scene's batches can have besides [`Program::PLAIN`]. It is fixed when the scene loads.
+    #[doc(hidden)]
+    pub programs: Vec<Program>,
     /// Seen through `world`, at `render_scale`.
     #[doc(hidden)]
     pub world_batches: Vec<Batch>,
@@ -150,6 +232,12 @@ impl DrawList {
         Self {
             sent: 0,
             instances: Vec::with_capacity(instances),
+            tiles: TileList::default(),
+            mesh: MeshList::default(),
+            shading: ShadingList::default(),
+            lights: LightList::default(),
+            effects: EffectList::default(),
+            programs: Vec::new(),
             world_batches: Vec::with_capacity(batches),
             screen_batches: Vec::with_capacity(batches),
             world: View::default(),
@@ -161,7 +249,21 @@ impl DrawList {
         }
     }
 
-    /// How many sprites the frame has, including those that were sent to an outlet.
+    /// Empties all that a frame fills.
+    #[doc(hidden)]
+    pub fn empty(&mut self) {
+        self.sent = 0;
+        self.instances.clear();
+        self.tiles.clear();
+        self.mesh.clear();
+        self.shading.clear();
+        self.lights.clear();
+        self.effects.clear();
+        self.world_batches.clear();
+        self.screen_batches.clear();
+    }
+
+    /// How many plain sprites the frame has, including those that were sent to an outlet.
     #[doc(hidden)]
     pub fn sprites(&self) -> u32 {
         self.sent + self.instances.len() as u32
@@ -170,5 +272,28 @@ impl DrawList {
     #[doc(hidden)]
     pub fn draw_calls(&self) -> usize {
         self.world_batches.len() + self.screen_batches.len()
+    }
+
+    /// How many draw calls begin only because the geometry changes. The engine chooses those, and not the game.
+    #[doc(hidden)]
+    pub fn geometry_breaks(&self) -> usize {
+        self.world_batches.windows(2).filter(|pair| pair[0].page == pair[1].page).count()
+    }
+
+    /// What a batch draws, in order, for tools. A tile's position is from its cell. Nothing may have been sent.
+    #[doc(hidden)]
+    pub fn contents(&self, batch: &Batch) -> impl Iterator<Item = Instance> {
+        let range = batch.instances.start as usize..batch.instances.end as usize;
+        let (mut plain, mut shaded, mut spans, mut step) = (&[][..], &[][..], &[][..], 0);
+        match batch.geometry {
+            Geometry::Sprites if batch.shading.is_none() => plain = &self.instances[range],
+            Geometry::Sprites => shaded = &self.shading.sprites[range],
+            Geometry::Tiles { grid, .. } => {
+                (spans, step) = (&self.tiles.spans[range], self.tiles.grids[usize::from(grid)].step)
+            }
+            Geometry::Mesh => {}
+        }
+        let sprites = plain.iter().copied().chain(shaded.iter().map(|sprite| sprite.instance));
+        sprites.chain(spans.iter().flat_map(move |&span| self.tiles.cache.tiles(span, step)))
     }
 }

@@ -2,4 +2,9 @@
 
 pub mod alloc;
 pub mod draw;
+mod effects;
+mod lights;
+mod mesh;
 pub mod sentence;
+mod shading;
+mod tiles;

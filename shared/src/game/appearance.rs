@@ -27,7 +27,7 @@ record! {
         frame: Option<FrameId> = None,
         /// The drawing layer. With none, the layer named "main", or else the first.
         layer: Option<LayerId> = None,
-        /// Within a layer, higher is drawn later.
+        /// Within a layer, higher is drawn later. On a layer that sorts by `Y`, a child's is its order within its family.
         order: i32 = 0 => Quantity::new("", -32_768.0, 32_767.0),
         /// Multiplies the picture's colours and alpha.
         tint: Color = Color::WHITE,
@@ -39,6 +39,8 @@ record! {
         flip_y: bool = false,
         /// Adds light to what is behind, instead of covering it.
         additive: bool = false,
+        /// On a layer that sorts by `Y`, it stands where its picture ends below, and not at its position.
+        sort_by_feet: bool = false,
     }
 
     /// Stretches the sprite to a size and keeps its corners, by the frame's nine-slice borders.

@@ -174,7 +174,7 @@ choice! {
     pub enum Sort {
         /// By each sprite's `order`, and then from oldest to newest.
         Order,
-        /// From the top of the world to the bottom, so that what is lower stands in front.
+        /// By `order`, and then from the top of the world down, so that what is lower stands in front. Children stay with their parents.
         Y,
         /// A prefab at a time, in no steady order within it. The cheapest, for bullets.
         Unsorted,

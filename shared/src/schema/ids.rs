@@ -128,6 +128,11 @@ references! {
 }
 
 index!(
+    /// A file in `materials/`, or one of the ready materials.
+    MaterialId
+);
+
+index!(
     /// One texture of an atlas.
     #[doc(hidden)]
     PageId

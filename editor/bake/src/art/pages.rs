@@ -18,6 +18,7 @@ use super::{Picture, builtin};
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct Packing {
     filter: Filter,
+    mipmaps: bool,
     rotate: bool,
     extrude: u32,
     padding: u32,
@@ -25,8 +26,8 @@ pub struct Packing {
 }
 
 impl Packing {
-    pub fn of(&Atlas { filter, rotate, extrude, padding, page_size, .. }: &Atlas) -> Self {
-        Self { filter, rotate, extrude, padding, page_size }
+    pub fn of(&Atlas { filter, mipmaps, rotate, extrude, padding, page_size, .. }: &Atlas) -> Self {
+        Self { filter, mipmaps, rotate, extrude, padding, page_size }
     }
 
     pub fn usual(filter: Filter) -> Self {
@@ -188,11 +189,11 @@ pub fn pack(pictures: &[&Picture], packing: Packing, with_builtins: bool) -> Pac
     place(distinct, on_first_page, &builtins, &cuts, packing)
 }
 
-/// Packs pictures that the bake drew itself.
+/// Packs pictures that the bake drew itself. It draws them at several sizes, so they need no mipmaps.
 pub fn pack_pieces(pieces: Vec<(Frame, Bitmap)>, filter: Filter) -> Packed {
     let mut distinct = Distinct::default();
     let cuts: Vec<_> = pieces.into_iter().map(|piece| vec![distinct.add(piece)]).collect();
-    place(distinct, 0, &[], &cuts, Packing { rotate: false, ..Packing::usual(filter) })
+    place(distinct, 0, &[], &cuts, Packing { mipmaps: false, rotate: false, ..Packing::usual(filter) })
 }
 
 /// A frame, and the number of its bitmap.
@@ -203,7 +204,7 @@ fn place(
     on_first_page: usize,
     builtins: &[Numbered],
     cuts: &[Vec<Numbered>],
-    Packing { filter, rotate, extrude, padding, page_size }: Packing,
+    Packing { filter, mipmaps, rotate, extrude, padding, page_size }: Packing,
 ) -> Packed {
     let mut bitmaps: Vec<_> = distinct.0.into_iter().collect();
     bitmaps.sort_unstable_by_key(|(_, number)| *number);
@@ -232,7 +233,11 @@ fn place(
         let rect = [corner.x, corner.y, size.x, size.y].map(|n| n as u16);
         Frame { page: PageId(page as u16), rect, rotated: turned, ..frame }
     };
-    let page = |(size, pixels): (&UVec2, Vec<u8>)| with_section(Page::new(size.x, size.y, filter, &pixels));
+    let page = |(size, pixels): (&UVec2, Vec<u8>)| {
+        let mut page = Page::new(size.x, size.y, filter, &pixels);
+        page.mipmaps = mipmaps && filter == Filter::Linear;
+        with_section(page)
+    };
     Packed {
         pages: page_sizes.iter().zip(pixels).map(page).collect(),
         builtins: builtins.iter().map(placed).collect(),

@@ -167,7 +167,7 @@ mod tests {
         assert_eq!(usual, name("", "fast"));
         assert_ne!(usual, name("", "small"));
         for file in
-            ["Cargo.lock", "shared/src/lib.rs", "runtime/render/src/sprite.wgsl", "runtime/render/build.rs"]
+            ["Cargo.lock", "shared/src/lib.rs", "runtime/shaders/src/quad.wgsl", "runtime/render/build.rs"]
         {
             assert_ne!(usual, name(file, "fast"), "{file}");
         }

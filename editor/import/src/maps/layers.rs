@@ -1,8 +1,9 @@
 //! Puts a level's layers on the project's drawing layers, each of which draws its tile maps and then its sprites.
 
 use glam::Vec2;
+use tickloft_shared::game::Sort;
 use tickloft_shared::ids::RefKind;
-use tickloft_shared::schema::{Fields, Value};
+use tickloft_shared::schema::{Described, Fields, Value};
 
 use super::{Layer, Omissions, plain_words};
 use crate::staging::Import;
@@ -114,4 +115,13 @@ fn find_layers(
         import.doc.project.edit().settings.set("layers", Value::List(all));
     }
     names
+}
+
+/// Whether a drawing layer, or with none the default one, sorts its sprites by y.
+pub fn sorts_by_y(import: &Import, layer: Option<&str>) -> bool {
+    let Some(Value::List(all)) = import.doc.project.setting("layers") else { return false };
+    let mut all = all.iter().filter_map(Value::as_fields);
+    let named = all.clone().find(|own| own.get("name").and_then(Value::as_text) == layer.or(Some("main")));
+    let sort = named.or_else(|| all.next().filter(|_| layer.is_none())).and_then(|own| own.get("sort"));
+    sort == Some(&Sort::Y.to_value())
 }

@@ -9,7 +9,7 @@ use tickloft_shared::Color;
 use tickloft_shared::schema::{Value, units};
 
 use super::properties::{self, Datum, same_words};
-use super::{ObjectLayer, Omissions, Outline, colliders, plain_name};
+use super::{ObjectLayer, Omissions, Outline, colliders, layers, plain_name};
 use crate::staging::Import;
 
 /// The most points in a `Path`.
@@ -72,7 +72,8 @@ impl Object {
     fn prefab(&self) -> Prefab {
         let mut prefab = Prefab::default();
         if let Some(figure) = &self.figure {
-            prefab.components.push(Component::new("Sprite").with("frame", Value::Text(figure.frame.clone())));
+            let sprite = Component::new("Sprite").with("frame", Value::Text(figure.frame.clone()));
+            prefab.components.push(sprite.with("sort_by_feet", Value::Bool(true)));
             let animator = |clip: &String| Component::new("Animator").with("clip", Value::Text(clip.clone()));
             prefab.components.extend(figure.clip.as_ref().map(animator));
         }
@@ -219,6 +220,13 @@ impl Placer {
         };
         let usual = prefab.scale.unwrap_or(Vec2::ONE);
         let mut scale = if frame.is_some() { usual * object.resize } else { usual };
+        let own = |field: &str| part("Sprite")?.fields.get(field);
+        let layer = drawn_on.filter(|_| object.figure.is_some()).or_else(|| own("layer")?.as_text());
+        let by_y = (frame.is_some() || object.figure.is_some()) && layers::sorts_by_y(import, layer);
+        // An instance's position is its middle, and where it stands is what must decide.
+        if by_y && own("sort_by_feet").is_none() {
+            set_field(entity, prefab, "Sprite", "sort_by_feet", Value::Bool(true));
+        }
         if let Some(figure) = &object.figure {
             let mut set = |component, field, value| set_field(entity, prefab, component, field, value);
             if frame.is_none_or(set_of) {
@@ -227,7 +235,7 @@ impl Placer {
                 if let Some(clip) = &figure.clip {
                     set("Animator", "clip", Value::Text(clip.clone()));
                 }
-                if let order @ 1.. = self.order(object, drawn_on) {
+                if !by_y && let order @ 1.. = self.order(object, drawn_on) {
                     set("Sprite", "order", Value::Number(order.into()));
                 }
             }

@@ -24,6 +24,8 @@ record! {
     pub struct Atlas {
         /// How they are sampled.
         filter: Filter = Filter::Linear,
+        /// Keeps `Linear` frames from shimmering when they are scaled down, for a third more GPU memory.
+        mipmaps: bool = true,
         /// Leaves transparent edges out of the pages. They look the same either way.
         trim: bool = true,
         /// Lets frames lie on their side in the pages. They look the same either way.

@@ -11,6 +11,7 @@ mod command_line;
 mod corpus;
 mod costs;
 mod date;
+mod drawing;
 mod editor_assets;
 mod editor_atlas;
 mod editor_driver;

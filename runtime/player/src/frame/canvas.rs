@@ -29,8 +29,8 @@ pub struct Canvas {
     size: UVec2,
     /// What the renderer's pages were loaded for.
     loaded: Option<(Arc<Pack>, SceneId)>,
-    /// The target size and the sprite count that the renderer's buffers are reserved for.
-    reserved: Option<(UVec2, usize)>,
+    /// The target size, the sprite count and the tile cache that the renderer's buffers are reserved for.
+    reserved: Option<(UVec2, usize, u64)>,
     presented: bool,
 }
 
@@ -165,19 +165,20 @@ impl Canvas {
         self.renderer.set_timing(wanted);
     }
 
-    /// Loads the scene's atlas pages and reserves buffers for this size. True if anything had to be done.
-    pub(crate) fn prepare(&mut self, game: &Game) -> Result<bool, RenderError> {
+    /// Loads the scene's atlas pages and the tiles in view, and reserves buffers for this size. True if anything had to be done.
+    pub(crate) fn prepare(&mut self, game: &mut Game) -> Result<bool, RenderError> {
         let (pack, scene) = (game.pack(), game.scene());
         if !self.loaded.as_ref().is_some_and(|loaded| Arc::ptr_eq(&loaded.0, pack) && loaded.1 == scene) {
             (self.loaded, self.reserved) = (None, None);
             self.renderer.load(pack, &pack.scenes[scene.index()].pages)?;
             self.loaded = Some((pack.clone(), scene));
         }
-        let needed = (self.size, game.draw_list().instances.capacity());
+        let needed = (self.size, game.draw_list().instances.capacity(), game.draw_list().tiles.cache.id());
         if self.reserved == Some(needed) {
             return Ok(false);
         }
-        self.renderer.reserve(needed.0, needed.1)?;
+        game.prefetch_tiles();
+        self.renderer.reserve(self.size, game.draw_list())?;
         self.reserved = Some(needed);
         Ok(true)
     }

@@ -8,6 +8,8 @@ use super::Player;
 pub(crate) struct FaultMonitor {
     /// The peak of each [`Count`], and the tick at which it was reached.
     pub most: [(u64, u64); Count::ALL.len()],
+    /// The number of the last frame that `most` took in.
+    counted: u64,
     allocated: bool,
     /// The tick and scene of the first script fault, in words.
     pub script_fault: Option<String>,
@@ -22,8 +24,11 @@ impl FaultMonitor {
         let Some(frame) = player.timings().frames().back() else { return };
         let place = format_args!("at tick {}, in the scene `{scene}`", frame.tick);
         let entities = game.pools().filter(|pool| pool.prefab.is_some()).map(|pool| pool.live).sum();
-        for (most, now) in self.most.iter_mut().zip([entities, frame.sprites, frame.draw_calls]) {
-            if u64::from(now) > most.0 {
+        // A baseline holds the draw calls that the game's content causes. A loading screen leaves no new frame.
+        let draw_calls = frame.draw_calls.saturating_sub(game.draw_list().geometry_breaks() as u32);
+        let is_new = std::mem::replace(&mut self.counted, frame.number) != frame.number;
+        for (most, now) in self.most.iter_mut().zip([entities, frame.sprites, draw_calls]) {
+            if is_new && u64::from(now) > most.0 {
                 *most = (now.into(), frame.tick);
             }
         }

@@ -337,7 +337,7 @@ impl Player {
             if self.screen.replace(screen) != Some(screen) {
                 self.game.set_screen(Screen { size: screen.0, insets: screen.1 });
             }
-            loaded |= canvas.prepare(&self.game)?;
+            loaded |= canvas.prepare(&mut self.game)?;
         }
         self.loading_screen_shown = self.game.pending_scene().is_some();
         if self.loading_screen_shown || catching_up {

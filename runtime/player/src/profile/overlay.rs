@@ -104,7 +104,7 @@ impl Overlay {
         let list = game.draw_list_mut();
         let first = list.sprites();
         list.instances.extend_from_slice(&self.sprites);
-        list.screen_batches.push(Batch { page: builtin::PAGE, instances: first..list.sprites(), clip: None });
+        list.screen_batches.push(Batch::sprites(builtin::PAGE, first..list.sprites()));
     }
 
     fn make(&mut self, game: &Game, target: UVec2, insets: [u32; 4], display: Option<&DisplayInfo>) {

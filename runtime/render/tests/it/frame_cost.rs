@@ -9,7 +9,7 @@ use crate::*;
 fn a_frame_allocates_nothing_of_ours_and_no_more_in_wgpu_for_more_sprites() {
     on_each_backend(|_, renderer| {
         let target = Offscreen::new(renderer, UVec2::splat(16)).unwrap();
-        renderer.reserve(target.size(), 20_000).unwrap();
+        renderer.reserve(target.size(), &crowd(20_000)).unwrap();
         let [few, many] = [10, 20_000].map(|sprites| {
             let list = crowd(sprites);
             let frames = (0..6).map(|_| {
@@ -34,7 +34,7 @@ fn a_frame_allocates_nothing_of_ours_and_no_more_in_wgpu_for_more_sprites() {
 fn nothing_is_created_after_a_scene_has_loaded_whatever_turns_on() {
     on_each_backend(|gpu, renderer| {
         let target = Offscreen::new(renderer, UVec2::splat(16)).unwrap();
-        renderer.reserve(target.size(), 500).unwrap();
+        renderer.reserve(target.size(), &crowd(500)).unwrap();
         // wgpu's own count, in case the renderer makes something that it forgets to count.
         let held = || {
             let hub = gpu.instance.generate_report().unwrap().hub;

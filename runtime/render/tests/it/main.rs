@@ -3,8 +3,10 @@
 mod batches;
 mod frame_cost;
 mod gles;
+mod mipmaps;
 mod pixels;
 mod post;
+mod tiles;
 
 use std::sync::{Arc, Mutex};
 
@@ -106,7 +108,7 @@ fn list(size: [u32; 2], sprites: &[Instance]) -> DrawList {
         let page = if sprite.frame_index() < FLAG.index() { SMOOTH } else { SHARP };
         match list.world_batches.last_mut() {
             Some(batch) if batch.page == page => batch.instances.end += 1,
-            _ => list.world_batches.push(Batch { page, instances: index..index + 1, clip: None }),
+            _ => list.world_batches.push(Batch::sprites(page, index..index + 1)),
         }
     }
     list

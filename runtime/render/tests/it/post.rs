@@ -31,7 +31,7 @@ fn each_effect_changes_the_world_and_leaves_the_hud_alone() {
 #[test]
 fn a_lower_render_scale_softens_the_world_in_place_and_keeps_the_hud_sharp() {
     on_each_backend(|_, renderer| {
-        renderer.reserve(UVec2::splat(32), 2).unwrap();
+        renderer.reserve(UVec2::splat(32), &DrawList::with_capacity(2, 1)).unwrap();
         let mut list = list([32, 32], &[sprite(GREEN_SQUARE, 28.0, 28.0), sprite(FLAG, 0.0, 0.0)]);
         list.screen_batches = list.world_batches.split_off(1);
         list.render_scale = 0.5;

@@ -1,5 +1,7 @@
 //! The cells that scripts have changed. They lie over the pack's tile maps, which never change.
 
+use std::ops::Range;
+
 use glam::UVec2;
 use serde::{Deserialize, Serialize};
 use tickloft_shared::game::{Budget, EnginePool};
@@ -45,6 +47,16 @@ impl TileEdits {
     pub fn get(&self, map: usize, at: UVec2) -> Option<Cell> {
         let list = &self.list;
         list.binary_search_by_key(&place(map, at), |edit| edit.0).ok().map(|found| list[found].1)
+    }
+
+    /// The edits of some columns of a row, each with its column.
+    pub fn in_row(&self, map: usize, row: u32, columns: Range<u32>) -> impl Iterator<Item = (u32, Cell)> {
+        let [first, end] = [columns.start, columns.end].map(|column| place(map, UVec2::new(column, row)));
+        let from = self.list.partition_point(|edit| edit.0 < first);
+        self.list[from..]
+            .iter()
+            .take_while(move |edit| edit.0 < end)
+            .map(|&Edit((.., column), cell)| (column, cell))
     }
 
     /// With none, the cell is as the pack has it again, and takes nothing from the budget.

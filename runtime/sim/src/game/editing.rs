@@ -15,6 +15,7 @@ use crate::core::math::Rect;
 use crate::core::pose::Pose;
 use crate::present;
 use crate::scene::World;
+use crate::scene::draw_order::sort_key;
 use crate::scene::level::Polyline;
 use crate::systems::motion::attach;
 
@@ -75,11 +76,12 @@ impl Game {
         self.clock.reset();
     }
 
-    /// Brings the transforms and corners of some of what was placed up to date.
+    /// Brings the transforms, corners and sort keys of some of what was placed up to date.
     pub fn locate<'a>(&mut self, placed: impl Iterator<Item = &'a mut Placed>) {
         self.inspect(|world| {
             for placed in placed {
                 let Some(at) = world.find(placed.entity) else { continue };
+                placed.sort_key = sort_key(world, at, 1.0);
                 placed.transform = world.tables[at.pool].pose(at.row).to_transform();
                 placed.corners = outline(world, at);
                 placed.pieces = pieces_of(world, at);
@@ -95,6 +97,7 @@ impl Game {
         cells: impl Iterator<Item = (UVec2, Cell)>,
         loose: &[LooseTile],
     ) -> Option<(Vec2, Vec2)> {
+        self.stage.draw_builder.outdate_tiles();
         let (art, map) = (&self.stage.level.pack.art, self.stage.state.terrain.maps_mut().get_mut(map)?);
         let count = art.tile_sets[map.tile_set.index()].tiles.len();
         let exists = |cell: Cell| cell.tile().is_none_or(|tile| tile < count);

@@ -245,6 +245,12 @@ impl Game {
         self.stage.state.pending_scene()
     }
 
+    /// Fills the draw list's tile cache with what the camera sees, so that a player can upload it while it loads.
+    pub fn prefetch_tiles(&mut self) {
+        let layout = self.input.layout();
+        self.stage.with_world(|world, parts| parts.draw_builder.prefetch_tiles(world, layout));
+    }
+
     /// Puts the loading screen in the draw list. It uses only the built-in page.
     pub fn draw_loading(&mut self) {
         self.stage.draw_builder.draw_loading(&self.stage.level, self.input.layout());

@@ -11,6 +11,7 @@ use crate::core::entity::{Entity, EntityRow};
 use crate::core::math::Rect;
 use crate::present::{self, ToolView};
 use crate::scene::World;
+use crate::scene::draw_order::{SortKey, layer_of, sort_key};
 
 /// One of the scene's placed entities, as it stands now.
 #[derive(Clone, Debug)]
@@ -23,7 +24,8 @@ pub struct Placed {
     /// Of its sprite, or else its collider, or else a small box.
     pub corners: [Vec2; 4],
     pub layer: LayerId,
-    pub order: i32,
+    /// Within its layer, the greater is in front.
+    pub sort_key: SortKey,
     /// It has a sprite.
     pub pictured: bool,
     /// Enabled or not.
@@ -89,8 +91,8 @@ pub(crate) fn describe(world: &World, at: EntityRow, index: u32) -> Placed {
         entity: world.entity(at),
         transform: table.pose(at.row).to_transform(),
         corners: outline(world, at),
-        layer: sprite.map_or(world.level.default_layer, |sprite| LayerId(sprite.layer.into())),
-        order: sprite.map_or(0, |sprite| sprite.order.into()),
+        layer: layer_of(world, at),
+        sort_key: sort_key(world, at, 1.0),
         pictured: sprite.is_some(),
         collider: whole_collider(world, at),
         pieces: pieces_of(world, at),

@@ -144,17 +144,18 @@ fn out_of_tiles(terrain: &Terrain, mut point: Vec2, before: Vec2, thickness: f32
 
 pub(super) fn draw(world: &World, layer: LayerId, layer_view: LayerView, out: &mut Vec<Instance>) {
     for simulated in world.effects.chains.pool.oldest_first().filter(|simulated| simulated.on_screen) {
-        let chain = world.find(simulated.owner).and_then(|at| world.fields(at, |prefab| &prefab.chain));
+        let Some(owner) = world.find(simulated.owner) else { continue };
+        let chain = world.fields(owner, |prefab| &prefab.chain);
         let Some(chain) = chain.filter(|chain| chain.layer.unwrap_or(world.level.default_layer) == layer)
         else {
             continue;
         };
+        let offset = layer_view.offset + layer_view.camera.carry(world, owner);
         let id = chain.frame.unwrap_or(builtin::DISC);
         let frame = &world.level.pack.art.frames[id.index()];
         let mut place = |middle: Vec2, size: Vec2, angle: Angle| {
             let scale = size / frame.size.max(Vec2::ONE);
-            let position =
-                middle + angle.rotate((frame.pivot - frame.size * 0.5) * scale) + layer_view.offset;
+            let position = middle + angle.rotate((frame.pivot - frame.size * 0.5) * scale) + offset;
             out.push(Instance {
                 scale,
                 rotation: angle.packed(),

@@ -2,22 +2,23 @@
 
 use glam::{UVec2, Vec2};
 use tickloft_shared::Color;
-use tickloft_shared::draw::{DrawList, Post, View, Viewport};
+use tickloft_shared::draw::{DrawList, GeometryKind, Post, Program, View, Viewport};
 use tickloft_shared::ids::LayerId;
 
-use super::batcher::{Batcher, Pages};
+use super::batcher::{Batcher, Cutter};
+use super::camera::DrawnCamera;
 use super::labels::{LabelView, Labels};
+use super::sort::Deferred;
 use super::sprites::{self, Extractor};
 use super::tiles::{Tiles, Viewer};
 use super::widgets::{self, ClipRegion};
 use super::{LayerView, chains, controls, glyphs, screen};
 use crate::core::entity::EntityRow;
-use crate::core::math::Rect;
 use crate::core::pool::PoolUse;
 use crate::core::probe::{Line, Probe};
 use crate::input::{Input, ViewLayout};
 use crate::scene::World;
-use crate::scene::effects::{Effects, parallax_offset};
+use crate::scene::effects::Effects;
 use crate::scene::level::Level;
 use crate::scene::state::current_language;
 
@@ -32,8 +33,19 @@ pub(crate) struct DrawBuilder {
     tiles: Tiles,
     labels: Labels,
     extractor: Extractor,
-    pages: Pages,
+    cutter: Cutter,
     clips: Vec<ClipRegion>,
+}
+
+/// Who looks at the world's layers, and what of them is drawn.
+#[derive(Clone, Copy)]
+struct Sight<'a> {
+    camera: &'a DrawnCamera,
+    blend: f32,
+    viewer: Viewer,
+    labels: Option<LabelView<'a>>,
+    entities: bool,
+    particles: bool,
 }
 
 impl DrawBuilder {
@@ -53,20 +65,36 @@ impl DrawBuilder {
             + controls::most_instances(level)
             + widgets::most_instances(level)
             + LOADING.len();
+        let mut list = DrawList::with_capacity(most, level.scene.pages.len());
+        list.tiles = tiles.new_list();
+        if list.tiles.cache.bytes() > 0 {
+            list.programs.push(Program { geometry: GeometryKind::Tiles, ..Program::PLAIN });
+        }
+        // A map that stays on the GPU starts a batch, and so do the sprites after it.
+        list.world_batches.reserve_exact(list.world_batches.capacity() + 2 * list.tiles.grids.capacity());
         Self {
-            list: DrawList::with_capacity(most, level.scene.pages.len()),
+            list,
             hidden_sprites: Vec::new(),
             tool_particles: false,
             tiles,
             labels,
             extractor: Extractor::new(level),
-            pages: Pages::new(level),
+            cutter: Cutter::new(level),
             clips: Vec::with_capacity(widgets::most_clips(level)),
         }
     }
 
     pub fn hide_tile_maps(&mut self, maps: Vec<usize>) {
         self.tiles.hidden = maps;
+    }
+
+    /// Says that a tool has painted on the maps.
+    pub fn outdate_tiles(&mut self) {
+        self.tiles.outdate();
+    }
+
+    pub fn prefetch_tiles(&mut self, world: &World, layout: &ViewLayout) {
+        self.tiles.prefetch(world, &DrawnCamera::of(world, 1.0, layout), &mut self.list.tiles.cache);
     }
 
     pub fn hide_labels(&mut self, entities: Vec<EntityRow>) {
@@ -78,14 +106,12 @@ impl DrawBuilder {
     }
 
     /// Empties the list, for a plain picture of `world` with `screen` laid over it.
-    fn begin(&mut self, world: Rect, screen: Vec2, viewport: Viewport, clear: Color) {
+    fn begin(&mut self, world: View, screen: Vec2, viewport: Viewport, clear: Color) {
         self.clips.clear();
+        self.cutter.begin_frame();
         let list = &mut self.list;
-        list.sent = 0;
-        list.instances.clear();
-        list.world_batches.clear();
-        list.screen_batches.clear();
-        list.world = View { center: world.center(), size: world.size() };
+        list.empty();
+        list.world = world;
         list.screen = View { center: screen * 0.5, size: screen };
         (list.viewport, list.clear, list.post, list.render_scale) = (viewport, clear, Post::OFF, 1.0);
     }
@@ -100,30 +126,21 @@ impl DrawBuilder {
         probe: &mut dyn Probe,
     ) {
         let (level, view, layout) = (world.level, world.effects.view, input.layout());
-        self.begin(view, layout.view, layout.viewport, level.settings().background);
+        let camera = &DrawnCamera::of(world, blend, layout);
+        self.begin(camera.exact, layout.view, layout.viewport, level.settings().background);
         self.list.post = screen::post(world, blend);
         self.list.render_scale = world.effects.render_scale();
-        self.tiles.begin_frame();
+        self.tiles.begin_frame(world, &mut self.list.tiles.cache);
         let seen = (!self.labels.is_empty()).then(|| LabelView {
-            view,
+            camera,
             pixels: layout.viewport.size.as_vec2(),
             blend,
             has_parallax: true,
             language: current_language(level, world.state, input.language),
         });
-        for (layer, fields) in (0..).map(LayerId).zip(&level.project().layers) {
-            let offset = parallax_offset(fields.parallax, view);
-            let layer_view = LayerView { view: view.moved(-offset), offset, blend };
-            self.tiles.draw(world, layer, layer_view, Viewer::Game, &mut self.list.instances);
-            probe.end(Line::Tiles);
-            chains::draw(world, layer, layer_view, &mut self.list.instances);
-            let mut batcher = Batcher { list: &mut self.list, pages: &self.pages, probe, whole };
-            self.extractor.draw(world, layer, layer_view, &mut batcher);
-            world.effects.particles.draw(layer, layer_view, self.extractor.run(), &mut batcher);
-            probe.end(Line::Particles);
-            self.draw_labels(world, Some(layer), seen, probe);
-        }
-        self.draw_labels(world, None, seen, probe);
+        let sight =
+            Sight { camera, blend, viewer: Viewer::Game, labels: seen, entities: true, particles: true };
+        self.draw_layers(world, sight, whole, probe);
         world.effects.texts.draw(&level.pack.art.frames, view, &mut self.list.instances);
         probe.end(Line::Texts);
         let screen_from = self.list.instances.len();
@@ -138,41 +155,59 @@ impl DrawBuilder {
 
     pub fn draw_tool_view(&mut self, world: &World, blend: f32, tool: ToolView) {
         let level = world.level;
-        let layer_view = LayerView {
-            view: Rect::around(tool.view.center, tool.view.size * 0.5),
-            offset: Vec2::ZERO,
-            blend,
-        };
+        let camera = &DrawnCamera::fixed(tool.view);
         let clear = if tool.background { level.settings().background } else { Color::CLEAR };
         self.begin(
-            layer_view.view,
+            tool.view,
             tool.target.as_vec2(),
             Viewport { origin: UVec2::ZERO, size: tool.target },
             clear,
         );
-        self.list.world = tool.view;
         let viewer = Viewer::Tool { zoom: tool.target.x as f32 / tool.view.size.x };
         let seen = tool.entities.then(|| LabelView {
-            view: layer_view.view,
+            camera,
             pixels: tool.target.as_vec2(),
             blend,
             has_parallax: false,
             language: current_language(level, world.state, world.state.run.input.language),
         });
-        for layer in (0..level.project().layers.len() as u16).map(LayerId) {
-            self.tiles.draw(world, layer, layer_view, viewer, &mut self.list.instances);
-            let mut batcher =
-                Batcher { list: &mut self.list, pages: &self.pages, probe: &mut (), whole: true };
-            if tool.entities {
-                self.extractor.draw(world, layer, layer_view, &mut batcher);
+        let (entities, particles) = (tool.entities, self.tool_particles);
+        self.draw_layers(
+            world,
+            Sight { camera, blend, viewer, labels: seen, entities, particles },
+            true,
+            &mut (),
+        );
+        self.batch(self.list.instances.len());
+    }
+
+    fn draw_layers(&mut self, world: &World, sight: Sight, whole: bool, probe: &mut dyn Probe) {
+        let Sight { camera, blend, viewer, .. } = sight;
+        for layer in (0..world.level.project().layers.len() as u16).map(LayerId) {
+            let layer_view = match viewer {
+                Viewer::Game => camera.layer_view(world, layer, blend),
+                Viewer::Tool { .. } => LayerView { view: camera.view, offset: Vec2::ZERO, blend, camera },
+            };
+            let mut batcher = Batcher { list: &mut self.list, cutter: &mut self.cutter, probe, whole };
+            self.tiles.draw(world, layer, layer_view, viewer, &mut batcher);
+            batcher.probe.end(Line::Tiles);
+            if matches!(viewer, Viewer::Game) {
+                chains::draw(world, layer, layer_view, &mut batcher.list.instances);
             }
-            if self.tool_particles {
+            if sight.entities {
+                self.extractor.collect(world, layer, layer_view, &mut batcher);
+                self.extractor.finish(&mut batcher, &mut |what, _instance, _batcher| match what {
+                    Deferred::Shaded(_at) => {}
+                    Deferred::Shape(_at) => {}
+                });
+            }
+            if sight.particles {
                 world.effects.particles.draw(layer, layer_view, self.extractor.run(), &mut batcher);
             }
-            self.draw_labels(world, Some(layer), seen, &mut ());
+            probe.end(Line::Particles);
+            self.draw_labels(world, Some(layer), sight.labels, probe);
         }
-        self.draw_labels(world, None, seen, &mut ());
-        self.batch(self.list.instances.len());
+        self.draw_labels(world, None, sight.labels, probe);
     }
 
     fn draw_labels(
@@ -189,7 +224,12 @@ impl DrawBuilder {
     }
 
     pub fn draw_loading(&mut self, level: &Level, layout: &ViewLayout) {
-        self.begin(Rect { min: Vec2::ZERO, max: layout.view }, layout.view, layout.viewport, Color::BLACK);
+        self.begin(
+            View { center: layout.view * 0.5, size: layout.view },
+            layout.view,
+            layout.viewport,
+            Color::BLACK,
+        );
         let size = layout.view.min_element() / 28.0;
         glyphs::draw(
             &level.pack.art.frames,
@@ -204,11 +244,11 @@ impl DrawBuilder {
 
     /// Cuts batches for what is still in the list. Instances from `screen_from` on are in screen space.
     fn batch(&mut self, screen_from: usize) {
-        let DrawList { sent, instances, world_batches, screen_batches, .. } = &mut self.list;
-        self.pages.cut(world_batches, *sent, &instances[..screen_from], None);
+        self.cutter.cut_world(&mut self.list, screen_from);
+        let DrawList { instances, screen_batches, .. } = &mut self.list;
         let mut from = (screen_from, None);
         for &next in self.clips.iter().chain([&(instances.len(), None)]) {
-            self.pages.cut(screen_batches, *sent + from.0 as u32, &instances[from.0..next.0], from.1);
+            self.cutter.cut(screen_batches, &instances[from.0..next.0], from.1);
             from = next;
         }
     }

@@ -6,12 +6,12 @@ use tickloft_shared::draw::Instance;
 use tickloft_shared::game::{Bar, HEALTH_NAMES, Label};
 use tickloft_shared::ids::{LayerId, TextId, ValueId};
 
+use super::camera::DrawnCamera;
 use super::painter::{Painter, ascent};
 use super::sprite_effects;
 use crate::core::entity::EntityRow;
 use crate::core::math::{MinMax, Rect};
 use crate::scene::World;
-use crate::scene::effects::parallax_offset;
 use crate::scene::level::{Level, LoadedPrefab, most_letters};
 use crate::scene::state::Letter;
 use crate::script;
@@ -27,9 +27,9 @@ const PLAIN_EMPTY: Color = Color([0, 0, 0, 160]);
 
 /// How the world is seen in this picture.
 #[derive(Clone, Copy)]
-pub(super) struct LabelView {
-    pub view: Rect,
-    /// The size of that on the display.
+pub(super) struct LabelView<'a> {
+    pub camera: &'a DrawnCamera,
+    /// The size of its view on the display.
     pub pixels: Vec2,
     pub blend: f32,
     pub has_parallax: bool,
@@ -75,7 +75,7 @@ impl Labels {
 
     /// Draws those of one layer, or with none those that lie over every layer.
     pub fn draw(&mut self, world: &World, layer: Option<LayerId>, seen: LabelView, out: &mut Vec<Instance>) {
-        let (art, first, density) = (&world.level.pack.art, out.len(), seen.pixels / seen.view.size());
+        let (art, first, density) = (&world.level.pack.art, out.len(), seen.pixels / seen.camera.exact.size);
         let mut painter = Painter {
             out,
             frames: &art.frames,
@@ -97,7 +97,7 @@ impl Labels {
                 }
                 let owner = Owner { world, at };
                 let place = owner.place(layer, seen);
-                let view = seen.view.moved(-place);
+                let view = seen.camera.view.moved(-place);
                 (painter.origin, painter.opacity) =
                     ((-view.min * density).round(), owner.opacity(seen.blend));
                 if let Some(bar) = bar {
@@ -111,7 +111,7 @@ impl Labels {
             }
         }
         // The painter measures from the corner of the view, where whole pixels are exact.
-        out[first..].iter_mut().for_each(|instance| instance.position += seen.view.min);
+        out[first..].iter_mut().for_each(|instance| instance.position += seen.camera.view.min);
     }
 }
 
@@ -181,7 +181,8 @@ impl Owner<'_, '_> {
             .filter(|_| seen.has_parallax)
             .map(|layer| self.world.level.project().layers[layer.index()].parallax);
         table.blended_pose(self.at.row, seen.blend).position
-            + parallax.map_or(Vec2::ZERO, |parallax| parallax_offset(parallax, seen.view))
+            + parallax.map_or(Vec2::ZERO, |parallax| seen.camera.parallax_offset(parallax))
+            + seen.camera.carry(self.world, self.at)
     }
 
     /// It fades with its sprite, and at the end of its lifetime.

@@ -1,6 +1,7 @@
 //! Presentation: what follows the display rather than the step. It is not hashed, and rules cannot see it.
 
 mod batcher;
+mod camera;
 mod chains;
 mod controls;
 mod draw_builder;
@@ -16,6 +17,7 @@ mod texts;
 mod tiles;
 mod widgets;
 
+use camera::DrawnCamera;
 pub(crate) use draw_builder::DrawBuilder;
 pub use draw_builder::ToolView;
 use glam::Vec2;
@@ -28,12 +30,13 @@ use crate::scene::World;
 
 /// The camera as it applies to one layer.
 #[derive(Clone, Copy)]
-struct LayerView {
+struct LayerView<'a> {
     /// The part of the layer that is on screen.
     view: Rect,
     /// Added to everything on the layer, for parallax.
     offset: Vec2,
     blend: f32,
+    camera: &'a DrawnCamera,
 }
 
 pub(crate) fn advance(
@@ -44,7 +47,7 @@ pub(crate) fn advance(
     probe: &mut dyn Probe,
 ) {
     world.effects.screen.advance(seconds);
-    world.effects.view = screen::view(world, blend, layout);
+    world.effects.view = DrawnCamera::of(world, blend, layout).view;
     probe.end(Line::View);
     let seconds = if world.state.stopped() { 0.0 } else { seconds };
     particles::advance(world, seconds, blend);

@@ -9,13 +9,14 @@ use tickloft_shared::ids::LayerId;
 use tickloft_shared::pack::Frame;
 
 use super::batcher::{Batcher, RUN};
-use super::sort::Sorter;
+use super::sort::{Deferred, Sorter};
 use super::{LayerView, sprite_effects};
 use crate::core::entity::EntityRow;
 use crate::core::math::{Angle, BoundsCheck, MinMax, Pair, Rect};
 use crate::core::pose::Pose;
 use crate::core::probe::Line;
 use crate::scene::World;
+use crate::scene::draw_order::{self, AGE, HEIGHT, ORDER, height_part, order_part};
 use crate::scene::effects::frame_radius;
 use crate::scene::entities::{SpriteState, Table};
 use crate::scene::level::{Level, LoadedPrefab};
@@ -30,9 +31,8 @@ pub(super) fn most_instances(prefab: &LoadedPrefab) -> usize {
 /// The picture's own pose: the entity's, with the sprite's turn and flips.
 #[inline]
 fn picture_pose(entity: Pose, sprite: SpriteState) -> Pose {
-    let sign = |bit: u8| if sprite.flips & bit == 0 { 1.0 } else { -1.0 };
     let rotation = entity.turned(Angle(u32::from(sprite.angle) << 16));
-    Pose { position: entity.position, rotation, scale: entity.scale * Vec2::new(sign(1), sign(2)) }
+    Pose { position: entity.position, rotation, scale: entity.scale * sprite.signs() }
 }
 
 /// A sprite's pose, and its rectangle within that pose.
@@ -54,7 +54,7 @@ pub(super) fn stretched(frame: &Frame, size: Vec2) -> Rect {
 
 pub(super) struct Extractor {
     run: Box<RunBuffer>,
-    sorter: Sorter,
+    pub sorter: Sorter,
     /// By frame: a small table that culling reads in place of whole frames.
     radii: Vec<f32>,
 }
@@ -62,14 +62,17 @@ pub(super) struct Extractor {
 impl Extractor {
     pub fn new(level: &Level) -> Self {
         let layers = &level.project().layers;
-        let sorted = (0..layers.len()).filter(|&layer| layers[layer].sort != Sort::Unsorted);
         let most_on = |layer: usize| {
             let prefabs = level.prefabs.iter().filter(|prefab| prefab.layers >> layer & 1 == 1);
             prefabs.map(|prefab| prefab.budget.capacity as usize * most_instances(prefab)).sum()
         };
+        let most = |sort| {
+            (0..layers.len()).filter(|&layer| layers[layer].sort == sort).map(most_on).max().unwrap_or(0)
+        };
+        let by_y: usize = most(Sort::Y);
         Self {
             run: Box::new(RunBuffer::zeroed()),
-            sorter: Sorter::new(sorted.map(most_on).max().unwrap_or(0)),
+            sorter: Sorter::new(by_y.max(most(Sort::Order)), by_y, false),
             radii: level.pack.art.frames.iter().map(frame_radius).collect(),
         }
     }
@@ -79,57 +82,75 @@ impl Extractor {
         &mut self.run.instances
     }
 
-    pub fn draw(&mut self, world: &World, layer: LayerId, layer_view: LayerView, batcher: &mut Batcher) {
+    /// Draws the sprites of an unsorted layer, and gives those of any other to the sorter.
+    pub fn collect(&mut self, world: &World, layer: LayerId, layer_view: LayerView, batcher: &mut Batcher) {
         let sort = world.level.project().layers[layer.index()].sort;
+        let LayerView { blend, camera, .. } = layer_view;
         for table in world.tables.iter().filter(|table| table.prefab.layers >> layer.0 & 1 == 1) {
+            let at = |row| EntityRow { pool: table.prefab.pool, row };
+            let splits = sprite_effects::splits(table.prefab);
+            let has_plain_keys = !splits && (sort != Sort::Y || !table.prefab.attachable);
             for first in (0..table.len()).step_by(RUN) {
                 let len = self.run.extract(table, first, layer, layer_view, &self.radii);
                 let rows = self.run.rows[..len].iter().map(|&row| first + usize::from(row));
                 let instances = &mut self.run.instances[..len];
-                sprite_effects::recolor(world, table, layer_view.blend, rows.clone().zip(&mut *instances));
-                let (sorter, serials) = (&mut self.sorter, table.liveness.slots.serials());
-                let top = layer_view.view.min.y + layer_view.offset.y;
-                // To a quarter of a pixel: fewer bits mean fewer passes of the sort.
-                let height = |instance: &Instance| ((instance.position.y - top) * 4.0) as i32;
-                let order = |row: usize| i32::from(table.sprite[row].order);
-                match (sort, sprite_effects::splits(table.prefab)) {
-                    (Sort::Unsorted, false) => batcher.add(instances),
-                    (Sort::Unsorted, true) => rows.zip(instances).for_each(|(row, instance)| {
+                sprite_effects::recolor(world, table, blend, rows.clone().zip(&mut *instances));
+                if camera.carries() {
+                    for (row, instance) in rows.clone().zip(&mut *instances) {
+                        instance.position += camera.carry(world, at(row));
+                    }
+                }
+                let sorter = &mut self.sorter;
+                match sort {
+                    Sort::Unsorted if !splits => batcher.add(instances),
+                    Sort::Unsorted => rows.zip(instances).for_each(|(row, instance)| {
                         sprite_effects::split(
                             world,
                             table,
                             row,
                             *instance,
-                            layer_view.blend,
+                            blend,
                             &mut batcher.list.instances,
                         );
                     }),
-                    (_, false) => {
+                    // The same keys as `sort_key` gives, a run at a time.
+                    _ if has_plain_keys => {
+                        let (start, serials) = (sorter.instances.len(), table.liveness.slots.serials());
                         sorter.instances.extend_from_slice(instances);
-                        sorter.ages.extend(rows.clone().map(|row| serials[row]));
-                        match sort {
-                            Sort::Y => sorter.ranks.extend(instances.iter().map(height)),
-                            _ => sorter.ranks.extend(rows.map(order)),
+                        sorter.set_parts(
+                            ORDER,
+                            start,
+                            rows.clone().map(|row| order_part(table.sprite[row].order.into())),
+                        );
+                        sorter.set_parts(AGE, start, rows.clone().map(|row| serials[row]));
+                        if sort == Sort::Y {
+                            sorter.set_parts(
+                                HEIGHT,
+                                start,
+                                rows.map(|row| {
+                                    height_part(world, table, row, Some(&table.sprite[row]), blend)
+                                }),
+                            );
                         }
                     }
-                    (_, true) => rows.zip(instances).for_each(|(row, instance)| {
-                        sprite_effects::split(
-                            world,
-                            table,
-                            row,
-                            *instance,
-                            layer_view.blend,
-                            &mut sorter.instances,
-                        );
-                        let rank = if sort == Sort::Y { height(instance) } else { order(row) };
-                        sorter.ranks.resize(sorter.instances.len(), rank);
-                        sorter.ages.resize(sorter.instances.len(), serials[row]);
+                    _ => rows.zip(instances).for_each(|(row, instance)| {
+                        let start = sorter.instances.len();
+                        if splits {
+                            sprite_effects::split(world, table, row, *instance, blend, &mut sorter.instances);
+                        } else {
+                            sorter.instances.push(*instance);
+                        }
+                        sorter.set_key(start, draw_order::sort_key(world, at(row), blend));
                     }),
                 }
             }
         }
         batcher.probe.end(Line::Extract);
-        self.sorter.drain(&mut self.run.instances, batcher);
+    }
+
+    /// Draws what the sorter holds.
+    pub fn finish(&mut self, batcher: &mut Batcher, draw: &mut dyn FnMut(Deferred, Instance, &mut Batcher)) {
+        self.sorter.drain(&mut self.run.instances, batcher, draw);
         batcher.probe.end(Line::Sort);
     }
 }

@@ -4,6 +4,7 @@
 mod compound_index;
 mod compound_proxy;
 mod console;
+pub mod draw_order;
 pub mod effects;
 pub mod entities;
 mod events;

@@ -142,8 +142,10 @@ fn only_the_tiles_in_view_are_drawn_of_a_large_map() {
     let mut play = scene(&format!(
         r##"(camera: (position: (2008, 2008)), tile_maps: [(tile_set: "ground", tint: "#ffffff80", rows: {rows:?})])"##
     ));
-    assert_eq!((play.run(1).drawn().len(), play.pool("tiles").peak), (41 * 23, 41 * 23));
-    assert_eq!(play.drawn()[0].tint.alpha(), 128);
+    let list = play.run(1).game.draw_list();
+    let tiles = Vec::from_iter(list.contents(&list.world_batches[0]));
+    assert_eq!((tiles.len(), play.pool("tiles").peak), (41 * 23, 41 * 23));
+    assert_eq!(tiles[0].tint.alpha(), 128);
 }
 
 #[test]

@@ -38,10 +38,10 @@ const PUSHER: Trial = Trial {
 
 #[rustfmt::skip]
 const TRIALS: &[Trial] = &[
-    Trial { component: "Sprite", beside: "", around: GOALS, cases: &[
+    Trial { component: "Sprite", beside: "", around: &[GOALS[0], GOALS[1], ("bystander", (90, 104))], cases: &[
         r#"frame: None -> "art/1""#, r#"layer: None -> "ranked""#, r#"order: 0 -> 5 | layer: "ranked""#,
         r##"tint: "#ffffff" -> "#ff000080""##, "angle: 0 -> 10", "flip_x: false -> true", "flip_y: true -> false",
-        "additive: false -> true",
+        "additive: false -> true", r#"sort_by_feet: false -> true | layer: "crowd", frame: "art/1""#,
     ], ..PLAIN },
     // Only when it is this large does it reach into the view.
     Trial { component: "NineSlice", beside: r#"Sprite(frame: "art/0"), Body(velocity: (-300, 0))"#,
@@ -266,6 +266,7 @@ const FILES: &[(&str, &str)] = &[
         "(components: [Sprite, Collider(shape: Box(size: (16, 60))), RigidBody(gravity_scale: 0, damping: 3)])",
     ),
     ("prefabs/other.ron", r#"(tags: ["other"], components: [Sprite])"#),
+    ("prefabs/bystander.ron", r#"(components: [Sprite(layer: "crowd")])"#),
     ("prefabs/chaser.ron", r#"(components: [Sprite, Chase(target: ["goal"], separation: 30)])"#),
     ("prefabs/gem.ron", r#"(components: [Sprite, Magnet(target: ["it"], radius: 40)])"#),
     ("prefabs/spikes.ron", r#"(components: [Collider(mask: ["player"]), Damage(cooldown: 0.2)])"#),

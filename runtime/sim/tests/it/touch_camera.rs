@@ -102,6 +102,6 @@ fn the_pool_of_tiles_holds_the_widest_zoom() {
         vec![row; 125].join(", ")
     );
     let mut play = Play::new(&scene, &[]);
-    assert!(play.say("wheel 50, expect zoom < 0.2").drawn().len() > 24_000);
-    assert!(play.pool("tiles").capacity as usize >= play.drawn().len());
+    let drawn = play.say("wheel 50, expect zoom < 0.2").game.draw_list().tiles.count;
+    assert!(drawn > 24_000 && play.pool("tiles").capacity >= drawn);
 }

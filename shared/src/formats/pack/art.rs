@@ -55,6 +55,8 @@ pub struct Page {
     pub width: u32,
     pub height: u32,
     pub filter: Filter,
+    /// The renderer gives its frames mipmaps as it loads them. The pack holds none.
+    pub mipmaps: bool,
     #[serde(with = "bytes")]
     lz4: Vec<u8>,
 }
@@ -62,10 +64,22 @@ pub struct Page {
 impl Page {
     /// `rgba` is premultiplied, in rows from the top.
     pub fn new(width: u32, height: u32, filter: Filter, rgba: &[u8]) -> Self {
-        Self { width, height, filter, lz4: lz4_flex::compress(rgba) }
+        Self { width, height, filter, mipmaps: false, lz4: lz4_flex::compress(rgba) }
     }
 
-    /// The size of its pixels, in memory and on the GPU.
+    /// How many sizes of it the GPU holds, each half of the last.
+    pub fn levels(&self) -> u32 {
+        if self.mipmaps { self.width.min(self.height).max(1).ilog2() + 1 } else { 1 }
+    }
+
+    /// What it takes on the GPU, with its mipmaps.
+    pub fn gpu_bytes(&self) -> usize {
+        (0..self.levels())
+            .map(|level| (self.width >> level) as usize * (self.height >> level) as usize * 4)
+            .sum()
+    }
+
+    /// The size of its pixels.
     pub fn bytes(&self) -> usize {
         self.width as usize * self.height as usize * 4
     }

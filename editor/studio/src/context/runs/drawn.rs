@@ -16,6 +16,8 @@ pub struct DrawnFrame {
 
 pub struct DrawnBatch {
     pub batch: Batch,
+    /// How many sprites or tiles it draws.
+    pub sprites: usize,
     /// The index in the pack of its first sprite's frame.
     pub first_frame: usize,
     /// The same of its last sprite.
@@ -24,13 +26,16 @@ pub struct DrawnBatch {
 
 impl DrawnFrame {
     pub fn of(list: &DrawList, baked: Arc<Baked>) -> Self {
-        let frame = |instance: u32| list.instances[instance as usize].frame_index();
         let all =
             list.world_batches.iter().chain(&list.screen_batches).filter(|batch| !batch.instances.is_empty());
-        let batches = all.map(|batch| DrawnBatch {
-            batch: batch.clone(),
-            first_frame: frame(batch.instances.start),
-            last_frame: frame(batch.instances.end - 1),
+        let batches = all.map(|batch| {
+            let frames = || list.contents(batch).map(|instance| instance.frame_index());
+            DrawnBatch {
+                batch: batch.clone(),
+                sprites: frames().count(),
+                first_frame: frames().next().unwrap_or(0),
+                last_frame: frames().last().unwrap_or(0),
+            }
         });
         Self { baked, batches: batches.collect(), world_batches: list.world_batches.len() }
     }

@@ -42,6 +42,11 @@ impl EntityShape {
         !self.placed.pictured && !self.placed.pieces.is_empty()
     }
 
+    /// Greater for what is in front.
+    fn depth(&self) -> impl Ord + use<> {
+        (self.unseen, self.placed.layer, self.placed.sort_key)
+    }
+
     /// Whether `point` is on it, or within `reach` of its middle, so that a speck can be picked too.
     fn covers(&self, point: Vec2, reach: f32) -> bool {
         let [a, b, c, d] = self.placed.corners;
@@ -140,7 +145,7 @@ impl Preview {
         };
         let all = entities.into_iter().map(|it| (it, false)).chain(parts.into_iter().map(|it| (it, true)));
         self.shapes = all.filter_map(shape).collect();
-        self.shapes.sort_by_key(|shape| (shape.unseen, shape.placed.layer, shape.placed.order));
+        self.shapes.sort_by_key(EntityShape::depth);
         self.bounds = self.shapes.iter().map(EntityShape::bounds).collect();
         self.owned = vec![Vec::new(); self.ids.len()];
         (0..).zip(&self.shapes).for_each(|(at, shape)| self.owned[shape.placed.index as usize].push(at));
@@ -339,7 +344,11 @@ impl Preview {
 
     /// What can be picked at a point of the world, from front to back.
     pub fn under(&self, point: Vec2, reach: f32) -> impl Iterator<Item = &EntityShape> {
-        self.shapes.iter().rev().filter(move |shape| !shape.locked && shape.covers(point, reach))
+        let mut under =
+            Vec::from_iter(self.shapes.iter().filter(|shape| !shape.locked && shape.covers(point, reach)));
+        // A move since they were measured may have changed their order.
+        under.sort_by_key(|shape| shape.depth());
+        under.into_iter().rev()
     }
 
     pub fn pick(&self, point: Vec2, reach: f32) -> Option<&EntityShape> {

@@ -59,7 +59,7 @@ fn calls(DrawnFrame { baked, batches, world_batches }: &DrawnFrame) -> Vec<Call>
         if matches!(whole, "builtin/glyph" | "builtin/lettering") { "text" } else { whole }.to_owned()
     };
 
-    let call = |(at, DrawnBatch { batch, first_frame, .. }): (usize, &DrawnBatch)| {
+    let call = |(at, DrawnBatch { batch, sprites, first_frame, .. }): (usize, &DrawnBatch)| {
         let first_frame = frame_name(*first_frame);
         let (why, advice) = match at.checked_sub(1).map(|before| &batches[before]) {
             None => ("The first call".to_owned(), None),
@@ -68,6 +68,9 @@ fn calls(DrawnFrame { baked, batches, world_batches }: &DrawnFrame) -> Vec<Call>
             }
             Some(before) if before.batch.clip != batch.clip => {
                 ("A scrolling list begins or ends".into(), None)
+            }
+            Some(before) if before.batch.page == batch.page => {
+                ("A tile map that stays on the GPU begins or ends".into(), None)
             }
             Some(before) => {
                 let (last, page) = (frame_name(before.last_frame), page_name(before.batch.page));
@@ -84,7 +87,7 @@ fn calls(DrawnFrame { baked, batches, world_batches }: &DrawnFrame) -> Vec<Call>
                 (format!("Another page: {first_frame} follows {last}, which is on {page}"), advice)
             }
         };
-        Call { sprites: batch.instances.len(), page: page_name(batch.page), first_frame, why, advice }
+        Call { sprites: *sprites, page: page_name(batch.page), first_frame, why, advice }
     };
     batches.iter().enumerate().map(call).collect()
 }

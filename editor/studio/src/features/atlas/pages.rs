@@ -76,8 +76,8 @@ impl Pages {
             let picker = widgets::combo("page").width(ui.available_width()).truncate();
             picker.show_index(ui, &mut self.page, pages.len(), label).accessible_name("Page");
         });
-        let all = wording::bytes(pages.iter().map(|page| page.bytes() as u64).sum());
-        let this = wording::bytes(pages[self.page].bytes() as u64);
+        let all = wording::bytes(pages.iter().map(|page| page.gpu_bytes() as u64).sum());
+        let this = wording::bytes(pages[self.page].gpu_bytes() as u64);
         let shared = if self.page == builtin::PAGE.index() {
             " The first also holds the built-in shapes and font."
         } else {

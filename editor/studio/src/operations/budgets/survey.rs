@@ -105,7 +105,8 @@ impl Survey {
             let game = Game::new(pack.clone(), options)?;
             let engine = (alloc::net_bytes() - before).max(0) as u64;
             let pages = scene.pages.iter().map(|page| &pack.pages[page.index()]);
-            let textures = pages.map(|page| 4 * u64::from(page.width) * u64::from(page.height)).sum();
+            let textures = pages.map(|page| page.gpu_bytes() as u64).sum::<u64>()
+                + game.draw_list().tiles.cache.bytes() as u64;
             let pools = game.pools().map(|pool| PoolSurvey {
                 name: pool.name.to_owned(),
                 prefab: pool.prefab.is_some(),

@@ -1,5 +1,6 @@
 //! What each entity's sprite and animator show now. A sprite is packed small, because every frame reads it.
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use tickloft_shared::Color;
 use tickloft_shared::draw::Instance;
@@ -17,7 +18,7 @@ pub(crate) struct SpriteState {
     /// 65,536 to the turn.
     pub angle: u16,
     pub layer: u8,
-    /// Bit 0 mirrors x, and bit 1 mirrors y.
+    /// Bit 0 mirrors x, and bit 1 mirrors y. Bit 2 is [`Self::SORTS_BY_FEET`].
     pub flips: u8,
     pub tint: Color,
 }
@@ -29,10 +30,19 @@ impl Default for SpriteState {
 }
 
 impl SpriteState {
-    /// Zero unless it is turned or flipped. The shift matches the fields' places, so that this is one load.
+    pub const SORTS_BY_FEET: u8 = 4;
+
+    /// Not zero if it is turned or flipped. The shift matches the fields' places, so that this is one load.
     #[inline]
     pub fn own_pose(&self) -> u32 {
         u32::from(self.angle) | u32::from(self.flips) << 24
+    }
+
+    /// What its flips multiply a scale by.
+    #[inline]
+    pub fn signs(self) -> Vec2 {
+        let sign = |bit: u8| if self.flips & bit == 0 { 1.0 } else { -1.0 };
+        Vec2::new(sign(1), sign(2))
     }
 
     pub fn frame(self) -> FrameId {
@@ -56,7 +66,9 @@ impl FromSpawn for SpriteState {
             order: sprite.order as i16,
             angle: Angle::degrees(sprite.angle).packed(),
             layer: spawn.layer(sprite.layer).0 as u8,
-            flips: u8::from(sprite.flip_x) | u8::from(sprite.flip_y) << 1,
+            flips: u8::from(sprite.flip_x)
+                | u8::from(sprite.flip_y) << 1
+                | if sprite.sort_by_feet { Self::SORTS_BY_FEET } else { 0 },
             tint: sprite.tint,
         }
     }

@@ -12,7 +12,7 @@ use tickloft_shared::pack::{FieldSpec, builtin};
 use crate::core::entity::{Entity, EntityRow};
 use crate::core::math::{Angle, MinMax};
 use crate::scene::World;
-use crate::scene::entities::Table;
+use crate::scene::entities::{SpriteState, Table};
 use crate::systems::combat::health;
 use crate::systems::motion::{path, projectile, sine};
 use crate::systems::{physics, stats};
@@ -64,6 +64,7 @@ pub(super) fn apply(world: &mut World, at: EntityRow, name: &str, before: Word, 
         "Sprite.angle" => table.sprite[row].angle = Angle::degrees(number as f32).packed(),
         "Sprite.flip_x" => table.sprite[row].flips ^= 1,
         "Sprite.flip_y" => table.sprite[row].flips ^= 2,
+        "Sprite.sort_by_feet" => table.sprite[row].flips ^= SpriteState::SORTS_BY_FEET,
         "Sprite.additive" => table.sprite[row].frame ^= Instance::ADDITIVE,
 
         // Nothing else would ever take away the speed that it had.

@@ -3,12 +3,12 @@
 //! It goes through the colliders one by one, since a finger needs no collision layer, and few steps ask.
 
 use glam::Vec2;
-use tickloft_shared::game::Sort;
 use tickloft_shared::ids::Tags;
 
 use super::Projection;
 use crate::core::entity::{Entity, EntityRow};
 use crate::core::math::Rect;
+use crate::scene::draw_order::{layer_of, sort_key};
 use crate::scene::effects::parallax_offset;
 use crate::scene::level::LoadedPrefab;
 use crate::scene::{PointerEvent, World};
@@ -16,25 +16,9 @@ use crate::scene::{PointerEvent, World};
 /// How near to a chain a finger must be, in the view's pixels.
 const CHAIN_WIDTH: f32 = 4.0;
 
-/// An entity with no sprite counts as one of order 0 on the usual layer.
-fn layer_and_order(world: &World, at: EntityRow) -> (usize, i32) {
-    let sprite = world.tables[at.pool].sprite.get(at.row);
-    sprite.map_or((world.level.default_layer.index(), 0), |sprite| (sprite.layer.into(), sprite.order.into()))
-}
-
-/// Greater for what is drawn later. It follows `present::sprites`.
-fn depth(world: &World, at: EntityRow) -> (usize, f32, u32) {
-    let ((layer, order), serial) = (layer_and_order(world, at), world.entity(at).key().serial);
-    match world.level.project().layers[layer].sort {
-        Sort::Order => (layer, order as f32, serial),
-        Sort::Y => (layer, (world.place(at).y * 4.0).floor() + 0.0, serial),
-        Sort::Unsorted => (layer, at.pool as f32, at.row as u32),
-    }
-}
-
 /// How far from its place parallax draws an entity.
 pub(super) fn parallax(world: &World, at: EntityRow, view: Rect) -> Vec2 {
-    parallax_offset(world.level.project().layers[layer_and_order(world, at).0].parallax, view)
+    parallax_offset(world.level.project().layers[layer_of(world, at).index()].parallax, view)
 }
 
 /// Where the middle of an entity's collider is drawn, or with none the entity itself.
@@ -62,10 +46,8 @@ pub(super) fn topmost(
         }) && !world.is_despawning(at)
             && wanted(at)
     });
-    let top = under
-        .map(|at| (depth(world, at), at))
-        .max_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
-    top.map_or(Entity::NONE, |(_, at)| world.entity(at))
+    let top = under.max_by_key(|&at| (layer_of(world, at), sort_key(world, at, 1.0)));
+    top.map_or(Entity::NONE, |at| world.entity(at))
 }
 
 /// With no tags, any entity.

@@ -1,0 +1,57 @@
+//! What follows the plain sprites in a frame's upload buffer: how much room that takes, and where each part lies.
+
+use tickloft_shared::draw::{DrawList, ShadedSprite, Vertex};
+
+use crate::tiles::TileRoom;
+use crate::upload::Writer;
+
+/// The most that a list can hold of each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Room {
+    pub tiles: TileRoom,
+    pub shaded_sprites: usize,
+    pub vertices: usize,
+}
+
+impl Room {
+    pub fn of(list: &DrawList) -> Self {
+        Self {
+            tiles: TileRoom::of(&list.tiles),
+            shaded_sprites: list.shading.sprites.capacity(),
+            vertices: list.mesh.vertices.capacity(),
+        }
+    }
+
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            tiles: self.tiles.max(other.tiles),
+            shaded_sprites: self.shaded_sprites.max(other.shaded_sprites),
+            vertices: self.vertices.max(other.vertices),
+        }
+    }
+
+    pub fn upload_bytes(self) -> usize {
+        self.tiles.upload_bytes()
+            + self.shaded_sprites * size_of::<ShadedSprite>()
+            + self.vertices * size_of::<Vertex>()
+    }
+}
+
+/// Byte offsets in this frame's slot.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Streams {
+    pub shaded_sprites: usize,
+    pub vertices: usize,
+}
+
+impl Streams {
+    /// Appends what shaders read as vertices.
+    pub fn write(writer: &mut Writer, list: &DrawList) -> Self {
+        let streams = Self {
+            shaded_sprites: writer.append(4, bytemuck::cast_slice(&list.shading.sprites)),
+            vertices: writer.append(4, bytemuck::cast_slice(&list.mesh.vertices)),
+        };
+        writer.end_shader_data();
+        streams
+    }
+}

@@ -1,0 +1,46 @@
+// What every program that draws a batch has: the view, what passes between its two stages, and its fragment shader.
+
+struct View {
+    center: vec2f,
+    clip_from_units: vec2f,
+    units_per_pixel: f32,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+
+// GLES 3.0 has 15 locations. The geometry has 0 to 5, light 6 and 7, and a material the rest.
+struct Corner {
+    @builtin(position) clip: vec4f,
+#if MESH
+    // As a share of the frame.
+    @location(0) uv: vec2f,
+    @location(1) @interpolate(flat, either) frame: vec2u,
+    @location(2) multiply: vec4f,
+#else
+    // On the page, or where there are taps as a share of the frame.
+    @location(0) uv: vec2f,
+    // The first two words of the frame's entry.
+    @location(1) @interpolate(flat, either) frame: vec2u,
+    @location(2) @interpolate(flat, either) multiply: vec4f,
+    @location(3) @interpolate(flat, either) add: vec3f,
+    // How many places of its mipmaps a pixel samples. It is 0 unless the quad is scaled down.
+    @location(4) @interpolate(flat, either) taps: f32,
+    // With taps: the step between them, and their level with its fraction. With none: the middles of the frame's
+    // outermost texels. Sampling stays within them, so no neighbour bleeds in.
+    @location(5) @interpolate(flat, either) sampling: vec4f,
+#endif
+}
+
+@fragment
+fn fragment(corner: Corner) -> @location(0) vec4f {
+#if SHADED
+    let color = shaded_color(corner);
+#else
+    let color = plain_color(corner);
+#endif
+#if LIT
+    return lit_color(color, corner);
+#else
+    return color;
+#endif
+}
