@@ -1,6 +1,6 @@
 //! What travels with the camera holds still on the screen, and the still world moves as one.
 
-use glam::{DVec2, uvec2};
+use glam::{Vec2, uvec2};
 use tickloft_shared::draw::{DrawList, Instance};
 use tickloft_shared::game::{Button, Quality};
 use tickloft_sim::{Game, InputEvent, Options, Screen};
@@ -34,18 +34,16 @@ fn games(scaling: &str, camera: &str, mover: &str) -> impl Iterator<Item = Game>
 }
 
 /// Where each of the four is drawn, in the pixels that the world is drawn to.
-fn pixels(list: &DrawList) -> [DVec2; 4] {
-    let size = (list.viewport.size.as_vec2() * list.render_scale).round().as_dvec2();
-    let place = |sprite: &Instance| {
-        (sprite.position.as_dvec2() - list.world.center.as_dvec2()) / list.world.size.as_dvec2() * size
-    };
+fn pixels(list: &DrawList) -> [Vec2; 4] {
+    let size = (list.viewport.size.as_vec2() * list.render_scale).round();
+    let place = |sprite: &Instance| (sprite.position - list.world.center) / list.world.size * size;
     Vec::from_iter(list.instances.iter().map(place)).try_into().unwrap()
 }
 
 #[track_caller]
-fn assert_steady(first: [DVec2; 4], now: [DVec2; 4], case: &str) {
+fn assert_steady(first: [Vec2; 4], now: [Vec2; 4], case: &str) {
     let [far, still, hero, hat] = std::array::from_fn(|nth| now[nth] - first[nth]);
-    let is_whole = |moved: DVec2| moved.abs_diff_eq(moved.round(), 0.03);
+    let is_whole = |moved: Vec2| moved.abs_diff_eq(moved.round(), 0.03);
     assert!(is_whole(far) && is_whole(still), "{case}: the world moved by {far} and {still}");
     assert!(
         hero.abs().max(hat.abs()).max_element() < 0.03,
@@ -103,7 +101,8 @@ fn a_target_that_has_stopped_stays_on_the_ground_while_the_camera_catches_up() {
         for frame in 0..80 {
             stop_and_go(&mut game, frame);
             if frame % 20 > 8 {
-                assert_eq!(game.draw_list().instances[2].position, game.entities("hero")[0].position);
+                let drawn = game.draw_list().instances[2].position;
+                assert_eq!(drawn, game.entities("hero")[0].position);
             }
         }
     }

@@ -23,8 +23,9 @@ const STAND_INS: u64 = EVERY_BODY << 1;
 const NEAR: f32 = 16.0;
 /// The stand-in of an idle character is left alone while it is this near, in pixels, so that what it stands on can sleep.
 const AT_REST: f32 = 0.3;
-/// An idle character stands firm. One that moves has no friction, which would eat its push.
-const FIRM: f32 = 4.0;
+/// An idle character stands firm. One that moves has no friction, which would eat its push. With much more, a
+/// rolling boulder of any mass would wedge it against the floor and stop.
+const FIRM: f32 = 1.2;
 /// What strength is measured against in a scene with no gravity, in px/s².
 const USUAL_GRAVITY: f32 = 980.0;
 

@@ -74,7 +74,7 @@ fn a_plugin_pushes_a_body_and_what_is_not_finite_does_nothing() {
     });
     let it = entity("it", (0, 0), &format!("{BOX}, RigidBody(density: 2)"));
     let scene = format!("({WEIGHTLESS} entities: [{it}])");
-    let mut play = Play::with_plugins(&scene, &[("settings", r#"plugins: ["wind"],"#)], &[WIND]);
+    let mut play = Play::with_plugins(&scene, &[], &[WIND]);
     moves_at(play.run(60), 50.0, 30.0, 500.0 / INERTIA);
 }
 

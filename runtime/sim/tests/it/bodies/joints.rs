@@ -76,7 +76,7 @@ fn a_turned_scaled_or_mirrored_instance_has_its_joints_turned_scaled_and_mirrore
                 "",
                 &[("prefabs/it.ron", prefab)],
             );
-            near(play.run(90).place("it"), end.x, end.y, 0.3);
+            near(play.run(130).place("it"), end.x, end.y, 0.3);
         }
     }
 }

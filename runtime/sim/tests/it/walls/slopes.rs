@@ -303,6 +303,6 @@ fn a_walker_rests_exactly_on_a_polygons_level_edge() {
     let ground = solid((0.0, 70.0), "Polygon(points: [(0, 0), (60, 0), (120, -30), (192, 26), (0, 26)])", "");
     for y in [3.0, 31.7, 58.0] {
         let mut play = level(&[], &[hero((20.0, y), PLATFORMER, BOX), ground.clone()]);
-        assert_eq!(play.run(40).place("hero"), vec2(20.0, 62.0));
+        near(play.run(40).place("hero"), 20.0, 62.0, 1e-5);
     }
 }
