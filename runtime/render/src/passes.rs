@@ -3,6 +3,7 @@
 use glam::UVec2;
 use tickloft_shared::Color;
 use tickloft_shared::alloc::graphics;
+pub(crate) use tickloft_shared::draw::PassKind;
 use tickloft_shared::draw::{DrawList, Viewport};
 use wgpu::{BindingResource, TextureUsages};
 
@@ -11,14 +12,6 @@ use crate::offscreen::texture;
 use crate::pipelines::{Pipelines, bind_group};
 use crate::timer::Timer;
 use crate::{RenderError, Renderer};
-
-/// What a pass is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum PassKind {
-    World,
-    /// The last, which draws to the target.
-    Screen,
-}
 
 /// Begins a frame's passes, counts them and times them.
 pub(crate) struct Frame<'a> {

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
 
 #[doc(hidden)]
-pub use super::{effects::*, lights::*, mesh::*, shading::*, tiles::*};
+pub use super::{effects::*, lights::*, mesh::*, passes::*, shading::*, tiles::*};
 use crate::Color;
 use crate::ids::{MaterialId, PageId};
 

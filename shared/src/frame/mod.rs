@@ -5,6 +5,7 @@ pub mod draw;
 mod effects;
 mod lights;
 mod mesh;
+mod passes;
 pub mod sentence;
 mod shading;
 mod tiles;
