@@ -94,11 +94,13 @@ impl Baker {
     ) -> Result<Baked, String> {
         let (library, tables) = (&checked.library, &Tables::new(project, checked, plan, keep));
         let mut frames = Frames::bake(project, library, tables, &mut self.pages);
-        let (ui, glyph_pages) = frames.add_lettering(
+        let (mut ui, glyph_pages) = frames.add_lettering(
             &checked.words.only(tables.list(RefKind::Text), keep == Keep::Released),
             tables,
             &mut self.pages,
         );
+        let has_camera = |screen: &String| project.doc.cameras_of(screen) > 0;
+        ui.cameras = tables.list(RefKind::Screen).iter().any(has_camera).then(|| frames.add_cameras());
         let lowering = Lowering { project, library, plan, tables, keep };
         let mut sections =
             Sections { old: std::mem::take(&mut self.sections), new: &mut self.sections, list: Vec::new() };

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::UVec2;
+use tickloft_shared::draw::MAX_CAMERAS;
 use tickloft_shared::ids::{FrameId, PageId};
 use tickloft_shared::pack::{Filter, Frame, Pack, Page, builtin};
 use wgpu::{BindingResource, TextureUsages};
@@ -13,7 +14,7 @@ use crate::pipelines::{Pipelines, bind_group};
 use crate::{FORMAT, RenderError};
 
 /// Frames in a row of the table. The shader has the same number.
-const TABLE_WIDTH: usize = 256;
+pub(crate) const TABLE_WIDTH: usize = 256;
 
 struct Loaded {
     source: Arc<Page>,
@@ -23,8 +24,17 @@ struct Loaded {
     bind_group: wgpu::BindGroup,
 }
 
+/// What a widget's camera draws to.
+struct CameraPage {
+    size: UVec2,
+    view: wgpu::TextureView,
+    bind_group: wgpu::BindGroup,
+}
+
 #[derive(Default)]
 pub(crate) struct Atlas {
+    /// By slot.
+    cameras: Vec<CameraPage>,
     /// The loaded pages, indexed by [`PageId`].
     pages: Vec<Option<Loaded>>,
     entries: Vec<[u32; 4]>,
@@ -43,6 +53,7 @@ impl Atlas {
         pack: &Pack,
         wanted: &[PageId],
     ) -> Result<(), RenderError> {
+        self.cameras.clear();
         let mut old: Vec<Loaded> = self.pages.drain(..).flatten().collect();
         let mut plan = Vec::<(PageId, &Arc<Page>, Vec<Rect>, _)>::new();
         for &id in wanted {
@@ -125,7 +136,46 @@ impl Atlas {
     }
 
     pub fn bind_group(&self, page: PageId) -> Option<&wgpu::BindGroup> {
-        Some(&self.pages.get(page.index())?.as_ref()?.bind_group)
+        match page.camera() {
+            Some(slot) => Some(&self.cameras.get(slot)?.bind_group),
+            None => Some(&self.pages.get(page.index())?.as_ref()?.bind_group),
+        }
+    }
+
+    pub fn has_frame(&self, frame: FrameId) -> bool {
+        frame.index() < self.entries.len()
+    }
+
+    /// Gives each camera a page of just its size.
+    pub fn fit_cameras(
+        &mut self,
+        device: &wgpu::Device,
+        pipelines: &Pipelines,
+        sizes: &[UVec2],
+    ) -> Result<(), RenderError> {
+        let is_fitted = self.cameras.iter().map(|page| &page.size).eq(sizes);
+        let Some(table) = self.table.as_ref().filter(|_| !is_fitted) else { return Ok(()) };
+        let table = table.create_view(&Default::default());
+        self.cameras.clear();
+        for &size in sizes.iter().take(MAX_CAMERAS) {
+            let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+            let view = texture_with_levels(device, size, 1, pipelines.format, usage)?
+                .create_view(&Default::default());
+            let resources = [
+                BindingResource::TextureView(&table),
+                BindingResource::TextureView(&view),
+                BindingResource::Sampler(&pipelines.linear),
+            ];
+            let bind_group = bind_group(device, &pipelines.page_layout, resources);
+            self.cameras.push(CameraPage { size, view, bind_group });
+            self.made += 1;
+        }
+        Ok(())
+    }
+
+    /// The table of frames, and a camera's page.
+    pub fn camera(&self, slot: usize) -> Option<(&wgpu::Texture, &wgpu::TextureView)> {
+        self.table.as_ref().zip(self.cameras.get(slot).map(|page| &page.view))
     }
 
     pub fn loaded(&self) -> impl Iterator<Item = PageId> {

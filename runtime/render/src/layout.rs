@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
-use tickloft_shared::draw::{DrawList, Post, View, Viewport};
+use tickloft_shared::draw::{DrawList, MAX_CAMERAS, Post, View, Viewport};
 
 /// The stride of uniform blocks in a buffer: an offset alignment that every GPU accepts.
 pub(crate) const BLOCK_BYTES: usize = 256;
@@ -12,10 +12,15 @@ pub(crate) const BLOCK_BYTES: usize = 256;
 pub(crate) enum Block {
     World,
     Hud,
+    Camera0,
+    Camera1,
+    Camera2,
+    Camera3,
     Screen,
 }
 
 impl Block {
+    pub const CAMERAS: [Self; MAX_CAMERAS] = [Self::Camera0, Self::Camera1, Self::Camera2, Self::Camera3];
     pub const COUNT: usize = Self::Screen as usize + 1;
 }
 
@@ -105,6 +110,13 @@ impl Layout {
         put(Block::World, &view(list.world, self.world_size.map_or(1.0, |_| (world / size).max_element())));
         put(Block::Hud, &view(list.screen, 1.0));
         put(Block::Screen, bytemuck::cast_slice(&[screen]));
+        for camera in &list.cameras.passes {
+            // All but where it looks is as the world has it.
+            let (View { center, size }, mut block) = (camera.view, uniforms[Block::World as usize]);
+            block[..4].copy_from_slice(&pair(center, Vec2::new(2.0, -2.0) / size));
+            block[4] = (size / camera.size.as_vec2()).min_element();
+            uniforms[Block::CAMERAS[camera.slot] as usize] = block;
+        }
         uniforms
     }
 }

@@ -7,6 +7,7 @@
 
 mod atlas;
 mod batches;
+mod cameras;
 mod error;
 mod gpu;
 mod inputs;

@@ -129,6 +129,9 @@ impl Renderer {
                 |page| Batch { geometry, lit: program.lit, shading, ..Batch::sprites(page, 0..count) };
             list.world_batches.extend(self.loaded_pages().map(batch));
         }
+        list.cameras.rooms.clone_from(&scene.cameras.rooms);
+        list.screen_batches
+            .extend((0..scene.cameras.rooms.len()).map(|slot| Batch::sprites(PageId::of_camera(slot), 0..1)));
         // As much of each as the scene has room for, so that nothing grows.
         list.tiles.cache = scene.tiles.cache.clone();
         list.tiles.grids = vec![Zeroable::zeroed(); scene.tiles.grids.capacity().min(1)];
@@ -218,7 +221,17 @@ impl Renderer {
         let uniforms = layout.uniforms(list, self.targets.world_size(&layout));
         let mut encoder = graphics(|| self.device.create_command_encoder(&Default::default()));
         let mut tiles = self.tiles.as_mut().filter(|_| !list.tiles.spans.is_empty());
-        let center = Vec2::from_slice(&uniforms[Block::World as usize]);
+        // A grid is measured from the centre of the view that it is drawn in.
+        let center = |grid: u16| {
+            let draws =
+                |batch: &Batch| matches!(batch.geometry, Geometry::Tiles { grid: own, .. } if own == grid);
+            let camera = list
+                .cameras
+                .passes
+                .iter()
+                .find(|own| list.cameras.batches[own.batches.clone()].iter().any(draws));
+            Vec2::from_slice(&uniforms[camera.map_or(Block::World, |own| Block::CAMERAS[own.slot]) as usize])
+        };
         let uploaded_bytes = self.upload.write(&self.waiting, &mut encoder, &uniforms, list, |writer| {
             self.streams = Streams::write(writer, list);
             tiles.iter_mut().for_each(|tiles| tiles.write(writer, &list.tiles, center));
@@ -228,6 +241,7 @@ impl Renderer {
         }
         let gpu_time = self.timer.as_mut().and_then(Timer::begin);
         let mut frame = Frame::new(&mut encoder, self.timer.as_ref());
+        self.draw_cameras(&mut frame, list, &layout);
         self.draw_passes(&mut frame, list, &layout, target);
         let passes = frame.passes;
 
@@ -240,8 +254,9 @@ impl Renderer {
 
     /// Checks the list, and makes whatever [`reserve`](Self::reserve) has not, or not large enough.
     fn make_room(&mut self, list: &DrawList, layout: &Layout) -> Result<(), RenderError> {
+        self.make_room_for_cameras(list)?;
         let mut needs_inputs = false;
-        for batch in list.world_batches.iter().chain(&list.screen_batches) {
+        for batch in list.batches() {
             self.check(list, batch)?;
             self.made += u64::from(self.programs.require(&self.device, &self.pipelines, batch.program())?);
             needs_inputs |= reads_inputs(batch.program());

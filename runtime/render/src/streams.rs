@@ -2,6 +2,7 @@
 
 use tickloft_shared::draw::{DrawList, ShadedSprite, Vertex};
 
+use crate::cameras;
 use crate::tiles::TileRoom;
 use crate::upload::Writer;
 
@@ -11,6 +12,7 @@ pub(crate) struct Room {
     pub tiles: TileRoom,
     pub shaded_sprites: usize,
     pub vertices: usize,
+    pub cameras: usize,
 }
 
 impl Room {
@@ -19,6 +21,7 @@ impl Room {
             tiles: TileRoom::of(&list.tiles),
             shaded_sprites: list.shading.sprites.capacity(),
             vertices: list.mesh.vertices.capacity(),
+            cameras: list.cameras.rooms.len(),
         }
     }
 
@@ -27,11 +30,13 @@ impl Room {
             tiles: self.tiles.max(other.tiles),
             shaded_sprites: self.shaded_sprites.max(other.shaded_sprites),
             vertices: self.vertices.max(other.vertices),
+            cameras: self.cameras.max(other.cameras),
         }
     }
 
     pub fn upload_bytes(self) -> usize {
         self.tiles.upload_bytes()
+            + cameras::upload_bytes(self.cameras)
             + self.shaded_sprites * size_of::<ShadedSprite>()
             + self.vertices * size_of::<Vertex>()
     }
@@ -42,6 +47,7 @@ impl Room {
 pub(crate) struct Streams {
     pub shaded_sprites: usize,
     pub vertices: usize,
+    pub camera_entries: usize,
 }
 
 impl Streams {
@@ -50,6 +56,7 @@ impl Streams {
         let streams = Self {
             shaded_sprites: writer.append(4, bytemuck::cast_slice(&list.shading.sprites)),
             vertices: writer.append(4, bytemuck::cast_slice(&list.mesh.vertices)),
+            camera_entries: cameras::write_entries(writer, list),
         };
         writer.end_shader_data();
         streams

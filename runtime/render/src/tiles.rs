@@ -107,11 +107,11 @@ impl Tiles {
     }
 
     /// Appends the spans and the grids, for the shaders to read, and then the blocks that the texture lacks.
-    pub fn write(&mut self, writer: &mut Writer, tiles: &TileList, view_center: Vec2) {
+    pub fn write(&mut self, writer: &mut Writer, tiles: &TileList, view_center: impl Fn(u16) -> Vec2) {
         self.spans_at = writer.append(4, bytemuck::cast_slice(&tiles.spans));
         for (nth, grid) in tiles.grids.iter().enumerate() {
             let mut block = [0; BLOCK_BYTES];
-            let grid = TileGrid { origin: grid.origin - view_center, ..*grid };
+            let grid = TileGrid { origin: grid.origin - view_center(nth as u16), ..*grid };
             block[..size_of::<TileGrid>()].copy_from_slice(bytemuck::bytes_of(&grid));
             self.grids_at = writer.append(BLOCK_BYTES, &block) - nth * BLOCK_BYTES;
         }

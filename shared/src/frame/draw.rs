@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
 
 #[doc(hidden)]
-pub use super::{effects::*, lights::*, mesh::*, passes::*, shading::*, tiles::*};
+pub use super::{cameras::*, effects::*, lights::*, mesh::*, passes::*, shading::*, tiles::*};
 use crate::Color;
 use crate::ids::{MaterialId, PageId};
 
@@ -199,6 +199,8 @@ pub struct DrawList {
     pub lights: LightList,
     #[doc(hidden)]
     pub effects: EffectList,
+    #[doc(hidden)]
+    pub cameras: CameraList,
     /// All that the scene's batches can have besides [`Program::PLAIN`]. It is fixed when the scene loads.
     #[doc(hidden)]
     pub programs: Vec<Program>,
@@ -237,6 +239,7 @@ impl DrawList {
             shading: ShadingList::default(),
             lights: LightList::default(),
             effects: EffectList::default(),
+            cameras: CameraList::default(),
             programs: Vec::new(),
             world_batches: Vec::with_capacity(batches),
             screen_batches: Vec::with_capacity(batches),
@@ -259,6 +262,7 @@ impl DrawList {
         self.shading.clear();
         self.lights.clear();
         self.effects.clear();
+        self.cameras.clear();
         self.world_batches.clear();
         self.screen_batches.clear();
     }
@@ -271,7 +275,13 @@ impl DrawList {
 
     #[doc(hidden)]
     pub fn draw_calls(&self) -> usize {
-        self.world_batches.len() + self.screen_batches.len()
+        self.world_batches.len() + self.cameras.batches.len() + self.screen_batches.len()
+    }
+
+    /// The world's batches, the widgets' cameras', and the screen's.
+    #[doc(hidden)]
+    pub fn batches(&self) -> impl Iterator<Item = &Batch> + Clone {
+        self.world_batches.iter().chain(&self.cameras.batches).chain(&self.screen_batches)
     }
 
     /// How many draw calls begin only because the geometry changes. The engine chooses those, and not the game.

@@ -1,6 +1,7 @@
 //! What a frame is made with: the draw list, text on the stack, and the allocator that counts.
 
 pub mod alloc;
+mod cameras;
 pub mod draw;
 mod effects;
 mod lights;

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use super::{Action, Anchor, Compare, Ease};
-use crate::ids::{FrameId, ScreenId, StyleId, TextId, ValueId};
+use super::{Action, Anchor, Compare, Ease, Settings};
+use crate::ids::{FrameId, LayerId, ScreenId, StyleId, Tags, TextId, ValueId};
 use crate::schema::{Quantity, units::*};
 use crate::{Color, choice, record};
 
@@ -56,6 +56,8 @@ record! {
         icon: Option<FrameId> = None,
         /// A value of the kind `Frame`. While it holds one, that is the icon.
         icon_value: Option<ValueId> = None,
+        /// Shows the world a second time, as a minimap does.
+        camera: Option<WidgetCamera> = None,
         /// Where it sits in the room that its parent gives it, or in the safe area.
         anchor: Anchor = Anchor::Center,
         /// Moves it from there.
@@ -106,6 +108,22 @@ record! {
         padding: Option<Vec2> = None => SPACE,
         /// In place of its style's.
         align: Option<Anchor> = None,
+    }
+
+    /// A second view of the world, inside a widget's padding. No light falls on it.
+    pub struct WidgetCamera {
+        /// It looks at the middle of the entities with any of these tags. With none, it looks where the main camera does.
+        follow: Tags = Tags::NONE,
+        /// Shows all of the scene's bounds, or else of its tile maps, in place of `follow` and `zoom`.
+        whole: bool = false,
+        /// Moves what it looks at.
+        offset: Vec2 = Vec2::ZERO => POSITION,
+        /// The widget's pixels for one of the world's.
+        zoom: f32 = 0.1 => Quantity::new("×", 0.001, 64.0),
+        /// The layers that it draws. With none, those of the main camera.
+        layers: Vec<LayerId> = Vec::new() => ACTIONS,
+        /// Behind them.
+        background: Color = Color::CLEAR,
     }
 
     /// Numbered copies of a widget.
@@ -260,6 +278,14 @@ choice! {
             /// Cells in a row.
             columns: u32 = 4 => Quantity::new("", 1.0, 256.0),
         },
+    }
+}
+
+impl WidgetCamera {
+    /// The layers that it draws, as bits.
+    pub fn layer_bits(&self, settings: &Settings) -> u64 {
+        let named = self.layers.iter().fold(0, |bits, layer| bits | 1 << layer.0);
+        if named == 0 { settings.main_camera_layers() } else { named }
     }
 }
 

@@ -89,6 +89,8 @@ record! {
         sort: Sort = Sort::Order,
         /// How far it moves with the camera: 1 with the world, 0 not at all.
         parallax: Vec2 = Vec2::ONE => PARALLAX,
+        /// Without this, only a widget's camera that names the layer draws it, as for a minimap's markers.
+        main_camera: bool = true,
     }
 
     /// A named number in the shared table.
@@ -214,6 +216,13 @@ choice! {
         Color,
         /// The characters of a text that a script builds, one in each item. Its name in braces shows them.
         Letters,
+    }
+}
+
+impl Settings {
+    /// The layers that the main camera draws, as bits.
+    pub fn main_camera_layers(&self) -> u64 {
+        self.layers.iter().rev().fold(0, |bits, layer| bits << 1 | u64::from(layer.main_camera))
     }
 }
 

@@ -1,6 +1,9 @@
 //! Checks that the game as a whole has no more of anything than a pack can hold.
 
 use glam::Vec2;
+use tickloft_project::document::Scene;
+use tickloft_project::ron::Format;
+use tickloft_shared::draw::MAX_CAMERAS;
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::pack::{CORNER_RADII, builtin};
 
@@ -26,8 +29,19 @@ impl Checker<'_> {
             let message = format!("the game's frames have more than {} megapixels", MAX_PIXELS >> 20);
             self.found.error(&Place::project(false), message, "shrink or remove some".to_owned());
         }
+        let cameras =
+            MAX_CAMERAS * usize::from(self.doc.screens.keys().any(|name| self.doc.cameras_of(name) > 0));
+        for scene in plan.iter().flat_map(|plan| &plan.scenes).filter(|_| cameras > 0) {
+            let screens = scene.references.iter().filter(|(kind, _)| *kind == RefKind::Screen);
+            let count: usize = screens.map(|(_, name)| self.doc.cameras_of(name)).sum();
+            if count > MAX_CAMERAS {
+                let message =
+                    format!("this scene's screens have {count} cameras, and can have {MAX_CAMERAS}");
+                self.found.error(&Place::file(Scene::path(scene.name), false), message, None);
+            }
+        }
         let counts = [
-            (RefKind::Frame, builtin::COUNT + frames.len() + slices + glyphs),
+            (RefKind::Frame, builtin::COUNT + frames.len() + slices + glyphs + cameras),
             (RefKind::Screen, self.doc.screens.len()),
             (RefKind::Text, self.texts.len()),
             (RefKind::Clip, self.library.clips.len()),

@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
+use glam::Vec2;
 use tickloft_project::Project;
 use tickloft_project::document::Atlas;
 use tickloft_project::files::cache;
 use tickloft_project::ron::Format;
+use tickloft_shared::draw::MAX_CAMERAS;
 use tickloft_shared::ids::{FrameId, PageId, RefKind};
 use tickloft_shared::pack::{Filter, Frame, Origin, Page, Section, Ui, builtin};
 
@@ -140,6 +142,17 @@ impl Frames {
             Ui { faces, shapes: FrameId(first_frame), ..ui },
             (first_page..self.pages.len() as u16).map(PageId).collect(),
         )
+    }
+
+    /// Adds the frames that stand for the pictures of widgets' cameras, and gives the first. The renderer gives each its
+    /// page and its size.
+    pub fn add_cameras(&mut self) -> FrameId {
+        let first = FrameId(self.frames.len() as u16);
+        let frame = Frame { pivot: Vec2::ZERO, ..self.frames[builtin::PIXEL.index()] };
+        self.frames.extend([frame; MAX_CAMERAS]);
+        self.frame_origins
+            .resize(self.frames.len(), Origin { name: "builtin/camera#".into(), ..Origin::default() });
+        first
     }
 
     /// The pages that hold these frames and their slices, and the built-in page.

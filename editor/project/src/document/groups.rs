@@ -40,6 +40,12 @@ impl Document {
         Expander { doc: self, within: Vec::new(), left: 2 * MAX_WIDGETS }.screen(screen)
     }
 
+    /// How many of a screen's widgets have a camera.
+    pub fn cameras_of(&self, screen: &str) -> usize {
+        let widgets = self.expanded(screen).into_iter().flatten();
+        widgets.filter(|widget| widget.fields.get("camera").is_some_and(|own| *own != Value::None)).count()
+    }
+
     /// The names that a `with` for this group can give.
     pub fn parameters(&self, group: &str) -> BTreeSet<String> {
         self.expanded(group).into_iter().flatten().flat_map(|widget| widget.parameters).collect()

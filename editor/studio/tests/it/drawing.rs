@@ -115,3 +115,33 @@ fn imported_objects_on_a_layer_that_sorts_by_y_stand_on_their_feet() {
         assert_eq!([picture[(68, 64)], picture[(88, 64)]], expected, "with feet at {feet}");
     }
 }
+
+#[test]
+fn a_widgets_camera_shows_tiles_and_markers_where_they_are_in_the_world() {
+    let art = RgbaImage::from_fn(16, 8, |x, _| Rgba(if x < 8 { [255, 0, 0, 255] } else { [0, 255, 0, 255] }));
+    let rows = Vec::from_iter((0..20).map(|y| if y < 10 { "0*20 1*20" } else { "1*20 .*20" }));
+    let scene = format!(
+        r##"(screens: ["hud"], background: "#ffffff", camera: (position: (-900, 0)), tile_maps: [(tile_set: "land", rows: {rows:?})],
+            entities: [(position: (240, 120), scale: (32, 32), components: [Sprite(layer: "marks", tint: "#ffff00")])])"##
+    );
+    let project =
+        project(r#"layers: [(name: "main"), (name: "marks", main_camera: false)]"#, "", &scene, art);
+    project.write("tilesets/land.ron", r#"(image: "art.png", size: (8, 8), filter: Nearest)"#);
+    let map = r##"(size: (80, 40), anchor: TopLeft, camera: (whole: true, layers: ["main", "marks"], background: "#0000ff"))"##;
+    project.write("screens/hud.ron", format!("(role: Hud, widgets: [{map}])"));
+    for backend in BACKENDS {
+        let picture = shot(&project, "--size 320x180 --tick 30", backend);
+        let colors = [(0, 0), (79, 39), (80, 39), (79, 40), (80, 40), (159, 79), (120, 60), (160, 79)]
+            .map(|at| picture[at].0);
+        let [red, green, blue] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]];
+        assert_eq!(
+            colors,
+            [red, red, green, green, blue, blue, [255, 255, 0, 255], [255; 4]],
+            "on {backend}"
+        );
+    }
+    project.write("screens/hud.ron", format!("(role: Hud, widgets: [{}])", [map; 5].join(", ")));
+    let error = project.studio("check .").output().unwrap();
+    let said = String::from_utf8_lossy(&[error.stdout, error.stderr].concat()).into_owned();
+    assert!(said.contains("have 5 cameras, and can have 4") && said.contains("scenes/main.ron"), "{said}");
+}

@@ -177,7 +177,7 @@ impl Canvas {
         if self.reserved == Some(needed) {
             return Ok(false);
         }
-        game.prefetch_tiles();
+        game.prepare_drawing();
         self.renderer.reserve(self.size, game.draw_list())?;
         self.reserved = Some(needed);
         Ok(true)

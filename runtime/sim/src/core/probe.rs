@@ -73,6 +73,7 @@ lines! {
     Labels "labels and bars",
     Widgets "widgets",
     Batch "batch",
+    Cameras "widgets' cameras",
 }
 
 impl Line {

@@ -245,10 +245,11 @@ impl Game {
         self.stage.state.pending_scene()
     }
 
-    /// Fills the draw list's tile cache with what the camera sees, so that a player can upload it while it loads.
-    pub fn prefetch_tiles(&mut self) {
+    /// Fills the draw list's tile cache with what the camera sees, and sizes widgets' cameras, so that a player can
+    /// put both on the GPU while it loads.
+    pub fn prepare_drawing(&mut self) {
         let layout = self.input.layout();
-        self.stage.with_world(|world, parts| parts.draw_builder.prefetch_tiles(world, layout));
+        self.stage.with_world(|world, parts| parts.draw_builder.prepare_drawing(world, layout));
     }
 
     /// Puts the loading screen in the draw list. It uses only the built-in page.

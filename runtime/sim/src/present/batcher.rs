@@ -25,12 +25,12 @@ pub(super) struct Cutter {
 
 impl Cutter {
     pub fn new(level: &Level) -> Self {
-        Self {
-            page_of_frame: level.pack.art.frames.iter().map(|frame| frame.page).collect(),
-            only_page: if let [only] = *level.scene.pages.as_slice() { Some(only) } else { None },
-            done: 0,
-            lit: false,
+        let mut page_of_frame = Vec::from_iter(level.pack.art.frames.iter().map(|frame| frame.page));
+        let mut only_page = if let [only] = *level.scene.pages.as_slice() { Some(only) } else { None };
+        for (slot, frame) in level.trees.iter().flat_map(|tree| &tree.nodes).filter_map(|node| node.camera) {
+            (page_of_frame[frame.index()], only_page) = (PageId::of_camera(slot), None);
         }
+        Self { page_of_frame, only_page, done: 0, lit: false }
     }
 
     pub fn begin_frame(&mut self) {

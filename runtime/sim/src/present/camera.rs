@@ -47,6 +47,17 @@ impl DrawnCamera {
         }
     }
 
+    /// A widget's, which snaps to its `pixels`, so that a map that is drawn small does not crawl as it moves.
+    pub fn snapped(View { center, size }: View, pixels: Vec2, moved: Vec2) -> Self {
+        let snapped = Vec2::from_array([0, 1].map(|axis| snap(center[axis], size[axis] * 0.5, pixels[axis])));
+        Self {
+            pixels: Some(pixels / size),
+            correction: snapped - center,
+            moved,
+            ..Self::fixed(View { center: snapped, size })
+        }
+    }
+
     pub fn of(world: &World, blend: f32, layout: &ViewLayout) -> Self {
         let (level, camera, fields) = (world.level, &world.state.now.camera, world.level.settings().camera);
         let (center, zoom) = camera.blended(blend);

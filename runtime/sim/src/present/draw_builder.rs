@@ -2,7 +2,9 @@
 
 use glam::{UVec2, Vec2};
 use tickloft_shared::Color;
-use tickloft_shared::draw::{DrawList, GeometryKind, Post, Program, View, Viewport};
+use tickloft_shared::draw::{
+    Batch, CameraPass, DrawList, GeometryKind, MAX_CAMERAS, Post, Program, View, Viewport,
+};
 use tickloft_shared::ids::LayerId;
 
 use super::batcher::{Batcher, Cutter};
@@ -11,6 +13,7 @@ use super::labels::{LabelView, Labels};
 use super::sort::Deferred;
 use super::sprites::{self, Extractor};
 use super::tiles::{Tiles, Viewer};
+use super::widget_cameras::{Shown, WidgetCameras};
 use super::widgets::{self, ClipRegion};
 use super::{LayerView, chains, controls, glyphs, screen};
 use crate::core::entity::EntityRow;
@@ -35,6 +38,9 @@ pub(crate) struct DrawBuilder {
     extractor: Extractor,
     cutter: Cutter,
     clips: Vec<ClipRegion>,
+    cameras: WidgetCameras,
+    /// Takes the place of the world's batches while a widget's camera draws.
+    spare_batches: Vec<Batch>,
 }
 
 /// Who looks at the world's layers, and what of them is drawn.
@@ -46,6 +52,10 @@ struct Sight<'a> {
     labels: Option<LabelView<'a>>,
     entities: bool,
     particles: bool,
+    /// As bits.
+    layers: u64,
+    /// False for a widget's camera, which sees no light, and no label that is above the layers.
+    is_main: bool,
 }
 
 impl DrawBuilder {
@@ -72,8 +82,12 @@ impl DrawBuilder {
         }
         // A map that stays on the GPU starts a batch, and so do the sprites after it.
         list.world_batches.reserve_exact(list.world_batches.capacity() + 2 * list.tiles.grids.capacity());
+        let cameras = WidgetCameras::new(level);
+        cameras.make_room(&mut list);
         Self {
+            spare_batches: Vec::with_capacity(list.world_batches.capacity() * cameras.len().min(1)),
             list,
+            cameras,
             hidden_sprites: Vec::new(),
             tool_particles: false,
             tiles,
@@ -93,8 +107,9 @@ impl DrawBuilder {
         self.tiles.outdate();
     }
 
-    pub fn prefetch_tiles(&mut self, world: &World, layout: &ViewLayout) {
+    pub fn prepare_drawing(&mut self, world: &World, layout: &ViewLayout) {
         self.tiles.prefetch(world, &DrawnCamera::of(world, 1.0, layout), &mut self.list.tiles.cache);
+        self.cameras.measure(world.level, layout, &mut self.list.cameras.rooms);
     }
 
     pub fn hide_labels(&mut self, entities: Vec<EntityRow>) {
@@ -138,8 +153,16 @@ impl DrawBuilder {
             has_parallax: true,
             language: current_language(level, world.state, input.language),
         });
-        let sight =
-            Sight { camera, blend, viewer: Viewer::Game, labels: seen, entities: true, particles: true };
+        let sight = Sight {
+            camera,
+            blend,
+            viewer: Viewer::Game,
+            labels: seen,
+            entities: true,
+            particles: true,
+            layers: level.project().main_camera_layers(),
+            is_main: true,
+        };
         self.draw_layers(world, sight, whole, probe);
         world.effects.texts.draw(&level.pack.art.frames, view, &mut self.list.instances);
         probe.end(Line::Texts);
@@ -148,9 +171,48 @@ impl DrawBuilder {
             controls::draw(level, input, &mut self.list.instances);
         }
         widgets::draw(world, blend, input, &mut self.list.instances, &mut self.clips);
+        self.cameras.measure(level, layout, &mut self.list.cameras.rooms);
+        let shown: [_; MAX_CAMERAS] = std::array::from_fn(|slot| {
+            self.cameras.shown(world, slot, (view, blend), layout, *self.list.cameras.rooms.get(slot)?)
+        });
+        for Shown { pass, .. } in shown.iter().flatten() {
+            // The pack's frame is one pixel, and the renderer gives it the picture's size.
+            let pictures =
+                self.list.instances[screen_from..].iter_mut().filter(|own| own.frame == pass.frame.0);
+            pictures.for_each(|picture| picture.scale /= pass.size.as_vec2());
+        }
         probe.end(Line::Widgets);
         self.batch(screen_from);
         probe.end(Line::Batch);
+        for shown in shown.into_iter().flatten() {
+            self.draw_camera(world, shown, sight, whole);
+            probe.end(Line::Cameras);
+        }
+    }
+
+    /// Draws the world again, after all else, into the batches of a widget's camera.
+    fn draw_camera(
+        &mut self,
+        world: &World,
+        Shown { camera, layers, pass }: Shown,
+        main: Sight,
+        whole: bool,
+    ) {
+        let labels = main.labels.map(|own| LabelView { camera: &camera, pixels: pass.size.as_vec2(), ..own });
+        let first = self.list.cameras.batches.len();
+        std::mem::swap(&mut self.list.world_batches, &mut self.spare_batches);
+        self.draw_layers(
+            world,
+            Sight { camera: &camera, labels, layers, is_main: false, ..main },
+            whole,
+            &mut (),
+        );
+        let len = self.list.instances.len();
+        self.cutter.cut_world(&mut self.list, len);
+        std::mem::swap(&mut self.list.world_batches, &mut self.spare_batches);
+        let cameras = &mut self.list.cameras;
+        cameras.batches.append(&mut self.spare_batches);
+        cameras.passes.push(CameraPass { batches: first..cameras.batches.len(), ..pass });
     }
 
     pub fn draw_tool_view(&mut self, world: &World, blend: f32, tool: ToolView) {
@@ -174,7 +236,16 @@ impl DrawBuilder {
         let (entities, particles) = (tool.entities, self.tool_particles);
         self.draw_layers(
             world,
-            Sight { camera, blend, viewer, labels: seen, entities, particles },
+            Sight {
+                camera,
+                blend,
+                viewer,
+                labels: seen,
+                entities,
+                particles,
+                layers: u64::MAX,
+                is_main: true,
+            },
             true,
             &mut (),
         );
@@ -183,7 +254,9 @@ impl DrawBuilder {
 
     fn draw_layers(&mut self, world: &World, sight: Sight, whole: bool, probe: &mut dyn Probe) {
         let Sight { camera, blend, viewer, .. } = sight;
-        for layer in (0..world.level.project().layers.len() as u16).map(LayerId) {
+        let layers =
+            (0..world.level.project().layers.len() as u16).filter(|layer| sight.layers >> layer & 1 == 1);
+        for layer in layers.map(LayerId) {
             let layer_view = match viewer {
                 Viewer::Game => camera.layer_view(world, layer, blend),
                 Viewer::Tool { .. } => LayerView { view: camera.view, offset: Vec2::ZERO, blend, camera },
@@ -207,7 +280,7 @@ impl DrawBuilder {
             probe.end(Line::Particles);
             self.draw_labels(world, Some(layer), sight.labels, probe);
         }
-        self.draw_labels(world, None, sight.labels, probe);
+        self.draw_labels(world, None, sight.labels.filter(|_| sight.is_main), probe);
     }
 
     fn draw_labels(

@@ -15,6 +15,7 @@ mod sprite_effects;
 mod sprites;
 mod texts;
 mod tiles;
+mod widget_cameras;
 mod widgets;
 
 use camera::DrawnCamera;

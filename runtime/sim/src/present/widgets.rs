@@ -22,6 +22,7 @@ pub(super) fn most_instances(level: &Level) -> usize {
         // Nine slices, two rims of eight and an icon; then up to three rounded boxes of seven.
         let boxes = if matches!(part.widget.kind, WidgetKind::Box) { 26 } else { 47 };
         boxes
+            + usize::from(part.node.camera.is_some())
             + 7 * usize::from(part.widget.scroll)
             + part.node.letters.len() * (1 + usize::from(part.face.outlined))
     };
@@ -181,6 +182,9 @@ impl Painter<'_> {
                 self.rounded(self.snap(filled(track)), f32::MAX, style.accent);
                 knob(self, track, switch.y * 0.5);
             }
+        }
+        if let Some((_, picture)) = part.node.camera {
+            self.stretch(picture, self.snap(inner), Color::WHITE);
         }
         if style.border > 0.0 {
             self.rim(style, part.face, 0, rect);

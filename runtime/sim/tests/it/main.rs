@@ -40,5 +40,6 @@ mod tile_spans;
 mod touch;
 mod touch_camera;
 mod walls;
+mod widget_cameras;
 mod widget_drag;
 mod y_sort;

@@ -169,7 +169,7 @@ fn scrolling_over_fifty_thousand_tiles_changes_little_of_the_cache_in_any_frame(
         vec!["0*300 1*300 2*300"; 400]
     );
     let mut play = Play::new(&scene, &[]);
-    play.game.prefetch_tiles();
+    play.game.prepare_drawing();
     for _ in 0..100 {
         let before = play.game.draw_list().tiles.cache.version();
         let tiles = &play.run(1).game.draw_list().tiles;

@@ -20,6 +20,8 @@ pub struct Ui {
     pub faces: Vec<Face>,
     /// A white pixel, followed by a top left corner for each of [`CORNER_RADII`].
     pub shapes: FrameId,
+    /// If any widget has a camera: the first of the frames that stand for cameras' pictures, one for each slot.
+    pub cameras: Option<FrameId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

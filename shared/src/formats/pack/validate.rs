@@ -161,6 +161,7 @@ impl Pack {
         }
         ensure(ui.faces.len() == self.settings().styles.len() + 1, "a style has no face")?;
         frames(Some(ui.shapes), 1 + CORNER_RADII.len())?;
+        frames(ui.cameras, crate::draw::MAX_CAMERAS)?;
         for face in &ui.faces {
             let sizes = face.scales.len();
             let scaled = sizes > 0 && face.scales.iter().all(|scale| (1e-3..=1e3).contains(scale));

@@ -339,6 +339,7 @@ impl<'a> Demand<'a> {
         self.tiles_at(least.max(ZOOM.min as f32)).min(MAX_CAPACITY.into()) as u32
     }
 
+    /// Through the main camera, and through those of widgets.
     fn tiles_at(&self, zoom: f32) -> u64 {
         let Settings { view, scaling, .. } = *self.content.settings;
         let views = match self.scene.settings.scaling.unwrap_or(scaling) {
@@ -348,15 +349,33 @@ impl<'a> Demand<'a> {
                     .map(|long| view.max(long))
             }
         };
-        let (maps, sets_tiles) =
-            (self.scene.tile_maps.iter().filter(|map| map.drawing.visible), self.sets_tiles());
+        let widgets = self.content.art.ui.screens.iter().flat_map(|screen| &screen.widgets);
+        let of_widgets = widgets.filter_map(|(_, widget)| {
+            let camera = widget.camera.as_ref()?;
+            let sizes = views.map(|view| Vec2::select(widget.size.cmpgt(Vec2::ZERO), widget.size, view));
+            let whole = self.scene.tile_maps.iter().map(|map| map.cells.size().as_vec2() * map.cell_size);
+            let seen = match camera.whole {
+                true => [whole.fold(Vec2::ZERO, Vec2::max); 2],
+                false => sizes.map(|size| size / camera.zoom),
+            };
+            Some(self.tiles_in(seen, camera.layer_bits(self.content.settings)))
+        });
+        let main = self.tiles_in(views.map(|view| view / zoom), self.content.settings.main_camera_layers());
+        of_widgets.fold(main, u64::saturating_add)
+    }
+
+    /// The most tiles of some layers, given as bits, in either of two views of the world.
+    fn tiles_in(&self, views: [Vec2; 2], layers: u64) -> u64 {
+        let maps =
+            self.scene.tile_maps.iter().filter(|map| map.drawing.visible && layers >> map.layer.0 & 1 == 1);
+        let sets_tiles = self.sets_tiles();
         let mut shown = [0u64; 2];
         for map in maps {
             let (size, overhang) = (map.cells.size().as_vec2(), self.content.art.overhang(map));
             let painted = if sets_tiles { cells(map) } else { map.cells.tiles().count() as u64 };
             for (shown, view) in shown.iter_mut().zip(views) {
                 // A cell at each edge is cut.
-                let seen = ((view / zoom + 2.0 * overhang) / map.cell_size).ceil() + 2.0;
+                let seen = ((view + 2.0 * overhang) / map.cell_size).ceil() + 2.0;
                 let repeats = glam::BVec2::from(map.drawing.repeat);
                 let copies = Vec2::select(repeats, (seen / size.max(Vec2::ONE)).ceil() + 1.0, Vec2::ONE)
                     .element_product() as u64;

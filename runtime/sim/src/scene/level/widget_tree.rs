@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use glam::Vec2;
 use tickloft_shared::bytecode::{On, WidgetEvent, button_key};
+use tickloft_shared::draw::MAX_CAMERAS;
 use tickloft_shared::game::{Anchor, Flow, Style, Widget};
-use tickloft_shared::ids::{RefKind, ScreenId, StyleId, ValueId};
+use tickloft_shared::ids::{FrameId, RefKind, ScreenId, StyleId, ValueId};
 use tickloft_shared::pack::{Face, Screen};
 use tickloft_shared::schema::{Described, Quantity, Visit};
 
@@ -40,6 +41,8 @@ pub(crate) struct Node {
     pub receives: bool,
     /// Its part of the tree's letters.
     pub letters: Range<usize>,
+    /// The slot of its camera, and the frame that stands for its picture. A widget's copies share one.
+    pub camera: Option<(usize, FrameId)>,
 }
 
 /// A node with all that describes it.
@@ -104,7 +107,20 @@ impl WidgetTree {
             screens.add(&screen.settings);
             screen.widgets.iter().for_each(|(_, widget)| screens.add(widget));
         }
-        loaded.into_iter().map(|id| Self::new(level, ScreenId(id))).collect()
+        let mut trees = Vec::from_iter(loaded.into_iter().map(|id| Self::new(level, ScreenId(id))));
+        let frames = pack.art.ui.cameras.into_iter().flat_map(|first| (first.0..).map(FrameId));
+        let mut slots = frames.enumerate().take(MAX_CAMERAS);
+        for tree in &mut trees {
+            let widgets = pack.art.ui.screens[tree.screen.index()].widgets.iter().enumerate();
+            for ((at, _), slot) in widgets.filter(|(_, (_, widget))| widget.camera.is_some()).zip(&mut slots)
+            {
+                tree.nodes
+                    .iter_mut()
+                    .filter(|node| node.widget == at)
+                    .for_each(|node| node.camera = Some(slot));
+            }
+        }
+        trees
     }
 
     fn new(level: &Level, id: ScreenId) -> Self {
@@ -166,6 +182,7 @@ impl WidgetTree {
                     button: None,
                     draggable: false,
                     receives: false,
+                    camera: None,
                     letters: first..MAX_LETTERS.min(first + room[at]),
                 });
                 self.expand(screen, room, at + 1..end, Some(node), widget.scroll.then_some(node).or(list));
