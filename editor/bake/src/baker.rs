@@ -109,6 +109,12 @@ impl Baker {
         let art = sections.add(SectionKind::Art, lowering.art(frames.frames.clone(), ui)?);
         let prefabs = sections.add(SectionKind::Prefabs, lowering.prefabs()?);
         let scripts = sections.add(SectionKind::Scripts, lowering.scripts()?);
+        let mut materials = Vec::new();
+        for name in tables.list(RefKind::Material) {
+            materials.push(sections.add(SectionKind::Material, lowering.material(name)?));
+        }
+        // They are made before the scenes, and stand last.
+        let material_sections = sections.list.split_off(sections.list.len() - materials.len());
         let content = Content {
             settings: &header.settings,
             art: &art,
@@ -134,12 +140,12 @@ impl Baker {
         let sounds = tables.list(RefKind::Sound).iter().filter_map(|name| checked.sounds[name].as_ref());
         let (sounds, sound_sections): (_, Vec<_>) =
             sounds.map(|baked| (baked.sound.clone(), baked.section.clone())).unzip();
-        let pack = Pack { header, art, prefabs, scripts, scenes, pages, sounds };
+        let pack = Pack { header, art, prefabs, scripts, scenes, pages, sounds, materials };
         pack.validate().map_err(|error| error.to_string())?;
         Ok(Baked {
             scene_links: lowering.scene_links(pack.settings()),
             pack,
-            sections: [sections.list, page_sections, sound_sections].concat(),
+            sections: [sections.list, page_sections, sound_sections, material_sections].concat(),
             debug: DebugMap {
                 frames: frames.frame_origins,
                 pages: frames.page_origins,

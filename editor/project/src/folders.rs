@@ -4,7 +4,7 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::document::{Document, File, ProjectFile, Script, Source};
+use crate::document::{Document, File, Material, ProjectFile, Script, Source};
 use crate::ron::{self, Format};
 use crate::{Catalog, Problem};
 
@@ -12,7 +12,7 @@ use crate::{Catalog, Problem};
 macro_rules! each_folder {
     ($doc:expr, |$files:ident| $body:expr) => {
         $crate::folders::each_folder!(
-            $doc, $files, $body; scripts, scenes, prefabs, atlases, effects, imports, tile_sets, screens
+            $doc, $files, $body; scripts, materials, scenes, prefabs, atlases, effects, imports, tile_sets, screens
         )
     };
     ($doc:expr, $files:ident, $body:expr; $($folder:ident),*) => {{
@@ -32,7 +32,7 @@ pub trait AnyFile: Any {
     fn equals(&self, other: &dyn AnyFile) -> bool;
 }
 
-/// What a folder of the document holds: RON of some kind, or scripts.
+/// What a folder of the document holds: RON of some kind, scripts or materials.
 pub trait Stored: Default + PartialEq + 'static {
     const FOLDER: &'static str;
     const ENDING: &'static str;
@@ -67,6 +67,20 @@ impl Stored for Script {
 
     fn print(_: &str, file: &File<Self>, _: &Catalog) -> Result<Arc<Source>, Problem> {
         Ok(Arc::new(Source { text: file.text.clone(), ..Source::default() }))
+    }
+}
+
+impl Stored for Material {
+    const FOLDER: &'static str = Material::FOLDER;
+    const ENDING: &'static str = Material::ENDING;
+    const MAX_BYTES: u64 = 2 << 20;
+
+    fn parse(_: &str, text: String, _: &Catalog) -> File<Self> {
+        File::read(Self::new(text.clone()), Source { text, ..Source::default() })
+    }
+
+    fn print(_: &str, file: &File<Self>, _: &Catalog) -> Result<Arc<Source>, Problem> {
+        Ok(Arc::new(Source { text: Material::text(file).to_owned(), ..Source::default() }))
     }
 }
 

@@ -124,7 +124,7 @@ impl Renderer {
                 GeometryKind::Tiles => (Geometry::Tiles { grid: 0, longest: 1 }, 1),
                 GeometryKind::Mesh => (Geometry::Mesh, 3),
             };
-            let shading = program.material.map(|material| Shading { material, mask_page: None });
+            let shading = program.material.map(Shading::new);
             let batch =
                 |page| Batch { geometry, lit: program.lit, shading, ..Batch::sprites(page, 0..count) };
             list.world_batches.extend(self.loaded_pages().map(batch));

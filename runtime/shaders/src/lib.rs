@@ -5,6 +5,18 @@
 //!
 //! This crate is internal to Tickloft, and may change in any release.
 
+mod tokens;
+
+pub use tokens::{Token, TokenKind, tokens};
+
+macro_rules! ready {
+    ($($name:literal,)*) => { &[$(($name, include_str!(concat!("ready/", $name, ".wgsl")))),*] };
+}
+
+/// The materials that every project has, by name. A project's file of the same name takes the place of one.
+pub const READY: &[(&str, &str)] =
+    ready!["dissolve", "multiply", "outline", "palette_swap", "plain", "radial_fill", "screen", "wave",];
+
 /// What a program's vertex shader reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input {

@@ -43,6 +43,8 @@ pub struct TileGrid {
     pub odd_row: Vec2,
     /// From one cell of a span to the next: 1 to the right, or -1 to the left.
     pub step: i32,
+    /// Its place among the list's shading blocks, if its batches have a material.
+    pub block: u32,
 }
 
 impl TileGrid {

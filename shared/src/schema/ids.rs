@@ -125,12 +125,9 @@ references! {
     /// A kind of ground that a tile set can be painted with.
     #[doc(hidden)]
     Terrain TerrainId "terrain" 65535;
-}
-
-index!(
     /// A file in `materials/`, or one of the ready materials.
-    MaterialId
-);
+    Material MaterialId "material" 4096;
+}
 
 index!(
     /// One texture of an atlas.
@@ -163,7 +160,7 @@ macro_rules! named {
 // The kinds that `Pack::name_of` knows.
 named! {
     Prefab PrefabId, Scene SceneId, Screen ScreenId, Signal SignalId, Action ActionId, Axis AxisId,
-    Value ValueId, Item ItemId, Bus BusId, Field FieldId,
+    Value ValueId, Item ItemId, Bus BusId, Field FieldId, Material MaterialId,
 }
 
 /// A set has one bit for each id.

@@ -48,6 +48,7 @@ impl Checker<'_> {
             (RefKind::Prefab, plan.map_or(0, |plan| plan.kinds.len())),
             (RefKind::Scene, self.doc.scenes.len()),
             (RefKind::Script, self.doc.scripts.len()),
+            (RefKind::Material, self.doc.material_names().len()),
             (RefKind::Effect, self.doc.effects.len()),
             (RefKind::TileSet, self.doc.tile_sets.len()),
         ];

@@ -7,6 +7,7 @@ mod fields;
 mod groups;
 mod labels;
 mod limits;
+mod materials;
 mod scenes;
 mod screens;
 mod scripts;
@@ -49,6 +50,8 @@ pub struct Checked<'a> {
     pub signals: Vec<String>,
     /// The components' fields that anything names.
     pub fields: BTreeSet<String>,
+    /// The materials that anything names.
+    pub materials: BTreeSet<String>,
     pub words: Localisation,
     pub scripts: Arc<Compiled>,
     /// The project's settings, with the values that its scripts declare.
@@ -80,6 +83,7 @@ struct Checker<'a> {
     tags: BTreeMap<String, Uses>,
     signals: BTreeMap<String, Uses>,
     fields: BTreeSet<String>,
+    materials: BTreeSet<String>,
     texts: BTreeMap<String, TextUse>,
     /// The tags that actions switch to.
     languages: Vec<(String, Place)>,
@@ -108,6 +112,7 @@ pub fn check<'a>(project: &'a Project, images: &mut Images, sounds: &mut Sounds)
         tags: BTreeMap::new(),
         signals: BTreeMap::new(),
         fields: BTreeSet::new(),
+        materials: BTreeSet::new(),
         texts: BTreeMap::new(),
         languages: Vec::new(),
     };
@@ -125,6 +130,7 @@ pub fn check<'a>(project: &'a Project, images: &mut Images, sounds: &mut Sounds)
     checker.each(&doc.atlases, Checker::typed);
     checker.each(&doc.tile_sets, Checker::typed);
     checker.scripts();
+    checker.material_files();
     let plan = nesting.is_sound().then(|| Plan::new(project, doc.scenes.keys().map(String::as_str)));
     if let Some(plan) = &plan {
         checker.pools(plan);
@@ -142,7 +148,7 @@ pub fn check<'a>(project: &'a Project, images: &mut Images, sounds: &mut Sounds)
     );
     checker.limits(plan.as_ref(), &words);
     checker.loose_ends();
-    let Checker { found, tags, signals, fields, .. } = checker;
+    let Checker { found, tags, signals, fields, materials, .. } = checker;
     let (tags, signals) = (tags.into_keys().collect(), signals.into_keys().collect());
     Checked {
         problems: found.into_problems(project),
@@ -152,6 +158,7 @@ pub fn check<'a>(project: &'a Project, images: &mut Images, sounds: &mut Sounds)
         tags,
         signals,
         fields,
+        materials,
         words,
         scripts,
         settings,
@@ -162,6 +169,7 @@ fn names(doc: &Document, library: &Library, scripts: &Compiled) -> BTreeMap<RefK
     let mut names = BTreeMap::from([
         (RefKind::Scene, doc.scenes.keys().cloned().collect()),
         (RefKind::Script, doc.scripts.keys().cloned().collect()),
+        (RefKind::Material, doc.material_names()),
         (RefKind::Prefab, doc.prefabs.keys().cloned().collect()),
         (RefKind::Screen, doc.screens.keys().cloned().collect()),
         (RefKind::Effect, doc.effects.keys().cloned().collect()),

@@ -115,6 +115,9 @@ impl Checker<'_> {
         match kind {
             RefKind::Tag => self.tags.entry(name.to_owned()).or_default().sought.push(self.place.clone()),
             RefKind::Field => self.field_name(name),
+            RefKind::Material if self.doc.material_file(name).is_some() => {
+                self.materials.insert(name.to_owned());
+            }
             RefKind::Text => {
                 let first = || TextUse {
                     place: self.place.clone(),

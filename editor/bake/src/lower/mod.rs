@@ -2,6 +2,7 @@
 
 mod frames;
 mod held_frames;
+mod materials;
 mod polygons;
 mod reached;
 mod tables;

@@ -81,6 +81,10 @@ impl Tables {
                 }
             }
         }
+        // Ready materials are packed only when something names them.
+        let of_kinds = kinds.iter().flat_map(|&kind| &plan.kinds[kind].references).chain(&anywhere);
+        let materials = of_kinds.filter(|(kind, _)| *kind == RefKind::Material).map(|(_, name)| name);
+        let materials: BTreeSet<_> = materials.chain(&checked.materials).map(String::as_str).collect();
         let mut list = |kind, all: Vec<&str>| {
             let (first, rest): (Vec<_>, Vec<_>) = all
                 .into_iter()
@@ -95,6 +99,7 @@ impl Tables {
         list(RefKind::Clip, library.clips.keys().map(String::as_str).collect());
         list(RefKind::Screen, doc.screens.keys().map(String::as_str).collect());
         list(RefKind::Script, doc.scripts.keys().map(String::as_str).collect());
+        list(RefKind::Material, materials.into_iter().collect());
         list(RefKind::Effect, doc.effects.keys().map(String::as_str).collect());
         list(RefKind::TileSet, doc.tile_sets.keys().map(String::as_str).collect());
         list(
@@ -180,7 +185,7 @@ impl Resolve for &Tables {
     }
 }
 
-/// What a scene names, followed through its tiles, effects and clips down to frames.
+/// What a scene names, followed through its tiles, effects, materials and clips down to frames.
 fn art_of(scene: &ScenePlan, doc: &Document, library: &Library, every_tile: bool) -> References {
     let mut all = scene.references.clone();
     for map in &scene.scene.tile_maps {
@@ -211,6 +216,11 @@ fn art_of(scene: &ScenePlan, doc: &Document, library: &Library, every_tile: bool
         match kind {
             RefKind::Effect => {
                 values::field_references(&doc.effects[&name].fields, &Effect::RECORD, &mut add)
+            }
+            RefKind::Material => {
+                for parameter in doc.material(&name).iter().flat_map(|it| &it.parameters) {
+                    values::references(&parameter.default, &parameter.spec.kind.ty(), &mut add);
+                }
             }
             RefKind::Clip => {
                 library.clips[name.as_str()].1.frames.iter().for_each(|frame| add(RefKind::Frame, &frame.0))

@@ -11,6 +11,7 @@ mod entity_list;
 mod file;
 mod groups;
 mod imports;
+mod material;
 mod names;
 mod parts;
 mod screen;
@@ -31,6 +32,7 @@ pub use file::File;
 pub use file::Source;
 pub use groups::*;
 pub use imports::*;
+pub use material::*;
 pub use names::*;
 pub use parts::PartChange;
 pub use screen::*;
@@ -48,6 +50,7 @@ use crate::values;
 pub struct Document {
     pub project: File<ProjectFile>,
     pub scripts: BTreeMap<String, File<Script>>,
+    pub materials: BTreeMap<String, File<Material>>,
     pub scenes: BTreeMap<String, File<Scene>>,
     pub prefabs: BTreeMap<String, File<Prefab>>,
     pub atlases: BTreeMap<String, File<Atlas>>,

@@ -6,7 +6,7 @@ use tickloft_shared::schema::{DescribedRecord, Type, Value};
 
 use super::entities::sprite;
 use super::selection::{Focus, Isolated, Selection};
-use crate::document::{DECLARED, Document, File, Prefab, Script};
+use crate::document::{DECLARED, Document, File, Material, Prefab, Script};
 use crate::{Asset, AssetKind, Project, StringTable};
 
 /// What a new file starts as.
@@ -65,6 +65,12 @@ pub fn add(project: &Project, doc: &mut Document, asset: &Asset, bytes: Option<V
         AssetKind::Ref(RefKind::TileSet) => drop(doc.tile_sets.insert(name, File::default())),
         AssetKind::Ref(RefKind::Script) => {
             drop(doc.scripts.insert(name, File::new(Script { text: FIRST_TEXT.into() })))
+        }
+        AssetKind::Ref(RefKind::Material) => {
+            // One that takes the place of a ready material starts as a copy of it.
+            let material = Material::ready(&name).cloned();
+            doc.materials
+                .insert(name, File::new(material.unwrap_or_else(|| Material::new(FIRST_MATERIAL.into()))));
         }
         AssetKind::Atlas => drop(doc.atlases.insert(name, File::default())),
         AssetKind::Ref(RefKind::Sound) | AssetKind::StringTable | AssetKind::Recording => {
@@ -138,5 +144,20 @@ const FIRST_TEXT: &str = "\
 // Ctrl+Space lists what can come next.
 
 on tick {
+}
+";
+
+/// What a new material says.
+const FIRST_MATERIAL: &str = "\
+// Makes a picture pulse. Give this to an entity with the component Material.
+
+// The colour that it pulses to.
+var<private> glow = Color(1, 1, 1, 1);
+// Pulses a second. @range(0, 10)
+var<private> speed = 1.0;
+
+fn shade(pixel: Pixel) -> Color {
+    let pulse = 0.5 - 0.5 * cos(pixel.time * speed * TAU);
+    return Color(mix(pixel.color.rgb, glow.rgb, pulse * glow.a), pixel.color.a);
 }
 ";

@@ -11,7 +11,7 @@ use tickloft_shared::schema::Value;
 
 use crate::Project;
 use crate::document::{
-    Atlas, DECLARED, Document, Effect, EntityId, Prefab, Scene, ScreenFile, Script, TileSet,
+    Atlas, DECLARED, Document, Effect, EntityId, Material, Prefab, Scene, ScreenFile, Script, TileSet,
     declaring_setting,
 };
 use crate::files::sounds;
@@ -55,6 +55,7 @@ const FILES: &[(AssetKind, &str, &str)] = &[
     (AssetKind::Ref(RefKind::Screen), ScreenFile::FOLDER, ScreenFile::ENDING),
     (AssetKind::Ref(RefKind::TileSet), TileSet::FOLDER, TileSet::ENDING),
     (AssetKind::Ref(RefKind::Script), Script::FOLDER, Script::ENDING),
+    (AssetKind::Ref(RefKind::Material), Material::FOLDER, Material::ENDING),
     (AssetKind::Atlas, Atlas::FOLDER, Atlas::ENDING),
 ];
 

@@ -10,7 +10,7 @@ use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::Value;
 
 use super::{Asset, AssetKind, placeholders, walk};
-use crate::document::{Document, Region, Sheet, declaring_setting};
+use crate::document::{Document, Material, Region, Sheet, declaring_setting};
 use crate::files::file_names;
 use crate::{Problem, Project, StringTable, script};
 
@@ -67,6 +67,9 @@ impl Project {
         let old = asset.name.as_str();
         if let Some(why) = self.refuses_name(&Asset { kind: asset.kind, name: new.to_owned() }, Some(old)) {
             return Err(why);
+        }
+        if asset.kind == AssetKind::Ref(RefKind::Material) && new != old && Material::ready(new).is_some() {
+            return Err("A ready material has this name.".into());
         }
         if new == old {
             return Ok(self.doc.clone());

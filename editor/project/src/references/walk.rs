@@ -9,8 +9,8 @@ use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{Described, DescribedRecord, Fields, Record, Type, Value};
 
 use crate::document::{
-    Budgets, Component, Document, Entity, EntityId, File, PartChange, ProjectFile, SCRIPT_COMPONENT, Widget,
-    from_value, script_of,
+    Budgets, Component, Document, Entity, EntityId, File, Material, PartChange, ProjectFile,
+    SCRIPT_COMPONENT, Widget, from_value, script_of,
 };
 use crate::ron::Format;
 use crate::{Project, values};
@@ -69,6 +69,9 @@ pub fn walk(project: &Project, visitor: Visitor<'_>) -> Document {
         walk.fields(&mut screen.settings, &ScreenSettings::RECORD);
         walk.widgets(&mut screen.widgets);
     });
+    for (name, file) in &mut doc.materials {
+        walk.file(Material::path(name), file, Walk::material);
+    }
     doc
 }
 
@@ -133,6 +136,18 @@ impl Walk<'_> {
         {
             *subject = edited;
         }
+    }
+
+    /// The frames that its textures have by default.
+    fn material(&mut self, material: &mut Material) {
+        self.site.field = ("Texture", "frame");
+        let mut text = material.text().to_owned();
+        for span in material.declarations().parameters.iter().rev().filter_map(|it| it.frame_span.clone()) {
+            let mut frame = text[span.clone()].to_owned();
+            self.name(RefKind::Frame, &mut frame);
+            text.replace_range(span, &frame);
+        }
+        *material = Material::new(text);
     }
 
     fn budgets(&mut self, budgets: &mut Budgets) {

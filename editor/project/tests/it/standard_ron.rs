@@ -16,6 +16,7 @@ fn as_new_files(doc: &Document) -> Document {
     Document {
         project: File::new((*doc.project).clone()),
         scripts: doc.scripts.clone(),
+        materials: Default::default(),
         scenes: fresh(&doc.scenes),
         prefabs: fresh(&doc.prefabs),
         atlases: fresh(&doc.atlases),

@@ -30,6 +30,7 @@ pub fn known(cx: &Context, kind: RefKind) -> Vec<String> {
         RefKind::Bus => settings.buses.iter().map(|bus| &bus.name).collect(),
         RefKind::Sound => return cx.history.project().sounds(),
         RefKind::Terrain => return doc.terrains().into_iter().collect(),
+        RefKind::Material => return doc.material_names().into_iter().collect(),
         RefKind::Field => {
             let fields = cx.history.project().catalog().fields().all().iter();
             fields.filter(|field| field.fixed.is_none()).map(|field| &field.name).collect()

@@ -19,6 +19,7 @@ pub fn asset(kind: AssetKind) -> Icon {
         AssetKind::Ref(RefKind::TileSet) => Icon::Grid3x3,
         AssetKind::Ref(RefKind::Sound) => Icon::AudioLines,
         AssetKind::Ref(RefKind::Script) => Icon::FileCode,
+        AssetKind::Ref(RefKind::Material) => Icon::Blend,
         AssetKind::Ref(RefKind::Frame) => Icon::Image,
         AssetKind::Ref(RefKind::Clip) => Icon::Film,
         AssetKind::Ref(RefKind::Signal) => Icon::Radio,

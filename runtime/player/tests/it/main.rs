@@ -125,6 +125,7 @@ fn pack() -> Pack {
         prefabs: Arc::new(prefabs),
         pages: vec![page([255; 4]), page(RED), page(GREEN)],
         sounds: Vec::new(),
+        materials: Vec::new(),
     };
     pack.validate().unwrap();
     pack

@@ -62,6 +62,7 @@ fn pack() -> Pack {
         prefabs: Arc::default(),
         scenes: Vec::new(),
         sounds: Vec::new(),
+        materials: Vec::new(),
         pages: vec![
             page(
                 32,

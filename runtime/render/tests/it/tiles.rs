@@ -40,7 +40,7 @@ fn shown(mut tiles: TileList, grid: TileGrid) -> DrawList {
 
 fn as_sprites(shown: &DrawList) -> DrawList {
     let (TileList { cache, grids, spans, .. }, mut sprites) = (&shown.tiles, vec![shown.instances[0]]);
-    let TileGrid { origin, across, down, odd_column, odd_row, step } = grids[0];
+    let TileGrid { origin, across, down, odd_column, odd_row, step, .. } = grids[0];
     for (span, nth) in
         spans.iter().flat_map(|span| (0..span.len).map(move |nth| (span, i32::from(nth) * step)))
     {

@@ -14,7 +14,8 @@ use crate::formats::header::Format;
 /// The largest pack file.
 pub const MAX_PACK_BYTES: u64 = 1 << 30;
 
-/// A pack has one each of the first four, and any number of scenes, pages and sounds, in the order of their ids.
+/// A pack has one each of the first four, and any number of scenes, pages, sounds and materials, in the order of
+/// their ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum SectionKind {
     Header,
@@ -24,11 +25,20 @@ pub enum SectionKind {
     Scene,
     Page,
     Sound,
+    Material,
 }
 
 impl SectionKind {
-    const ALL: [Self; 7] =
-        [Self::Header, Self::Art, Self::Prefabs, Self::Scripts, Self::Scene, Self::Page, Self::Sound];
+    const ALL: [Self; 8] = [
+        Self::Header,
+        Self::Art,
+        Self::Prefabs,
+        Self::Scripts,
+        Self::Scene,
+        Self::Page,
+        Self::Sound,
+        Self::Material,
+    ];
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -123,6 +133,7 @@ impl Pack {
             scenes: all(sections, SectionKind::Scene)?,
             pages: all(sections, SectionKind::Page)?,
             sounds: all(sections, SectionKind::Sound)?,
+            materials: all(sections, SectionKind::Material)?,
         };
         pack.validate()?;
         Ok(pack)
@@ -138,6 +149,7 @@ impl Pack {
         sections.extend(self.scenes.iter().map(|scene| Section::encode(SectionKind::Scene, &**scene)));
         sections.extend(self.pages.iter().map(|page| Section::encode(SectionKind::Page, &**page)));
         sections.extend(self.sounds.iter().map(|sound| Section::encode(SectionKind::Sound, &**sound)));
+        sections.extend(self.materials.iter().map(|it| Section::encode(SectionKind::Material, &**it)));
         sections
     }
 

@@ -8,6 +8,7 @@ mod container;
 mod debug_map;
 mod entities;
 mod fields;
+mod material;
 mod names;
 mod polygons;
 mod sound;
@@ -26,6 +27,7 @@ pub use container::{MAX_PACK_BYTES, Section, SectionKind};
 pub use debug_map::*;
 pub use entities::*;
 pub use fields::{FieldSpec, Writes};
+pub use material::*;
 pub use names::{Dimension, Member, ValueNames};
 pub use polygons::{MAX_PIECE_CORNERS, SplitPolygon, polygons_of};
 use serde::{Deserialize, Serialize};
@@ -48,6 +50,7 @@ pub struct Pack {
     pub scenes: Vec<Arc<Scene>>,
     pub pages: Vec<Arc<Page>>,
     pub sounds: Vec<Arc<Sound>>,
+    pub materials: Vec<Arc<Material>>,
 }
 
 /// What holds for the whole game.
@@ -127,6 +130,7 @@ impl Pack {
             RefKind::Script => self.scripts.programs.len(),
             RefKind::Field => self.header.fields.len(),
             RefKind::Terrain => self.header.terrains.len(),
+            RefKind::Material => self.materials.len(),
         }
     }
 }

@@ -60,6 +60,7 @@ impl Pack {
             RefKind::Layer => &settings.layers.get(index)?.name,
             RefKind::Field => &self.header.fields.get(index)?.name,
             RefKind::Terrain => self.header.terrains.get(index)?,
+            RefKind::Material => &self.materials.get(index)?.name,
             _ => return None,
         })
     }

@@ -27,6 +27,9 @@ impl Pack {
         within("art", self.check_art())?;
         within("screens", self.check_ui())?;
         within("sounds", ensure(self.sounds.iter().all(|sound| sound.is_whole()), "a sound is not whole"))?;
+        for material in &self.materials {
+            within(&format!("material \"{}\"", material.name), material.check(self.art.frames.len()))?;
+        }
         within("scripts", self.scripts.verify(self).map_err(String::from))?;
         for program in &self.scripts.programs {
             within(&format!("script \"{}\"", program.name), program.verify(self))?;

@@ -1,0 +1,23 @@
+//! Checks the project's own materials.
+
+use tickloft_project::document::{Material, Script};
+use tickloft_shared::ids::RefKind;
+
+use super::Checker;
+use crate::findings::Place;
+
+impl Checker<'_> {
+    pub(super) fn material_files(&mut self) {
+        let doc = self.doc;
+        for (name, file) in doc.materials.iter().filter(|(_, file)| !file.is_unreadable()) {
+            let (text, declarations) = (file.text(), file.declarations());
+            declarations.flaws.iter().for_each(|flaw| self.found.add(flaw.problem(name, text)));
+            for span in declarations.parameters.iter().filter_map(|it| it.frame_span.clone()) {
+                let line = text[..span.start].matches('\n').count() as u32 + 1;
+                let excerpt = Script::read(text.to_owned());
+                self.place = Place::in_script(Material::path(name), excerpt, line, span.clone());
+                self.reference(RefKind::Frame, &text[span]);
+            }
+        }
+    }
+}

@@ -1,0 +1,5 @@
+// Draws the picture as it is.
+
+fn shade(pixel: Pixel) -> Color {
+    return pixel.color;
+}
