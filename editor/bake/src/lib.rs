@@ -8,6 +8,7 @@ mod check;
 pub mod findings;
 pub mod formats;
 mod lower;
+pub mod materials;
 mod plan;
 mod project_ext;
 pub mod sounds;

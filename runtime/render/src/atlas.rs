@@ -74,6 +74,11 @@ impl Atlas {
         let mut entries: Vec<_> =
             (0..).zip(&pack.art.frames).map(|(id, frame)| entry(pack, id, frame)).collect();
         entries.resize(entries.len().max(1).next_multiple_of(TABLE_WIDTH), [0; 4]);
+        if !pack.materials.is_empty() {
+            let half = entries.len();
+            entries.extend(pack.art.frames.iter().map(trim_entry));
+            entries.resize(2 * half, [0; 4]);
+        }
         let table = match self.table.take().filter(|_| entries == self.entries) {
             Some(table) => table,
             None => {
@@ -178,6 +183,23 @@ impl Atlas {
         self.table.as_ref().zip(self.cameras.get(slot).map(|page| &page.view))
     }
 
+    pub fn table(&self) -> Option<wgpu::TextureView> {
+        Some(self.table.as_ref()?.create_view(&Default::default()))
+    }
+
+    /// Each loaded page, with its sampler.
+    pub fn views<'a>(
+        &self,
+        pipelines: &'a Pipelines,
+    ) -> impl Iterator<Item = (PageId, wgpu::TextureView, &'a wgpu::Sampler)> {
+        (0..).zip(&self.pages).filter_map(|(id, page)| {
+            let Loaded { source, texture, .. } = page.as_ref()?;
+            let sampler =
+                if source.filter == Filter::Nearest { &pipelines.nearest } else { &pipelines.linear };
+            Some((PageId(id), texture.create_view(&Default::default()), sampler))
+        })
+    }
+
     pub fn loaded(&self) -> impl Iterator<Item = PageId> {
         (0..).zip(&self.pages).filter(|(_, page)| page.is_some()).map(|(id, _)| PageId(id))
     }
@@ -208,6 +230,14 @@ fn entry(pack: &Pack, id: usize, frame: &Frame) -> [u32; 4] {
         frame.corner().x.to_bits(),
         frame.corner().y.to_bits(),
     ]
+}
+
+/// What materials know of a frame besides: how much was trimmed before it and after it, each as `x | y << 16`. A glyph
+/// can reach past its advance, and then nothing was.
+fn trim_entry(frame: &Frame) -> [u32; 4] {
+    let [before, after] = [frame.trim, frame.size - frame.trim - frame.stored_size()]
+        .map(|cut| cut.ceil().as_uvec2().min(UVec2::splat(1 << 14)));
+    [before.x | before.y << 16, after.x | after.y << 16, 0, 0]
 }
 
 /// Whether the picture goes on, clear, past the left, top, right and bottom of what lies on the page. Scaled down, it

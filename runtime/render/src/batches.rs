@@ -56,6 +56,13 @@ impl Renderer {
                 graphics(|| pass.set_scissor_rect(origin.x, origin.y, size.x, size.y));
             }
             graphics(|| pass.set_bind_group(1, self.atlas.bind_group(batch.page), &[]));
+            if let Some(shading) = batch.shading {
+                self.materials.bind_textures(pass, shading);
+                if !matches!(batch.geometry, Geometry::Tiles { .. }) {
+                    let mask = self.atlas.bind_group(shading.mask_page.unwrap_or(batch.page));
+                    graphics(|| pass.set_bind_group(2, mask, &[]));
+                }
+            }
             // GLES 3.0 has no base instance. wgpu moves the buffer's offset instead, which is all that
             // the shader needs, since it never reads the instance's index.
             let instances = batch.instances.clone();

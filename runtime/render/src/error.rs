@@ -32,6 +32,11 @@ pub enum RenderError {
     PageNotLoaded(PageId),
     /// A batch reaches past the list's instances.
     BadBatch,
+    /// A material's shader is missing or damaged, or the driver refused it.
+    Material {
+        name: String,
+        why: String,
+    },
     Pack(PackError),
 }
 
@@ -53,6 +58,7 @@ impl fmt::Display for RenderError {
             Self::BadBatch => {
                 write!(f, "a batch names sprites that the draw list lacks; check any plugin that edits it")
             }
+            Self::Material { name, why } => write!(f, "the material `{name}` cannot be drawn: {why}"),
             Self::Pack(error) => error.fmt(f),
         }
     }

@@ -15,10 +15,12 @@ use wgpu::TextureUsages;
 use crate::atlas::Atlas;
 use crate::inputs::{FrameTextures, Inputs};
 use crate::layout::{Block, Layout};
+use crate::materials::{self, Materials};
 use crate::offscreen::texture;
 use crate::passes::{Frame, Targets};
 use crate::pipelines::Pipelines;
 use crate::programs::{Programs, reads_inputs};
+use crate::shading_blocks::ShadingBlocks;
 use crate::streams::{Room, Streams};
 use crate::tiles::Tiles;
 use crate::timer::{GpuTime, Timer};
@@ -47,6 +49,8 @@ pub struct Renderer {
     pub(crate) pipelines: Pipelines,
     pub(crate) programs: Programs,
     pub(crate) atlas: Atlas,
+    pub(crate) materials: Materials,
+    shading_blocks: Option<ShadingBlocks>,
     pub(crate) upload: Upload,
     /// What `upload` has room for besides plain sprites.
     room: Room,
@@ -79,6 +83,8 @@ impl Renderer {
             timer: Timer::new(device, queue),
             pipelines,
             atlas: Atlas::default(),
+            materials: Materials::default(),
+            shading_blocks: None,
             targets: Targets::default(),
             sprite_limit: Upload::limit(device),
             made: 0,
@@ -94,6 +100,7 @@ impl Renderer {
     /// Loads `pages` of `pack` and unloads every other. A page whose pixels are already on the GPU stays
     /// there, also when it came from an earlier pack.
     pub fn load(&mut self, pack: &Pack, pages: &[PageId]) -> Result<(), RenderError> {
+        self.programs.keep_materials(self.materials.load(&self.device, pack));
         self.atlas.load(&self.device, &self.queue, &self.pipelines, pack, pages)
     }
 
@@ -205,7 +212,7 @@ impl Renderer {
 
     /// How many textures and sets of buffers it has made. It stands still while a scene plays.
     pub fn resources_made(&self) -> u64 {
-        self.made + self.atlas.made + self.targets.made
+        self.made + self.materials.made + self.atlas.made + self.targets.made
     }
 
     /// As `draw`, for a target that shows only the part of the picture that starts at `origin`.
@@ -218,7 +225,8 @@ impl Renderer {
     ) -> Result<Drawn, RenderError> {
         let layout = Layout::new(list, origin, size);
         self.make_room(list, &layout)?;
-        let uniforms = layout.uniforms(list, self.targets.world_size(&layout));
+        let mut uniforms = layout.uniforms(list, self.targets.world_size(&layout));
+        materials::fill_views(&mut uniforms, list);
         let mut encoder = graphics(|| self.device.create_command_encoder(&Default::default()));
         let mut tiles = self.tiles.as_mut().filter(|_| !list.tiles.spans.is_empty());
         // A grid is measured from the centre of the view that it is drawn in.
@@ -235,9 +243,13 @@ impl Renderer {
         let uploaded_bytes = self.upload.write(&self.waiting, &mut encoder, &uniforms, list, |writer| {
             self.streams = Streams::write(writer, list);
             tiles.iter_mut().for_each(|tiles| tiles.write(writer, &list.tiles, center));
+            self.shading_blocks.iter_mut().for_each(|blocks| blocks.write(writer, &list.shading.blocks));
         })?;
         if let Some(tiles) = tiles {
             tiles.update(&mut encoder, self.upload.slot(), &list.tiles.cache);
+        }
+        if let Some(blocks) = &self.shading_blocks {
+            blocks.update(&mut encoder, self.upload.slot(), list.shading.blocks.len());
         }
         let gpu_time = self.timer.as_mut().and_then(Timer::begin);
         let mut frame = Frame::new(&mut encoder, self.timer.as_ref());
@@ -258,7 +270,12 @@ impl Renderer {
         let mut needs_inputs = false;
         for batch in list.batches() {
             self.check(list, batch)?;
-            self.made += u64::from(self.programs.require(&self.device, &self.pipelines, batch.program())?);
+            let Self { device, pipelines, materials, atlas, .. } = self;
+            if let Some(shading) = batch.shading {
+                materials.require_textures(device, pipelines, atlas, shading.material)?;
+                materials.check(atlas, shading)?;
+            }
+            self.made += u64::from(self.programs.require(device, pipelines, materials, batch.program())?);
             needs_inputs |= reads_inputs(batch.program());
         }
         let sprites = list.sprites() as usize;
@@ -269,7 +286,8 @@ impl Renderer {
         self.resize_upload(capacity, self.room.max(Room::of(list)))?;
         self.targets.grow(&self.device, &self.pipelines, layout)?;
         if needs_inputs {
-            let textures = FrameTextures::default();
+            let shading_blocks = self.shading_blocks.as_ref().map(|blocks| blocks.view.clone());
+            let textures = FrameTextures { shading_blocks, ..FrameTextures::default() };
             if self.inputs.as_ref().is_none_or(|inputs| inputs.textures != textures) {
                 self.inputs = Some(Inputs::new(&self.device, &self.pipelines, &self.upload, textures)?);
                 self.made += 1;
@@ -287,6 +305,8 @@ impl Renderer {
                 Upload::new(&self.device, &self.pipelines.uniform_layout, count, room.upload_bytes());
             let make = || Tiles::new(&self.device, &self.pipelines, &upload, room.tiles);
             self.tiles = (!room.tiles.is_empty()).then(make).transpose()?;
+            let blocks = || ShadingBlocks::new(&self.device, room.shading_blocks);
+            self.shading_blocks = (room.shading_blocks > 0).then(blocks).transpose()?;
             (self.upload, self.room, self.inputs) = (upload, room, None);
             self.made += 1;
         }

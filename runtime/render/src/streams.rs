@@ -3,6 +3,7 @@
 use tickloft_shared::draw::{DrawList, ShadedSprite, Vertex};
 
 use crate::cameras;
+use crate::shading_blocks::ShadingBlocks;
 use crate::tiles::TileRoom;
 use crate::upload::Writer;
 
@@ -11,6 +12,7 @@ use crate::upload::Writer;
 pub(crate) struct Room {
     pub tiles: TileRoom,
     pub shaded_sprites: usize,
+    pub shading_blocks: usize,
     pub vertices: usize,
     pub cameras: usize,
 }
@@ -20,6 +22,7 @@ impl Room {
         Self {
             tiles: TileRoom::of(&list.tiles),
             shaded_sprites: list.shading.sprites.capacity(),
+            shading_blocks: list.shading.blocks.capacity(),
             vertices: list.mesh.vertices.capacity(),
             cameras: list.cameras.rooms.len(),
         }
@@ -29,6 +32,7 @@ impl Room {
         Self {
             tiles: self.tiles.max(other.tiles),
             shaded_sprites: self.shaded_sprites.max(other.shaded_sprites),
+            shading_blocks: self.shading_blocks.max(other.shading_blocks),
             vertices: self.vertices.max(other.vertices),
             cameras: self.cameras.max(other.cameras),
         }
@@ -38,6 +42,7 @@ impl Room {
         self.tiles.upload_bytes()
             + cameras::upload_bytes(self.cameras)
             + self.shaded_sprites * size_of::<ShadedSprite>()
+            + ShadingBlocks::upload_bytes(self.shading_blocks)
             + self.vertices * size_of::<Vertex>()
     }
 }

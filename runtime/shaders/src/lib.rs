@@ -5,8 +5,10 @@
 //!
 //! This crate is internal to Tickloft, and may change in any release.
 
+mod names;
 mod tokens;
 
+pub use names::{BUILT_IN_FUNCTIONS, PRIVATE_PREFIX, PublicName, hide_names, is_built_in, public_names};
 pub use tokens::{Token, TokenKind, tokens};
 
 macro_rules! ready {
@@ -23,6 +25,8 @@ pub enum Input {
     Sprites,
     Tiles,
     Mesh,
+    /// Nothing: it covers the picture, and always has a material.
+    Screen,
 }
 
 /// One way of putting the parts together. Its entry points are `vertex` and `fragment`.
@@ -48,13 +52,15 @@ impl Variant {
     pub fn text(self) -> String {
         let Self { input, lit, shaded } = self;
         let parts = [
-            (true, include_str!("program.wgsl")),
+            (input != Input::Screen, include_str!("program.wgsl")),
             (true, include_str!("page.wgsl")),
-            (input != Input::Mesh, include_str!("quad.wgsl")),
+            (matches!(input, Input::Sprites | Input::Tiles), include_str!("quad.wgsl")),
             (input == Input::Tiles, include_str!("tiles.wgsl")),
             (input == Input::Mesh, include_str!("mesh.wgsl")),
             (lit, include_str!("lit.wgsl")),
-            (shaded, include_str!("shaded.wgsl")),
+            (shaded, include_str!("material.wgsl")),
+            (shaded && input != Input::Screen, include_str!("shaded.wgsl")),
+            (input == Input::Screen, include_str!("screen_material.wgsl")),
         ];
         let (mut text, mut conditions) = (String::new(), Vec::new());
         for line in parts.iter().filter(|(used, _)| *used).flat_map(|(_, part)| part.lines()) {
@@ -77,6 +83,7 @@ impl Variant {
             "MESH" => self.input == Input::Mesh,
             "LIT" => self.lit,
             "SHADED" => self.shaded,
+            "MASK_PAGE" => matches!(self.input, Input::Sprites | Input::Mesh),
             _ => unreachable!("a part asks for {name}"),
         }
     }

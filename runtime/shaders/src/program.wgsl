@@ -4,6 +4,12 @@ struct View {
     center: vec2f,
     clip_from_units: vec2f,
     units_per_pixel: f32,
+    // These are for materials. Each `a_from_b` is a scale and an offset.
+    time: f32,
+    screen_from_units: vec4f,
+    behind_from_screen: vec4f,
+    behind_limits: vec4f,
+    previous_from_screen: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -11,6 +17,18 @@ struct View {
 // GLES 3.0 has 15 locations. The geometry has 0 to 5, light 6 and 7, and a material the rest.
 struct Corner {
     @builtin(position) clip: vec4f,
+#if SHADED
+    @location(8) @interpolate(flat, either) parameters_a: vec4f,
+    @location(9) @interpolate(flat, either) parameters_b: vec4f,
+    @location(10) @interpolate(flat, either) parameters_c: vec4f,
+    @location(11) @interpolate(flat, either) parameters_d: vec4f,
+    // A `Pixel`'s `uv` and `area`.
+    @location(12) shares: vec4f,
+    // The position from the view's centre, and a quad's `Pixel.size`.
+    @location(13) place: vec4f,
+    // A quad's trim and untrimmed size; the block, with its mask's shape from bit 24; a quad's opacity.
+    @location(14) @interpolate(flat, either) details: vec4u,
+#endif
 #if MESH
     // As a share of the frame.
     @location(0) uv: vec2f,

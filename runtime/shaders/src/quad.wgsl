@@ -8,6 +8,9 @@ struct Instance {
     @location(1) frame_and_rotation: u32,
     @location(2) tint: vec4f,
     @location(3) flash: vec4f,
+#if SHADED
+    @location(4) block: u32,
+#endif
 }
 
 // Whole quarter turns only swap and negate, so turned tiles land exactly where upright ones do.
@@ -24,6 +27,13 @@ fn rotate(point: vec2f, rotation: u32) -> vec2f {
 // 1 for each of the frame's left, top, right and bottom beyond which its picture is clear.
 fn open_sides(frame: vec2u) -> vec4f {
     return vec4f((vec4u(frame.y) >> vec4u(26u, 27u, 28u, 29u)) & vec4u(1u));
+}
+
+// Half-way between pixels, a sharp sprite is sampled right on its texels' edges. This settles every such tie the same
+// way, which keeps its columns even.
+fn nudge_of(frame: vec2u) -> vec2f {
+    let way = vec2f(select(1.0, -1.0, (frame.x & ROTATED) != 0u), 1.0);
+    return select(0.0, 1.0 / 256.0, (frame.x & NEAREST) != 0u) * way;
 }
 
 // One of the four corners of a quad. `origin` is that of its position, from the view's centre. It is added last, so
@@ -65,21 +75,24 @@ fn corner_of(index: u32, instance: Instance, origin: vec2f) -> Corner {
         let open = open_sides(frame.xy);
         share += reach * select(-open.xy, open.zw, share > vec2f(0.5));
     }
+#if SHADED
+    share += growth(upright, instance, frame.xy);
+#endif
 
     let from_pivot = bitcast<vec2f>(frame.zw)
         + select(share * stored, vec2f(share.y, 1.0 - share.x) * stored.yx, rotated);
     let position = instance.placement.xy + rotate(from_pivot * scale, instance.frame_and_rotation >> 16u);
     corner.clip = vec4f((position + origin) * view.clip_from_units, 0.0, 1.0);
 
-    // Half-way between pixels, a sharp sprite is sampled right on its texels' edges. The nudge settles
-    // every such tie the same way, which keeps its columns even.
-    let nudge = select(0.0, 1.0 / 256.0, (frame.x & NEAREST) != 0u) * vec2f(select(1.0, -1.0, rotated), 1.0);
-    corner.uv = select((first + share * stored + nudge) / page_size, share, corner.taps > 0.0);
+    corner.uv = select((first + share * stored + nudge_of(frame.xy)) / page_size, share, corner.taps > 0.0);
 
     let tint = instance.tint;
     let flash = instance.flash;
     corner.multiply = vec4f(tint.rgb * tint.a * (1.0 - flash.a), select(tint.a, 0.0, additive));
     corner.add = flash.rgb * flash.a * tint.a;
+#if SHADED
+    corner = shaded_corner(corner, instance, position + origin, share);
+#endif
     return corner;
 }
 

@@ -8,6 +8,7 @@ struct Grid {
     odd_column: vec2f,
     odd_row: vec2f,
     step: i32,
+    block: u32,
 }
 
 @group(2) @binding(0) var<uniform> grid: Grid;
@@ -38,5 +39,12 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) start: vec2i, @locatio
     let placement = bitcast<vec4f>(cached(stamp * 2u)) + vec4f(at, 0.0, 0.0);
     let rest = cached(stamp * 2u + 1u);
     let tint = vec4f((vec4u(rest.y) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u)) / 255.0;
-    return corner_of(index & 3u, Instance(placement, rest.x, tint, vec4f(0.0)), grid.origin);
+    var instance: Instance;
+    instance.placement = placement;
+    instance.frame_and_rotation = rest.x;
+    instance.tint = tint;
+#if SHADED
+    instance.block = grid.block;
+#endif
+    return corner_of(index & 3u, instance, grid.origin);
 }

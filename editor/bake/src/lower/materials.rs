@@ -1,28 +1,16 @@
-//! Bakes a material: numbers its textures' frames, and compiles it for each way in which the game can draw it.
+//! Finds the ways in which a game can draw each material, so that the pack has no other shaders.
 
-use tickloft_project::document::DeclaredParameter;
-use tickloft_shared::pack::{self, MaterialBlend, ParameterKind};
+use tickloft_shared::pack::{self, Surface};
 
 use super::{Lowered, Lowering};
+use crate::materials;
 
 impl Lowering<'_> {
     pub fn material(&self, name: &str) -> Lowered<pack::Material> {
         let file =
             self.project.doc.material_file(name).ok_or_else(|| format!("there is no material `{name}`"))?;
-        let declared = file.declarations();
-        let parameter = |DeclaredParameter { spec, default, .. }: &DeclaredParameter| match spec.kind {
-            ParameterKind::Texture => {
-                Ok(pack::Parameter { default: spec.lower(default, &mut { self.tables })?, ..spec.clone() })
-            }
-            _ => Ok(spec.clone()),
-        };
-        Ok(pack::Material {
-            name: name.to_owned(),
-            parameters: declared.parameters.iter().map(parameter).collect::<Lowered<_>>()?,
-            blend: declared.blend,
-            lit: !declared.unlit && declared.blend != MaterialBlend::Multiply,
-            reach: declared.reach,
-            ..pack::Material::default()
+        materials::bake(name, file, &[Surface::Sprites, Surface::Tiles, Surface::Screen], true, &mut {
+            self.tables
         })
     }
 }

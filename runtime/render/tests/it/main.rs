@@ -3,6 +3,7 @@
 mod batches;
 mod frame_cost;
 mod gles;
+mod materials;
 mod mipmaps;
 mod pixels;
 mod post;
