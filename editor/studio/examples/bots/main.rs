@@ -3,6 +3,7 @@
 //! Usage: `cargo run --example bots -- [GAME [RECORDING]]`, or `-- --ten-minutes FILE` for a long `survivors` run
 
 mod breaker;
+mod dungeon;
 mod empty;
 mod harness;
 mod platformer;
@@ -26,6 +27,10 @@ const BOTS: &[(&str, &str, Play)] = &[
     ("platformer", "play", platformer::play),
     ("shooter", "win", shooter::win),
     ("shooter", "play", shooter::play),
+    ("dungeon", "win", dungeon::win),
+    ("dungeon", "play", dungeon::play),
+    ("dungeon", "shop", dungeon::shop),
+    ("dungeon", "lose", dungeon::lose),
 ];
 
 fn main() -> ExitCode {
