@@ -20,6 +20,7 @@
 mod catalog;
 pub mod document;
 pub mod edits;
+mod fields;
 pub mod files;
 mod folders;
 pub mod git;

@@ -11,6 +11,7 @@ use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::Value;
 
 use crate::document::{Document, File, Script};
+use crate::fields::DeclaredMaterials;
 use crate::files::disk::Stamp;
 use crate::values::unresolved;
 use crate::{Catalog, Problem, Project, sheets};
@@ -26,6 +27,7 @@ struct Inputs {
     /// The values that screens take icons or colours from.
     bound: BTreeSet<String>,
     catalog: SameCatalog,
+    materials: DeclaredMaterials,
 }
 
 /// A project's catalog is replaced when its plugins change, and never edited.
@@ -67,7 +69,8 @@ impl Inputs {
         let bound = bound.filter_map(|value| value?.as_text()).map(str::to_owned).collect();
         let setting = |name| doc.project.settings.get(name);
         let tick_rate = setting("tick_rate").and_then(Value::as_number);
-        Self { scripts: doc.scripts.clone(), values: setting("values").cloned(), tick_rate, bound, catalog }
+        let (values, materials) = (setting("values").cloned(), DeclaredMaterials::of(doc));
+        Self { scripts: doc.scripts.clone(), values, tick_rate, bound, catalog, materials }
     }
 
     fn compile(self, project: &Project) -> Compilation {
@@ -83,7 +86,7 @@ impl Inputs {
         let context = Context {
             values: &values,
             bound: &self.bound,
-            fields: self.catalog.0.fields(),
+            fields: &self.materials.fields(&self.catalog.0),
             sheets: &sheets,
             dt: 1.0 / rate,
         };
@@ -153,7 +156,7 @@ pub fn completions(
         scripts: sources(&project.doc.scripts).collect(),
         widgets: widgets.filter_map(|(_, fields)| fields.get("name")?.as_text()).collect(),
         values: project.doc.project.declared("values"),
-        fields: project.catalog().fields(),
+        fields: &project.fields(),
     };
     tickloft_script::completions(&surroundings, script, text, offset, known)
 }

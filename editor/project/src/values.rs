@@ -2,8 +2,11 @@
 
 use glam::Vec2;
 use tickloft_shared::Color;
+use tickloft_shared::game::{Mask, PLAIN_MATERIAL, Widget};
 use tickloft_shared::ids::RefKind;
-use tickloft_shared::schema::{Described, Field, Fields, Quantity, Record, Resolve, Type, Value};
+use tickloft_shared::schema::{
+    Described, DescribedRecord, Field, Fields, Quantity, Record, Resolve, Type, Value,
+};
 
 /// What a field holds when it is not given: its default, or else a blank that is within its range.
 pub fn initial(field: &Field) -> Value {
@@ -84,5 +87,11 @@ pub fn field_references<'a>(fields: &'a Fields, record: &Record, found: &mut imp
         if let Some(field) = record.field(name) {
             references(value, &field.ty, found);
         }
+    }
+    // Of a material's parameters, only a texture is given as a text.
+    record.parameters(fields).for_each(|(_, value)| references(value, &Type::Ref(RefKind::Frame), found));
+    let has_mask = || fields.get("mask").is_some_and(|mask| *mask != Value::None);
+    if record.name == Mask::RECORD.name || record.name == Widget::RECORD.name && has_mask() {
+        found(RefKind::Material, PLAIN_MATERIAL);
     }
 }

@@ -287,7 +287,10 @@ impl DrawList {
     /// How many draw calls begin only because the geometry changes. The engine chooses those, and not the game.
     #[doc(hidden)]
     pub fn geometry_breaks(&self) -> usize {
-        self.world_batches.windows(2).filter(|pair| pair[0].page == pair[1].page).count()
+        self.world_batches
+            .windows(2)
+            .filter(|pair| (pair[0].page, pair[0].shading) == (pair[1].page, pair[1].shading))
+            .count()
     }
 
     /// What a batch draws, in order, for tools. A tile's position is from its cell. Nothing may have been sent.

@@ -53,6 +53,8 @@ macro_rules! for_each_component {
             weld_joint: WeldJoint,
             wheel_joint: WheelJoint,
             drag_joint: DragJoint,
+            material: Material,
+            mask: Mask,
         }
     };
 }

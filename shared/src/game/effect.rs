@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::Material;
 use crate::ids::{FrameId, LayerId};
 use crate::schema::{Quantity, units::*};
 use crate::{Color, record};
@@ -15,6 +16,8 @@ record! {
         layer: Option<LayerId> = None,
         /// Adds light to what is behind, instead of covering it.
         additive: bool = false,
+        /// Shades each particle. These are drawn after the layer's other particles.
+        material: Option<Material> = None,
         /// Particles in one burst.
         burst: u32 = 16 => COUNT,
         /// How long a particle lives.

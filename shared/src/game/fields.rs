@@ -1,5 +1,7 @@
 //! The catalogue of components' fields, by the names that scripts and rules use, such as "Health.max".
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Component, ComponentType, Script};
@@ -41,7 +43,7 @@ impl FieldType {
 #[derive(Clone, Debug)]
 pub struct FieldInfo {
     pub name: String,
-    pub doc: &'static str,
+    pub doc: Cow<'static, str>,
     /// `None` if it is [`Self::fixed`].
     pub ty: Option<FieldType>,
     /// Why it cannot be read or written in play.
@@ -59,7 +61,7 @@ pub struct FieldInfo {
 
 /// Every field of some components, in their order.
 #[derive(Clone, Debug)]
-pub struct FieldCatalog(Vec<FieldInfo>);
+pub struct FieldCatalog(pub(super) Vec<FieldInfo>);
 
 impl Default for FieldCatalog {
     /// Of the built-in components.
@@ -153,7 +155,7 @@ impl Walk<'_> {
         };
         self.all.push(FieldInfo {
             name: name.clone(),
-            doc: field.doc,
+            doc: field.doc.into(),
             fixed: ty.as_ref().err().copied(),
             ty: ty.ok(),
             described,

@@ -10,7 +10,10 @@ mod fields;
 mod gameplay;
 mod input;
 mod label;
+mod mask;
+mod material;
 mod movement;
+mod parameter_fields;
 mod physics;
 mod rule;
 mod scene;
@@ -30,5 +33,6 @@ pub use scene::Look;
 #[doc(hidden)]
 pub use {
     appearance::*, budget::*, collision::*, component::*, effect::*, fields::*, gameplay::*, input::*,
-    movement::*, physics::*, rule::*, scene::*, screen::*, settings::*, sound::*, touch::*,
+    mask::*, material::*, movement::*, parameter_fields::*, physics::*, rule::*, scene::*, screen::*,
+    settings::*, sound::*, touch::*,
 };

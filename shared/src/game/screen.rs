@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Action, Anchor, Compare, Ease, Settings};
+use super::{Action, Anchor, Compare, Ease, Material, Settings, WidgetMask};
 use crate::ids::{FrameId, LayerId, ScreenId, StyleId, Tags, TextId, ValueId};
 use crate::schema::{Quantity, units::*};
 use crate::{Color, choice, record};
@@ -108,6 +108,10 @@ record! {
         padding: Option<Vec2> = None => SPACE,
         /// In place of its style's.
         align: Option<Anchor> = None,
+        /// Shades its box and its icon, or its text if it has neither.
+        material: Option<Material> = None,
+        /// Cuts it and its children to a shape.
+        mask: Option<WidgetMask> = None,
     }
 
     /// A second view of the world, inside a widget's padding. No light falls on it.

@@ -1,10 +1,11 @@
 //! A value as a project holds it: names rather than indices, and only the fields that were given.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use crate::Color;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Value {
     /// An optional value that is absent.
     None,
@@ -47,7 +48,7 @@ impl Value {
 }
 
 /// Named values, in the order in which they were given.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Fields(pub Vec<(String, Value)>);
 
 impl Fields {

@@ -170,6 +170,7 @@ impl<'a> Checker<'a> {
         let whole = !matches!(prefab, Some(None)) && components.iter().all(known);
         if whole {
             self.body_components(components, inherited);
+            self.mask_component(components, inherited);
             self.items("rules", rules, |checker, rule| {
                 checker.own_writes(rule, inherited.iter().chain(components))
             });

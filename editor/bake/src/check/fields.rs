@@ -11,7 +11,7 @@ use crate::plan::writes::{self, Target, Written};
 
 impl Checker<'_> {
     pub(super) fn field_name(&mut self, name: &str) {
-        let catalog = self.catalog.fields();
+        let catalog = self.field_catalog;
         match catalog.get(name).map(|field| field.fixed) {
             Some(None) => _ = self.fields.insert(name.to_owned()),
             Some(Some(why)) => self.error(format!("`{name}` cannot be read or changed in play: {why}"), None),
@@ -41,7 +41,7 @@ impl Checker<'_> {
                 self.give_tag(tag);
             }
         }
-        let Some(field) = fields.named_field().and_then(|name| self.catalog.fields().get(name)) else {
+        let Some(field) = fields.named_field().and_then(|name| self.field_catalog.get(name)) else {
             return;
         };
         let Some(ty) = &field.ty else { return };
@@ -84,7 +84,7 @@ impl Checker<'_> {
         for write in writes::of_actions(rule) {
             if let (Written::Field(field), Target::Own) = write
                 && let Some((owner, _)) =
-                    field.split_once('.').filter(|_| self.catalog.fields().get(field).is_some())
+                    field.split_once('.').filter(|_| self.field_catalog.get(field).is_some())
                 && components.clone().all(|component| component.name != owner)
             {
                 let message = format!("this entity has no {owner}, so writing `{field}` does nothing");

@@ -7,6 +7,7 @@ mod fields;
 mod groups;
 mod labels;
 mod limits;
+mod material_uses;
 mod materials;
 mod scenes;
 mod screens;
@@ -68,6 +69,7 @@ struct Uses {
 struct Checker<'a> {
     doc: &'a Document,
     catalog: &'a Catalog,
+    field_catalog: &'a game::FieldCatalog,
     library: &'a Library<'a>,
     nesting: &'a Nesting<'a>,
     scripts: &'a Compiled,
@@ -95,11 +97,12 @@ pub fn check<'a>(project: &'a Project, images: &mut Images, sounds: &mut Sounds)
     tickloft_project::git::problems(project.root()).into_iter().for_each(|problem| found.add(problem));
     let sounds = sounds.library(project, &mut found);
     let nesting = Nesting::of(doc, &mut found);
-    let scripts = project.scripts();
+    let (scripts, field_catalog) = (project.scripts(), project.fields());
     let settings = scripts.with_values(&doc.project.settings);
     let mut checker = Checker {
         doc,
         catalog: project.catalog(),
+        field_catalog: &field_catalog,
         library: &library,
         nesting: &nesting,
         scripts: &scripts,
@@ -138,6 +141,7 @@ pub fn check<'a>(project: &'a Project, images: &mut Images, sounds: &mut Sounds)
         checker.label_styles(plan);
         checker.touch(plan);
         checker.bodies(plan);
+        checker.written_parameters(plan);
     }
     let words = Localisation::gather(
         project,

@@ -20,6 +20,7 @@ impl Checker<'_> {
                 Some(field) => self.within(Step::Field(field.name), |checker| {
                     checker.value(field.name, value, &field.ty, &field.quantity);
                 }),
+                None if record.has_parameters() => {}
                 None => {
                     let help = suggest(name, record.fields.iter().map(|field| field.name));
                     self.error(format!("{} has no field `{name}`", record.name), help);
@@ -37,6 +38,7 @@ impl Checker<'_> {
         self.value_uses(fields, record);
         self.service_fields(fields, record);
         self.field_uses(fields, record);
+        self.material_use(fields, record, inherited);
         if record.name == Variable::RECORD.name {
             self.instance_value(fields);
         }

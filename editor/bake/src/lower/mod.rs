@@ -320,6 +320,7 @@ impl Lowering<'_> {
             pools: pools.collect(),
             engine_budgets: Vec::new(),
             pages,
+            materials: self.tables.scene_materials[plan.name].clone(),
         };
         let demand = Demand::new(content, &lowered);
         let named = |wanted| plan.references.iter().filter(|(kind, _)| *kind == wanted).count();
@@ -352,6 +353,7 @@ impl Lowering<'_> {
             solid: settings.solid,
             cells,
             loose: grid.loose().to_vec(),
+            material: self.value(&settings.material.to_value())?,
             drawing: pack::TileDrawing {
                 visible: settings.visible,
                 order: settings.order,

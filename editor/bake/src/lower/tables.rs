@@ -10,7 +10,7 @@ use tickloft_project::document::{DECLARED, Document};
 use tickloft_project::{Project, values};
 use tickloft_shared::bytecode::{Native, Word};
 use tickloft_shared::game::{Effect, FieldInfo};
-use tickloft_shared::ids::{RefKind, Tags};
+use tickloft_shared::ids::{MaterialId, RefKind, Tags};
 use tickloft_shared::pack::builtin;
 use tickloft_shared::schema::{DescribedRecord, Fields, Resolve, Type};
 
@@ -28,6 +28,8 @@ pub struct Tables {
     pub kind_indices: HashMap<usize, u16>,
     /// For each scene, the frames that it can draw.
     pub scene_frames: Vec<BTreeSet<String>>,
+    /// By the name of a scene, the materials that it reaches.
+    pub scene_materials: BTreeMap<String, Vec<MaterialId>>,
     /// All that some scene reaches.
     pub reached: References,
     /// The project's settings, with the values that its scripts declare.
@@ -72,7 +74,7 @@ impl Tables {
         let settings = reached::follow_values(project, checked, &mut anywhere);
         let settings = if keep == Keep::Everything { checked.settings.clone() } else { settings };
         // A variant's field is reached through its choice.
-        let (fields, mut named_fields) = (project.catalog().fields(), checked.fields.clone());
+        let (fields, mut named_fields) = (&plan.fields, checked.fields.clone());
         for field in fields.all().iter().rev() {
             if let Some((choice, _)) = field.within.as_ref().filter(|_| named_fields.contains(&field.name)) {
                 named_fields.insert(choice.clone());
@@ -134,6 +136,12 @@ impl Tables {
         for (scene, reached) in plan.scenes.iter().zip(&mut reached).filter(|_| keep == Keep::Everything) {
             reached.extend(art_of(scene, doc, library, true));
         }
+        let materials_of = |(scene, reached): (&ScenePlan, &References)| {
+            let names = reached.iter().filter(|(kind, _)| *kind == RefKind::Material);
+            let ids = names.filter_map(|(kind, name)| indices[kind].get(name).copied().map(MaterialId));
+            (scene.name.to_owned(), ids.collect())
+        };
+        let scene_materials = plan.scenes.iter().zip(&reached).map(materials_of).collect();
         let frames = |all: References| {
             all.into_iter().filter(|(kind, _)| *kind == RefKind::Frame).map(|(_, name)| name).collect()
         };
@@ -147,6 +155,7 @@ impl Tables {
             kinds,
             kind_indices,
             scene_frames,
+            scene_materials,
             reached: anywhere,
             settings,
             fields,

@@ -20,7 +20,7 @@ use tickloft_project::document::{
 use tickloft_project::ron::Format;
 use tickloft_project::{Catalog, Project, values};
 use tickloft_script::Compiled;
-use tickloft_shared::game::{Bar, Label, Rule, SceneSettings, Style, Transform};
+use tickloft_shared::game::{Bar, FieldCatalog, Label, Material, Rule, SceneSettings, Style, Transform};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{Described, DescribedRecord, Value};
 
@@ -69,6 +69,7 @@ pub struct ScenePlan<'a> {
 pub struct Plan<'a> {
     doc: &'a Document,
     catalog: &'a Catalog,
+    pub fields: FieldCatalog,
     pub scripts: Arc<Compiled>,
     /// The project's prefabs by name, and then the derived kinds.
     pub kinds: Vec<PlannedKind<'a>>,
@@ -106,6 +107,7 @@ impl<'a> Plan<'a> {
         let mut plan = Self {
             doc,
             catalog: project.catalog(),
+            fields: project.fields(),
             scripts: project.scripts(),
             kinds: vec![PlannedKind::default(); count],
             scenes: Vec::new(),
@@ -127,6 +129,16 @@ impl<'a> Plan<'a> {
         let placed = self.scenes.iter().flat_map(|scene| &scene.entities).map(|(placed, ..)| placed);
         let placed = placed.chain(self.kinds.iter().flat_map(|kind| &kind.parts));
         self.kinds.iter().flat_map(|kind| &kind.components).chain(placed.flat_map(|placed| &placed.overrides))
+    }
+
+    /// The materials that a kind and its instances start with.
+    pub fn materials_of(&self, kind: usize) -> impl Iterator<Item = &str> {
+        let placed = self.scenes.iter().flat_map(|scene| &scene.entities).map(|(placed, ..)| placed);
+        let placed = placed.chain(self.kinds.iter().flat_map(|kind| &kind.parts));
+        let overrides = placed.filter(move |placed| placed.kind == kind).flat_map(|placed| &placed.overrides);
+        let uses =
+            self.kinds[kind].components.iter().chain(overrides).filter(|it| it.name == Material::RECORD.name);
+        uses.filter_map(|it| it.fields.get("name")?.as_text())
     }
 
     /// Whether a scene draws anything in the project's styles, and so needs the pages of their glyphs and corners.
@@ -307,6 +319,9 @@ impl<'a> Plan<'a> {
         let mut references = References::new();
         self.add_references(entities.iter().flat_map(|(placed, ..)| &placed.overrides), &mut references);
         let mut add = |kind, name: &str| _ = references.insert((kind, name.to_owned()));
+        for material in scene.tile_maps.iter().filter_map(|map| map.settings.material.as_ref()) {
+            values::field_references(&material.0, &Material::RECORD, &mut add);
+        }
         values::field_references(&scene.settings, &SceneSettings::RECORD, &mut add);
         self.add_field_values(scene.settings.0.iter().map(|(_, value)| value), &mut references);
         self.follow_scripts(&mut references);

@@ -80,8 +80,7 @@ impl Plan<'_> {
     ) {
         for value in values {
             each_variant(value, &mut |_, fields| {
-                if let Some(((ty, _), to)) =
-                    self.catalog.fields().described(fields.named_field()).zip(fields.get("to"))
+                if let Some(((ty, _), to)) = self.fields.described(fields.named_field()).zip(fields.get("to"))
                 {
                     values::references(to, &ty, &mut |kind, name| {
                         _ = references.insert((kind, name.to_owned()))
@@ -144,7 +143,8 @@ impl Plan<'_> {
         kinds().zip(&of_kinds).map(of_pool).collect()
     }
 
-    fn of_kind<'p>(&'p self, kind: &'p PlannedKind) -> Vec<(Written<'p>, Target<'p>)> {
+    /// What a kind's own rules and script write.
+    pub fn of_kind<'p>(&'p self, kind: &'p PlannedKind) -> Vec<(Written<'p>, Target<'p>)> {
         kind.rules
             .iter()
             .flat_map(|rule| of_actions(rule))

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use glam::Vec2;
+use tickloft_shared::game::Material;
 use tickloft_shared::record;
-use tickloft_shared::schema::{Fields, Value};
+use tickloft_shared::schema::{DescribedRecord, Fields, Value};
 
 use super::PartChange;
 use crate::document::script_of;
@@ -151,10 +152,21 @@ pub(super) fn overlay(components: &mut Vec<Component>, over: &[Component]) {
             Some(base) if script_of([own]).is_some_and(|script| Some(script) != script_of([&*base])) => {
                 *base = own.clone()
             }
+            // So has a different material other parameters.
+            Some(base)
+                if own.name == Material::RECORD.name && names_another_material(&own.fields, &base.fields) =>
+            {
+                *base = own.clone()
+            }
             Some(base) => own.fields.0.iter().for_each(|(name, value)| base.fields.set(name, value.clone())),
             None => components.push(own.clone()),
         }
     }
+}
+
+/// Whether an instance's use of a material replaces its prefab's, and so inherits nothing from it.
+pub fn names_another_material(own: &Fields, base: &Fields) -> bool {
+    own.get("name").is_some_and(|name| name != base.get("name").unwrap_or(&Value::None))
 }
 
 /// A kind of entity, which scenes place and rules spawn.

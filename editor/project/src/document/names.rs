@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tickloft_shared::ids::RefKind;
-use tickloft_shared::schema::{Described, Quantity, Resolve, Type, Value, Visit};
+use tickloft_shared::schema::{Described, Fields, Quantity, Resolve, Type, Value, Visit};
 
 macro_rules! names {
     ($($name:ident $kind:ident;)*) => {$(
@@ -41,6 +41,28 @@ names! {
     SignalName Signal;
     LayerName Layer;
     TileSetName TileSet;
+}
+
+/// A use of a material, with only the fields and the parameters that were given.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct MaterialUse(pub Fields);
+
+impl Described for MaterialUse {
+    const TYPE: Type = tickloft_shared::game::Material::TYPE;
+
+    fn blank() -> Self {
+        Self::default()
+    }
+
+    fn to_value(&self) -> Value {
+        Value::Record(self.0.clone())
+    }
+
+    fn lower(value: &Value, _: &mut dyn Resolve) -> Result<Self, String> {
+        value.as_fields().cloned().map(Self).ok_or_else(|| "expected a material".into())
+    }
+
+    fn visit(&self, _: &'static str, _: &Quantity, _: &mut dyn Visit) {}
 }
 
 /// Turns a value back into a type of the document, such as an [`Atlas`](super::Atlas) that was edited

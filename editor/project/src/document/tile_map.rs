@@ -15,6 +15,8 @@ record! {
         offset: Vec2 = Vec2::ZERO => POSITION,
         /// Multiplies its colours. Alpha is its opacity.
         tint: Color = Color::WHITE,
+        /// Shades its tiles.
+        material: Option<super::MaterialUse> = None,
         /// Its tiles' shapes block movers.
         solid: bool = false,
         /// It is drawn. A hidden map still blocks.

@@ -3,12 +3,14 @@
 use std::collections::{HashMap, HashSet};
 
 use glam::Vec2;
-use tickloft_shared::game::Sprite;
+use tickloft_shared::game::{Material, Sprite};
 use tickloft_shared::schema::{Described, DescribedRecord, Fields, Record, Value};
 
 use super::pose::{self, EntityTree};
 use super::selection::Selection;
-use crate::document::{Component, Document, Entity, EntityId, Prefab, Scene, from_value};
+use crate::document::{
+    Component, Document, Entity, EntityId, Prefab, Scene, from_value, names_another_material,
+};
 
 /// How far a duplicate lies from its original, in pixels, so that both can be seen.
 const DUPLICATE_OFFSET: Vec2 = Vec2::splat(16.0);
@@ -56,6 +58,11 @@ pub fn prefab_of<'a>(doc: &'a Document, entity: &Entity) -> Option<&'a Prefab> {
 /// What an entity's field is without its own say: its prefab's, or else the default.
 pub fn inherited(doc: &Document, entity: &Entity, component: &str, field: &str) -> Option<Value> {
     let base = prefab_of(doc, entity)?.components.iter().find(|base| base.name == component)?;
+    let own =
+        entity.components.iter().find(|own| own.name == component && component == Material::RECORD.name);
+    if field != "name" && own.is_some_and(|own| names_another_material(&own.fields, &base.fields)) {
+        return None;
+    }
     base.fields.get(field).cloned()
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use tickloft_shared::game::{Script, Transform};
+use tickloft_shared::game::{Material, Script, Transform};
 use tickloft_shared::schema::DescribedRecord;
 
 use super::entities::{adopt, prefab_of, remove_at};
@@ -60,8 +60,8 @@ pub fn apply_field(doc: &mut Document, entity: &mut Entity, component: &str, fie
         return Some(());
     };
     let at = entity.components.iter().position(|own| own.name == component)?;
-    if component == Script::RECORD.name && field == "name" {
-        // A script's settings go with it.
+    if [Script::RECORD.name, Material::RECORD.name].contains(&component) && field == "name" {
+        // A script's settings go with it, and so do a material's parameters.
         base.fields = std::mem::take(&mut entity.components[at].fields);
     } else {
         base.fields.set(field, entity.components[at].fields.remove(field)?);

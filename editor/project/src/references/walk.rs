@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use tickloft_script::Compiled;
-use tickloft_shared::game::{self, Rule, SceneSettings, ScreenSettings, Settings};
+use tickloft_shared::game::{self, FieldCatalog, Rule, SceneSettings, ScreenSettings, Settings};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{Described, DescribedRecord, Fields, Record, Type, Value};
 
@@ -33,6 +33,7 @@ struct Walk<'a> {
     /// The project as it was before the walk, for the descriptions of its components and scripts.
     project: &'a Project,
     scripts: Arc<Compiled>,
+    catalog: FieldCatalog,
     visitor: Visitor<'a>,
     site: Site,
     changes: usize,
@@ -41,7 +42,14 @@ struct Walk<'a> {
 /// Returns the document with the names that the visitor changed. The scripts' own text is not visited.
 pub fn walk(project: &Project, visitor: Visitor<'_>) -> Document {
     let mut doc = project.doc.clone();
-    let mut walk = Walk { project, scripts: project.scripts(), visitor, site: Site::default(), changes: 0 };
+    let mut walk = Walk {
+        project,
+        scripts: project.scripts(),
+        catalog: project.fields(),
+        visitor,
+        site: Site::default(),
+        changes: 0,
+    };
     walk.file(ProjectFile::PATH.to_owned(), &mut doc.project, |walk, project| {
         walk.fields(&mut project.settings, &Settings::RECORD);
         walk.budgets(&mut project.budgets);
@@ -118,12 +126,15 @@ impl Walk<'_> {
     }
 
     fn fields(&mut self, fields: &mut Fields, record: &Record) {
-        let of_field = self.project.catalog().fields().described(fields.named_field());
+        let of_field = self.catalog.described(fields.named_field());
         for (name, value) in &mut fields.0 {
             if let Some(field) = record.field(name) {
                 self.site.field = (record.name, field.name);
                 let of_field = of_field.filter(|_| matches!(field.ty, Type::OfField));
                 self.value(value, &of_field.map_or(field.ty, |(ty, _)| ty));
+            } else if record.has_parameters() {
+                self.site.field = (record.name, "parameter");
+                self.value(value, &Type::Ref(RefKind::Frame));
             }
         }
     }

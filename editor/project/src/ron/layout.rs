@@ -62,6 +62,11 @@ impl Block {
                 block.put(field.name, layout);
             }
         }
+        // A material's parameters follow its name.
+        let after_name = usize::from(block.get("name").is_some());
+        let parameters =
+            record.parameters(fields).map(|(name, it)| (name.clone(), Layout::of(it, &Type::Text)));
+        block.items.splice(after_name..after_name, parameters);
         block
     }
 

@@ -98,6 +98,10 @@ impl<'a> Reader<'a> {
                     self.lines.entry(name.clone()).or_insert(item.line);
                 }
                 fields.0.push((item.key.clone(), value));
+            } else if record.has_parameters() {
+                let value =
+                    super::scripts::by_looks(self, &item.node, "no parameter has a value of this shape");
+                fields.0.push((item.key.clone(), value));
             } else if !others.contains(&item.key.as_str()) && self.problems.len() <= MOST_PROBLEMS {
                 meant.extend(closest(&item.key, known()));
                 self.report_key(
@@ -188,6 +192,9 @@ impl<'a> Reader<'a> {
             (Type::Text | Type::Ref(_), NodeKind::Number(_)) => format!("write `\"{written}\"`"),
             (Type::Choice(_) | Type::Number | Type::Integer | Type::Bool, NodeKind::Text(_)) => {
                 "write it without quotes".into()
+            }
+            (Type::Record(record), NodeKind::Text(_)) if record.has_parameters() => {
+                format!("write `(name: {written})`")
             }
             (Type::Vec2, NodeKind::Number(_)) => format!("write `({written}, {written})`"),
             (Type::List(_) | Type::Set(_), NodeKind::Text(_) | NodeKind::Group(_)) => {

@@ -154,7 +154,7 @@ impl Cursor<'_> {
                     let field = fields.get(&format!("{path}.{name}"));
                     field
                         .is_none_or(|it| it.fixed.is_none())
-                        .then(|| Completion::new(name, &path, field.map_or("", |it| it.doc)))
+                        .then(|| Completion::new(name, &path, field.map_or("", |it| &it.doc)))
                 };
                 return (fields.members(&path).into_iter().filter_map(offer).collect(), true);
             }

@@ -32,8 +32,8 @@ pub fn known(cx: &Context, kind: RefKind) -> Vec<String> {
         RefKind::Terrain => return doc.terrains().into_iter().collect(),
         RefKind::Material => return doc.material_names().into_iter().collect(),
         RefKind::Field => {
-            let fields = cx.history.project().catalog().fields().all().iter();
-            fields.filter(|field| field.fixed.is_none()).map(|field| &field.name).collect()
+            let fields = cx.history.project().fields();
+            return fields.all().iter().filter(|it| it.fixed.is_none()).map(|it| it.name.clone()).collect();
         }
         RefKind::Text => Vec::new(),
         RefKind::Item => settings.items.iter().map(|item| &item.name).collect(),

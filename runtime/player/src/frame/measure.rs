@@ -38,7 +38,8 @@ impl Player {
         laps.lap(PlayerLine::PreRender);
         // Counted before the overlay is drawn, so that its own sprites are left out.
         let list = self.game.draw_list();
-        let (sprites, draw_calls) = (list.sprites() + list.tiles.count, list.draw_calls() as u32);
+        let (sprites, draw_calls) =
+            (list.sprites() + list.shading.sprites.len() as u32 + list.tiles.count, list.draw_calls() as u32);
         let target = canvas.as_ref().map_or(list.viewport.size, |canvas| canvas.size());
         self.overlay.draw(&mut self.game, target, self.insets, self.timings.display());
         laps.lap(PlayerLine::Overlay);

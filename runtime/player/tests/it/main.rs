@@ -110,6 +110,7 @@ fn pack() -> Pack {
         solid: false,
         cells,
         loose: Vec::new(),
+        material: None,
         drawing: Default::default(),
     });
     scenes[3].settings.camera =

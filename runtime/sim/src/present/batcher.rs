@@ -3,6 +3,7 @@
 use tickloft_shared::draw::{Batch, DrawList, Geometry, Instance, TileGrid, TileSpan, Viewport};
 use tickloft_shared::ids::PageId;
 
+use super::shading::Shaded;
 use crate::core::probe::Probe;
 use crate::scene::level::Level;
 
@@ -21,6 +22,8 @@ pub(super) struct Cutter {
     done: u32,
     /// Light falls on what is being drawn.
     lit: bool,
+    /// By material: whether light can fall on it.
+    takes_light: Vec<bool>,
 }
 
 impl Cutter {
@@ -30,7 +33,8 @@ impl Cutter {
         for (slot, frame) in level.trees.iter().flat_map(|tree| &tree.nodes).filter_map(|node| node.camera) {
             (page_of_frame[frame.index()], only_page) = (PageId::of_camera(slot), None);
         }
-        Self { page_of_frame, only_page, done: 0, lit: false }
+        let takes_light = level.pack.materials.iter().map(|material| material.lit).collect();
+        Self { page_of_frame, only_page, done: 0, lit: false, takes_light }
     }
 
     pub fn begin_frame(&mut self) {
@@ -103,11 +107,18 @@ impl Batcher<'_> {
     /// Adds a batch of anything but plain sprites, whose instances are in the list, after all that came before.
     pub fn add_batch(&mut self, batch: Batch) {
         self.cutter.cut_world(self.list, self.list.instances.len());
-        Batch { lit: self.cutter.lit, ..batch }.add_to(&mut self.list.world_batches);
+        let takes_light = batch.shading.is_none_or(|it| self.cutter.takes_light[it.material.index()]);
+        Batch { lit: self.cutter.lit && takes_light, ..batch }.add_to(&mut self.list.world_batches);
     }
 
     /// Adds the spans of one map, each with its page, which hold `count` tiles in all.
-    pub fn add_tiles(&mut self, grid: TileGrid, spans: &[(TileSpan, PageId)], count: usize) {
+    pub fn add_tiles(
+        &mut self,
+        grid: TileGrid,
+        spans: &[(TileSpan, PageId)],
+        count: usize,
+        shaded: Option<Shaded>,
+    ) {
         for same in spans.chunk_by(|a, b| a.1 == b.1) {
             let tiles = &mut self.list.tiles;
             let (first, longest) =
@@ -115,9 +126,9 @@ impl Batcher<'_> {
             tiles.spans.extend(same.iter().map(|(span, _)| span));
             let geometry = Geometry::Tiles { grid: tiles.grids.len() as u16, longest };
             let batch = Batch { geometry, ..Batch::sprites(same[0].1, first..tiles.spans.len() as u32) };
-            self.add_batch(batch);
+            self.add_batch(Batch { shading: shaded.map(|it| it.shading), ..batch });
         }
-        self.list.tiles.grids.push(grid);
+        self.list.tiles.grids.push(TileGrid { block: shaded.map_or(0, |it| it.block), ..grid });
         self.list.tiles.count += count as u32;
     }
 }

@@ -22,6 +22,8 @@ pub(super) struct DrawnCamera {
     pub view: Rect,
     /// The same, without the rounding of its corners.
     pub exact: View,
+    /// False for a tool's.
+    pub has_parallax: bool,
     /// The display's pixels to one of the world's, while it snaps to them.
     pixels: Option<Vec2>,
     /// What is added to all that travels with it.
@@ -39,6 +41,7 @@ impl DrawnCamera {
         Self {
             view: Rect::around(exact.center, exact.size * 0.5),
             exact,
+            has_parallax: false,
             pixels: None,
             correction: Vec2::ZERO,
             moved: Vec2::ZERO,
@@ -83,6 +86,7 @@ impl DrawnCamera {
         // by more than positions are rounded keeps such an edge from flickering between two pixels.
         let lean = (center.abs() + half) * if follows { 3.0 * f32::EPSILON } else { 0.0 };
         Self {
+            has_parallax: true,
             pixels: snaps.then(|| drawn_size / (2.0 * half)),
             correction: snapped - center - lean,
             moved: camera.center - camera.previous.0,

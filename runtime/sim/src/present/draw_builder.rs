@@ -10,12 +10,14 @@ use tickloft_shared::ids::LayerId;
 use super::batcher::{Batcher, Cutter};
 use super::camera::DrawnCamera;
 use super::labels::{LabelView, Labels};
+use super::shading::sprites::SortedSprites;
+use super::shading::widgets::WidgetShading;
 use super::sort::Deferred;
 use super::sprites::{self, Extractor};
 use super::tiles::{Tiles, Viewer};
 use super::widget_cameras::{Shown, WidgetCameras};
 use super::widgets::{self, ClipRegion};
-use super::{LayerView, chains, controls, glyphs, screen};
+use super::{LayerView, chains, controls, glyphs, particles, screen, shading};
 use crate::core::entity::EntityRow;
 use crate::core::pool::PoolUse;
 use crate::core::probe::{Line, Probe};
@@ -41,6 +43,7 @@ pub(crate) struct DrawBuilder {
     cameras: WidgetCameras,
     /// Takes the place of the world's batches while a widget's camera draws.
     spare_batches: Vec<Batch>,
+    widget_shading: WidgetShading,
 }
 
 /// Who looks at the world's layers, and what of them is drawn.
@@ -82,12 +85,15 @@ impl DrawBuilder {
         }
         // A map that stays on the GPU starts a batch, and so do the sprites after it.
         list.world_batches.reserve_exact(list.world_batches.capacity() + 2 * list.tiles.grids.capacity());
+        let widget_shading =
+            shading::make_room(level, effects.particles.capacity(), labels.most_instances, &mut list);
         let cameras = WidgetCameras::new(level);
         cameras.make_room(&mut list);
         Self {
             spare_batches: Vec::with_capacity(list.world_batches.capacity() * cameras.len().min(1)),
             list,
             cameras,
+            widget_shading,
             hidden_sprites: Vec::new(),
             tool_particles: false,
             tiles,
@@ -170,7 +176,7 @@ impl DrawBuilder {
         if world.state.menus.top_menu(level).is_none() {
             controls::draw(level, input, &mut self.list.instances);
         }
-        widgets::draw(world, blend, input, &mut self.list.instances, &mut self.clips);
+        widgets::draw(world, blend, input, &mut self.list, &mut self.clips, &mut self.widget_shading);
         self.cameras.measure(level, layout, &mut self.list.cameras.rooms);
         let shown: [_; MAX_CAMERAS] = std::array::from_fn(|slot| {
             self.cameras.shown(world, slot, (view, blend), layout, *self.list.cameras.rooms.get(slot)?)
@@ -254,6 +260,8 @@ impl DrawBuilder {
 
     fn draw_layers(&mut self, world: &World, sight: Sight, whole: bool, probe: &mut dyn Probe) {
         let Sight { camera, blend, viewer, .. } = sight;
+        let tool_time = if self.tool_particles { world.effects.particles.time } else { 0.0 };
+        shading::set_time(world, blend, tool_time, &mut self.list.shading);
         let layers =
             (0..world.level.project().layers.len() as u16).filter(|layer| sight.layers >> layer & 1 == 1);
         for layer in layers.map(LayerId) {
@@ -269,13 +277,15 @@ impl DrawBuilder {
             }
             if sight.entities {
                 self.extractor.collect(world, layer, layer_view, &mut batcher);
-                self.extractor.finish(&mut batcher, &mut |what, _instance, _batcher| match what {
-                    Deferred::Shaded(_at) => {}
+                let mut shaded = SortedSprites::default();
+                self.extractor.finish(&mut batcher, &mut |what, instance, batcher| match what {
+                    Deferred::Shaded(at) => shaded.draw(world, at, instance, layer_view, batcher),
                     Deferred::Shape(_at) => {}
                 });
             }
             if sight.particles {
                 world.effects.particles.draw(layer, layer_view, self.extractor.run(), &mut batcher);
+                particles::draw_shaded(world, layer, layer_view, self.extractor.run(), &mut batcher);
             }
             probe.end(Line::Particles);
             self.draw_labels(world, Some(layer), sight.labels, probe);
@@ -291,7 +301,8 @@ impl DrawBuilder {
         probe: &mut dyn Probe,
     ) {
         if let Some(seen) = seen {
-            self.labels.draw(world, layer, seen, &mut self.list.instances);
+            let mut batcher = Batcher { list: &mut self.list, cutter: &mut self.cutter, probe, whole: true };
+            self.labels.draw(world, layer, seen, &mut batcher);
             probe.end(Line::Labels);
         }
     }
@@ -318,12 +329,12 @@ impl DrawBuilder {
     /// Cuts batches for what is still in the list. Instances from `screen_from` on are in screen space.
     fn batch(&mut self, screen_from: usize) {
         self.cutter.cut_world(&mut self.list, screen_from);
-        let DrawList { instances, screen_batches, .. } = &mut self.list;
         let mut from = (screen_from, None);
-        for &next in self.clips.iter().chain([&(instances.len(), None)]) {
-            self.cutter.cut(screen_batches, &instances[from.0..next.0], from.1);
+        for &next in self.clips.iter().chain([&(self.list.instances.len(), None)]) {
+            self.widget_shading.cut(&mut self.list, &mut self.cutter, from.0..next.0, from.1);
             from = next;
         }
+        self.widget_shading.finish(&mut self.list);
     }
 }
 

@@ -2,12 +2,13 @@
 
 use glam::Vec2;
 use tickloft_shared::Color;
-use tickloft_shared::draw::Instance;
 use tickloft_shared::game::{Bar, HEALTH_NAMES, Label};
 use tickloft_shared::ids::{LayerId, TextId, ValueId};
 
+use super::batcher::Batcher;
 use super::camera::DrawnCamera;
 use super::painter::{Painter, ascent};
+use super::shading::Shaded;
 use super::sprite_effects;
 use crate::core::entity::EntityRow;
 use crate::core::math::{MinMax, Rect};
@@ -74,17 +75,8 @@ impl Labels {
     }
 
     /// Draws those of one layer, or with none those that lie over every layer.
-    pub fn draw(&mut self, world: &World, layer: Option<LayerId>, seen: LabelView, out: &mut Vec<Instance>) {
-        let (art, first, density) = (&world.level.pack.art, out.len(), seen.pixels / seen.camera.exact.size);
-        let mut painter = Painter {
-            out,
-            frames: &art.frames,
-            shapes: art.ui.shapes,
-            density,
-            scale: density.y,
-            origin: Vec2::ZERO,
-            opacity: 1.0,
-        };
+    pub fn draw(&mut self, world: &World, layer: Option<LayerId>, seen: LabelView, batcher: &mut Batcher) {
+        let (art, density) = (&world.level.pack.art, seen.pixels / seen.camera.exact.size);
         for &(pool, _) in self.pools.iter().filter(|&&(_, is_layered)| is_layered || layer.is_none()) {
             let table = &world.tables[pool];
             for at in
@@ -96,10 +88,19 @@ impl Labels {
                     continue;
                 }
                 let owner = Owner { world, at };
-                let place = owner.place(layer, seen);
+                let (parallax, first) = (owner.parallax(layer, seen), batcher.list.instances.len());
+                let place =
+                    table.blended_pose(at.row, seen.blend).position + parallax + seen.camera.carry(world, at);
                 let view = seen.camera.view.moved(-place);
-                (painter.origin, painter.opacity) =
-                    ((-view.min * density).round(), owner.opacity(seen.blend));
+                let mut painter = Painter {
+                    out: &mut batcher.list.instances,
+                    frames: &art.frames,
+                    shapes: art.ui.shapes,
+                    density,
+                    scale: density.y,
+                    origin: (-view.min * density).round(),
+                    opacity: owner.opacity(seen.blend),
+                };
                 if let Some(bar) = bar {
                     draw_bar(&mut painter, owner, &bar, view);
                 }
@@ -108,10 +109,16 @@ impl Labels {
                     let len = text::fill(label.text, &owner, seen.language, face, &mut self.letters);
                     draw_label(&mut painter, world.level, &label, &mut self.letters[..len], view);
                 }
+                // The painter measures from the corner of the view, where whole pixels are exact.
+                painter.out[first..]
+                    .iter_mut()
+                    .for_each(|instance| instance.position += seen.camera.view.min);
+                let sight = (seen.camera, seen.blend, parallax);
+                if let Some(shaded) = Shaded::of_label(world, at, sight, &mut batcher.list.shading) {
+                    batcher.shade_from(first, shaded);
+                }
             }
         }
-        // The painter measures from the corner of the view, where whole pixels are exact.
-        out[first..].iter_mut().for_each(|instance| instance.position += seen.camera.view.min);
     }
 }
 
@@ -173,16 +180,14 @@ struct Owner<'a, 'w> {
 }
 
 impl Owner<'_, '_> {
-    /// Where it is drawn. Over every layer, it keeps the parallax of its sprite.
-    fn place(self, layer: Option<LayerId>, seen: LabelView) -> Vec2 {
+    /// How far parallax moves it. Over every layer, it keeps that of its sprite.
+    fn parallax(self, layer: Option<LayerId>, seen: LabelView) -> Vec2 {
         let table = &self.world.tables[self.at.pool];
         let layer = layer.or(table.sprite.get(self.at.row).map(|sprite| LayerId(sprite.layer.into())));
         let parallax = layer
             .filter(|_| seen.has_parallax)
             .map(|layer| self.world.level.project().layers[layer.index()].parallax);
-        table.blended_pose(self.at.row, seen.blend).position
-            + parallax.map_or(Vec2::ZERO, |parallax| seen.camera.parallax_offset(parallax))
-            + seen.camera.carry(self.world, self.at)
+        parallax.map_or(Vec2::ZERO, |parallax| seen.camera.parallax_offset(parallax))
     }
 
     /// It fades with its sprite, and at the end of its lifetime.

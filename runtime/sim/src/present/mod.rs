@@ -10,6 +10,7 @@ mod labels;
 mod painter;
 mod particles;
 mod screen;
+mod shading;
 mod sort;
 mod sprite_effects;
 mod sprites;

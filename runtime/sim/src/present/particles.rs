@@ -7,6 +7,7 @@ use tickloft_shared::ids::LayerId;
 
 use super::LayerView;
 use super::batcher::{Batcher, RUN};
+use super::shading::Shaded;
 use crate::core::math::{BoundsCheck, MinMax, Pair, Rng};
 use crate::core::pose::Pose;
 use crate::scene::World;
@@ -80,7 +81,7 @@ impl Particles {
             let (mut row, mut len) = (0, 0);
             while let Some(first) = particles.get(row) {
                 let style = &self.styles[usize::from(first.effect)];
-                if style.layer == layer && style.fields.additive == additive {
+                if style.layer == layer && style.fields.additive == additive && !style.is_shaded {
                     row += style.draw(&ages[row..], &particles[row..], layer_view, run, &mut len);
                 } else {
                     row += particles[row..].iter().take_while(|next| next.effect == first.effect).count();
@@ -90,6 +91,31 @@ impl Particles {
                 }
             }
             batcher.add(&run[..len]);
+        }
+    }
+}
+
+/// Draws the particles that have a material, effect by effect, so that each effect is one batch.
+pub(super) fn draw_shaded(
+    world: &World,
+    layer: LayerId,
+    layer_view: LayerView,
+    run: &mut [Instance; RUN],
+    batcher: &mut Batcher,
+) {
+    let (ages, particles) = world.effects.particles.pool.rows();
+    for effect in &world.level.materials.effects {
+        let style = &world.effects.particles.styles[effect.index()];
+        let given = style.fields.material.as_ref().filter(|_| style.layer == layer);
+        let Some(shaded) = Shaded::of_use(world, given, &mut batcher.list.shading) else { continue };
+        let reach = shaded.block_in(&mut batcher.list.shading).reach;
+        let (culling, mut row) =
+            (LayerView { view: layer_view.view.grown(Vec2::splat(reach)), ..layer_view }, 0);
+        while let Some(skipped) = particles[row..].iter().position(|particle| particle.effect == effect.0) {
+            let mut len = 0;
+            row += skipped;
+            row += style.draw(&ages[row..], &particles[row..], culling, run, &mut len);
+            batcher.add_shaded(&run[..len], shaded);
         }
     }
 }

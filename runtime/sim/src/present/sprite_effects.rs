@@ -16,7 +16,7 @@ use crate::scene::level::LoadedPrefab;
 const FLASH: f32 = 0.12;
 
 /// Gives the seconds since a time of the world, as this frame shows them.
-fn clock(world: &World, blend: f32) -> impl Fn(u32) -> f32 {
+pub(super) fn clock(world: &World, blend: f32) -> impl Fn(u32) -> f32 {
     let (now, dt) = (world.state.now.time, world.level.dt);
     let blend = if world.state.stopped() { 1.0 } else { blend };
     move |time| (((now - time) as f32 - 1.0 + blend) * dt).at_least(0.0)

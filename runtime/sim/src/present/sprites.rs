@@ -10,7 +10,7 @@ use tickloft_shared::pack::Frame;
 
 use super::batcher::{Batcher, RUN};
 use super::sort::{Deferred, Sorter};
-use super::{LayerView, sprite_effects};
+use super::{LayerView, shading, sprite_effects};
 use crate::core::entity::EntityRow;
 use crate::core::math::{Angle, BoundsCheck, MinMax, Pair, Rect};
 use crate::core::pose::Pose;
@@ -30,7 +30,7 @@ pub(super) fn most_instances(prefab: &LoadedPrefab) -> usize {
 
 /// The picture's own pose: the entity's, with the sprite's turn and flips.
 #[inline]
-fn picture_pose(entity: Pose, sprite: SpriteState) -> Pose {
+pub(super) fn picture_pose(entity: Pose, sprite: SpriteState) -> Pose {
     let rotation = entity.turned(Angle(u32::from(sprite.angle) << 16));
     Pose { position: entity.position, rotation, scale: entity.scale * sprite.signs() }
 }
@@ -72,7 +72,11 @@ impl Extractor {
         let by_y: usize = most(Sort::Y);
         Self {
             run: Box::new(RunBuffer::zeroed()),
-            sorter: Sorter::new(by_y.max(most(Sort::Order)), by_y, false),
+            sorter: Sorter::new(
+                by_y.max(most(Sort::Order)),
+                by_y,
+                level.materials.pools.iter().any(|it| it.is_shaded),
+            ),
             radii: level.pack.art.frames.iter().map(frame_radius).collect(),
         }
     }
@@ -88,10 +92,11 @@ impl Extractor {
         let LayerView { blend, camera, .. } = layer_view;
         for table in world.tables.iter().filter(|table| table.prefab.layers >> layer.0 & 1 == 1) {
             let at = |row| EntityRow { pool: table.prefab.pool, row };
+            let culling = shading::sprites::widened(world, table, layer_view);
             let splits = sprite_effects::splits(table.prefab);
             let has_plain_keys = !splits && (sort != Sort::Y || !table.prefab.attachable);
             for first in (0..table.len()).step_by(RUN) {
-                let len = self.run.extract(table, first, layer, layer_view, &self.radii);
+                let len = self.run.extract(table, first, layer, culling, &self.radii);
                 let rows = self.run.rows[..len].iter().map(|&row| first + usize::from(row));
                 let instances = &mut self.run.instances[..len];
                 sprite_effects::recolor(world, table, blend, rows.clone().zip(&mut *instances));
@@ -102,6 +107,11 @@ impl Extractor {
                 }
                 let sorter = &mut self.sorter;
                 match sort {
+                    _ if shading::sprites::any_shaded(world, table.prefab.pool, rows.clone()) => {
+                        let (sprites, sorter) =
+                            (rows.zip(instances.iter().copied()), (sort != Sort::Unsorted).then_some(sorter));
+                        shading::sprites::collect(world, table, sprites, layer_view, sorter, batcher)
+                    }
                     Sort::Unsorted if !splits => batcher.add(instances),
                     Sort::Unsorted => rows.zip(instances).for_each(|(row, instance)| {
                         sprite_effects::split(

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use glam::Vec2;
 use tickloft_shared::Color;
-use tickloft_shared::draw::{Instance, Viewport};
+use tickloft_shared::draw::{DrawList, Viewport};
 use tickloft_shared::game::{Transition, WidgetKind};
 
 use super::painter::{Painter, ascent};
+use super::shading::widgets::{PaintedWidget, WidgetShading};
 use crate::core::math::{MinMax, Rect, ease};
 use crate::input::Input;
 use crate::scene::World;
@@ -46,9 +47,11 @@ pub(super) fn draw(
     world: &World,
     blend: f32,
     input: &Input,
-    out: &mut Vec<Instance>,
+    list: &mut DrawList,
     clips: &mut Vec<ClipRegion>,
+    shading: &mut WidgetShading,
 ) {
+    let (out, blocks) = (&mut list.instances, &mut list.shading);
     let (level, menus, layout) = (world.level, &world.state.menus, input.layout());
     let (art, pixels) = (&level.pack.art, layout.viewport.size.as_vec2());
     let top = menus.top_menu(level).filter(|_| input.gestures.keyed);
@@ -91,12 +94,15 @@ pub(super) fn draw(
                 dragged.as_ref().is_some_and(|(own, nodes)| own.tree == tree && nodes.contains(&node));
             painter.opacity = progress.clamp(0.0, 1.0)
                 * if layout_box.enabled && !is_away { 1.0 } else { part.style.disabled };
-            painter.widget(part, layout_box, rect, menus.is_held(tree, node));
+            let body =
+                painter.painted(|painter| painter.widget(part, layout_box, rect, menus.is_held(tree, node)));
             if layout_box.overflow > 0.0 {
                 painter.scroll_bar(part, rect, menus.motions[tree][node].scroll, layout_box.overflow);
             }
             let typed = menus.motions[tree][node].letters_shown(part.widget.reveal, layout_box);
-            painter.text(part, layout_box, rect, clip, &laid_out.letters[part.node.letters.start..][..typed]);
+            let letters = &laid_out.letters[part.node.letters.start..][..typed];
+            let text = painter.painted(|painter| painter.text(part, layout_box, rect, clip, letters));
+            shading.note(world, blend, &painter, PaintedWidget { tree, node, body, text, root: 0 }, blocks);
             let receives = menus.dragged.is_some_and(|own| own.over == Some((tree, node)));
             if top == Some(at) && focus == Some(node) || receives {
                 painter.rim(part.style, part.face, 1, rect);
@@ -116,9 +122,10 @@ pub(super) fn draw(
             // Nothing clips it, so what its own lists hide is left out.
             if part.node.list == outer_list || clip.is_none_or(|clip| clip.contains(rect.center())) {
                 let layout_box = &laid_out.boxes[node];
-                painter.widget(part, layout_box, rect, false);
+                let body = painter.painted(|painter| painter.widget(part, layout_box, rect, false));
                 let letters = &laid_out.letters[part.node.letters.start..][..layout_box.letters];
-                painter.text(part, layout_box, rect, None, letters);
+                let text = painter.painted(|painter| painter.text(part, layout_box, rect, None, letters));
+                shading.note(world, blend, &painter, PaintedWidget { tree, node, body, text, root }, blocks);
             }
         }
     }
@@ -131,6 +138,13 @@ fn confine(clips: &mut Vec<ClipRegion>, from: usize, window: Option<Viewport>) {
 }
 
 impl Painter<'_> {
+    /// The places of the instances that `paint` adds.
+    fn painted(&mut self, paint: impl FnOnce(&mut Self)) -> Range<usize> {
+        let first = self.out.len();
+        paint(self);
+        first..self.out.len()
+    }
+
     fn widget(
         &mut self,
         part @ WidgetRef { widget, style, .. }: WidgetRef,

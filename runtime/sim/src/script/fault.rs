@@ -19,6 +19,10 @@ pub(crate) enum Fault {
     NotStored,
     /// A collider was made a polygon or a chain, and was not baked as one.
     NoPoints,
+    /// The field is a parameter that the entity's material lacks.
+    NoParameter,
+    /// A material was chosen that nothing in the scene names.
+    MaterialNotLoaded,
     /// What a cast met was asked for, and this script has made none just now.
     NoCast,
     /// The speed of what follows a path or an orbit was set.
@@ -66,6 +70,12 @@ impl Fault {
             Self::NoVariable => write!(f, "{entity} has no script with that variable"),
             Self::Index { index, len, of } => {
                 write!(f, "index {index} is outside {of} of {len}; indices count from 0")
+            }
+            Self::NoParameter => f.write_str(
+                "the entity's material has no such parameter; choose one that has it first, as in `.Material.name = \"dissolve\"`",
+            ),
+            Self::MaterialNotLoaded => {
+                f.write_str("nothing in this scene names that material, so it was not loaded; name it in one of the scene's scripts")
             }
             Self::OtherVariant => f.write_str(
                 "this field belongs to another kind than is chosen now; choose that first, as in `.Collider.shape = Circle`",

@@ -9,6 +9,7 @@ mod values;
 
 pub(crate) use drag::cancel_widget_drag;
 pub(crate) use interact::advance;
+pub(crate) use values::Values;
 
 use crate::core::math::Rect;
 use crate::scene::level::Level;

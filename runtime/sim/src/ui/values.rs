@@ -10,7 +10,7 @@ use crate::scene::level::Level;
 
 /// The table of values as one node sees it.
 #[derive(Clone, Copy)]
-pub(super) struct Values<'a> {
+pub(crate) struct Values<'a> {
     pub level: &'a Level,
     pub table: &'a [f64],
     pub tree: usize,

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{TileMap, Writes};
 use crate::game::{Budget, Component, EnginePool, Rule, SceneSettings, Transform};
-use crate::ids::{PageId, PrefabId, Tags};
+use crate::ids::{MaterialId, PageId, PrefabId, Tags};
 
 /// The most parents above an entity.
 pub const MAX_DEPTH: usize = 8;
@@ -81,6 +81,8 @@ pub struct Scene {
     pub engine_budgets: Vec<Budget>,
     /// The pages that it can draw from. The rest are unloaded while it runs.
     pub pages: Vec<PageId>,
+    /// The materials that it names, whose pages are among those. An entity can be switched to any of them.
+    pub materials: Vec<MaterialId>,
 }
 
 impl Scene {
@@ -94,6 +96,7 @@ impl Scene {
             pools: Vec::new(),
             engine_budgets: EnginePool::ALL.iter().map(|pool| pool.default_budget()).collect(),
             pages: vec![super::builtin::PAGE],
+            materials: Vec::new(),
         }
     }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Pack;
-use crate::game::{FieldCatalog, FieldInfo, FieldType};
+use crate::game::{FieldCatalog, FieldInfo, FieldType, MATERIAL_FIELD, PARAMETER_PLACE};
 use crate::ids::{FieldId, RefKind, Tags};
 use crate::word::Word;
 
@@ -39,6 +39,12 @@ impl FieldSpec {
             place: field.place,
             within,
         })
+    }
+
+    /// Whether it is a parameter of the entity's material.
+    #[inline]
+    pub fn is_parameter(&self) -> bool {
+        self.built_in.is_some() && self.place == Some(PARAMETER_PLACE)
     }
 
     pub fn component(&self) -> &str {
@@ -100,6 +106,12 @@ impl Pack {
     pub(super) fn fields_are_known(&self) -> bool {
         let (fields, mut catalog) = (&self.header.fields, None);
         fields.iter().enumerate().all(|(at, field)| match field.built_in {
+            Some(_) if field.is_parameter() => {
+                let chooser = catalog.get_or_insert_with(FieldCatalog::default).get(MATERIAL_FIELD);
+                chooser.is_some_and(|chooser| chooser.built_in == field.built_in)
+                    && field.within.is_none()
+                    && field.range.iter().all(|bound| bound.is_finite())
+            }
             Some(_) => {
                 let known = catalog.get_or_insert_with(FieldCatalog::default).get(&field.name);
                 known.and_then(|known| FieldSpec::new(known, &fields[..at])).as_ref() == Some(field)

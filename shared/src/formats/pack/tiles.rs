@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::TerrainSet;
-use crate::game::TileShape;
+use crate::game::{Material, TileShape};
 use crate::ids::{ClipId, FrameId, LayerId, TerrainId, TileSetId};
 use crate::{Color, choice};
 
@@ -119,6 +119,7 @@ pub struct TileMap {
     /// Drawn after the cells, in order.
     pub loose: Vec<LooseTile>,
     pub drawing: TileDrawing,
+    pub material: Option<Material>,
 }
 
 /// What changes a map's picture and nothing else.

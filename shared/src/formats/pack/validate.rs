@@ -245,6 +245,7 @@ impl Pack {
 
     fn check_scene(&self, scene: &Scene) -> Checked {
         self.check(&scene.settings)?;
+        self.check(&scene.materials)?;
         ensure(scene.pages.iter().all(|page| page.index() < self.pages.len()), "it names a missing page")?;
         ensure(scene.pages.contains(&builtin::PAGE), "it lacks the built-in page")?;
         self.check_budgets(scene)?;
@@ -319,6 +320,7 @@ impl Pack {
     fn check_tile_map(&self, map: &TileMap) -> Checked {
         self.check(&map.tile_set)?;
         self.check(&map.layer)?;
+        self.check(&map.material)?;
         self.check_as("cell_size", &map.cell_size, &Quantity::new("px", 1.0, 4096.0))?;
         self.check_as("offset", &map.offset, &units::POSITION)?;
         ensure(map.cells.is_whole(), "a tile map's chunks do not fit its size")?;

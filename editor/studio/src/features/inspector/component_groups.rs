@@ -12,6 +12,8 @@ const GROUPS: [(&str, &[(&str, Icon)]); 6] = [
             ("Sprite", Icon::Image),
             ("NineSlice", Icon::Scaling),
             ("Animator", Icon::Film),
+            ("Material", Icon::Paintbrush),
+            ("Mask", Icon::VenetianMask),
             ("Emitter", Icon::Sparkles),
             ("Chain", Icon::Cable),
             ("Label", Icon::Type),

@@ -18,7 +18,7 @@ use crate::wording;
 const GROUPS: &[(&str, &[&str])] = &[
     ("Birth", &["burst", "life", "variety", "area"]),
     ("Motion", &["speed", "angle", "arc", "gravity", "spin", "align"]),
-    ("Look", &["frame", "size", "layer", "additive"]),
+    ("Look", &["frame", "size", "layer", "additive", "material"]),
 ];
 /// The margin at a graph's sides, for its first and last points. `KNOB` is the size of a point's hit area.
 const INSET: f32 = 8.0;

@@ -215,9 +215,18 @@ impl<'a> Form<'a> {
 
     /// A line for each field. `own` holds the fields that are given here, and `base` those of the prefab.
     pub fn fields(&mut self, ui: &mut Ui, record: &Record, own: &mut Fields, base: Option<&Fields>) {
+        if record.has_parameters() {
+            return self.material(ui, record, own, base);
+        }
+        self.listed_fields(ui, record, own, base);
+    }
+
+    /// As [`Self::fields`], without a material's parameters.
+    pub fn listed_fields(&mut self, ui: &mut Ui, record: &Record, own: &mut Fields, base: Option<&Fields>) {
         let named = own.named_field().map(str::to_owned);
         for field in record.fields {
-            let of_field = self.cx.history.project().catalog().fields().described(own.named_field());
+            let name = own.named_field().filter(|_| matches!(field.ty, Type::OfField));
+            let of_field = name.and_then(|name| self.cx.history.project().fields().described(Some(name)));
             let field = &match (field.ty, of_field) {
                 (Type::OfField, Some((ty, quantity))) => {
                     // What suited the field that was named before may not suit this one.

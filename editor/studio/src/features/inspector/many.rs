@@ -16,7 +16,7 @@ use tickloft_shared::schema::{Described, DescribedRecord, Field, Quantity, Recor
 
 use super::entity::{self, Addition};
 use super::form::{Form, Line, LineAction, Mark, Path};
-use super::{component_groups, script};
+use super::{component_groups, material, script};
 use crate::context::Context;
 use crate::wording;
 
@@ -49,6 +49,9 @@ struct Comparison {
     /// For a script that all run: the settings that differ, and those that at least one gives.
     mixed_settings: HashSet<String>,
     given_settings: HashSet<String>,
+    /// The same for the parameters of a material that all have.
+    mixed_parameters: HashSet<String>,
+    given_parameters: HashSet<String>,
 }
 
 fn read(doc: &Document, entity: &Entity, record: &Record, field: &Field) -> Value {
@@ -78,8 +81,8 @@ fn write(doc: &Document, entity: &mut Entity, record: &Record, field: &Field, va
             entity.scale = None;
             entity.scale = pair.filter(|&pair| pair != pose::local(doc, entity).scale);
         }
-        (script::COMPONENT, _) => {
-            // A different script has different settings, so changing it clears them.
+        (script::COMPONENT, _) | (material::COMPONENT, "name") => {
+            // A different script has different settings, and a material parameters, so changing it clears them.
             let changes = value.as_ref() != Some(&read(doc, entity, record, field));
             let own = entity.components.iter_mut().filter(|own| changes && own.name == record.name);
             own.for_each(|own| own.fields.0.clear());
@@ -159,6 +162,7 @@ impl Comparison {
                     .extend(has.into_iter().filter(|name| !survey.any.contains(name)).collect::<Vec<_>>());
                 survey.note_given(doc, entity);
                 survey.note_settings(cx, lead, entity);
+                survey.note_parameters(doc, lead, entity);
                 records.extend(&survey.shared);
             }
             for (record, field) in
@@ -184,6 +188,19 @@ impl Comparison {
                 self.mixed_settings.insert(name.clone());
             }
             self.given_settings.extend(own.and_then(|own| own.fields.get(name)).map(|_| name.clone()));
+        }
+        Some(())
+    }
+
+    fn note_parameters(&mut self, doc: &Document, lead: &Entity, entity: &Entity) -> Option<()> {
+        let (leads, its) = (material::in_effect(doc, lead)?, material::in_effect(doc, entity)?);
+        let own = entity.components.iter().find(|own| own.name == material::COMPONENT);
+        for parameter in &doc.material(material::name_of(&leads, None)?)?.parameters {
+            let (name, default) = (&parameter.spec.name, &parameter.default);
+            if leads.get(name).unwrap_or(default) != its.get(name).unwrap_or(default) {
+                self.mixed_parameters.insert(name.clone());
+            }
+            self.given_parameters.extend(own.and_then(|own| own.fields.get(name)).map(|_| name.clone()));
         }
         Some(())
     }
@@ -234,6 +251,8 @@ pub fn form(ui: &mut Ui, form: &mut Form, scene: &Scene, ids: &[EntityId]) -> Op
             change = fields(ui, form, &survey, lead, record).or(change.take());
             if record.name == script::COMPONENT && !survey.mixed.contains(&vec![record.name, "name"]) {
                 change = settings(ui, form, &survey, lead).or(change.take());
+            } else if record.has_parameters() && !survey.mixed.contains(&vec![record.name, "name"]) {
+                change = parameters(ui, form, &survey, lead, record).or(change.take());
             }
         });
         if removed {
@@ -296,6 +315,33 @@ fn settings(ui: &mut Ui, form: &mut Form, survey: &Comparison, lead: &Entity) ->
             change = Some(Box::new(move |doc, entity| {
                 set_field(doc, entity, &Script::RECORD, &field, value.clone())
             }));
+        }
+    }
+    change
+}
+
+/// The parameters of a material that all the selected entities have.
+fn parameters(
+    ui: &mut Ui,
+    form: &mut Form,
+    survey: &Comparison,
+    lead: &Entity,
+    record: &'static Record,
+) -> Option<Change> {
+    let doc = form.cx.history.doc();
+    let leads = material::in_effect(doc, lead)?;
+    let (mut change, path): (Option<Change>, _) = (None, vec![record.name, material::PARAMETER]);
+    form.path = vec![record.name];
+    for parameter in &doc.material(material::name_of(&leads, None)?)?.parameters {
+        let name = parameter.spec.name.clone();
+        form.mixed.remove(&path);
+        form.mixed.extend(survey.mixed_parameters.contains(&name).then(|| path.clone()));
+        let mark = if survey.given_parameters.contains(&name) { Mark::Set } else { Mark::Plain };
+        let mut value = leads.get(&name).unwrap_or(&parameter.default).clone();
+        let request = form.parameter(ui, parameter, mark, &mut value);
+        if form.touched.take().is_some() {
+            let value = request.is_none().then_some(value);
+            change = Some(Box::new(move |doc, entity| set_field(doc, entity, record, &name, value.clone())));
         }
     }
     change

@@ -9,6 +9,7 @@ mod entity;
 mod form;
 mod fresh_values;
 mod many;
+mod material;
 mod menu;
 mod parts;
 mod screen;

@@ -12,7 +12,10 @@ const SECTIONS: &[(&str, &[&str])] = &[
     ("Content", &["name", "kind", "text", "icon", "icon_value", "reveal"]),
     ("Place", &["anchor", "offset", "size", "stretch"]),
     ("Children", &["layout", "gap", "scroll"]),
-    ("Look", &["style", "color", "color_value", "fill", "fill_value", "padding", "align"]),
+    (
+        "Look",
+        &["style", "color", "color_value", "fill", "fill_value", "padding", "align", "material", "mask"],
+    ),
     ("Behaviour", &["repeat", "shown", "enabled", "selected", "press", "focus"]),
     ("Drag and drop", &["draggable", "drag", "drop", "accepts", "receive", "blocks"]),
 ];

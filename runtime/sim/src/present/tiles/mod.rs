@@ -19,6 +19,7 @@ use tickloft_shared::pack::{TileMap, TileOrder};
 use super::LayerView;
 use super::batcher::Batcher;
 use super::camera::DrawnCamera;
+use super::shading::Shaded;
 use crate::collision::Terrain;
 use crate::core::math::{MinMax, Rect};
 use crate::core::pool::{Meter, PoolUse};
@@ -126,7 +127,11 @@ impl Tiles {
             let budget = self.meter.budget.capacity as usize;
             let room = if viewer == Viewer::Game { budget - self.drawn } else { usize::MAX };
             let spans = self.spans.as_mut().filter(|_| !batcher.whole);
-            let kept = spans.and_then(|spans| spans.draw(seen, room, batcher));
+            let shaded = Shaded::of_use(world, seen.map.material.as_ref(), &mut batcher.list.shading);
+            // Tiles that grew would overlap.
+            shaded.inspect(|shaded| shaded.block_in(&mut batcher.list.shading).reach = 0.0);
+            let kept = spans.and_then(|spans| spans.draw(seen, room, shaded, batcher));
+            let first = batcher.list.instances.len();
 
             let (mut drawn, mut refused) = (kept.unwrap_or(0), 0);
             let mut painter = TilePainter::new(seen);
@@ -144,6 +149,9 @@ impl Tiles {
                     painter.cells(seen.view.moved(-copy), viewer, &mut draw);
                 }
                 painter.loose(seen.view.moved(-copy), &mut draw);
+            }
+            if let Some(shaded) = shaded {
+                batcher.shade_from(first, shaded);
             }
             if viewer == Viewer::Game {
                 self.drawn += drawn;

@@ -10,6 +10,7 @@ use super::stamps::Stamps;
 use super::strips::{Full, Strip, StripPlace, Strips};
 use crate::collision::cells_under;
 use crate::present::batcher::Batcher;
+use crate::present::shading::Shaded;
 use crate::scene::World;
 use crate::scene::level::Level;
 
@@ -85,12 +86,18 @@ impl Spans {
     }
 
     /// Draws a map's cells and says how many tiles that was, unless they are too few, over `room`, or do not fit.
-    pub fn draw(&mut self, seen: SeenMap, room: usize, batcher: &mut Batcher) -> Option<usize> {
+    pub fn draw(
+        &mut self,
+        seen: SeenMap,
+        room: usize,
+        shaded: Option<Shaded>,
+        batcher: &mut Batcher,
+    ) -> Option<usize> {
         let tiles = &mut batcher.list.tiles;
         let (grid, count) = self.find(seen, &mut tiles.cache)?;
         let fits = (FEWEST_TILES..=room).contains(&count)
             && self.found.len() <= tiles.spans.capacity() - tiles.spans.len();
-        fits.then(|| batcher.add_tiles(grid, &self.found, count))?;
+        fits.then(|| batcher.add_tiles(grid, &self.found, count, shaded))?;
         Some(count)
     }
 

@@ -47,6 +47,8 @@ pub(crate) struct ParticleStyle {
     /// With the additive flag.
     pub frame: u16,
     pub layer: LayerId,
+    /// It is drawn with its material, apart from the others.
+    pub is_shaded: bool,
     pub parallax: Vec2,
     /// From pixels of width to the frame's scale.
     pub scale: f32,
@@ -63,7 +65,7 @@ fn curve<T: Copy>(points: &[T], t: f32, none: T, mix: impl Fn(T, T, f32) -> T) -
 }
 
 impl ParticleStyle {
-    fn new(level: &Level, fields: &Effect) -> Self {
+    fn new(level: &Level, effect: EffectId, fields: &Effect) -> Self {
         let number = |points: &[f32], t| curve(points, t, 1.0, |from, to, t| from + (to - from) * t);
         let mut next = Vec2::new(0.0, number(&fields.sizes, 0.0));
         let mut largest = next.y;
@@ -90,6 +92,7 @@ impl ParticleStyle {
             spans,
             frame: id.0 | if fields.additive { Instance::ADDITIVE } else { 0 },
             layer,
+            is_shaded: level.materials.effects.contains(&effect),
             parallax: level.project().layers[layer.index()].parallax,
             scale,
             radius,
@@ -116,7 +119,8 @@ pub(crate) struct Particles {
 
 impl Particles {
     pub fn new(level: &Level) -> Self {
-        let styles = level.pack.art.effects.iter().map(|effect| ParticleStyle::new(level, effect)).collect();
+        let effects = (0..).map(EffectId).zip(&level.pack.art.effects);
+        let styles = effects.map(|(id, effect)| ParticleStyle::new(level, id, effect)).collect();
         Self {
             pool: ParticleStore::new(level.scene.budget(EnginePool::Particles)),
             styles,

@@ -129,6 +129,11 @@ impl<'w> Table<'w> {
         self.cell_of(field).map(|cell| self.written.words[first + cell] = word).is_some()
     }
 
+    /// Makes a field as it was baked again.
+    pub fn forget_word(&mut self, row: usize, field: FieldId) {
+        self.write_word(row, field, UNWRITTEN);
+    }
+
     /// False only if no row has one of the tags.
     #[inline]
     pub fn may_have(&self, tags: Tags) -> bool {

@@ -3,6 +3,7 @@
 mod components;
 mod config;
 mod fused;
+mod materials;
 mod physics;
 mod pointer_use;
 mod polyline;
@@ -18,6 +19,8 @@ use std::sync::Arc;
 
 pub(crate) use config::{Config, ConfigLayout};
 pub(crate) use fused::{LONGEST, Tag, with_tags};
+use materials::Materials;
+pub(crate) use materials::{Parameters, baked_parameters, store_parameter};
 pub(crate) use physics::JointType;
 use pointer_use::PointerUse;
 pub(crate) use polyline::Polyline;
@@ -62,6 +65,7 @@ pub(crate) struct Level {
     /// One for each of the pack's scripts.
     pub prepared_scripts: Vec<PreparedScript>,
     pub pointers: PointerUse,
+    pub materials: Materials,
     /// Whether any script of the game asks the date.
     pub asks_date: bool,
     pub value_words: Vec<ValueWord>,
@@ -107,6 +111,7 @@ impl Level {
             scripts: Vec::new(),
             prepared_scripts: PreparedScript::all(pack),
             pointers: PointerUse::default(),
+            materials: Materials::default(),
             asks_date: pack.scripts.ask_date(),
             value_words: Vec::new(),
             plain: Style::default(),
@@ -146,6 +151,7 @@ impl Level {
 
         level.has_child_bodies = level.prefabs.iter().any(|it| it.attachable && it.rigid_body.exists());
         level.pointers = PointerUse::of(&level);
+        level.materials = Materials::new(&level);
         level.value_words = ValueWord::all(&level);
         level.trees = WidgetTree::all(&level);
         level

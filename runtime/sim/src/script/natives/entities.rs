@@ -54,6 +54,8 @@ fn fault(world: &World, field: FieldId, error: FieldError) -> Fault {
         FieldError::Nothing => Fault::Nothing("the field's new value"),
         FieldError::NotStored => Fault::NotStored,
         FieldError::NoPoints => Fault::NoPoints,
+        FieldError::NoParameter => Fault::NoParameter,
+        FieldError::NotLoaded => Fault::MaterialNotLoaded,
     }
 }
 

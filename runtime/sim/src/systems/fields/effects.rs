@@ -5,7 +5,7 @@ use glam::Vec2;
 use tickloft_shared::Color;
 use tickloft_shared::bytecode::Word;
 use tickloft_shared::draw::Instance;
-use tickloft_shared::game::Stat;
+use tickloft_shared::game::{MATERIAL_FIELD, Stat};
 use tickloft_shared::ids::FrameId;
 use tickloft_shared::pack::{FieldSpec, builtin};
 
@@ -66,6 +66,7 @@ pub(super) fn apply(world: &mut World, at: EntityRow, name: &str, before: Word, 
         "Sprite.flip_y" => table.sprite[row].flips ^= 2,
         "Sprite.sort_by_feet" => table.sprite[row].flips ^= SpriteState::SORTS_BY_FEET,
         "Sprite.additive" => table.sprite[row].frame ^= Instance::ADDITIVE,
+        MATERIAL_FIELD => super::material::forget_parameters(world, at),
 
         // Nothing else would ever take away the speed that it had.
         "TopDown.enabled" | "Platformer.enabled" | "Patrol.enabled" | "Chase.enabled"

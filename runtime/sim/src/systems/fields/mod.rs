@@ -1,12 +1,13 @@
 //! Reads and writes one entity's fields, for scripts, rules and tweens.
 
 mod effects;
+pub mod material;
 pub mod tween;
 
 use std::cell::Cell;
 
 use tickloft_shared::bytecode::Word;
-use tickloft_shared::game::{Compare, FieldType, Shape};
+use tickloft_shared::game::{Compare, FieldType, MATERIAL_FIELD, Shape};
 use tickloft_shared::ids::FieldId;
 use tickloft_shared::pack::FieldSpec;
 use tickloft_shared::schema::Described;
@@ -26,11 +27,18 @@ pub(crate) enum FieldError {
     NotStored,
     /// A polygon or a chain was chosen for a collider that was baked as something else.
     NoPoints,
+    /// It is a parameter that the entity's material lacks.
+    NoParameter,
+    /// A material was chosen that nothing in the scene names.
+    NotLoaded,
 }
 
 /// The `enabled` of a component that the entity lacks is false.
 pub(crate) fn get(world: &World, at: EntityRow, field: FieldId) -> Result<Word, FieldError> {
     let (spec, table) = (world.level.pack.field(field), &world.tables[at.pool]);
+    if spec.is_parameter() {
+        return material::get(world, at, field);
+    }
     let owner = table.prefab.owner_of(spec);
     let Some(place) = spec.place else {
         if owner.is_some()
@@ -57,9 +65,15 @@ pub(crate) fn set(world: &mut World, at: EntityRow, field: FieldId, word: Word) 
     let (pack, prefab) = (&world.level.pack, &world.level.prefabs[at.pool]);
     let spec = pack.field(field);
     prefab.owner_of(spec).ok_or(FieldError::NoComponent)?;
+    if spec.is_parameter() {
+        return material::set(world, at, field, word);
+    }
     let (before, after) = (get(world, at, field)?, pack.fitted(spec, word).ok_or(FieldError::Nothing)?);
     if lacks_points(world, at, spec, after) {
         return Err(FieldError::NoPoints);
+    } else if spec.built_in.is_some() && spec.name == MATERIAL_FIELD && !material::is_loaded(world, at, after)
+    {
+        return Err(FieldError::NotLoaded);
     } else if let Some(setting) = enabled_setting(world, at, spec) {
         setting.set(after);
     } else if !world.tables[at.pool].write_word(at.row, field, after) {
