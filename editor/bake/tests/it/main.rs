@@ -13,6 +13,7 @@ mod groups;
 mod harness;
 mod languages;
 mod manual;
+mod material_uses;
 mod scripts;
 mod shapes;
 mod sounds;

@@ -256,3 +256,36 @@ fn renaming_a_scene_or_what_names_a_row_leaves_players_saves_their_meaning() {
     let held = save.values(&last).into_iter().map(|(value, numbers)| last.name_held(value, numbers[0]?));
     assert_eq!(Vec::from_iter(held), [Some("seed"), Some("pit")]);
 }
+
+#[test]
+fn a_renamed_material_is_followed_by_every_use_and_so_is_a_frame_that_a_parameter_names() {
+    let using = r#"(name: "glow", noise: "cloud", power: 2)"#;
+    let folder = Folder::with(&[
+        (
+            "materials/glow.wgsl",
+            "var<private> power = 1.0;\nvar<private> noise: Texture;\nfn shade(pixel: Pixel) -> Color { return pixel.color; }",
+        ),
+        ("atlases/main.ron", r#"(images: ["assets/cloud.png"])"#),
+        ("tilesets/ground.ron", r#"(image: "assets/ground.png", size: (4, 4))"#),
+        ("prefabs/p.ron", &format!("(components: [Material{using}])")),
+        (
+            "scenes/main.ron",
+            &format!(r#"(tile_maps: [(tile_set: "ground", material: {using}, rows: ["0"])])"#),
+        ),
+        ("effects/puff.ron", &format!("(material: {using})")),
+        ("screens/hud.ron", &format!("(widgets: [(material: {using})])")),
+        ("scripts/s.tick", r#"on start { self.Material.name = "glow" }"#),
+    ]);
+    for name in ["cloud", "ground"] {
+        folder.draw(&format!("assets/{name}.png"), 4, 4, |_, _| RED);
+    }
+    let mut project = folder.open();
+    assert_eq!(project.uses(&[Asset::new(RefKind::Frame, "cloud")]).len(), 4);
+    rename(&mut project, RefKind::Material, "glow", "shine");
+    project.save().unwrap();
+    for file in ["prefabs/p.ron", "scenes/main.ron", "effects/puff.ron", "screens/hud.ron"] {
+        assert!(folder.read(file).contains(&using.replace("glow", "shine")), "{}", folder.read(file));
+    }
+    assert!(folder.read("scripts/s.tick").contains(r#""shine""#));
+    assert_eq!(problems(&folder.open()), [""; 0]);
+}

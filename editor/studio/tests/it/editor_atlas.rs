@@ -198,3 +198,24 @@ fn each_draw_call_says_which_frames_broke_the_batch() {
     user.waits_for("Call 1: 2 on cast");
     user.waits_for("Call 2: 1 on props. Another page: props_art follows cast_art, which is on cast");
 }
+
+#[test]
+fn draw_calls_that_materials_and_masks_start_are_explained() {
+    let (_folder, root) = new_project();
+    let entities = r#"
+        (components: [Sprite, Material(name: "outline")]),
+        (components: [Sprite(order: 1), Material(name: "outline", width: 3)]),
+        (id: "disc", components: [Sprite(order: 2, frame: "builtin/disc"), Mask]),
+        (parent: "disc", components: [Sprite(order: 3)]),
+        (id: "round", components: [Mask(shape: Circle)]),
+        (parent: "round", components: [Sprite(order: 4)]),
+    "#;
+    fs::write(root.join("scenes/main.ron"), format!("(entities: [{entities}])")).unwrap();
+    let mut user = User::opens(&root);
+    user.clicks("Atlas");
+    user.clicks("Atlas draw calls");
+    user.waits_for("Call 1: 2 on");
+    assert!(user.waits_for("Call 2: 1 on").ends_with("Another material: no material follows outline"));
+    assert!(user.waits_for("Call 3: 1 on").ends_with("Another material: a mask follows no material"));
+    assert!(user.waits_for("Call 4: 1 on").contains("Another mask picture: none follows one on"));
+}

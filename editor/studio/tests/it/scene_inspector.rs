@@ -180,3 +180,30 @@ fn every_component_has_a_form_and_looking_at_it_changes_nothing() {
     user.waits_for("Tick rate");
     assert_eq!(user.sees("Unsaved edits"), None);
 }
+
+#[test]
+fn a_materials_parameters_are_edited_on_one_and_on_many_and_go_when_the_material_does() {
+    let mut user = Designer::starts_with(|doc| {
+        let material = Component::new("Material").with("name", Value::Text("wave".into()));
+        let components = &mut doc.prefabs.get_mut("coin").unwrap().edit().components;
+        components.insert(0, material.with("amplitude", Value::Number(2.0)));
+    });
+    let given = |user: &mut Designer, name| -> Vec<_> {
+        user.entities()[1..].iter().map(|coin| own_field(coin, "Material", name)).collect()
+    };
+    user.picks(COINS[0]);
+    assert_eq!((user.number("Amplitude"), user.number("Wavelength")), (2.0, 32.0));
+    user.enters("Amplitude", "9999");
+    assert_eq!(given(&mut user, "amplitude"), [Some(Value::Number(256.0)), None, None]);
+
+    user.picks_with(Modifiers::SHIFT, COINS[1]);
+    user.enters("Wavelength", "8");
+    assert_eq!(given(&mut user, "wavelength"), [Some(Value::Number(8.0)), Some(Value::Number(8.0)), None]);
+
+    user.picks(COINS[2]);
+    user.picks(COINS[0]);
+    user.clicks("Name");
+    user.clicks("outline");
+    assert_eq!(user.number("Width"), 1.0);
+    assert_eq!(given(&mut user, "wavelength"), [None, Some(Value::Number(8.0)), None]);
+}

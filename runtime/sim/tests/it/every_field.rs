@@ -51,6 +51,14 @@ const TRIALS: &[Trial] = &[
         r#"clip: "spin" -> "flap""#, r#"moving: None -> "flap""#, r#"rising: None -> "flap""#, r#"falling: None -> "flap""#,
         "speed: 1 -> 2.5", r#"fade: 0 -> 0.2 | moving: "flap""#, "mirror: false -> true",
     ], ..PLAIN },
+    Trial { component: "Material", given: r#"name: "wave""#, cases: &[
+        r#"name: None -> "outline""#, r#"name: "wave" -> None"#, "amplitude: 3 -> 9", "vertical: false -> true",
+        r##"color: "#ffffff" -> "#ff000080" | name: "outline""##, r#"palette: "art/0" -> "art/1" | name: "palette_swap""#,
+    ], ..PLAIN },
+    Trial { component: "Mask", given: "shape: Circle", around: &[("captive", (110, 100))], cases: &[
+        "shape: Circle -> Sprite", "shape.radius: 32 -> 9", "shape.size: (64, 64) -> (9, 20)", "shape.corner: 0 -> 5",
+        "offset: (0, 0) -> (4, 5)", "softness: 0 -> 3", "outside: false -> true", "show_sprite: true -> false",
+    ], ..PLAIN },
     Trial { component: "Emitter", given: r#"effect: "smoke""#,
         cases: &[r#"effect: "smoke" -> "sparks""#, "rate: 30 -> 70", "offset: (0, 0) -> (9, 4)"], ..PLAIN },
     Trial { component: "Chain", around: &[("goal", (80, 104))], cases: &[
@@ -228,6 +236,7 @@ const TRIALS: &[Trial] = &[
 /// The fields that cannot change, for each of which `check` gives the reason.
 const FIXED: &[&str] = &[
     "Path.points",
+    "Material.follow",
     "Variables.values",
     "Script.name",
     "Collider.more",
@@ -255,6 +264,10 @@ const FILES: &[(&str, &str)] = &[
     (
         "prefabs/raft.ron",
         r#"(tags: ["raft"], components: [Sprite, Collider(layers: ["enemy"]), RigidBody(gravity_scale: 0)])"#,
+    ),
+    (
+        "prefabs/captive.ron",
+        r#"(components: [Sprite], rules: [(on: Start, then: [Attach(to: Nearest(tags: ["it"]))])])"#,
     ),
     ("prefabs/roller.ron", "(components: [Sprite, Collider, RigidBody])"),
     (
@@ -294,6 +307,7 @@ fn given(field: &str, value: &str) -> (String, String) {
     let (key, value) = match field.split_once('.') {
         Some(("shape", "radius")) => ("shape", format!("Circle(radius: {value})")),
         Some(("shape", "size")) => ("shape", format!("Box(size: {value})")),
+        Some(("shape", "corner")) => ("shape", format!("Box(corner: {value})")),
         Some(("shape", "extent")) => ("shape", format!("Capsule(extent: {value})")),
         Some(("to", "tags")) => ("to", format!("Nearest(tags: {value})")),
         Some((record, own)) => {
@@ -386,7 +400,8 @@ fn played(pack: &Arc<Pack>, scene: &str) -> Vec<String> {
         let healths: Vec<_> =
             game.inspect(|world| world.entities(Tags::ALL).map(|it| world.health(it)).collect());
         let values = ["a", "b", "c", "coins"].map(|name| value(game, name));
-        format!("{healths:?} {values:?} {:?} {:?}", game.draw_list().world, game.draw_list().instances)
+        let list = game.draw_list();
+        format!("{healths:?} {values:?} {:?} {:?} {:?}", list.world, list.instances, list.shading)
     });
     seen.collect()
 }

@@ -37,7 +37,7 @@ pub fn base() -> Arc<Pack> {
         ("effects/puff.ron", "()"),
         (
             "prefabs/dot.ron",
-            r#"(components: [Body, Collider(mask: ["player"])], children: [(components: [Chain])])"#,
+            r#"(components: [Body, Collider(mask: ["player"]), Mask(shape: Box)], children: [(components: [Chain, Material(name: "outline")])])"#,
         ),
         ("atlases/main.ron", r#"(images: ["assets/strip.png"], clips: [(name: "run", frames: ["strip"])])"#),
     ];

@@ -18,6 +18,8 @@ mod frame;
 mod input;
 mod labels;
 mod language;
+mod masks;
+mod materials;
 mod maths;
 mod menus;
 mod movement;

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use eframe::egui::{Align2, Color32, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 use tickloft_bake::Baked;
-use tickloft_shared::ids::{FrameId, PageId};
+use tickloft_shared::draw::Geometry;
+use tickloft_shared::ids::FrameId;
 use tickloft_sim::{Game, Options};
 
 use super::LINE;
 use super::background::Background;
+use super::batch_breaks::{explain, frame_name, page_name};
 use crate::context::Context;
 use crate::context::baking::pictures::Pictures;
 use crate::context::runs::drawn::{DrawnBatch, DrawnFrame};
@@ -32,7 +34,9 @@ impl PartialEq for SameBake {
 }
 
 struct Call {
-    sprites: usize,
+    /// Of sprites and tiles, or for a mesh of triangles.
+    count: usize,
+    is_mesh: bool,
     page: String,
     first_frame: String,
     why: String,
@@ -40,54 +44,17 @@ struct Call {
     advice: Option<&'static str>,
 }
 
-fn calls(DrawnFrame { baked, batches, world_batches }: &DrawnFrame) -> Vec<Call> {
-    let origins = &baked.debug.pages;
-    let page_name = |page: PageId| {
-        let own = &origins[page.index()];
-        match origins[..page.index()]
-            .iter()
-            .filter(|other| other.name == own.name && other.file == own.file)
-            .count()
-        {
-            0 => own.name.clone(),
-            before => format!("{} (page {})", own.name, before + 1),
+fn calls(DrawnFrame { baked, batches }: &DrawnFrame) -> Vec<Call> {
+    let call = |(at, own): (usize, &DrawnBatch)| {
+        let (why, advice) = explain(baked, at.checked_sub(1).map(|before| &batches[before]), own);
+        Call {
+            count: own.count,
+            is_mesh: own.batch.geometry == Geometry::Mesh,
+            page: page_name(baked, own.batch.page),
+            first_frame: frame_name(baked, own.first_frame).to_owned(),
+            why,
+            advice,
         }
-    };
-    let frame_name = |frame: usize| {
-        let name = &baked.debug.frames[frame].name;
-        let whole = name.split('#').next().unwrap_or(name);
-        if matches!(whole, "builtin/glyph" | "builtin/lettering") { "text" } else { whole }.to_owned()
-    };
-
-    let call = |(at, DrawnBatch { batch, sprites, first_frame, .. }): (usize, &DrawnBatch)| {
-        let first_frame = frame_name(*first_frame);
-        let (why, advice) = match at.checked_sub(1).map(|before| &batches[before]) {
-            None => ("The first call".to_owned(), None),
-            Some(_) if at == *world_batches => {
-                ("Screens and controls are drawn after the world".into(), None)
-            }
-            Some(before) if before.batch.clip != batch.clip => {
-                ("A scrolling list begins or ends".into(), None)
-            }
-            Some(before) if before.batch.page == batch.page => {
-                ("A tile map that stays on the GPU begins or ends".into(), None)
-            }
-            Some(before) => {
-                let (last, page) = (frame_name(before.last_frame), page_name(before.batch.page));
-                let (theirs, own) = (&origins[before.batch.page.index()], &origins[batch.page.index()]);
-                let advice = match () {
-                    () if theirs.file.is_empty() || own.file.is_empty() => None,
-                    () if theirs.file == own.file => {
-                        Some("The atlas fills several pages. Shrink it, or raise its page size.")
-                    }
-                    () => {
-                        Some("Put both in one atlas, or on layers that keep each atlas's sprites together.")
-                    }
-                };
-                (format!("Another page: {first_frame} follows {last}, which is on {page}"), advice)
-            }
-        };
-        Call { sprites: *sprites, page: page_name(batch.page), first_frame, why, advice }
     };
     batches.iter().enumerate().map(call).collect()
 }
@@ -119,7 +86,11 @@ impl DrawCalls {
 }
 
 fn table(ui: &mut Ui, pictures: &Pictures, calls: &[Call], when: &str) {
-    let sprites = count(calls.iter().map(|call| call.sprites).sum(), "sprite", "sprites");
+    let total = |is_mesh| calls.iter().filter(|call| call.is_mesh == is_mesh).map(|call| call.count).sum();
+    let mut sprites = count(total(false), "sprite", "sprites");
+    if total(true) > 0 {
+        sprites += &format!(" and {}", count(total(true), "triangle", "triangles"));
+    }
     ui.label(format!("{} for {sprites}, {when}.", count(calls.len(), "draw call", "draw calls")));
     ui.spacing_mut().item_spacing.y = 0.0;
     let line = |ui: &Ui, rect: Rect, cells: [&str; 4], color| {
@@ -134,7 +105,8 @@ fn table(ui: &mut Ui, pictures: &Pictures, calls: &[Call], when: &str) {
     line(ui, heading, ["Call", "Sprites", "Page", "Why it starts a new batch"], theme::WEAK);
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, LINE, calls.len(), |ui, rows| {
         for at in rows {
-            let Call { sprites, page, first_frame, why, advice } = &calls[at];
+            let Call { count, is_mesh, page, first_frame, why, advice } = &calls[at];
+            let sprites = if *is_mesh { format!("{count} tri.") } else { count.to_string() };
             let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), LINE), Sense::hover());
             response.widget_info(|| {
                 WidgetInfo::labeled(Role::Label, true, format!("Call {}: {sprites} on {page}. {why}", at + 1))
@@ -142,7 +114,7 @@ fn table(ui: &mut Ui, pictures: &Pictures, calls: &[Call], when: &str) {
             if at % 2 == 0 {
                 ui.painter().rect_filled(rect, theme::RADIUS, theme::RAISED);
             }
-            line(ui, rect, [&(at + 1).to_string(), &sprites.to_string(), page, why], theme::TEXT);
+            line(ui, rect, [&(at + 1).to_string(), &sprites, page, why], theme::TEXT);
             let thumbnail = Rect::from_center_size(rect.left_center() + vec2(50.0, 0.0), vec2(20.0, 20.0));
             let frame: Option<&FrameId> = pictures.frames.get(first_frame);
             frame.inspect(|&&frame| pictures.paint(ui.painter(), thumbnail, frame, Color32::WHITE));

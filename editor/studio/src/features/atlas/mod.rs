@@ -1,6 +1,7 @@
 //! The atlas panel: pages, frames, clips, the images that they come from, and a scene's draw calls.
 
 mod background;
+mod batch_breaks;
 mod canvas;
 mod clips;
 mod draw_calls;
