@@ -277,7 +277,7 @@ fn a_renamed_material_is_followed_by_every_use_and_so_is_a_frame_that_a_paramete
         ("scripts/s.tick", r#"on start { self.Material.name = "glow" }"#),
     ]);
     for name in ["cloud", "ground"] {
-        folder.draw(&format!("assets/{name}.png"), 4, 4, |_, _| RED);
+        folder.draw(&format!("assets/{name}.png"), 4, 4, |_, _| [255; 4]);
     }
     let mut project = folder.open();
     assert_eq!(project.uses(&[Asset::new(RefKind::Frame, "cloud")]).len(), 4);
