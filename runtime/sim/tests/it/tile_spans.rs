@@ -104,7 +104,7 @@ fn in_every_order_with_flips_clips_large_tiles_pages_parallax_repeats_and_loose_
         map("", 150, 70, rich),
         map("order: LeftDown,", 150, 70, rich),
         map("order: LeftUp, offset: (-35.5, 9),", 150, 70, plain),
-        map(r##"order: RightUp, tint: "#80ff4080", loose: "6h 700 400; 3 800 500 0.5","##, 150, 70, plain),
+        map(r##"order: RightUp, tint: "#80ff4080", loose: ["6h 700 400; 3 800 500 0.5"],"##, 150, 70, plain),
         map(r#"layer: "far", parallax: (0.8, 0.3), cell_size: (12, 20),"#, 150, 70, plain),
         map("repeat_x: true, repeat_y: true, offset: (900, 900),", 11, 5, plain),
     ];

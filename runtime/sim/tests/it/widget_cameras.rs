@@ -13,7 +13,7 @@ fn play(widget: &str) -> Play {
     let rows = vec!["0*200"; 100];
     let scene = format!(
         r#"(screens: ["hud"], camera: (position: (400, 300)), tile_maps: [(tile_set: "ground", solid: false, rows: {rows:?})],
-            rules: [(on: After(seconds: 0.5), then: [Add(value: "a")])],
+            rules: [(on: Timer(every: 0.5), then: [Add(value: "a")])],
             entities: [
                 (name: "hero", tags: ["hero"], position: (400, 300), components: [Sprite, Body(velocity: (600, 0))]),
                 (parent: "hero", scale: (20, 20), components: [Sprite(layer: "marks")]),

@@ -42,14 +42,14 @@ impl<L: Lanes> Axis<L> {
         spring + motor + lower - upper
     }
 
-    /// Gives the impulse to apply along the axis. A unit of it changes `speed` by `response`. A limit gives no
-    /// more than `strength`.
+    /// Gives the impulse to apply along the axis. A unit of it changes `speed` by `response`. The spring is tuned to
+    /// the response `of_spring`. A limit gives no more than `strength`.
     #[inline(always)]
     pub fn solve(
         &mut self,
         position: L,
         mut speed: L,
-        response: L,
+        [response, of_spring]: [L; 2],
         strength: L,
         stiffness: Softness<L>,
         inverse_h: f32,
@@ -58,7 +58,9 @@ impl<L: Lanes> Axis<L> {
         let [spring, motor, lower, upper] = &mut self.impulses;
 
         // A spring is real, so it is not relaxed.
-        let mut applied = self.spring.soften(mass * (speed + self.spring.bias_rate * position), *spring);
+        let mut applied = self
+            .spring
+            .soften(of_spring.inverse_or_zero() * (speed + self.spring.bias_rate * position), *spring);
         *spring += applied;
         speed += response * applied;
 

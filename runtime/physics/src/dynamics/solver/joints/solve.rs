@@ -54,12 +54,8 @@ impl<L: Lanes> JointBatch<L> {
     #[inline(always)]
     pub fn solve(&mut self, velocities: &mut [f32x4], stiffness: Softness<f32>, inverse_h: f32) {
         let (mut motions, stiffness) = (self.ends.load(velocities), stiffness.splat());
-        if self.parts.angular {
-            let response = self.ends.inverse_inertias[0] + self.ends.inverse_inertias[1];
-            let strength = if self.parts.yields { self.strengths[1] } else { L::splat(f32::MAX) };
-            let spin = motions[1].angular - motions[0].angular;
-            let impulse = self.angular.solve(self.now.angle, spin, response, strength, stiffness, inverse_h);
-            self.ends.twist(&mut motions, impulse, impulse);
+        if self.parts.angular && self.parts.line {
+            self.turn(&mut motions, L::zero(), L::zero(), stiffness, inverse_h);
         }
         if self.parts.linear {
             let ([arm_a, arm_b], direction) = (self.now.arms, self.direction);
@@ -67,13 +63,13 @@ impl<L: Lanes> JointBatch<L> {
             let (travel, speed) =
                 (self.now.gap.dot(direction) - self.length, self.slip(&motions).dot(direction));
             let strength = if self.parts.yields { self.strengths[0] } else { L::splat(f32::MAX) };
-            let impulse = self.linear.solve(travel, speed, response, strength, stiffness, inverse_h);
+            let impulse = self.linear.solve(travel, speed, [response; 2], strength, stiffness, inverse_h);
             self.apply(&mut motions, direction * impulse, L::zero());
         }
         let (mut hold, mut angular) = if self.parts.line {
             self.hold_line(&motions, stiffness)
         } else {
-            self.hold_pin(&motions, stiffness)
+            self.hold_pin(&mut motions, stiffness, inverse_h)
         };
         if self.parts.yields {
             (hold, angular) = self.within_strength(hold, angular);
@@ -85,6 +81,27 @@ impl<L: Lanes> JointBatch<L> {
         let linear = if self.parts.line { self.locked_direction() * hold.x } else { hold };
         self.apply(&mut motions, linear, angular);
         self.ends.store(motions, velocities);
+    }
+
+    /// Applies the spring, the motor and the limits of the angle, and gives their impulse. What is solved next will add
+    /// `carried` to the spin, and take `coupled` from its response.
+    #[inline(always)]
+    fn turn(
+        &mut self,
+        motions: &mut [Motion<L>; 2],
+        coupled: L,
+        carried: L,
+        stiffness: Softness<L>,
+        inverse_h: f32,
+    ) -> L {
+        let free = self.ends.inverse_inertias[0] + self.ends.inverse_inertias[1];
+        let response = (free - coupled).at_least(L::splat(1e-5) * free);
+        let strength = if self.parts.yields { self.strengths[1] } else { L::splat(f32::MAX) };
+        let spin = motions[1].angular - motions[0].angular + carried;
+        let impulse =
+            self.angular.solve(self.now.angle, spin, [response, free], strength, stiffness, inverse_h);
+        self.ends.twist(motions, impulse, impulse);
+        impulse
     }
 
     /// Limits what is to be added to the impulses of the locks. They balance each other, so they give way together.
@@ -106,7 +123,12 @@ impl<L: Lanes> JointBatch<L> {
     /// An impulse P at the anchors changes their slip by K P. With m the sum of the inverse masses, and i and r each
     /// body's inverse inertia and arm, K = m I + Σ i (r⊥ r⊥ᵀ).
     #[inline(always)]
-    fn hold_pin(&self, motions: &[Motion<L>; 2], stiffness: Softness<L>) -> (Vector<L>, L) {
+    fn hold_pin(
+        &mut self,
+        motions: &mut [Motion<L>; 2],
+        stiffness: Softness<L>,
+        inverse_h: f32,
+    ) -> (Vector<L>, L) {
         let ([a, b], [inertia_a, inertia_b]) = (self.now.arms, self.ends.inverse_inertias);
         let mass = self.ends.inverse_masses[0] + self.ends.inverse_masses[1];
         let (lever_a, lever_b) = (a * inertia_a, b * inertia_b);
@@ -123,14 +145,22 @@ impl<L: Lanes> JointBatch<L> {
         }
         let error = self.slip(motions) + self.now.gap * soft.bias_rate;
         let (mut cancelling, mut angular) = (inverse(error), L::zero());
+        let coupling = (lever_a + lever_b).perp();
         if self.parts.angle_lock {
-            let coupling = (lever_a + lever_b).perp();
             let shift = inverse(coupling);
             let (twist, change) = self.lock_angle(motions, stiffness, shift.dot(coupling), shift.dot(error));
             (cancelling, angular) = (cancelling - shift * twist, change);
         }
         let before = self.hold_impulse;
-        (Vector::new(soft.soften(cancelling.x, before.x), soft.soften(cancelling.y, before.y)), angular)
+        let mut hold = Vector::new(soft.soften(cancelling.x, before.x), soft.soften(cancelling.y, before.y));
+        // The angle is solved together with the pin, as in `lock_angle`, so it has the inertia about the pin. One at a
+        // time, a weight on a long arm would bounce off its limit.
+        if self.parts.angular {
+            let shift = inverse(coupling) * soft.mass_scale;
+            hold = hold
+                - shift * self.turn(motions, shift.dot(coupling), coupling.dot(hold), stiffness, inverse_h);
+        }
+        (hold, angular)
     }
 
     #[inline(always)]
