@@ -33,6 +33,7 @@ mod sheets;
 pub mod strings;
 mod template;
 pub mod values;
+pub mod wgsl;
 
 pub use catalog::Catalog;
 pub use edits::{Draft, Outside};

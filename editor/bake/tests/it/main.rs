@@ -15,6 +15,7 @@ mod languages;
 mod manual;
 mod material_uses;
 mod scripts;
+mod shaders;
 mod shapes;
 mod sounds;
 

@@ -62,6 +62,17 @@ fn the_examples_in_the_pages_on_menus_and_languages_work() {
 }
 
 #[test]
+fn the_page_on_materials_has_working_examples_and_every_public_name() {
+    let page = include_str!("../../../../docs/materials.md");
+    let project = examples_of(page).open();
+    assert!(project.doc.materials.len() >= 2);
+    assert_problems(&project, &[]);
+    for name in tickloft_shaders::public_names().map(|public| public.name) {
+        assert!(page.contains(&format!("`{name}")), "docs/materials.md lacks {name}");
+    }
+}
+
+#[test]
 fn the_examples_in_the_page_on_collision_work() {
     let folder = examples_of(include_str!("../../../../docs/collision.md"));
     assert_problems(&folder.open(), &[]);

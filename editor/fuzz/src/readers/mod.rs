@@ -5,6 +5,7 @@
 pub mod bytecode;
 mod games;
 pub mod link;
+pub mod material;
 pub mod merge;
 pub mod pack;
 pub mod recording;

@@ -100,6 +100,7 @@ commands! {
     NewEffect Sparkles "New effect…" [] "Add a particle effect";
     NewScreen PanelsTopLeft "New screen…" [] "Add a HUD or a menu";
     NewScript FileCode "New script…" [] "Add a script, for a prefab or a scene";
+    NewMaterial Blend "New material…" [] "Add a shader, for sprites, tiles, widgets or the whole screen";
     NewSound AudioLines "New sound…" [] "Make a sound effect";
     NewTileSet Grid3x3 "New tile set…" [] "Add a set of tiles to paint maps with";
     NewTileMap Grid2x2Plus "New tile map" [] "Add a layer of tiles to the scene, and paint it";
@@ -170,6 +171,7 @@ owners! {
     Shell(ShellCommand): Open Save Reload Close Quit Undo Redo Settings History SetUpGit NextTab CloseTab
         Maximise ResetLayout Palette;
     Asset(AssetCommand): NewScene DeleteScene NewPrefab NewEffect NewScreen NewScript NewTileSet NewAtlas
+        NewMaterial
         NewStrings;
     Import(ImportCommand): Import;
     Export(ExportCommand): Export;

@@ -10,6 +10,7 @@ use crate::context::commands::Command;
 use crate::context::log::Location;
 use crate::context::panels::Panel;
 use crate::context::requests::{AssetDialog, Request};
+use crate::features::scripts::Language;
 
 impl OpenProject {
     /// Whatever a request asks for in turn is done before the next one.
@@ -53,7 +54,7 @@ impl OpenProject {
         }
     }
 
-    /// Shows an asset where it is edited. A script opens at `line`, or with 0 where its cursor is.
+    /// Shows an asset where it is edited. Code opens at `line`, or with 0 where its cursor is.
     fn open_asset(&mut self, asset: &Asset, line: u32) {
         let Self { cx, features, .. } = self;
         match (asset.kind, assets::selection(asset)) {
@@ -65,8 +66,9 @@ impl OpenProject {
                 cx.history.focus.open_scene(&asset.name);
                 cx.shell.reveal_all([Panel::Scene, Panel::Inspector]);
             }
-            (AssetKind::Ref(RefKind::Script), _) => {
-                features.scripts.open(&asset.name, line);
+            (AssetKind::Ref(kind @ (RefKind::Script | RefKind::Material)), _) => {
+                let language = if kind == RefKind::Script { Language::Script } else { Language::Material };
+                features.scripts.open(language, &asset.name, line);
                 cx.shell.reveal(Panel::Scripts);
             }
             (AssetKind::Ref(RefKind::Sound), _) => features.sound.toggle(cx, asset),

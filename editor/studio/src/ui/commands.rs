@@ -8,8 +8,18 @@ use crate::context::Context;
 use crate::context::commands::Command;
 use crate::context::commands::Command::*;
 
-pub const NEW_FILES: &[Command] =
-    &[NewScene, NewPrefab, NewScript, NewEffect, NewScreen, NewSound, NewTileSet, NewAtlas, NewStrings];
+pub const NEW_FILES: &[Command] = &[
+    NewScene,
+    NewPrefab,
+    NewScript,
+    NewMaterial,
+    NewEffect,
+    NewScreen,
+    NewSound,
+    NewTileSet,
+    NewAtlas,
+    NewStrings,
+];
 
 pub const ARRANGE: &[&[Command]] = &[
     &[AlignLeft, AlignCenter, AlignRight],

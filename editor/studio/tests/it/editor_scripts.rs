@@ -109,3 +109,24 @@ fn live_shows_data_whole_and_follows_a_tables_file() {
     user.clicks("Live player");
     user.waits_for("best: [7: 3]");
 }
+
+#[test]
+fn a_material_is_written_with_completion_and_errors_at_its_own_lines() {
+    let (_folder, root) = new_project();
+    let mut user = User::opens(&root);
+    user.runs_command("New material");
+    user.enters("Name of the material", "ghost");
+    user.settles();
+    assert!(user.sees("No problems").is_some(), "a new material is valid");
+    user.presses(Modifiers::COMMAND, Key::A);
+    writes(&mut user, "fn shade(p: Pixel) -> Color {\nreturn p.col");
+    user.clicks("Complete color");
+    user.waits_for("error");
+    writes(&mut user, ";");
+    user.waits_for("No problems");
+    user.saves();
+    assert_eq!(
+        fs::read_to_string(root.join("materials/ghost.wgsl")).unwrap(),
+        "fn shade(p: Pixel) -> Color {\n    return p.color;\n}"
+    );
+}

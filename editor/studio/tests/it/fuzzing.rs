@@ -67,6 +67,11 @@ fn a_damaged_script_is_refused_or_runs() {
 }
 
 #[test]
+fn a_damaged_material_is_refused_at_a_place_in_its_text_or_compiles() {
+    survives(&readers::material::TARGET, 80);
+}
+
+#[test]
 fn damaged_messages_and_captures_are_refused_or_summed_up() {
     survives(&readers::link::TARGET, 1000);
 }
@@ -95,13 +100,14 @@ fn a_damaged_version_of_a_file_is_merged_or_marked_as_a_conflict() {
 
 #[test]
 fn no_input_that_the_fuzzer_has_found_does_harm() {
-    use readers::{bytecode, files, link, merge, pack, recording, save, script, sheet};
+    use readers::{bytecode, files, link, material, merge, pack, recording, save, script, sheet};
     let findings = files("../fuzz/findings".as_ref(), "");
     assert!(!findings.is_empty());
     for (name, input) in findings {
         let target = match name.split('-').next() {
             Some("bytecode") => bytecode::TARGET,
             Some("link") => link::TARGET,
+            Some("material") => material::TARGET,
             Some("merge") => merge::TARGET,
             Some("pack") => pack::TARGET,
             Some("recording") => recording::TARGET,

@@ -4,6 +4,7 @@
 var<private> amount = 0.75;
 // Where it starts, in degrees clockwise from the top. @range(-360, 360)
 var<private> start = 0.0;
+// Fills the way that a clock turns.
 var<private> clockwise = true;
 // Multiplies the part that is not filled.
 var<private> empty = Color(1, 1, 1, 0);

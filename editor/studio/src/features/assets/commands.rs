@@ -28,6 +28,7 @@ impl Commands for Assets {
             AssetCommand::NewEffect => file(NewFile::Effect, "effect"),
             AssetCommand::NewScreen => new(AssetKind::Ref(RefKind::Screen), "hud"),
             AssetCommand::NewScript => new(AssetKind::Ref(RefKind::Script), "script"),
+            AssetCommand::NewMaterial => new(AssetKind::Ref(RefKind::Material), "material"),
             AssetCommand::NewTileSet => new(AssetKind::Ref(RefKind::TileSet), "ground"),
             AssetCommand::NewAtlas => new(AssetKind::Atlas, "main"),
             AssetCommand::NewStrings => new(AssetKind::StringTable, "texts"),

@@ -28,6 +28,7 @@ const GROUPS: &[(&str, AssetKind)] = &[
     ("Prefabs", AssetKind::Ref(RefKind::Prefab)),
     ("Scenes", AssetKind::Ref(RefKind::Scene)),
     ("Scripts", AssetKind::Ref(RefKind::Script)),
+    ("Materials", AssetKind::Ref(RefKind::Material)),
     ("Effects", AssetKind::Ref(RefKind::Effect)),
     ("Screens", AssetKind::Ref(RefKind::Screen)),
     ("Sounds", AssetKind::Ref(RefKind::Sound)),

@@ -1,11 +1,11 @@
 //! The list of words that could come at the cursor.
 
 use eframe::egui::{self, Align2, Id, Key, Modifiers, Rect, Role, Sense, Ui, WidgetInfo, vec2};
-use tickloft_project::script::{self, Completions};
+use tickloft_project::script::Completions;
 
+use super::language::Language;
 use super::typing::Buffer;
 use crate::context::Context;
-use crate::context::known_names::known;
 use crate::ui::theme::{self, GAP};
 use crate::ui::widgets;
 
@@ -30,9 +30,15 @@ pub struct Completion {
 
 impl Completion {
     /// None if there is nothing to add to what has been typed.
-    pub fn at_cursor(cx: &Context, name: &str, buffer: &Buffer, asked: bool) -> Option<Self> {
-        let (known, cursor) = (|kind| known(cx, kind), buffer.selection.end);
-        let offered = script::completions(cx.history.project(), name, &buffer.text, cursor, &known);
+    pub fn at_cursor(
+        cx: &Context,
+        language: Language,
+        name: &str,
+        buffer: &Buffer,
+        asked: bool,
+    ) -> Option<Self> {
+        let cursor = buffer.selection.end;
+        let offered = language.completions(cx, name, &buffer.text, cursor);
         let typed = buffer.text.get(offered.replace.clone())?;
         let is_whole = offered.items.iter().any(|item| item.label == typed);
         let engaged = asked || !typed.is_empty();

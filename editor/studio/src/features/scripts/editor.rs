@@ -1,4 +1,4 @@
-//! One open script. The document has its text, and undo is the document's, in runs of typing.
+//! One open script or material. The document has its text, and undo is the document's, in runs of typing.
 
 use std::ops::Range;
 
@@ -7,10 +7,10 @@ use eframe::egui::{
     self, Event, EventFilter, Id, Key, Margin, Modifiers, ScrollArea, Shape, TextEdit, Ui, vec2,
 };
 use lucide_icons::Icon;
-use tickloft_project::document::{File, Script};
-use tickloft_project::{Problem, script};
+use tickloft_project::Problem;
 
 use super::completion::Completion;
+use super::language::Language;
 use super::page::{Colours, GUTTER, Page};
 use super::typing::Buffer;
 use crate::context::Context;
@@ -31,12 +31,13 @@ struct Search {
 
 #[derive(Default)]
 pub struct Editor {
+    pub language: Language,
     pub name: String,
     buffer: Buffer,
     /// The document's text that the buffer stands for.
-    file: Option<File<Script>>,
+    file: Option<String>,
     colours: Colours,
-    /// The script's problems, with the revision that they were found at.
+    /// The file's problems, with the revision that they were found at.
     problems: (u64, Vec<Problem>),
     completion: Option<Completion>,
     search: Option<Search>,
@@ -47,8 +48,8 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn new(name: String) -> Self {
-        Self { name, ..Self::default() }
+    pub fn new(language: Language, name: String) -> Self {
+        Self { language, name, ..Self::default() }
     }
 
     pub fn visit(&mut self, line: u32) {
@@ -69,7 +70,7 @@ impl Editor {
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
-        let id = Id::unique(("script", &self.name));
+        let id = Id::unique((self.language, &self.name));
         let (focused, start) = (ui.memory(|memory| memory.has_focus(id)), self.buffer.clone());
         let command = |modifiers, key| focused && ui.input_mut(|input| input.consume_key(modifiers, key));
         if command(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || command(Modifiers::COMMAND, Key::Y) {
@@ -81,8 +82,8 @@ impl Editor {
             self.find();
         }
         let asked = command(Modifiers::CTRL, Key::Space);
-        let Some(file) = cx.history.doc().scripts.get(&self.name).cloned() else { return };
-        self.follow(&file);
+        let Some((file, is_broken)) = self.language.text(cx.history.doc(), &self.name) else { return };
+        self.follow(file);
         let stored = self.buffer.text.clone();
         if let Some(line) = self.visiting.take() {
             let at = if line > 0 { self.buffer.line(line).end } else { self.buffer.selection.end };
@@ -98,24 +99,24 @@ impl Editor {
             self.completion = None;
             ui.memory_mut(|memory| memory.request_focus(id));
         }
-        if focused && !file.is_broken() {
+        if focused && !is_broken {
             self.take_keys(ui);
         }
         let found = self.search_bar(ui, id);
         let (moved, helped) = (self.buffer != start, self.buffer.text != stored);
         let typed = ui.input(|input| input.events.iter().any(|event| matches!(event, Event::Text(_))));
-        let cursor = ui.add_enabled_ui(!file.is_broken(), |ui| self.text(ui, cx, id, moved, &found)).inner;
+        let cursor = ui.add_enabled_ui(!is_broken, |ui| self.text(ui, cx, id, moved, &found)).inner;
 
         let changed = self.buffer.text != stored;
         if changed {
-            self.store(ui, cx, &file, helped);
+            self.store(ui, cx, helped);
         }
         let last = self.buffer.text[..self.buffer.selection.end].chars().next_back();
         let opens = typed && last.is_some_and(|last| last.is_alphabetic() || "._\"".contains(last));
         let goes_on = self.completion.is_some()
             && last.is_some_and(|last| last.is_alphanumeric() || "_/".contains(last));
         if asked || (changed && (opens || goes_on)) {
-            self.completion = Completion::at_cursor(cx, &self.name, &self.buffer, asked);
+            self.completion = Completion::at_cursor(cx, self.language, &self.name, &self.buffer, asked);
         }
         let pointer = ui.input(|input| input.pointer.latest_pos());
         self.completion.take_if(|list| {
@@ -127,10 +128,10 @@ impl Editor {
     }
 
     /// Takes the document's text if that was changed elsewhere: by undo, a rename or another program.
-    fn follow(&mut self, file: &File<Script>) {
-        if self.file.as_ref() != Some(file) {
-            self.buffer.replace_all(file.text.trim_start_matches(MARK).replace("\r\n", "\n"));
-            if self.file.replace(file.clone()).is_none() {
+    fn follow(&mut self, file: &str) {
+        if self.file.as_deref() != Some(file) {
+            self.buffer.replace_all(file.trim_start_matches(MARK).replace("\r\n", "\n"));
+            if self.file.replace(file.to_owned()).is_none() {
                 self.buffer.selection = 0..0;
             }
             self.completion = None;
@@ -138,24 +139,24 @@ impl Editor {
     }
 
     /// Writes the buffer to the document, with the line ends and the byte order mark that the file has.
-    fn store(&mut self, ui: &Ui, cx: &mut Context, file: &Script, starts_run: bool) {
-        let mut text = if file.text.contains("\r\n") {
+    fn store(&mut self, ui: &Ui, cx: &mut Context, starts_run: bool) {
+        let (language, file) = (self.language, self.file.take().unwrap_or_default());
+        let mut text = if file.contains("\r\n") {
             self.buffer.text.replace('\n', "\r\n")
         } else {
             self.buffer.text.clone()
         };
-        if file.text.starts_with(MARK) {
+        if file.starts_with(MARK) {
             text.insert(0, MARK);
         }
         let now = ui.input(|input| input.time);
         self.run = (self.run.0 + u64::from(starts_run || now - self.run.1 > RUN_GAP), now);
-        let run = Gesture(Id::unique((&self.name, self.run.0)).value());
-        let edited = cx.history.type_in(&format!("Typing in {}", self.name), run, |doc, _| {
-            if let Some(file) = doc.scripts.get_mut(&self.name) {
-                file.edit().text = text;
-            }
-        });
-        self.file = cx.history.doc().scripts.get(&self.name).filter(|_| edited.is_ok()).cloned();
+        let run = Gesture(Id::unique((language, &self.name, self.run.0)).value());
+        let edited =
+            cx.history.type_in(&format!("Typing in {}", language.title(&self.name)), run, |doc, _| {
+                language.set_text(doc, &self.name, text.clone())
+            });
+        self.file = edited.is_ok().then_some(text);
         ui.ctx().request_repaint();
     }
 
@@ -241,7 +242,7 @@ impl Editor {
     /// Draws the text field. `moved` says that the buffer's selection is newer than egui's. Returns the
     /// cursor's rectangle.
     fn text(&mut self, ui: &mut Ui, cx: &Context, id: Id, moved: bool, found: &[Range<usize>]) -> egui::Rect {
-        let Self { buffer, colours, problems, name, .. } = self;
+        let Self { buffer, colours, problems, name, language, .. } = self;
         if moved {
             let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
             let cursor = |at: usize| CCursor::new(buffer.text[..at].chars().count());
@@ -254,18 +255,20 @@ impl Editor {
         let (history, baking) = (&cx.history, &cx.baking);
         if !baking.is_behind(history) {
             // Prefer the bake's problems, since its check also knows which names exist.
-            let path = Script::path(name);
+            let path = language.path(name);
             *problems =
                 (history.revision(), baking.problems.iter().filter(|it| it.file == path).cloned().collect());
-        } else if problems.0 != history.revision() {
-            *problems = (history.revision(), script::problems(history.project(), name, &buffer.text));
+        } else if problems.0 != history.revision()
+            && let Some(found) = language.quick_problems(history.project(), name, &buffer.text)
+        {
+            *problems = (history.revision(), found);
         }
         let room = ui.available_rect_before_wrap();
         ui.painter().rect_filled(room, 0, theme::SUNKEN);
         let scrolled = ScrollArea::both().id_salt(id).auto_shrink(false).show(ui, |ui| {
             let underlay = ui.painter().add(Shape::Noop);
             let mut layouter =
-                |ui: &Ui, text: &dyn egui::TextBuffer, _: f32| colours.lay_out(ui, text.as_str());
+                |ui: &Ui, text: &dyn egui::TextBuffer, _: f32| colours.lay_out(ui, *language, text.as_str());
             let keys =
                 EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
             let field = TextEdit::multiline(&mut buffer.text)
@@ -302,7 +305,7 @@ impl Editor {
                     egui::style::ScrollAnimation::none(),
                 );
             }
-            output.response.response.accessible_name(format!("Text of {name}"));
+            output.response.response.accessible_name(format!("Text of {}", language.title(name)));
             cursor
         });
         scrolled.inner

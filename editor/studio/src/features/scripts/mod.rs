@@ -1,7 +1,8 @@
-//! The scripts panel: a tab for each open script, and a text editor that knows the language.
+//! The scripts panel: a tab for each open script or material, and a text editor that knows their languages.
 
 mod completion;
 mod editor;
+mod language;
 mod page;
 mod typing;
 
@@ -9,6 +10,7 @@ use eframe::egui::{self, Button, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use self::editor::Editor;
+pub use self::language::Language;
 use crate::context::Context;
 use crate::context::commands::Command;
 use crate::ui::{theme, widgets};
@@ -20,10 +22,11 @@ pub struct ScriptTabs {
 }
 
 impl ScriptTabs {
-    /// Opens a script at `line`, or with 0 where its cursor is.
-    pub fn open(&mut self, name: &str, line: u32) {
-        self.current = self.open.iter().position(|editor| editor.name == name).unwrap_or_else(|| {
-            self.open.push(Editor::new(name.to_owned()));
+    /// Opens a file at `line`, or with 0 where its cursor is.
+    pub fn open(&mut self, language: Language, name: &str, line: u32) {
+        let is_it = |editor: &Editor| editor.language == language && editor.name == name;
+        self.current = self.open.iter().position(is_it).unwrap_or_else(|| {
+            self.open.push(Editor::new(language, name.to_owned()));
             self.open.len() - 1
         });
         self.open[self.current].visit(line);
@@ -46,7 +49,7 @@ impl ScriptTabs {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
         let scripts = &cx.history.doc().scripts;
-        self.open.retain(|editor| scripts.contains_key(&editor.name));
+        self.open.retain(|editor| editor.language.text(cx.history.doc(), &editor.name).is_some());
         self.current = self.current.min(self.open.len().saturating_sub(1));
         if self.open.is_empty() {
             let (title, advice) = match scripts.is_empty() {
@@ -90,13 +93,14 @@ impl ScriptTabs {
                         } else {
                             theme::WEAK
                         };
-                        let tab = Button::new(egui::RichText::new(&editor.name).color(color))
+                        let title = editor.language.title(&editor.name);
+                        let tab = Button::new(egui::RichText::new(&title).color(color))
                             .frame_when_inactive(at == self.current);
-                        let tab = ui.add(tab).accessible_name(format!("Tab of {}", editor.name));
+                        let tab = ui.add(tab).accessible_name(format!("Tab of {title}"));
                         chosen = chosen.or(tab.clicked().then_some(at));
                         let close = ui.scope(|ui| {
                             ui.multiply_opacity(if at == self.current { 0.8 } else { 0.35 });
-                            widgets::icon_button(ui, Icon::X, &format!("Close {}", editor.name))
+                            widgets::icon_button(ui, Icon::X, &format!("Close {title}"))
                         });
                         closed = closed.or((close.inner.clicked() || tab.middle_clicked()).then_some(at));
                         ui.add_space(theme::GAP);

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use eframe::egui::text::{CCursor, LayoutJob, TextFormat};
 use eframe::egui::{self, Align2, Color32, Galley, Pos2, Rect, Shape, Stroke, Ui, pos2, vec2};
 use tickloft_project::Problem;
-use tickloft_project::script::{self, Highlight};
+use tickloft_project::script::Highlight;
 
+use super::language::Language;
 use super::typing::Buffer;
 use crate::ui::{theme, widgets};
 
@@ -19,13 +20,13 @@ pub const GUTTER: f32 = 44.0;
 pub struct Colours(Option<LayoutJob>);
 
 impl Colours {
-    pub fn lay_out(&mut self, ui: &Ui, text: &str) -> Arc<Galley> {
-        let job = self.0.take().filter(|job| job.text == text).unwrap_or_else(|| coloured(text));
+    pub fn lay_out(&mut self, ui: &Ui, language: Language, text: &str) -> Arc<Galley> {
+        let job = self.0.take().filter(|job| job.text == text).unwrap_or_else(|| coloured(language, text));
         ui.painter().layout_job(self.0.insert(job).clone())
     }
 }
 
-fn coloured(text: &str) -> LayoutJob {
+fn coloured(language: Language, text: &str) -> LayoutJob {
     let (mut job, mut done) = (LayoutJob::default(), 0);
     let mut add = |text: &str, color| {
         job.append(
@@ -34,7 +35,7 @@ fn coloured(text: &str) -> LayoutJob {
             TextFormat { line_height: Some(18.0), ..TextFormat::simple(theme::code(), color) },
         );
     };
-    for (span, kind) in script::highlight(text) {
+    for (span, kind) in language.highlight(text) {
         add(&text[done..span.start], theme::TEXT);
         done = span.end;
         add(&text[span], colour(kind));

@@ -40,6 +40,7 @@ pub(super) fn weigh(pack: &Pack, debug: &DebugMap) -> (Vec<u8>, Sizes) {
         ("scripts", SectionKind::Scripts),
     ];
     let mut parts = kinds.map(|(name, kind)| (name, of(kind).sum::<usize>())).to_vec();
+    parts.extend(of(SectionKind::Material).reduce(|sum, bytes| sum + bytes).map(|sum| ("materials", sum)));
     parts.push(("tables", bytes.len() - parts.iter().map(|(_, bytes)| bytes).sum::<usize>()));
     let sizes = Sizes { pack: bytes.len(), parts, heaviest, ..Sizes::default() };
     (bytes, sizes)
