@@ -20,7 +20,8 @@ struct Loaded {
     source: Arc<Page>,
     /// The frames that its mipmaps were made for.
     rects: Vec<Rect>,
-    texture: wgpu::Texture,
+    /// Its pixels, and then its surface if it has one.
+    textures: Vec<wgpu::Texture>,
     bind_group: wgpu::BindGroup,
 }
 
@@ -63,12 +64,12 @@ impl Atlas {
                 old.rects == rects && (Arc::ptr_eq(&old.source, source) || old.source == *source)
             });
             if plan.iter().all(|(planned, ..)| *planned != id) {
-                plan.push((id, source, rects, same.map(|at| old.swap_remove(at).texture)));
+                plan.push((id, source, rects, same.map(|at| old.swap_remove(at).textures)));
             }
         }
         // Free unused pages before making new ones, so that two scenes' pages are never in memory together.
         for unused in old {
-            unused.texture.destroy();
+            unused.textures.iter().for_each(wgpu::Texture::destroy);
         }
 
         let mut entries: Vec<_> =
@@ -93,10 +94,10 @@ impl Atlas {
 
         self.pages.resize_with(pack.pages.len(), || None);
         for (id, source, rects, kept) in plan {
-            let texture = match kept {
-                Some(texture) => texture,
-                None => {
-                    let mut pixels = source.pixels().map_err(RenderError::Pack)?;
+            let mut textures: Vec<_> = kept.unwrap_or_default();
+            if textures.is_empty() {
+                for pixels in std::iter::once(source.pixels()).chain(source.surface()) {
+                    let mut pixels = pixels.map_err(RenderError::Pack)?;
                     let size = UVec2::new(source.width, source.height);
                     let texture = self.make(device, size, source.levels(), FORMAT)?;
                     write_level(queue, &texture, 0, &pixels);
@@ -104,21 +105,24 @@ impl Atlas {
                         pixels = mipmaps::halve(&pixels, size, level, &rects);
                         write_level(queue, &texture, level, &pixels);
                     }
-                    texture
+                    textures.push(texture);
                 }
-            };
+            }
             let sampler = match source.filter {
                 Filter::Linear => &pipelines.linear,
                 Filter::Nearest => &pipelines.nearest,
             };
-            let view = texture.create_view(&Default::default());
+            let view = textures[0].create_view(&Default::default());
+            let surface = textures.get(1).map(|surface| surface.create_view(&Default::default()));
             let resources = [
                 BindingResource::TextureView(&table_view),
                 BindingResource::TextureView(&view),
                 BindingResource::Sampler(sampler),
+                // A page with no surface stands in for its own, which is never read.
+                BindingResource::TextureView(surface.as_ref().unwrap_or(&view)),
             ];
             let bind_group = bind_group(device, &pipelines.page_layout, resources);
-            self.pages[id.index()] = Some(Loaded { source: source.clone(), rects, texture, bind_group });
+            self.pages[id.index()] = Some(Loaded { source: source.clone(), rects, textures, bind_group });
         }
         Ok(())
     }
@@ -170,6 +174,7 @@ impl Atlas {
                 BindingResource::TextureView(&table),
                 BindingResource::TextureView(&view),
                 BindingResource::Sampler(&pipelines.linear),
+                BindingResource::TextureView(&view),
             ];
             let bind_group = bind_group(device, &pipelines.page_layout, resources);
             self.cameras.push(CameraPage { size, view, bind_group });
@@ -193,11 +198,16 @@ impl Atlas {
         pipelines: &'a Pipelines,
     ) -> impl Iterator<Item = (PageId, wgpu::TextureView, &'a wgpu::Sampler)> {
         (0..).zip(&self.pages).filter_map(|(id, page)| {
-            let Loaded { source, texture, .. } = page.as_ref()?;
+            let Loaded { source, textures, .. } = page.as_ref()?;
             let sampler =
                 if source.filter == Filter::Nearest { &pipelines.nearest } else { &pipelines.linear };
-            Some((PageId(id), texture.create_view(&Default::default()), sampler))
+            Some((PageId(id), textures[0].create_view(&Default::default()), sampler))
         })
+    }
+
+    /// Whether a loaded page has normals or glow.
+    pub fn has_surfaces(&self) -> bool {
+        self.pages.iter().flatten().any(|page| page.source.has_surface())
     }
 
     pub fn loaded(&self) -> impl Iterator<Item = PageId> {
@@ -217,15 +227,16 @@ fn write_level(queue: &wgpu::Queue, texture: &wgpu::Texture, mip_level: u32, tex
     );
 }
 
-/// Packs a frame into one texel of the table. The first word is `x | y << 13`, with the flags "rotated", "nearest" and
-/// "has mipmaps" from bit 26. The second is `width | height << 13`, with its [`open_sides`] from bit 26. The others
+/// Packs a frame into one texel of the table. The first word is `x | y << 13`, with the flags "rotated", "nearest",
+/// "has mipmaps" and "has a surface" from bit 26. The second is `width | height << 13`, with its [`open_sides`] from bit 26. The others
 /// are the corner's x and y as float bits.
 fn entry(pack: &Pack, id: usize, frame: &Frame) -> [u32; 4] {
     let [x, y, width, height] = frame.rect.map(u32::from);
     let nearest = pack.pages.get(frame.page.index()).is_some_and(|page| page.filter == Filter::Nearest);
+    let has_surface = pack.pages.get(frame.page.index()).is_some_and(|page| page.has_surface());
     let bits = |flags: &[bool]| flags.iter().rev().fold(0, |bits, &flag| bits << 1 | u32::from(flag)) << 26;
     [
-        x | y << 13 | bits(&[frame.rotated, nearest, mipmaps::has_mipmaps(pack, id, frame)]),
+        x | y << 13 | bits(&[frame.rotated, nearest, mipmaps::has_mipmaps(pack, id, frame), has_surface]),
         width | height << 13 | bits(&open_sides(id, frame)),
         frame.corner().x.to_bits(),
         frame.corner().y.to_bits(),

@@ -12,6 +12,7 @@ mod error;
 mod gpu;
 mod inputs;
 mod layout;
+mod lights;
 mod materials;
 mod mipmaps;
 mod offscreen;

@@ -66,7 +66,7 @@ impl Pipelines {
             bars,
             uniform_layout,
             inputs_layout: layout(device, &[uniforms(false), PICTURE, PICTURE, PICTURE, TABLE, SAMPLER]),
-            page_layout: layout(device, &[TABLE, PICTURE, SAMPLER]),
+            page_layout: layout(device, &[TABLE, PICTURE, SAMPLER, PICTURE]),
             tiles_layout: layout(device, &[uniforms(true), TABLE]),
             world_layout,
             linear,
@@ -78,6 +78,16 @@ impl Pipelines {
 
 impl Recipe<'_> {
     pub fn make(&self, device: &wgpu::Device, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
+        self.make_for(device, format, 1)
+    }
+
+    /// For a pass with several targets, which all blend alike.
+    pub fn make_for(
+        &self,
+        device: &wgpu::Device,
+        format: wgpu::TextureFormat,
+        targets: usize,
+    ) -> wgpu::RenderPipeline {
         let Self { module, entry_points: [vertex, fragment], bind_group_layouts, buffers, topology, blend } =
             *self;
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -100,7 +110,10 @@ impl Recipe<'_> {
                 module,
                 entry_point: Some(fragment),
                 compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState { format, blend, write_mask: Default::default() })],
+                targets: &vec![
+                    Some(wgpu::ColorTargetState { format, blend, write_mask: Default::default() });
+                    targets
+                ],
             }),
             multiview_mask: None,
             cache: None,

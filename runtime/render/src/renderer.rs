@@ -15,6 +15,7 @@ use wgpu::TextureUsages;
 use crate::atlas::Atlas;
 use crate::inputs::{FrameTextures, Inputs};
 use crate::layout::{Block, Layout};
+use crate::lights::{Grid, LightMap, LightNeeds, LightRoom};
 use crate::materials::{self, Materials};
 use crate::offscreen::texture;
 use crate::passes::{Frame, Targets};
@@ -58,6 +59,8 @@ pub struct Renderer {
     /// These two exist once a list has needed them.
     pub(crate) tiles: Option<Tiles>,
     pub(crate) inputs: Option<Inputs>,
+    /// Only while there is room for lights.
+    light_map: Option<LightMap>,
     waiting: Waiting,
     timer: Option<Timer>,
     pub(crate) targets: Targets,
@@ -79,6 +82,7 @@ impl Renderer {
             streams: Streams::default(),
             inputs: None,
             tiles: None,
+            light_map: None,
             waiting: Waiting::Blocked(device.clone()),
             timer: Timer::new(device, queue),
             pipelines,
@@ -110,6 +114,7 @@ impl Renderer {
     pub fn reserve(&mut self, size: UVec2, scene: &DrawList) -> Result<(), RenderError> {
         self.resize_upload(scene.instances.capacity().max(1), Room::of(scene))?;
         self.targets.reserve(&self.device, &self.pipelines, size)?;
+        self.resize_light_map(Grid::most(size))?;
         let mut list = self.warm_up_list(scene);
         let scratch = texture(&self.device, UVec2::splat(2), self.format, TextureUsages::RENDER_ATTACHMENT)?;
         let scratch = scratch.create_view(&Default::default());
@@ -140,6 +145,7 @@ impl Renderer {
         list.screen_batches
             .extend((0..scene.cameras.rooms.len()).map(|slot| Batch::sprites(PageId::of_camera(slot), 0..1)));
         // As much of each as the scene has room for, so that nothing grows.
+        list.lights = LightRoom::of(&scene.lights).warm_up_list();
         list.tiles.cache = scene.tiles.cache.clone();
         list.tiles.grids = vec![Zeroable::zeroed(); scene.tiles.grids.capacity().min(1)];
         list.tiles.spans = vec![Zeroable::zeroed(); scene.tiles.spans.capacity().min(1)];
@@ -227,6 +233,9 @@ impl Renderer {
         self.make_room(list, &layout)?;
         let mut uniforms = layout.uniforms(list, self.targets.world_size(&layout));
         materials::fill_views(&mut uniforms, list);
+        let grid = Grid::new(list, layout.visible.size);
+        let map_size = self.light_map.as_ref().map_or(UVec2::ONE, |map| map.needs.size);
+        grid.write(list, map_size, &mut uniforms[Block::World as usize]);
         let mut encoder = graphics(|| self.device.create_command_encoder(&Default::default()));
         let mut tiles = self.tiles.as_mut().filter(|_| !list.tiles.spans.is_empty());
         // A grid is measured from the centre of the view that it is drawn in.
@@ -242,6 +251,7 @@ impl Renderer {
         };
         let uploaded_bytes = self.upload.write(&self.waiting, &mut encoder, &uniforms, list, |writer| {
             self.streams = Streams::write(writer, list);
+            self.light_map.iter_mut().for_each(|map| map.write(writer, &list.lights));
             tiles.iter_mut().for_each(|tiles| tiles.write(writer, &list.tiles, center));
             self.shading_blocks.iter_mut().for_each(|blocks| blocks.write(writer, &list.shading.blocks));
         })?;
@@ -254,6 +264,9 @@ impl Renderer {
         let gpu_time = self.timer.as_mut().and_then(Timer::begin);
         let mut frame = Frame::new(&mut encoder, self.timer.as_ref());
         self.draw_cameras(&mut frame, list, &layout);
+        if let Some(map) = self.light_map.as_ref().filter(|_| list.lights.needs_map() && !layout.is_empty()) {
+            map.draw(&mut frame, self.upload.slot(), &list.lights, grid);
+        }
         self.draw_passes(&mut frame, list, &layout, target);
         let passes = frame.passes;
 
@@ -285,14 +298,31 @@ impl Renderer {
         };
         self.resize_upload(capacity, self.room.max(Room::of(list)))?;
         self.targets.grow(&self.device, &self.pipelines, layout)?;
+        let map_size = self.light_map.as_ref().map_or(UVec2::ZERO, |map| map.needs.size);
+        self.resize_light_map(map_size.max(Grid::new(list, layout.visible.size).size))?;
         if needs_inputs {
             let shading_blocks = self.shading_blocks.as_ref().map(|blocks| blocks.view.clone());
-            let textures = FrameTextures { shading_blocks, ..FrameTextures::default() };
+            let textures = FrameTextures {
+                shading_blocks,
+                light_color: self.light_map.as_ref().map(|map| map.color.clone()),
+                light_direction: self.light_map.as_ref().and_then(|map| map.directions.clone()),
+                ..FrameTextures::default()
+            };
             if self.inputs.as_ref().is_none_or(|inputs| inputs.textures != textures) {
                 self.inputs = Some(Inputs::new(&self.device, &self.pipelines, &self.upload, textures)?);
                 self.made += 1;
             }
         }
+        Ok(())
+    }
+
+    fn resize_light_map(&mut self, size: UVec2) -> Result<(), RenderError> {
+        if self.room.lights.is_empty() {
+            self.light_map = None;
+            return Ok(());
+        }
+        let needs = LightNeeds { size, room: self.room.lights, directed: self.atlas.has_surfaces() };
+        self.made += u64::from(LightMap::provide(&mut self.light_map, &self.device, &self.pipelines, needs)?);
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 use tickloft_shared::draw::{DrawList, ShadedSprite, Vertex};
 
 use crate::cameras;
+use crate::lights::LightRoom;
 use crate::shading_blocks::ShadingBlocks;
 use crate::tiles::TileRoom;
 use crate::upload::Writer;
@@ -11,6 +12,7 @@ use crate::upload::Writer;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Room {
     pub tiles: TileRoom,
+    pub lights: LightRoom,
     pub shaded_sprites: usize,
     pub shading_blocks: usize,
     pub vertices: usize,
@@ -21,6 +23,7 @@ impl Room {
     pub fn of(list: &DrawList) -> Self {
         Self {
             tiles: TileRoom::of(&list.tiles),
+            lights: LightRoom::of(&list.lights),
             shaded_sprites: list.shading.sprites.capacity(),
             shading_blocks: list.shading.blocks.capacity(),
             vertices: list.mesh.vertices.capacity(),
@@ -31,6 +34,7 @@ impl Room {
     pub fn max(self, other: Self) -> Self {
         Self {
             tiles: self.tiles.max(other.tiles),
+            lights: self.lights.max(other.lights),
             shaded_sprites: self.shaded_sprites.max(other.shaded_sprites),
             shading_blocks: self.shading_blocks.max(other.shading_blocks),
             vertices: self.vertices.max(other.vertices),
@@ -40,6 +44,7 @@ impl Room {
 
     pub fn upload_bytes(self) -> usize {
         self.tiles.upload_bytes()
+            + self.lights.upload_bytes()
             + cameras::upload_bytes(self.cameras)
             + self.shaded_sprites * size_of::<ShadedSprite>()
             + ShadingBlocks::upload_bytes(self.shading_blocks)

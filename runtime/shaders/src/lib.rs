@@ -40,7 +40,10 @@ pub struct Variant {
 }
 
 /// The built-in programs that draw no batch.
-const PASSES: &[(&str, &str)] = &[("post", include_str!("post.wgsl"))];
+const PASSES: &[(&str, &str)] = &[
+    ("post", include_str!("post.wgsl")),
+    ("light map", concat!(include_str!("lighting.wgsl"), include_str!("light_map.wgsl"))),
+];
 
 impl Variant {
     /// The name of a built-in program.
@@ -57,6 +60,7 @@ impl Variant {
             (matches!(input, Input::Sprites | Input::Tiles), include_str!("quad.wgsl")),
             (input == Input::Tiles, include_str!("tiles.wgsl")),
             (input == Input::Mesh, include_str!("mesh.wgsl")),
+            (lit, include_str!("lighting.wgsl")),
             (lit, include_str!("lit.wgsl")),
             (shaded, include_str!("material.wgsl")),
             (shaded && input != Input::Screen, include_str!("shaded.wgsl")),

@@ -12,6 +12,9 @@ fn vertex(
     corner.uv = uv;
     corner.frame = frame_entry(frame_and_block.x & 0x7fffu).xy;
     corner.multiply = vec4f(color.rgb * color.a, color.a);
+#if LIT
+    corner.light = light_at(corner.clip, 0.0);
+#endif
     return corner;
 }
 

@@ -10,6 +10,9 @@ struct View {
     behind_from_screen: vec4f,
     behind_limits: vec4f,
     previous_from_screen: vec4f,
+#if LIT
+    lighting: Lighting,
+#endif
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -46,6 +49,11 @@ struct Corner {
     // With taps: the step between them, and their level with its fraction. With none: the middles of the frame's
     // outermost texels. Sampling stays within them, so no neighbour bleeds in.
     @location(5) @interpolate(flat, either) sampling: vec4f,
+#endif
+#if LIT
+    // These two are lit.wgsl's.
+    @location(6) light: vec3f,
+    @location(7) @interpolate(flat, either) axes: vec4f,
 #endif
 }
 

@@ -93,6 +93,10 @@ fn corner_of(index: u32, instance: Instance, origin: vec2f) -> Corner {
 #if SHADED
     corner = shaded_corner(corner, instance, position + origin, share);
 #endif
+#if LIT
+    corner.light = light_at(corner.clip, glow_in(flash));
+    corner.axes = axes_of(instance);
+#endif
     return corner;
 }
 

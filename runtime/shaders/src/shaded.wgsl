@@ -1,7 +1,7 @@
 // Hands a batch's fragment to a material, and masks what that gives.
 
 @group(0) @binding(3) var behind_texture: texture_2d<f32>;
-@group(0) @binding(5) var behind_sampler: sampler;
+@group(0) @binding(5) var smooth_sampler: sampler;
 #if MASK_PAGE
 @group(2) @binding(1) var mask_page: texture_2d<f32>;
 @group(2) @binding(2) var mask_sampler: sampler;
@@ -123,7 +123,7 @@ fn picture(uv: vec2f) -> Color {
 
 /// What has been drawn so far, at a place on the screen such as `pixel.screen`.
 fn behind(screen: vec2f) -> Color {
-    return straight(textureSampleLevel(behind_texture, behind_sampler, behind_uv(screen), 0.0));
+    return straight(textureSampleLevel(behind_texture, smooth_sampler, behind_uv(screen), 0.0));
 }
 
 /// In a transition, the picture of the scene that is being left. It is clear on anything but the whole screen.

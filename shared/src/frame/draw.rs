@@ -275,7 +275,10 @@ impl DrawList {
 
     #[doc(hidden)]
     pub fn draw_calls(&self) -> usize {
-        self.world_batches.len() + self.cameras.batches.len() + self.screen_batches.len()
+        self.world_batches.len()
+            + self.cameras.batches.len()
+            + self.screen_batches.len()
+            + self.lights.draw_calls()
     }
 
     /// The world's batches, the widgets' cameras', and the screen's.

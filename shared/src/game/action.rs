@@ -262,6 +262,13 @@ choice! {
             /// How long the change takes.
             seconds: f32 = 1.0 => SECONDS,
         },
+        /// Changes the light that falls everywhere, which the day clock then no longer drives.
+        Ambient {
+            /// At the end.
+            to: Color = Color::WHITE,
+            /// How long it takes.
+            seconds: f32 = 1.0 => SECONDS,
+        },
         /// Plays a sound effect.
         Sound {
             /// Which sound.

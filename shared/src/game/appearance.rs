@@ -39,6 +39,8 @@ record! {
         flip_y: bool = false,
         /// Adds light to what is behind, instead of covering it.
         additive: bool = false,
+        /// How much of its own colour it keeps in the dark. At 1 it is never darker than it was drawn.
+        glow: f32 = 0.0 => FRACTION,
         /// On a layer that sorts by `Y`, it stands where its picture ends below, and not at its position.
         sort_by_feet: bool = false,
     }

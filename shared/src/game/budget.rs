@@ -75,6 +75,12 @@ engine_pools! {
     Chains "chains" 16 Refuse false;
     /// Tiles on screen, over all tile maps.
     Tiles "tiles" 16384 Refuse false;
+    /// Lights that reach the screen.
+    Lights "lights" 0 Refuse false;
+    /// Those of them that have shadows.
+    Shadows "shadows" 0 Refuse false;
+    /// Straight edges of tiles and colliders that are near those.
+    ShadowEdges "shadow_edges" 0 Refuse false;
     /// Cells of tile maps that scripts have changed.
     TileEdits "tile_edits" 256 Refuse false;
     /// HUDs and menus that are open at once.

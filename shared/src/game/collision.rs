@@ -110,6 +110,8 @@ record! {
         friction: f32 = 0.6 => FRICTION,
         /// The share of their speed that rigid bodies keep off it.
         bounce: f32 = 0.0 => FRACTION,
+        /// It blocks lights that have `shadows`, unless it is one-way.
+        shadows: bool = true,
     }
 }
 

@@ -55,6 +55,8 @@ macro_rules! for_each_component {
             drag_joint: DragJoint,
             material: Material,
             mask: Mask,
+            light: Light,
+            shadow_caster: ShadowCaster,
         }
     };
 }
@@ -116,6 +118,7 @@ pub const COMPONENT_NEEDS: &[(&str, &str)] = &[
     ("Animator", "Sprite"),
     ("Platformer", "Collider"),
     ("Solid", "Collider"),
+    ("ShadowCaster", "Collider"),
     ("Damage", "Collider"),
     ("Pickup", "Collider"),
     ("Draggable", "Collider"),

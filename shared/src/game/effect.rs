@@ -18,6 +18,8 @@ record! {
         additive: bool = false,
         /// Shades each particle. These are drawn after the layer's other particles.
         material: Option<Material> = None,
+        /// How much of its own colour a particle keeps in the dark. Additive ones keep it all.
+        glow: f32 = 0.0 => FRACTION,
         /// Particles in one burst.
         burst: u32 = 16 => COUNT,
         /// How long a particle lives.

@@ -10,6 +10,7 @@ mod fields;
 mod gameplay;
 mod input;
 mod label;
+mod light;
 mod mask;
 mod material;
 mod movement;
@@ -26,6 +27,8 @@ pub use action::{Action, Change, Ease};
 pub use component::ComponentType;
 pub use gameplay::{Pattern, Stat};
 pub use label::*;
+#[doc(hidden)]
+pub use light::*;
 pub use movement::Repeat;
 pub use rule::Who;
 pub use scene::Look;

@@ -2,18 +2,18 @@
 
 use glam::Vec2;
 
-use super::{Control, Rule, Scaling};
+use super::{Control, HourColor, Rule, Scaling};
 use crate::ids::{ScreenId, ScriptId, Tags, ValueId};
 use crate::schema::{Quantity, units::*};
 use crate::{Color, choice, record};
-
-const HOUR: Quantity = Quantity::new("h", 0.0, 24.0);
 
 record! {
     /// A scene's settings.
     pub struct SceneSettings {
         /// Behind everything.
         background: Color = Color::rgb(0x14161c),
+        /// The light that falls everywhere. White shows art as it was drawn, and black only what a `Light` reaches.
+        ambient: Color = Color::WHITE,
         /// The edges of the world, for the camera and for movers.
         bounds: Option<Bounds> = None,
         /// What `shot --whole` pictures, in place of the rectangle round the tile maps.
@@ -83,7 +83,7 @@ record! {
         value: Option<ValueId> = None,
     }
 
-    /// A day clock that drives the look.
+    /// A day clock that drives the look, the ambient light, and lights that have hours.
     pub struct Day {
         /// The length of a whole day.
         seconds: f32 = 120.0 => PERIOD,
@@ -99,6 +99,8 @@ record! {
             HourLook { hour: 18.5, look: Look::Dusk },
             HourLook { hour: 21.5, look: Look::Night },
         ] => Quantity::ANY.at_most(48),
+        /// The ambient light blends from each to the next. Give `looks: []` with it, or the night is darkened twice.
+        ambient: Vec<HourColor> = Vec::new() => Quantity::ANY.at_most(48),
     }
 
     /// The look at one hour.

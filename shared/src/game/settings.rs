@@ -89,6 +89,8 @@ record! {
         sort: Sort = Sort::Order,
         /// How far it moves with the camera: 1 with the world, 0 not at all.
         parallax: Vec2 = Vec2::ONE => PARALLAX,
+        /// The scene's `ambient` and its lights fall on it. The first layer's setting is the background's too.
+        lit: bool = true,
         /// Without this, only a widget's camera that names the layer draws it, as for a minimap's markers.
         main_camera: bool = true,
     }

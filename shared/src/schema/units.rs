@@ -19,6 +19,7 @@ pub const SPIN: Quantity = Quantity::new("°/s", -36_000.0, 36_000.0);
 pub const SECONDS: Quantity = Quantity::new("s", 0.0, 86_400.0);
 /// A time that cannot be zero.
 pub const PERIOD: Quantity = Quantity::new("s", 0.001, 86_400.0);
+pub(crate) const HOUR: Quantity = Quantity::new("h", 0.0, 24.0);
 pub const PER_SECOND: Quantity = Quantity::new("/s", 0.0, 1e6);
 pub const FRACTION: Quantity = Quantity::new("", 0.0, 1.0);
 pub const FACTOR: Quantity = Quantity::new("×", 0.0, 1000.0);

@@ -40,6 +40,8 @@ impl Packing {
 pub struct Bitmap {
     size: UVec2,
     bytes: Vec<u8>,
+    /// How it takes light, if it has a normal map or a glow map. It is cut and turned with the pixels.
+    surface: Option<Box<Self>>,
 }
 
 impl Bitmap {
@@ -50,7 +52,12 @@ impl Bitmap {
                 bytes.extend_from_slice(&pixel(x, y));
             }
         }
-        Self { size, bytes }
+        Self { size, bytes, surface: None }
+    }
+
+    /// What `change` makes of it, with what that makes of its surface.
+    fn changed(&self, change: impl Fn(&Self) -> Self) -> Self {
+        Self { surface: self.surface.as_deref().map(|surface| Box::new(change(surface))), ..change(self) }
     }
 
     fn row(&self, y: u32) -> &[u8] {
@@ -66,7 +73,7 @@ impl Bitmap {
 
     fn crop(&self, at: UVec2, size: UVec2) -> Self {
         let rows = (at.y..at.y + size.y).map(|y| &self.row(y)[at.x as usize * 4..][..size.x as usize * 4]);
-        Self { size, bytes: rows.collect::<Vec<_>>().concat() }
+        Self { size, bytes: rows.collect::<Vec<_>>().concat(), surface: None }
     }
 
     /// Trims the transparent edges, leaving `margin` pixels of them. Returns the offset and the trimmed bitmap.
@@ -83,7 +90,7 @@ impl Bitmap {
             return Default::default();
         }
         let (min, max) = (min.saturating_sub(UVec2::splat(margin)), (max + margin).min(self.size));
-        (min, self.crop(min, max - min))
+        (min, self.changed(|it| it.crop(min, max - min)))
     }
 
     /// Turned a quarter clockwise.
@@ -97,16 +104,21 @@ impl Bitmap {
         let (at, size, rotated) = (picture.at, picture.size, picture.rotated);
         let (pixels, width) =
             (picture.image.pixels.as_raw().as_chunks::<4>().0, picture.image.size().x as usize);
-        Self::from_fn(if rotated { UVec2::new(size.y, size.x) } else { size }, |x, y| {
-            let (x, y) = if rotated { (size.x - 1 - y, x) } else { (x, y) };
-            match pixels[(at.y + y) as usize * width + (at.x + x) as usize] {
+        let upright = if rotated { UVec2::new(size.y, size.x) } else { size };
+        let source =
+            |x: u32, y: u32| at + if rotated { UVec2::new(size.x - 1 - y, x) } else { UVec2::new(x, y) };
+        let colors = Self::from_fn(upright, |x, y| {
+            let from = source(x, y);
+            match pixels[from.y as usize * width + from.x as usize] {
                 opaque @ [.., 255] => opaque,
                 [r, g, b, a] => {
                     let faded = |channel: u8| ((u32::from(channel) * u32::from(a) + 127) / 255) as u8;
                     [faded(r), faded(g), faded(b), a]
                 }
             }
-        })
+        });
+        let surface = || Box::new(Self::from_fn(upright, |x, y| picture.maps.texel(source(x, y))));
+        Self { surface: (!picture.maps.is_empty()).then(surface), ..colors }
     }
 }
 
@@ -147,6 +159,7 @@ pub fn pack_key(pictures: &[&Picture], packing: Packing, with_builtins: bool) ->
     (env!("TICKLOFT_PACKER"), packing, with_builtins).hash(&mut hasher);
     for Picture {
         image,
+        maps,
         at,
         size,
         rotated,
@@ -161,7 +174,7 @@ pub fn pack_key(pictures: &[&Picture], packing: Packing, with_builtins: bool) ->
     } in pictures
     {
         let lengths = [whole.x, whole.y, offset.x, offset.y].map(f32::to_bits);
-        (image.hash, at, size, rotated, lengths, borders, trim).hash(&mut hasher);
+        (image.hash, maps.hashes(), at, size, rotated, lengths, borders, trim).hash(&mut hasher);
     }
     hasher.finish()
 }
@@ -220,11 +233,16 @@ fn place(
         page_sizes.iter().map(|size| size.max(UVec2::splat(surround + 1)) - surround).collect();
     let mut pixels: Vec<_> =
         page_sizes.iter().map(|size| vec![0; size.element_product() as usize * 4]).collect();
+    let mut surfaces = vec![Vec::new(); pixels.len()];
     for ((bitmap, _), spot) in bitmaps.iter_mut().zip(&spots) {
         if spot.turned {
-            *bitmap = bitmap.turned();
+            *bitmap = bitmap.changed(Bitmap::turned);
         }
         blit(bitmap, &mut pixels[spot.page], page_sizes[spot.page], spot.corner, extrude);
+        if let Some(surface) = &bitmap.surface {
+            surfaces[spot.page].resize(pixels[spot.page].len(), 0);
+            blit(surface, &mut surfaces[spot.page], page_sizes[spot.page], spot.corner, extrude);
+        }
     }
 
     let placed = |&(frame, number): &Numbered| {
@@ -233,13 +251,16 @@ fn place(
         let rect = [corner.x, corner.y, size.x, size.y].map(|n| n as u16);
         Frame { page: PageId(page as u16), rect, rotated: turned, ..frame }
     };
-    let page = |(size, pixels): (&UVec2, Vec<u8>)| {
+    let page = |((size, pixels), surface): ((&UVec2, Vec<u8>), Vec<u8>)| {
         let mut page = Page::new(size.x, size.y, filter, &pixels);
         page.mipmaps = mipmaps && filter == Filter::Linear;
+        if !surface.is_empty() {
+            page.set_surface(&surface);
+        }
         with_section(page)
     };
     Packed {
-        pages: page_sizes.iter().zip(pixels).map(page).collect(),
+        pages: page_sizes.iter().zip(pixels).zip(surfaces).map(page).collect(),
         builtins: builtins.iter().map(placed).collect(),
         frames: cuts
             .iter()
@@ -260,7 +281,8 @@ fn cut(picture: &Picture, filter: Filter) -> Vec<(Frame, Bitmap)> {
             let at = UVec2::new(xs[column], ys[row]);
             let size = UVec2::new(xs[column + 1], ys[row + 1]) - at;
             let from = at.as_ivec2() - picture.offset.as_ivec2();
-            let bitmap = Bitmap::from_fn(size, |x, y| upright.get(from + UVec2::new(x, y).as_ivec2()));
+            let bitmap = upright
+                .changed(|it| Bitmap::from_fn(size, |x, y| it.get(from + UVec2::new(x, y).as_ivec2())));
             slices.push((Frame { size: size.as_vec2(), ..Frame::default() }, bitmap));
         }
     }

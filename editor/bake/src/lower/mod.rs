@@ -356,6 +356,7 @@ impl Lowering<'_> {
             material: self.value(&settings.material.to_value())?,
             drawing: pack::TileDrawing {
                 visible: settings.visible,
+                shadows: settings.shadows,
                 order: settings.order,
                 parallax: settings.parallax,
                 parallax_origin: settings.parallax_origin,

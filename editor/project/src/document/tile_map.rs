@@ -19,6 +19,8 @@ record! {
         material: Option<super::MaterialUse> = None,
         /// Its tiles' shapes block movers.
         solid: bool = false,
+        /// If it is solid, its tiles block lights that have `shadows`. Turn it off for pits and water.
+        shadows: bool = true,
         /// It is drawn. A hidden map still blocks.
         visible: bool = true,
         /// How far it moves with the camera: 1 with the world, 0 not at all. What it blocks stays put.

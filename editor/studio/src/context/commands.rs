@@ -94,6 +94,7 @@ commands! {
     SnapToEntities Ruler "Snap to entities" [] "Let a drag catch on the edges and middles of other entities";
     ShowGrid Grid3x3 "Show grid" [] "Draw the grid also while snapping is off";
     OutlineColliders CircleDashed "Outline colliders" [] "Draw every collider and joint in the viewport";
+    ShowLights Lightbulb "Show lights" [] "Light the viewport as the game will be lit. Turn it off to edit a dark scene";
     AnimateParticles Sparkles "Animate particles" [] "Run the scene's emitters in the viewport";
     NextTab ArrowRightLeft "Next tab" [COMMAND + PageDown] "Go to the next open scene, prefab, effect, screen or script";
     CloseTab X "Close tab" [COMMAND + W, COMMAND + F4] "Close the scene, the script or the panel in front; its edits stay";
@@ -181,6 +182,7 @@ owners! {
         Unparent Hide Lock ShowAll MoveTool RotateTool ScaleTool ShapeTool AlignLeft AlignCenter AlignRight
         AlignTop AlignMiddle AlignBottom SpreadAcross SpreadDown FlipAcross FlipDown MakePrefab EditPrefab
         ApplyOverrides RevertOverrides Unpack Snap SnapToEntities ShowGrid OutlineColliders AnimateParticles
+        ShowLights
         FrameAll FrameSelection ActualSize TerrainPen TraceOutline;
     Tile(TileCommand): NewTileMap TileBrush TileRectangle TileLine TileFill TileErase TilePick FlipTilesX
         FlipTilesY RotateTiles;

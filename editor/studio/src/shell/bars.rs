@@ -44,7 +44,7 @@ const MENUS: &[(&str, &[&[Command]])] = &[
         &[
             &[FrameAll, FrameSelection, ActualSize],
             &[Snap, SnapToEntities],
-            &[ShowGrid, OutlineColliders, AnimateParticles],
+            &[ShowGrid, OutlineColliders, ShowLights, AnimateParticles],
             &[NextTab, CloseTab],
             &[Palette, Maximise, ResetLayout],
         ],

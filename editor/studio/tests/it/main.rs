@@ -38,6 +38,7 @@ mod games;
 #[path = "../../../../runtime/render/tests/it/gles.rs"]
 mod gles;
 mod importing;
+mod lights;
 #[cfg(target_os = "linux")]
 mod limits;
 mod maps;
@@ -63,6 +64,7 @@ mod scene_hierarchy;
 mod scene_inspector;
 mod scene_joints;
 mod scene_level;
+mod scene_lights;
 mod scene_pen;
 mod scene_prefabs;
 mod scene_previews;

@@ -3,6 +3,7 @@
 mod batches;
 mod frame_cost;
 mod gles;
+mod lights;
 mod materials;
 mod mipmaps;
 mod pixels;

@@ -14,6 +14,7 @@ mod slide;
 mod sweep;
 mod terrain;
 mod tile_edges;
+mod tile_outline;
 mod tile_pieces;
 mod tile_shapes;
 mod walls;

@@ -213,6 +213,11 @@ impl Terrain {
         self.solid_cell(map, cell).map_or(&[], |(shapes, cell)| shapes.outlines(cell))
     }
 
+    /// Whether a tile blocks all of a cell, from every side.
+    pub fn is_full(&self, map: usize, cell: IVec2) -> bool {
+        self.solid_cell(map, cell).is_some_and(|(shapes, cell)| shapes.is_full(cell))
+    }
+
     pub fn is_one_way(&self, map: usize, cell: IVec2) -> bool {
         self.solid_cell(map, cell).is_some_and(|(shapes, cell)| shapes.is_one_way(cell))
     }

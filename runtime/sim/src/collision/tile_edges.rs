@@ -30,9 +30,9 @@ pub(crate) struct TileEdges<'a> {
 }
 
 /// From the first point to the second, in shares of a cell. The solid is on the right, as seen on screen.
-type Edge = [Vec2; 2];
+pub(super) type Edge = [Vec2; 2];
 
-fn edges_of(outline: &[Vec2]) -> impl Iterator<Item = Edge> {
+pub(super) fn edges_of(outline: &[Vec2]) -> impl Iterator<Item = Edge> {
     (0..outline.len()).map(|at| [outline[at], outline[(at + 1) % outline.len()]])
 }
 
@@ -49,17 +49,21 @@ fn border(point: Vec2) -> IVec2 {
 }
 
 /// One map, with those near it that share its grid.
-struct SharedGrid<'a> {
+pub(super) struct SharedGrid<'a> {
     terrain: &'a Terrain,
     /// Each map, and what to add to a cell of the first to have the same cell of it.
     maps: [(usize, IVec2); MOST_MAPS],
     count: usize,
+    /// It leaves out what light passes through.
+    opaque: bool,
 }
 
 impl<'a> SharedGrid<'a> {
-    fn new(terrain: &'a Terrain, (index, map): (usize, &TileMap), area: Rect) -> Self {
-        let mut grid = Self { terrain, maps: [(index, IVec2::ZERO); MOST_MAPS], count: 1 };
-        let alike = |(own, other): &(usize, &TileMap)| *own != index && other.cell_size == map.cell_size;
+    pub fn new(terrain: &'a Terrain, (index, map): (usize, &TileMap), area: Rect, opaque: bool) -> Self {
+        let mut grid = Self { terrain, maps: [(index, IVec2::ZERO); MOST_MAPS], count: 1, opaque };
+        let alike = |(own, other): &(usize, &TileMap)| {
+            *own != index && other.cell_size == map.cell_size && (!opaque || other.drawing.shadows)
+        };
         for (index, other) in terrain.solid_maps().filter(alike) {
             let cells = (map.offset - other.offset) / map.cell_size;
             let (first, end) = cells_under(other, area.grown(2.0 * map.cell_size));
@@ -76,13 +80,16 @@ impl<'a> SharedGrid<'a> {
     fn each_outline(&self, cell: IVec2, mut found: impl FnMut(&[Vec2], bool)) {
         for &(map, offset) in &self.maps[..self.count] {
             for outline in self.terrain.outlines(map, cell + offset) {
-                found(outline, self.terrain.is_one_way(map, cell + offset));
+                let one_way = self.terrain.is_one_way(map, cell + offset);
+                if !(one_way && self.opaque) {
+                    found(outline, one_way);
+                }
             }
         }
     }
 
     /// Calls `found` with each part of an edge that no other outline lies against.
-    fn each_exposed(&self, cell: IVec2, edge @ [a, b]: Edge, mut found: impl FnMut(Edge)) {
+    pub fn each_exposed(&self, cell: IVec2, edge @ [a, b]: Edge, mut found: impl FnMut(Edge)) {
         let across = IVec2::select(border(a).cmpeq(border(b)), border(a), IVec2::ZERO);
         let near = NEAR / a.distance(b).at_least(NEAR);
         let mut done = 0.0;
@@ -153,7 +160,8 @@ impl dynamics::Terrain for TileEdges<'_> {
                 let (cell, Some(tile)) = (at.as_ivec2(), self.terrain.cell(index, at).tile()) else {
                     continue;
                 };
-                let grid = grid.get_or_insert_with(|| SharedGrid::new(self.terrain, (index, map), area));
+                let grid =
+                    grid.get_or_insert_with(|| SharedGrid::new(self.terrain, (index, map), area, false));
                 let tile = &self.art.tile_sets[map.tile_set.index()].tiles[tile];
                 let (one_way, origin) = (self.terrain.is_one_way(index, cell), self.terrain.corner(map));
                 let place = |share: Vec2| origin + (cell.as_vec2() + share) * map.cell_size;
@@ -182,7 +190,12 @@ impl dynamics::Terrain for TileEdges<'_> {
 impl TileEdges<'_> {
     /// The cell size of a map that has a point inside one of its tiles. One-way tiles have no inside.
     pub fn burying(self, point: Vec2) -> Option<Vec2> {
-        self.terrain.solid_maps().find_map(|(index, map)| {
+        self.burying_in(point, |_| true)
+    }
+
+    /// As [`Self::burying`], among the maps that are `wanted`.
+    pub fn burying_in(self, point: Vec2, wanted: fn(&TileMap) -> bool) -> Option<Vec2> {
+        self.terrain.solid_maps().filter(|(_, map)| wanted(map)).find_map(|(index, map)| {
             let cell = self.terrain.cell_at(index, point)?.as_ivec2();
             let share = (point - self.terrain.corner(map)) / map.cell_size - cell.as_vec2();
             // A line to the right from a point inside an outline crosses it an odd number of times.

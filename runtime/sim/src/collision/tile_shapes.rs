@@ -86,6 +86,10 @@ impl TileShapes {
         cell.tile().map_or(&[], |tile| &self.forms[self.form_of_tile[tile]].outlines[flips])
     }
 
+    pub fn is_full(&self, cell: Cell) -> bool {
+        cell.tile().is_some_and(|tile| matches!(self.shapes[tile], TileShape::Solid))
+    }
+
     pub fn is_one_way(&self, cell: Cell) -> bool {
         cell.tile().is_some_and(|tile| self.shapes[tile] == TileShape::OneWay)
     }

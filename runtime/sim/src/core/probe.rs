@@ -67,6 +67,8 @@ lines! {
     Texts "floating text",
     Hooks "plugin hooks",
     Layout "layout",
+    Lights "lights",
+    Shadows "shadows",
     Tiles "tiles",
     Extract "extract",
     Sort "sort",

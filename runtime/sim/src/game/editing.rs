@@ -123,13 +123,13 @@ impl Game {
             for (at, tint) in parts.draw_builder.hidden_sprites.drain(..) {
                 world.tables[at.pool].sprite[at.row].tint = tint;
             }
-            let mut labelled = Vec::new();
+            let mut left_out = Vec::new();
             for (at, index) in owners(world, &placed) {
                 let prefab = world.tables[at.pool].prefab;
                 if entities.get(index as usize) == Some(&true)
-                    && (prefab.label.exists() || prefab.bar.exists())
+                    && (prefab.label.exists() || prefab.bar.exists() || prefab.light.exists())
                 {
-                    labelled.push(at);
+                    left_out.push(at);
                 }
                 let Some(sprite) = world.tables[at.pool].sprite.get_mut(at.row) else { continue };
                 if entities.get(index as usize) == Some(&true)
@@ -139,11 +139,17 @@ impl Game {
                     sprite.tint = sprite.tint.with_alpha(0);
                 }
             }
-            parts.draw_builder.hide_labels(labelled);
+            parts.draw_builder.lights.hide(&left_out);
+            parts.draw_builder.hide_labels(left_out);
             let maps = world.level.scene.tile_maps.iter().enumerate();
             let hidden = maps.filter(|(at, map)| tile_maps.contains(at) || layers.contains(&map.layer));
             parts.draw_builder.hide_tile_maps(hidden.map(|(at, _)| at).collect());
         });
+    }
+
+    /// Whether [`Self::draw_view`] shows the scene's light, as it does at first, or leaves all art as it was drawn.
+    pub fn show_lights(&mut self, shown: bool) {
+        self.stage.draw_builder.lights.hidden = !shown;
     }
 
     /// Ages the particles and runs the emitters near `view`, while all else stands still. From then on

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use tickloft_shared::draw::{DrawList, View};
-use tickloft_shared::game::{Collider, Shape, Transform};
+use tickloft_shared::game::{Collider, Light, Shape, Transform};
 use tickloft_shared::ids::LayerId;
 
 use super::Game;
@@ -32,6 +32,8 @@ pub struct Placed {
     pub collider: Option<Collider>,
     /// The pieces of that collider, in the world.
     pub pieces: Vec<Collision>,
+    /// Enabled or not.
+    pub light: Option<Light>,
     pub(crate) entity: Entity,
 }
 
@@ -96,6 +98,7 @@ pub(crate) fn describe(world: &World, at: EntityRow, index: u32) -> Placed {
         pictured: sprite.is_some(),
         collider: whole_collider(world, at),
         pieces: pieces_of(world, at),
+        light: world.stored_fields(at, |prefab| &prefab.light).map(|light| *light),
     }
 }
 

@@ -10,6 +10,7 @@ use tickloft_shared::ids::LayerId;
 use super::batcher::{Batcher, Cutter};
 use super::camera::DrawnCamera;
 use super::labels::{LabelView, Labels};
+use super::lights::Lights;
 use super::shading::sprites::SortedSprites;
 use super::shading::widgets::WidgetShading;
 use super::sort::Deferred;
@@ -35,6 +36,7 @@ pub(crate) struct DrawBuilder {
     pub hidden_sprites: Vec<(EntityRow, Color)>,
     /// A tool's view has particles too.
     pub tool_particles: bool,
+    pub lights: Lights,
     tiles: Tiles,
     labels: Labels,
     extractor: Extractor,
@@ -87,6 +89,8 @@ impl DrawBuilder {
         list.world_batches.reserve_exact(list.world_batches.capacity() + 2 * list.tiles.grids.capacity());
         let widget_shading =
             shading::make_room(level, effects.particles.capacity(), labels.most_instances, &mut list);
+        // After every program has been added.
+        let lights = Lights::new(level, &mut list);
         let cameras = WidgetCameras::new(level);
         cameras.make_room(&mut list);
         Self {
@@ -94,6 +98,7 @@ impl DrawBuilder {
             list,
             cameras,
             widget_shading,
+            lights,
             hidden_sprites: Vec::new(),
             tool_particles: false,
             tiles,
@@ -111,6 +116,7 @@ impl DrawBuilder {
     /// Says that a tool has painted on the maps.
     pub fn outdate_tiles(&mut self) {
         self.tiles.outdate();
+        self.lights.outdate();
     }
 
     pub fn prepare_drawing(&mut self, world: &World, layout: &ViewLayout) {
@@ -262,6 +268,10 @@ impl DrawBuilder {
         let Sight { camera, blend, viewer, .. } = sight;
         let tool_time = if self.tool_particles { world.effects.particles.time } else { 0.0 };
         shading::set_time(world, blend, tool_time, &mut self.list.shading);
+        match sight.entities && sight.is_main {
+            true => self.lights.gather(world, (camera, blend, viewer), &mut self.list.lights, probe),
+            false => self.lights.skip(),
+        }
         let layers =
             (0..world.level.project().layers.len() as u16).filter(|layer| sight.layers >> layer & 1 == 1);
         for layer in layers.map(LayerId) {
@@ -270,6 +280,7 @@ impl DrawBuilder {
                 Viewer::Tool { .. } => LayerView { view: camera.view, offset: Vec2::ZERO, blend, camera },
             };
             let mut batcher = Batcher { list: &mut self.list, cutter: &mut self.cutter, probe, whole };
+            self.lights.begin_layer(world.level, layer, &mut batcher);
             self.tiles.draw(world, layer, layer_view, viewer, &mut batcher);
             batcher.probe.end(Line::Tiles);
             if matches!(viewer, Viewer::Game) {
@@ -287,6 +298,8 @@ impl DrawBuilder {
                 world.effects.particles.draw(layer, layer_view, self.extractor.run(), &mut batcher);
                 particles::draw_shaded(world, layer, layer_view, self.extractor.run(), &mut batcher);
             }
+            // Labels, and all that follows the layers, must stay readable in the dark.
+            batcher.set_lit(false);
             probe.end(Line::Particles);
             self.draw_labels(world, Some(layer), sight.labels, probe);
         }

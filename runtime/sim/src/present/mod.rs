@@ -7,6 +7,7 @@ mod controls;
 mod draw_builder;
 mod glyphs;
 mod labels;
+mod lights;
 mod painter;
 mod particles;
 mod screen;

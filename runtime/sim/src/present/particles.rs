@@ -1,7 +1,6 @@
 //! Runs emitters, and draws particles. Each is a function of its birth and its age, so drawing only reads them.
 
 use glam::Vec2;
-use tickloft_shared::Color;
 use tickloft_shared::draw::Instance;
 use tickloft_shared::ids::LayerId;
 
@@ -45,7 +44,7 @@ impl ParticleStyle {
                     .rotation
                     .wrapping_add((particle.spin.wrapping_mul(fraction as i32) >> 16) as u16),
                 tint: span.color,
-                flash: Color::CLEAR,
+                flash: self.flash,
             };
             bounds_check.note(Pair::twice(position));
             shown += usize::from(is_alive(age));

@@ -1,7 +1,7 @@
 //! What only some sprites have: the hit flash, fading out, the cross-fade and nine slices.
 
 use glam::Vec2;
-use tickloft_shared::draw::Instance;
+use tickloft_shared::draw::{Instance, with_glow};
 use tickloft_shared::ids::FrameId;
 use tickloft_shared::pack::Frame;
 
@@ -44,6 +44,18 @@ pub(super) fn recolor<'a>(
         }
         if fades && let Some(opacity) = fade(world, table, row, blend) {
             instance.tint = instance.tint.faded(opacity);
+        }
+    }
+}
+
+/// Gives a table's instances their glow. That shares the flash's bytes, so those that may have flashed need it too.
+pub(super) fn glow<'a>(table: &Table, sprites: impl Iterator<Item = (usize, &'a mut Instance)>) {
+    let config = &table.prefab.sprite;
+    if config.is_written() || config.versions().iter().any(|it| it.glow > 0.0) || table.prefab.health.exists()
+    {
+        for (row, instance) in sprites {
+            instance.flash =
+                with_glow(instance.flash, table.fields(config, row).map_or(0.0, |sprite| sprite.glow));
         }
     }
 }

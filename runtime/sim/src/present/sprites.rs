@@ -57,6 +57,7 @@ pub(super) struct Extractor {
     pub sorter: Sorter,
     /// By frame: a small table that culling reads in place of whole frames.
     radii: Vec<f32>,
+    is_lit: bool,
 }
 
 impl Extractor {
@@ -77,6 +78,7 @@ impl Extractor {
                 by_y,
                 level.materials.pools.iter().any(|it| it.is_shaded),
             ),
+            is_lit: level.is_lit(),
             radii: level.pack.art.frames.iter().map(frame_radius).collect(),
         }
     }
@@ -100,6 +102,9 @@ impl Extractor {
                 let rows = self.run.rows[..len].iter().map(|&row| first + usize::from(row));
                 let instances = &mut self.run.instances[..len];
                 sprite_effects::recolor(world, table, blend, rows.clone().zip(&mut *instances));
+                if self.is_lit {
+                    sprite_effects::glow(table, rows.clone().zip(&mut *instances));
+                }
                 if camera.carries() {
                     for (row, instance) in rows.clone().zip(&mut *instances) {
                         instance.position += camera.carry(world, at(row));

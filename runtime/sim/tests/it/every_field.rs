@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use tickloft_shared::alloc;
+use tickloft_shared::draw::LightList;
 use tickloft_shared::game::{Button, FieldCatalog};
 use tickloft_shared::ids::Tags;
 use tickloft_shared::pack::Pack;
@@ -27,6 +28,7 @@ struct Trial {
 
 const PLAIN: Trial = Trial { component: "", given: "", beside: "Sprite", around: &[], cases: &[] };
 const GOALS: &[(&str, (i32, i32))] = &[("goal", (400, 100)), ("other", (100, 20))];
+const LAMP: &[(&str, (i32, i32))] = &[("lamp", (60, 100))];
 /// Bodies under a joint's anchor, under its far end, and further off.
 const BUOYS: &[(&str, (i32, i32))] = &[("buoy", (100, 93)), ("buoy", (100, 36)), ("raft", (200, 60))];
 const PUSHER: Trial = Trial {
@@ -38,10 +40,10 @@ const PUSHER: Trial = Trial {
 
 #[rustfmt::skip]
 const TRIALS: &[Trial] = &[
-    Trial { component: "Sprite", beside: "", around: &[GOALS[0], GOALS[1], ("bystander", (90, 104))], cases: &[
+    Trial { component: "Sprite", beside: "", around: &[GOALS[0], GOALS[1], ("candle", (0, 0)), ("bystander", (90, 104))], cases: &[
         r#"frame: None -> "art/1""#, r#"layer: None -> "ranked""#, r#"order: 0 -> 5 | layer: "ranked""#,
         r##"tint: "#ffffff" -> "#ff000080""##, "angle: 0 -> 10", "flip_x: false -> true", "flip_y: true -> false",
-        "additive: false -> true", r#"sort_by_feet: false -> true | layer: "crowd", frame: "art/1""#,
+        "additive: false -> true", "glow: 0 -> 1", r#"sort_by_feet: false -> true | layer: "crowd", frame: "art/1""#,
     ], ..PLAIN },
     // Only when it is this large does it reach into the view.
     Trial { component: "NineSlice", beside: r#"Sprite(frame: "art/0"), Body(velocity: (-300, 0))"#,
@@ -122,6 +124,15 @@ const TRIALS: &[Trial] = &[
         component: "Solid", beside: "Sprite, Collider", around: &[("ball", (100, 150)), ("roller", (97, 60))], given: "",
         cases: &["one_way: false -> true", "friction: 0.6 -> 0", "bounce: 0 -> 0.9"],
     },
+    Trial { component: "Solid", beside: "Collider", around: LAMP, given: "", cases: &["shadows: true -> false"] },
+    Trial { component: "ShadowCaster", beside: "Collider", around: LAMP, given: "", cases: &["scale: 1 -> 0.5"] },
+    Trial { component: "Light", cases: &[
+        "kind: Point -> Cone", "kind.angle: 0 -> 40", "kind.arc: 60 -> 20", "kind.edge: 0.3 -> 1", "kind.heading: 60 -> 10",
+        "kind.length: 48 -> 9", "kind.sweep: 140 -> 20 | from_hour: 6", "radius: 150 -> 20", r##"color: "#ffffff" -> "#ff8800""##,
+        "intensity: 1 -> 2", "falloff: 2 -> 0", "offset: (0, 0) -> (3, 4)", "height: 40 -> 4", "flicker: 0 -> 0.5",
+        "flicker_rate: 8 -> 2 | flicker: 0.5", "shadows: false -> true", "softness: 6 -> 20", "depth: 24 -> 2 | shadows: true",
+        "from_hour: 0 -> 20", "to_hour: 24 -> 2",
+    ], ..PLAIN },
     Trial { component: "Health", given: "max: 3", beside: r#"Sprite, Collider(layers: ["player"])"#, around: &[("spikes", (100, 100))], cases: &[
         "max: 3 -> 2", "invulnerable: 0 -> 0.5", r##"flash: "#ffffff" -> "#ff0000""##, "destroy: true -> false", r#"value: None -> "b""#,
     ] },
@@ -269,6 +280,8 @@ const FILES: &[(&str, &str)] = &[
         "prefabs/captive.ron",
         r#"(components: [Sprite], rules: [(on: Start, then: [Attach(to: Nearest(tags: ["it"]))])])"#,
     ),
+    ("prefabs/lamp.ron", "(components: [Light(shadows: true)])"),
+    ("prefabs/candle.ron", "(components: [Light])"),
     ("prefabs/roller.ron", "(components: [Sprite, Collider, RigidBody])"),
     (
         "prefabs/ramp.ron",
@@ -309,6 +322,8 @@ fn given(field: &str, value: &str) -> (String, String) {
         Some(("shape", "size")) => ("shape", format!("Box(size: {value})")),
         Some(("shape", "corner")) => ("shape", format!("Box(corner: {value})")),
         Some(("shape", "extent")) => ("shape", format!("Capsule(extent: {value})")),
+        Some(("kind", own @ ("angle" | "arc" | "edge"))) => ("kind", format!("Cone({own}: {value})")),
+        Some(("kind", own @ ("heading" | "length" | "sweep"))) => ("kind", format!("Sun({own}: {value})")),
         Some(("to", "tags")) => ("to", format!("Nearest(tags: {value})")),
         Some((record, own)) => {
             let others =
@@ -352,10 +367,11 @@ fn scene(trial: &Trial, more: &str, field: &str, baked: &str, written: Option<&s
     let Trial { component, beside, .. } = trial;
     let rule =
         written.map(|to| format!(r#"(on: Start, then: [SetField(field: "{component}.{field}", to: {to})])"#));
+    let day = if *component == "Light" { "day: (looks: [])," } else { "" };
     let around =
         trial.around.iter().map(|(prefab, at)| format!(r#"(prefab: "{prefab}", position: {at:?}),"#));
     format!(
-        r#"(tile_maps: [{MAP}], entities: [
+        r#"({day} tile_maps: [{MAP}], entities: [
             (position: (100, 100), tags: ["it"], components: [{component}({}), {beside}], rules: [{}]), {}
         ])"#,
         fields.join(", "),
@@ -401,7 +417,12 @@ fn played(pack: &Arc<Pack>, scene: &str) -> Vec<String> {
             game.inspect(|world| world.entities(Tags::ALL).map(|it| world.health(it)).collect());
         let values = ["a", "b", "c", "coins"].map(|name| value(game, name));
         let list = game.draw_list();
-        format!("{healths:?} {values:?} {:?} {:?} {:?}", list.world, list.instances, list.shading)
+        let LightList { lights, sun, rays, .. } = &list.lights;
+        let rays = rays.iter().fold(0, |sum, ray| sum + u32::from(ray.near) + u32::from(ray.far));
+        format!(
+            "{lights:?} {sun:?} {rays} {healths:?} {values:?} {:?} {:?} {:?}",
+            list.world, list.instances, list.shading
+        )
     });
     seen.collect()
 }

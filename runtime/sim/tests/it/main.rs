@@ -18,6 +18,7 @@ mod frame;
 mod input;
 mod labels;
 mod language;
+mod lights;
 mod masks;
 mod materials;
 mod maths;

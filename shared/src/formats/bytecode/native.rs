@@ -528,6 +528,8 @@ natives! {
         Flash "flash" (color: Color; WHITE, seconds: Number => PERIOD; Is(0.2)),
         /// Fades the screen to a colour, which stays. A transparent one fades back in.
         Fade "fade" (to: Color, seconds: Number => SECONDS; Is(0.5)),
+        /// Changes the light that falls everywhere, which the day clock then no longer drives.
+        SetAmbient "set_ambient" (to: Color, seconds: Number => SECONDS; Is(1.0)),
         /// Changes the colour grade to one of the named looks.
         SetLook "look" (look: Look, seconds: Number => SECONDS; Is(1.0)),
         /// Changes the colour grade to your own.

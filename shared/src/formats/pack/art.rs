@@ -59,12 +59,30 @@ pub struct Page {
     pub mipmaps: bool,
     #[serde(with = "bytes")]
     lz4: Vec<u8>,
+    /// Empty unless one of its pictures has a normal map or a glow map.
+    #[serde(with = "bytes")]
+    surface_lz4: Vec<u8>,
 }
 
 impl Page {
     /// `rgba` is premultiplied, in rows from the top.
     pub fn new(width: u32, height: u32, filter: Filter, rgba: &[u8]) -> Self {
-        Self { width, height, filter, mipmaps: false, lz4: lz4_flex::compress(rgba) }
+        Self { width, height, filter, mipmaps: false, lz4: lz4_flex::compress(rgba), surface_lz4: Vec::new() }
+    }
+
+    /// Gives it a second texture of the same layout, which says how it takes light. Red and green are the normal's
+    /// right and up in the upright picture, about 128 and premultiplied by alpha, so that zeros are flat. Blue is the glow.
+    pub fn set_surface(&mut self, rgba: &[u8]) {
+        self.surface_lz4 = lz4_flex::compress(rgba);
+    }
+
+    pub fn has_surface(&self) -> bool {
+        !self.surface_lz4.is_empty()
+    }
+
+    /// What [`Self::set_surface`] was given.
+    pub fn surface(&self) -> Option<Result<Vec<u8>, PackError>> {
+        self.has_surface().then(|| self.unpack(&self.surface_lz4))
     }
 
     /// How many sizes of it the GPU holds, each half of the last.
@@ -72,11 +90,12 @@ impl Page {
         if self.mipmaps { self.width.min(self.height).max(1).ilog2() + 1 } else { 1 }
     }
 
-    /// What it takes on the GPU, with its mipmaps.
+    /// What it takes on the GPU, with its mipmaps and its surface.
     pub fn gpu_bytes(&self) -> usize {
         (0..self.levels())
             .map(|level| (self.width >> level) as usize * (self.height >> level) as usize * 4)
-            .sum()
+            .sum::<usize>()
+            * (1 + usize::from(self.has_surface()))
     }
 
     /// The size of its pixels.
@@ -92,7 +111,11 @@ impl Page {
 
     /// Premultiplied RGBA, in rows from the top.
     pub fn pixels(&self) -> Result<Vec<u8>, PackError> {
-        lz4_flex::decompress(&self.lz4, self.bytes())
+        self.unpack(&self.lz4)
+    }
+
+    fn unpack(&self, lz4: &[u8]) -> Result<Vec<u8>, PackError> {
+        lz4_flex::decompress(lz4, self.bytes())
             .ok()
             .filter(|pixels| pixels.len() == self.bytes())
             .ok_or_else(|| PackError::Damaged("a page's pixels do not fit its size".into()))

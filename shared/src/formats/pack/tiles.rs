@@ -126,6 +126,8 @@ pub struct TileMap {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TileDrawing {
     pub visible: bool,
+    /// If the map is solid, its tiles block light.
+    pub shadows: bool,
     pub order: TileOrder,
     /// How far it moves with the camera, on top of what its layer does.
     pub parallax: Vec2,
@@ -139,6 +141,7 @@ impl Default for TileDrawing {
     fn default() -> Self {
         Self {
             visible: true,
+            shadows: true,
             order: TileOrder::RightDown,
             parallax: Vec2::ONE,
             parallax_origin: Vec2::ZERO,

@@ -2,14 +2,16 @@
 
 mod atlases;
 mod sources;
+mod surfaces;
 mod tile_sets;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 use sources::SourceClip;
 pub use sources::natural_order;
+pub use surfaces::SurfaceMaps;
 use tickloft_project::Project;
 use tickloft_project::document::{Atlas, Borders, Clip, Grid, Region, TileSet};
 use tickloft_project::ron::Format;
@@ -36,6 +38,7 @@ pub struct Picture {
     pub source: Arc<str>,
     /// Empty when it could not be read.
     pub image: Arc<Image>,
+    pub maps: SurfaceMaps,
     /// The region of the image, as it lies there.
     pub at: UVec2,
     pub size: UVec2,
@@ -82,6 +85,8 @@ struct Builder<'a, 'b> {
     /// The hashes of the images loaded so far. `pixels` is their total size.
     loaded: HashSet<u64>,
     pixels: u64,
+    /// By the address of the image that they belong to, which `images` keeps alive.
+    maps: HashMap<*const Image, SurfaceMaps>,
 }
 
 impl<'a> Library<'a> {
@@ -95,6 +100,7 @@ impl<'a> Library<'a> {
             source_clips: Vec::new(),
             loaded: HashSet::new(),
             pixels: 0,
+            maps: HashMap::new(),
         };
         for (name, atlas) in &doc.atlases {
             builder.library.incomplete |= atlas.is_broken();
@@ -127,6 +133,7 @@ impl Picture {
             file: place.path().into(),
             source: Arc::default(),
             image: Arc::default(),
+            maps: SurfaceMaps::default(),
             at: UVec2::ZERO,
             size: UVec2::ZERO,
             rotated: false,
@@ -162,6 +169,12 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn load(&mut self, path: &str, place: &Place) -> Option<Arc<Artwork>> {
+        let artwork = self.decode(path, place)?;
+        self.find_maps(path, &artwork, place);
+        Some(artwork)
+    }
+
+    fn decode(&mut self, path: &str, place: &Place) -> Option<Arc<Artwork>> {
         if self.pixels > MAX_PIXELS {
             return None;
         }
@@ -208,7 +221,8 @@ impl<'a> Builder<'a, '_> {
             );
             self.found.error(place, format!("there is already a frame `{name}`"), help);
         } else {
-            self.library.frames.insert(name, picture);
+            let maps = self.maps.get(&Arc::as_ptr(&picture.image)).cloned().unwrap_or_default();
+            self.library.frames.insert(name, Picture { maps, ..picture });
         }
     }
 

@@ -2,6 +2,7 @@
 //! screen. None is smaller than its default.
 
 mod bodies;
+mod lights;
 
 use glam::Vec2;
 use tickloft_shared::bytecode::{Native, On, Program, Scripts};
@@ -226,6 +227,9 @@ impl<'a> Demand<'a> {
             EnginePool::PathCells => 0,
             EnginePool::ChaseBlocks => self.chase_blocks(),
             EnginePool::BodyContacts => self.body_contacts(),
+            EnginePool::Lights => self.lights(),
+            EnginePool::Shadows => self.shadows(),
+            EnginePool::ShadowEdges => self.shadow_edges(),
             EnginePool::Menus => screens as u64,
             // Each sound can be stopped, started and started with `repeat`.
             EnginePool::Requests => 3 * sounds as u64 + spare,

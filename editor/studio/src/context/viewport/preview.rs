@@ -9,7 +9,7 @@ use tickloft_project::document::{Document, EntityId, EntityList, File, Scene, Ti
 use tickloft_project::edits::pose::{self, Aabb};
 use tickloft_project::edits::selection::Selection;
 use tickloft_shared::draw::{DrawList, View};
-use tickloft_shared::game::Transform;
+use tickloft_shared::game::{EnginePool, Transform};
 use tickloft_shared::ids::LayerId;
 use tickloft_shared::pack::{self, Pack};
 use tickloft_sim::{Game, Options, Placed, Plugin, ToolView};
@@ -89,6 +89,7 @@ pub struct Preview {
     selected_shapes: Vec<u32>,
     /// The dirty rectangle: the bounding box of all that has changed since it was last drawn.
     stale: Option<Aabb>,
+    shows_lights: bool,
 }
 
 impl Preview {
@@ -117,6 +118,7 @@ impl Preview {
             bounds: Vec::new(),
             selected_shapes: Vec::new(),
             stale: None,
+            shows_lights: true,
         };
         preview.measure();
         preview
@@ -282,7 +284,15 @@ impl Preview {
 
     /// Takes the dirty rectangle: the bounds of all that has changed since the last call.
     pub fn take_stale(&mut self) -> Option<Aabb> {
-        self.stale.take()
+        // A light or a wall that moves changes the picture far from itself.
+        let has_lights = self.shows_lights && self.baked_scene().budget(EnginePool::Lights).capacity > 0;
+        self.stale.take().map(|area| if has_lights { EVERYWHERE } else { area })
+    }
+
+    pub fn show_lights(&mut self, shown: bool) {
+        if std::mem::replace(&mut self.shows_lights, shown) != shown {
+            self.game_mut().show_lights(shown);
+        }
     }
 
     pub fn draw_view(&mut self, view: View, target: UVec2) -> &DrawList {

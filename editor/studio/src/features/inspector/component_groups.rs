@@ -16,6 +16,8 @@ const GROUPS: [(&str, &[(&str, Icon)]); 6] = [
             ("Mask", Icon::VenetianMask),
             ("Emitter", Icon::Sparkles),
             ("Chain", Icon::Cable),
+            ("Light", Icon::Lightbulb),
+            ("ShadowCaster", Icon::Eclipse),
             ("Label", Icon::Type),
             ("Bar", Icon::BatteryMedium),
         ],

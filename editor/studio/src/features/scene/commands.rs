@@ -112,7 +112,7 @@ impl Commands for SceneEditor {
             }
             FrameSelection => !all.is_empty(),
             FrameAll | ActualSize => true,
-            Snap | SnapToEntities | ShowGrid | OutlineColliders | AnimateParticles => true,
+            Snap | SnapToEntities | ShowGrid | OutlineColliders | ShowLights | AnimateParticles => true,
             _ => count > 0,
         }
     }
@@ -128,6 +128,7 @@ impl Commands for SceneEditor {
             SnapToEntities => self.snap_to_entities,
             ShowGrid => self.show_grid,
             OutlineColliders => self.show_colliders,
+            ShowLights => !self.is_unlit,
             AnimateParticles => self.show_particles,
             _ => false,
         }
@@ -218,6 +219,7 @@ impl Commands for SceneEditor {
             SnapToEntities => self.snap_to_entities ^= true,
             ShowGrid => self.show_grid ^= true,
             OutlineColliders => self.show_colliders ^= true,
+            ShowLights => self.is_unlit ^= true,
             AnimateParticles => {
                 self.show_particles ^= true;
                 cx.viewport.preview.iter_mut().for_each(|preview| preview.game_mut().clear_particles());

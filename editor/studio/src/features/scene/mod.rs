@@ -48,6 +48,7 @@ pub struct SceneEditor {
     show_grid: bool,
     show_colliders: bool,
     show_particles: bool,
+    is_unlit: bool,
     /// How to aim the camera when the viewport is next drawn.
     framing: Option<Framing>,
     /// The editor's cameras, by the name of the shown scene.

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use tickloft_shared::Color;
-use tickloft_shared::draw::Instance;
+use tickloft_shared::draw::{Instance, with_glow};
 use tickloft_shared::game::{Effect, EnginePool};
 use tickloft_shared::ids::{EffectId, LayerId};
 use tickloft_shared::pack::builtin;
@@ -46,6 +46,8 @@ pub(crate) struct ParticleStyle {
     pub spans: [CurveSpan; SPANS],
     /// With the additive flag.
     pub frame: u16,
+    /// Clear, with the glow.
+    pub flash: Color,
     pub layer: LayerId,
     /// It is drawn with its material, apart from the others.
     pub is_shaded: bool,
@@ -91,6 +93,7 @@ impl ParticleStyle {
         Self {
             spans,
             frame: id.0 | if fields.additive { Instance::ADDITIVE } else { 0 },
+            flash: with_glow(Color::CLEAR, fields.glow),
             layer,
             is_shaded: level.materials.effects.contains(&effect),
             parallax: level.project().layers[layer.index()].parallax,

@@ -3,6 +3,7 @@
 mod components;
 mod config;
 mod fused;
+mod lighting;
 mod materials;
 mod physics;
 mod pointer_use;

@@ -1,5 +1,6 @@
 //! The state that belongs to no entity.
 
+mod ambient;
 mod camera;
 mod clocks;
 mod items;
@@ -9,6 +10,7 @@ mod menus;
 mod pointers;
 mod post;
 
+pub(crate) use ambient::{AmbientChange, light_of};
 use camera::CameraState;
 pub(crate) use camera::Zooming;
 use clocks::Clocks;
@@ -85,6 +87,8 @@ pub(crate) struct SceneState {
     pub post: PostState,
     /// In place of the scene's, once a script or a rule has changed it.
     pub gravity: Option<Vec2>,
+    /// In place of the scene's and the day's, likewise.
+    pub ambient: Option<AmbientChange>,
 }
 
 pub(crate) struct State {
@@ -134,6 +138,7 @@ impl State {
                 clocks: Clocks::new(level),
                 post: PostState::new(level),
                 gravity: None,
+                ambient: None,
             },
             values: values.collect(),
             cooldowns: vec![0.0; level.settings().rules.len()],

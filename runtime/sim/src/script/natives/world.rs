@@ -248,6 +248,7 @@ fn action(
         Native::ShiftWorld => Action::ShiftWorld { by: a.vector() },
         Native::Flash => Action::Flash { color: a.color(), seconds: a.single() },
         Native::Fade => Action::Fade { to: a.color(), seconds: a.single() },
+        Native::SetAmbient => Action::Ambient { to: a.color(), seconds: a.single() },
         Native::SetLook => Action::Look { look: a.look(), seconds: a.single() },
         Native::Grade => Action::Look {
             look: Look::Custom {

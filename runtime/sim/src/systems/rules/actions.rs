@@ -9,7 +9,7 @@ use crate::core::entity::{Entity, EntityRow};
 use crate::core::math::Rect;
 use crate::core::pose::Pose;
 use crate::scene::effects::Caption;
-use crate::scene::state::{ActiveTween, choose_language};
+use crate::scene::state::{ActiveTween, AmbientChange, choose_language};
 use crate::scene::{Event, EventKind, World};
 use crate::systems::combat::{health, inventory, spawner};
 use crate::systems::motion::{attach, clips, shift, tween};
@@ -173,6 +173,10 @@ pub(crate) fn run(world: &mut World, action: &Action, cause: Cause) {
         | Action::Quit => world.effects.requests.ask(action, Vec2::ZERO, Rect::default()),
         Action::Zoom { to, seconds } => world.state.now.camera.zoom_to(to, level.ticks(seconds)),
         Action::Fade { to, seconds } => world.state.now.post.fade_to(to, now.steps, level.ticks(seconds)),
+        Action::Ambient { to, seconds } => {
+            let from = now.ambient(level, 1.0);
+            world.state.now.ambient = Some(AmbientChange::new(from, to, now.steps, level.ticks(seconds)));
+        }
         Action::Look { look, seconds } => {
             world.state.now.post.grade_to(look.into(), now.steps, level.ticks(seconds))
         }

@@ -114,6 +114,7 @@ fn world(
         preview.game_mut().run_particles(camera.view(), effect::seconds(ui));
         ui.ctx().request_repaint();
     }
+    cx.viewport.preview.iter_mut().for_each(|preview| preview.show_lights(!editor.is_unlit));
     cx.viewport.paint(ui, camera.rect, PreviewMode::World(camera.view()), &mut cx.log);
     overlay::guides(canvas, editor, cx);
     match &placeable {

@@ -5,6 +5,7 @@ use glam::Vec2;
 use tickloft_project::edits::entities::Placeable;
 
 use super::select::{Drag, REACH};
+use super::shapes::light_icon;
 use crate::context::Context;
 use crate::context::viewport::preview::EntityShape;
 use crate::features::scene::{SceneEditor, Tool};
@@ -55,6 +56,9 @@ pub fn outlines(canvas: &Canvas, editor: &SceneEditor, cx: &Context) {
             let is_subject = !shape.is_part && cx.history.focus.selection.entities() == [shape.id];
             let pieces = shape.placed.pieces.iter().filter(|_| !is_subject);
             return pieces.for_each(|piece| physics::piece(painter, camera, piece, stroke));
+        }
+        if let Some(light) = shape.placed.light.filter(|_| shape.unseen) {
+            return light_icon(canvas, &light, shape.placed.transform.position, stroke);
         }
         let corners = shape.placed.corners.map(|corner| canvas.screen(corner));
         painter.add(egui::Shape::closed_line(corners.into(), stroke));

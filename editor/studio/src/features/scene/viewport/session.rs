@@ -66,6 +66,7 @@ fn describe(editor: &SceneEditor, viewport: &Viewport) -> Value {
         "snap_to_entities": editor.snap_to_entities,
         "show_grid": editor.show_grid,
         "show_colliders": editor.show_colliders,
+        "unlit": editor.is_unlit,
         "phone": viewport.phone.map(|at| phones::ALL[at].name),
     })
 }
@@ -85,6 +86,7 @@ fn restore(editor: &mut SceneEditor, viewport: &mut Viewport, session: &Value) {
     }
     viewport.grid = session["grid"].as_f64().map_or(viewport.grid, |grid| grid.clamp(1.0, 4096.0) as f32);
     viewport.phone = phones::ALL.iter().position(|phone| session["phone"] == phone.name);
+    editor.is_unlit = session["unlit"] == true;
     [viewport.snap, editor.snap_to_entities, editor.show_grid, editor.show_colliders] =
         ["snap", "snap_to_entities", "show_grid", "show_colliders"].map(|key| session[key] == true);
 }

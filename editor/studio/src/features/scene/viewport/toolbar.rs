@@ -23,7 +23,9 @@ pub fn show(ui: &mut Ui, editor: &mut SceneEditor, cx: &mut Context) {
     Popup::menu(&widgets::icon_button(ui, Icon::AlignStartVertical, "Align and flip"))
         .show(|ui| menu_items(ui, cx, ARRANGE));
     separator(ui);
-    [ShowGrid, OutlineColliders, AnimateParticles].into_iter().for_each(|command| command.tool(ui, cx));
+    [ShowGrid, OutlineColliders, ShowLights, AnimateParticles]
+        .into_iter()
+        .for_each(|command| command.tool(ui, cx));
     if cx.history.focus.isolated.is_none() {
         phones::picker(ui, cx);
     }

@@ -4,6 +4,7 @@ pub mod bar;
 mod collider;
 mod joint;
 mod joints;
+mod light;
 mod tracing;
 
 use eframe::egui::{Stroke, vec2};
@@ -15,6 +16,7 @@ use tickloft_project::edits::pose::{self, Aabb, divide, local_from_world, tidy_p
 use tickloft_shared::game::{Chase, Magnet, NineSlice, Orbit, Path, Patrol, Repeat, Transform};
 use tickloft_shared::schema::{Described, DescribedRecord, Record, Value};
 
+pub use self::light::light_icon;
 use crate::context::Context;
 use crate::context::baking::Version;
 use crate::features::scene::{SceneEditor, Tool};
@@ -103,6 +105,7 @@ fn selected(
     let mut subject =
         Subject { canvas, cx, tool, id, part: None, components, pose, editing: editing && chosen.is_none() };
     subject.ranges();
+    subject.light();
     subject.nine_slice(corners);
     let spots: Vec<_> = parts.iter().map(|part| world_from_local(pose, part.position)).collect();
     subject.collider_and_joints(&spots, None);
@@ -110,6 +113,7 @@ fn selected(
     if let Some((part, components, pose)) = chosen {
         (subject.part, subject.components, subject.pose, subject.editing) =
             (Some(part.id), components, pose, true);
+        subject.light();
         subject.collider_and_joints(&spots, Some(title(part)));
     }
     if editing {

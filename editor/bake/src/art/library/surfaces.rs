@@ -1,0 +1,80 @@
+//! Finds the normal map and the glow map that lie beside an image.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use super::Builder;
+use crate::findings::Place;
+use crate::formats::{Artwork, Image};
+
+/// Each has the size of the image that it belongs to.
+#[derive(Clone, Debug, Default)]
+pub struct SurfaceMaps {
+    normal: Option<Arc<Image>>,
+    glow: Option<Arc<Image>>,
+}
+
+impl SurfaceMaps {
+    pub fn is_empty(&self) -> bool {
+        self.normal.is_none() && self.glow.is_none()
+    }
+
+    pub fn hashes(&self) -> [Option<u64>; 2] {
+        [&self.normal, &self.glow].map(|map| map.as_ref().map(|image| image.hash))
+    }
+
+    /// One pixel, as a page's surface holds it.
+    pub fn texel(&self, at: UVec2) -> [u8; 4] {
+        let [normal, glow] = [&self.normal, &self.glow]
+            .map(|map| map.as_ref().map_or([0; 4], |image| image.pixels.get_pixel(at.x, at.y).0));
+        let faded = |channel: u8, alpha: u8| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8;
+        let shine = faded(glow[0].max(glow[1]).max(glow[2]), glow[3]);
+        [faded(normal[0], normal[3]), faded(normal[1], normal[3]), shine, normal[3]]
+    }
+}
+
+impl Builder<'_, '_> {
+    /// Notes the maps of each image of the file at `path`.
+    pub(super) fn find_maps(&mut self, path: &str, artwork: &Artwork, place: &Place) {
+        if self.maps.contains_key(&Arc::as_ptr(&artwork.images[0])) {
+            return;
+        }
+        let [normal, glow] = ["normal", "glow"].map(|kind| self.map_beside(path, kind, artwork, place));
+        for (at, image) in artwork.images.iter().enumerate() {
+            // One picture serves every frame of an animation.
+            let [normal, glow] =
+                [&normal, &glow].map(|map| map.as_ref().map(|map| map.images[at % map.images.len()].clone()));
+            self.maps.insert(Arc::as_ptr(image), SurfaceMaps { normal, glow });
+        }
+    }
+
+    fn map_beside(
+        &mut self,
+        path: &str,
+        kind: &str,
+        artwork: &Artwork,
+        place: &Place,
+    ) -> Option<Arc<Artwork>> {
+        let (start, ending) = path.rsplit_once('.')?;
+        let names = [ending, "png"].map(|ending| format!("{start}_{kind}.{ending}"));
+        let name = names.iter().find(|name| self.project.root().join(name).is_file())?;
+        let map = self.decode(name, place)?;
+        let (own, wanted) = (map.images[0].size(), artwork.images[0].size());
+        let misfit = if own != wanted {
+            format!("it is {} by {} px, and that is {} by {}", own.x, own.y, wanted.x, wanted.y)
+        } else if ![1, artwork.images.len()].contains(&map.images.len()) {
+            format!("it has {} frames, and that has {}", map.images.len(), artwork.images.len())
+        } else {
+            return Some(map);
+        };
+        // Only a warning, since it may be a picture of its own that happens to have such a name.
+        let message = format!("`{name}` is not used as the {kind} map of `{path}`: {misfit}");
+        self.found.warning(
+            place,
+            message,
+            format!("make the two alike, or rename it if it is no {kind} map"),
+        );
+        None
+    }
+}
