@@ -46,7 +46,7 @@ pub fn play(bot: &mut Bot) -> Outcome {
 pub fn shop(bot: &mut Bot) -> Outcome {
     bot.say("seed 2\nsave depth 3\nsave gold 10\nstart depths\nwait 2")?;
     go_shopping(bot)?;
-    bot.say("expect count stand < 3, expect text \"You need more gold\"")
+    bot.say("expect count for_sale < 3, expect text \"You need more gold\"")
 }
 
 /// It walks into a fight, and stands there.
@@ -69,8 +69,8 @@ fn loot(bot: &mut Bot) -> Outcome {
 
 /// Buys one thing after another, until it is refused.
 fn go_shopping(bot: &mut Bot) -> Outcome {
-    while bot.look.first("stand").is_some() {
-        visit(bot, "stand")?;
+    while bot.look.first("for_sale").is_some() {
+        visit(bot, "for_sale")?;
         bot.say("wait 20")?;
         let (gold, price) = (bot.look.value("gold"), bot.look.value("offer_price"));
         let left = if price <= gold { gold - price } else { gold };
