@@ -15,8 +15,7 @@ const SPRITE: &[VertexAttribute] =
 const SHADED_SPRITE: &[VertexAttribute] =
     &vertex_attr_array![0 => Float32x4, 1 => Uint32, 2 => Unorm8x4, 3 => Unorm8x4, 4 => Uint32];
 const SPAN: &[VertexAttribute] = &vertex_attr_array![0 => Sint16x2, 1 => Uint32];
-const VERTEX: &[VertexAttribute] =
-    &vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4, 3 => Uint32x2];
+const VERTEX: &[VertexAttribute] = &vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Float32x4, 3 => Unorm8x4, 4 => Uint32, 5 => Uint32, 6 => Uint32];
 
 #[derive(Default)]
 pub(crate) struct Programs {

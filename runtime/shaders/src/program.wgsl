@@ -33,10 +33,15 @@ struct Corner {
     @location(14) @interpolate(flat, either) details: vec4u,
 #endif
 #if MESH
-    // As a share of the frame.
+    // As a share of what is stored of the frame, upright. It runs past 0 and 1 where the picture repeats.
     @location(0) uv: vec2f,
     @location(1) @interpolate(flat, either) frame: vec2u,
     @location(2) multiply: vec4f,
+    @location(3) edge: vec4f,
+    // The vertex's style and period.
+    @location(4) @interpolate(flat, either) style: vec2u,
+    // The alpha of `multiply`, also where that is 0 because it is additive.
+    @location(5) opacity: f32,
 #else
     // On the page, or where there are taps as a share of the frame.
     @location(0) uv: vec2f,
@@ -58,7 +63,16 @@ struct Corner {
 }
 
 @fragment
-fn fragment(corner: Corner) -> @location(0) vec4f {
+fn fragment(given: Corner) -> @location(0) vec4f {
+#if MESH
+    let corner = measured(given);
+    return fragment_color(corner) * coverage(corner);
+#else
+    return fragment_color(given);
+#endif
+}
+
+fn fragment_color(corner: Corner) -> vec4f {
 #if SHADED
     let color = shaded_color(corner);
 #else

@@ -93,4 +93,10 @@ engine_pools! {
     ChaseBlocks "chase_blocks" 0 Refuse false;
     /// Pairs of a rigid body's shape and another shape, or a tile's edge, that are near each other.
     BodyContacts "body_contacts" 0 Refuse false;
+    /// Triangles of the lines and shapes on screen.
+    Triangles "triangles" 0 Refuse false;
+    /// Trails, with those that are running out.
+    Trails "trails" 0 Refuse false;
+    /// What scripts draw in one step: each call, and each point of a list.
+    Drawings "drawings" 0 Refuse false;
 }

@@ -57,6 +57,13 @@ macro_rules! for_each_component {
             mask: Mask,
             light: Light,
             shadow_caster: ShadowCaster,
+            line: Line,
+            trail: Trail,
+            beam: Beam,
+            polygon: Polygon,
+            circle: Circle,
+            rectangle: Rectangle,
+            tiled_sprite: TiledSprite,
         }
     };
 }

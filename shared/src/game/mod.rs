@@ -20,6 +20,7 @@ mod rule;
 mod scene;
 mod screen;
 mod settings;
+mod shapes;
 mod sound;
 mod touch;
 
@@ -32,6 +33,8 @@ pub use light::*;
 pub use movement::Repeat;
 pub use rule::Who;
 pub use scene::Look;
+#[doc(hidden)]
+pub use shapes::*;
 // Plugins are promised only those above.
 #[doc(hidden)]
 pub use {

@@ -192,6 +192,7 @@ impl<'a> Checker<'a> {
                 SCRIPT_COMPONENT => checker.script_component(component, ty.record, base.or(unknown_base)),
                 _ => checker.fields(&component.fields, ty.record, base.or(unknown_base)),
             }
+            checker.drawn_points(component, whole.then(|| inherited.iter().chain(components)));
             let earlier = || inherited.iter().chain(&components[..at]).map(|other| other.name.as_str());
             if components[..at].iter().any(|other| other.name == name) {
                 checker.error(format!("{name} is given twice"), "join the two".to_owned());

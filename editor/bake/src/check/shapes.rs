@@ -1,10 +1,11 @@
-//! Checks the polygons and chains of colliders and tiles.
+//! Checks the polygons and chains of colliders and tiles, and the points of lines and polygons that are drawn.
 
 use glam::Vec2;
 use tickloft_physics::{PolygonError, decompose};
+use tickloft_project::document::Component;
 use tickloft_project::problems::Step;
-use tickloft_shared::game::{Shape, TileShape};
-use tickloft_shared::schema::{Described, Field, Type, Value};
+use tickloft_shared::game::{Collider, Line, Polygon, Shape, TileShape};
+use tickloft_shared::schema::{Described, DescribedRecord, Field, Type, Value};
 
 use super::Checker;
 
@@ -40,6 +41,46 @@ impl Checker<'_> {
         self.items("more", more, |checker, list| {
             points_of(list, field).into_iter().for_each(|points| checker.polygon(&points));
         });
+    }
+
+    /// Does nothing for a component that is no `Line` or `Polygon`. `all` are the entity's, with its prefab's first, if
+    /// those are known.
+    pub(super) fn drawn_points<'c>(
+        &mut self,
+        component: &Component,
+        all: Option<impl Iterator<Item = &'c Component> + Clone>,
+    ) -> Option<()> {
+        let record = [&Line::RECORD, &Polygon::RECORD].into_iter().find(|it| it.name == component.name)?;
+        let (field, is_line) = (record.field("points")?, record.name == Line::RECORD.name);
+        let points = component.fields.get(field.name).map(|list| points_of(list, field));
+        match points {
+            Some(Some(points)) if is_line && points.iter().all(|&point| point == points[0]) => {
+                let help = "give at least two points that differ".to_owned();
+                self.error_in(field.name, "this line has no length".into(), help);
+            }
+            Some(Some(points)) if !is_line && !points.is_empty() => {
+                self.within(Step::Field(field.name), |checker| checker.polygon(&points));
+            }
+            _ if !is_line => {
+                let mut all = all?;
+                let given = all
+                    .clone()
+                    .filter(|it| it.name == record.name)
+                    .filter_map(|it| it.fields.get(field.name));
+                let is_empty = given.last().is_none_or(|list| list.as_list().is_some_and(<[_]>::is_empty));
+                if is_empty && all.all(|it| it.name != Collider::RECORD.name) {
+                    let help =
+                        "give it `points`, or add a `Collider` for it to take its outline from".to_owned();
+                    self.found.warning(
+                        &self.place,
+                        "this Polygon has no outline, so it draws nothing".into(),
+                        help,
+                    );
+                }
+            }
+            _ => {}
+        }
+        Some(())
     }
 
     fn polygon(&mut self, points: &[Vec2]) {

@@ -80,6 +80,17 @@ fn the_examples_in_the_page_on_collision_work() {
 }
 
 #[test]
+fn the_examples_in_the_page_on_shapes_work() {
+    let folder = examples_of(include_str!("../../../../docs/shapes.md"));
+    for image in ["dirt", "grass", "laser", "spark"] {
+        folder.draw(&format!("assets/{image}.png"), 8, 8, |_, _| RED);
+    }
+    folder.write("atlases/main.ron", r#"(images: ["assets"])"#);
+    assert_problems(&folder.open(), &[]);
+    assert_eq!(folder.bake(Keep::Everything).pack.header.polygons.len(), 1);
+}
+
+#[test]
 fn the_examples_in_the_page_on_fingers_work() {
     let folder = examples_of(include_str!("../../../../docs/touch.md"));
     assert_problems(&folder.open(), &[]);

@@ -112,3 +112,15 @@ fn a_pack_has_each_polygon_once_from_prefabs_instances_parts_and_tiles() {
     areas.sort_by(f32::total_cmp);
     assert_eq!(areas, [0.125, 0.5, 55.0, 210.0, 465.0, 820.0]);
 }
+
+#[test]
+fn a_line_or_a_polygon_that_cannot_be_drawn_says_why() {
+    for (component, message) in [
+        ("Line(points: [(1, 1), (1, 1)])", "this line has no length"),
+        ("Polygon(points: [(0, 0), (9, 9), (9, 0), (0, 9)])", "this is no polygon"),
+        ("Polygon", "this Polygon has no outline"),
+    ] {
+        let folder = Folder::with(&[("prefabs/it.ron", &format!("(components: [{component}])"))]);
+        assert_problems(&folder.open(), &[("prefabs/it.ron:1", message)]);
+    }
+}

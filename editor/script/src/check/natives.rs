@@ -54,6 +54,15 @@ impl Checker<'_> {
         for &(at, expr) in &given {
             let argument = match parameters[at].ty {
                 Type::Template => self.template(expr, first.take()),
+                // A list that is only read may be a constant or an array too, which is copied into one.
+                Type::List(item) if Native::DRAWING.contains(&native) => {
+                    let any_array = self.types.intern(Data::Array(item.ty().into(), ANY));
+                    let given = first.take().unwrap_or_else(|| self.value(expr, Some(any_array)));
+                    let capacity =
+                        if let Some(Data::Array(_, len)) = self.types.data(given.ty) { len } else { ANY };
+                    let ty = self.types.intern(Data::List(item.ty().into(), capacity));
+                    self.expect(given, ty)
+                }
                 Type::List(item) => {
                     let ty = self.types.intern(Data::List(item.ty().into(), ANY));
                     let list = self.argument(expr, ty, &mut first);

@@ -25,7 +25,10 @@ impl<'a> Emitter<'a> {
             vals[*at] = match (signature.parameters[*at].ty, &argument.kind) {
                 (Type::Template, _) if native == Native::Log => self.logged_template(argument),
                 (Type::Template, Kind::Format(pieces, _)) => self.template(pieces),
-                (Type::List(_), _) => self.list_argument(argument),
+                (Type::List(_), _) if Native::DRAWING.contains(&native) => {
+                    self.list_argument(argument, Access::Read)
+                }
+                (Type::List(_), _) => self.list_argument(argument, Access::Write),
                 _ => self.value(argument, window.map(|first| first.wrapping_add(*at as Register))),
             };
         }
@@ -70,8 +73,8 @@ impl<'a> Emitter<'a> {
     }
 
     /// The list's address, with its capacity.
-    fn list_argument(&mut self, list: &Expr) -> Val {
-        let (mark, place) = (self.routine.top, self.place(list, Access::Write));
+    fn list_argument(&mut self, list: &Expr, access: Access) -> Val {
+        let (mark, place) = (self.routine.top, self.place(list, access));
         let (a, layout) = (self.address(place), self.layout_of(list.ty));
         self.compute(mark, None, |to| Op::ListAddress { to, a, layout })
     }

@@ -36,6 +36,16 @@ impl Pose {
         self.position + self.rotation.rotate(local * self.scale)
     }
 
+    pub fn to_affine(self) -> glam::Affine2 {
+        let way = self.rotation.direction();
+        glam::Affine2::from_cols(way * self.scale.x, way.perp() * self.scale.y, self.position)
+    }
+
+    /// How much it scales what has no direction, such as a line's width.
+    pub fn mean_scale(self) -> f32 {
+        self.scale.element_product().abs().sqrt()
+    }
+
     /// A direction that is given from this pose. It mirrors as the pose does.
     pub fn heading(self, local: Angle) -> Angle {
         let across = if self.scale.x < 0.0 { Angle::HALF - local } else { local };

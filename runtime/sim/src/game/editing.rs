@@ -9,7 +9,7 @@ use tickloft_shared::pack::{Cell, LooseTile};
 
 use super::Game;
 use super::collisions::pieces_of;
-use super::tools::{Placed, describe, outline};
+use super::tools::{Placed, describe, drawn_triangles, outline};
 use crate::core::entity::{Entity, EntityRow};
 use crate::core::math::Rect;
 use crate::core::pose::Pose;
@@ -84,6 +84,7 @@ impl Game {
                 placed.sort_key = sort_key(world, at, 1.0);
                 placed.transform = world.tables[at.pool].pose(at.row).to_transform();
                 placed.corners = outline(world, at);
+                placed.triangles = drawn_triangles(world, at);
                 placed.pieces = pieces_of(world, at);
             }
         });
@@ -124,12 +125,17 @@ impl Game {
                 world.tables[at.pool].sprite[at.row].tint = tint;
             }
             let mut left_out = Vec::new();
+            let shapes = &mut parts.draw_builder.shapes;
+            (shapes.hidden, shapes.hidden_layers) = (Vec::new(), layers.to_vec());
             for (at, index) in owners(world, &placed) {
                 let prefab = world.tables[at.pool].prefab;
                 if entities.get(index as usize) == Some(&true)
                     && (prefab.label.exists() || prefab.bar.exists() || prefab.light.exists())
                 {
                     left_out.push(at);
+                }
+                if entities.get(index as usize) == Some(&true) && prefab.has_shapes {
+                    parts.draw_builder.shapes.hidden.push(at);
                 }
                 let Some(sprite) = world.tables[at.pool].sprite.get_mut(at.row) else { continue };
                 if entities.get(index as usize) == Some(&true)

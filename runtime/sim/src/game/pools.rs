@@ -55,6 +55,9 @@ const REPORTED: [EnginePool; EnginePool::ALL.len()] = {
         PathCells,
         ChaseBlocks,
         BodyContacts,
+        Triangles,
+        Trails,
+        Drawings,
     ]
 };
 
@@ -81,6 +84,9 @@ fn engine_usage(
         EnginePool::Texts => effects.texts.usage(),
         EnginePool::Lights | EnginePool::Shadows | EnginePool::ShadowEdges => draw_builder.lights.usage(pool),
         EnginePool::Chains => effects.chains.usage(),
+        EnginePool::Triangles => draw_builder.shapes.usage(&draw_builder.list),
+        EnginePool::Trails => effects.trails.usage(),
+        EnginePool::Drawings => effects.drawings.usage(),
         EnginePool::Requests => effects.requests.usage(),
         EnginePool::Tiles => draw_builder.tile_usage(),
     }

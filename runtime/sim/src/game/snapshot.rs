@@ -11,9 +11,10 @@ use crate::script;
 impl Stage {
     pub fn save(&mut self, out: &mut Writer) {
         self.with_world(|world, parts| {
-            let World { state, tables, memory: _, level: _, spatial: _, effects: _, console: _, counts: _ } =
+            let World { state, tables, memory: _, level: _, spatial: _, effects, console: _, counts: _ } =
                 &*world;
             state.save(out);
+            effects.drawings.save(out);
             for table in tables {
                 table.save(&mut out.section("entities").item(table.prefab.pool));
             }
@@ -29,6 +30,7 @@ impl Stage {
             **spatial = SpatialIndex::new(level, &state.terrain);
             console.clear();
             state.load(input)?;
+            effects.drawings.load(input)?;
             tables.iter_mut().try_for_each(|table| table.load(input))?;
             script::load_memory(world, input)?;
             parts.plugins.load(world, input)

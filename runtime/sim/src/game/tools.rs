@@ -9,6 +9,7 @@ use super::Game;
 use super::collisions::{Collision, pieces_of};
 use crate::core::entity::{Entity, EntityRow};
 use crate::core::math::Rect;
+use crate::core::pose::Pose;
 use crate::present::{self, ToolView};
 use crate::scene::World;
 use crate::scene::draw_order::{SortKey, layer_of, sort_key};
@@ -21,13 +22,15 @@ pub struct Placed {
     pub index: u32,
     /// In the world.
     pub transform: Transform,
-    /// Of its sprite, or else its collider, or else a small box.
+    /// Round its sprite and its shapes, or else its collider, or else a small box.
     pub corners: [Vec2; 4],
     pub layer: LayerId,
     /// Within its layer, the greater is in front.
     pub sort_key: SortKey,
-    /// It has a sprite.
+    /// It has a sprite or a shape.
     pub pictured: bool,
+    /// If it has a shape: all that it draws, in the world.
+    pub triangles: Vec<[Vec2; 3]>,
     /// Enabled or not.
     pub collider: Option<Collider>,
     /// The pieces of that collider, in the world.
@@ -46,7 +49,10 @@ impl Game {
     /// Fills the draw list through a tool's camera.
     pub fn draw_view(&mut self, view: ToolView) -> &DrawList {
         let blend = self.clock.blend;
-        self.stage.with_world(|world, parts| parts.draw_builder.draw_tool_view(world, blend, view));
+        self.stage.with_world(|world, parts| {
+            present::shapes::advance(world, blend);
+            parts.draw_builder.draw_tool_view(world, blend, view)
+        });
         self.draw_list()
     }
 
@@ -57,7 +63,7 @@ impl Game {
     }
 
     /// The corners of the smallest rectangle round the scene's canvas, or else every tile map, and, with
-    /// `entities`, every sprite.
+    /// `entities`, every sprite and shape.
     pub fn extent(&mut self, entities: bool) -> Option<(Vec2, Vec2)> {
         self.stage.with_world(|world, _| {
             let maps = world.level.scene.tile_maps.iter();
@@ -69,6 +75,10 @@ impl Game {
             }
             if entities {
                 world.each(|prefab| &prefab.sprite, |world, at, _| corners.extend(outline(world, at)));
+                for table in world.tables.iter().filter(|table| table.prefab.has_shapes) {
+                    let rows = (0..table.len()).map(|row| EntityRow { pool: table.prefab.pool, row });
+                    corners.extend(rows.flat_map(|at| drawn_triangles(world, at)).flatten());
+                }
             }
             let all = corners.into_iter().map(Rect::point).reduce(Rect::union)?;
             Some((all.min, all.max))
@@ -87,7 +97,7 @@ impl Game {
 
 pub(crate) fn describe(world: &World, at: EntityRow, index: u32) -> Placed {
     let table = &world.tables[at.pool];
-    let sprite = table.sprite.get(at.row);
+    let triangles = drawn_triangles(world, at);
     Placed {
         index,
         entity: world.entity(at),
@@ -95,7 +105,8 @@ pub(crate) fn describe(world: &World, at: EntityRow, index: u32) -> Placed {
         corners: outline(world, at),
         layer: layer_of(world, at),
         sort_key: sort_key(world, at, 1.0),
-        pictured: sprite.is_some(),
+        pictured: table.prefab.sprite.exists() || !triangles.is_empty(),
+        triangles,
         collider: whole_collider(world, at),
         pieces: pieces_of(world, at),
         light: world.stored_fields(at, |prefab| &prefab.light).map(|light| *light),
@@ -113,8 +124,23 @@ fn whole_collider(world: &World, at: EntityRow) -> Option<Collider> {
     Some(collider)
 }
 
+/// Those of its shapes and then of its sprite's box, or none if it has no shape.
+pub(crate) fn drawn_triangles(world: &World, at: EntityRow) -> Vec<[Vec2; 3]> {
+    let mut triangles = present::shapes::triangles(world, at);
+    if let Some((pose, rect)) = present::sprite_box(world, at).filter(|_| !triangles.is_empty()) {
+        let [a, b, c, d] = rect.corners().map(|corner| pose.point(corner));
+        triangles.extend([[a, b, c], [a, c, d]]);
+    }
+    triangles
+}
+
 pub(crate) fn outline(world: &World, at: EntityRow) -> [Vec2; 4] {
-    let corners = |Rect { min, max }| [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)];
+    let (corners, mut drawn) = (Rect::corners, drawn_triangles(world, at).into_flattened());
+    if !drawn.is_empty() {
+        let pose = Pose { scale: Vec2::ONE, ..world.tables[at.pool].pose(at.row) };
+        drawn.iter_mut().for_each(|point| *point = (-pose.rotation).rotate(*point - pose.position));
+        return corners(Rect::of_points(&drawn)).map(|corner| pose.point(corner));
+    }
     if let Some((pose, rect)) = present::sprite_box(world, at) {
         return corners(rect).map(|corner| pose.point(corner));
     }

@@ -13,6 +13,7 @@ use super::labels::{LabelView, Labels};
 use super::lights::Lights;
 use super::shading::sprites::SortedSprites;
 use super::shading::widgets::WidgetShading;
+use super::shapes::{ShapeView, Shapes};
 use super::sort::Deferred;
 use super::sprites::{self, Extractor};
 use super::tiles::{Tiles, Viewer};
@@ -36,6 +37,7 @@ pub(crate) struct DrawBuilder {
     pub hidden_sprites: Vec<(EntityRow, Color)>,
     /// A tool's view has particles too.
     pub tool_particles: bool,
+    pub shapes: Shapes,
     pub lights: Lights,
     tiles: Tiles,
     labels: Labels,
@@ -57,6 +59,8 @@ struct Sight<'a> {
     labels: Option<LabelView<'a>>,
     entities: bool,
     particles: bool,
+    /// The width of its picture, in pixels.
+    pixels: f32,
     /// As bits.
     layers: u64,
     /// False for a widget's camera, which sees no light, and no label that is above the layers.
@@ -87,6 +91,8 @@ impl DrawBuilder {
         }
         // A map that stays on the GPU starts a batch, and so do the sprites after it.
         list.world_batches.reserve_exact(list.world_batches.capacity() + 2 * list.tiles.grids.capacity());
+        let mut extractor = Extractor::new(level);
+        let shapes = Shapes::new(level, effects, &mut list, &mut extractor.sorter);
         let widget_shading =
             shading::make_room(level, effects.particles.capacity(), labels.most_instances, &mut list);
         // After every program has been added.
@@ -103,7 +109,8 @@ impl DrawBuilder {
             tool_particles: false,
             tiles,
             labels,
-            extractor: Extractor::new(level),
+            extractor,
+            shapes,
             cutter: Cutter::new(level),
             clips: Vec::with_capacity(widgets::most_clips(level)),
         }
@@ -172,6 +179,7 @@ impl DrawBuilder {
             labels: seen,
             entities: true,
             particles: true,
+            pixels: layout.viewport.size.x as f32 * self.list.render_scale,
             layers: level.project().main_camera_layers(),
             is_main: true,
         };
@@ -215,7 +223,7 @@ impl DrawBuilder {
         std::mem::swap(&mut self.list.world_batches, &mut self.spare_batches);
         self.draw_layers(
             world,
-            Sight { camera: &camera, labels, layers, is_main: false, ..main },
+            Sight { camera: &camera, labels, pixels: pass.size.x as f32, layers, is_main: false, ..main },
             whole,
             &mut (),
         );
@@ -255,6 +263,7 @@ impl DrawBuilder {
                 labels: seen,
                 entities,
                 particles,
+                pixels: tool.target.x as f32,
                 layers: u64::MAX,
                 is_main: true,
             },
@@ -287,11 +296,16 @@ impl DrawBuilder {
                 chains::draw(world, layer, layer_view, &mut batcher.list.instances);
             }
             if sight.entities {
+                let pixel = camera.exact.size.x / sight.pixels;
+                let shape_view =
+                    ShapeView { layer, layer_view, pixel, is_tool: !matches!(viewer, Viewer::Game) };
+                self.shapes.draw_unsorted_trails(world, shape_view, &mut batcher);
                 self.extractor.collect(world, layer, layer_view, &mut batcher);
+                self.shapes.collect(world, shape_view, &mut self.extractor.sorter);
                 let mut shaded = SortedSprites::default();
                 self.extractor.finish(&mut batcher, &mut |what, instance, batcher| match what {
                     Deferred::Shaded(at) => shaded.draw(world, at, instance, layer_view, batcher),
-                    Deferred::Shape(_at) => {}
+                    Deferred::Shape(item) => self.shapes.draw(world, item, shape_view, batcher),
                 });
             }
             if sight.particles {

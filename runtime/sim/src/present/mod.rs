@@ -12,6 +12,7 @@ mod painter;
 mod particles;
 mod screen;
 mod shading;
+pub(crate) mod shapes;
 mod sort;
 mod sprite_effects;
 mod sprites;
@@ -57,6 +58,8 @@ pub(crate) fn advance(
     probe.end(Line::Particles);
     chains::advance(world, seconds, blend);
     probe.end(Line::Chains);
+    shapes::advance(world, blend);
+    probe.end(Line::Shapes);
     world.effects.texts.advance(seconds);
     probe.end(Line::Texts);
 }

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use tickloft_shared::draw::Instance;
 
 use super::batcher::{Batcher, RUN};
+use super::shapes::ShapeItem;
 use crate::core::entity::EntityRow;
 use crate::scene::draw_order::{AGE, ORDER, SortKey, USUAL};
 
@@ -21,8 +22,8 @@ type Columns = [Vec<u32>; USUAL.len()];
 pub(super) enum Deferred {
     /// An entity's sprite, or a part of it, with a material.
     Shaded(EntityRow),
-    /// An entity's line or shape. Its instance only holds its place.
-    Shape(EntityRow),
+    /// A line or a shape. Its instance only holds its place.
+    Shape(ShapeItem),
 }
 
 /// Sorts by keys that end in ages, so that equal sprites never swap places from one frame to the next.
@@ -45,6 +46,15 @@ impl Sorter {
             }),
             order: Order { places: Vec::with_capacity(capacity), spare: Vec::with_capacity(capacity) },
         }
+    }
+
+    /// Adds room for so many that are deferred, with any keys. It must be empty.
+    pub fn make_room_for_deferred(&mut self, count: usize) {
+        let capacity = self.instances.capacity() + count;
+        self.instances.reserve_exact(capacity);
+        self.deferred.reserve_exact(capacity);
+        let lists = self.columns.iter_mut().chain([&mut self.order.places, &mut self.order.spare]);
+        lists.for_each(|list| list.reserve_exact(capacity));
     }
 
     /// Gives one part of the keys of the instances from `first` on.

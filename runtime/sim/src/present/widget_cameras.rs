@@ -57,7 +57,6 @@ impl WidgetCameras {
         list.screen_batches.reserve_exact(list.screen_batches.capacity().max(list.instances.capacity()));
         multiply(&mut list.instances, views);
         multiply(&mut list.tiles.grids, views);
-        multiply(&mut list.mesh.vertices, views);
         multiply(&mut list.shading.sprites, views);
         multiply(&mut list.shading.blocks, views);
     }

@@ -6,6 +6,7 @@ use tickloft_shared::ids::LayerId;
 
 use super::World;
 use super::entities::{SpriteState, Table};
+use super::shapes::{self, Depth};
 use crate::core::entity::EntityRow;
 use crate::core::math::{Angle, MinMax};
 
@@ -47,38 +48,84 @@ pub(crate) fn height_part(
     order_part((y * 4.0) as i32)
 }
 
-/// An entity with no sprite counts as one of order 0 on the usual layer.
+/// That of its sprite, or else of its first shape. An entity with neither counts as one of order 0 on the usual layer.
 pub(crate) fn layer_of(world: &World, at: EntityRow) -> LayerId {
-    let sprite = world.tables[at.pool].sprite.get(at.row);
-    sprite.map_or(world.level.default_layer, |sprite| LayerId(sprite.layer.into()))
+    let of_sprite = world.tables[at.pool].sprite.get(at.row).map(|sprite| LayerId(sprite.layer.into()));
+    of_sprite.or_else(|| Some(shapes::depths(world, at).next()?.layer)).unwrap_or(world.level.default_layer)
+}
+
+#[inline]
+fn sprite_on<'a>(world: &'a World, at: EntityRow, layer: LayerId) -> Option<&'a SpriteState> {
+    world.tables[at.pool].sprite.get(at.row).filter(|sprite| u16::from(sprite.layer) == layer.0)
+}
+
+/// That of its sprite on a layer, or else of its first shape there. `None` if it is not drawn there.
+#[inline]
+fn order_on(world: &World, at: EntityRow, layer: LayerId) -> Option<i32> {
+    let of_shape = || Some(shapes::depths(world, at).find(|depth| depth.layer == layer)?.order);
+    sprite_on(world, at, layer).map(|sprite| sprite.order.into()).or_else(of_shape)
 }
 
 pub(crate) fn sort_key(world: &World, at: EntityRow, blend: f32) -> SortKey {
     let layer = layer_of(world, at);
-    let sprite = |at: EntityRow| {
-        world.tables[at.pool].sprite.get(at.row).filter(|sprite| u16::from(sprite.layer) == layer.0)
-    };
-    let order = |at| sprite(at).map_or(0, |sprite| i32::from(sprite.order));
+    match world.level.project().layers[layer.index()].sort {
+        Sort::Unsorted => {
+            [at.pool as u32, USUAL[HEIGHT], at.row as u32, USUAL[MEMBER_ORDER], USUAL[MEMBER_AGE]]
+        }
+        _ => shape_key(world, at, Depth { layer, order: order_on(world, at, layer).unwrap_or(0) }, blend),
+    }
+}
+
+/// For something that an entity draws at any depth. Where sprites sort by y, it is a member of the entity's family.
+pub(crate) fn shape_key(world: &World, at: EntityRow, Depth { layer, order }: Depth, blend: f32) -> SortKey {
     let age = |at| world.entity(at).key().serial;
     let mut key = USUAL;
-    match world.level.project().layers[layer.index()].sort {
-        Sort::Unsorted => (key[ORDER], key[AGE]) = (at.pool as u32, at.row as u32),
-        Sort::Order => (key[ORDER], key[AGE]) = (order_part(order(at)), age(at)),
-        Sort::Y => {
-            // A parent that is not drawn here and has no body is a folder, whose children each stand by themselves.
-            let is_head = |&above: &EntityRow| {
-                let prefab = world.tables[above.pool].prefab;
-                sprite(above).is_some() || prefab.collider.exists() || prefab.has_velocity()
-            };
-            let ancestors = std::iter::successors(world.parent(at), |&above| world.parent(above));
-            let head = ancestors.filter(is_head).last().unwrap_or(at);
-            key[HEIGHT] = height_part(world, &world.tables[head.pool], head.row, sprite(head), blend);
-            (key[ORDER], key[AGE]) = (order_part(order(head)), age(head));
-            if head != at {
-                key[MEMBER_ORDER] = order_part(order(at) - order(head));
-                key[MEMBER_AGE] = age(at).saturating_add(1);
-            }
-        }
+    if world.level.project().layers[layer.index()].sort != Sort::Y {
+        (key[ORDER], key[AGE]) = (order_part(order), age(at));
+        return key;
+    }
+    // A parent that is not drawn here and has no body is a folder, whose children each stand by themselves.
+    let is_head = |&above: &EntityRow| {
+        let prefab = world.tables[above.pool].prefab;
+        order_on(world, above, layer).is_some() || prefab.collider.exists() || prefab.has_velocity()
+    };
+    let ancestors = std::iter::successors(world.parent(at), |&above| world.parent(above));
+    let head = ancestors.filter(is_head).last().unwrap_or(at);
+    let head_order = order_on(world, head, layer).unwrap_or(0);
+    key[HEIGHT] =
+        height_part(world, &world.tables[head.pool], head.row, sprite_on(world, head, layer), blend);
+    (key[ORDER], key[AGE], key[MEMBER_ORDER]) =
+        (order_part(head_order), age(head), order_part(order - head_order));
+    if head != at {
+        key[MEMBER_AGE] = age(at).saturating_add(1);
+    }
+    key
+}
+
+/// Behind its entity's sprite. Unless the layer sorts by y, all the trails of a pool lie together, as if they were older
+/// than the first of its entities, and so share a draw call.
+pub(crate) fn trail_key(
+    world: &World,
+    at: EntityRow,
+    depth: Depth,
+    first_serial: u32,
+    blend: f32,
+) -> SortKey {
+    let mut key = shape_key(world, at, depth, blend);
+    match world.level.project().layers[depth.layer.index()].sort {
+        Sort::Y if key[MEMBER_AGE] > 0 => key[MEMBER_AGE] -= 1,
+        Sort::Y => key[MEMBER_ORDER] -= 1,
+        _ => (key[AGE], key[MEMBER_AGE]) = (first_serial.saturating_sub(1), key[AGE]),
+    }
+    key
+}
+
+/// Over all else of that order.
+pub(crate) fn topmost_key(world: &World, layer: LayerId, order: i32) -> SortKey {
+    let mut key = USUAL;
+    (key[ORDER], key[AGE]) = (order_part(order), world.state.now.serial.saturating_add(1));
+    if world.level.project().layers[layer.index()].sort == Sort::Y {
+        key[HEIGHT] = u32::MAX;
     }
     key
 }

@@ -15,6 +15,7 @@ mod pointer_event;
 mod query;
 mod script_memory;
 mod script_stack;
+pub mod shapes;
 mod spatial;
 pub mod state;
 mod world;

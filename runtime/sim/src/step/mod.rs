@@ -16,7 +16,7 @@ use crate::systems::motion::{
     sine, top_down, tween,
 };
 use crate::systems::rules::{clocks, triggers};
-use crate::systems::{contacts, fields, physics, stats, touch};
+use crate::systems::{contacts, fields, physics, stats, touch, trails};
 use crate::{script, ui};
 
 pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSystems, probe: &mut dyn Probe) {
@@ -48,7 +48,9 @@ pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSyst
     }
     probe.end(Line::Fingers);
 
-    if !world.state.stopped() {
+    let is_stopped = world.state.stopped();
+    world.effects.drawings.begin_step(world.state.now.steps, is_stopped);
+    if !is_stopped {
         world.state.now.time += 1;
         plugins!(Input);
 
@@ -93,6 +95,9 @@ pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSyst
     }
 
     run!(Reactions, dispatch(world));
+    if !is_stopped {
+        run!(Trails, trails::record(world));
+    }
     run!(Apply, apply::spawns_and_deaths(world));
     world.state.now.steps += 1;
     world.state.run.tick += 1;

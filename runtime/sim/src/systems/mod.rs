@@ -12,5 +12,6 @@ pub mod queries;
 pub mod rules;
 pub mod stats;
 pub mod touch;
+pub mod trails;
 pub mod values;
 pub mod walls;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use tickloft_shared::alloc;
-use tickloft_shared::draw::LightList;
+use tickloft_shared::draw::{Geometry, LightList};
 use tickloft_shared::game::{Button, FieldCatalog};
 use tickloft_shared::ids::Tags;
 use tickloft_shared::pack::Pack;
@@ -67,6 +67,46 @@ const TRIALS: &[Trial] = &[
         r#"frame: None -> "art/1""#, r#"layer: None -> "ranked""#, "anchor: (0, 0) -> (3, 4)", "links: 8 -> 12", "length: 48 -> 20",
         "width: 6 -> 3", "taper: 0.5 -> 2", "rest: 180 -> 20", "stiffness: 0.1 -> 0.7", "damping: 4 -> 1",
         "gravity: (0, 400) -> (50, 0)", r##"tint: "#ffffff" -> "#00ff00""##, r#"avoids: [] -> ["enemy"]"#,
+    ], ..PLAIN },
+    Trial { component: "Line", given: "points: [(0, 0), (40, 0), (40, 30)]", cases: &[
+        "closed: false -> true", "smooth: false -> true", "width: 4 -> 9", "taper: 1 -> 0.2", "join: Round -> Bevel",
+        "cap: Round -> Square", "dash: 0 -> 20", "gap: 0 -> 5 | dash: 20", r#"frame: None -> "art/1""#,
+        r#"stretch: false -> true | frame: "art/1""#, r#"scroll: 0 -> 20 | frame: "art/1""#,
+        r##"tint: "#ffffff" -> "#00ff0080""##, r#"layer: None -> "far""#, "order: 0 -> -5", "additive: false -> true",
+    ], ..PLAIN },
+    Trial { component: "Trail", given: "seconds: 0.1", beside: "Sprite, Body(velocity: (60, 0))", cases: &[
+        "seconds: 0.1 -> 0.05", "emitting: true -> false", "offset: (0, 0) -> (3, 4)", "width: 8 -> 3", "taper: 0 -> 1",
+        "fade: true -> false", r#"frame: None -> "art/1""#, r#"stretch: true -> false | frame: "art/1""#,
+        r##"tint: "#ffffff" -> "#00ff0080""##, r#"layer: None -> "ranked""#, "order: 0 -> 5", "additive: false -> true",
+    ], ..PLAIN },
+    Trial { component: "Beam", around: &[("goal", (200, 100)), ("other", (100, 20))], cases: &[
+        "offset: (0, 0) -> (3, 4)", "to: (200, 0) -> (0, 50)", "world: false -> true", r#"target: [] -> ["goal"]"#,
+        "blocked: true -> false", r#"mask: [] -> ["enemy"]"#, "width: 8 -> 3", "taper: 1 -> 0.2", "cap: Round -> Butt", r#"frame: None -> "art/1""#,
+        r#"stretch: false -> true | frame: "art/1""#, r#"scroll: 0 -> 20 | frame: "art/1""#,
+        r#"start_frame: None -> "art/1""#, r#"end_frame: None -> "art/1""#, r#"end_scale: 1 -> 2 | end_frame: "art/1""#,
+        r##"tint: "#ffffff" -> "#00ff0080""##, r#"layer: None -> "far""#, "order: 0 -> -5", "additive: false -> true",
+    ], ..PLAIN },
+    Trial { component: "Polygon", beside: "Sprite, Collider(shape: Chain(points: [(0, 0), (40, 9)]))", cases: &[
+        "depth: 128 -> 20", "antialias: true -> false", r#"frame: None -> "art/1""#,
+        r#"frame_scale: (1, 1) -> (2, 3) | frame: "art/1""#, r#"frame_offset: (0, 0) -> (3, 4) | frame: "art/1""#,
+        r#"scroll: (0, 0) -> (9, 4) | frame: "art/1""#,
+        r##"tint: "#ffffff" -> "#00ff0080""##, r#"layer: None -> "far""#, "order: 0 -> -5", "additive: false -> true",
+    ], ..PLAIN },
+    Trial { component: "Circle", cases: &[
+        "radius: 16 -> 9", "thickness: 0 -> 3", "start: 0 -> 40", "sweep: 360 -> -90", "taper: 1 -> 0.2 | sweep: 20",
+        "round_ends: false -> true | sweep: 90, thickness: 3", "offset: (0, 0) -> (3, 4)", r#"frame: None -> "art/1""#,
+        r##"end_tint: "#ffffff" -> "#00ff00" | sweep: 20, thickness: 3"##,
+        r##"tint: "#ffffff" -> "#00ff0080""##, r#"layer: None -> "far""#, "order: 0 -> -5", "additive: false -> true",
+    ], ..PLAIN },
+    Trial { component: "Rectangle", cases: &[
+        "size: (32, 32) -> (9, 50)", "radius: 0 -> 4", "thickness: 0 -> 3", "offset: (0, 0) -> (3, 4)", r#"frame: None -> "art/1""#,
+        r##"tint: "#ffffff" -> "#00ff0080""##, r#"layer: None -> "far""#, "order: 0 -> -5", "additive: false -> true",
+    ], ..PLAIN },
+    Trial { component: "TiledSprite", given: r#"frame: "art/0""#, cases: &[
+        r#"frame: "art/0" -> "art/1""#, "size: (64, 64) -> (9, 50)", "offset: (0, 0) -> (3, 4)",
+        r#"frame_scale: (1, 1) -> (2, 3) | frame: "art/1""#, r#"frame_offset: (0, 0) -> (3, 4) | frame: "art/1""#,
+        r#"scroll: (0, 0) -> (9, 4) | frame: "art/1""#,
+        r##"tint: "#ffffff" -> "#00ff0080""##, r#"layer: None -> "far""#, "order: 0 -> -5", "additive: false -> true",
     ], ..PLAIN },
     Trial { component: "TopDown", given: r#"axis: "back""#, cases: &[
         r#"axis: "back" -> "move""#, "speed: 200 -> 30", "acceleration: 0 -> 100", "face: false -> true", "edges: Stop -> Wrap",
@@ -248,6 +288,13 @@ const TRIALS: &[Trial] = &[
 const FIXED: &[&str] = &[
     "Path.points",
     "Material.follow",
+    "Line.points",
+    "Line.widths",
+    "Line.colors",
+    "Trail.widths",
+    "Trail.colors",
+    "Polygon.points",
+    "Polygon.edges",
     "Variables.values",
     "Script.name",
     "Collider.more",
@@ -417,6 +464,9 @@ fn played(pack: &Arc<Pack>, scene: &str) -> Vec<String> {
             game.inspect(|world| world.entities(Tags::ALL).map(|it| world.health(it)).collect());
         let values = ["a", "b", "c", "coins"].map(|name| value(game, name));
         let list = game.draw_list();
+        let first_mesh = list.world_batches.iter().position(|batch| batch.geometry == Geometry::Mesh);
+        let values =
+            (values, first_mesh, xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(&list.mesh.vertices)));
         let LightList { lights, sun, rays, .. } = &list.lights;
         let rays = rays.iter().fold(0, |sum, ray| sum + u32::from(ray.near) + u32::from(ray.far));
         format!(

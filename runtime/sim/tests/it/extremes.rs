@@ -7,6 +7,7 @@ use glam::Vec2;
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use tickloft_physics::{Decomposition, convex_hull, decompose};
+use tickloft_shared::draw::Vertex;
 use tickloft_shared::game::{
     Budget, Button, Collider, Component, FieldCatalog, Policy, Rule, SceneSettings, Shape, Transform,
 };
@@ -129,6 +130,10 @@ impl Dice<'_> {
                 if let Ok(Component::Collider(Collider { shape, more, .. })) = &mut lowered {
                     more.iter_mut().map(|part| &mut part.shape).chain([shape]).for_each(mend_polygon);
                 }
+                if let Ok(Component::Polygon(polygon)) = &mut lowered {
+                    polygon.points = convex_hull(&polygon.points);
+                    polygon.points.truncate(if decompose(&polygon.points).is_ok() { usize::MAX } else { 0 });
+                }
                 prefab.components.extend(lowered);
             }
         }
@@ -201,6 +206,16 @@ pub fn survives(pack: Pack, frames: u32, case: &str) -> Result<(), LoadError> {
             lost.is_none() && list.world.center.is_finite(),
             "{case}, frame {frame}: {lost:?} in {:?}",
             list.world
+        );
+        let is_finite = |vertex: &&Vertex| {
+            vertex.position.is_finite()
+                && vertex.uv.is_finite()
+                && vertex.edge.iter().all(|it| it.is_finite())
+        };
+        assert_eq!(
+            list.mesh.vertices.iter().find(|vertex| !is_finite(vertex)),
+            None,
+            "{case}, frame {frame}"
         );
         game.inspect(|world| {
             assert!(

@@ -10,6 +10,7 @@ mod data;
 mod date;
 mod default_pools;
 mod drawing;
+mod drawn_shapes;
 mod every_field;
 mod extremes;
 mod fields;

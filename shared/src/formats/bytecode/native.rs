@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Type::{self, *};
+use crate::game::{DRAW_ORDER, SWEEP};
 use crate::ids::RefKind as K;
 use crate::schema::Quantity;
 use crate::schema::units::*;
@@ -102,6 +103,16 @@ macro_rules! natives {
 impl Native {
     /// Those that change a tile map.
     pub const TILE_EDITS: &[Self] = &[Self::SetTile, Self::PaintTerrain, Self::EraseTerrain];
+    /// Those that draw. They only read the lists that they are given.
+    pub const DRAWING: &[Self] = &[
+        Self::DrawLine,
+        Self::DrawPolyline,
+        Self::DrawCircle,
+        Self::DrawArc,
+        Self::DrawRect,
+        Self::DrawPolygon,
+        Self::DrawSprite,
+    ];
     /// Those that search for a path.
     pub const PATHS: &[Self] =
         &[Self::FindPath, Self::PathExists, Self::PathLength, Self::PathStep, Self::WouldBlock];
@@ -536,6 +547,48 @@ natives! {
         Grade "grade" (
             tint: Color; WHITE, brightness: Number => GAIN; Is(1.0), contrast: Number => GAIN; Is(1.0),
             saturation: Number => GAIN; Is(1.0), vignette: Number => FRACTION; Is(0.0), seconds: Number => SECONDS; Is(1.0)
+        ),
+    }
+    "Drawing" {
+        /// Draws a line until the next step, on the caller's layer unless one is named. With `follow`, points are from that entity, and move and turn with it.
+        DrawLine "draw_line" (
+            from: Vector => POSITION, to: Vector => POSITION, color: Color; WHITE, width: Number => LENGTH; Is(2.0),
+            dash: Number => LENGTH; Is(0.0), frame: Ref(K::Frame); Nothing,
+            layer: Ref(K::Layer); Nothing, order: Number => DRAW_ORDER; Is(0.0), additive: Bool; Nothing, follow: Entity; Nothing
+        ),
+        /// The same through a list or an array of points.
+        DrawPolyline "draw_polyline" (
+            points: List(super::Item::Vector), color: Color; WHITE, width: Number => LENGTH; Is(2.0), closed: Bool; Nothing,
+            smooth: Bool; Nothing, dash: Number => LENGTH; Is(0.0), frame: Ref(K::Frame); Nothing,
+            layer: Ref(K::Layer); Nothing, order: Number => DRAW_ORDER; Is(0.0), additive: Bool; Nothing, follow: Entity; Nothing
+        ),
+        /// The same for a disc, or with a `thickness` a ring.
+        DrawCircle "draw_circle" (
+            center: Vector => POSITION, radius: Number => LENGTH, color: Color; WHITE, thickness: Number => LENGTH; Is(0.0),
+            layer: Ref(K::Layer); Nothing, order: Number => DRAW_ORDER; Is(0.0), additive: Bool; Nothing, follow: Entity; Nothing
+        ),
+        /// The same for a pie, or with a `thickness` an arc. It goes clockwise from `start`.
+        DrawArc "draw_arc" (
+            center: Vector => POSITION, radius: Number => LENGTH, start: Number, sweep: Number => SWEEP, color: Color; WHITE,
+            thickness: Number => LENGTH; Is(0.0),
+            layer: Ref(K::Layer); Nothing, order: Number => DRAW_ORDER; Is(0.0), additive: Bool; Nothing, follow: Entity; Nothing
+        ),
+        /// The same for a box, or with a `thickness` its outline. `radius` rounds its corners.
+        DrawRect "draw_rect" (
+            center: Vector => POSITION, size: Vector => LENGTH, color: Color; WHITE, thickness: Number => LENGTH; Is(0.0),
+            radius: Number => LENGTH; Is(0.0), angle: Number; Is(0.0),
+            layer: Ref(K::Layer); Nothing, order: Number => DRAW_ORDER; Is(0.0), additive: Bool; Nothing, follow: Entity; Nothing
+        ),
+        /// The same for a filled polygon, convex or concave. A `frame` repeats over it.
+        DrawPolygon "draw_polygon" (
+            points: List(super::Item::Vector), color: Color; WHITE, frame: Ref(K::Frame); Nothing,
+            layer: Ref(K::Layer); Nothing, order: Number => DRAW_ORDER; Is(0.0), additive: Bool; Nothing, follow: Entity; Nothing
+        ),
+        /// The same for a picture.
+        DrawSprite "draw_sprite" (
+            frame: Ref(K::Frame), position: Vector => POSITION, angle: Number; Is(0.0), scale: Number => FACTOR; Is(1.0),
+            tint: Color; WHITE, flip_x: Bool; Nothing,
+            layer: Ref(K::Layer); Nothing, order: Number => DRAW_ORDER; Is(0.0), additive: Bool; Nothing, follow: Entity; Nothing
         ),
     }
     "Camera" {

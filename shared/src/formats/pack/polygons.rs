@@ -1,4 +1,4 @@
-//! The polygons of colliders and tiles, as the bake has split them into convex pieces.
+//! The polygons of colliders, tiles and `Polygon` components, as the bake has split them into convex pieces.
 
 use std::sync::Arc;
 
@@ -45,7 +45,7 @@ impl SplitPolygon {
     }
 }
 
-/// The points of every polygon of a game's colliders and tiles.
+/// The points of every polygon of a game's colliders, tiles and `Polygon` components.
 pub fn polygons_of<'a>(
     art: &'a Art,
     prefabs: &'a [Prefab],
@@ -54,6 +54,10 @@ pub fn polygons_of<'a>(
     let placed = scenes.iter().flat_map(|scene| &scene.entities).map(|entity| &entity.placement);
     let overrides = placed.chain(prefabs.iter().flat_map(|it| &it.parts)).flat_map(|it| &it.overrides);
     let components = prefabs.iter().flat_map(|prefab| &prefab.components).chain(overrides);
+    let drawn = components.clone().filter_map(|component| match component {
+        Component::Polygon(polygon) if !polygon.points.is_empty() => Some(&polygon.points),
+        _ => None,
+    });
     let colliders = components.filter_map(|component| match component {
         Component::Collider(collider) => Some(collider),
         _ => None,
@@ -67,11 +71,11 @@ pub fn polygons_of<'a>(
         TileShape::Polygon { points, more } => Some(more.iter().chain([points])),
         _ => None,
     });
-    of_colliders.chain(of_tiles.flatten()).map(Vec::as_slice)
+    of_colliders.chain(drawn).chain(of_tiles.flatten()).map(Vec::as_slice)
 }
 
 impl Pack {
-    /// A valid pack has one for the points of each of its colliders' and tiles' polygons.
+    /// A valid pack has one for each list of points that [`polygons_of`] gives.
     pub fn split_polygon(&self, points: &[Vec2]) -> Option<&SplitPolygon> {
         self.header.polygons.get(&SplitPolygon::key(points))
     }

@@ -3,6 +3,7 @@
 
 mod bodies;
 mod lights;
+mod shapes;
 
 use glam::Vec2;
 use tickloft_shared::bytecode::{Native, On, Program, Scripts};
@@ -230,6 +231,9 @@ impl<'a> Demand<'a> {
             EnginePool::Lights => self.lights(),
             EnginePool::Shadows => self.shadows(),
             EnginePool::ShadowEdges => self.shadow_edges(),
+            EnginePool::Triangles => self.triangles(),
+            EnginePool::Trails => self.trails(),
+            EnginePool::Drawings => self.drawings(),
             EnginePool::Menus => screens as u64,
             // Each sound can be stopped, started and started with `repeat`.
             EnginePool::Requests => 3 * sounds as u64 + spare,

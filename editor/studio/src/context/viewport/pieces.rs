@@ -27,3 +27,10 @@ pub fn covers(piece: &Collision, point: Vec2, reach: f32) -> bool {
         outlines::nearest_edge(&core, true, point).is_some_and(is_near)
     }
 }
+
+/// Whether `point` is in a triangle, or within `reach` of it.
+pub fn is_near(triangle: &[Vec2; 3], point: Vec2, reach: f32) -> bool {
+    outlines::contains(triangle, point)
+        || outlines::nearest_edge(triangle, true, point)
+            .is_some_and(|(_, nearest)| nearest.distance(point) <= reach)
+}

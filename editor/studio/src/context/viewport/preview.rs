@@ -55,6 +55,9 @@ impl EntityShape {
             let is_near = point.clamp(min, max).distance(point) <= reach;
             return is_near && self.placed.pieces.iter().any(|piece| pieces::covers(piece, point, reach));
         }
+        if !self.placed.triangles.is_empty() && a.distance(c) > 4.0 * reach {
+            return self.placed.triangles.iter().any(|triangle| pieces::is_near(triangle, point, reach));
+        }
         let sides = [(a, b), (b, c), (c, d), (d, a)].map(|(from, to)| (to - from).perp_dot(point - from));
         sides.iter().all(|&side| side > 0.0)
             || sides.iter().all(|&side| side < 0.0)

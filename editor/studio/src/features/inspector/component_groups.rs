@@ -5,7 +5,7 @@ use tickloft_shared::schema::Record;
 
 use super::menu::Entry;
 
-const GROUPS: [(&str, &[(&str, Icon)]); 6] = [
+const GROUPS: [(&str, &[(&str, Icon)]); 7] = [
     (
         "Looks",
         &[
@@ -20,6 +20,18 @@ const GROUPS: [(&str, &[(&str, Icon)]); 6] = [
             ("ShadowCaster", Icon::Eclipse),
             ("Label", Icon::Type),
             ("Bar", Icon::BatteryMedium),
+        ],
+    ),
+    (
+        "Lines and shapes",
+        &[
+            ("Line", Icon::Spline),
+            ("Trail", Icon::Waves),
+            ("Beam", Icon::Zap),
+            ("Polygon", Icon::Pentagon),
+            ("Circle", Icon::Circle),
+            ("Rectangle", Icon::RectangleHorizontal),
+            ("TiledSprite", Icon::Grid3x3),
         ],
     ),
     (

@@ -4,9 +4,9 @@ use glam::Vec2;
 use tickloft_project::document::from_value;
 use tickloft_project::edits::outlines;
 use tickloft_project::values;
-use tickloft_shared::game::TileShape;
+use tickloft_shared::game::{Line, TileShape};
 use tickloft_shared::ids::RefKind;
-use tickloft_shared::schema::{Choice, Described, Fields, Quantity, Record, Type, Value};
+use tickloft_shared::schema::{Choice, Described, DescribedRecord, Fields, Quantity, Record, Type, Value};
 
 use crate::context::Context;
 use crate::context::known_names::known;
@@ -37,6 +37,9 @@ pub fn fresh(cx: &Context, ty: &Type, quantity: &Quantity) -> Value {
 
 /// A fresh value for each field that has no default.
 pub fn required(cx: &Context, record: &Record) -> Fields {
+    if record.name == Line::RECORD.name {
+        return Fields(vec![("points".to_owned(), vec![Vec2::ZERO, Vec2::new(64.0, 0.0)].to_value())]);
+    }
     let fields = record.fields.iter().filter(|field| field.default.is_none());
     Fields(fields.map(|field| (field.name.to_owned(), fresh(cx, &field.ty, &field.quantity))).collect())
 }

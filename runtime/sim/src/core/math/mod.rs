@@ -7,6 +7,7 @@ mod noise;
 mod pair;
 mod rect;
 mod rng;
+mod triangulate;
 
 pub(crate) use angle::Angle;
 pub(crate) use decimal::{decimal, scientific};
@@ -16,6 +17,7 @@ pub(crate) use noise::noise;
 pub(crate) use pair::{BoundsCheck, Pair};
 pub(crate) use rect::Rect;
 pub(crate) use rng::Rng;
+pub(crate) use triangulate::{signed_area, triangulate};
 
 /// No entity moves faster, in pixels a second, so that no position ever overflows.
 pub(crate) const TOP_SPEED: f32 = 1e5;

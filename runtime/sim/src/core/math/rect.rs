@@ -19,6 +19,17 @@ impl Rect {
         Self { min: point, max: point }
     }
 
+    /// The smallest that holds them all. With none, a point at the origin.
+    #[inline]
+    pub fn of_points(points: &[Vec2]) -> Self {
+        points.iter().map(|&point| Self::point(point)).reduce(Self::union).unwrap_or_default()
+    }
+
+    /// Clockwise from the top left.
+    pub fn corners(self) -> [Vec2; 4] {
+        [self.min, Vec2::new(self.max.x, self.min.y), self.max, Vec2::new(self.min.x, self.max.y)]
+    }
+
     pub fn to_aabb(self) -> Aabb {
         Aabb::new(self.min, self.max)
     }

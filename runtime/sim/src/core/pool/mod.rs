@@ -37,6 +37,10 @@ impl<T> Pool<T> {
         self.slots.oldest_first().map(|row| &self.items[row])
     }
 
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+
     pub fn items_mut(&mut self) -> &mut [T] {
         &mut self.items
     }

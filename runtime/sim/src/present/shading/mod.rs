@@ -134,7 +134,7 @@ fn inverse(transform: Affine2) -> Affine2 {
 }
 
 /// A block's `area`, for a rectangle in the space that `transform` leads from.
-fn area(transform: Affine2, rect: Rect) -> [f32; 6] {
+pub(super) fn area(transform: Affine2, rect: Rect) -> [f32; 6] {
     inverse(transform * Affine2::from_translation(rect.min) * Affine2::from_scale(rect.size()))
         .to_cols_array()
 }

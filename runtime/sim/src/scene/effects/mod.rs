@@ -2,14 +2,18 @@
 //! hashed. `present` advances and draws it.
 
 mod chains;
+mod drawings;
 mod particle_store;
 mod particles;
 mod requests;
 mod screen;
 mod texts;
+mod trails;
 
 use chains::Chains;
 pub(crate) use chains::{ChainState, DISCS};
+use drawings::Drawings;
+pub(crate) use drawings::{Drawing, Figure};
 use glam::Vec2;
 pub(crate) use particle_store::is_alive;
 pub(crate) use particles::{Particle, ParticleStyle, Particles, SPANS};
@@ -19,6 +23,8 @@ use screen::ScreenEffects;
 pub(crate) use texts::{Caption, ShortText, Texts};
 use tickloft_shared::game::{EnginePool, Quality};
 use tickloft_shared::pack::Frame;
+use trails::Trails;
+pub(crate) use trails::{Ribbon, TRAIL_SAMPLES};
 
 use crate::core::math::Rect;
 use crate::scene::level::Level;
@@ -29,6 +35,10 @@ pub(crate) struct Effects {
     pub screen: ScreenEffects,
     pub requests: Requests,
     pub chains: Chains,
+    pub trails: Trails,
+    pub drawings: Drawings,
+    /// By pool and row: the share of its way that each beam goes in this frame.
+    pub beam_shares: Vec<Vec<f32>>,
     pub quality: Quality,
     /// What this frame shows of the world: blended, shaken and snapped.
     pub view: Rect,
@@ -42,6 +52,13 @@ impl Effects {
             screen: ScreenEffects::default(),
             requests: Requests::new(level),
             chains: Chains::new(level),
+            trails: Trails::new(level),
+            drawings: Drawings::new(level),
+            beam_shares: level
+                .prefabs
+                .iter()
+                .map(|it| vec![1.0; if it.beam.exists() { it.budget.capacity as usize } else { 0 }])
+                .collect(),
             quality,
             view: Rect::default(),
         }
@@ -69,6 +86,8 @@ impl Effects {
         self.particles.shift(by);
         self.texts.shift(by);
         self.chains.shift(by);
+        self.trails.shift(by);
+        self.drawings.shift(by);
     }
 }
 

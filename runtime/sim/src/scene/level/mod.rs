@@ -7,6 +7,7 @@ mod lighting;
 mod materials;
 mod physics;
 mod pointer_use;
+mod polygon_mesh;
 mod polyline;
 mod prefab;
 mod prepared_script;
@@ -24,6 +25,7 @@ use materials::Materials;
 pub(crate) use materials::{Parameters, baked_parameters, store_parameter};
 pub(crate) use physics::JointType;
 use pointer_use::PointerUse;
+pub(crate) use polygon_mesh::PolygonMesh;
 pub(crate) use polyline::Polyline;
 pub(crate) use prefab::{LoadedPrefab, PrefabInstance};
 pub(crate) use prepared_script::PreparedScript;
@@ -161,6 +163,11 @@ impl Level {
     /// Whether any of its scripts changes tiles.
     pub fn edits_tiles(&self) -> bool {
         self.programs().any(|program| Native::TILE_EDITS.iter().any(|&native| program.calls(native) > 0))
+    }
+
+    /// Whether any of its scripts draws.
+    pub fn draws(&self) -> bool {
+        self.programs().any(|program| Native::DRAWING.iter().any(|&native| program.calls(native) > 0))
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Program> {

@@ -7,11 +7,13 @@ use tickloft_shared::pack::{Pack, Placement, PrefabPool};
 
 use super::components::Components;
 use super::config::Config;
+use super::polygon_mesh::PolygonMesh;
 use super::polyline::Routes;
 use super::prepared_script::PreparedScript;
 use crate::collision::{ColliderPieces, Compound, CompoundHandle};
 use crate::core::pose::Pose;
 use crate::scene::events::{EventKind, Subscriptions};
+use crate::scene::shapes::ShapeKind;
 
 /// One placement of a prefab: a child that spawns with its parent, or an entity of the scene.
 #[derive(Clone, Copy)]
@@ -69,6 +71,10 @@ pub(crate) struct LoadedPrefab {
     pub always_upright: bool,
     pub pieces: Config<ColliderPieces>,
     pub route: Config<Routes>,
+    /// Whether it has a component that draws a line or a shape.
+    pub has_shapes: bool,
+    /// By variant, if it has a `Polygon`.
+    pub polygon_meshes: Vec<std::sync::Arc<PolygonMesh>>,
     /// The memory of its largest script.
     pub script_words: usize,
     components: Components,
@@ -125,6 +131,8 @@ impl LoadedPrefab {
             always_upright: true,
             pieces: Config::default(),
             route: Config::default(),
+            has_shapes: false,
+            polygon_meshes: Vec::new(),
             script_words: 0,
             components,
         }
@@ -166,6 +174,8 @@ impl LoadedPrefab {
     /// Call it when every variant has been added.
     pub(super) fn add_shapes(&mut self, pack: &Pack) {
         self.pieces = self.collider.map(|collider| ColliderPieces::new(collider, pack));
+        self.has_shapes = ShapeKind::ALL.iter().any(|kind| kind.config(self).exists());
+        self.polygon_meshes = PolygonMesh::of_variants(self, pack);
         let reshaped =
             ["Collider.shape", "Collider.turns", "Collider.angle"].iter().any(|it| self.writes(it));
         self.always_upright = !reshaped

@@ -1,10 +1,10 @@
-//! A script's list, as one of the engine's functions fills it.
+//! A script's list, as one of the engine's functions fills or reads it.
 
 use tickloft_shared::bytecode::{Address, Item, Items, Type, Word};
 
 use super::Arguments;
 use crate::scene::World;
-use crate::script::data::{DataMut, item_address};
+use crate::script::data::{DataMut, DataRef, item_address};
 use crate::script::instance::ScriptInstance;
 
 #[derive(Clone, Copy)]
@@ -27,6 +27,11 @@ impl Arguments<'_> {
 impl ListArgument<'_> {
     pub fn capacity(self) -> usize {
         self.items.capacity as usize
+    }
+
+    pub fn read<'a>(self, data: DataRef<'a>) -> impl ExactSizeIterator<Item = Word> + use<'a> {
+        let Self { at, items, .. } = self;
+        (0..data.len(at, items)).map(move |index| data.get(item_address(at, items, index)))
     }
 
     pub fn clear(self, world: &mut World) {

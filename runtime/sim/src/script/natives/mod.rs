@@ -2,6 +2,7 @@
 
 mod bodies;
 mod date;
+mod drawing;
 mod entities;
 mod list;
 mod maths;

@@ -51,6 +51,7 @@ pub(super) fn call(
         .or_else(|| super::queries::call(world, instance, native, &mut a))
         .or_else(|| super::tiles::call(world, instance, native, &mut a))
         .or_else(|| super::bodies::call(world, native, &mut a))
+        .or_else(|| super::drawing::call(world, instance, native, &mut a))
     {
         return result;
     }

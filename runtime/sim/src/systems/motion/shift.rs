@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use crate::core::entity::EntityRow;
 use crate::scene::World;
+use crate::scene::draw_order::layer_of;
 
 /// Nothing moves on screen, and no contact begins or ends.
 pub(crate) fn shift_world(world: &mut World, by: Vec2) {
@@ -40,6 +41,7 @@ pub(crate) fn shift_world(world: &mut World, by: Vec2) {
 /// by that share of the view's shift. A child goes with its root.
 pub(crate) fn parallax(world: &World, at: EntityRow) -> Vec2 {
     let root = std::iter::successors(Some(at), |&at| world.parent(at)).last().unwrap_or(at);
-    let sprite = world.tables[root.pool].sprite.get(root.row);
-    sprite.map_or(Vec2::ONE, |sprite| world.level.project().layers[usize::from(sprite.layer)].parallax)
+    let prefab = world.tables[root.pool].prefab;
+    let is_drawn = prefab.sprite.exists() || prefab.has_shapes;
+    if is_drawn { world.level.project().layers[layer_of(world, root).index()].parallax } else { Vec2::ONE }
 }

@@ -2,6 +2,7 @@
 
 pub mod bar;
 mod collider;
+mod drawn;
 mod joint;
 mod joints;
 mod light;
@@ -179,6 +180,7 @@ impl Subject<'_, '_> {
         self.signs();
         self.collider(&taken);
         self.joints();
+        self.drawn_shapes();
         if self.editing {
             self.serve_bar(part);
         }
