@@ -7,6 +7,9 @@ use tickloft_shared::draw::{DrawList, MAX_CAMERAS, Post, View, Viewport};
 /// The stride of uniform blocks in a buffer: an offset alignment that every GPU accepts.
 pub(crate) const BLOCK_BYTES: usize = 256;
 
+/// The place of `View`'s `behind_from_screen`, in floats. Its limits and `previous_from_screen` follow.
+const BEHIND_FROM_SCREEN: usize = 12;
+
 /// The uniform blocks, in the order that they lie in the upload buffer.
 #[derive(Clone, Copy)]
 pub(crate) enum Block {
@@ -40,6 +43,7 @@ struct Screen {
     vignette: f32,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Layout {
     /// The part of the list's viewport that is on the target, in the target's pixels. It may be empty.
     pub visible: Viewport,
@@ -58,9 +62,20 @@ impl Layout {
         let max = list.viewport.origin.saturating_add(list.viewport.size).clamp(origin, end);
         let visible = Viewport { origin: min - origin, size: max - min };
         let scale = if list.render_scale > 0.0 { list.render_scale.min(1.0) } else { 1.0 };
-        let world_size = (visible.size.min_element() > 0 && (scale < 1.0 || list.post != Post::OFF))
+        let has_post = scale < 1.0 || list.post != Post::OFF || list.effects.now.need_full_post();
+        let world_size = (visible.size.min_element() > 0 && has_post)
             .then(|| (visible.size.as_vec2() * scale).round().as_uvec2().max(UVec2::ONE));
         Self { visible, world_size, target, skipped: min.saturating_sub(list.viewport.origin) }
+    }
+
+    /// The size that the world is drawn at.
+    pub fn world_extent(&self) -> UVec2 {
+        self.world_size.unwrap_or(self.visible.size)
+    }
+
+    /// The same picture, at the origin of a texture.
+    pub fn on_texture(&self) -> Self {
+        Self { visible: Viewport { origin: UVec2::ZERO, ..self.visible }, ..*self }
     }
 
     /// The scissor rectangle for a batch's clip, in the target's pixels.
@@ -77,6 +92,29 @@ impl Layout {
 
     pub fn has_bars(&self) -> bool {
         self.visible.size != self.target
+    }
+
+    /// Tells materials where the picture so far and the one that was kept lie, in textures of this size.
+    pub fn fill_pictures(
+        &self,
+        uniforms: &mut Uniforms,
+        list: &DrawList,
+        textures: UVec2,
+        kept: Option<UVec2>,
+    ) {
+        let [textures, whole, size] =
+            [textures, list.viewport.size, self.visible.size].map(|size| size.max(UVec2::ONE).as_vec2());
+        for (block, extent) in [(Block::World, self.world_extent()), (Block::Hud, self.visible.size)] {
+            let far = extent.as_vec2() / textures;
+            let previous =
+                kept.filter(|_| matches!(block, Block::Hud) && list.effects.now.crossing.is_some());
+            let floats = [
+                pair(far * whole / size, -far * self.skipped.as_vec2() / size),
+                pair(0.5 / textures, far - 0.5 / textures),
+                pair(previous.map_or(far, |kept| kept.as_vec2() / textures), Vec2::ZERO),
+            ];
+            uniforms[block as usize][BEHIND_FROM_SCREEN..][..12].copy_from_slice(floats.as_flattened());
+        }
     }
 
     /// `world_texture` is the size of the texture that the post pass reads.

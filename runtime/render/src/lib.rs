@@ -8,6 +8,7 @@
 mod atlas;
 mod batches;
 mod cameras;
+mod effects;
 mod error;
 mod gpu;
 mod inputs;

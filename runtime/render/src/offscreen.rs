@@ -1,7 +1,7 @@
 //! Drawing to a texture, and reading the pixels back.
 
 use glam::UVec2;
-use tickloft_shared::draw::DrawList;
+use tickloft_shared::draw::{DrawList, FrameEffects};
 use wgpu::{TextureFormat, TextureUsages};
 
 use crate::{RenderError, Renderer};
@@ -83,16 +83,20 @@ impl Offscreen {
 
 impl Renderer {
     /// Draws `list` at `size` and returns its pixels as [`Offscreen::read`] does. It works in tiles, so
-    /// the picture can be larger than any texture.
+    /// the picture can be larger than any texture, unless it has an effect in which one pixel depends on others.
     pub fn picture(&mut self, list: &DrawList, size: UVec2) -> Result<Vec<u8>, RenderError> {
         let row_bytes = size.x as usize * 4;
         let mut picture = vec![0; row_bytes * size.y as usize];
-        let tile = Offscreen::new(self, size.min(UVec2::splat(TILE)))?;
-        for y in (0..size.y).step_by(TILE as usize) {
-            for x in (0..size.x).step_by(TILE as usize) {
+        let reads_behind = !list.effects.uses.behind_readers.is_empty();
+        let fits = size.max_element() <= self.device.limits().max_texture_dimension_2d;
+        let is_whole = list.effects.now != FrameEffects::default() || reads_behind && fits;
+        let side = if is_whole { size.max_element().max(1) } else { TILE };
+        let tile = Offscreen::new(self, size.min(UVec2::splat(side)))?;
+        for y in (0..size.y).step_by(side as usize) {
+            for x in (0..size.x).step_by(side as usize) {
                 self.draw_part(list, tile.view(), UVec2::new(x, y), tile.size())?;
                 let pixels = tile.read(self)?;
-                let (left, width) = (x as usize * 4, (size.x - x).min(TILE) as usize * 4);
+                let (left, width) = (x as usize * 4, (size.x - x).min(side) as usize * 4);
                 let rows = picture.chunks_mut(row_bytes).skip(y as usize);
                 for (row, from) in rows.zip(pixels.chunks(tile.size().x as usize * 4)) {
                     row[left..left + width].copy_from_slice(&from[..width]);

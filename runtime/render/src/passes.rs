@@ -1,28 +1,28 @@
-//! The passes of a frame, in order, and the textures between them.
+//! Begins, counts and times a frame's passes, and carries out those of its plan.
 
 use glam::UVec2;
 use tickloft_shared::Color;
 use tickloft_shared::alloc::graphics;
 pub(crate) use tickloft_shared::draw::PassKind;
 use tickloft_shared::draw::{DrawList, Viewport};
-use wgpu::{BindingResource, TextureUsages};
 
+use crate::Renderer;
+use crate::effects::{Fill, Pass};
 use crate::layout::{Block, Layout};
-use crate::offscreen::texture;
-use crate::pipelines::{Pipelines, bind_group};
-use crate::timer::Timer;
-use crate::{RenderError, Renderer};
+use crate::timer::{MOST_TIMED, Timer};
 
 /// Begins a frame's passes, counts them and times them.
 pub(crate) struct Frame<'a> {
     pub encoder: &'a mut wgpu::CommandEncoder,
     timer: Option<&'a Timer>,
     pub passes: u32,
+    /// The kind of each pass so far.
+    pub kinds: [PassKind; MOST_TIMED],
 }
 
 impl<'a> Frame<'a> {
     pub fn new(encoder: &'a mut wgpu::CommandEncoder, timer: Option<&'a Timer>) -> Self {
-        Self { encoder, timer, passes: 0 }
+        Self { encoder, timer, passes: 0, kinds: [PassKind::Screen; _] }
     }
 
     /// Runs `draw` in a pass on `views`, which are cleared first unless `clear` is `None`.
@@ -38,75 +38,20 @@ impl<'a> Frame<'a> {
             wgpu::LoadOp::Clear(wgpu::Color { r: r * a, g: g * a, b: b * a, a })
         });
         let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
-        let (first, last) = (self.passes == 0, kind == PassKind::Screen);
         let descriptor = wgpu::RenderPassDescriptor {
             color_attachments: &views.map(|view| {
                 Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })
             }),
-            timestamp_writes: self
-                .timer
-                .filter(|_| first || last)
-                .and_then(|timer| timer.writes(first, last)),
+            timestamp_writes: self.timer.and_then(|timer| timer.writes(self.passes)),
             ..Default::default()
         };
         let mut pass = graphics(|| self.encoder.begin_render_pass(&descriptor));
         draw(&mut pass);
         graphics(|| drop(pass));
+        if let Some(slot) = self.kinds.get_mut(self.passes as usize) {
+            *slot = kind;
+        }
         self.passes += 1;
-    }
-}
-
-/// The texture that the world is drawn to on its way to the post pass.
-struct World {
-    size: UVec2,
-    view: wgpu::TextureView,
-    bind_group: wgpu::BindGroup,
-}
-
-#[derive(Default)]
-pub(crate) struct Targets {
-    world: Option<World>,
-    /// Textures made so far.
-    pub made: u64,
-}
-
-impl Targets {
-    /// Makes them for a target of just this size.
-    pub fn reserve(
-        &mut self,
-        device: &wgpu::Device,
-        pipelines: &Pipelines,
-        size: UVec2,
-    ) -> Result<(), RenderError> {
-        if self.world.as_ref().is_some_and(|world| world.size == size) {
-            return Ok(());
-        }
-        self.world = None;
-        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
-        let view = texture(device, size, pipelines.format, usage)?.create_view(&Default::default());
-        let resources = [BindingResource::TextureView(&view), BindingResource::Sampler(&pipelines.linear)];
-        let bind_group = bind_group(device, &pipelines.world_layout, resources);
-        self.world = Some(World { size: size.max(UVec2::ONE), view, bind_group });
-        self.made += 1;
-        Ok(())
-    }
-
-    pub fn grow(
-        &mut self,
-        device: &wgpu::Device,
-        pipelines: &Pipelines,
-        layout: &Layout,
-    ) -> Result<(), RenderError> {
-        let room = self.world.as_ref().map_or(UVec2::ZERO, |world| world.size);
-        match layout.world_size {
-            Some(size) if size.cmpgt(room).any() => self.reserve(device, pipelines, size.max(room)),
-            _ => Ok(()),
-        }
-    }
-
-    /// The size of the texture that the post pass reads.
-    pub fn world_size(&self, layout: &Layout) -> UVec2 {
-        self.world.as_ref().zip(layout.world_size).map_or(UVec2::ONE, |(world, _)| world.size)
     }
 }
 
@@ -118,36 +63,82 @@ impl Renderer {
         layout: &Layout,
         target: &wgpu::TextureView,
     ) {
-        let (slot, world) = (self.upload.slot(), self.targets.world.as_ref().zip(layout.world_size));
-        if let Some((world, size)) = world {
-            frame.pass(PassKind::World, [&world.view], Some(list.clear), |pass| {
-                confine(pass, Viewport { origin: UVec2::ZERO, size });
-                self.draw_batches(pass, Block::World, &list.world_batches, layout);
+        for planned in &self.effects.plan.passes {
+            let view = planned.to.map_or(target, |surface| &self.targets.get(surface).view);
+            frame.pass(planned.kind, [view], planned.clear, |pass| {
+                if planned.to.is_some() {
+                    confine(pass, Viewport { origin: UVec2::ZERO, size: planned.extent });
+                    return self.draw_planned(pass, planned, list, &layout.on_texture());
+                }
+                if layout.is_empty() {
+                    return;
+                }
+                if layout.has_bars() {
+                    if planned.clear != Some(Color::BLACK) {
+                        graphics(|| pass.set_pipeline(&self.pipelines.bars));
+                        graphics(|| pass.set_bind_group(0, self.upload.slot().block(Block::Screen), &[]));
+                        graphics(|| pass.draw(0..10, 0..1));
+                    }
+                    confine(pass, layout.visible);
+                }
+                self.draw_planned(pass, planned, list, layout);
             });
         }
-        let clear = if world.is_some() || layout.is_empty() { Color::BLACK } else { list.clear };
-        frame.pass(PassKind::Screen, [target], Some(clear), |pass| {
-            if layout.is_empty() {
-                return;
-            }
-            if layout.has_bars() {
-                if clear != Color::BLACK {
-                    graphics(|| pass.set_pipeline(&self.pipelines.bars));
-                    graphics(|| pass.set_bind_group(0, slot.block(Block::Screen), &[]));
-                    graphics(|| pass.draw(0..10, 0..1));
-                }
-                confine(pass, layout.visible);
-            }
-            if let Some((world, _)) = world {
+    }
+
+    fn draw_planned(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        planned: &Pass,
+        list: &DrawList,
+        layout: &Layout,
+    ) {
+        planned.under.iter().flatten().for_each(|&fill| self.fill(pass, fill, list));
+        self.draw_batches(pass, Block::World, &list.world_batches[planned.world.clone()], layout);
+        self.draw_batches(pass, Block::Hud, &list.screen_batches[planned.screen.clone()], layout);
+        if let Some(fill) = planned.over {
+            // The last batch may have been clipped.
+            confine(pass, layout.visible);
+            self.fill(pass, fill, list);
+        }
+    }
+
+    fn fill(&self, pass: &mut wgpu::RenderPass<'_>, fill: Fill, list: &DrawList) {
+        let (effects, slot) = (&self.effects, self.upload.slot());
+        let group = |surface| &self.targets.get(surface).bind_group;
+        match fill {
+            Fill::Post(source) => {
                 graphics(|| pass.set_pipeline(&self.pipelines.post));
                 graphics(|| pass.set_bind_group(0, slot.block(Block::Screen), &[]));
-                graphics(|| pass.set_bind_group(1, &world.bind_group, &[]));
+                graphics(|| pass.set_bind_group(1, group(source), &[]));
                 graphics(|| pass.draw(0..3, 0..1));
-            } else {
-                self.draw_batches(pass, Block::World, &list.world_batches, layout);
             }
-            self.draw_batches(pass, Block::Hud, &list.screen_batches, layout);
-        });
+            Fill::FullPost(source) => {
+                // Where there is no table, any page will do.
+                let [first, second] = list.effects.now.tables.map(|table| {
+                    self.atlas.bind_group(table.map(|table| table.page).or(self.loaded_pages().next())?)
+                });
+                let post = effects.full_post.as_ref().expect("it is made for a plan that has it");
+                post.draw(
+                    pass,
+                    self.upload.current,
+                    effects.uniforms_at,
+                    [Some(group(source)), first, second],
+                );
+            }
+            Fill::Material { material, view, source, previous } => self.draw_screen_material(
+                pass,
+                view,
+                material.shading,
+                material.block,
+                group(source),
+                group(previous),
+            ),
+            Fill::Filter { filter, source, reading, weight } => {
+                let filters = effects.filters.as_ref().expect("they are made for a plan that has one");
+                filters.draw(pass, filter, group(source), slot.vertices(effects.reading_at(reading)), weight);
+            }
+        }
     }
 }
 

@@ -13,12 +13,13 @@ use tickloft_shared::pack::{Pack, builtin};
 use wgpu::TextureUsages;
 
 use crate::atlas::Atlas;
+use crate::effects::{Effects, Targets, warm_up_effects};
 use crate::inputs::{FrameTextures, Inputs};
 use crate::layout::{Block, Layout};
 use crate::lights::{Grid, LightMap, LightNeeds, LightRoom};
 use crate::materials::{self, Materials};
 use crate::offscreen::texture;
-use crate::passes::{Frame, Targets};
+use crate::passes::Frame;
 use crate::pipelines::Pipelines;
 use crate::programs::{Programs, reads_inputs};
 use crate::shading_blocks::ShadingBlocks;
@@ -32,7 +33,7 @@ use crate::{Gpu, Offscreen, RenderError};
 /// What one call of [`Renderer::draw`] asked of the GPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Drawn {
-    /// One, or two with post effects or a render scale.
+    /// One, or two with a grade or a render scale. Lights, cameras and screen effects add theirs.
     pub passes: u32,
     pub uploaded_bytes: u64,
     /// The GPU's time for an earlier draw, while [`Renderer::set_timing`] is on.
@@ -64,8 +65,9 @@ pub struct Renderer {
     waiting: Waiting,
     timer: Option<Timer>,
     pub(crate) targets: Targets,
+    pub(crate) effects: Effects,
     sprite_limit: usize,
-    made: u64,
+    pub(crate) made: u64,
 }
 
 impl Renderer {
@@ -90,6 +92,7 @@ impl Renderer {
             materials: Materials::default(),
             shading_blocks: None,
             targets: Targets::default(),
+            effects: Effects::default(),
             sprite_limit: Upload::limit(device),
             made: 0,
         }
@@ -113,7 +116,12 @@ impl Renderer {
     /// use.
     pub fn reserve(&mut self, size: UVec2, scene: &DrawList) -> Result<(), RenderError> {
         self.resize_upload(scene.instances.capacity().max(1), Room::of(scene))?;
-        self.targets.reserve(&self.device, &self.pipelines, size)?;
+        self.targets.provide(
+            &self.device,
+            &self.pipelines,
+            size.max(UVec2::splat(2)),
+            scene.effects.uses.room,
+        )?;
         self.resize_light_map(Grid::most(size))?;
         let mut list = self.warm_up_list(scene);
         let scratch = texture(&self.device, UVec2::splat(2), self.format, TextureUsages::RENDER_ATTACHMENT)?;
@@ -123,6 +131,10 @@ impl Renderer {
             for _ in 0..SLOTS {
                 self.draw(&list, &scratch, UVec2::splat(2))?;
             }
+        }
+        for effects in warm_up_effects(&scene.effects.uses) {
+            list.effects.now = effects;
+            self.draw(&list, &scratch, UVec2::splat(2))?;
         }
         self.wait()
     }
@@ -141,6 +153,7 @@ impl Renderer {
                 |page| Batch { geometry, lit: program.lit, shading, ..Batch::sprites(page, 0..count) };
             list.world_batches.extend(self.loaded_pages().map(batch));
         }
+        list.effects.uses.clone_from(&scene.effects.uses);
         list.cameras.rooms.clone_from(&scene.cameras.rooms);
         list.screen_batches
             .extend((0..scene.cameras.rooms.len()).map(|slot| Batch::sprites(PageId::of_camera(slot), 0..1)));
@@ -230,9 +243,15 @@ impl Renderer {
         size: UVec2,
     ) -> Result<Drawn, RenderError> {
         let layout = Layout::new(list, origin, size);
-        self.make_room(list, &layout)?;
-        let mut uniforms = layout.uniforms(list, self.targets.world_size(&layout));
+        self.make_room(list, &layout, size)?;
+        let mut uniforms = layout.uniforms(list, self.targets.size().max(UVec2::ONE));
         materials::fill_views(&mut uniforms, list);
+        layout.fill_pictures(
+            &mut uniforms,
+            list,
+            self.targets.size(),
+            self.targets.kept.map(|kept| kept.extent),
+        );
         let grid = Grid::new(list, layout.visible.size);
         let map_size = self.light_map.as_ref().map_or(UVec2::ONE, |map| map.needs.size);
         grid.write(list, map_size, &mut uniforms[Block::World as usize]);
@@ -250,6 +269,7 @@ impl Renderer {
             Vec2::from_slice(&uniforms[camera.map_or(Block::World, |own| Block::CAMERAS[own.slot]) as usize])
         };
         let uploaded_bytes = self.upload.write(&self.waiting, &mut encoder, &uniforms, list, |writer| {
+            self.effects.write(writer, list, &layout, &self.targets);
             self.streams = Streams::write(writer, list);
             self.light_map.iter_mut().for_each(|map| map.write(writer, &list.lights));
             tiles.iter_mut().for_each(|tiles| tiles.write(writer, &list.tiles, center));
@@ -268,9 +288,10 @@ impl Renderer {
             map.draw(&mut frame, self.upload.slot(), &list.lights, grid);
         }
         self.draw_passes(&mut frame, list, &layout, target);
-        let passes = frame.passes;
+        let (passes, kinds) = (frame.passes, frame.kinds);
+        self.targets.kept = self.effects.plan.keeps.or(self.targets.kept);
 
-        self.timer.iter().for_each(|timer| timer.resolve(&mut encoder));
+        self.timer.iter_mut().for_each(|timer| timer.resolve(&mut encoder, kinds, passes));
         let commands = graphics(|| encoder.finish());
         self.upload.submitted(graphics(|| self.queue.submit([commands])));
         self.timer.iter_mut().for_each(Timer::submitted);
@@ -278,7 +299,7 @@ impl Renderer {
     }
 
     /// Checks the list, and makes whatever [`reserve`](Self::reserve) has not, or not large enough.
-    fn make_room(&mut self, list: &DrawList, layout: &Layout) -> Result<(), RenderError> {
+    fn make_room(&mut self, list: &DrawList, layout: &Layout, size: UVec2) -> Result<(), RenderError> {
         self.make_room_for_cameras(list)?;
         let mut needs_inputs = false;
         for batch in list.batches() {
@@ -297,7 +318,8 @@ impl Renderer {
             _ => sprites.next_power_of_two().min(self.sprite_limit).max(sprites),
         };
         self.resize_upload(capacity, self.room.max(Room::of(list)))?;
-        self.targets.grow(&self.device, &self.pipelines, layout)?;
+        self.plan_passes(list, layout, size)?;
+        needs_inputs |= self.require_screen_materials(list)?;
         let map_size = self.light_map.as_ref().map_or(UVec2::ZERO, |map| map.needs.size);
         self.resize_light_map(map_size.max(Grid::new(list, layout.visible.size).size))?;
         if needs_inputs {
@@ -306,7 +328,7 @@ impl Renderer {
                 shading_blocks,
                 light_color: self.light_map.as_ref().map(|map| map.color.clone()),
                 light_direction: self.light_map.as_ref().and_then(|map| map.directions.clone()),
-                ..FrameTextures::default()
+                behind: self.targets.behind().cloned(),
             };
             if self.inputs.as_ref().is_none_or(|inputs| inputs.textures != textures) {
                 self.inputs = Some(Inputs::new(&self.device, &self.pipelines, &self.upload, textures)?);

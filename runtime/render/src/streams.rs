@@ -17,6 +17,7 @@ pub(crate) struct Room {
     pub shading_blocks: usize,
     pub vertices: usize,
     pub cameras: usize,
+    pub effect_bytes: usize,
 }
 
 impl Room {
@@ -28,6 +29,7 @@ impl Room {
             shading_blocks: list.shading.blocks.capacity(),
             vertices: list.mesh.vertices.capacity(),
             cameras: list.cameras.rooms.len(),
+            effect_bytes: crate::effects::Effects::upload_bytes(list),
         }
     }
 
@@ -39,6 +41,7 @@ impl Room {
             shading_blocks: self.shading_blocks.max(other.shading_blocks),
             vertices: self.vertices.max(other.vertices),
             cameras: self.cameras.max(other.cameras),
+            effect_bytes: self.effect_bytes.max(other.effect_bytes),
         }
     }
 
@@ -46,6 +49,7 @@ impl Room {
         self.tiles.upload_bytes()
             + self.lights.upload_bytes()
             + cameras::upload_bytes(self.cameras)
+            + self.effect_bytes
             + self.shaded_sprites * size_of::<ShadedSprite>()
             + ShadingBlocks::upload_bytes(self.shading_blocks)
             + self.vertices * size_of::<Vertex>()

@@ -201,6 +201,12 @@ impl Slot {
         uniform_block(self.readable(), block)
     }
 
+    /// So many bytes, which a dynamic offset moves to where they were appended.
+    pub fn appended_uniforms(&self, bytes: usize) -> wgpu::BindingResource<'_> {
+        let size = wgpu::BufferSize::new(bytes as u64);
+        wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: self.readable(), offset: 0, size })
+    }
+
     pub fn instances(&self) -> wgpu::BufferSlice<'_> {
         self.readable().slice(HEADER_BYTES..)
     }

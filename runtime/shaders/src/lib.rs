@@ -16,8 +16,22 @@ macro_rules! ready {
 }
 
 /// The materials that every project has, by name. A project's file of the same name takes the place of one.
-pub const READY: &[(&str, &str)] =
-    ready!["dissolve", "multiply", "outline", "palette_swap", "plain", "radial_fill", "screen", "wave",];
+pub const READY: &[(&str, &str)] = ready![
+    "cross_fade",
+    "dissolve",
+    "fade_through",
+    "iris",
+    "multiply",
+    "outline",
+    "palette_swap",
+    "pixelate",
+    "plain",
+    "radial_fill",
+    "screen",
+    "slide",
+    "wave",
+    "wipe",
+];
 
 /// What a program's vertex shader reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +57,11 @@ pub struct Variant {
 const PASSES: &[(&str, &str)] = &[
     ("post", include_str!("post.wgsl")),
     ("light map", concat!(include_str!("lighting.wgsl"), include_str!("light_map.wgsl"))),
+    (
+        "full post",
+        concat!(include_str!("post.wgsl"), include_str!("full_post.wgsl"), include_str!("dither.wgsl")),
+    ),
+    ("filters", concat!(include_str!("filters.wgsl"), include_str!("dither.wgsl"))),
 ];
 
 impl Variant {

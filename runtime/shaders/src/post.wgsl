@@ -29,16 +29,28 @@ fn post_vertex(@builtin(vertex_index) index: u32) -> Corner {
     return Corner(vec4f(share.x * 2.0 - 1.0, 1.0 - share.y * 2.0, 0.0, 1.0), share);
 }
 
+fn world_at(share: vec2f) -> vec4f {
+    return textureSampleLevel(world, world_sampler, min(share * screen.world.xy, screen.world.zw), 0.0);
+}
+
 // Colours are premultiplied, so each constant is scaled by alpha.
+fn graded(texel: vec4f) -> vec3f {
+    let middle = 0.5 * texel.a;
+    let rgb = (texel.rgb * screen.gain - middle) * screen.contrast + middle;
+    return saturate(mix(vec3f(dot(rgb, vec3f(0.2126, 0.7152, 0.0722))), rgb, screen.saturation));
+}
+
+// Under the vignette, the flash and the fade.
+fn covered(color: vec4f, share: vec2f) -> vec4f {
+    let from_middle = (screen.part.xy + share * screen.part.zw) * 2.0 - 1.0;
+    let rgb = color.rgb * (1.0 - screen.vignette * smoothstep(0.1, 1.0, dot(from_middle, from_middle) * 0.5));
+    return vec4f(rgb, color.a) * (1.0 - screen.cover.a) + screen.cover;
+}
+
 @fragment
 fn post_fragment(corner: Corner) -> @location(0) vec4f {
-    let texel = textureSampleLevel(world, world_sampler, min(corner.share * screen.world.xy, screen.world.zw), 0.0);
-    let middle = 0.5 * texel.a;
-    var rgb = (texel.rgb * screen.gain - middle) * screen.contrast + middle;
-    rgb = saturate(mix(vec3f(dot(rgb, vec3f(0.2126, 0.7152, 0.0722))), rgb, screen.saturation));
-    let from_middle = (screen.part.xy + corner.share * screen.part.zw) * 2.0 - 1.0;
-    rgb *= 1.0 - screen.vignette * smoothstep(0.1, 1.0, dot(from_middle, from_middle) * 0.5);
-    return vec4f(rgb, texel.a) * (1.0 - screen.cover.a) + screen.cover;
+    let texel = world_at(corner.share);
+    return covered(vec4f(graded(texel), texel.a), corner.share);
 }
 
 // A strip of ten vertices that goes round the viewport, in turn on its edge and on the target's.

@@ -20,7 +20,7 @@ impl Format {
     pub(crate) const RECORDING: Self = Self::lasting("recording", b"TICKPLAY", 2);
     pub(crate) const PACK: Self = Self::matched("pack", b"TICKPACK", 2);
     pub(crate) const LINK: Self = Self::matched("link", b"TICKLINK", 2);
-    pub const CAPTURE: Self = Self::lasting("capture", b"TICKCAPT", 1);
+    pub const CAPTURE: Self = Self::lasting("capture", b"TICKCAPT", 2);
 
     pub(crate) const HEADER_BYTES: usize = 12;
 

@@ -3,7 +3,6 @@
 /// What a pass is for, in the order that a frame has them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PassKind {
-    Shadows,
     Lights,
     /// The picture of a widget's camera.
     Camera,
@@ -23,15 +22,14 @@ pub enum PassKind {
 }
 
 impl PassKind {
-    pub const ALL: [Self; 11] = {
+    pub const ALL: [Self; 10] = {
         use PassKind::*;
-        [Shadows, Lights, Camera, World, Behind, Material, Bloom, Post, Blur, Transition, Screen]
+        [Lights, Camera, World, Behind, Material, Bloom, Post, Blur, Transition, Screen]
     };
 
     /// What the profiler calls it.
     pub const fn name(self) -> &'static str {
         match self {
-            Self::Shadows => "shadows",
             Self::Lights => "lights",
             Self::Camera => "cameras",
             Self::World => "world",

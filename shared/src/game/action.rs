@@ -269,6 +269,50 @@ choice! {
             /// How long it takes.
             seconds: f32 = 1.0 => SECONDS,
         },
+        /// Changes the glow round whatever is bright.
+        Bloom {
+            /// A colour glows by how far its brightest channel is above this.
+            threshold: f32 = 0.7 => FRACTION,
+            /// 0 turns it off.
+            strength: f32 = 1.0 => GAIN,
+            /// About how far it reaches, in the view.
+            radius: f32 = 48.0 => super::SPREAD,
+            /// How long the change takes.
+            seconds: f32 = 1.0 => SECONDS,
+        },
+        /// Changes the colour table.
+        ColorTable {
+            /// With none, colours stay as they are.
+            table: Option<FrameId> = None,
+            /// How much of the result is this table's.
+            amount: f32 = 1.0 => FRACTION,
+            /// The table for the rest.
+            other: Option<FrameId> = None,
+            /// How long the change takes.
+            seconds: f32 = 1.0 => SECONDS,
+        },
+        /// Sends out a ring that bends the picture.
+        ShockWave {
+            /// How far it travels.
+            radius: f32 = 160.0 => SIZE,
+            /// The farthest that it moves anything. A negative one pulls.
+            strength: f32 = 10.0 => super::WAVE_STRENGTH,
+            /// Until it has gone.
+            seconds: f32 = 0.5 => PERIOD,
+            /// Of the ring.
+            width: f32 = 40.0 => SIZE,
+            /// At whom.
+            at: Who = Who::Me,
+        },
+        /// Chooses the transition out of this scene, in place of the next scene's own.
+        Transition {
+            /// It mixes the two pictures. With no name, they cross-fade.
+            material: super::Material = super::Material::default(),
+            /// How long it takes. 0 is a cut.
+            seconds: f32 = 0.5 => super::TRANSITION_TIME,
+            /// How it gathers and loses speed.
+            ease: Ease = Ease::InOut,
+        },
         /// Plays a sound effect.
         Sound {
             /// Which sound.

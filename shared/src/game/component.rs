@@ -64,6 +64,7 @@ macro_rules! for_each_component {
             circle: Circle,
             rectangle: Rectangle,
             tiled_sprite: TiledSprite,
+            full_screen: FullScreen,
         }
     };
 }
@@ -122,6 +123,7 @@ const fn is_script<T: DescribedRecord>() -> bool {
 /// A component that does nothing without another, and that other.
 pub const COMPONENT_NEEDS: &[(&str, &str)] = &[
     ("NineSlice", "Sprite"),
+    ("FullScreen", "Material"),
     ("Animator", "Sprite"),
     ("Platformer", "Collider"),
     ("Solid", "Collider"),

@@ -19,6 +19,7 @@ mod physics;
 mod rule;
 mod scene;
 mod screen;
+mod screen_effects;
 mod settings;
 mod shapes;
 mod sound;
@@ -40,5 +41,5 @@ pub use shapes::*;
 pub use {
     appearance::*, budget::*, collision::*, component::*, effect::*, fields::*, gameplay::*, input::*,
     mask::*, material::*, movement::*, parameter_fields::*, physics::*, rule::*, scene::*, screen::*,
-    settings::*, sound::*, touch::*,
+    screen_effects::*, settings::*, sound::*, touch::*,
 };

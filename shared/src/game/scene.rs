@@ -24,6 +24,12 @@ record! {
         scaling: Option<Scaling> = None,
         /// The colour grade.
         look: Look = Look::Neutral,
+        /// A glow round whatever is bright.
+        bloom: Option<super::Bloom> = None,
+        /// A picture that gives a new colour for each colour, applied after the look.
+        color_table: Option<crate::ids::FrameId> = None,
+        /// How it takes the place of the scene before, in place of the project's setting.
+        transition: Option<super::SceneTransition> = None,
         /// It fades in from black over this time.
         fade_in: f32 = 0.0 => SECONDS,
         /// What pulls rigid bodies.

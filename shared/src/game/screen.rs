@@ -26,6 +26,8 @@ record! {
         pause: bool = false,
         /// Covers the whole view, behind its widgets.
         backdrop: Color = Color::CLEAR,
+        /// Blurs all that is under it, over about this radius.
+        blur: f32 = 0.0 => super::SPREAD,
         /// How it comes and goes.
         transition: Transition = Transition::Fade,
         /// How long that takes.

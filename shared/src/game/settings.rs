@@ -27,6 +27,8 @@ record! {
         view: Vec2 = Vec2::new(640.0, 360.0) => Quantity::new("px", 16.0, 8192.0),
         /// How the view meets a screen of another shape.
         scaling: Scaling = Scaling::Fit,
+        /// How each scene takes the place of the one before. With none, by a cut.
+        transition: Option<super::SceneTransition> = None,
         /// Steps of the simulation in a second, whatever the display's rate.
         tick_rate: u32 = 60 => Quantity::new("/s", 10.0, 240.0),
         /// The quality tier at the start.

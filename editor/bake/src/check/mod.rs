@@ -2,6 +2,7 @@
 
 mod bodies;
 mod budgets;
+mod color_tables;
 mod entities;
 mod fields;
 mod groups;

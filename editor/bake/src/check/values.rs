@@ -37,6 +37,7 @@ impl Checker<'_> {
         self.min_and_max(fields, record, inherited);
         self.value_uses(fields, record);
         self.service_fields(fields, record);
+        self.color_tables(fields, record);
         self.field_uses(fields, record);
         self.material_use(fields, record, inherited);
         if record.name == Variable::RECORD.name {

@@ -323,6 +323,9 @@ impl<'a> Plan<'a> {
             values::field_references(&material.0, &Material::RECORD, &mut add);
         }
         values::field_references(&scene.settings, &SceneSettings::RECORD, &mut add);
+        if let Some(transition) = self.doc.project.settings.get("transition") {
+            values::references(transition, &Option::<tickloft_shared::game::SceneTransition>::TYPE, &mut add);
+        }
         self.add_field_values(scene.settings.0.iter().map(|(_, value)| value), &mut references);
         self.follow_scripts(&mut references);
         self.follow_screens(&mut references);

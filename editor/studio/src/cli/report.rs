@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tickloft_player::{Report, Spread, Timings};
+use tickloft_player::{LineReport, Report, Spread, Timings};
 use tickloft_shared::link::LogLine;
 
 use super::Context;
@@ -66,9 +66,7 @@ pub(super) fn render(timings: &Timings, footprint: Footprint) -> (Value, String)
 
 fn to_json(timings: &Timings, report: &Report) -> Value {
     let spread = |Spread { mean, p50, p95, p99, p999, max }| json!({ "mean": mean, "p50": p50, "p95": p95, "p99": p99, "p999": p999, "max": max });
-    let lines = report.lines.iter().map(|line| {
-        json!({ "name": line.name, "mean_ms": line.mean_ms, "p99_ms": line.p99_ms, "share": line.share })
-    });
+    let line = |line: &LineReport| json!({ "name": line.name, "mean_ms": line.mean_ms, "p99_ms": line.p99_ms, "share": line.share });
     let pools = report.pools.iter().map(|pool| {
         json!({
             "name": pool.name, "capacity": pool.capacity, "peak": pool.peak,
@@ -91,7 +89,8 @@ fn to_json(timings: &Timings, report: &Report) -> Value {
         "frame_ms": spread(report.frame_ms),
         "cpu_ms": spread(report.cpu_ms),
         "gpu_ms": report.gpu_ms.map(spread),
-        "lines": lines.collect::<Value>(),
+        "passes": report.passes.iter().map(line).collect::<Value>(),
+        "lines": report.lines.iter().map(line).collect::<Value>(),
         "allocations": { "engine": report.allocations.engine, "graphics": report.allocations.graphics },
         "draw_calls": report.draw_calls,
         "sprites": report.sprites,
@@ -137,13 +136,16 @@ fn write_text(f: &mut fmt::Formatter<'_>, timings: &Timings, report: &Report) ->
     {
         row(f, name, &[mean, p50, p95, p99, p999, max].map(ms))?;
     }
-    heading(f, "line", &["mean µs", "p99 µs", "share"])?;
-    for line in report.lines.iter().filter(|line| line.mean_ms > 0.0) {
-        row(
-            f,
-            &line.name,
-            &[micros(line.mean_ms), micros(line.p99_ms), format!("{:.1}%", line.share * 100.0)],
-        )?;
+    let passes = Some(("GPU pass", &report.passes)).filter(|(_, passes)| !passes.is_empty());
+    for (title, lines) in [("line", &report.lines)].into_iter().chain(passes) {
+        heading(f, title, &["mean µs", "p99 µs", "share"])?;
+        for line in lines.iter().filter(|line| line.mean_ms > 0.0) {
+            row(
+                f,
+                &line.name,
+                &[micros(line.mean_ms), micros(line.p99_ms), format!("{:.1}%", line.share * 100.0)],
+            )?;
+        }
     }
     heading(f, "pool", &["capacity", "peak", "overflows"])?;
     for pool in &report.pools {

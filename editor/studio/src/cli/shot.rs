@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use glam::{UVec2, Vec2};
 use tickloft_player::{Advance, Player, Shown};
 use tickloft_render::{FORMAT, Gpu, Renderer};
-use tickloft_shared::draw::View;
-use tickloft_shared::ids::LayerId;
+use tickloft_shared::draw::{DrawList, View};
+use tickloft_shared::ids::{LayerId, PageId};
 use tickloft_sim::{Game, InputEvent, PointerPhase, Screen, ToolView};
 
 use super::file::OutputFile;
@@ -54,6 +54,12 @@ pub(super) struct Args {
     output: PathBuf,
 }
 
+/// The frame with which a scene was left, which the transition to the next one starts from.
+struct LastFrame {
+    list: DrawList,
+    pages: Vec<PageId>,
+}
+
 fn parse_size(text: &str) -> Result<UVec2, String> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SCREEN_SIDE).contains(side));
     text.split_once(['x', 'X', '×'])
@@ -71,14 +77,21 @@ fn parse_insets(text: &str) -> Result<[u32; 4], String> {
 pub(super) fn run(args: Args, context: &Context) -> Outcome {
     let mut player = args.game.start_or_replay(args.replay.as_deref(), context)?;
     let file = OutputFile::create(&args.output)?;
-    let screen = play(&args, &mut player, context)?;
+    let mut left = Vec::new();
+    let screen = play(&args, &mut player, &mut left, context)?;
     let game = player.game_mut();
 
     let gpu = Gpu::headless(Gpu::backends_from_env())?;
     let mut renderer = Renderer::new(&gpu.device, &gpu.queue, FORMAT);
     let pack = game.pack().clone();
     let scene = &pack.scenes[game.scene().index()];
-    renderer.load(&pack, &scene.pages)?;
+    if game.draw_list().effects.now.crossing.is_some() {
+        for LastFrame { list, pages } in &left {
+            renderer.load(&pack, pages)?;
+            renderer.picture(list, screen)?;
+        }
+    }
+    renderer.load(&pack, &game.pages())?;
 
     let entities = !args.no_entities;
     if args.whole {
@@ -127,7 +140,12 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
 }
 
 /// Plays up to the moment of the picture, and gives the size of the screen there.
-fn play(args: &Args, player: &mut Player, context: &Context) -> Result<UVec2, Failure> {
+fn play(
+    args: &Args,
+    player: &mut Player,
+    left: &mut Vec<LastFrame>,
+    context: &Context,
+) -> Result<UVec2, Failure> {
     if args.size.is_some() || args.insets.is_some() {
         player.keep_screen();
     }
@@ -143,7 +161,7 @@ fn play(args: &Args, player: &mut Player, context: &Context) -> Result<UVec2, Fa
         player.game_mut().set_language(tag);
     }
     if args.replay.is_some() {
-        advance(player, args.tick.unwrap_or(u64::MAX))?;
+        advance(player, left, args.tick.unwrap_or(u64::MAX))?;
         let (playback, _) = player.end_replay().expect("it was started with a recording");
         if args.size.is_none() && args.insets.is_none() {
             screen = playback.screen().size;
@@ -160,14 +178,23 @@ fn play(args: &Args, player: &mut Player, context: &Context) -> Result<UVec2, Fa
         }
     }
     let steps = args.tick.unwrap_or(player.frames());
-    advance(player, steps)?;
-    args.tap.iter().try_for_each(|widget| tap(player, widget))?;
+    advance(player, left, steps)?;
+    args.tap.iter().try_for_each(|widget| tap(player, left, widget))?;
     Ok(screen)
 }
 
 /// Leaves the game drawn as it stands after `steps`, which carry on through changes of scene.
-fn advance(player: &mut Player, steps: u64) -> Outcome {
-    while player.frames() < steps && player.frame(Advance::Step, None)? != Shown::End {}
+fn advance(player: &mut Player, left: &mut Vec<LastFrame>, steps: u64) -> Outcome {
+    while player.frames() < steps && player.frame(Advance::Step, None)? != Shown::End {
+        let (game, list) = (player.game(), player.game().draw_list());
+        if list.effects.now.keep.is_some() {
+            // A scene that is left in the middle of a transition still shows the one before it.
+            if list.effects.now.crossing.is_none() {
+                left.clear();
+            }
+            left.push(LastFrame { list: list.clone(), pages: game.pages() });
+        }
+    }
     // Nothing has drawn a scene that has only just been loaded.
     if steps == 0 || player.game().draw_list().viewport.size == UVec2::ZERO {
         player.game_mut().frame(0.0, &mut ());
@@ -176,7 +203,7 @@ fn advance(player: &mut Player, steps: u64) -> Outcome {
 }
 
 /// Taps the topmost such widget, and runs a second of steps for whatever that sets off.
-fn tap(player: &mut Player, wanted: &str) -> Outcome {
+fn tap(player: &mut Player, left: &mut Vec<LastFrame>, wanted: &str) -> Outcome {
     let widgets = player.game().widgets();
     let found =
         widgets.iter().rfind(|widget| widget.in_view && (widget.name == wanted || widget.text == wanted));
@@ -189,7 +216,7 @@ fn tap(player: &mut Player, wanted: &str) -> Outcome {
         });
     }
     let until = player.frames() + u64::from(player.game().pack().settings().tick_rate);
-    advance(player, until)
+    advance(player, left, until)
 }
 
 /// The top left corner and the size of the whole scene, in whole pixels.

@@ -5,13 +5,20 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 use tickloft_player::Timings;
 use tickloft_player::profile::Capture;
+use tickloft_shared::draw::{PassKind, PassTimes};
 use tickloft_shared::link::FrameStats;
 
-/// A slice for each frame, its lines end to end inside it, and counters for what it drew.
+/// A slice for each frame, its lines end to end inside it, and counters for what it drew and for the GPU's passes.
 pub(crate) fn write(timings: &Timings, out: &mut dyn Write) -> io::Result<()> {
     let mut trace = Trace::begin(&timings.scene().game, out)?;
+    let kinds = kinds_in(timings.frames().iter());
     for (index, frame) in timings.frames().iter().enumerate() {
         trace.frame(frame, timings.lines(index))?;
+        // The GPU's times come with a later frame.
+        let place = |(number, _)| timings.frames().binary_search_by_key(&number, |own| own.number).ok();
+        if let Some(timed) = frame.gpu.and_then(place) {
+            trace.passes(&timings.frames()[timed], frame.gpu_passes, &kinds)?;
+        }
     }
     trace.end()
 }
@@ -19,12 +26,14 @@ pub(crate) fn write(timings: &Timings, out: &mut dyn Write) -> io::Result<()> {
 /// The same, with counters for the GPU and for each script, and a mark at each load and each overflow.
 pub(crate) fn write_capture(capture: &Capture, out: &mut dyn Write) -> io::Result<()> {
     let mut trace = Trace::begin(&capture.game, out)?;
-    for frame in &capture.frames {
+    let kinds = kinds_in(capture.frames.iter().map(|frame| &frame.stats));
+    for (index, frame) in capture.frames.iter().enumerate() {
         let (stats, visit) = (&frame.stats, &capture.visits[frame.visit]);
         trace.frame(stats, capture.lines.iter().map(String::as_str).zip(frame.lines.iter().copied()))?;
         if let Some(nanos) = frame.gpu_ns {
             trace.counters("GPU", stats, json!({ "µs": micros(nanos) }))?;
         }
+        capture.passes(index).into_iter().try_for_each(|passes| trace.passes(stats, passes, &kinds))?;
         if !capture.scripts.is_empty() {
             let costs = capture.scripts.iter().zip(&frame.scripts);
             trace.counters(
@@ -41,6 +50,12 @@ pub(crate) fn write_capture(capture: &Capture, out: &mut dyn Write) -> io::Resul
         }
     }
     trace.end()
+}
+
+/// The kinds of pass that took any time in these frames.
+fn kinds_in<'a>(frames: impl Iterator<Item = &'a FrameStats> + Clone) -> Vec<PassKind> {
+    let took_time = |kind: &PassKind| frames.clone().any(|frame| frame.gpu_passes[*kind as usize] > 0);
+    PassKind::ALL.into_iter().filter(took_time).collect()
 }
 
 fn micros(nanos: u64) -> f64 {
@@ -84,6 +99,14 @@ impl<'a> Trace<'a> {
             start = start.saturating_add(nanos.into());
         }
         self.counters("drawn", frame, json!({ "sprites": frame.sprites, "draw calls": frame.draw_calls }))
+    }
+
+    fn passes(&mut self, frame: &FrameStats, nanos: PassTimes, kinds: &[PassKind]) -> io::Result<()> {
+        if kinds.is_empty() {
+            return Ok(());
+        }
+        let times = kinds.iter().map(|&kind| (kind.name(), micros(nanos[kind as usize].into())));
+        self.counters("pass µs", frame, times.collect())
     }
 
     fn end(self) -> io::Result<()> {

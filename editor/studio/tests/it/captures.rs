@@ -37,7 +37,8 @@ fn the_first_capture_opens_with_its_frames_its_log_and_its_recording() {
         capture.overflows[0].cause,
         Some(Cause::Script { file: "scripts/stage.tick".into(), line: 3 })
     );
-    assert!(capture.to_bytes()[..pack] == file[..pack], "something of it was lost");
+    // Only the version in the header differs.
+    assert!(capture.to_bytes()[12..pack] == file[12..pack], "something of it was lost");
 
     for name in ["run.capture", "game/captures/old.capture"] {
         let output = copy.run(&format!("stats --open {name} --json --record a.replay --trace a.json"), 0);

@@ -71,6 +71,7 @@ mod scene_pen;
 mod scene_prefabs;
 mod scene_previews;
 mod scene_viewport;
+mod screen_effects;
 mod screen_shapes;
 mod shots;
 mod soak;

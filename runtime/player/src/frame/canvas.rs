@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::UVec2;
 use tickloft_render::{Drawn, FORMAT, Gpu, Offscreen, RenderError, Renderer};
 use tickloft_shared::alloc::graphics;
-use tickloft_shared::draw::{DrawList, Outlet};
+use tickloft_shared::draw::{DrawList, EffectUse, Outlet};
 use tickloft_shared::ids::SceneId;
 use tickloft_shared::pack::Pack;
 use tickloft_sim::Game;
@@ -28,7 +28,7 @@ pub struct Canvas {
     target: Target,
     size: UVec2,
     /// What the renderer's pages were loaded for.
-    loaded: Option<(Arc<Pack>, SceneId)>,
+    loaded: Option<(Arc<Pack>, SceneId, EffectUse)>,
     /// The target size, the sprite count and the tile cache that the renderer's buffers are reserved for.
     reserved: Option<(UVec2, usize, u64)>,
     presented: bool,
@@ -167,11 +167,16 @@ impl Canvas {
 
     /// Loads the scene's atlas pages and the tiles in view, and reserves buffers for this size. True if anything had to be done.
     pub(crate) fn prepare(&mut self, game: &mut Game) -> Result<bool, RenderError> {
-        let (pack, scene) = (game.pack(), game.scene());
-        if !self.loaded.as_ref().is_some_and(|loaded| Arc::ptr_eq(&loaded.0, pack) && loaded.1 == scene) {
+        // A scene that starts again can do so with another transition.
+        let (pack, scene, effects) = (game.pack(), game.scene(), &game.draw_list().effects.uses);
+        if !self
+            .loaded
+            .as_ref()
+            .is_some_and(|own| Arc::ptr_eq(&own.0, pack) && (own.1, &own.2) == (scene, effects))
+        {
             (self.loaded, self.reserved) = (None, None);
-            self.renderer.load(pack, &pack.scenes[scene.index()].pages)?;
-            self.loaded = Some((pack.clone(), scene));
+            self.renderer.load(pack, &game.pages())?;
+            self.loaded = Some((pack.clone(), scene, effects.clone()));
         }
         let needed = (self.size, game.draw_list().instances.capacity(), game.draw_list().tiles.cache.id());
         if self.reserved == Some(needed) {

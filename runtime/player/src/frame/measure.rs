@@ -76,6 +76,7 @@ impl Player {
             wall_ns: (laps.last - start).as_nanos() as u64,
             cpu_ns: cpu.as_nanos() as u64,
             gpu: drawn.gpu_time.map(|time| (self.frames.saturating_sub(time.draws_ago.into()), time.nanos)),
+            gpu_passes: drawn.gpu_time.map_or_else(Default::default, |time| time.passes),
             steps: counts.steps,
             spawns: counts.spawns,
             deaths: counts.deaths,

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use tickloft_shared::draw::PassTimes;
 use tickloft_shared::link::{
     DeviceInfo, DisplayInfo, FrameStats, LogLine, Message, News, Overflow, PoolSample, Sample, SceneInfo,
 };
@@ -175,6 +176,13 @@ impl Capture {
 
     pub(super) fn count_bytes(&mut self) {
         self.bytes = self.frames.iter().map(Frame::bytes).chain(self.visits.iter().map(Visit::bytes)).sum();
+    }
+
+    /// The GPU's time in each kind of pass, for the frame at an index. It came with one of the next few frames.
+    pub fn passes(&self, at: usize) -> Option<PassTimes> {
+        let number = self.frames.get(at).filter(|frame| frame.gpu_ns.is_some())?.stats.number;
+        let mut later = self.frames.range(at..).map(|frame| &frame.stats);
+        later.find(|stats| stats.gpu.is_some_and(|gpu| gpu.0 == number)).map(|stats| stats.gpu_passes)
     }
 
     /// The display's period, or that of 60 Hz if it is not known.

@@ -1,6 +1,6 @@
 //! Saves and opens capture files, and keeps a capture's recording as a test.
 //!
-//! The file is a header, a [`Run`] in postcard, and then the pack, if any.
+//! The file is a header, a [`Run`] and its [`Passes`] in postcard, and then the pack, if any.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -12,15 +12,15 @@ use tickloft_shared::pack::{Pack, PackError};
 use tickloft_shared::replay::Replay;
 
 use super::Capture;
-use super::stored::Run;
+use super::stored::{Passes, Run};
 
 /// Room for the largest pack, the longest recording and the frames.
 const MAX_BYTES: u64 = 4 << 30;
 
 impl Capture {
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut file =
-            postcard::to_extend(&Run::of(self), Format::CAPTURE.header()).expect("a capture is plain data");
+        let mut file = postcard::to_extend(&(Run::of(self), Passes::of(self)), Format::CAPTURE.header())
+            .expect("a capture is plain data");
         file.extend(self.pack.iter().flat_map(|pack| pack.to_bytes()));
         file
     }
@@ -46,8 +46,13 @@ impl Capture {
                 Format::CAPTURE.refusal(version)
             ));
         }
-        let (run, pack): (Run, _) = postcard::take_from_bytes(rest).map_err(|_| damaged())?;
+        let (run, mut pack): (Run, _) = postcard::take_from_bytes(rest).map_err(|_| damaged())?;
         let mut capture = run.into_capture();
+        if version >= 2 {
+            let passes: Passes;
+            (passes, pack) = postcard::take_from_bytes(pack).map_err(|_| damaged())?;
+            passes.add_to(&mut capture);
+        }
         if !capture.is_sound() || capture.decoder.feed(&capture.tape).is_err() {
             return Err(damaged());
         }

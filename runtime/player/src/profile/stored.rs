@@ -1,13 +1,14 @@
-//! What a capture's file holds, in version 1 of its format.
+//! What a capture's file holds: a [`Run`], and from version 2 of its format the [`Passes`].
 //!
 //! Captures open in every later release, while the link's types change freely. So these types are the file's own,
 //! are made of nothing but numbers, texts and each other, and never change: postcard stores fields and variants by
-//! position. To store more, raise `Format::CAPTURE` and put a further record after [`Run`].
+//! position. To store more, raise `Format::CAPTURE` and put a further record after the last.
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
+use tickloft_shared::draw::PassKind;
 use tickloft_shared::{alloc, game, link};
 
 use super::capture::{self, Capture};
@@ -34,9 +35,9 @@ macro_rules! unchanged {
 
 unchanged!(bool, u32, u64, usize, f32, [u32; 2], String);
 
-/// Declares a stored struct whose fields have the names of the live one's.
+/// Declares a stored struct whose fields have the names of the live one's. Those after `..` are left to a later record.
 macro_rules! stored_struct {
-    ($($name:ident for $live:path { $($field:ident: $ty:ty),* $(,)? })*) => {$(
+    ($($name:ident for $live:path { $($field:ident: $ty:ty),* $(,)? } $(..$later:ident)?)*) => {$(
         #[derive(Serialize, Deserialize)]
         struct $name { $($field: $ty),* }
 
@@ -47,7 +48,7 @@ macro_rules! stored_struct {
 
             fn load(self) -> $live {
                 type Live = $live;
-                Live { $($field: self.$field.load()),* }
+                Live { $($field: self.$field.load(),)* $($later: Default::default())? }
             }
         }
     )*};
@@ -103,7 +104,7 @@ stored_struct! {
         number: u64, tick: u64, start_ns: u64, interval_ns: u64, wall_ns: u64, cpu_ns: u64, gpu: Option<(u64, u64)>,
         steps: u32, spawns: u32, deaths: u32, sprites: u32, draw_calls: u32, uploaded_bytes: u64,
         allocations: Allocations, engine_allocations_so_far: u64, quality: Quality,
-    }
+    } ..gpu_passes
     Allocations for alloc::Counts { engine: u64, graphics: u64 }
     Visit for capture::Visit { scene: Scene, first_frame: Option<u64>, pools: Vec<PoolSample> }
     Scene for link::SceneInfo {
@@ -227,6 +228,40 @@ impl Run {
             log: self.log.load(),
             tape: self.recording,
             ..Capture::default()
+        }
+    }
+}
+
+/// The GPU's time by kind of pass. Kinds go by name, so that later releases can have others.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Passes(Vec<(String, Vec<u32>)>);
+
+impl Passes {
+    /// Each kind that took any time, with a number for each frame.
+    pub(super) fn of(capture: &Capture) -> Self {
+        let column = |kind: PassKind| -> (String, Vec<u32>) {
+            (
+                kind.name().into(),
+                capture.frames.iter().map(|frame| frame.stats.gpu_passes[kind as usize]).collect(),
+            )
+        };
+        Self(
+            PassKind::ALL
+                .into_iter()
+                .map(column)
+                .filter(|(_, nanos)| nanos.iter().any(|&it| it > 0))
+                .collect(),
+        )
+    }
+
+    pub(super) fn add_to(self, capture: &mut Capture) {
+        for (name, column) in self.0 {
+            let Some(kind) = PassKind::ALL.iter().position(|kind| kind.name() == name) else { continue };
+            capture
+                .frames
+                .iter_mut()
+                .zip(column)
+                .for_each(|(frame, nanos)| frame.stats.gpu_passes[kind] = nanos);
         }
     }
 }

@@ -23,6 +23,8 @@ pub struct Summary {
     pub cpu_ms: Spread,
     /// `None` where the GPU has no timestamp queries.
     pub gpu_ms: Option<Spread>,
+    /// The kinds of pass that the GPU spent time in. A share is of its mean time.
+    pub passes: Vec<LineReport>,
     /// Each profiler line, in the order that they run in a frame.
     pub lines: Vec<LineReport>,
     /// The scripts that ran, slowest first. Their time is part of the line `scripts`.
@@ -68,6 +70,7 @@ impl Capture {
             frame_ms,
             cpu_ms: Spread::of(stats().map(|frame| frame.cpu_ns)),
             gpu_ms: gpu.clone().next().map(|_| Spread::of(gpu)),
+            passes: LineReport::of_passes(stats()),
             lines: table(&self.lines, |frame| &frame.lines),
             scripts,
             steps: stats().map(|frame| u64::from(frame.steps)).sum(),

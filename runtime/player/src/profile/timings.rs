@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use tickloft_shared::alloc::Counts;
+use tickloft_shared::draw::PassKind;
 use tickloft_shared::link::{DisplayInfo, FrameStats, Message, PoolSample, Sample, SceneInfo};
 
 /// A ring of frames. Adding a frame never allocates.
@@ -59,6 +60,8 @@ pub struct Report {
     pub cpu_ms: Spread,
     /// `None` unless the GPU was timed, which needs timestamp queries, and a studio on the link or the full overlay.
     pub gpu_ms: Option<Spread>,
+    /// The kinds of pass that the timed frames had. A share is of the GPU's mean time.
+    pub passes: Vec<LineReport>,
     /// Frames begun in a second, leaving out loads and pauses. 0 if there are too few to tell.
     pub fps: f64,
     pub lines: Vec<LineReport>,
@@ -90,6 +93,16 @@ impl LineReport {
         let spread = Spread::of(nanos);
         let share = if frame_ms > 0.0 { spread.mean / frame_ms } else { 0.0 };
         Self { name: name.to_owned(), mean_ms: spread.mean, p99_ms: spread.p99, share }
+    }
+
+    /// One for each kind of pass that the GPU spent time in, over those of the frames that bring a time.
+    pub(crate) fn of_passes<'a>(frames: impl Iterator<Item = &'a FrameStats> + Clone) -> Vec<Self> {
+        let gpu_ms = Spread::of(frames.clone().filter_map(|frame| Some(frame.gpu?.1))).mean;
+        let timed = frames.filter(|frame| frame.gpu.is_some());
+        let report = |kind: PassKind| {
+            Self::of(kind.name(), timed.clone().map(|frame| frame.gpu_passes[kind as usize].into()), gpu_ms)
+        };
+        PassKind::ALL.into_iter().map(report).filter(|pass| pass.mean_ms > 0.0).collect()
     }
 }
 
@@ -255,6 +268,7 @@ impl Timings {
             frame_ms,
             cpu_ms: Spread::of(frames().map(|frame| frame.cpu_ns)),
             gpu_ms: gpu().next().map(|_| Spread::of(gpu())),
+            passes: LineReport::of_passes(frames()),
             fps: if interval.mean > 0.0 { 1000.0 / interval.mean } else { 0.0 },
             lines: lines.collect(),
             allocations: Counts {

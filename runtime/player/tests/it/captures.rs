@@ -64,6 +64,20 @@ fn a_summary_agrees_with_known_samples() {
 }
 
 #[test]
+fn the_time_of_each_kind_of_pass_goes_to_its_own_frame_and_outlasts_a_file() {
+    let bloom = tickloft_shared::draw::PassKind::Bloom as usize;
+    let capture = made_up(9, |number, sample| {
+        sample.frame.gpu = Some((number.saturating_sub(2), 4_000_000));
+        sample.frame.gpu_passes[bloom] = number as u32 * 200_000;
+    });
+    let capture = Capture::from_bytes(&capture.to_bytes()).unwrap();
+    assert_eq!([0, 7].map(|at| capture.passes(at).map(|passes| passes[bloom])), [Some(600_000), None]);
+    let passes = capture.summary(0..9).passes;
+    assert_eq!((passes.len(), &*passes[0].name, passes[0].mean_ms, passes[0].share), (1, "bloom", 1.0, 0.25));
+    assert_eq!(capture.timings().report().passes, passes);
+}
+
+#[test]
 fn each_hitch_says_which_lines_ran_over_and_what_happened_or_that_the_time_went_outside() {
     let capture = made_up(300, |number, Sample { frame, lines, scripts, pools }| {
         pools[0].overflows = if number >= 100 { 7 } else { 0 };

@@ -1,6 +1,7 @@
 //! The renderer's pixels and costs, on both Vulkan and OpenGL ES 3.0.
 
 mod batches;
+mod effects;
 mod frame_cost;
 mod gles;
 mod lights;

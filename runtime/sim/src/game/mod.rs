@@ -24,7 +24,7 @@ use stage::Stage;
 use tickloft_shared::bytecode::On;
 use tickloft_shared::draw::DrawList;
 use tickloft_shared::game::{Button, Quality};
-use tickloft_shared::ids::{SceneId, ValueId};
+use tickloft_shared::ids::{PageId, SceneId, ValueId};
 use tickloft_shared::pack::Pack;
 use tickloft_shared::replay::{Date, TickInput};
 pub use tools::Placed;
@@ -218,6 +218,11 @@ impl Game {
         &self.stage.draw_builder.list
     }
 
+    /// The pages that a renderer must have loaded, to draw this scene.
+    pub fn pages(&self) -> Vec<PageId> {
+        [&self.stage.level.scene.pages[..], &self.draw_list().effects.uses.pages].concat()
+    }
+
     /// For a player that draws over the game. The next frame empties it.
     pub fn draw_list_mut(&mut self) -> &mut DrawList {
         &mut self.stage.draw_builder.list
@@ -254,13 +259,20 @@ impl Game {
 
     /// Puts the loading screen in the draw list. It uses only the built-in page.
     pub fn draw_loading(&mut self) {
-        self.stage.draw_builder.draw_loading(&self.stage.level, self.input.layout());
+        let Stage { level, state, effects, draw_builder, .. } = &mut self.stage;
+        draw_builder.draw_loading(level, state, effects, self.input.layout());
     }
 
     /// Starts a scene. Run and save values carry over; no step passes.
     pub fn load_scene(&mut self, scene: SceneId) -> Result<(), LoadError> {
         let mut stage = self.stage_for(scene)?;
         stage.console.faults = stage.console.faults.saturating_add(self.script_faults());
+        let Stage { level, state, effects, .. } = &self.stage;
+        if let Some(arrival) = present::Arrival::from_scene(level, state, effects)
+            && self.pending_scene() == Some(scene)
+        {
+            stage.draw_builder.arrive(&stage.level, arrival);
+        }
         self.switch_stage(stage);
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use glam::{UVec2, Vec2};
 use tickloft_shared::Color;
+use tickloft_shared::draw::Crossing;
 use tickloft_shared::draw::{
     Batch, CameraPass, DrawList, GeometryKind, MAX_CAMERAS, Post, Program, View, Viewport,
 };
@@ -17,9 +18,11 @@ use super::shapes::{ShapeView, Shapes};
 use super::sort::Deferred;
 use super::sprites::{self, Extractor};
 use super::tiles::{Tiles, Viewer};
+use super::transition::{self, Arrival};
 use super::widget_cameras::{Shown, WidgetCameras};
 use super::widgets::{self, ClipRegion};
 use super::{LayerView, chains, controls, glyphs, particles, screen, shading};
+use super::{blurs, screen_materials};
 use crate::core::entity::EntityRow;
 use crate::core::pool::PoolUse;
 use crate::core::probe::{Line, Probe};
@@ -27,7 +30,7 @@ use crate::input::{Input, ViewLayout};
 use crate::scene::World;
 use crate::scene::effects::Effects;
 use crate::scene::level::Level;
-use crate::scene::state::current_language;
+use crate::scene::state::{State, current_language};
 
 const LOADING: &[u8] = b"LOADING";
 
@@ -48,6 +51,7 @@ pub(crate) struct DrawBuilder {
     /// Takes the place of the world's batches while a widget's camera draws.
     spare_batches: Vec<Batch>,
     widget_shading: WidgetShading,
+    arrival: Option<Arrival>,
 }
 
 /// Who looks at the world's layers, and what of them is drawn.
@@ -99,12 +103,14 @@ impl DrawBuilder {
         let lights = Lights::new(level, &mut list);
         let cameras = WidgetCameras::new(level);
         cameras.make_room(&mut list);
+        screen_materials::make_room(level, &mut list);
         Self {
             spare_batches: Vec::with_capacity(list.world_batches.capacity() * cameras.len().min(1)),
             list,
             cameras,
             widget_shading,
             lights,
+            arrival: None,
             hidden_sprites: Vec::new(),
             tool_particles: false,
             tiles,
@@ -114,6 +120,12 @@ impl DrawBuilder {
             cutter: Cutter::new(level),
             clips: Vec::with_capacity(widgets::most_clips(level)),
         }
+    }
+
+    /// The scene begins with this transition.
+    pub fn arrive(&mut self, level: &Level, arrival: Arrival) {
+        arrival.make_room(level, &mut self.list);
+        self.arrival = Some(arrival);
     }
 
     pub fn hide_tile_maps(&mut self, maps: Vec<usize>) {
@@ -164,6 +176,17 @@ impl DrawBuilder {
         self.begin(camera.exact, layout.view, layout.viewport, level.settings().background);
         self.list.post = screen::post(world, blend);
         self.list.render_scale = world.effects.render_scale();
+        screen::ready_effects(world, blend, &mut self.list.effects.now);
+        if !self.list.effects.uses.materials.is_empty() {
+            screen_materials::draw(
+                world,
+                camera.layer_view(world, level.default_layer, blend),
+                &mut self.list,
+            );
+        }
+        self.arrival.iter().for_each(|arrival| arrival.draw(world, blend, &mut self.list));
+        self.list.effects.now.keep = transition::keeping(level, world.state, world.effects);
+        probe.end(Line::View);
         self.tiles.begin_frame(world, &mut self.list.tiles.cache);
         let seen = (!self.labels.is_empty()).then(|| LabelView {
             camera,
@@ -334,13 +357,19 @@ impl DrawBuilder {
         }
     }
 
-    pub fn draw_loading(&mut self, level: &Level, layout: &ViewLayout) {
+    /// Where a transition is to follow, the scene's last picture covers it.
+    pub fn draw_loading(&mut self, level: &Level, state: &State, effects: &Effects, layout: &ViewLayout) {
         self.begin(
             View { center: layout.view * 0.5, size: layout.view },
             layout.view,
             layout.viewport,
             Color::BLACK,
         );
+        self.list.effects.now.crossing = transition::keeping(level, state, effects).map(|from| Crossing {
+            from,
+            progress: 0.0,
+            material: None,
+        });
         let size = layout.view.min_element() / 28.0;
         glyphs::draw(
             &level.pack.art.frames,
@@ -356,11 +385,13 @@ impl DrawBuilder {
     /// Cuts batches for what is still in the list. Instances from `screen_from` on are in screen space.
     fn batch(&mut self, screen_from: usize) {
         self.cutter.cut_world(&mut self.list, screen_from);
-        let mut from = (screen_from, None);
+        let (mut from, mut blurs) = ((screen_from, None), blurs::Placed::default());
         for &next in self.clips.iter().chain([&(self.list.instances.len(), None)]) {
             self.widget_shading.cut(&mut self.list, &mut self.cutter, from.0..next.0, from.1);
+            blurs.up_to(&mut self.list, next.0);
             from = next;
         }
+        blurs.finish(&mut self.list);
         self.widget_shading.finish(&mut self.list);
     }
 }

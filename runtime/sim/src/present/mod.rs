@@ -1,6 +1,7 @@
 //! Presentation: what follows the display rather than the step. It is not hashed, and rules cannot see it.
 
 mod batcher;
+mod blurs;
 mod camera;
 mod chains;
 mod controls;
@@ -11,6 +12,7 @@ mod lights;
 mod painter;
 mod particles;
 mod screen;
+mod screen_materials;
 mod shading;
 pub(crate) mod shapes;
 mod sort;
@@ -18,6 +20,7 @@ mod sprite_effects;
 mod sprites;
 mod texts;
 mod tiles;
+mod transition;
 mod widget_cameras;
 mod widgets;
 
@@ -26,6 +29,7 @@ pub(crate) use draw_builder::DrawBuilder;
 pub use draw_builder::ToolView;
 use glam::Vec2;
 pub(crate) use sprites::sprite_box;
+pub(crate) use transition::Arrival;
 
 use crate::core::math::Rect;
 use crate::core::probe::{Line, Probe};
@@ -54,6 +58,7 @@ pub(crate) fn advance(
     world.effects.view = DrawnCamera::of(world, blend, layout).view;
     probe.end(Line::View);
     let seconds = if world.state.stopped() { 0.0 } else { seconds };
+    world.effects.screen.advance_waves(seconds);
     particles::advance(world, seconds, blend);
     probe.end(Line::Particles);
     chains::advance(world, seconds, blend);

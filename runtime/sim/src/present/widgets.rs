@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 use tickloft_shared::Color;
-use tickloft_shared::draw::{DrawList, Viewport};
+use tickloft_shared::draw::{Blur, DrawList, Viewport};
 use tickloft_shared::game::{Transition, WidgetKind};
 
 use super::painter::{Painter, ascent};
@@ -40,7 +40,7 @@ pub(super) fn most_instances(level: &Level) -> usize {
 }
 
 pub(super) fn most_clips(level: &Level) -> usize {
-    level.trees.iter().map(|tree| tree.nodes.len() + 1).sum()
+    level.trees.iter().map(|tree| tree.nodes.len() + 2).sum()
 }
 
 pub(super) fn draw(
@@ -67,6 +67,13 @@ pub(super) fn draw(
             Transition::Pop => (1.0 - 0.15 * (1.0 - progress), Vec2::ZERO),
             Transition::Slide { from } => (1.0, from * (1.0 - progress)),
         };
+        if settings.blur * progress > 0.0 {
+            super::blurs::add(
+                &mut list.effects.now.blurs,
+                Blur { before: out.len(), radius: settings.blur * progress },
+            );
+            clips.push((out.len(), None));
+        }
         let mut painter = Painter {
             out,
             frames: &art.frames,

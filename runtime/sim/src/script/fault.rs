@@ -51,6 +51,7 @@ pub(crate) enum Fault {
     NoMap,
     NoTile,
     NoTerrain,
+    NoColorTable,
     Url(&'static str),
     Runaway,
     StateLoop,
@@ -109,6 +110,7 @@ impl Fault {
             }
             Self::NoMap => f.write_str("this scene has no such tile map; maps count from 0"),
             Self::NoTile => f.write_str("the map's tile set has no such tile"),
+            Self::NoColorTable => f.write_str("that frame does not have the size of a colour table, such as 256×16"),
             Self::NoTerrain => f.write_str("the map's tile set has no such terrain"),
             Self::Url(why) => write!(f, "this address cannot be opened: {why}"),
             Self::Runaway => {

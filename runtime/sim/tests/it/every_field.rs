@@ -61,6 +61,8 @@ const TRIALS: &[Trial] = &[
         "shape: Circle -> Sprite", "shape.radius: 32 -> 9", "shape.size: (64, 64) -> (9, 20)", "shape.corner: 0 -> 5",
         "offset: (0, 0) -> (4, 5)", "softness: 0 -> 3", "outside: false -> true", "show_sprite: true -> false",
     ], ..PLAIN },
+    Trial { component: "FullScreen", beside: r#"Material(name: "wave")"#, around: &[("filter", (0, 0))],
+        cases: &["order: 0 -> 2", "over_screens: false -> true"], ..PLAIN },
     Trial { component: "Emitter", given: r#"effect: "smoke""#,
         cases: &[r#"effect: "smoke" -> "sparks""#, "rate: 30 -> 70", "offset: (0, 0) -> (9, 4)"], ..PLAIN },
     Trial { component: "Chain", around: &[("goal", (80, 104))], cases: &[
@@ -313,6 +315,7 @@ const FILES: &[(&str, &str)] = &[
         ])"#,
     ),
     ("effects/smoke.ron", "()"),
+    ("prefabs/filter.ron", r#"(components: [Material(name: "plain"), FullScreen(order: 1)])"#),
     ("effects/sparks.ron", "(speed: 20)"),
     ("scripts/walks.tick", "on tick { move_by((1, 0)) }"),
     ("scripts/counts.tick", "on tick { c = self.ammo }"),
@@ -470,8 +473,8 @@ fn played(pack: &Arc<Pack>, scene: &str) -> Vec<String> {
         let LightList { lights, sun, rays, .. } = &list.lights;
         let rays = rays.iter().fold(0, |sum, ray| sum + u32::from(ray.near) + u32::from(ray.far));
         format!(
-            "{lights:?} {sun:?} {rays} {healths:?} {values:?} {:?} {:?} {:?}",
-            list.world, list.instances, list.shading
+            "{lights:?} {sun:?} {rays} {healths:?} {values:?} {:?} {:?} {:?} {:?}",
+            list.world, list.instances, list.shading, list.effects.now.materials
         )
     });
     seen.collect()

@@ -37,6 +37,7 @@ mod reference;
 mod rules;
 mod saved_data;
 mod saved_names;
+mod screen_effects;
 mod scripts;
 mod shapes;
 mod text;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Type::{self, *};
-use crate::game::{DRAW_ORDER, SWEEP};
+use crate::game::{DRAW_ORDER, SPREAD, SWEEP, TRANSITION_TIME, WAVE_STRENGTH};
 use crate::ids::RefKind as K;
 use crate::schema::Quantity;
 use crate::schema::units::*;
@@ -590,6 +590,25 @@ natives! {
             tint: Color; WHITE, flip_x: Bool; Nothing,
             layer: Ref(K::Layer); Nothing, order: Number => DRAW_ORDER; Is(0.0), additive: Bool; Nothing, follow: Entity; Nothing
         ),
+    }
+    "Screen effects" {
+        /// Changes the glow round whatever is bright. A strength of 0 turns it off.
+        Bloom "bloom" (
+            strength: Number => GAIN, seconds: Number => SECONDS; Is(1.0),
+            threshold: Number => FRACTION; Is(0.7), radius: Number => SPREAD; Is(48.0)
+        ),
+        /// Changes the colour table, or with `none` takes it away. `amount` of the result is its own, and the rest is that of `other`.
+        ColorTable "color_table" (
+            table: Ref(K::Frame); Nothing, seconds: Number => SECONDS; Is(1.0),
+            amount: Number => FRACTION; Is(1.0), other: Ref(K::Frame); Nothing
+        ),
+        /// Sends out a ring that bends the picture, from a point of the world.
+        ShockWave "shock_wave" (
+            at: Vector => POSITION, radius: Number => SIZE; Is(160.0), strength: Number => WAVE_STRENGTH; Is(10.0),
+            seconds: Number => PERIOD; Is(0.5), width: Number => SIZE; Is(40.0)
+        ),
+        /// Chooses the transition out of this scene. With no material it is a cross-fade, and with 0 seconds a cut.
+        Transition "transition" (material: Ref(K::Material); Nothing, seconds: Number => TRANSITION_TIME; Is(0.5), ease: Ease; IN_OUT),
     }
     "Camera" {
         /// The centre of the view, in the world.

@@ -144,6 +144,8 @@ pub struct FrameStats {
     pub cpu_ns: u64,
     /// The GPU answers late, so this is for an earlier frame: its number, and its nanoseconds.
     pub gpu: Option<(u64, u64)>,
+    /// That same frame's nanoseconds in each kind of pass.
+    pub gpu_passes: crate::draw::PassTimes,
     pub steps: u32,
     pub spawns: u32,
     pub deaths: u32,

@@ -159,6 +159,7 @@ mod tests {
             wall_ns: huge,
             cpu_ns: huge,
             gpu: Some((huge, huge)),
+            gpu_passes: [big; _],
             steps: big,
             spawns: big,
             deaths: big,

@@ -18,6 +18,7 @@ const GROUPS: [(&str, &[(&str, Icon)]); 7] = [
             ("Chain", Icon::Cable),
             ("Light", Icon::Lightbulb),
             ("ShadowCaster", Icon::Eclipse),
+            ("FullScreen", Icon::Monitor),
             ("Label", Icon::Type),
             ("Bar", Icon::BatteryMedium),
         ],

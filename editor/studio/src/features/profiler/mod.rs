@@ -27,6 +27,7 @@ const WIDEST_SPAN: usize = 9600;
 enum Tab {
     #[default]
     Lines,
+    Passes,
     Scripts,
     Hitches,
     Compare,

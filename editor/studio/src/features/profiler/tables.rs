@@ -1,8 +1,9 @@
-//! The profiler's side: the frame's lines, the scripts, the hitches, and two runs side by side.
+//! The profiler's side: the frame's lines, the GPU's passes, the scripts, the hitches, and two runs side by side.
 
 use eframe::egui::{Align2, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use tickloft_player::LineReport;
 use tickloft_player::profile::{Capture, Hitch, Summary};
+use tickloft_shared::draw::PassKind;
 
 use super::{Profiler, Tab, ms, place};
 use crate::context::runs::Runs;
@@ -49,6 +50,7 @@ impl Profiler {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             ui.selectable_value(&mut self.tab, Tab::Lines, "Lines");
+            ui.selectable_value(&mut self.tab, Tab::Passes, "Passes");
             ui.selectable_value(&mut self.tab, Tab::Scripts, "Script costs");
             ui.selectable_value(&mut self.tab, Tab::Hitches, format!("Hitches {}", self.hitches.len()))
                 .accessible_name("Hitches");
@@ -59,6 +61,18 @@ impl Profiler {
         match self.tab {
             Tab::Lines => {
                 costs(ui, &self.summary.lines, frame.map(|it| (&capture.lines[..], &*it.lines, total)))
+            }
+            Tab::Passes if self.summary.passes.is_empty() => {
+                ui.weak("The GPU's passes were not timed in these frames. That needs a device with timestamp queries.");
+            }
+            Tab::Passes => {
+                let names = PassKind::ALL.map(|kind| kind.name().to_owned());
+                let here = picked.and_then(|at| capture.passes(at).zip(capture.frames[at].gpu_ns));
+                costs(
+                    ui,
+                    &self.summary.passes,
+                    here.as_ref().map(|(nanos, all)| (&names[..], &nanos[..], *all)),
+                )
             }
             Tab::Scripts if self.summary.scripts.is_empty() => {
                 ui.weak("No script's ticks, timers or sequences ran in these frames. Its events count as reactions.");
@@ -204,7 +218,9 @@ fn figures(summary: &Summary) -> Vec<(String, f64)> {
     ];
     let lines = summary.lines.iter().map(|line| (line.name.clone(), line.mean_ms));
     let scripts = summary.scripts.iter().map(|script| (format!("script {}", script.name), script.mean_ms));
-    whole.into_iter().map(|(name, value)| (name.to_owned(), value)).chain(lines).chain(scripts).collect()
+    let passes = summary.passes.iter().map(|pass| (format!("GPU {}", pass.name), pass.mean_ms));
+    let whole = whole.into_iter().map(|(name, value)| (name.to_owned(), value));
+    whole.chain(lines).chain(passes).chain(scripts).collect()
 }
 
 fn explanation(hitch: &Hitch) -> Vec<String> {

@@ -39,6 +39,9 @@ pub(crate) struct SceneUse {
     pub pools: Vec<PoolSurvey>,
 }
 
+/// The screen that the textures of screen effects are counted for.
+const PHONE_SCREEN: glam::UVec2 = glam::UVec2::new(2400, 1080);
+
 /// In bytes, while one scene runs.
 #[derive(Clone, Copy)]
 pub(crate) struct Memory {
@@ -106,6 +109,7 @@ impl Survey {
             let engine = (alloc::net_bytes() - before).max(0) as u64;
             let pages = scene.pages.iter().map(|page| &pack.pages[page.index()]);
             let textures = pages.map(|page| page.gpu_bytes() as u64).sum::<u64>()
+                + game.draw_list().effects.uses.room.bytes(PHONE_SCREEN)
                 + game.draw_list().tiles.cache.bytes() as u64;
             let pools = game.pools().map(|pool| PoolSurvey {
                 name: pool.name.to_owned(),

@@ -19,6 +19,7 @@ pub(crate) use particle_store::is_alive;
 pub(crate) use particles::{Particle, ParticleStyle, Particles, SPANS};
 use requests::Requests;
 pub use requests::{Cue, Request};
+pub(crate) use screen::ChosenTransition;
 use screen::ScreenEffects;
 pub(crate) use texts::{Caption, ShortText, Texts};
 use tickloft_shared::game::{EnginePool, Quality};
@@ -85,6 +86,7 @@ impl Effects {
     pub fn shift(&mut self, by: Vec2) {
         self.particles.shift(by);
         self.texts.shift(by);
+        self.screen.shift(by);
         self.chains.shift(by);
         self.trails.shift(by);
         self.drawings.shift(by);

@@ -11,6 +11,7 @@ mod polygon_mesh;
 mod polyline;
 mod prefab;
 mod prepared_script;
+mod screen_use;
 mod text_length;
 mod timing;
 mod value_words;
@@ -68,6 +69,7 @@ pub(crate) struct Level {
     /// One for each of the pack's scripts.
     pub prepared_scripts: Vec<PreparedScript>,
     pub pointers: PointerUse,
+    pub screen_use: screen_use::ScreenUse,
     pub materials: Materials,
     /// Whether any script of the game asks the date.
     pub asks_date: bool,
@@ -114,6 +116,7 @@ impl Level {
             scripts: Vec::new(),
             prepared_scripts: PreparedScript::all(pack),
             pointers: PointerUse::default(),
+            screen_use: Default::default(),
             materials: Materials::default(),
             asks_date: pack.scripts.ask_date(),
             value_words: Vec::new(),
@@ -157,6 +160,7 @@ impl Level {
         level.materials = Materials::new(&level);
         level.value_words = ValueWord::all(&level);
         level.trees = WidgetTree::all(&level);
+        level.screen_use = screen_use::ScreenUse::of(&level);
         level
     }
 

@@ -1,9 +1,10 @@
-//! The colour grade and the fade. They last, so they are state: a restored tick looks as it did.
+//! The colour grade, bloom, the colour tables and the fade. They last, so they are state: a restored tick looks as it did.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use tickloft_shared::Color;
-use tickloft_shared::game::Look;
+use tickloft_shared::game::{Bloom, Look};
+use tickloft_shared::ids::FrameId;
 
 use crate::scene::level::Level;
 
@@ -38,7 +39,7 @@ impl Grade {
         if t >= 1.0 {
             return to;
         }
-        let mix = |from: f32, to: f32| from + (to - from) * t;
+        let mix = |from, to| mix(from, to, t);
         Self {
             gain: self.gain + (to.gain - self.gain) * t,
             contrast: mix(self.contrast, to.contrast),
@@ -73,6 +74,31 @@ pub(crate) struct PostState {
     fade: Crossfade<Color>,
     /// Until a rule sets a look.
     by_day: bool,
+    /// Each is `None` until the scene or a rule has set it.
+    bloom: Option<Crossfade<Bloom>>,
+    tables: Option<[TableSlot; 2]>,
+}
+
+/// One of the two colour tables that can show at once, and its share of the result.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct TableSlot {
+    frame: Option<FrameId>,
+    weight: Crossfade<f32>,
+}
+
+impl TableSlot {
+    fn steady(frame: Option<FrameId>) -> Self {
+        let weight = if frame.is_some() { 1.0 } else { 0.0 };
+        Self { frame, weight: Crossfade { from: weight, to: weight, start: 0, ticks: 0 } }
+    }
+
+    fn weight(&self, steps: u32, blend: f32) -> f32 {
+        mix(self.weight.from, self.weight.to, self.weight.share(steps, blend))
+    }
+}
+
+fn mix(from: f32, to: f32, t: f32) -> f32 {
+    if t >= 1.0 { to } else { from + (to - from) * t }
 }
 
 impl PostState {
@@ -82,6 +108,13 @@ impl PostState {
             grade: Crossfade { from: grade, to: grade, start: 0, ticks: 0 },
             fade: Crossfade { from: Color::BLACK, to: Color::CLEAR, start: 0, ticks },
             by_day: true,
+            bloom: level.settings().bloom.map(|bloom| Crossfade {
+                from: bloom,
+                to: bloom,
+                start: 0,
+                ticks: 0,
+            }),
+            tables: level.settings().color_table.map(|frame| [Some(frame), None].map(TableSlot::steady)),
         }
     }
 
@@ -91,6 +124,50 @@ impl PostState {
 
     pub fn fade(&self, steps: u32, blend: f32) -> Color {
         self.fade.from.mix(self.fade.to, self.fade.share(steps, blend))
+    }
+
+    /// `None` while there is no glow.
+    pub fn bloom(&self, steps: u32, blend: f32) -> Option<Bloom> {
+        let change @ Crossfade { from, to, .. } = self.bloom?;
+        let t = change.share(steps, blend);
+        let (threshold, radius) = (mix(from.threshold, to.threshold, t), mix(from.radius, to.radius, t));
+        Some(Bloom { threshold, radius, strength: mix(from.strength, to.strength, t) })
+            .filter(|bloom| bloom.strength > 0.0)
+    }
+
+    /// The colour tables that show, each with its share.
+    pub fn tables(&self, steps: u32, blend: f32) -> impl Iterator<Item = (FrameId, f32)> {
+        let slots = self.tables.into_iter().flatten();
+        slots
+            .filter_map(move |slot| Some((slot.frame?, slot.weight(steps, blend))))
+            .filter(|table| table.1 > 0.0)
+    }
+
+    pub fn bloom_to(&mut self, to: Bloom, start: u32, ticks: u32) {
+        // An end with no glow takes the other end's shape, so that only the strength changes.
+        let from = self.bloom(start, 1.0).unwrap_or(Bloom { strength: 0.0, ..to });
+        let to = if to.strength > 0.0 { to } else { Bloom { strength: 0.0, ..from } };
+        self.bloom = Some(Crossfade { from, to, start, ticks });
+    }
+
+    /// Blends to `amount` of the first of `frames`, and the rest of the second.
+    pub fn tables_to(&mut self, frames: [Option<FrameId>; 2], amount: f32, start: u32, ticks: u32) {
+        let share = |frame: Option<FrameId>| {
+            let own = |nth: usize, share| if frame.is_some() && frames[nth] == frame { share } else { 0.0 };
+            own(0, amount) + own(1, 1.0 - amount)
+        };
+        let slots = self.tables.get_or_insert([TableSlot::steady(None); 2]);
+        for slot in slots.iter_mut() {
+            slot.weight = Crossfade { from: slot.weight(start, 1.0), to: share(slot.frame), start, ticks };
+        }
+        for frame in frames.into_iter().filter(|&frame| share(frame) > 0.0) {
+            if slots.iter().all(|slot| slot.frame != frame) {
+                // It takes the place of a table that is on its way out: of two, the one that shows less.
+                let [first, second] = slots.map(|slot| (slot.weight.to > 0.0, slot.weight.from));
+                let weight = Crossfade { from: 0.0, to: share(frame), start, ticks };
+                slots[usize::from(second < first)] = TableSlot { frame, weight };
+            }
+        }
     }
 
     pub fn follow_day(&mut self, grade: Grade) {

@@ -8,6 +8,7 @@ mod list;
 mod maths;
 mod more_maths;
 mod queries;
+mod screen;
 mod tiles;
 mod touch;
 mod world;

@@ -52,6 +52,7 @@ pub(super) fn call(
         .or_else(|| super::tiles::call(world, instance, native, &mut a))
         .or_else(|| super::bodies::call(world, native, &mut a))
         .or_else(|| super::drawing::call(world, instance, native, &mut a))
+        .or_else(|| super::screen::call(world, native, &mut a))
     {
         return result;
     }

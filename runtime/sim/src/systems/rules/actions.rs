@@ -2,13 +2,14 @@
 
 use glam::Vec2;
 use tickloft_shared::bytecode::Word;
-use tickloft_shared::game::{Action, Who};
+use tickloft_shared::draw::Wave;
+use tickloft_shared::game::{Action, Bloom, Who};
 use tickloft_shared::ids::{SceneId, Tags, ValueId};
 
 use crate::core::entity::{Entity, EntityRow};
 use crate::core::math::Rect;
 use crate::core::pose::Pose;
-use crate::scene::effects::Caption;
+use crate::scene::effects::{Caption, ChosenTransition};
 use crate::scene::state::{ActiveTween, AmbientChange, choose_language};
 use crate::scene::{Event, EventKind, World};
 use crate::systems::combat::{health, inventory, spawner};
@@ -179,6 +180,29 @@ pub(crate) fn run(world: &mut World, action: &Action, cause: Cause) {
         }
         Action::Look { look, seconds } => {
             world.state.now.post.grade_to(look.into(), now.steps, level.ticks(seconds))
+        }
+        Action::Bloom { threshold, strength, radius, seconds } => world.state.now.post.bloom_to(
+            Bloom { threshold, strength, radius },
+            now.steps,
+            level.ticks(seconds),
+        ),
+        Action::ColorTable { table, amount, other, seconds } => {
+            world.state.now.post.tables_to([table, other], amount, now.steps, level.ticks(seconds))
+        }
+        Action::ShockWave { radius, strength, seconds, width, at } => {
+            cause.each_place(world, at, |world, _, pose| {
+                world
+                    .effects
+                    .screen
+                    .shock_wave(Wave { center: pose.position, radius, width, strength }, seconds)
+            })
+        }
+        Action::Transition { ref material, seconds, ease } => {
+            let mut listed = level.screen_use.transitions.iter();
+            let place =
+                listed.position(|own| (&own.material, own.seconds, own.ease) == (material, seconds, ease));
+            let plain = ChosenTransition::Plain { material: material.name, seconds, ease };
+            world.effects.screen.transition = Some(place.map_or(plain, ChosenTransition::Listed));
         }
         Action::TimeScale { to } => world.state.now.time_scale = to,
         Action::Pause { paused } => world.state.now.paused = paused.unwrap_or(!now.paused),
