@@ -12,9 +12,10 @@ use tickloft_shared::hints::{closest, did_you_mean};
 pub(super) const SHADE: &str = "write `fn shade(pixel: Pixel) -> Color { return pixel.color; }`";
 
 /// What people who know GLSL write, and WGSL's word for it.
-const FROM_GLSL: [(&str, &str); 6] = [
+const FROM_GLSL: [(&str, &str); 7] = [
     ("float", "f32"),
     ("int", "i32"),
+    ("mod", "a - b * floor(a / b)"),
     ("dFdx", "dpdx"),
     ("dFdy", "dpdy"),
     ("texture", "sample"),
@@ -52,14 +53,25 @@ pub(super) fn of_parser(material: &Material, error: &ParseError) -> MaterialFlaw
             let is_unknown = ["no definition in scope", "invalid field accessor", "unknown type"]
                 .iter()
                 .any(|start| error.message().starts_with(start));
-            let notes = error
-                .notes()
-                .next()
-                .or(Some(label).filter(|it| !it.is_empty() && !error.message().contains(it)));
-            let help = if is_unknown { near_name(text, span.clone()) } else { notes.map(str::to_owned) };
+            let help = match &text[span.clone()] {
+                "?" => Some("write `select(if_false, if_true, condition)`".to_owned()),
+                _ if is_unknown => near_name(text, span.clone()),
+                _ => help_of(error, label),
+            };
             MaterialFlaw::new(span, error.message().replace(PRIVATE_PREFIX, "")).help(help)
         }
     }
+}
+
+/// naga's notes, which are the lines of one sentence, or else a label that says more than the message.
+fn help_of(error: &ParseError, label: &str) -> Option<String> {
+    let notes = error.notes().collect::<Vec<_>>().join(" ");
+    // It gives this advice for a function's parameter too, which cannot be a `var`.
+    if notes.contains("with `var` instead of `let`") {
+        return Some("only a `var` can change; copy this to one, as in `var color = pixel.color;`".to_owned());
+    }
+    let help = if notes.is_empty() { label } else { &notes };
+    (!error.message().contains(help)).then(|| help.replace(PRIVATE_PREFIX, ""))
 }
 
 fn near_name(text: &str, span: Range<usize>) -> Option<String> {

@@ -51,6 +51,8 @@ fn each_mistake_is_reported_at_its_own_place() {
         (body("let a = «pictur»(pixel.uv);"), "did you mean `picture`?"),
         (body("let a = «time»;"), "did you mean `pixel.time`?"),
         (body("let a = «float»(1);"), "did you mean `f32`?"),
+        (body("let a = true «?» 1 : 2;"), "write `select("),
+        (body("«pixel.color.a» = 0.5;"), "only a `var` can change"),
         (body("let a = «view».center;"), "no definition in scope"),
         (body("let a = «tl_view».center;"), "are the engine's"),
         (body("let a = 1 «let» b = 2;"), "expected `;`"),

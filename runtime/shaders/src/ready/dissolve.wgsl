@@ -12,7 +12,8 @@ var<private> grain = 6.0;
 var<private> blocky = false;
 
 fn shade(pixel: Pixel) -> Color {
-    let uv = select(pixel.uv, (floor(pixel.uv / pixel.texel) + 0.5) * pixel.texel, blocky);
+    // A pixel right on the edge between two texels shows the later one, so it burns with that.
+    let uv = select(pixel.uv, (floor(pixel.uv / pixel.texel + 1.0 / 256.0) + 0.5) * pixel.texel, blocky);
     let at = uv * pixel.size / grain + pixel.seed * 97.0;
     // The sum of two noises bunches round a half, so it is spread out to burn at an even pace.
     let height = smoothstep(0.05, 0.95, 0.7 * noise(at) + 0.3 * noise(at * 2.7));

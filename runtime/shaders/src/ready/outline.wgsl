@@ -8,22 +8,27 @@ var<private> width = 1.0;
 // Draws the line without the picture.
 var<private> only = false;
 
+// Points that are each turned by this from the last cover a disc evenly.
+const GOLDEN_ANGLE = 2.399963;
+
+fn alpha_towards(uv: vec2f, angle: f32, far: vec2f) -> f32 {
+    return untinted(uv + vec2f(cos(angle), sin(angle)) * far).a;
+}
+
 fn shade(pixel: Pixel) -> Color {
     let own = pixel.color;
     var cover = 0.0;
     if own.a < 1.0 {
-        // A line of one texel looks along the axes only, as pixel artists draw it. A wider one looks all round, and
-        // also part of the way, so that it misses no thin part.
+        // A line of one texel looks along the axes only, as pixel artists draw it. A wider one looks all round, about
+        // a texel apart, and also along a spiral within that, so that it misses no thin part.
         let step = width / pixel.size;
         let texels = max(step.x / pixel.texel.x, step.y / pixel.texel.y);
         let is_thin = texels < 1.01;
-        let ways = select(16, 4, is_thin);
-        for (var way = 0; way < ways; way++) {
-            let angle = f32(way) * TAU / f32(ways);
-            let offset = vec2f(cos(angle), sin(angle)) * step;
-            cover = max(cover, untinted(pixel.uv + offset).a);
+        let ways = select(min(ceil(texels * 1.25), 10.0) * 4.0, 4.0, is_thin);
+        for (var way = 0.0; way < ways && cover < 1.0; way += 1.0) {
+            cover = max(cover, alpha_towards(pixel.uv, way * TAU / ways, step));
             if !is_thin {
-                cover = max(cover, untinted(pixel.uv + offset * select(0.33, 0.66, (way & 1) == 0)).a);
+                cover = max(cover, alpha_towards(pixel.uv, way * GOLDEN_ANGLE, step * sqrt(way / ways)));
             }
         }
     }
