@@ -109,12 +109,6 @@ impl Baker {
         let art = sections.add(SectionKind::Art, lowering.art(frames.frames.clone(), ui)?);
         let prefabs = sections.add(SectionKind::Prefabs, lowering.prefabs()?);
         let scripts = sections.add(SectionKind::Scripts, lowering.scripts()?);
-        let mut materials = Vec::new();
-        for name in tables.list(RefKind::Material) {
-            materials.push(sections.add(SectionKind::Material, lowering.material(name)?));
-        }
-        // They are made before the scenes, and stand last.
-        let material_sections = sections.list.split_off(sections.list.len() - materials.len());
         let content = Content {
             settings: &header.settings,
             art: &art,
@@ -131,6 +125,10 @@ impl Baker {
             let scene = lowering.scene(scene, pages, content)?;
             scenes.push(sections.add(SectionKind::Scene, scene));
         }
+        let materials = lowering.materials(content, &scenes)?.into_iter();
+        let materials: Vec<_> = materials.map(|it| sections.add(SectionKind::Material, it)).collect();
+        // They stand last.
+        let material_sections = sections.list.split_off(sections.list.len() - materials.len());
         let polygons = split_polygons(polygons_of(&art, &prefabs, &scenes))?;
         let header = Header { wide_tag_sets: tables.wide_tag_sets(), polygons, ..header };
         let header = sections.add(SectionKind::Header, header);

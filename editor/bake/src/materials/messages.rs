@@ -68,7 +68,9 @@ fn help_of(error: &ParseError, label: &str) -> Option<String> {
     let notes = error.notes().collect::<Vec<_>>().join(" ");
     // It gives this advice for a function's parameter too, which cannot be a `var`.
     if notes.contains("with `var` instead of `let`") {
-        return Some("only a `var` can change; copy this to one, as in `var color = pixel.color;`".to_owned());
+        return Some(
+            "only a `var` can change; copy this to one, as in `var color = pixel.color;`".to_owned(),
+        );
     }
     let help = if notes.is_empty() { label } else { &notes };
     (!error.message().contains(help)).then(|| help.replace(PRIVATE_PREFIX, ""))

@@ -116,7 +116,7 @@ fn a_material_may_use_any_of_the_engines_names_for_its_own_on_every_surface() {
         }";
     // What reads behind is never lit.
     let (unlit, lit) = (Material::new(text.into()), Material::new(text.replace("behind", "untinted")));
-    for surface in [Surface::Sprites, Surface::Tiles, Surface::Screen] {
+    for surface in [Surface::Sprites, Surface::Tiles, Surface::Mesh, Surface::Screen] {
         for (material, lit) in [(&unlit, false), (&lit, surface != Surface::Screen)] {
             let compiled =
                 compile(material, surface, lit).unwrap_or_else(|flaws| panic!("{surface:?}: {flaws:?}"));
@@ -136,6 +136,32 @@ fn every_ready_material_compiles_and_has_its_help() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn a_pack_has_only_the_materials_and_the_shaders_that_its_game_can_draw_with() {
+    use Surface::*;
+    let folder = Folder::with(&[("materials/outline.wgsl", SHADE), ("materials/spare.wgsl", SHADE)]);
+    let packed = |scene: &str| {
+        folder.write("scenes/main.ron", scene);
+        let pack = folder.bake(Keep::Reached).pack;
+        assert!(pack.materials.iter().all(|it| it.name == "outline" && it.parameters.is_empty()));
+        Vec::from_iter(pack.materials.iter().flat_map(|it| &it.modules).map(|it| (it.surface, it.lit)))
+    };
+    let with = |settings: &str, other: &str| {
+        packed(&format!(
+            r#"({settings} entities: [(id: "a", components: [Material(name: "outline"), {other}])])"#
+        ))
+    };
+    assert_eq!(packed("()"), []);
+    assert_eq!(with("", "Sprite()"), [(Sprites, false)]);
+    assert_eq!(with("", "Light()"), [(Sprites, false), (Sprites, true)]);
+    assert_eq!(with("", "Circle()"), [(Sprites, false), (Mesh, false)]);
+    assert_eq!(
+        with(r##"ambient: "#333","##, "FullScreen()"),
+        [(Sprites, false), (Sprites, true), (Screen, false)]
+    );
+    assert_eq!(packed(r#"(transition: (material: (name: "outline")))"#), [(Sprites, false), (Screen, false)]);
 }
 
 #[test]

@@ -43,6 +43,7 @@ mod lights;
 #[cfg(target_os = "linux")]
 mod limits;
 mod maps;
+mod material_reloads;
 mod menus;
 mod merging;
 #[cfg(unix)]

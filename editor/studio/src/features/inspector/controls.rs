@@ -6,6 +6,7 @@ use eframe::egui::{
     self, Align2, Color32, DragValue, Popup, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2,
 };
 use lucide_icons::Icon;
+use tickloft_project::Asset;
 use tickloft_project::edits::selection::Selection;
 use tickloft_shared::Color;
 use tickloft_shared::ids::RefKind;
@@ -141,7 +142,9 @@ impl Form<'_> {
             RefKind::Prefab if !optional => Some(Selection::Prefab(current.clone())),
             _ => None,
         };
-        let editable = (file.is_some() || kind == RefKind::Script) && color == theme::TEXT;
+        let is_code = kind == RefKind::Script
+            || kind == RefKind::Material && self.cx.history.doc().materials.contains_key(&current);
+        let editable = (file.is_some() || is_code) && color == theme::TEXT;
         let pictures =
             self.cx.baking.pictures.as_ref().filter(|_| kind == RefKind::Frame && color == theme::TEXT);
         if let Some((pictures, &frame)) = pictures.and_then(|it| Some((it, it.frames.get(&current)?))) {
@@ -156,7 +159,7 @@ impl Form<'_> {
             self.touch(None);
         }
         if editable && widgets::icon_button(ui, Icon::Pencil, &format!("Edit {current}")).clicked() {
-            (self.script, self.go_to) = (file.is_none().then_some(current), file);
+            (self.code, self.go_to) = (is_code.then(|| Asset::new(kind, &current)), file);
         }
     }
 

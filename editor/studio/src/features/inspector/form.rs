@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use eframe::egui::{self, Align2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
+use tickloft_project::Asset;
 use tickloft_project::edits::selection::Selection;
 use tickloft_project::values::{self, record_of};
 use tickloft_shared::schema::{Field, Fields, Quantity, Record, Type, Value};
@@ -40,8 +41,8 @@ pub struct Form<'a> {
     pub apply: Option<(&'static str, String)>,
     /// The overrides that are being drawn are of the prefab's own components, so each can be applied to the prefab.
     pub can_apply: bool,
-    /// A script to show in the scripts panel.
-    pub script: Option<String>,
+    /// A script or a material to show in the scripts panel.
+    pub code: Option<Asset>,
     /// The path of the value that is being drawn.
     pub path: Path,
     /// The paths at which the selected entities' values differ.
@@ -132,7 +133,7 @@ impl<'a> Form<'a> {
             command: None,
             apply: None,
             can_apply: true,
-            script: None,
+            code: None,
             path: Path::new(),
             mixed: HashSet::new(),
             touched: None,

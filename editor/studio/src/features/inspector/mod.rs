@@ -24,7 +24,6 @@ use lucide_icons::Icon;
 use tickloft_project::Asset;
 use tickloft_project::document::{Document, File, from_value};
 use tickloft_shared::game::{SceneSettings, ScreenSettings};
-use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{DescribedRecord, Value};
 
 use self::form::Form;
@@ -68,20 +67,20 @@ pub fn show(ui: &mut Ui, cx: &mut Context) {
 struct FollowUp {
     command: Option<Command>,
     go_to: Option<Selection>,
-    script: Option<String>,
+    code: Option<Asset>,
 }
 
 impl FollowUp {
     fn of(form: &mut Form) -> Self {
-        Self { command: form.command, go_to: form.go_to.take(), script: form.script.take() }
+        Self { command: form.command, go_to: form.go_to.take(), code: form.code.take() }
     }
 
     fn run(self, cx: &mut Context) {
         if let Some(command) = self.command {
             cx.shell.run(command);
         }
-        if let Some(name) = self.script {
-            cx.shell.open(&Asset::new(RefKind::Script, &name));
+        if let Some(asset) = self.code {
+            cx.shell.open(&asset);
         }
         if let Some(selection) = self.go_to {
             cx.shell.request(Request::Select(selection));
