@@ -1,8 +1,8 @@
 //! The game's panel: shows Play, and passes it the keys and the mouse.
 
 use eframe::egui::{
-    CursorIcon, Event, EventFilter, Label, PointerButton, Pos2, Rect, Response, RichText, Role, Sense,
-    TouchPhase, Ui, WidgetInfo, vec2,
+    CursorIcon, Event, EventFilter, Label, Painter, PointerButton, Pos2, Rect, Response, RichText, Role,
+    Sense, TouchPhase, Ui, WidgetInfo, vec2,
 };
 use lucide_icons::Icon;
 use tickloft_shared::game::Button;
@@ -29,10 +29,12 @@ pub struct GameView {
     touching: bool,
     /// It went down with Shift and Alt, so a second finger mirrors it.
     pinching: bool,
+    /// Where the game's picture is in this frame of the editor, if its panel is in sight.
+    shown: Option<(Painter, Rect)>,
 }
 
 pub fn show(ui: &mut Ui, mode: &mut PlayMode, cx: &mut Context) {
-    let (colliders, inspecting) = (mode.colliders, mode.inspecting);
+    let inspecting = mode.inspecting;
     let Some(play) = &mut mode.play else {
         let advice = "Play runs the open scene here, with the same player as the phone.";
         return widgets::empty_state(ui, Icon::Gamepad2, "The game is not running", advice, |ui| {
@@ -68,12 +70,19 @@ pub fn show(ui: &mut Ui, mode: &mut PlayMode, cx: &mut Context) {
             cx.shell.reveal(Panel::Live);
         }
     }
-    let selected = play.selected;
-    overlay.paint(ui, play.game_mut(), selected, colliders);
+    mode.game_view.shown = Some((ui.painter().clone(), rect));
     widgets::within(ui, bar.shrink2(vec2(theme::GAP, 4.0)), |ui| toolbar(ui, mode, cx, response.has_focus()));
 }
 
 impl GameView {
+    /// Called after the game's frame has run, since the panel shows the picture that that frame draws.
+    pub fn paint_overlay(&mut self, play: Option<&mut Play>, colliders: bool) {
+        if let Some(((painter, rect), play)) = self.shown.take().zip(play) {
+            let (overlay, selected) = (GameOverlay::new(play.game(), play.size(), rect), play.selected);
+            overlay.paint(&painter, play.game_mut(), selected, colliders);
+        }
+    }
+
     fn pass_input(&mut self, ui: &Ui, play: &mut Play, response: &Response, picking: bool) {
         let (rect, size): (Rect, _) = (response.rect, play.size().as_vec2());
         let finger = |id, phase, at: Pos2| InputEvent::Pointer {

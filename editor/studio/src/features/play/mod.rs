@@ -80,6 +80,7 @@ impl PlayMode {
             self.stop(cx);
             cx.log.add(Level::Info, "The game quit.");
         }
+        self.game_view.paint_overlay(self.play.as_mut(), self.colliders);
         cx.runs.drawn =
             self.play.as_ref().map(|play| DrawnFrame::of(play.game().draw_list(), play.baked.clone()));
     }

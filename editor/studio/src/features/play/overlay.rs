@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use eframe::egui::{self, Painter, Pos2, Rect, Shape, Stroke, Ui};
+use eframe::egui::{self, Painter, Pos2, Rect, Shape, Stroke};
 use glam::Vec2;
 use tickloft_shared::draw::View;
 use tickloft_sim::{Collision, Entity, Game};
@@ -38,11 +38,11 @@ impl GameOverlay {
         game.entity_at(self.camera.world_from_screen(at), REACH / self.camera.zoom)
     }
 
-    pub fn paint(&self, ui: &Ui, game: &mut Game, selected: Option<Entity>, colliders: bool) {
+    pub fn paint(&self, painter: &Painter, game: &mut Game, selected: Option<Entity>, colliders: bool) {
         if !self.camera.zoom.is_normal() {
             return;
         }
-        let painter = ui.painter().with_clip_rect(self.camera.rect);
+        let painter = painter.with_clip_rect(self.camera.rect);
         if colliders {
             self.physics(&painter, game);
         }

@@ -50,7 +50,7 @@ pub fn show(ui: &mut Ui, mode: &mut PlayMode, cx: &mut Context) {
         time_travel.selected = overlay.pick(time_travel.travel.game_mut(), at);
     }
     response.on_hover_cursor(CursorIcon::Crosshair);
-    overlay.paint(ui, time_travel.travel.game_mut(), time_travel.selected, mode.colliders);
+    overlay.paint(ui.painter(), time_travel.travel.game_mut(), time_travel.selected, mode.colliders);
 
     let truth = time_travel.travel.truth();
     let unrecorded =

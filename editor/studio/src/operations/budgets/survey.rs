@@ -105,11 +105,16 @@ impl Survey {
                 Options { scene: Some(SceneId(id)), plugins: plugins.to_vec(), ..Options::default() },
                 alloc::net_bytes(),
             );
-            let game = Game::new(pack.clone(), options)?;
+            let mut game = Game::new(pack.clone(), options)?;
             let engine = (alloc::net_bytes() - before).max(0) as u64;
+            game.set_screen(tickloft_sim::Screen { size: PHONE_SCREEN, insets: [0; 4] });
+            game.prepare_drawing();
+            let cameras =
+                game.draw_list().cameras.rooms.iter().map(|room| 4 * u64::from(room.element_product()));
             let pages = scene.pages.iter().map(|page| &pack.pages[page.index()]);
             let textures = pages.map(|page| page.gpu_bytes() as u64).sum::<u64>()
                 + game.draw_list().effects.uses.room.bytes(PHONE_SCREEN)
+                + cameras.sum::<u64>()
                 + game.draw_list().tiles.cache.bytes() as u64;
             let pools = game.pools().map(|pool| PoolSurvey {
                 name: pool.name.to_owned(),
