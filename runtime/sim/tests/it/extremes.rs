@@ -207,6 +207,8 @@ pub fn survives(pack: Pack, frames: u32, case: &str) -> Result<(), LoadError> {
             "{case}, frame {frame}: {lost:?} in {:?}",
             list.world
         );
+        let lost = list.lights.lights.iter().find(|it| !(it.position.is_finite() && it.reach().is_finite()));
+        assert!(lost.is_none() && list.lights.sun.toward.is_finite(), "{case}, frame {frame}: {lost:?}");
         let is_finite = |vertex: &&Vertex| {
             vertex.position.is_finite()
                 && vertex.uv.is_finite()

@@ -114,3 +114,17 @@ fn the_walls_of_a_room_are_joined_into_eight_edges() {
         entities: [(position: (70, 40), components: [Light(shadows: true)])])"#;
     assert_eq!(Play::new(scene, &[]).run(2).pool("shadow_edges").live, 8);
 }
+
+#[test]
+fn a_light_in_or_on_a_rooms_corner_shines_only_into_the_room() {
+    for place in [(30, 30), (32, 32), (32, 50), (33, 33)] {
+        let scene = format!(
+            r#"(tile_maps: [(tile_set: "ground", solid: true, rows: ["0*8", "0*8", "0 0 .*4 0 0", "0 0 .*4 0 0", "0*8", "0*8"])],
+                entities: [(position: {place:?}, components: [Light(shadows: true)])])"#
+        );
+        let rays = lights(Play::new(&scene, &[]).run(1)).rays;
+        let longest =
+            rays.iter().map(|ray| f32::from(ray.near) / 65_535.0 * 150.0).max_by(f32::total_cmp).unwrap();
+        assert!((60.0..75.0).contains(&longest), "from {place:?}, a ray goes {longest} px");
+    }
+}

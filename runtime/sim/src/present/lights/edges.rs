@@ -34,6 +34,12 @@ impl Edge {
         Rect { min: self.a.min(self.b), max: self.a.max(self.b) }
     }
 
+    /// Shorter at each end, which keeps a point on it clear of the other wall of a corner.
+    fn inset(&self, by: f32) -> Self {
+        let step = (0.25 * (self.b - self.a)).clamp_length_max(by);
+        Self { a: self.a + step, b: self.b - step, ..*self }
+    }
+
     pub fn nearest(&self, to: Vec2) -> Vec2 {
         let way = self.b - self.a;
         self.a + way * ((to - self.a).dot(way) / way.length_squared()).at_least(0.0).at_most(1.0)
@@ -176,9 +182,10 @@ impl Edges {
             let outwards = -(edge.b - edge.a).perp().normalize_or_zero();
             // In the very middle of a wall it prefers the lower face, which a view from above shows, and then its front.
             let bias = if is_inside { outwards.dot(0.5 * Vec2::Y + 0.25 * facing) } else { 0.0 };
-            let away = if is_inside { outwards } else { (-to).try_normalize().unwrap_or(outwards) };
             if to.length() - bias < best.0 {
-                best = (to.length() - bias, to + away * CLEARANCE);
+                let from_face = || edge.inset(CLEARANCE).nearest(at) - at + outwards * CLEARANCE;
+                let away = (-to).try_normalize().filter(|_| !is_inside);
+                best = (to.length() - bias, away.map_or_else(from_face, |away| to + away * CLEARANCE));
             }
         }
         best.1

@@ -19,8 +19,6 @@ use crate::core::math::{MinMax, Rect};
 
 /// An edge takes the rays within this share of a ray of its ends too, so that none slips between two edges.
 const OVERLAP: f32 = 0.01;
-/// A ray that grazes a wall goes at most this many times the light's `depth` into it.
-const LONGEST_GRAZE: f32 = 8.0;
 
 /// An edge as the light sees it, from its first end clockwise to its second.
 #[derive(Clone, Copy, Default)]
@@ -72,7 +70,9 @@ impl Fan {
             self.each_hit(edge, origin, reach, |ray, distance, cosine, span| {
                 if distance < ray.near {
                     (ray.near, ray.span) = (distance, span);
-                    ray.far = distance + depth / cosine.at_least(1.0 / LONGEST_GRAZE);
+                    // One that grazes the face must not run on in the wall, far past the face's end.
+                    let end = span.distances[0].at_least(span.distances[1]) + depth;
+                    ray.far = (distance + depth / cosine.at_least(1e-3)).at_most(end);
                 }
             });
         }
