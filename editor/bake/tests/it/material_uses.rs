@@ -102,9 +102,15 @@ fn a_parameter_that_has_two_types_is_named_with_its_material() {
 #[test]
 fn a_scene_loads_the_pages_of_its_materials_textures_and_no_other_scene_does() {
     let folder = placed(
-        r#"components: [Sprite, Material(name: "palette_swap", palette: "colors")]"#,
-        &[("atlases/palettes.ron", r#"(images: ["assets/colors.png"])"#), ("scenes/other.ron", "()")],
+        r#"components: [Sprite(frame: "hero"), Material(name: "palette_swap", palette: "colors")]"#,
+        &[
+            // The first page also has the built-in frames, so every scene loads it.
+            ("atlases/cast.ron", r#"(images: ["assets/hero.png"])"#),
+            ("atlases/palettes.ron", r#"(images: ["assets/colors.png"])"#),
+            ("scenes/other.ron", r#"(entities: [(components: [Sprite(frame: "hero")])])"#),
+        ],
     );
+    folder.draw("assets/hero.png", 8, 8, |_, _| GREEN);
     folder.draw("assets/colors.png", 2, 2, |_, _| RED);
     let baked = folder.bake(Keep::Reached);
     let page = frame(&baked, "colors").page;

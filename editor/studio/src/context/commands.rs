@@ -95,7 +95,7 @@ commands! {
     ShowGrid Grid3x3 "Show grid" [] "Draw the grid also while snapping is off";
     OutlineColliders CircleDashed "Outline colliders" [] "Draw every collider and joint in the viewport";
     ShowLights Lightbulb "Show lights" [] "Light the viewport as the game will be lit. Turn it off to edit a dark scene";
-    AnimateParticles Sparkles "Animate particles" [] "Run the scene's emitters in the viewport";
+    AnimateParticles Sparkles "Animate particles" [] "Run the scene's emitters, and its materials' time, in the viewport";
     NextTab ArrowRightLeft "Next tab" [COMMAND + PageDown] "Go to the next open scene, prefab, effect, screen or script";
     CloseTab X "Close tab" [COMMAND + W, COMMAND + F4] "Close the scene, the script or the panel in front; its edits stay";
     NewEffect Sparkles "New effect…" [] "Add a particle effect";

@@ -44,6 +44,7 @@ mod lights;
 mod limits;
 mod maps;
 mod material_reloads;
+mod masks;
 mod menus;
 mod merging;
 #[cfg(unix)]

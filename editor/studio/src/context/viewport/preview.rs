@@ -289,7 +289,9 @@ impl Preview {
     pub fn take_stale(&mut self) -> Option<Aabb> {
         // A light or a wall that moves changes the picture far from itself.
         let has_lights = self.shows_lights && self.baked_scene().budget(EnginePool::Lights).capacity > 0;
-        self.stale.take().map(|area| if has_lights { EVERYWHERE } else { area })
+        // A material can draw past its picture, and by where it is on the screen.
+        let has_materials = !self.baked_scene().materials.is_empty();
+        self.stale.take().map(|area| if has_lights || has_materials { EVERYWHERE } else { area })
     }
 
     pub fn show_lights(&mut self, shown: bool) {

@@ -84,6 +84,17 @@ impl Form<'_> {
                     self.touch(None);
                 }
             }
+            // The one text in a use of a material names a parameter.
+            (Type::Text, Value::Text(text)) if !self.followable.is_empty() => {
+                let entry =
+                    |name: &String| Entry { selected: name == text, name: name.clone(), ..Entry::default() };
+                let button = drop_down(ui, name, text, theme::TEXT, ui.available_width());
+                if let Some(chosen) =
+                    self.menu(&button, None, false, || self.followable.iter().map(entry).collect())
+                {
+                    *text = chosen;
+                }
+            }
             (Type::Text | Type::Ref(RefKind::Text), Value::Text(text)) => {
                 drop(widgets::text_field(ui, text, name, "", ui.available_width()))
             }

@@ -49,6 +49,8 @@ pub struct Form<'a> {
     pub mixed: HashSet<Path>,
     /// The path of the innermost value that the user set, even if to what it already was.
     pub touched: Option<Path>,
+    /// While a use of a material is drawn: those of its parameters that can follow a value.
+    pub followable: Vec<String>,
     /// For the next field's [`Line::kind_only`].
     kind_only: bool,
     depth: u8,
@@ -137,6 +139,7 @@ impl<'a> Form<'a> {
             path: Path::new(),
             mixed: HashSet::new(),
             touched: None,
+            followable: Vec::new(),
             kind_only: false,
             depth: 0,
         }
@@ -411,6 +414,9 @@ impl<'a> Form<'a> {
                 items.insert(items.len() - 1, Value::Vec2(before.midpoint(last)))
             }
             _ => items.push(fresh_values::fresh(self.cx, ty, quantity)),
+        }
+        if let (Some(Value::Record(follow)), Some(first)) = (items.last_mut(), self.followable.first()) {
+            follow.set("parameter", Value::Text(first.clone()));
         }
     }
 

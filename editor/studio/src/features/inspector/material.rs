@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 use tickloft_project::document::{DeclaredParameter, Document, Entity, names_another_material};
 use tickloft_project::edits::entities::prefab_of;
 use tickloft_shared::game::Material;
-use tickloft_shared::schema::{DescribedRecord, Fields, Record, Value};
+use tickloft_shared::schema::{DescribedRecord, Fields, Record, Type, Value};
 
 use super::form::{Form, Line, LineAction, Mark, caption};
 use crate::ui::{theme, widgets};
@@ -51,7 +51,13 @@ impl Form<'_> {
                 record.field(field).is_some() || declared.parameter(field).is_some() || !self.stray(ui, field)
             });
         }
+        let specs = declared.into_iter().flat_map(|declared| &declared.parameters).map(|it| &it.spec);
+        self.followable = specs
+            .filter(|spec| matches!(spec.kind.ty(), Type::Number | Type::Integer | Type::Bool))
+            .map(|spec| spec.name.clone())
+            .collect();
         self.listed_fields(ui, &Record { fields: rest, ..*record }, own, base);
+        self.followable.clear();
     }
 
     fn given_parameter(

@@ -6,6 +6,7 @@ mod drawn;
 mod joint;
 mod joints;
 mod light;
+mod mask;
 mod tracing;
 
 use eframe::egui::{Stroke, vec2};
@@ -107,6 +108,7 @@ fn selected(
         Subject { canvas, cx, tool, id, part: None, components, pose, editing: editing && chosen.is_none() };
     subject.ranges();
     subject.light();
+    subject.mask();
     subject.nine_slice(corners);
     let spots: Vec<_> = parts.iter().map(|part| world_from_local(pose, part.position)).collect();
     subject.collider_and_joints(&spots, None);
@@ -115,6 +117,7 @@ fn selected(
         (subject.part, subject.components, subject.pose, subject.editing) =
             (Some(part.id), components, pose, true);
         subject.light();
+        subject.mask();
         subject.collider_and_joints(&spots, Some(title(part)));
     }
     if editing {
