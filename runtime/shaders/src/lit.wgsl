@@ -19,7 +19,24 @@ fn light_at(clip: vec4f, glow: f32) -> vec3f {
 }
 
 #if MESH
+fn surface_at(corner: Corner) -> vec4f {
+    if (corner.style.x & MESH_TEXTURED) == 0u {
+        return vec4f(0.0);
+    }
+    return mesh_filtered(corner, corner.uv, true);
+}
+
+// Where the picture's right and up point in the world.
+fn surface_axes(corner: Corner) -> vec4f {
+    let right = mesh_uv_steps.xz;
+    let up = -mesh_uv_steps.yw;
+    return vec4f(right / max(length(right), 1e-12), up / max(length(up), 1e-12));
+}
 #else
+fn surface_axes(corner: Corner) -> vec4f {
+    return corner.axes;
+}
+
 // What the draw list's `with_glow` put in a flash.
 fn glow_in(flash: vec4f) -> f32 {
     return dot(vec3f(vec3u(flash.rgb * 255.0 + 0.5) & vec3u(3u)), vec3f(16.0, 4.0, 1.0)) / 63.0;
@@ -47,12 +64,12 @@ fn surface_at(corner: Corner) -> vec4f {
     let finer = surface_level(corner.frame, corner.uv, u32(level));
     return mix(finer, surface_level(corner.frame, corner.uv, u32(ceil(level))), fract(level));
 }
+#endif
 
 // What a slope makes of the light that a flat surface gets. `toward` is the part along the screen of the way to it.
 fn relief(slope: vec2f, toward: vec2f) -> f32 {
     return max(sqrt(saturate(1.0 - dot(slope, slope))) + RELIEF * dot(slope, toward), 0.0);
 }
-#endif
 
 fn lit_color(color: vec4f, corner: Corner) -> vec4f {
     let map = textureSampleLevel(light_map, smooth_sampler, corner.light.xy, 0.0) * view.lighting.ambient.w;
@@ -60,18 +77,19 @@ fn lit_color(color: vec4f, corner: Corner) -> vec4f {
     var sun = view.lighting.sun.rgb - view.lighting.blocked_sun.rgb * map.a;
     var glow = corner.light.z;
     var flash = vec3f(0.0);
-#if MESH
-#else
     if (corner.frame.x & HAS_SURFACE) != 0u {
         let surface = surface_at(corner);
         let normal = (surface.rg * 255.0 - surface.a * 128.0) / 127.0;
-        let slope = normal.x * corner.axes.xy + normal.y * corner.axes.zw;
+        let axes = surface_axes(corner);
+        let slope = normal.x * axes.xy + normal.y * axes.zw;
         let sides = decoded(textureSampleLevel(light_directions, smooth_sampler, corner.light.xy, 0.0));
         let toward = (sides.xz - sides.yw) / max(dot(lamps, vec3f(1.0 / 3.0)), 1e-3);
         lamps *= relief(slope, toward / max(length(toward), 1.0));
         sun *= relief(slope, view.lighting.sun_way.xy);
         glow = max(glow, surface.b);
     }
+#if MESH
+#else
     flash = min(corner.add * (color.a / max(corner.multiply.a, 1e-3)), color.rgb);
 #endif
     let falling = view.lighting.ambient.rgb + lamps + sun;

@@ -129,10 +129,18 @@ struct MeshPicture {
     repeats: vec2<bool>,
     // The clear margin between two copies, as a share of what is stored.
     gap: vec2f,
+    // It is read from the page of normals and glow.
+    is_surface: bool,
 }
 
-fn mesh_sample(texel: vec2f, level: u32) -> vec4f {
-    return textureSampleLevel(page, page_sampler, texel / vec2f(textureDimensions(page) >> vec2u(level)), f32(level));
+fn mesh_sample(picture: MeshPicture, texel: vec2f, level: u32) -> vec4f {
+    let uv = texel / vec2f(textureDimensions(page) >> vec2u(level));
+#if LIT
+    if picture.is_surface {
+        return textureSampleLevel(page_surface, page_sampler, uv, f32(level));
+    }
+#endif
+    return textureSampleLevel(page, page_sampler, uv, f32(level));
 }
 
 // One level of the picture, where mipmaps.rs put it. No sample leaves the frame, so no neighbour on the page bleeds in.
@@ -151,28 +159,25 @@ fn mesh_level(picture: MeshPicture, share: vec2f, level: u32) -> vec4f {
     // It fades out past a side where it has been trimmed, and past one where its next copy fades in.
     let open = vec4f((vec4u(picture.frame.y) >> vec4u(26u, 27u, 28u, 29u)) & vec4u(1u));
     let kept = 1.0 - saturate(past) * max(select(open.xy, open.zw, at > own), vec2f(picture.repeats));
-    var color = mesh_sample(first + own, level) * (kept.x * kept.y);
+    var color = mesh_sample(picture, first + own, level) * (kept.x * kept.y);
     let wrapped = select(vec2f(0.0), saturate(past - picture.gap * size), picture.repeats);
     if wrapped.x + wrapped.y > 0.0 {
         let other = size - own;
-        color += mesh_sample(first + vec2f(other.x, own.y), level) * (wrapped.x * kept.y)
-            + mesh_sample(first + vec2f(own.x, other.y), level) * (kept.x * wrapped.y)
-            + mesh_sample(first + other, level) * (wrapped.x * wrapped.y);
+        color += mesh_sample(picture, first + vec2f(other.x, own.y), level) * (wrapped.x * kept.y)
+            + mesh_sample(picture, first + vec2f(own.x, other.y), level) * (kept.x * wrapped.y)
+            + mesh_sample(picture, first + other, level) * (wrapped.x * wrapped.y);
     }
     return color;
 }
 
-// The picture's premultiplied colour at any uv. It chooses levels and taps as quad.wgsl does, for each fragment.
-fn mesh_texel(corner: Corner, uv: vec2f) -> vec4f {
-    if (corner.style.x & MESH_TEXTURED) == 0u {
-        return vec4f(1.0);
-    }
+// It chooses levels and taps as quad.wgsl does, for each fragment.
+fn mesh_filtered(corner: Corner, uv: vec2f, is_surface: bool) -> vec4f {
     let rotated = (corner.frame.x & ROTATED) != 0u;
     let stored = vec2f(texels(corner.frame.y));
     let period = vec2f(vec2u(corner.style.y & 0xffffu, corner.style.y >> 16u));
     let repeats = (vec2u(corner.style.x) & MESH_REPEATS) != vec2u(0u);
     let gap = max(select(period, period.yx, rotated) / stored - 1.0, vec2f(0.0));
-    let picture = MeshPicture(corner.frame, select(repeats, repeats.yx, rotated), gap);
+    let picture = MeshPicture(corner.frame, select(repeats, repeats.yx, rotated), gap, is_surface);
     let share = select(uv, vec2f(1.0 - uv.y, uv.x), rotated);
 
     let under = vec2f(length(mesh_uv_steps.xz), length(mesh_uv_steps.yw));
@@ -196,6 +201,14 @@ fn mesh_texel(corner: Corner, uv: vec2f) -> vec4f {
         sum += color;
     }
     return sum / taps;
+}
+
+// The picture's premultiplied colour at any uv.
+fn mesh_texel(corner: Corner, uv: vec2f) -> vec4f {
+    if (corner.style.x & MESH_TEXTURED) == 0u {
+        return vec4f(1.0);
+    }
+    return mesh_filtered(corner, uv, false);
 }
 
 fn texel_at(corner: Corner) -> vec4f {

@@ -92,6 +92,47 @@ fn each_shape_covers_its_exact_area_once_at_any_zoom() {
 }
 
 #[test]
+fn shapes_take_their_entitys_material_the_mask_above_it_and_light_on_their_normals() {
+    let entities = [
+        r#"components: [Circle(radius: 25), Material(name: "radial_fill", amount: 0.25)]"#,
+        r#"components: [Line(points: [(-20, 0), (20, 0)], width: 40, cap: Butt), Material(name: "radial_fill", amount: 0.25)]"#,
+        r#"name: "window", components: [Mask(shape: Box(size: (20, 10)))]), (parent: "window", components: [Circle(radius: 25)]"#,
+    ];
+    let picture = shot(&project(&entities, "()"), "--size 512x192");
+    for (at, area) in [PI * 625.0 / 4.0, 400.0, 200.0].into_iter().enumerate() {
+        let found = cell(&picture, at).map(|pixel| f32::from(pixel[0]) / 255.0).sum::<f32>();
+        assert!((found / area - 1.0).abs() < 0.05, "{} covers {found}", entities[at]);
+    }
+
+    // The picture slopes towards its top right. Turned by 180°, it faces away from the light.
+    let slope = |turn: u32| {
+        format!(
+            r#"(position: ({}, 96), rotation: {turn}, components: [TiledSprite(frame: "wall", size: (20, 20))])"#,
+            100 + turn
+        )
+    };
+    let lamp = |x: u32| format!("(position: ({x}, 66), components: [Light(radius: 90)])");
+    let lit = project(&[""; 0], r#"(images: ["art"])"#);
+    lit.write(
+        "scenes/main.ron",
+        format!(
+            r##"(ambient: "#000000", entities: [{}, {}, {}, {}])"##,
+            slope(0),
+            slope(180),
+            lamp(130),
+            lamp(310)
+        ),
+    );
+    std::fs::create_dir(lit.path("art")).unwrap();
+    for (file, level) in [("art/wall.png", 128), ("art/wall_normal.png", 200)] {
+        RgbaImage::from_pixel(8, 8, Rgba([level, level, level, 255])).save(lit.path(file)).unwrap();
+    }
+    let picture = shot(&lit, "--size 512x192");
+    let [facing, away] = [100, 280].map(|x| u32::from(picture[(x, 96)][0]));
+    assert!(facing > 2 * away + 20, "{facing} and {away}");
+}
+
+#[test]
 fn a_picture_repeats_with_no_seam_and_none_of_its_neighbours_at_any_scale() {
     let square = "points: [(-31, -31), (31, -31), (31, 31), (-31, 31)]";
     let mut entities = Vec::new();

@@ -92,7 +92,10 @@ impl Shapes {
             let batches = (most * (MOST_PICTURES + 1)).min(2 * budget.capacity as usize);
             list.world_batches.reserve_exact(list.world_batches.capacity() + batches);
             list.programs.push(Program { geometry: GeometryKind::Mesh, ..Program::PLAIN });
-            make_room_for_materials(level, effects.trails.ribbons.capacity(), list);
+            // With no budget nothing is drawn, and the pack has no materials' shaders for triangles.
+            if budget.capacity > 0 {
+                make_room_for_materials(level, effects.trails.ribbons.capacity(), list);
+            }
         }
         Self {
             hidden: Vec::new(),
@@ -176,7 +179,8 @@ impl Shapes {
         let carried = |at: Option<EntityRow>| {
             offset + at.filter(|_| camera.carries()).map_or(Vec2::ZERO, |at| camera.carry(world, at))
         };
-        let shaded = shade(world, item, view.layer_view, batcher.list);
+        let budget = self.meter.budget.capacity as usize;
+        let shaded = (budget > 0).then(|| shade(world, item, view.layer_view, batcher.list)).flatten();
         let block = shaded.map_or(0, |shaded| shaded.block);
         self.parts.clear();
         let mut pen = Pen {
@@ -185,7 +189,7 @@ impl Shapes {
             parts: &mut self.parts,
             view: camera.view,
             pixel: view.pixel,
-            most: if view.is_tool { usize::MAX } else { 3 * self.meter.budget.capacity as usize },
+            most: if view.is_tool { usize::MAX } else { 3 * budget },
             is_full: false,
             brush: Brush::new(block, 1.0),
         };
