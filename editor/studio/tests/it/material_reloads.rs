@@ -17,7 +17,7 @@ use crate::games::bake;
 
 /// A lit shape with a material covers the view. The light halves its colour.
 const GAME: [(&str, &str); 3] = [
-    ("project.ron", r#"(version: 1, name: "Paint", start: "main", view: (8, 8))"#),
+    ("project.ron", r#"(version: 1, name: "Paint", start: "main", view: (16, 16))"#),
     (
         "scenes/main.ron",
         r##"(version: 1, ambient: "#808080", entities: [(id: "a", components: [Circle(radius: 99), Material(name: "paint")])])"##,
@@ -28,7 +28,7 @@ const GAME: [(&str, &str); 3] = [
 #[test]
 fn over_the_link_only_the_material_is_sent_and_the_picture_changes() {
     let (folder, gpu) = (Folder::with(&GAME), Gpu::headless(wgpu::Backends::all()).unwrap());
-    let mut canvas = Canvas::offscreen(&gpu.device, &gpu.queue, UVec2::splat(8)).unwrap();
+    let mut canvas = Canvas::offscreen(&gpu.device, &gpu.queue, UVec2::splat(16)).unwrap();
     let mut player = Player::new(Arc::new(bake(folder.root()).pack), Options::default()).unwrap();
     let client = player.watch().unwrap();
     let mut color = |player: &mut Player| {
