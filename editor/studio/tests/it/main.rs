@@ -43,8 +43,8 @@ mod lights;
 #[cfg(target_os = "linux")]
 mod limits;
 mod maps;
-mod material_reloads;
 mod masks;
+mod material_reloads;
 mod menus;
 mod merging;
 #[cfg(unix)]
