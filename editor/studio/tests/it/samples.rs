@@ -128,6 +128,13 @@ fn the_sprite_scenes_draw_every_sprite_in_one_call() {
 }
 
 #[test]
+fn two_hundred_lights_with_sixteen_shadows_add_one_draw_call() {
+    let report = bench("stress", "lights-200", 2);
+    assert_eq!((peak(&report, "lights"), peak(&report, "shadows")), (200, 16));
+    assert_eq!(report["draw_calls"], 2);
+}
+
+#[test]
 fn the_heap_follows_the_pools_and_not_the_length_of_the_benchmark() {
     let heap = |scene, frames| bench("stress", scene, frames)["heap_bytes"].as_u64().unwrap();
     let small = heap("sprites-1k", 1);
