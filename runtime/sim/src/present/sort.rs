@@ -5,9 +5,9 @@ use std::cmp::Ordering;
 use tickloft_shared::draw::Instance;
 
 use super::batcher::{Batcher, RUN};
-use super::shapes::ShapeItem;
 use crate::core::entity::EntityRow;
 use crate::scene::draw_order::{AGE, ORDER, SortKey, USUAL};
+use crate::scene::shapes::ShapeKind;
 
 const DIGIT_BITS: u32 = 11;
 /// Below this a comparison sort beats clearing the radix sort's counts.
@@ -24,6 +24,19 @@ pub(super) enum Deferred {
     Shaded(EntityRow),
     /// A line or a shape. Its instance only holds its place.
     Shape(ShapeItem),
+}
+
+/// One line or shape to draw.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum ShapeItem {
+    Component {
+        pool: u16,
+        row: u32,
+        kind: ShapeKind,
+    },
+    /// These two are places among the effects' ribbons and drawings.
+    Trail(u32),
+    Drawing(u32),
 }
 
 /// Sorts by keys that end in ages, so that equal sprites never swap places from one frame to the next.

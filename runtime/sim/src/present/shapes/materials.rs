@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use tickloft_shared::draw::{DrawList, GeometryKind, Program};
 
-use super::ShapeItem;
 use crate::core::entity::EntityRow;
 use crate::present::LayerView;
 use crate::present::shading::{self, Shaded};
+use crate::present::sort::ShapeItem;
 use crate::scene::World;
 use crate::scene::level::Level;
 use crate::scene::shapes::ShapeKind;

@@ -19,7 +19,7 @@ use tickloft_shared::ids::LayerId;
 use tickloft_shared::pack::builtin;
 
 use super::batcher::Batcher;
-use super::sort::{Deferred, Sorter};
+use super::sort::{Deferred, ShapeItem, Sorter};
 use super::{LayerView, sprite_effects};
 use crate::core::entity::EntityRow;
 use crate::core::math::Rect;
@@ -31,19 +31,6 @@ use crate::scene::effects::{Effects, Ribbon};
 use crate::scene::level::Level;
 use crate::scene::shapes::{ShapeKind, beam_ends, beam_reach};
 use crate::systems::queries::{self, Targets};
-
-/// One thing to draw.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum ShapeItem {
-    Component {
-        pool: u16,
-        row: u32,
-        kind: ShapeKind,
-    },
-    /// These two are places among the effects' ribbons and drawings.
-    Trail(u32),
-    Drawing(u32),
-}
 
 /// How one layer's shapes are seen.
 #[derive(Clone, Copy)]

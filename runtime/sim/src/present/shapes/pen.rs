@@ -121,7 +121,12 @@ impl Pen<'_> {
     #[inline]
     pub fn triangle(&mut self, corners: [Vertex; 3]) {
         let [a, b, c] = corners.map(|corner| corner.position);
-        if self.sees(Rect { min: a.min(b).min(c), max: a.max(b).max(c) }) && !self.brush.is_blank {
+        // Sizes and scales near their limits can overflow, in a shape that is far too thin to be seen.
+        let is_finite = |it: &Vertex| (it.position + it.uv + Vec2::from_slice(&it.edge)).is_finite();
+        if self.sees(Rect { min: a.min(b).min(c), max: a.max(b).max(c) })
+            && !self.brush.is_blank
+            && corners.iter().all(is_finite)
+        {
             if self.vertices.len() + 3 <= self.most {
                 self.vertices.extend_from_slice(&corners);
             } else {

@@ -97,6 +97,19 @@ impl Components {
         &mut self.plugins[at].config
     }
 
+    /// Those that draw a line or a shape.
+    pub fn shapes(&self) -> [&ConfigLayout; 7] {
+        [
+            &self.tiled_sprite,
+            &self.polygon,
+            &self.rectangle,
+            &self.circle,
+            &self.line,
+            &self.beam,
+            &self.trail,
+        ]
+    }
+
     /// Those that give an entity a velocity.
     pub fn movers(&self) -> [&ConfigLayout; 8] {
         [

@@ -13,7 +13,6 @@ use super::prepared_script::PreparedScript;
 use crate::collision::{ColliderPieces, Compound, CompoundHandle};
 use crate::core::pose::Pose;
 use crate::scene::events::{EventKind, Subscriptions};
-use crate::scene::shapes::ShapeKind;
 
 /// One placement of a prefab: a child that spawns with its parent, or an entity of the scene.
 #[derive(Clone, Copy)]
@@ -174,7 +173,7 @@ impl LoadedPrefab {
     /// Call it when every variant has been added.
     pub(super) fn add_shapes(&mut self, pack: &Pack) {
         self.pieces = self.collider.map(|collider| ColliderPieces::new(collider, pack));
-        self.has_shapes = ShapeKind::ALL.iter().any(|kind| kind.config(self).exists());
+        self.has_shapes = self.shapes().iter().any(|shape| shape.exists());
         self.polygon_meshes = PolygonMesh::of_variants(self, pack);
         let reshaped =
             ["Collider.shape", "Collider.turns", "Collider.angle"].iter().any(|it| self.writes(it));
