@@ -99,7 +99,8 @@ fn full_fragment(corner: FullCorner) -> @location(0) vec4f {
     var noise = 0.0;
     if effects.bloom_strength > 0.0 {
         let glow = textureSampleLevel(bloom, world_sampler, min(share * effects.bloom.xy, effects.bloom.zw), 0.0);
-        texel = vec4f(saturate(texel.rgb + glow.rgb * effects.bloom_strength), texel.a);
+        // A screen blend adds in the dark, and leaves detail in what is bright already.
+        texel = vec4f(mix(texel.rgb, vec3f(1.0), saturate(glow.rgb * effects.bloom_strength)), texel.a);
         noise = dither(corner.clip.xy);
     }
     var rgb = graded(texel);
