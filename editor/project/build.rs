@@ -11,6 +11,7 @@ const TEMPLATES: &[(&str, &str)] = &[
     ("survivors", "A scarecrow outlasts thousands of pests, with automatic weapons and upgrades."),
     ("towers", "A tower defence for fingers: build a maze, upgrade it, and resume the run later."),
     ("slingshot", "Fling armadillos at toppling towers, ropes and wagons, with rigid bodies and joints."),
+    ("dungeon", "A twin-stick roguelite by torchlight, with shadows, shaders, a shop and a jointed boss."),
 ];
 
 fn main() -> io::Result<()> {

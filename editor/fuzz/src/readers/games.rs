@@ -13,7 +13,7 @@ use tickloft_shared::pack::{Pack, Placement, SceneEntity, Section};
 use tickloft_sim::{Game, InputEvent, Options};
 
 /// The first is small, and so by far the fastest.
-const FOLDERS: [&str; 7] = [
+const FOLDERS: [&str; 8] = [
     "editor/studio/tests/frozen/v1/game",
     "projects/showcase",
     "projects/platformer",
@@ -21,6 +21,7 @@ const FOLDERS: [&str; 7] = [
     "projects/survivors",
     "projects/towers",
     "projects/slingshot",
+    "projects/dungeon",
 ];
 /// A scene may have millions of entities, and loading those would take all of the fuzzer's time.
 const CAPACITY: u32 = 24;

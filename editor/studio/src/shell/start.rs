@@ -16,7 +16,7 @@ use crate::wording;
 const WIDTH: f32 = 1020.0;
 /// The page's height when it has one row of templates.
 const HEIGHT: f32 = 520.0;
-const MOST_ACROSS: usize = 6;
+const MOST_ACROSS: usize = 7;
 
 pub struct StartPage {
     template: usize,

@@ -44,7 +44,7 @@ fn measure_all(gpu: &Gpu) -> Vec<(String, [u64; 4])> {
         let player = Player::new(stress.clone(), options).unwrap();
         costs.push((format!("stress/{}", scene.name), measure(player, 20, &mut canvas)));
     }
-    for game in ["platformer", "shooter", "survivors", "towers", "slingshot"] {
+    for game in ["platformer", "shooter", "survivors", "towers", "slingshot", "dungeon"] {
         let (pack, recording) =
             (sample_pack(game), Recording::open(&sample(game).join("replays/play.replay")));
         canvas.resize((pack.settings().view / 4.0).as_uvec2()).unwrap();

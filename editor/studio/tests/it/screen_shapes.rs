@@ -33,9 +33,17 @@ fn start(pack: &Arc<Pack>, scene: SceneId, size: UVec2) -> Game {
 fn every_scene_fills_every_screen_and_shows_no_background_that_its_own_view_hides() {
     let gpu = Gpu::headless(Gpu::backends_from_env()).unwrap();
     let mut covered = 0;
-    for project in
-        ["empty", "shooter", "platformer", "survivors", "towers", "slingshot", "breaker", "showcase"]
-    {
+    for project in [
+        "empty",
+        "shooter",
+        "platformer",
+        "survivors",
+        "towers",
+        "slingshot",
+        "dungeon",
+        "breaker",
+        "showcase",
+    ] {
         let (pack, mut renderer) = (sample_pack(project), Renderer::new(&gpu.device, &gpu.queue, FORMAT));
         for (id, scene) in (0..).map(SceneId).zip(&pack.scenes) {
             renderer.load(&pack, &scene.pages).unwrap();

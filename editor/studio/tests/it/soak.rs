@@ -11,7 +11,7 @@ fn soak(project: &str, flags: &[&str]) -> Output {
 
 #[test]
 fn each_game_takes_random_input_with_no_allocation_and_no_growth() {
-    for game in ["shooter", "platformer", "survivors", "towers", "slingshot"] {
+    for game in ["shooter", "platformer", "survivors", "towers", "slingshot", "dungeon"] {
         let output = soak(&format!("../../projects/{game}"), &["--minutes", "1"]);
         assert!(output.status.success(), "{game}: {}", stderr(&output));
         let report = json(&output);
