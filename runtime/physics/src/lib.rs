@@ -5,6 +5,7 @@
 
 mod collide;
 pub mod dynamics;
+mod hull;
 mod math;
 mod outline;
 mod shapes;
@@ -14,9 +15,8 @@ pub use collide::{
     Distance, Hit, Impact, Manifold, ManifoldPoint, Separation, Sweep, collide, distance, overlap, ray_cast,
     separation, shape_cast, time_of_impact,
 };
+pub use hull::convex_hull;
 pub use math::{Aabb, Limit, Rotation, Tolerance, Transform};
-pub use outline::{
-    Decomposition, PolygonError, convex_hull, decompose, signed_area, simplify, validate_polygon,
-};
+pub use outline::{Decomposition, PolygonError, decompose, signed_area, simplify, validate_polygon};
 pub use shapes::{Convex, Form, MAX_CORNERS, Mass};
 pub use tree::Tree;

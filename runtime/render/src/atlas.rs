@@ -9,8 +9,8 @@ use tickloft_shared::pack::{Filter, Frame, Pack, Page, builtin};
 use wgpu::{BindingResource, TextureUsages};
 
 use crate::mipmaps::{self, Rect};
-use crate::offscreen::texture_with_levels;
 use crate::pipelines::{Pipelines, bind_group};
+use crate::textures::texture_with_levels;
 use crate::{FORMAT, RenderError};
 
 /// Frames in a row of the table. The shader has the same number.

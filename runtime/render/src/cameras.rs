@@ -5,8 +5,8 @@ use tickloft_shared::alloc::graphics;
 use tickloft_shared::draw::{CameraPass, DrawList, PassKind, Viewport};
 
 use crate::atlas::TABLE_WIDTH;
+use crate::frame::{Frame, confine};
 use crate::layout::{Block, Layout};
-use crate::passes::{Frame, confine};
 use crate::upload::Writer;
 use crate::{RenderError, Renderer};
 

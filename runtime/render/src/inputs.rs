@@ -4,8 +4,8 @@ use glam::UVec2;
 use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureView};
 
 use crate::layout::Block;
-use crate::offscreen::texture;
 use crate::pipelines::{Pipelines, bind_group};
+use crate::textures::texture;
 use crate::upload::{SLOTS, Upload};
 use crate::{FORMAT, RenderError};
 

@@ -4,6 +4,7 @@ use glam::UVec2;
 use tickloft_shared::draw::{DrawList, FrameEffects};
 use wgpu::{TextureFormat, TextureUsages};
 
+use crate::textures::texture;
 use crate::{RenderError, Renderer};
 
 /// The side of the tiles that a large picture is drawn in. Every GLES 3.0 GPU has textures this large.
@@ -117,36 +118,4 @@ fn unpremultiply(pixel: &mut [u8; 4]) {
         *channel = ((u32::from(*channel) * 255 + alpha / 2) / alpha) as u8;
     }
     pixel[3] = alpha as u8;
-}
-
-pub(crate) fn texture(
-    device: &wgpu::Device,
-    size: UVec2,
-    format: TextureFormat,
-    usage: TextureUsages,
-) -> Result<wgpu::Texture, RenderError> {
-    texture_with_levels(device, size, 1, format, usage)
-}
-
-pub(crate) fn texture_with_levels(
-    device: &wgpu::Device,
-    size: UVec2,
-    mip_level_count: u32,
-    format: TextureFormat,
-    usage: TextureUsages,
-) -> Result<wgpu::Texture, RenderError> {
-    let limit = device.limits().max_texture_dimension_2d;
-    if size.max_element() > limit {
-        return Err(RenderError::TooLarge { size, limit });
-    }
-    Ok(device.create_texture(&wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width: size.x.max(1), height: size.y.max(1), depth_or_array_layers: 1 },
-        mip_level_count,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage,
-        view_formats: &[],
-    }))
 }

@@ -1,61 +1,61 @@
-//! Begins, counts and times a frame's passes, and carries out those of its plan.
+//! Makes what a frame's plan needs, and carries out its passes.
 
 use glam::UVec2;
 use tickloft_shared::Color;
 use tickloft_shared::alloc::graphics;
-pub(crate) use tickloft_shared::draw::PassKind;
 use tickloft_shared::draw::{DrawList, Viewport};
 
-use crate::Renderer;
-use crate::effects::{Fill, Pass};
+use crate::effects::{Fill, Filters, FullPost, Pass};
+use crate::frame::{Frame, confine};
 use crate::layout::{Block, Layout};
-use crate::timer::{MOST_TIMED, Timer};
-
-/// Begins a frame's passes, counts them and times them.
-pub(crate) struct Frame<'a> {
-    pub encoder: &'a mut wgpu::CommandEncoder,
-    timer: Option<&'a Timer>,
-    pub passes: u32,
-    /// The kind of each pass so far.
-    pub kinds: [PassKind; MOST_TIMED],
-}
-
-impl<'a> Frame<'a> {
-    pub fn new(encoder: &'a mut wgpu::CommandEncoder, timer: Option<&'a Timer>) -> Self {
-        Self { encoder, timer, passes: 0, kinds: [PassKind::Screen; _] }
-    }
-
-    /// Runs `draw` in a pass on `views`, which are cleared first unless `clear` is `None`.
-    pub fn pass<const N: usize>(
-        &mut self,
-        kind: PassKind,
-        views: [&wgpu::TextureView; N],
-        clear: Option<Color>,
-        draw: impl FnOnce(&mut wgpu::RenderPass<'_>),
-    ) {
-        let load = clear.map_or(wgpu::LoadOp::Load, |clear| {
-            let [r, g, b, a] = clear.to_unit().map(f64::from);
-            wgpu::LoadOp::Clear(wgpu::Color { r: r * a, g: g * a, b: b * a, a })
-        });
-        let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
-        let descriptor = wgpu::RenderPassDescriptor {
-            color_attachments: &views.map(|view| {
-                Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })
-            }),
-            timestamp_writes: self.timer.and_then(|timer| timer.writes(self.passes)),
-            ..Default::default()
-        };
-        let mut pass = graphics(|| self.encoder.begin_render_pass(&descriptor));
-        draw(&mut pass);
-        graphics(|| drop(pass));
-        if let Some(slot) = self.kinds.get_mut(self.passes as usize) {
-            *slot = kind;
-        }
-        self.passes += 1;
-    }
-}
+use crate::{RenderError, Renderer};
 
 impl Renderer {
+    /// Plans the frame's passes on a target of `size`, and makes whatever they need and is not there.
+    pub(crate) fn plan_passes(
+        &mut self,
+        list: &DrawList,
+        layout: &Layout,
+        size: UVec2,
+    ) -> Result<(), RenderError> {
+        let (device, pipelines, effects) = (&self.device, &self.pipelines, &mut self.effects);
+        // Textures that have to grow lose what they hold.
+        let fits = size.cmple(self.targets.size()).all();
+        effects.plan.make(list, layout, self.targets.kept.filter(|_| fits));
+        if effects.plan.uses_textures() {
+            let (size, room) = (size.max(self.targets.size()), effects.plan.room.union(self.targets.room()));
+            self.targets.provide(device, pipelines, size, room)?;
+        }
+        if !effects.plan.readings.is_empty() && effects.filters.is_none() {
+            effects.filters = Some(Filters::new(device, pipelines));
+            self.made += 1;
+        }
+        if effects.plan.room.full_post {
+            let post = effects.full_post.get_or_insert_with(|| FullPost::new(device, pipelines));
+            self.made += u64::from(post.bind(device, pipelines, &self.upload, self.targets.bloom())?);
+            let mut pages = list.effects.now.tables.iter().flatten().map(|table| table.page);
+            if let Some(page) = pages.find(|&page| self.atlas.bind_group(page).is_none()) {
+                return Err(RenderError::PageNotLoaded(page));
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks the materials that cover a frame, and makes what they lack. True if it has any.
+    pub(crate) fn require_screen_materials(&mut self, list: &DrawList) -> Result<bool, RenderError> {
+        let (now, mut any) = (&list.effects.now, false);
+        for material in now.materials.into_iter().chain([now.crossing.and_then(|own| own.material)]).flatten()
+        {
+            if material.block as usize >= list.shading.blocks.len() {
+                return Err(RenderError::BadBatch);
+            }
+            self.require_screen_material(material.shading.material)?;
+            self.materials.check(&self.atlas, material.shading)?;
+            any = true;
+        }
+        Ok(any)
+    }
+
     pub(crate) fn draw_passes(
         &self,
         frame: &mut Frame,
@@ -140,9 +140,4 @@ impl Renderer {
             }
         }
     }
-}
-
-pub(crate) fn confine(pass: &mut wgpu::RenderPass<'_>, Viewport { origin, size }: Viewport) {
-    graphics(|| pass.set_viewport(origin.x as f32, origin.y as f32, size.x as f32, size.y as f32, 0.0, 1.0));
-    graphics(|| pass.set_scissor_rect(origin.x, origin.y, size.x, size.y));
 }

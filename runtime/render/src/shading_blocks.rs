@@ -6,7 +6,7 @@ use tickloft_shared::draw::ShadingBlock;
 use wgpu::TextureUsages;
 
 use crate::RenderError;
-use crate::offscreen::texture;
+use crate::textures::texture;
 use crate::upload::{Slot, Writer};
 
 const TEXEL_BYTES: usize = 16;

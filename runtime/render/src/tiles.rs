@@ -10,8 +10,8 @@ use wgpu::{BindingResource, TextureUsages};
 
 use crate::RenderError;
 use crate::layout::BLOCK_BYTES;
-use crate::offscreen::texture;
 use crate::pipelines::{Pipelines, bind_group};
+use crate::textures::texture;
 use crate::upload::{SLOTS, Slot, Upload, Writer};
 
 /// Texels in a row of the texture. The shader has the same number.

@@ -1,6 +1,6 @@
 //! Finds the pairs whose fat boxes have come to overlap, and decides which to keep when the contact pool is full.
 
-use super::contact::Pair;
+use super::contacts::Pair;
 use super::store::{Account, Bits};
 use super::{Body, Shape, Terrain, World};
 use crate::{Aabb, Tree};

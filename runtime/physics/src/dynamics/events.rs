@@ -3,10 +3,8 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::contact::Pair;
-use super::state::{StateReader, StateWriter};
-use super::store::{Account, Fixed};
-use super::usage::Gauge;
+use super::contacts::Pair;
+use super::store::{Account, Fixed, Gauge, StateReader, StateWriter};
 use super::{BodyId, JointId, ShapeId, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use super::solver::{Layout, UNCOLOURED};
+use super::numbers::UNCOLOURED;
+use super::solver::Layout;
 use super::{BodyId, Joint, JointBreak, JointDef, JointError, JointId, JointReading, World};
 
 impl World {

@@ -5,7 +5,8 @@
 
 use glam::Vec2;
 
-use super::contact::{Contact, ContactPoint, Pair};
+use super::contact::{Contact, ContactPoint};
+use super::contacts::Pair;
 use super::{Body, Surface, World};
 use crate::{Aabb, Limit, Manifold, collide};
 

@@ -1,9 +1,15 @@
-//! Keeps what enters the world within the range in which its arithmetic stays finite.
+//! The world's shared constants, and what keeps all that enters it within the range in which its arithmetic stays finite.
 
 use glam::Vec2;
 
 use crate::{Rotation, Transform};
 
+/// How many colours the solver sorts constraints into.
+pub(super) const COLOURS: u8 = 24;
+/// What finds no free colour is solved alone.
+pub(super) const UNCOLOURED: u8 = COLOURS;
+/// How many seconds all of an island must have been still.
+pub(super) const TIME_TO_SLEEP: f32 = 0.5;
 /// No coordinate or length is greater. A body that falls for ever stops here.
 pub const FAR: f32 = 1e10;
 /// No force or torque is greater. Its square is still finite.

@@ -7,8 +7,6 @@ use glam::Vec2;
 
 use super::{BodyId, World};
 
-/// How many seconds all of an island must have been still.
-pub(super) const TIME_TO_SLEEP: f32 = 0.5;
 const STEPS_BETWEEN_CHECKS: u8 = 7;
 
 impl World {

@@ -1,36 +1,11 @@
 //! Saving and restoring a world. What is saved depends on no capacity and on no index.
 
-use serde::de::DeserializeOwned;
-use serde::ser::SerializeSeq;
-use serde::{Serialize, Serializer};
-
 use super::World;
-
-/// Takes the state part by part, for a snapshot or a hash.
-pub trait StateWriter {
-    fn put<T: Serialize + ?Sized>(&mut self, tag: &str, value: &T);
-}
-
-/// Gives back what was put, in order. As in postcard, a tuple must read as its fields, and a list as its length and
-/// then its items.
-pub trait StateReader {
-    fn take<T: DeserializeOwned>(&mut self) -> Option<T>;
-}
+use super::store::{Listed, StateReader, StateWriter};
 
 /// The bytes are not a world's, or it does not fit the pools.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BadState;
-
-/// Serialises as a list.
-pub(super) struct Listed<I>(pub I);
-
-impl<I: Iterator<Item: Serialize> + Clone> Serialize for Listed<I> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut list = serializer.serialize_seq(Some(self.0.clone().count()))?;
-        self.0.clone().try_for_each(|item| list.serialize_element(&item))?;
-        list.end()
-    }
-}
 
 impl World {
     /// A world that has never had a body writes only zeros and empty lists.

@@ -2,8 +2,7 @@
 
 use glam::Vec2;
 
-use super::numbers::{FAR, each_within};
-use super::sleep::TIME_TO_SLEEP;
+use super::numbers::{FAR, TIME_TO_SLEEP, each_within};
 use super::solver::{Timing, rotation_by};
 use super::{Step, Terrain, World};
 use crate::Limit;

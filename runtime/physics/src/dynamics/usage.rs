@@ -1,5 +1,6 @@
 //! The world's pools: how large they are, how full they have been and what they cost.
 
+use super::store::Gauge;
 use super::{Settings, World};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,35 +40,6 @@ pub struct Usage {
     /// How often something found no room, since the world was made.
     pub refused: u32,
     pub bytes: usize,
-}
-
-/// Guards one pool's capacity.
-#[derive(Clone, Copy)]
-pub(super) struct Gauge {
-    pub capacity: u32,
-    peak: u32,
-    refused: u32,
-}
-
-impl Gauge {
-    pub fn new(capacity: usize) -> Self {
-        Self { capacity: capacity as u32, peak: 0, refused: 0 }
-    }
-
-    /// Whether there is room for one more beside `used`.
-    pub fn admit(&mut self, used: usize) -> bool {
-        let fits = used < self.capacity as usize;
-        if fits {
-            self.peak = self.peak.max(used as u32 + 1);
-        } else {
-            self.refuse();
-        }
-        fits
-    }
-
-    pub fn refuse(&mut self) {
-        self.refused = self.refused.saturating_add(1);
-    }
 }
 
 impl World {

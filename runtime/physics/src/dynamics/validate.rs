@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use super::contact::{Contact, Pair};
-use super::numbers::{FAR, STRONGEST, is_unit};
+use super::contact::Contact;
+use super::contacts::Pair;
+use super::numbers::{FAR, STRONGEST, UNCOLOURED, is_unit};
 use super::shape::is_in_range;
-use super::solver::UNCOLOURED;
 use super::store::{Links, NONE};
 use super::{Body, World};
 

@@ -5,8 +5,8 @@ use std::array::from_fn;
 use glam::Vec2;
 
 use super::{Convex, Form, MAX_CORNERS};
+use crate::hull::hull_into;
 use crate::math::{Limit, direction, outward};
-use crate::outline::hull_into;
 
 impl Convex {
     pub fn circle(centre: Vec2, radius: f32) -> Self {

@@ -8,8 +8,8 @@ use wgpu::{BindingResource, TextureUsages};
 
 use super::plan::BLOOM_LEVEL;
 use crate::layout::{BLOCK_BYTES, Block, Layout};
-use crate::offscreen::texture;
 use crate::pipelines::{self, PICTURE, Pipelines, Recipe, bind_group};
+use crate::textures::texture;
 use crate::upload::{SLOTS, Upload, Writer};
 use crate::{RenderError, shaders};
 

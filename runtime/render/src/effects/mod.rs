@@ -5,19 +5,19 @@ mod full_post;
 mod plan;
 mod targets;
 
-use glam::{UVec2, Vec2};
+use glam::Vec2;
 use tickloft_shared::draw::{
     Blur, DrawList, EffectList, EffectRoom, EffectUse, FrameEffects, ScreenMaterial, Shading, Wave,
 };
 use tickloft_shared::game::Bloom;
 
-use self::filters::{Filters, Reading};
-use self::full_post::FullPost;
+pub(crate) use self::filters::Filters;
+use self::filters::Reading;
+pub(crate) use self::full_post::FullPost;
 pub(crate) use self::plan::{Fill, Pass, Plan};
 pub(crate) use self::targets::Targets;
 use crate::layout::Layout;
 use crate::upload::Writer;
-use crate::{RenderError, Renderer};
 
 #[derive(Default)]
 pub(crate) struct Effects {
@@ -49,53 +49,6 @@ impl Effects {
         if self.plan.room.full_post {
             self.uniforms_at = FullPost::write(writer, list, layout, targets.size());
         }
-    }
-}
-
-impl Renderer {
-    /// Plans the frame's passes on a target of `size`, and makes whatever they need and is not there.
-    pub(crate) fn plan_passes(
-        &mut self,
-        list: &DrawList,
-        layout: &Layout,
-        size: UVec2,
-    ) -> Result<(), RenderError> {
-        let (device, pipelines, effects) = (&self.device, &self.pipelines, &mut self.effects);
-        // Textures that have to grow lose what they hold.
-        let fits = size.cmple(self.targets.size()).all();
-        effects.plan.make(list, layout, self.targets.kept.filter(|_| fits));
-        if effects.plan.uses_textures() {
-            let (size, room) = (size.max(self.targets.size()), effects.plan.room.union(self.targets.room()));
-            self.targets.provide(device, pipelines, size, room)?;
-        }
-        if !effects.plan.readings.is_empty() && effects.filters.is_none() {
-            effects.filters = Some(Filters::new(device, pipelines));
-            self.made += 1;
-        }
-        if effects.plan.room.full_post {
-            let post = effects.full_post.get_or_insert_with(|| FullPost::new(device, pipelines));
-            self.made += u64::from(post.bind(device, pipelines, &self.upload, self.targets.bloom())?);
-            let mut pages = list.effects.now.tables.iter().flatten().map(|table| table.page);
-            if let Some(page) = pages.find(|&page| self.atlas.bind_group(page).is_none()) {
-                return Err(RenderError::PageNotLoaded(page));
-            }
-        }
-        Ok(())
-    }
-
-    /// Checks the materials that cover a frame, and makes what they lack. True if it has any.
-    pub(crate) fn require_screen_materials(&mut self, list: &DrawList) -> Result<bool, RenderError> {
-        let (now, mut any) = (&list.effects.now, false);
-        for material in now.materials.into_iter().chain([now.crossing.and_then(|own| own.material)]).flatten()
-        {
-            if material.block as usize >= list.shading.blocks.len() {
-                return Err(RenderError::BadBatch);
-            }
-            self.require_screen_material(material.shading.material)?;
-            self.materials.check(&self.atlas, material.shading)?;
-            any = true;
-        }
-        Ok(any)
     }
 }
 

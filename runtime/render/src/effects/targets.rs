@@ -6,8 +6,8 @@ use wgpu::{BindingResource, TextureFormat, TextureUsages};
 
 use super::plan::{BLOOM_LEVEL, Kept, Surface};
 use crate::RenderError;
-use crate::offscreen::texture;
 use crate::pipelines::{Pipelines, bind_group};
+use crate::textures::texture;
 
 /// Every GLES 3.0 GPU draws to it and filters it. It is as small as 8-bit colour, with four times the steps for the
 /// dim rim of a glow.

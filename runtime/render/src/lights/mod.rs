@@ -13,10 +13,10 @@ use wgpu::{
     TextureUsages, TextureView, vertex_attr_array,
 };
 
+use crate::frame::{Frame, confine};
 use crate::layout::Block;
-use crate::offscreen::texture;
-use crate::passes::{Frame, confine};
 use crate::pipelines::{Pipelines, Recipe, TABLE, bind_group, layout};
+use crate::textures::texture;
 use crate::upload::{Slot, Writer};
 use crate::{FORMAT, RenderError, shaders};
 

@@ -1,9 +1,8 @@
 //! Takes the world's instances in the order of drawing, and cuts batches. Long runs go straight to the GPU's buffer.
 
-use tickloft_shared::draw::{Batch, DrawList, Geometry, Instance, TileGrid, TileSpan, Viewport};
+use tickloft_shared::draw::{Batch, DrawList, Geometry, Instance, Shading, TileGrid, TileSpan, Viewport};
 use tickloft_shared::ids::PageId;
 
-use super::shading::Shaded;
 use crate::core::probe::Probe;
 use crate::scene::level::Level;
 
@@ -12,6 +11,14 @@ use crate::scene::level::Level;
 pub(super) const RUN: usize = 128;
 /// A shorter run is not worth a call.
 const WORTH_SENDING: usize = 32;
+
+/// How some instances are shaded.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Shaded {
+    pub shading: Shading,
+    /// A place among the list's blocks.
+    pub block: u32,
+}
 
 /// Cuts plain sprites into batches.
 pub(super) struct Cutter {

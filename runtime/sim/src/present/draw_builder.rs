@@ -16,12 +16,12 @@ use super::shading::sprites::SortedSprites;
 use super::shading::widgets::WidgetShading;
 use super::shapes::{ShapeView, Shapes};
 use super::sort::Deferred;
-use super::sprites::{self, Extractor};
+use super::sprites::Extractor;
 use super::tiles::{Tiles, Viewer};
 use super::transition::{self, Arrival};
 use super::widget_cameras::{Shown, WidgetCameras};
 use super::widgets::{self, ClipRegion};
-use super::{LayerView, chains, controls, glyphs, particles, screen, shading};
+use super::{LayerView, chains, controls, glyphs, particles, pictures, screen, shading};
 use super::{blurs, screen_materials};
 use crate::core::entity::EntityRow;
 use crate::core::pool::PoolUse;
@@ -77,7 +77,7 @@ impl DrawBuilder {
         let sprites: usize = level
             .prefabs
             .iter()
-            .map(|prefab| prefab.budget.capacity as usize * sprites::most_instances(prefab))
+            .map(|prefab| prefab.budget.capacity as usize * pictures::most_instances(prefab))
             .sum();
         let others =
             effects.particles.capacity() + effects.texts.most_instances() + effects.chains.most_instances();
@@ -97,8 +97,13 @@ impl DrawBuilder {
         list.world_batches.reserve_exact(list.world_batches.capacity() + 2 * list.tiles.grids.capacity());
         let mut extractor = Extractor::new(level);
         let shapes = Shapes::new(level, effects, &mut list, &mut extractor.sorter);
-        let widget_shading =
-            shading::make_room(level, effects.particles.capacity(), labels.most_instances, &mut list);
+        let widget_shading = shading::make_room(
+            level,
+            effects.particles.capacity(),
+            labels.most_instances,
+            widgets::most_instances(level),
+            &mut list,
+        );
         // After every program has been added.
         let lights = Lights::new(level, &mut list);
         let cameras = WidgetCameras::new(level);

@@ -11,6 +11,7 @@ mod labels;
 mod lights;
 mod painter;
 mod particles;
+mod pictures;
 mod screen;
 mod screen_materials;
 mod shading;
@@ -28,7 +29,7 @@ use camera::DrawnCamera;
 pub(crate) use draw_builder::DrawBuilder;
 pub use draw_builder::ToolView;
 use glam::Vec2;
-pub(crate) use sprites::sprite_box;
+pub(crate) use pictures::sprite_box;
 pub(crate) use transition::Arrival;
 
 use crate::core::math::Rect;

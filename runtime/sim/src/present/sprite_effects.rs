@@ -5,7 +5,7 @@ use tickloft_shared::draw::{Instance, with_glow};
 use tickloft_shared::ids::FrameId;
 use tickloft_shared::pack::Frame;
 
-use super::sprites::{most_instances, stretched};
+use super::pictures::{most_instances, stretched};
 use crate::core::math::{Angle, MinMax};
 use crate::core::pose::Pose;
 use crate::scene::World;

@@ -1,6 +1,7 @@
 //! The data of a loaded scene. [`level`] is constant; [`entities`] and [`state`] are saved and hashed; [`effects`] is
 //! presentation. A [`World`] borrows them all for a frame. No system lives here.
 
+mod bodies;
 mod compound_index;
 mod compound_proxy;
 mod console;

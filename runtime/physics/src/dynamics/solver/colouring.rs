@@ -1,11 +1,9 @@
 //! Graph colouring. No two constraints of a colour share a dynamic body, so four of them can be solved at once.
 
 use super::bodies::{Bodies, STILL_ROWS};
+use crate::dynamics::numbers::{COLOURS, UNCOLOURED};
 use crate::dynamics::store::{Account, Fixed, NONE};
 
-const COLOURS: u8 = 24;
-/// What finds no free colour is solved alone.
-pub const UNCOLOURED: u8 = COLOURS;
 /// Constraints between two dynamic bodies take the low colours, and the rest the high ones. Those are solved last,
 /// so the ground has the last word.
 const BETWEEN_BODIES: u32 = (1 << (COLOURS - 4)) - 1;

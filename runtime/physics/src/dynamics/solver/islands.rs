@@ -1,7 +1,7 @@
 //! Finds which islands may sleep, by union-find over the constraints of the step.
 
 use super::Solver;
-use crate::dynamics::sleep::TIME_TO_SLEEP;
+use crate::dynamics::numbers::TIME_TO_SLEEP;
 use crate::dynamics::store::Slots;
 use crate::dynamics::{Body, Joint};
 

@@ -14,7 +14,6 @@ mod restitution;
 mod softness;
 
 pub(super) use bodies::rotation_by;
-pub(super) use colouring::UNCOLOURED;
 pub(super) use joints::Layout;
 pub(super) use softness::Timing;
 use wide::f32x4;

@@ -5,9 +5,7 @@ use std::ops::{Index, IndexMut};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Account, Bits, Fixed};
-use crate::dynamics::state::{Listed, StateReader, StateWriter};
-use crate::dynamics::usage::Gauge;
+use super::{Account, Bits, Fixed, Gauge, Listed, StateReader, StateWriter};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Handle {

@@ -11,7 +11,7 @@ use crate::core::entity::EntityRow;
 use crate::core::math::{MinMax, Rect};
 use crate::core::pose::Pose;
 use crate::present::LayerView;
-use crate::present::sprites::{picture_pose, stretched};
+use crate::present::pictures::{picture_pose, stretched};
 use crate::scene::World;
 
 #[derive(Clone, Copy, Default)]

@@ -17,6 +17,7 @@ use tickloft_shared::pack::Pack;
 
 use self::masks::DrawnMask;
 use super::batcher::Batcher;
+pub(super) use super::batcher::Shaded;
 use super::camera::DrawnCamera;
 use super::{LayerView, sprite_effects};
 use crate::core::entity::EntityRow;
@@ -28,14 +29,6 @@ use crate::systems::values;
 
 /// Materials' time starts again from 0 after this many seconds, up to which an `f32` holds a quarter of a millisecond.
 const TIME_PERIOD: f64 = 3600.0;
-
-/// How some instances are shaded.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Shaded {
-    pub shading: Shading,
-    /// A place among the list's blocks.
-    pub block: u32,
-}
 
 impl Shaded {
     /// Adds a block to the list, with the reach that the material asks for.

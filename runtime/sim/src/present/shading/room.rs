@@ -6,14 +6,15 @@ use tickloft_shared::draw::{DrawList, GeometryKind, Program};
 use tickloft_shared::game::{EnginePool, Material};
 
 use super::widgets::{self, WidgetShading};
-use crate::present::{self, sprites};
+use crate::present::pictures;
 use crate::scene::level::Level;
 
-/// Call it when the list has room for all else. `particles` and `labels` are the most instances of those.
+/// Call it when the list has room for all else. The counts are the most instances of particles, labels and widgets.
 pub(in crate::present) fn make_room(
     level: &Level,
     particles: usize,
     labels: usize,
+    of_widgets: usize,
     list: &mut DrawList,
 ) -> WidgetShading {
     let (materials, mut programs) = (&level.materials, BTreeSet::new());
@@ -26,7 +27,7 @@ pub(in crate::present) fn make_room(
         let capacity = prefab.budget.capacity as usize;
         if prefab.sprite.exists() {
             programs.extend(pool.possible.iter().map(|&material| (GeometryKind::Sprites, material)));
-            instances += capacity * sprites::most_instances(prefab);
+            instances += capacity * pictures::most_instances(prefab);
             blocks += capacity;
         }
         if pool.is_maskable && (prefab.label.exists() || prefab.bar.exists()) {
@@ -68,7 +69,7 @@ pub(in crate::present) fn make_room(
         // A widget that is dragged is drawn a second time.
         let nodes = 2 * level.trees.iter().map(|tree| tree.nodes.len()).sum::<usize>();
         shading.stretches.reserve_exact(nodes * widgets::MOST_STRETCHES);
-        instances += present::widgets::most_instances(level);
+        instances += of_widgets;
         blocks += nodes * widgets::MOST_BLOCKS;
     }
 

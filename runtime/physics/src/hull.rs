@@ -2,8 +2,6 @@
 
 use glam::Vec2;
 
-use super::turn;
-
 /// The hull's corners in positive winding, with none that lies on an edge. Points that are not finite are left out.
 pub fn convex_hull(points: &[Vec2]) -> Vec<Vec2> {
     let mut sorted: Vec<Vec2> = points.iter().copied().filter(|point| point.is_finite()).collect();
@@ -31,4 +29,10 @@ pub(crate) fn hull_into<'a>(points: &mut [Vec2], room: &'a mut [Vec2]) -> &'a [V
     }
     let is_one_point = total > 0 && points[0] == points[total - 1];
     &room[..if is_one_point { 1 } else { count.min(total) }]
+}
+
+/// Twice the signed area of a triangle. In double precision the products are exact for corners of like size.
+pub(crate) fn turn(a: Vec2, b: Vec2, c: Vec2) -> f64 {
+    let [[ax, ay], [bx, by], [cx, cy]] = [a, b, c].map(|point| point.to_array().map(f64::from));
+    (bx - ax) * (cy - ay) - (by - ay) * (cx - ax)
 }
