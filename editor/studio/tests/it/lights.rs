@@ -159,7 +159,7 @@ fn a_torch_in_a_wall_lights_its_face_and_its_room_and_leaks_nowhere() {
     assert!(at(60, 45) > 150 && at(120, 45) > 150 && at(130, 99) > 200, "the walls' faces");
     assert!(at(88, 140) > 100, "through the hole");
     let outside = |x: u32, y: u32| {
-        y < 29 || x < 13 || x > 211 || y < 45 && x > 163 || y > 115 && !(60..116).contains(&x)
+        y < 29 || !(13..=211).contains(&x) || y < 45 && x > 163 || y > 115 && !(60..116).contains(&x)
     };
     assert!(seen.enumerate_pixels().all(|(x, y, pixel)| !outside(x, y) || pixel[0] == 0));
 }

@@ -51,7 +51,7 @@ impl PieceTree {
     }
 
     fn root(&self) -> Option<Node> {
-        (!self.pieces.is_empty()).then(|| Node(0, 0..self.pieces.len()))
+        (!self.pieces.is_empty()).then_some(Node(0, 0..self.pieces.len()))
     }
 
     fn measure(&mut self, node: Node) -> Rect {

@@ -149,7 +149,10 @@ impl Chaos {
                 }
             }
             9..12 => world.destroy_body(body),
-            12 | 13 => _ = world.create_joint(&self.joint(Some(other).filter(|_| self.seed % 4 > 0), body)),
+            12 | 13 => {
+                _ = world
+                    .create_joint(&self.joint(Some(other).filter(|_| !self.seed.is_multiple_of(4)), body))
+            }
             14 => world.destroy_joint(joint),
             15 => world.set_joint(joint, &self.joint(None, body)),
             16 => _ = world.add_shape(body, self.geometry(), self.surface()),

@@ -42,7 +42,7 @@ fn cuts((a, b): (Vec2, Vec2), at: Vec2, is_capsule: bool) -> bool {
 
 /// A star-shaped outline, often concave, at least 30 px from the origin.
 fn rock() -> impl Strategy<Value = Vec<Vec2>> {
-    (0.0..6.28f32, 65.0..110.0f32, prop::collection::vec(6.0..35.0f32, 3..9)).prop_map(
+    (0.0..std::f32::consts::TAU, 65.0..110.0f32, prop::collection::vec(6.0..35.0f32, 3..9)).prop_map(
         |(bearing, far, radii)| {
             let turn = std::f32::consts::TAU / radii.len() as f32;
             let corner = |(nth, radius): (usize, &f32)| {

@@ -74,8 +74,8 @@ fn a_tile_blocks_its_own_shape_in_all_eight_ways() {
     }"#;
     let probes =
         [(2.0, 2.0), (14.0, 2.0), (2.0, 14.0), (14.0, 14.0), (10.0, 6.0), (6.0, 10.0)].map(Vec2::from);
-    let shapes: [(u32, fn(Vec2) -> bool); 2] =
-        [(3, |at| at.x < 4.0 || at.y > 8.0), (4, |at| at.y > 16.0 - 0.5 * at.x)];
+    type Covers = fn(Vec2) -> bool;
+    let shapes: [(u32, Covers); 2] = [(3, |at| at.x < 4.0 || at.y > 8.0), (4, |at| at.y > 16.0 - 0.5 * at.x)];
     for (tile, holds) in shapes {
         for flips in ["", "h", "v", "hv", "d", "hd", "vd", "hvd"] {
             let inside = |mut at: Vec2| {
