@@ -115,7 +115,8 @@ impl DrawnCamera {
         // opens between them. Downwards, which is the way that ties fall.
         let reach = (self.view.min.abs().max(self.view.max.abs()) + offset.abs()).max_element();
         let grain = ((reach as u32).clamp(1 << 10, 1 << 16).next_power_of_two() as f32) * 2.0 * f32::EPSILON;
-        Some(((offset * pixels).round() / pixels / grain).floor() * grain)
+        // Ties go one way on both sides of the origin, so that a shift of the world moves nothing.
+        Some(((offset * pixels + 0.5).floor() / pixels / grain).floor() * grain)
     }
 
     /// Whether [`Self::carry`] can be anything but zero.

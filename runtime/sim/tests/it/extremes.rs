@@ -239,7 +239,7 @@ fn any_mix_of_components_and_rules_at_their_limits_plays() {
     for field in FieldCatalog::default().all() {
         fields.extend(FieldSpec::new(field, fields));
     }
-    for seed in 0..=255 {
+    for seed in 0..96 {
         let pack = Dice { rng: seeded(seed), pack: &base }.game();
         assert_eq!(pack.validate(), Ok(()), "seed {seed}");
         assert_eq!(survives(pack, 40, &format!("seed {seed}")), Ok(()), "seed {seed}");

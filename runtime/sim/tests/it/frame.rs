@@ -94,8 +94,11 @@ fn a_step_reports_its_lines_in_their_order() {
     let mut lines = Lines(Vec::new());
     runner().step_frame(&mut lines);
     let missing: Vec<_> = Line::all().filter(|line| !lines.0.contains(&line.index())).collect();
-    use Line::{BodiesIn, BodiesOut, Hooks, Labels, Physics, Plugins, Scripts};
-    assert_eq!(missing, [Scripts, BodiesIn, Physics, BodiesOut, Plugins, Hooks, Labels]);
+    use Line::{BodiesIn, BodiesOut, Cameras, Hooks, Labels, Lights, Physics, Plugins, Scripts, Shadows};
+    assert_eq!(
+        missing,
+        [Scripts, BodiesIn, Physics, BodiesOut, Plugins, Hooks, Lights, Shadows, Labels, Cameras]
+    );
     assert!(lines.0[..Line::Apply.index() - 4].is_sorted());
 }
 

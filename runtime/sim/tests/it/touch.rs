@@ -37,7 +37,7 @@ fn a_tap_reaches_the_topmost_listener_as_drawn_or_else_the_scene() {
         entity(2, (110, 100), "Sprite"),
         entity(3, (120, 100), "Sprite"),
         entity(4, (300, 110), r#"Sprite(layer: "crowd")"#),
-        entity(5, (300, 100), r#"Sprite(layer: "crowd", order: 9)"#),
+        entity(5, (300, 100), r#"Sprite(layer: "crowd")"#),
         entity(6, (300, 80), "Sprite(order: 99)"),
         slot(100, 100),
         slot(500, 100),

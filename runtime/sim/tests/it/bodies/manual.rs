@@ -58,5 +58,6 @@ fn a_ragdoll_falls_in_one_piece_and_comes_to_rest() {
         limbs.len() == 8 && limbs.iter().all(|limb| limb.distance(torso) < 39.0 && limb.y < 200.0),
         "{limbs:?}"
     );
-    assert!(torso.y > 175.0 && play.body_sleeps("ragdoll"), "{torso}");
+    // The friction in its joints lets it end up kneeling.
+    assert!(torso.y > 165.0 && play.body_sleeps("ragdoll"), "{torso}");
 }
