@@ -243,10 +243,26 @@ impl Shove<'_> {
         });
     }
 
+    /// Carries a mover along with its ground, and says whether that worked. It does not for one that is only wedged against
+    /// the solid's side: a slanted wall would steer it into the solid.
+    fn ride_on(&mut self, solid: &Obstacle) -> bool {
+        let (before, from) = (self.ride.moved, self.here());
+        self.carry(solid.moved);
+        let is_in = |rect: Rect, body: Rect| rect.meets(body.shrunk(Vec2::splat(SHALLOW)));
+        let is_swallowed = !solid.one_way
+            && is_in(solid.rect, self.here())
+            && !is_in(solid.rect.moved(-solid.moved), from)
+            && upright_push(solid, self.here()).is_none();
+        if is_swallowed {
+            self.ride.moved = before;
+        }
+        !is_swallowed
+    }
+
     fn by_upright(&mut self, solid: &Obstacle, is_ground: bool) {
-        if is_ground {
-            self.carry(solid.moved);
-        } else if let Some((normal, depth)) = upright_push(solid, self.here()) {
+        if !(is_ground && self.ride_on(solid))
+            && let Some((normal, depth)) = upright_push(solid, self.here())
+        {
             if normal.y < 0.0 {
                 self.ride.lifted_by = Some(Floor::of(solid));
             }
