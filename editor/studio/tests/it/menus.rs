@@ -126,7 +126,7 @@ fn every_menu_of_the_showcase_works_by_touch_on_every_shape_of_screen() {
         assert_eq!(visit.games[0].quality(), Quality::Low);
         let top = visit.tap("Zurück").tap("Mitwirkende").widget("credits").min.y;
         assert!(visit.swipe("credits", -far * Vec2::Y).widget("credits").min.y < top);
-        visit.tap("Zurück").tap("Level").tap("14");
+        visit.tap("Zurück").tap("Level").tap("15");
         assert!(visit.scene() == "title" && !visit.widget("30").in_view);
         assert!(visit.swipe("list", -far * Vec2::Y).widget("30").in_view);
         assert_eq!(visit.swipe("list", far * Vec2::Y).tap("Verlies").scene(), "dungeon");
