@@ -114,10 +114,14 @@ impl Facts {
     fn of_scripts(&mut self) {
         for native in Native::ALL.iter().map(|native| native.signature()) {
             let needed = native.parameters.iter().filter(|parameter| parameter.fallback.is_none()).count();
-            self.say(format!("fn {} needs {needed} -> {:?}", native.name, native.result));
+            // A parameter that a call had to give may gain a default.
+            for needed in needed..=native.parameters.len() {
+                self.say(format!("fn {} needs {needed} -> {:?}", native.name, native.result));
+            }
             for (at, parameter) in native.parameters.iter().enumerate() {
                 let name = format!("fn {} {at} {}", native.name, parameter.name);
                 self.say(format!("{name}: {:?} = {:?}", parameter.ty, parameter.fallback));
+                self.say(format!("{name}: {:?} = None", parameter.ty));
                 if parameter.range.max < f64::MAX {
                     self.range(&name, parameter.range);
                 }
