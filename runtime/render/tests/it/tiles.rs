@@ -112,7 +112,7 @@ fn a_frame_uploads_its_spans_and_what_changed_and_creates_nothing() {
             });
             assert_eq!(counts.engine, 0);
         }
-        assert_eq!((bytes, renderer.resources_made()), ([1280, 1280 + 128, 1280], made));
+        assert_eq!((bytes, renderer.resources_made()), ([2304, 2304 + 128, 2304], made));
         assert_drawn_right(renderer, &list);
 
         list.tiles.spans.pop();
