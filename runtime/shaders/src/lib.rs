@@ -74,6 +74,7 @@ impl Variant {
     pub fn text(self) -> String {
         let Self { input, lit, shaded } = self;
         let parts = [
+            (true, include_str!("view.wgsl")),
             (input != Input::Screen, include_str!("program.wgsl")),
             (true, include_str!("page.wgsl")),
             (matches!(input, Input::Sprites | Input::Tiles), include_str!("quad.wgsl")),

@@ -1,7 +1,7 @@
 // Draws the light map: its colour holds all points and cones, and its alpha the sun's shadows. A second target, for
 // normal maps, holds how much of that light comes from the right, the left, below and above.
 
-// The world's block of uniforms, as program.wgsl has it.
+// The world's block of uniforms, as view.wgsl has it.
 struct View {
     center: vec4f,
     others: array<vec4f, 5>,

@@ -1,21 +1,4 @@
-// What every program that draws a batch has: the view, what passes between its two stages, and its fragment shader.
-
-struct View {
-    center: vec2f,
-    clip_from_units: vec2f,
-    units_per_pixel: f32,
-    // These are for materials. Each `a_from_b` is a scale and an offset.
-    time: f32,
-    screen_from_units: vec4f,
-    behind_from_screen: vec4f,
-    behind_limits: vec4f,
-    previous_from_screen: vec4f,
-#if LIT
-    lighting: Lighting,
-#endif
-}
-
-@group(0) @binding(0) var<uniform> view: View;
+// What every program that draws a batch has: what passes between its two stages, and its fragment shader.
 
 // GLES 3.0 has 15 locations. The geometry has 0 to 5, light 6 and 7, and a material the rest.
 struct Corner {

@@ -1,18 +1,5 @@
 // Hands each pixel of the whole picture to a material.
 
-// The start of `View` in program.wgsl.
-struct View {
-    center: vec2f,
-    clip_from_units: vec2f,
-    units_per_pixel: f32,
-    time: f32,
-    screen_from_units: vec4f,
-    behind_from_screen: vec4f,
-    behind_limits: vec4f,
-    previous_from_screen: vec4f,
-}
-
-@group(0) @binding(0) var<uniform> view: View;
 @group(1) @binding(0) var source: texture_2d<f32>;
 @group(1) @binding(1) var source_sampler: sampler;
 @group(2) @binding(0) var left_scene: texture_2d<f32>;
