@@ -72,7 +72,7 @@ fn bar(panel: egui::Panel, margin: Margin) -> egui::Panel {
     panel
         .resizable(false)
         .show_separator_line(false)
-        .frame(Frame::new().fill(theme::BACKDROP).inner_margin(margin))
+        .frame(Frame::new().fill(theme::backdrop()).inner_margin(margin))
 }
 
 pub fn top(ui: &mut Ui, cx: &mut Context) {
@@ -103,7 +103,7 @@ pub fn top(ui: &mut Ui, cx: &mut Context) {
         let transport = Rect::from_center_size(whole.center(), vec2(4.0 * 26.0 + 3.0 * 2.0, 26.0));
         let transport =
             transport.translate(vec2((menus_end + 2.0 * theme::GAP - transport.left()).max(0.0), 0.0));
-        let fill = if cx.runs.is_playing() { theme::PRIMARY } else { theme::CONTROL };
+        let fill = if cx.runs.is_playing() { theme::primary() } else { theme::control() };
         ui.painter().rect_filled(transport.expand(1.0), 5, fill);
         widgets::within(ui, transport, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -142,7 +142,7 @@ pub fn status(ui: &mut Ui, features: &Features, cx: &mut Context) {
                 cx.shell.reveal(Panel::Problems);
             }
             match cx.history.is_unsaved() {
-                true => ui.colored_label(theme::WARNING, "Unsaved edits"),
+                true => ui.colored_label(theme::warning(), "Unsaved edits"),
                 false => ui.weak("Saved"),
             };
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
@@ -199,7 +199,7 @@ pub fn cards(ctx: &egui::Context, features: &mut Features, cx: &mut Context) {
             card.show(ui, |ui| {
                 ui.label(widgets::bold("Baking"));
                 ui.weak(format!("{}: {} of {}", stage.label, stage.done, stage.total));
-                ui.add(ProgressBar::new(stage.share).desired_height(4.0).fill(theme::ACCENT));
+                ui.add(ProgressBar::new(stage.share).desired_height(4.0).fill(theme::accent()));
             });
         }
         for task in cx.tasks.running().iter().filter(|task| task.started.elapsed() >= CARD_DELAY) {
@@ -220,7 +220,7 @@ pub fn cards(ctx: &egui::Context, features: &mut Features, cx: &mut Context) {
                     ui.add(
                         ProgressBar::new(done as f32 / total.max(1) as f32)
                             .desired_height(4.0)
-                            .fill(theme::ACCENT),
+                            .fill(theme::accent()),
                     );
                 }
             });

@@ -150,7 +150,7 @@ impl Behavior<Panel> for DockBehavior<'_> {
         features.show(*panel, ui, cx);
         self.0.route_requests();
         if self.0.cx.shell.focused == *panel {
-            ui.painter().hline(whole.x_range(), whole.top() + 0.5, Stroke::new(1.0, theme::ACCENT));
+            ui.painter().hline(whole.x_range(), whole.top() + 0.5, Stroke::new(1.0, theme::accent()));
         }
         UiResponse::None
     }
@@ -209,7 +209,7 @@ impl Behavior<Panel> for DockBehavior<'_> {
     }
 
     fn tab_bar_color(&self, _: &Visuals) -> Color32 {
-        theme::BACKDROP
+        theme::backdrop()
     }
 
     fn tab_outline_stroke(&self, _: &Visuals, _: &Tiles<Panel>, _: TileId, _: &TabState) -> Stroke {
@@ -221,6 +221,6 @@ impl Behavior<Panel> for DockBehavior<'_> {
     }
 
     fn tab_text_color(&self, _: &Visuals, _: &Tiles<Panel>, _: TileId, state: &TabState) -> Color32 {
-        if state.active { theme::STRONG } else { theme::WEAK }
+        if state.active { theme::strong() } else { theme::weak() }
     }
 }

@@ -210,6 +210,6 @@ impl eframe::App for Editor {
 
     /// Clears to the panels' colour, so that they need paint no background, which without a GPU takes most of a frame.
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
-        theme::PANEL.to_normalized_gamma_f32()
+        theme::panel().to_normalized_gamma_f32()
     }
 }

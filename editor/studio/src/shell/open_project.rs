@@ -38,7 +38,7 @@ impl OpenProject {
         let (room, frame) =
             (ui.available_rect_before_wrap(), Frame::new().inner_margin(Margin::symmetric(4, 0)));
         for edge in [room.with_max_x(room.left() + 4.0), room.with_min_x(room.right() - 4.0)] {
-            ui.painter().rect_filled(edge, 0, theme::BACKDROP);
+            ui.painter().rect_filled(edge, 0, theme::backdrop());
         }
         CentralPanel::no_frame().frame(frame).show(ui, |ui| dock.show(ui, self));
         bars::cards(ui.ctx(), &mut self.features, &mut self.cx);

@@ -95,9 +95,16 @@ impl Dialog for Palette {
                     let (glyph, detail) = entry.look(ui);
                     let row =
                         Row { height: 26.0, margins: (28.0, 110.0), ..Row::new(entry.name(), at == self.at) };
-                    let row = row.with_icon(ui, glyph, theme::WEAK);
+                    let row = row.with_icon(ui, glyph, theme::weak());
                     let end = row.rect.with_max_x(row.rect.right() - 12.0);
-                    widgets::paint_text(ui, end, Align2::RIGHT_CENTER, &detail, theme::small(), theme::WEAK);
+                    widgets::paint_text(
+                        ui,
+                        end,
+                        Align2::RIGHT_CENTER,
+                        &detail,
+                        theme::small(),
+                        theme::weak(),
+                    );
                     if at == self.at && (up || down || field.changed()) {
                         row.scroll_to_me(None);
                     }

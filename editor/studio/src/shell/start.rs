@@ -52,7 +52,7 @@ impl StartPage {
     /// Returns the project that the user wants opened.
     pub fn show(&mut self, ui: &mut Ui, recent: &mut Recent) -> Option<PathBuf> {
         let mut wanted = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
-        CentralPanel::no_frame().frame(Frame::new().fill(theme::BACKDROP)).show(ui, |ui| {
+        CentralPanel::no_frame().frame(Frame::new().fill(theme::backdrop())).show(ui, |ui| {
             let room = ui.available_size();
             let margin = vec2((room.x - WIDTH) / 2.0, (room.y - HEIGHT) * 0.4).max(vec2(16.0, 16.0));
             let page =
@@ -73,7 +73,7 @@ impl StartPage {
                 if let Some(error) = &self.error {
                     ui.add_space(12.0);
                     ui.spacing_mut().item_spacing.x = theme::GAP;
-                    widgets::message(ui, Icon::CircleX, theme::ERROR, error);
+                    widgets::message(ui, Icon::CircleX, theme::error(), error);
                 }
             });
         });
@@ -87,7 +87,7 @@ impl StartPage {
             self.mark.iter().for_each(|mark| egui::Image::new(mark).paint_at(ui, rect));
             ui.add_space(theme::GAP);
             ui.vertical(|ui| {
-                ui.label(RichText::new("Tickloft").font(theme::bold(28.0)).color(theme::STRONG));
+                ui.label(RichText::new("Tickloft").font(theme::bold(28.0)).color(theme::strong()));
                 ui.weak("Design a level, run it on a phone, and watch its frame times live.");
             });
         });
@@ -159,11 +159,11 @@ impl StartPage {
 }
 
 fn column<R>(ui: &mut Ui, width: f32, title: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let card = widgets::card().fill(theme::PANEL).inner_margin(16).show(ui, |ui| {
+    let card = widgets::card().fill(theme::panel()).inner_margin(16).show(ui, |ui| {
         ui.vertical(|ui| {
             ui.set_width(width - 34.0);
             ui.spacing_mut().item_spacing.x = theme::GAP;
-            ui.label(RichText::new(title).heading().color(theme::STRONG));
+            ui.label(RichText::new(title).heading().color(theme::strong()));
             ui.add_space(theme::GAP);
             contents(ui)
         })
@@ -190,18 +190,18 @@ fn card(
     response
         .widget_info(|| egui::WidgetInfo::selected(egui::Role::RadioButton, true, selected, template.name));
     let (fill, edge) = match (selected, response.hovered() || response.has_focus()) {
-        (true, _) => (theme::SELECTED, theme::ACCENT),
-        (_, true) => (theme::HOVERED, theme::BORDER),
-        _ => (theme::RAISED, theme::BORDER),
+        (true, _) => (theme::selected(), theme::accent()),
+        (_, true) => (theme::hovered(), theme::border()),
+        _ => (theme::raised(), theme::border()),
     };
     ui.painter().rect(rect, 6, fill, (1.0, edge), egui::StrokeKind::Inside);
     let (top, label) = rect.shrink(4.0).split_top_bottom_at_y(rect.bottom() - 28.0);
     match picture {
         Some(picture) => egui::Image::new(picture).corner_radius(theme::RADIUS).paint_at(ui, top),
-        None => widgets::paint_icon(ui, top.center(), Icon::Gamepad2, theme::ACCENT),
+        None => widgets::paint_icon(ui, top.center(), Icon::Gamepad2, theme::accent()),
     }
     let name = wording::capitalised(template.name);
-    widgets::paint_text(ui, label, Align2::CENTER_CENTER, &name, theme::bold(12.5), theme::STRONG);
+    widgets::paint_text(ui, label, Align2::CENTER_CENTER, &name, theme::bold(12.5), theme::strong());
     response.on_hover_text(template.about)
 }
 
@@ -210,11 +210,11 @@ fn recent_row(ui: &mut Ui, name: &str, folder: &Path) -> egui::Response {
     let row = widgets::Row { height: 42.0, ..widgets::Row::new("", false) }.show(ui, Sense::click());
     let text = row.rect.shrink(5.0).with_min_x(row.rect.left() + 36.0).with_max_x(row.rect.right() - 35.0);
     let (glyph, color, about) = match folder.exists() {
-        true => (Icon::Folder, theme::ACCENT, folder.to_string_lossy()),
-        false => (Icon::FolderX, theme::WARNING, format!("Not found: {}", folder.display()).into()),
+        true => (Icon::Folder, theme::accent(), folder.to_string_lossy()),
+        false => (Icon::FolderX, theme::warning(), format!("Not found: {}", folder.display()).into()),
     };
     widgets::paint_icon(ui, row.rect.left_center() + vec2(18.0, 0.0), glyph, color);
-    widgets::paint_text(ui, text, Align2::LEFT_TOP, name, theme::bold(12.5), theme::STRONG);
-    widgets::paint_text(ui, text, Align2::LEFT_BOTTOM, &about, theme::small(), theme::WEAK);
+    widgets::paint_text(ui, text, Align2::LEFT_TOP, name, theme::bold(12.5), theme::strong());
+    widgets::paint_text(ui, text, Align2::LEFT_BOTTOM, &about, theme::small(), theme::weak());
     row.accessible_name(name).on_hover_text(about)
 }

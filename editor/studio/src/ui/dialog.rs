@@ -7,7 +7,7 @@ use super::{theme, widgets};
 use crate::context::requests::Answer;
 
 pub fn heading(ui: &mut Ui, title: &str) {
-    ui.label(RichText::new(title).heading().color(theme::STRONG));
+    ui.label(RichText::new(title).heading().color(theme::strong()));
     ui.add_space(2.0);
 }
 
@@ -31,7 +31,7 @@ pub fn name_field(ui: &mut Ui, text: &mut String, name: &str) -> Response {
 }
 
 pub fn error(ui: &mut Ui, text: &str) {
-    widgets::message(ui, Icon::CircleAlert, theme::ERROR, text);
+    widgets::message(ui, Icon::CircleAlert, theme::error(), text);
 }
 
 /// The last line of a dialog. Enter confirms, unless it is pressing another of the dialog's buttons.
@@ -53,7 +53,7 @@ pub fn buttons(ui: &mut Ui, confirm: &str, enabled: bool, more: impl FnOnce(&mut
 
 pub fn file_list(ui: &mut Ui, files: &[String]) {
     const SHOWN: usize = 6;
-    files.iter().take(SHOWN).for_each(|file| widgets::message(ui, Icon::FileText, theme::WEAK, file));
+    files.iter().take(SHOWN).for_each(|file| widgets::message(ui, Icon::FileText, theme::weak(), file));
     if files.len() > SHOWN {
         ui.weak(format!("and {} more", files.len() - SHOWN));
     }

@@ -35,10 +35,10 @@ pub fn asset(kind: AssetKind) -> Icon {
 /// The icon and the colour of a message's level.
 pub fn level(level: Level) -> (Icon, Color32) {
     match level {
-        Level::Info => (Icon::Info, theme::WEAK),
-        Level::Success => (Icon::CircleCheck, theme::GOOD),
-        Level::Warning => (Icon::TriangleAlert, theme::WARNING),
-        Level::Error => (Icon::CircleX, theme::ERROR),
+        Level::Info => (Icon::Info, theme::weak()),
+        Level::Success => (Icon::CircleCheck, theme::good()),
+        Level::Warning => (Icon::TriangleAlert, theme::warning()),
+        Level::Error => (Icon::CircleX, theme::error()),
     }
 }
 

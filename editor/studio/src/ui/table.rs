@@ -39,7 +39,7 @@ pub fn row<const N: usize>(ui: &mut Ui, columns: &[Column; N], height: f32, stri
 
 pub fn header<const N: usize>(ui: &mut Ui, columns: &[Column; N]) {
     for (column, cell) in columns.iter().zip(row(ui, columns, 18.0, false)) {
-        widgets::paint_text(ui, cell, column.align, column.title, theme::small(), theme::WEAK);
+        widgets::paint_text(ui, cell, column.align, column.title, theme::small(), theme::weak());
         if !column.about.is_empty() {
             ui.interact(cell, ui.make_persistent_id(column.title), Sense::hover())
                 .on_hover_text(column.about);

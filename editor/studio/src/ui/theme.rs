@@ -1,5 +1,9 @@
-//! The editor's one theme: colours by role, type and spacing.
+//! The editor's dark and light themes: colours by role, type and spacing.
+//!
+//! A colour that depends on the theme is a function. The constants are for drawing over the game's art, which is the
+//! same in both.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use eframe::egui::{
@@ -8,38 +12,73 @@ use eframe::egui::{
 };
 use eframe::epaint::text::VariationCoords;
 
-/// Behind and between the panels.
-pub const BACKDROP: Color32 = Color32::from_rgb(0x0f, 0x11, 0x15);
-pub const PANEL: Color32 = Color32::from_rgb(0x1a, 0x1d, 0x23);
-/// Menus, dialogs, cards and section headers.
-pub const RAISED: Color32 = Color32::from_rgb(0x22, 0x26, 0x2e);
-pub const CONTROL: Color32 = Color32::from_rgb(0x2b, 0x30, 0x3a);
-pub const HOVERED: Color32 = Color32::from_rgb(0x38, 0x3f, 0x4c);
-/// Text fields and graphs.
-pub const SUNKEN: Color32 = Color32::from_rgb(0x12, 0x14, 0x19);
-pub const BORDER: Color32 = Color32::from_rgb(0x30, 0x35, 0x40);
+thread_local! {
+    /// An editor draws on one thread, and tests run several editors at once.
+    static IS_LIGHT: Cell<bool> = const { Cell::new(false) };
+}
 
-pub const TEXT: Color32 = Color32::from_rgb(0xd3, 0xd8, 0xe0);
-pub const STRONG: Color32 = Color32::from_rgb(0xf4, 0xf6, 0xfa);
-pub const WEAK: Color32 = Color32::from_rgb(0x8f, 0x97, 0xa6);
+fn themed(dark: u32, light: u32) -> Color32 {
+    let [_, red, green, blue] = if IS_LIGHT.get() { light } else { dark }.to_be_bytes();
+    Color32::from_rgb(red, green, blue)
+}
 
-pub const ACCENT: Color32 = Color32::from_rgb(0x6a, 0xa8, 0xff);
-/// The button that a dialog is for.
-pub const PRIMARY: Color32 = Color32::from_rgb(0x2f, 0x6b, 0xd8);
-/// The button that loses something.
-pub const DANGER: Color32 = Color32::from_rgb(0xb8, 0x3a, 0x40);
-/// Behind a selected row.
-pub const SELECTED: Color32 = Color32::from_rgb(0x25, 0x3f, 0x6a);
+macro_rules! roles {
+    ($($(#[$about:meta])* $role:ident $dark:literal $light:literal;)*) => {
+        $($(#[$about])* pub fn $role() -> Color32 { themed($dark, $light) })*
+    };
+}
+
+// The role, its colour in the dark theme, and its colour in the light one.
+roles! {
+    /// Behind and between the panels.
+    backdrop 0x0f1115 0xdcdfe5;
+    panel 0x1a1d23 0xf3f4f7;
+    /// Menus, dialogs, cards and section headers.
+    raised 0x22262e 0xe9ebf0;
+    control 0x2b303a 0xdadee6;
+    hovered 0x383f4c 0xc9cfda;
+    /// Text fields and graphs.
+    sunken 0x121419 0xffffff;
+    border 0x303540 0xc3c8d2;
+
+    text 0xd3d8e0 0x262b35;
+    strong 0xf4f6fa 0x0c0e13;
+    weak 0x8f97a6 0x565e6d;
+
+    accent 0x6aa8ff 0x1759c4;
+    /// The button that a dialog is for.
+    primary 0x2f6bd8 0x9dc0fa;
+    /// The button that loses something.
+    danger 0xb83a40 0xf5a9ab;
+    /// Behind a selected row.
+    selected 0x253f6a 0xc2d7fa;
+    /// A value that an instance sets in place of its prefab's.
+    overridden 0xc9a2ff 0x7136c9;
+
+    good 0x5fd38d 0x136e3a;
+    warning 0xf2c14e 0x855a00;
+    error 0xff7b7b 0xbb2029;
+
+    code_comment 0x7a8496 0x646d7c;
+    code_number 0xffab70 0xa84800;
+    code_text 0x9bd68a 0x2a701c;
+    code_property 0x72d5dc 0x056b78;
+}
+
+/// The edge of a handle over a picture, and the plate behind a label there.
+pub const INK: Color32 = Color32::from_rgb(0x0f, 0x11, 0x15);
+/// What is under the pointer in a picture, and text on [`INK`].
+pub const CHALK: Color32 = Color32::from_rgb(0xf4, 0xf6, 0xfa);
 /// Round what is selected in a picture. It is warm, to stand out from skies and space.
 pub const OUTLINE: Color32 = Color32::from_rgb(0xff, 0xb0, 0x3b);
-/// A value that an instance sets in place of its prefab's.
-pub const OVERRIDE: Color32 = Color32::from_rgb(0xc9, 0xa2, 0xff);
 /// Lines over a picture that are no part of it.
 pub const GUIDE: Color32 = Color32::from_rgba_premultiplied(0x78, 0x7e, 0x88, 0x90);
 /// Behind a line over a picture, so that it shows on light art.
 pub const SHADE: Color32 = Color32::from_black_alpha(0x70);
 pub const AXIS_X: Color32 = Color32::from_rgb(0xff, 0x6b, 0x6b);
 pub const AXIS_Y: Color32 = Color32::from_rgb(0x7c, 0xdc, 0x6a);
+/// Behind tiles, so that both dark and light ones show.
+pub const BACKING: Color32 = Color32::from_rgb(0x38, 0x3f, 0x4c);
 /// Colliders and areas.
 pub const SHAPE: Color32 = Color32::from_rgb(0x4f, 0xe3, 0xc1);
 /// Paths, ranges and lines that something snaps to.
@@ -47,15 +86,6 @@ pub const ROUTE: Color32 = Color32::from_rgb(0xff, 0x7a, 0xd9);
 /// Joints, and their limits.
 pub const JOINT: Color32 = Color32::from_rgb(0xff, 0xe0, 0x66);
 pub const GRID: Color32 = Color32::from_rgba_premultiplied(0x10, 0x11, 0x13, 0x18);
-
-pub const GOOD: Color32 = Color32::from_rgb(0x5f, 0xd3, 0x8d);
-pub const WARNING: Color32 = Color32::from_rgb(0xf2, 0xc1, 0x4e);
-pub const ERROR: Color32 = Color32::from_rgb(0xff, 0x7b, 0x7b);
-
-pub const CODE_COMMENT: Color32 = Color32::from_rgb(0x7a, 0x84, 0x96);
-pub const CODE_NUMBER: Color32 = Color32::from_rgb(0xff, 0xab, 0x70);
-pub const CODE_TEXT: Color32 = Color32::from_rgb(0x9b, 0xd6, 0x8a);
-pub const CODE_PROPERTY: Color32 = Color32::from_rgb(0x72, 0xd5, 0xdc);
 
 /// Tickloft's mark, as a PNG: a tick under a roof.
 pub const MARK: &[u8] = include_bytes!("mark.png");
@@ -89,8 +119,16 @@ pub fn icons(size: f32) -> FontId {
 /// The fonts apply from the next frame.
 pub fn install(ctx: &egui::Context) {
     ctx.set_fonts(fonts());
+    for theme in [egui::Theme::Light, egui::Theme::Dark] {
+        follow(theme);
+        ctx.style_mut_of(theme, style);
+    }
     ctx.set_theme(egui::Theme::Dark);
-    ctx.style_mut_of(egui::Theme::Dark, style);
+}
+
+/// Makes the colours' functions answer for `theme`.
+pub fn follow(theme: egui::Theme) {
+    IS_LIGHT.set(theme == egui::Theme::Light);
 }
 
 fn fonts() -> FontDefinitions {
@@ -131,34 +169,34 @@ fn style(style: &mut egui::Style) {
     spacing.combo_height = 360.0;
 
     let visuals = &mut style.visuals;
-    visuals.panel_fill = PANEL;
-    visuals.window_fill = RAISED;
-    visuals.window_stroke = Stroke::new(1.0, BORDER);
+    visuals.panel_fill = panel();
+    visuals.window_fill = raised();
+    visuals.window_stroke = Stroke::new(1.0, border());
     visuals.window_corner_radius = CornerRadius::same(8);
     visuals.menu_corner_radius = CornerRadius::same(6);
-    visuals.extreme_bg_color = SUNKEN;
-    visuals.faint_bg_color = RAISED.gamma_multiply(0.5);
-    visuals.weak_text_color = Some(WEAK);
-    visuals.hyperlink_color = ACCENT;
-    visuals.warn_fg_color = WARNING;
-    visuals.error_fg_color = ERROR;
-    visuals.selection.bg_fill = SELECTED;
-    visuals.selection.stroke = Stroke::new(1.0, ACCENT);
+    visuals.extreme_bg_color = sunken();
+    visuals.faint_bg_color = raised().gamma_multiply(0.5);
+    visuals.weak_text_color = Some(weak());
+    visuals.hyperlink_color = accent();
+    visuals.warn_fg_color = warning();
+    visuals.error_fg_color = error();
+    visuals.selection.bg_fill = selected();
+    visuals.selection.stroke = Stroke::new(1.0, accent());
     // A blinking cursor would repaint an idle editor.
     visuals.text_cursor.blink = false;
     let widgets = &mut visuals.widgets;
-    for (widget, fill, text) in [
-        (&mut widgets.noninteractive, PANEL, TEXT),
-        (&mut widgets.inactive, CONTROL, TEXT),
-        (&mut widgets.hovered, HOVERED, STRONG),
-        (&mut widgets.active, SELECTED, STRONG),
-        (&mut widgets.open, HOVERED, STRONG),
+    for (widget, fill, ink) in [
+        (&mut widgets.noninteractive, panel(), text()),
+        (&mut widgets.inactive, control(), text()),
+        (&mut widgets.hovered, hovered(), strong()),
+        (&mut widgets.active, selected(), strong()),
+        (&mut widgets.open, hovered(), strong()),
     ] {
         (widget.bg_fill, widget.weak_bg_fill) = (fill, fill);
-        (widget.bg_stroke, widget.fg_stroke) = (Stroke::NONE, Stroke::new(1.3, text));
+        (widget.bg_stroke, widget.fg_stroke) = (Stroke::NONE, Stroke::new(1.3, ink));
         (widget.corner_radius, widget.expansion) = (CornerRadius::same(RADIUS), 0.0);
     }
     // Check boxes and radio buttons have to show on a dialog too.
-    widgets.inactive.bg_fill = HOVERED;
-    widgets.noninteractive.bg_stroke = Stroke::new(1.0, BORDER);
+    widgets.inactive.bg_fill = hovered();
+    widgets.noninteractive.bg_stroke = Stroke::new(1.0, border());
 }

@@ -34,7 +34,7 @@ pub struct TreeRow<'a> {
 
 impl<'a> TreeRow<'a> {
     pub fn new(text: &'a str, glyph: Icon, depth: u8, selected: bool) -> Self {
-        Self { text, detail: "", look: (glyph, theme::WEAK), depth, selected, folded: None }
+        Self { text, detail: "", look: (glyph, theme::weak()), depth, selected, folded: None }
     }
 
     /// Where its text begins.
@@ -98,7 +98,7 @@ impl<'a> TreeRow<'a> {
 fn small_button(ui: &Ui, row: &Response, rect: Rect, glyph: Icon, name: &str, on: bool) -> bool {
     let response = ui.interact(rect, row.id.with(rect.left() as i32), Sense::CLICK);
     response.widget_info(|| eframe::egui::WidgetInfo::labeled(eframe::egui::Role::Button, true, name));
-    let color = if response.hovered() || on { theme::STRONG } else { theme::WEAK };
+    let color = if response.hovered() || on { theme::strong() } else { theme::weak() };
     widgets::paint_icon(ui, rect.center(), glyph, color);
     response.on_hover_text(name).clicked()
 }
@@ -120,7 +120,7 @@ pub fn held_over(ui: &Ui, row: &Response, between: bool) -> Option<Drop> {
 
 /// Draws the drop indicator, and returns whether the selection was dropped.
 pub fn offer(ui: &Ui, row: &Response, drop: Drop, lead: f32) -> bool {
-    let (rect, stroke) = (row.rect, Stroke::new(1.5, theme::ACCENT));
+    let (rect, stroke) = (row.rect, Stroke::new(1.5, theme::accent()));
     let span = rect.left() + lead - ROW..=rect.right();
     match drop {
         Drop::Before => ui.painter().hline(span, rect.top() + 1.0, stroke),

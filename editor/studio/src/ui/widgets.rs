@@ -18,7 +18,7 @@ pub fn paint_icon(ui: &Ui, center: Pos2, icon: Icon, color: Color32) {
 }
 
 pub fn bold(text: impl Into<String>) -> RichText {
-    RichText::new(text).font(theme::bold(12.5)).color(theme::STRONG)
+    RichText::new(text).font(theme::bold(12.5)).color(theme::strong())
 }
 
 /// A square button with an icon, and no tooltip yet.
@@ -27,9 +27,9 @@ pub fn tool(ui: &mut Ui, glyph: Icon, name: &str, on: bool) -> Response {
     response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), on, name));
     let lit = response.hovered() || response.has_focus();
     if on || lit {
-        ui.painter().rect_filled(rect, theme::RADIUS, if on { theme::SELECTED } else { theme::HOVERED });
+        ui.painter().rect_filled(rect, theme::RADIUS, if on { theme::selected() } else { theme::hovered() });
     }
-    paint_icon(ui, rect.center(), glyph, if on || lit { theme::STRONG } else { theme::TEXT });
+    paint_icon(ui, rect.center(), glyph, if on || lit { theme::strong() } else { theme::text() });
     response
 }
 
@@ -43,12 +43,12 @@ pub fn button(ui: &mut Ui, glyph: Icon, text: &str) -> Response {
 
 /// The button that a dialog or a page is for.
 pub fn primary(ui: &mut Ui, text: &str, enabled: bool) -> Response {
-    ui.add_enabled(enabled, Button::new(bold(text)).fill(theme::PRIMARY).min_size(vec2(72.0, 0.0)))
+    ui.add_enabled(enabled, Button::new(bold(text)).fill(theme::primary()).min_size(vec2(72.0, 0.0)))
 }
 
 /// The button for a destructive action.
 pub fn danger(ui: &mut Ui, text: &str) -> Response {
-    ui.add(Button::new(bold(text)).fill(theme::DANGER).min_size(vec2(72.0, 0.0)))
+    ui.add(Button::new(bold(text)).fill(theme::danger()).min_size(vec2(72.0, 0.0)))
 }
 
 /// A line of a menu. True if it was chosen.
@@ -58,7 +58,7 @@ pub fn menu_button(ui: &mut Ui, glyph: Icon, text: &str) -> bool {
 
 pub fn combo(id: &'static str) -> egui::ComboBox<'static> {
     egui::ComboBox::from_id_salt(id)
-        .icon(|ui, rect, _, _| paint_icon(ui, rect.center(), Icon::ChevronDown, theme::WEAK))
+        .icon(|ui, rect, _, _| paint_icon(ui, rect.center(), Icon::ChevronDown, theme::weak()))
 }
 
 pub fn text_field(ui: &mut Ui, text: &mut String, name: &str, hint: &str, width: f32) -> Response {
@@ -128,15 +128,15 @@ impl<'a> Row<'a> {
             return response;
         }
         if self.selected || response.contains_pointer() || response.has_focus() {
-            let fill = if self.selected { theme::SELECTED } else { theme::CONTROL };
+            let fill = if self.selected { theme::selected() } else { theme::control() };
             ui.painter().rect_filled(rect, theme::RADIUS, fill);
         }
         let mut room =
             rect.with_min_x(rect.left() + self.margins.0).with_max_x(rect.right() - self.margins.1);
-        let color = if self.selected { theme::STRONG } else { theme::TEXT };
+        let color = if self.selected { theme::strong() } else { theme::text() };
         room.min.x += paint_text(ui, room, Align2::LEFT_CENTER, self.text, theme::body(), color) + GAP;
         if room.width() > ROW {
-            paint_text(ui, room, Align2::LEFT_CENTER, self.detail, theme::small(), theme::WEAK);
+            paint_text(ui, room, Align2::LEFT_CENTER, self.detail, theme::small(), theme::weak());
         }
         response
     }
@@ -161,7 +161,7 @@ pub fn empty_state(ui: &mut Ui, glyph: Icon, title: &str, advice: &str, buttons:
     ui.vertical_centered(|ui| {
         ui.add_space(((ui.available_height() - 130.0) * 0.45).max(0.0));
         ui.set_max_width((ui.available_width() - 2.0 * GAP).clamp(ROW, 420.0));
-        ui.label(RichText::new(glyph.unicode()).font(theme::icons(24.0)).color(theme::WEAK));
+        ui.label(RichText::new(glyph.unicode()).font(theme::icons(24.0)).color(theme::weak()));
         ui.label(bold(title));
         ui.weak(advice);
         ui.add_space(GAP);
@@ -170,14 +170,18 @@ pub fn empty_state(ui: &mut Ui, glyph: Icon, title: &str, advice: &str, buttons:
 }
 
 pub fn card() -> Frame {
-    Frame::new().fill(theme::RAISED).stroke(Stroke::new(1.0, theme::BORDER)).corner_radius(6).inner_margin(10)
+    Frame::new()
+        .fill(theme::raised())
+        .stroke(Stroke::new(1.0, theme::border()))
+        .corner_radius(6)
+        .inner_margin(10)
 }
 
 /// A sentence whose `names in backticks` are set as code. The backticks stay in the text, unseen, for copying.
 pub fn prose(text: &str, color: Color32) -> LayoutJob {
     let (mut job, paired) = (LayoutJob::default(), text.matches('`').count().is_multiple_of(2));
     let plain = TextFormat { valign: Align::Center, ..TextFormat::simple(theme::body(), color) };
-    let code = TextFormat { font_id: FontId::monospace(12.0), color: theme::STRONG, ..plain.clone() };
+    let code = TextFormat { font_id: FontId::monospace(12.0), color: theme::strong(), ..plain.clone() };
     let unseen =
         TextFormat { font_id: FontId::proportional(3.0), color: Color32::TRANSPARENT, ..plain.clone() };
     for (at, part) in text.split(|letter| paired && letter == '`').enumerate() {
@@ -194,6 +198,6 @@ pub fn message(ui: &mut Ui, glyph: Icon, color: Color32, text: &str) {
     ui.horizontal_top(|ui| {
         ui.spacing_mut().interact_size.y = 0.0;
         ui.label(icon(glyph).color(color));
-        ui.add(egui::Label::new(prose(text, theme::TEXT)).wrap().selectable(true));
+        ui.add(egui::Label::new(prose(text, theme::text())).wrap().selectable(true));
     });
 }

@@ -172,7 +172,7 @@ impl Dialog for Uses {
                     let what =
                         if group.len() > 1 { format!("{what}  × {}", group.len()) } else { what.clone() };
                     let row = Row { detail: &what, height: 26.0, ..Row::new(&place, false) };
-                    if row.with_icon(ui, glyph, theme::WEAK).clicked() {
+                    if row.with_icon(ui, glyph, theme::weak()).clicked() {
                         chosen = Some((
                             cause,
                             group.iter().filter_map(|place| place.entity).collect::<BTreeSet<_>>(),

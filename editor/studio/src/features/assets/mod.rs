@@ -148,12 +148,19 @@ impl Assets {
         }
         let open = searching || self.only.is_some() || kind.is_file() != self.turned.contains(&kind);
         response.widget_info(|| WidgetInfo::selected(Role::DisclosureTriangle, true, open, title));
-        let color = if response.hovered() { theme::STRONG } else { theme::WEAK };
+        let color = if response.hovered() { theme::strong() } else { theme::weak() };
         let chevron = if open { Icon::ChevronDown } else { Icon::ChevronRight };
         widgets::paint_icon(ui, rect.left_center() + vec2(8.0, 0.0), chevron, color);
         let text = rect.with_min_x(rect.left() + 18.0).with_max_x(rect.right() - 12.0);
         widgets::paint_text(ui, text, Align2::LEFT_CENTER, title, theme::bold(11.5), color);
-        widgets::paint_text(ui, text, Align2::RIGHT_CENTER, &count.to_string(), theme::small(), theme::WEAK);
+        widgets::paint_text(
+            ui,
+            text,
+            Align2::RIGHT_CENTER,
+            &count.to_string(),
+            theme::small(),
+            theme::weak(),
+        );
         open
     }
 
@@ -205,13 +212,13 @@ impl Assets {
             ui.painter().rect_filled(
                 rect,
                 theme::RADIUS,
-                if selected { theme::SELECTED } else { theme::CONTROL },
+                if selected { theme::selected() } else { theme::control() },
             );
         }
-        let color = if selected { theme::STRONG } else { theme::TEXT };
+        let color = if selected { theme::strong() } else { theme::text() };
         if self.tiles {
             let (picture, label) = rect.shrink(3.0).split_top_bottom_at_y(rect.bottom() - 19.0);
-            ui.painter().rect_filled(picture, theme::RADIUS, theme::SUNKEN);
+            ui.painter().rect_filled(picture, theme::RADIUS, theme::sunken());
             thumbnail(ui, cx, picture.shrink(GAP), &asset, response.hovered());
             let short =
                 asset.name.rsplit('/').next().filter(|it| it.parse::<u32>().is_err()).unwrap_or(&asset.name);
@@ -286,7 +293,7 @@ fn thumbnail(ui: &Ui, cx: &Context, room: Rect, asset: &Asset, lively: bool) {
             waveform.paint(
                 ui,
                 room,
-                if cx.assets.is_playing(&asset.name) { theme::GOOD } else { theme::ACCENT },
+                if cx.assets.is_playing(&asset.name) { theme::good() } else { theme::accent() },
             );
         }
         _ => {
@@ -296,7 +303,7 @@ fn thumbnail(ui: &Ui, cx: &Context, room: Rect, asset: &Asset, lively: bool) {
                 Align2::CENTER_CENTER,
                 icons::asset(asset.kind).unicode(),
                 font,
-                theme::WEAK,
+                theme::weak(),
             );
         }
     }
@@ -307,7 +314,7 @@ fn tooltip(ui: &mut Ui, cx: &Context, asset: &Asset) {
         cx.baking.waveforms.get(&asset.name).filter(|_| asset.kind == AssetKind::Ref(RefKind::Sound));
     if waveform.is_some() || picture(ui, cx, asset, false).is_some() {
         let (_, room) = ui.allocate_space(vec2(160.0, 96.0));
-        ui.painter().rect_filled(room, theme::RADIUS, theme::SUNKEN);
+        ui.painter().rect_filled(room, theme::RADIUS, theme::sunken());
         thumbnail(ui, cx, room.shrink(GAP), asset, true);
     }
     ui.label(widgets::bold(&asset.name));

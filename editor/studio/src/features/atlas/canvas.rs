@@ -34,7 +34,7 @@ impl Canvas {
             *camera = Some(now);
         }
         let painter = ui.painter_at(rect);
-        painter.rect_filled(rect, theme::RADIUS, theme::SUNKEN);
+        painter.rect_filled(rect, theme::RADIUS, theme::sunken());
         checks(&painter, now.screen_rect(whole));
         Self { camera: now, response, painter }
     }
@@ -51,12 +51,12 @@ pub fn checks(painter: &Painter, rect: Rect) {
         return;
     }
     let mut mesh = Mesh::default();
-    mesh.add_colored_rect(rect, theme::RAISED);
+    mesh.add_colored_rect(rect, theme::raised());
     for row in 0..(rect.height() / CHECK).ceil() as u32 {
         for column in (row % 2..(rect.width() / CHECK).ceil() as u32).step_by(2) {
             let square =
                 Rect::from_min_size(rect.min + vec2(column as f32, row as f32) * CHECK, vec2(CHECK, CHECK));
-            mesh.add_colored_rect(square.intersect(rect), theme::CONTROL);
+            mesh.add_colored_rect(square.intersect(rect), theme::control());
         }
     }
     painter.add(mesh);

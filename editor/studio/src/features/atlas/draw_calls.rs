@@ -79,7 +79,7 @@ impl DrawCalls {
             Some(Ok(calls)) => {
                 table(ui, pictures, calls, &format!("as \"{scene}\" starts. Play to follow them live"))
             }
-            Some(Err(why)) => widgets::message(ui, Icon::CircleX, theme::ERROR, why),
+            Some(Err(why)) => widgets::message(ui, Icon::CircleX, theme::error(), why),
             None => drop(ui.weak("Drawing the scene…")),
         }
     }
@@ -102,7 +102,7 @@ fn table(ui: &mut Ui, pictures: &Pictures, calls: &[Call], when: &str) {
         }
     };
     let (_, heading) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
-    line(ui, heading, ["Call", "Sprites", "Page", "Why it starts a new batch"], theme::WEAK);
+    line(ui, heading, ["Call", "Sprites", "Page", "Why it starts a new batch"], theme::weak());
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, LINE, calls.len(), |ui, rows| {
         for at in rows {
             let Call { count, is_mesh, page, first_frame, why, advice } = &calls[at];
@@ -112,9 +112,9 @@ fn table(ui: &mut Ui, pictures: &Pictures, calls: &[Call], when: &str) {
                 WidgetInfo::labeled(Role::Label, true, format!("Call {}: {sprites} on {page}. {why}", at + 1))
             });
             if at % 2 == 0 {
-                ui.painter().rect_filled(rect, theme::RADIUS, theme::RAISED);
+                ui.painter().rect_filled(rect, theme::RADIUS, theme::raised());
             }
-            line(ui, rect, [&(at + 1).to_string(), &sprites, page, why], theme::TEXT);
+            line(ui, rect, [&(at + 1).to_string(), &sprites, page, why], theme::text());
             let thumbnail = Rect::from_center_size(rect.left_center() + vec2(50.0, 0.0), vec2(20.0, 20.0));
             let frame: Option<&FrameId> = pictures.frames.get(first_frame);
             frame.inspect(|&&frame| pictures.paint(ui.painter(), thumbnail, frame, Color32::WHITE));

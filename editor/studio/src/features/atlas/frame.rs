@@ -173,7 +173,7 @@ fn fields(ui: &mut Ui, size: Vec2, marks: &mut FrameMetrics, borders_from_source
 fn presets(ui: &mut Ui, size: Vec2, pivot: &mut Vec2) {
     const CELL: f32 = 16.0;
     let (_, grid) = ui.allocate_space(vec2(3.0 * CELL, 3.0 * CELL));
-    ui.painter().rect_filled(grid, theme::RADIUS, theme::SUNKEN);
+    ui.painter().rect_filled(grid, theme::RADIUS, theme::sunken());
     for (row, level) in ["top", "middle", "bottom"].into_iter().enumerate() {
         for (column, side) in ["left", "centre", "right"].into_iter().enumerate() {
             let (name, step) = (format!("Pivot at {level} {side}"), vec2(column as f32, row as f32));
@@ -183,8 +183,8 @@ fn presets(ui: &mut Ui, size: Vec2, pivot: &mut Vec2) {
             let at = size * Vec2::new(step.x, step.y) / 2.0;
             let (radius, color) = match () {
                 () if at == *pivot => (4.0, theme::OUTLINE),
-                () if response.hovered() => (4.0, theme::STRONG),
-                () => (2.0, theme::WEAK),
+                () if response.hovered() => (4.0, theme::strong()),
+                () => (2.0, theme::weak()),
             };
             ui.painter().circle_filled(cell.center(), radius, color);
             if response.on_hover_text(name).clicked() {
@@ -212,15 +212,15 @@ fn handles(ui: &mut Ui, Canvas { camera, painter, .. }: &Canvas, size: Vec2, mar
         let (mut from, mut to) = (Vec2::ZERO, size);
         (from[axis], to[axis]) = (place(borders[edge] as f32), place(borders[edge] as f32));
         let line = camera.screen_rect((from, to));
-        painter.line_segment([line.min, line.max], Stroke::new(3.0, theme::BACKDROP));
-        painter.line_segment([line.min, line.max], Stroke::new(1.0, theme::GOOD));
+        painter.line_segment([line.min, line.max], Stroke::new(3.0, theme::INK));
+        painter.line_segment([line.min, line.max], Stroke::new(1.0, theme::good()));
         let cursor = [CursorIcon::ResizeHorizontal, CursorIcon::ResizeVertical][axis];
         if let Some(at) = dragged_to(line.expand(4.0), format!("{} border line", EDGES[edge]), cursor) {
             borders[edge] = (place(at[axis]).round() as u32).min(room(*borders, edge, size));
         }
     }
     let center = camera.screen_from_world(marks.pivot);
-    for stroke in [Stroke::new(3.5, theme::BACKDROP), Stroke::new(1.5, theme::OUTLINE)] {
+    for stroke in [Stroke::new(3.5, theme::INK), Stroke::new(1.5, theme::OUTLINE)] {
         painter.circle_stroke(center, GAP, stroke);
         painter.line_segment([center - vec2(10.0, 0.0), center + vec2(10.0, 0.0)], stroke);
         painter.line_segment([center - vec2(0.0, 10.0), center + vec2(0.0, 10.0)], stroke);

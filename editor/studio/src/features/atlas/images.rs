@@ -119,7 +119,7 @@ impl Images {
             for Entry { path, icon, .. } in &entries[rows] {
                 let is_selected = self.selected.as_ref() == Some(path) && self.adding.is_none();
                 let row = Row { margins: (ROW + 4.0, ROW + 8.0), ..Row::new(last_part(path), is_selected) };
-                let row = row.with_icon(ui, *icon, theme::WEAK).accessible_name(format!("Image {path}"));
+                let row = row.with_icon(ui, *icon, theme::weak()).accessible_name(format!("Image {path}"));
                 let end = Rect::from_min_size(row.rect.right_top() - vec2(ROW + 6.0, 0.0), vec2(ROW, ROW));
                 if is_selected || row.contains_pointer() {
                     let remove = widgets::within(ui, end, |ui| {
@@ -202,7 +202,7 @@ impl Images {
                             ui.painter().rect_filled(
                                 rect,
                                 theme::RADIUS,
-                                if tile.hovered() { theme::HOVERED } else { theme::RAISED },
+                                if tile.hovered() { theme::hovered() } else { theme::raised() },
                             );
                             pictures.paint(
                                 ui.painter(),

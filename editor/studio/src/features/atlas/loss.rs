@@ -119,7 +119,7 @@ impl Loss {
                     ui.weak(format!("{kind}: {loss}")).on_hover_text(about);
                     return Some(textures[self.look as usize].id());
                 }
-                (Some(Err(why)), true) => ui.colored_label(theme::ERROR, why.as_str()),
+                (Some(Err(why)), true) => ui.colored_label(theme::error(), why.as_str()),
                 _ => ui.weak(format!("{kind}: comparing…")),
             };
             None

@@ -78,7 +78,7 @@ impl AtlasView {
         let screen = ui.ctx().content_rect();
         let room = screen.shrink2(screen.size() * 0.07);
         egui::Area::new(ui.scope_id().with("enlarged")).fixed_pos(room.min).show(ui.ctx(), |ui| {
-            widgets::card().fill(theme::PANEL).shadow(ui.visuals().window_shadow).show(ui, |ui| {
+            widgets::card().fill(theme::panel()).shadow(ui.visuals().window_shadow).show(ui, |ui| {
                 let (_, rect) = ui.allocate_space(room.size() - egui::Vec2::splat(22.0));
                 self.contents(&mut part(ui, rect, "large"), cx);
             });

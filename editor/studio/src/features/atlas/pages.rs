@@ -115,7 +115,7 @@ impl Pages {
             }
             if response.hover_pos().is_some_and(|pointer| outline.contains(pointer)) {
                 hovered = Some((name, frame));
-                painter.rect_stroke(outline, 0, Stroke::new(1.0, theme::STRONG), StrokeKind::Outside);
+                painter.rect_stroke(outline, 0, Stroke::new(1.0, theme::CHALK), StrokeKind::Outside);
             } else if camera.zoom >= 0.5 {
                 painter.rect_stroke(outline, 0, Stroke::new(1.0, theme::GRID), StrokeKind::Inside);
             }
@@ -125,7 +125,7 @@ impl Pages {
         }
         let (corner, zoom) =
             (camera.rect.right_bottom() - egui::vec2(6.0, 4.0), format!("{:.0}%", camera.zoom * 100.0));
-        painter.text(corner, egui::Align2::RIGHT_BOTTOM, zoom, theme::small(), theme::WEAK);
+        painter.text(corner, egui::Align2::RIGHT_BOTTOM, zoom, theme::small(), theme::weak());
         let Some((name, frame)) = hovered else { return false };
         let turned = if frame.rotated { ", stored on its side" } else { "" };
         let response = response

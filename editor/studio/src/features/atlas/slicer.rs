@@ -99,7 +99,7 @@ impl Slicer {
         };
         let (image, texture) = match self.image.get(ui, cx.history.revision(), load).0 {
             Some(Ok(loaded)) => loaded.clone(),
-            Some(Err(why)) => return widgets::message(ui, Icon::CircleX, theme::ERROR, why),
+            Some(Err(why)) => return widgets::message(ui, Icon::CircleX, theme::error(), why),
             None => return drop(ui.weak("Reading the image…")),
         };
         let all = ui.max_rect();
@@ -150,7 +150,7 @@ impl Slicer {
             };
             let label = format!("Slice into {}", wording::count(cuts.len(), "frame", "frames"));
             if let Some(why) = refusal.filter(|_| is_ready) {
-                ui.colored_label(theme::WARNING, why);
+                ui.colored_label(theme::warning(), why);
             } else if widgets::primary(ui, &label, is_ready).clicked() {
                 self.apply(cx, atlas, sheet.unwrap_or_default(), &cuts);
             }

@@ -123,7 +123,7 @@ impl Timeline {
                             ui.painter().rect_stroke(
                                 rect,
                                 theme::RADIUS,
-                                Stroke::new(1.5, theme::ACCENT),
+                                Stroke::new(1.5, theme::accent()),
                                 StrokeKind::Inside,
                             );
                             moved = cell.dnd_release_payload::<Dragged>().map(|from| (from.0, at));
@@ -227,7 +227,7 @@ fn paint_cell(
     (selected, shown): (bool, bool),
 ) {
     let painter = ui.painter();
-    painter.rect_filled(rect, theme::RADIUS, if selected { theme::SELECTED } else { theme::CONTROL });
+    painter.rect_filled(rect, theme::RADIUS, if selected { theme::selected() } else { theme::control() });
     if shown {
         painter.rect_filled(rect.with_max_y(rect.top() + 3.0), 1, theme::OUTLINE);
     }
@@ -236,14 +236,21 @@ fn paint_cell(
     let middle = inner.with_min_y(top.bottom()).with_max_y(bottom.top().max(top.bottom() + 1.0));
     match pictures.frames.get(&clip.frames[at].0) {
         Some(&frame) => pictures.paint(painter, middle, frame, Color32::WHITE),
-        None => widgets::paint_icon(ui, middle.center(), Icon::ImageOff, theme::ERROR),
+        None => widgets::paint_icon(ui, middle.center(), Icon::ImageOff, theme::error()),
     }
     let time = format!("{:.0} ms", seconds(clip, at) * 1000.0);
-    widgets::paint_text(ui, bottom, Align2::CENTER_CENTER, &time, theme::small(), theme::WEAK);
+    widgets::paint_text(ui, bottom, Align2::CENTER_CENTER, &time, theme::small(), theme::weak());
     if let Some(signal) = clip.signals.iter().find(|signal| signal.at as usize == at) {
-        widgets::paint_icon(ui, pos2(top.left() + 6.0, top.center().y), Icon::Zap, theme::WARNING);
+        widgets::paint_icon(ui, pos2(top.left() + 6.0, top.center().y), Icon::Zap, theme::warning());
         let room = top.with_min_x(top.left() + 15.0);
-        widgets::paint_text(ui, room, Align2::LEFT_CENTER, &signal.signal.0, theme::small(), theme::WARNING);
+        widgets::paint_text(
+            ui,
+            room,
+            Align2::LEFT_CENTER,
+            &signal.signal.0,
+            theme::small(),
+            theme::warning(),
+        );
     }
 }
 
@@ -255,7 +262,7 @@ fn preview(ui: &mut Ui, rect: Rect, pictures: &Pictures, clip: &Clip, shown: usi
         (0..clip.frames.len()).filter_map(frame).map(|frame| (-frame.pivot, frame.size - frame.pivot));
     let bounds = pose::union(boxes).unwrap_or_default();
     let (camera, painter) = (EditorCamera::fitting(rect, bounds, 16.0), ui.painter_at(rect));
-    painter.rect_filled(rect, theme::RADIUS, theme::SUNKEN);
+    painter.rect_filled(rect, theme::RADIUS, theme::sunken());
     checks(&painter, camera.screen_rect(bounds));
     frame(shown).inspect(|frame| paint_frame(&painter, &camera, pictures, frame, -frame.pivot));
     painter.circle_filled(camera.screen_from_world(Vec2::ZERO), 2.0, theme::OUTLINE);

@@ -43,7 +43,7 @@ impl Dialog for FitPreview {
         ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
             self.warnings
                 .iter()
-                .for_each(|warning| widgets::message(ui, Icon::TriangleAlert, theme::WARNING, warning));
+                .for_each(|warning| widgets::message(ui, Icon::TriangleAlert, theme::warning(), warning));
             if self.changes.is_empty() {
                 ui.label("No budget would change.");
                 return;
@@ -53,7 +53,7 @@ impl Dialog for FitPreview {
                 for [cells @ .., fitted] in &self.changes {
                     ui.end_row();
                     cells.iter().for_each(|cell| _ = ui.label(cell));
-                    ui.colored_label(theme::STRONG, fitted);
+                    ui.colored_label(theme::strong(), fitted);
                 }
                 ui.end_row();
             });

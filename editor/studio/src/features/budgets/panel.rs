@@ -91,7 +91,7 @@ fn toolbar(ui: &mut Ui, cx: &mut Context, survey: Option<&Survey>) {
                     parts.map(|(name, bytes)| format!("{name}: {}", wording::bytes(bytes))).collect();
                 let text =
                     format!("This scene takes {total}{}", if over { ", over the limit." } else { "." });
-                ui.colored_label(if over { theme::ERROR } else { theme::TEXT }, text)
+                ui.colored_label(if over { theme::error() } else { theme::text() }, text)
                     .on_hover_text(parts.join("\n"));
             }
             ui.weak("Limit");
@@ -129,13 +129,13 @@ fn settings(ui: &mut Ui, cx: &mut Context, row: &BudgetRow, cells: &[Rect; 8]) {
         }
         PoolKind::Engine(pool) => (Icon::Settings, pool.doc().trim()),
     };
-    let color = if row.kind == PoolKind::Prefab { theme::ACCENT } else { theme::WEAK };
+    let color = if row.kind == PoolKind::Prefab { theme::accent() } else { theme::weak() };
     widgets::paint_icon(ui, cells[0].left_center() + eframe::egui::vec2(7.0, 0.0), glyph, color);
-    table::text(ui, cells[0].with_min_x(cells[0].left() + 20.0), &row.name, theme::TEXT);
+    table::text(ui, cells[0].with_min_x(cells[0].left() + 20.0), &row.name, theme::text());
     ui.interact(cells[0], ui.make_persistent_id("name"), Sense::hover()).on_hover_text(about);
     if row.kind == PoolKind::Derived {
-        table::text(ui, cells[1].shrink2([8.0, 0.0].into()), &row.budget.capacity.to_string(), theme::WEAK);
-        return table::text(ui, cells[3].shrink2([8.0, 0.0].into()), "Automatic", theme::WEAK);
+        table::text(ui, cells[1].shrink2([8.0, 0.0].into()), &row.budget.capacity.to_string(), theme::weak());
+        return table::text(ui, cells[3].shrink2([8.0, 0.0].into()), "Automatic", theme::weak());
     }
 
     // The row is from the last bake, and the document may be ahead of it.
@@ -176,7 +176,7 @@ fn settings(ui: &mut Ui, cx: &mut Context, row: &BudgetRow, cells: &[Rect; 8]) {
             (None, BudgetSource::Parts) => "Its owners",
             (None, _) => "The default",
         };
-        let color = if owner.is_some() { theme::STRONG } else { theme::WEAK };
+        let color = if owner.is_some() { theme::strong() } else { theme::weak() };
         let shown = eframe::egui::RichText::new(name(owner)).color(color);
         let picker = widgets::combo("owner").width(cells[3].width()).truncate().selected_text(shown);
         let picker = picker.show_ui(ui, |ui| {

@@ -62,24 +62,26 @@ impl PoolUse {
 
     pub fn show(&self, ui: &Ui, row: &BudgetRow, [needs, history, peak, memory]: [Rect; 4]) {
         if let Some(needed) = row.bound.or((!matches!(row.kind, PoolKind::Engine(_))).then_some(row.placed)) {
-            let color = if needed > row.budget.capacity { theme::WARNING } else { theme::TEXT };
+            let color = if needed > row.budget.capacity { theme::warning() } else { theme::text() };
             table::number(
                 ui,
                 needs,
                 &needed.to_string(),
-                if row.bound.is_some() { color } else { theme::WEAK },
+                if row.bound.is_some() { color } else { theme::weak() },
             );
         }
         self.bytes
             .into_iter()
-            .for_each(|bytes| table::number(ui, memory, &wording::bytes(bytes), theme::WEAK));
+            .for_each(|bytes| table::number(ui, memory, &wording::bytes(bytes), theme::weak()));
         let Some((sample, capacity)) = self.sample else { return };
-        let (color, share) =
-            (if sample.overflows > 0 { theme::ERROR } else { theme::ACCENT }, 1.0 / capacity.max(1) as f32);
+        let (color, share) = (
+            if sample.overflows > 0 { theme::error() } else { theme::accent() },
+            1.0 / capacity.max(1) as f32,
+        );
         table::meter(ui, peak, sample.peak as f32 * share, color);
-        table::number(ui, peak, &sample.peak.to_string(), theme::TEXT);
+        table::number(ui, peak, &sample.peak.to_string(), theme::text());
         let plot = history.shrink(2.0);
-        ui.painter().rect_filled(history, 2, theme::SUNKEN);
+        ui.painter().rect_filled(history, 2, theme::sunken());
         let point = |(at, &live): (usize, &u32)| {
             let along = at as f32 / (self.history.len().max(2) - 1) as f32;
             pos2(
@@ -103,9 +105,9 @@ impl PoolUse {
         };
         ui.horizontal(|ui| {
             ui.add_space(24.0);
-            ui.label(widgets::icon(Icon::TriangleAlert).color(theme::ERROR));
+            ui.label(widgets::icon(Icon::TriangleAlert).color(theme::error()));
             ui.label(
-                RichText::new(format!("{pool} refused {}, first at", sample.overflows)).color(theme::ERROR),
+                RichText::new(format!("{pool} refused {}, first at", sample.overflows)).color(theme::error()),
             );
             if ui.link(format!("tick {tick}")).on_hover_text("See that tick").clicked() {
                 cx.shell.request(Request::ShowTick(*tick));

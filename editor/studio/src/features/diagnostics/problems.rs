@@ -61,7 +61,7 @@ pub(super) fn entry(ui: &mut Ui, level: Level, place: Option<&Location>, text: &
     let row = ui.horizontal_top(|ui| {
         ui.label(widgets::icon(glyph).color(color));
         let link = place.map(|place| ui.link(place.to_string()));
-        ui.add(Label::new(widgets::prose(text, theme::TEXT)).wrap().selectable(true));
+        ui.add(Label::new(widgets::prose(text, theme::text())).wrap().selectable(true));
         link
     });
     ui.add_space(1.0);

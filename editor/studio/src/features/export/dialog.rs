@@ -186,7 +186,7 @@ impl Dialog for ExportDialog {
         let variant = if self.release { Variant::Release } else { Variant::Debug };
         if kind == ExportFormat::Aab {
             for objection in store_objections(&app.id, variant, app.target_api, &abis) {
-                widgets::message(ui, Icon::TriangleAlert, theme::WARNING, &objection);
+                widgets::message(ui, Icon::TriangleAlert, theme::warning(), &objection);
             }
         }
         let errors = cx.baking.errors();

@@ -91,7 +91,7 @@ impl Form<'_> {
             (Type::Text, Value::Text(text)) if !self.followable.is_empty() => {
                 let entry =
                     |name: &String| Entry { selected: name == text, name: name.clone(), ..Entry::default() };
-                let button = drop_down(ui, name, text, theme::TEXT, ui.available_width());
+                let button = drop_down(ui, name, text, theme::text(), ui.available_width());
                 if let Some(chosen) =
                     self.menu(&button, None, false, || self.followable.iter().map(entry).collect())
                 {
@@ -140,10 +140,10 @@ impl Form<'_> {
     fn reference(&mut self, ui: &mut Ui, name: &str, kind: RefKind, value: &mut Value, optional: bool) {
         let current = value.as_text().unwrap_or_default().to_owned();
         let (shown, color) = match (current.as_str(), optional) {
-            _ if self.is_mixed(None) => (MIXED.to_owned(), theme::WEAK),
-            ("", true) => ("None".to_owned(), theme::WEAK),
-            ("", false) => (format!("Choose the {}", kind.noun()), theme::ERROR),
-            (name, _) => (name.to_owned(), theme::TEXT),
+            _ if self.is_mixed(None) => (MIXED.to_owned(), theme::weak()),
+            ("", true) => ("None".to_owned(), theme::weak()),
+            ("", false) => (format!("Choose the {}", kind.noun()), theme::error()),
+            (name, _) => (name.to_owned(), theme::text()),
         };
         let entries = || {
             let none = optional.then(String::new).into_iter();
@@ -158,9 +158,9 @@ impl Form<'_> {
         };
         let is_code = kind == RefKind::Script
             || kind == RefKind::Material && self.cx.history.doc().materials.contains_key(&current);
-        let editable = (file.is_some() || is_code) && color == theme::TEXT;
+        let editable = (file.is_some() || is_code) && color == theme::text();
         let pictures =
-            self.cx.baking.pictures.as_ref().filter(|_| kind == RefKind::Frame && color == theme::TEXT);
+            self.cx.baking.pictures.as_ref().filter(|_| kind == RefKind::Frame && color == theme::text());
         if let Some((pictures, &frame)) = pictures.and_then(|it| Some((it, it.frames.get(&current)?))) {
             let (room, _) = ui.allocate_exact_size(vec2(ROW, ROW), Sense::hover());
             pictures.paint(ui.painter(), room.shrink(1.0), frame, Color32::WHITE);
@@ -180,9 +180,9 @@ impl Form<'_> {
     fn set(&mut self, ui: &mut Ui, name: &str, kind: RefKind, members: &mut Vec<Value>) {
         let current: Vec<_> = members.iter().filter_map(Value::as_text).map(str::to_owned).collect();
         let (shown, color) = match current.is_empty() {
-            _ if self.is_mixed(None) => (MIXED.into(), theme::WEAK),
-            true => ("None".into(), theme::WEAK),
-            false => (current.join(", "), theme::TEXT),
+            _ if self.is_mixed(None) => (MIXED.into(), theme::weak()),
+            true => ("None".into(), theme::weak()),
+            false => (current.join(", "), theme::text()),
         };
         let entries = || {
             let known = known(self.cx, kind);
@@ -215,7 +215,7 @@ impl Form<'_> {
             .collect()
         };
         let (shown, color) =
-            if self.is_mixed(None) { (MIXED, theme::WEAK) } else { (&*current, theme::TEXT) };
+            if self.is_mixed(None) { (MIXED, theme::weak()) } else { (&*current, theme::text()) };
         let button = drop_down(ui, name, shown, color, ui.available_width());
         let chosen = match choice.name {
             "Anchor" => {
@@ -248,9 +248,9 @@ fn anchors(ui: &mut Ui, name: &str, current: &str) -> Option<String> {
             WidgetInfo::selected(Role::Button, true, variant == current, format!("{name} {place}"))
         });
         let fill =
-            if variant == current { theme::SELECTED } else { ui.style().interact(&response).weak_bg_fill };
+            if variant == current { theme::selected() } else { ui.style().interact(&response).weak_bg_fill };
         ui.painter().rect_filled(cell, theme::RADIUS, fill);
-        ui.painter().rect_filled(along(cell.shrink(4.0), vec2(10.0, 6.0)), 1, theme::TEXT);
+        ui.painter().rect_filled(along(cell.shrink(4.0), vec2(10.0, 6.0)), 1, theme::text());
         chosen = chosen.or(response.clicked().then_some(variant));
     }
     chosen
@@ -266,7 +266,7 @@ pub(super) fn drop_down(ui: &mut Ui, name: &str, shown: &str, color: Color32, wi
     ui.painter().rect_filled(rect, theme::RADIUS, ui.style().interact(&response).weak_bg_fill);
     let text = rect.with_min_x(rect.left() + theme::GAP).with_max_x(rect.right() - 18.0);
     widgets::paint_text(ui, text, Align2::LEFT_CENTER, shown, theme::body(), color);
-    widgets::paint_icon(ui, rect.right_center() - vec2(11.0, 0.0), Icon::ChevronDown, theme::WEAK);
+    widgets::paint_icon(ui, rect.right_center() - vec2(11.0, 0.0), Icon::ChevronDown, theme::weak());
     response
 }
 
@@ -320,7 +320,7 @@ impl Number<'_> {
         {
             let bar = response.rect.shrink2(vec2(3.0, 0.0)).with_min_y(response.rect.bottom() - 2.0);
             let used = bar.width() * (*value / quantity.max).clamp(0.0, 1.0) as f32;
-            ui.painter().rect_filled(bar.with_max_x(bar.left() + used), 1, theme::PRIMARY);
+            ui.painter().rect_filled(bar.with_max_x(bar.left() + used), 1, theme::primary());
         }
         if quantity.max < 1e5 && !response.dragged() {
             response.on_hover_text(format!("From {} to {} {}", quantity.min, quantity.max, quantity.unit));

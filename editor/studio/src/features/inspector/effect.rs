@@ -121,12 +121,12 @@ fn gradient(ui: &mut Ui, name: &str, colors: &mut [Color], chosen: &mut usize) {
     let whole = area(ui, 42.0);
     let (bar, painter) = (whole.with_max_y(whole.top() + 24.0).shrink2(vec2(INSET, 0.0)), ui.painter());
     // A chequer, so that alpha shows.
-    painter.rect_filled(bar, 0, theme::SUNKEN);
+    painter.rect_filled(bar, 0, theme::sunken());
     for (column, row) in
         (0..(bar.width() / 6.0).ceil() as u16).flat_map(|x| (x % 2..4).step_by(2).map(move |y| (x, y)))
     {
         let square = Rect::from_min_size(bar.min + vec2(column.into(), row.into()) * 6.0, vec2(6.0, 6.0));
-        painter.rect_filled(square.intersect(bar), 0, theme::HOVERED);
+        painter.rect_filled(square.intersect(bar), 0, theme::hovered());
     }
     let (mut mesh, samples) = (Mesh::default(), resample(colors, 65, Color::mix));
     for (at, Color([r, g, b, a])) in samples.iter().copied().enumerate() {
@@ -149,7 +149,7 @@ fn gradient(ui: &mut Ui, name: &str, colors: &mut [Color], chosen: &mut usize) {
             colors.swap(at, *chosen);
         }
         let (Color([r, g, b, _]), edge) =
-            (colors[at], if at == *chosen { theme::OUTLINE } else { theme::WEAK });
+            (colors[at], if at == *chosen { theme::OUTLINE } else { theme::weak() });
         painter.rect(
             stop.shrink(2.0),
             2,
@@ -169,11 +169,17 @@ fn curve(ui: &mut Ui, name: &str, points: &mut [f32], chosen: &mut usize) {
     let top = ui.data(|data| data.get_temp(id)).filter(|_| ui.ctx().dragged_id().is_some()).unwrap_or(fitted);
     ui.data_mut(|data| data.insert_temp(id, top));
     let height = |value: f32| plot.bottom() - plot.height() * (value / top).min(1.1);
-    painter.rect_filled(whole, theme::RADIUS, theme::SUNKEN);
+    painter.rect_filled(whole, theme::RADIUS, theme::sunken());
     for level in [0.0, 1.0, top] {
-        painter.hline(plot.x_range(), height(level), Stroke::new(1.0, theme::BORDER));
+        painter.hline(plot.x_range(), height(level), Stroke::new(1.0, theme::border()));
     }
-    painter.text(plot.right_top(), egui::Align2::RIGHT_TOP, format!("{top}×  "), theme::small(), theme::WEAK);
+    painter.text(
+        plot.right_top(),
+        egui::Align2::RIGHT_TOP,
+        format!("{top}×  "),
+        theme::small(),
+        theme::weak(),
+    );
     for (at, point) in points.iter_mut().enumerate() {
         let center = pos2(across(plot, at, count), height(*point));
         let response = knob(ui, name, at, Rect::from_center_size(center, vec2(KNOB, KNOB)), chosen);
@@ -189,8 +195,8 @@ fn curve(ui: &mut Ui, name: &str, points: &mut [f32], chosen: &mut usize) {
     } else {
         dots.clone()
     };
-    painter.add(egui::Shape::line(line, Stroke::new(1.5, theme::ACCENT)));
+    painter.add(egui::Shape::line(line, Stroke::new(1.5, theme::accent())));
     for (at, dot) in dots.into_iter().enumerate() {
-        painter.circle_filled(dot, 4.0, if at == *chosen { theme::OUTLINE } else { theme::ACCENT });
+        painter.circle_filled(dot, 4.0, if at == *chosen { theme::OUTLINE } else { theme::accent() });
     }
 }

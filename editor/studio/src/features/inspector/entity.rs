@@ -92,7 +92,7 @@ pub fn prefab(ui: &mut Ui, form: &mut Form, name: &str, prefab: &mut Prefab) {
         }
         for part in &prefab.children {
             let glyph = if part.prefab.is_some() { Icon::Box } else { Icon::CircleDot };
-            let row = widgets::Row::new(title(part), false).with_icon(ui, glyph, theme::WEAK);
+            let row = widgets::Row::new(title(part), false).with_icon(ui, glyph, theme::weak());
             if row.accessible_name(format!("Part {}", title(part))).clicked() {
                 (form.command, form.go_to) = (Some(Command::EditPrefab), Some(Selection::of(vec![part.id])));
             }
@@ -115,8 +115,8 @@ fn instance_bar(ui: &mut Ui, form: &mut Form, overrides: usize) {
             }
         }
         let (text, color) = match overrides {
-            0 => ("No overrides".to_owned(), theme::WEAK),
-            _ => (wording::count(overrides, "override", "overrides"), theme::OVERRIDE),
+            0 => ("No overrides".to_owned(), theme::weak()),
+            _ => (wording::count(overrides, "override", "overrides"), theme::overridden()),
         };
         ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
             ui.add_space(15.0);
@@ -282,7 +282,7 @@ impl Addition {
 
 pub fn wide_button(ui: &mut Ui, glyph: Icon, text: &str) -> egui::Response {
     let button = egui::Button::new((egui::Atom::grow(), widgets::icon(glyph), text, egui::Atom::grow()));
-    let button = button.fill(theme::PANEL).stroke(egui::Stroke::new(1.0, theme::HOVERED));
+    let button = button.fill(theme::panel()).stroke(egui::Stroke::new(1.0, theme::hovered()));
     ui.add_sized([ui.available_width(), 24.0], button).accessible_name(text)
 }
 

@@ -41,9 +41,9 @@ impl Form<'_> {
     pub(super) fn font(&mut self, ui: &mut Ui, name: &str, value: &mut Value, optional: bool) {
         let current = value.as_text().unwrap_or_default().to_owned();
         let (shown, color) = match (current.as_str(), optional) {
-            ("", true) => ("None", theme::WEAK),
-            ("", false) => ("Choose the font", theme::ERROR),
-            (path, _) => (path, theme::TEXT),
+            ("", true) => ("None", theme::weak()),
+            ("", false) => ("Choose the font", theme::error()),
+            (path, _) => (path, theme::text()),
         };
         let button = drop_down(ui, name, shown, color, ui.available_width());
         // Listing reads the disk, so it is done once for each time that the menu opens.

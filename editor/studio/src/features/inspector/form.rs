@@ -123,7 +123,7 @@ fn unfolded(ui: &Ui, salt: &str, starts_open: bool, clicked: bool) -> bool {
 
 fn chevron(ui: &Ui, center: egui::Pos2, open: bool) {
     let glyph = if open { Icon::ChevronDown } else { Icon::ChevronRight };
-    ui.painter().text(center, Align2::CENTER_CENTER, glyph.unicode(), theme::icons(12.0), theme::WEAK);
+    ui.painter().text(center, Align2::CENTER_CENTER, glyph.unicode(), theme::icons(12.0), theme::weak());
 }
 
 impl<'a> Form<'a> {
@@ -170,7 +170,7 @@ impl<'a> Form<'a> {
         contents(self, ui);
         if ui.cursor().top() > top {
             let x = ui.cursor().left() + f32::from(self.depth) * INDENT - 3.0;
-            ui.painter().vline(x, top..=ui.cursor().top() - 4.0, egui::Stroke::new(1.0, theme::BORDER));
+            ui.painter().vline(x, top..=ui.cursor().top() - 4.0, egui::Stroke::new(1.0, theme::border()));
         }
         self.depth -= 1;
     }
@@ -195,13 +195,13 @@ impl<'a> Form<'a> {
         ui.painter().rect_filled(
             rect,
             theme::RADIUS,
-            if header.hovered() { theme::HOVERED } else { theme::CONTROL },
+            if header.hovered() { theme::hovered() } else { theme::control() },
         );
         chevron(ui, rect.left_center() + vec2(11.0, 0.0), open);
-        let color = if line.mark == Mark::Override { theme::OVERRIDE } else { theme::STRONG };
+        let color = if line.mark == Mark::Override { theme::overridden() } else { theme::strong() };
         let mut title = rect.shrink2(vec2(ROW, 0.0));
         if let Some(glyph) = line.icon {
-            widgets::paint_icon(ui, title.left_center() + vec2(7.0, 0.0), glyph, theme::WEAK);
+            widgets::paint_icon(ui, title.left_center() + vec2(7.0, 0.0), glyph, theme::weak());
             title.min.x += 20.0;
         }
         widgets::paint_text(ui, title, Align2::LEFT_CENTER, line.label, theme::bold(12.5), color);
@@ -449,9 +449,9 @@ impl<'a> Form<'a> {
             return (open, None);
         }
         let color = match line.mark {
-            Mark::Override => theme::OVERRIDE,
-            Mark::Set => theme::STRONG,
-            Mark::Plain | Mark::Item => theme::WEAK,
+            Mark::Override => theme::overridden(),
+            Mark::Set => theme::strong(),
+            Mark::Plain | Mark::Item => theme::weak(),
         };
         let text = Rect::from_min_max(label.min + vec2(15.0, 0.0), label.max - vec2(2.0, 0.0));
         // Where an item's label is too long, its number is the part to keep.
@@ -462,7 +462,7 @@ impl<'a> Form<'a> {
         if line.mark == Mark::Override {
             // Mark an override with a bar too, so that it is not shown by colour alone.
             let bar = Rect::from_min_size(rect.min + vec2(0.0, 3.0), vec2(2.0, ROW - 6.0));
-            ui.painter().rect_filled(bar, 1, theme::OVERRIDE);
+            ui.painter().rect_filled(bar, 1, theme::overridden());
         }
         if overridden && !self.path.is_empty() {
             response.context_menu(|ui| {
@@ -482,7 +482,7 @@ impl<'a> Form<'a> {
             }
             if line.mark == Mark::Override {
                 ui.colored_label(
-                    theme::OVERRIDE,
+                    theme::overridden(),
                     "This overrides the prefab. Right-click to apply or revert it.",
                 );
             }

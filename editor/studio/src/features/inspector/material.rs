@@ -110,7 +110,7 @@ impl Form<'_> {
         let (label, mut removed) = (caption(name), false);
         self.line(ui, Line::new(&label, "The material has no such parameter."), false, |_, ui| {
             removed = widgets::icon_button(ui, Icon::Trash2, &format!("Remove {label}")).clicked();
-            ui.colored_label(theme::ERROR, "Not in the material");
+            ui.colored_label(theme::error(), "Not in the material");
         });
         if removed {
             self.note("Remove", &label);

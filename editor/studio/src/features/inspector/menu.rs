@@ -92,7 +92,7 @@ impl Form<'_> {
                             Align2::LEFT_BOTTOM,
                             entry.group,
                             theme::bold(11.0),
-                            theme::WEAK,
+                            theme::weak(),
                         );
                     } else if self.entry(ui, entry, kind, stays_open).clicked() {
                         chosen = Some(entry.name.clone());
@@ -120,9 +120,9 @@ impl Form<'_> {
             .show(ui, Sense::click());
         let lead = Rect::from_center_size(row.rect.left_center() + vec2(12.0, 0.0), vec2(18.0, 18.0));
         if ticked && entry.selected {
-            widgets::paint_icon(ui, lead.center(), Icon::Check, theme::STRONG);
+            widgets::paint_icon(ui, lead.center(), Icon::Check, theme::strong());
         } else if let Some(glyph) = entry.icon {
-            widgets::paint_icon(ui, lead.center(), glyph, theme::ACCENT);
+            widgets::paint_icon(ui, lead.center(), glyph, theme::accent());
         } else if let Some(pictures) = self.cx.baking.pictures.as_ref().filter(|_| pictured) {
             let frame = pictures.frames.get(&entry.name).map(|&frame| (frame, Color32::WHITE));
             let picture = if kind == Some(RefKind::Frame) { frame } else { pictures.of_prefab(&entry.name) };

@@ -239,14 +239,14 @@ fn page(ui: &mut Ui, (glyph, title, kind): (Icon, &str, &str), broken: bool, con
         Align2::CENTER_CENTER,
         glyph.unicode(),
         theme::icons(20.0),
-        theme::ACCENT,
+        theme::accent(),
     );
     let text = rect.with_min_x(rect.left() + 34.0).shrink2(egui::vec2(0.0, 2.0));
-    widgets::paint_text(ui, text, Align2::LEFT_TOP, title, theme::bold(14.0), theme::STRONG);
-    widgets::paint_text(ui, text, Align2::LEFT_BOTTOM, kind, theme::small(), theme::WEAK);
+    widgets::paint_text(ui, text, Align2::LEFT_TOP, title, theme::bold(14.0), theme::strong());
+    widgets::paint_text(ui, text, Align2::LEFT_BOTTOM, kind, theme::small(), theme::weak());
     if broken {
         let why = "This file has errors in its text. Mend it in a text editor, and it reloads by itself.";
-        ui.label(RichText::new(why).color(theme::WARNING));
+        ui.label(RichText::new(why).color(theme::warning()));
     }
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing = egui::vec2(4.0, 3.0);

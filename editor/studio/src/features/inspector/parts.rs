@@ -65,7 +65,7 @@ fn part(ui: &mut Ui, form: &mut Form, change: &mut PartChange, part: &Entity) ->
             form.note(if present { "Restore" } else { "Leave out" }, name);
         }
         if !present {
-            ui.colored_label(theme::OVERRIDE, "Left out");
+            ui.colored_label(theme::overridden(), "Left out");
         }
     });
     if reset.is_some() {

@@ -73,7 +73,7 @@ fn stray(ui: &mut Ui, form: &mut Form, name: &str) -> bool {
     let (label, mut removed) = (caption(name), false);
     form.line(ui, Line::new(&label, "The script has no such setting."), false, |_, ui| {
         removed = widgets::icon_button(ui, Icon::Trash2, &format!("Remove {label}")).clicked();
-        ui.colored_label(theme::ERROR, "Not in the script");
+        ui.colored_label(theme::error(), "Not in the script");
     });
     if removed {
         form.note("Remove", &label);

@@ -55,11 +55,12 @@ impl Dialog for Phones {
             Some(Ok(devices)) if devices.is_empty() => {
                 let advice = "No phone is connected. Turn on USB debugging in the phone's Developer options and plug \
                               it in, or pair it over Wi-Fi. It will show up here.";
-                widgets::message(ui, Icon::Smartphone, theme::WEAK, advice);
+                widgets::message(ui, Icon::Smartphone, theme::weak(), advice);
             }
             Some(Ok(devices)) => {
                 for device in devices {
-                    if widgets::card().fill(theme::PANEL).show(ui, |ui| phone(ui, &self.mode, device)).inner {
+                    if widgets::card().fill(theme::panel()).show(ui, |ui| phone(ui, &self.mode, device)).inner
+                    {
                         answer = Answer::Confirmed;
                     }
                 }
@@ -142,7 +143,7 @@ fn phone(ui: &mut Ui, mode: &Callbacks<PlayMode>, device: &Device) -> bool {
         run || watch
     });
     if let Some(advice) = advice {
-        widgets::message(ui, Icon::TriangleAlert, theme::WARNING, &format!("It is {advice}"));
+        widgets::message(ui, Icon::TriangleAlert, theme::warning(), &format!("It is {advice}"));
     }
     chosen
 }

@@ -184,10 +184,10 @@ fn toolbar(ui: &mut Ui, mode: &mut PlayMode, cx: &mut Context, has_keyboard: boo
     ui.label(widgets::bold(&play.timings().scene().scene));
     ui.weak(format!("Tick {}", play.tick()));
     let (color, state) = match (play.is_outdated, play.is_paused(), has_keyboard) {
-        (true, ..) => (theme::ERROR, "Running the last version without errors"),
-        (_, true, _) => (theme::WARNING, "Paused"),
-        (.., true) => (theme::WEAK, "The game has the keyboard"),
-        _ => (theme::WEAK, "Click the game to give it the keyboard"),
+        (true, ..) => (theme::error(), "Running the last version without errors"),
+        (_, true, _) => (theme::warning(), "Paused"),
+        (.., true) => (theme::weak(), "The game has the keyboard"),
+        _ => (theme::weak(), "Click the game to give it the keyboard"),
     };
     widgets::from_right(ui, |ui| ui.add(Label::new(RichText::new(state).color(color)).truncate()));
 }

@@ -94,7 +94,7 @@ impl LiveView {
         let mut choose = |ui: &mut Ui, text: &str, indent: f32, entity| {
             let row = Row { margins: (ROW + GAP + indent, GAP), ..Row::new(text, *chosen == Some(entity)) };
             if row
-                .with_icon(ui, Icon::CircleDot, theme::WEAK)
+                .with_icon(ui, Icon::CircleDot, theme::weak())
                 .accessible_name(format!("Live {text}"))
                 .clicked()
             {
@@ -105,7 +105,7 @@ impl LiveView {
             return choose(ui, name, 0.0, only);
         }
         let glyph = if open { Icon::ChevronDown } else { Icon::ChevronRight };
-        let row = Row { detail: &count, ..Row::new(name, false) }.with_icon(ui, glyph, theme::WEAK);
+        let row = Row { detail: &count, ..Row::new(name, false) }.with_icon(ui, glyph, theme::weak());
         if row.accessible_name(format!("Live {name}")).clicked() {
             self.unfolded = if open { String::new() } else { name.to_owned() };
         }
@@ -161,7 +161,9 @@ fn script(ui: &mut Ui, game: &mut Game, entity: Entity, heading: &str) -> Option
     script.variables.iter().for_each(|(name, text)| variable(ui, name, text));
     let mut waits = script.waiting.iter().map(|(file, line)| Location::line(file, *line));
     waits.find(|place| {
-        Row::new(&format!("Waits at {place}"), false).with_icon(ui, Icon::Hourglass, theme::ACCENT).clicked()
+        Row::new(&format!("Waits at {place}"), false)
+            .with_icon(ui, Icon::Hourglass, theme::accent())
+            .clicked()
     })
 }
 
@@ -224,14 +226,14 @@ fn value(pack: &Pack, kind: ValueKind, held: f64) -> String {
 fn title(ui: &mut Ui, text: &str) {
     ui.add_space(if ui.min_rect().height() > 0.0 { 10.0 } else { 0.0 });
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 24.0));
-    ui.painter().rect_filled(rect, theme::RADIUS, theme::CONTROL);
+    ui.painter().rect_filled(rect, theme::RADIUS, theme::control());
     widgets::paint_text(
         ui,
         rect.shrink2(vec2(8.0, 0.0)),
         Align2::LEFT_CENTER,
         text,
         theme::bold(12.5),
-        theme::STRONG,
+        theme::strong(),
     );
     ui.add_space(3.0);
 }
@@ -244,9 +246,9 @@ fn variable(ui: &mut Ui, name: &str, text: &str) {
     if text.chars().count() <= SHORT {
         return line(ui, name, text);
     }
-    let header = egui::CollapsingHeader::new(egui::RichText::new(name).color(theme::WEAK));
+    let header = egui::CollapsingHeader::new(egui::RichText::new(name).color(theme::weak()));
     header.default_open(text.len() <= LONG).show(ui, |ui| {
-        ui.add(egui::Label::new(egui::RichText::new(text).color(theme::TEXT)).wrap());
+        ui.add(egui::Label::new(egui::RichText::new(text).color(theme::text())).wrap());
     });
 }
 
@@ -255,8 +257,8 @@ fn line(ui: &mut Ui, name: &str, text: &str) {
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{name}: {text}")));
     if ui.is_rect_visible(rect) {
         let (left, right) = rect.shrink2(vec2(8.0, 0.0)).split_left_right_at_fraction(0.4);
-        widgets::paint_text(ui, left, Align2::LEFT_CENTER, name, theme::body(), theme::WEAK);
-        widgets::paint_text(ui, right, Align2::LEFT_CENTER, text, theme::body(), theme::TEXT);
+        widgets::paint_text(ui, left, Align2::LEFT_CENTER, name, theme::body(), theme::weak());
+        widgets::paint_text(ui, right, Align2::LEFT_CENTER, text, theme::body(), theme::text());
         response.on_hover_text(format!("{name}: {text}"));
     }
 }

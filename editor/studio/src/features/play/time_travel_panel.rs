@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, mode: &mut PlayMode, cx: &mut Context) {
     let (room, bottom) = rest.split_top_bottom_at_y(rest.bottom() - 32.0);
     widgets::within(ui, bottom.shrink2(vec2(theme::GAP, 5.0)), |ui| playback(ui, &mut time_travel, last));
 
-    ui.painter().rect_filled(room, 0, theme::SUNKEN);
+    ui.painter().rect_filled(room, 0, theme::sunken());
     let seconds = ui.input(|input| input.stable_dt.min(0.1));
     let shown = time_travel
         .advance(seconds.into(), last)
@@ -63,7 +63,7 @@ pub fn show(ui: &mut Ui, mode: &mut PlayMode, cx: &mut Context) {
     let (glyph, color, verdict) = match truth {
         _ if unrecorded => (
             Icon::Info,
-            theme::WARNING,
+            theme::warning(),
             format!("The run's recording ends at tick {}", time_travel.travel.indexed()),
         ),
         _ if !arrived => {
@@ -72,12 +72,14 @@ pub fn show(ui: &mut Ui, mode: &mut PlayMode, cx: &mut Context) {
                 time_travel.travel.indexed(),
                 time_travel.wanted
             );
-            (Icon::Hourglass, theme::WEAK, text)
+            (Icon::Hourglass, theme::weak(), text)
         }
-        _ if let Some(caveat) = &time_travel.caveat => (Icon::TriangleAlert, theme::WARNING, caveat.clone()),
-        Truth::Confirmed => (Icon::CircleCheck, theme::GOOD, truth.to_string()),
-        Truth::Unconfirmed => (Icon::Info, theme::WEAK, truth.to_string()),
-        Truth::Diverged { .. } => (Icon::TriangleAlert, theme::ERROR, truth.to_string()),
+        _ if let Some(caveat) = &time_travel.caveat => {
+            (Icon::TriangleAlert, theme::warning(), caveat.clone())
+        }
+        Truth::Confirmed => (Icon::CircleCheck, theme::good(), truth.to_string()),
+        Truth::Unconfirmed => (Icon::Info, theme::weak(), truth.to_string()),
+        Truth::Diverged { .. } => (Icon::TriangleAlert, theme::error(), truth.to_string()),
     };
     mode.time_travel = Some(time_travel);
     widgets::within(ui, top.shrink2(vec2(theme::GAP, 4.0)), |ui| {

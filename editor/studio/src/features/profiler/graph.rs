@@ -29,7 +29,7 @@ impl Profiler {
             WidgetInfo::labeled(Role::Figure, true, format!("Graph of {} frames from {source}", frames.len()))
         });
         let (painter, plot) = (ui.painter_at(whole), whole.shrink(4.0));
-        painter.rect_filled(whole, theme::RADIUS, theme::SUNKEN);
+        painter.rect_filled(whole, theme::RADIUS, theme::sunken());
 
         let budget = capture.budget_ms();
         // The scale is the budget, doubled until most frames fit.
@@ -48,33 +48,33 @@ impl Profiler {
         for at in range.clone() {
             // A frame that waits for the display lasts about one budget, and is not late until well after it.
             match capture.length_ns(at) {
-                late if ms(late) > budget * 1.5 => bar(at, late, theme::DANGER, 1.0),
-                length => bar(at, length, theme::SELECTED, 0.0),
+                late if ms(late) > budget * 1.5 => bar(at, late, theme::danger(), 1.0),
+                length => bar(at, length, theme::selected(), 0.0),
             }
-            bar(at, frames[at].stats.cpu_ns, theme::ACCENT, 0.0);
+            bar(at, frames[at].stats.cpu_ns, theme::accent(), 0.0);
         }
         painter.add(bars);
         for at in range.clone().filter(|&at| frames[at].refused > 0) {
-            painter.circle_filled(pos2(x(at) + width / 2.0, plot.top() + 3.0), 2.0, theme::WARNING);
+            painter.circle_filled(pos2(x(at) + width / 2.0, plot.top() + 3.0), 2.0, theme::warning());
         }
         let rule = |ms: f64, text: String, color| {
             painter.hline(plot.x_range(), y(ms), Stroke::new(1.0, color));
-            let label = painter.layout_no_wrap(text, theme::small(), theme::TEXT);
+            let label = painter.layout_no_wrap(text, theme::small(), theme::text());
             let at = Align2::LEFT_BOTTOM.anchor_size(pos2(plot.left() + 2.0, y(ms) - 2.0), label.size());
-            painter.rect_filled(at.expand(1.0), 2, theme::SUNKEN.gamma_multiply(0.8));
-            painter.galley(at.min, label, theme::TEXT);
+            painter.rect_filled(at.expand(1.0), 2, theme::sunken().gamma_multiply(0.8));
+            painter.galley(at.min, label, theme::text());
         };
         if scale > budget * 3.0 {
             rule(scale, format!("{scale:.0} ms"), theme::GUIDE);
         }
-        rule(budget, format!("{budget:.1} ms: the budget at {:.0} Hz", 1000.0 / budget), theme::WARNING);
+        rule(budget, format!("{budget:.1} ms: the budget at {:.0} Hz", 1000.0 / budget), theme::warning());
 
         // Bars are too thin to point at exactly, so pick the slowest frame near the pointer.
         let near =
             |pointer: egui::Pos2| range.clone().filter(move |&at| (x(at) - pointer.x).abs() <= 3.0 + width);
         let pointer = response.interact_pointer_pos().or(response.hover_pos());
         let hovered = pointer.and_then(|pointer| near(pointer).max_by_key(|&at| capture.length_ns(at)));
-        for (at, color) in [(hovered, theme::STRONG), (picked, theme::OUTLINE)] {
+        for (at, color) in [(hovered, theme::strong()), (picked, theme::OUTLINE)] {
             at.map(|at| painter.vline(x(at) + width / 2.0, plot.y_range(), Stroke::new(1.0, color)));
         }
         self.steer(ui, &response, capture, range.end, width);

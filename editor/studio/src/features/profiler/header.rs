@@ -31,11 +31,11 @@ pub fn show(ui: &mut Ui, cx: &mut Context) {
 fn state(runs: &Runs) -> (egui::Color32, String) {
     let link = runs.shown_link().map(|link| link.client());
     match link.map(|client| client.status()) {
-        Some(status @ Status::Waiting(_)) => return (theme::WARNING, status.to_string()),
-        Some(Status::Rejected(why)) => return (theme::ERROR, why),
+        Some(status @ Status::Waiting(_)) => return (theme::warning(), status.to_string()),
+        Some(Status::Rejected(why)) => return (theme::error(), why),
         _ => {}
     }
-    let Some((_, capture)) = runs.shown() else { return (theme::WEAK, String::new()) };
+    let Some((_, capture)) = runs.shown() else { return (theme::weak(), String::new()) };
     let running = runs.running().into_iter().flatten().any(|(_, other)| other.run == capture.run);
     let thermal = capture.device.thermal;
     let heat = thermal.map(|thermal| match thermal {
@@ -54,9 +54,9 @@ fn state(runs: &Runs) -> (egui::Color32, String) {
         capture.display.as_ref().map(|it| format!("{} × {}  ·  {}", it.size[0], it.size[1], it.gpu)),
     ];
     let color = match running {
-        true if thermal >= Some(Thermal::Moderate) => theme::WARNING,
-        true => theme::GOOD,
-        false => theme::WEAK,
+        true if thermal >= Some(Thermal::Moderate) => theme::warning(),
+        true => theme::good(),
+        false => theme::weak(),
     };
     (color, facts.into_iter().flatten().filter(|fact| !fact.is_empty()).collect::<Vec<_>>().join("  ·  "))
 }

@@ -184,8 +184,8 @@ impl Profiler {
         for ((name, value), at) in figures.iter().zip(places) {
             let bad = matches!(*name, "Allocations" | "Missed" | "Lost") && value != "0";
             let cell = egui::Rect::from_min_size(rect.min + at, egui::vec2(room - at.x, 29.0));
-            widgets::paint_text(ui, cell, Align2::LEFT_TOP, name, theme::small(), theme::WEAK);
-            let color = if bad { theme::ERROR } else { theme::STRONG };
+            widgets::paint_text(ui, cell, Align2::LEFT_TOP, name, theme::small(), theme::weak());
+            let color = if bad { theme::error() } else { theme::strong() };
             widgets::paint_text(ui, cell, Align2::LEFT_BOTTOM, value, theme::bold(12.5), color);
         }
         let spoken =

@@ -107,7 +107,7 @@ impl Profiler {
                         ui.allocate_exact_size(vec2(ui.available_width(), HITCH_HEIGHT), Sense::click());
                     if self.picked == Some(*number) || response.hovered() {
                         let fill =
-                            if self.picked == Some(*number) { theme::SELECTED } else { theme::CONTROL };
+                            if self.picked == Some(*number) { theme::selected() } else { theme::control() };
                         ui.painter().rect_filled(rect, theme::RADIUS, fill);
                     }
                     let (title, why, inner) =
@@ -118,7 +118,7 @@ impl Profiler {
                         Align2::LEFT_TOP,
                         &title,
                         theme::bold(12.5),
-                        theme::STRONG,
+                        theme::strong(),
                     );
                     widgets::paint_text(
                         ui,
@@ -126,7 +126,7 @@ impl Profiler {
                         Align2::RIGHT_TOP,
                         &format!("{:.1} ms", hitch.ms),
                         theme::body(),
-                        theme::ERROR,
+                        theme::error(),
                     );
                     widgets::paint_text(
                         ui,
@@ -134,7 +134,7 @@ impl Profiler {
                         Align2::LEFT_BOTTOM,
                         &why.join("; "),
                         theme::small(),
-                        theme::WEAK,
+                        theme::weak(),
                     );
                     let spoken = || format!("Hitch at tick {}: {}", hitch.tick, why.join("; "));
                     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, spoken()));
@@ -170,18 +170,18 @@ impl Profiler {
                 let figure = |it: f64| {
                     if it.fract() == 0.0 || it >= 100.0 { format!("{it:.0}") } else { format!("{it:.3}") }
                 };
-                table::text(ui, cells[0], name, theme::TEXT);
-                table::number(ui, cells[1], &figure(*this), theme::TEXT);
-                table::number(ui, cells[2], &figure(*other), theme::WEAK);
+                table::text(ui, cells[0], name, theme::text());
+                table::number(ui, cells[1], &figure(*this), theme::text());
+                table::number(ui, cells[2], &figure(*other), theme::weak());
                 if *other > 0.0 {
                     // Less is better in every row.
                     let change = (this / other - 1.0) * 100.0;
                     let color = if change.abs() < 5.0 {
-                        theme::WEAK
+                        theme::weak()
                     } else if change < 0.0 {
-                        theme::GOOD
+                        theme::good()
                     } else {
-                        theme::ERROR
+                        theme::error()
                     };
                     table::number(ui, cells[3], &format!("{change:+.0}%"), color);
                 }
@@ -247,11 +247,11 @@ fn costs(ui: &mut Ui, reports: &[LineReport], here: Option<(&[String], &[u32], u
                 None => (line.mean_ms, line.p99_ms, line.share),
             };
             let cells = table::row(ui, columns, 19.0, false);
-            table::meter(ui, cells[0].union(cells[3]), share as f32, theme::ACCENT);
-            table::text(ui, cells[0], &line.name, theme::TEXT);
-            table::number(ui, cells[1], &format!("{first:.3}"), theme::TEXT);
-            table::number(ui, cells[2], &format!("{second:.3}"), theme::WEAK);
-            table::number(ui, cells[3], &format!("{:.0}%", share * 100.0), theme::WEAK);
+            table::meter(ui, cells[0].union(cells[3]), share as f32, theme::accent());
+            table::text(ui, cells[0], &line.name, theme::text());
+            table::number(ui, cells[1], &format!("{first:.3}"), theme::text());
+            table::number(ui, cells[2], &format!("{second:.3}"), theme::weak());
+            table::number(ui, cells[3], &format!("{:.0}%", share * 100.0), theme::weak());
         }
     });
 }

@@ -138,7 +138,7 @@ pub fn show(ui: &Ui, editor: &mut ScreenEditor, cx: &mut Context, response: &Res
     patch(editor, cx, placed(cx.history.widget_path()));
     let mut boxes = target.boxes(cx);
     boxes.retain(|&(index, _)| path_at(index).is_some());
-    ui.painter().rect_filled(response.rect, 0, theme::SUNKEN);
+    ui.painter().rect_filled(response.rect, 0, theme::sunken());
     cx.viewport.paint(ui, rect, PreviewMode::Phone(target.insets), &mut cx.log);
     ui.painter().rect_stroke(rect, 0, Stroke::new(1.0, theme::GUIDE), egui::StrokeKind::Outside);
     phones::paint(ui, cx, [fit.screen, fit.view, fit.safe].map(|it| camera.screen_rect(it)));
@@ -153,7 +153,7 @@ pub fn show(ui: &Ui, editor: &mut ScreenEditor, cx: &mut Context, response: &Res
     if let Some((_, hovered)) =
         canvas.pointer.filter(|_| response.hovered() && !response.dragged()).and_then(under)
     {
-        canvas.frame(camera.screen_rect(*hovered), Stroke::new(1.0, theme::STRONG));
+        canvas.frame(camera.screen_rect(*hovered), Stroke::new(1.0, theme::CHALK));
     }
     // What is selected is dragged even through its children.
     let pressed =
@@ -212,12 +212,12 @@ pub fn show(ui: &Ui, editor: &mut ScreenEditor, cx: &mut Context, response: &Res
 fn pins(canvas: &Canvas, room: Aabb, anchor: Anchor, widget: Aabb) -> Option<Anchor> {
     let along = |(min, max): Aabb, anchor: Anchor| min + (max - min) * anchor.share();
     let ends = [along(room, anchor), along(widget, anchor)].map(|at| canvas.screen(at));
-    canvas.ui.painter().extend(egui::Shape::dashed_line(&ends, Stroke::new(1.0, theme::ACCENT), 4.0, 3.0));
+    canvas.ui.painter().extend(egui::Shape::dashed_line(&ends, Stroke::new(1.0, theme::accent()), 4.0, 3.0));
     let covered = canvas.camera.screen_rect(widget).expand(8.0);
     let mut chosen = None;
     for (other, name) in ANCHORS {
         let at = canvas.screen(along(room, other));
-        let mut color = if other == anchor { theme::ACCENT } else { theme::WEAK };
+        let mut color = if other == anchor { theme::accent() } else { theme::weak() };
         // One that lies on the widget would be in the way of dragging it.
         if !covered.contains(at) {
             let area = Rect::from_center_size(at, vec2(14.0, 14.0));
@@ -233,7 +233,7 @@ fn pins(canvas: &Canvas, room: Aabb, anchor: Anchor, widget: Aabb) -> Option<Anc
         canvas.ui.painter().add(egui::Shape::convex_polygon(
             diamond.into(),
             color,
-            Stroke::new(1.0, theme::BACKDROP),
+            Stroke::new(1.0, theme::INK),
         ));
     }
     chosen
@@ -313,7 +313,7 @@ fn try_values(ui: &mut Ui, values: &[&ValueSpec], tried: &mut BTreeMap<String, f
                     egui::Align2::LEFT_CENTER,
                     &value.name,
                     theme::body(),
-                    theme::TEXT,
+                    theme::text(),
                 );
                 field.changed()
             });

@@ -20,7 +20,7 @@ pub fn add_widget_menu(button: &Response, cx: &mut Context) {
         for widget in screens::presets(value.as_deref(), letters.as_deref()) {
             let (glyph, name) = icons::widget(&widget);
             let (row, label) =
-                (widgets::Row::new(name, false).with_icon(ui, glyph, theme::WEAK), format!("Add {name}"));
+                (widgets::Row::new(name, false).with_icon(ui, glyph, theme::weak()), format!("Add {name}"));
             if row.accessible_name(&label).clicked() {
                 cx.add_widget(&label, widget, true);
             }
@@ -35,7 +35,7 @@ pub fn add_widget_menu(button: &Response, cx: &mut Context) {
         ScrollArea::vertical().max_height(5.5 * theme::ROW).show(ui, |ui| {
             for widget in groups {
                 let (name, (glyph, _)) = (screens::title(&widget), icons::widget(&widget));
-                let row = widgets::Row::new(&name, false).with_icon(ui, glyph, theme::WEAK);
+                let row = widgets::Row::new(&name, false).with_icon(ui, glyph, theme::weak());
                 if row.accessible_name(format!("Add the group {name}")).clicked() {
                     cx.add_widget("Add Group", widget, true);
                 }

@@ -101,7 +101,7 @@ impl Completion {
                         ui.painter().rect_filled(
                             rect,
                             theme::RADIUS,
-                            if at == self.at { theme::SELECTED } else { theme::CONTROL },
+                            if at == self.at { theme::selected() } else { theme::control() },
                         );
                     }
                     let mut room = rect.shrink2(vec2(GAP, 0.0));
@@ -111,7 +111,7 @@ impl Completion {
                         Align2::LEFT_CENTER,
                         &item.label,
                         theme::code(),
-                        theme::STRONG,
+                        theme::strong(),
                     ) + 2.0 * GAP;
                     widgets::paint_text(
                         ui,
@@ -119,7 +119,7 @@ impl Completion {
                         Align2::RIGHT_CENTER,
                         &item.detail,
                         theme::small(),
-                        theme::WEAK,
+                        theme::weak(),
                     );
                     if row.clicked() {
                         (self.at, self.clicked) = (at, true);
@@ -131,14 +131,14 @@ impl Completion {
                     ui.separator();
                     if items[self.at].detail.len() > LONG_DETAIL {
                         let signature =
-                            egui::RichText::new(&items[self.at].detail).monospace().color(theme::WEAK);
+                            egui::RichText::new(&items[self.at].detail).monospace().color(theme::weak());
                         egui::Frame::new()
                             .inner_margin(GAP)
                             .show(ui, |ui| ui.add(egui::Label::new(signature).wrap()));
                     }
                     egui::Frame::new()
                         .inner_margin(GAP)
-                        .show(ui, |ui| ui.add(egui::Label::new(widgets::prose(doc, theme::TEXT)).wrap()));
+                        .show(ui, |ui| ui.add(egui::Label::new(widgets::prose(doc, theme::text())).wrap()));
                 }
             });
         });

@@ -264,7 +264,7 @@ impl Editor {
             *problems = (history.revision(), found);
         }
         let room = ui.available_rect_before_wrap();
-        ui.painter().rect_filled(room, 0, theme::SUNKEN);
+        ui.painter().rect_filled(room, 0, theme::sunken());
         let scrolled = ScrollArea::both().id_salt(id).auto_shrink(false).show(ui, |ui| {
             let underlay = ui.painter().add(Shape::Noop);
             let mut layouter =

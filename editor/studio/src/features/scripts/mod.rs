@@ -87,11 +87,11 @@ impl ScriptTabs {
                 ScrollArea::horizontal().show(ui, |ui| {
                     for (at, editor) in self.open.iter().enumerate() {
                         let color = if editor.has_errors() {
-                            theme::ERROR
+                            theme::error()
                         } else if at == self.current {
-                            theme::STRONG
+                            theme::strong()
                         } else {
-                            theme::WEAK
+                            theme::weak()
                         };
                         let title = editor.language.title(&editor.name);
                         let tab = Button::new(egui::RichText::new(&title).color(color))

@@ -36,23 +36,23 @@ fn coloured(language: Language, text: &str) -> LayoutJob {
         );
     };
     for (span, kind) in language.highlight(text) {
-        add(&text[done..span.start], theme::TEXT);
+        add(&text[done..span.start], theme::text());
         done = span.end;
         add(&text[span], colour(kind));
     }
-    add(&text[done..], theme::TEXT);
+    add(&text[done..], theme::text());
     job
 }
 
 fn colour(kind: Highlight) -> Color32 {
     match kind {
-        Highlight::Comment => theme::CODE_COMMENT,
-        Highlight::Keyword => theme::OVERRIDE,
-        Highlight::Number => theme::CODE_NUMBER,
-        Highlight::Text => theme::CODE_TEXT,
-        Highlight::Type => theme::WARNING,
-        Highlight::Function => theme::ACCENT,
-        Highlight::Property => theme::CODE_PROPERTY,
+        Highlight::Comment => theme::code_comment(),
+        Highlight::Keyword => theme::overridden(),
+        Highlight::Number => theme::code_number(),
+        Highlight::Text => theme::code_text(),
+        Highlight::Type => theme::warning(),
+        Highlight::Function => theme::accent(),
+        Highlight::Property => theme::code_property(),
     }
 }
 
@@ -77,7 +77,7 @@ impl Page<'_> {
     pub fn underlay(&self, clip: Rect, found: &[Range<usize>]) -> Shape {
         let cursor = self.rect(self.buffer.selection.end..self.buffer.selection.end);
         let line =
-            Shape::rect_filled(Rect::from_x_y_ranges(clip.x_range(), cursor.y_range()), 0, theme::RAISED);
+            Shape::rect_filled(Rect::from_x_y_ranges(clip.x_range(), cursor.y_range()), 0, theme::raised());
         let found = found
             .iter()
             .take(500)
@@ -87,15 +87,15 @@ impl Page<'_> {
 
     pub fn gutter(&self, ui: &Ui, problems: &[Problem]) {
         let clip = ui.clip_rect();
-        ui.painter().rect_filled(clip.with_max_x(clip.left() + GUTTER - 6.0), 0, theme::PANEL);
+        ui.painter().rect_filled(clip.with_max_x(clip.left() + GUTTER - 6.0), 0, theme::panel());
         let own = self.rect(self.buffer.selection.end..self.buffer.selection.end).center().y;
         for (number, row) in (1..).zip(&self.galley.rows) {
             let row = row.rect().translate(self.origin.to_vec2());
             let color = match problems.iter().find(|problem| problem.line == number) {
                 _ if !row.y_range().intersects(clip.y_range()) => continue,
                 Some(problem) => severity(problem),
-                None if row.y_range().contains(own) => theme::TEXT,
-                None => theme::CODE_COMMENT,
+                None if row.y_range().contains(own) => theme::text(),
+                None => theme::code_comment(),
             };
             let corner = pos2(clip.left() + GUTTER - 12.0, row.top() + 2.0);
             ui.painter().text(corner, Align2::RIGHT_TOP, number, egui::FontId::monospace(12.0), color);
@@ -128,12 +128,12 @@ impl Page<'_> {
                 said = room;
             }
             if response.hover_pos().is_some_and(|pointer| rect.contains(pointer) || said.contains(pointer)) {
-                response.clone().on_hover_text_at_pointer(widgets::prose(&problem.summary(), theme::TEXT));
+                response.clone().on_hover_text_at_pointer(widgets::prose(&problem.summary(), theme::text()));
             }
         }
     }
 }
 
 fn severity(problem: &Problem) -> Color32 {
-    if problem.is_error() { theme::ERROR } else { theme::WARNING }
+    if problem.is_error() { theme::error() } else { theme::warning() }
 }

@@ -57,8 +57,8 @@ impl Dialog for NewSound {
             }
         });
         let (_, picture) = ui.allocate_space(vec2(ui.available_width(), 64.0));
-        ui.painter().rect_filled(picture, theme::RADIUS, theme::SUNKEN);
-        self.waveform.paint(ui, picture.shrink(theme::GAP), theme::ACCENT);
+        ui.painter().rect_filled(picture, theme::RADIUS, theme::sunken());
+        self.waveform.paint(ui, picture.shrink(theme::GAP), theme::accent());
         hear |= controls(ui, &mut self.tone);
         if self.tone != before {
             self.waveform = waveform(&self.tone);

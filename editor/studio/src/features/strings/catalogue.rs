@@ -56,7 +56,7 @@ impl Strings {
                         Align2::LEFT_CENTER,
                         title,
                         theme::bold(12.5),
-                        theme::STRONG,
+                        theme::strong(),
                     );
                 }
             });
@@ -99,7 +99,7 @@ impl Strings {
 
     fn entry_key(&mut self, ui: &mut Ui, at: usize, entry: &Entry, width: f32) {
         let field = |ui: &mut Ui, text: &mut String| {
-            let field = cell(text, (at, usize::MAX)).text_color(theme::ACCENT);
+            let field = cell(text, (at, usize::MAX)).text_color(theme::accent());
             ui.add_sized([width, ROW], field).accessible_name(format!("key {at}"))
         };
         // An entry cannot be left with no key, so the only change is a rename, which every table takes part in.
@@ -116,7 +116,7 @@ fn cell(text: &mut String, place: (usize, usize)) -> egui::TextEdit<'_> {
 fn weak(ui: &mut Ui, text: &str, width: f32) {
     let cell = ui.allocate_space(vec2(width, ROW)).1.shrink2(vec2(GAP, 0.0));
     let font = egui::TextStyle::Body.resolve(ui.style());
-    widgets::paint_text(ui, cell, Align2::LEFT_CENTER, text, font, theme::WEAK);
+    widgets::paint_text(ui, cell, Align2::LEFT_CENTER, text, font, theme::weak());
 }
 
 /// Says whether it changed. A line break is written `\n`, as in a CSV table. Mending a fuzzy text approves it.
@@ -124,7 +124,7 @@ fn text(ui: &mut Ui, (at, form): (usize, usize), entry: &mut Entry, language: &s
     let mut text = entry.message.texts[form].replace('\n', "\\n");
     let field = cell(&mut text, (at, form))
         .hint_text("Missing")
-        .text_color_opt(entry.is_fuzzy().then_some(theme::WARNING));
+        .text_color_opt(entry.is_fuzzy().then_some(theme::warning()));
     let name = if form == 0 { format!("{language} {at}") } else { format!("{language} {at}, form {form}") };
     let changed = ui.add_sized([width, ROW], field).accessible_name(&name).changed();
     if changed {

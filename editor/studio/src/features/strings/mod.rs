@@ -208,7 +208,7 @@ impl Strings {
                         Align2::LEFT_CENTER,
                         title,
                         theme::bold(12.5),
-                        theme::STRONG,
+                        theme::strong(),
                     );
                     let remove = |ui: &mut Ui| {
                         widgets::icon_button(ui, Icon::X, &format!("Remove the column {title}"))
@@ -237,7 +237,7 @@ impl Strings {
                                 let field = egui::TextEdit::singleline(text)
                                     .id(egui::Id::unique(("cell", at, column)));
                                 let field = field.hint_text(hint).margin(egui::Margin::symmetric(6, 3));
-                                let field = field.text_color_opt((column == key).then_some(theme::ACCENT));
+                                let field = field.text_color_opt((column == key).then_some(theme::accent()));
                                 ui.add_sized([width, ROW], field).accessible_name(&name)
                             };
                             let changed = if column == key {

@@ -48,8 +48,8 @@ pub fn show(canvas: &Canvas, painting: &mut Painting, cx: &mut Context, cells: &
         canvas.ui.painter().rect(
             area.shrink(1.0),
             3,
-            handle.color(theme::ACCENT),
-            (1.0, theme::BACKDROP),
+            handle.color(theme::accent()),
+            (1.0, theme::INK),
             StrokeKind::Outside,
         );
         let Some((from, to)) = handle.drag else { continue };

@@ -29,7 +29,7 @@ pub(super) fn split(ui: &mut Ui, width: f32, from_left: bool) -> (Ui, Ui) {
     let whole = ui.available_rect_before_wrap();
     let width = width.min(whole.width() / 2.0);
     let line = if from_left { whole.left() + width + GAP } else { whole.right() - width - GAP };
-    ui.painter().vline(line, whole.y_range(), (1.0, theme::BORDER));
+    ui.painter().vline(line, whole.y_range(), (1.0, theme::border()));
     let mut column = |salt: &str, rect: Rect| {
         let mut column =
             ui.new_child(UiBuilder::new().id_salt(salt).max_rect(rect).layout(Layout::top_down(Align::Min)));
@@ -219,10 +219,10 @@ fn brushes(ui: &mut Ui, painting: &mut Painting, cx: &mut Context, set: &str, sh
             sheet.paint(ui.painter(), Rect::from_min_size(corner, square), pattern.at(at));
         }
         if terrain.is_some() {
-            ui.painter().rect_filled(room, 0, theme::PANEL.gamma_multiply(0.7));
+            ui.painter().rect_filled(room, 0, theme::panel().gamma_multiply(0.7));
         }
         ui.spacing_mut().item_spacing.y = 0.0;
-        let tiles = (None, "Chosen tiles", Icon::Stamp, theme::TEXT);
+        let tiles = (None, "Chosen tiles", Icon::Stamp, theme::text());
         let terrains = (1..).zip(&set.terrains).map(|(number, terrain)| {
             (Some(number), &*terrain.name, Icon::Mountain, sheet::color(terrain.color))
         });

@@ -20,8 +20,6 @@ use crate::ui::{theme, widgets};
 
 /// The least and the most that a tile is shown at, in points.
 const SIDES: (f32, f32) = (12.0, 160.0);
-/// Behind tiles, so that both dark and light ones show.
-const BACKING: Color32 = theme::HOVERED;
 
 pub fn color(Color([red, green, blue, _]): Color) -> Color32 {
     Color32::from_rgb(red, green, blue)
@@ -141,7 +139,7 @@ impl Sheet {
 
     /// Paints a tile as large as fits in `room`.
     pub fn paint(&self, painter: &Painter, room: Rect, cell: Cell) {
-        painter.rect_filled(room, 0, BACKING);
+        painter.rect_filled(room, 0, theme::BACKING);
         if let Some(frame) = self.frame(cell) {
             let size = shown_size(frame, self.layout, cell);
             self.quad(
@@ -232,7 +230,7 @@ impl Sheet {
             if let Some(tile) =
                 shown.response.hover_pos().and_then(|at| shown.tile_in(shown.square_under(at)))
             {
-                shown.painter.rect_stroke(shown.rect_of(tile), 0, (1.0, theme::STRONG), StrokeKind::Inside);
+                shown.painter.rect_stroke(shown.rect_of(tile), 0, (1.0, theme::strong()), StrokeKind::Inside);
                 shown.response.clone().on_hover_text_at_pointer(format!("Tile {tile}"));
             }
             over(&shown)

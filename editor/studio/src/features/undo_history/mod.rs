@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context) {
                 let glyph = if at == done { Icon::ArrowRight } else { Icon::Dot };
                 let row = ui.scope(|ui| {
                     ui.multiply_opacity(if at > done { 0.45 } else { 1.0 });
-                    Row::new(label, at == done).with_icon(ui, glyph, theme::ACCENT)
+                    Row::new(label, at == done).with_icon(ui, glyph, theme::accent())
                 });
                 chosen = chosen.or(row.inner.clicked().then_some(at));
             }

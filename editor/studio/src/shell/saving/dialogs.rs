@@ -37,7 +37,7 @@ impl Dialog for Recover {
         file_list(ui, &found.files.iter().map(name).collect::<Vec<_>>());
         if found.files.iter().any(|(_, changed)| *changed) {
             let warning = "Recovering replaces what has changed since, once you save. Undo takes it back.";
-            widgets::message(ui, Icon::TriangleAlert, theme::WARNING, warning);
+            widgets::message(ui, Icon::TriangleAlert, theme::warning(), warning);
         }
         ui.add_space(8.0);
         widgets::from_right(ui, |ui| {

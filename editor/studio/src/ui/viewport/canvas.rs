@@ -49,7 +49,7 @@ pub struct Handle {
 
 impl Handle {
     pub fn color(&self, plain: Color32) -> Color32 {
-        if self.response.hovered() || self.response.dragged() { theme::STRONG } else { plain }
+        if self.response.hovered() || self.response.dragged() { theme::CHALK } else { plain }
     }
 }
 
@@ -102,8 +102,7 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn square(&self, center: Pos2, side: f32, color: Color32) {
-        let (rect, edge) =
-            (Rect::from_center_size(center, vec2(side, side)), Stroke::new(1.0, theme::BACKDROP));
+        let (rect, edge) = (Rect::from_center_size(center, vec2(side, side)), Stroke::new(1.0, theme::INK));
         self.ui.painter().rect(rect, 1, color, edge, StrokeKind::Outside);
     }
 
@@ -153,7 +152,7 @@ impl<'a> Canvas<'a> {
         }
         let handle =
             self.grab(name, at, Rect::from_center_size(center, vec2(HANDLE, HANDLE)), CursorIcon::Grab);
-        self.ui.painter().circle(center, 4.5, handle.color(color), Stroke::new(1.0, theme::BACKDROP));
+        self.ui.painter().circle(center, 4.5, handle.color(color), Stroke::new(1.0, theme::INK));
         handle
     }
 
@@ -198,9 +197,9 @@ impl<'a> Canvas<'a> {
 
 /// A few words on a dark plate, which can be read over any picture.
 pub fn plate(ui: &Ui, at: Pos2, corner: egui::Align2, text: &str) -> Rect {
-    let label = ui.painter().layout_no_wrap(text.into(), theme::small(), theme::TEXT);
+    let label = ui.painter().layout_no_wrap(text.into(), theme::small(), theme::text());
     let plate = corner.anchor_size(at, label.size() + vec2(8.0, 2.0));
-    ui.painter().rect_filled(plate, 2, theme::BACKDROP.gamma_multiply(0.8));
-    ui.painter().galley(plate.min + vec2(4.0, 1.0), label, theme::TEXT);
+    ui.painter().rect_filled(plate, 2, theme::INK.gamma_multiply(0.8));
+    ui.painter().galley(plate.min + vec2(4.0, 1.0), label, theme::text());
     plate
 }

@@ -37,7 +37,7 @@ pub fn stale(ui: &mut Ui, cx: &Context) -> bool {
             true => "An outline needs mending  ",
             false => "Showing the last version without errors  ",
         };
-        let text = egui::RichText::new(words).color(theme::WARNING);
+        let text = egui::RichText::new(words).color(theme::warning());
         ui.add(egui::Label::new(text).truncate());
     }
     stale

@@ -40,10 +40,10 @@ impl AppIcon {
         let mut changed = None;
         ui.horizontal_top(|ui| {
             let (_, rect) = ui.allocate_space(vec2(SIDE as f32, SIDE as f32));
-            ui.painter().rect_filled(rect, 16, theme::SUNKEN);
+            ui.painter().rect_filled(rect, 16, theme::sunken());
             match self.shown.as_ref().and_then(|(_, texture)| texture.as_ref()) {
                 Some(texture) => egui::Image::new(texture).corner_radius(16).paint_at(ui, rect),
-                None => widgets::paint_icon(ui, rect.center(), Icon::Image, theme::WEAK),
+                None => widgets::paint_icon(ui, rect.center(), Icon::Image, theme::weak()),
             }
             ui.add_space(theme::GAP);
             ui.vertical(|ui| {
@@ -59,7 +59,9 @@ impl AppIcon {
                         changed = Some(None);
                     }
                 });
-                self.error.iter().for_each(|why| widgets::message(ui, Icon::CircleAlert, theme::ERROR, why));
+                self.error
+                    .iter()
+                    .for_each(|why| widgets::message(ui, Icon::CircleAlert, theme::error(), why));
             });
         });
         changed

@@ -40,15 +40,15 @@ pub fn show(ui: &mut Ui, owner: &str, field: &Field, buttons: &[Value]) -> Optio
     ui.horizontal_top(|ui| {
         let (_, label) = ui.allocate_space(vec2(LABEL, ROW));
         let (label, caption) = (label.with_min_x(label.left() + 15.0), wording::capitalised(field.name));
-        widgets::paint_text(ui, label, Align2::LEFT_CENTER, &caption, theme::body(), theme::WEAK);
+        widgets::paint_text(ui, label, Align2::LEFT_CENTER, &caption, theme::body(), theme::weak());
         ui.horizontal_wrapped(|ui| {
             edited.retain(|button| {
                 let Value::Variant(name, _) = button else { return true };
                 let (_, glyph, name) = describe(name);
                 let cross =
-                    egui::RichText::new(Icon::X.unicode()).font(theme::icons(10.0)).color(theme::WEAK);
+                    egui::RichText::new(Icon::X.unicode()).font(theme::icons(10.0)).color(theme::weak());
                 let chip = ui.add(egui::Button::new((
-                    widgets::icon(glyph).color(theme::WEAK),
+                    widgets::icon(glyph).color(theme::weak()),
                     name.as_str(),
                     cross,
                 )));
@@ -89,7 +89,7 @@ fn picker(ui: &mut Ui) -> Option<Value> {
                 for variant in choice.variants.iter().filter(|variant| describe(variant.name).0 == group) {
                     let mut button = ui.add(
                         egui::Button::new(describe(variant.name).2)
-                            .fill(theme::CONTROL)
+                            .fill(theme::control())
                             .min_size(vec2(ROW, ROW)),
                     );
                     if !variant.doc.is_empty() {

@@ -52,13 +52,13 @@ impl SettingsPage {
         navigation.spacing_mut().item_spacing.y = 2.0;
         for (at, (name, glyph, _)) in PAGES.into_iter().enumerate() {
             if (Row { height: 28.0, ..Row::new(name, at == self.page) })
-                .with_icon(navigation, glyph, theme::WEAK)
+                .with_icon(navigation, glyph, theme::weak())
                 .clicked()
             {
                 self.page = at;
             }
         }
-        ui.painter().vline(left.right(), left.y_range(), egui::Stroke::new(1.0, theme::BORDER));
+        ui.painter().vline(left.right(), left.y_range(), egui::Stroke::new(1.0, theme::border()));
         let ui = &mut ui.new_child(
             egui::UiBuilder::new().id_salt(self.page).max_rect(right.with_min_x(right.left() + 2.0 * GAP)),
         );
@@ -69,7 +69,7 @@ impl SettingsPage {
             if project.is_broken() {
                 let why =
                     "project.ron has errors in its text. Mend it in a text editor, and it reloads by itself.";
-                widgets::message(ui, Icon::TriangleAlert, theme::WARNING, why);
+                widgets::message(ui, Icon::TriangleAlert, theme::warning(), why);
                 ui.disable();
             }
             let project = project.edit();
@@ -117,8 +117,8 @@ impl SettingsPage {
 
 fn title(ui: &mut Ui, title: &str, about: &str) {
     ui.add_space(if ui.min_rect().height() > 0.0 { 14.0 } else { 4.0 });
-    ui.label(RichText::new(title).font(theme::bold(14.0)).color(theme::STRONG));
-    ui.label(widgets::prose(about.trim(), theme::WEAK));
+    ui.label(RichText::new(title).font(theme::bold(14.0)).color(theme::strong()));
+    ui.label(widgets::prose(about.trim(), theme::weak()));
     ui.add_space(2.0);
 }
 
@@ -210,14 +210,14 @@ fn declared(
 /// A name that has no fields. Returns its line.
 fn plain_entry(ui: &mut Ui, name: &str) -> Rect {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 24.0));
-    ui.painter().rect_filled(rect, theme::RADIUS, theme::CONTROL);
+    ui.painter().rect_filled(rect, theme::RADIUS, theme::control());
     widgets::paint_text(
         ui,
         rect.shrink2(vec2(ROW, 0.0)),
         Align2::LEFT_CENTER,
         name,
         theme::bold(12.5),
-        theme::STRONG,
+        theme::strong(),
     );
     rect
 }
@@ -250,7 +250,7 @@ fn entry(ui: &mut Ui, form: &mut Form, name: &str, record: &'static Record, fiel
             Align2::RIGHT_CENTER,
             &choices.collect::<Vec<_>>().join(", "),
             theme::small(),
-            theme::WEAK,
+            theme::weak(),
         );
     }
     header

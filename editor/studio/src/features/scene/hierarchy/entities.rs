@@ -155,10 +155,10 @@ impl Hierarchy {
         let root =
             cx.history.focus.prefab().filter(|_| Some(entity.id) == cx.history.top()).map(str::to_owned);
         let look = match &entity.prefab {
-            Some(_) if prefabs::overrides(entity) > 0 => (Icon::Box, theme::OVERRIDE),
-            Some(_) => (Icon::Box, theme::ACCENT),
-            None if root.is_some() => (Icon::Package, theme::ACCENT),
-            None => (Icon::CircleDot, theme::WEAK),
+            Some(_) if prefabs::overrides(entity) > 0 => (Icon::Box, theme::overridden()),
+            Some(_) => (Icon::Box, theme::accent()),
+            None if root.is_some() => (Icon::Package, theme::accent()),
+            None => (Icon::CircleDot, theme::weak()),
         };
         // An entity with no prefab shows its components instead.
         let components =

@@ -77,7 +77,7 @@ fn effects(ui: &mut Ui, cx: &mut Context) {
     eframe::egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for name in names {
             let open = history.focus.isolated.as_ref().is_some_and(|isolated| isolated.name() == name);
-            if widgets::Row::new(&name, open).with_icon(ui, Icon::Sparkles, theme::WEAK).clicked() {
+            if widgets::Row::new(&name, open).with_icon(ui, Icon::Sparkles, theme::weak()).clicked() {
                 history.focus.selection = Selection::Effect(name);
             }
         }

@@ -73,7 +73,7 @@ pub fn outlines(canvas: &Canvas, editor: &SceneEditor, cx: &Context) {
     let hovering = canvas.pointer.filter(|_| can_pick);
     if let Some(hovered) = hovering.and_then(|at| preview.pick(at, REACH / camera.zoom)) {
         let all = preview.shapes_of(hovered.id);
-        all.filter(drawn).for_each(|shape| outline(shape, Stroke::new(1.0, theme::STRONG)));
+        all.filter(drawn).for_each(|shape| outline(shape, Stroke::new(1.0, theme::CHALK)));
     }
     let selected: Vec<_> = preview.selected().filter(in_sight).take(MOST_OUTLINES + 1).collect();
     if selected.len() > MOST_OUTLINES {
@@ -81,7 +81,7 @@ pub fn outlines(canvas: &Canvas, editor: &SceneEditor, cx: &Context) {
         canvas.frame(camera.screen_rect(all), Stroke::new(1.5, theme::OUTLINE));
     } else {
         for shape in selected {
-            let color = if shape.locked { theme::WEAK } else { theme::OUTLINE };
+            let color = if shape.locked { theme::weak() } else { theme::OUTLINE };
             if drawn(&shape) {
                 outline(shape, Stroke::new(if shape.is_part { 1.0 } else { 1.5 }, color));
             }
@@ -94,8 +94,8 @@ pub fn outlines(canvas: &Canvas, editor: &SceneEditor, cx: &Context) {
     match (&editor.drag, canvas.pointer) {
         (Some(Drag::Band { from, .. }), Some(pointer)) => {
             let band = Rect::from_two_pos(canvas.screen(*from), canvas.screen(pointer));
-            let edge = Stroke::new(1.0, theme::ACCENT);
-            painter.rect(band, 0, theme::ACCENT.gamma_multiply(0.12), edge, StrokeKind::Inside);
+            let edge = Stroke::new(1.0, theme::accent());
+            painter.rect(band, 0, theme::accent().gamma_multiply(0.12), edge, StrokeKind::Inside);
         }
         (Some(Drag::Move(moving)), _) => {
             let ([x, y], stroke) = (moving.snapped, Stroke::new(1.0, theme::ROUTE));

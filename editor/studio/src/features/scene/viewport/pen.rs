@@ -256,7 +256,7 @@ impl Pen {
             stroke,
         );
         for &point in self.points.iter().rev().take(MOST_DOTS) {
-            painter.circle(canvas.screen(point), 3.0, theme::SHAPE, (1.0, theme::BACKDROP));
+            painter.circle(canvas.screen(point), 3.0, theme::SHAPE, (1.0, theme::INK));
         }
         match self.points.len() {
             0 => open_ends(cx).into_iter().for_each(|end| target(end.at, "Continue")),

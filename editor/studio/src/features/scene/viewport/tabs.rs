@@ -153,7 +153,7 @@ pub fn close_tab(editor: &mut SceneEditor, cx: &mut Context, at: Option<usize>) 
 }
 
 pub fn show(ui: &mut Ui, editor: &mut SceneEditor, cx: &mut Context, rect: Rect) {
-    ui.painter().rect_filled(rect, 0, theme::SUNKEN);
+    ui.painter().rect_filled(rect, 0, theme::sunken());
     let (strip, end) = rect.split_left_right_at_x(rect.right() - 2.0 * ROW - 8.0);
     let (front, moved) = (front_tab(editor, cx), std::mem::take(&mut editor.tabs.moved));
     let (mut opened, mut closed, mut dropped) = (None, None, None);
@@ -197,18 +197,19 @@ struct Dragged(usize);
 fn one(ui: &mut Ui, tab: &Tab, height: f32, in_front: bool, closable: bool) -> (egui::Response, bool) {
     let (glyph, noun, name) = tab.describe();
     let width =
-        ui.painter().layout_no_wrap(name.into(), theme::body(), theme::TEXT).size().x.min(WIDEST_TITLE);
+        ui.painter().layout_no_wrap(name.into(), theme::body(), theme::text()).size().x.min(WIDEST_TITLE);
     let size = vec2(width + 30.0 + if closable { ROW + 6.0 } else { 12.0 }, height);
     let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
     response
         .widget_info(|| WidgetInfo::selected(Role::Tab, true, in_front, format!("Tab of the {noun} {name}")));
     if in_front || response.contains_pointer() {
-        ui.painter().rect_filled(rect, 0, theme::PANEL);
+        ui.painter().rect_filled(rect, 0, theme::panel());
     }
     if in_front {
-        ui.painter().rect_filled(rect.with_max_y(rect.top() + 2.0), 0, theme::ACCENT);
+        ui.painter().rect_filled(rect.with_max_y(rect.top() + 2.0), 0, theme::accent());
     }
-    let (mark, text) = if in_front { (theme::ACCENT, theme::STRONG) } else { (theme::WEAK, theme::WEAK) };
+    let (mark, text) =
+        if in_front { (theme::accent(), theme::strong()) } else { (theme::weak(), theme::weak()) };
     widgets::paint_icon(ui, rect.left_center() + vec2(16.0, 0.0), glyph, mark);
     let title = Rect::from_min_size(rect.min + vec2(29.0, 0.0), vec2(width + 1.0, height));
     widgets::paint_text(ui, title, Align2::LEFT_CENTER, name, theme::body(), text);
@@ -229,7 +230,7 @@ fn scene_menu(ui: &mut Ui, cx: &mut Context) {
         ScrollArea::vertical().max_height(16.0 * ROW).show(ui, |ui| {
             for name in names {
                 let row = widgets::Row::new(&name, history.focus.shown() == name);
-                if row.with_icon(ui, Icon::Clapperboard, theme::WEAK).clicked() {
+                if row.with_icon(ui, Icon::Clapperboard, theme::weak()).clicked() {
                     history.focus.open_scene(&name);
                 }
             }

@@ -70,13 +70,13 @@ pub fn add_frames(draft: &mut Draft, sheet: &Sheet, selected: &[u32], tiles: imp
 pub fn mark(shown: &Shown, set: &TileSet) {
     for tile in set.tiles.iter().filter(|tile| tile.clip.is_some()) {
         let center = shown.rect_of(tile.tile).right_bottom() - vec2(9.0, 9.0);
-        shown.painter.circle_filled(center, 8.0, theme::PRIMARY);
+        shown.painter.circle_filled(center, 8.0, theme::primary());
         shown.painter.text(
             center,
             Align2::CENTER_CENTER,
             Icon::Play.unicode(),
             theme::icons(9.0),
-            theme::STRONG,
+            theme::strong(),
         );
     }
 }

@@ -47,7 +47,7 @@ pub fn paint(painter: &Painter, rect: Rect, corners: &[Vec2], color: Color32) {
         }
     }
     painter.add(mesh);
-    let stroke = Stroke::new(1.0, if split.is_ok() { color } else { theme::ERROR });
+    let stroke = Stroke::new(1.0, if split.is_ok() { color } else { theme::error() });
     // Segments, since the mitre of a sharp corner would reach into the next tile.
     outlines::edges(corners, true)
         .for_each(|edge| _ = painter.line_segment(edge.map(|at| point(rect, at)), stroke));
@@ -124,7 +124,7 @@ impl PolygonTool {
             edit = handles.show(canvas).map(|edit| (index, edit)).or(edit);
         }
         if let Some(fault) = faults.first() {
-            widgets::message(ui, Icon::CircleX, theme::ERROR, &wording::capitalised(&fault.to_string()));
+            widgets::message(ui, Icon::CircleX, theme::error(), &wording::capitalised(&fault.to_string()));
         }
         match edit? {
             (index, CornerEdit::Remove(_)) if polygons[index].len() <= 3 => drop(polygons.remove(index)),

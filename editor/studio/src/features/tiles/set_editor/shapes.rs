@@ -55,14 +55,19 @@ pub fn point(rect: Rect, share: Vec2) -> Pos2 {
 
 fn paint(painter: &Painter, sheet: &Sheet, rect: Rect, shape: &TileShape) {
     if let Some(grid) = sheet.slanted.filter(|_| *shape == TileShape::Solid) {
-        return polygons::paint(painter, rect, &Vec::from_iter(grid.outline()), theme::ACCENT);
+        return polygons::paint(painter, rect, &Vec::from_iter(grid.outline()), theme::accent());
     }
     if *shape == TileShape::OneWay {
-        polygons::paint(painter, rect, &outlines::rectangle((Vec2::ZERO, Vec2::new(1.0, 0.18))), theme::GOOD);
+        polygons::paint(
+            painter,
+            rect,
+            &outlines::rectangle((Vec2::ZERO, Vec2::new(1.0, 0.18))),
+            theme::good(),
+        );
     }
     outlines::tile_polygons(shape)
         .iter()
-        .for_each(|corners| polygons::paint(painter, rect, corners, theme::ACCENT));
+        .for_each(|corners| polygons::paint(painter, rect, corners, theme::accent()));
 }
 
 pub fn set_shape(draft: &mut Draft, label: &'static str, tiles: &[u32], shape: TileShape) {
@@ -178,7 +183,7 @@ fn handles(ui: &mut Ui, rect: Rect, shape: TileShape, size: Vec2) -> Option<Tile
             center,
             if response.hovered() { 5.5 } else { 4.5 },
             theme::OUTLINE,
-            (1.0, theme::BACKDROP),
+            (1.0, theme::INK),
         );
         let response = response.on_hover_cursor(CursorIcon::Grab);
         let pointer = response.interact_pointer_pos().filter(|_| response.dragged());

@@ -46,8 +46,8 @@ pub fn show(ui: &mut Ui, tool: &mut ShapeTool, cx: &mut Context) {
     let builder =
         UiBuilder::new().id_salt("shape bar").max_rect(room).layout(Layout::left_to_right(Align::Min));
     let frame = Frame::new()
-        .fill(theme::PANEL)
-        .stroke((1.0, theme::BORDER))
+        .fill(theme::panel())
+        .stroke((1.0, theme::border()))
         .corner_radius(theme::RADIUS)
         .inner_margin(3);
     // It senses the pointer, so that a click between its buttons does not reach the picture.

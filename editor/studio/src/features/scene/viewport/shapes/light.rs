@@ -25,7 +25,7 @@ pub fn light_icon(canvas: &Canvas, light: &Light, at: Vec2, stroke: Stroke) {
     let (painter, at, [red, green, blue, _]) = (canvas.ui.painter(), canvas.screen(at), light.color.0);
     // Paler than the light, so that a dark one can be seen.
     let color = Color32::from_rgb(red, green, blue).lerp_to_gamma(Color32::WHITE, 0.4);
-    painter.circle(at, ICON, theme::BACKDROP.gamma_multiply(0.7), stroke);
+    painter.circle(at, ICON, theme::INK.gamma_multiply(0.7), stroke);
     painter.text(at, Align2::CENTER_CENTER, icon.unicode(), theme::icons(12.0), color);
 }
 
