@@ -6,10 +6,12 @@ mod appearance;
 mod budget;
 mod collision;
 mod component;
+mod easing;
 mod effect;
 mod fields;
 mod gameplay;
 mod input;
+mod keys;
 mod label;
 mod light;
 mod loading;
@@ -29,7 +31,11 @@ mod touch;
 
 pub use action::{Action, Change, Ease};
 pub use component::ComponentType;
+#[doc(hidden)]
+pub use easing::ease;
 pub use gameplay::{Pattern, Stat};
+#[doc(hidden)]
+pub use keys::*;
 pub use label::*;
 #[doc(hidden)]
 pub use light::*;

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::words::one_word;
-use super::{Described, Quantity, Resolve, Type, Value, Visit};
+use super::{Described, Fields, Quantity, Resolve, Type, Value, Visit};
 use crate::Color;
 use crate::ids::Tags;
 use crate::word::Word;
@@ -151,7 +151,12 @@ impl<T: Described> Described for Vec<T> {
     }
 
     fn lower(value: &Value, names: &mut dyn Resolve) -> Result<Self, String> {
-        value.as_list().ok_or("expected a list")?.iter().map(|item| T::lower(item, names)).collect()
+        Self::lower_beside(value, &Fields::default(), names)
+    }
+
+    fn lower_beside(value: &Value, others: &Fields, names: &mut dyn Resolve) -> Result<Self, String> {
+        let items = value.as_list().ok_or("expected a list")?.iter();
+        items.map(|item| T::lower_beside(item, others, names)).collect()
     }
 
     fn visit(&self, field: &'static str, quantity: &Quantity, visitor: &mut dyn Visit) {

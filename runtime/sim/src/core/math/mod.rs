@@ -2,7 +2,6 @@
 
 mod angle;
 mod decimal;
-mod ease;
 mod noise;
 mod pair;
 mod rect;
@@ -11,12 +10,12 @@ mod triangulate;
 
 pub(crate) use angle::Angle;
 pub(crate) use decimal::decimal;
-pub(crate) use ease::ease;
 use glam::Vec2;
 pub(crate) use noise::noise;
 pub(crate) use pair::{BoundsCheck, Pair};
 pub(crate) use rect::Rect;
 pub(crate) use rng::Rng;
+pub(crate) use tickloft_shared::game::ease;
 pub(crate) use triangulate::{signed_area, triangulate};
 
 /// No entity moves faster, in pixels a second, so that no position ever overflows.

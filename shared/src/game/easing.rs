@@ -1,10 +1,13 @@
 //! Easing curves, each from 0 at 0 to 1 at 1.
 
-use tickloft_shared::game::Ease;
+use std::f32::consts::TAU;
 
-use super::angle::Angle;
+use glam::Vec2;
 
-pub(crate) fn ease(ease: Ease, t: f32) -> f32 {
+use super::Ease;
+
+/// Gives the same bits on every processor.
+pub fn ease(ease: Ease, t: f32) -> f32 {
     if t <= 0.0 || t >= 1.0 {
         return t.clamp(0.0, 1.0);
     }
@@ -16,7 +19,7 @@ pub(crate) fn ease(ease: Ease, t: f32) -> f32 {
         Ease::InOut => t * t * (3.0 - 2.0 * t),
         // Overshoots by about a tenth.
         Ease::Back => 1.0 - left * left * (2.7 * left - 1.7),
-        Ease::Elastic => 1.0 - left * left * left * left * Angle::degrees(t * 1260.0).direction().x,
+        Ease::Elastic => 1.0 - left * left * left * left * cosine(t * 1260.0),
         Ease::Bounce => {
             // A fall that takes 4/11 of the time, and then three hops, each half as long as the one before.
             let time = t * 11.0;
@@ -29,4 +32,12 @@ pub(crate) fn ease(ease: Ease, t: f32) -> f32 {
             1.0 - (half * half - (time - top) * (time - top)) / 16.0
         }
     }
+}
+
+/// Worked out within one quarter of a turn, and so exact at each quarter.
+fn cosine(degrees: f32) -> f32 {
+    const TURN: f64 = (1u64 << 32) as f64;
+    let angle = (f64::from(degrees) / 360.0 * TURN) as i64 as u32;
+    let within = Vec2::from_angle((angle % (1 << 30)) as f32 * (TAU / TURN as f32));
+    [within.x, -within.y, -within.x, within.y][angle as usize >> 30]
 }
