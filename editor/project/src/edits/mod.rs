@@ -7,6 +7,7 @@ mod data;
 mod draft;
 pub mod entities;
 pub mod joints;
+pub mod meshes;
 pub mod outlines;
 mod outside;
 pub mod pose;

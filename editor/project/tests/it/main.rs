@@ -4,6 +4,7 @@ mod edits;
 mod files;
 mod harness;
 mod merge;
+mod meshes;
 mod outlines;
 mod parts;
 mod references;
