@@ -36,14 +36,14 @@ pub use crate::{
     core::probe::{Line, Probe},
     error::LoadError,
     game::{
-        ActiveField, BodyOverlay, Collision, Game, Options, Placed, ShownBody, ShownContact, ShownJoint,
-        ShownWidget, Snapshot, Watched, route,
+        ActiveField, BodyOverlay, Collision, Control, Dial, Game, Options, Placed, ShownBody, ShownContact,
+        ShownJoint, ShownWidget, Snapshot, Watched, route,
     },
     input::{InputEvent, PointerPhase, Screen},
     present::ToolView,
     replay::{Move, Playback, Sighting},
     scene::effects::{Cue, Placement, Request, Slide, SoundChange},
-    scene::{FrameCounts, ScriptMessage},
+    scene::{FrameCounts, ScriptMessage, Stopwatch},
     script::ScriptView,
     ui::overflow::{Misfit, Overflow, overflows},
 };

@@ -17,10 +17,10 @@ pub struct Format {
 impl Format {
     pub(crate) const SAVE: Self = Self::lasting("save", b"TICKSAVE", 1);
     /// The text form has the same number.
-    pub(crate) const RECORDING: Self = Self::lasting("recording", b"TICKPLAY", 2);
+    pub(crate) const RECORDING: Self = Self::lasting("recording", b"TICKPLAY", 3);
     pub(crate) const PACK: Self = Self::matched("pack", b"TICKPACK", 3);
-    pub(crate) const LINK: Self = Self::matched("link", b"TICKLINK", 3);
-    pub const CAPTURE: Self = Self::lasting("capture", b"TICKCAPT", 2);
+    pub(crate) const LINK: Self = Self::matched("link", b"TICKLINK", 4);
+    pub const CAPTURE: Self = Self::lasting("capture", b"TICKCAPT", 3);
 
     pub(crate) const HEADER_BYTES: usize = 12;
 

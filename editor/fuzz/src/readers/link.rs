@@ -47,7 +47,13 @@ fn messages(sample: &Sampled) -> Vec<Message<'_>> {
             ..Default::default()
         };
         let pools = vec![PoolSample { live: 1, peak: 2, overflows: number as u32 }; 3];
-        Message::Frame(Cow::Owned(Sample { frame, lines: vec![nanos as u32; 2], scripts: vec![900], pools }))
+        Message::Frame(Cow::Owned(Sample {
+            frame,
+            lines: vec![nanos as u32; 2],
+            scripts: vec![900],
+            pools,
+            handlers: vec![(0, 900)],
+        }))
     };
     let (section, cause) = (&sample.sections[sample.sections.len() - 1], Some(Cause::Rule { prefab: None }));
     let overflow = Overflow { tick: 2, scene: "a".into(), pool: "b".into(), prefab: true, cause };

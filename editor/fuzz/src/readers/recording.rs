@@ -17,6 +17,8 @@ swipe 9 9 to 99 9 in 1, wheel 1 at 9 9, hover off, finger 1 down 9 9, finger 1 m
 raw finger 2 screen 9 9, raw cursor 9 9, raw wheel 1, tap entity player";
 const TYPING: &str =
     r#"raw type "Zoë", raw type composing "にほ" 1, raw type whole "ab" 0 2 1 2, wait 1, type select_all"#;
+const TWEAKS: &str = r##"set position of player to 9 9, wait 1, set health of enemy 2 to 1, set score[1] to 5
+set Platformer.speed of player to 90, wait 2, set tint of player to "#f80", set position of camera to 9, 9"##;
 const CLOCK: &str =
     "clock 2026-03-01 23:59:50 +09:00, app launch 1m, clock -1d2h, app away 8h, app restart 1.5h";
 
@@ -25,7 +27,7 @@ fn seeds(sample: &Sample) -> Vec<Vec<u8>> {
         Ok(text) => text.split_inclusive('\n').take(40).collect::<String>().into_bytes(),
         Err(_) => file,
     };
-    let own = [recorded(sample), FINGERS.into(), CLOCK.into(), TYPING.into()];
+    let own = [recorded(sample), FINGERS.into(), CLOCK.into(), TYPING.into(), TWEAKS.into()];
     files(sample.project.root(), "replays").into_iter().map(opening).chain(own).collect()
 }
 
@@ -41,7 +43,11 @@ pub(super) fn recorded(sample: &Sample) -> Vec<u8> {
     let busy = TickInput { touches, edit, date: Date::USUAL, resumed: Some(9), ..busy };
     let entries =
         [Entry::Tick(idle), Entry::Tick(busy), Entry::Hash(7), Entry::Go(sample.pack.settings().start)];
-    entries.into_iter().chain([Entry::Tick(idle)]).for_each(|entry| encoder.push(entry));
+    let tweak = Replay::from_text(TWEAKS).unwrap().tweaks().next().unwrap().clone();
+    entries
+        .into_iter()
+        .chain([Entry::Set(tweak.into()), Entry::Tick(idle)])
+        .for_each(|entry| encoder.push(entry));
     encoder.finish()
 }
 

@@ -62,7 +62,7 @@ fn a_mistake_gets_its_line_a_caret_and_a_suggestion() {
         ("start hal", "did you mean `hall`?"),
         ("wait 1, seed 4", "before the first tick"),
         ("wait 99999999", "at most 5000000 ticks"),
-        ("replay 3", "has format 3"),
+        ("replay 4", "has format 4"),
         (
             "wait 3\nexpect scene exit within 20",
             "expected `scene exit` between ticks 3 and 23, but the scene is `title`",
@@ -129,7 +129,7 @@ fn a_recorded_run_holds_its_save_takes_expectations_and_outlives_reordering() {
     folder.fails("replay . a --expect best+==+5 --text b.replay", "but it is 10");
     assert!(!folder.path("b.replay").exists());
     folder.run("replay . a --expect best+==+10 --expect scene+hall --text replays/b.replay", 0);
-    assert!(folder.read("replays/b.replay").starts_with("replay 2\nseed 9\nstart hall\nsave best 5\n"));
+    assert!(folder.read("replays/b.replay").starts_with("replay 3\nseed 9\nstart hall\nsave best 5\n"));
 
     folder.write("scenes/a-first.ron", "(version: 1)");
     folder.replace("project.ron", "values: [", "values: [(name: \"new\", scope: Save), ");

@@ -25,6 +25,8 @@ impl Player {
         let outlet = canvas.as_deref_mut().map(Canvas::begin_frame).transpose()?.flatten();
         laps.lap(PlayerLine::Wait);
         self.host.tell_date(&mut self.game);
+        #[cfg(feature = "link")]
+        self.start_timing_handlers();
         let mut listener = FrameProbe::new(&mut laps, &mut self.recorder, &mut self.sample.scripts, outlet);
         let (counts, seconds) = match advance {
             Advance::Seconds(seconds) => (self.game.frame(seconds, &mut listener), seconds),
@@ -54,6 +56,8 @@ impl Player {
         self.game.run_hook(Hook::PostRender);
         laps.lap(PlayerLine::PostRender);
         self.watch_pools();
+        #[cfg(feature = "link")]
+        self.sample_handlers();
         self.pass_on_script_log();
         let cpu = thread_time().saturating_sub(cpu);
         laps.lap(PlayerLine::Timings);

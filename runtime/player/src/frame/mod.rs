@@ -2,6 +2,8 @@
 
 pub(crate) mod canvas;
 pub(crate) mod faults;
+#[cfg(feature = "link")]
+mod handlers;
 mod loading;
 mod measure;
 mod outlets;
@@ -413,6 +415,10 @@ impl Player {
         self.host.end_scene(&self.game);
         self.list_capacity = 0;
         self.make_room_for_overlay();
+        #[cfg(feature = "link")]
+        let handlers = self.list_handlers();
+        #[cfg(not(feature = "link"))]
+        let handlers = Vec::new();
         let (pack, before) = (self.game.pack(), self.timings.scene());
         let pools = self.game.pools().map(|pool| PoolInfo {
             name: pool.name.to_owned(),
@@ -429,6 +435,7 @@ impl Player {
             lines: line_names(),
             scripts: pack.scripts.programs.iter().map(|program| program.name.clone()).collect(),
             pools: pools.collect(),
+            handlers,
         };
         self.sample.lines = vec![0; info.lines.len()];
         self.sample.scripts = vec![0; info.scripts.len()];

@@ -10,7 +10,9 @@ use std::time::Duration;
 use rtrb::{Consumer, Producer, RingBuffer};
 use tickloft_shared::ids::SceneId;
 use tickloft_shared::pack::Pack;
-use tickloft_shared::replay::{Encoder, Entry, HASH_EVERY, MAX_TICKS, MadeWith, Start, TickInput};
+use tickloft_shared::replay::{
+    Encoder, Entry, HASH_EVERY, MAX_TICKS, MadeWith, ReplayError, Start, TickInput, Tweak,
+};
 use tickloft_sim::Game;
 
 use crate::PlayerError;
@@ -130,7 +132,16 @@ impl Recorder {
         self.push(Entry::Go(scene));
     }
 
-    /// Records the state hash, at most once a tick. It runs before every load, so no hash is of a scene yet to step.
+    /// Makes a tweak, and records it if it could be made.
+    pub fn tweak(&mut self, game: &mut Game, tweak: &Arc<Tweak>) -> Result<(), ReplayError> {
+        if !cfg!(feature = "link") {
+            return Err(ReplayError::new("a release takes no changes"));
+        }
+        self.hash(game);
+        game.tweak(tweak).map(|()| self.push(Entry::Set(tweak.clone())))
+    }
+
+    /// Records the state hash, at most once a tick. It runs before every load and tweak, so a hash is of what a step left.
     fn hash(&mut self, game: &mut Game) {
         self.check(game);
         if self.hashed < self.ticks && self.is_recording() {
@@ -155,7 +166,7 @@ impl Recorder {
 
     fn push(&mut self, entry: Entry) {
         for tape in self.tapes.iter_mut().filter(|tape| !tape.ended) {
-            if tape.ring.push(entry).is_err() {
+            if tape.ring.push(entry.clone()).is_err() {
                 tape.ended = true;
                 self.trouble =
                     (!tape.ring.is_abandoned()).then_some("it could not be written out fast enough");

@@ -1,4 +1,4 @@
-//! What a studio can do to a player over the link: watch it, pause it, move it, and give it another pack.
+//! What a studio can do to a player over the link: watch it, pause it, move it, change it, and give it another pack.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -7,7 +7,7 @@ use tickloft_shared::game::Scope;
 use tickloft_shared::ids::SceneId;
 use tickloft_shared::link::{Message, Order, PlayerState, Resume};
 use tickloft_shared::pack::{Pack, Section};
-use tickloft_shared::replay::{Replay, Start};
+use tickloft_shared::replay::{Replay, ReplayError, Start, Tweak};
 use tickloft_shared::sentence::Sentence;
 use tickloft_sim::{Game, Move, Playback};
 
@@ -78,6 +78,11 @@ impl Player {
                     self.remote.steps_owed = self.remote.steps_owed.saturating_add(1);
                 }
                 Command::Order(Order::Overlay(level)) => self.set_overlay(level),
+                Command::Order(Order::Set { tweak, serial }) => {
+                    if let Err(why) = self.tweak(tweak, serial) {
+                        self.warn(format_args!("nothing was changed: {why}"));
+                    }
+                }
                 Command::Order(Order::Go(name)) => match self.game.pack().scene_named(&name) {
                     Some(scene) => {
                         self.remote.catching_up = None;
@@ -110,6 +115,18 @@ impl Player {
         let steps = self.remote.steps_owed > 0 && self.game.pending_scene().is_none();
         self.remote.steps_owed -= u32::from(steps);
         Ok(Some(if steps { Advance::Step } else { advance }))
+    }
+
+    /// Changes the game between two frames, as recorded input. With a `serial`, that entity is the tweak's owner.
+    pub fn tweak(&mut self, mut tweak: Tweak, serial: Option<u32>) -> Result<(), ReplayError> {
+        if self.is_replaying() || self.remote.catching_up.is_some() {
+            return Err(ReplayError::new("the game is playing a recording"));
+        }
+        if let Some(serial) = serial {
+            tweak.owner =
+                Some(self.game.owner(serial).ok_or_else(|| ReplayError::new("that entity is gone"))?);
+        }
+        self.recorder.tweak(&mut self.game, &Arc::new(tweak))
     }
 
     fn pause(&mut self, paused: bool) {
@@ -156,7 +173,9 @@ impl Player {
         self.just_loaded = true;
         self.interrupt();
         while began.elapsed() < SLICE && self.recorder.has_room() {
-            match playback.next(&input, &mut self.game) {
+            let Self { game, recorder, .. } = self;
+            let next = playback.next_with(&input, game, &mut |game, tweak| recorder.tweak(game, tweak));
+            match next {
                 Some(Move::Load(scene)) => self.load_scene(scene)?,
                 Some(Move::Step(tick)) => {
                     self.game.feed(tick);

@@ -96,7 +96,11 @@ impl Player {
             return Ok(seconds.map(Advance::Seconds));
         }
         loop {
-            match replaying.playback.next(&replaying.replay, self.game_mut()) {
+            let Self { game, recorder, .. } = self;
+            let next = replaying
+                .playback
+                .next_with(&replaying.replay, game, &mut |game, it| recorder.tweak(game, it));
+            match next {
                 Some(Move::Load(scene)) => self.load_scene(scene)?,
                 Some(Move::Step(input)) => {
                     let game = self.game_mut();

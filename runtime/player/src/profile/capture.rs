@@ -1,11 +1,12 @@
 //! All that a player has told of one run: its frames, its console, its overflows, its recording and its pack.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use tickloft_shared::draw::PassTimes;
 use tickloft_shared::link::{
-    DeviceInfo, DisplayInfo, FrameStats, LogLine, Message, News, Overflow, PoolSample, Sample, SceneInfo,
+    DeviceInfo, DisplayInfo, FrameStats, HandlerInfo, LogLine, Message, News, Overflow, PoolSample, Sample,
+    SceneInfo,
 };
 use tickloft_shared::pack::Pack;
 use tickloft_shared::replay::{Decoder, MAX_REPLAY_BYTES, Replay};
@@ -16,6 +17,8 @@ use super::timings::Timings;
 const FRAME_BYTES: usize = 16 << 20;
 /// How many console lines are kept, and how many overflows.
 const KEPT_NEWS: usize = 1000;
+/// Once a run has met this many handlers, those of later scenes are left out.
+const KEPT_HANDLERS: usize = 1 << 16;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
@@ -27,6 +30,8 @@ pub struct Frame {
     /// Nanoseconds for each of [`Capture::lines`], and for each of [`Capture::scripts`].
     pub lines: Box<[u32]>,
     pub scripts: Box<[u32]>,
+    /// Each of [`Capture::handlers`] that ran, by its index, with its nanoseconds.
+    pub handlers: Box<[(u32, u32)]>,
     /// The live count of each of its scene's pools.
     pub live: Box<[u32]>,
     /// How many times the pools overflowed since the frame before.
@@ -51,6 +56,10 @@ pub struct Capture {
     pub display: Option<DisplayInfo>,
     pub lines: Vec<String>,
     pub scripts: Vec<String>,
+    /// Those of every scene that the run has visited.
+    pub handlers: Vec<HandlerInfo>,
+    /// For each handler of the latest scene, its index in `handlers`.
+    pub(super) scene_handlers: Vec<u32>,
     /// From oldest to newest.
     pub frames: VecDeque<Frame>,
     pub visits: VecDeque<Visit>,
@@ -71,7 +80,8 @@ pub struct Capture {
 
 impl Frame {
     pub(super) fn bytes(&self) -> usize {
-        size_of::<Self>() + 4 * (self.lines.len() + self.scripts.len() + self.live.len())
+        size_of::<Self>()
+            + 4 * (self.lines.len() + self.scripts.len() + self.live.len() + 2 * self.handlers.len())
     }
 }
 
@@ -129,12 +139,26 @@ impl Capture {
         if self.visits.is_empty() {
             (self.game, self.lines, self.scripts) = names;
         }
+        self.list_handlers(std::mem::take(&mut scene.handlers));
         let visit = Visit { pools: vec![PoolSample::default(); scene.pools.len()], scene, first_frame: None };
         self.bytes += visit.bytes();
         self.visits.push_back(visit);
     }
 
-    fn push(&mut self, Sample { frame: stats, lines, scripts, pools }: Sample) {
+    fn list_handlers(&mut self, of_scene: Vec<HandlerInfo>) {
+        self.scene_handlers.clear();
+        if self.handlers.len() >= KEPT_HANDLERS || of_scene.is_empty() {
+            return;
+        }
+        let known: HashMap<_, u32> = self.handlers.iter().zip(0..).collect();
+        let places: Vec<_> = of_scene.iter().map(|handler| known.get(handler).copied()).collect();
+        for (handler, place) in of_scene.into_iter().zip(places) {
+            self.scene_handlers.push(place.unwrap_or(self.handlers.len() as u32));
+            self.handlers.extend(place.is_none().then_some(handler));
+        }
+    }
+
+    fn push(&mut self, Sample { frame: stats, lines, scripts, pools, handlers }: Sample) {
         let last = self.frames.back().map(|frame| frame.stats.number);
         let Some(visit) = self.visits.back_mut() else { return };
         let shape = (lines.len(), scripts.len(), pools.len());
@@ -157,7 +181,10 @@ impl Capture {
             self.frames[at].gpu_ns = Some(nanos);
         }
         let (visit, lines, scripts) = (self.visits.len() - 1, lines.into(), scripts.into());
-        let frame = Frame { stats, visit, gpu_ns: None, lines, scripts, live, refused };
+        let listed =
+            |(handler, nanos): (u32, u32)| Some((*self.scene_handlers.get(handler as usize)?, nanos));
+        let handlers = handlers.into_iter().filter_map(listed).collect();
+        let frame = Frame { stats, visit, gpu_ns: None, lines, scripts, handlers, live, refused };
         self.bytes += frame.bytes();
         self.frames.push_back(frame);
     }
@@ -219,7 +246,13 @@ impl Capture {
             timings.set_scene(&SceneInfo { game, lines, scripts, ..scene.clone() });
             while let Some(frame) = frames.next_if(|frame| frame.visit == at) {
                 let (lines, scripts) = (frame.lines.to_vec(), frame.scripts.to_vec());
-                timings.push(&Sample { frame: frame.stats, lines, scripts, pools: pools.clone() });
+                timings.push(&Sample {
+                    frame: frame.stats,
+                    lines,
+                    scripts,
+                    pools: pools.clone(),
+                    handlers: Vec::new(),
+                });
             }
         }
         timings

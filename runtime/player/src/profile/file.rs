@@ -1,6 +1,6 @@
 //! Saves and opens capture files, and keeps a capture's recording as a test.
 //!
-//! The file is a header, a [`Run`] and its [`Passes`] in postcard, and then the pack, if any.
+//! The file is a header, a [`Run`], its [`Passes`] and its [`Handlers`] in postcard, and then the pack, if any.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -12,7 +12,7 @@ use tickloft_shared::pack::{Pack, PackError, Section};
 use tickloft_shared::replay::Replay;
 
 use super::Capture;
-use super::stored::{Passes, Run};
+use super::stored::{Handlers, Passes, Run};
 
 /// A larger pack is left out of a capture.
 const MAX_PACK_BYTES: u64 = 1 << 30;
@@ -21,8 +21,11 @@ const MAX_BYTES: u64 = 4 << 30;
 
 impl Capture {
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut file = postcard::to_extend(&(Run::of(self), Passes::of(self)), Format::CAPTURE.header())
-            .expect("a capture is plain data");
+        let mut file = postcard::to_extend(
+            &(Run::of(self), Passes::of(self), Handlers::of(self)),
+            Format::CAPTURE.header(),
+        )
+        .expect("a capture is plain data");
         let sections = self.pack.as_ref().map(|pack| pack.to_sections());
         let sections = sections.filter(|sections| Section::pack_len(sections) <= MAX_PACK_BYTES);
         file.extend(sections.and_then(|sections| Section::join(&sections).ok()).unwrap_or_default());
@@ -57,6 +60,11 @@ impl Capture {
             (passes, pack) = postcard::take_from_bytes(pack).map_err(|_| damaged())?;
             passes.add_to(&mut capture);
         }
+        if version >= 3 {
+            let handlers: Handlers;
+            (handlers, pack) = postcard::take_from_bytes(pack).map_err(|_| damaged())?;
+            handlers.add_to(&mut capture);
+        }
         if !capture.is_sound() || capture.decoder.feed(&capture.tape).is_err() {
             return Err(damaged());
         }
@@ -75,6 +83,7 @@ impl Capture {
             let pools = self.visits.get(frame.visit).map(|visit| visit.pools.len());
             (frame.lines.len(), frame.scripts.len(), Some(frame.live.len()))
                 == (self.lines.len(), self.scripts.len(), pools)
+                && frame.handlers.iter().all(|&(handler, _)| (handler as usize) < self.handlers.len())
         };
         self.frames.iter().all(fits)
             && self.frames.iter().is_sorted_by(|a, b| a.stats.number < b.stats.number && a.visit <= b.visit)

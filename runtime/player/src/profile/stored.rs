@@ -1,4 +1,4 @@
-//! What a capture's file holds: a [`Run`], and from version 2 of its format the [`Passes`].
+//! What a capture's file holds: a [`Run`], from version 2 of its format the [`Passes`], and from 3 the [`Handlers`].
 //!
 //! Captures open in every later release, while the link's types change freely. So these types are the file's own,
 //! are made of nothing but numbers, texts and each other, and never change: postcard stores fields and variants by
@@ -99,7 +99,7 @@ stored_struct! {
     Frame for capture::Frame {
         stats: FrameStats, visit: usize, gpu_ns: Option<u64>, lines: Vec<u32>, scripts: Vec<u32>, live: Vec<u32>,
         refused: u32,
-    }
+    } ..handlers
     FrameStats for link::FrameStats {
         number: u64, tick: u64, start_ns: u64, interval_ns: u64, wall_ns: u64, cpu_ns: u64, gpu: Option<(u64, u64)>,
         steps: u32, spawns: u32, deaths: u32, sprites: u32, draw_calls: u32, uploaded_bytes: u64,
@@ -109,7 +109,8 @@ stored_struct! {
     Visit for capture::Visit { scene: Scene, first_frame: Option<u64>, pools: Vec<PoolSample> }
     Scene for link::SceneInfo {
         run: u64, load: u64, game: String, scene: String, lines: Vec<String>, scripts: Vec<String>, pools: Vec<Pool>,
-    }
+    } ..handlers
+    Handler for link::HandlerInfo { script: String, name: String, file: String, line: u32 }
     Pool for link::PoolInfo { name: String, prefab: bool, capacity: u32, policy: Policy, bytes: u64 }
     PoolSample for link::PoolSample { live: u32, peak: u32, overflows: u32 }
     Overflow for link::Overflow<'static> { tick: u64, scene: String, pool: String, prefab: bool, cause: Option<Cause> }
@@ -263,5 +264,23 @@ impl Passes {
                 .zip(column)
                 .for_each(|(frame, nanos)| frame.stats.gpu_passes[kind] = nanos);
         }
+    }
+}
+
+/// Scripts' handlers, and for each frame those that ran, by their places in that list, with their nanoseconds.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Handlers(Vec<Handler>, Vec<Vec<(u32, u32)>>);
+
+impl Handlers {
+    pub(super) fn of(capture: &Capture) -> Self {
+        Self(
+            Stored::store(&capture.handlers),
+            capture.frames.iter().map(|frame| frame.handlers.to_vec()).collect(),
+        )
+    }
+
+    pub(super) fn add_to(self, capture: &mut Capture) {
+        capture.handlers = self.0.load();
+        capture.frames.iter_mut().zip(self.1).for_each(|(frame, times)| frame.handlers = times.into());
     }
 }

@@ -1,5 +1,6 @@
 //! Statistics over a range of a capture's frames.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use tickloft_shared::alloc::Counts;
@@ -29,6 +30,8 @@ pub struct Summary {
     pub lines: Vec<LineReport>,
     /// The scripts that ran, slowest first. Their time is part of the line `scripts`.
     pub scripts: Vec<LineReport>,
+    /// The handlers that ran, by their indices in [`Capture::handlers`]. Their time is part of `scripts` and `reactions`.
+    pub handlers: Vec<(usize, LineReport)>,
     /// The total over these frames, as are `spawns` and `deaths`.
     pub steps: u64,
     pub spawns: u64,
@@ -60,9 +63,19 @@ impl Capture {
         let mut scripts = table(&self.scripts, |frame| &frame.scripts);
         scripts.retain(|script| script.mean_ms > 0.0);
         scripts.sort_by(|a, b| b.mean_ms.total_cmp(&a.mean_ms));
+        let mut ran = BTreeMap::<usize, Vec<u64>>::new();
+        for &(handler, nanos) in frames.clone().flat_map(|frame| frame.handlers.iter()) {
+            ran.entry(handler as usize).or_default().push(nanos.into());
+        }
+        let count = stats().count();
+        let handlers = ran.into_iter().map(|(handler, nanos)| {
+            let in_every_frame = nanos.into_iter().chain(std::iter::repeat(0)).take(count);
+            (handler, LineReport::of(&self.handlers[handler].name, in_every_frame, frame_ms.mean))
+        });
+        let handlers = handlers.collect();
         let gpu = frames.clone().filter_map(|frame| frame.gpu_ns);
         Summary {
-            frames: stats().count(),
+            frames: count,
             fps: if interval_ms.mean > 0.0 { 1000.0 / interval_ms.mean } else { 0.0 },
             low_1_percent: low_1_percent(&mut intervals),
             missed_refreshes,
@@ -73,6 +86,7 @@ impl Capture {
             passes: LineReport::of_passes(stats()),
             lines: table(&self.lines, |frame| &frame.lines),
             scripts,
+            handlers,
             steps: stats().map(|frame| u64::from(frame.steps)).sum(),
             spawns: stats().map(|frame| u64::from(frame.spawns)).sum(),
             deaths: stats().map(|frame| u64::from(frame.deaths)).sum(),

@@ -313,6 +313,7 @@ pub(crate) mod tests {
             },
             lines: vec![number.wrapping_mul(250_000), number.wrapping_mul(750_000)],
             scripts: Vec::new(),
+            handlers: Vec::new(),
             pools: vec![PoolSample { live: 1, peak: number.min(10), overflows: number.saturating_sub(10) }],
         }
     }

@@ -17,6 +17,8 @@ pub struct Verdict {
     pub state_hash: u64,
     /// How many of the recording's hashes can be compared.
     pub hashes: usize,
+    /// How often the recording changes the game by hand, with `set`.
+    pub tweaks: usize,
     /// The run agreed after the first of these ticks, or began there, and differed after the second.
     pub mismatch: Option<(u64, u64)>,
     /// Expectations that failed, and names in the text form that the game lacks.
@@ -87,6 +89,7 @@ impl Verdict {
             ticks,
             state_hash,
             hashes: replay.outcome.comparable_hashes().len(),
+            tweaks: replay.tweaks().count(),
             mismatch: mismatch(replay, &playback, ticks),
             unmet: if misfits.is_empty() { playback.unmet().to_vec() } else { misfits },
             risen: risen.collect(),
@@ -146,6 +149,7 @@ fn changes(replay: &Replay, now: MadeWith) -> Vec<String> {
     let then = replay.outcome.made_with.unwrap_or(now);
     let notes = [
         (then.project_differs(now), "the project has changed since the recording was made or blessed"),
+        (replay.tweaks().next().is_some(), "the run was changed by hand, with `set`"),
         (replay.cut_short, "the recording was cut short, and plays as far as it was written"),
     ];
     notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.to_owned()).collect()

@@ -22,6 +22,7 @@ impl Verdict {
             ("state_hash", format!("\"{:016x}\"", self.state_hash)),
             ("matches", self.mismatch.is_none().to_string()),
             ("hashes", self.hashes.to_string()),
+            ("tweaks", self.tweaks.to_string()),
             ("mismatch", json_mismatch(self.mismatch)),
             ("unmet", list(self.unmet.iter().map(json_text).collect())),
             ("notes", list(self.notes.iter().map(json_text).collect())),

@@ -29,6 +29,7 @@ fn made_up(frames: u64, change: impl Fn(u64, &mut Sample)) -> Capture {
             frame,
             lines: vec![2_000_000, 0, 0],
             scripts: vec![0],
+            handlers: Vec::new(),
             pools: vec![PoolSample::default()],
         };
         change(number, &mut sample);
@@ -79,7 +80,7 @@ fn the_time_of_each_kind_of_pass_goes_to_its_own_frame_and_outlasts_a_file() {
 
 #[test]
 fn each_hitch_says_which_lines_ran_over_and_what_happened_or_that_the_time_went_outside() {
-    let capture = made_up(300, |number, Sample { frame, lines, scripts, pools }| {
+    let capture = made_up(300, |number, Sample { frame, lines, scripts, pools, .. }| {
         pools[0].overflows = if number >= 100 { 7 } else { 0 };
         match number {
             100 => {

@@ -5,6 +5,8 @@ use tickloft_player::profile::{Capture, Truth};
 use tickloft_player::{Advance, Canvas, Recording, Verdict};
 use tickloft_shared::alloc;
 use tickloft_shared::link::*;
+use tickloft_shared::replay::{Amount, Replay, Tweak};
+use tickloft_sim::Game;
 
 use crate::desk::{Desk, indexed, serving, slower};
 use crate::*;
@@ -84,6 +86,47 @@ fn a_studio_pauses_steps_jumps_and_turns_the_overlay_on() {
     let mut travel = indexed(capture.pack().unwrap(), capture.replay().unwrap());
     travel.seek(50).unwrap();
     assert_eq!((travel.game_mut().scene(), travel.truth()), (GREEN_SCENE, Truth::Confirmed));
+}
+
+#[test]
+fn a_studios_changes_are_recorded_and_outlast_a_reload_that_replays() {
+    let mut desk = Desk::watching(player(HERO_SCENE));
+    desk.player.input(InputEvent::Button { button: Button::Down, down: true });
+    desk.step(20);
+    desk.capture();
+    let serial = Some(Game::serial_of(desk.player.game_mut().entities("hero")[0].entity));
+    let set = |name: &str, to, serial| Order::Set {
+        tweak: Tweak { name: name.into(), item: None, owner: None, to },
+        serial,
+    };
+    let orders = [
+        Order::Pause(true),
+        set("TopDown.speed", Amount::Number(f64::NAN), serial),
+        set("TopDown.speed", Amount::Number(1.0), Some(99)),
+        set("TopDown.speed", Amount::Number(6.0), serial),
+        set("position", Amount::Vector(Vec2::splat(9.0)), serial),
+    ];
+    orders.into_iter().for_each(|order| desk.client.order(order));
+    desk.until(|desk| desk.hero() == Vec2::splat(9.0));
+    desk.step(100);
+    let (capture, end) = (desk.capture(), desk.hero());
+    assert!(end.distance(Vec2::new(9.0, 19.0)) < 0.5, "{end}");
+    assert!(capture.log[0].text.contains("too large") && capture.log[1].text.contains("that entity is gone"));
+
+    let judge = |file: Vec<u8>| {
+        let verdict =
+            Verdict::of(&Recording::from_bytes("a".into(), file).unwrap(), &Arc::new(pack()), &[]).unwrap();
+        (verdict.state_hash, verdict.is_faithful(), verdict.tweaks)
+    };
+    let (file, expected) = (capture.recording().unwrap(), (desk.player.game_mut().hash(), true, 2));
+    let text = Replay::text_with(&file, &[]).unwrap();
+    assert!(text.contains("set TopDown.speed of hero to 6, set position of hero to 9 9"), "{text}");
+    assert_eq!([judge(file), judge(text.into_bytes())], [expected; 2]);
+
+    desk.reload(&slower(), Resume::Replay);
+    desk.until(|desk| desk.player.game().tick() == 120 && desk.session.captures.len() == 2);
+    assert!(desk.hero().distance(end) < 0.5);
+    assert_eq!(desk.capture().replay().unwrap().tweaks().count(), 2);
 }
 
 #[test]

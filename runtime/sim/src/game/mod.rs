@@ -12,6 +12,7 @@ mod stage;
 #[cfg(all(test, debug_assertions))]
 mod tests;
 mod tools;
+mod tweaks;
 mod typing;
 mod watch;
 mod widgets;
@@ -27,9 +28,10 @@ use tickloft_shared::bytecode::On;
 use tickloft_shared::draw::DrawList;
 use tickloft_shared::game::{Button, Quality};
 use tickloft_shared::ids::{PageId, SceneId, ValueId};
-use tickloft_shared::pack::Pack;
+use tickloft_shared::pack::{FieldSpec, Pack};
 use tickloft_shared::replay::{Date, TickInput};
 pub use tools::Placed;
+pub use tweaks::{Control, Dial};
 pub use typing::ActiveField;
 pub use watch::Watched;
 pub use widgets::ShownWidget;
@@ -71,6 +73,8 @@ pub struct Snapshot {
     pack: std::sync::Weak<Pack>,
     scene: SceneId,
     shape: u64,
+    /// As [`Stage::tuned`], which lays out its bytes.
+    tuned: Vec<(usize, FieldSpec)>,
     bytes: Vec<u8>,
 }
 
@@ -357,17 +361,30 @@ impl Game {
         let mut bytes = Vec::new();
         self.stage.save(&mut Writer::Snapshot(&mut bytes));
         bytes.shrink_to_fit();
-        Snapshot { pack: Arc::downgrade(self.pack()), scene: self.scene(), shape: self.stage.shape(), bytes }
+        let (shape, tuned) = (self.stage.shape(), self.stage.tuned.clone());
+        Snapshot { pack: Arc::downgrade(self.pack()), scene: self.scene(), shape, tuned, bytes }
     }
 
     /// Goes on from a snapshot, in its scene. If that fails, the game is as it was.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), LoadError> {
         // It is sure to fit the very scene that it was taken in, which then need not be loaded again.
-        if snapshot.scene == self.scene() && snapshot.pack.as_ptr() == Arc::as_ptr(self.pack()) {
+        if snapshot.scene == self.scene()
+            && snapshot.pack.as_ptr() == Arc::as_ptr(self.pack())
+            && snapshot.tuned == self.stage.tuned
+        {
             self.clock.reset();
             return self.stage.restore(&mut Reader(&snapshot.bytes)).map_err(|_| LoadError::SnapshotMisfit);
         }
         let mut stage = self.stage_for(snapshot.scene, |_| ())?;
+        for (pool, field) in &snapshot.tuned {
+            stage
+                .level
+                .prefabs
+                .get(*pool)
+                .and_then(|it| it.owner_of(field))
+                .ok_or(LoadError::SnapshotMisfit)?;
+            stage.store_field(*pool, field);
+        }
         if stage.shape() != snapshot.shape || stage.restore(&mut Reader(&snapshot.bytes)).is_err() {
             return Err(LoadError::SnapshotMisfit);
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tickloft_shared::game::Quality;
 use tickloft_shared::ids::SceneId;
-use tickloft_shared::pack::Pack;
+use tickloft_shared::pack::{FieldSpec, Pack};
 
 use crate::core::entity::Entity;
 use crate::error::LoadError;
@@ -24,6 +24,8 @@ pub(crate) struct Stage {
     pub draw_builder: DrawBuilder,
     /// The handle of each of the scene's placed entities.
     pub placed: Vec<Entity>,
+    /// The fields that pools have been made to store since the load, for tweaks, in that order.
+    pub tuned: Vec<(usize, FieldSpec)>,
     pub console: Console,
     memory: Memory,
     pub store: EntityStore,
@@ -67,6 +69,7 @@ impl Stage {
             draw_builder: DrawBuilder::new(&level, &effects),
             effects,
             placed: Vec::new(),
+            tuned: Vec::new(),
             console: Console::new(&level),
             memory: Memory::new(&level),
             store: EntityStore::new(&level.prefabs),
@@ -86,8 +89,19 @@ impl Stage {
 
     /// Borrows the scene as a [`World`].
     pub fn with_world<'w, R>(&'w mut self, work: impl FnOnce(&mut World<'w>, FrameParts) -> R) -> R {
-        let Self { level, state, effects, draw_builder, console, memory, store, spatial, plugins, placed: _ } =
-            self;
+        let Self {
+            level,
+            state,
+            effects,
+            draw_builder,
+            console,
+            memory,
+            store,
+            spatial,
+            plugins,
+            placed: _,
+            tuned: _,
+        } = self;
         let level = &*level;
         store.lend(&level.prefabs, |tables| {
             let counts = FrameCounts::default();

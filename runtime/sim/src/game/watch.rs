@@ -40,6 +40,8 @@ impl Game {
     /// `None` once it is gone.
     pub fn watch(&mut self, entity: Entity) -> Option<Watched> {
         let placed = self.stage.placed.iter().position(|&other| other == entity);
+        // A field that only a tweak has written is not among the pack's.
+        let listed = self.pack().header.fields.len();
         self.inspect(|world| {
             let at = world.find(entity)?;
             let table = &world.tables[at.pool];
@@ -55,7 +57,7 @@ impl Game {
                 health: world.exact_health(entity),
                 clip: table.animator.get(at.row).map(|playing| playing.clip),
                 values: own.map(|own| (own.value, values::get(world, own.value, Some(at)))).collect(),
-                fields: fields::written(world, at).collect(),
+                fields: fields::written(world, at).filter(|(field, _)| field.index() < listed).collect(),
                 tags: Some(table.tags(at.row)).filter(|&tags| tags != table.prefab.tags),
             })
         })

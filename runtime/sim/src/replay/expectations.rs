@@ -4,7 +4,6 @@ use glam::Vec2;
 use tickloft_shared::game::{Compare, Scope, ValueKind};
 use tickloft_shared::replay::{CAMERA, Claim, Expectation, Measure, Operand, TickInput, ZOOM};
 
-use super::called;
 use crate::core::math::Rect;
 use crate::game::Game;
 use crate::systems::{fields, values};
@@ -130,11 +129,11 @@ fn typed_text(game: &Game, name: &str, item: Option<u32>) -> Option<String> {
 fn measured(measure: &Measure, game: &mut Game) -> Result<f64, String> {
     let missing = |name: &str| format!("the game has no such value as `{name}`");
     game.inspect(|world| match measure {
-        Measure::Count(name) => Ok(called(world, name).count() as f64),
+        Measure::Count(name) => Ok(world.called(name).count() as f64),
         Measure::Value(name, None) if **name == *ZOOM && world.level.pack.value_named(name).is_none() => {
             Ok(world.state.now.camera.zoom.into())
         }
-        Measure::Of(axis, owner) if **owner == *CAMERA && called(world, owner).next().is_none() => {
+        Measure::Of(axis, owner) if **owner == *CAMERA && world.called(owner).next().is_none() => {
             let center = world.view().center();
             match &**axis {
                 "x" => Ok(center.x.into()),
@@ -153,7 +152,7 @@ fn measured(measure: &Measure, game: &mut Game) -> Result<f64, String> {
             }
         }
         Measure::Of(property, owner) => {
-            let at = called(world, owner).min_by_key(|&at| world.entity(at));
+            let at = world.called(owner).min_by_key(|&at| world.entity(at));
             let at = at.ok_or_else(|| format!("no `{owner}` is alive"))?;
             let own = world.level.pack.value_named(property);
             let own =

@@ -8,13 +8,12 @@ mod virtual_input;
 use glam::Vec2;
 pub use playback::{Move, Playback};
 use tickloft_shared::game::TileShape;
-use tickloft_shared::ids::{SceneId, Tags, ValueId};
+use tickloft_shared::ids::{SceneId, ValueId};
 use tickloft_shared::pack::Pack;
 use tickloft_shared::replay::{Start, TickInput};
 
 use crate::core::entity::{Entity, EntityRow};
 use crate::game::{Game, Options};
-use crate::scene::World;
 use crate::scene::effects::Effects;
 use crate::step::step;
 
@@ -95,7 +94,7 @@ impl Game {
                 let velocity = world.velocity(entity).unwrap_or_default();
                 Sighting { entity, position: world.place(at), velocity, health: world.health(entity) }
             };
-            called(world, name).map(see).collect()
+            world.called(name).map(see).collect()
         });
         all.sort_unstable_by_key(|sighting| sighting.entity);
         all
@@ -117,15 +116,4 @@ impl Game {
         });
         shapes.find(|shape| *shape != TileShape::Empty).unwrap_or(TileShape::Empty)
     }
-}
-
-/// Every live entity that has this tag or is of this prefab.
-fn called<'a>(world: &'a World, name: &'a str) -> impl Iterator<Item = EntityRow> + 'a {
-    let tag = world.named(name).unwrap_or(Tags::NONE);
-    world.tables.iter().flat_map(move |table| {
-        let is_named = table.prefab.instance_of == name || table.prefab.name == name;
-        let rows = 0..if is_named || table.may_have(tag) { table.len() } else { 0 };
-        rows.filter(move |&row| is_named || table.has(row, tag))
-            .map(|row| EntityRow { pool: table.prefab.pool, row })
-    })
 }

@@ -36,7 +36,7 @@ pub(super) fn find(
         Spot::World(point) => seen(game, *point, format!("the point {point}"))?,
         Spot::Entity(name, nth) => {
             let mut all: Vec<_> = game.inspect(|world| {
-                called(world, name).map(|at| (world.entity(at), pick::middle(world, at))).collect()
+                world.called(name).map(|at| (world.entity(at), pick::middle(world, at))).collect()
             });
             all.sort_unstable_by_key(|&(entity, _)| entity);
             let &(_, point) =

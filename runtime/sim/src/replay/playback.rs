@@ -1,11 +1,13 @@
 //! A place in a recording. It says what to do next, and notes whether the game does as it did.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 use tickloft_shared::ids::SceneId;
 use tickloft_shared::pack::Pack;
 use tickloft_shared::replay::{
     Command, Edit, Expectation, Gesture, HASH_EVERY, Hold, Place, Replay, ReplayError, Span, TEXT_FINGERS,
-    TickInput,
+    TickInput, Tweak,
 };
 
 use super::virtual_input::VirtualInput;
@@ -16,6 +18,8 @@ use crate::input::{InputEvent, PointerPhase, Screen, WallClock};
 
 /// `press` waits this many seconds for its widget, and a finger for its place, since menus fade and scenes load.
 const WIDGET_PATIENCE: u32 = 5;
+
+type MakeTweak<'a> = dyn FnMut(&mut Game, &Arc<Tweak>) -> Result<(), ReplayError> + 'a;
 
 /// What whoever drives the game must do next.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,6 +92,11 @@ impl Playback {
 
     /// `None` at the end of the recording.
     pub fn next(&mut self, replay: &Replay, game: &mut Game) -> Option<Move> {
+        self.next_with(replay, game, &mut |game, tweak| game.tweak(tweak))
+    }
+
+    /// As [`Self::next`], for a driver that makes the recording's tweaks itself, so that it can record them again.
+    pub fn next_with(&mut self, replay: &Replay, game: &mut Game, make: &mut MakeTweak) -> Option<Move> {
         self.compare_hash(replay, game);
         let due = self.kept.is_some() && game.tick() > 0 && game.tick().is_multiple_of(HASH_EVERY);
         if due || game.pending_scene().is_some() {
@@ -106,6 +115,13 @@ impl Playback {
                 return Some(Move::Step(self.virtual_input.read(game)));
             }
             (self.command, self.spent) = (self.command + 1, 0);
+            if let Command::Set(tweak) = command {
+                self.state_hash(game);
+                if let Err(mut why) = make(game, tweak) {
+                    why.message = format!("cannot `{tweak}` at tick {}: {}", game.tick(), why.message);
+                    self.fail(game, why.at(*line, &tweak.name));
+                }
+            }
             if let Command::Go(name) = command
                 && let Some(scene) = game.pack().scene_named(name)
             {
@@ -264,7 +280,7 @@ impl Playback {
             }
             &Command::Wheel(notches) => virtual_input.event(game, InputEvent::Wheel(notches)),
             Command::Press { name, quoted, nth } => return self.press(name, *quoted, *nth, line, game),
-            Command::Go(_) => {}
+            Command::Go(_) | Command::Set(_) => {}
             Command::Expect(expectation, within) if self.spent < within.ticks(rate) => {
                 return self.judge(expectation, game).is_err();
             }

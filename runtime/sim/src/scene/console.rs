@@ -7,6 +7,7 @@ use tickloft_shared::ids::ScriptId;
 use tickloft_shared::pack::Pack;
 use tickloft_shared::sentence::Sentence;
 
+use super::HandlerTimes;
 use crate::core::call_site::CallSite;
 use crate::scene::level::Level;
 
@@ -70,6 +71,7 @@ pub(crate) struct Console {
     pub faults: u32,
     /// The call that is being made, while a script runs one.
     pub site: Option<CallSite>,
+    pub handler_times: HandlerTimes,
 }
 
 impl Console {
@@ -82,6 +84,7 @@ impl Console {
             runaways: Vec::with_capacity(room(RUNAWAYS)),
             faults: 0,
             site: None,
+            handler_times: HandlerTimes::default(),
         }
     }
 

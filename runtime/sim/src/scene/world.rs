@@ -153,6 +153,17 @@ impl<'w> World<'w> {
         })
     }
 
+    /// Every live entity that has this tag or is of this prefab.
+    pub(crate) fn called<'a>(&'a self, name: &'a str) -> impl Iterator<Item = EntityRow> + 'a {
+        let tag = self.level.pack.named(name).unwrap_or(Tags::NONE);
+        self.tables.iter().flat_map(move |table| {
+            let is_named = table.prefab.instance_of == name || table.prefab.name == name;
+            let rows = 0..if is_named || table.may_have(tag) { table.len() } else { 0 };
+            rows.filter(move |&row| is_named || table.has(row, tag))
+                .map(|row| EntityRow { pool: table.prefab.pool, row })
+        })
+    }
+
     /// The nearest entity with one of the tags, other than `but`, that is not despawning.
     pub(crate) fn closest(&self, to: Vec2, tags: Tags, but: Option<EntityRow>) -> Option<EntityRow> {
         let (mut best, mut least) = (None, f32::INFINITY);

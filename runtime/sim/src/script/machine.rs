@@ -46,13 +46,13 @@ impl Machine {
         index: usize,
         given: [Word; 2],
     ) -> End {
-        self.prepare(instance, index);
+        self.prepare(world, instance, index);
         self.registers.0[..2].copy_from_slice(&given);
         execute(&mut self.registers, world, instance, index, instance.program.handlers[index].code.start)
     }
 
     pub fn resume(&mut self, world: &mut World, instance: &ScriptInstance, index: usize, at: u16) -> End {
-        self.prepare(instance, index);
+        self.prepare(world, instance, index);
         let handler = &instance.program.handlers[index];
         if let Some(words) = instance.sequence(handler) {
             let (registers, frame) = words[SEQUENCE_WORDS.into()..].split_at(handler.kept.into());
@@ -64,7 +64,7 @@ impl Machine {
 
     /// Clears a handler's registers and loads its constants.
     #[inline]
-    fn prepare(&mut self, instance: &ScriptInstance, index: usize) {
+    fn prepare(&mut self, world: &mut World, instance: &ScriptInstance, index: usize) {
         // Most handlers have no more than this, and a fixed number are cleared without a call.
         const FEW: usize = 12;
         let (handler, which) = (&instance.program.handlers[index], Some((instance.script, index)));
@@ -72,16 +72,25 @@ impl Machine {
         if few && self.loaded == which {
             self.registers.0[..FEW].fill(Word(0));
         } else {
-            self.prepare_any(instance, index);
+            self.prepare_any(world, instance, index);
         }
     }
 
     #[inline(never)]
-    fn prepare_any(&mut self, instance: &ScriptInstance, index: usize) {
+    fn prepare_any(&mut self, world: &mut World, instance: &ScriptInstance, index: usize) {
         let (handler, which) = (&instance.program.handlers[index], Some((instance.script, index)));
         self.registers.0[..handler.registers.into()].fill(Word(0));
         if std::mem::replace(&mut self.loaded, which) != which {
             self.registers.load_constants(&handler.constants);
+            world.console.handler_times.enter(instance.script, index);
+        }
+    }
+
+    /// Stops the profiler's clock, if that runs. The next handler is then loaded anew, which starts it again.
+    #[inline]
+    pub fn rest(&mut self, world: &mut World) {
+        if world.console.handler_times.leave() {
+            self.loaded = None;
         }
     }
 }

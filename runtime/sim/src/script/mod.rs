@@ -16,6 +16,7 @@ mod registers;
 mod runaway;
 mod template;
 mod texts;
+pub(crate) mod tweak;
 
 use std::ops::Range;
 
@@ -47,6 +48,7 @@ pub(crate) fn advance(world: &mut World, probe: &mut dyn Probe) {
     let mut machine = Machine::new();
     if let Some(instance) = ScriptInstance::of(world, None) {
         machine.step(world, &instance, paused);
+        machine.rest(world);
         probe.end_script(instance.script);
     }
     let due = |script: ScriptId| {
@@ -73,6 +75,7 @@ pub(crate) fn advance(world: &mut World, probe: &mut dyn Probe) {
                 ScriptInstance::of(world, Some(EntityRow { pool: prefab.pool, row: first }))
             {
                 machine.step_rows(world, instance, prefab.pool, first..end, paused);
+                machine.rest(world);
                 probe.end_script(instance.script);
             }
             first = end;
@@ -133,6 +136,7 @@ pub(crate) fn handle_event(
     if what == EventKind::Start && instance.state() == 0 && !instance.program.states.is_empty() {
         machine.change_state(world, instance, 1);
     }
+    machine.rest(world);
 }
 
 impl Machine {

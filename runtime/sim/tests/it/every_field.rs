@@ -8,7 +8,7 @@ use tickloft_shared::alloc;
 use tickloft_shared::draw::{Geometry, LightList};
 use tickloft_shared::game::{Button, FieldCatalog};
 use tickloft_shared::ids::Tags;
-use tickloft_shared::pack::Pack;
+use tickloft_shared::replay::Replay;
 use tickloft_sim::{Game, InputEvent, Options, PointerPhase};
 
 use crate::play::{assert_invariants, bake, value};
@@ -430,12 +430,16 @@ fn scene(trial: &Trial, more: &str, field: &str, baked: &str, written: Option<&s
     )
 }
 
+/// Makes a case's change as a tool does, if the field is one that a pool can begin to store in play.
+fn tune(game: &mut Game, case: &str) -> bool {
+    let (field, values) = case.split(" | ").next().unwrap().split_once(": ").unwrap();
+    let to = values.split_once(" -> ").unwrap().1.trim_matches(['(', ')']);
+    let replay = Replay::from_text(&format!("set {field} of it to {to}")).unwrap_or_default();
+    replay.tweaks().any(|tweak| game.tweak(tweak).is_ok())
+}
+
 /// All that a player could see in each step. Part of the way through, the game goes on from a snapshot.
-fn played(pack: &Arc<Pack>, scene: &str) -> Vec<String> {
-    let start = || {
-        Game::new(Arc::clone(pack), Options { scene: pack.scene_named(scene), ..Options::default() }).unwrap()
-    };
-    let mut games = [start(), start()];
+fn played(mut games: [Game; 2], scene: &str) -> Vec<String> {
     let seen = (0..100).map(|step| {
         if step == 3 {
             let snapshot = games[0].snapshot();
@@ -502,7 +506,17 @@ fn a_written_field_plays_as_a_baked_one_in_every_system() {
             scenes.iter().map(|(path, text)| (path.as_str(), text.as_str())).chain(FILES.iter().copied());
         let pack = bake("()", &Vec::from_iter(files), &[]);
         for (at, case) in cases.iter().enumerate() {
-            let [first, other, written] = [0, 1, 2].map(|nth| played(&pack, &format!("s{}", 3 * at + nth)));
+            let start = |nth| {
+                let scene = pack.scene_named(&format!("s{}", 3 * at + nth));
+                Game::new(Arc::clone(&pack), Options { scene, ..Options::default() }).unwrap()
+            };
+            let [first, other, written] = [0, 1, 2].map(|nth| played([start(nth), start(nth)], case));
+            let mut tuned = start(0);
+            if tune(&mut tuned, case) && played([tuned, start(0)], case) != other {
+                wrong.push(format!(
+                    "{case}: it plays otherwise when a tool sets it, so it must not be tunable"
+                ));
+            }
             if first == other {
                 wrong.push(format!("{case}: the two values play alike, so this shows nothing"));
             } else if let Some(step) = (0..written.len()).find(|&step| written[step] != other[step]) {

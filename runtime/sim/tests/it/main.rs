@@ -52,6 +52,7 @@ mod text;
 mod tile_spans;
 mod touch;
 mod touch_camera;
+mod tweaks;
 mod typing;
 mod walls;
 mod widget_cameras;

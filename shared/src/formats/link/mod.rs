@@ -91,6 +91,21 @@ pub struct SceneInfo {
     pub lines: Vec<String>,
     pub scripts: Vec<String>,
     pub pools: Vec<PoolInfo>,
+    /// Those of the scripts that the scene runs: at most [`MAX_HANDLERS`].
+    pub handlers: Vec<HandlerInfo>,
+}
+
+/// The most handlers that are timed in one scene.
+pub const MAX_HANDLERS: usize = 4096;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct HandlerInfo {
+    pub script: String,
+    /// Such as `on tick in Chasing`.
+    pub name: String,
+    /// Where its first statement is.
+    pub file: String,
+    pub line: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -127,6 +142,9 @@ pub struct Sample {
     pub scripts: Vec<u32>,
     /// One for each of [`SceneInfo::pools`].
     pub pools: Vec<PoolSample>,
+    /// Each of [`SceneInfo::handlers`] that ran, by its index, with its nanoseconds. They are timed only while a studio
+    /// is connected.
+    pub handlers: Vec<(u32, u32)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -168,9 +186,11 @@ pub struct PoolSample {
 }
 
 impl Sample {
-    /// The most bytes that it takes as a message, with this many lines and pools.
+    /// The most bytes that it takes as a message, with this many lines and pools, and room for this many handlers.
     pub fn most_bytes(&self) -> usize {
         // A 32-bit number takes up to 5 bytes, and no field more than twice its size in memory.
-        32 + 2 * size_of::<FrameStats>() + 5 * (self.lines.len() + self.scripts.len()) + 15 * self.pools.len()
+        let numbers =
+            self.lines.len() + self.scripts.len() + 3 * self.pools.len() + 2 * self.handlers.capacity();
+        32 + 2 * size_of::<FrameStats>() + 5 * numbers
     }
 }

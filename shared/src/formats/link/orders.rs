@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{LinkError, Message};
 use crate::formats::pack::{MAX_SECTIONS, PackError, Section, SectionId};
+use crate::formats::replay::Tweak;
 
 /// The most bytes of sections that one connection may have waiting.
 const MOST_ARRIVING: usize = 512 << 20;
@@ -19,6 +20,12 @@ pub enum Order {
     /// Starts the scene of this name.
     Go(String),
     Overlay(OverlayLevel),
+    /// Changes the game, and records that. The studio's view of the game is a little old, so it names an entity by
+    /// its `serial`, and the player works out the tweak's owner.
+    Set {
+        tweak: Tweak,
+        serial: Option<u32>,
+    },
 }
 
 /// What the game does once it has a new pack. Either way, a new run begins with the scene that it was in.

@@ -59,7 +59,11 @@ pub fn encode_into<'a>(message: &Message<'_>, buffer: &'a mut [u8]) -> Option<&'
 /// Reads what follows a message's length.
 pub fn decode(body: &[u8]) -> Result<Message<'static>, LinkError> {
     match postcard::from_bytes(body) {
-        Ok(Message::Scene(scene)) if scene.lines.len() > MAX_LINES || scene.pools.len() > MAX_POOLS => {
+        Ok(Message::Scene(scene))
+            if scene.lines.len() > MAX_LINES
+                || scene.pools.len() > MAX_POOLS
+                || scene.handlers.len() > super::MAX_HANDLERS =>
+        {
             Err(LinkError::Garbled)
         }
         message => message.map_err(|_| LinkError::Garbled),
@@ -171,8 +175,13 @@ mod tests {
             quality: crate::game::Quality::Low,
         };
         let pool = PoolSample { live: big, peak: big, overflows: big };
-        let sample =
-            Sample { frame, lines: vec![big; 200], scripts: vec![big; 300], pools: vec![pool; 5000] };
+        let sample = Sample {
+            frame,
+            lines: vec![big; 200],
+            scripts: vec![big; 300],
+            pools: vec![pool; 5000],
+            handlers: vec![(big, big); 400],
+        };
         let (message, mut buffer) = (Message::Frame(Cow::Borrowed(&sample)), vec![0; sample.most_bytes()]);
         let expected = encode(&message);
         let counts = alloc::measure(|| assert!(encode_into(&message, &mut buffer) == Some(&expected)));

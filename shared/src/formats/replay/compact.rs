@@ -11,7 +11,7 @@ use crate::formats::pack::Pack;
 use crate::ids::{RefKind, SceneId};
 
 /// What the game thread hands to whichever thread encodes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[expect(clippy::large_enum_variant, reason = "nearly every entry is a tick, and a frame cannot box one")]
 pub enum Entry {
     Tick(TickInput),
@@ -19,6 +19,8 @@ pub enum Entry {
     Hash(u64),
     /// A tool has started a scene.
     Go(SceneId),
+    /// A tool has changed the game.
+    Set(Arc<Tweak>),
 }
 
 /// Turns a run into the bytes of a recording, a piece at a time.
@@ -58,6 +60,7 @@ impl Encoder {
             Entry::Tick(input) => self.push_tick(input),
             Entry::Hash(hash) => self.put(Record::Hash(self.tick, hash.to_le_bytes())),
             Entry::Go(scene) => self.put(Record::Go(scene.0)),
+            Entry::Set(tweak) => self.put(tweak.to_record()),
         }
     }
 
@@ -247,6 +250,7 @@ impl Decoder {
                 tag.inspect(|tag| replay.note_language(tag, version)).cloned().map(Command::Language)
             }
             Record::Go(at) => Some(Command::Go(scenes.get(usize::from(at))?.clone())),
+            Record::Set(..) => Some(Command::Set(Tweak::of_record(&record)?.into())),
             Record::MadeWith(simulation, pack) => {
                 replay.outcome.made_with = Some(MadeWith { simulation, pack });
                 None
@@ -331,7 +335,7 @@ pub(super) fn bless(file: &[u8], outcome: &Outcome) -> Result<Vec<u8>, ReplayErr
     Ok(out)
 }
 
-/// Every name is in the first record. `None` if this one is not.
+/// Names are in the first record, and in tweaks. `None` if this one is in neither.
 pub(super) fn renamed(file: &[u8], kind: RefKind, old: &str, new: &str) -> Option<Vec<u8>> {
     let mut rest = body(file).ok()?;
     let Record::Start(seed, scene, saved, mut names) = Record::take(&mut rest).ok()?? else { return None };
@@ -344,11 +348,16 @@ pub(super) fn renamed(file: &[u8], kind: RefKind, old: &str, new: &str) -> Optio
         _ => &mut [],
     };
     let same: Vec<_> = listed.iter_mut().chain(start.names(kind)).filter(|name| *name == old).collect();
-    if same.is_empty() {
-        return None;
-    }
+    let mut is_named = !same.is_empty();
     same.into_iter().for_each(|name| new.clone_into(name));
     let mut out = file[..Format::HEADER_BYTES].to_vec();
     Record::Start(start.seed, start.scene, start.saved, names).put(&mut out);
-    Some([&out, rest].concat())
+    let mut after = rest;
+    while let Ok(Some(record)) = Record::take(&mut after) {
+        let renamed = Tweak::of_record(&record).and_then(|tweak| tweak.renamed(kind, old, new));
+        is_named |= renamed.is_some();
+        renamed.map_or(record, |tweak| tweak.to_record()).put(&mut out);
+        rest = after;
+    }
+    is_named.then(|| [&out, rest].concat())
 }

@@ -15,6 +15,7 @@ mod parse;
 mod print;
 mod record;
 mod rename;
+mod tweak;
 mod typing;
 mod words;
 
@@ -28,6 +29,7 @@ pub use fingers::{Place, Spot, TEXT_FINGERS};
 use glam::Vec2;
 pub use input::{Gesture, Key, MAX_FINGERS, TickInput, Touch, Touches};
 pub use names::{CAMERA, Hold, ZOOM};
+pub use tweak::{Amount, Owner, Tweak};
 
 use crate::formats::header::Format;
 use crate::formats::save::Cell;
@@ -206,6 +208,8 @@ pub enum Command {
     },
     /// Starts a scene at once, as the editor does.
     Go(Name),
+    /// Changes the game at once, as the editor does. The hash of the last tick is from before it.
+    Set(Arc<Tweak>),
     /// Waits for it, for no longer than the span.
     Expect(Box<Expectation>, Span),
 }
@@ -325,6 +329,7 @@ impl Replay {
                 | Command::Edit(_)
                 | Command::Suspend
                 | Command::Back
+                | Command::Set(_)
                 | Command::Resume(_)
                 | Command::Restart(_)
                     if left > 0 => {}

@@ -42,6 +42,7 @@ const VERBS: &[(&str, Verb)] = &[
     ("app", Parser::app),
     ("clock", Parser::clock),
     ("go", |parser, words| words.name("a scene").map(|scene| parser.add(Command::Go(scene)))),
+    ("set", Parser::set),
     ("expect", Parser::expect),
     ("blessed", Parser::blessed),
 ];
@@ -344,7 +345,7 @@ pub(super) fn ordinal(words: &mut Words) -> Result<u32, ReplayError> {
     words.parsed("a number from 1", |word| word.parse::<u32>().ok()?.checked_sub(1))
 }
 
-fn operand(words: &mut Words) -> Result<Operand, ReplayError> {
+pub(super) fn operand(words: &mut Words) -> Result<Operand, ReplayError> {
     let word = words.take("a number or a name")?;
     Ok(match word.source {
         "true" => Operand::Number(1.0),

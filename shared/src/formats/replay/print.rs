@@ -56,6 +56,7 @@ pub(super) fn text(replay: &Replay) -> String {
             Command::Safe([min, max]) => format!("safe {} {}", point(min), point(max)),
             Command::Language(tag) => format!("language {}", quoted(tag)),
             Command::Go(scene) => format!("go {}", quoted(scene)),
+            Command::Set(tweak) => tweak.to_string(),
             Command::Gesture(gesture) if commands.peek().is_some() => {
                 spoken = 1;
                 match gesture {

@@ -80,6 +80,9 @@ records! {
     34 Compose(text: String, caret: u8);
     /// `places` are the anchor, the caret, and the two ends of what is being composed.
     35 Replace(text: String, places: [u8; 4]);
+    // Version 3.
+    /// A tool changes the game. `to` is one number, two, or a name.
+    36 Set(name: String, item: Option<u32>, owner: Option<(String, u32)>, to: Vec<Cell>);
 }
 
 /// The bytes are no record, however they go on.

@@ -50,6 +50,7 @@ impl Replay {
             Command::Press { name: own, quoted, .. } => is(&[Text], own) || (!quoted && held(own)),
             Command::Axis(own, _) => is(&[Axis], own),
             Command::Go(own) => is(&[Scene], own),
+            Command::Set(tweak) => tweak.renamed(kind, name, name).is_some(),
             Command::Expect(expectation, _) => claims(&expectation.claim),
             _ => command.spots().into_iter().any(|spot| match spot {
                 Spot::Entity(own, _) => is(&[Tag, Prefab], own),

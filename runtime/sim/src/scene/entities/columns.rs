@@ -172,7 +172,7 @@ columns! {
     ]
     [
         /// What keeps the wave from jumping when `Sine` is disabled for a while, or its period changes.
-        sine_shift: Angle, if prefab.sine.varies(), from Angle::ZERO;
+        sine_shift: Angle, if prefab.sine.exists(), from Angle::ZERO;
         /// The steps for which its `Lifetime` has been disabled.
         lifetime_paused: u32, if prefab.lifetime.switches(), from 0;
         variables: InstanceValues, if prefab.variables.exists();

@@ -73,6 +73,11 @@ impl EntityStore {
         result
     }
 
+    /// Call it when a pool has been given one more field to store.
+    pub fn widen(&mut self, prefab: &LoadedPrefab) {
+        self.written[prefab.pool].widen(prefab);
+    }
+
     pub fn usage<'a>(&'a self, prefabs: &'a [LoadedPrefab]) -> impl Iterator<Item = PoolUse<'a>> {
         prefabs.iter().zip(&self.liveness).map(|(prefab, Liveness { slots, .. })| {
             slots.meter.usage(&prefab.name, Some(&prefab.setting), slots.len(), columns::row_bytes(prefab))

@@ -48,6 +48,13 @@ impl Written {
         prefab.written.len() * size_of::<Word>() + tags
     }
 
+    /// Makes room in each row for the field that was last added to [`LoadedPrefab::written`].
+    pub(super) fn widen(&mut self, prefab: &LoadedPrefab) {
+        let before = prefab.written.len() - 1;
+        let row = |row: usize| self.words[row * before..][..before].iter().copied().chain([UNWRITTEN]);
+        self.words = (0..prefab.budget.capacity as usize).flat_map(row).collect();
+    }
+
     pub fn forget_departed(&mut self) {
         self.departed.clear();
     }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use tickloft_shared::game::*;
 use tickloft_shared::ids::{CollisionLayers, FieldId, LayerId, Tags};
-use tickloft_shared::pack::{Pack, Placement, PrefabPool};
+use tickloft_shared::pack::{FieldSpec, Pack, Placement, PrefabPool};
 
 use super::components::Components;
 use super::config::Config;
@@ -135,6 +135,13 @@ impl LoadedPrefab {
             script_words: 0,
             components,
         }
+    }
+
+    /// Stores one more field for each entity, of a component that it has. Nothing that was worked out at load may
+    /// depend on that field.
+    pub fn store_field(&mut self, id: FieldId, field: &FieldSpec) {
+        self.components.add_cell(field, self.written.len());
+        self.written.push((id, field.name.clone()));
     }
 
     pub(super) fn add_variant(&mut self, placement: &Placement) -> u32 {

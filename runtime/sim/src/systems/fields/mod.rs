@@ -60,6 +60,13 @@ pub(crate) fn get(world: &World, at: EntityRow, field: FieldId) -> Result<Word, 
     Ok(now.unwrap_or_else(|| owner.word(table.variant(at.row), place)))
 }
 
+/// A field that the entity's pool does not store, and that is in no variant. The pack need not list it.
+pub(crate) fn unstored(world: &World, at: EntityRow, spec: &FieldSpec) -> Option<Word> {
+    let table = &world.tables[at.pool];
+    let baked = table.prefab.owner_of(spec)?.word(table.variant(at.row), spec.place?);
+    Some(effects::current(table, at.row, spec).unwrap_or(baked))
+}
+
 /// Any word will do: it is brought within the field's range.
 pub(crate) fn set(world: &mut World, at: EntityRow, field: FieldId, word: Word) -> Result<(), FieldError> {
     let (pack, prefab) = (&world.level.pack, &world.level.prefabs[at.pool]);

@@ -22,7 +22,7 @@ pub(crate) fn sway(world: &mut World) {
             let start = Angle::degrees(sine.phase);
             let turned = Angle(turn_in_a_step(sine.period, dt).0.wrapping_mul(world.age(at)));
             let table = &mut world.tables[at.pool];
-            let phase = start + turned + table.sine_shift.get(at.row).copied().unwrap_or_default();
+            let phase = start + turned + table.sine_shift[at.row];
             let reach = table.local_pose(at.row).rotation.rotate(sine.amplitude);
             // Measured from where the wave starts, so that a phase does not make it jump in its first step.
             let offset = snap(reach * (phase.direction().y - start.direction().y));
