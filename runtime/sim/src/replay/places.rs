@@ -3,7 +3,7 @@
 use glam::Vec2;
 use tickloft_shared::replay::{Place, ReplayError, Spot, TickInput};
 
-use super::{called, expectations};
+use super::expectations;
 use crate::core::math::Rect;
 use crate::game::Game;
 use crate::systems::touch::{Projection, pick};
