@@ -45,17 +45,36 @@ pub fn parse(text: &str) -> Result<Vec<Node<'_>>, Mistake> {
 
 /// Where a text names values. One that cannot be read names those that come before its mistake, outside plurals.
 pub fn names(text: &str) -> Vec<Range<usize>> {
-    fn add(node: &Node, all: &mut Vec<Range<usize>>) {
-        if let Node::Hole { name, .. } | Node::Plural { name, .. } = node {
-            all.push(name.clone());
+    spans(text, &|node| match node {
+        Node::Hole { name, .. } | Node::Plural { name, .. } => Some(name.clone()),
+        _ => None,
+    })
+}
+
+/// Where a text names frames, as in `{#icon coin}`. A mistake ends the list as it does for [`names`].
+pub fn icons(text: &str) -> Vec<Range<usize>> {
+    spans(text, &|node| match node {
+        Node::Open { tag: "icon", argument } if !argument.is_empty() => {
+            // The argument is a slice of the text.
+            let start = argument.as_ptr().addr() - text.as_ptr().addr();
+            Some(start..start + argument.len())
         }
+        _ => None,
+    })
+}
+
+type SpanOf<'a> = &'a dyn Fn(&Node) -> Option<Range<usize>>;
+
+fn spans(text: &str, span_of: SpanOf<'_>) -> Vec<Range<usize>> {
+    fn add(node: &Node, span_of: SpanOf<'_>, all: &mut Vec<Range<usize>>) {
+        all.extend(span_of(node));
         if let Node::Plural { forms, .. } = node {
-            forms.iter().flat_map(|(_, nodes)| nodes).for_each(|node| add(node, all));
+            forms.iter().flat_map(|(_, nodes)| nodes).for_each(|node| add(node, span_of, all));
         }
     }
     let (mut parser, mut all) = (Parser { text, at: 0 }, Vec::new());
     while let Ok(Some(node)) = parser.node(0) {
-        add(&node, &mut all);
+        add(&node, span_of, &mut all);
     }
     all
 }

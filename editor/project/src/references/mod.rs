@@ -1,5 +1,6 @@
 //! The things that a project names: listing them, finding where each is used, renaming and deleting.
 
+mod art;
 mod fonts;
 mod recordings;
 mod rename;
@@ -9,6 +10,7 @@ mod walk;
 use std::ops::Range;
 
 use tickloft_shared::ids::RefKind;
+use tickloft_shared::markup;
 use tickloft_shared::schema::Value;
 
 use crate::Project;
@@ -135,7 +137,7 @@ impl Asset {
             (AssetKind::Ref(RefKind::TileSet), RefKind::Frame) => {
                 TileSet::owner_of(name) == Some(self.name.as_str())
             }
-            (AssetKind::Ref(RefKind::Value), RefKind::Text) => !placeholders(name, &self.name).is_empty(),
+            (_, RefKind::Text) => !placeholders(name, self).is_empty(),
             _ => false,
         }
     }
@@ -156,14 +158,19 @@ fn undeclare(doc: &mut Document, asset: &Asset) {
     }
 }
 
-/// Where `text` names a value in braces, as in `Score {score:06}`.
-fn placeholders(text: &str, value: &str) -> Vec<Range<usize>> {
-    let names = tickloft_shared::markup::names(text).into_iter();
-    let own = names.filter(|name| is_value_or_field(&text[name.clone()], value));
-    own.map(|name| name.start..name.start + value.len()).collect()
+/// Where `text` names an asset in braces: a value as in `Score {score:06}`, or a frame as in `{#icon coin}`.
+fn placeholders(text: &str, asset: &Asset) -> Vec<Range<usize>> {
+    let (kind, names) = match asset.kind {
+        _ if !text.contains(&asset.name) => return Vec::new(),
+        AssetKind::Ref(RefKind::Value) => (RefKind::Value, markup::names(text)),
+        AssetKind::Ref(RefKind::Frame | RefKind::TileSet) => (RefKind::Frame, markup::icons(text)),
+        _ => return Vec::new(),
+    };
+    let own = names.into_iter().filter(|name| asset.answers_to(kind, &text[name.clone()]));
+    own.map(|name| name.start..name.start + asset.name.len()).collect()
 }
 
-fn with_placeholders(text: &str, old: &str, new: &str) -> String {
+fn with_placeholders(text: &str, old: &Asset, new: &str) -> String {
     let mut edited = text.to_owned();
     placeholders(text, old).into_iter().rev().for_each(|span| edited.replace_range(span, new));
     edited
@@ -231,19 +238,37 @@ impl Project {
                 uses.push(Use { file, entity: None, line: mention.line, what });
             }
         }
-        for value in assets.iter().filter(|asset| asset.kind == AssetKind::Ref(RefKind::Value)) {
-            for file in self.string_files() {
-                let lines = self.lines_naming(&file, &value.name).into_iter();
-                uses.extend(lines.map(|(line, what)| Use { file: file.clone(), entity: None, line, what }));
-            }
+        for file in self.string_files() {
+            let lines = self.lines_naming(&file, assets).into_iter();
+            uses.extend(lines.map(|(line, what)| Use { file: file.clone(), entity: None, line, what }));
         }
         uses.dedup();
         uses
     }
 
+    /// Why [`Self::delete`] would leave an asset where it is, and what to do instead.
+    pub fn refuses_delete(&self, asset: &Asset) -> Option<&'static str> {
+        let mut without = self.doc.clone();
+        self.delete(&mut without, asset);
+        (without == self.doc).then_some(match asset.kind {
+            AssetKind::Ref(RefKind::Frame) if asset.name.starts_with("builtin/") => "Every game has this frame.",
+            AssetKind::Ref(RefKind::Frame | RefKind::Clip) => {
+                "It comes with others from one image, folder or tile set. Delete it there, or remove that source."
+            }
+            AssetKind::Ref(RefKind::Value) => "A script declares it. Delete it there.",
+            _ => "It exists for as long as anything names it. Take it out of these places.",
+        })
+    }
+
     /// Removes an asset's file or its declaration from `doc`. What still refers to it becomes a problem.
     pub fn delete(&self, doc: &mut Document, asset: &Asset) {
-        let Some(path) = self.path_of(asset) else { return undeclare(doc, asset) };
+        let Some(path) = self.path_of(asset) else {
+            return match asset.kind {
+                AssetKind::Ref(RefKind::Frame) => art::delete_frame(doc, &asset.name),
+                AssetKind::Ref(RefKind::Clip) => art::delete_clip(doc, &asset.name),
+                _ => undeclare(doc, asset),
+            };
+        };
         match Document::holds(&path) {
             true => doc.copy_file(&path, &Document::default()),
             false => self.write_data(doc, &path, None),

@@ -1,20 +1,24 @@
 //! Gives an asset another name, along with everything that refers to it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
 use tickloft_script::Mention;
 use tickloft_shared::game::{EFFECTS_BUS, MUSIC_BUS, Scope, ValueKind, ValueSpec};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::Value;
 
+use super::art::is_whole_image;
 use super::{Asset, AssetKind, placeholders, walk, with_placeholders};
 use crate::document::{Document, Material, Sheet, declaring_setting};
 use crate::files::file_names;
-use crate::files::images::is_image_name;
 use crate::{Problem, Project, script};
 
 impl Asset {
+    /// Whether a reference of this kind that answers to it is a text with its name somewhere in braces.
+    fn is_within(&self, kind: RefKind) -> bool {
+        kind == RefKind::Text && self.kind != AssetKind::Ref(RefKind::Text)
+    }
+
     /// Why no project can give a new asset of this kind this name.
     pub fn misnamed(&self) -> Option<String> {
         let Self { kind, name } = self;
@@ -82,9 +86,9 @@ impl Project {
             return Err(why);
         }
         let mut doc = walk::walk(self, &mut |_, kind, name| {
-            asset.answers_to(kind, name).then(|| match (asset.kind, kind) {
-                (AssetKind::Ref(RefKind::Value), RefKind::Text) => with_placeholders(name, old, new),
-                _ => format!("{new}{}", &name[old.len()..]),
+            asset.answers_to(kind, name).then(|| match asset.is_within(kind) {
+                true => with_placeholders(name, asset, new),
+                false => format!("{new}{}", &name[old.len()..]),
             })
         });
         self.rename_in_scripts(&mut doc, asset, new);
@@ -112,9 +116,7 @@ impl Project {
             AssetKind::Ref(kind) => rename_declared(&mut doc, kind, old, new)?,
             AssetKind::Atlas | AssetKind::Font | AssetKind::StringTable | AssetKind::Recording => {}
         }
-        if asset.kind == AssetKind::Ref(RefKind::Value) {
-            self.rename_in_placeholders(&mut doc, old, new);
-        }
+        self.rename_in_placeholders(&mut doc, asset, new);
         for recording in self.rewritten_recordings(asset, new) {
             self.write_data(&mut doc, &recording.path, Some(recording.bytes.into()));
         }
@@ -168,9 +170,9 @@ impl Project {
                     .filter(|_| !sheets.contains_key(&**script))
                     .map(|text| (&**script, text.to_string())),
             );
-            let within = match (asset.kind, kind) {
-                (AssetKind::Ref(RefKind::Value), RefKind::Text) => placeholders(written, &asset.name),
-                _ => Vec::from_iter(written.starts_with(&asset.name).then_some(0..asset.name.len())),
+            let within = match asset.is_within(*kind) {
+                true => placeholders(written, asset),
+                false => Vec::from_iter(written.starts_with(&asset.name).then_some(0..asset.name.len())),
             };
             spans.extend(
                 within
@@ -250,14 +252,7 @@ impl Project {
                     Some(own.ok_or(format!("The frames of this sheet start with `{prefix}`."))?.to_owned());
                 return Ok(());
             }
-            // An Aseprite file also names slices and clips, which a sheet would lose.
-            let is_whole = |image: &String| {
-                let is_aseprite = [".ase", ".aseprite"].iter().any(|end| image.to_lowercase().ends_with(end));
-                is_image_name(image)
-                    && !is_aseprite
-                    && Path::new(image).file_stem().is_some_and(|stem| stem == old)
-            };
-            if let Some(at) = atlas.images.iter().position(is_whole) {
+            if let Some(at) = atlas.images.iter().position(|image| is_whole_image(image, old)) {
                 let atlas = atlas.edit();
                 let image = atlas.images.remove(at);
                 atlas.sheets.push(Sheet { image, frame: Some(new.to_owned()), ..Sheet::default() });

@@ -1,6 +1,6 @@
-//! Finds and renames keys and values in the string tables, of either kind.
+//! Finds and renames keys, values and icons in the string tables, of either kind.
 
-use super::{AssetKind, placeholders, with_placeholders};
+use super::{Asset, AssetKind, placeholders, with_placeholders};
 use crate::Project;
 use crate::document::Document;
 use crate::strings::gettext::{self, Catalogue, Entry, Message};
@@ -47,9 +47,10 @@ impl Project {
         }
     }
 
-    /// The lines of a table on which a text that names a value starts, each with its number.
-    pub(super) fn lines_naming(&self, path: &str, value: &str) -> Vec<(u32, String)> {
-        let names = |text: &str| !placeholders(text, value).is_empty();
+    /// The lines of a table on which a text that names one of `assets` starts, each with its number.
+    pub(super) fn lines_naming(&self, path: &str, assets: &[Asset]) -> Vec<(u32, String)> {
+        let names =
+            |text: &str| text.contains('{') && assets.iter().any(|it| !placeholders(text, it).is_empty());
         let text = tables::text(self, path).unwrap_or_default();
         let numbers: Vec<u32> = if gettext::is_catalogue(path) {
             let mut catalogue = Catalogue::parse(path, &text).unwrap_or_default();
@@ -65,8 +66,9 @@ impl Project {
         numbers.into_iter().map(|number| (number, line(number))).collect()
     }
 
-    pub(super) fn rename_in_placeholders(&self, doc: &mut Document, old: &str, new: &str) {
-        for path in self.string_files().filter(|path| !self.lines_naming(path, old).is_empty()) {
+    pub(super) fn rename_in_placeholders(&self, doc: &mut Document, old: &Asset, new: &str) {
+        let sought = std::slice::from_ref(old);
+        for path in self.string_files().filter(|path| !self.lines_naming(path, sought).is_empty()) {
             let text = tables::text(self, &path).unwrap_or_default();
             let bytes = if gettext::is_catalogue(&path) {
                 let Ok(mut catalogue) = Catalogue::parse(&path, &text) else { continue };
