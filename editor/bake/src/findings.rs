@@ -115,7 +115,8 @@ impl Findings {
     /// These alone, each with its line.
     pub fn placed(self, project: &Project) -> Vec<Problem> {
         let (files, mut problems, mut sources) = (project.doc.files(), Vec::new(), HashMap::new());
-        for (problem, steps) in self.0 {
+        for (mut problem, steps) in self.0 {
+            problem.steps.clone_from(&steps);
             let source = sources
                 .entry(problem.file.clone())
                 .or_insert_with_key(|path| files.get(path)?.text(path, project.catalog()).ok());

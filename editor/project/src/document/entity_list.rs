@@ -16,7 +16,7 @@ pub struct EntityList {
 }
 
 impl EntityList {
-    pub(super) fn place_of(&self, id: EntityId) -> Option<usize> {
+    pub fn place_of(&self, id: EntityId) -> Option<usize> {
         let last = self.found.load(Relaxed);
         if self.list.get(last).is_some_and(|entity| entity.id == id) {
             return Some(last);

@@ -37,6 +37,8 @@ pub struct Problem {
     pub message: String,
     /// What to do next.
     pub help: Option<String>,
+    /// The way from the top of a RON file to the value at fault, by which a form marks its field.
+    pub steps: Vec<Step>,
     /// The line, and the bytes of it that are at fault.
     excerpt: Option<(String, Range<usize>)>,
 }
@@ -44,7 +46,15 @@ pub struct Problem {
 impl Problem {
     pub fn error(file: &str, message: impl Into<String>) -> Self {
         let (file, message) = (file.to_owned(), message.into());
-        Self { severity: Severity::Error, file, line: 0, message, help: None, excerpt: None }
+        Self {
+            severity: Severity::Error,
+            file,
+            line: 0,
+            message,
+            help: None,
+            steps: Vec::new(),
+            excerpt: None,
+        }
     }
 
     pub fn bad_file_name(path: &str, why: String) -> Self {
