@@ -125,15 +125,27 @@ pub fn follow_rename(focus: &mut Focus, old: &Asset, new: &Asset) {
         }
         _ => {}
     }
+    if let (Selection::Widget(name, _), AssetKind::Ref(RefKind::Screen)) = (&mut focus.selection, old.kind)
+        && *name == old.name
+    {
+        name.clone_from(&new.name);
+    }
     if let Some(renamed) = selection(new).filter(|_| selection(old).as_ref() == Some(&focus.selection)) {
         focus.selection = renamed;
     }
 }
 
-/// The suggestion, with a number if it is taken.
-pub fn free_name(project: &Project, kind: AssetKind, stem: &str) -> Asset {
-    let numbered = |number| if number == 1 { stem.to_owned() } else { format!("{stem}_{number}") };
-    let mut all = (1..100).map(|number| Asset { kind, name: numbered(number) });
+/// The suggestion, or if it is taken, with the next number that is free: `level_2` after `level`, and `cave10` after
+/// `cave9`.
+pub fn free_name(project: &Project, kind: AssetKind, wanted: &str) -> Asset {
+    let stem = wanted.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let width = wanted.len() - stem.len();
+    let numbered = |step: u64| match wanted[stem.len()..].parse::<u32>() {
+        _ if step == 0 => wanted.to_owned(),
+        Ok(number) => format!("{stem}{:0width$}", u64::from(number) + step),
+        Err(_) => format!("{wanted}_{}", step + 1),
+    };
+    let mut all = (0..100).map(|step| Asset { kind, name: numbered(step) });
     let free = all.find(|asset| project.refuses_name(asset, None).is_none());
     free.unwrap_or(Asset { kind, name: String::new() })
 }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use glam::Vec2;
 use tickloft_shared::game::{Material, Sprite};
+use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{Described, DescribedRecord, Fields, Record, Value};
 
 use super::pose::{self, EntityTree};
@@ -11,6 +12,7 @@ use super::selection::Selection;
 use crate::document::{
     Component, Document, Entity, EntityId, Prefab, Scene, from_value, names_another_material,
 };
+use crate::{Asset, AssetKind};
 
 /// How far a duplicate lies from its original, in pixels, so that both can be seen.
 const DUPLICATE_OFFSET: Vec2 = Vec2::splat(16.0);
@@ -24,6 +26,14 @@ pub enum Placeable {
 }
 
 impl Placeable {
+    pub fn of(Asset { kind, name }: &Asset) -> Option<Self> {
+        match kind {
+            AssetKind::Ref(RefKind::Prefab) => Some(Self::Prefab(name.clone())),
+            AssetKind::Ref(RefKind::Frame) => Some(Self::Frame(name.clone())),
+            _ => None,
+        }
+    }
+
     pub fn entity(&self, position: Vec2) -> Entity {
         match self {
             Self::Prefab(name) => Entity::instance(name, position),

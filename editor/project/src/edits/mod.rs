@@ -2,10 +2,12 @@
 //! other programs' changes.
 
 pub mod assets;
+pub mod changes;
 pub mod colliders;
 mod data;
 mod draft;
 pub mod entities;
+pub mod giving;
 pub mod joints;
 pub mod meshes;
 pub mod outlines;
