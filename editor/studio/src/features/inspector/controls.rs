@@ -7,6 +7,7 @@ use eframe::egui::{
 };
 use lucide_icons::Icon;
 use tickloft_project::Asset;
+use tickloft_project::edits::giving;
 use tickloft_project::edits::selection::Selection;
 use tickloft_shared::Color;
 use tickloft_shared::ids::RefKind;
@@ -18,7 +19,7 @@ use super::menu::Entry;
 use crate::context::known_names::known;
 use crate::ui::anchors::ANCHORS;
 use crate::ui::theme::{self, ROW};
-use crate::ui::widgets;
+use crate::ui::{dropping, widgets};
 use crate::wording;
 
 /// What stands for a value that the selected entities do not share.
@@ -28,6 +29,12 @@ impl Form<'_> {
     /// Fills the width of `ui`. `name` is what the control is called.
     pub fn control(&mut self, ui: &mut Ui, name: &str, ty: &Type, quantity: &Quantity, value: &mut Value) {
         let mixed = self.is_mixed(None);
+        let has_room = value.as_list().is_none_or(|names| names.len() < quantity.most);
+        let takes = |asset: &Asset| has_room && giving::takes(ty, asset.kind);
+        if let Some(asset) = dropping::target(ui, ui.max_rect(), name, takes) {
+            giving::put(ty, value, &asset.name);
+            self.touch(None);
+        }
         match (ty, &mut *value) {
             (Type::List(_) | Type::Text, _) if mixed => {
                 let about = "They differ. Give them all what the last one selected has.";

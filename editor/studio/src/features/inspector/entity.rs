@@ -7,6 +7,7 @@ use tickloft_project::document::{Component, Entity, Prefab, Property};
 use tickloft_project::edits::entities::{prefab_of, title};
 use tickloft_project::edits::prefabs;
 use tickloft_project::edits::selection::Selection;
+use tickloft_project::problems::Step;
 use tickloft_shared::game::{
     Animator, COMPONENT_NEEDS, Collider, MAX_ENTITY_RULES, NineSlice, RIVAL_COMPONENTS, Rule, Shape, Sprite,
     Transform,
@@ -16,7 +17,7 @@ use tickloft_shared::pack::builtin;
 use tickloft_shared::schema::{Described, DescribedRecord, Field, Fields, Quantity, Record, Type, Value};
 
 use super::form::{Form, Line, Mark};
-use super::{component_groups, fresh_values, parts, script};
+use super::{component_groups, fresh_values, parts, problems, script};
 use crate::context::commands::Command;
 use crate::ui::{theme, widgets};
 use crate::wording;
@@ -24,10 +25,14 @@ use crate::wording;
 pub fn entity(ui: &mut Ui, form: &mut Form, entity: &mut Entity) {
     let prefab = prefab_of(form.cx.history.doc(), entity);
     let line = Line::new("Name", "What the hierarchy calls it.");
-    optional_name(ui, form, line, &Type::Optional(&Type::Text), &mut entity.name);
+    form.at([Step::Field("name")], |form| {
+        optional_name(ui, form, line, &Type::Optional(&Type::Text), &mut entity.name)
+    });
     let line =
         Line::new("Prefab", "It has its prefab's components and rules, and can override their fields.");
-    optional_name(ui, form, line, &Type::Optional(&Type::Ref(RefKind::Prefab)), &mut entity.prefab);
+    form.at([Step::Field("prefab")], |form| {
+        optional_name(ui, form, line, &Type::Optional(&Type::Ref(RefKind::Prefab)), &mut entity.prefab)
+    });
     if prefab.is_some() {
         instance_bar(ui, form, prefabs::overrides(entity));
     }
@@ -161,7 +166,8 @@ fn tags(ui: &mut Ui, form: &mut Form, tags: &mut Vec<String>, inherited: Option<
     };
     let mark = if inherited.is_some() && !tags.is_empty() { Mark::Override } else { Mark::Plain };
     let (mut value, line) = (tags.to_value(), Line { mark, ..Line::new(label, &about) });
-    if form.value(ui, line, &Type::Set(RefKind::Tag), &Quantity::ANY, &mut value).is_some() {
+    let ty = &Type::Set(RefKind::Tag);
+    if form.at([Step::Field("tags")], |form| form.value(ui, line, ty, &Quantity::ANY, &mut value)).is_some() {
         value = Value::List(Vec::new());
     }
     if value != tags.to_value() {
@@ -197,11 +203,12 @@ pub fn components(ui: &mut Ui, form: &mut Form, own: &mut Vec<Component>, prefab
         let mark = if prefab.is_some() && at.is_some() { Mark::Override } else { Mark::Plain };
         let (mut fields, button) = (before.clone(), format!("{verb} {name}"));
         let line = Line { mark, icon: Some(component_groups::icon(name)), ..Line::new(name, record.doc) };
-        let clicked =
+        let clicked = form.at(problems::item("components", at), |form| {
             form.section_with(ui, line, at.map(|_| (glyph, button.as_str())), |form, ui| match record.name {
                 script::COMPONENT => script::form(ui, form, &mut fields, base),
                 _ => form.fields(ui, record, &mut fields, base),
-            });
+            })
+        });
         match at {
             Some(at) if clicked || (fields != before && fields.0.is_empty() && base.is_some()) => {
                 own.remove(at);
@@ -288,7 +295,7 @@ pub fn wide_button(ui: &mut Ui, glyph: Icon, text: &str) -> egui::Response {
 
 fn rules(ui: &mut Ui, form: &mut Form, rules: &mut Vec<Value>, inherited: usize) {
     let add = (rules.len() + inherited < MAX_ENTITY_RULES).then_some((Icon::Plus, "Add rule"));
-    let added = form.section_with(ui, Line::new("Rules", Rule::RECORD.doc), add, |form, ui| {
+    let list = |form: &mut Form, ui: &mut Ui| {
         if inherited > 0 {
             ui.weak(format!(
                 "{} from its prefab. Its own follow.",
@@ -298,8 +305,10 @@ fn rules(ui: &mut Ui, form: &mut Form, rules: &mut Vec<Value>, inherited: usize)
             ui.weak("None yet. A rule does things when something happens.");
         }
         form.items(ui, "Rules", &Rule::TYPE, &Quantity::ANY, rules);
-    });
-    if added {
+    };
+    if form.at([Step::Field("rules")], |form| {
+        form.section_with(ui, Line::new("Rules", Rule::RECORD.doc), add, list)
+    }) {
         form.add_item(&Rule::TYPE, &Quantity::ANY, rules);
         form.note("Add", "Rule");
     }

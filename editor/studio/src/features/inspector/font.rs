@@ -2,15 +2,15 @@
 
 use eframe::egui::Ui;
 use tickloft_bake::fonts::FontFile;
-use tickloft_project::Project;
 use tickloft_project::files::disk;
 use tickloft_project::files::fonts::{self, MAX_FONT_BYTES, is_font_name};
+use tickloft_project::{AssetKind, Project};
 use tickloft_shared::schema::Value;
 
 use super::controls::drop_down;
 use super::form::Form;
 use super::menu::Entry;
-use crate::ui::theme;
+use crate::ui::{dropping, theme};
 
 /// Each font of the project, as a style writes it. A collection is listed as its faces.
 fn choices(project: &Project) -> Vec<String> {
@@ -26,7 +26,10 @@ fn choices(project: &Project) -> Vec<String> {
             None => vec![path],
         }
     };
-    paths.into_iter().filter(|path| is_font_name(path)).flat_map(faces).collect()
+    crate::wording::sorted(paths.into_iter().filter(|path| is_font_name(path)))
+        .into_iter()
+        .flat_map(faces)
+        .collect()
 }
 
 impl Form<'_> {
@@ -46,6 +49,10 @@ impl Form<'_> {
             (path, _) => (path, theme::text()),
         };
         let button = drop_down(ui, name, shown, color, ui.available_width());
+        if let Some(font) = dropping::target(ui, button.rect, name, |asset| asset.kind == AssetKind::Font) {
+            *value = Value::Text(self.cx.history.project().path_of(&font).unwrap_or_default());
+            self.touch(None);
+        }
         // Listing reads the disk, so it is done once for each time that the menu opens.
         let id = button.id.with("fonts");
         if button.clicked() {

@@ -7,12 +7,15 @@ use eframe::egui::{self, Align2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 use tickloft_project::Asset;
 use tickloft_project::edits::selection::Selection;
+use tickloft_project::problems::Step;
 use tickloft_project::values::{self, record_of};
 use tickloft_shared::schema::{Field, Fields, Quantity, Record, Type, Value};
 
 use super::fresh_values;
+use super::problems::{self, Whereabouts};
 use crate::context::Context;
 use crate::context::commands::Command;
+use crate::context::help::{self, Topic};
 use crate::ui::theme::{self, ROW};
 use crate::ui::widgets;
 use crate::wording;
@@ -53,6 +56,13 @@ pub struct Form<'a> {
     pub followable: Vec<String>,
     /// For the next field's [`Line::kind_only`].
     kind_only: bool,
+    pub(super) whereabouts: Whereabouts<'a>,
+    /// The colour of the next line, if it has a problem.
+    alarm: Option<egui::Color32>,
+    /// The labels of the sections and lines that the one being drawn lies within, for naming an edit.
+    trail: Vec<String>,
+    /// The name of the record whose fields are being drawn, for the manual.
+    pub record: &'static str,
     depth: u8,
 }
 
@@ -141,6 +151,10 @@ impl<'a> Form<'a> {
             touched: None,
             followable: Vec::new(),
             kind_only: false,
+            whereabouts: Whereabouts::default(),
+            alarm: None,
+            trail: Vec::new(),
+            record: "",
             depth: 0,
         }
     }
@@ -160,7 +174,11 @@ impl<'a> Form<'a> {
 
     /// Sets the edit's undo label, unless a change further in has set it already.
     pub fn note(&mut self, verb: &str, what: &str) {
-        self.changed.get_or_insert_with(|| format!("{verb} {what}"));
+        // The outermost and the innermost say the most, as in "Rules › Sound › Volume".
+        let mut within: Vec<&str> = self.trail.iter().map(String::as_str).chain([what]).collect();
+        within.dedup();
+        within.drain(1..within.len().saturating_sub(2).max(1));
+        self.changed.get_or_insert_with(|| format!("{verb} {}", within.join(" › ")));
     }
 
     /// Lines that belong to the one above them.
@@ -198,7 +216,9 @@ impl<'a> Form<'a> {
             if header.hovered() { theme::hovered() } else { theme::control() },
         );
         chevron(ui, rect.left_center() + vec2(11.0, 0.0), open);
+        let found = self.claim_problems();
         let color = if line.mark == Mark::Override { theme::overridden() } else { theme::strong() };
+        let color = problems::alarm(&found).unwrap_or(color);
         let mut title = rect.shrink2(vec2(ROW, 0.0));
         if let Some(glyph) = line.icon {
             widgets::paint_icon(ui, title.left_center() + vec2(7.0, 0.0), glyph, theme::weak());
@@ -211,8 +231,14 @@ impl<'a> Form<'a> {
         let clicked = widgets::within(ui, rect.with_min_x(rect.right() - ROW), |ui| {
             button.is_some_and(|(glyph, name)| widgets::icon_button(ui, glyph, name).clicked())
         });
+        self.explain(ui, &found, open, ROW);
+        if ui.rect_contains_pointer(rect) {
+            help::offer(ui.ctx(), Topic::Name(line.label.to_owned()));
+        }
         if open {
+            self.trail.push(line.label.to_owned());
             ui.push_id(line.label, |ui| contents(self, ui));
+            self.trail.pop();
         }
         clicked
     }
@@ -229,6 +255,7 @@ impl<'a> Form<'a> {
     pub fn listed_fields(&mut self, ui: &mut Ui, record: &Record, own: &mut Fields, base: Option<&Fields>) {
         let named = own.named_field().map(str::to_owned);
         for field in record.fields {
+            self.record = record.name;
             let name = own.named_field().filter(|_| matches!(field.ty, Type::OfField));
             let of_field = name.and_then(|name| self.cx.history.project().fields().described(Some(name)));
             let field = &match (field.ty, of_field) {
@@ -301,7 +328,12 @@ impl<'a> Form<'a> {
             kind_only: std::mem::take(&mut self.kind_only),
             icon: None,
         };
-        let request = self.value(ui, line, &field.ty, &field.quantity, value);
+        let row = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), ROW));
+        if help::is_attended(ui, row) {
+            help::offer(ui.ctx(), Topic::Field { record: self.record, field: field.name });
+        }
+        let request = self
+            .at([Step::Field(field.name)], |form| form.value(ui, line, &field.ty, &field.quantity, value));
         if request == Some(LineAction::Reset) {
             self.touch(None);
             self.note("Reset", &label);
@@ -327,12 +359,19 @@ impl<'a> Form<'a> {
         let holds = holds && !self.is_mixed(None);
         let length = value.as_list().map(<[Value]>::len);
         let ui_of_line = |ui: &mut Ui| {
+            let found = self.claim_problems();
+            self.alarm = problems::alarm(&found);
             let (open, request) =
                 self.line(ui, line, holds, |form, ui| form.control(ui, line.label, ty, quantity, value));
             if value.as_list().map(<[Value]>::len) > length && !open {
                 unfolded(ui, "", line.starts_open, true);
             }
+            self.explain(ui, &found, open && holds, 15.0 + f32::from(self.depth) * INDENT);
             if open && holds {
+                // Of a choice, the variant says more than the field that holds it.
+                self.trail.push(
+                    if let Value::Variant(name, _) = &*value { name.as_str() } else { line.label }.to_owned(),
+                );
                 self.indented(ui, |form, ui| match (record_of(value, ty), item_type(ty), value) {
                     (Some(record), _, Value::Record(fields) | Value::Variant(_, fields)) => {
                         form.fields(ui, record, fields, None)
@@ -340,6 +379,7 @@ impl<'a> Form<'a> {
                     (_, Some(item), Value::List(items)) => form.items(ui, line.label, item, quantity, items),
                     _ => {}
                 });
+                self.trail.pop();
             }
             request
         };
@@ -373,7 +413,8 @@ impl<'a> Form<'a> {
                 icon: None,
             };
             let before = item.clone();
-            asked = self.value(ui, line, ty, quantity, item).map(|request| (at, request)).or(asked);
+            let request = self.at([Step::Index(at)], |form| form.value(ui, line, ty, quantity, item));
+            asked = request.map(|request| (at, request)).or(asked);
             if *item != before {
                 self.note("Change", list);
             }
@@ -429,6 +470,7 @@ impl<'a> Form<'a> {
         control: impl FnOnce(&mut Self, &mut Ui),
     ) -> (bool, Option<LineAction>) {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
+        let alarm = self.alarm.take();
         let (label, rest) = rect.split_left_right_at_x(rect.left() + (rect.width() * 0.4).min(150.0));
         let label = label.with_min_x(label.left() + f32::from(self.depth) * INDENT);
         let overridden = line.mark == Mark::Override && self.cx.history.focus.selection.entities().len() == 1;
@@ -457,7 +499,7 @@ impl<'a> Form<'a> {
         // Where an item's label is too long, its number is the part to keep.
         let cramped = line.mark == Mark::Item && line.label.len() as f32 * 7.0 > text.width();
         let shown = line.label.rsplit(' ').next().filter(|_| cramped).unwrap_or(line.label);
-        widgets::paint_text(ui, text, Align2::LEFT_CENTER, shown, theme::body(), color);
+        widgets::paint_text(ui, text, Align2::LEFT_CENTER, shown, theme::body(), alarm.unwrap_or(color));
         let mut asked = None;
         if line.mark == Mark::Override {
             // Mark an override with a bar too, so that it is not shown by colour alone.
@@ -488,7 +530,11 @@ impl<'a> Form<'a> {
             }
         });
         let (middle, end) = rest.split_left_right_at_x(rest.right() - ROW);
-        widgets::within(ui, middle.with_max_x(middle.right() - 2.0), |ui| control(self, ui));
+        let middle = middle.with_max_x(middle.right() - 2.0);
+        widgets::within(ui, middle, |ui| control(self, ui));
+        if let Some(color) = alarm {
+            ui.painter().rect_stroke(middle, theme::RADIUS, (1.0, color), egui::StrokeKind::Outside);
+        }
         (open, widgets::within(ui, end, |ui| end_button(ui, line)).or(asked))
     }
 }

@@ -247,14 +247,23 @@ pub fn form(ui: &mut Ui, form: &mut Form, scene: &Scene, ids: &[EntityId]) -> Op
         let button = survey.removable.contains(record.name).then_some((Icon::X, name.as_str()));
         let icon = (record.name != Transform::RECORD.name).then(|| component_groups::icon(record.name));
         let line = Line { icon, ..Line::new(record.name, record.doc) };
-        let removed = form.section_with(ui, line, button, |form, ui| {
+        let contents = |form: &mut Form, ui: &mut Ui| {
             change = fields(ui, form, &survey, lead, record).or(change.take());
             if record.name == script::COMPONENT && !survey.mixed.contains(&vec![record.name, "name"]) {
                 change = settings(ui, form, &survey, lead).or(change.take());
             } else if record.has_parameters() && !survey.mixed.contains(&vec![record.name, "name"]) {
                 change = parameters(ui, form, &survey, lead, record).or(change.take());
             }
-        });
+        };
+        // The problems are those of the entity whose values are shown. Its transform's fields are its own.
+        let own = super::problems::item(
+            "components",
+            lead.components.iter().position(|own| own.name == record.name),
+        );
+        let removed = match icon {
+            Some(_) => form.at(own, |form| form.section_with(ui, line, button, contents)),
+            None => form.section_with(ui, line, button, contents),
+        };
         if removed {
             form.note("Remove", record.name);
             change = Some(Box::new(move |_, entity| entity.components.retain(|own| own.name != record.name)));
@@ -286,6 +295,7 @@ fn fields(
     let mut change: Option<Change> = None;
     form.path = vec![record.name];
     for field in record.fields {
+        form.record = record.name;
         let given = survey.given.iter().find(|(path, _)| *path == [record.name, field.name]);
         let before = read(form.cx.history.doc(), lead, record, field);
         let mut after = before.clone();

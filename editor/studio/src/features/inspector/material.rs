@@ -95,8 +95,9 @@ impl Form<'_> {
     ) -> Option<LineAction> {
         let (label, before, untouched) = (caption(&spec.name), value.clone(), self.touched.is_none());
         self.path.push(PARAMETER);
-        let request =
-            self.value(ui, Line { mark, ..Line::new(&label, doc) }, &spec.kind.ty(), &spec.quantity(), value);
+        let request = self.at([tickloft_project::problems::Step::Key(spec.name.clone())], |form| {
+            form.value(ui, Line { mark, ..Line::new(&label, doc) }, &spec.kind.ty(), &spec.quantity(), value)
+        });
         if request == Some(LineAction::Reset) || *value != before || (untouched && self.touched.is_some()) {
             self.touch(None);
             self.note(if request.is_some() { "Reset" } else { "Change" }, &label);

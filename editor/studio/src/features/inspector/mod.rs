@@ -13,6 +13,7 @@ mod many;
 mod material;
 mod menu;
 mod parts;
+mod problems;
 mod screen;
 mod script;
 mod settings;
@@ -32,7 +33,8 @@ pub use self::settings::SettingsPage;
 use crate::context::Context;
 use crate::context::commands::Command;
 use crate::context::requests::Request;
-use crate::ui::{icons, theme, widgets};
+use crate::ui::{dropping, icons, theme, widgets};
+use tickloft_project::edits::giving::Gift;
 use tickloft_project::edits::selection::{Isolated, Selection};
 use tickloft_project::edits::{entities, prefabs, screens, staging};
 
@@ -62,6 +64,27 @@ pub fn show(ui: &mut Ui, cx: &mut Context) {
         let advice = "Select something in the scene, the hierarchy or the assets.";
         widgets::empty_state(ui, Icon::MousePointer2, "Nothing is selected", advice, |_| {});
     }
+    take_dropped(ui, cx, &subject);
+}
+
+/// Gives the entities or the prefab an asset that is dropped on the form, where no field has taken it.
+fn take_dropped(ui: &Ui, cx: &mut Context, subject: &Selection) {
+    let has_components = matches!(subject, Selection::Entities(_) | Selection::Prefab(_));
+    let Some(asset) =
+        dropping::held(ui).filter(|_| has_components && ui.rect_contains_pointer(ui.max_rect()))
+    else {
+        return;
+    };
+    let gift = Gift::of(cx.history.project().catalog(), asset.kind).filter(|_| !dropping::is_promised(ui));
+    let Some(gift) = gift.filter(|_| dropping::promise(ui, "Give it to what is selected")) else { return };
+    let Selection::Prefab(name) = subject else { return cx.give_to_selected(gift, &asset) };
+    cx.edit(&format!("Give the {} {}", asset.kind.noun(), asset.name), None, |doc, _| {
+        let Some(mut stage) = doc.prefabs.get(name).map(|prefab| staging::unfold(prefab)) else { return };
+        stage.entity_mut(staging::root()).into_iter().for_each(|root| gift.give(doc, root, &asset.name));
+        if let Some(given) = staging::fold(&stage) {
+            put(&mut doc.prefabs, name, |prefab| *prefab = given);
+        }
+    });
 }
 
 /// What a form asked for besides its edit.
@@ -106,7 +129,7 @@ fn one(ui: &mut Ui, cx: &mut Context) -> Option<()> {
         (None, None) => (Icon::CircleDot, "Entity"),
         (None, Some(_)) => (Icon::CircleDot, "Part of a prefab"),
     };
-    let mut form = Form::new(cx);
+    let mut form = Form::about(cx, &cx.history.focus.selection);
     page(ui, (glyph, &title, kind), is_broken(cx), |ui| entity::entity(ui, &mut form, &mut entity));
     let (follow_up, Form { changed, apply, .. }) = (FollowUp::of(&mut form), form);
     if let Some((component, field)) = apply {
@@ -122,7 +145,7 @@ fn one(ui: &mut Ui, cx: &mut Context) -> Option<()> {
 
 fn several(ui: &mut Ui, cx: &mut Context) -> Option<()> {
     let (scene, ids) = (cx.history.stage()?, cx.history.focus.selection.entities());
-    let (mut form, mut change) = (Form::new(cx), None);
+    let (mut form, mut change) = (Form::about(cx, &cx.history.focus.selection), None);
     let heading = (Icon::Boxes, &*format!("{} entities", ids.len()), "An edit changes them all");
     page(ui, heading, is_broken(cx), |ui| change = many::form(ui, &mut form, &scene, ids));
     let (follow_up, changed) = (FollowUp::of(&mut form), form.changed);
@@ -134,7 +157,7 @@ fn several(ui: &mut Ui, cx: &mut Context) -> Option<()> {
 }
 
 fn file(ui: &mut Ui, cx: &mut Context, subject: &Selection) -> Option<()> {
-    let mut form = Form::new(cx);
+    let mut form = Form::about(cx, subject);
     let commit = subject_form(ui, &mut form, cx, subject)?;
     let (follow_up, changed) = (FollowUp::of(&mut form), form.changed);
     if let Some(label) = changed {

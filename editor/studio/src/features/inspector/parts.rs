@@ -35,7 +35,9 @@ fn list(ui: &mut Ui, form: &mut Form, changes: &mut Vec<PartChange>, children: &
         let unchanged = PartChange::of(child.id);
         let at = changes.iter().position(|change| change.part == child.id);
         let mut change = at.map_or(&unchanged, |at| &changes[at]).clone();
-        let is_open = ui.push_id(child.id, |ui| part(ui, form, &mut change, child)).inner;
+        let is_open = form.at(super::problems::item("parts", at), |form| {
+            ui.push_id(child.id, |ui| part(ui, form, &mut change, child)).inner
+        });
         match at {
             Some(at) if change == unchanged => drop(changes.remove(at)),
             Some(at) => changes[at] = change,

@@ -4,6 +4,7 @@ use eframe::egui::Ui;
 use lucide_icons::Icon;
 use tickloft_project::document::{Document, Entity};
 use tickloft_project::edits::entities::prefab_of;
+use tickloft_project::problems::Step;
 use tickloft_project::script::Setting;
 use tickloft_shared::game::Script;
 use tickloft_shared::schema::{DescribedRecord, ENABLED, Fields, Quantity, Record, Type, Value};
@@ -103,7 +104,9 @@ pub fn line(
             }
             request
         }
-        (ty, value) => form.value(ui, line, ty, &Quantity::ANY, value),
+        (ty, value) => {
+            form.at([Step::Key(setting.name.clone())], |form| form.value(ui, line, ty, &Quantity::ANY, value))
+        }
     };
     if request == Some(LineAction::Reset) || *value != before || (untouched && form.touched.is_some()) {
         form.touch(None);

@@ -8,6 +8,7 @@ use std::path::Path;
 use eframe::egui::{self, Align2, Rect, RichText, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 use tickloft_project::document::{App, DECLARED, ProjectFile};
+use tickloft_project::problems::Step;
 use tickloft_project::{Asset, AssetKind, values};
 use tickloft_shared::game::Settings;
 use tickloft_shared::ids::RefKind;
@@ -41,7 +42,7 @@ pub struct SettingsPage {
 
 /// A form of these fields alone.
 fn only(field: &'static Field) -> Record {
-    Record { name: "", doc: "", fields: std::slice::from_ref(field) }
+    Record { fields: std::slice::from_ref(field), ..Settings::RECORD }
 }
 
 impl SettingsPage {
@@ -62,7 +63,8 @@ impl SettingsPage {
         let ui = &mut ui.new_child(
             egui::UiBuilder::new().id_salt(self.page).max_rect(right.with_min_x(right.left() + 2.0 * GAP)),
         );
-        let (mut project, mut form, mut request) = (cx.history.doc().project.clone(), Form::new(cx), None);
+        let (mut project, mut form, mut request) =
+            (cx.history.doc().project.clone(), Form::of_settings(cx), None);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.set_max_width((ui.available_width() - 2.0 * GAP).min(WIDEST));
             ui.spacing_mut().item_spacing = vec2(4.0, 3.0);
@@ -141,7 +143,9 @@ fn general(ui: &mut Ui, form: &mut Form, project: &mut ProjectFile) {
 fn app_fields(ui: &mut Ui, form: &mut Form, project: &mut ProjectFile, wanted: fn(&str) -> bool) {
     let Value::Record(mut fields) = project.app.to_value() else { return };
     for field in App::RECORD.fields.iter().filter(|field| wanted(field.name)) {
-        form.fields(ui, &only(field), &mut fields, None);
+        form.at([Step::Field("app")], |form| {
+            form.fields(ui, &Record { name: App::RECORD.name, ..only(field) }, &mut fields, None)
+        });
     }
     if let Ok(app) = tickloft_project::document::from_value(&Value::Record(fields)) {
         project.app = app;
@@ -166,7 +170,10 @@ fn declared(
         let asset = Asset::new(kind, name.unwrap_or_default());
         ui.push_id((kind, &asset.name, at), |ui| {
             let header = match (item, value) {
-                (Type::Record(record), Value::Record(fields)) => entry(ui, form, &asset.name, record, fields),
+                (Type::Record(record), Value::Record(fields)) => form
+                    .at(super::problems::item(field.name, Some(at)), |form| {
+                        entry(ui, form, &asset.name, record, fields)
+                    }),
                 _ => plain_entry(ui, &asset.name),
             };
             let menu = widgets::within(ui, header.with_min_x(header.right() - ROW - 2.0), |ui| {
@@ -229,13 +236,13 @@ fn entry(ui: &mut Ui, form: &mut Form, name: &str, record: &'static Record, fiel
     form.section_with(ui, Line { starts_open, ..Line::new(name, "") }, None, |form, ui| {
         for field in record.fields.iter().filter(|field| field.name != "name") {
             if !bindings::is_buttons(&field.ty) {
-                form.fields(ui, &only(field), fields, None);
+                form.fields(ui, &Record { name: record.name, ..only(field) }, fields, None);
                 continue;
             }
             let given = fields.get(field.name).cloned().unwrap_or_else(|| values::initial(field));
             if let Some(buttons) = bindings::show(ui, name, field, given.as_list().unwrap_or_default()) {
                 fields.set(field.name, Value::List(buttons));
-                form.note("Change the buttons of", name);
+                form.note("Change", "Buttons");
             }
         }
     });
