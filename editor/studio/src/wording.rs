@@ -31,5 +31,25 @@ pub(crate) fn capitalised(text: &str) -> String {
 
 /// The order in which names are listed: `level2` comes before `level10`, and capitals count only between equals.
 pub(crate) fn by_name(a: &str, b: &str) -> std::cmp::Ordering {
-    alphanumeric_sort::compare_str(a.to_lowercase(), b.to_lowercase()).then_with(|| a.cmp(b))
+    // Most names have no capitals, and a long list is sorted without a copy of each.
+    let lower = |name| match str::chars(name).any(char::is_uppercase) {
+        true => std::borrow::Cow::Owned(str::to_lowercase(name)),
+        false => std::borrow::Cow::Borrowed(name),
+    };
+    alphanumeric_sort::compare_str(lower(a), lower(b)).then_with(|| a.cmp(b))
+}
+
+/// Names in the order of [`by_name`].
+pub(crate) fn sorted<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut names = Vec::from_iter(names);
+    names.sort_by(|a, b| by_name(a.as_ref(), b.as_ref()));
+    names
+}
+
+/// At most `most` characters, of which the last is an ellipsis if any were left out.
+pub(crate) fn shortened(text: &str, most: usize) -> String {
+    match text.chars().count() > most {
+        true => text.chars().take(most - 1).chain(['…']).collect(),
+        false => text.to_owned(),
+    }
 }

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use tickloft_project::edits::assets::{self, follow_rename};
+use tickloft_project::edits::assets;
 use tickloft_project::{Asset, AssetKind};
 use tickloft_shared::ids::RefKind;
 
 use super::Context;
 use super::log::Level;
-use super::requests::Request;
+use crate::wording::by_name;
 
 /// The project's files, listed once for each revision, since that takes a look at the disk.
 #[derive(Default)]
@@ -33,12 +33,14 @@ impl AssetList {
 }
 
 impl Context {
-    /// The project's assets, each with its path.
+    /// The project's assets, each with its path, in the order of their names.
     pub fn asset_files(&mut self) -> Arc<[(String, Asset)]> {
         // Skip listing during a drag, which changes the revision in every frame and never adds or removes a file.
         if self.assets.revision != Some(self.history.revision()) && self.egui.dragged_id().is_none() {
             self.assets.revision = Some(self.history.revision());
-            self.assets.files = self.history.project().assets().into();
+            let mut files = self.history.project().assets();
+            files.sort_by(|(_, a), (_, b)| by_name(&a.name, &b.name));
+            self.assets.files = files.into();
         }
         self.assets.files.clone()
     }
@@ -58,12 +60,8 @@ impl Context {
         let renamed = self.history.project().renamed(asset, name)?;
         let new = Asset { kind: asset.kind, name: name.to_owned() };
         self.viewport.placing = None;
-        let old_path = self.history.project().path_of(asset);
-        self.edit(&format!("Rename {} to {name}", asset.name), None, |doc, focus| {
-            *doc = renamed;
-            follow_rename(focus, asset, &new);
-        });
-        self.shell.request(Request::Renamed { old_path, new });
+        self.history.rename(renamed, asset, &new);
+        self.egui.request_repaint();
         Ok(())
     }
 

@@ -33,8 +33,8 @@ macro_rules! commands {
                 match self { $(Self::$command => $about,)* }
             }
 
-            /// Its keyboard shortcuts. The first is the one that menus show.
-            pub fn shortcuts(self) -> &'static [KeyboardShortcut] {
+            /// Its keys until the user chooses others. The first is the one that menus show.
+            pub fn default_shortcuts(self) -> &'static [KeyboardShortcut] {
                 match self { $(Self::$command => const { &[$(KeyboardShortcut::new($modifiers, Key::$key)),*] },)* }
             }
         }
@@ -48,6 +48,7 @@ commands! {
     Import ImagePlus "Import…" [COMMAND + I] "Bring in images, sheets, maps, sounds and fonts";
     Export Package "Export…" [COMMAND + E] "Build the game for Android, Google Play or this desktop";
     Settings Settings "Project settings" [COMMAND + Comma] "The view, layers, input and the app's id";
+    Preferences SlidersHorizontal "Preferences…" [] "The editor's theme, scale and shortcuts";
     SetUpGit GitMerge "Set up git merging" [] "Make git merge scenes by entity, field and cell, in this clone";
     Close X "Close project" [COMMAND_SHIFT + W] "Go to the start page, to make or open another";
     Quit LogOut "Quit" [COMMAND + Q] "Close the editor";
@@ -62,6 +63,9 @@ commands! {
     NewEntity Plus "New entity" [] "Add an empty entity in the middle of the viewport";
     NewScene FilePlus "New scene…" [COMMAND + N] "Add an empty scene";
     DeleteScene Trash2 "Delete scene" [] "Remove the open scene from the project";
+    RenameAsset Pencil "Rename asset…" [PLAIN + F2] "Rename what is chosen in Assets, and every reference to it";
+    DuplicateAsset CopyPlus "Duplicate asset…" [COMMAND + D] "Copy the file that is chosen in Assets, and open the copy";
+    DeleteAsset Trash2 "Delete asset" [PLAIN + Delete, COMMAND + Backspace] "Remove what is chosen in Assets from the project";
     NewPrefab PackagePlus "New prefab…" [] "Add an empty prefab";
     MakePrefab PackagePlus "Make prefab…" [] "Turn the selected entities into a prefab";
     EditPrefab Pencil "Edit prefab" [] "Open the prefab alone, in a tab of its own";
@@ -124,6 +128,13 @@ commands! {
     Maximise Maximize2 "Maximise the middle" [PLAIN + F11] "Give the whole window to the middle panel; a double click on any tab does too";
     ResetLayout LayoutDashboard "Reset layout" [] "Put the panels back where they began";
     Palette Command "Command palette…" [COMMAND + P] "Find any command, panel or asset by its name";
+    Help CircleQuestionMark "Help on this" [PLAIN + F1] "Open the manual at the field, component, panel or word that you are on";
+    Manual BookOpen "Manual" [] "Open the manual at its contents";
+    SearchManual Search "Search the manual" [SHIFT + F1] "Find words in every page of the manual";
+    Tutorial GraduationCap "Tutorial" [] "Make a small game, from an empty project to a phone";
+    ComponentReference Boxes "Component reference" [] "Every component, rule and setting, with its fields";
+    ScriptReference FileCode "Script reference" [] "Every property and function that a script can use";
+    ReleaseNotes Newspaper "Release notes" [] "What has changed in each version";
     Play Play "Play" [PLAIN + F5] "Play the open scene, with unsaved edits";
     PlayGame Gamepad2 "Play from the start" [COMMAND + F5] "Play the game from its first scene";
     Restart RotateCcw "Restart scene" [SHIFT + F5] "Start the running scene again";
@@ -169,11 +180,12 @@ macro_rules! owners {
 }
 
 owners! {
-    Shell(ShellCommand): Open Save Reload Close Quit Undo Redo Settings History SetUpGit NextTab CloseTab
+    Shell(ShellCommand): Help Open Save Reload Close Quit Undo Redo Settings Preferences History SetUpGit NextTab CloseTab
         Maximise ResetLayout Palette;
-    Asset(AssetCommand): NewScene DeleteScene NewPrefab NewEffect NewScreen NewScript NewTileSet NewAtlas
+    Asset(AssetCommand): RenameAsset DuplicateAsset DeleteAsset NewScene DeleteScene NewPrefab NewEffect NewScreen NewScript NewTileSet NewAtlas
         NewMaterial
         NewStrings;
+    Manual(ManualCommand): Manual SearchManual Tutorial ComponentReference ScriptReference ReleaseNotes;
     Import(ImportCommand): Import;
     Export(ExportCommand): Export;
     Sound(SoundCommand): NewSound;
@@ -224,6 +236,7 @@ impl Command {
     pub fn has_keys_in(self, panel: Panel) -> bool {
         let in_tiles = panel.shows_selection() || panel == Panel::Tiles;
         match (self, self.owner()) {
+            (Self::RenameAsset | Self::DuplicateAsset | Self::DeleteAsset, _) => panel == Panel::Assets,
             // In the inspector, these would be meant for a field or a component.
             (Self::Delete | Self::Cut, _) => matches!(panel, Panel::Scene | Panel::Hierarchy),
             (Self::FrameAll | Self::FrameSelection | Self::ActualSize | Self::Snap, _)

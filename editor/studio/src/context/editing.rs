@@ -4,7 +4,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use eframe::egui;
+use tickloft_project::Asset;
 use tickloft_project::document::{Document, Entity, Scene, ScreenFile, Widget};
+use tickloft_project::edits::giving::Gift;
 use tickloft_project::edits::screens::{self, WidgetKind};
 use tickloft_project::edits::selection::{Focus, Selection};
 use tickloft_project::edits::staging;
@@ -89,6 +91,12 @@ impl Context {
                 change(doc, Arc::make_mut(entity));
             }
         });
+    }
+
+    /// Gives an asset to each selected entity.
+    pub fn give_to_selected(&mut self, gift: Gift, asset: &Asset) {
+        let label = format!("Give the {} {}", asset.kind.noun(), asset.name);
+        self.edit_selected(&label, None, |doc, entity| gift.give(doc, entity, &asset.name));
     }
 
     pub fn select_widget(&mut self, path: Vec<usize>) {

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use tickloft_project::document::{Document, EntityId, File, Scene, ScreenFile, TileMap, Widget};
 use tickloft_project::edits::selection::{Focus, Isolated, Selection};
-use tickloft_project::edits::{screens, staging};
-use tickloft_project::{Outside, Problems, Project};
+use tickloft_project::edits::{assets, changes, screens, staging};
+use tickloft_project::{Asset, Outside, Problems, Project};
 
 /// The most steps of undo. Snapshots share all that they have in common, so many cost little.
 const MOST_STEPS: usize = 1000;
@@ -19,9 +19,26 @@ const OUTSIDE: &str = "Outside change";
 pub struct Gesture(pub u64);
 
 struct Step {
-    label: String,
+    name: StepName,
     doc: Document,
     focus: Focus,
+    /// The asset that going to this state renames: as it is, and as it will be.
+    rename: Option<[Asset; 2]>,
+}
+
+/// What a step of undo is called.
+#[derive(Default)]
+pub struct StepName {
+    /// What was done, such as "Change Health › Max".
+    pub label: String,
+    /// What it was done to, such as "bat in the scene cave". Empty while a gesture lasts.
+    pub subject: String,
+}
+
+impl Step {
+    fn new(label: &str, doc: Document, focus: Focus) -> Self {
+        Self { name: StepName { label: label.to_owned(), ..StepName::default() }, doc, focus, rename: None }
+    }
 }
 
 /// An edit was refused, since it would change a file that could not be read whole.
@@ -36,6 +53,8 @@ pub struct History {
     open: Option<(Gesture, Step)>,
     /// If the last step is a run of typing: its id, and the revision after its last key.
     typed: Option<(Gesture, u64)>,
+    /// The renames that have been made, undone or redone, until the shell tells the features.
+    renames: Vec<[Asset; 2]>,
     revision: u64,
     unsaved: bool,
 }
@@ -51,6 +70,7 @@ impl History {
             redo: Vec::new(),
             open: None,
             typed: None,
+            renames: Vec::new(),
             revision: 0,
             unsaved: false,
         };
@@ -140,12 +160,31 @@ impl History {
             return Ok(());
         }
         self.continue_only(gesture);
-        let before = self.swap(Step { label: label.to_owned(), doc, focus });
+        let before = self.swap(Step::new(label, doc, focus));
         match gesture {
             Some(gesture) => self.open = self.open.take().or(Some((gesture, before))),
             None => self.push(before),
         }
         Ok(())
+    }
+
+    /// Moves to `renamed`, a document in which `old` is called `new`.
+    pub fn rename(&mut self, renamed: Document, old: &Asset, new: &Asset) {
+        if renamed == self.project.doc {
+            return;
+        }
+        self.continue_only(None);
+        let mut step =
+            Step::new(&format!("Rename {} to {}", old.name, new.name), renamed, self.focus.clone());
+        assets::follow_rename(&mut step.focus, old, new);
+        step.rename = Some([old.clone(), new.clone()]);
+        let before = self.swap(step);
+        self.push(before);
+    }
+
+    /// Each asset whose name has changed since this was last asked, as it was and as it is.
+    pub fn take_renames(&mut self) -> Vec<[Asset; 2]> {
+        std::mem::take(&mut self.renames)
     }
 
     /// As [`Self::edit`], but it joins the last step if that was of the same `run`. Escape does not cancel it.
@@ -175,7 +214,7 @@ impl History {
             [file] => format!("{OUTSIDE} to {file}"),
             _ => format!("{OUTSIDE} to {} files", files.len()),
         };
-        let before = self.swap(Step { label, doc, focus: self.focus.clone() });
+        let before = self.swap(Step::new(&label, doc, self.focus.clone()));
         self.push(before);
         // Patch older steps too: undo should neither bring back a broken file nor revert a change to comments alone.
         let now = &self.project.doc;
@@ -188,11 +227,11 @@ impl History {
             }
         }
         self.undo.pop_back_if(|step| step.doc == *now);
-        let run = self.undo.iter().rev().take_while(|step| step.label.starts_with(OUTSIDE)).count();
+        let run = self.undo.iter().rev().take_while(|step| step.name.label.starts_with(OUTSIDE)).count();
         if run > MOST_OUTSIDE_STEPS {
             let first = self.undo.len() - run;
             self.undo.remove(first + 1);
-            self.undo[first].label = format!("{OUTSIDE}s");
+            self.undo[first].name = StepName { label: format!("{OUTSIDE}s"), ..StepName::default() };
         }
     }
 
@@ -206,10 +245,10 @@ impl History {
     }
 
     /// The name of every step, oldest first, and how many of them are not undone.
-    pub fn steps(&self) -> (Vec<&str>, usize) {
+    pub fn steps(&self) -> (Vec<&StepName>, usize) {
         let done = self.undo.iter().chain(self.open.as_ref().map(|(_, step)| step));
         let all = done.clone().chain(self.redo.iter().rev().filter(|_| self.open.is_none()));
-        (all.map(|step| step.label.as_str()).collect(), done.count())
+        (all.map(|step| &step.name).collect(), done.count())
     }
 
     /// Ends the gesture under way, unless it is `gesture`.
@@ -226,12 +265,12 @@ impl History {
         self.open.take().map(|(_, before)| self.swap(before)).is_some()
     }
 
-    pub fn undo_label(&self) -> Option<&str> {
-        self.open.as_ref().map(|(_, step)| step).or(self.undo.back()).map(|step| step.label.as_str())
+    pub fn undo_label(&self) -> Option<&StepName> {
+        self.open.as_ref().map(|(_, step)| step).or(self.undo.back()).map(|step| &step.name)
     }
 
-    pub fn redo_label(&self) -> Option<&str> {
-        self.redo.last().map(|step| step.label.as_str())
+    pub fn redo_label(&self) -> Option<&StepName> {
+        self.redo.last().map(|step| &step.name)
     }
 
     pub fn undo(&mut self) {
@@ -265,7 +304,8 @@ impl History {
         self.changed();
     }
 
-    fn push(&mut self, before: Step) {
+    fn push(&mut self, mut before: Step) {
+        before.name.subject = changes::subject(&before.doc, &self.project.doc);
         self.redo.clear();
         if self.undo.len() == MOST_STEPS {
             self.undo.pop_front();
@@ -277,6 +317,10 @@ impl History {
     fn swap(&mut self, mut step: Step) -> Step {
         std::mem::swap(&mut self.project.doc, &mut step.doc);
         std::mem::swap(&mut self.focus, &mut step.focus);
+        if let Some(rename) = &mut step.rename {
+            self.renames.push(rename.clone());
+            rename.reverse();
+        }
         self.changed();
         step
     }

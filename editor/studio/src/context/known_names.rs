@@ -1,11 +1,20 @@
 //! The names that a reference can have, for menus and for completion.
 
+use tickloft_project::document::declaring_setting;
 use tickloft_shared::ids::RefKind;
 
 use super::Context;
+use crate::wording;
 
 /// The names of one kind. Those of files come from the document, and the rest from the last bake that worked.
+///
+/// They are sorted, except for those that the project's settings list in an order of the user's own.
 pub fn known(cx: &Context, kind: RefKind) -> Vec<String> {
+    let names = unsorted(cx, kind);
+    if declaring_setting(kind).is_some() || kind == RefKind::Field { names } else { wording::sorted(names) }
+}
+
+fn unsorted(cx: &Context, kind: RefKind) -> Vec<String> {
     let doc = cx.history.doc();
     let Some(pictures) = &cx.baking.pictures else { return Vec::new() };
     let (header, debug) = (&pictures.baked.pack.header, &pictures.baked.debug);

@@ -61,6 +61,7 @@ panels! {
     Settings "Settings" "Settings" Middle OnDemand;
     Strings "Strings" "Strings" Middle OnDemand;
     TileSet "Tile set" "TileSet" Middle OnDemand;
+    Manual "Manual" "Manual" Middle OnDemand;
     Profiler "Profiler" "Profiler" Bottom Always;
     Budgets "Budgets" "Budgets" Bottom Always;
     Atlas "Atlas" "Atlas" Bottom Always;

@@ -23,16 +23,15 @@ pub enum Request {
     Select(Selection),
     /// Show an asset where it is edited. A sound is played, or stopped.
     Open(Asset),
+    /// As `Open`, but the keyboard stays where it is, as after a click in Assets.
+    Show(Asset),
+    /// As `Open`, but a prefab gets a tab of its own, and a sound is not played.
+    Edit(Asset),
     /// Show a place in the project.
     GoTo(Location),
     /// As `GoTo`, and if that selects an entity, select these instead.
     GoToEntities(Location, Vec<EntityId>),
     AssetDialog(AssetDialog),
-    /// An asset has a new name, which a panel that shows it follows.
-    Renamed {
-        old_path: Option<String>,
-        new: Asset,
-    },
     /// Import files, with their images going to `atlas`.
     Import {
         files: Vec<PathBuf>,

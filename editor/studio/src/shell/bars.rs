@@ -17,7 +17,7 @@ use crate::wording;
 
 /// Each menu's groups, which have lines between them.
 const MENUS: &[(&str, &[&[Command]])] = &[
-    ("File", &[&[Open, Save, Reload], &[Import, Export], &[Settings, SetUpGit], &[Close, Quit]]),
+    ("File", &[&[Open, Save, Reload], &[Import, Export], &[Settings, Preferences, SetUpGit], &[Close, Quit]]),
     (
         "Edit",
         &[
@@ -60,6 +60,10 @@ const MENUS: &[(&str, &[&[Command]])] = &[
             &[SaveCapture, ExportTrace, KeepRun, FitBudgets],
         ],
     ),
+    (
+        "Help",
+        &[&[Help, Manual, SearchManual], &[Tutorial, ComponentReference, ScriptReference], &[ReleaseNotes]],
+    ),
 ];
 
 /// How long news stays. An error stays until it is dismissed.
@@ -87,6 +91,8 @@ pub fn top(ui: &mut Ui, cx: &mut Context) {
                     menu_items(ui, cx, groups);
                     if *title == "View" {
                         panels_menu(ui, cx);
+                    } else if *title == "Help" {
+                        ui.weak(concat!("Tickloft ", env!("CARGO_PKG_VERSION")));
                     }
                 });
             }

@@ -2,12 +2,14 @@
 
 use eframe::egui::{Event, Key};
 
-use super::git;
 use super::open_project::OpenProject;
 use super::palette::Palette;
+use super::preferences::PreferencesDialog;
 use super::saving::Leave;
+use super::{git, help};
 use crate::context::commands::{Command, CommandState, Commands, Owner, ShellCommand};
 use crate::context::panels::Panel;
+use crate::context::shortcuts::Shortcuts;
 use crate::context::tasks::TaskKind;
 
 impl OpenProject {
@@ -26,6 +28,7 @@ impl OpenProject {
                 on: command == ShellCommand::Maximise && self.dock.maximised.is_some(),
             },
             Owner::Asset(command) => features.assets.state(command, cx),
+            Owner::Manual(command) => features.manual.state(command, cx),
             Owner::Import(command) => features.importer.state(command, cx),
             Owner::Export(command) => features.exporter.state(command, cx),
             Owner::Sound(command) => features.sound.state(command, cx),
@@ -40,12 +43,13 @@ impl OpenProject {
     pub fn run_command(&mut self, command: Command) {
         let Self { cx, features, .. } = self;
         // A scene command that is run from a menu or a button moves the keyboard focus to the scene.
-        if !command.has_keys_in(cx.shell.focused) {
+        if !command.has_keys_in(cx.shell.focused) && command.has_keys_in(Panel::Scene) {
             cx.shell.focused = Panel::Scene;
         }
         match command.owner() {
             Owner::Shell(command) => self.run_own(command),
             Owner::Asset(command) => features.assets.run(command, cx),
+            Owner::Manual(command) => features.manual.run(command, cx),
             Owner::Import(command) => features.importer.run(command, cx),
             Owner::Export(command) => features.exporter.run(command, cx),
             Owner::Sound(command) => features.sound.run(command, cx),
@@ -73,8 +77,10 @@ impl OpenProject {
 
     fn run_own(&mut self, command: ShellCommand) {
         let tabbed = self.tabbed_panel();
-        let Self { cx, features, saving, dock } = self;
+        let Self { cx, features, saving, dock, .. } = self;
         match command {
+            ShellCommand::Help => help::open(cx, features),
+            ShellCommand::Preferences => cx.shell.open_dialog(PreferencesDialog::default()),
             ShellCommand::Open => saving.ask_for_project(cx),
             ShellCommand::Save => saving.save(cx, false, None),
             ShellCommand::Reload => saving.leave(cx, Leave::Reload),
@@ -117,15 +123,19 @@ impl OpenProject {
             return;
         }
         let (typing, focused) = (ctx.text_edit_focused(), ctx.memory(|memory| memory.focused().is_some()));
+        let shortcuts = Shortcuts::current(&ctx);
         let mut all: Vec<_> = Command::ALL
             .iter()
-            .flat_map(|&command| command.shortcuts().iter().map(move |keys| (command, keys)))
+            .flat_map(|&command| shortcuts.of(command).iter().map(move |keys| (command, keys)))
             .collect();
         // egui matches Ctrl+Z when Ctrl+Shift+Z is pressed, so shortcuts with more modifiers are tried first.
-        all.sort_by_key(|(_, keys)| (!keys.modifiers.shift, !keys.modifiers.command));
+        all.sort_by_key(|(_, keys)| (!keys.modifiers.shift, !keys.modifiers.alt));
         for (command, keys) in all {
             // A text field, an open list and the running game keep the keys that mean something to them.
-            let plain = keys.modifiers.is_none() && !(Key::F1..=Key::F12).contains(&keys.logical_key);
+            let plain = !keys.modifiers.command
+                && !keys.modifiers.ctrl
+                && !keys.modifiers.alt
+                && !(Key::F1..=Key::F12).contains(&keys.logical_key);
             let theirs = (plain && (focused || eframe::egui::Popup::is_any_open(&ctx)))
                 || (typing
                     && (matches!(command, Command::Undo | Command::Redo)

@@ -4,10 +4,13 @@ use eframe::egui::{self, Color32, Stroke, Ui, Visuals};
 use egui_tiles::{
     Behavior, Linear, LinearDir, SimplificationOptions, TabState, TileId, Tiles, Tree, UiResponse,
 };
+use tickloft_project::Asset;
 
 use super::layout::{self, Layout};
 use super::open_project::OpenProject;
+use crate::context::help::{self, Topic};
 use crate::context::panels::{Panel, Region};
+use crate::context::requests::Request;
 use crate::ui::theme;
 
 /// What the dock is to do when it is next drawn.
@@ -15,6 +18,8 @@ use crate::ui::theme;
 pub struct DockChanges {
     /// Panels to bring to the front.
     pub reveal: Vec<Panel>,
+    /// None of them is to take the keyboard.
+    pub keeps_focus: bool,
     pub close: Option<Panel>,
     pub reset: bool,
     /// The panel whose group of tabs has the whole window.
@@ -32,6 +37,13 @@ impl Dock {
         Self { tree: opening(layout.restore(default_layout(size))), layout }
     }
 
+    /// The panels that were asked for and have not been closed.
+    pub fn opened(&self) -> impl Iterator<Item = Panel> {
+        let is_open =
+            |panel: &Panel| self.tree.tiles.find_pane(panel).is_some_and(|tile| self.tree.is_visible(tile));
+        Panel::ALL.iter().copied().filter(|panel| panel.closes()).filter(is_open)
+    }
+
     pub fn show(&mut self, ui: &mut Ui, project: &mut OpenProject) {
         let OpenProject { cx, dock: changes, .. } = project;
         let size = ui.ctx().content_rect().size();
@@ -45,9 +57,9 @@ impl Dock {
         {
             (filling, changes.maximised) = (None, None);
         }
-        let focused = cx.shell.focused;
-        cx.shell.focused =
-            changes.reveal.iter().copied().find(|panel| panel.takes_focus_from(focused)).unwrap_or(focused);
+        let (focused, stays) = (cx.shell.focused, std::mem::take(&mut changes.keeps_focus));
+        let takes = |panel: &Panel| !stays && panel.takes_focus_from(focused);
+        cx.shell.focused = changes.reveal.iter().copied().find(takes).unwrap_or(focused);
         changes.reveal.drain(..).for_each(|panel| reveal(&mut self.tree, panel));
         if let Some(panel) = changes.close.take() {
             self.tree.tiles.find_pane(&panel).into_iter().for_each(|tile| self.tree.set_visible(tile, false));
@@ -70,7 +82,7 @@ impl Dock {
             ui.ctx().request_repaint();
         }
         if ui.input(|input| input.pointer.any_released()) {
-            self.layout.store(&self.tree, size);
+            self.layout.store(&self.tree, size * ui.ctx().zoom_factor());
         }
     }
 }
@@ -147,7 +159,18 @@ impl Behavior<Panel> for DockBehavior<'_> {
         };
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(whole.shrink(margin)));
         ui.shrink_clip_rect(whole);
+        if help::is_attended(ui, whole) {
+            help::offer(ui.ctx(), Topic::Panel(*panel));
+        }
         features.show(*panel, ui, cx);
+        // An asset that nothing in the middle has a use for is opened there.
+        if panel.region() == Region::Middle
+            && ui.rect_contains_pointer(whole)
+            && ui.input(|input| input.pointer.any_released())
+            && let Some(asset) = egui::DragAndDrop::payload::<Asset>(ui.ctx())
+        {
+            cx.shell.request(Request::Edit(Asset::clone(&asset)));
+        }
         self.0.route_requests();
         if self.0.cx.shell.focused == *panel {
             ui.painter().hline(whole.x_range(), whole.top() + 0.5, Stroke::new(1.0, theme::accent()));

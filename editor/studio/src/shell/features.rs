@@ -1,6 +1,7 @@
 //! The one place that knows every feature: it holds their state, and says which draws each panel.
 
 use eframe::egui::Ui;
+use tickloft_project::Asset;
 use tickloft_project::edits::selection::Isolated;
 
 use crate::context::Context;
@@ -12,6 +13,7 @@ use crate::features::diagnostics::{self, Console};
 use crate::features::export::Exporter;
 use crate::features::import::Importer;
 use crate::features::inspector::SettingsPage;
+use crate::features::manual::Manual;
 use crate::features::play::PlayMode;
 use crate::features::profiler::Profiler;
 use crate::features::scene::SceneEditor;
@@ -39,6 +41,7 @@ pub struct Features {
     pub budgets: BudgetsPanel,
     pub exporter: Exporter,
     pub console: Console,
+    pub manual: Manual,
 }
 
 impl Features {
@@ -59,6 +62,7 @@ impl Features {
             Panel::Settings => self.settings.show(ui, cx),
             Panel::Strings => self.strings.show(ui, cx),
             Panel::TileSet => self.tiles.show_set(ui, cx),
+            Panel::Manual => self.manual.show(ui),
             Panel::Profiler => self.profiler.show(ui, cx),
             Panel::Budgets => self.budgets.show(ui, cx),
             Panel::Atlas => self.atlas.show(ui, cx),
@@ -66,6 +70,22 @@ impl Features {
             Panel::Problems => diagnostics::show_problems(ui, cx),
             Panel::Console => self.console.show(ui, cx),
         }
+    }
+
+    /// Keeps each feature on an asset whose name has changed, by a rename or by undoing one.
+    pub fn follow_rename(&mut self, cx: &mut Context, old: &Asset, new: &Asset) {
+        self.scene.follow_rename(cx, old, new);
+        self.scripts.follow_rename(old, new);
+        self.strings.follow_rename(cx, old, new);
+        self.atlas.follow_rename(old, new);
+        self.assets.follow_rename(old, new);
+    }
+
+    /// What the panels other than the scene's have open. Showing these in order brings it all back.
+    pub fn open_assets(&self) -> Vec<Asset> {
+        let mut all = self.scripts.open_assets();
+        all.extend(self.strings.open_asset());
+        all
     }
 
     /// Runs before the panels are drawn, whether or not a feature's own is in sight.

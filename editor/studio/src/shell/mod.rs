@@ -7,13 +7,16 @@ mod commands;
 mod dock;
 mod features;
 mod git;
+mod help;
 mod layout;
 mod modal;
 mod open_project;
 mod palette;
+mod preferences;
 mod recent;
 mod requests;
 mod saving;
+mod session;
 mod start;
 
 use std::path::{Path, PathBuf};
@@ -25,6 +28,7 @@ use tickloft_sim::Plugin;
 use self::dock::Dock;
 use self::layout::Layout;
 use self::open_project::OpenProject;
+use self::preferences::Preferences;
 use self::recent::Recent;
 use self::saving::Leave;
 use self::start::StartPage;
@@ -42,13 +46,14 @@ pub struct Setup {
     pub project: Option<Project>,
     /// Play makes sound.
     pub speakers: bool,
-    /// Where recent projects, the layout and drafts of unsaved edits are kept. With none, they are not.
+    /// Where preferences, recent projects, the layout and drafts of unsaved edits are kept. With none, they are not.
     pub config_folder: Option<PathBuf>,
 }
 
 pub struct Editor {
     graphics: Graphics,
     setup: Setup,
+    preferences: Preferences,
     recent: Recent,
     start: StartPage,
     /// Boxed, since it is large enough to strain a stack.
@@ -105,7 +110,17 @@ impl Editor {
     pub fn new(graphics: Graphics, setup: Setup) -> Self {
         let recent = Recent::load(setup.config_folder.as_deref());
         let start = StartPage::new(&recent);
-        Self { graphics, setup, recent, start, open: None, title: String::new(), quitting: false }
+        let preferences = Preferences::new(setup.config_folder.as_deref());
+        Self {
+            graphics,
+            setup,
+            preferences,
+            recent,
+            start,
+            open: None,
+            title: String::new(),
+            quitting: false,
+        }
     }
 
     /// Draws one frame of the whole window.
@@ -113,9 +128,11 @@ impl Editor {
         let ctx = ui.ctx().clone();
         if self.title.is_empty() {
             theme::install(&ctx);
+            self.preferences.load(&ctx);
             self.title = "Tickloft".into();
             return ctx.request_repaint();
         }
+        self.preferences.keep(&ctx);
         if let Some(project) = self.setup.project.take() {
             self.enter(&ctx, project);
         }
@@ -178,9 +195,10 @@ impl Editor {
     fn enter(&mut self, ctx: &egui::Context, project: Project) {
         self.forget_draft();
         self.recent.add(project.root());
-        let open = OpenProject::new(ctx, &self.graphics, &self.setup, project);
+        let mut open = Box::new(OpenProject::new(ctx, &self.graphics, &self.setup, project));
+        open.restore_session();
         let layout = Layout::load(self.setup.config_folder.as_deref());
-        self.open = Some((Box::new(open), Dock::new(ctx.content_rect().size(), layout)));
+        self.open = Some((open, Dock::new(ctx.content_rect().size(), layout)));
     }
 
     /// The user has saved the open project's edits, or chosen to lose them.

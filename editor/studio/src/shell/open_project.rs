@@ -6,16 +6,18 @@ use tickloft_project::Project;
 use super::dock::{Dock, DockChanges};
 use super::features::Features;
 use super::saving::Saving;
+use super::session::Session;
 use super::{Setup, bars, modal};
 use crate::context::graphics::Graphics;
-use crate::context::{Context, Host};
-use crate::ui::theme;
+use crate::context::{Context, Host, help};
+use crate::ui::{dropping, theme};
 
 pub struct OpenProject {
     pub cx: Context,
     pub features: Features,
     pub saving: Saving,
     pub dock: DockChanges,
+    pub session: Session,
 }
 
 impl OpenProject {
@@ -24,12 +26,14 @@ impl OpenProject {
             Host { graphics: graphics.clone(), plugins: setup.plugins.clone(), speakers: setup.speakers };
         let mut cx = Context::new(egui, host, project);
         let saving = Saving::start(&mut cx, setup.config_folder.as_deref());
-        Self { cx, features: Features::default(), saving, dock: DockChanges::default() }
+        let (dock, session) = Default::default();
+        Self { cx, features: Features::default(), saving, dock, session }
     }
 
     /// Draws one frame. Requests are carried out after each part, so the next part sees what they did.
     pub fn show(&mut self, ui: &mut Ui, dock: &mut Dock) {
         self.begin_frame();
+        self.features.manual.attended = help::take_offer(ui.ctx());
         self.take_shortcuts();
         bars::top(ui, &mut self.cx);
         self.route_requests();
@@ -46,6 +50,8 @@ impl OpenProject {
         self.saving.take_answers(&mut self.cx);
         self.route_requests();
         self.end_frame();
+        self.keep_session(dock);
+        dropping::show_held(ui);
         if self.saving.is_leaving() || !self.dock.reveal.is_empty() {
             ui.ctx().request_repaint();
         }

@@ -1,7 +1,7 @@
 //! Carries out what features ask for, by handing each request to the feature that it is meant for.
 
 use tickloft_project::edits::assets;
-use tickloft_project::edits::selection::Selection;
+use tickloft_project::edits::selection::{Isolated, Selection};
 use tickloft_project::{Asset, AssetKind};
 use tickloft_shared::ids::RefKind;
 
@@ -15,6 +15,9 @@ use crate::features::scripts::Language;
 impl OpenProject {
     /// Whatever a request asks for in turn is done before the next one.
     pub fn route_requests(&mut self) {
+        for [old, new] in self.cx.history.take_renames() {
+            self.features.follow_rename(&mut self.cx, &old, &new);
+        }
         let requests = self.cx.shell.take_requests();
         if requests.is_empty() {
             return;
@@ -33,6 +36,8 @@ impl OpenProject {
             Request::Reveal(panel) => self.dock.reveal.push(panel),
             Request::Select(selection) => self.cx.history.focus.selection = selection,
             Request::Open(asset) => self.open_asset(&asset, 0),
+            Request::Show(asset) => self.show_asset(&asset),
+            Request::Edit(asset) => self.edit_asset(&asset),
             Request::GoTo(cause) => self.go_to(&cause),
             Request::GoToEntities(cause, entities) => {
                 self.go_to(&cause);
@@ -42,11 +47,6 @@ impl OpenProject {
                 }
             }
             Request::AssetDialog(dialog) => self.features.assets.ask(&mut self.cx, dialog),
-            Request::Renamed { old_path, new } => {
-                if old_path.is_some_and(|path| self.features.strings.shows(&path)) {
-                    self.open_asset(&new, 0);
-                }
-            }
             Request::Import { files, atlas } => {
                 self.features.importer.import(&mut self.cx, files, Some(atlas))
             }
@@ -54,9 +54,42 @@ impl OpenProject {
         }
     }
 
+    /// Brings an asset into sight, and leaves the keyboard alone. One that has only a dialog to show it is not shown.
+    pub fn show_asset(&mut self, asset: &Asset) {
+        match asset.kind {
+            AssetKind::Ref(RefKind::Tag | RefKind::Signal | RefKind::Value) | AssetKind::Font => {}
+            AssetKind::Ref(RefKind::Script | RefKind::Material) => {
+                self.features.scripts.bring_forward(asset);
+                self.cx.shell.reveal(Panel::Scripts);
+            }
+            _ => self.open_asset(asset, 0),
+        }
+        self.features.assets.choose(asset);
+        self.dock.keeps_focus = true;
+    }
+
+    fn edit_asset(&mut self, asset: &Asset) {
+        self.features.assets.choose(asset);
+        match asset.kind {
+            AssetKind::Ref(RefKind::Sound) => return,
+            AssetKind::Ref(RefKind::Prefab) => {
+                self.cx.history.focus.open_isolated(Isolated::Prefab(asset.name.clone()));
+                self.cx.shell.reveal_all([Panel::Scene, Panel::Inspector]);
+            }
+            _ => self.open_asset(asset, 0),
+        }
+        if matches!(
+            asset.kind,
+            AssetKind::Ref(RefKind::Scene | RefKind::Prefab | RefKind::Screen | RefKind::Effect)
+        ) {
+            self.cx.shell.focused = Panel::Scene;
+        }
+    }
+
     /// Shows an asset where it is edited. Code opens at `line`, or with 0 where its cursor is.
     fn open_asset(&mut self, asset: &Asset, line: u32) {
         let Self { cx, features, .. } = self;
+        features.assets.choose(asset);
         match (asset.kind, assets::selection(asset)) {
             (_, Some(selection)) => {
                 cx.history.focus.selection = selection;

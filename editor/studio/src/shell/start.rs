@@ -9,6 +9,8 @@ use lucide_icons::Icon;
 use tickloft_project::{Problem, Problems, Template, check_file_name};
 
 use super::recent::Recent;
+use crate::context::commands::Command;
+use crate::features::manual::Manual;
 use crate::ui::path_field::{PathField, Wanted};
 use crate::ui::{theme, widgets};
 use crate::wording;
@@ -27,6 +29,8 @@ pub struct StartPage {
     location: PathField,
     open: PathField,
     pub error: Option<String>,
+    /// It covers the page while it is open.
+    manual: Option<Box<Manual>>,
 }
 
 /// Why a project could not be made or opened.
@@ -46,11 +50,24 @@ impl StartPage {
             location: PathField::new(Wanted::Folder, &location),
             open: PathField::new(Wanted::Folder, Path::new("")),
             error: None,
+            manual: None,
         }
     }
 
     /// Returns the project that the user wants opened.
     pub fn show(&mut self, ui: &mut Ui, recent: &mut Recent) -> Option<PathBuf> {
+        if Command::Help.take_keys(ui.ctx()) {
+            self.manual.get_or_insert_default();
+        }
+        if let Some(manual) = &mut self.manual {
+            let page = CentralPanel::no_frame().frame(Frame::new().inner_margin(10)).show(ui, |ui| {
+                let is_left = widgets::button(ui, Icon::House, "Start page").clicked();
+                manual.show(ui);
+                is_left
+            });
+            self.manual.take_if(|_| page.inner);
+            return None;
+        }
         let mut wanted = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         CentralPanel::no_frame().frame(Frame::new().fill(theme::backdrop())).show(ui, |ui| {
             let room = ui.available_size();
@@ -90,6 +107,9 @@ impl StartPage {
                 ui.label(RichText::new("Tickloft").font(theme::bold(28.0)).color(theme::strong()));
                 ui.weak("Design a level, run it on a phone, and watch its frame times live.");
             });
+            if widgets::from_right(ui, |ui| widgets::button(ui, Icon::BookOpen, "Manual")).clicked() {
+                self.manual = Some(Box::default());
+            }
         });
     }
 

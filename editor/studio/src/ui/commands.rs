@@ -1,12 +1,17 @@
 //! Commands as buttons and menu items. A click asks the shell to run the command.
 
-use eframe::egui::{Button, Response, Ui};
+use eframe::egui::{Button, KeyboardShortcut, Response, Ui};
 use lucide_icons::Icon;
 
 use super::widgets;
 use crate::context::Context;
 use crate::context::commands::Command;
 use crate::context::commands::Command::*;
+use crate::context::shortcuts::Shortcuts;
+use crate::wording;
+
+/// In characters. Undo's caption has an edit's name, which could make its menu as wide as the window.
+const LONGEST_CAPTION: usize = 56;
 
 pub const NEW_FILES: &[Command] = &[
     NewScene,
@@ -39,12 +44,14 @@ pub fn menu_items(ui: &mut Ui, cx: &mut Context, groups: &[&[Command]]) {
     }
 }
 
+/// A shortcut as menus show it.
+pub fn spelled(ui: &Ui, keys: &KeyboardShortcut) -> String {
+    ui.ctx().format_shortcut(keys).replace("Comma", ",").replace("Slash", "/")
+}
+
 impl Command {
     pub fn keys(self, ui: &Ui) -> String {
-        self.shortcuts()
-            .first()
-            .map(|keys| ui.ctx().format_shortcut(keys).replace("Comma", ","))
-            .unwrap_or_default()
+        Shortcuts::current(ui.ctx()).of(self).first().map(|keys| spelled(ui, keys)).unwrap_or_default()
     }
 
     /// Its name, and for undo and redo the edit's too.
@@ -54,12 +61,16 @@ impl Command {
             Self::Redo => cx.history.redo_label(),
             _ => None,
         };
-        edit.map_or(self.name().to_owned(), |edit| format!("{} {edit}", self.name()))
+        edit.map_or(self.name().to_owned(), |edit| match edit.subject.as_str() {
+            "" => format!("{} {}", self.name(), edit.label),
+            subject => format!("{} {}: {subject}", self.name(), edit.label),
+        })
     }
 
     pub fn menu_item(self, ui: &mut Ui, cx: &mut Context) {
         let glyph = if cx.shell.command(self).on { Icon::Check } else { self.icon() };
-        let item = Button::new((widgets::icon(glyph), self.caption(cx))).shortcut_text(self.keys(ui));
+        let caption = wording::shortened(&self.caption(cx), LONGEST_CAPTION);
+        let item = Button::new((widgets::icon(glyph), caption)).shortcut_text(self.keys(ui));
         if ui
             .add_enabled(cx.shell.command(self).enabled, item.gap(8.0))
             .accessible_name(self.name())
@@ -89,7 +100,7 @@ impl Command {
     /// For a form, which cannot change the context while it is drawn. True if it was clicked.
     pub fn control_in(self, ui: &mut Ui, cx: &Context, add: impl FnOnce(&mut Ui) -> Response) -> bool {
         let tip = |ui: &mut Ui| {
-            ui.horizontal(|ui| {
+            ui.horizontal_wrapped(|ui| {
                 ui.label(widgets::bold(self.caption(cx).trim_end_matches('…')));
                 ui.weak(self.keys(ui));
             });

@@ -4,6 +4,7 @@ pub mod anchors;
 pub mod camera;
 pub mod commands;
 pub mod dialog;
+pub mod dropping;
 pub mod icons;
 pub mod keys;
 pub mod path_field;

@@ -11,6 +11,7 @@ use eframe::egui::{
     vec2,
 };
 use eframe::epaint::text::VariationCoords;
+use tickloft_project::script::Highlight;
 
 thread_local! {
     /// An editor draws on one thread, and tests run several editors at once.
@@ -63,6 +64,18 @@ roles! {
     code_number 0xffab70 0xa84800;
     code_text 0x9bd68a 0x2a701c;
     code_property 0x72d5dc 0x056b78;
+}
+
+pub fn syntax(kind: Highlight) -> Color32 {
+    match kind {
+        Highlight::Comment => code_comment(),
+        Highlight::Keyword => overridden(),
+        Highlight::Number => code_number(),
+        Highlight::Text => code_text(),
+        Highlight::Type => warning(),
+        Highlight::Function => accent(),
+        Highlight::Property => code_property(),
+    }
 }
 
 /// The edge of a handle over a picture, and the plate behind a label there.
@@ -123,7 +136,6 @@ pub fn install(ctx: &egui::Context) {
         follow(theme);
         ctx.style_mut_of(theme, style);
     }
-    ctx.set_theme(egui::Theme::Dark);
 }
 
 /// Makes the colours' functions answer for `theme`.

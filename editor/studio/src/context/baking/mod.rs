@@ -201,7 +201,9 @@ impl Baking {
         let mut fresh = None;
         for mut outcome in self.outcomes.try_iter() {
             outcome.problems.retain(staging::is_real);
-            outcome.problems.sort_by_key(|problem| problem.severity);
+            outcome.problems.sort_by(|a, b| {
+                a.severity.cmp(&b.severity).then_with(|| crate::wording::by_name(&a.file, &b.file))
+            });
             (self.answered, self.problems, self.budgets) =
                 (outcome.version, outcome.problems, outcome.budgets);
             self.has_stand_ins = outcome.has_stand_ins;

@@ -1,4 +1,4 @@
-//! The commands that add and delete files.
+//! The commands that add, rename, copy and delete assets.
 
 use tickloft_project::edits::assets::NewFile;
 use tickloft_project::{Asset, AssetKind};
@@ -13,13 +13,21 @@ impl Commands for Assets {
     type Own = AssetCommand;
 
     fn is_enabled(&self, command: AssetCommand, cx: &Context) -> bool {
-        command != AssetCommand::DeleteScene || cx.history.doc().scenes.len() > 1
+        match command {
+            AssetCommand::DeleteScene => cx.history.doc().scenes.len() > 1,
+            AssetCommand::RenameAsset | AssetCommand::DeleteAsset => self.chosen.is_some(),
+            AssetCommand::DuplicateAsset => self.chosen.as_ref().is_some_and(|asset| asset.kind.is_file()),
+            _ => true,
+        }
     }
 
     fn run(&mut self, command: AssetCommand, cx: &mut Context) {
         let file = |what, name: &str| AssetDialog::NewFile(what, name.to_owned());
         let new = |kind, name: &str| AssetDialog::New(kind, name.to_owned());
         let dialog = match command {
+            AssetCommand::RenameAsset => return self.ask_about_chosen(cx, AssetDialog::Rename),
+            AssetCommand::DuplicateAsset => return self.ask_about_chosen(cx, AssetDialog::Duplicate),
+            AssetCommand::DeleteAsset => return self.ask_about_chosen(cx, AssetDialog::Delete),
             AssetCommand::NewScene => file(NewFile::Scene, "level"),
             AssetCommand::DeleteScene => {
                 AssetDialog::Delete(Asset::new(RefKind::Scene, &cx.history.focus.scene))

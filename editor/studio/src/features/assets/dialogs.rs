@@ -15,7 +15,7 @@ use crate::context::requests::{Answer, AssetDialog, Dialog, Request};
 use crate::ui::dialog::{buttons, error, heading, name_field};
 use crate::ui::widgets::{self, Row};
 use crate::ui::{icons, theme};
-use crate::wording::count;
+use crate::wording::{by_name, count};
 
 pub fn ask(cx: &mut Context, dialog: AssetDialog) {
     let project = cx.history.project();
@@ -108,6 +108,8 @@ struct Uses {
     asset: Asset,
     uses: Vec<Use>,
     deleting: bool,
+    /// Why it cannot be deleted, if that was asked for.
+    refusal: Option<&'static str>,
 }
 
 /// Asks before deleting an asset that is in use. An unused one goes at once, since undo brings it back.
@@ -119,9 +121,15 @@ fn ask_to_delete(cx: &mut Context, asset: &Asset) {
     }
     let mut uses = find_uses(cx, asset);
     uses.retain(|place| !place.what.starts_with("Budgets"));
-    match uses.is_empty() {
-        true => delete_asset(cx, asset),
-        false => cx.shell.open_dialog(Uses::new(asset, uses, true)),
+    match cx.history.project().refuses_delete(asset) {
+        None if uses.is_empty() => {
+            delete_asset(cx, asset);
+            cx.log.announce(
+                Level::Info,
+                format!("Deleted the {} {}. Undo brings it back.", asset.kind.noun(), asset.name),
+            );
+        }
+        refusal => cx.shell.open_dialog(Uses { refusal, ..Uses::new(asset, uses, refusal.is_none()) }),
     }
 }
 
@@ -132,8 +140,8 @@ fn order(place: &Use) -> (&str, u32, &str) {
 
 impl Uses {
     fn new(asset: &Asset, mut uses: Vec<Use>, deleting: bool) -> Self {
-        uses.sort_by(|a, b| order(a).cmp(&order(b)));
-        Self { asset: asset.clone(), uses, deleting }
+        uses.sort_by(|a, b| by_name(&a.file, &b.file).then_with(|| order(a).cmp(&order(b))));
+        Self { asset: asset.clone(), uses, deleting, refusal: None }
     }
 }
 
@@ -149,6 +157,9 @@ impl Dialog for Uses {
                 format!("Uses of the {noun} {name}")
             },
         );
+        if let Some(why) = self.refusal {
+            error(ui, &format!("This {noun} cannot be deleted here. {why}"));
+        }
         ui.label(match (self.deleting, self.uses.len()) {
             (true, _) if self.uses.iter().all(|place| place.file.ends_with(".replay")) => {
                 format!("That would break {places} in recordings, which will fail until they are mended.")

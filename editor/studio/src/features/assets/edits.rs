@@ -8,6 +8,7 @@ use tickloft_shared::ids::RefKind;
 
 use crate::context::Context;
 use crate::context::panels::Panel;
+use crate::context::requests::Request;
 
 /// Every use of an asset. An atlas is used through its frames and clips, which the last bake knows.
 pub fn find_uses(cx: &Context, asset: &Asset) -> Vec<Use> {
@@ -26,6 +27,9 @@ pub fn copy_asset(cx: &mut Context, asset: &Asset, name: &str) -> Result<(), Str
     let mut copied = cx.history.doc().clone();
     cx.history.project().duplicate(&mut copied, asset, name)?;
     cx.edit(&format!("Duplicate {}", asset.name), None, |doc, _| *doc = copied);
+    let copy = Asset { kind: asset.kind, name: name.to_owned() };
+    // All that a font opens is the list of its uses, and a copy has none.
+    cx.shell.request(if asset.kind == AssetKind::Font { Request::Show(copy) } else { Request::Edit(copy) });
     Ok(())
 }
 

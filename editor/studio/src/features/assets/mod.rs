@@ -1,5 +1,6 @@
 //! The asset browser: every file, frame and clip of the project, as a list or as thumbnails.
 
+mod choosing;
 mod commands;
 mod dialogs;
 mod edits;
@@ -9,16 +10,14 @@ use std::path::Path;
 
 use eframe::egui::{self, Align2, Color32, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
-use tickloft_project::edits::assets;
 use tickloft_project::edits::entities::Placeable;
-use tickloft_project::edits::selection::Isolated;
 use tickloft_project::{Asset, AssetKind};
 use tickloft_shared::ids::{FrameId, RefKind};
 
 use crate::context::Context;
 use crate::context::commands::Command;
 use crate::context::panels::Panel;
-use crate::context::requests::AssetDialog;
+use crate::context::requests::{AssetDialog, Request};
 use crate::ui::commands::NEW_FILES;
 use crate::ui::theme::{self, GAP, ROW};
 use crate::ui::{icons, widgets};
@@ -57,7 +56,11 @@ pub struct Assets {
     only: Option<AssetKind>,
     /// The groups that the user has toggled from their default: unfolded for files, and folded for the rest.
     turned: HashSet<AssetKind>,
-    chosen: Option<Asset>,
+    /// What F2 and Delete are for. It is always in the list, so they never act on what cannot be seen.
+    pub chosen: Option<Asset>,
+    scrolls_to_chosen: bool,
+    /// Whether plain keys were this panel's in the last frame.
+    had_keys: bool,
 }
 
 impl Assets {
@@ -89,6 +92,7 @@ impl Assets {
             widgets::search(ui, &mut self.query, "Search assets");
         });
         let (files, searching, mut any) = (cx.asset_files(), !self.query.trim().is_empty(), false);
+        let (step, mut listed, mut has_chosen) = (self.take_keys(ui, cx), Vec::new(), false);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let pictures = cx.baking.pictures.clone();
@@ -130,6 +134,12 @@ impl Assets {
                 }
                 any |= !names.is_empty();
                 if !names.is_empty() && self.header(ui, title, kind, names.len(), searching) {
+                    let names = wording::sorted(names);
+                    has_chosen |=
+                        self.chosen.as_ref().is_some_and(|it| it.kind == kind && names.contains(&&*it.name));
+                    listed.extend(
+                        step.iter().flat_map(|_| &names).map(|&name| Asset { kind, name: name.into() }),
+                    );
                     self.group(ui, cx, kind, &names);
                 }
             }
@@ -138,6 +148,13 @@ impl Assets {
                 widgets::empty_state(ui, Icon::SearchX, "No asset matches", advice, |_| {});
             }
         });
+        // Frames, clips and names come from the bake, which may not know a new name yet.
+        self.chosen
+            .take_if(|asset| !has_chosen && (asset.kind.is_file() || !cx.baking.is_behind(&cx.history)));
+        self.had_keys = cx.has_keys(Panel::Assets);
+        if let Some(by) = step {
+            self.step(cx, &listed, by);
+        }
     }
 
     /// Returns whether the group is unfolded.
@@ -174,6 +191,12 @@ impl Assets {
                 whole.min + cell * vec2((at % columns) as f32, (at / columns) as f32),
                 cell,
             );
+            if self.scrolls_to_chosen
+                && self.chosen.as_ref().is_some_and(|it| it.kind == kind && it.name == *name)
+            {
+                ui.scroll_to_rect_animation(rect, None, egui::style::ScrollAnimation::none());
+                self.scrolls_to_chosen = false;
+            }
             if names.len() <= SHORT_GROUP || ui.is_rect_visible(rect) {
                 self.item(ui, cx, rect, Asset { kind, name: (*name).to_owned() });
             }
@@ -181,29 +204,19 @@ impl Assets {
     }
 
     fn item(&mut self, ui: &mut Ui, cx: &mut Context, rect: Rect, asset: Asset) {
-        let placeable = match asset.kind {
-            AssetKind::Ref(RefKind::Prefab) => Some(Placeable::Prefab(asset.name.clone())),
-            AssetKind::Ref(RefKind::Frame) => Some(Placeable::Frame(asset.name.clone())),
-            _ => None,
-        };
-        let sense = if placeable.is_some() { Sense::click_and_drag() } else { Sense::click() };
-        let response = ui.interact(rect, ui.make_persistent_id(&asset), sense);
-        let selected = match assets::selection(&asset) {
-            Some(selection) => selection == cx.history.focus.selection,
-            None => self.chosen.as_ref() == Some(&asset),
-        };
+        let response = ui.interact(rect, ui.make_persistent_id(&asset), Sense::click_and_drag());
+        let selected = self.chosen.as_ref() == Some(&asset);
         let name = format!("{} {}", wording::capitalised(asset.kind.noun()), asset.name);
         response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, &name));
-        if let Some(placeable) = &placeable {
-            response.dnd_set_drag_payload(placeable.clone());
+        if response.drag_started() {
+            response.dnd_set_drag_payload(asset.clone());
+            cx.viewport.placing = None;
         }
         response.context_menu(|ui| menu(ui, cx, &asset));
-        if response.double_clicked() && asset.kind == AssetKind::Ref(RefKind::Prefab) {
-            cx.history.focus.open_isolated(Isolated::Prefab(asset.name.clone()));
-            cx.shell.reveal(Panel::Scene);
+        if response.double_clicked() {
+            cx.shell.request(Request::Edit(asset.clone()));
         } else if response.clicked() {
-            cx.shell.open(&asset);
-            self.chosen = Some(asset.clone());
+            cx.shell.request(Request::Show(asset.clone()));
         }
         if !ui.is_rect_visible(rect) {
             return;
@@ -228,15 +241,15 @@ impl Assets {
             thumbnail(ui, cx, picture, &asset, response.hovered());
             let label = rect.with_min_x(rect.left() + 34.0).with_max_x(rect.right() - ROW - 8.0);
             widgets::paint_text(ui, label, Align2::LEFT_CENTER, &asset.name, theme::body(), color);
-            end_button(ui, cx, &response, &asset, placeable);
+            end_button(ui, cx, &response, &asset);
         }
         response.on_hover_ui(|ui| tooltip(ui, cx, &asset));
     }
 }
 
 /// The button at a row's end, which places a prefab or a frame, or plays a sound.
-fn end_button(ui: &mut Ui, cx: &mut Context, row: &Response, asset: &Asset, placeable: Option<Placeable>) {
-    let is_sound = asset.kind == AssetKind::Ref(RefKind::Sound);
+fn end_button(ui: &mut Ui, cx: &mut Context, row: &Response, asset: &Asset) {
+    let (is_sound, placeable) = (asset.kind == AssetKind::Ref(RefKind::Sound), Placeable::of(asset));
     let (glyph, verb, on, about) = match &placeable {
         Some(_) => (
             Icon::Crosshair,
@@ -326,12 +339,18 @@ fn tooltip(ui: &mut Ui, cx: &Context, asset: &Asset) {
         AssetKind::Ref(RefKind::Frame) => "Drag it into the scene.",
         AssetKind::Ref(RefKind::Sound) => "Click to hear it.",
         AssetKind::Ref(RefKind::Tag | RefKind::Signal | RefKind::Value) | AssetKind::Font => {
-            "Click to see where it is used."
+            "Double-click to see where it is used."
         }
         AssetKind::Recording => "Fit budgets plays it, and so does `tickloft test`.",
-        _ => "Click to open it.",
+        _ => "Click to open it, or drag it to where it is wanted.",
     });
-    ui.weak("Right-click to rename it or find its uses.");
+    ui.weak("Right-click to rename it, delete it or find its uses.");
+}
+
+/// A line of an asset's menu, with the keys that do the same to the chosen asset.
+fn keyed_item(ui: &mut Ui, command: Command, text: &str) -> bool {
+    let item = egui::Button::new((widgets::icon(command.icon()), text)).shortcut_text(command.keys(ui));
+    ui.add(item.gap(8.0)).accessible_name(text).clicked()
 }
 
 fn menu(ui: &mut Ui, cx: &mut Context, asset: &Asset) {
@@ -339,18 +358,19 @@ fn menu(ui: &mut Ui, cx: &mut Context, asset: &Asset) {
     if widgets::menu_button(ui, Icon::Search, "Where is this used?") {
         cx.shell.ask(AssetDialog::Uses(asset.clone()));
     }
-    if widgets::menu_button(ui, Icon::Pencil, "Rename…") {
+    if keyed_item(ui, Command::RenameAsset, "Rename…") {
         cx.shell.ask(AssetDialog::Rename(asset.clone()));
     }
-    let Some(path) = cx.history.project().path_of(asset) else { return };
-    if widgets::menu_button(ui, Icon::Copy, "Duplicate…") {
-        cx.shell.ask(AssetDialog::Duplicate(asset.clone()));
-    }
-    if widgets::menu_button(ui, Icon::FolderOpen, "Show its folder") {
-        cx.open_externally(Path::new(&path).parent().unwrap_or(Path::new("")));
+    if let Some(path) = cx.history.project().path_of(asset) {
+        if keyed_item(ui, Command::DuplicateAsset, "Duplicate…") {
+            cx.shell.ask(AssetDialog::Duplicate(asset.clone()));
+        }
+        if widgets::menu_button(ui, Icon::FolderOpen, "Show its folder") {
+            cx.open_externally(Path::new(&path).parent().unwrap_or(Path::new("")));
+        }
     }
     ui.separator();
-    if widgets::menu_button(ui, Icon::Trash2, "Delete from the project") {
+    if keyed_item(ui, Command::DeleteAsset, "Delete from the project") {
         cx.shell.ask(AssetDialog::Delete(asset.clone()));
     }
 }

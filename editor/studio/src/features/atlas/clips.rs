@@ -26,7 +26,7 @@ const REPEATS: [(Repeat, &str); 3] =
 #[derive(Default)]
 pub struct Clips {
     query: String,
-    selected: String,
+    pub selected: String,
     /// The name while it is being typed.
     new_name: Option<String>,
     timeline: Timeline,
@@ -188,7 +188,9 @@ impl Clips {
         if let Some((first, _)) = all.first_key_value().filter(|_| !all.contains_key(&*self.selected)) {
             self.select(first);
         }
-        let found: Vec<_> = all.into_iter().filter(|(name, _)| widgets::matches(name, &self.query)).collect();
+        let mut found: Vec<_> =
+            all.into_iter().filter(|(name, _)| widgets::matches(name, &self.query)).collect();
+        found.sort_by(|a, b| wording::by_name(a.0, b.0));
         ui.spacing_mut().item_spacing.y = 0.0;
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, LINE, found.len(), |ui, rows| {
             for &(name, (count, first)) in &found[rows] {

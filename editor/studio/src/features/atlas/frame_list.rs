@@ -1,9 +1,8 @@
 //! The list of frames, of which several can be selected.
 
 use eframe::egui::{Color32, Modifiers, Rect, Response, ScrollArea, Sense, Ui, vec2};
-use tickloft_bake::natural_order;
-use tickloft_project::edits::entities::Placeable;
-use tickloft_shared::ids::FrameId;
+use tickloft_project::Asset;
+use tickloft_shared::ids::{FrameId, RefKind};
 use tickloft_shared::pack::builtin;
 
 use super::LINE;
@@ -23,9 +22,10 @@ pub struct FrameList {
 pub fn matching<'a>(pictures: &'a Pictures, query: &str) -> Vec<(&'a String, FrameId)> {
     let frames = pictures.frames.iter().filter(|(name, _)| widgets::matches(name, query));
     let mut found: Vec<_> = frames.map(|(name, &frame)| (name, frame)).collect();
-    found.sort_by_cached_key(|&(name, frame)| {
+    found.sort_by(|a, b| crate::wording::by_name(a.0, b.0));
+    found.sort_by_cached_key(|&(_, frame)| {
         let is_tile = !pictures.baked.debug.frames[frame.index()].file.starts_with("atlases/");
-        (frame.index() < builtin::COUNT, is_tile, natural_order(name))
+        (frame.index() < builtin::COUNT, is_tile)
     });
     found
 }
@@ -68,7 +68,7 @@ impl FrameList {
                 };
                 let line = row(ui, pictures, Some(frame), line, Sense::click_and_drag());
                 let line = line.accessible_name(format!("Frame {name}"));
-                line.dnd_set_drag_payload(Placeable::Frame(name.clone()));
+                line.dnd_set_drag_payload(Asset::new(RefKind::Frame, name));
                 let line = line.on_hover_text("Drag it into the scene. Shift or Ctrl selects several.");
                 opened |= line.double_clicked();
                 if !line.clicked() {

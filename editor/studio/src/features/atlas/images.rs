@@ -45,7 +45,7 @@ fn entries(atlas: &Atlas) -> Vec<Entry> {
         let icon = if Path::new(path).extension().is_some() { Icon::Image } else { Icon::Folder };
         Entry { path: path.clone(), data: None, icon }
     }));
-    all.sort_by_cached_key(|entry| entry.path.to_lowercase());
+    all.sort_by(|a, b| crate::wording::by_name(&a.path, &b.path));
     all
 }
 
@@ -88,7 +88,7 @@ impl Images {
     /// The toolbar over the list, laid out from right to left.
     fn toolbar(&mut self, ui: &mut Ui, cx: &mut Context) {
         ui.spacing_mut().item_spacing.x = 2.0;
-        let names: Vec<_> = cx.history.doc().atlases.keys().cloned().collect();
+        let names = crate::wording::sorted(cx.history.doc().atlases.keys().cloned());
         let settings =
             |ui: &mut Ui| widgets::icon_button(ui, Icon::SlidersHorizontal, "Filtering and packing");
         if ui.add_enabled(!names.is_empty(), settings).clicked() {

@@ -69,6 +69,15 @@ impl AtlasView {
         }
     }
 
+    pub fn follow_rename(&mut self, old: &Asset, new: &Asset) {
+        let names = match old.kind {
+            AssetKind::Ref(RefKind::Clip) => std::slice::from_mut(&mut self.clips.selected),
+            AssetKind::Ref(RefKind::Frame) => &mut self.list.selected[..],
+            _ => return,
+        };
+        names.iter_mut().filter(|name| **name == old.name).for_each(|name| name.clone_from(&new.name));
+    }
+
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
         if !self.enlarged {
             return self.contents(ui, cx);

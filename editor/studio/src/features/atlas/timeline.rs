@@ -7,9 +7,10 @@ use eframe::egui::{
 use glam::Vec2;
 use lucide_icons::Icon;
 use tickloft_project::document::{Clip, ClipSignal};
-use tickloft_project::edits::entities::Placeable;
 use tickloft_project::edits::pose;
+use tickloft_project::{Asset, AssetKind};
 use tickloft_shared::game::Repeat;
+use tickloft_shared::ids::RefKind;
 
 use super::canvas::{checks, paint_frame};
 use super::edits::{insert_step, rearrange, remove_step};
@@ -127,8 +128,8 @@ impl Timeline {
                                 StrokeKind::Inside,
                             );
                             moved = cell.dnd_release_payload::<Dragged>().map(|from| (from.0, at));
-                        } else if let Some(Placeable::Frame(frame)) =
-                            cell.dnd_release_payload::<Placeable>().as_deref()
+                        } else if let Some(Asset { kind: AssetKind::Ref(RefKind::Frame), name: frame }) =
+                            cell.dnd_release_payload::<Asset>().as_deref()
                         {
                             added = Some((at, frame.clone()));
                         }

@@ -20,7 +20,7 @@ const CAPTURES: &str = "captures";
 pub fn saved_captures(root: &Path) -> Vec<PathBuf> {
     let files = fs::read_dir(root.join(CAPTURES)).into_iter().flatten().flatten().map(|file| file.path());
     let mut files: Vec<_> = files.filter(|path| path.extension().is_some_and(|it| it == "capture")).collect();
-    files.sort();
+    files.sort_by(|a, b| crate::wording::by_name(&a.to_string_lossy(), &b.to_string_lossy()));
     files
 }
 

@@ -111,7 +111,7 @@ fn player(ui: &mut Ui, cx: &mut Context) {
             client.order(Order::Pause(!state.paused));
         }
         ui.menu_button("Go to scene", |ui| {
-            for scene in cx.history.doc().scenes.keys() {
+            for scene in crate::wording::sorted(cx.history.doc().scenes.keys()) {
                 if ui.button(scene).clicked() {
                     client.order(Order::Go(scene.clone()));
                 }

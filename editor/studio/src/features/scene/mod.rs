@@ -3,6 +3,7 @@
 mod align;
 mod clipboard;
 mod commands;
+mod dropped;
 mod edits;
 mod hierarchy;
 mod moving;
@@ -12,6 +13,7 @@ use std::collections::HashMap;
 
 use eframe::egui::Ui;
 use glam::Vec2;
+use tickloft_project::Asset;
 use tickloft_project::edits::entities::LastCopy;
 
 use self::clipboard::Copied;
@@ -131,6 +133,10 @@ impl SceneEditor {
     fn take_tool(&mut self, tool: Tool, cx: &mut Context) {
         self.pen.finish(cx, false);
         self.tool = tool;
+    }
+
+    pub fn follow_rename(&mut self, cx: &mut Context, old: &Asset, new: &Asset) {
+        tabs::follow_rename(self, cx, old, new);
     }
 
     pub fn tab_count(&self) -> usize {

@@ -23,7 +23,7 @@ use crate::context::history::Gesture;
 use crate::context::viewport::renderer::PreviewMode;
 use crate::ui::anchors::ANCHORS;
 use crate::ui::camera::EditorCamera;
-use crate::ui::viewport::canvas::{Canvas, plate};
+use crate::ui::viewport::canvas::{Canvas, HANDLE, plate};
 use crate::ui::viewport::controls::{escaped, nudge, separator, snapping, stale};
 use crate::ui::viewport::phones::{self, Fit};
 use crate::ui::{theme, widgets};
@@ -146,7 +146,14 @@ pub fn show(ui: &Ui, editor: &mut ScreenEditor, cx: &mut Context, response: &Res
         plate(ui, rect.center(), egui::Align2::CENTER_CENTER, "This screen is empty. Add a widget above.");
     }
 
-    let holds = |(min, max): Aabb, at: Vec2| at.cmpge(min).all() && at.cmple(max).all();
+    if let Some(pointer) = canvas.pointer {
+        super::dropped::offer(ui, cx, Some(canvas.settle(pointer - fit.safe.0)));
+    }
+
+    // A widget that is thinner than a handle is as easy to catch as one.
+    let holds = |(min, max): Aabb, at: Vec2| {
+        (at - min.midpoint(max)).abs().cmple((max - min).max(Vec2::splat(HANDLE / camera.zoom)) / 2.0).all()
+    };
     let under = |at: Vec2| boxes.iter().rev().find(|(_, corners)| holds(*corners, at));
     let own =
         |index: Option<usize>| boxes.iter().find(|(at, _)| Some(*at) == index).map(|&(_, corners)| corners);

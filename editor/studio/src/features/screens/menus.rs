@@ -26,8 +26,10 @@ pub fn add_widget_menu(button: &Response, cx: &mut Context) {
             }
         }
         let Some((open, _)) = cx.history.open_screen() else { return };
-        let groups: Vec<_> =
-            screens::groups_for(cx.history.doc(), open).into_iter().map(screens::of_group).collect();
+        let groups: Vec<_> = crate::wording::sorted(screens::groups_for(cx.history.doc(), open))
+            .into_iter()
+            .map(screens::of_group)
+            .collect();
         if !groups.is_empty() {
             ui.separator();
             ui.weak("Another screen, as a group");

@@ -1,5 +1,6 @@
 //! Edits a HUD or a menu: its layout in the viewport, and its tree of widgets in the hierarchy.
 
+mod dropped;
 mod language;
 mod layout;
 mod menus;

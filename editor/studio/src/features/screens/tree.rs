@@ -14,6 +14,9 @@ pub fn show(ui: &mut Ui, cx: &mut Context, query: &mut String) {
         add_widget_menu(&widgets::icon_button(ui, Icon::Plus, "New widget"), cx);
         widgets::search(ui, query, "Search widgets");
     });
+    if ui.rect_contains_pointer(ui.max_rect()) {
+        super::dropped::offer(ui, cx, None);
+    }
     let Some(screen) = cx.history.open_screen().map(|(_, screen)| screen.clone()) else { return };
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -57,7 +60,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context, query: &mut String) {
             ui.add_space(theme::GAP);
             ui.weak("No widgets yet. Add a text, a button or a bar with the plus above.");
         }
-        if tree_row::blank(ui, "Below the widgets").dnd_release_payload::<Moving>().is_some() {
+        if tree_row::released::<Moving>(&tree_row::blank(ui, "Below the widgets")).is_some() {
             target = Some(vec![screen.widgets.len()]);
         }
         if let Some(target) = target {

@@ -14,6 +14,7 @@ use super::language::Language;
 use super::page::{Colours, GUTTER, Page};
 use super::typing::Buffer;
 use crate::context::Context;
+use crate::context::commands::Command;
 use crate::context::history::Gesture;
 use crate::ui::{theme, widgets};
 use crate::wording;
@@ -65,6 +66,21 @@ impl Editor {
         search.wants_focus = true;
     }
 
+    /// The word that the cursor is in or beside.
+    pub fn word(&self) -> &str {
+        let (before, after) = self.buffer.text.split_at(self.buffer.selection.start);
+        let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
+        let end = self.buffer.text.len() - after.trim_start_matches(is_letter).len();
+        &self.buffer.text[before.trim_end_matches(is_letter).len()..end]
+    }
+
+    /// Replaces the selection, as a step of undo of its own.
+    pub fn insert(&mut self, ui: &Ui, cx: &mut Context, text: &str) {
+        self.buffer.put(self.buffer.selection.clone(), text);
+        self.store(ui, cx, true);
+        self.visit(0);
+    }
+
     pub fn has_errors(&self) -> bool {
         self.problems.1.iter().any(Problem::is_error)
     }
@@ -73,9 +89,9 @@ impl Editor {
         let id = Id::unique((self.language, &self.name));
         let (focused, start) = (ui.memory(|memory| memory.has_focus(id)), self.buffer.clone());
         let command = |modifiers, key| focused && ui.input_mut(|input| input.consume_key(modifiers, key));
-        if command(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || command(Modifiers::COMMAND, Key::Y) {
+        if focused && Command::Redo.take_keys(ui.ctx()) {
             cx.history.redo();
-        } else if command(Modifiers::COMMAND, Key::Z) {
+        } else if focused && Command::Undo.take_keys(ui.ctx()) {
             cx.history.undo();
         }
         if command(Modifiers::COMMAND, Key::F) {

@@ -1,5 +1,6 @@
 //! The scripts panel: a tab for each open script or material, and a text editor that knows their languages.
 
+mod assets;
 mod completion;
 mod editor;
 mod language;
@@ -65,6 +66,7 @@ impl ScriptTabs {
         ui.spacing_mut().item_spacing.y = 0.0;
         let closed = egui::Frame::new().inner_margin(4).show(ui, |ui| self.tabs(ui, cx)).inner;
         self.open[self.current].show(ui, cx);
+        self.take_dropped(ui, cx);
         if let Some(at) = closed {
             self.open.remove(at);
             self.current -= usize::from(at < self.current);

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use eframe::egui::text::{CCursor, LayoutJob, TextFormat};
 use eframe::egui::{self, Align2, Color32, Galley, Pos2, Rect, Shape, Stroke, Ui, pos2, vec2};
 use tickloft_project::Problem;
-use tickloft_project::script::Highlight;
 
 use super::language::Language;
 use super::typing::Buffer;
@@ -15,13 +14,15 @@ use crate::ui::{theme, widgets};
 /// The width of the line numbers.
 pub const GUTTER: f32 = 44.0;
 
-/// Caches the syntax highlighting of the last text that was laid out.
+/// Caches the syntax highlighting of the last text that was laid out, with the colour of plain text in its theme.
 #[derive(Default)]
-pub struct Colours(Option<LayoutJob>);
+pub struct Colours(Option<LayoutJob>, Color32);
 
 impl Colours {
     pub fn lay_out(&mut self, ui: &Ui, language: Language, text: &str) -> Arc<Galley> {
-        let job = self.0.take().filter(|job| job.text == text).unwrap_or_else(|| coloured(language, text));
+        let is_current = |job: &LayoutJob| job.text == text && self.1 == theme::text();
+        let job = self.0.take().filter(is_current).unwrap_or_else(|| coloured(language, text));
+        self.1 = theme::text();
         ui.painter().layout_job(self.0.insert(job).clone())
     }
 }
@@ -38,22 +39,10 @@ fn coloured(language: Language, text: &str) -> LayoutJob {
     for (span, kind) in language.highlight(text) {
         add(&text[done..span.start], theme::text());
         done = span.end;
-        add(&text[span], colour(kind));
+        add(&text[span], theme::syntax(kind));
     }
     add(&text[done..], theme::text());
     job
-}
-
-fn colour(kind: Highlight) -> Color32 {
-    match kind {
-        Highlight::Comment => theme::code_comment(),
-        Highlight::Keyword => theme::overridden(),
-        Highlight::Number => theme::code_number(),
-        Highlight::Text => theme::code_text(),
-        Highlight::Type => theme::warning(),
-        Highlight::Function => theme::accent(),
-        Highlight::Property => theme::code_property(),
-    }
 }
 
 /// A script as it lies on the screen.

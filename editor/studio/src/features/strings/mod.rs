@@ -61,8 +61,17 @@ impl Strings {
         self.table = path;
     }
 
-    pub fn shows(&self, path: &str) -> bool {
-        self.table.as_deref() == Some(path)
+    pub fn open_asset(&self) -> Option<Asset> {
+        Asset::at(self.table.as_deref()?)
+    }
+
+    pub fn follow_rename(&mut self, cx: &Context, old: &Asset, new: &Asset) {
+        if self.open_asset().as_ref() == Some(old) {
+            // Only the ending is kept, since several renames may have been undone at once.
+            let ending = self.table.iter().find_map(|path| path.rsplit('.').next()).unwrap_or_default();
+            let path = cx.history.project().path_of(new).unwrap_or_default();
+            self.table = path.rsplit_once('.').map(|(stem, _)| format!("{stem}.{ending}"));
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {

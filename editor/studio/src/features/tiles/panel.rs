@@ -100,7 +100,7 @@ fn map_list(ui: &mut Ui, painting: &mut Painting, cx: &mut Context, count: usize
         let add = widgets::icon_button(ui, Icon::Plus, "Add a tile map");
         egui::Popup::menu(&add).show(|ui| {
             ui.weak("Painted with");
-            let sets: Vec<_> = cx.history.doc().tile_sets.keys().cloned().collect();
+            let sets = crate::wording::sorted(cx.history.doc().tile_sets.keys().cloned());
             ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
                 for set in sets
                     .iter()

@@ -159,16 +159,26 @@ impl<'a> Canvas<'a> {
     /// Handles round a box, and what the box becomes while one is dragged. With `centered`, or with Alt, the
     /// opposite side moves too.
     pub fn resize(&self, name: &str, now: Aabb, color: Color32, centered: bool) -> Option<Aabb> {
-        let (on_screen, mut resized) = (self.camera.screen_rect(now), None);
+        let (mut on_screen, mut resized) = (self.camera.screen_rect(now), None);
+        // A thin box that can be moved has its handles outside it, where they leave all of it to be dragged.
+        for axis in (0..2).filter(|_| !centered) {
+            let side = on_screen.size()[axis];
+            let more = if side < 2.0 * HANDLE { (side.max(HANDLE) + HANDLE - side) / 2.0 } else { 0.0 };
+            on_screen.min[axis] -= more;
+            on_screen.max[axis] += more;
+        }
         for (side, share, cursor) in SIDES {
             let (share, name) = (Vec2::from(share), format!("{name} {side}"));
             let dragged = self.ui.ctx().is_being_dragged(self.handle_id(&name));
             // On a short side there is room for the corners alone.
-            if !dragged && (0..2).any(|axis| share[axis] == 0.5 && on_screen.size()[axis] < 2.0 * HANDLE) {
+            if !dragged
+                && (0..2).any(|axis| share[axis] == 0.5 && on_screen.size()[axis] < 2.0 * HANDLE - 0.5)
+            {
                 continue;
             }
             let at = now.0 + (now.1 - now.0) * share;
-            let area = Rect::from_center_size(self.screen(at), vec2(HANDLE, HANDLE));
+            let center = on_screen.min + on_screen.size() * vec2(share.x, share.y);
+            let area = Rect::from_center_size(center, vec2(HANDLE, HANDLE));
             let handle = self.grab(&name, at, area, cursor);
             self.square(area.center(), 6.0, handle.color(color));
             let Some((_, to)) = handle.drag else { continue };
@@ -197,9 +207,9 @@ impl<'a> Canvas<'a> {
 
 /// A few words on a dark plate, which can be read over any picture.
 pub fn plate(ui: &Ui, at: Pos2, corner: egui::Align2, text: &str) -> Rect {
-    let label = ui.painter().layout_no_wrap(text.into(), theme::small(), theme::text());
+    let label = ui.painter().layout_no_wrap(text.into(), theme::small(), theme::CHALK);
     let plate = corner.anchor_size(at, label.size() + vec2(8.0, 2.0));
     ui.painter().rect_filled(plate, 2, theme::INK.gamma_multiply(0.8));
-    ui.painter().galley(plate.min + vec2(4.0, 1.0), label, theme::text());
+    ui.painter().galley(plate.min + vec2(4.0, 1.0), label, theme::CHALK);
     plate
 }

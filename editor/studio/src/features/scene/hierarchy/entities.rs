@@ -1,10 +1,9 @@
 //! The lines of a scene or a prefab, and selecting, renaming and dragging them.
 
 use eframe::egui::{Key, PointerButton, Response, ScrollArea, Ui};
-use glam::Vec2;
 use lucide_icons::Icon;
 use tickloft_project::document::{Entity, EntityId, Scene};
-use tickloft_project::edits::entities::{Placeable, title};
+use tickloft_project::edits::entities::title;
 use tickloft_project::edits::prefabs;
 use tickloft_project::edits::reparent::Slot;
 use tickloft_project::edits::selection::Selection;
@@ -15,7 +14,8 @@ use super::lines::{Line, map_title};
 use crate::context::Context;
 use crate::context::commands::Command;
 use crate::context::viewport::marks::SceneItem;
-use crate::features::scene::edits::{can_move_to, move_to, move_to_layer, place_entity};
+use crate::features::scene::dropped;
+use crate::features::scene::edits::{can_move_to, move_to, move_to_layer};
 use crate::features::scene::viewport::toolbar::entity_menu;
 use crate::ui::theme::{self, ROW};
 use crate::ui::tree_row::{self, Drop, Moving, TreeRow, released};
@@ -75,7 +75,7 @@ impl Hierarchy {
             if released::<Moving>(&blank).is_some() && !self.by_layer {
                 move_to(cx, Slot::Inside(None));
             }
-            place_dropped(cx, self.drop_point, &blank, None);
+            dropped::on_hierarchy(ui, cx, &blank, None, self.drop_point);
         }
         if blank.clicked() || blank.secondary_clicked() {
             cx.history.focus.selection = Selection::Scene;
@@ -189,7 +189,7 @@ impl Hierarchy {
                 self.followed = None;
             }
         }
-        place_dropped(cx, self.drop_point, &response, Some(entity.id));
+        dropped::on_hierarchy(ui, cx, &response, Some(entity.id), self.drop_point);
         response
     }
 
@@ -242,13 +242,4 @@ impl Hierarchy {
 
 fn id_of(scene: &Scene, line: &Line) -> Option<EntityId> {
     if let Line::Entity { at, .. } = line { scene.entities.get(*at).map(|entity| entity.id) } else { None }
-}
-
-/// What is dropped from Assets goes where its parent is, or else in the middle of the viewport.
-fn place_dropped(cx: &mut Context, middle: Vec2, response: &Response, parent: Option<EntityId>) {
-    if let Some(placeable) = released::<Placeable>(response) {
-        let above = parent.and_then(|parent| cx.viewport.preview.as_ref()?.pose_of(parent));
-        let at = above.map_or(middle, |pose| pose.position);
-        place_entity(cx, &placeable, at, parent);
-    }
 }

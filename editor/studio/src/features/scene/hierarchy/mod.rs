@@ -73,7 +73,7 @@ fn effects(ui: &mut Ui, cx: &mut Context) {
     });
     ui.spacing_mut().item_spacing.y = 0.0;
     let history = &mut cx.history;
-    let names: Vec<_> = history.doc().effects.keys().cloned().collect();
+    let names = crate::wording::sorted(history.doc().effects.keys().cloned());
     eframe::egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for name in names {
             let open = history.focus.isolated.as_ref().is_some_and(|isolated| isolated.name() == name);

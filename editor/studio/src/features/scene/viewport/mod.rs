@@ -11,7 +11,7 @@ pub mod shapes;
 pub mod tabs;
 pub mod toolbar;
 
-use eframe::egui::{self, DragAndDrop, Key, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
+use eframe::egui::{self, Key, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 use glam::Vec2;
 use lucide_icons::Icon;
 use tickloft_project::edits::entities::Placeable;
@@ -27,7 +27,7 @@ use crate::context::viewport::renderer::PreviewMode;
 use crate::ui::camera::EditorCamera;
 use crate::ui::viewport::canvas::Canvas;
 use crate::ui::viewport::{ViewportEditor, ViewportTool};
-use crate::ui::{theme, widgets};
+use crate::ui::{dropping, theme, widgets};
 
 const TABS_HEIGHT: f32 = 26.0;
 const BAR_HEIGHT: f32 = 30.0;
@@ -93,7 +93,7 @@ fn world(
         return effect::show(canvas, editor, cx, name);
     }
 
-    let dragged_in = DragAndDrop::payload::<Placeable>(ui.ctx()).map(|held| Placeable::clone(&held));
+    let dragged_in = dropping::held(ui).and_then(|asset| Placeable::of(&asset));
     let placeable = dragged_in.or(cx.viewport.placing.clone());
     let on_map = cx.history.tile_map().is_some();
     let has_pen = editor.tool == Tool::Pen && !on_map && placeable.is_none();
@@ -117,6 +117,7 @@ fn world(
     cx.viewport.preview.iter_mut().for_each(|preview| preview.show_lights(!editor.is_unlit));
     cx.viewport.paint(ui, camera.rect, PreviewMode::World(camera.view()), &mut cx.log);
     overlay::guides(canvas, editor, cx);
+    super::dropped::on_viewport(canvas, cx);
     match &placeable {
         Some(placeable) => overlay::ghost(canvas, cx, placeable),
         None if on_map => tiles.overlay(canvas, cx),

@@ -88,7 +88,7 @@ pub fn place(canvas: &Canvas, cx: &mut Context, placeable: &Placeable) {
     let Some(pointer) = canvas.ui.input(|input| input.pointer.interact_pos()) else { return };
     let pressed = response.clicked() || response.drag_stopped_by(PointerButton::Primary);
     if (pressed && canvas.camera.rect.contains(pointer))
-        || response.dnd_release_payload::<Placeable>().is_some()
+        || response.dnd_release_payload::<tickloft_project::Asset>().is_some()
     {
         place_entity(cx, placeable, canvas.settle(canvas.camera.world_from_screen(pointer)), None);
     } else if response.secondary_clicked() {

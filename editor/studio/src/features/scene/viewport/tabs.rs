@@ -2,6 +2,7 @@
 
 use eframe::egui::{self, Align2, Popup, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
+use tickloft_project::Asset;
 use tickloft_project::document::Document;
 use tickloft_project::edits::selection::{Focus, Isolated, Selection};
 use tickloft_project::edits::staging;
@@ -11,6 +12,7 @@ use crate::context::commands::Command;
 use crate::context::panels::Panel;
 use crate::features::scene::SceneEditor;
 use crate::ui::theme::{self, ROW};
+use crate::ui::tree_row::released;
 use crate::ui::widgets;
 
 const WIDEST_TITLE: f32 = 150.0;
@@ -116,6 +118,30 @@ pub fn settle(editor: &mut SceneEditor, cx: &mut Context) {
     history.focus = focus;
 }
 
+/// Keeps a renamed file's tab in its place, with its camera and what is hidden in it.
+pub fn follow_rename(editor: &mut SceneEditor, cx: &mut Context, old: &Asset, new: &Asset) {
+    let noun = old.kind.noun();
+    let Some((from, to)) = Tab::new(noun, &old.name).zip(Tab::new(noun, &new.name)) else { return };
+    let fronts = editor.tabs.front.iter_mut().map(|(tab, _)| tab);
+    let tabs = editor.tabs.open.iter_mut().map(|(tab, _)| tab).chain(fronts);
+    tabs.filter(|tab| **tab == from).for_each(|tab| *tab = to.clone());
+    if let (Tab::Scene(_), Some((_, scene))) = (&from, &mut editor.tabs.front)
+        && *scene == old.name
+    {
+        scene.clone_from(&new.name);
+    }
+    let [from, to] = [from, to].map(|tab| match tab {
+        Tab::Scene(name) => name,
+        Tab::Isolated(it) => Focus { isolated: Some(it), ..Focus::default() }.shown(),
+    });
+    if let Some(camera) = editor.cameras.remove(&from) {
+        editor.cameras.insert(to.clone(), camera);
+    }
+    if let Some(marks) = cx.viewport.marks_by_scene.remove(&from) {
+        cx.viewport.marks_by_scene.insert(to, marks);
+    }
+}
+
 fn front_tab(editor: &SceneEditor, cx: &Context) -> Option<usize> {
     let front = Tab::of(&cx.history.focus);
     editor.tabs.open.iter().position(|(tab, _)| *tab == front)
@@ -167,7 +193,7 @@ pub fn show(ui: &mut Ui, editor: &mut SceneEditor, cx: &mut Context, rect: Rect)
             for (at, (tab, _)) in editor.tabs.open.iter().enumerate() {
                 let (response, close) = one(ui, tab, rect.height(), front == Some(at), closable);
                 response.dnd_set_drag_payload(Dragged(at));
-                dropped = dropped.or(response.dnd_release_payload::<Dragged>().map(|from| (from.0, at)));
+                dropped = dropped.or(released::<Dragged>(&response).map(|from| (from.0, at)));
                 opened = opened.or(response.clicked().then_some(at));
                 closed = closed.or((close || response.middle_clicked()).then_some(at));
                 if moved && front == Some(at) {
@@ -226,7 +252,7 @@ fn scene_menu(ui: &mut Ui, cx: &mut Context) {
         ui.set_width(220.0);
         ui.spacing_mut().item_spacing.y = 0.0;
         let history = &mut cx.history;
-        let names: Vec<_> = history.doc().scenes.keys().cloned().collect();
+        let names = crate::wording::sorted(history.doc().scenes.keys().cloned());
         ScrollArea::vertical().max_height(16.0 * ROW).show(ui, |ui| {
             for name in names {
                 let row = widgets::Row::new(&name, history.focus.shown() == name);
