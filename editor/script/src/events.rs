@@ -2,7 +2,7 @@
 
 use tickloft_shared::bytecode::{On, WidgetEvent};
 use tickloft_shared::game::{Trigger, Way};
-use tickloft_shared::ids::{ActionId, RefKind, SignalId, Tags};
+use tickloft_shared::ids::{ActionId, RefKind, SignalId, Tags, TimelineId};
 
 /// What follows an event's name.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -118,6 +118,7 @@ pub const EVENTS: &[Event] = &[
     meeting("land", Trigger::Land, "It lands on a tile or on `other`, at the speed `amount`.").with_amount(),
     meeting("crushed", Trigger::Crushed, "`other`, a moving `Solid`, squeezes it against something."),
     meeting("impact", Trigger::Impact { with: Tags::NONE, speed: 0.0 }, "It and `other`, or a tile, strike each other at the speed `amount`, and one of them is a rigid body.").taking(Argument::Tags).with_amount(),
+    rule("timeline_end", Trigger::TimelineEnd { timeline: TimelineId(0) }, "The timeline reaches its end, or is skipped.").taking(Argument::Name(RefKind::Timeline)),
     meeting("joint_break", Trigger::JointBreak, "One of its joints to `other` breaks, under the force `amount`.").with_amount(),
     own("jump", Trigger::Jump, "Its `Platformer` jumps."),
     own("fire", Trigger::Fire, "Its `Spawner` fires."),

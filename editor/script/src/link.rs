@@ -61,6 +61,7 @@ impl Compiled {
                     *with = tags;
                 }
                 Trigger::Pressed { action } | Trigger::Released { action } => *action = ActionId(index),
+                Trigger::TimelineEnd { timeline } => timeline.0 = index,
                 Trigger::Signal { signal } => *signal = SignalId(index),
                 _ => {}
             }

@@ -42,6 +42,7 @@ pub const TYPE_NAMES: [(&str, Ty); 22] = [
     ("clip", Ty::Ref(RefKind::Clip)),
     ("frame", Ty::Ref(RefKind::Frame)),
     ("effect", Ty::Ref(RefKind::Effect)),
+    ("timeline", Ty::Ref(RefKind::Timeline)),
     ("sound", Ty::Ref(RefKind::Sound)),
     ("scene", Ty::Ref(RefKind::Scene)),
     ("screen", Ty::Ref(RefKind::Screen)),

@@ -30,6 +30,8 @@ pub use crate::scene::{Area, World};
 pub use crate::systems::queries::RayHit;
 // Plugins are promised only those above.
 #[doc(hidden)]
+pub use crate::game::Silhouette;
+#[doc(hidden)]
 pub use crate::{
     core::invariant::{Invariant, Violation},
     core::pool::PoolUse,

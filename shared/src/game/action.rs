@@ -199,6 +199,71 @@ choice! {
             /// On whom. It needs an `Animator`.
             who: Who = Who::Me,
         },
+        /// Plays a timeline from its start. It takes over from any of the entity's that animates the same things.
+        PlayTimeline {
+            /// Which timeline.
+            timeline: TimelineId,
+            /// Below 0 it runs backwards, from its end.
+            speed: f32 = 1.0 => super::TIMELINE_SPEED,
+            /// It blends in over this time.
+            fade: f32 = 0.0 => SECONDS,
+            /// Loops it, whatever its file says.
+            repeat: bool = false,
+            /// Whose.
+            who: Who = Who::Me,
+        },
+        /// Lays a timeline over the others, and starts it if it is not playing.
+        BlendTimeline {
+            /// Which timeline.
+            timeline: TimelineId,
+            /// Its share of each thing that it animates.
+            weight: f32 = 1.0 => FRACTION,
+            /// How long it takes to get there.
+            seconds: f32 = 0.0 => SECONDS,
+            /// Whose.
+            who: Who = Who::Me,
+        },
+        /// Stops a timeline.
+        StopTimeline {
+            /// With none, all of them.
+            timeline: Option<TimelineId> = None,
+            /// It blends out over this time. With 0, things stay as they are.
+            fade: f32 = 0.0 => SECONDS,
+            /// Whose.
+            who: Who = Who::Me,
+        },
+        /// Jumps to a time, and does nothing that lies between. One that is not playing is held there.
+        SeekTimeline {
+            /// Which timeline.
+            timeline: TimelineId,
+            /// From its start.
+            to: f32 = 0.0 => SECONDS,
+            /// Whose.
+            who: Who = Who::Me,
+        },
+        /// Changes the speed of a timeline that is playing or held.
+        TimelineSpeed {
+            /// Which timeline.
+            timeline: TimelineId,
+            /// 0 holds it, and below 0 it runs backwards.
+            to: f32 = 1.0 => super::TIMELINE_SPEED,
+            /// Whose.
+            who: Who = Who::Me,
+        },
+        /// Turns a timeline round where it is. One that is not playing runs backwards from its end.
+        ReverseTimeline {
+            /// Which timeline.
+            timeline: TimelineId,
+            /// Whose.
+            who: Who = Who::Me,
+        },
+        /// Ends a timeline now. The signals and actions that were to come are done, but for what is only seen or heard.
+        SkipTimeline {
+            /// With none, all of them.
+            timeline: Option<TimelineId> = None,
+            /// Whose.
+            who: Who = Who::Me,
+        },
         /// Sets off a burst of particles.
         Burst {
             /// Which effect.

@@ -65,6 +65,8 @@ engine_pools! {
     Contacts "contacts" 1024 Refuse false;
     /// Tweens that run at once.
     Tweens "tweens" 128 Refuse true;
+    /// Timelines that play at once.
+    Timelines "timelines" 0 Refuse false;
     /// Timed changes to stats.
     Modifiers "modifiers" 64 Refuse true;
     /// Live particles.

@@ -108,9 +108,10 @@ impl FieldCatalog {
         members
     }
 
-    /// The type that a file gives the field `name`, if that can be written.
+    /// The type that a file gives a component's or a widget's field `name`, if that can be written.
     pub fn described(&self, name: Option<&str>) -> Option<(Type, Quantity)> {
-        self.get(name?).filter(|field| field.fixed.is_none()).map(|field| (field.described, field.quantity))
+        let field = self.get(name?).or_else(|| super::widget_field(name?));
+        field.filter(|field| field.fixed.is_none()).map(|field| (field.described, field.quantity))
     }
 }
 

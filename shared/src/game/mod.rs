@@ -27,6 +27,7 @@ mod screen_effects;
 mod settings;
 mod shapes;
 mod sound;
+mod timeline;
 mod touch;
 
 pub use action::{Action, Change, Ease};
@@ -44,6 +45,8 @@ pub use rule::Who;
 pub use scene::Look;
 #[doc(hidden)]
 pub use shapes::*;
+#[doc(hidden)]
+pub use timeline::*;
 // Plugins are promised only those above.
 #[doc(hidden)]
 pub use {

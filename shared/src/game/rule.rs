@@ -147,6 +147,11 @@ choice! {
         JointBreak,
         /// `Other`, a moving `Solid`, squeezes it against something.
         Crushed,
+        /// A timeline reaches its end, or is skipped.
+        TimelineEnd {
+            /// Which timeline.
+            timeline: crate::ids::TimelineId,
+        },
     }
 
     /// The entity that an action or a condition is about.
@@ -260,6 +265,15 @@ choice! {
         Paused {
             /// Which of the two.
             is: bool = true,
+        },
+        /// A timeline is running, or is not.
+        TimelinePlaying {
+            /// Which timeline.
+            timeline: crate::ids::TimelineId,
+            /// Which of the two.
+            is: bool = true,
+            /// Whose.
+            who: Who = Who::Me,
         },
         /// By luck.
         Chance {

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{Action, Alphabet, Anchor, Compare, Ease, Material, Settings, WidgetMask};
-use crate::ids::{FrameId, LayerId, ScreenId, StyleId, Tags, TextId, ValueId};
+use crate::ids::{FrameId, LayerId, ScreenId, StyleId, Tags, TextId, TimelineId, ValueId};
 use crate::schema::{Quantity, units::*};
 use crate::{Color, choice, record};
 
@@ -36,6 +36,8 @@ record! {
         seconds: f32 = 0.18 => Quantity::new("s", 0.0, 10.0),
         /// How that gathers and loses speed.
         ease: Ease = Ease::Out,
+        /// It plays each time that the screen opens.
+        timeline: Option<TimelineId> = None,
         /// What Back does. With none, it closes a menu that an action opened.
         back: Option<Vec<Action>> = None => ACTIONS,
     }
@@ -68,6 +70,10 @@ record! {
         offset: Vec2 = Vec2::ZERO => POSITION,
         /// Width and height. 0 fits what it holds. It shrinks to the room that there is.
         size: Vec2 = Vec2::ZERO => SPACE,
+        /// Draws it and its children larger or smaller, about its middle. The layout and fingers take no notice.
+        scale: f32 = 1.0 => Quantity::new("×", 0.0, 8.0),
+        /// Of it and its children.
+        opacity: f32 = 1.0 => FRACTION,
         /// Takes all the room that there is.
         stretch: Stretch = Stretch::No,
         /// How its children are arranged.

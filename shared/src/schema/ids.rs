@@ -84,6 +84,8 @@ references! {
     Scene SceneId "scene" 4096;
     /// A particle effect.
     Effect EffectId "effect" 4096;
+    /// A file in `timelines/`.
+    Timeline TimelineId "timeline" 4096;
     /// The tiles that a tile map is painted with.
     #[doc(hidden)]
     TileSet TileSetId "tile set" 4096;
@@ -159,6 +161,7 @@ macro_rules! named {
 
 // The kinds that `Pack::name_of` knows.
 named! {
+    Timeline TimelineId,
     Prefab PrefabId, Scene SceneId, Screen ScreenId, Signal SignalId, Action ActionId, Axis AxisId,
     Value ValueId, Item ItemId, Bus BusId, Field FieldId, Material MaterialId,
 }

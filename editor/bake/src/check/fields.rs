@@ -2,7 +2,7 @@
 
 use tickloft_project::document::Component;
 use tickloft_project::problems::Step;
-use tickloft_shared::game::FieldType;
+use tickloft_shared::game::{FieldInfo, FieldType};
 use tickloft_shared::hints::{expected, suggest};
 use tickloft_shared::schema::{Fields, Record, Type, Value};
 
@@ -44,7 +44,8 @@ impl Checker<'_> {
         let Some(field) = fields.named_field().and_then(|name| self.field_catalog.get(name)) else {
             return;
         };
-        let Some(ty) = &field.ty else { return };
+        // A track's keys are checked with its timeline.
+        let Some(ty) = field.ty.as_ref().filter(|_| record.field("keys").is_none()) else { return };
         let is_number = matches!(ty, FieldType::Number | FieldType::Integer);
         let by_size = matches!(fields.get("is"), Some(Value::Variant(is, _)) if is != "Equal" && is != "Not");
         let unfit = match record.name {
@@ -62,17 +63,23 @@ impl Checker<'_> {
         }
         let takes_value = record.field("to").is_some_and(|to| matches!(to.ty, Type::OfField));
         let Some(to) = fields.get("to").filter(|_| takes_value) else { return };
-        self.within(Step::Field("to"), |checker| match (ty, to) {
-            (FieldType::Choice { members, .. }, Value::Variant(given, _)) if members.contains(given) => {}
-            (FieldType::Choice { name, members }, _) => {
+        // Any number can be compared with.
+        if !(is_number && record.field("is").is_some() && to.as_number().is_some_and(f64::is_finite)) {
+            self.within(Step::Field("to"), |checker| checker.field_value(field, to));
+        }
+    }
+
+    /// Checks a value that is to be written to a field.
+    pub(super) fn field_value(&mut self, field: &FieldInfo, value: &Value) {
+        match (&field.ty, value) {
+            (Some(FieldType::Choice { members, .. }), Value::Variant(given, _))
+                if members.contains(given) => {}
+            (Some(FieldType::Choice { name, members }), _) => {
                 let help = format!("choose from `{}`, without quotes", members.join("`, `"));
-                checker.error(format!("`{}` must be a kind of {name}", field.name), help);
+                self.error(format!("`{}` must be a kind of {name}", field.name), help);
             }
-            // Any number can be compared with.
-            (_, Value::Number(number)) if is_number && record.field("is").is_some() && number.is_finite() => {
-            }
-            _ => checker.value(&field.name, to, &field.described, &field.quantity),
-        });
+            _ => self.value(&field.name, value, &field.described, &field.quantity),
+        }
     }
 
     /// An instance may add the component, so this is only a warning.

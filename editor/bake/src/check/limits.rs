@@ -45,6 +45,7 @@ impl Checker<'_> {
             (RefKind::Script, self.doc.scripts.len()),
             (RefKind::Material, self.doc.material_names().len()),
             (RefKind::Effect, self.doc.effects.len()),
+            (RefKind::Timeline, self.doc.timelines.len()),
             (RefKind::TileSet, self.doc.tile_sets.len()),
         ];
         let message = |kind: RefKind, count| {

@@ -60,7 +60,7 @@ impl Checker<'_> {
         });
     }
 
-    fn no_parameter(&mut self, material: &str, declared: &Declarations, parameter: &str) {
+    pub(super) fn no_parameter(&mut self, material: &str, declared: &Declarations, parameter: &str) {
         // A mistake in the material may hide the parameter, and is reported there.
         if declared.flaws.is_empty() {
             let declare = || {

@@ -16,6 +16,7 @@ mod scripts;
 mod services;
 mod settings;
 mod shapes;
+mod timelines;
 mod touch;
 mod values;
 
@@ -131,6 +132,7 @@ pub fn check<'a>(project: &'a Project, cache: &Cache, images: &mut Images) -> Ch
     checker.each(&doc.screens, Checker::screen);
     checker.expanded_screens();
     checker.each(&doc.effects, |checker, effect| checker.fields(&effect.fields, &game::Effect::RECORD, None));
+    checker.each(&doc.timelines, Checker::timeline);
     checker.each(&doc.atlases, Checker::typed);
     checker.each(&doc.tile_sets, Checker::typed);
     checker.scripts();
@@ -140,6 +142,7 @@ pub fn check<'a>(project: &'a Project, cache: &Cache, images: &mut Images) -> Ch
         checker.pools(plan);
         checker.scripts_in_scenes(plan);
         checker.label_styles(plan);
+        checker.timeline_budgets(plan);
         checker.touch(plan);
         checker.bodies(plan);
         checker.written_parameters(plan);
@@ -179,6 +182,7 @@ fn names(doc: &Document, library: &Library, scripts: &Compiled) -> BTreeMap<RefK
         (RefKind::Prefab, doc.prefabs.keys().cloned().collect()),
         (RefKind::Screen, doc.screens.keys().cloned().collect()),
         (RefKind::Effect, doc.effects.keys().cloned().collect()),
+        (RefKind::Timeline, doc.timelines.keys().cloned().collect()),
         (RefKind::TileSet, doc.tile_sets.keys().cloned().collect()),
     ]);
     if doc.tile_sets.values().all(|set| !set.is_broken()) {

@@ -71,14 +71,16 @@ fn components<'a>(content: Content<'a>, scene: &'a Scene) -> impl Iterator<Item 
     prefabs(content, scene).flat_map(|prefab| &prefab.components)
 }
 
-/// Those of a scene's rules, and of all the game's screens.
+/// Those of a scene's rules and timelines, and of all the game's screens.
 fn actions<'a>(content: Content<'a>, scene: &'a Scene) -> impl Iterator<Item = &'a Action> {
     let rules = prefabs(content, scene).flat_map(|prefab| &prefab.rules).chain(&scene.settings.rules);
     let of_screens = content.art.ui.screens.iter().flat_map(|screen| {
         let lists = screen.widgets.iter().flat_map(|(_, it)| [&it.press, &it.drag, &it.drop, &it.receive]);
         lists.chain(&screen.settings.back).flatten()
     });
-    rules.flat_map(|rule| &rule.then).chain(of_screens)
+    let of_timelines =
+        scene.timelines.iter().flat_map(move |id| content.art.timelines[id.index()].content.actions());
+    rules.flat_map(|rule| &rule.then).chain(of_screens).chain(of_timelines)
 }
 
 /// Whether any of the game's scripts does.

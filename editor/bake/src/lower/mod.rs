@@ -7,6 +7,7 @@ mod materials;
 mod polygons;
 mod reached;
 mod tables;
+mod timelines;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -125,6 +126,7 @@ impl Lowering<'_> {
             effects: names(RefKind::Effect)
                 .map(|name| self.record(&doc.effects[name].fields))
                 .collect::<Lowered<_>>()?,
+            timelines: names(RefKind::Timeline).map(|name| self.timeline(name)).collect::<Lowered<_>>()?,
             tile_sets: names(RefKind::TileSet).map(|name| self.tile_set(name)).collect(),
         })
     }
@@ -271,6 +273,7 @@ impl Lowering<'_> {
         let overrides = self.components(&placed.overrides)?;
         Ok(Placement {
             prefab: self.prefab_id(placed.kind),
+            name: self.name_of(placed),
             transform: placed.transform,
             overrides,
             disabled: self.disabled(&placed.overrides),
@@ -324,6 +327,7 @@ impl Lowering<'_> {
             engine_budgets: Vec::new(),
             pages,
             materials: self.tables.scene_materials[plan.name].clone(),
+            timelines: self.timelines_of(plan),
             sounds: self.tables.sounds_of(plan),
             whole: None,
         };

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use tickloft_project::document::{DECLARED, Document};
 use tickloft_project::{Project, values};
 use tickloft_shared::bytecode::{Native, Word};
-use tickloft_shared::game::{Effect, FieldInfo};
+use tickloft_shared::game::{Effect, FieldInfo, WIDGET_PARAMETER, widget_field};
 use tickloft_shared::ids::{MaterialId, RefKind, SoundId, Tags};
 use tickloft_shared::pack::builtin;
 use tickloft_shared::schema::{DescribedRecord, Fields, Resolve, Type};
@@ -32,6 +32,8 @@ pub struct Tables {
     pub scene_materials: BTreeMap<String, Vec<MaterialId>>,
     /// All that some scene reaches.
     pub reached: References,
+    /// The names by which the timelines among that find entities.
+    pub entity_names: BTreeSet<String>,
     /// The project's settings, with the values that its scripts declare.
     pub settings: Fields,
     /// In the order of their indices.
@@ -110,6 +112,7 @@ impl Tables {
         list(RefKind::Script, doc.scripts.keys().map(String::as_str).collect());
         list(RefKind::Material, materials.into_iter().collect());
         list(RefKind::Effect, doc.effects.keys().map(String::as_str).collect());
+        list(RefKind::Timeline, doc.timelines.keys().map(String::as_str).collect());
         list(RefKind::TileSet, doc.tile_sets.keys().map(String::as_str).collect());
         list(
             RefKind::Field,
@@ -154,7 +157,9 @@ impl Tables {
             all.into_iter().filter(|(kind, _)| *kind == RefKind::Frame).map(|(_, name)| name).collect()
         };
         let scene_frames = reached.into_iter().map(frames).collect();
+        let timelines = plan.scenes.iter().flat_map(|scene| plan.timelines_of(scene));
         Self {
+            entity_names: timelines.flat_map(|timeline| timeline.entity_names()).collect(),
             lists,
             indices,
             kinds,
@@ -200,7 +205,12 @@ impl Resolve for &Tables {
     }
 
     fn type_of_field(&self, name: &str) -> Option<Type> {
-        Some(self.fields[usize::from(self.index(RefKind::Field, name)?)].described)
+        match self.index(RefKind::Field, name) {
+            Some(index) => Some(self.fields[usize::from(index)].described),
+            // Of a material's parameters, only a texture is given as a text.
+            None if name.starts_with(WIDGET_PARAMETER) => Some(Type::Ref(RefKind::Frame)),
+            None => widget_field(name).map(|field| field.described),
+        }
     }
 }
 

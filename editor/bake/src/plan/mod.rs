@@ -4,6 +4,7 @@ mod bounds;
 pub mod engine_pools;
 mod nesting;
 pub mod pools;
+mod timelines;
 pub mod writes;
 
 use std::borrow::Cow;
@@ -50,6 +51,7 @@ pub struct PlannedKind<'a> {
 #[derive(Clone, Debug)]
 pub struct Placed {
     pub kind: usize,
+    pub name: Option<String>,
     pub transform: Transform,
     /// Whole components.
     pub overrides: Vec<Component>,
@@ -204,7 +206,7 @@ impl<'a> Plan<'a> {
             _ => self.derive(written, base, &overrides, owner),
         };
         overrides.retain(|component| !self.kinds[kind].components.contains(component));
-        Placed { kind, transform, overrides }
+        Placed { kind, name: written.name.clone(), transform, overrides }
     }
 
     fn derive(
@@ -256,7 +258,7 @@ impl<'a> Plan<'a> {
         }
         self.add_field_values(kind.rules.iter().copied(), &mut references);
         self.follow_scripts(&mut references);
-        self.follow_screens(&mut references);
+        self.follow_screens_and_timelines(&mut references);
         PlannedKind { references, ..kind }
     }
 
@@ -310,7 +312,7 @@ impl<'a> Plan<'a> {
             places.insert(entity.id, entities.len() as u32);
             entities.push((self.place(entity, &owner), entity.id, parent));
         }
-        let mut references = References::new();
+        let mut references = self.timelines_made_for(name);
         self.add_references(entities.iter().flat_map(|(placed, ..)| &placed.overrides), &mut references);
         let mut add = |kind, name: &str| _ = references.insert((kind, name.to_owned()));
         for material in scene.tile_maps.iter().filter_map(|map| map.settings.material.as_ref()) {
@@ -325,7 +327,7 @@ impl<'a> Plan<'a> {
         }
         self.add_field_values(scene.settings.0.iter().map(|(_, value)| value), &mut references);
         self.follow_scripts(&mut references);
-        self.follow_screens(&mut references);
+        self.follow_screens_and_timelines(&mut references);
         let placed = entities.iter().map(|(placed, ..)| placed.kind);
         let pools = pools::size(self, placed, &mut references, &scene.budgets, &self.doc.project.budgets);
         if references.iter().any(|(kind, _)| *kind == RefKind::Style) {

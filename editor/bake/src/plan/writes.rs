@@ -121,9 +121,12 @@ impl Plan<'_> {
         shared.extend(of_kinds.iter().flatten());
         shared.retain(|(_, target)| *target != Target::Own);
 
+        let of_timelines = self.timeline_writes(scene);
         let retags =
-            shared.iter().chain(of_kinds.iter().flatten()).any(|(written, _)| *written == Written::Tags);
-        let of_pool = |(kind, own): (&PlannedKind, &Vec<(Written<'p>, Target<'p>)>)| {
+            shared.iter().chain(of_kinds.iter().flatten()).any(|(written, _)| *written == Written::Tags)
+                || of_timelines.iter().any(|(written, _)| *written == Written::Tags);
+        let of_pool = |(pool, own): (&super::Pool, &Vec<(Written<'p>, Target<'p>)>)| {
+            let kind = &self.kinds[pool.kind];
             let reaches = |target: Target| match target {
                 Target::Tagged(tags) => {
                     retags || tags.iter().filter_map(Value::as_text).any(|tag| kind.tags.contains(tag))
@@ -138,9 +141,12 @@ impl Plan<'_> {
             };
             let writes =
                 own.iter().chain(&shared).filter(|&&(written, target)| reaches(target) && has(written));
-            writes.map(|&(written, _)| written).collect()
+            let keyed = of_timelines.iter().filter(|(written, kinds)| {
+                has(*written) && kinds.as_ref().is_none_or(|kinds| kinds.contains(&pool.kind))
+            });
+            writes.map(|&(written, _)| written).chain(keyed.map(|&(written, _)| written)).collect()
         };
-        kinds().zip(&of_kinds).map(of_pool).collect()
+        scene.pools.iter().zip(&of_kinds).map(of_pool).collect()
     }
 
     /// What a kind's own rules and script write.

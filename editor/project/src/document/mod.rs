@@ -5,6 +5,7 @@
 mod app;
 mod art;
 mod budgets;
+mod cast;
 mod data;
 mod entity;
 mod entity_list;
@@ -18,6 +19,7 @@ mod screen;
 mod script;
 mod tile_map;
 mod tile_set;
+mod timeline;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -25,6 +27,7 @@ use std::sync::Arc;
 pub use app::*;
 pub use art::*;
 pub use budgets::*;
+pub use cast::{Cast, Member};
 pub use data::*;
 pub use entity::*;
 pub use entity_list::EntityList;
@@ -42,6 +45,7 @@ use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{DescribedRecord, Fields, Value};
 pub use tile_map::*;
 pub use tile_set::*;
+pub use timeline::*;
 
 use crate::values;
 
@@ -55,6 +59,7 @@ pub struct Document {
     pub prefabs: BTreeMap<String, File<Prefab>>,
     pub atlases: BTreeMap<String, File<Atlas>>,
     pub effects: BTreeMap<String, File<Effect>>,
+    pub timelines: BTreeMap<String, File<Timeline>>,
     pub imports: BTreeMap<String, File<ImportRecord>>,
     pub tile_sets: BTreeMap<String, File<TileSet>>,
     pub screens: BTreeMap<String, File<ScreenFile>>,

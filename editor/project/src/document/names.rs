@@ -38,6 +38,9 @@ macro_rules! names {
 names! {
     FrameName Frame;
     ClipName Clip;
+    SceneName Scene;
+    PrefabName Prefab;
+    ScreenName Screen;
     SignalName Signal;
     LayerName Layer;
     TileSetName TileSet;

@@ -62,6 +62,7 @@ pub fn add(project: &Project, doc: &mut Document, asset: &Asset, bytes: Option<V
     let name = asset.name.clone();
     match asset.kind {
         AssetKind::Ref(RefKind::Screen) => drop(doc.screens.insert(name, File::default())),
+        AssetKind::Ref(RefKind::Timeline) => drop(doc.timelines.insert(name, File::default())),
         AssetKind::Ref(RefKind::TileSet) => drop(doc.tile_sets.insert(name, File::default())),
         AssetKind::Ref(RefKind::Script) => {
             drop(doc.scripts.insert(name, File::new(Script { text: FIRST_TEXT.into() })))

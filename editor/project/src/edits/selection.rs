@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use tickloft_shared::ids::RefKind;
+
 use super::staging;
 use super::staging::TEMPORARY;
 use crate::document::EntityId;
@@ -101,6 +103,16 @@ impl Focus {
         match &self.isolated {
             Some(isolated) => format!("{TEMPORARY}{}{TEMPORARY}{}", isolated.noun(), isolated.name()),
             None => self.scene.clone(),
+        }
+    }
+
+    /// The scene, the prefab, the effect or the screen that the viewport shows.
+    pub fn staged(&self) -> (RefKind, &str) {
+        match &self.isolated {
+            None => (RefKind::Scene, &self.scene),
+            Some(Isolated::Prefab(name)) => (RefKind::Prefab, name),
+            Some(Isolated::Effect(name)) => (RefKind::Effect, name),
+            Some(Isolated::Screen(name)) => (RefKind::Screen, name),
         }
     }
 

@@ -5,8 +5,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use tickloft_shared::game::Scaling;
-use tickloft_shared::schema::{Described, Value};
+use tickloft_shared::game::{Scaling, Trigger};
+use tickloft_shared::schema::{Described, Fields, Value};
 
 use super::selection::{Focus, Isolated};
 use crate::document::{Component, Document, Entity, EntityId, File, Prefab, Scene, Widget};
@@ -23,9 +23,26 @@ pub fn project(project: &Project, focus: &Focus) -> Project {
         if let Some(background) = open.and_then(|scene| scene.settings.get("background")) {
             scene.settings.set("background", background.clone());
         }
+        load_timelines(&project.doc, focus, &mut scene);
         project.doc.scenes.insert(focus.shown(), File::new(scene));
     }
     project
+}
+
+/// Has a temporary scene load the timelines that were made for what it shows, by a rule that names them and does nothing.
+fn load_timelines(doc: &Document, focus: &Focus, scene: &mut Scene) {
+    let field = |name: &str, value| (name.to_owned(), value);
+    let (kind, shown) = focus.staged();
+    let own = doc.timelines.iter().filter(|(_, timeline)| timeline.is_made_for(kind, shown));
+    let rules = own.map(|(name, _)| {
+        let stop =
+            Value::Variant("StopTimeline".into(), Fields(vec![field("timeline", Value::Text(name.clone()))]));
+        Value::Record(Fields(vec![
+            field("on", Trigger::Start.to_value()),
+            field("then", Value::List(vec![stop])),
+        ]))
+    });
+    scene.settings.set("rules", Value::List(rules.collect()));
 }
 
 /// False for a temporary scene's problems, which only repeat those of the file that it shows.

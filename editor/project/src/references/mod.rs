@@ -14,6 +14,7 @@ use tickloft_shared::markup;
 use tickloft_shared::schema::Value;
 
 use crate::Project;
+use crate::document::Timeline;
 use crate::document::{
     Atlas, DECLARED, Document, Effect, EntityId, Material, Prefab, Scene, ScreenFile, Script, TileSet,
     declaring_setting,
@@ -58,6 +59,7 @@ const FILES: &[(AssetKind, &str, &str)] = &[
     (AssetKind::Ref(RefKind::Scene), Scene::FOLDER, Scene::ENDING),
     (AssetKind::Ref(RefKind::Prefab), Prefab::FOLDER, Prefab::ENDING),
     (AssetKind::Ref(RefKind::Effect), Effect::FOLDER, Effect::ENDING),
+    (AssetKind::Ref(RefKind::Timeline), Timeline::FOLDER, Timeline::ENDING),
     (AssetKind::Ref(RefKind::Screen), ScreenFile::FOLDER, ScreenFile::ENDING),
     (AssetKind::Ref(RefKind::TileSet), TileSet::FOLDER, TileSet::ENDING),
     (AssetKind::Ref(RefKind::Script), Script::FOLDER, Script::ENDING),

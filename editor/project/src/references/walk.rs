@@ -10,7 +10,7 @@ use tickloft_shared::schema::{Described, DescribedRecord, Fields, Record, Type, 
 
 use crate::document::{
     Budgets, Component, Document, Entity, EntityId, File, Material, PartChange, ProjectFile,
-    SCRIPT_COMPONENT, Widget, from_value, script_of,
+    SCRIPT_COMPONENT, Timeline, Widget, from_value, script_of,
 };
 use crate::ron::Format;
 use crate::{Project, values};
@@ -73,6 +73,7 @@ pub fn walk(project: &Project, visitor: Visitor<'_>) -> Document {
     walk.folder(&mut doc.atlases, Walk::typed);
     walk.folder(&mut doc.tile_sets, Walk::typed);
     walk.folder(&mut doc.effects, |walk, effect| walk.fields(&mut effect.fields, &game::Effect::RECORD));
+    walk.folder(&mut doc.timelines, Walk::timeline);
     walk.folder(&mut doc.screens, |walk, screen| {
         walk.fields(&mut screen.settings, &ScreenSettings::RECORD);
         walk.widgets(&mut screen.widgets);
@@ -159,6 +160,18 @@ impl Walk<'_> {
             text.replace_range(span, &frame);
         }
         *material = Material::new(text);
+    }
+
+    fn timeline(&mut self, timeline: &mut Timeline) {
+        self.typed(&mut timeline.made_for);
+        self.fields(&mut timeline.fields, &game::Timeline::RECORD);
+        let mut tracks = timeline.tracks();
+        self.site.field = ("Key", "value");
+        for track in &mut tracks {
+            let Some(ty) = track.type_of_field(&self.catalog) else { continue };
+            track.keys.iter_mut().for_each(|key| self.value(&mut key.value, &ty));
+        }
+        timeline.set_tracks(&tracks);
     }
 
     fn budgets(&mut self, budgets: &mut Budgets) {

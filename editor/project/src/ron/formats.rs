@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tickloft_shared::game::{self, EnginePool, SceneSettings, Settings};
-use tickloft_shared::schema::{DescribedRecord, Record, Type, Value};
+use tickloft_shared::schema::{Described, DescribedRecord, Record, Type, Value};
 
 use super::layout::{Block, Breaks, Layout};
 use super::node::{Node, NodeKind, Shape};
@@ -82,6 +82,31 @@ impl Format for Effect {
 
     fn layout(&self, _: &Catalog) -> Block {
         Block::fields("", &self.fields, &game::Effect::RECORD, false)
+    }
+}
+
+impl Format for Timeline {
+    const FOLDER: &'static str = "timelines";
+
+    fn read(reader: &mut Reader, root: &Node) -> Self {
+        let fields = reader.fields(root, &game::Timeline::RECORD, "a timeline", &["version", "made_for"]);
+        let made_for = root.field("made_for").and_then(|node| {
+            let value = reader.value(node, &Option::<MadeFor>::TYPE);
+            from_value(&value).unwrap_or_else(|why| {
+                let help = "write one such as `Scene(name: \"level\")`".to_owned();
+                reader.report(node, format!("in `made_for`, {why}"), help);
+                None
+            })
+        });
+        Self { made_for, fields }
+    }
+
+    fn layout(&self, _: &Catalog) -> Block {
+        let mut block = Block::fields("", &self.fields, &game::Timeline::RECORD, false);
+        if let Some(made_for) = &self.made_for {
+            block.items.insert(0, ("made_for".into(), Layout::of(&made_for.to_value(), &MadeFor::TYPE)));
+        }
+        block
     }
 }
 

@@ -23,6 +23,7 @@ fn unsorted(cx: &Context, kind: RefKind) -> Vec<String> {
         RefKind::Prefab => doc.prefabs.keys().collect(),
         RefKind::Scene => doc.scenes.keys().collect(),
         RefKind::Effect => doc.effects.keys().collect(),
+        RefKind::Timeline => doc.timelines.keys().collect(),
         RefKind::TileSet => doc.tile_sets.keys().collect(),
         RefKind::Frame => pictures.frames.keys().collect(),
         RefKind::Clip => debug.clips.iter().map(|clip| &clip.name).collect(),

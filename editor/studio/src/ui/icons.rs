@@ -15,6 +15,7 @@ pub fn asset(kind: AssetKind) -> Icon {
         AssetKind::Ref(RefKind::Scene) => Icon::Clapperboard,
         AssetKind::Ref(RefKind::Prefab) => Icon::Box,
         AssetKind::Ref(RefKind::Effect) => Icon::Sparkles,
+        AssetKind::Ref(RefKind::Timeline) => Icon::ChartNoAxesGantt,
         AssetKind::Ref(RefKind::Screen) => Icon::PanelsTopLeft,
         AssetKind::Ref(RefKind::TileSet) => Icon::Grid3x3,
         AssetKind::Ref(RefKind::Sound) => Icon::AudioLines,

@@ -41,6 +41,7 @@ lines! {
     Chase "chase",
     Magnet "magnet",
     Tweens "tweens",
+    Timelines "timelines",
     Clocks "round and day",
     Stats "stats",
     Lifetimes "lifetimes",

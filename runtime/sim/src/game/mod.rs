@@ -11,6 +11,7 @@ mod snapshot;
 mod stage;
 #[cfg(all(test, debug_assertions))]
 mod tests;
+mod timelines;
 mod tools;
 mod tweaks;
 mod typing;
@@ -30,6 +31,7 @@ use tickloft_shared::game::{Button, Quality};
 use tickloft_shared::ids::{PageId, SceneId, ValueId};
 use tickloft_shared::pack::{FieldSpec, Pack};
 use tickloft_shared::replay::{Date, TickInput};
+pub use timelines::Silhouette;
 pub use tools::Placed;
 pub use tweaks::{Control, Dial};
 pub use typing::ActiveField;

@@ -55,6 +55,9 @@ impl Stage {
         for map in &scene.tile_maps {
             out.put("tiles", &pack.art.tile_sets[map.tile_set.index()].tiles.len());
         }
+        for timeline in scene.timelines.iter().map(|id| &pack.art.timelines[id.index()]) {
+            out.put("timeline", timeline);
+        }
         pack.art.clips.iter().for_each(|clip| out.put("clip", &clip.frames.len()));
         for (prefab, pool) in prefabs.iter().zip(&scene.pools) {
             out.put("prefab", &(&pack.prefabs[pool.prefab.index()], prefab.variants, prefab.attachable));

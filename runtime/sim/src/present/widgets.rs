@@ -64,7 +64,7 @@ pub(super) fn draw(
     let (level, menus, layout) = (world.level, &world.state.menus, input.layout());
     let (art, pixels) = (&level.pack.art, layout.viewport.size.as_vec2());
     let top = menus.top_menu(level).filter(|_| input.gestures.keyed);
-    let density = pixels / layout.view;
+    let (density, keyed) = (pixels / layout.view, &world.state.timelines.widgets);
     let words = |part: WidgetRef, layout_box: &LayoutBox, letters| Words {
         letters,
         typeface: world.state.text.typeface(level, part.widget.style),
@@ -99,18 +99,22 @@ pub(super) fn draw(
             opacity: progress.clamp(0.0, 1.0),
         };
         painter.solid_rect(Rect { min: Vec2::ZERO, max: pixels }, settings.backdrop);
-        let laid_out = &menus.laid_out[tree];
+        let (laid_out, plain) = (&menus.laid_out[tree], (painter.scale, painter.origin));
         for (node, layout_box) in laid_out.boxes.iter().enumerate().filter(|(_, layout_box)| layout_box.shown)
         {
-            let (part, (rect, clip)) = (level.widget_at(tree, node), menus.place(level, tree, node, blend));
+            let (part, (rect, clip)) =
+                (keyed.widget_at(level, tree, node), menus.place(level, tree, node, blend));
             if clip.is_some_and(|clip| !clip.meets(rect)) {
                 continue;
             }
+            (painter.scale, painter.origin) = scaled(world, tree, part.node.list, blend, plain);
             let window = painter.window(clip, pixels);
+            (painter.scale, painter.origin) = scaled(world, tree, Some(node), blend, plain);
             confine(clips, painter.out.len(), window);
             let is_away =
                 dragged.as_ref().is_some_and(|(own, nodes)| own.tree == tree && nodes.contains(&node));
             painter.opacity = progress.clamp(0.0, 1.0)
+                * layout_box.opacity
                 * if layout_box.enabled && !is_away { 1.0 } else { part.style.disabled };
             let body =
                 painter.painted(|painter| painter.widget(part, layout_box, rect, menus.is_held(tree, node)));
@@ -144,7 +148,8 @@ pub(super) fn draw(
             Painter { out, frames: &art.frames, glyphs, density, scale: layout.scale, origin, opacity: 1.0 };
         let (laid_out, outer_list) = (&menus.laid_out[tree], level.trees[tree].nodes[root].list);
         for node in nodes.filter(|&node| laid_out.boxes[node].shown) {
-            let (part, (rect, clip)) = (level.widget_at(tree, node), menus.place(level, tree, node, blend));
+            let (part, (rect, clip)) =
+                (keyed.widget_at(level, tree, node), menus.place(level, tree, node, blend));
             // Nothing clips it, so what its own lists hide is left out.
             if part.node.list == outer_list || clip.is_none_or(|clip| clip.contains(rect.center())) {
                 let layout_box = &laid_out.boxes[node];
@@ -155,6 +160,16 @@ pub(super) fn draw(
             }
         }
     }
+}
+
+/// A painter's scale and origin, once a node and its parents have each been scaled about their own middles.
+fn scaled(world: &World, tree: usize, node: Option<usize>, blend: f32, plain: (f32, Vec2)) -> (f32, Vec2) {
+    let (level, menus) = (world.level, &world.state.menus);
+    let Some(node) = node.filter(|&node| menus.laid_out[tree].boxes[node].is_scaled) else { return plain };
+    let part = world.state.timelines.widgets.widget_at(level, tree, node);
+    let (scale, origin) = scaled(world, tree, part.node.parent, blend, plain);
+    let middle = menus.place(level, tree, node, blend).0.center();
+    (scale * part.widget.scale, origin + middle * scale * (1.0 - part.widget.scale))
 }
 
 fn confine(clips: &mut Vec<ClipRegion>, from: usize, window: Option<Viewport>) {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tickloft_shared::bytecode::WidgetEvent;
 use tickloft_shared::game::{Rule, Trigger};
-use tickloft_shared::ids::{SignalId, Tags};
+use tickloft_shared::ids::{SignalId, Tags, TimelineId};
 
 use super::pointer_event::{PointerEvent, WIDGET};
 use crate::core::entity::Entity;
@@ -51,6 +51,7 @@ pub(crate) enum EventKind {
         source: ImpactSource,
     },
     JointBreak,
+    TimelineEnd(TimelineId),
 }
 
 /// Where the details of an impact are, until the next step.
@@ -90,6 +91,7 @@ impl EventKind {
             Trigger::Impact { with, speed } => {
                 Self::Impact { tags: with, speed: speed.abs().to_bits(), source: ImpactSource::default() }
             }
+            Trigger::TimelineEnd { timeline } => Self::TimelineEnd(timeline),
             Trigger::JointBreak => Self::JointBreak,
             _ => PointerEvent::awaited_by(trigger).map(|(what, tags)| Self::Pointer {
                 what,

@@ -30,6 +30,9 @@ pub(crate) fn begin_scene(world: &mut World) -> Vec<Entity> {
     }
     camera::cut_to_target(world);
     clocks::publish(world);
+    for &screen in &world.level.settings().screens {
+        crate::systems::timelines::screen_opened(world, screen);
+    }
     // Every entity is there before any rule runs, so that rules can find each other.
     let placed_rows: Vec<_> = world.tables.iter().map(|table| table.len()).collect();
     for prefab in &world.level.prefabs {
@@ -70,7 +73,7 @@ fn spawn_and_start(world: &mut World, pool: usize, position: Vec2, rotation: Ang
     let fits = spawn::make_room(world, pool);
     if fits {
         let local = Pose { position, rotation, scale: world.level.prefabs[pool].scale };
-        spawn::make(world, PrefabInstance { pool, variant: 0, local }, None, launch, true);
+        spawn::make(world, PrefabInstance { pool, variant: 0, name: 0, local }, None, launch, true);
         dispatch(world);
     }
     fits

@@ -16,7 +16,8 @@ use crate::systems::motion::{
     attach, body, camera, chase, clips, flow, magnet, movement, orbit, path, patrol, platformer, projectile,
     sine, top_down, tween,
 };
-use crate::systems::rules::{clocks, triggers};
+use crate::systems::rules::{actions, clocks, triggers};
+use crate::systems::timelines;
 use crate::systems::{contacts, fields, physics, stats, touch, trails};
 use crate::{script, ui};
 
@@ -70,6 +71,7 @@ pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSyst
         run!(Magnet, magnet::attract(world));
         fields::tween::advance(world);
         run!(Tweens, tween::advance(world));
+        run!(Timelines, timelines::advance(world, actions::run_for));
         plugins!(Motion);
 
         run!(Clocks, clocks::advance(world));
@@ -89,10 +91,12 @@ pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSyst
         run!(Pickups, pickup::collect(world));
         plugins!(Physics);
 
-        run!(Clips, clips::advance(world));
+        clips::advance(world);
+        run!(Clips, timelines::show_clips(world));
         run!(Camera, camera::follow(world));
         plugins!(FixedUpdate);
     } else {
+        run!(Timelines, timelines::advance(world, actions::run_for));
         script::advance(world, probe);
     }
 

@@ -1,6 +1,6 @@
 //! The systems of a step, each a plain function over the world. `step/mod.rs` lists them in order.
 //!
-//! `rules` builds on `fields` and `touch`, those on `combat` and `physics`, and those on `motion`. All use the files beside them.
+//! `rules` builds on `timelines`, `fields` and `touch`, those on `combat` and `physics`, and those on `motion`. All use the files beside them.
 
 pub mod captions;
 pub mod combat;
@@ -13,6 +13,7 @@ pub mod physics;
 pub mod queries;
 pub mod rules;
 pub mod stats;
+pub mod timelines;
 pub mod touch;
 pub mod trails;
 pub mod values;

@@ -8,26 +8,29 @@ use super::field;
 use super::values::Values;
 use crate::core::math::{MinMax, Rect};
 use crate::scene::level::{Level, WidgetRef};
-use crate::scene::state::{Editing, LayoutBox, LayoutKey, ScreenLayout};
+use crate::scene::state::{Editing, KeyedWidgets, LayoutBox, LayoutKey, ScreenLayout};
 use crate::scene::text::{self, Pen, Typesetter};
+
+/// What one screen is laid out from, besides values.
+#[derive(Clone, Copy)]
+pub(super) struct Sources<'a> {
+    pub level: &'a Level,
+    pub tree: usize,
+    pub text: &'a Typesetter,
+    pub editing: Option<&'a Editing>,
+    pub keyed: &'a KeyedWidgets,
+}
 
 impl ScreenLayout {
     /// Lays it out if anything that it depends on has changed, and says whether it did.
-    pub(super) fn refresh(
-        &mut self,
-        level: &Level,
-        tree: usize,
-        table: &[f64],
-        text: &Typesetter,
-        editing: Option<&Editing>,
-        key: LayoutKey,
-    ) -> bool {
+    pub(super) fn refresh(&mut self, sources: Sources, table: &[f64], key: LayoutKey) -> bool {
+        let Sources { level, tree, text, editing, keyed } = sources;
         let mut changed = self.key.replace(key) != Some(key);
         for (seen, &slot) in self.seen.iter_mut().zip(&level.trees[tree].watched) {
             changed |= std::mem::replace(seen, table[slot]) != table[slot];
         }
         if changed {
-            Pass { level, tree, text, editing, boxes: &mut self.boxes, letters: &mut self.letters }
+            Pass { level, tree, text, editing, keyed, boxes: &mut self.boxes, letters: &mut self.letters }
                 .run(table, key.safe);
         }
         changed
@@ -39,6 +42,7 @@ struct Pass<'a> {
     tree: usize,
     text: &'a Typesetter,
     editing: Option<&'a Editing>,
+    keyed: &'a KeyedWidgets,
     boxes: &'a mut [LayoutBox],
     letters: &'a mut [PlacedLetter],
 }
@@ -60,7 +64,7 @@ impl<'a> Pass<'a> {
     }
 
     fn part(&self, node: usize) -> WidgetRef<'a> {
-        self.level.widget_at(self.tree, node)
+        self.keyed.widget_at(self.level, self.tree, node)
     }
 
     fn children(&self, node: usize) -> impl Iterator<Item = usize> + Clone {
@@ -114,6 +118,8 @@ impl<'a> Pass<'a> {
             icon: icon.map(|icon| self.text.pictures(self.level).shown(icon)),
             color: values.color(widget.color_value).or(widget.color),
             fill: values.color(widget.fill_value).or(widget.fill).or(style.fill),
+            opacity: widget.opacity * parent.map_or(1.0, |parent| parent.opacity),
+            is_scaled: widget.scale != 1.0 || parent.is_some_and(|parent| parent.is_scaled),
             share: share.clamp(0.0, 1.0) as f32,
             mirrored: widget.mirror && parent.map_or(self.text.is_right_to_left(), |parent| parent.mirrored),
             letters: letters.len(),

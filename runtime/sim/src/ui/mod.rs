@@ -12,6 +12,7 @@ pub(crate) use drag::cancel_widget_drag;
 pub(crate) use interact::advance;
 pub(crate) use values::Values;
 
+use self::layout::Sources;
 use crate::core::math::Rect;
 use crate::scene::level::Level;
 use crate::scene::state::{LayoutKey, Menus, OpenScreen, State, follow_language};
@@ -21,7 +22,9 @@ pub(crate) fn refresh(level: &Level, state: &mut State, safe: Rect, device_langu
     let key = LayoutKey { safe, language: follow_language(level, state, device_language) };
     let Menus { stack, laid_out, layouts, editing, .. } = &mut state.menus;
     for &OpenScreen { tree, .. } in stack.iter() {
-        *layouts +=
-            u64::from(laid_out[tree].refresh(level, tree, &state.values, &state.text, editing.as_ref(), key));
+        let keyed = &mut state.timelines.widgets;
+        laid_out[tree].key.take_if(|_| keyed.take_change(level.trees[tree].screen));
+        let sources = Sources { level, tree, text: &state.text, editing: editing.as_ref(), keyed };
+        *layouts += u64::from(laid_out[tree].refresh(sources, &state.values, key));
     }
 }

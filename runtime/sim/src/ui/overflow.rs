@@ -10,9 +10,10 @@ use tickloft_shared::pack::Pack;
 use tickloft_shared::schema::{Described, Quantity, Visit};
 
 use super::Values;
+use super::layout::Sources;
 use crate::core::math::Rect;
 use crate::scene::level::{Level, WidgetTree};
-use crate::scene::state::{LayoutKey, ScreenLayout, starting_values};
+use crate::scene::state::{KeyedWidgets, LayoutKey, ScreenLayout, starting_values};
 use crate::scene::text::Typesetter;
 
 /// In pixels of the view. Less than this is rounding, or the empty room above and below a line's letters.
@@ -67,7 +68,8 @@ pub fn overflows(pack: &Arc<Pack>, screens: &[ScreenId]) -> Vec<Overflow> {
                     (slot, std::mem::replace(&mut table[slot], f64::from_bits(bits)))
                 };
                 let before = Vec::from_iter(trial.iter().map(set));
-                layout.refresh(level, tree, &table, &text, None, key);
+                let keyed = &KeyedWidgets::default();
+                layout.refresh(Sources { level, tree, text: &text, editing: None, keyed }, &table, key);
                 for &node in nodes {
                     let Some(misfit) = misfit(level, tree, layout, node) else { continue };
                     let widget = level.trees[tree].nodes[node].widget;
@@ -99,6 +101,7 @@ impl GivenTexts {
     fn of(pack: &Pack) -> Self {
         let mut given = Self::default();
         pack.prefabs.iter().for_each(|prefab| prefab.rules.visit("", &Quantity::ANY, &mut given));
+        pack.art.timelines.iter().for_each(|it| it.content.visit("", &Quantity::ANY, &mut given));
         pack.scenes.iter().for_each(|scene| scene.settings.visit("", &Quantity::ANY, &mut given));
         for screen in &pack.art.ui.screens {
             screen.settings.visit("", &Quantity::ANY, &mut given);

@@ -95,7 +95,7 @@ fn arena(empty: &Pack, things: &[Thing]) -> Pack {
             prefab: PrefabId(0),
             transform: Transform { position: thing.at, ..Transform::default() },
             overrides,
-            disabled: Vec::new(),
+            ..Placement::default()
         };
         scene.entities.push(SceneEntity { placement, parent: None });
     }

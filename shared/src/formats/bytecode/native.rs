@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Type::{self, *};
+use crate::game::TIMELINE_SPEED;
 use crate::game::{CUTOFF, DRAW_ORDER, SPREAD, SWEEP, TRANSITION_TIME, WAVE_STRENGTH};
 use crate::ids::RefKind as K;
 use crate::schema::Quantity;
@@ -599,6 +600,29 @@ natives! {
             tint: Color; WHITE, flip_x: Bool; Nothing,
             layer: Ref(K::Layer); Nothing, order: Number => DRAW_ORDER; Is(0.0), additive: Bool; Nothing, follow: Entity; Nothing
         ),
+    }
+    "Timelines" {
+        /// Plays a timeline from its start, or below speed 0 backwards from its end. It takes over from any that animates the same things.
+        PlayTimeline "play_timeline" (
+            timeline: Ref(K::Timeline), speed: Number => TIMELINE_SPEED; Is(1.0), fade: Number => SECONDS; Is(0.0),
+            repeat: Bool; Nothing, who: Entity; Me
+        ),
+        /// Lays a timeline over the others with this share, and starts it if it is not playing.
+        BlendTimeline "blend_timeline" (timeline: Ref(K::Timeline), weight: Number => FRACTION; Is(1.0), seconds: Number => SECONDS; Is(0.0), who: Entity; Me),
+        /// Stops one, or with none all. With a `fade` it blends out, and otherwise things stay as they are.
+        StopTimeline "stop_timeline" (timeline: Ref(K::Timeline); Nothing, fade: Number => SECONDS; Is(0.0), who: Entity; Me),
+        /// Jumps to a time, and does nothing that lies between. One that is not playing is held there.
+        SeekTimeline "seek_timeline" (timeline: Ref(K::Timeline), to: Number => SECONDS, who: Entity; Me),
+        /// Changes its speed. 0 holds it, and below 0 it runs backwards.
+        TimelineSpeed "set_timeline_speed" (timeline: Ref(K::Timeline), to: Number => TIMELINE_SPEED, who: Entity; Me),
+        /// Turns it round where it is. One that is not playing runs backwards from its end.
+        ReverseTimeline "reverse_timeline" (timeline: Ref(K::Timeline), who: Entity; Me),
+        /// Ends one now, or with none all. Its signals and actions are done, but for what is only seen or heard.
+        SkipTimeline "skip_timeline" (timeline: Ref(K::Timeline); Nothing, who: Entity; Me),
+        /// Whether it is running. One that is held is not.
+        TimelinePlaying "timeline_playing" (timeline: Ref(K::Timeline), who: Entity; Me) -> Bool,
+        /// Seconds from its start, or 0 if it is neither running nor held.
+        TimelineTime "timeline_time" (timeline: Ref(K::Timeline), who: Entity; Me) -> Number,
     }
     "Screen effects" {
         /// Changes the glow round whatever is bright. A strength of 0 turns it off.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Section, TileMap, Writes};
 use crate::game::{Budget, Component, EnginePool, Rule, SceneSettings, Transform};
-use crate::ids::{MaterialId, PageId, PrefabId, SoundId, Tags};
+use crate::ids::{MaterialId, PageId, PrefabId, SoundId, Tags, TimelineId};
 
 /// The most parents above an entity.
 pub const MAX_DEPTH: usize = 8;
@@ -41,6 +41,8 @@ pub struct Prefab {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Placement {
     pub prefab: PrefabId,
+    /// The [key](super::name_key) of its name if some timeline looks for that, and otherwise 0.
+    pub name: u32,
     /// From its parent, if it has one.
     pub transform: Transform,
     /// Whole components that stand in for the prefab's of the same type.
@@ -83,6 +85,8 @@ pub struct Scene {
     pub pages: Vec<PageId>,
     /// The materials that it names, whose pages are among those. An entity can be switched to any of them.
     pub materials: Vec<MaterialId>,
+    /// The timelines that it can play.
+    pub timelines: Vec<TimelineId>,
     /// The sounds that it can play. The rest are unloaded while it runs, once they have ended.
     pub sounds: Vec<SoundId>,
     /// If this is only a scene's [outline](Self::outline), the section that holds the scene.
@@ -101,6 +105,7 @@ impl Scene {
             engine_budgets: EnginePool::ALL.iter().map(|pool| pool.default_budget()).collect(),
             pages: vec![super::builtin::PAGE],
             materials: Vec::new(),
+            timelines: Vec::new(),
             sounds: Vec::new(),
             whole: None,
         }

@@ -27,6 +27,7 @@ mod source;
 mod terrains;
 mod tile_layout;
 mod tiles;
+mod timeline;
 mod ui;
 mod validate;
 mod verify_scripts;
@@ -57,6 +58,7 @@ pub use source::Source;
 pub use terrains::*;
 pub use tile_layout::*;
 pub use tiles::*;
+pub use timeline::{MAX_PLAYING_TRACKS, Timeline, name_key};
 pub use ui::*;
 
 use crate::formats::bytecode::Scripts;
@@ -108,6 +110,7 @@ pub struct Art {
     pub frames: Vec<Frame>,
     pub clips: Vec<Clip>,
     pub effects: Vec<Effect>,
+    pub timelines: Vec<Timeline>,
     pub tile_sets: Vec<TileSet>,
     pub ui: Ui,
 }
@@ -139,6 +142,7 @@ impl Pack {
             RefKind::Frame => self.art.frames.len(),
             RefKind::Clip => self.art.clips.len(),
             RefKind::Effect => self.art.effects.len(),
+            RefKind::Timeline => self.art.timelines.len(),
             RefKind::TileSet => self.art.tile_sets.len(),
             RefKind::Prefab => self.prefabs.len(),
             RefKind::Scene => self.scenes.len(),

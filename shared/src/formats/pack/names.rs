@@ -49,6 +49,7 @@ impl Pack {
             RefKind::Prefab => &self.prefabs.get(index)?.name,
             RefKind::Scene => &self.scenes.get(index)?.name,
             RefKind::Screen => &self.art.ui.screens.get(index)?.name,
+            RefKind::Timeline => &self.art.timelines.get(index)?.name,
             RefKind::Tag => self.header.tags.get(index)?,
             RefKind::Signal => self.header.signals.get(index)?,
             RefKind::CollisionLayer => settings.collision_layers.get(index)?,

@@ -152,6 +152,13 @@ impl Pack {
                 self.check_as("chance", &marked.chance, &units::FACTOR)?;
             }
         }
+        for Timeline { content, .. } in &art.timelines {
+            self.check(content)?;
+            ensure(
+                content.tracks.iter().all(|track| track.is_in_order()),
+                "a track's keys are out of order",
+            )?;
+        }
         art.effects.iter().try_for_each(|effect| self.check(effect))
     }
 
@@ -229,10 +236,15 @@ impl Pack {
     fn check_scene(&self, scene: &Scene) -> Checked {
         self.check(&scene.settings)?;
         self.check(&scene.materials)?;
+        self.check(&scene.timelines)?;
+        let timelines = scene.timelines.iter().map(|id| &self.art.timelines[id.index()].content);
+        let tracks = timelines.map(|timeline| timeline.tracks.len() as u64).max().unwrap_or(0);
         self.check(&scene.sounds)?;
         ensure(scene.pages.iter().all(|page| page.index() < self.pages.len()), "it names a missing page")?;
         ensure(scene.pages.contains(&builtin::PAGE), "it lacks the built-in page")?;
         self.check_budgets(scene)?;
+        let playing = u64::from(scene.budget(EnginePool::Timelines).capacity);
+        ensure(playing * tracks <= MAX_PLAYING_TRACKS, "its budget for timelines is too large")?;
         if scene.whole.is_some() {
             return Ok(());
         }

@@ -4,6 +4,7 @@
 mod bodies;
 mod lights;
 mod shapes;
+mod timelines;
 
 use glam::Vec2;
 use tickloft_shared::bytecode::{Native, On, Program, Scripts};
@@ -209,6 +210,7 @@ impl<'a> Demand<'a> {
                     + self.actors.iter().map(of_actor).sum::<u64>()
                     + spare
             }
+            EnginePool::Timelines => self.timelines_at_once(),
             EnginePool::Modifiers => {
                 let sites = self.sites(|action| matches!(action, Action::Modify { .. }), &[Native::Modify]);
                 let with_stats = self.entities(|actor| actor.has(|it| matches!(it, Component::Stats(_))));
@@ -259,16 +261,17 @@ impl<'a> Demand<'a> {
         self.actors.iter().filter(|actor| counts(actor)).map(|actor| actor.count).sum()
     }
 
-    /// What the buttons of the game's screens do.
+    /// What the buttons of the game's screens do, and the scene's timelines.
     fn screen_actions(&self) -> impl Iterator<Item = &Action> {
-        self.content.art.ui.screens.iter().flat_map(|screen| {
+        let of_screens = self.content.art.ui.screens.iter().flat_map(|screen| {
             let pressed = screen
                 .widgets
                 .iter()
                 .flat_map(|(_, widget)| [&widget.press, &widget.drag, &widget.drop, &widget.receive])
                 .flatten();
             pressed.chain(screen.settings.back.iter().flatten())
-        })
+        });
+        of_screens.chain(self.timelines().flat_map(|timeline| timeline.content.actions()))
     }
 
     /// The places in all of the scene that do something. A plugin's component may do anything.
@@ -354,6 +357,7 @@ impl<'a> Demand<'a> {
             });
         let least = zooms
             .chain(pinched)
+            .chain(self.keyed_zooms())
             .chain(self.script_zooms().flatten())
             .fold(self.scene.settings.camera.zoom, f32::min);
         self.tiles_at(least.max(ZOOM.min as f32)).min(MAX_CAPACITY.into()) as u32

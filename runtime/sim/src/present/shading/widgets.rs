@@ -74,7 +74,7 @@ impl WidgetShading {
             })
         });
         let values = Values { level, table: &world.state.values, tree, node };
-        let given = level.widget_at(tree, node).widget.material.as_ref();
+        let given = world.state.timelines.widgets.widget_at(level, tree, node).widget.material.as_ref();
         let own = given
             .and_then(|given| material::of_use(&level.pack, given, |value| values.get(value)))
             .map(|material| {

@@ -177,6 +177,8 @@ columns! {
         lifetime_paused: u32, if prefab.lifetime.switches(), from 0;
         variables: InstanceValues, if prefab.variables.exists();
         cooldowns as "rests": RuleCooldowns, if prefab.has_rule_cooldowns(), from Default::default();
+        /// The key of the name by which timelines find it, or 0.
+        name: u32, if prefab.is_named, from spawn.name;
         rigid: BodyState, if prefab.has_body;
         joints: JointStates, if prefab.has_joints;
     ]

@@ -12,6 +12,7 @@ pub(crate) struct SpawnContext<'w> {
     pub prefab: &'w LoadedPrefab,
     pub level: &'w Level,
     pub variant: u32,
+    pub name: u32,
     pub pose: Pose,
     pub link: Link,
     pub time: u32,

@@ -16,7 +16,7 @@ impl Level {
                 screen.widgets.iter().flat_map(|(_, it)| [&it.press, &it.drag, &it.drop, &it.receive]);
             lists.chain(&screen.settings.back).flatten()
         });
-        let mut actions = rules.flat_map(|rule| &rule.then).chain(of_screens);
+        let mut actions = rules.flat_map(|rule| &rule.then).chain(of_screens).chain(self.timelines.actions());
         settings.ambient != Color::WHITE
             || settings.day.as_ref().is_some_and(|day| !day.ambient.is_empty())
             || self.prefabs.iter().any(|prefab| prefab.light.exists())

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use glam::Vec2;
+use tickloft_shared::Color;
+use tickloft_shared::bytecode::Word;
 use tickloft_shared::game::{
     FieldType, MATERIAL_FIELD, Material, PLAIN_MATERIAL, ParameterValue, parameter_field_names,
 };
-use tickloft_shared::ids::{EffectId, FieldId, MaterialId};
+use tickloft_shared::ids::{EffectId, FieldId, FrameId, MaterialId};
 use tickloft_shared::pack::{self, FieldSpec, MAX_PARAMETER_FLOATS, Pack, Parameter, ParameterKind, Reach};
 
 use super::{Config, Level, LoadedPrefab};
@@ -136,5 +139,25 @@ pub(crate) fn store_parameter(parameters: &mut Parameters, parameter: &Parameter
         (ParameterKind::Color, ParameterValue::Color(color)) => floats.copy_from_slice(&color.to_unit()),
         (ParameterKind::Texture, ParameterValue::Texture(frame)) => floats[0] = frame.0.into(),
         _ => {}
+    }
+}
+
+/// A parameter's floats as a word.
+pub(crate) fn parameter_word(parameter: &Parameter, floats: &[f32]) -> Word {
+    match parameter.kind {
+        ParameterKind::Number | ParameterKind::Integer | ParameterKind::Flag => Word::decimal(floats[0]),
+        ParameterKind::Vector => Word::vector(Vec2::from_slice(floats)),
+        ParameterKind::Color => Word::color(std::array::from_fn(|at| (floats[at] * 255.0).round() as u8)),
+        ParameterKind::Texture => Word::reference(floats[0] as u16),
+    }
+}
+
+pub(crate) fn parameter_value(parameter: &Parameter, word: Word) -> ParameterValue {
+    match parameter.kind {
+        ParameterKind::Number | ParameterKind::Integer => ParameterValue::Number(word.as_number() as f32),
+        ParameterKind::Flag => ParameterValue::Flag(word.as_flag()),
+        ParameterKind::Vector => ParameterValue::Vector(word.as_vector()),
+        ParameterKind::Color => ParameterValue::Color(Color(word.as_color())),
+        ParameterKind::Texture => ParameterValue::Texture(FrameId(word.as_reference().unwrap_or(0) as u16)),
     }
 }

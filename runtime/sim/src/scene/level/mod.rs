@@ -14,6 +14,7 @@ mod prefab;
 mod prepared_script;
 mod screen_use;
 mod text_length;
+mod timelines;
 mod timing;
 mod value_words;
 mod widget_tree;
@@ -26,7 +27,7 @@ pub(crate) use fused::{LONGEST, Tag, with_tags};
 use languages::Languages;
 pub(crate) use languages::Pictures;
 use materials::Materials;
-pub(crate) use materials::{Parameters, baked_parameters, store_parameter};
+pub(crate) use materials::{Parameters, baked_parameters, parameter_value, parameter_word, store_parameter};
 pub(crate) use physics::JointType;
 use pointer_use::PointerUse;
 pub(crate) use polygon_mesh::PolygonMesh;
@@ -39,6 +40,7 @@ use tickloft_shared::bytecode::{Handler, Native, Program};
 use tickloft_shared::game::{Scaling, SceneSettings, Settings, Style};
 use tickloft_shared::ids::{LayerId, PrefabId, SceneId, ScriptId, ValueId};
 use tickloft_shared::pack::{Pack, Placement, Scene};
+pub(crate) use timelines::{Channel, Cue, KeyedField, Lane, LoadedTimeline, WidgetPart};
 pub(crate) use value_words::ValueWord;
 pub(crate) use widget_tree::{WidgetRef, WidgetTree};
 
@@ -75,6 +77,7 @@ pub(crate) struct Level {
     pub pointers: PointerUse,
     pub screen_use: screen_use::ScreenUse,
     pub materials: Materials,
+    pub timelines: timelines::Timelines,
     /// Whether any script of the game asks the date.
     pub asks_date: bool,
     pub value_words: Vec<ValueWord>,
@@ -128,6 +131,7 @@ impl Level {
             pointers: PointerUse::default(),
             screen_use: Default::default(),
             materials: Materials::default(),
+            timelines: timelines::Timelines::new(pack, scene),
             asks_date: pack.asks_date(),
             value_words: Vec::new(),
             languages: Languages::default(),
@@ -187,7 +191,7 @@ impl Level {
         self.programs().any(|program| Native::TILE_EDITS.iter().any(|&native| program.calls(native) > 0))
     }
 
-    /// Those of the scene's rules, its prefabs' and its screens'.
+    /// Those of the scene's rules, its prefabs', its screens' and its timelines'.
     pub fn actions(&self) -> impl Iterator<Item = &tickloft_shared::game::Action> {
         screen_use::actions(self)
     }
@@ -223,7 +227,9 @@ impl Level {
         let pool = self.pool_of(placement.prefab).expect("a valid pack has a pool for all that it places");
         let prefab = &mut self.prefabs[pool];
         prefab.attachable |= has_parent;
-        PrefabInstance { pool, variant: prefab.add_variant(placement), local: Pose::of(placement.transform) }
+        prefab.is_named |= placement.name != 0;
+        let (name, local) = (placement.name, Pose::of(placement.transform));
+        PrefabInstance { pool, variant: prefab.add_variant(placement), name, local }
     }
 
     fn count_needs(&self, pool: usize, needs: &mut Vec<(usize, usize)>) {

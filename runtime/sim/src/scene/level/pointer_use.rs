@@ -47,6 +47,7 @@ impl PointerUse {
         let in_use = heard(|_| true)
             || READERS.into_iter().any(calls)
             || level.prefabs.iter().any(|prefab| prefab.draggable.exists() || prefab.pan_zoom.exists())
+            || level.timelines.actions().any(|action| holds(&action.to_value(), &Who::Pointer.to_value()))
             || rules.any(|rule| holds(&rule.to_value(), &Who::Pointer.to_value()));
         Self { in_use, hovers: heard(PointerEvent::is_hover) || calls(Native::Hovered), scene }
     }

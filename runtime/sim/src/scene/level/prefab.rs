@@ -19,6 +19,8 @@ use crate::scene::events::{EventKind, Subscriptions};
 pub(crate) struct PrefabInstance {
     pub pool: usize,
     pub variant: u32,
+    /// As [`Placement::name`].
+    pub name: u32,
     pub local: Pose,
 }
 
@@ -47,6 +49,8 @@ pub(crate) struct LoadedPrefab {
     pub needs: Vec<(usize, usize)>,
     /// Whether any instance can have a parent.
     pub attachable: bool,
+    /// A timeline looks for some of its entities by name.
+    pub is_named: bool,
     /// Whether any instance starts with a child.
     pub has_children: bool,
     /// Whether scripts or rules may attach a child to one.
@@ -116,6 +120,7 @@ impl LoadedPrefab {
             parts: Vec::new(),
             needs: Vec::new(),
             attachable: entry.writes.parent,
+            is_named: false,
             adopts: false,
             movers_switch: false,
             has_children: !prefab.parts.is_empty(),

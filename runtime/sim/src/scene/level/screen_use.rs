@@ -43,7 +43,7 @@ impl ScreenUse {
     }
 }
 
-/// Those of the scene's rules, its prefabs' and its screens'.
+/// Those of the scene's rules, its prefabs', its screens' and its timelines'.
 pub(super) fn actions(level: &Level) -> impl Iterator<Item = &Action> {
     let rules = level.prefabs.iter().flat_map(|prefab| &prefab.rules).chain(&level.settings().rules);
     let screens = (0..level.trees.len()).flat_map(move |tree| {
@@ -51,5 +51,5 @@ pub(super) fn actions(level: &Level) -> impl Iterator<Item = &Action> {
         let lists = widgets.flat_map(|widget| [&widget.press, &widget.drag, &widget.drop, &widget.receive]);
         lists.chain(&level.screen(tree).settings.back).flatten()
     });
-    rules.flat_map(|rule| &rule.then).chain(screens)
+    rules.flat_map(|rule| &rule.then).chain(screens).chain(level.timelines.actions())
 }

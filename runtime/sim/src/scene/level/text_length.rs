@@ -25,7 +25,8 @@ impl TextUse {
     pub(super) fn of(level: &Level) -> Self {
         let pack = &level.pack;
         let of_prefabs = level.scene.pools.iter().flat_map(|pool| &pack.prefabs[pool.prefab.index()].rules);
-        let mut actions = level.settings().rules.iter().chain(of_prefabs).flat_map(|rule| &rule.then);
+        let of_rules = level.settings().rules.iter().chain(of_prefabs).flat_map(|rule| &rule.then);
+        let mut actions = of_rules.chain(level.timelines.actions());
         let longest = |inner| {
             pack.art.ui.texts.iter().filter(|text| text.stored).map(move |text| length(pack, text, inner))
         };

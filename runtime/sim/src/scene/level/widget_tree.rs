@@ -100,6 +100,7 @@ impl WidgetTree {
         screens.add(level.settings());
         level.scene.pools.iter().for_each(|pool| screens.add(&pack.prefabs[pool.prefab.index()].rules));
         level.programs().for_each(|program| screens.add(&program.screens));
+        level.scene.timelines.iter().for_each(|id| screens.add(&pack.art.timelines[id.index()].content));
         let mut loaded = BTreeSet::new();
         while let Some(&id) = screens.1.difference(&loaded).next() {
             loaded.insert(id);
@@ -127,7 +128,9 @@ impl WidgetTree {
         let (screen, mut values) =
             (&level.pack.art.ui.screens[id.index()], Gather(RefKind::Value, BTreeSet::new()));
         let mut room = Vec::new();
-        for (_, widget) in &screen.widgets {
+        for (at, (_, widget)) in screen.widgets.iter().enumerate() {
+            let mut texts = level.timelines.texts_of(&level.pack, id, at);
+            texts.extend(widget.text);
             values.add(&widget.kind);
             values.add(&widget.repeat);
             [widget.icon_value, widget.color_value, widget.fill_value]
@@ -136,9 +139,9 @@ impl WidgetTree {
             [&widget.shown, &widget.enabled, &widget.selected]
                 .into_iter()
                 .for_each(|tests| values.add(tests));
-            widget.text.iter().flat_map(|&id| level.values_in(id)).for_each(|value| values.add(value));
+            texts.iter().flat_map(|&id| level.values_in(id)).for_each(|value| values.add(value));
             let typed = if widget.is_text_field() { FixedShaper::most_letters(MAX_TYPED) } else { 0 };
-            room.push(widget.text.map_or(0, |id| level.most_letters(id)).max(typed));
+            room.push(texts.iter().map(|&id| level.most_letters(id)).fold(typed, usize::max));
         }
         let mut watched = BTreeSet::new();
         for value in values.1.into_iter().map(ValueId) {

@@ -29,6 +29,10 @@ pub(crate) struct LayoutBox {
     pub icon: Option<FrameId>,
     pub color: Option<Color>,
     pub fill: Option<Color>,
+    /// With that of its parents.
+    pub opacity: f32,
+    /// It or a parent has a `scale`.
+    pub is_scaled: bool,
     /// How full a bar, a slider or a toggle is, from 0 to 1.
     pub share: f32,
     /// How far it can scroll.

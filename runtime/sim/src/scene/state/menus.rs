@@ -126,19 +126,21 @@ impl Menus {
         menus
     }
 
-    /// Puts a screen on top. One that is open already stays where it is.
-    pub fn open(&mut self, level: &Level, screen: ScreenId, step: u32) {
-        let Some(tree) = level.tree_of(screen) else { return };
+    /// Puts a screen on top. One that is open already stays where it is. True if it has opened now.
+    pub fn open(&mut self, level: &Level, screen: ScreenId, step: u32) -> bool {
+        let Some(tree) = level.tree_of(screen) else { return false };
         if self.stack.iter().any(|shown| shown.tree == tree && !shown.closing) {
-            return;
+            return false;
         }
         // Screens on their way out never cost a new one its place in the budget.
         let full = self.stack.len() >= self.usage().capacity as usize;
         self.stack.retain(|shown| shown.tree != tree && !(full && shown.closing));
-        if self.stack.push(OpenScreen { tree, since: Some(step), closing: false, focus: None }) {
+        let fits = self.stack.push(OpenScreen { tree, since: Some(step), closing: false, focus: None });
+        if fits {
             self.motions[tree].fill(WidgetMotion::default());
             self.settle(level);
         }
+        fits
     }
 
     /// With none, closes the top menu.

@@ -5,11 +5,13 @@ mod camera;
 mod clocks;
 mod editing;
 mod items;
+mod keyed_widgets;
 mod language;
 mod layout;
 mod menus;
 mod pointers;
 mod post;
+mod timelines;
 
 pub(crate) use ambient::{AmbientChange, light_of};
 use camera::CameraState;
@@ -18,6 +20,7 @@ use clocks::Clocks;
 pub(crate) use editing::{Editing, FieldLine};
 use glam::Vec2;
 pub(crate) use items::{ActiveTween, Contact, Modifier, SpawnCommand};
+pub(crate) use keyed_widgets::KeyedWidgets;
 pub(crate) use language::{
     choose_language, choose_language_number, current_language, follow_language, is_in_language,
 };
@@ -32,6 +35,7 @@ use tickloft_shared::bytecode::RANDOM_STREAMS;
 use tickloft_shared::game::{EnginePool, Scope, ValueSpec};
 use tickloft_shared::ids::{SceneId, ValueId};
 use tickloft_shared::replay::TickInput;
+pub(crate) use timelines::{Binding, Playback, Span};
 
 use crate::collision::Terrain;
 use crate::core::math::Rng;
@@ -112,6 +116,7 @@ pub(crate) struct State {
     /// This step's, in the order of the entities that made them.
     pub contacts: Queue<Contact>,
     pub tweens: Pool<ActiveTween>,
+    pub timelines: timelines::Playbacks,
     pub modifiers: Pool<Modifier>,
     pub menus: Menus,
     pub pointers: Pointers,
@@ -165,6 +170,7 @@ impl State {
             commands: Queue::new(budget(EnginePool::Commands)),
             contacts: Queue::new(budget(EnginePool::Contacts)),
             tweens: Pool::new(budget(EnginePool::Tweens)),
+            timelines: timelines::Playbacks::new(level),
             modifiers: Pool::new(budget(EnginePool::Modifiers)),
             menus,
             pointers: Pointers::default(),
@@ -204,6 +210,7 @@ impl Persist for State {
             commands,
             contacts,
             tweens,
+            timelines,
             modifiers,
             menus,
             pointers,
@@ -225,6 +232,7 @@ impl Persist for State {
         tweens.save(&mut out.section("tweens"));
         modifiers.save(&mut out.section("modifiers"));
         menus.save(&mut out.section("menus"));
+        timelines.save(&mut out.section("timelines"));
         terrain.save(&mut out.section("terrain"));
         physics.iter().for_each(|physics| physics.save(&mut out.section("physics")));
     }
@@ -240,6 +248,7 @@ impl Persist for State {
             commands,
             contacts,
             tweens,
+            timelines,
             modifiers,
             menus,
             pointers,
@@ -251,7 +260,8 @@ impl Persist for State {
         run.seed = input.take()?;
         input.fill(values)?;
         input.fill(cooldowns)?;
-        let parts: [&mut dyn Persist; _] = [events, commands, contacts, tweens, modifiers, menus, terrain];
+        let parts: [&mut dyn Persist; _] =
+            [events, commands, contacts, tweens, modifiers, menus, timelines, terrain];
         parts.into_iter().try_for_each(|part| part.load(input))?;
         physics.iter_mut().try_for_each(|physics| physics.load(input))
     }

@@ -12,6 +12,7 @@ mod queries;
 mod screen;
 mod sound;
 mod tiles;
+mod timelines;
 mod touch;
 mod world;
 

@@ -55,6 +55,7 @@ pub(super) fn call(
         .or_else(|| super::tiles::call(world, instance, native, &mut a))
         .or_else(|| super::bodies::call(world, native, &mut a))
         .or_else(|| super::drawing::call(world, instance, native, &mut a))
+        .or_else(|| super::timelines::call(world, native, &mut a))
         .or_else(|| super::screen::call(world, native, &mut a))
         .or_else(|| super::sound::call(world, native, &mut a))
     {

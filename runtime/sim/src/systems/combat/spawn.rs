@@ -56,7 +56,7 @@ pub(crate) fn create(
     }
     make(
         world,
-        PrefabInstance { pool, variant: 0, local: Pose { position, rotation, scale: prefab.scale } },
+        PrefabInstance { pool, variant: 0, name: 0, local: Pose { position, rotation, scale: prefab.scale } },
         None,
         launch,
         true,
@@ -110,7 +110,18 @@ pub(crate) fn make(
     let entity = Entity::new(part.pool, table.liveness.slots.insert(&mut world.state.now.serial));
     table.start(
         at.row,
-        &SpawnContext { prefab, level, variant: part.variant, pose, link, time, heading, speed, power },
+        &SpawnContext {
+            prefab,
+            level,
+            variant: part.variant,
+            name: part.name,
+            pose,
+            link,
+            time,
+            heading,
+            speed,
+            power,
+        },
     );
     world.counts.spawns += 1;
     world.memory.start(level, &world.tables[at.pool], at.row);

@@ -3,17 +3,15 @@
 //! A parameter is the last that there is of: its default, what the entity was baked with, the value that it follows,
 //! and what has been written. Choosing another material forgets what was written.
 
-use glam::Vec2;
-use tickloft_shared::Color;
 use tickloft_shared::bytecode::Word;
 use tickloft_shared::game::{Change, Material, ParameterValue};
-use tickloft_shared::ids::{FieldId, FrameId, MaterialId, ValueId};
+use tickloft_shared::ids::{FieldId, MaterialId, ValueId};
 use tickloft_shared::pack::{Pack, Parameter, ParameterKind};
 
 use super::FieldError;
 use crate::core::entity::EntityRow;
 use crate::scene::World;
-use crate::scene::level::{Parameters, baked_parameters, store_parameter};
+use crate::scene::level::{Parameters, baked_parameters, parameter_value, parameter_word, store_parameter};
 use crate::systems::values;
 
 /// The material and the parameters of a use that belongs to no entity. `read` gives the values that it follows.
@@ -66,20 +64,10 @@ pub(crate) fn parameters(world: &World, at: EntityRow, material: MaterialId) -> 
         if let Some(parameter) = level.materials.parameter(&level.pack, material, field)
             && let Some(word) = table.written_word(at.row, field)
         {
-            store_parameter(&mut parameters, parameter, value_of(parameter, word));
+            store_parameter(&mut parameters, parameter, parameter_value(parameter, word));
         }
     }
     parameters
-}
-
-fn value_of(parameter: &Parameter, word: Word) -> ParameterValue {
-    match parameter.kind {
-        ParameterKind::Number | ParameterKind::Integer => ParameterValue::Number(word.as_number() as f32),
-        ParameterKind::Flag => ParameterValue::Flag(word.as_flag()),
-        ParameterKind::Vector => ParameterValue::Vector(word.as_vector()),
-        ParameterKind::Color => ParameterValue::Color(Color(word.as_color())),
-        ParameterKind::Texture => ParameterValue::Texture(FrameId(word.as_reference().unwrap_or(0) as u16)),
-    }
 }
 
 /// The entity's material, enabled or not, and the parameter of it that a field stands for.
@@ -96,15 +84,9 @@ fn find<'w>(
 
 pub(super) fn get(world: &World, at: EntityRow, field: FieldId) -> Result<Word, FieldError> {
     let (material, parameter) = find(world, at, field)?;
-    Ok(world.tables[at.pool].written_word(at.row, field).unwrap_or_else(|| {
-        let floats = &parameters(world, at, material)[parameter.places()];
-        match parameter.kind {
-            ParameterKind::Number | ParameterKind::Integer | ParameterKind::Flag => Word::decimal(floats[0]),
-            ParameterKind::Vector => Word::vector(Vec2::from_slice(floats)),
-            ParameterKind::Color => Word::color(std::array::from_fn(|at| (floats[at] * 255.0).round() as u8)),
-            ParameterKind::Texture => Word::reference(floats[0] as u16),
-        }
-    }))
+    Ok(world.tables[at.pool]
+        .written_word(at.row, field)
+        .unwrap_or_else(|| parameter_word(parameter, &parameters(world, at, material)[parameter.places()])))
 }
 
 /// The field's range is that of all the parameters of its name together, so the word is fitted to this one's as well.

@@ -27,7 +27,7 @@ pub(crate) fn advance(world: &mut World) {
     }
 }
 
-fn between(ty: &FieldType, from: Word, to: Word, share: f32) -> Word {
+pub(crate) fn between(ty: &FieldType, from: Word, to: Word, share: f32) -> Word {
     match ty {
         _ if share == 1.0 => to,
         FieldType::Vector => Word::vector(from.as_vector().lerp(to.as_vector(), share)),

@@ -46,6 +46,12 @@ pub(crate) fn follow(world: &mut World) {
         camera.zoom = zooming.to * libm::powf(zooming.from / zooming.to, 1.0 - share);
         camera.zooming = (zooming.done < zooming.ticks).then_some(zooming);
     }
+    if world.state.timelines.holds_camera {
+        camera.center = confine(world, camera.center, camera.zoom);
+        camera.velocity = (camera.center - camera.previous.0) * world.level.rate;
+        world.state.now.camera = camera;
+        return;
+    }
     let mut center = camera.center;
     if let Some((point, half_life)) = camera.held {
         center += (confine(world, point, camera.zoom) - center) * closing(half_life, dt);

@@ -17,7 +17,7 @@ use crate::systems::combat::{health, inventory, spawner};
 use crate::systems::motion::{attach, clips, shift, tween};
 use crate::systems::physics::forces::{self, Push};
 use crate::systems::physics::joints::{self, Partner};
-use crate::systems::{fields, stats, touch, values};
+use crate::systems::{fields, stats, timelines, touch, values};
 
 /// Why a rule fired.
 #[derive(Clone, Copy)]
@@ -59,6 +59,19 @@ impl Cause {
         }
     }
 
+    /// As `each`, for what the scene can have too: its `Me` is no entity.
+    pub fn each_owner(
+        self,
+        world: &mut World,
+        who: Who,
+        mut work: impl FnMut(&mut World, Option<EntityRow>),
+    ) {
+        match self.me {
+            None if who == Who::Me => work(world, None),
+            _ => self.each(world, who, |world, at| work(world, Some(at))),
+        }
+    }
+
     /// As `each`, for an action that needs only a place: the scene's `Me` is the centre of the view.
     fn each_place(
         self,
@@ -73,6 +86,11 @@ impl Cause {
         }
         self.each(world, who, |world, at| work(world, Some(at), world.tables[at.pool].pose(at.row)));
     }
+}
+
+/// Does an action that no event caused, for an entity or with none for the scene.
+pub(crate) fn run_for(world: &mut World, action: &Action, me: Option<EntityRow>) {
+    run(world, action, Cause { me, other: None, amount: 0.0 });
 }
 
 pub(crate) fn run(world: &mut World, action: &Action, cause: Cause) {
@@ -139,6 +157,15 @@ pub(crate) fn run(world: &mut World, action: &Action, cause: Cause) {
             tween::start(world, ActiveTween::new(world.entity(at), change, start, ticks, ease, repeat));
         }),
         Action::Play { clip, who } => cause.each(world, who, |world, at| clips::force(world, at, clip)),
+        Action::PlayTimeline { who, .. }
+        | Action::BlendTimeline { who, .. }
+        | Action::StopTimeline { who, .. }
+        | Action::SeekTimeline { who, .. }
+        | Action::TimelineSpeed { who, .. }
+        | Action::ReverseTimeline { who, .. }
+        | Action::SkipTimeline { who, .. } => {
+            cause.each_owner(world, who, |world, owner| timelines::run(world, action, owner))
+        }
         Action::Burst { effect, at, offset } => cause.each_place(world, at, |world, _, pose| {
             let (view, density) = (world.view(), world.effects.density());
             world.effects.particles.burst(
@@ -223,7 +250,11 @@ pub(crate) fn run(world: &mut World, action: &Action, cause: Cause) {
             values::set(world, value, cause.me, to.map_or(0.0, |frame| f64::from(frame.0) + 1.0))
         }
         Action::SetColor { value, to } => values::set(world, value, cause.me, Word::color(to.0).as_number()),
-        Action::Open { screen } => world.state.menus.open(level, screen, now.steps),
+        Action::Open { screen } => {
+            if world.state.menus.open(level, screen, now.steps) {
+                timelines::screen_opened(world, screen);
+            }
+        }
         Action::Close { screen } => world.state.menus.close(level, screen, now.steps),
         Action::Language { ref to } => choose_language(level, world.state, to.as_deref()),
         Action::SetField { field, to, who } => {

@@ -10,10 +10,11 @@ use crate::core::timing::is_due;
 use crate::scene::state::is_in_language;
 use crate::scene::{Event, EventKind, World};
 use crate::systems::combat::inventory;
-use crate::systems::{fields, queries, values};
+use crate::systems::{fields, queries, timelines, values};
 
 /// Takes the step's input. The scene's rules hear it even while the world is paused, so that one can resume it.
-pub(crate) fn read_input(world: &mut World, input: TickInput) {
+pub(crate) fn read_input(world: &mut World, mut input: TickInput) {
+    timelines::filter_input(world, &mut input);
     let run = &mut world.state.run;
     run.held_before = std::mem::replace(&mut run.input, input).held;
     if !world.level.pointers.in_use {
@@ -175,6 +176,13 @@ fn holds(world: &mut World, condition: &Condition, cause: Cause) -> bool {
         }
         Condition::Paused { is } => world.state.paused() == is,
         Condition::InLanguage { ref tag, is } => is_in_language(world.level, world.state, tag) == is,
+        Condition::TimelinePlaying { timeline, is, who } => {
+            let mut found = false;
+            cause.each_owner(world, who, |world, owner| {
+                found |= timelines::is_playing(world, timeline, owner)
+            });
+            is == found
+        }
         Condition::Chance { of } => world.random() < of,
     }
 }
