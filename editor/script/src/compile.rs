@@ -46,7 +46,7 @@ pub fn compile<'a>(scripts: impl IntoIterator<Item = Source<'a>>, context: Conte
 }
 
 /// Reads the CSV file of each table that has one, and adds it to the units. Gives also why any could not be read.
-fn read_sheets(units: &mut Vec<Unit>, context: Context) -> (Sheets, Vec<(usize, Flaw)>) {
+pub(crate) fn read_sheets(units: &mut Vec<Unit>, context: Context) -> (Sheets, Vec<(usize, Flaw)>) {
     let (mut sheets, mut failures, mut added) = (Sheets::new(), Vec::new(), Vec::new());
     for (file, unit) in units.iter().enumerate() {
         for (table, from) in unit.tree.tables.iter().filter_map(|table| Some((table, table.from.as_ref()?))) {

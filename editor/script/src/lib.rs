@@ -27,6 +27,9 @@ pub use compile::compile;
 pub use compiled::Compiled;
 pub use flaw::Diagnostic;
 pub use mention::Mention;
-pub use services::{Completion, Completions, Highlight, Surroundings, completions, highlight};
+pub use services::{
+    CallHelp, Completion, Completions, Declaration, Heading, Highlight, Occurrence, Surroundings, Symbol,
+    SymbolKind, Symbols, completions, format, highlight, keywords, outline, signature_help, type_names,
+};
 pub use settings::{Setting, SettingError};
 pub use source::{Cell, Context, ENDING, FOLDER, Sheet, SheetError, Source, path};

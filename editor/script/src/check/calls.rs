@@ -71,6 +71,8 @@ impl Checker<'_> {
             return self.native(call, native, first, is_statement);
         } else if let Some(Item::Struct(at)) = self.find_item(name) {
             let ty = self.declared(Lazy::Struct(at), name).ty;
+            self.refer_to_item(name, Some(Item::Struct(at)));
+            call.labels().for_each(|field| self.refer_to_part(&field.text, field.span, ty));
             return self.construct(call, ty, first);
         }
         match (self.built_in_call(call, first), is_method) {

@@ -5,9 +5,9 @@ use tickloft_shared::game::FieldType;
 use tickloft_shared::hints::suggest;
 use tickloft_shared::ids::RefKind;
 
-use super::Checker;
 use super::calls::Formal;
 use super::natives::fallback;
+use super::{Checker, Meaning};
 use crate::flaw::{Flaw, Span};
 use crate::syntax::tree::{Call, Name};
 use crate::typed::{Expr, Kind};
@@ -49,6 +49,7 @@ impl Checker<'_> {
                 return self.report(Flaw::new(name.span, message));
             }
         };
+        self.refer(&name.text, name.span, Meaning::Component(path.clone()), ty);
         Expr::new(Kind::Component(entity, path), ty, span)
     }
 

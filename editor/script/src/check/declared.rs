@@ -225,7 +225,7 @@ impl<'a> Checker<'a> {
 
     fn column(&mut self, at: usize, column: usize) -> Option<Declared> {
         let table = self.tables[at].1;
-        let Binding { name, ty, value } = &table.columns[column];
+        let Binding { name, ty, value, .. } = &table.columns[column];
         let (Some(ty), None) = (ty, value) else {
             self.report(
                 Flaw::new(name.span, "a column has a name and a type").help("write it as `cost: number`"),
@@ -246,7 +246,7 @@ impl<'a> Checker<'a> {
         Some(Declared { ty, start: Known::Parts(cells.into()), variable: None })
     }
 
-    fn structure(&mut self, declared: &tree::Struct) -> Option<Declared> {
+    fn structure(&mut self, declared: &'a tree::Struct) -> Option<Declared> {
         self.distinct(declared.fields.iter().map(|field| &field.name));
         let saved_ids =
             declared.fields.iter().zip(&declared.was).map(|(field, was)| was.as_ref().unwrap_or(&field.name));
@@ -266,6 +266,7 @@ impl<'a> Checker<'a> {
         let fields = Vec::from_iter(fields).into_iter().collect::<Option<_>>()?;
         self.types.structs.push(StructType { name: declared.name.text.clone(), fields });
         let ty = self.data_type(Data::Struct(self.types.structs.len() - 1), declared.name.span);
+        self.note_parts(ty, declared.fields.iter().map(|field| &field.name));
         Some(Declared { ty, start: Known::ZERO, variable: None })
     }
 }

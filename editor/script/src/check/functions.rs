@@ -72,6 +72,7 @@ impl<'a> Checker<'a> {
         mut first: Option<Expr>,
     ) -> Expr {
         let (parameters, span) = (&function.parameters, call.name.span);
+        self.refer_to_function(call, file, function);
         let formal = |it: &'a Binding| Formal { name: &it.name.text, is_optional: it.value.is_some() };
         let Some(given) = self.match_arguments(call, &Vec::from_iter(parameters.iter().map(formal))) else {
             return Expr::wrong(span);

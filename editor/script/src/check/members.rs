@@ -4,9 +4,9 @@ use tickloft_shared::bytecode::{Native, Property};
 use tickloft_shared::game::{Scope, ValueSpec};
 use tickloft_shared::hints::{did_you_mean, suggest};
 
-use super::Checker;
 use super::declared::Lazy;
 use super::names::Item;
+use super::{Checker, Meaning};
 use crate::flaw::Flaw;
 use crate::syntax::tree::{self, Is, Name, Storage};
 use crate::typed::{Expr, Kind};
@@ -16,6 +16,9 @@ impl Checker<'_> {
     pub(super) fn member(&mut self, owner: &tree::Expr, name: &Name, want: Option<Ty>) -> Expr {
         let owner = self.expression(owner, None);
         let (text, span) = (name.text.as_str(), owner.span.to(name.span));
+        if matches!((owner.ty, &owner.kind), (Ty::Data(_) | Ty::Row(_), _) | (Ty::Enum(_), Kind::Whole)) {
+            self.refer_to_part(text, name.span, owner.ty);
+        }
         let part = ["x", "y"].iter().position(|part| *part == text);
         match (owner.ty, &owner.kind, part) {
             (Ty::Wrong, ..) => Expr::wrong(span),
@@ -100,6 +103,7 @@ impl Checker<'_> {
     fn of_entity(&mut self, entity: Expr, name: &Name, want: Option<Ty>) -> Expr {
         let (text, span) = (name.text.as_str(), entity.span.to(name.span));
         if let Some(&property) = Property::ALL.iter().find(|property| property.name() == text) {
+            self.refer(text, name.span, Meaning::Property(property), Ty::Nothing);
             return Expr::new(Kind::Property(Box::new(entity), property), property.ty().into(), span);
         }
         let own = match self.scopes[self.frame.file].items.get(text) {
@@ -124,6 +128,11 @@ impl Checker<'_> {
         if own == Some(Ty::Wrong) {
             return Expr::wrong(span);
         } else if let Some(&(ty, field)) = chosen {
+            // A function may be called from another script, whose variable it then means.
+            match own.is_some() && matches!(entity.kind, Kind::Me) && self.frame.event.is_some() {
+                true => self.refer_to_item(name, self.scopes[self.frame.file].items.get(text).copied()),
+                false => self.refer(text, name.span, Meaning::OfEntity(field), ty),
+            }
             return Expr::new(Kind::OfEntity(Box::new(entity), field), ty, span);
         } else if let [(a, _), (b, _), ..] = types {
             let message = format!(

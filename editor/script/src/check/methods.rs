@@ -3,7 +3,7 @@
 use tickloft_shared::hints::did_you_mean;
 
 use super::calls::{Formal, Given};
-use super::{Checker, LocalFacts};
+use super::{Checker, LocalFacts, Meaning};
 use crate::flaw::{Flaw, Span};
 use crate::methods::{METHODS, Receiver};
 use crate::syntax::tree::{self, Call, Is, Name, Operator};
@@ -98,6 +98,7 @@ impl Checker<'_> {
             let help = self.help_for_member(receiver.ty, name, true).or_else(|| self.help_for_function(name));
             return self.report_lack(&receiver, &call.name, help);
         };
+        self.refer(name, span, Meaning::Method(found), Ty::Nothing);
         let formals = found
             .parameters
             .iter()

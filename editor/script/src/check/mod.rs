@@ -17,6 +17,7 @@ mod methods;
 mod names;
 mod natives;
 mod operators;
+mod references;
 mod saved;
 mod sheets;
 mod statements;
@@ -27,6 +28,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use declared::{Declared, Lazy};
 use names::Scope;
+pub use references::{Meaning, Reference};
 use tickloft_shared::ids::RefKind;
 
 use crate::flaw::{Diagnostic, Flaw, Flaws, Listing, Span};
@@ -53,6 +55,10 @@ pub struct Notes {
     /// For each file, the warning for when only scenes run it.
     pub needs_entity: BTreeMap<usize, Diagnostic>,
     pub shown: crate::mention::ShownWords,
+    /// What each name was taken for, in the order of checking. What is checked twice is here twice.
+    pub references: Vec<Reference>,
+    /// The file and the names of the members, the columns or the fields of each type that a script declares.
+    pub parts: HashMap<Ty, (usize, Vec<tree::Name>)>,
 }
 
 /// What the checker knows of a local, beside what the tree keeps.
@@ -240,6 +246,7 @@ impl<'a> Checker<'a> {
         let local = LocalId(self.frame.locals.len());
         self.frame.locals.push((Local { name: name.clone(), ty, is_written: false }, facts));
         self.frame.visible.push(local);
+        self.refer_to_local(name.span, local);
         local
     }
 

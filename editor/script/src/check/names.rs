@@ -7,7 +7,7 @@ use tickloft_shared::game::Scope as Lasts;
 use tickloft_shared::hints::{did_you_mean, suggest};
 use tickloft_shared::ids::RefKind;
 
-use super::Checker;
+use super::{Checker, Meaning};
 use crate::flaw::{Flaw, Span};
 use crate::syntax::Unit;
 use crate::syntax::tree::{self, Function, Is, Name, Operator, Storage};
@@ -119,6 +119,7 @@ impl<'a> Checker<'a> {
             members: ["none".into()].into_iter().chain(states).collect(),
         });
         self.distinct(&tree.states);
+        self.note_parts(Ty::Enum(scope.states), &tree.states);
         for used in &tree.uses {
             self.mention(used.span, RefKind::Script, &used.text);
             let scripts = || units.iter().map(|unit| unit.listing.name.as_str());
@@ -140,6 +141,7 @@ impl<'a> Checker<'a> {
                 self.report(Flaw::new(declared.name.span, "an enum needs a member"));
             }
             items.push((&declared.name, Item::Type(Ty::Enum(self.types.enums.len()))));
+            self.note_parts(Ty::Enum(self.types.enums.len()), &declared.members);
             let members: Vec<_> = declared.members.iter().map(|member| member.text.clone()).collect();
             self.name_members(Ty::Enum(self.types.enums.len()), members.clone(), &declared.was);
             self.types.enums.push(EnumType { name: declared.name.text.clone(), members });
@@ -147,6 +149,7 @@ impl<'a> Checker<'a> {
         for table in &tree.tables {
             self.distinct(table.columns.iter().map(|column| &column.name));
             items.push((&table.name, Item::Type(Ty::Row(self.tables.len()))));
+            self.note_parts(Ty::Row(self.tables.len()), table.columns.iter().map(|column| &column.name));
             self.tables.push((file, table));
             // A file that could not be read has been reported, and stands for one row.
             let rows = table.from.as_ref().map_or(table.rows.len(), |_| {
@@ -266,16 +269,20 @@ impl<'a> Checker<'a> {
 
     pub(super) fn name(&mut self, text: &str, span: Span, want: Option<Ty>) -> Expr {
         if let Some(local) = self.find_local(text) {
+            self.refer_to_local(span, local);
             let (own, facts) = &mut self.frame.locals[local.0];
             facts.reads += 1;
             return Expr::new(Kind::Local(local), own.ty, span);
         } else if let Some(ty @ Ty::Enum(wanted)) = want
             && let Some(member) = self.types.enums[wanted].member(text)
         {
+            self.refer_to_part(text, span, ty);
             return Expr::constant(Const::number(member as f64), ty, span);
         }
         let name = Name { text: text.to_owned(), span };
-        match self.find_item(&name) {
+        let item = self.find_item(&name);
+        self.refer_to_item(&name, item);
+        match item {
             Some(Item::Variable(file, at)) => self.variable(file, at, &name, want),
             Some(Item::Type(ty)) => Expr::new(Kind::Whole, ty, span),
             Some(Item::Struct(_)) => {
@@ -301,8 +308,12 @@ impl<'a> Checker<'a> {
     fn built_in(&mut self, name: &Name, want: Option<Ty>) -> Expr {
         let (text, span, file) = (name.text.as_str(), name.span, self.frame.file);
         match (text, self.frame.event) {
-            ("dt", _) => return Expr::number(self.context.dt, span),
+            ("dt", _) => {
+                self.refer(text, span, Meaning::BuiltIn, Ty::Number);
+                return Expr::number(self.context.dt, span);
+            }
             ("state", _) => {
+                self.refer(text, span, Meaning::BuiltIn, Ty::Enum(self.scopes[file].states));
                 self.frame.own_names.push((file, name.clone()));
                 return Expr::new(Kind::State, Ty::Enum(self.scopes[file].states), span);
             }
@@ -330,6 +341,7 @@ impl<'a> Checker<'a> {
             let mut found = enums.into_iter().filter_map(|at| Some((at, self.types.enums[at].member(text)?)));
             match (found.next(), found.next()) {
                 (Some((at, member)), None) => {
+                    self.refer_to_part(text, span, Ty::Enum(at));
                     return Expr::constant(Const::number(member as f64), Ty::Enum(at), span);
                 }
                 (Some((at, _)), Some(_)) => {

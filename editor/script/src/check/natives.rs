@@ -3,9 +3,9 @@
 use tickloft_shared::bytecode::{Fallback, Native, Parameter, Type, Word};
 use tickloft_shared::url;
 
-use super::Checker;
 use super::calls::Formal;
 use super::names::Item;
+use super::{Checker, Meaning};
 use crate::flaw::{Flaw, Span};
 use crate::syntax::tree::{self, Call};
 use crate::typed::{Expr, Kind, Method, MethodCall, Piece};
@@ -40,6 +40,8 @@ impl Checker<'_> {
         is_statement: bool,
     ) -> Expr {
         let (signature, span) = (native.signature(), call.name.span);
+        self.refer(signature.name, span, Meaning::Native(native), Ty::Nothing);
+        call.labels().for_each(|it| self.refer(&it.text, it.span, Meaning::Argument(native), Ty::Nothing));
         let parameters = signature.parameters;
         let formals =
             parameters.iter().map(|it| Formal { name: it.name, is_optional: it.fallback.is_some() });
@@ -114,6 +116,8 @@ impl Checker<'_> {
     /// Hands `first` back if the name is none of these.
     pub(super) fn built_in_call(&mut self, call: &Call, first: Option<Expr>) -> Result<Expr, Option<Expr>> {
         let (built_in, declared) = self.type_or_item(&call.name);
+        let is_enum = built_in.is_none() && matches!(declared, Some(Item::Type(Ty::Enum(_))));
+        self.refer_to_item(&call.name, declared.filter(|_| is_enum));
         let checked = match (call.name.text.as_str(), built_in, declared) {
             ("pick", ..) => self.pick(call, first),
             (_, Some(ty @ (Ty::Number | Ty::Ref(_) | Ty::Set(_))), _)

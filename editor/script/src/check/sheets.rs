@@ -142,6 +142,7 @@ impl Checker<'_> {
                 )
             }
             Ty::Enum(at) => {
+                self.refer_to_part(text, span_of(cell), ty);
                 one_of(self.types.enums[at].members.iter().map(String::as_str).collect(), self.types.a(ty))?
             }
             Ty::Row(table) => {

@@ -174,6 +174,7 @@ impl Checker<'_> {
             ));
         };
         self.frame.own_names.push((self.frame.file, name.clone()));
+        self.refer_to_part(&name.text, name.span, Ty::Enum(self.scopes[self.frame.file].states));
         self.later.entered.insert((self.frame.file, at));
         Do::Go(at + 1)
     }

@@ -101,7 +101,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn named_type(&mut self, name: &Name) -> Ty {
-        match self.type_or_item(name) {
+        let (built_in, item) = self.type_or_item(name);
+        let is_type = |item: &Item| built_in.is_none() && matches!(item, Item::Type(_) | Item::Struct(_));
+        self.refer_to_item(name, item.filter(is_type));
+        match (built_in, item) {
             (Some(ty), _) | (_, Some(Item::Type(ty))) => return ty,
             (_, Some(Item::Struct(at))) => return self.declared(Lazy::Struct(at), name).ty,
             _ if name.text == "state" => return Ty::Enum(self.scopes[self.frame.file].states),

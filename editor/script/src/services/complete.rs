@@ -7,6 +7,7 @@ use tickloft_shared::bytecode::{Native, Property};
 use tickloft_shared::game::FieldCatalog;
 use tickloft_shared::ids::RefKind;
 
+use super::highlight::type_names;
 use super::offers::{self, Completion, Read, plain};
 use crate::Source;
 use crate::events::{Argument, EVENTS, Event};
@@ -14,7 +15,7 @@ use crate::flaw::Span;
 use crate::syntax::RESERVED;
 use crate::syntax::lexer::{Token, TokenKind, is_word_part, tokens};
 use crate::syntax::tree::{Binding, Storage, TypeName};
-use crate::types::{EnumType, TYPE_NAMES, Ty};
+use crate::types::{EnumType, Ty};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Completions {
@@ -98,7 +99,7 @@ impl Cursor<'_> {
         self.before.len().checked_sub(by).map_or("", |at| self.before[at].spelling())
     }
 
-    fn visible(&self) -> impl Iterator<Item = &Read> {
+    pub fn visible(&self) -> impl Iterator<Item = &Read> {
         self.scripts.iter().filter(|script| script.is_visible)
     }
 
@@ -218,7 +219,7 @@ impl Cursor<'_> {
             (":", _) if !declares => self.values(),
             (":" | "->", _) | ("<", _) if last != "<" || matches!(self.back(2), "list" | "map") => {
                 let own = self.visible().flat_map(Read::types);
-                plain(TYPE_NAMES.iter().map(|(name, _)| *name).chain(["list", "map"]), "type")
+                plain(type_names(), "type")
                     .into_iter()
                     .chain(own)
                     .collect()

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::flaw::Span;
 use crate::syntax::RESERVED;
 use crate::syntax::lexer::{Token, TokenKind, tokens};
-use crate::types::Ty;
+use crate::types::{TYPE_NAMES, Ty};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Highlight {
@@ -27,6 +27,19 @@ const OPENERS: &[&str] = &[
     "always", "const", "enum", "go", "loop", "on", "repeat", "restart", "run", "save", "scene", "setting",
     "state", "struct", "table", "use", "var", "wait",
 ];
+
+/// Words that are keywords only after certain others, and `other`, which is shown as one.
+const FOLLOWERS: &[&str] = &["by", "from", "key", "other", "until", "was"];
+
+/// Every word that can be a keyword, for the grammars of other editors.
+pub fn keywords() -> impl Iterator<Item = &'static str> {
+    RESERVED.iter().chain(OPENERS).chain(FOLLOWERS).copied()
+}
+
+/// The types that no script declares.
+pub fn type_names() -> impl Iterator<Item = &'static str> {
+    TYPE_NAMES.iter().map(|(name, _)| *name).chain(["list", "map"])
+}
 
 /// The bytes of each part that is not plain, in order.
 pub fn highlight(text: &str) -> Vec<(Range<usize>, Highlight)> {

@@ -46,8 +46,18 @@ impl<'t> Shape<'t> {
     }
 }
 
-fn method(method: &Signature) -> Completion {
+pub(super) fn method(method: &Signature) -> Completion {
     Completion::new(method.name, &format!("{}({})", method.name, method.parameters.join(", ")), method.doc)
+}
+
+pub(super) fn receiver_named(ty: &str) -> Option<Receiver> {
+    Some(match ty {
+        "[]" => Receiver::Array,
+        "list" => Receiver::List,
+        "map" => Receiver::Map,
+        "text" => Receiver::Text,
+        _ => return None,
+    })
 }
 
 impl Cursor<'_> {
@@ -116,16 +126,18 @@ impl Cursor<'_> {
             == Some("fn")
     }
 
+    /// The name of the type of what ends just before the token `end`, or `[]` for an array.
+    pub(super) fn type_before(&self, end: usize) -> Option<&str> {
+        Some(self.shape_before(end, 32)?.name())
+    }
+
     /// `None` unless what stands before the dot is known to be data.
     pub(super) fn members_of_data(&self) -> Option<Vec<Completion>> {
-        let name = self.shape_before(self.before.len() - 1, 32)?.name();
-        let receiver = match name {
-            "[]" => Receiver::Array,
-            "list" => Receiver::List,
-            "map" => Receiver::Map,
-            "text" => Receiver::Text,
-            "vector" => return Some(plain(["x", "y", "length"], "number")),
-            _ => {
+        let name = self.type_before(self.before.len() - 1)?;
+        let receiver = match receiver_named(name) {
+            Some(receiver) => receiver,
+            None if name == "vector" => return Some(plain(["x", "y", "length"], "number")),
+            None => {
                 return Some(plain(
                     self.structure(name)?.fields.iter().map(|field| field.name.text.as_str()),
                     name,

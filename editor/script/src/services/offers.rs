@@ -18,7 +18,7 @@ pub struct Completion {
 }
 
 impl Completion {
-    pub(super) fn new(label: &str, detail: &str, doc: &str) -> Self {
+    pub fn new(label: &str, detail: &str, doc: &str) -> Self {
         Self { label: label.to_owned(), detail: detail.to_owned(), doc: doc.trim().to_owned() }
     }
 }

@@ -20,7 +20,7 @@ impl Parser<'_, '_> {
                 self.recover(start);
             }
         }
-        tree
+        Tree { attached: self.attached, ..tree }
     }
 
     fn declaration(&mut self, tree: &mut Tree) -> Parsed<()> {
@@ -100,7 +100,8 @@ impl Parser<'_, '_> {
         });
         let result = if read.is_ok() { Ok(()) } else { Err(Reported) };
         let value = Some(Expr { kind: Is::Wrong, span: name.span });
-        let (binding, span) = (Binding { name, ty: None, value }, start.to(self.last_span()));
+        let binding = Binding { span: name.span, name, ty: None, value };
+        let span = start.to(self.last_span());
         tree.variables.push(read.unwrap_or(Variable { storage, binding, by: None, was: None, span }));
         result
     }
@@ -113,7 +114,7 @@ impl Parser<'_, '_> {
             let flaw = Flaw::new(span, format!("`{text}` needs a type or a value"));
             return Err(self.report(flaw.help(format!("write `{text}: number` or `{text} = 0`"))));
         }
-        Ok(Binding { name, ty, value })
+        Ok(Binding { span: name.span.to(self.last_span()), name, ty, value })
     }
 
     fn type_name(&mut self) -> Parsed<TypeName> {
@@ -132,7 +133,13 @@ impl Parser<'_, '_> {
                     parser.report(flaw.help("write `list<number, 8>`, or for an array `[number; 8]`"))
                 );
             }
-            if parser.eat("<") { parser.bounded(name) } else { Ok(TypeName::One(name)) }
+            if !parser.is("<") {
+                return Ok(TypeName::One(name));
+            }
+            parser.attach();
+            parser.advance();
+            parser.attach();
+            parser.bounded(name)
         })
     }
 
@@ -160,6 +167,7 @@ impl Parser<'_, '_> {
             goes_on = self.eat(",");
         }
         let capacity = goes_on.then(|| self.binary(Operator::SUM)).transpose()?;
+        self.attach();
         // The `>` may have been read as the start of a longer sign.
         let rest = match self.spelling(0) {
             ">" => {
@@ -196,6 +204,7 @@ impl Parser<'_, '_> {
     }
 
     fn parameters(&mut self) -> Parsed<Vec<Binding>> {
+        self.attach();
         self.expect("(")?;
         self.list(")", |parser| parser.name("a name").and_then(|name| parser.binding(name)))
     }
@@ -228,6 +237,7 @@ impl Parser<'_, '_> {
 
     /// A table's columns, and which of them is written as `key id: text`.
     fn columns(&mut self) -> Parsed<(Vec<Binding>, Option<usize>)> {
+        self.attach();
         self.expect("(")?;
         let (mut key, mut count) = (None, 0);
         let columns = self.list(")", |parser| {

@@ -49,8 +49,10 @@ impl Parser<'_, '_> {
         let kind = if self.eat("not") {
             Is::Not(Box::new(self.binary(Operator::COMPARISON)?))
         } else if self.eat("~") {
+            self.attach();
             Is::Invert(Box::new(self.binary(u8::MAX)?))
         } else if self.eat("-") {
+            self.attach();
             match self.binary(u8::MAX)? {
                 Expr { kind: Is::Number(number), .. } => Is::Number(0.0 - number),
                 other => Is::Negate(Box::new(other)),
@@ -90,7 +92,12 @@ impl Parser<'_, '_> {
     }
 
     fn opens(&mut self, bracket: &str) -> bool {
-        !self.token().starts_line && self.eat(bracket)
+        let opens = !self.token().starts_line && self.is(bracket);
+        if opens {
+            self.attach();
+            self.advance();
+        }
+        opens
     }
 
     fn call(&mut self, receiver: Option<Expr>, name: Name) -> Parsed<Is> {

@@ -74,6 +74,8 @@ struct Parser<'a, 'f> {
     unmatched: Option<Span>,
     /// A missing `}` of this declaration has been reported.
     unclosed: bool,
+    /// See [`Tree::attached`].
+    attached: Vec<usize>,
 }
 
 pub fn parse(text: &str, flaws: &mut Vec<Flaw>) -> Tree {
@@ -109,6 +111,7 @@ impl<'a, 'f> Parser<'a, 'f> {
             assigned,
             unmatched: None,
             unclosed: false,
+            attached: Vec::new(),
         }
     }
 
@@ -138,6 +141,11 @@ impl<'a, 'f> Parser<'a, 'f> {
         let span = self.token().span;
         self.at = (self.at + 1).min(self.tokens.len() - 1);
         span
+    }
+
+    /// Notes that the next token is written with no space before it.
+    fn attach(&mut self) {
+        self.attached.push(self.token().span.start);
     }
 
     fn is(&self, spelling: &str) -> bool {

@@ -22,6 +22,9 @@ pub struct Tree {
     pub functions: Vec<Function>,
     pub states: Vec<Name>,
     pub handlers: Vec<Handler>,
+    /// The bytes at which those tokens start that belong close to the one before, where only the grammar can tell: the
+    /// bracket of a call, what a `-` negates, and the `<` and `>` of a type.
+    pub attached: Vec<usize>,
 }
 
 /// Whose a variable is, and how long it lasts.
@@ -47,6 +50,7 @@ pub struct Binding {
     pub name: Name,
     pub ty: Option<TypeName>,
     pub value: Option<Expr>,
+    pub span: Span,
 }
 
 #[derive(Debug)]
@@ -217,6 +221,13 @@ pub struct Call {
     pub receiver: Option<Expr>,
     pub name: Name,
     pub arguments: Vec<(Option<Name>, Expr)>,
+}
+
+impl Call {
+    /// The names that its arguments are given by.
+    pub fn labels(&self) -> impl Iterator<Item = &Name> {
+        self.arguments.iter().filter_map(|(name, _)| name.as_ref())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
