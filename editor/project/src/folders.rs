@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::document::{Document, File, Material, ProjectFile, Script, Source};
-use crate::ron::{self, Format};
+use crate::ron::{self, Format, Node, Reader};
 use crate::{Catalog, Problem};
 
 /// Runs `$body` with `$files` as each folder of a document. The compiler points here when one is added.
@@ -40,6 +40,9 @@ pub trait Stored: Default + PartialEq + 'static {
 
     fn parse(path: &str, text: String, catalog: &Catalog) -> File<Self>;
     fn print(path: &str, file: &File<Self>, catalog: &Catalog) -> Result<Arc<Source>, Problem>;
+
+    /// Reads a tree only for what `reader` notes on the way. What is not RON has nothing to note.
+    fn go_through(_reader: &mut Reader, _root: &Node) {}
 }
 
 impl<T: Format + 'static> Stored for T {
@@ -53,6 +56,10 @@ impl<T: Format + 'static> Stored for T {
 
     fn print(path: &str, file: &File<Self>, catalog: &Catalog) -> Result<Arc<Source>, Problem> {
         ron::write(path, file, catalog)
+    }
+
+    fn go_through(reader: &mut Reader, root: &Node) {
+        T::read(reader, root);
     }
 }
 
@@ -164,6 +171,19 @@ impl Document {
         each_folder!(self, |files| if let Some(name) = name_in(files, path) {
             files.insert(name.to_owned(), Stored::parse(path, text.clone(), catalog));
         });
+    }
+
+    /// Takes `reader` through a tree as through the kind of file that its path is.
+    pub(crate) fn go_through(&self, reader: &mut Reader, root: &Node) {
+        fn of<T: Stored>(files: &Folder<T>, reader: &mut Reader, root: &Node) {
+            if name_in(files, reader.file).is_some() {
+                T::go_through(reader, root);
+            }
+        }
+        if reader.file == ProjectFile::PATH {
+            ProjectFile::go_through(reader, root);
+        }
+        each_folder!(self, |files| of(files, reader, root));
     }
 
     /// The files of which some text could not be understood.

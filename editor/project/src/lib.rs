@@ -29,6 +29,7 @@ mod project;
 mod references;
 pub mod ron;
 pub mod script;
+pub mod services;
 mod sheets;
 pub mod strings;
 mod template;

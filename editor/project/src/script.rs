@@ -4,8 +4,11 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub use tickloft_script::{Compiled, Completion, Completions, Highlight, Mention, Setting, highlight};
-use tickloft_script::{Context, Diagnostic, Source, Surroundings};
+pub use tickloft_script::{
+    CallHelp, Compiled, Completion, Completions, Heading, Highlight, Mention, Setting, SymbolKind, highlight,
+    keywords, type_names,
+};
+use tickloft_script::{Context, Diagnostic, Source, Surroundings, Symbols};
 use tickloft_shared::game::{Settings, ValueSpec};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::Value;
@@ -50,6 +53,8 @@ struct Compilation {
     /// The CSV files that it asked for, and how each stood just before.
     sheets: Vec<(String, Option<Stamp>)>,
     compiled: Arc<Compiled>,
+    /// Made when an editor first asks.
+    symbols: Option<Arc<Symbols>>,
 }
 
 fn stamp(project: &Project, written: &str) -> Option<Stamp> {
@@ -74,6 +79,13 @@ impl Inputs {
     }
 
     fn compile(self, project: &Project) -> Compilation {
+        let (compiled, sheets) =
+            self.run(project, |context| Arc::new(tickloft_script::compile(sources(&self.scripts), context)));
+        Compilation { inputs: self, sheets, compiled, symbols: None }
+    }
+
+    /// Runs the compiler or a part of it. Gives also the CSV files that it asked for, and how each stood.
+    fn run<T>(&self, project: &Project, pass: impl FnOnce(Context) -> T) -> (T, Vec<(String, Option<Stamp>)>) {
         let asked = RefCell::new(Vec::new());
         let sheets = |path: &str, columns: &[&str]| {
             asked.borrow_mut().push((path.to_owned(), stamp(project, path)));
@@ -90,8 +102,7 @@ impl Inputs {
             sheets: &sheets,
             dt: 1.0 / rate,
         };
-        let compiled = Arc::new(tickloft_script::compile(sources(&self.scripts), context));
-        Compilation { inputs: self, sheets: asked.take(), compiled }
+        (pass(context), asked.take())
     }
 }
 
@@ -108,6 +119,22 @@ impl Project {
         }
         let compilation = inputs.compile(self);
         last().insert(compilation).compiled.clone()
+    }
+
+    /// What each name in its scripts stands for. It is kept for as long as [`Self::scripts`] is.
+    pub(crate) fn symbols(&self) -> Arc<Symbols> {
+        let compiled = self.scripts();
+        let last = || self.compiled.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_current = |last: &&mut Compilation| Arc::ptr_eq(&last.compiled, &compiled);
+        if let Some(symbols) = last().as_mut().filter(is_current).and_then(|last| last.symbols.clone()) {
+            return symbols;
+        }
+        let index = |context: Context| Arc::new(Symbols::of(sources(&self.doc.scripts), context));
+        let (symbols, _) = Inputs::of(self).run(self, index);
+        if let Some(last) = last().as_mut().filter(is_current) {
+            last.symbols = Some(symbols.clone());
+        }
+        symbols
     }
 }
 
@@ -151,6 +178,24 @@ pub fn completions(
     offset: usize,
     known: &dyn Fn(RefKind) -> Vec<String>,
 ) -> Completions {
+    with_surroundings(project, |all| tickloft_script::completions(all, script, text, offset, known))
+}
+
+/// The signatures of the call that is open at the byte `offset` of `text`, which stands in for the saved `script`.
+pub fn signature_help(project: &Project, script: &str, text: &str, offset: usize) -> Vec<CallHelp> {
+    with_surroundings(project, |all| tickloft_script::signature_help(all, script, text, offset))
+}
+
+/// A script's text, laid out in the one style, or its first mistake of syntax, as a problem of the file at `path`.
+pub fn format(path: &str, text: &str) -> Result<String, Box<Problem>> {
+    tickloft_script::format(path, text).map_err(|diagnostic| {
+        let mut problem = problem_in(text, &diagnostic);
+        path.clone_into(&mut problem.file);
+        problem.into()
+    })
+}
+
+fn with_surroundings<T>(project: &Project, ask: impl FnOnce(&Surroundings) -> T) -> T {
     let widgets = project.doc.screens.values().flat_map(|screen| screen.flattened());
     let surroundings = Surroundings {
         scripts: sources(&project.doc.scripts).collect(),
@@ -158,7 +203,7 @@ pub fn completions(
         values: project.doc.project.declared("values"),
         fields: &project.fields(),
     };
-    tickloft_script::completions(&surroundings, script, text, offset, known)
+    ask(&surroundings)
 }
 
 /// The path and the text of the script, or of the table's CSV file, that has a mention.

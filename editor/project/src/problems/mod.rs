@@ -98,6 +98,15 @@ impl Problem {
         self.excerpt.as_ref().map(|(_, marked)| marked.clone())
     }
 
+    /// The bytes that are at fault, given the bytes of its line in `text`. Without an excerpt, that is all of the line.
+    pub fn span_in(&self, text: &str, line: Range<usize>) -> Range<usize> {
+        let marked = self.excerpt.as_ref().and_then(|(excerpt, marked)| {
+            let start = line.start + text[line.clone()].find(excerpt.as_str())?;
+            Some(start + marked.start..start + marked.end)
+        });
+        marked.unwrap_or(line)
+    }
+
     /// The message and the help, in one line.
     pub fn summary(&self) -> String {
         self.help.as_ref().map_or(self.message.clone(), |help| format!("{}; {help}", self.message))

@@ -214,6 +214,18 @@ impl Project {
         uses
     }
 
+    /// Every name of a kind that its files refer to.
+    pub(crate) fn named(&self, kind: RefKind) -> std::collections::BTreeSet<String> {
+        let scripts = self.scripts();
+        let in_scripts = scripts.mentions().iter().filter(|it| it.kind == kind).map(|it| it.name.clone());
+        let mut names = std::collections::BTreeSet::from_iter(in_scripts);
+        walk::walk(self, &mut |_, own, name| {
+            names.extend((own == kind).then(|| name.to_owned()));
+            None
+        });
+        names
+    }
+
     fn uses_in_game(&self, assets: &[Asset]) -> Vec<Use> {
         let mut sought = assets.to_vec();
         for asset in assets.iter().filter(|asset| asset.kind == AssetKind::StringTable) {

@@ -117,16 +117,31 @@ impl Project {
             AssetKind::Atlas | AssetKind::Font | AssetKind::StringTable | AssetKind::Recording => {}
         }
         self.rename_in_placeholders(&mut doc, asset, new);
-        for recording in self.rewritten_recordings(asset, new) {
-            self.write_data(&mut doc, &recording.path, Some(recording.bytes.into()));
-        }
+        self.rename_in_recordings(&mut doc, asset, new);
         let mut renamed = self.clone();
         renamed.doc = doc;
         match renamed.script_error() {
             Some(problem) => {
                 Err(format!("A script cannot use this name. {}: {}.", problem.file, problem.message))
             }
+            // Only a value's name stands among a script's own, which can hide it.
+            None if asset.kind == AssetKind::Ref(RefKind::Value) => self.means_the_same(renamed),
             None => Ok(renamed.doc),
+        }
+    }
+
+    /// The document of `renamed`, unless a name in one of its scripts stands for something else than it does here.
+    pub(crate) fn means_the_same(&self, renamed: Self) -> Result<Document, String> {
+        let (before, after) = (self.symbols(), renamed.symbols());
+        let Some((path, span)) = before.first_difference(&after) else { return Ok(renamed.doc) };
+        let script = Asset::at(path).and_then(|script| self.doc.scripts.get(&script.name));
+        let line = script.map(|script| format!(":{}", script.text[..span.start].matches('\n').count() + 1));
+        Err(format!("With this name, {path}{} would mean something else.", line.unwrap_or_default()))
+    }
+
+    pub(crate) fn rename_in_recordings(&self, doc: &mut Document, asset: &Asset, new: &str) {
+        for recording in self.rewritten_recordings(asset, new) {
+            self.write_data(doc, &recording.path, Some(recording.bytes.into()));
         }
     }
 

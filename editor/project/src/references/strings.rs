@@ -8,7 +8,7 @@ use crate::strings::tables::{self, Header};
 
 impl Project {
     /// The path of each string table.
-    pub(super) fn string_files(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn string_files(&self) -> impl Iterator<Item = String> {
         self.assets()
             .into_iter()
             .filter(|(_, asset)| asset.kind == AssetKind::StringTable)
@@ -16,7 +16,7 @@ impl Project {
     }
 
     /// With their `@`. A table that cannot be read has none.
-    pub(super) fn keys_in(&self, path: &str) -> Vec<String> {
+    pub(crate) fn keys_in(&self, path: &str) -> Vec<String> {
         match gettext::is_catalogue(path) {
             true => {
                 self.catalogue(path).iter().flat_map(Catalogue::keys).map(|key| format!("@{key}")).collect()
@@ -48,7 +48,7 @@ impl Project {
     }
 
     /// The lines of a table on which a text that names one of `assets` starts, each with its number.
-    pub(super) fn lines_naming(&self, path: &str, assets: &[Asset]) -> Vec<(u32, String)> {
+    pub(crate) fn lines_naming(&self, path: &str, assets: &[Asset]) -> Vec<(u32, String)> {
         let names =
             |text: &str| text.contains('{') && assets.iter().any(|it| !placeholders(text, it).is_empty());
         let text = tables::text(self, path).unwrap_or_default();
@@ -66,7 +66,7 @@ impl Project {
         numbers.into_iter().map(|number| (number, line(number))).collect()
     }
 
-    pub(super) fn rename_in_placeholders(&self, doc: &mut Document, old: &Asset, new: &str) {
+    pub(crate) fn rename_in_placeholders(&self, doc: &mut Document, old: &Asset, new: &str) {
         let sought = std::slice::from_ref(old);
         for path in self.string_files().filter(|path| !self.lines_naming(path, sought).is_empty()) {
             let text = tables::text(self, &path).unwrap_or_default();

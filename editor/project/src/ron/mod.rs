@@ -4,6 +4,7 @@ mod checksum;
 mod entities;
 mod formats;
 mod layout;
+pub(crate) mod lenient;
 mod merge;
 mod migrations;
 mod node;
@@ -15,16 +16,18 @@ mod screens;
 mod scripts;
 mod syntax_errors;
 mod tile_rows;
+pub(crate) mod watch;
 
 use std::sync::Arc;
 
 use layout::{Block, Breaks, Layout};
 pub use merge::{Merged, merge};
 pub use migrations::FORMAT_VERSION;
-pub(crate) use node::Node;
 use node::parse;
+pub(crate) use node::{Item, Node, NodeKind, Shape};
 use patch::Patcher;
-use reader::Reader;
+pub(crate) use reader::Reader;
+use tickloft_shared::schema::{Type, Value};
 
 use crate::document::{File, Source};
 use crate::{Catalog, Problem};
@@ -47,7 +50,7 @@ pub trait Format: Default + PartialEq {
 
 /// Reads as much of `text` as can be understood.
 pub fn read<T: Format>(path: &str, text: String, catalog: &Catalog) -> File<T> {
-    match migrations::upgrade(path, text) {
+    match migrations::upgrade(path, text.clone()) {
         Ok((text, root)) => {
             let mut reader = Reader::new(path, &text, catalog);
             let value = T::read(&mut reader, &root);
@@ -56,9 +59,14 @@ pub fn read<T: Format>(path: &str, text: String, catalog: &Catalog) -> File<T> {
             File::read(value, Source { text, problems, lines, outline, ..Source::default() })
         }
         Err(migrations::Refusal { problem, is_newer }) => {
-            File::read(T::default(), Source { newer: is_newer, ..Source::unreadable(*problem) })
+            File::read(T::default(), Source { text, newer: is_newer, ..Source::unreadable(*problem) })
         }
     }
+}
+
+/// A value as a file would have it, in one line.
+pub(crate) fn written(value: &Value, ty: &Type) -> String {
+    Layout::of(value, ty).print("", None, "\n")
 }
 
 pub(crate) fn unreadable<T: Default>(problem: Problem) -> File<T> {

@@ -197,7 +197,7 @@ fn convert(expr: Expr, text: &str) -> Node {
     Node { span, line, kind }
 }
 
-fn parse_number(raw: &str) -> Option<f64> {
+pub(super) fn parse_number(raw: &str) -> Option<f64> {
     let digits = raw.replace('_', "");
     let digits = ["f32", "f64"]
         .iter()

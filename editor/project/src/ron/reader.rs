@@ -9,6 +9,7 @@ use tickloft_shared::hints::{closest, expected, suggest};
 use tickloft_shared::schema::{DescribedRecord, Fields, Record, Type, Value};
 
 use super::node::{Item, Node, NodeKind, Shape};
+use super::watch::{Expected, Watch};
 use crate::document::from_value;
 use crate::{Catalog, Problem, values};
 
@@ -21,6 +22,8 @@ pub struct Reader<'a> {
     pub catalog: &'a Catalog,
     pub problems: Vec<Problem>,
     pub lines: HashMap<String, u32>,
+    /// It is filled in only for an editor.
+    pub(crate) watch: Option<Watch>,
     /// Whether values are on their way into a Rust type, which has no room for a missing or unfit one.
     /// Otherwise [`Value::None`] stands for what was reported, so that later items keep their places.
     typed: bool,
@@ -28,7 +31,7 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(file: &'a str, text: &'a str, catalog: &'a Catalog) -> Self {
-        Self { file, text, catalog, problems: Vec::new(), lines: HashMap::new(), typed: false }
+        Self { file, text, catalog, problems: Vec::new(), lines: HashMap::new(), watch: None, typed: false }
     }
 
     pub fn report(&mut self, node: &Node, message: String, help: impl Into<Option<String>>) {
@@ -81,6 +84,9 @@ impl<'a> Reader<'a> {
 
     /// Reads a struct's fields. The caller reads those named in `others`.
     pub fn fields(&mut self, node: &Node, record: &Record, what: &str, others: &[&'static str]) -> Fields {
+        if let Some(watch) = &mut self.watch {
+            watch.structs.insert(node.span.start, Expected::new(record, others));
+        }
         let mut fields = Fields::default();
         let Some(group) = node.group(Shape::Struct) else {
             let example = record.fields.first().map_or(String::new(), |field| format!("{}: …", field.name));
@@ -129,6 +135,9 @@ impl<'a> Reader<'a> {
     }
 
     pub fn value(&mut self, node: &Node, ty: &Type) -> Value {
+        if let Some(watch) = &mut self.watch {
+            watch.types.entry(node.span.start).or_insert(*ty);
+        }
         match (ty, &node.kind) {
             (Type::Optional(_), NodeKind::None) => Value::None,
             (Type::Optional(inner), _) => self.value(node, inner),

@@ -246,7 +246,7 @@ impl<'a> Checker<'a> {
         Some(Declared { ty, start: Known::Parts(cells.into()), variable: None })
     }
 
-    fn structure(&mut self, declared: &'a tree::Struct) -> Option<Declared> {
+    fn structure(&mut self, declared: &tree::Struct) -> Option<Declared> {
         self.distinct(declared.fields.iter().map(|field| &field.name));
         let saved_ids =
             declared.fields.iter().zip(&declared.was).map(|(field, was)| was.as_ref().unwrap_or(&field.name));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::events::Event;
-use crate::flaw::{Listing, Span};
+use crate::flaw::Span;
 use crate::syntax::lexer::{Token, TokenKind, tokens};
 use crate::syntax::parse;
 use crate::syntax::tree::{Binding, Name, Storage, Tree};
@@ -51,7 +51,7 @@ pub struct Heading {
 
 /// A script's declarations, in the order of its text.
 pub fn outline(text: &str) -> Vec<Heading> {
-    Declarations::new(&Listing::new("", text)).of(&parse(text, &mut Vec::new()))
+    Declarations::new(text).of(&parse(text, &mut Vec::new()))
 }
 
 pub(super) struct Declarations<'a> {
@@ -60,8 +60,7 @@ pub(super) struct Declarations<'a> {
 }
 
 impl<'a> Declarations<'a> {
-    pub fn new(listing: &'a Listing) -> Self {
-        let text = listing.text.as_str();
+    pub fn new(text: &'a str) -> Self {
         Self { text, tokens: tokens(text, Span::new(0, text.len()), &mut Vec::new()) }
     }
 

@@ -143,7 +143,7 @@ impl Index<'_> {
         if unit.listing.sheet.is_some() {
             return;
         }
-        let declarations = Declarations::new(&unit.listing);
+        let declarations = Declarations::new(&unit.listing.text);
         declarations.of(&unit.tree).into_iter().for_each(|heading| _ = self.declare(file, heading));
         let is_own = |it: &&Reference| {
             it.file == file && matches!(it.meaning, Meaning::Declared(own, span) if (own, span) == (file, it.span))
