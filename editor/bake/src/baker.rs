@@ -11,6 +11,7 @@ use tickloft_shared::ids::RefKind;
 use tickloft_shared::pack::{DebugMap, Header, Pack, Section, SectionKind, polygons_of};
 
 use crate::art::{self, Images};
+use crate::art_names::ArtNames;
 use crate::cache::{Cache, Progress};
 use crate::check::{self, Checked};
 use crate::lower::{Frames, Keep, Lowering, Tables, split_polygons};
@@ -80,6 +81,11 @@ impl Baker {
     /// Every problem of the document as it is now, by file and line.
     pub fn check(&mut self, project: &Project) -> Vec<Problem> {
         self.run(project, |_, checked| (checked.problems, CHECKING))
+    }
+
+    /// As [`Self::check`], with the frames and the clips that the project's art has.
+    pub fn survey(&mut self, project: &Project) -> (Vec<Problem>, ArtNames) {
+        self.run(project, |_, checked| ((checked.problems, ArtNames::of(&checked.library)), CHECKING))
     }
 
     /// Checks and bakes the document as it is now. If it has an error, the result is all of its problems.

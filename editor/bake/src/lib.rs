@@ -3,6 +3,7 @@
 //! This crate is internal to Tickloft, and may change in any release.
 
 pub mod art;
+mod art_names;
 mod baker;
 pub mod cache;
 mod check;
@@ -18,6 +19,7 @@ pub mod sounds;
 mod strings;
 
 pub use art::{SheetImage, natural_order};
+pub use art_names::ArtNames;
 pub use baker::{Baked, Baker, Work};
 pub use lower::Keep;
 pub use plan::pools::{BudgetRow, BudgetSource, PoolKind};

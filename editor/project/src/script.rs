@@ -85,7 +85,11 @@ impl Inputs {
     }
 
     /// Runs the compiler or a part of it. Gives also the CSV files that it asked for, and how each stood.
-    fn run<T>(&self, project: &Project, pass: impl FnOnce(Context) -> T) -> (T, Vec<(String, Option<Stamp>)>) {
+    fn run<T>(
+        &self,
+        project: &Project,
+        pass: impl FnOnce(Context) -> T,
+    ) -> (T, Vec<(String, Option<Stamp>)>) {
         let asked = RefCell::new(Vec::new());
         let sheets = |path: &str, columns: &[&str]| {
             asked.borrow_mut().push((path.to_owned(), stamp(project, path)));

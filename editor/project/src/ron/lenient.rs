@@ -67,7 +67,10 @@ fn token(rest: &str, first: char) -> (Option<Kind>, usize) {
         (Some(Kind::Text), quoted(rest))
     } else if let Some(hashes) = raw.filter(|hashes| rest[1 + hashes..].starts_with('"')) {
         let (opening, closing) = (hashes + 2, format!("\"{}", &rest[1..=hashes]));
-        (Some(Kind::Text), rest[opening..].find(&closing).map_or(rest.len(), |at| opening + at + closing.len()))
+        (
+            Some(Kind::Text),
+            rest[opening..].find(&closing).map_or(rest.len(), |at| opening + at + closing.len()),
+        )
     } else if first.is_ascii_digit() || "+-.".contains(first) {
         (Some(Kind::Number), until(&|letter| !is_word_part(letter) && !"+-.".contains(letter)))
     } else if is_word_part(first) {
@@ -125,7 +128,8 @@ impl Parser<'_> {
     }
 
     fn opens(&self, brackets: &str) -> bool {
-        matches!(self.ahead(0), Some(Kind::Sign(sign)) if brackets.contains(sign)) && self.closers.len() < DEEPEST
+        matches!(self.ahead(0), Some(Kind::Sign(sign)) if brackets.contains(sign))
+            && self.closers.len() < DEEPEST
     }
 
     /// `None`, with nothing read, where no value starts.
@@ -159,7 +163,10 @@ impl Parser<'_> {
         };
         self.closers.push(closer);
         let mut items = Vec::new();
-        while self.ahead(0).is_some_and(|kind| !matches!(kind, Kind::Sign(sign) if self.closers.contains(&sign))) {
+        while self
+            .ahead(0)
+            .is_some_and(|kind| !matches!(kind, Kind::Sign(sign) if self.closers.contains(&sign)))
+        {
             match self.item() {
                 Some(item) => items.push(item),
                 None => self.at += 1,
@@ -168,7 +175,8 @@ impl Parser<'_> {
         self.closers.pop();
         let inside = opening.end..self.tokens.get(self.at).map_or(self.text.len(), |(_, span)| span.start);
         let end = if self.ahead(0) == Some(Kind::Sign(closer)) { self.advance().end } else { inside.end };
-        let (start, name) = (name.as_ref().unwrap_or(&opening).start, name.map(|span| self.text[span].to_owned()));
+        let (start, name) =
+            (name.as_ref().unwrap_or(&opening).start, name.map(|span| self.text[span].to_owned()));
         if name.as_deref() == Some("Some") && items.len() == 1 {
             return items.remove(0).node;
         }
@@ -189,6 +197,12 @@ impl Parser<'_> {
         let (head, colon) = (self.advance(), self.advance());
         let value = if self.is_at_key() { None } else { self.value() };
         let missing = || node(colon.end..colon.end, NodeKind::Other);
-        Some(Item { key: decoded(self.text, &head), head, line: 0, node: value.unwrap_or_else(missing), comma: None })
+        Some(Item {
+            key: decoded(self.text, &head),
+            head,
+            line: 0,
+            node: value.unwrap_or_else(missing),
+            comma: None,
+        })
     }
 }

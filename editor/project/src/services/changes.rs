@@ -26,7 +26,9 @@ pub fn changes(old: &str, new: &str) -> Vec<(Range<usize>, String)> {
         let (tag, from, to) = step.as_tag_tuple();
         let (from, to) = (&old_lines[from], &new_lines[to]);
         let pairs = match from.len() == to.len() {
-            true => Vec::from_iter(from.iter().zip(to).map(|(from, to)| ((*from).to_owned(), (*to).to_owned()))),
+            true => {
+                Vec::from_iter(from.iter().zip(to).map(|(from, to)| ((*from).to_owned(), (*to).to_owned())))
+            }
             false => vec![(from.concat(), to.concat())],
         };
         for (from, to) in pairs {
@@ -45,7 +47,9 @@ fn common_ends(a: &str, b: &str) -> (usize, usize) {
     let shared = |pairs: &mut dyn Iterator<Item = (char, char)>| -> usize {
         pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
     };
-    let head = a[..shared(&mut a.chars().zip(b.chars()))].trim_end_matches(|it| is_word_part(it) || it == '\r').len();
+    let head = a[..shared(&mut a.chars().zip(b.chars()))]
+        .trim_end_matches(|it| is_word_part(it) || it == '\r')
+        .len();
     let tail = &a[a.len() - shared(&mut a[head..].chars().rev().zip(b[head..].chars().rev()))..];
     let splits_line_end = [a, b].iter().any(|text| text[..text.len() - tail.len()].ends_with('\r'));
     let tail = tail.strip_prefix('\n').filter(|_| splits_line_end).unwrap_or(tail);
@@ -70,7 +74,11 @@ pub fn file_changes(project: &Project, doc: Document) -> Result<Vec<FileChange>,
         let edits = match (project.text(&path), edited.text(moves_to.as_ref().unwrap_or(&path))) {
             (Some(old), Some(new)) => changes(&old, &new),
             _ if moves_to.is_some() => Vec::new(),
-            _ => return Err(format!("{path} has this name and is no text, so rename it in Tickloft's editor.")),
+            _ => {
+                return Err(format!(
+                    "{path} has this name and is no text, so rename it in Tickloft's editor."
+                ));
+            }
         };
         Ok(FileChange { path, edits, moves_to })
     });

@@ -30,22 +30,32 @@ pub fn colours(project: &Project, path: &str) -> Vec<(Range<usize>, Colour)> {
     } else if script_at(path).is_some() {
         parts = highlight(&text);
     }
-    let mut all = BTreeMap::from_iter(parts.into_iter().map(|(span, it)| (span.start, (span.end, Colour::Written(it)))));
+    let mut all = BTreeMap::from_iter(
+        parts.into_iter().map(|(span, it)| (span.start, (span.end, Colour::Written(it)))),
+    );
     for name in names.in_file(path, &text) {
-        let (kind, is_engines) = match (names.symbol(&name.target).map(|at| &names.symbols.all[at]), &name.target) {
-            (Some(symbol), _) => (symbol.kind, symbol.declared.is_none()),
-            (_, Target::Asset(asset)) if asset.kind == AssetKind::Ref(RefKind::Value) => (SymbolKind::Shared, false),
-            _ => continue,
-        };
+        let (kind, is_engines) =
+            match (names.symbol(&name.target).map(|at| &names.symbols.all[at]), &name.target) {
+                (Some(symbol), _) => (symbol.kind, symbol.declared.is_none()),
+                (_, Target::Asset(asset)) if asset.kind == AssetKind::Ref(RefKind::Value) => {
+                    (SymbolKind::Shared, false)
+                }
+                _ => continue,
+            };
         // A name in a text's braces cuts that text in two.
-        if let Some((&start, &(end, colour))) = all.range(..=name.span.start).next_back().filter(|it| it.1.0 > name.span.start) {
+        if let Some((&start, &(end, colour))) =
+            all.range(..=name.span.start).next_back().filter(|it| it.1.0 > name.span.start)
+        {
             all.insert(start, (name.span.start, colour));
             all.extend((end > name.span.end).then_some((name.span.end, (end, colour))));
         }
         let colour = Colour::Symbol { kind, declares: name.declares, is_engines };
         all.insert(name.span.start, (name.span.end, colour));
     }
-    all.into_iter().map(|(start, (end, colour))| (start..end, colour)).filter(|(span, _)| !span.is_empty()).collect()
+    all.into_iter()
+        .map(|(start, (end, colour))| (start..end, colour))
+        .filter(|(span, _)| !span.is_empty())
+        .collect()
 }
 
 fn of_node(node: &Node, parts: &mut Vec<(Range<usize>, Highlight)>) {
@@ -73,10 +83,16 @@ fn headings(item: &Item, is_top: bool) -> Vec<Heading> {
     let (node, whole) = (&item.node, item.head.start..item.node.span.end);
     let parts = items(node).iter().flat_map(|item| headings(item, false)).collect();
     let named = ["name", "prefab", "id"].into_iter().filter_map(|key| node.field(key));
-    let named = named.filter_map(|it| Some((text_of(it).filter(|name| !name.trim().is_empty())?, it.span.clone()))).next();
+    let named = named
+        .filter_map(|it| Some((text_of(it).filter(|name| !name.trim().is_empty())?, it.span.clone())))
+        .next();
     let (name, span, kind) = match (word(node), named) {
-        _ if is_top && !item.key.trim().is_empty() => (item.key.as_str(), item.head.clone(), SymbolKind::Field),
-        (Some((name, span)), _) if item.key.is_empty() && span != whole => (name, span, SymbolKind::Component),
+        _ if is_top && !item.key.trim().is_empty() => {
+            (item.key.as_str(), item.head.clone(), SymbolKind::Field)
+        }
+        (Some((name, span)), _) if item.key.is_empty() && span != whole => {
+            (name, span, SymbolKind::Component)
+        }
         (None, Some((name, span))) if item.key.is_empty() => (name, span, SymbolKind::Struct),
         _ => return parts,
     };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tickloft_script::{Completion, Symbol, SymbolKind, highlight, Highlight};
+use tickloft_script::{Completion, Highlight, Symbol, SymbolKind, highlight};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::Type;
 
@@ -68,9 +68,11 @@ impl Names<'_> {
             (Some(symbol), _) | (_, &Target::Symbol(symbol)) => &self.symbols.all[symbol],
             (None, Target::Asset(asset)) => return self.describe_asset(asset),
         };
-        let component = self.project.catalog().component(&symbol.name).filter(|_| symbol.kind == SymbolKind::Component);
+        let component =
+            self.project.catalog().component(&symbol.name).filter(|_| symbol.kind == SymbolKind::Component);
         let doc = component.map_or(symbol.doc.clone(), |component| prose(component.record.doc));
-        let elsewhere = symbol.declared.as_ref().filter(|it| it.path != path).map(|it| format!("In `{}`.", it.path));
+        let elsewhere =
+            symbol.declared.as_ref().filter(|it| it.path != path).map(|it| format!("In `{}`.", it.path));
         Completion::new(&symbol.name, &symbol.detail, &format!("{doc}\n\n{}", elsewhere.unwrap_or_default()))
     }
 
@@ -84,7 +86,8 @@ impl Names<'_> {
                     true => opening_comment(text.lines()),
                     false => opening_comment(above.into_iter().rev()).into_iter().rev().collect(),
                 };
-                let line = (!place.excerpt.is_empty()).then(|| format!("`{}`", place.excerpt.trim_end_matches(',')));
+                let line =
+                    (!place.excerpt.is_empty()).then(|| format!("`{}`", place.excerpt.trim_end_matches(',')));
                 let parts = [comment.join(" "), line.unwrap_or_default(), format!("In `{}`.", place.file)];
                 Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n\n")
             }

@@ -80,7 +80,8 @@ impl<'a> Guide<'a> {
     }
 
     fn visit_below(&self, owner: &Node, up: Option<&Spot>, only: Option<usize>, each: &mut dyn FnMut(&Spot)) {
-        let is_wanted = |item: &&Item| only.is_none_or(|at| touches(&(item.head.start..item.node.span.end), at));
+        let is_wanted =
+            |item: &&Item| only.is_none_or(|at| touches(&(item.head.start..item.node.span.end), at));
         for item in items(owner).iter().filter(is_wanted) {
             let mut spot = Spot { item, owner, up, ty: None, is_optional: false };
             (spot.ty, spot.is_optional) = match self.type_of(&spot) {
@@ -93,8 +94,13 @@ impl<'a> Guide<'a> {
     }
 
     fn type_of(&self, spot: &Spot) -> Option<Type> {
-        let is_head = || self.expected(spot).is_some_and(|it| matches!(it.record, "EntityHead" | "PrefabHead"));
-        match (spot.up.and_then(|up| up.ty), spot.item.key.as_str(), self.watch.types.get(&spot.item.node.span.start)) {
+        let is_head =
+            || self.expected(spot).is_some_and(|it| matches!(it.record, "EntityHead" | "PrefabHead"));
+        match (
+            spot.up.and_then(|up| up.ty),
+            spot.item.key.as_str(),
+            self.watch.types.get(&spot.item.node.span.start),
+        ) {
             (Some(Type::Set(kind)), ..) => Some(Type::Ref(kind)),
             (Some(Type::List(inner)), ..) => Some(*inner),
             // An entity holds these as plain text.
@@ -104,8 +110,11 @@ impl<'a> Guide<'a> {
                 self.fields.described(spot.owner.field("field").and_then(text_of)).map(|(ty, _)| ty)
             }
             (_, key, watched) => {
-                let of_setting = self.settings(spot).into_iter().find(|(_, it)| it.name == key).map(|(_, it)| it.ty);
-                let of_parameter = || self.parameters(spot).iter().find(|it| it.spec.name == key).map(|it| it.spec.kind.ty());
+                let of_setting =
+                    self.settings(spot).into_iter().find(|(_, it)| it.name == key).map(|(_, it)| it.ty);
+                let of_parameter = || {
+                    self.parameters(spot).iter().find(|it| it.spec.name == key).map(|it| it.spec.kind.ty())
+                };
                 of_setting.or(watched.copied()).or_else(of_parameter)
             }
         }
@@ -126,7 +135,8 @@ impl<'a> Guide<'a> {
     /// The settings that can stand beside an item of a `Script` component, each with its script. Where the file does not
     /// tell which script is meant, they are those of every script.
     pub fn settings(&self, spot: &Spot) -> Vec<(&str, &Setting)> {
-        let Some(component) = spot.up.filter(|up| self.component(up).is_some_and(|it| it.name == SCRIPT_COMPONENT))
+        let Some(component) =
+            spot.up.filter(|up| self.component(up).is_some_and(|it| it.name == SCRIPT_COMPONENT))
         else {
             return Vec::new();
         };
@@ -138,7 +148,9 @@ impl<'a> Guide<'a> {
         };
         let meant = spot.owner.field("name").and_then(text_of).or_else(inherited);
         let scripts = doc.scripts.keys().filter(|name| meant.is_none_or(|meant| meant == *name));
-        scripts.flat_map(|name| self.scripts.settings(name).iter().map(move |it| (name.as_str(), it))).collect()
+        scripts
+            .flat_map(|name| self.scripts.settings(name).iter().map(move |it| (name.as_str(), it)))
+            .collect()
     }
 
     /// The parameters that can stand beside an item of a use of a material.

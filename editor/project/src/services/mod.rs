@@ -20,6 +20,6 @@ pub use colours::{Colour, colours, outline};
 pub use describe::{Hover, hover};
 pub use navigate::{asset_at, definitions, uses};
 pub use offers::{completions, known_names};
-pub use rename::{rename, renamable};
+pub use rename::{renamable, rename};
 pub use search::{Query, Search};
 pub use texts::Found;

@@ -49,7 +49,9 @@ impl<'a> Names<'a> {
 
     pub fn is_same(&self, a: &Target, b: &Target) -> bool {
         match (a, b) {
-            (Target::Symbol(a), Target::Symbol(b)) => self.symbols.all[*a].group == self.symbols.all[*b].group,
+            (Target::Symbol(a), Target::Symbol(b)) => {
+                self.symbols.all[*a].group == self.symbols.all[*b].group
+            }
             _ => a == b,
         }
     }
@@ -116,8 +118,11 @@ impl<'a> Names<'a> {
             let span = word_at(text, offset)?;
             let is_it = |symbol: &usize| self.symbols.all[*symbol].name == text[span.clone()];
             let above = self.symbols.in_file(path).iter().filter(|it| it.span.start < span.start).rev();
-            let is_shared = |symbol: &usize| !matches!(self.symbols.all[*symbol].kind, SymbolKind::Local | SymbolKind::Parameter);
-            let symbol = above.map(|it| it.symbol).chain((0..self.symbols.all.len()).filter(is_shared)).find(is_it)?;
+            let is_shared = |symbol: &usize| {
+                !matches!(self.symbols.all[*symbol].kind, SymbolKind::Local | SymbolKind::Parameter)
+            };
+            let symbol =
+                above.map(|it| it.symbol).chain((0..self.symbols.all.len()).filter(is_shared)).find(is_it)?;
             Some(Name { span, target: self.target(symbol), declares: false })
         })
     }
@@ -150,14 +155,23 @@ impl<'a> Names<'a> {
         }
         // A setting that is an array has its members in a list.
         let of_setting = if item.key.is_empty() { spot.up.unwrap_or(spot) } else { spot };
-        for (script, setting) in guide.settings(of_setting).into_iter().filter(|it| it.1.name == of_setting.item.key) {
-            let is_own = |at: &usize| self.symbols.all[*at].declared.as_ref().is_some_and(|it| it.path == Script::path(script));
-            let Some(symbol) = self.declared(&setting.name, &[SymbolKind::Setting]).into_iter().find(is_own) else {
+        for (script, setting) in
+            guide.settings(of_setting).into_iter().filter(|it| it.1.name == of_setting.item.key)
+        {
+            let is_own = |at: &usize| {
+                self.symbols.all[*at].declared.as_ref().is_some_and(|it| it.path == Script::path(script))
+            };
+            let Some(symbol) = self.declared(&setting.name, &[SymbolKind::Setting]).into_iter().find(is_own)
+            else {
                 continue;
             };
             let member = word(&item.node).and_then(|(name, span)| Some((self.part(symbol, name)?, span)));
             let found = (!item.key.is_empty()).then(|| (symbol, item.head.clone())).into_iter().chain(member);
-            names.extend(found.map(|(symbol, span)| Name { span, target: Target::Symbol(symbol), declares: false }));
+            names.extend(found.map(|(symbol, span)| Name {
+                span,
+                target: Target::Symbol(symbol),
+                declares: false,
+            }));
         }
         let Some(name) = text_of(&item.node) else { return };
         let span = within_quotes(text, &item.node.span);
@@ -222,7 +236,8 @@ fn declared_by(path: &str, spot: &Spot, name: &str) -> Option<Asset> {
         "frame" if spot.key_above(2) == Some("sheets") => spot.up?.up,
         _ => None,
     }?;
-    let prefixed = |sheet: &Spot| format!("{}{name}", sheet.owner.field("prefix").and_then(text_of).unwrap_or_default());
+    let prefixed =
+        |sheet: &Spot| format!("{}{name}", sheet.owner.field("prefix").and_then(text_of).unwrap_or_default());
     let (kind, name) = match (path.split('/').next()?, list.item.key.as_str()) {
         (ProjectFile::PATH, setting) if list.up.is_none() => {
             (DECLARED.iter().find(|(_, own)| *own == setting)?.0, name.to_owned())
@@ -243,6 +258,7 @@ pub fn is_word_part(letter: char) -> bool {
 /// The bytes of the word that `offset` touches.
 pub fn word_at(text: &str, offset: usize) -> Option<Range<usize>> {
     let (before, after) = text.split_at_checked(offset)?;
-    let span = before.trim_end_matches(is_word_part).len()..text.len() - after.trim_start_matches(is_word_part).len();
+    let span = before.trim_end_matches(is_word_part).len()
+        ..text.len() - after.trim_start_matches(is_word_part).len();
     (!span.is_empty()).then_some(span)
 }

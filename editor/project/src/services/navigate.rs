@@ -37,7 +37,8 @@ pub fn uses(project: &Project, path: &str, offset: usize) -> Vec<Found> {
         all.extend(rows_of_key(project, asset));
         // String tables and recordings know their uses by the line.
         let by_line = project.uses(std::slice::from_ref(asset)).into_iter();
-        let mut by_line = Vec::from_iter(by_line.filter(|it| it.line > 0 && all.iter().all(|own| own.file != it.file)));
+        let mut by_line =
+            Vec::from_iter(by_line.filter(|it| it.line > 0 && all.iter().all(|own| own.file != it.file)));
         by_line.retain(|it| !Document::holds(&it.file));
         for of_file in by_line.chunk_by(|a, b| a.file == b.file) {
             let is_wanted = |number, _: &str| of_file.iter().any(|it| it.line == number);
@@ -48,7 +49,13 @@ pub fn uses(project: &Project, path: &str, offset: usize) -> Vec<Found> {
 }
 
 /// The first place of `word` on each line of a file that is wanted, by its number from 1 and its text.
-fn on_lines(project: &Project, path: &str, word: &str, declares: bool, is_wanted: impl Fn(u32, &str) -> bool) -> Vec<Found> {
+fn on_lines(
+    project: &Project,
+    path: &str,
+    word: &str,
+    declares: bool,
+    is_wanted: impl Fn(u32, &str) -> bool,
+) -> Vec<Found> {
     let (text, mut end) = (project.text(path).unwrap_or_default(), 0);
     let spans = (1..).zip(text.split_inclusive('\n')).filter_map(|(number, line)| {
         end += line.len();
@@ -60,12 +67,20 @@ fn on_lines(project: &Project, path: &str, word: &str, declares: bool, is_wanted
 
 /// Where the string tables have a key, such as `@title`.
 fn rows_of_key(project: &Project, asset: &Asset) -> Vec<Found> {
-    let Some(key) = asset.name.strip_prefix('@').filter(|_| asset.kind == AssetKind::Ref(RefKind::Text)) else {
+    let Some(key) = asset.name.strip_prefix('@').filter(|_| asset.kind == AssetKind::Ref(RefKind::Text))
+    else {
         return Vec::new();
     };
-    let has_key = |_, line: &str| line.trim_start_matches('\u{feff}').split([',', ';', '\t', '"', '\r', '\n']).any(|cell| cell == key);
+    let has_key = |_, line: &str| {
+        line.trim_start_matches('\u{feff}').split([',', ';', '\t', '"', '\r', '\n']).any(|cell| cell == key)
+    };
     let tables = project.string_files().filter(|path| project.keys_in(path).contains(&asset.name));
-    let first_row = |path: String| on_lines(project, &path, key, true, has_key).into_iter().next().unwrap_or_else(|| Found::start_of(&path));
+    let first_row = |path: String| {
+        on_lines(project, &path, key, true, has_key)
+            .into_iter()
+            .next()
+            .unwrap_or_else(|| Found::start_of(&path))
+    };
     tables.map(first_row).collect()
 }
 
@@ -85,7 +100,11 @@ impl Names<'_> {
                 let mut group = Vec::from_iter(group.filter_map(|it| it.declared.as_ref()));
                 group.sort_by_key(|it| Some(*it) != symbol.and_then(|symbol| all[symbol].declared.as_ref()));
                 let each = group.into_iter().map(|it| {
-                    Found::all(&it.path, &project.text(&it.path).unwrap_or_default(), [(it.span.clone(), true)])
+                    Found::all(
+                        &it.path,
+                        &project.text(&it.path).unwrap_or_default(),
+                        [(it.span.clone(), true)],
+                    )
                 });
                 return each.flatten().collect();
             }
@@ -98,7 +117,8 @@ impl Names<'_> {
             AssetKind::Ref(RefKind::Text) => return rows_of_key(project, asset),
             AssetKind::Ref(kind) if declaring_setting(kind).is_some() => vec![ProjectFile::PATH.to_owned()],
             _ => {
-                let can_declare = |path: &String| path.starts_with("atlases/") || path.starts_with("tilesets/");
+                let can_declare =
+                    |path: &String| path.starts_with("atlases/") || path.starts_with("tilesets/");
                 project.doc.files().into_keys().filter(can_declare).collect()
             }
         };

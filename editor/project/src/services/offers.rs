@@ -70,14 +70,18 @@ fn field(field: &Field) -> Completion {
 /// A component, or one kind of a choice.
 pub(super) fn record(record: &Record) -> Completion {
     let fields = Vec::from_iter(record.fields.iter().map(|field| field.name)).join(", ");
-    let detail = if fields.is_empty() { record.name.to_owned() } else { format!("{}({fields})", record.name) };
+    let detail =
+        if fields.is_empty() { record.name.to_owned() } else { format!("{}({fields})", record.name) };
     Completion::new(record.name, &detail, &prose(record.doc))
 }
 
 /// Every field that the struct round an item can have.
 pub(super) fn fields(guide: &Guide, spot: &Spot) -> Vec<Completion> {
     let Some(expected) = guide.expected(spot) else { return Vec::new() };
-    let settings = guide.settings(spot).into_iter().map(|(_, it)| offer(&it.name, &it.ty, Some(written(&it.default, &it.ty)), &it.doc));
+    let settings = guide
+        .settings(spot)
+        .into_iter()
+        .map(|(_, it)| offer(&it.name, &it.ty, Some(written(&it.default, &it.ty)), &it.doc));
     let parameters = guide.parameters(spot).into_iter().map(|it| {
         let ty = it.spec.kind.ty();
         offer(&it.spec.name, &ty, Some(written(&it.default, &ty)), &it.doc)
@@ -97,7 +101,9 @@ pub fn known_names(project: &Project, kind: RefKind) -> Vec<String> {
         RefKind::Terrain => names = project.doc.terrains(),
         RefKind::Text => names.extend(project.string_files().flat_map(|path| project.keys_in(&path))),
         RefKind::Field => {
-            names.extend(project.fields().all().iter().filter(|it| it.fixed.is_none()).map(|it| it.name.clone()));
+            names.extend(
+                project.fields().all().iter().filter(|it| it.fixed.is_none()).map(|it| it.name.clone()),
+            );
         }
         _ if AssetKind::Ref(kind).is_file() => {
             let own = project.assets().into_iter().filter(|(_, asset)| asset.kind == AssetKind::Ref(kind));
@@ -110,7 +116,12 @@ pub fn known_names(project: &Project, kind: RefKind) -> Vec<String> {
 }
 
 /// What could be typed at the byte `offset` of a file. `known` lists the project's names of a kind.
-pub fn completions(project: &Project, path: &str, offset: usize, known: &dyn Fn(RefKind) -> Vec<String>) -> Completions {
+pub fn completions(
+    project: &Project,
+    path: &str,
+    offset: usize,
+    known: &dyn Fn(RefKind) -> Vec<String>,
+) -> Completions {
     let text = project.text(path).unwrap_or_default();
     let offset = text.floor_char_boundary(offset);
     if let Some(script) = script_at(path) {
@@ -151,13 +162,18 @@ fn missing_fields(guide: &Guide, spot: &Spot) -> Vec<Completion> {
 
 fn names(spot: &Spot, known: &dyn Fn(RefKind) -> Vec<String>, quote: &str) -> Vec<Completion> {
     let Some(Type::Ref(kind)) = spot.ty else { return Vec::new() };
-    known(kind).iter().map(|name| Completion::new(&format!("{quote}{name}{quote}"), kind.noun(), "")).collect()
+    known(kind)
+        .iter()
+        .map(|name| Completion::new(&format!("{quote}{name}{quote}"), kind.noun(), ""))
+        .collect()
 }
 
 fn values(guide: &Guide, spot: &Spot, known: &dyn Fn(RefKind) -> Vec<String>) -> Vec<Completion> {
     let plain = |word: &str| Completion::new(word, "", "");
     let mut all = match spot.ty {
-        _ if spot.is_component() => guide.project.catalog().components().iter().map(|it| record(it.record)).collect(),
+        _ if spot.is_component() => {
+            guide.project.catalog().components().iter().map(|it| record(it.record)).collect()
+        }
         Some(Type::Choice(choice)) => choice.variants.iter().map(record).collect(),
         Some(Type::Bool) => vec![plain("true"), plain("false")],
         _ => names(spot, known, "\""),

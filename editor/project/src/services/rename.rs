@@ -92,14 +92,17 @@ impl Names<'_> {
             return Err("A name is made of letters, digits and _, and does not start with a digit.".into());
         }
         self.refuse_if_broken(project, symbol).map_err(|error| format!("Mend this error first. {error}."))?;
-        let is_in_data = !matches!(symbol.kind, SymbolKind::Local | SymbolKind::Parameter | SymbolKind::Function);
-        let may_use_it = |path: &String| is_in_data && project.text(path).is_none_or(|text| text.contains(&symbol.name));
+        let is_in_data =
+            !matches!(symbol.kind, SymbolKind::Local | SymbolKind::Parameter | SymbolKind::Function);
+        let may_use_it =
+            |path: &String| is_in_data && project.text(path).is_none_or(|text| text.contains(&symbol.name));
         if let Some(path) = project.doc.broken_files().into_iter().find(may_use_it) {
             return Err(format!("{path} has errors in its text, and may use this name. Mend it first."));
         }
         let mut renamed = self.respelled(at, new, false)?;
         let is_usable = |renamed: &Project| {
-            self.refuse_if_broken(renamed, symbol).map_err(|error| format!("This name cannot be used. {error}."))
+            self.refuse_if_broken(renamed, symbol)
+                .map_err(|error| format!("This name cannot be used. {error}."))
         };
         is_usable(&renamed)?;
         let saved = saved_ids(project);
@@ -124,7 +127,9 @@ impl Names<'_> {
             let (own, others): (Vec<_>, Vec<_>) =
                 self.in_file(&path, &text).into_iter().partition(|name| self.is_same(&name.target, &target));
             let spans = BTreeSet::from_iter(own.iter().map(|name| (name.span.start, name.span.end)));
-            if let Some(other) = others.iter().find(|other| spans.contains(&(other.span.start, other.span.end))) {
+            if let Some(other) =
+                others.iter().find(|other| spans.contains(&(other.span.start, other.span.end)))
+            {
                 let line = Found::all(&path, &text, [(other.span.clone(), false)])[0].line;
                 return Err(format!("{path}:{line} may mean this `{}`, or another script's.", symbol.name));
             }
@@ -143,7 +148,9 @@ impl Names<'_> {
     fn compare_names(&self, renamed: &Project, new: &str) -> Result<(), String> {
         let after = Names::new(renamed);
         for (path, text) in renamed.sources_with(new).filter(|(path, _)| is_ron(path)) {
-            let targets = |names: &Names, text: &str| Vec::from_iter(names.in_file(&path, text).into_iter().map(|it| it.target));
+            let targets = |names: &Names, text: &str| {
+                Vec::from_iter(names.in_file(&path, text).into_iter().map(|it| it.target))
+            };
             if targets(self, &self.project.text(&path).unwrap_or_default()) != targets(&after, &text) {
                 return Err(format!("With this name, {path} would mean something else."));
             }
@@ -155,7 +162,10 @@ impl Names<'_> {
     fn follow_in_data(&self, mut renamed: Project, at: usize, new: &str) -> Result<Document, String> {
         let (before, after, symbol) = (self.project.scripts(), renamed.scripts(), &self.symbols.all[at]);
         let mut doc = renamed.doc.clone();
-        let values = before.values().zip(after.values()).filter(|(old, new)| symbol.kind == SymbolKind::Field && old != new);
+        let values = before
+            .values()
+            .zip(after.values())
+            .filter(|(old, new)| symbol.kind == SymbolKind::Field && old != new);
         for (old, new) in values {
             let old = Asset::new(RefKind::Value, old);
             renamed.rename_in_placeholders(&mut doc, &old, new);
@@ -165,8 +175,15 @@ impl Names<'_> {
         let of_entity = [SymbolKind::Variable, SymbolKind::Setting];
         let hole = [Asset::new(RefKind::Value, &symbol.name)];
         let is_shown = |path: &String| !renamed.lines_naming(path, &hole).is_empty();
-        if of_entity.contains(&symbol.kind) && !self.is_value(&symbol.name) && let Some(table) = renamed.string_files().find(is_shown) {
-            if self.declared(&symbol.name, &of_entity).into_iter().any(|it| self.symbols.all[it].group != symbol.group) {
+        if of_entity.contains(&symbol.kind)
+            && !self.is_value(&symbol.name)
+            && let Some(table) = renamed.string_files().find(is_shown)
+        {
+            if self
+                .declared(&symbol.name, &of_entity)
+                .into_iter()
+                .any(|it| self.symbols.all[it].group != symbol.group)
+            {
                 return Err(format!("{table} may mean this `{}`, or another script's.", symbol.name));
             }
             renamed.rename_in_placeholders(&mut doc, &hole[0], new);

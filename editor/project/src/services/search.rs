@@ -35,9 +35,13 @@ impl Search {
             _ if query.matches_case || letter.is_ascii() => regex_lite::escape(&letter.to_string()),
             _ => format!("(?:{letter}|{}|{})", letter.to_lowercase(), letter.to_uppercase()),
         };
-        let pattern: String = if query.is_pattern { query.text.clone() } else { query.text.chars().map(literal).collect() };
+        let pattern: String =
+            if query.is_pattern { query.text.clone() } else { query.text.chars().map(literal).collect() };
         let pattern = RegexBuilder::new(&pattern).case_insensitive(!query.matches_case).build();
-        Ok(Self { query: query.clone(), pattern: pattern.map_err(|why| format!("This is no pattern: {why}."))? })
+        Ok(Self {
+            query: query.clone(),
+            pattern: pattern.map_err(|why| format!("This is no pattern: {why}."))?,
+        })
     }
 
     /// The first [`Self::MOST`] matches: in scripts, and then by file.
@@ -64,12 +68,23 @@ impl Search {
             if edits.is_empty() {
                 continue;
             }
-            project.put_text(&mut doc, &path, spliced(&text, edits.iter().map(|(span, new)| (span.clone(), &**new))));
-            let problems = [&project.doc, &doc].map(|doc| doc.file(&path).and_then(|file| file.read_problems().first()));
+            project.put_text(
+                &mut doc,
+                &path,
+                spliced(&text, edits.iter().map(|(span, new)| (span.clone(), &**new))),
+            );
+            let problems =
+                [&project.doc, &doc].map(|doc| doc.file(&path).and_then(|file| file.read_problems().first()));
             match problems {
-                [Some(_), _] => return Err(format!("{path} has errors in its text. Mend it first, or leave it out.")),
-                [_, Some(new)] => return Err(format!("That would break {path}:{}: {}.", new.line, new.message)),
-                _ if doc.agrees_on(&path, &project.doc) && Document::holds(&path) => doc.copy_file(&path, &project.doc),
+                [Some(_), _] => {
+                    return Err(format!("{path} has errors in its text. Mend it first, or leave it out."));
+                }
+                [_, Some(new)] => {
+                    return Err(format!("That would break {path}:{}: {}.", new.line, new.message));
+                }
+                _ if doc.agrees_on(&path, &project.doc) && Document::holds(&path) => {
+                    doc.copy_file(&path, &project.doc)
+                }
                 _ => count += edits.len(),
             }
         }
@@ -78,22 +93,33 @@ impl Search {
 
     fn filled(&self, with: &str, groups: &Captures) -> String {
         let mut filled = String::new();
-        if self.query.is_pattern { groups.expand(with, &mut filled) } else { filled.push_str(with) }
+        if self.query.is_pattern {
+            groups.expand(with, &mut filled)
+        } else {
+            filled.push_str(with)
+        }
         filled
     }
 
     fn matches<'t>(&'t self, text: &'t str) -> impl Iterator<Item = (Range<usize>, Captures<'t>)> {
         // The library takes far longer over a line than it takes to rule the line out.
-        let needed = Some(self.query.text.to_ascii_lowercase()).filter(|it| !self.query.is_pattern && it.is_ascii());
-        let lines = text.split_inclusive('\n').scan(0, |start, line| Some((std::mem::replace(start, *start + line.len()), line)));
-        let lines = lines.filter(move |(_, line)| needed.as_ref().is_none_or(|it| line.to_ascii_lowercase().contains(it)));
+        let needed =
+            Some(self.query.text.to_ascii_lowercase()).filter(|it| !self.query.is_pattern && it.is_ascii());
+        let lines = text
+            .split_inclusive('\n')
+            .scan(0, |start, line| Some((std::mem::replace(start, *start + line.len()), line)));
+        let lines = lines
+            .filter(move |(_, line)| needed.as_ref().is_none_or(|it| line.to_ascii_lowercase().contains(it)));
         lines.flat_map(move |(start, line)| {
             let unmarked = line.trim_start_matches('\u{feff}');
-            let (start, line) = (start + line.len() - unmarked.len(), unmarked.trim_end_matches(['\r', '\n']));
+            let (start, line) =
+                (start + line.len() - unmarked.len(), unmarked.trim_end_matches(['\r', '\n']));
             self.pattern.captures_iter(line).filter_map(move |groups| {
                 let span = groups.get(0)?.range();
-                let is_whole = !line[..span.start].ends_with(is_word_part) && !line[span.end..].starts_with(is_word_part);
-                (!span.is_empty() && (is_whole || !self.query.whole_words)).then(|| (start + span.start..start + span.end, groups))
+                let is_whole = !line[..span.start].ends_with(is_word_part)
+                    && !line[span.end..].starts_with(is_word_part);
+                (!span.is_empty() && (is_whole || !self.query.whole_words))
+                    .then(|| (start + span.start..start + span.end, groups))
             })
         })
     }

@@ -28,7 +28,11 @@ pub struct Found {
 
 impl Found {
     /// `spans` are in the order of the text, each with whether it declares a name.
-    pub(super) fn all(file: &str, text: &str, spans: impl IntoIterator<Item = (Range<usize>, bool)>) -> Vec<Self> {
+    pub(super) fn all(
+        file: &str,
+        text: &str,
+        spans: impl IntoIterator<Item = (Range<usize>, bool)>,
+    ) -> Vec<Self> {
         /// The bytes that an excerpt has before and after what was found.
         const REACH: (usize, usize) = (48, 160);
         let (mut line, mut start) = (1, text.len() - text.trim_start_matches('\u{feff}').len());
@@ -38,7 +42,8 @@ impl Found {
                 (line, start) = (line + 1, counted + at + 1);
             }
             counted = span.start;
-            let first = text.floor_char_boundary(span.start.saturating_sub(REACH.0)).max(start).min(span.start);
+            let first =
+                text.floor_char_boundary(span.start.saturating_sub(REACH.0)).max(start).min(span.start);
             let before = text[first..span.start].trim_start();
             let rest = text[span.start..text.floor_char_boundary(span.start + REACH.1)].lines().next();
             let excerpt = format!("{before}{}", rest.unwrap_or_default().trim_end_matches('\r'));
@@ -93,7 +98,8 @@ impl Project {
 
     /// Those of [`Self::source_paths`] whose text has `word`, each with that text.
     pub(super) fn sources_with<'p>(&'p self, word: &'p str) -> impl Iterator<Item = (String, String)> + 'p {
-        let texts = self.source_paths().into_iter().filter_map(|path| self.text(&path).map(|text| (path, text)));
+        let texts =
+            self.source_paths().into_iter().filter_map(|path| self.text(&path).map(|text| (path, text)));
         texts.filter(move |(_, text)| text.contains(word))
     }
 }

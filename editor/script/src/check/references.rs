@@ -56,7 +56,8 @@ impl Checker<'_> {
         let (name, ty) = (own.name.clone(), own.ty);
         // `other`, `amount` and `it` have the span of what gives them.
         let is_written = self.written(name.span) == name.text;
-        let meaning = if is_written { Meaning::Declared(self.frame.file, name.span) } else { Meaning::BuiltIn };
+        let meaning =
+            if is_written { Meaning::Declared(self.frame.file, name.span) } else { Meaning::BuiltIn };
         self.refer(&name.text, span, meaning, ty);
     }
 
@@ -65,7 +66,9 @@ impl Checker<'_> {
         let meaning = match item {
             // A value of the project's is a mention.
             None | Some(Item::Value(_)) => return,
-            Some(Item::Variable(file, at)) => declared(file, &self.units[file].tree.variables[at].binding.name),
+            Some(Item::Variable(file, at)) => {
+                declared(file, &self.units[file].tree.variables[at].binding.name)
+            }
             Some(Item::Struct(at)) => declared(self.structs[at].0, &self.structs[at].1.name),
             Some(Item::Type(Ty::Row(at))) => declared(self.tables[at].0, &self.tables[at].1.name),
             Some(Item::Type(ty)) => {
@@ -84,7 +87,12 @@ impl Checker<'_> {
         self.refer(&call.name.text, call.name.span, Meaning::Declared(file, function.name.span), Ty::Nothing);
         for label in call.labels() {
             if let Some(parameter) = function.parameters.iter().find(|it| it.name.text == label.text) {
-                self.refer(&label.text, label.span, Meaning::Declared(file, parameter.name.span), Ty::Nothing);
+                self.refer(
+                    &label.text,
+                    label.span,
+                    Meaning::Declared(file, parameter.name.span),
+                    Ty::Nothing,
+                );
             }
         }
     }

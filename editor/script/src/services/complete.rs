@@ -219,10 +219,7 @@ impl Cursor<'_> {
             (":", _) if !declares => self.values(),
             (":" | "->", _) | ("<", _) if last != "<" || matches!(self.back(2), "list" | "map") => {
                 let own = self.visible().flat_map(Read::types);
-                plain(type_names(), "type")
-                    .into_iter()
-                    .chain(own)
-                    .collect()
+                plain(type_names(), "type").into_iter().chain(own).collect()
             }
             ("scene" | "run" | "save", []) => plain(["var"], "keyword"),
             ("" | "always" | "restart" | "}" | ";", []) => {

@@ -102,7 +102,8 @@ impl<'a> Declarations<'a> {
     /// Where the head that goes on after `name` ends, and where the block after that does, if it has one.
     fn ends(&self, name: Span) -> (usize, usize) {
         let (mut depth, mut head, mut last) = (0usize, None, name.end);
-        for token in self.tokens[self.token_at(name.end)..].iter().filter(|it| it.kind != TokenKind::Comment) {
+        for token in self.tokens[self.token_at(name.end)..].iter().filter(|it| it.kind != TokenKind::Comment)
+        {
             match token.spelling() {
                 "{" if depth == 0 => (head, depth) = (Some(last), 1),
                 _ if depth == 0 && token.starts_line => break,
@@ -156,21 +157,35 @@ impl<'a> Declarations<'a> {
                 Storage::Setting => SymbolKind::Setting,
                 Storage::Scene | Storage::Run | Storage::Save => SymbolKind::Shared,
             };
-            all.push(self.heading(&variable.binding.name, kind, variable.span, variable.span.end, Vec::new()));
+            all.push(self.heading(
+                &variable.binding.name,
+                kind,
+                variable.span,
+                variable.span.end,
+                Vec::new(),
+            ));
         }
         for declared in &tree.enums {
             let member = |name: &Name| Heading {
                 detail: format!("{}.{}", declared.name.text, name.text),
                 ..self.heading(name, SymbolKind::Member, name.span, name.span.end, Vec::new())
             };
-            all.push(self.block(&declared.name, SymbolKind::Enum, declared.members.iter().map(member).collect()));
+            all.push(self.block(
+                &declared.name,
+                SymbolKind::Enum,
+                declared.members.iter().map(member).collect(),
+            ));
         }
         for declared in &tree.structs {
             let fields = self.bindings(&declared.fields, SymbolKind::Field);
             all.push(self.block(&declared.name, SymbolKind::Struct, fields));
         }
         for table in &tree.tables {
-            all.push(self.block(&table.name, SymbolKind::Table, self.bindings(&table.columns, SymbolKind::Column)));
+            all.push(self.block(
+                &table.name,
+                SymbolKind::Table,
+                self.bindings(&table.columns, SymbolKind::Column),
+            ));
         }
         for function in &tree.functions {
             let parameters = self.bindings(&function.parameters, SymbolKind::Parameter);

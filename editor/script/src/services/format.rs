@@ -25,7 +25,9 @@ pub fn format(script: &str, text: &str) -> Result<String, Box<Diagnostic>> {
     let formatted = printer.finish();
     // The parser sees only the tokens and which of them start lines, so with those the same it reads the same script.
     let (before, after) = (essence(text, &all), essence(&formatted, &read(&formatted)));
-    match (0..before.len().max(after.len())).find(|&at| before.get(at).map(|it| it.0) != after.get(at).map(|it| it.0)) {
+    match (0..before.len().max(after.len()))
+        .find(|&at| before.get(at).map(|it| it.0) != after.get(at).map(|it| it.0))
+    {
         None => Ok(formatted),
         Some(at) => {
             let span = before.get(at).map_or(Span::default(), |it| it.1);
@@ -107,7 +109,8 @@ impl<'a> Printer<'a> {
         if let Some(before) = all[..at].last() {
             let gap = &text[before.span.end..token.span.start];
             if token.starts_line || before.kind == TokenKind::Comment {
-                let is_at_edge = matches!(before.spelling(), "{" | "(" | "[") || matches!(spelling, "}" | ")" | "]");
+                let is_at_edge =
+                    matches!(before.spelling(), "{" | "(" | "[") || matches!(spelling, "}" | ")" | "]");
                 let is_after_blank = gap.matches('\n').count() > 1 && !is_at_edge;
                 self.out += &self.line_end.repeat(1 + usize::from(is_after_blank));
                 self.indent(&token, all[at..].iter().find(|it| it.kind != TokenKind::Comment));
@@ -116,7 +119,8 @@ impl<'a> Printer<'a> {
                 self.out += &" ".repeat(spaces);
             }
         }
-        match written.strip_suffix('=').filter(|closers| closers.starts_with('>') && self.is_attached(&token)) {
+        match written.strip_suffix('=').filter(|closers| closers.starts_with('>') && self.is_attached(&token))
+        {
             Some(closers) => self.out += &format!("{closers} ="),
             None => self.out += written,
         }
@@ -135,7 +139,8 @@ impl<'a> Printer<'a> {
             }
             _ => {
                 let is_table = |table: &&Table| table.name.span == token.span;
-                self.rows_follow |= self.tree.tables.iter().find(is_table).is_some_and(|it| it.from.is_none());
+                self.rows_follow |=
+                    self.tree.tables.iter().find(is_table).is_some_and(|it| it.from.is_none());
             }
         }
         self.last = Some(token).filter(|it| it.kind != TokenKind::Comment).or(self.last);
@@ -148,7 +153,8 @@ impl<'a> Printer<'a> {
         let level = open.map_or(0, |open| open.level + usize::from(!closes));
         let last = self.last.as_ref().map_or("", Token::spelling);
         let ends_type = last.starts_with('>') && self.last.is_some_and(|last| self.is_attached(&last));
-        let is_operator = Operator::ALL.iter().any(|it| it.1 == last) || matches!(last, "not" | "." | ".." | "..=");
+        let is_operator =
+            Operator::ALL.iter().any(|it| it.1 == last) || matches!(last, "not" | "." | ".." | "..=");
         let is_value = !closes && ((last.ends_with('=') && (ends_type || !is_operator)) || last == "=>");
         let goes_on = open.is_none_or(|open| open.is_brace)
             && !closes

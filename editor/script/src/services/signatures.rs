@@ -36,7 +36,8 @@ impl CallHelp {
     }
 
     fn place_of(&self, name: &str) -> Option<usize> {
-        let is_it = |span: &Range<usize>| self.label[span.clone()].split([':', ' ', '?']).next() == Some(name);
+        let is_it =
+            |span: &Range<usize>| self.label[span.clone()].split([':', ' ', '?']).next() == Some(name);
         self.parameters.iter().position(is_it)
     }
 }
@@ -92,17 +93,24 @@ impl Cursor<'_> {
         let is_possible = receiver.is_some() || self.functions(name).is_empty();
         let own = METHODS.iter().filter(|it| it.name == name && is_possible);
         let own = own.filter(|it| receiver.is_none_or(|receiver| it.of.contains(&receiver)));
-        own.map(|it| CallHelp::new(name, it.parameters.iter().map(|it| (*it).to_owned()), "", it.doc)).collect()
+        own.map(|it| CallHelp::new(name, it.parameters.iter().map(|it| (*it).to_owned()), "", it.doc))
+            .collect()
     }
 
     fn functions(&self, name: &str) -> Vec<CallHelp> {
         for script in self.visible() {
-            let one_line = |span: Range<usize>| Vec::from_iter(script.listing.text[span].split_whitespace()).join(" ");
+            let one_line =
+                |span: Range<usize>| Vec::from_iter(script.listing.text[span].split_whitespace()).join(" ");
             let written = |all: &[Binding]| Vec::from_iter(all.iter().map(|it| one_line(it.span.range())));
             if let Some(function) = script.tree.functions.iter().find(|it| it.name.text == name) {
                 let result = function.result.as_ref().map(|ty| one_line(ty.span().start..function.head.end));
                 let tail = result.map_or(String::new(), |result| format!(" -> {result}"));
-                return vec![CallHelp::new(name, written(&function.parameters), &tail, &script.function(function).doc)];
+                return vec![CallHelp::new(
+                    name,
+                    written(&function.parameters),
+                    &tail,
+                    &script.function(function).doc,
+                )];
             } else if let Some(declared) = script.tree.structs.iter().find(|it| it.name.text == name) {
                 let doc = script.listing.comment_on(declared.name.span);
                 return vec![CallHelp::new(name, written(&declared.fields), "", &doc)];

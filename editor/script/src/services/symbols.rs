@@ -125,7 +125,8 @@ impl Index<'_> {
         let Heading { name, kind, mut detail, doc, span, whole, parts } = heading;
         let (at, place) = (self.symbols.len(), Span::new(span.start, span.end));
         if matches!(kind, SymbolKind::Enum | SymbolKind::Struct) {
-            let shown = parts.iter().map(|part| if kind == SymbolKind::Enum { &*part.name } else { &*part.detail });
+            let shown =
+                parts.iter().map(|part| if kind == SymbolKind::Enum { &*part.name } else { &*part.detail });
             detail = format!("{detail} {{ {} }}", Vec::from_iter(shown).join(", "));
         }
         let declared = Declaration { path: path_of(&self.units[file]), span, end: whole.end };
@@ -146,7 +147,8 @@ impl Index<'_> {
         let declarations = Declarations::new(&unit.listing.text);
         declarations.of(&unit.tree).into_iter().for_each(|heading| _ = self.declare(file, heading));
         let is_own = |it: &&Reference| {
-            it.file == file && matches!(it.meaning, Meaning::Declared(own, span) if (own, span) == (file, it.span))
+            it.file == file
+                && matches!(it.meaning, Meaning::Declared(own, span) if (own, span) == (file, it.span))
         };
         let locals = BTreeMap::from_iter(references.iter().filter(is_own).map(|it| (it.span, it.ty)));
         for (span, ty) in locals {
@@ -155,7 +157,10 @@ impl Index<'_> {
                 let detail = format!("let {name}: {}", types.name(ty));
                 let doc = declarations.comment(declarations.keywords_before(span).start);
                 let (kind, whole) = (SymbolKind::Local, span.range());
-                self.declare(file, Heading { name, kind, detail, doc, span: span.range(), whole, parts: Vec::new() });
+                self.declare(
+                    file,
+                    Heading { name, kind, detail, doc, span: span.range(), whole, parts: Vec::new() },
+                );
             }
         }
     }
@@ -166,7 +171,9 @@ impl Index<'_> {
             (Some((file, names)), _) => {
                 names.iter().filter_map(|name| self.places.get(&(*file, name.span)).copied()).collect()
             }
-            (_, Some(Data::Map(key, value, _))) => [self.parts_of(key, notes), self.parts_of(value, notes)].concat(),
+            (_, Some(Data::Map(key, value, _))) => {
+                [self.parts_of(key, notes), self.parts_of(value, notes)].concat()
+            }
             (_, Some(Data::Array(item, _) | Data::List(item, _))) => self.parts_of(item, notes),
             _ => Vec::new(),
         }
@@ -190,7 +197,8 @@ impl Index<'_> {
         for (&(file, name), (unit, sheet)) in sheets {
             let first_cell = sheet.rows.first().and_then(|row| row.first()).map_or(0, |cell| cell.span.start);
             let above = &sheet.text[..sheet.text[..first_cell].rfind('\n').unwrap_or(0)];
-            for column in self.places.get(&(file, name)).map_or(&[][..], |&table| &self.symbols[table].parts) {
+            for column in self.places.get(&(file, name)).map_or(&[][..], |&table| &self.symbols[table].parts)
+            {
                 let title = &self.symbols[*column].name;
                 let is_cell = |at: &usize| {
                     let (before, after) = (&above[..*at], &above[at + title.len()..]);
