@@ -289,3 +289,30 @@ fn a_renamed_material_is_followed_by_every_use_and_so_is_a_frame_that_a_paramete
     assert!(folder.read("scripts/s.tick").contains(r#""shine""#));
     assert_eq!(problems(&folder.open()), [""; 0]);
 }
+
+#[test]
+fn a_renamed_frame_or_tile_set_is_followed_by_the_icons_in_texts_scripts_and_string_tables() {
+    let texts = [
+        ("screens/hud.ron", r#"(widgets: [(text: "coin {#icon coin} {{#icon coin}} {#icon=ground/0}")])"#),
+        ("scripts/hero.tick", "on start { popup(\"{#icon coin}\") }\n"),
+        ("strings/main.csv", "key,en\ncoins,\"{n, plural, one {a {#icon coin}} other {# {#icon  coin }}}\"\n"),
+        ("strings/de.po", "msgid \"paid\"\nmsgstr \"coin {#icon coin}\"\n"),
+    ];
+    let folder = Folder::with(&[
+        ("atlases/main.ron", r#"(images: ["assets/coin.png"])"#),
+        ("tilesets/ground.ron", r#"(image: "assets/coin.png")"#),
+    ]);
+    folder.draw("assets/coin.png", 16, 16, |_, _| [255; 4]);
+    texts.iter().for_each(|(file, text)| folder.write(file, text));
+    let mut project = folder.open();
+    let uses = project.uses(&[Asset::new(RefKind::Frame, "coin")]);
+    assert!(texts.iter().all(|(file, _)| uses.iter().any(|place| place.file == *file)), "{uses:#?}");
+    rename(&mut project, RefKind::Frame, "coin", "gold");
+    rename(&mut project, RefKind::TileSet, "ground", "rock");
+    project.save().unwrap();
+    for (file, text) in texts {
+        let renamed = text.replace(" {#icon coin}", " {#icon gold}").replace("\"{#icon coin}", "\"{#icon gold}");
+        let renamed = renamed.replace("#icon  coin", "#icon  gold").replace("ground/0", "rock/0");
+        assert_eq!(folder.read(file), renamed);
+    }
+}

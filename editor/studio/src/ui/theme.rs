@@ -212,3 +212,29 @@ fn style(style: &mut egui::Style) {
     widgets.inactive.bg_fill = hovered();
     widgets.noninteractive.bg_stroke = Stroke::new(1.0, border());
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// As the Web Content Accessibility Guidelines reckon it, from 1 to 21.
+    fn contrast(colors: [Color32; 2]) -> f32 {
+        let [a, b] = colors.map(egui::Rgba::from).map(|it| 0.2126 * it.r() + 0.7152 * it.g() + 0.0722 * it.b() + 0.05);
+        a.max(b) / a.min(b)
+    }
+
+    #[test]
+    fn every_colour_of_text_can_be_read_in_both_themes() {
+        for theme in [egui::Theme::Dark, egui::Theme::Light] {
+            follow(theme);
+            let inks = [text(), weak(), accent(), overridden(), good(), warning(), error()];
+            let code = [code_comment(), code_number(), code_text(), code_property()];
+            let plain = inks.into_iter().flat_map(|ink| [panel(), raised(), sunken()].map(|paper| [ink, paper]));
+            let code = code.into_iter().flat_map(|ink| [panel(), sunken()].map(|paper| [ink, paper]));
+            let buttons = [primary(), danger(), selected(), hovered()].map(|paper| [strong(), paper]);
+            for pair in plain.chain(code).chain(buttons) {
+                assert!(contrast(pair) >= 4.4, "{pair:?} in {theme:?}");
+            }
+        }
+    }
+}

@@ -126,3 +126,24 @@ impl Spot {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_link_to_a_page_leads_to_its_heading_and_every_picture_is_there() {
+        let mut broken = Vec::new();
+        for page in CHAPTERS.iter().map(|&page| &PAGES[page]) {
+            for block in &page.blocks {
+                let links = block.cells.iter().flatten().filter_map(|span| span.link.as_ref());
+                let own = links.filter(|link| link.starts_with('#') || (link.contains(".md") && !link.contains("://")));
+                broken.extend(own.filter(|link| follow(page.path, link).is_none()).map(|link| (page.path, link)));
+                if let BlockKind::Picture { link } = &block.kind {
+                    broken.extend(page.picture(link).is_none().then_some((page.path, link)));
+                }
+            }
+        }
+        assert!(broken.is_empty() && CHAPTERS.len() > 30, "{broken:#?}");
+    }
+}

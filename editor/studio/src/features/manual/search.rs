@@ -135,3 +135,16 @@ pub fn search(query: &str) -> Vec<Spot> {
     found.sort_by_key(|(rank, _)| *rank);
     found.into_iter().take(MOST_RESULTS).map(|(_, spot)| spot).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::context::panels::Panel;
+
+    #[test]
+    fn every_panel_has_a_place_in_the_manual() {
+        let lacking = Panel::ALL.iter().filter(|&&panel| look_up(&Topic::Panel(panel)).is_none());
+        assert_eq!(Vec::from_iter(lacking), [&Panel::Scene; 0]);
+        assert!(HOMES.iter().all(|(_, link)| Spot::of(link).is_some()));
+    }
+}
