@@ -295,7 +295,10 @@ fn a_renamed_frame_or_tile_set_is_followed_by_the_icons_in_texts_scripts_and_str
     let texts = [
         ("screens/hud.ron", r#"(widgets: [(text: "coin {#icon coin} {{#icon coin}} {#icon=ground/0}")])"#),
         ("scripts/hero.tick", "on start { popup(\"{#icon coin}\") }\n"),
-        ("strings/main.csv", "key,en\ncoins,\"{n, plural, one {a {#icon coin}} other {# {#icon  coin }}}\"\n"),
+        (
+            "strings/main.csv",
+            "key,en\ncoins,\"{n, plural, one {a {#icon coin}} other {# {#icon  coin }}}\"\n",
+        ),
         ("strings/de.po", "msgid \"paid\"\nmsgstr \"coin {#icon coin}\"\n"),
     ];
     let folder = Folder::with(&[
@@ -311,7 +314,8 @@ fn a_renamed_frame_or_tile_set_is_followed_by_the_icons_in_texts_scripts_and_str
     rename(&mut project, RefKind::TileSet, "ground", "rock");
     project.save().unwrap();
     for (file, text) in texts {
-        let renamed = text.replace(" {#icon coin}", " {#icon gold}").replace("\"{#icon coin}", "\"{#icon gold}");
+        let renamed =
+            text.replace(" {#icon coin}", " {#icon gold}").replace("\"{#icon coin}", "\"{#icon gold}");
         let renamed = renamed.replace("#icon  coin", "#icon  gold").replace("ground/0", "rock/0");
         assert_eq!(folder.read(file), renamed);
     }

@@ -60,7 +60,7 @@ roles! {
     warning 0xf2c14e 0x855a00;
     error 0xff7b7b 0xbb2029;
 
-    code_comment 0x7a8496 0x646d7c;
+    code_comment 0x7d8799 0x646d7c;
     code_number 0xffab70 0xa84800;
     code_text 0x9bd68a 0x2a701c;
     code_property 0x72d5dc 0x056b78;
@@ -219,7 +219,8 @@ mod tests {
 
     /// As the Web Content Accessibility Guidelines reckon it, from 1 to 21.
     fn contrast(colors: [Color32; 2]) -> f32 {
-        let [a, b] = colors.map(egui::Rgba::from).map(|it| 0.2126 * it.r() + 0.7152 * it.g() + 0.0722 * it.b() + 0.05);
+        let [a, b] =
+            colors.map(egui::Rgba::from).map(|it| 0.2126 * it.r() + 0.7152 * it.g() + 0.0722 * it.b() + 0.05);
         a.max(b) / a.min(b)
     }
 
@@ -229,11 +230,12 @@ mod tests {
             follow(theme);
             let inks = [text(), weak(), accent(), overridden(), good(), warning(), error()];
             let code = [code_comment(), code_number(), code_text(), code_property()];
-            let plain = inks.into_iter().flat_map(|ink| [panel(), raised(), sunken()].map(|paper| [ink, paper]));
+            let plain =
+                inks.into_iter().flat_map(|ink| [panel(), raised(), sunken()].map(|paper| [ink, paper]));
             let code = code.into_iter().flat_map(|ink| [panel(), sunken()].map(|paper| [ink, paper]));
             let buttons = [primary(), danger(), selected(), hovered()].map(|paper| [strong(), paper]);
             for pair in plain.chain(code).chain(buttons) {
-                assert!(contrast(pair) >= 4.4, "{pair:?} in {theme:?}");
+                assert!(contrast(pair) >= 4.5, "{pair:?} in {theme:?}");
             }
         }
     }

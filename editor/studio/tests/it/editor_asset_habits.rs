@@ -158,13 +158,17 @@ fn an_asset_is_dropped_on_an_entity_a_field_a_script_and_a_screen() {
     // The player stands in the middle of the view.
     let on_player = middle(&user, "Viewport");
     drags_asset(&mut user, "Material", on_player);
-    for (noun, target) in [("Script", "player"), ("Frame", "Frame"), ("Tag", "More tags"), ("Effect", "Transform")] {
+    for (noun, target) in
+        [("Script", "player"), ("Frame", "Frame"), ("Tag", "More tags"), ("Effect", "Transform")]
+    {
         let to = middle(&user, target);
         drags_asset(&mut user, noun, to);
     }
     user.saves();
     let (entity, zed) = (player(&root), Some(Value::Text("zed".into())));
-    for (component, field) in [("Material", "name"), ("Script", "name"), ("Sprite", "frame"), ("Emitter", "effect")] {
+    for (component, field) in
+        [("Material", "name"), ("Script", "name"), ("Sprite", "frame"), ("Emitter", "effect")]
+    {
         assert_eq!(own_field(&entity, component, field), zed, "{component}");
     }
     assert_eq!(entity.tags, ["zed"]);
@@ -190,10 +194,13 @@ fn an_asset_is_dropped_on_an_entity_a_field_a_script_and_a_screen() {
 #[test]
 fn names_are_listed_by_their_numbers_and_a_duplicate_takes_the_next_and_opens() {
     let (_folder, root) = new_project();
-    ["cave10", "cave2", "Cave3", "cave1"].iter().for_each(|name| write(&root, &format!("scenes/{name}.ron"), b"()"));
+    ["cave10", "cave2", "Cave3", "cave1"]
+        .iter()
+        .for_each(|name| write(&root, &format!("scenes/{name}.ron"), b"()"));
     let mut user = User::opens(&root);
     let caves = |user: &User, start: &str| {
-        let names = user.texts().into_iter().filter_map(|text| Some(text.strip_prefix(start)?.to_lowercase()));
+        let names =
+            user.texts().into_iter().filter_map(|text| Some(text.strip_prefix(start)?.to_lowercase()));
         Vec::from_iter(names.filter(|name| name.starts_with("cave"))).join(" ")
     };
     let in_order = "cave1 cave2 cave3 cave10";

@@ -60,7 +60,9 @@ fn history_names_the_field_and_the_thing() {
     user.clicks("Prefab coin");
     user.enters("Radius", "30");
     user.runs_command("History");
-    let steps = Vec::from_iter(user.texts().into_iter().skip_while(|text| text != "Before these edits").skip(1).take(6));
+    let steps = Vec::from_iter(
+        user.texts().into_iter().skip_while(|text| text != "Before these edits").skip(1).take(6),
+    );
     let expected = [
         ["Change TopDown › Speed", "player in the scene main"],
         ["Delete", "coin in the scene main"],
@@ -105,7 +107,8 @@ fn a_thin_widget_is_moved_from_anywhere_on_it_and_resized_from_outside() {
     let fields = |user: &mut User| {
         user.saves();
         let widget = on_disk(&root).doc.screens["hud"].widgets[0].fields.clone();
-        ["size", "offset"].map(|name| if let Some(&Value::Vec2(pair)) = widget.get(name) { pair } else { glam::Vec2::ZERO })
+        ["size", "offset"]
+            .map(|name| if let Some(&Value::Vec2(pair)) = widget.get(name) { pair } else { glam::Vec2::ZERO })
     };
     let [top, bottom] = ["Widget top", "Widget bottom"].map(|name| user.control(name).rect().center());
     // Slightly off a line that is two pixels thick, and under where its top handle would be.

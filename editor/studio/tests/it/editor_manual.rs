@@ -21,7 +21,9 @@ fn f1_opens_the_manual_at_the_field_component_asset_panel_or_function() {
     let mut user = User::opens(&root);
     user.clicks("player");
     helps(&mut user, "Components and rules › Collider", "layers");
-    for (control, section, text) in [("Flip y", "› Sprite", "Mirrors top and bottom."), ("TopDown", "› TopDown", "axis")] {
+    for (control, section, text) in
+        [("Flip y", "› Sprite", "Mirrors top and bottom."), ("TopDown", "› TopDown", "axis")]
+    {
         let at = user.control(control).rect().center();
         user.0.hover_at(at);
         user.0.run_steps(2);
@@ -45,8 +47,14 @@ fn the_manual_is_searched_and_its_links_and_pictures_work_with_no_project() {
     user.waits_for("New project");
     user.clicks("Manual");
     user.clicks("Tutorial");
-    let is_picture = |node: &egui_kittest::Node<'_>| node.accesskit_node().role() == Role::Image && node.rect().height() > 100.0;
-    assert!(user.0.query_all_by_label_contains("The finished game").any(|node| is_picture(&node)), "{:#?}", user.texts());
+    let is_picture = |node: &egui_kittest::Node<'_>| {
+        node.accesskit_node().role() == Role::Image && node.rect().height() > 100.0
+    };
+    assert!(
+        user.0.query_all_by_label_contains("The finished game").any(|node| is_picture(&node)),
+        "{:#?}",
+        user.texts()
+    );
     user.enters("Words to find in the manual", "health max");
     user.waits_for("Components and rules › Health");
     user.clicks("Back");

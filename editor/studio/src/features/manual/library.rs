@@ -137,8 +137,11 @@ mod tests {
         for page in CHAPTERS.iter().map(|&page| &PAGES[page]) {
             for block in &page.blocks {
                 let links = block.cells.iter().flatten().filter_map(|span| span.link.as_ref());
-                let own = links.filter(|link| link.starts_with('#') || (link.contains(".md") && !link.contains("://")));
-                broken.extend(own.filter(|link| follow(page.path, link).is_none()).map(|link| (page.path, link)));
+                let own = links
+                    .filter(|link| link.starts_with('#') || (link.contains(".md") && !link.contains("://")));
+                broken.extend(
+                    own.filter(|link| follow(page.path, link).is_none()).map(|link| (page.path, link)),
+                );
                 if let BlockKind::Picture { link } = &block.kind {
                     broken.extend(page.picture(link).is_none().then_some((page.path, link)));
                 }
