@@ -10,7 +10,7 @@ use tickloft_project::{Problem, Problems, Project};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::pack::{DebugMap, Header, Pack, Section, SectionKind, polygons_of};
 
-use crate::art::{self, Images};
+use crate::art::{self, Earlier, Images, Places};
 use crate::art_names::ArtNames;
 use crate::cache::{Cache, Progress};
 use crate::check::{self, Checked};
@@ -66,6 +66,7 @@ pub struct Work {
 pub struct Baker {
     cache: Cache,
     sections: SectionCache,
+    packed: Earlier,
     adds_test_languages: bool,
 }
 
@@ -90,9 +91,19 @@ impl Baker {
 
     /// Checks and bakes the document as it is now. If it has an error, the result is all of its problems.
     pub fn bake(&mut self, project: &Project, keep: Keep) -> Result<Baked, Problems> {
+        self.bake_with(project, keep, Places::Afresh)
+    }
+
+    /// As [`Self::bake`], for a game that is running. A frame whose size has changed leaves the others where this baker last
+    /// put them, so that little of its page is drawn, sent and uploaded again. The game looks and plays the same.
+    pub fn rebake(&mut self, project: &Project, keep: Keep) -> Result<Baked, Problems> {
+        self.bake_with(project, keep, Places::AsBefore)
+    }
+
+    fn bake_with(&mut self, project: &Project, keep: Keep, places: Places) -> Result<Baked, Problems> {
         self.run(project, |baker, checked| match &checked.plan {
             Some(plan) if !checked.problems.iter().any(Problem::is_error) => {
-                let baked = baker.assemble(project, &checked, plan, keep);
+                let baked = baker.assemble(project, &checked, plan, keep, places);
                 (baked.map_err(|why| Problem::error(ProjectFile::PATH, why).into()), keep as u8)
             }
             _ => (Err(Problems(checked.problems)), CHECKING),
@@ -141,9 +152,10 @@ impl Baker {
         checked: &Checked,
         plan: &Plan,
         keep: Keep,
+        places: Places,
     ) -> Result<Baked, String> {
         let (library, tables) = (&checked.library, &Tables::new(project, checked, plan, keep));
-        let mut frames = Frames::bake(project, library, tables, &self.cache)?;
+        let mut frames = Frames::bake(project, library, tables, (places, &mut self.packed), &self.cache)?;
         let mut words = checked.words.only(tables.list(RefKind::Text), keep == Keep::Released);
         if self.adds_test_languages && keep != Keep::Released {
             words.add_test_languages();

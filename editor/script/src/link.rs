@@ -8,6 +8,7 @@ use tickloft_shared::ids::{ActionId, RefKind, ScreenId, SignalId, Tags};
 use tickloft_shared::schema::{Fields, Resolve, Value};
 
 use crate::layout::{BakedTypes, Location};
+use crate::source::name_of;
 use crate::syntax::tree::Storage;
 use crate::types::Const;
 use crate::{Compiled, path};
@@ -91,7 +92,8 @@ impl Compiled {
         let files: BTreeSet<_> = drafts
             .flat_map(|(name, draft)| draft.program.files.iter().cloned().chain([path(name)]))
             .collect();
-        let is_in_files = |script: &String| files.contains(&path(script));
+        let names: BTreeSet<_> = files.iter().filter_map(|file| name_of(file)).collect();
+        let is_in_files = |script: &String| names.contains(script.as_str());
         let named = self.mentions.iter().filter(|it| it.kind == RefKind::Value && is_in_files(&it.script));
         let named: BTreeSet<_> = named.map(|it| it.name.as_str()).collect();
         let own = self.layout.values.iter().filter(|value| {

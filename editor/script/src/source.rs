@@ -13,6 +13,11 @@ pub fn path(name: &str) -> String {
     format!("{FOLDER}/{name}{ENDING}")
 }
 
+/// The name whose [`path`] this is.
+pub(crate) fn name_of(path: &str) -> Option<&str> {
+    path.strip_prefix(FOLDER)?.strip_prefix('/')?.strip_suffix(ENDING)
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Source<'a> {
     pub name: &'a str,

@@ -45,7 +45,7 @@ pub(crate) struct Atlas {
 
 impl Atlas {
     /// Leaves exactly the `wanted` pages with textures, to which [`Self::upload_next`] brings their texels. One that is
-    /// already there or under way stays, even under another id.
+    /// already there or under way stays, even under another id, and one that has changed a little is retouched at once.
     pub fn want(
         &mut self,
         device: &wgpu::Device,
@@ -65,6 +65,13 @@ impl Atlas {
                 let same = old.iter().position(|old| old.is_for(source, quality, &rects));
                 plan.push((id, source, rects, same.map(|at| old.swap_remove(at))));
                 self.order.push(id);
+            }
+        }
+        for (_, source, rects, kept) in plan.iter_mut().filter(|(.., kept)| kept.is_none()) {
+            if let Some((at, stale)) =
+                old.iter().enumerate().find_map(|(at, old)| Some((at, old.stale(source, quality, rects)?)))
+            {
+                kept.insert(old.swap_remove(at)).retouch(queue, source, rects, &stale)?;
             }
         }
         // Free unused pages before making new ones, so that two scenes' pages are never in memory together.

@@ -2,15 +2,17 @@
 
 use std::cmp::Reverse;
 
-use glam::UVec2;
+use glam::{UVec2, Vec2Swizzles};
 use serde::{Deserialize, Serialize};
 
 /// The search's budget: how many rectangles are placed in all, over the arrangements that are tried for one page.
 const EFFORT: usize = 8000;
 /// Page widths to try, the likeliest first, in hundredths of the side of a square of the rectangles' area.
 const WIDTHS: [u64; 12] = [102, 110, 96, 120, 105, 90, 135, 99, 114, 84, 160, 200];
+/// With more changed pieces than this, most of a page is drawn again anyway.
+const MOST_ADJUSTED: usize = 16;
 
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub struct Piece {
     pub size: UVec2,
     pub may_turn: bool,
@@ -134,6 +136,39 @@ pub fn arrange(pieces: &[Piece], side: u32) -> (Vec<UVec2>, Vec<Spot>) {
         pages.push(sheet.used);
     }
     (pages, spots)
+}
+
+/// What [`arrange`] gave for `before`, with only the pieces moved that have changed since. Each stays on its page, which
+/// may grow downwards. `None` if they are many, or if one has no room.
+pub fn adjust(
+    before: &[Piece],
+    (mut pages, mut spots): (Vec<UVec2>, Vec<Spot>),
+    pieces: &[Piece],
+    side: u32,
+) -> Option<(Vec<UVec2>, Vec<Spot>)> {
+    let (mut changed, kept): (Vec<_>, Vec<_>) =
+        (0..pieces.len()).partition(|&at| before.get(at) != Some(&pieces[at]));
+    if before.len() != pieces.len() || changed.len() > MOST_ADJUSTED {
+        return None;
+    }
+    changed.sort_by_key(|&at| (spots[at].page, Reverse(pieces[at].size.element_sum())));
+    let groups = Vec::from_iter(changed.chunk_by(|&one, &other| spots[one].page == spots[other].page));
+    for members in groups {
+        let page = spots[members[0]].page;
+        let thinnest = members.iter().map(|&at| pieces[at].size.min_element()).min()?;
+        let mut sheet = Sheet::new(pages[page].with_y(pages[page].y.max(side)), thinnest);
+        for &at in kept.iter().filter(|&&at| spots[at].page == page) {
+            let (Spot { corner, turned, .. }, size) = (spots[at], pieces[at].size);
+            sheet.take(Space { min: corner, max: corner + if turned { size.yx() } else { size } });
+        }
+        for &at in members {
+            let (corner, turned) =
+                sheet.place(pieces[at]).filter(|_| page == 0 || !pieces[at].needs_first_page)?;
+            spots[at] = Spot { page, corner, turned };
+        }
+        pages[page] = pages[page].max(sheet.used);
+    }
+    Some((pages, spots))
 }
 
 /// The smallest page that was found to hold all of `members`, and where each of them is on it.

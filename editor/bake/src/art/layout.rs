@@ -9,7 +9,7 @@ use tickloft_shared::ids::PageId;
 use tickloft_shared::pack::Frame;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::arrange::{Piece, Spot, arrange};
+use super::arrange::{Piece, Spot, adjust, arrange};
 use super::bitmap::Bitmap;
 use super::etc2::aligned;
 use super::pages::Packing;
@@ -42,6 +42,15 @@ pub struct Placed<T> {
     pub turned: bool,
 }
 
+/// Where a group's pieces were put, for a later layout to follow.
+pub struct Arranged {
+    packing: Packing,
+    pieces: Vec<Piece>,
+    /// With the surround.
+    sizes: Vec<UVec2>,
+    spots: Vec<Spot>,
+}
+
 /// One group's distinct bitmaps, in the order in which they first came.
 pub struct Layout<T> {
     packing: Packing,
@@ -49,13 +58,14 @@ pub struct Layout<T> {
     bitmaps: Vec<(T, u128, UVec2)>,
     pieces: Vec<Piece>,
     ranks: Vec<u64>,
+    sizes: Vec<UVec2>,
     spots: Vec<Spot>,
 }
 
 impl<T> Layout<T> {
     pub fn new(packing: Packing) -> Self {
-        let (numbers, bitmaps, pieces, ranks, spots) = Default::default();
-        Self { packing, numbers, bitmaps, pieces, ranks, spots }
+        let (numbers, bitmaps, pieces, ranks, sizes, spots) = Default::default();
+        Self { packing, numbers, bitmaps, pieces, ranks, sizes, spots }
     }
 
     /// A page's own edge needs no surround, since the sampler repeats it. So pieces are arranged on a page that is larger by
@@ -83,36 +93,48 @@ impl<T> Layout<T> {
         }
     }
 
-    /// Gives each page's size and bitmaps. It is called once, after all pieces were added.
-    pub fn arrange(&mut self, cache: &Cache) -> Vec<(UVec2, Vec<Placed<T>>)> {
-        let (surround, mut pages) = (self.surround(), Vec::new());
+    /// Gives each page's size and bitmaps. It is called once, after all pieces were added. Pieces lie as in `like`, if they can.
+    pub fn arrange(&mut self, like: Option<&Arranged>, cache: &Cache) -> Vec<(UVec2, Vec<Placed<T>>)> {
+        let surround = self.surround();
         // Pieces of whole cells land on whole cells.
         self.packing = self.packing.fitted_to(&Vec::from_iter(self.pieces.iter().map(|piece| piece.size)));
         let cell = self.packing.cell;
         self.pieces.iter_mut().for_each(|piece| piece.size = aligned(piece.size, cell));
         let side = self.packing.page_size / cell * cell + surround;
-        let runs = runs::split(&self.pieces, &self.ranks, side);
-        let arrange_run = |run: &Vec<usize>| {
-            let pieces: Vec<_> = run.iter().map(|&at| self.pieces[at]).collect();
-            cache.value(Key::new("arrangement", (&pieces, side)), || arrange(&pieces, side))
-        };
-        let arranged = cache.each("Arranging frames", &runs, |run| run.len() as u64, arrange_run);
-        self.spots = vec![Spot::default(); self.pieces.len()];
-        for (run, arranged) in runs.iter().zip(arranged) {
-            let (sizes, spots) = &*arranged;
-            for (&at, spot) in run.iter().zip(spots) {
-                self.spots[at] = Spot { page: pages.len() + spot.page, ..*spot };
-            }
-            pages.extend(
-                sizes.iter().map(|size| (size.max(UVec2::splat(surround + cell)) - surround, Vec::new())),
-            );
-        }
+        let adjusted = like.filter(|like| like.packing == self.packing).and_then(|like| {
+            adjust(&like.pieces, (like.sizes.clone(), like.spots.clone()), &self.pieces, side)
+        });
+        (self.sizes, self.spots) = adjusted.unwrap_or_else(|| self.arrange_runs(side, cache));
+        let page = |size: &UVec2| (size.max(UVec2::splat(surround + cell)) - surround, Vec::new());
+        let mut pages = Vec::from_iter(self.sizes.iter().map(page));
         for ((origin, hash, size), &Spot { page, corner, turned }) in self.bitmaps.drain(..).zip(&self.spots)
         {
             let size = if turned { UVec2::new(size.y, size.x) } else { size };
             pages[page].1.push(Placed { origin, hash, corner, size, turned });
         }
         pages
+    }
+
+    fn arrange_runs(&self, side: u32, cache: &Cache) -> (Vec<UVec2>, Vec<Spot>) {
+        let (all, runs) = (&self.pieces, runs::split(&self.pieces, &self.ranks, side));
+        let arrange_run = |run: &Vec<usize>| {
+            let pieces: Vec<_> = run.iter().map(|&at| all[at]).collect();
+            cache.value(Key::new("arrangement", (&pieces, side)), || arrange(&pieces, side))
+        };
+        let arranged = cache.each("Arranging frames", &runs, |run| run.len() as u64, arrange_run);
+        let (mut sizes, mut spots) = (Vec::new(), vec![Spot::default(); all.len()]);
+        for (run, arranged) in runs.iter().zip(arranged) {
+            for (&at, spot) in run.iter().zip(&arranged.1) {
+                spots[at] = Spot { page: sizes.len() + spot.page, ..*spot };
+            }
+            sizes.extend(&arranged.0);
+        }
+        (sizes, spots)
+    }
+
+    pub fn into_arranged(self) -> Arranged {
+        let Self { packing, pieces, sizes, spots, .. } = self;
+        Arranged { packing, pieces, sizes, spots }
     }
 
     /// The frame of a piece that was added, once they are arranged.

@@ -5,14 +5,14 @@ use std::ops::Range;
 use glam::UVec2;
 use rayon::prelude::*;
 use tickloft_project::document::Atlas;
-use tickloft_shared::pack::{Compression, Filter, HalfSize, Page, PageVersion, Texels};
+use tickloft_shared::pack::{Compression, Filter, HalfSize, Page, PageVersion, Section, Texels};
 
 use super::bitmap::Bitmap;
 use super::etc2;
 use crate::cache::Cache;
 
 /// How a group's pages are laid out. The fields are those of [`Atlas`], but for the last.
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Packing {
     pub filter: Filter,
     pub mipmaps: bool,
@@ -85,19 +85,59 @@ pub fn draw(size: UVec2, bitmaps: &[(UVec2, &Bitmap)], packing: Packing, cache: 
     Page { width: size.x, height: size.y, filter: packing.filter, mipmaps: packing.mipmaps, versions }
 }
 
+/// A lossless page at full size that is like `old`, but for the bands that are stale. `bitmaps` are all that reach into those.
+/// `None` if `old` can no longer be read.
+pub fn redraw(
+    old: &Page,
+    size: UVec2,
+    is_stale: &[bool],
+    bitmaps: &[(UVec2, &Bitmap)],
+    rim: u32,
+) -> Option<Page> {
+    let texture = |old: &Texels, bitmaps: &[(UVec2, &Bitmap)]| {
+        let band = |(nth, rows): (usize, Range<u32>)| match is_stale[nth] {
+            true => Some(band(size.x, rows, bitmaps, rim)),
+            // A copy, since the old page's file may be evicted.
+            false => old
+                .sections()
+                .nth(nth)
+                .and_then(|kept| Some(Section::new(kept.kind, kept.read().ok()?.to_vec()))),
+        };
+        let bands = Texels::rows_of_bands(size).into_par_iter().enumerate().map(band);
+        Some(Texels::of_bands(size, bands.collect::<Option<_>>()?))
+    };
+    let PageVersion { color, surface, .. } = &old.versions[0];
+    let surface = match surface {
+        Some(surface) => Some(texture(surface, &surfaces(bitmaps))?),
+        None => None,
+    };
+    let version = PageVersion { is_half: false, color: texture(color, bitmaps)?, surface };
+    Some(Page {
+        width: size.x,
+        height: size.y,
+        filter: old.filter,
+        mipmaps: old.mipmaps,
+        versions: vec![version],
+    })
+}
+
+fn surfaces<'a>(bitmaps: &[(UVec2, &'a Bitmap)]) -> Vec<(UVec2, &'a Bitmap)> {
+    bitmaps.iter().filter_map(|&(corner, it)| Some((corner, it.surface()?))).collect()
+}
+
+fn band(width: u32, rows: Range<u32>, bitmaps: &[(UVec2, &Bitmap)], rim: u32) -> Section {
+    let mut texels = vec![[0; 4]; width as usize * rows.len()];
+    bitmaps.iter().for_each(|&(corner, bitmap)| blit(bitmap, &mut texels, width, &rows, corner, rim));
+    Texels::pack_band(texels.as_flattened())
+}
+
 /// A page's colours, and its surface if any bitmap has one.
 fn lossless(size: UVec2, bitmaps: &[(UVec2, &Bitmap)], rim: u32) -> (Texels, Option<Texels>) {
     let texture = |bitmaps: &[(UVec2, &Bitmap)]| {
-        let band = |rows: Range<u32>| {
-            let mut texels = vec![[0; 4]; size.x as usize * rows.len()];
-            bitmaps
-                .iter()
-                .for_each(|&(corner, bitmap)| blit(bitmap, &mut texels, size.x, &rows, corner, rim));
-            Texels::pack_band(texels.as_flattened())
-        };
-        Texels::of_bands(size, Texels::rows_of_bands(size).into_par_iter().map(band).collect())
+        let bands = Texels::rows_of_bands(size).into_par_iter().map(|rows| band(size.x, rows, bitmaps, rim));
+        Texels::of_bands(size, bands.collect())
     };
-    let surfaces: Vec<_> = bitmaps.iter().filter_map(|&(corner, it)| Some((corner, it.surface()?))).collect();
+    let surfaces = surfaces(bitmaps);
     (texture(bitmaps), (!surfaces.is_empty()).then(|| texture(&surfaces)))
 }
 

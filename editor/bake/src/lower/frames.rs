@@ -10,7 +10,7 @@ use tickloft_shared::ids::{FrameId, PageId, RefKind};
 use tickloft_shared::pack::{Filter, Frame, Origin, Page, builtin};
 
 use super::tables::Tables;
-use crate::art::{self, BUILTIN_NAMES, Library, Original, Packing, ToPack};
+use crate::art::{self, BUILTIN_NAMES, Earlier, Library, Original, Packing, Places, ToPack};
 use crate::cache::Cache;
 
 #[derive(Default)]
@@ -27,6 +27,7 @@ impl Frames {
         project: &Project,
         library: &Library,
         tables: &Tables,
+        (places, earlier): (Places, &mut Earlier),
         cache: &Cache,
     ) -> Result<Self, String> {
         let names = tables.list(RefKind::Frame);
@@ -53,7 +54,7 @@ impl Frames {
             let pictures = members.keys().map(|&name| (name, &library.frames[name])).collect();
             to_pack.push(ToPack { pictures, packing, with_builtins });
         }
-        for ((group, members), packed) in groups.iter().zip(art::pack(&to_pack, cache)?) {
+        for ((group, members), packed) in groups.iter().zip(art::pack(&to_pack, places, earlier, cache)?) {
             let group = group.map(|group| &library.groups[group]);
             let first_page = baked.pages.len() as u16;
             let moved = |frame: &Frame| Frame { page: PageId(frame.page.0 + first_page), ..*frame };

@@ -18,6 +18,7 @@ mod languages;
 mod locales;
 mod manual;
 mod material_uses;
+mod retouch;
 mod scripts;
 mod shaders;
 mod shapes;

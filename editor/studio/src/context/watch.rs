@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::time::{Duration, Instant};
 
 use eframe::egui;
-use notify::{Config, Event, PollWatcher, RecursiveMode, Watcher};
+use notify::{Config, Event, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher};
 use tickloft_project::Outside;
 
 use super::history::History;
@@ -52,7 +52,9 @@ impl Watch {
             watcher.and_then(|mut it| it.watch(&root, RecursiveMode::Recursive).is_ok().then_some(it))
         };
         let handler = || handler(root.clone(), events.clone());
-        let native = notify::recommended_watcher(handler()).ok().map(|it| Box::new(it) as _);
+        // A bake opens thousands of files, and each opening would be an event.
+        let changes = Config::default().with_event_kinds(EventKindMask::CORE);
+        let native = RecommendedWatcher::new(handler(), changes).ok().map(|it| Box::new(it) as _);
         let polling = || PollWatcher::new(handler(), Config::default().with_poll_interval(POLL)).ok();
         let watcher = watching(native).or_else(|| watching(polling().map(|it| Box::new(it) as _)));
         // Something may have changed between reading the project and now.
@@ -93,8 +95,7 @@ impl Watch {
 fn handler(root: PathBuf, events: Sender<bool>) -> impl FnMut(notify::Result<Event>) + Send + use<> {
     move |event| match event {
         Ok(event) if !event.need_rescan() => {
-            let paths = event.paths.iter().filter(|_| !event.kind.is_access());
-            for path in paths.filter(|path| matters(path.strip_prefix(&root).unwrap_or(path))) {
+            for path in event.paths.iter().filter(|path| matters(path.strip_prefix(&root).unwrap_or(path))) {
                 let _ = events.send(!path.extension().is_some_and(|end| end == "ron" || end == "tick"));
             }
         }

@@ -149,3 +149,32 @@ fn a_page_of_several_bands_gets_the_mipmaps_that_one_band_gets() {
         wide.into_iter().zip(narrow).for_each(|(wide, narrow)| assert_near(wide, narrow));
     });
 }
+
+#[test]
+fn a_page_that_changed_a_little_keeps_its_texture_and_looks_as_if_it_were_new() {
+    on_each_backend(|_, renderer| {
+        // Four bands of 256 rows. The second frame lies across two, and the third moves and grows.
+        let art = |renderer: &mut Renderer, [left, top, width, height]: [u16; 4], shade: u8| {
+            let frames = [[0, 800, 90, 90], [301, 201, 77, 99], [left, top, width, height]].map(whole);
+            load(renderer, [1024, 1024], frames, |x, y| match y {
+                ..256 => [shade, (3 * x) as u8, (5 * y) as u8, 255],
+                _ => [(7 * x) as u8, y as u8, 0, 255],
+            })
+        };
+        let look = |renderer: &mut Renderer, frames: [FrameId; 3]| {
+            let each = frames.map(|frame| [0.5, 0.2, 0.06].map(|scale| scaled(frame, [0.0; 2], [scale; 2])));
+            Vec::from_iter(
+                each.concat().into_iter().map(|sprite| draw(renderer, &on(Color::BLACK, &[sprite]))),
+            )
+        };
+        let frames = art(renderer, [0, 0, 60, 60], 0);
+        let (before, made) = (look(renderer, frames), renderer.resources_made());
+        art(renderer, [103, 7, 61, 83], 200);
+        assert_eq!(renderer.resources_made(), made + 1, "only the table of frames is new");
+        let retouched = look(renderer, frames);
+
+        load(renderer, [8, 8], [], |_, _| RED);
+        art(renderer, [103, 7, 61, 83], 200);
+        assert!(retouched == look(renderer, frames) && retouched != before);
+    });
+}

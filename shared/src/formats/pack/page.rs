@@ -108,6 +108,11 @@ impl Texels {
         Self { format: TexelFormat::Rgba, size, levels: vec![bands] }
     }
 
+    /// The packed bands, through all levels.
+    pub fn sections(&self) -> impl Iterator<Item = &Section> {
+        self.levels.iter().flatten()
+    }
+
     pub fn band_count(&self) -> usize {
         self.levels.iter().map(Vec::len).sum()
     }

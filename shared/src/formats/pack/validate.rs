@@ -282,14 +282,14 @@ impl Pack {
             });
             sizes.max().unwrap_or(0)
         };
-        let mut largest: Vec<_> = self.prefabs.iter().map(|prefab| words(&prefab.components)).collect();
+        let own = |pool: &PrefabPool| (pool.prefab, words(&self.prefabs[pool.prefab.index()].components));
+        let mut largest: BTreeMap<_, _> = scene.pools.iter().map(own).collect();
         let parts = scene.pools.iter().flat_map(|pool| &self.prefabs[pool.prefab.index()].parts);
         for placement in parts.chain(scene.entities.iter().map(|entity| &entity.placement)) {
-            let most = &mut largest[placement.prefab.index()];
+            let most = largest.entry(placement.prefab).or_default();
             *most = words(&placement.overrides).max(*most);
         }
-        let pools =
-            scene.pools.iter().map(|pool| largest[pool.prefab.index()] * u64::from(pool.budget.capacity));
+        let pools = scene.pools.iter().map(|pool| largest[&pool.prefab] * u64::from(pool.budget.capacity));
         ensure(
             pools.sum::<u64>() <= MAX_SCENE_MEMORY,
             "its scripts need over 256 MB; lower their prefabs' budgets",

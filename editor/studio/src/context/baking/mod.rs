@@ -15,7 +15,7 @@ use tickloft_bake::{BakeExt, Baked, Baker, BudgetRow, Keep};
 use tickloft_export::{Error, Job};
 use tickloft_project::document::{Document, TileMap};
 use tickloft_project::edits::{colliders, staging, tile_maps};
-use tickloft_project::{Problem, Project};
+use tickloft_project::{Problem, Problems, Project};
 use tickloft_sim::{Game, Options, Plugin};
 
 use self::pictures::Pictures;
@@ -27,6 +27,8 @@ use crate::operations::overflow::OverflowCheck;
 
 /// A revision of the document, and the scene that was shown.
 pub type Version = (u64, String);
+
+type Bake = fn(&mut Baker, &Project, Keep) -> Result<Baked, Problems>;
 
 struct Outcome {
     version: Version,
@@ -92,13 +94,14 @@ impl Baking {
             let (mut good, mut shown) = (None, String::new());
             let mut overflows = OverflowCheck::default();
             while let Ok(first) = inbox.recv() {
-                ahead.try_iter().for_each(|reload| _ = reload.recv());
+                let is_reloading = ahead.try_iter().map(|reload| reload.recv()).count() > 0;
+                let bake: Bake = if is_reloading { Baker::rebake } else { Baker::bake };
                 let _turn = turn.lock().unwrap_or_else(PoisonError::into_inner);
                 // Of the edits that came during the last bake, only the newest matters.
                 let (version, mut project, open) = inbox.try_iter().last().unwrap_or(first);
                 baker.set_test_languages(wants_test_languages.load(Ordering::Relaxed));
                 let mut budgets = project.budgets(&open);
-                let (problems, worked) = match baker.bake(&project, Keep::Everything) {
+                let (problems, worked) = match bake(&mut baker, &project, Keep::Everything) {
                     Ok(baked) => {
                         let warnings =
                             [baked.warnings.clone(), overflows.problems(&project, &baked.pack)].concat();
@@ -214,7 +217,7 @@ impl Baking {
 
     /// Returns the work of baking `project` for a running game, to be done in a task at once.
     pub fn for_player(&self, project: &Project) -> impl FnOnce() -> Result<Arc<Baked>, Error> + Send + use<> {
-        let (bake, (running, ended)) = (self.keeping(project, Keep::Reached), mpsc::channel());
+        let (bake, (running, ended)) = (self.keeping(project, Keep::Reached, Baker::rebake), mpsc::channel());
         let _ = self.reloads.send(ended);
         move || {
             let _running = running;
@@ -228,7 +231,7 @@ impl Baking {
         project: &Project,
         keep: Keep,
     ) -> impl FnOnce(&Job) -> Result<(Project, Arc<Baked>), Error> + Send + use<> {
-        let (project, bake) = (project.clone(), self.keeping(project, keep));
+        let (project, bake) = (project.clone(), self.keeping(project, keep, Baker::bake));
         move |job| {
             job.step("Baking")?;
             let baked = bake();
@@ -241,11 +244,12 @@ impl Baking {
         &self,
         project: &Project,
         keep: Keep,
+        bake: Bake,
     ) -> impl FnOnce() -> Result<Arc<Baked>, Error> + Send + use<> {
         let (project, baker, turn) = (project.clone(), self.player_baker.clone(), self.editor_turn.clone());
         move || {
             drop(turn.lock());
-            let baked = baker.lock().unwrap_or_else(PoisonError::into_inner).bake(&project, keep);
+            let baked = bake(&mut baker.lock().unwrap_or_else(PoisonError::into_inner), &project, keep);
             baked.map(Arc::new).map_err(|problems| Error::Failed(describe(&problems)))
         }
     }
