@@ -97,6 +97,8 @@ struct Builder<'a, 'b> {
     pixels: u64,
     /// By the address of the image that they belong to, which `images` keeps alive.
     maps: HashMap<*const StoredImage, SurfaceMaps>,
+    /// By folder, the names in it that could be those of maps.
+    map_names: HashMap<String, HashSet<String>>,
 }
 
 impl<'a> Library<'a> {
@@ -130,6 +132,7 @@ impl<'a> Library<'a> {
             loaded: HashSet::new(),
             pixels: 0,
             maps: HashMap::new(),
+            map_names: HashMap::new(),
         };
         for (name, atlas) in &doc.atlases {
             builder.library.incomplete |= atlas.is_broken();

@@ -1,5 +1,6 @@
 //! Finds the normal map and the glow map that lie beside an image.
 
+use std::fs;
 use std::sync::Arc;
 
 use glam::UVec2;
@@ -8,6 +9,8 @@ use super::Builder;
 use crate::art::images::{ImageFile, Pixels, StoredImage};
 use crate::findings::Place;
 use crate::formats::Image;
+
+const KINDS: [&str; 2] = ["normal", "glow"];
 
 /// Each has the size of the image that it belongs to.
 #[derive(Clone, Debug, Default)]
@@ -54,13 +57,24 @@ impl Builder<'_, '_> {
         if self.maps.contains_key(&Arc::as_ptr(&artwork.images[0])) {
             return;
         }
-        let [normal, glow] = ["normal", "glow"].map(|kind| self.map_beside(path, kind, artwork, place));
+        let [normal, glow] = KINDS.map(|kind| self.map_beside(path, kind, artwork, place));
         for (at, image) in artwork.images.iter().enumerate() {
             // One picture serves every frame of an animation.
             let [normal, glow] =
                 [&normal, &glow].map(|map| map.as_ref().map(|map| map.images[at % map.images.len()].clone()));
             self.maps.insert(Arc::as_ptr(image), SurfaceMaps { normal, glow });
         }
+    }
+
+    /// Each folder is listed once, since most images have no map and asking for each is slow.
+    fn has_map(&mut self, path: &str) -> bool {
+        let ((folder, name), root) = (path.rsplit_once('/').unwrap_or(("", path)), self.project.root());
+        let names = self.map_names.entry(folder.to_owned()).or_insert_with(|| {
+            let entries = fs::read_dir(root.join(folder)).into_iter().flatten().flatten();
+            let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+            names.filter(|name| KINDS.iter().any(|kind| name.contains(kind))).collect()
+        });
+        names.contains(name) && root.join(path).is_file()
     }
 
     fn map_beside(
@@ -73,7 +87,7 @@ impl Builder<'_, '_> {
         let (start, ending) = path.rsplit_once('.')?;
         let names = [ending, "png"].map(|ending| format!("{start}_{kind}.{ending}"));
         let names = &names[..if ending == "png" { 1 } else { 2 }];
-        let name = names.iter().find(|name| self.project.root().join(name).is_file())?;
+        let name = names.iter().find(|name| self.has_map(name))?;
         let map = self.decode(name, place)?;
         let (own, wanted) = (map.images[0].size(), artwork.images[0].size());
         let misfit = if own != wanted {
