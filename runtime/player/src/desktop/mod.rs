@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-pub use save_file::Edition;
+pub use save_file::{Edition, save_file};
 use tickloft_render::Gpu;
 use tickloft_shared::ids::SceneId;
 use tickloft_shared::link::OverlayLevel;
@@ -103,11 +103,15 @@ impl Args {
     }
 }
 
+/// What stands before a player's address on standard error. An editor that has started the player reads it there.
+#[cfg(feature = "link")]
+pub const BEFORE_ADDRESS: &str = "For its timings: tickloft stats --connect ";
+
 /// Serves the player's timings on `address`, and says on standard error how to read them.
 #[cfg(feature = "link")]
 pub fn listening(mut player: Player, address: &crate::link::Address) -> Result<Player, PlayerError> {
     let server = crate::link::Server::bind(address)?;
-    let _ = writeln!(std::io::stderr(), "For its timings: tickloft stats --connect {}", server.address());
+    let _ = writeln!(std::io::stderr(), "{BEFORE_ADDRESS}{}", server.address());
     server.report_panics();
     player.serve(server);
     Ok(player)
@@ -128,7 +132,7 @@ impl Session {
     /// With no window, a game reaches nothing but the clock and the files that were named.
     pub fn services(&self, pack: &Pack, edition: Edition) -> Services {
         let usual = !(self.no_window || self.no_save) && self.save.is_none() && self.save_to.is_none();
-        let usual = usual.then(|| save_file::save_file(pack, edition)).flatten();
+        let usual = usual.then(|| save_file(pack, edition)).flatten();
         Services {
             speakers: !(self.no_window || self.mute),
             save_file: self.save_to.clone().or(usual),

@@ -13,6 +13,7 @@ pub(crate) struct FaultMonitor {
     allocated: bool,
     /// The tick and scene of the first script fault, in words.
     pub script_fault: Option<String>,
+    pub script_fault_tick: u64,
     /// The scene and pool names of the overflows already reported.
     overflowed: Vec<(String, String)>,
     pub faults: Vec<ReplayError>,
@@ -33,13 +34,13 @@ impl FaultMonitor {
             }
         }
         if frame.allocations.engine > 0 && !std::mem::replace(&mut self.allocated, true) {
-            let error = ReplayError::new(format!("the game allocated {place}"));
+            let error = ReplayError::new(format!("the game allocated {place}")).at_tick(frame.tick);
             self.faults.push(
                 error.help("look for it in the game's plugins; if it has none, the engine is at fault"),
             );
         }
-        if game.script_faults() > 0 {
-            self.script_fault.get_or_insert_with(|| place.to_string());
+        if game.script_faults() > 0 && self.script_fault.is_none() {
+            (self.script_fault, self.script_fault_tick) = (Some(place.to_string()), frame.tick);
         }
         for pool in game.pools().filter(|pool| pool.overflows > 0) {
             if !self.overflowed.iter().any(|(seen_in, seen)| seen_in == scene && seen == pool.name) {
@@ -48,7 +49,7 @@ impl FaultMonitor {
                     .blame(&pool)
                     .map(|(_, cause)| format!("\nthe spawn came from {cause}"))
                     .unwrap_or_default();
-                let error = ReplayError::new(format!("{place}, {}{cause}", pool.overflow_message()));
+                let error = ReplayError::new(format!("{place}, {}{cause}", pool.overflow_message())).at_tick(frame.tick);
                 self.faults.push(error.help("`tickloft budgets --fit` finds how much it needs"));
             }
         }

@@ -115,7 +115,8 @@ impl Player {
             *sample = PoolSample { live: pool.live, peak: pool.peak, overflows: pool.overflows };
             if pool.overflows > 0 && !*warned {
                 // While the log is full, it is tried again in each frame.
-                *warned = self.outlets.warn(pool.overflow_message());
+                let text = Sentence::new(pool.overflow_message());
+                *warned = self.outlets.say(Entry { level: LogLevel::Overflow, source: None, text });
             }
         }
     }

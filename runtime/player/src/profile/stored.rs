@@ -121,7 +121,7 @@ stored_enum! {
     Thermal for link::Thermal { Normal, Light, Moderate, Severe, Critical, Emergency, Shutdown }
     Quality for game::Quality { High, Medium, Low }
     Policy for game::Policy { Refuse, Recycle }
-    LogLevel for link::LogLevel { Info, Warning, Error, Panic }
+    LogLevel for link::LogLevel { Info, Warning, Error, Panic, Overflow }
 }
 
 #[derive(Serialize, Deserialize)]

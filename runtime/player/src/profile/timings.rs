@@ -76,7 +76,7 @@ pub struct Report {
 }
 
 impl Spread {
-    pub(crate) fn of(nanos: impl Iterator<Item = u64>) -> Self {
+    pub fn of(nanos: impl Iterator<Item = u64>) -> Self {
         let mut sorted: Vec<u64> = nanos.collect();
         if sorted.is_empty() {
             return Self::default();

@@ -58,9 +58,8 @@ impl Verdict {
             let mut faults: Vec<_> =
                 log.iter().filter(|line| line.level == LogLevel::Error).map(LogLine::to_string).collect();
             faults.dedup();
-            watch
-                .faults
-                .push(ReplayError::new(format!("a script first failed {place}\n{}", faults.join("\n"))));
+            let error = ReplayError::new(format!("a script first failed {place}\n{}", faults.join("\n")));
+            watch.faults.push(error.at_tick(watch.script_fault_tick));
         }
         log.retain(|line| line.level == LogLevel::Info);
 
@@ -83,7 +82,7 @@ impl Verdict {
                 format!("{} reached {most} at tick {tick}, above the baseline of {baseline}", count.name())
             };
             (most > baseline)
-                .then(|| ReplayError::new(message()).help("if that is meant, run `tickloft test --bless`"))
+                .then(|| ReplayError::new(message()).at_tick(tick).help("if that is meant, run `tickloft test --bless`"))
         });
         Ok(Self {
             ticks,
@@ -116,7 +115,7 @@ impl Verdict {
                 (agreed + 1).min(differed)
             )
         };
-        Some(ReplayError::new(message).help("if the new outcome is right, run `tickloft test --bless`"))
+        Some(ReplayError::new(message).at_tick(differed.min(self.ticks)).help("if the new outcome is right, run `tickloft test --bless`"))
     }
 
     /// What `replay` says on standard error.

@@ -222,7 +222,7 @@ impl Playback {
     fn fail(&mut self, game: &Game, error: ReplayError) {
         if self.unmet.is_empty() || self.unmet_at == game.tick() && self.unmet.len() < 20 {
             self.unmet_at = game.tick();
-            self.unmet.push(error);
+            self.unmet.push(error.at_tick(game.tick()));
         }
     }
 

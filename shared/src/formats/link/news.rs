@@ -30,13 +30,15 @@ pub enum LogLevel {
     /// A fault that stopped a script's handler.
     Error,
     Panic,
+    /// A warning that puts an [`Overflow`] into words.
+    Overflow,
 }
 
 impl LogLevel {
     pub const fn name(self) -> &'static str {
         match self {
             Self::Info => "log",
-            Self::Warning => "warning",
+            Self::Warning | Self::Overflow => "warning",
             Self::Error => "error",
             Self::Panic => "panic",
         }

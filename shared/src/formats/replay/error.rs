@@ -10,6 +10,8 @@ pub struct ReplayError {
     /// In the text form, from 1, or 0 for the recording as a whole.
     pub line: u32,
     pub message: String,
+    /// The tick at which it showed, if it is about how the run went.
+    pub tick: Option<u64>,
     /// What to do next.
     pub help: Option<String>,
     /// The words at fault, and the byte of the line from which to look for them.
@@ -18,7 +20,7 @@ pub struct ReplayError {
 
 impl ReplayError {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { line: 0, message: message.into(), help: None, marked: Default::default() }
+        Self { line: 0, message: message.into(), tick: None, help: None, marked: Default::default() }
     }
 
     /// Points at the first place where a line has these words.
@@ -28,6 +30,10 @@ impl ReplayError {
 
     pub(super) fn at_byte(self, line: u32, words: &str, byte: usize) -> Self {
         Self { line, marked: (words.to_owned(), byte), ..self }
+    }
+
+    pub fn at_tick(self, tick: u64) -> Self {
+        Self { tick: Some(tick), ..self }
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
