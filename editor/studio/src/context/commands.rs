@@ -137,6 +137,10 @@ commands! {
     ReleaseNotes Newspaper "Release notes" [] "What has changed in each version";
     Play Play "Play" [PLAIN + F5] "Play the open scene, with unsaved edits";
     PlayGame Gamepad2 "Play from the start" [COMMAND + F5] "Play the game from its first scene";
+    PlayFromCursor MapPin "Play from the cursor" [COMMAND_SHIFT + F5] "Play the open scene, with its hero where the pointer is";
+    PlayFromSave FileClock "Play from a save…" [] "Play with the progress of a saved game, which is only read";
+    KeepSave FileDown "Keep as a save" [] "Write the running game's progress to saves/, to play from later";
+    RunInWindow AppWindow "Run in a window" [SHIFT + F9] "Play the open scene in a window of its own, linked to the editor";
     Restart RotateCcw "Restart scene" [SHIFT + F5] "Start the running scene again";
     Colliders Scan "Show colliders" [PLAIN + F3] "Outline what collides in the running game, with its contacts and joints";
     Inspect MousePointerClick "Select in the game" [PLAIN + F4] "Clicks select a live entity; Ctrl and a click always does";
@@ -146,10 +150,13 @@ commands! {
     RunOnPhone Smartphone "Run on phone" [PLAIN + F9] "Install and start the game, and watch its frame times";
     Phones TabletSmartphone "Phones…" [] "Choose a phone to run on or to watch";
     Connect Plug "Connect to a player…" [] "Watch the frame times of a desktop player";
-    Disconnect Unplug "Disconnect" [] "Stop watching; the game keeps running";
+    Disconnect Unplug "Disconnect" [] "Stop watching. A window that the editor opened closes; any other game keeps running";
     SaveCapture Save "Save capture" [] "Keep the run's timings, recording and game in captures/";
     ExportTrace Share "Export trace" [] "Write the run's timings to captures/, for Perfetto";
     KeepRun FlaskConical "Keep as a test" [] "Write the run to replays/, where `tickloft test` plays it";
+    RecordTest CircleDot "Record a test" [] "Play the open scene, and keep that run in replays/ when you stop";
+    RunTests ListChecks "Run tests" [COMMAND_SHIFT + T] "Play every recording in replays/ against the project as it is now";
+    BlessTests BadgeCheck "Bless changed tests" [] "Accept the new outcome of each recording that has no other fault";
     FitBudgets Gauge "Fit budgets" [] "Play the recordings and the last run, and size each pool that they use";
 }
 
@@ -198,8 +205,10 @@ owners! {
         FrameAll FrameSelection ActualSize TerrainPen TraceOutline;
     Tile(TileCommand): NewTileMap TileBrush TileRectangle TileLine TileFill TileErase TilePick FlipTilesX
         FlipTilesY RotateTiles;
-    Play(PlayCommand): Play PlayGame Restart Colliders Inspect Pause Step Stop RunOnPhone Phones Connect
+    Play(PlayCommand): Play PlayGame PlayFromCursor PlayFromSave KeepSave RunInWindow
+        Restart Colliders Inspect Pause Step Stop RunOnPhone Phones Connect
         Disconnect;
+    Test(TestCommand): RecordTest RunTests BlessTests;
     Profiler(ProfilerCommand): SaveCapture ExportTrace KeepRun;
 }
 

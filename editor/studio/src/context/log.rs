@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt;
 
 use tickloft_project::document::EntityId;
-use tickloft_shared::link::{LogLevel, LogLine};
+use tickloft_shared::link::{LogLevel, LogLine, Overflow};
 
 use crate::wording;
 
@@ -57,6 +57,8 @@ pub struct Line {
     pub cause: Option<Location>,
     /// How often it came in a row.
     pub times: u32,
+    /// The overflow that it tells of, and the run that had it.
+    pub overflow: Option<(u64, Overflow<'static>)>,
 }
 
 #[derive(Default)]
@@ -67,11 +69,11 @@ pub struct Log {
 
 impl Log {
     pub fn add(&mut self, level: Level, text: impl Into<String>) {
-        self.push(Line { level, text: text.into(), cause: None, times: 1 });
+        self.push(Line { level, text: text.into(), cause: None, times: 1, overflow: None });
     }
 
     pub fn add_at(&mut self, level: Level, text: impl Into<String>, cause: Location) {
-        self.push(Line { level, text: text.into(), cause: Some(cause), times: 1 });
+        self.push(Line { level, text: text.into(), cause: Some(cause), times: 1, overflow: None });
     }
 
     /// Logs a line from a running game. A warning or an error is also shown as a notice.
@@ -79,6 +81,8 @@ impl Log {
         let level = match said.level {
             LogLevel::Info => Level::Info,
             LogLevel::Warning => Level::Warning,
+            // It also comes to `add_overflow`, with its tick and its cause.
+            LogLevel::Overflow => return,
             LogLevel::Error | LogLevel::Panic => Level::Error,
         };
         let cause = said.source.as_ref().map(|(file, line)| Location::line(file, *line));
@@ -86,13 +90,31 @@ impl Log {
             let text = if cause.is_some() { said.to_string() } else { wording::capitalised(&said.text) };
             self.notice = Some(Notice { level, text, since: None });
         }
-        self.push(Line { level, text: said.text.to_string(), cause, times: 1 });
+        self.push(Line { level, text: said.text.to_string(), cause, times: 1, overflow: None });
+    }
+
+    /// Logs a pool's first overflow in a scene of a run, and shows it as a notice.
+    pub fn add_overflow(&mut self, run: u64, overflow: &Overflow<'static>) {
+        let text = format!("The pool \"{}\" is full in {}", overflow.pool, overflow.scene);
+        self.notice = Some(Notice {
+            level: Level::Warning,
+            text: format!("{text}. Raise it in Budgets."),
+            since: None,
+        });
+        self.push(Line {
+            level: Level::Warning,
+            text,
+            cause: None,
+            times: 1,
+            overflow: Some((run, overflow.clone())),
+        });
     }
 
     fn push(&mut self, line: Line) {
         match self.lines.back_mut() {
             Some(last) if (last.level, &last.text, &last.cause) == (line.level, &line.text, &line.cause) => {
                 last.times = last.times.saturating_add(1);
+                last.overflow = line.overflow;
             }
             _ => self.lines.push_back(line),
         }

@@ -45,6 +45,8 @@ pub struct Host {
     pub plugins: Vec<Plugin>,
     /// Whether anything makes sound.
     pub speakers: bool,
+    /// The studio's own program, which plays a game in a window.
+    pub program: Option<std::path::PathBuf>,
 }
 
 /// Handed to every panel, dialog and command, as `cx`.

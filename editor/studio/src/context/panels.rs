@@ -68,6 +68,7 @@ panels! {
     Tiles "Tiles" "Tiles" Bottom Always;
     Problems "Problems" "Problems" Bottom Always;
     Console "Console" "Console" Bottom Always;
+    Tests "Tests" "Tests" Bottom OnDemand;
 }
 
 impl Panel {

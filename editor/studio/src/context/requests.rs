@@ -39,6 +39,11 @@ pub enum Request {
     },
     /// Show a tick of the run that the profiler shows.
     ShowTick(u64),
+    /// Show the budget of a pool of a scene.
+    ShowPool {
+        scene: String,
+        pool: String,
+    },
 }
 
 /// A question to the user about an asset. Each `String` is a suggested name.

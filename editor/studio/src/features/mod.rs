@@ -18,5 +18,6 @@ pub mod screens;
 pub mod scripts;
 pub mod sound;
 pub mod strings;
+pub mod tests;
 pub mod tiles;
 pub mod undo_history;

@@ -52,12 +52,13 @@ const MENUS: &[(&str, &[&[Command]])] = &[
     (
         "Run",
         &[
-            &[Play, PlayGame, Restart],
+            &[Play, PlayGame, PlayFromCursor, PlayFromSave, Restart],
             &[Pause, Step, Stop],
             &[Colliders, Inspect],
-            &[RunOnPhone, Phones],
+            &[RunInWindow, RunOnPhone, Phones],
             &[Connect, Disconnect],
-            &[SaveCapture, ExportTrace, KeepRun, FitBudgets],
+            &[RunTests, RecordTest, KeepRun, KeepSave],
+            &[SaveCapture, ExportTrace, FitBudgets],
         ],
     ),
     (

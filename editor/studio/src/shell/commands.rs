@@ -36,6 +36,7 @@ impl OpenProject {
             Owner::Scene(command) => features.scene.state(command, cx),
             Owner::Tile(command) => features.tiles.state(command, cx),
             Owner::Play(command) => features.play.state(command, cx),
+            Owner::Test(command) => features.tests.state(command, cx),
             Owner::Profiler(command) => features.profiler.state(command, cx),
         }
     }
@@ -57,6 +58,7 @@ impl OpenProject {
             Owner::Scene(command) => features.scene.run(command, cx),
             Owner::Tile(command) => features.tiles.run(command, cx),
             Owner::Play(command) => features.play.run(command, cx),
+            Owner::Test(command) => features.tests.run(command, cx),
             Owner::Profiler(command) => features.profiler.run(command, cx),
         }
     }

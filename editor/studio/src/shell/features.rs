@@ -21,6 +21,7 @@ use crate::features::screens::ScreenEditor;
 use crate::features::scripts::ScriptTabs;
 use crate::features::sound::SoundPreview;
 use crate::features::strings::Strings;
+use crate::features::tests::Tests;
 use crate::features::tiles::TileEditor;
 use crate::features::{inspector, undo_history};
 
@@ -39,6 +40,7 @@ pub struct Features {
     pub play: PlayMode,
     pub profiler: Profiler,
     pub budgets: BudgetsPanel,
+    pub tests: Tests,
     pub exporter: Exporter,
     pub console: Console,
     pub manual: Manual,
@@ -64,6 +66,7 @@ impl Features {
             Panel::TileSet => self.tiles.show_set(ui, cx),
             Panel::Manual => self.manual.show(ui),
             Panel::Profiler => self.profiler.show(ui, cx),
+            Panel::Tests => self.tests.show(ui, cx),
             Panel::Budgets => self.budgets.show(ui, cx),
             Panel::Atlas => self.atlas.show(ui, cx),
             Panel::Tiles => self.tiles.show_palette(ui, cx),
@@ -95,6 +98,7 @@ impl Features {
         self.tiles.update(cx);
         self.play.update(cx);
         self.budgets.update(cx);
+        self.tests.update(cx);
         self.importer.update(cx);
     }
 

@@ -46,6 +46,8 @@ pub struct Setup {
     pub project: Option<Project>,
     /// Play makes sound.
     pub speakers: bool,
+    /// The studio's own program. With none, no game can be run in a window.
+    pub program: Option<PathBuf>,
     /// Where preferences, recent projects, the layout and drafts of unsaved edits are kept. With none, they are not.
     pub config_folder: Option<PathBuf>,
 }
@@ -70,6 +72,7 @@ pub(crate) fn run(plugins: &[Plugin], catalog: Catalog, project: Option<Project>
         catalog,
         project,
         speakers: true,
+        program: std::env::current_exe().ok(),
         config_folder: tickloft_export::config_folder().ok(),
     };
     let size = Layout::load(setup.config_folder.as_deref()).window().unwrap_or(egui::vec2(1440.0, 900.0));

@@ -22,8 +22,12 @@ pub struct OpenProject {
 
 impl OpenProject {
     pub fn new(egui: &egui::Context, graphics: &Graphics, setup: &Setup, project: Project) -> Self {
-        let host =
-            Host { graphics: graphics.clone(), plugins: setup.plugins.clone(), speakers: setup.speakers };
+        let host = Host {
+            graphics: graphics.clone(),
+            plugins: setup.plugins.clone(),
+            speakers: setup.speakers,
+            program: setup.program.clone(),
+        };
         let mut cx = Context::new(egui, host, project);
         let saving = Saving::start(&mut cx, setup.config_folder.as_deref());
         let (dock, session) = Default::default();

@@ -50,6 +50,7 @@ impl OpenProject {
             Request::Import { files, atlas } => {
                 self.features.importer.import(&mut self.cx, files, Some(atlas))
             }
+            Request::ShowPool { scene, pool } => self.features.budgets.show_pool(&mut self.cx, scene, pool),
             Request::ShowTick(tick) => self.features.play.travel_to(&mut self.cx, tick),
         }
     }

@@ -7,6 +7,7 @@ pub mod dialog;
 pub mod dropping;
 pub mod icons;
 pub mod keys;
+pub mod overflow;
 pub mod path_field;
 pub mod physics;
 pub mod table;

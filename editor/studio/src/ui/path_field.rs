@@ -26,6 +26,7 @@ pub enum Wanted {
     /// An app's file, with this extension.
     App(&'static str),
     Key,
+    Save,
 }
 
 pub struct PathField {
@@ -117,6 +118,9 @@ impl PathField {
                 all(async { files.await.unwrap_or_default() })
             }
             Wanted::Image => all(dialog.add_filter("PNG image", &["png"]).pick_file()),
+            Wanted::Save => {
+                all(dialog.add_filter("Saved game", &["save"]).add_filter("All files", &["*"]).pick_file())
+            }
             Wanted::Key => all(dialog.pick_file()),
             Wanted::App(extension) => {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();

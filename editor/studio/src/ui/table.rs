@@ -1,6 +1,7 @@
 //! Rows of cells in columns. The first column takes the width that the others leave.
 
-use eframe::egui::{Align2, Color32, Rect, Sense, Ui, vec2};
+use eframe::egui::{Align2, Color32, Rect, Sense, Ui, pos2, vec2};
+use lucide_icons::Icon;
 
 use super::{theme, widgets};
 
@@ -44,6 +45,27 @@ pub fn header<const N: usize>(ui: &mut Ui, columns: &[Column; N]) {
             ui.interact(cell, ui.make_persistent_id(column.title), Sense::hover())
                 .on_hover_text(column.about);
         }
+    }
+}
+
+/// A header in which a click sorts by that column, or turns the order round. `sort` is the column, and whether its
+/// order is turned round.
+pub fn sorting_header<const N: usize>(ui: &mut Ui, columns: &[Column; N], sort: &mut (usize, bool)) {
+    for (at, (column, cell)) in columns.iter().zip(row(ui, columns, 18.0, false)).enumerate() {
+        let response = ui.interact(cell, ui.make_persistent_id(column.title), Sense::click());
+        if response.clicked() {
+            *sort = (at, *sort == (at, false));
+        }
+        let color = if sort.0 == at || response.hovered() { theme::strong() } else { theme::weak() };
+        let width = widgets::paint_text(ui, cell, column.align, column.title, theme::small(), color) + 7.0;
+        if sort.0 == at {
+            // Names rise and numbers fall, until they are turned round.
+            let is_text = column.align == Align2::LEFT_CENTER;
+            let x = if is_text { cell.left() + width } else { cell.right() - width };
+            let glyph = if is_text == sort.1 { Icon::ChevronDown } else { Icon::ChevronUp };
+            widgets::paint_icon(ui, pos2(x, cell.center().y), glyph, color);
+        }
+        response.accessible_name(format!("Sort by {}", column.title)).on_hover_text(column.about);
     }
 }
 

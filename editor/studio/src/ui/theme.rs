@@ -59,6 +59,8 @@ roles! {
     good 0x5fd38d 0x136e3a;
     warning 0xf2c14e 0x855a00;
     error 0xff7b7b 0xbb2029;
+    /// One more hue, for a graph of many series.
+    pink 0xff8ac6 0xb3247a;
 
     code_comment 0x7d8799 0x646d7c;
     code_number 0xffab70 0xa84800;

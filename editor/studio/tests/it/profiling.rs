@@ -57,7 +57,7 @@ fn a_scripts_log_overflow_fault_and_time_reach_a_capture() {
     let capture = session.capture().unwrap();
     let console: Vec<_> =
         capture.log.iter().map(|line| (line.level, line.source.as_ref().map(|(_, line)| *line))).collect();
-    assert_eq!(console, [(LogLevel::Info, Some(6)), (LogLevel::Warning, None), (LogLevel::Error, Some(9))]);
+    assert_eq!(console, [(LogLevel::Info, Some(6)), (LogLevel::Overflow, None), (LogLevel::Error, Some(9))]);
     let summary = capture.summary(0..usize::MAX);
     assert!(
         summary.scripts[0].name == "stage"

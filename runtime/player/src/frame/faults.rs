@@ -49,7 +49,8 @@ impl FaultMonitor {
                     .blame(&pool)
                     .map(|(_, cause)| format!("\nthe spawn came from {cause}"))
                     .unwrap_or_default();
-                let error = ReplayError::new(format!("{place}, {}{cause}", pool.overflow_message())).at_tick(frame.tick);
+                let error = ReplayError::new(format!("{place}, {}{cause}", pool.overflow_message()))
+                    .at_tick(frame.tick);
                 self.faults.push(error.help("`tickloft budgets --fit` finds how much it needs"));
             }
         }

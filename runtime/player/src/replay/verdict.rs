@@ -81,8 +81,11 @@ impl Verdict {
             let message = || {
                 format!("{} reached {most} at tick {tick}, above the baseline of {baseline}", count.name())
             };
-            (most > baseline)
-                .then(|| ReplayError::new(message()).at_tick(tick).help("if that is meant, run `tickloft test --bless`"))
+            (most > baseline).then(|| {
+                ReplayError::new(message())
+                    .at_tick(tick)
+                    .help("if that is meant, run `tickloft test --bless`")
+            })
         });
         Ok(Self {
             ticks,
@@ -115,7 +118,11 @@ impl Verdict {
                 (agreed + 1).min(differed)
             )
         };
-        Some(ReplayError::new(message).at_tick(differed.min(self.ticks)).help("if the new outcome is right, run `tickloft test --bless`"))
+        Some(
+            ReplayError::new(message)
+                .at_tick(differed.min(self.ticks))
+                .help("if the new outcome is right, run `tickloft test --bless`"),
+        )
     }
 
     /// What `replay` says on standard error.

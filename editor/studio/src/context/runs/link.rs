@@ -6,6 +6,7 @@ use eframe::egui;
 use tickloft_player::link::{Address, Client, Reloading, Status};
 use tickloft_player::profile::Session;
 
+use super::window::Window;
 use crate::context::log::{Level, Log};
 use crate::operations::phone::Connection;
 use crate::wording::bytes;
@@ -13,6 +14,7 @@ use crate::wording::bytes;
 enum Peer {
     Phone(Connection),
     Desktop(Client),
+    Window(Client, Window),
 }
 
 pub struct Link {
@@ -37,6 +39,20 @@ impl Link {
             Address::Abstract(_) => address.to_string(),
         };
         Self::new(name, Peer::Desktop(Client::connect(address)))
+    }
+
+    pub fn window(client: Client, window: Window) -> Self {
+        Self::new("Window".into(), Peer::Window(client, window))
+    }
+
+    /// Whether the editor has started the game, which then ends with the link.
+    pub fn is_window(&self) -> bool {
+        matches!(self.peer, Peer::Window(..))
+    }
+
+    /// How a game in a window has ended, once it has.
+    pub fn window_outcome(&mut self) -> Option<Result<(), String>> {
+        if let Peer::Window(_, window) = &mut self.peer { window.outcome() } else { None }
     }
 
     fn new(name: String, peer: Peer) -> Self {
@@ -72,7 +88,7 @@ impl Peer {
     fn client(&self) -> &Client {
         match self {
             Self::Phone(connection) => &connection.client,
-            Self::Desktop(client) => client,
+            Self::Desktop(client) | Self::Window(client, _) => client,
         }
     }
 }

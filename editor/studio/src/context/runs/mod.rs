@@ -4,6 +4,7 @@
 
 pub mod drawn;
 pub mod link;
+pub mod window;
 
 use eframe::egui;
 use tickloft_player::link::Client;
@@ -12,7 +13,7 @@ use tickloft_shared::link::Resume;
 
 use self::drawn::DrawnFrame;
 use self::link::Link;
-use super::log::Log;
+use super::log::{Level, Log};
 use super::tasks::threads;
 
 const PLAY: &str = "Play in the editor";
@@ -39,6 +40,8 @@ pub struct Runs {
     pub travelled: Option<u64>,
     /// Counts the runs that have ended, to name them.
     ended: u32,
+    /// For the link's run and for Play's: how many of its overflows are in the log.
+    told: [(u64, usize); 2],
 }
 
 impl Runs {
@@ -47,6 +50,7 @@ impl Runs {
     }
 
     pub fn start_play(&mut self) {
+        self.stop_play();
         (self.play, self.prefers_link, self.chosen) = (Some(Session::default()), false, None);
     }
 
@@ -89,6 +93,47 @@ impl Runs {
             let runs = earlier(&mut play.captures);
             self.end_runs(PLAY, runs);
         }
+        self.tell_overflows(log);
+        if let Some(outcome) = self.link.as_mut().and_then(Link::window_outcome) {
+            self.stop_link();
+            match outcome {
+                Ok(()) => log.add(Level::Info, "The game's window was closed."),
+                Err(why) => log.announce(Level::Error, format!("The game in the window stopped.\n{why}")),
+            }
+        }
+    }
+
+    fn tell_overflows(&mut self, log: &mut Log) {
+        let mut told = self.told;
+        for (running, told) in self.running().into_iter().zip(&mut told) {
+            let Some((_, Capture { run, overflows, .. })) = running else { continue };
+            let before = if told.0 == *run { told.1 } else { 0 };
+            overflows.iter().skip(before).for_each(|overflow| log.add_overflow(*run, overflow));
+            *told = (*run, overflows.len());
+        }
+        self.told = told;
+    }
+
+    /// Makes a run the one that is shown. False if it is no longer kept.
+    pub fn choose(&mut self, run: u64) -> bool {
+        match self.running().iter().position(|it| it.is_some_and(|(_, capture)| capture.run == run)) {
+            Some(player) => (self.chosen, self.prefers_link) = (None, player == 0),
+            None if self.run(run).is_some() => self.chosen = Some(run),
+            None => return false,
+        }
+        true
+    }
+
+    /// The link, if it and not Play is the game that Live follows, and that Pause and Step act on.
+    pub fn followed_link(&self) -> Option<&Link> {
+        self.link.as_ref().filter(|_| self.prefers_link || self.play.is_none())
+    }
+
+    /// The scene that the shown run is in, if that is still running.
+    pub fn running_scene(&self) -> Option<&str> {
+        let (_, shown) = self.shown()?;
+        let is_running = self.running().into_iter().flatten().any(|(_, capture)| capture.run == shown.run);
+        shown.visits.back().filter(|_| is_running).map(|visit| visit.scene.scene.as_str())
     }
 
     fn end_runs(&mut self, player: &str, runs: Vec<Capture>) {
@@ -113,7 +158,7 @@ impl Runs {
 
     /// The link, if its timings are the ones shown.
     pub fn shown_link(&self) -> Option<&Link> {
-        self.link.as_ref().filter(|_| self.chosen.is_none() && (self.prefers_link || self.play.is_none()))
+        self.followed_link().filter(|_| self.chosen.is_none())
     }
 
     /// Each running player's name and run: the link's, and then Play's.

@@ -35,6 +35,7 @@ pub enum TaskKind {
     Export,
     Key,
     Phone,
+    Window,
     Send,
     Capture,
     Travel,
@@ -46,7 +47,7 @@ pub enum TaskKind {
 impl TaskKind {
     pub fn title(self) -> &'static str {
         match self {
-            Self::Play => "Starting the game",
+            Self::Play | Self::Window => "Starting the game",
             Self::Reload => "Bringing edits to the game",
             Self::Import => "Importing",
             Self::Export => "Exporting",
@@ -63,7 +64,7 @@ impl TaskKind {
 
     pub fn failure(self) -> &'static str {
         match self {
-            Self::Play => "The game did not start.",
+            Self::Play | Self::Window => "The game did not start.",
             Self::Reload | Self::Send => "The game goes on as it was.",
             Self::Import => "Nothing was imported.",
             Self::Travel => "That tick cannot be shown.",

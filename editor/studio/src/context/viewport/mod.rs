@@ -28,6 +28,8 @@ pub struct Viewport {
     pub grid: f32,
     /// The phone whose frame is shown, as an index into the list of phones.
     pub phone: Option<usize>,
+    /// Where the pointer is in the world, or else the middle of the viewport.
+    pub cursor: glam::Vec2,
     /// What a click places.
     pub placing: Option<Placeable>,
     /// Set by a tool in each frame of a drag that the preview can show without a bake, so that baking waits.
@@ -46,6 +48,7 @@ impl Viewport {
             snap: false,
             grid: 16.0,
             phone: None,
+            cursor: glam::Vec2::ZERO,
             placing: None,
             defers_bake: false,
             has_keys: [false; 2],

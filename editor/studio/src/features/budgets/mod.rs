@@ -3,6 +3,7 @@
 mod fit_dialog;
 mod panel;
 mod pool_use;
+mod rows;
 
 use std::sync::Arc;
 
@@ -10,9 +11,11 @@ use eframe::egui::Ui;
 use tickloft_shared::replay::Replay;
 
 use self::fit_dialog::FitPreview;
+use self::rows::SceneRows;
 use crate::context::Context;
 use crate::context::commands::{BudgetCommand, Commands};
 use crate::context::log::Level;
+use crate::context::panels::Panel;
 use crate::context::tasks::callbacks::Callbacks;
 use crate::context::tasks::{TaskKind, failed, finish};
 use crate::operations::budgets::{self, Choice, Fitted, GROWTH_LIMIT, HEADROOM, Survey};
@@ -24,10 +27,36 @@ pub struct BudgetsPanel {
     survey: Option<Survey>,
     /// The document's revision when the survey was last asked for.
     revision: Option<u64>,
+    rows: SceneRows,
+    /// A scene that is shown in place of the one that the panel follows, for as long as that stays the same.
+    pinned: Option<(String, String)>,
+    /// A pool to scroll to.
+    wanted: Option<String>,
     callbacks: Callbacks<Self>,
 }
 
+/// The running scene, or else the open one.
+fn followed(cx: &Context) -> &str {
+    cx.runs.running_scene().unwrap_or(&cx.history.focus.scene)
+}
+
 impl BudgetsPanel {
+    /// The scene whose budgets are shown.
+    fn scene(&mut self, cx: &Context) -> String {
+        self.pinned.take_if(|(_, instead_of)| instead_of != followed(cx));
+        self.pinned.as_ref().map_or(followed(cx), |(scene, _)| scene).to_owned()
+    }
+
+    fn pin(&mut self, cx: &Context, scene: String) {
+        self.pinned = Some((scene, followed(cx).to_owned()));
+    }
+
+    pub fn show_pool(&mut self, cx: &mut Context, scene: String, pool: String) {
+        self.pin(cx, scene);
+        self.wanted = Some(pool);
+        cx.shell.reveal(Panel::Budgets);
+    }
+
     /// Measures the scenes again if the document has changed. While it has errors, the last figures stay.
     fn keep_surveyed(&mut self, cx: &mut Context) {
         let revision = Some(cx.history.revision());

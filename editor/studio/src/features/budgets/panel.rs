@@ -1,4 +1,4 @@
-//! The open scene's pools: how large each is and why, and how full it gets in play.
+//! The pools of the running scene, or else of the open one: how large each is and why, and how full it gets in play.
 
 use eframe::egui::{Align, DragValue, Layout, Rect, ScrollArea, Sense, Ui};
 use lucide_icons::Icon;
@@ -13,7 +13,7 @@ use crate::context::Context;
 use crate::context::commands::Command;
 use crate::operations::budgets::Survey;
 use crate::ui::table::{self, Column};
-use crate::ui::{theme, widgets};
+use crate::ui::{overflow, theme, widgets};
 use crate::wording::{self, MEGABYTE};
 
 const COLUMNS: [Column; 8] = [
@@ -43,43 +43,78 @@ enum Owner {
 }
 
 pub fn show(ui: &mut Ui, budgets: &mut BudgetsPanel, cx: &mut Context) {
-    let rows = cx.baking.budgets.clone();
-    if rows.is_empty() {
-        return widgets::empty_state(
-            ui,
-            Icon::Gauge,
-            "No pools to show",
-            "Budgets belong to a scene. Open one.",
-            |_| {},
-        );
-    }
+    let scene = &budgets.scene(cx);
+    let rows = budgets.rows.of(scene, cx);
     budgets.keep_surveyed(cx);
-    let survey = budgets.survey.as_ref();
-    toolbar(ui, cx, survey);
-    let uses = rows.iter().map(|row| PoolUse::of(row, cx, survey)).collect::<Vec<_>>();
+    if let Some(chosen) = toolbar(ui, cx, budgets.survey.as_ref(), scene) {
+        budgets.pin(cx, chosen);
+    }
+    other_overflows(ui, cx, scene, rows.as_deref().unwrap_or_default());
+    let Some(rows) = rows else { return };
+    if rows.is_empty() {
+        let advice = "Budgets belong to a scene of this project. Open one.";
+        return widgets::empty_state(ui, Icon::Gauge, "No pools to show", advice, |_| {});
+    }
+    let uses = rows.iter().map(|row| PoolUse::of(row, scene, cx, budgets.survey.as_ref()));
+    let mut rows: Vec<_> = rows.iter().zip(uses).collect();
+    // A pool that has overflowed comes first, since it is what the user is here for.
+    rows.sort_by_key(|(_, used)| !used.has_overflowed());
+    let wanted = budgets.wanted.take();
     ui.spacing_mut().item_spacing.y = 0.0;
     table::header(ui, &COLUMNS);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for (at, (row, used)) in rows.iter().zip(uses).enumerate() {
+        for (at, (row, used)) in rows.into_iter().enumerate() {
             let cells = table::row(ui, &COLUMNS, 24.0, at % 2 == 0);
-            let child = &mut ui
-                .new_child(eframe::egui::UiBuilder::new().id_salt((&row.name, row.kind == PoolKind::Prefab)));
-            settings(child, cx, row, &cells);
+            if wanted.as_ref() == Some(&row.name) {
+                ui.scroll_to_rect(cells[0], Some(Align::TOP));
+            }
+            let id = ui.make_persistent_id((&row.name, row.kind == PoolKind::Prefab));
+            let child = &mut ui.new_child(eframe::egui::UiBuilder::new().scope_id(id));
+            settings(child, cx, scene, row, &cells);
             used.show(child, row, [cells[4], cells[5], cells[6], cells[7]]);
             used.overflow(ui, cx);
         }
     });
 }
 
-/// Fit, and the scene's memory against the project's limit.
-fn toolbar(ui: &mut Ui, cx: &mut Context, survey: Option<&Survey>) {
+/// The shown run's latest overflows that no row tells of, such as those of scenes that it has left.
+fn other_overflows(ui: &mut Ui, cx: &mut Context, scene: &str, rows: &[BudgetRow]) {
+    const MOST: usize = 3;
+    let Some((_, capture)) = cx.runs.shown() else { return };
+    let (mut told, mut followed) = (Vec::new(), None);
+    for it in capture.overflows.iter().rev() {
+        let has_row = it.scene == scene && rows.iter().any(|row| row.name == it.pool);
+        if !has_row && told.len() < MOST && !told.contains(&(&it.scene, &it.pool)) {
+            told.push((&it.scene, &it.pool));
+            let text = format!("{} overflowed in {}", it.pool, it.scene);
+            followed = ui.scope(|ui| overflow::line(ui, &text, capture.run, it)).inner.or(followed);
+        }
+    }
+    followed.into_iter().for_each(|link| link.follow(cx));
+}
+
+/// The scene, its memory against the project's limit, and Fit. Returns another scene that was chosen.
+fn toolbar(ui: &mut Ui, cx: &mut Context, survey: Option<&Survey>, shown: &str) -> Option<String> {
+    let mut chosen = None;
     let before = cx.history.doc().project.setting("memory_limit").and_then(|limit| limit.as_number());
     let scenes = survey.iter().flat_map(|survey| &survey.scenes);
-    let memory = scenes.filter(|scene| scene.name == cx.history.focus.scene).map(|scene| scene.memory).next();
+    let memory = scenes.filter(|scene| scene.name == shown).map(|scene| scene.memory).next();
     let mut limit = before.unwrap_or(0.0);
     widgets::from_right(ui, |ui| {
         Command::FitBudgets.button(ui, cx);
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            let mut names = Vec::from_iter(cx.history.doc().scenes.keys());
+            let picker =
+                widgets::combo("scene").width(130.0).truncate().selected_text(shown).show_ui(ui, |ui| {
+                    names.sort_by(|a, b| wording::by_name(a, b));
+                    for name in names {
+                        if ui.selectable_label(name == shown, name).clicked() {
+                            chosen = Some(name.clone());
+                        }
+                    }
+                });
+            let about = "It follows the running scene, or else the open one";
+            picker.response.accessible_name(format!("Budgets of {shown}")).on_hover_text(about);
             if let Some(memory) = memory {
                 let over =
                     before.is_some_and(|megabytes| memory.total() as f64 > megabytes * MEGABYTE as f64);
@@ -115,13 +150,14 @@ fn toolbar(ui: &mut Ui, cx: &mut Context, survey: Option<&Survey>) {
             }
         });
     }
+    chosen
 }
 
 fn setting_in(budgets: &Budgets, row: &BudgetRow) -> Option<BudgetSetting> {
     if row.kind == PoolKind::Prefab { &budgets.prefabs } else { &budgets.engine }.get(&row.name).copied()
 }
 
-fn settings(ui: &mut Ui, cx: &mut Context, row: &BudgetRow, cells: &[Rect; 8]) {
+fn settings(ui: &mut Ui, cx: &mut Context, scene: &str, row: &BudgetRow, cells: &[Rect; 8]) {
     let (glyph, about) = match row.kind {
         PoolKind::Prefab => (Icon::Box, "The instances of this prefab, placed or spawned."),
         PoolKind::Derived => {
@@ -140,8 +176,12 @@ fn settings(ui: &mut Ui, cx: &mut Context, row: &BudgetRow, cells: &[Rect; 8]) {
 
     // The row is from the last bake, and the document may be ahead of it.
     let history = &cx.history;
-    let in_scene =
-        history.scene().and_then(|scene| setting_in(&scene.budgets, row)).map(|set| (Owner::Scene, set));
+    let in_scene = history
+        .doc()
+        .scenes
+        .get(scene)
+        .and_then(|scene| setting_in(&scene.budgets, row))
+        .map(|set| (Owner::Scene, set));
     let in_project = setting_in(&history.doc().project.budgets, row).map(|set| (Owner::Project, set));
     let was = in_scene.or(in_project).map(|(owner, _)| owner);
     let before = in_scene.or(in_project).map_or(row.budget.capacity.into(), |(_, setting)| setting);
@@ -192,13 +232,13 @@ fn settings(ui: &mut Ui, cx: &mut Context, row: &BudgetRow, cells: &[Rect; 8]) {
     if (owner, setting) == (was, before) {
         return;
     }
-    cx.edit("Change budget", cx.gesture(), |doc, focus| {
+    cx.edit("Change budget", cx.gesture(), |doc, _| {
         let write = |budgets: &mut Budgets, setting: Option<BudgetSetting>| {
             let pools = if row.kind == PoolKind::Prefab { &mut budgets.prefabs } else { &mut budgets.engine };
             pools.remove(&row.name);
             pools.extend(setting.map(|setting| (row.name.clone(), setting)));
         };
-        if let Some(scene) = doc.scenes.get_mut(&focus.scene) {
+        if let Some(scene) = doc.scenes.get_mut(scene) {
             write(&mut scene.edit().budgets, (owner == Some(Owner::Scene)).then_some(setting));
         }
         // Other scenes rely on the project's budget, so leaving a scene's own does not change it.

@@ -3,13 +3,11 @@
 use eframe::egui::{Rect, RichText, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2};
 use lucide_icons::Icon;
 use tickloft_bake::{BudgetRow, PoolKind};
-use tickloft_shared::link::{self, Overflow, PoolSample};
+use tickloft_shared::link::{Overflow, PoolSample};
 
 use crate::context::Context;
-use crate::context::log::Location;
-use crate::context::requests::Request;
 use crate::operations::budgets::Survey;
-use crate::ui::{table, theme, widgets};
+use crate::ui::{overflow, table, theme, widgets};
 use crate::wording;
 
 /// The sparkline of a pool's use has this many points, each the highest of up to `LOOKS` sampled frames.
@@ -22,18 +20,19 @@ pub struct PoolUse {
     /// The pool's counts, with the capacity that it had in the run.
     sample: Option<(PoolSample, u32)>,
     history: Vec<u32>,
-    overflow: Option<Overflow<'static>>,
+    /// With its run.
+    overflow: Option<(u64, Overflow<'static>)>,
 }
 
 impl PoolUse {
-    pub fn of(row: &BudgetRow, cx: &Context, survey: Option<&Survey>) -> Self {
-        let (scene, prefab) = (&cx.history.focus.scene, !matches!(row.kind, PoolKind::Engine(_)));
+    pub fn of(row: &BudgetRow, scene: &str, cx: &Context, survey: Option<&Survey>) -> Self {
+        let prefab = !matches!(row.kind, PoolKind::Engine(_));
         let scenes = survey.iter().flat_map(|survey| &survey.scenes);
-        let mut pools = scenes.filter(|it| it.name == *scene).flat_map(|scene| &scene.pools);
+        let mut pools = scenes.filter(|it| it.name == scene).flat_map(|scene| &scene.pools);
         let bytes = pools.find(|pool| pool.name == row.name && pool.prefab == prefab).map(|pool| pool.bytes);
         let played = || {
             let (_, capture) = cx.runs.shown()?;
-            let stay = capture.visits.iter().rposition(|visit| visit.scene.scene == *scene)?;
+            let stay = capture.visits.iter().rposition(|visit| visit.scene.scene == scene)?;
             let visit = &capture.visits[stay];
             let pool =
                 visit.scene.pools.iter().position(|pool| pool.name == row.name && pool.prefab == prefab)?;
@@ -44,7 +43,7 @@ impl PoolUse {
                 let frames = (from..end.min(from + each)).step_by(each.div_ceil(LOOKS));
                 frames.map(|at| capture.frames[at].live[pool]).max().unwrap_or(0)
             };
-            let is_ours = |it: &&Overflow| it.scene == *scene && it.pool == row.name && it.prefab == prefab;
+            let is_ours = |it: &&Overflow| it.scene == scene && it.pool == row.name && it.prefab == prefab;
             Some(Self {
                 bytes,
                 sample: Some((visit.pools[pool], visit.scene.pools[pool].capacity)),
@@ -53,8 +52,7 @@ impl PoolUse {
                     .overflows
                     .iter()
                     .rfind(is_ours)
-                    .filter(|_| visit.pools[pool].overflows > 0)
-                    .cloned(),
+                    .map(|overflow| (capture.run, overflow.clone())),
             })
         };
         played().unwrap_or(Self { bytes, ..Self::default() })
@@ -97,31 +95,22 @@ impl PoolUse {
         cells.on_hover_text(summary);
     }
 
+    pub fn has_overflowed(&self) -> bool {
+        self.overflow.is_some()
+    }
+
     /// Shows a pool's overflow under its row, with links to the tick and to the script.
     pub fn overflow(&self, ui: &mut Ui, cx: &mut Context) {
-        let (Some(Overflow { tick, pool, cause, .. }), Some((sample, _))) = (&self.overflow, self.sample)
-        else {
-            return;
-        };
+        let (Some((run, it)), Some((sample, _))) = (&self.overflow, self.sample) else { return };
         ui.horizontal(|ui| {
             ui.add_space(24.0);
             ui.label(widgets::icon(Icon::TriangleAlert).color(theme::error()));
-            ui.label(
-                RichText::new(format!("{pool} refused {}, first at", sample.overflows)).color(theme::error()),
-            );
-            if ui.link(format!("tick {tick}")).on_hover_text("See that tick").clicked() {
-                cx.shell.request(Request::ShowTick(*tick));
-            }
-            match cause {
-                Some(place @ link::Cause::Script { file, line }) => {
-                    ui.weak("from");
-                    if ui.link(place.to_string()).clicked() {
-                        cx.shell.go_to(&Location::line(file, *line));
-                    }
-                }
-                Some(cause) => drop(ui.weak(format!("from {}", cause.to_string().replace('`', "")))),
-                None => {}
-            }
+            let text = match sample.overflows {
+                0 => format!("{} overflowed in an earlier stay in this scene, at", it.pool),
+                refused => format!("{} refused {refused}, first at", it.pool),
+            };
+            ui.label(RichText::new(text).color(theme::error()));
+            overflow::origin(ui, *run, it).into_iter().for_each(|link| link.follow(cx));
         });
     }
 }

@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::problems::entry;
 use crate::context::Context;
 use crate::context::log::{Level, Line};
-use crate::ui::widgets;
+use crate::ui::{overflow, widgets};
 
 /// The most lines listed. Lines wrap, so all of them have to be laid out in every frame.
 const MOST_SHOWN: usize = 200;
@@ -41,18 +41,22 @@ impl Console {
                 && (widgets::matches(&line.text, &self.query) || widgets::matches(place, &self.query))
         };
         let (shown, mut chosen): (Vec<_>, _) = (lines.iter().filter(wanted).collect(), None);
+        let mut followed = None;
         let earlier = shown.len().saturating_sub(MOST_SHOWN);
         ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
             if earlier > 0 {
                 ui.weak(format!("Search to find {earlier} earlier lines."));
             }
-            for Line { level, text, cause, times } in &shown[earlier..] {
+            for Line { level, text, cause, times, overflow } in &shown[earlier..] {
                 let text = if *times > 1 { format!("{text}  (× {times})") } else { text.clone() };
-                if entry(ui, *level, cause.as_ref(), &text).is_some_and(|link| link.clicked()) {
+                if let Some((run, overflow)) = overflow {
+                    followed = overflow::line(ui, &text, *run, overflow).or(followed.take());
+                } else if entry(ui, *level, cause.as_ref(), &text).is_some_and(|link| link.clicked()) {
                     chosen.clone_from(cause);
                 }
             }
         });
+        followed.into_iter().for_each(|link| link.follow(cx));
         chosen.into_iter().for_each(|cause| cx.shell.go_to(&cause));
     }
 }

@@ -3,9 +3,10 @@
 mod commands;
 mod dialogs;
 mod game_panel;
-mod live_panel;
+mod live;
 mod overlay;
 mod remote;
+mod saves;
 mod session;
 mod time_travel;
 mod time_travel_panel;
@@ -15,8 +16,8 @@ use eframe::egui::Ui;
 use tickloft_bake::Keep;
 
 use self::game_panel::GameView;
-use self::live_panel::LiveView;
-use self::session::Play;
+use self::live::LiveView;
+use self::session::{Beginning, Play};
 use self::time_travel::TimeTravel;
 use crate::context::Context;
 use crate::context::log::Level;
@@ -93,14 +94,13 @@ impl PlayMode {
             self.play.as_ref().map(|play| DrawnFrame::of(play.game().draw_list(), play.baked.clone()));
     }
 
-    /// With no `scene`, from the game's first.
-    fn start(&mut self, cx: &mut Context, scene: Option<String>) {
+    fn start(&mut self, cx: &mut Context, beginning: Beginning) {
         let callbacks = self.callbacks.clone();
         let (bake, revision) =
             (cx.baking.as_job_step(cx.history.project(), Keep::Reached), cx.history.revision());
         cx.tasks.spawn(TaskKind::Play, move |job| {
             let (_, baked) = bake(job)?;
-            callbacks.finish(move |mode, cx| match Play::start(baked, scene.as_deref(), revision, cx) {
+            callbacks.finish(move |mode, cx| match Play::start(baked, beginning, revision, cx) {
                 Ok(play) => {
                     cx.log.notice.take_if(|notice| notice.text.starts_with(TaskKind::Play.failure()));
                     (mode.play, mode.time_travel) = (Some(play), None);

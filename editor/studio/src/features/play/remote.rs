@@ -1,4 +1,4 @@
-//! Games that run outside the editor: starting one on a phone, linking to one, and sending it saved changes.
+//! Games that run outside the editor: starting one in a window or on a phone, linking to one, and sending it saved changes.
 
 use tickloft_bake::Keep;
 use tickloft_export::Error;
@@ -11,11 +11,32 @@ use crate::context::Context;
 use crate::context::log::Level;
 use crate::context::panels::Panel;
 use crate::context::runs::link::Link;
+use crate::context::runs::window::Window;
 use crate::context::tasks::callbacks::Callbacks;
 use crate::context::tasks::{Finish, TaskKind, finish};
 use crate::operations::phone::{self, Connection};
 
 impl PlayMode {
+    pub(super) fn run_in_window(&mut self, cx: &mut Context) {
+        let Some(program) = cx.host.program.clone() else { return };
+        let (bake, callbacks) =
+            (cx.baking.as_job_step(cx.history.project(), Keep::Reached), self.callbacks.clone());
+        let scene = cx.history.scene().map(|_| cx.history.focus.scene.clone());
+        let revision = Some(cx.history.revision());
+        // Two windows would write one save.
+        if cx.runs.link.as_ref().is_some_and(Link::is_window) {
+            cx.runs.stop_link();
+        }
+        cx.tasks.spawn(TaskKind::Window, move |job| {
+            let (client, window) = Window::open(&program, &bake(job)?.1, scene.as_deref(), job)?;
+            callbacks.finish(move |mode, cx| {
+                let mut link = Link::window(client, window);
+                link.revision = revision;
+                mode.link(cx, link);
+            })
+        });
+    }
+
     /// With no `serial`, it runs on the only ready phone, or else shows the list of phones.
     pub(super) fn run_on_phone(&mut self, cx: &mut Context, serial: Option<String>) {
         let (bake, callbacks) =

@@ -1,24 +1,37 @@
 //! Play in the editor: the same player as the phone's, drawing to a texture. It never sees the document.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use eframe::egui::{self, Rect, Ui};
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use tickloft_bake::Baked;
 use tickloft_player::link::Client;
 use tickloft_player::{Advance, Canvas, Player, PlayerError, Services, Timings};
 use tickloft_shared::link::LogLine;
 use tickloft_shared::pack::DebugMap;
-use tickloft_shared::replay::Edit;
+use tickloft_shared::replay::{Amount, CAMERA, Edit, Owner, ReplayError, Tweak};
 use tickloft_sim::{Entity, Game, InputEvent, Options, Plugin};
 
 use crate::context::graphics::EguiTexture;
 use crate::context::runs::Runs;
 use crate::context::{Context, Host};
 
+/// How Play begins. A restart of the same scene begins the same way.
+#[derive(Default)]
+pub struct Beginning {
+    /// With none, the game's first.
+    pub scene: Option<String>,
+    /// Where that scene's hero is put, or its camera if it has no hero.
+    pub at: Option<Vec2>,
+    /// It is only read.
+    pub save: Option<PathBuf>,
+}
+
 /// What a player is started with, apart from its pack.
 struct Launcher {
+    beginning: Beginning,
     plugins: Vec<Plugin>,
     speakers: bool,
     console: Sender<LogLine<'static>>,
@@ -27,11 +40,13 @@ struct Launcher {
 
 impl Launcher {
     fn launch(&self, baked: &Baked, scene: Option<&str>) -> Result<(Player, Client), PlayerError> {
+        let at = self.beginning.at.filter(|_| scene == self.beginning.scene.as_deref());
         let scene = scene.and_then(|name| baked.pack.scene_named(name));
         let options = Options { scene, plugins: self.plugins.clone(), ..Options::default() };
         // With no save file, playing here never touches the progress of a real run.
         let services = Services {
             speakers: self.speakers,
+            start_from: self.beginning.save.clone(),
             calendar: Some(tickloft_player::system_calendar()),
             ..Services::default()
         };
@@ -44,6 +59,14 @@ impl Launcher {
         });
         let client = player.watch()?;
         client.offer(&baked.sections);
+        if let Some(at) = at {
+            let serial = player.game_mut().hero().map(Game::serial_of);
+            let owner = Some(Owner { name: CAMERA.into(), nth: 0 });
+            let tweak = Tweak { name: "position".into(), item: None, owner, to: Amount::Vector(at.round()) };
+            player
+                .tweak(tweak, serial)
+                .map_err(|why| PlayerError::Platform(format!("It cannot start there: {why}.")))?;
+        }
         Ok((player, client))
     }
 }
@@ -77,21 +100,25 @@ pub struct Play {
 }
 
 impl Play {
-    /// With no `scene`, from the game's first.
     pub fn start(
         baked: Arc<Baked>,
-        scene: Option<&str>,
+        beginning: Beginning,
         revision: u64,
         cx: &Context,
     ) -> Result<Self, PlayerError> {
-        let Host { graphics, plugins, speakers } = &cx.host;
+        let Host { graphics, plugins, speakers, .. } = &cx.host;
         let canvas =
             Canvas::offscreen(&graphics.device, &graphics.queue, baked.pack.settings().view.as_uvec2())?;
         let (sender, console) = mpsc::channel();
-        let launcher =
-            Launcher { plugins: plugins.clone(), speakers: *speakers, console: sender, ctx: cx.egui.clone() };
+        let launcher = Launcher {
+            beginning,
+            plugins: plugins.clone(),
+            speakers: *speakers,
+            console: sender,
+            ctx: cx.egui.clone(),
+        };
         let screen = EguiTexture::new(graphics);
-        let (player, client) = launcher.launch(&baked, scene)?;
+        let (player, client) = launcher.launch(&baked, launcher.beginning.scene.as_deref())?;
         Ok(Self {
             player,
             client,
@@ -179,6 +206,12 @@ impl Play {
     /// The game, its selection and the names of its art, for the live panel.
     pub fn parts(&mut self) -> (&mut Game, &mut Option<Entity>, Option<&DebugMap>) {
         (self.player.game_mut(), &mut self.selected, Some(&self.baked.debug))
+    }
+
+    /// As [`Player::tweak`].
+    pub fn tweak(&mut self, tweak: Tweak, serial: Option<u32>) -> Result<(), ReplayError> {
+        self.owed.get_or_insert(Advance::Seconds(0.0));
+        self.player.tweak(tweak, serial)
     }
 
     pub fn speed(&self) -> f32 {

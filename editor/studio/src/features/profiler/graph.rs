@@ -1,4 +1,4 @@
-//! The graph of frames against the display's budget.
+//! The graph of frames: each one's work as a stack of groups, and if it is asked for, its waiting.
 
 use std::ops::Range;
 
@@ -6,6 +6,7 @@ use eframe::egui::{self, Align2, Color32, Rect, Role, Sense, Stroke, Ui, WidgetI
 use lucide_icons::Icon;
 use tickloft_player::profile::Capture;
 
+use super::groups::Group;
 use super::{Profiler, USUAL_SPAN, WIDEST_SPAN, ms};
 use crate::ui::{theme, widgets};
 
@@ -32,26 +33,37 @@ impl Profiler {
         painter.rect_filled(whole, theme::RADIUS, theme::sunken());
 
         let budget = capture.budget_ms();
-        // The scale is the budget, doubled until most frames fit.
-        let scale =
-            (self.summary.interval_ms.p95 / budget / 1.2).log2().ceil().clamp(0.0, 8.0).exp2() * budget;
+        // The scale is the budget, doubled or halved until most frames just fit.
+        let (usual, halvings) = match self.shows_waiting {
+            true => (self.summary.interval_ms.p95, 0.0),
+            false => (self.costs.usual_work, 8.0),
+        };
+        let scale = (usual / budget / 1.2).log2().ceil().clamp(-halvings, 8.0).exp2() * budget;
         let y = |ms: f64| plot.bottom() - (ms / (scale * 1.6)).min(1.0) as f32 * plot.height();
         let width =
             plot.width() / range.len().max(LEAST_SPAN * 2).min(self.span.unwrap_or(USUAL_SPAN)) as f32;
         let x = |at: usize| plot.right() - (range.end as f32 - at as f32) * width;
         let mut bars = egui::Mesh::default();
-        let mut bar = |at, nanos, color: Color32, least: f32| {
-            let top = y(ms(nanos)).min(plot.bottom() - 1.0);
-            let rect = Rect::from_min_max(pos2(x(at), top), pos2(x(at) + width.max(least), plot.bottom()));
-            bars.add_colored_rect(rect, color);
-        };
-        for at in range.clone() {
+        // Where several frames share a point, the slowest stands for them.
+        let (groups, each) = (Group::of_lines(&capture.lines), (1.0 / width).ceil().max(1.0) as usize);
+        for first in (range.start - range.start % each..range.end).step_by(each) {
+            let shared = first.max(range.start)..range.end.min(first + each);
+            let across = x(shared.start)..=x(shared.end);
+            let Some(at) = shared.max_by_key(|&at| capture.length_ns(at)) else { continue };
+            let mut bar = |from: u64, to: u64, color: Color32| {
+                bars.add_colored_rect(Rect::from_x_y_ranges(across.clone(), y(ms(to))..=y(ms(from))), color);
+            };
             // A frame that waits for the display lasts about one budget, and is not late until well after it.
             match capture.length_ns(at) {
-                late if ms(late) > budget * 1.5 => bar(at, late, theme::danger(), 1.0),
-                length => bar(at, length, theme::selected(), 0.0),
+                late if ms(late) > budget * 1.5 => bar(0, late, theme::danger().gamma_multiply(0.45)),
+                length if self.shows_waiting => bar(0, length, Group::Waiting.color()),
+                _ => {}
             }
-            bar(at, frames[at].stats.cpu_ns, theme::accent(), 0.0);
+            let (sums, mut top) = (Group::sums(&groups, &frames[at].lines), 0);
+            for group in Group::WORK {
+                bar(top, top + sums[group as usize], group.color());
+                top += sums[group as usize];
+            }
         }
         painter.add(bars);
         for at in range.clone().filter(|&at| frames[at].refused > 0) {
@@ -65,9 +77,17 @@ impl Profiler {
             painter.galley(at.min, label, theme::text());
         };
         if scale > budget * 3.0 {
-            rule(scale, format!("{scale:.0} ms"), theme::GUIDE);
+            rule(scale, format!("{scale:.0} ms"), theme::weak());
         }
-        rule(budget, format!("{budget:.1} ms: the budget at {:.0} Hz", 1000.0 / budget), theme::warning());
+        if scale < budget {
+            rule(scale, format!("{scale:.2} ms: 1/{:.0} of the budget", budget / scale), theme::weak());
+        } else {
+            rule(
+                budget,
+                format!("{budget:.1} ms: the budget at {:.0} Hz", 1000.0 / budget),
+                theme::warning(),
+            );
+        }
 
         // Bars are too thin to point at exactly, so pick the slowest frame near the pointer.
         let near =
@@ -78,21 +98,31 @@ impl Profiler {
             at.map(|at| painter.vline(x(at) + width / 2.0, plot.y_range(), Stroke::new(1.0, color)));
         }
         self.steer(ui, &response, capture, range.end, width);
-        if self.end.is_some() {
-            let corner =
-                Rect::from_min_max(plot.right_top() - vec2(160.0, 0.0), plot.right_top() + vec2(0.0, 24.0));
-            let back = |ui: &mut Ui| widgets::button(ui, Icon::Activity, "Back to all frames").clicked();
-            if widgets::within(ui, corner, |ui| widgets::from_right(ui, back)) {
-                (self.end, self.picked) = (None, None);
-            }
-        }
+        let corner =
+            Rect::from_min_max(plot.right_top() - vec2(200.0, 0.0), plot.right_top() + vec2(0.0, 24.0));
+        widgets::within(ui, corner, |ui| {
+            widgets::from_right(ui, |ui| {
+                let about = "Show whole frames, with their waiting, against the display's budget";
+                let waiting = widgets::tool(ui, Icon::Hourglass, "Show waiting", self.shows_waiting);
+                self.shows_waiting ^= waiting.on_hover_text(about).clicked();
+                if self.end.is_some() && widgets::button(ui, Icon::Activity, "Back to all frames").clicked() {
+                    (self.end, self.picked) = (None, None);
+                }
+            })
+        });
         let at = hovered?;
+        let sums = Group::sums(&groups, &frames[at].lines);
+        let mut costliest = Group::WORK;
+        costliest.sort_by_key(|&group| std::cmp::Reverse(sums[group as usize]));
+        let parts =
+            costliest[..3].iter().map(|&it| format!("{}: {:.2} ms\n", it.name(), ms(sums[it as usize])));
         let tip = format!(
-            "Tick {}: {:.2} ms, of which {:.2} ms on the CPU (the bright part).\nClick to see that tick. Drag to go \
-             back in the run, and scroll to zoom. A dot marks an overflow.",
+            "Tick {}: {:.2} ms of work in {:.2} ms.\n{}Click to see that tick. Drag to go back in the run, and scroll to \
+             zoom. A dot marks an overflow, and red a late frame.",
             frames[at].stats.tick,
+            ms(Group::work(&sums)),
             ms(capture.length_ns(at)),
-            ms(frames[at].stats.cpu_ns)
+            String::from_iter(parts),
         );
         hovered.filter(|_| response.on_hover_text_at_pointer(tip).clicked())
     }

@@ -68,19 +68,17 @@ fn run_picker(ui: &mut Ui, runs: &mut Runs) {
     let picker = widgets::combo("run").width(150.0).truncate().selected_text(name.unwrap_or_default());
     let mut choice = None;
     let picker = picker.show_ui(ui, |ui| {
-        let running =
-            runs.running().into_iter().zip([true, false]).filter_map(|(run, link)| Some((run?, Some(link))));
-        let shelved = runs.shelf.iter().rev().map(|(name, capture)| ((name.as_str(), capture), None));
-        for ((name, capture), link) in running.chain(shelved) {
+        let shelved = runs.shelf.iter().rev().map(|(name, capture)| (name.as_str(), capture));
+        for (name, capture) in runs.running().into_iter().flatten().chain(shelved) {
             if ui.selectable_label(shown.as_ref().is_some_and(|(_, run)| *run == capture.run), name).clicked()
             {
-                choice = Some((capture.run, link));
+                choice = Some(capture.run);
             }
         }
     });
     picker.response.accessible_name("Run shown");
-    if let Some((run, link)) = choice {
-        (runs.chosen, runs.prefers_link) = (link.is_none().then_some(run), link.unwrap_or(runs.prefers_link));
+    if let Some(run) = choice {
+        runs.choose(run);
     }
 }
 

@@ -2,7 +2,10 @@
 //! desktop player and a saved capture.
 
 mod captures;
+mod cost_table;
+mod costs;
 mod graph;
+mod groups;
 mod header;
 mod tables;
 
@@ -12,6 +15,8 @@ use eframe::egui::{self, Align2, Role, Sense, Ui, UiBuilder, WidgetInfo};
 use lucide_icons::Icon;
 use tickloft_player::profile::{Capture, Hitch, Summary};
 
+use self::cost_table::CostTable;
+use self::costs::Costs;
 use crate::context::Context;
 use crate::context::commands::Command;
 use crate::context::requests::Request;
@@ -42,7 +47,13 @@ pub struct Profiler {
     span: Option<usize>,
     picked: Option<u64>,
     tab: Tab,
+    table: CostTable,
+    /// The graph shows whole frames against the display's budget, and not only their work.
+    shows_waiting: bool,
     summary: Summary,
+    costs: Costs,
+    /// The frame that was picked when the costs were worked out.
+    costed: Option<u64>,
     /// When the summary was made, and of which frames.
     summed: (f64, Range<u64>),
     /// The whole run's hitches, from newest to oldest, each with its frame's number.
@@ -77,17 +88,18 @@ impl Profiler {
             return widgets::empty_state(ui, Icon::Activity, "No frames yet", advice, |_| {});
         };
         if self.run != capture.run {
-            *self = Self { run: capture.run, span: self.span, tab: self.tab, ..Self::default() };
+            let Self { span, tab, table, shows_waiting, .. } = std::mem::take(self);
+            *self = Self { run: capture.run, span, tab, table, shows_waiting, ..Self::default() };
         }
         let range = self.range(capture);
-        self.sum_up(ui, capture, range.clone());
         let picked = self.picked.map(|number| place(capture, number)).filter(|&at| at < capture.frames.len());
+        self.sum_up(ui, capture, range.clone(), picked);
 
         let whole = ui.available_rect_before_wrap();
         let (left, right) =
             whole.split_left_right_at_x(whole.right() - (whole.width() * 0.36).clamp(312.0, 460.0));
         let side = &mut ui.new_child(UiBuilder::new().max_rect(right).id_salt("tables"));
-        let hitch = self.tables(side, &cx.runs, capture, picked);
+        let hitch = self.tables(side, &mut cx.shell, &cx.runs, capture, picked);
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(left.with_max_x(left.right() - 10.0)));
         self.figures(ui, capture, picked);
         let clicked = self.graph(ui, name, capture, range.clone(), picked);
@@ -110,18 +122,20 @@ impl Profiler {
         end.saturating_sub(span)..end
     }
 
-    fn sum_up(&mut self, ui: &Ui, capture: &Capture, range: Range<usize>) {
+    fn sum_up(&mut self, ui: &Ui, capture: &Capture, range: Range<usize>, picked: Option<usize>) {
         let number = |at: usize| capture.frames[at].stats.number;
         let (now, covers) = (ui.input(|input| input.time), number(range.start)..number(range.end - 1) + 1);
         let newest = number(capture.frames.len() - 1);
-        if covers == self.summed.1 && self.searched == Some(newest) {
+        let is_same_pick = std::mem::replace(&mut self.costed, self.picked) == self.picked;
+        if is_same_pick && covers == self.summed.1 && self.searched == Some(newest) {
             return;
         }
-        if self.searched.is_some() && now - self.summed.0 < REPORT_SECONDS {
+        if is_same_pick && self.searched.is_some() && now - self.summed.0 < REPORT_SECONDS {
             return ui.ctx().request_repaint_after_secs(REPORT_SECONDS as f32);
         }
-        if covers != self.summed.1 {
-            self.summary = capture.summary(range);
+        if covers != self.summed.1 || !is_same_pick {
+            self.summary = capture.summary(range.clone());
+            self.costs = Costs::of(capture, &self.summary, range, picked);
         }
         self.summed = (now, covers);
         // A frame's length is known only once the next has begun, so the last one is looked at again.

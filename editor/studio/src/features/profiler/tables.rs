@@ -1,11 +1,11 @@
 //! The profiler's side: the frame's lines, the GPU's passes, the scripts, the hitches, and two runs side by side.
 
 use eframe::egui::{Align2, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
-use tickloft_player::LineReport;
 use tickloft_player::profile::{Capture, Hitch, Summary};
-use tickloft_shared::draw::PassKind;
 
-use super::{Profiler, Tab, ms, place};
+use super::cost_table::Shown;
+use super::{Profiler, Tab, place};
+use crate::context::requests::ShellHandle;
 use crate::context::runs::Runs;
 use crate::ui::table::{self, Column};
 use crate::ui::{theme, widgets};
@@ -13,18 +13,6 @@ use crate::ui::{theme, widgets};
 pub(super) const MOST_HITCHES: usize = 500;
 const HITCH_HEIGHT: f32 = 36.0;
 
-const SUMMARY: [Column; 4] = [
-    Column::text("Name", 70.0, "The parts of a frame, in order"),
-    Column::number("Mean", 52.0, "Milliseconds"),
-    Column::number("p99", 52.0, "Milliseconds that 99% of frames stay within"),
-    Column::number("Share", 52.0, "Of the mean frame"),
-];
-const ONE_FRAME: [Column; 4] = [
-    Column::text("Name", 70.0, "The parts of this frame, in order"),
-    Column::number("Here", 52.0, "Milliseconds in this frame"),
-    Column::number("Mean", 52.0, "Milliseconds in the mean frame"),
-    Column::number("Share", 52.0, "Of this frame"),
-];
 const COMPARED: [Column; 4] = [
     Column::text("Whole runs", 70.0, "Times are in milliseconds, and a line's is its mean"),
     Column::number("This", 58.0, "The run that is shown"),
@@ -43,6 +31,7 @@ impl Profiler {
     pub(super) fn tables(
         &mut self,
         ui: &mut Ui,
+        shell: &mut ShellHandle,
         runs: &Runs,
         capture: &Capture,
         picked: Option<usize>,
@@ -56,29 +45,26 @@ impl Profiler {
                 .accessible_name("Hitches");
             ui.selectable_value(&mut self.tab, Tab::Compare, "Compare");
         });
-        let frame = picked.map(|at| &capture.frames[at]);
-        let total = frame.map_or(0, |frame| frame.lines.iter().map(|&nanos| u64::from(nanos)).sum());
+        let costs = &self.costs;
+        let lines = Shown {
+            costs: &costs.lines,
+            apart: Some(&costs.waiting),
+            whole: costs.work,
+            is_one_frame: picked.is_some(),
+            is_unfolded: false,
+        };
         match self.tab {
-            Tab::Lines => {
-                costs(ui, &self.summary.lines, frame.map(|it| (&capture.lines[..], &*it.lines, total)))
-            }
-            Tab::Passes if self.summary.passes.is_empty() => {
+            Tab::Lines => drop(self.table.show(ui, &lines)),
+            Tab::Passes if costs.passes.is_empty() => {
                 ui.weak("The GPU's passes were not timed in these frames. That needs a device with timestamp queries.");
             }
-            Tab::Passes => {
-                let names = PassKind::ALL.map(|kind| kind.name().to_owned());
-                let here = picked.and_then(|at| capture.passes(at).zip(capture.frames[at].gpu_ns));
-                costs(
-                    ui,
-                    &self.summary.passes,
-                    here.as_ref().map(|(nanos, all)| (&names[..], &nanos[..], *all)),
-                )
-            }
-            Tab::Scripts if self.summary.scripts.is_empty() => {
-                ui.weak("No script's ticks, timers or sequences ran in these frames. Its events count as reactions.");
-            }
+            Tab::Passes => drop(
+                self.table.show(ui, &Shown { costs: &costs.passes, apart: None, whole: costs.gpu, ..lines }),
+            ),
+            Tab::Scripts if costs.scripts.is_empty() => drop(ui.weak("No script ran in these frames.")),
             Tab::Scripts => {
-                costs(ui, &self.summary.scripts, frame.map(|it| (&capture.scripts[..], &*it.scripts, total)))
+                let scripts = Shown { costs: &costs.scripts, apart: None, is_unfolded: true, ..lines };
+                self.table.show(ui, &scripts).into_iter().for_each(|place| shell.go_to(&place));
             }
             Tab::Hitches => {
                 return self
@@ -229,29 +215,4 @@ fn explanation(hitch: &Hitch) -> Vec<String> {
         .iter()
         .map(|it| format!("{} took {:.1} ms, and usually {:.1}", it.name, it.ms, it.usual_ms));
     hitch.reasons.iter().map(ToString::to_string).chain(lines).collect()
-}
-
-/// With a frame picked, `here` has the names and nanoseconds of its parts, and their sum over all lines.
-fn costs(ui: &mut Ui, reports: &[LineReport], here: Option<(&[String], &[u32], u64)>) {
-    let columns = if here.is_some() { &ONE_FRAME } else { &SUMMARY };
-    ui.spacing_mut().item_spacing.y = 0.0;
-    table::header(ui, columns);
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for line in reports {
-            let (first, second, share) = match here {
-                Some((names, nanos, total)) => {
-                    let own =
-                        names.iter().position(|name| *name == line.name).map_or(0, |at| nanos[at].into());
-                    (ms(own), line.mean_ms, own as f64 / total.max(1) as f64)
-                }
-                None => (line.mean_ms, line.p99_ms, line.share),
-            };
-            let cells = table::row(ui, columns, 19.0, false);
-            table::meter(ui, cells[0].union(cells[3]), share as f32, theme::accent());
-            table::text(ui, cells[0], &line.name, theme::text());
-            table::number(ui, cells[1], &format!("{first:.3}"), theme::text());
-            table::number(ui, cells[2], &format!("{second:.3}"), theme::weak());
-            table::number(ui, cells[3], &format!("{:.0}%", share * 100.0), theme::weak());
-        }
-    });
 }

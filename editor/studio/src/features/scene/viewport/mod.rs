@@ -89,6 +89,9 @@ fn world(
     editor.cameras.insert(preview.scene().to_owned(), camera);
     let canvas = &Canvas::new(ui, response, camera, cx.viewport.snap, cx.viewport.grid);
     (editor.seen, editor.pointer) = (Some(camera), canvas.pointer);
+    if !response.context_menu_opened() {
+        cx.viewport.cursor = canvas.pointer.unwrap_or(camera.center);
+    }
     if let Some(Isolated::Effect(name)) = isolated {
         return effect::show(canvas, editor, cx, name);
     }

@@ -144,7 +144,11 @@ pub fn input(canvas: &Canvas, editor: &mut SceneEditor, cx: &mut Context) {
         _ => {}
     }
     editor.drag = drag;
-    response.context_menu(|ui| entity_menu(ui, cx));
+    response.context_menu(|ui| {
+        entity_menu(ui, cx);
+        ui.separator();
+        crate::context::commands::Command::PlayFromCursor.menu_item(ui, cx);
+    });
 }
 
 fn start_drag(canvas: &Canvas, editor: &mut SceneEditor, cx: &mut Context, from: Vec2) -> Option<Drag> {
