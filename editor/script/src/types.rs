@@ -31,7 +31,7 @@ pub enum Ty {
 }
 
 /// What scripts call each type that they do not declare themselves.
-pub const TYPE_NAMES: [(&str, Ty); 22] = [
+pub const TYPE_NAMES: [(&str, Ty); 23] = [
     ("number", Ty::Number),
     ("bool", Ty::Bool),
     ("vector", Ty::Vector),
