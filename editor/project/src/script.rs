@@ -191,7 +191,7 @@ pub fn signature_help(project: &Project, script: &str, text: &str, offset: usize
 }
 
 /// A script's text, laid out in the one style, or its first mistake of syntax, as a problem of the file at `path`.
-pub fn format(path: &str, text: &str) -> Result<String, Box<Problem>> {
+pub(crate) fn format(path: &str, text: &str) -> Result<String, Box<Problem>> {
     tickloft_script::format(path, text).map_err(|diagnostic| {
         let mut problem = problem_in(text, &diagnostic);
         path.clone_into(&mut problem.file);

@@ -10,7 +10,9 @@ use super::node::{Group, Item, Node, NodeKind, Shape, parse_number};
 const DEEPEST: usize = 128;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+pub(super) enum Kind {
+    /// Also an attribute, such as `#![enable(implicit_some)]`.
+    Comment,
     Word,
     Number,
     Text,
@@ -27,19 +29,21 @@ struct Parser<'a> {
 
 /// The text's tree, whose nodes have no lines, and the bytes of its comments.
 pub fn parse(text: &str) -> (Node, Vec<Range<usize>>) {
-    let (mut tokens, mut comments, mut start) = (Vec::new(), Vec::new(), 0);
-    while let Some(first) = text[start..].chars().next() {
-        let (kind, length) = token(&text[start..], first);
-        match kind {
-            Some(kind) => tokens.push((kind, start..start + length)),
-            None if "/#".contains(first) => comments.push(start..start + length),
-            None => {}
-        }
-        start += length;
-    }
+    let mut tokens = tokens(text);
+    let comments = tokens.extract_if(.., |(kind, _)| *kind == Kind::Comment).map(|(_, span)| span).collect();
     let at = tokens.iter().position(|(kind, _)| *kind == Kind::Sign('(')).unwrap_or(tokens.len());
     let root = Parser { text, tokens, at, closers: Vec::new() }.value();
     (root.unwrap_or_else(|| node(0..0, NodeKind::Other)), comments)
+}
+
+pub(super) fn tokens(text: &str) -> Vec<(Kind, Range<usize>)> {
+    let (mut tokens, mut start) = (Vec::new(), 0);
+    while let Some(first) = text[start..].chars().next() {
+        let (kind, length) = token(&text[start..], first);
+        tokens.extend(kind.map(|kind| (kind, start..start + length)));
+        start += length;
+    }
+    tokens
 }
 
 /// The bytes between the quotes of the text that is written at `span`.
@@ -54,15 +58,15 @@ fn node(span: Range<usize>, kind: NodeKind) -> Node {
     Node { span, line: 0, kind }
 }
 
-/// The kind and the length of what `rest` starts with. A space, a comment and an attribute have no kind.
+/// The kind and the length of what `rest` starts with. A space has no kind.
 fn token(rest: &str, first: char) -> (Option<Kind>, usize) {
     let until = |ends: &dyn Fn(char) -> bool| rest.find(ends).unwrap_or(rest.len());
     let is_word_part = |letter: char| letter.is_alphanumeric() || letter == '_';
     let raw = rest.strip_prefix('r').map(|after| after.len() - after.trim_start_matches('#').len());
     if rest.starts_with("//") || rest.starts_with("#![") {
-        (None, until(&|letter| letter == '\n' || letter == '\r'))
+        (Some(Kind::Comment), until(&|letter| letter == '\n' || letter == '\r'))
     } else if rest.starts_with("/*") {
-        (None, block_comment(rest))
+        (Some(Kind::Comment), block_comment(rest))
     } else if first == '"' {
         (Some(Kind::Text), quoted(rest))
     } else if let Some(hashes) = raw.filter(|hashes| rest[1 + hashes..].starts_with('"')) {

@@ -2,6 +2,7 @@
 
 mod checksum;
 mod entities;
+mod format;
 mod formats;
 mod layout;
 pub(crate) mod lenient;
@@ -20,6 +21,7 @@ pub(crate) mod watch;
 
 use std::sync::Arc;
 
+pub(crate) use format::format;
 use layout::{Block, Breaks, Layout};
 pub use merge::{Merged, merge};
 pub use migrations::FORMAT_VERSION;

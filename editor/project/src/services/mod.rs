@@ -22,4 +22,4 @@ pub use navigate::{asset_at, definitions, uses};
 pub use offers::{completions, known_names};
 pub use rename::{renamable, rename};
 pub use search::{Query, Search};
-pub use texts::Found;
+pub use texts::{Found, format};

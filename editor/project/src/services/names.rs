@@ -196,6 +196,10 @@ impl<'a> Names<'a> {
                 if name.starts_with('@') && !name.starts_with("@@") {
                     add(span, Asset::new(kind, name));
                 }
+                for icon in markup::icons(written) {
+                    let span = start + icon.start..start + icon.end;
+                    self.refer(RefKind::Frame, &written[icon], span, text, names);
+                }
                 for hole in markup::names(written) {
                     self.refer_to_value(&written[hole.clone()], start + hole.start, names);
                 }

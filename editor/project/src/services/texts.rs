@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use tickloft_shared::ids::RefKind;
 
-use crate::document::Document;
+use crate::document::{Document, Script};
 use crate::files::{csv, disk};
 use crate::strings::tables;
-use crate::{Asset, AssetKind, Project};
+use crate::{Asset, AssetKind, Problem, Project, ron, script};
 
 /// A place in a file, with what a list shows of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,7 +54,8 @@ impl Found {
         each.collect()
     }
 
-    pub(super) fn start_of(file: &str) -> Self {
+    /// The place that stands for a whole file.
+    pub fn start_of(file: &str) -> Self {
         Self::all(file, "", [(0..0, true)]).remove(0)
     }
 }
@@ -66,6 +67,14 @@ pub(super) fn script_at(path: &str) -> Option<String> {
 
 pub(super) fn is_ron(path: &str) -> bool {
     path.ends_with(".ron")
+}
+
+/// The text of a script or a RON file in the one layout, or its first mistake of syntax. `None` for any other file.
+pub fn format(path: &str, text: &str) -> Option<Result<String, Box<Problem>>> {
+    match is_ron(path) {
+        true => Some(ron::format(path, text)),
+        false => path.ends_with(Script::ENDING).then(|| script::format(path, text)),
+    }
 }
 
 impl Project {

@@ -6,10 +6,12 @@ mod budgets;
 mod check;
 mod export;
 mod file;
+mod fmt;
 mod game;
 mod import;
 mod job;
 mod keygen;
+mod lsp;
 mod merge;
 mod new;
 mod output;
@@ -58,6 +60,7 @@ macro_rules! commands {
 commands! {
     New => new,
     Check => check,
+    Fmt => fmt,
     Import => import,
     Run => run,
     Play => play,
@@ -73,6 +76,7 @@ commands! {
     Keygen => keygen,
     SetupGit => setup_git,
     Merge => merge,
+    Lsp => lsp,
     Players => players,
 }
 
