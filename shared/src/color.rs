@@ -58,6 +58,15 @@ impl Color {
         }))
     }
 
+    /// Multiplies each channel by another's, as a tint does.
+    #[inline]
+    pub fn times(self, other: Self) -> Self {
+        if other == Self::WHITE {
+            return self;
+        }
+        Self(std::array::from_fn(|at| ((u16::from(self.0[at]) * u16::from(other.0[at]) + 127) / 255) as u8))
+    }
+
     /// Each channel from 0 to 1.
     pub fn to_unit(self) -> [f32; 4] {
         self.0.map(|channel| f32::from(channel) / 255.0)

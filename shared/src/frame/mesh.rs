@@ -34,6 +34,13 @@ impl Vertex {
     /// `uv.y` has been multiplied by `edge[2]`, half of a line's width, and each fragment divides by that. So a picture
     /// does not kink along the diagonal of a quad that narrows.
     pub const TAPERS: u16 = 1 << 7;
+    /// `edge` is a flash, as an [`Instance`](super::draw::Instance) has, with each channel from 0 to 1.
+    pub const FLASHES: u16 = 1 << 8;
+
+    /// The flags that say how much of its own colour it keeps in the dark, from 0 to 1.
+    pub fn glow(share: f32) -> u16 {
+        ((share * 127.0 + 0.5) as u16) << 9
+    }
 }
 
 /// The outline that a fragment works out its share of, from [`Vertex::edge`] as `[x, y, z, w]`.

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Look, Pattern, Repeat, Stat, Who};
+use super::{Look, Pattern, Repeat, Stat, USUAL_FADE, Who};
 use crate::ids::*;
 use crate::schema::{FieldValue, Quantity, units::*};
 use crate::{Color, choice};
@@ -649,6 +649,64 @@ choice! {
             /// To whom.
             to: Who = Who::Pointer,
             /// Whose.
+            who: Who = Who::Me,
+        },
+        /// Plays a clip of a `Skeleton`'s rig. One that plays once hands back at its end.
+        Animate {
+            /// Which clip.
+            clip: RigClipId,
+            /// On which of the rig's layers. With none, the base.
+            layer: Option<RigLayerId> = None,
+            /// The cross-fade from what it played.
+            fade: f32 = USUAL_FADE => SECONDS,
+            /// How fast it plays.
+            speed: f32 = 1.0 => FACTOR,
+            /// Starts it again if it is playing already.
+            restart: bool = false,
+            /// On whom.
+            who: Who = Who::Me,
+        },
+        /// Fades a rig's layer out, or the base layer back to the `Skeleton`'s own clip.
+        StopAnimating {
+            /// Which layer. With none, the base.
+            layer: Option<RigLayerId> = None,
+            /// How long that takes.
+            fade: f32 = USUAL_FADE => SECONDS,
+            /// On whom.
+            who: Who = Who::Me,
+        },
+        /// Puts one of a rig's skins over those that it wears.
+        Wear {
+            /// Which skin.
+            skin: SkinId,
+            /// On whom.
+            who: Who = Who::Me,
+        },
+        /// Takes off a skin that was put on.
+        TakeOff {
+            /// Which skin.
+            skin: SkinId,
+            /// From whom.
+            who: Who = Who::Me,
+        },
+        /// Makes a bone's constraint follow an entity, or turn to where the pointer is now.
+        Aim {
+            /// Which bone.
+            bone: BoneId,
+            /// At whom.
+            at: Who = Who::Other,
+            /// How long it takes to turn there.
+            fade: f32 = USUAL_FADE => SECONDS,
+            /// Whose bone.
+            who: Who = Who::Me,
+        },
+        /// Gives a bone that was aimed back to the clips.
+        StopAiming {
+            /// Which bone.
+            bone: BoneId,
+            /// How long that takes.
+            fade: f32 = USUAL_FADE => SECONDS,
+            /// Whose bone.
             who: Who = Who::Me,
         },
     }

@@ -65,6 +65,8 @@ macro_rules! for_each_component {
             rectangle: Rectangle,
             tiled_sprite: TiledSprite,
             full_screen: FullScreen,
+            skeleton: Skeleton,
+            on_bone: OnBone,
         }
     };
 }

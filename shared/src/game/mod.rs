@@ -26,6 +26,7 @@ mod screen;
 mod screen_effects;
 mod settings;
 mod shapes;
+mod skeleton;
 mod sound;
 mod timeline;
 mod touch;
@@ -52,5 +53,5 @@ pub use timeline::*;
 pub use {
     alphabet::*, appearance::*, budget::*, collision::*, component::*, effect::*, fields::*, gameplay::*,
     input::*, loading::*, mask::*, material::*, movement::*, parameter_fields::*, physics::*, rule::*,
-    scene::*, screen::*, screen_effects::*, settings::*, sound::*, touch::*,
+    scene::*, screen::*, screen_effects::*, settings::*, skeleton::*, sound::*, touch::*,
 };

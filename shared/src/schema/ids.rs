@@ -129,6 +129,16 @@ references! {
     Terrain TerrainId "terrain" 65535;
     /// A file in `materials/`, or one of the ready materials.
     Material MaterialId "material" 4096;
+    /// A file in `rigs/`.
+    Rig RigId "rig" 4096;
+    /// An animation of a rig. This and the next three exist once some rig has a part of that name.
+    RigClip RigClipId "rig clip" 65535;
+    /// A bone of a rig.
+    Bone BoneId "bone" 65535;
+    /// A set of a rig's attachments that stand in for others.
+    Skin SkinId "skin" 65535;
+    /// A layer of a rig, which plays a clip over others.
+    RigLayer RigLayerId "rig layer" 65535;
 }
 
 index!(

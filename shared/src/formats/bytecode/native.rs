@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Type::{self, *};
 use crate::game::TIMELINE_SPEED;
-use crate::game::{CUTOFF, DRAW_ORDER, SPREAD, SWEEP, TRANSITION_TIME, WAVE_STRENGTH};
+use crate::game::{CUTOFF, DRAW_ORDER, SPREAD, SWEEP, TRANSITION_TIME, USUAL_FADE, WAVE_STRENGTH};
 use crate::ids::RefKind as K;
 use crate::schema::Quantity;
 use crate::schema::units::*;
@@ -58,6 +58,7 @@ const UNBOUNDED: Quantity = Quantity::new("", f64::MIN, f64::MAX);
 const ITEMS: Quantity = Quantity::new("", 0.0, 1e9);
 const WHITE: Fallback = Is(0xffff_ffff_u32 as f64);
 const IN_OUT: Fallback = Is(crate::game::Ease::InOut as u8 as f64);
+const FADE: Fallback = Is((USUAL_FADE * 100.0).round() as f64 / 100.0);
 const CELL: Quantity = Quantity::new("", -1e6, 1e6);
 const TAGS: Type = Set(K::Tag);
 const LAYERS: Type = Set(K::CollisionLayer);
@@ -558,6 +559,45 @@ natives! {
             tint: Color; WHITE, brightness: Number => GAIN; Is(1.0), contrast: Number => GAIN; Is(1.0),
             saturation: Number => GAIN; Is(1.0), vignette: Number => FRACTION; Is(0.0), seconds: Number => SECONDS; Is(1.0)
         ),
+    }
+    "Skeletons" {
+        /// Plays a clip of its rig, on the base layer or another. One that plays once hands back at its end.
+        Animate "animate" (
+            clip: Ref(K::RigClip), fade: Number => SECONDS; FADE, speed: Number => FACTOR; Is(1.0),
+            layer: Ref(K::RigLayer); Nothing, restart: Bool; Nothing, who: Entity; Me
+        ),
+        /// Plays two clips in step, with `share` of the second. Call it again to change that.
+        BlendClips "blend_clips" (
+            first: Ref(K::RigClip), second: Ref(K::RigClip), share: Number => FRACTION,
+            fade: Number => SECONDS; FADE, speed: Number => FACTOR; Is(1.0),
+            layer: Ref(K::RigLayer); Nothing, restart: Bool; Nothing, who: Entity; Me
+        ),
+        /// Fades a layer out, or the base layer back to the `Skeleton`'s own clip.
+        StopAnimating "stop_animating" (layer: Ref(K::RigLayer); Nothing, fade: Number => SECONDS; FADE, who: Entity; Me),
+        /// Whether some layer plays this clip, and it has not ended.
+        IsAnimating "is_animating" (clip: Ref(K::RigClip), who: Entity; Me) -> Bool,
+        /// The seconds that a layer is into its clip.
+        ClipTime "clip_time" (layer: Ref(K::RigLayer); Nothing, who: Entity; Me) -> Number,
+        /// Puts a layer's clip at a time, with no fade and no signals.
+        SeekClip "seek_clip" (seconds: Number => SECONDS, layer: Ref(K::RigLayer); Nothing, who: Entity; Me),
+        /// How much a layer counts.
+        SetLayerWeight "set_layer_weight" (layer: Ref(K::RigLayer), to: Number => FRACTION, who: Entity; Me),
+        /// Puts a skin over those that it wears.
+        Wear "wear" (skin: Ref(K::Skin), who: Entity; Me),
+        /// Takes off a skin that was put on.
+        TakeOff "take_off" (skin: Ref(K::Skin), who: Entity; Me),
+        /// Whether it has a skin on.
+        Wears "wears" (skin: Ref(K::Skin), who: Entity; Me) -> Bool,
+        /// Turns a bone's constraint to a point of the world.
+        Aim "aim" (bone: Ref(K::Bone), at: Vector => POSITION, fade: Number => SECONDS; FADE, who: Entity; Me),
+        /// Makes a bone's constraint follow an entity.
+        AimAt "aim_at" (bone: Ref(K::Bone), target: Entity, fade: Number => SECONDS; FADE, who: Entity; Me),
+        /// Gives a bone that was aimed back to the clips.
+        StopAiming "stop_aiming" (bone: Ref(K::Bone), fade: Number => SECONDS; FADE, who: Entity; Me),
+        /// Where a bone is in the world, or a point that is `offset` along it. Springs do not count.
+        BonePosition "bone_position" (bone: Ref(K::Bone), offset: Vector => POSITION; Nothing, who: Entity; Me) -> Vector,
+        /// The way that a bone points in the world.
+        BoneAngle "bone_angle" (bone: Ref(K::Bone), who: Entity; Me) -> Number,
     }
     "Drawing" {
         /// Draws a line until the next step, on the caller's layer unless one is named. With `follow`, points are from that entity, and move and turn with it.

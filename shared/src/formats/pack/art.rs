@@ -81,6 +81,11 @@ impl Frame {
     pub fn corner(&self) -> Vec2 {
         self.trim - self.pivot
     }
+
+    /// Of the circle round its pivot that holds it.
+    pub fn radius(&self) -> f32 {
+        self.corner().abs().max((self.corner() + self.stored_size()).abs()).length()
+    }
 }
 
 /// A flipbook.

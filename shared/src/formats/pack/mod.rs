@@ -21,6 +21,8 @@ mod open;
 mod page;
 mod parts;
 mod polygons;
+mod rig;
+mod rig_structure;
 mod section;
 mod sound;
 mod source;
@@ -51,6 +53,8 @@ pub use names::{Dimension, Member, ValueNames};
 pub use nesting::decode_nested;
 pub use page::*;
 pub use polygons::{MAX_PIECE_CORNERS, SplitPolygon, polygons_of};
+pub use rig::*;
+pub use rig_structure::{PoseStep, RigSize, rig_sizes};
 pub use section::{BlockBuffer, Section, SectionId, SectionKind, SectionReader};
 use serde::{Deserialize, Serialize};
 pub use sound::*;
@@ -113,6 +117,7 @@ pub struct Art {
     pub timelines: Vec<Timeline>,
     pub tile_sets: Vec<TileSet>,
     pub ui: Ui,
+    pub rigs: RigTable,
 }
 
 impl Art {
@@ -163,6 +168,10 @@ impl Pack {
             RefKind::Field => self.header.fields.len(),
             RefKind::Terrain => self.header.terrains.len(),
             RefKind::Material => self.materials.len(),
+            RefKind::Rig => self.art.rigs.rigs.len(),
+            RefKind::RigClip | RefKind::Bone | RefKind::Skin | RefKind::RigLayer => {
+                self.art.rigs.names(kind).len()
+            }
         }
     }
 }

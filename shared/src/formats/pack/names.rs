@@ -62,7 +62,7 @@ impl Pack {
             RefKind::Field => &self.header.fields.get(index)?.name,
             RefKind::Terrain => self.header.terrains.get(index)?,
             RefKind::Material => &self.materials.get(index)?.name,
-            _ => return None,
+            _ => self.art.rigs.names(kind).get(index)?,
         })
     }
 

@@ -27,6 +27,7 @@ impl Pack {
         within("settings", self.check_header())?;
         within("art", self.check_art())?;
         within("screens", self.check_ui())?;
+        within("rigs", self.check_rigs())?;
         within("sounds", ensure(self.sounds.iter().all(|sound| sound.is_whole()), "a sound is not whole"))?;
         for material in &self.materials {
             within(format_args!("material \"{}\"", material.name), material.check(self.art.frames.len()))?;
@@ -160,6 +161,18 @@ impl Pack {
             )?;
         }
         art.effects.iter().try_for_each(|effect| self.check(effect))
+    }
+
+    fn check_rigs(&self) -> Checked {
+        let rigs = &self.art.rigs.rigs;
+        for rig in rigs {
+            rig.check_structure()?;
+            let mut bounds = InBounds { pack: self, result: Ok(()) };
+            rig.visit(&mut bounds);
+            bounds.result?;
+        }
+        let fits = |size: Option<RigSize>| size.is_some_and(RigSize::is_within_limits);
+        ensure(rig_sizes(rigs).into_iter().all(fits), "a rig nests too deep, or shows too much")
     }
 
     fn check_ui(&self) -> Checked {
