@@ -15,6 +15,7 @@ mod lower;
 pub mod materials;
 mod plan;
 mod project_ext;
+mod rigs;
 pub mod sounds;
 mod strings;
 
@@ -24,4 +25,5 @@ pub use baker::{Baked, Baker, Work};
 pub use lower::Keep;
 pub use plan::pools::{BudgetRow, BudgetSource, PoolKind};
 pub use project_ext::BakeExt;
+pub use rigs::lower_rig;
 pub use strings::locale::of as locale_of;

@@ -31,7 +31,7 @@ pub enum Ty {
 }
 
 /// What scripts call each type that they do not declare themselves.
-pub const TYPE_NAMES: [(&str, Ty); 23] = [
+pub const TYPE_NAMES: [(&str, Ty); 28] = [
     ("number", Ty::Number),
     ("bool", Ty::Bool),
     ("vector", Ty::Vector),
@@ -55,6 +55,11 @@ pub const TYPE_NAMES: [(&str, Ty); 23] = [
     ("terrain", Ty::Ref(RefKind::Terrain)),
     ("tags", Ty::Set(RefKind::Tag)),
     ("layers", Ty::Set(RefKind::CollisionLayer)),
+    ("rig", Ty::Ref(RefKind::Rig)),
+    ("rig_clip", Ty::Ref(RefKind::RigClip)),
+    ("rig_layer", Ty::Ref(RefKind::RigLayer)),
+    ("bone", Ty::Ref(RefKind::Bone)),
+    ("skin", Ty::Ref(RefKind::Skin)),
 ];
 
 pub const ENGINE_ENUMS: [(Type, schema::Type); 4] = [

@@ -5,7 +5,7 @@ use tickloft_project::document::Scene;
 use tickloft_project::ron::Format;
 use tickloft_shared::draw::MAX_CAMERAS;
 use tickloft_shared::ids::RefKind;
-use tickloft_shared::pack::builtin;
+use tickloft_shared::pack::{RIG_PARTS, builtin};
 
 use super::Checker;
 use crate::art::MAX_PIXELS;
@@ -47,11 +47,13 @@ impl Checker<'_> {
             (RefKind::Effect, self.doc.effects.len()),
             (RefKind::Timeline, self.doc.timelines.len()),
             (RefKind::TileSet, self.doc.tile_sets.len()),
+            (RefKind::Rig, self.doc.rigs.len()),
         ];
+        let of_rigs = RIG_PARTS.map(|kind| (kind, self.doc.rig_parts(kind).len()));
         let message = |kind: RefKind, count| {
             format!("the game has {count} {}s, and can have {}", kind.noun(), kind.limit())
         };
-        for (kind, count) in counts.into_iter().filter(|(kind, count)| *count > kind.limit()) {
+        for (kind, count) in counts.into_iter().chain(of_rigs).filter(|(kind, count)| *count > kind.limit()) {
             self.found.error(&Place::project(false), message(kind, count), None);
         }
         for (kind, all) in [(RefKind::Tag, &self.tags), (RefKind::Signal, &self.signals)] {

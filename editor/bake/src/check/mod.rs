@@ -10,6 +10,7 @@ mod labels;
 mod limits;
 mod material_uses;
 mod materials;
+mod rigs;
 mod scenes;
 mod screens;
 mod scripts;
@@ -31,6 +32,7 @@ use tickloft_script::Compiled;
 use tickloft_shared::game;
 use tickloft_shared::hints::did_you_mean;
 use tickloft_shared::ids::RefKind;
+use tickloft_shared::pack::RIG_PARTS;
 use tickloft_shared::schema::{Described, DescribedRecord, Fields, Quantity};
 
 use crate::art::{BUILTIN_NAMES, Images, Library};
@@ -135,6 +137,7 @@ pub fn check<'a>(project: &'a Project, cache: &Cache, images: &mut Images) -> Ch
     checker.each(&doc.timelines, Checker::timeline);
     checker.each(&doc.atlases, Checker::typed);
     checker.each(&doc.tile_sets, Checker::typed);
+    checker.rigs();
     checker.scripts();
     checker.material_files();
     let plan = nesting.is_sound().then(|| Plan::new(project, doc.scenes.keys().map(String::as_str)));
@@ -146,6 +149,7 @@ pub fn check<'a>(project: &'a Project, cache: &Cache, images: &mut Images) -> Ch
         checker.touch(plan);
         checker.bodies(plan);
         checker.written_parameters(plan);
+        checker.skeletons(plan);
     }
     let words = Localisation::gather(
         project,
@@ -184,9 +188,15 @@ fn names(doc: &Document, library: &Library, scripts: &Compiled) -> BTreeMap<RefK
         (RefKind::Effect, doc.effects.keys().cloned().collect()),
         (RefKind::Timeline, doc.timelines.keys().cloned().collect()),
         (RefKind::TileSet, doc.tile_sets.keys().cloned().collect()),
+        (RefKind::Rig, doc.rigs.keys().cloned().collect()),
     ]);
     if doc.tile_sets.values().all(|set| !set.is_broken()) {
         names.insert(RefKind::Terrain, doc.terrains());
+    }
+    if doc.rigs.values().all(|rig| !rig.is_broken()) {
+        names.extend(
+            RIG_PARTS.map(|kind| (kind, doc.rig_parts(kind).into_iter().map(str::to_owned).collect())),
+        );
     }
     if !library.incomplete {
         let builtins = BUILTIN_NAMES.iter().map(|(name, _)| name.to_string());

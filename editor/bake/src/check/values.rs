@@ -175,6 +175,7 @@ fn how_to_define(kind: RefKind, name: &str) -> Option<String> {
         RefKind::Terrain => "add it to a tile set's `terrains`".into(),
         RefKind::Field => "name a component and one of its fields, as in \"Health.max\"".into(),
         RefKind::Clip => "add it to an atlas's `clips`".into(),
+        RefKind::RigClip | RefKind::Bone | RefKind::Skin | RefKind::RigLayer => "add it to a rig".into(),
         _ if let Some(path) = Asset::new(kind, name).document_path() => format!("make {path}"),
         _ => format!("add it to `{}` in project.ron", declaring_setting(kind)?),
     })

@@ -128,6 +128,12 @@ impl Lowering<'_> {
                 .collect::<Lowered<_>>()?,
             timelines: names(RefKind::Timeline).map(|name| self.timeline(name)).collect::<Lowered<_>>()?,
             tile_sets: names(RefKind::TileSet).map(|name| self.tile_set(name)).collect(),
+            rigs: pack::RigTable {
+                rigs: names(RefKind::Rig)
+                    .map(|name| crate::rigs::lower_rig(&doc.rigs[name], &mut { self.tables }))
+                    .collect::<Lowered<_>>()?,
+                part_names: pack::RIG_PARTS.map(|kind| self.tables.list(kind).to_vec()),
+            },
         })
     }
 

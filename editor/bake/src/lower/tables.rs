@@ -11,7 +11,7 @@ use tickloft_project::{Project, values};
 use tickloft_shared::bytecode::{Native, Word};
 use tickloft_shared::game::{Effect, FieldInfo, WIDGET_PARAMETER, widget_field};
 use tickloft_shared::ids::{MaterialId, RefKind, SoundId, Tags};
-use tickloft_shared::pack::builtin;
+use tickloft_shared::pack::{RIG_PARTS, builtin};
 use tickloft_shared::schema::{DescribedRecord, Fields, Resolve, Type};
 
 use super::{Keep, held_frames, language_pictures, reached};
@@ -114,6 +114,8 @@ impl Tables {
         list(RefKind::Effect, doc.effects.keys().map(String::as_str).collect());
         list(RefKind::Timeline, doc.timelines.keys().map(String::as_str).collect());
         list(RefKind::TileSet, doc.tile_sets.keys().map(String::as_str).collect());
+        list(RefKind::Rig, doc.rigs.keys().map(String::as_str).collect());
+        RIG_PARTS.into_iter().for_each(|kind| list(kind, doc.rig_parts(kind).into_iter().collect()));
         list(
             RefKind::Field,
             fields
@@ -251,6 +253,7 @@ fn art_of(scene: &ScenePlan, doc: &Document, library: &Library, every_tile: bool
                     values::references(&parameter.default, &parameter.spec.kind.ty(), &mut add);
                 }
             }
+            RefKind::Rig => doc.rigs[&name].references(&mut add),
             RefKind::Clip => {
                 library.clips[name.as_str()].1.frames.iter().for_each(|frame| add(RefKind::Frame, &frame.0))
             }

@@ -15,6 +15,7 @@ mod imports;
 mod material;
 mod names;
 mod parts;
+mod rig;
 mod screen;
 mod script;
 mod tile_map;
@@ -38,6 +39,7 @@ pub use imports::*;
 pub use material::*;
 pub use names::*;
 pub use parts::PartChange;
+pub use rig::*;
 pub use screen::*;
 pub use script::*;
 use tickloft_shared::game::Settings;
@@ -63,11 +65,17 @@ pub struct Document {
     pub imports: BTreeMap<String, File<ImportRecord>>,
     pub tile_sets: BTreeMap<String, File<TileSet>>,
     pub screens: BTreeMap<String, File<ScreenFile>>,
+    pub rigs: BTreeMap<String, File<Rig>>,
     /// The art, fonts, sounds and string tables that have been edited, by path. See [`Project::write_data`](crate::Project::write_data).
     pub data: BTreeMap<String, Data>,
 }
 
 impl Document {
+    /// The names that any rig has for one of [`RIG_PARTS`](tickloft_shared::pack::RIG_PARTS).
+    pub fn rig_parts(&self, kind: RefKind) -> std::collections::BTreeSet<&str> {
+        self.rigs.values().flat_map(|rig| rig.names(kind)).collect()
+    }
+
     /// The names of the terrains of every tile set.
     pub fn terrains(&self) -> std::collections::BTreeSet<String> {
         self.tile_sets.values().flat_map(|set| &set.terrains).map(|terrain| terrain.name.clone()).collect()

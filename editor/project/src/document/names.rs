@@ -44,6 +44,8 @@ names! {
     SignalName Signal;
     LayerName Layer;
     TileSetName TileSet;
+    RigName Rig;
+    CollisionLayerName CollisionLayer;
 }
 
 /// A use of a material, with only the fields and the parameters that were given.

@@ -146,6 +146,18 @@ impl Format for TileSet {
     }
 }
 
+impl Format for Rig {
+    const FOLDER: &'static str = "rigs";
+
+    fn read(reader: &mut Reader, root: &Node) -> Self {
+        reader.typed(root, "a rig", &["version"])
+    }
+
+    fn layout(&self, _: &Catalog) -> Block {
+        Block::typed(self)
+    }
+}
+
 fn read_budgets(reader: &mut Reader, root: &Node) -> Budgets {
     const NO_FIELDS: Record = Record { name: "", doc: "", fields: &[] };
     let mut budgets = Budgets::default();

@@ -36,7 +36,7 @@ pub enum Breaks {
     Always,
     /// Each item is exactly one line however long, so that a diff shows which items changed.
     LinePerItem,
-    /// Several items to a line, for a long list of points.
+    /// Several items to a line, for a long list of points or numbers.
     Rows,
 }
 
@@ -134,7 +134,9 @@ impl Layout {
             (Value::List(items), _) => {
                 let inner = if let Type::List(inner) = ty { inner } else { &Type::Text };
                 let is_outline = matches!(inner, Type::Vec2) && items.len() > 2 * POINTS_PER_LINE;
-                let breaks = if is_outline { Breaks::Rows } else { Breaks::IfLong };
+                let is_table =
+                    matches!(inner, Type::Integer | Type::Number) && items.len() > 6 * POINTS_PER_LINE;
+                let breaks = if is_outline || is_table { Breaks::Rows } else { Breaks::IfLong };
                 Block::list(items.iter().map(|item| Self::of(item, inner)), breaks).into()
             }
             (Value::Record(given), _) => fields("", given),

@@ -99,6 +99,9 @@ pub fn known_names(project: &Project, kind: RefKind) -> Vec<String> {
         RefKind::Value => names.extend(project.scripts().values().map(str::to_owned)),
         RefKind::Material => names = project.doc.material_names(),
         RefKind::Terrain => names = project.doc.terrains(),
+        _ if tickloft_shared::pack::RIG_PARTS.contains(&kind) => {
+            names.extend(project.doc.rig_parts(kind).into_iter().map(str::to_owned))
+        }
         RefKind::Text => names.extend(project.string_files().flat_map(|path| project.keys_in(&path))),
         RefKind::Field => {
             names.extend(

@@ -95,8 +95,9 @@ impl Checker<'_> {
     /// The built-in type and the declaration that have a name. A script's own `layer` or `terrain` hides the built-in one.
     pub(super) fn type_or_item(&mut self, name: &Name) -> (Option<Ty>, Option<Item>) {
         let item = self.find_item(name);
-        let is_hidden = matches!(&*name.text, "layer" | "terrain")
-            && matches!(item, Some(Item::Type(_) | Item::Struct(_)));
+        let is_hidden =
+            matches!(&*name.text, "layer" | "terrain" | "rig" | "rig_clip" | "rig_layer" | "bone" | "skin")
+                && matches!(item, Some(Item::Type(_) | Item::Struct(_)));
         (Ty::named(&name.text).filter(|_| !is_hidden), item)
     }
 

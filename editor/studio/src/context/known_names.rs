@@ -45,6 +45,10 @@ fn unsorted(cx: &Context, kind: RefKind) -> Vec<String> {
             let fields = cx.history.project().fields();
             return fields.all().iter().filter(|it| it.fixed.is_none()).map(|it| it.name.clone()).collect();
         }
+        RefKind::Rig => doc.rigs.keys().collect(),
+        RefKind::RigClip | RefKind::Bone | RefKind::Skin | RefKind::RigLayer => {
+            return doc.rig_parts(kind).into_iter().map(str::to_owned).collect();
+        }
         RefKind::Text => Vec::new(),
         RefKind::Item => settings.items.iter().map(|item| &item.name).collect(),
     };

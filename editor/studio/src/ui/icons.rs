@@ -25,6 +25,7 @@ pub fn asset(kind: AssetKind) -> Icon {
         AssetKind::Ref(RefKind::Clip) => Icon::Film,
         AssetKind::Ref(RefKind::Signal) => Icon::Radio,
         AssetKind::Ref(RefKind::Value) => Icon::Variable,
+        AssetKind::Ref(RefKind::Rig) => Icon::Bone,
         AssetKind::Ref(_) => Icon::Tag,
         AssetKind::Atlas => Icon::Images,
         AssetKind::Font => Icon::Type,

@@ -4,6 +4,7 @@
 mod bodies;
 mod lights;
 mod shapes;
+mod skeletons;
 mod timelines;
 
 use glam::Vec2;

@@ -21,10 +21,11 @@ impl Demand<'_> {
     pub(super) fn triangles(&self) -> u64 {
         let of_actors =
             self.actors.iter().map(|actor| actor.count * actor.triangles(self.content.settings.tick_rate));
-        match of_actors.sum::<u64>() + 4 * self.drawings() {
+        let of_shapes = match of_actors.sum::<u64>() + 4 * self.drawings() {
             0 => 0,
             sum => (sum + SPARE_TRIANGLES).min(MOST_TRIANGLES),
-        }
+        };
+        of_shapes + self.skeleton_triangles()
     }
 
     /// Each entity's own, and as many again that are running out.
