@@ -89,6 +89,7 @@ fn lit_color(color: vec4f, corner: Corner) -> vec4f {
         glow = max(glow, surface.b);
     }
 #if MESH
+    flash = min(mesh_flash(corner) * (color.a / max(corner.multiply.a, 1e-3)), color.rgb);
 #else
     flash = min(corner.add * (color.a / max(corner.multiply.a, 1e-3)), color.rgb);
 #endif

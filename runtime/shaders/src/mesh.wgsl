@@ -11,6 +11,8 @@ const MESH_TEXTURED = 8u;
 const MESH_REPEATS = vec2u(16u, 32u);
 const MESH_ADDITIVE = 64u;
 const MESH_TAPERS = 128u;
+const MESH_FLASHES = 256u;
+const MESH_GLOW_SHIFT = 9u;
 
 // The most samples along the side of a picture that is squeezed more than the other.
 const MESH_TAPS = 8.0;
@@ -36,6 +38,10 @@ fn vertex(input: Vertex) -> Corner {
     corner.multiply = vec4f(input.color.rgb, f32((style & MESH_ADDITIVE) == 0u)) * input.color.a;
     corner.opacity = input.color.a;
     corner.edge = input.edge;
+    if (style & MESH_FLASHES) != 0u {
+        corner.multiply = vec4f(corner.multiply.rgb * (1.0 - input.edge.a), corner.multiply.a);
+        corner.edge = vec4f(input.edge.rgb * input.edge.a * input.color.a, 0.0);
+    }
     let period = vec2f(vec2u(input.period & 0xffffu, input.period >> 16u));
     let pixels = max(covered_pixels(id, corner.frame), vec2f(1e-6));
     let gap = max(select(period, period.yx, (corner.frame.x & ROTATED) != 0u) / pixels - 1.0, vec2f(0.0));
@@ -44,7 +50,7 @@ fn vertex(input: Vertex) -> Corner {
     corner = with_block(corner, input.block, input.position - view.center, input.uv);
 #endif
 #if LIT
-    corner.light = light_at(corner.clip, 0.0);
+    corner.light = light_at(corner.clip, f32(style >> MESH_GLOW_SHIFT) / 127.0);
 #endif
     return corner;
 }
@@ -218,7 +224,13 @@ fn texel_at(corner: Corner) -> vec4f {
     return mesh_texel(corner, corner.uv);
 }
 
+// What a flash adds to an opaque texel.
+fn mesh_flash(corner: Corner) -> vec3f {
+    return select(vec3f(0.0), corner.edge.rgb, (corner.style.x & MESH_FLASHES) != 0u);
+}
+
 // What a fragment draws with no material and no light, before its coverage.
 fn plain_color(corner: Corner) -> vec4f {
-    return texel_at(corner) * corner.multiply;
+    let texel = texel_at(corner);
+    return texel * corner.multiply + vec4f(mesh_flash(corner) * texel.a, 0.0);
 }

@@ -116,7 +116,7 @@ fn untinted(uv: vec2f) -> Color {
 /// Gives a colour the picture's tint and flash.
 fn tinted(color: Color) -> Color {
 #if MESH
-    return Color(color.rgb * shaded.multiply.rgb / max(opacity(), 1e-6), color.a);
+    return Color((color.rgb * shaded.multiply.rgb + mesh_flash(shaded)) / max(opacity(), 1e-6), color.a);
 #else
     return Color((color.rgb * shaded.multiply.rgb + shaded.add) / max(opacity(), 1e-6), color.a);
 #endif
