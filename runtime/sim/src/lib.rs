@@ -7,7 +7,7 @@
 // There is no GPU, clock or file in here. A `Game` allocates only when it loads a scene. Its state after any
 // number of steps depends on the pack, the seed and each step's input alone, on every processor.
 
-// Each module imports only from those before it in this order: core, collision, scene, systems, script and ui,
+// Each module imports only from those before it in this order: core, collision and skeleton, scene, systems, script and ui,
 // input and plugin, step and present, game, replay.
 
 mod collision;
@@ -20,6 +20,8 @@ mod present;
 mod replay;
 mod scene;
 mod script;
+#[doc(hidden)]
+pub mod skeleton;
 mod step;
 mod systems;
 mod ui;

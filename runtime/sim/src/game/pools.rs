@@ -12,7 +12,13 @@ impl Game {
     /// Each prefab's pool and then the engine's own, in the same order through a scene.
     pub fn pools(&self) -> impl Iterator<Item = PoolUse<'_>> {
         let stage = &self.stage;
-        stage.store.usage(&stage.level.prefabs).chain(REPORTED.iter().map(|&pool| engine_usage(stage, pool)))
+        let with_poses = |(pool, usage)| PoolUse::with_more_bytes(usage, stage.effects.poses.bytes(pool));
+        stage
+            .store
+            .usage(&stage.level.prefabs)
+            .enumerate()
+            .map(with_poses)
+            .chain(REPORTED.iter().map(|&pool| engine_usage(stage, pool)))
     }
 
     /// The tick of a pool's first overflow in this scene, and what caused it, where that is known. It does not

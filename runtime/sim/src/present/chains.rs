@@ -4,12 +4,12 @@ use glam::Vec2;
 use tickloft_physics::{Convex, Transform, separation};
 use tickloft_shared::draw::Instance;
 use tickloft_shared::game::{Chain, MAX_CHAIN_LINKS};
-use tickloft_shared::ids::LayerId;
+use tickloft_shared::ids::{CollisionLayers, LayerId};
 use tickloft_shared::pack::builtin;
 
 use super::LayerView;
 use crate::collision::{Outline, Terrain};
-use crate::core::entity::EntityRow;
+use crate::core::entity::{Entity, EntityRow};
 use crate::core::math::{Angle, MinMax, Rect, TOP_SPEED};
 use crate::scene::World;
 use crate::scene::effects::{ChainState, DISCS, parallax_offset};
@@ -20,6 +20,26 @@ const PIECE: f32 = 1.0 / 120.0;
 /// How often each piece pulls the links back to their length.
 const ROUNDS: usize = 8;
 const MOST_CIRCLES: usize = 8;
+
+/// One link of a chain, or one bone of a rig's spring.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Link {
+    /// The direction that it springs back to.
+    pub rest: Vec2,
+    pub length: f32,
+    /// Half of its width at its end.
+    pub thickness: f32,
+}
+
+/// How a chain moves, and what is in its way.
+pub(super) struct Swing<'a> {
+    pub links: &'a [Link],
+    pub stiffness: f32,
+    pub damping: f32,
+    pub gravity: Vec2,
+    pub circles: &'a [(Vec2, f32)],
+    pub terrain: &'a Terrain,
+}
 
 pub(super) fn advance(world: &mut World, seconds: f32, blend: f32) {
     world.spatial.invalidate();
@@ -40,9 +60,38 @@ fn swing(world: &mut World, at: EntityRow, chain: &Chain, seconds: f32, blend: f
     if !view.grown(Vec2::splat(reach)).contains(anchor + parallax_offset(parallax, view)) {
         return;
     }
+    let (circles, count) = circles_near(world, anchor, reach, chain.avoids);
+    let length = chain.length / chain.links as f32;
+    let links: [_; MAX_CHAIN_LINKS] = std::array::from_fn(|index| Link {
+        rest,
+        length,
+        thickness: 0.5 * width_at(chain, (index + 1) as f32),
+    });
+    let (links, Chain { stiffness, damping, gravity, .. }) = (&links[..chain.links as usize], *chain);
+    let straight =
+        || ChainState::straight(owner, anchor, &[Link { rest, length, thickness: 0.0 }; MAX_CHAIN_LINKS]);
+    let Some(simulated) = world.effects.chains.state_of(owner, straight) else { return };
+    let swing = Swing {
+        links,
+        stiffness,
+        damping,
+        gravity,
+        circles: &circles[..count],
+        terrain: &world.state.terrain,
+    };
+    simulated.swing(&swing, anchor, reach, seconds);
+}
+
+/// The centres and radii of circle colliders on some layers, and how many there are.
+pub(super) fn circles_near(
+    world: &mut World,
+    center: Vec2,
+    radius: f32,
+    layers: CollisionLayers,
+) -> ([(Vec2, f32); MOST_CIRCLES], usize) {
     let (mut circles, mut count) = ([(Vec2::ZERO, 0.0); MOST_CIRCLES], 0);
-    let area = Outline { center: anchor, half: Vec2::ZERO, radius: reach };
-    queries::overlap_upright(world, area, chain.avoids, |_, collider| {
+    let area = Outline { center, half: Vec2::ZERO, radius };
+    queries::overlap_upright(world, area, layers, |_, collider| {
         collider.each_near(area.bounds(), |piece| {
             if let [center] = *piece.points()
                 && count < MOST_CIRCLES
@@ -52,60 +101,58 @@ fn swing(world: &mut World, at: EntityRow, chain: &Chain, seconds: f32, blend: f
             }
         });
     });
-    let link = chain.length / chain.links as f32;
-    let straight = || ChainState {
-        owner,
-        points: std::array::from_fn(|index| anchor + rest * link * index as f32),
-        velocities: [Vec2::ZERO; MAX_CHAIN_LINKS + 1],
-        on_screen: true,
-    };
-    let Some(simulated) = world.effects.chains.state_of(owner, straight) else { return };
-    // After a teleport it starts anew rather than whip across the level.
-    if simulated.points[0].distance(anchor) > 2.0 * reach {
-        *simulated = straight();
-    }
-    simulated.on_screen = true;
-    let (from, pieces) = (simulated.points[0], ((seconds / PIECE - 0.01).ceil() as u32).min(16));
-    for piece in 1..=pieces {
-        simulated.points[0] = from.lerp(anchor, piece as f32 / pieces as f32);
-        simulated.step(
-            chain,
-            rest,
-            (seconds / pieces as f32).at_most(2.0 * PIECE),
-            &circles[..count],
-            &world.state.terrain,
-        );
-    }
+    (circles, count)
 }
 
 impl ChainState {
-    fn step(&mut self, chain: &Chain, rest: Vec2, seconds: f32, circles: &[(Vec2, f32)], terrain: &Terrain) {
-        let (links, before) = (chain.links as usize, self.points);
-        let link = chain.length / chain.links as f32;
-        let pull = (chain.stiffness * chain.stiffness * (seconds / PIECE) * (seconds / PIECE)).at_most(1.0);
+    pub(super) fn straight(owner: Entity, anchor: Vec2, links: &[Link]) -> Self {
+        let mut points = [anchor; MAX_CHAIN_LINKS + 1];
+        for (index, link) in links.iter().enumerate() {
+            points[index + 1] = points[index] + link.rest * link.length;
+        }
+        Self { owner, points, velocities: [Vec2::ZERO; MAX_CHAIN_LINKS + 1], on_screen: true }
+    }
+
+    /// Moves its fixed end to `anchor` over a frame. `reach` is how far it can get from there.
+    pub(super) fn swing(&mut self, swing: &Swing, anchor: Vec2, reach: f32, seconds: f32) {
+        // After a teleport it starts anew rather than whip across the level.
+        if self.points[0].distance(anchor) > 2.0 * reach {
+            *self = Self::straight(self.owner, anchor, swing.links);
+        }
+        self.on_screen = true;
+        let (from, pieces) = (self.points[0], ((seconds / PIECE - 0.01).ceil() as u32).min(16));
+        for piece in 1..=pieces {
+            self.points[0] = from.lerp(anchor, piece as f32 / pieces as f32);
+            self.step(swing, (seconds / pieces as f32).at_most(2.0 * PIECE));
+        }
+    }
+
+    fn step(&mut self, swing: &Swing, seconds: f32) {
+        let (links, before) = (|| (1usize..).zip(swing.links), self.points);
+        let pull = (swing.stiffness * swing.stiffness * (seconds / PIECE) * (seconds / PIECE)).at_most(1.0);
         let points = &mut self.points;
-        for index in 1..=links {
+        for (index, link) in links() {
             let velocity =
-                (self.velocities[index] + chain.gravity * seconds) / (1.0 + chain.damping * seconds);
-            points[index] = (points[index] + velocity * seconds).lerp(points[index - 1] + rest * link, pull);
+                (self.velocities[index] + swing.gravity * seconds) / (1.0 + swing.damping * seconds);
+            points[index] =
+                (points[index] + velocity * seconds).lerp(points[index - 1] + link.rest * link.length, pull);
         }
         // Both ends of a link give way, except at the anchor.
         for _ in 0..ROUNDS {
-            for index in 1..=links {
+            for (index, link) in links() {
                 let span = points[index] - points[index - 1];
-                let excess = span - span.normalize_or(rest) * link;
+                let excess = span - span.normalize_or(link.rest) * link.length;
                 let share = if index == 1 { 0.0 } else { 0.5 };
                 points[index - 1] += excess * share;
                 points[index] -= excess * (1.0 - share);
             }
         }
-        for index in 1..=links {
-            let thickness = 0.5 * width_at(chain, index as f32);
-            for &(center, radius) in circles {
+        for (index, &Link { rest, thickness, .. }) in links() {
+            for &(center, radius) in swing.circles {
                 let distance = points[index].distance(center).at_least(radius + thickness);
                 points[index] = center + (points[index] - center).normalize_or(rest) * distance;
             }
-            points[index] = out_of_tiles(terrain, points[index], before[index], thickness);
+            points[index] = out_of_tiles(swing.terrain, points[index], before[index], thickness);
             self.velocities[index] = ((points[index] - before[index]) / seconds).clamp_length_max(TOP_SPEED);
         }
     }

@@ -76,7 +76,9 @@ impl DrawBuilder {
         let sprites: usize = level
             .prefabs
             .iter()
-            .map(|prefab| prefab.budget.capacity as usize * pictures::most_instances(prefab))
+            .map(|prefab| {
+                prefab.budget.capacity as usize * (pictures::most_instances(prefab) + prefab.rig_pieces)
+            })
             .sum();
         let others = effects.particles.capacity()
             + texts::most_instances(&effects.texts)

@@ -19,6 +19,7 @@ mod screen;
 mod screen_materials;
 mod shading;
 pub(crate) mod shapes;
+mod skeletons;
 mod sort;
 mod sounds;
 mod sprite_effects;
@@ -69,6 +70,8 @@ pub(crate) fn advance(
     probe.end(Line::Particles);
     chains::advance(world, seconds, blend);
     probe.end(Line::Chains);
+    skeletons::advance(world, seconds, blend, layout.viewport.size.x as f32);
+    probe.end(Line::Poses);
     shapes::advance(world, blend);
     probe.end(Line::Shapes);
     world.effects.texts.advance(seconds);

@@ -6,6 +6,7 @@ use tickloft_shared::Color;
 use tickloft_shared::draw::Instance;
 use tickloft_shared::game::Sort;
 use tickloft_shared::ids::LayerId;
+use tickloft_shared::pack::Frame;
 
 use super::batcher::{Batcher, RUN};
 use super::pictures::{most_instances, picture_pose};
@@ -17,7 +18,6 @@ use crate::core::pose::Pose;
 use crate::core::probe::Line;
 use crate::scene::World;
 use crate::scene::draw_order::{self, AGE, HEIGHT, ORDER, height_part, order_part};
-use crate::scene::effects::frame_radius;
 use crate::scene::entities::Table;
 use crate::scene::level::Level;
 
@@ -40,7 +40,7 @@ impl Extractor {
             (0..layers.len()).filter(|&layer| layers[layer].sort == sort).map(most_on).max().unwrap_or(0)
         };
         let by_y: usize = most(Sort::Y);
-        let mut radii: Vec<_> = level.pack.art.frames.iter().map(frame_radius).collect();
+        let mut radii: Vec<_> = level.pack.art.frames.iter().map(Frame::radius).collect();
         for (frame, with) in level.languages.all_pictures() {
             radii[frame.index()] = radii[frame.index()].at_least(radii[with.index()]);
         }

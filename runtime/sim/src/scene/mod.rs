@@ -2,6 +2,7 @@
 //! presentation. A [`World`] borrows them all for a frame. No system lives here.
 
 mod bodies;
+mod bone_cache;
 mod compound_index;
 mod compound_proxy;
 mod console;

@@ -5,7 +5,6 @@ use tickloft_shared::game::Beam;
 use tickloft_shared::ids::{FrameId, LayerId};
 
 use super::World;
-use super::effects::frame_radius;
 use super::level::{ConfigLayout, LoadedPrefab, PolygonMesh};
 use crate::core::entity::EntityRow;
 use crate::core::math::{MinMax, Rect};
@@ -64,6 +63,7 @@ shape_kinds! {
     Polygon polygon,
     Rectangle rectangle,
     Circle circle,
+    Skeleton skeleton,
     Line line,
     Beam beam,
     Trail trail,
@@ -103,6 +103,10 @@ impl ShapeKind {
                 let bulge = if own.smooth { 0.25 * points.size().length() } else { 0.0 };
                 points.grown(Vec2::splat(2.0 * own.width * widest + bulge))
             }
+            Self::Skeleton => {
+                let rig = world.level.rigs.get(world.fields(at, |prefab| &prefab.skeleton)?.rig);
+                Rect::around(Vec2::ZERO, Vec2::splat(rig.reach))
+            }
             Self::Beam | Self::Trail => return None,
         })
     }
@@ -136,7 +140,7 @@ pub(crate) fn beam_ends(world: &World, at: EntityRow, beam: &Beam, blend: f32) -
 
 /// How far a beam reaches from the line between its ends, for an entity of scale 1.
 pub(crate) fn beam_reach(world: &World, beam: &Beam) -> f32 {
-    let radius = |frame: FrameId| frame_radius(&world.level.pack.art.frames[frame.index()]) * beam.end_scale;
+    let radius = |frame: FrameId| world.level.pack.art.frames[frame.index()].radius() * beam.end_scale;
     let pictures = [beam.start_frame, beam.end_frame].into_iter().flatten().map(radius);
     pictures.fold(beam.width * beam.taper.at_least(1.0), MinMax::at_least)
 }

@@ -9,6 +9,7 @@ use tickloft_shared::ids::CollisionLayers;
 
 use crate::collision::{FlowFields, Grid, Obstacle, OccupancyMap, Outline, PathSearch, ShapedSolid, Terrain};
 use crate::core::entity::Entity;
+use crate::scene::bone_cache::BoneCache;
 use crate::scene::compound_index::CompoundIndex;
 use crate::scene::entities::Table;
 use crate::scene::level::Level;
@@ -87,6 +88,7 @@ pub(crate) struct SpatialIndex {
     pub flows: Option<FlowFields>,
     /// The latest of scripts' searches for a path.
     pub paths: PathSearch,
+    pub bones: BoneCache,
     /// The last step's contacts, sorted, each with whether it goes on.
     pub earlier: Vec<(Contact, bool)>,
     /// Whether `colliders` holds every upright collider that is on a layer, as it is now.
@@ -118,6 +120,7 @@ impl SpatialIndex {
             crowd: Grid::new(level.capacity(|prefab| prefab.chase.exists())),
             flows: (flows > 0).then(|| FlowFields::new(flows, level.scene.budget(EnginePool::ChaseBlocks))),
             paths: PathSearch::new(level.scene.budget(EnginePool::PathCells)),
+            bones: BoneCache::new(level),
             earlier: Vec::with_capacity(level.scene.budget(EnginePool::Contacts).capacity as usize),
             colliders_fresh: false,
             solids_fresh: false,

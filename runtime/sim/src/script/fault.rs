@@ -51,6 +51,8 @@ pub(crate) enum Fault {
     NoMap,
     NoTile,
     NoTerrain,
+    /// The entity's rig lacks a part of this kind.
+    NotInRig(&'static str),
     NoColorTable,
     NoLanguage,
     Url(&'static str),
@@ -113,6 +115,7 @@ impl Fault {
             Self::NoMap => f.write_str("this scene has no such tile map; maps count from 0"),
             Self::NoTile => f.write_str("the map's tile set has no such tile"),
             Self::NoColorTable => f.write_str("that frame does not have the size of a colour table, such as 256×16"),
+            Self::NotInRig(part) => write!(f, "the rig of {entity} has no such {part}"),
             Self::NoTerrain => f.write_str("the map's tile set has no such terrain"),
             Self::Url(why) => write!(f, "this address cannot be opened: {why}"),
             Self::Runaway => {

@@ -14,6 +14,7 @@ use crate::systems::combat::spawn::{self, Launch};
 use crate::systems::combat::{health, spawner};
 use crate::systems::motion::{attach, camera};
 use crate::systems::rules::clocks;
+use crate::systems::skeletons::seats;
 
 /// Spawns the scene's placed entities and runs their `Start` rules. Gives their handles.
 pub(crate) fn begin_scene(world: &mut World) -> Vec<Entity> {
@@ -65,6 +66,7 @@ pub(crate) fn spawns_and_deaths(world: &mut World) {
         release(world, world.state.commands[index]);
     }
     world.state.commands.drop_first(waiting);
+    seats::catch_up(world);
     world.spatial.invalidate();
 }
 

@@ -12,6 +12,7 @@ pub mod paths;
 pub mod physics;
 pub mod queries;
 pub mod rules;
+pub mod skeletons;
 pub mod stats;
 pub mod timelines;
 pub mod touch;

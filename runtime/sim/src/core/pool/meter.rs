@@ -84,6 +84,10 @@ pub struct PoolUse<'a> {
 }
 
 impl PoolUse<'_> {
+    pub(crate) fn with_more_bytes(self, bytes: usize) -> Self {
+        Self { bytes: self.bytes + bytes, ..self }
+    }
+
     /// Names the pool and the setting to raise.
     pub fn overflow_message(&self) -> impl fmt::Display {
         fmt::from_fn(|f| {

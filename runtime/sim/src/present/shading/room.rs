@@ -25,10 +25,10 @@ pub(in crate::present) fn make_room(
     for (prefab, pool) in level.prefabs.iter().zip(&materials.pools).filter(|(_, it)| !it.possible.is_empty())
     {
         let capacity = prefab.budget.capacity as usize;
-        if prefab.sprite.exists() {
+        if prefab.sprite.exists() || prefab.skeleton.exists() {
             programs.extend(pool.possible.iter().map(|&material| (GeometryKind::Sprites, material)));
-            instances += capacity * pictures::most_instances(prefab);
-            blocks += capacity;
+            instances += capacity * (pictures::most_instances(prefab) + prefab.rig_pieces);
+            blocks += capacity * (1 + usize::from(prefab.skeleton.exists()));
         }
         if pool.is_maskable && (prefab.label.exists() || prefab.bar.exists()) {
             // The two can be on different layers.

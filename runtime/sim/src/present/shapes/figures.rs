@@ -6,8 +6,8 @@ use tickloft_shared::game::{Circle, LineCap, LineJoin, Rectangle};
 use super::fill::{self, Filler, Paint};
 use super::path::{LineStyle, Path};
 use super::pen::Pen;
-use super::rounded;
 use super::scroll::Scrolls;
+use super::{rounded, skeleton};
 use crate::core::entity::{Entity, EntityRow};
 use crate::core::math::{MinMax, Rect};
 use crate::core::pose::Pose;
@@ -15,6 +15,7 @@ use crate::scene::World;
 use crate::scene::effects::{Drawing, Figure, Ribbon, TRAIL_SAMPLES};
 use crate::scene::level::{Level, LoadedPrefab};
 use crate::scene::shapes::{ShapeKind, beam_ends, polygon_mesh};
+use crate::skeleton::Poser;
 
 /// When and where a shape is drawn.
 #[derive(Clone, Copy)]
@@ -42,6 +43,7 @@ pub(super) struct Figures {
     path: Path,
     filler: Filler,
     scrolls: Scrolls,
+    poser: Option<Box<Poser>>,
 }
 
 impl Figures {
@@ -53,7 +55,12 @@ impl Figures {
             lines.chain(meshes).fold(TRAIL_SAMPLES + 1, usize::max)
         };
         let most_points = level.prefabs.iter().map(of_prefab).fold(drawn_points, usize::max) + 1;
-        Self { path: Path::new(most_points), filler: Filler::new(most_points), scrolls: Scrolls::new(level) }
+        Self {
+            path: Path::new(most_points),
+            filler: Filler::new(most_points),
+            scrolls: Scrolls::new(level),
+            poser: Some(Box::new(Poser::new(&level.rigs))),
+        }
     }
 
     /// Any but a trail.
@@ -72,6 +79,10 @@ impl Figures {
         let seconds = steps.at_least(0.0) / f64::from(world.level.rate);
         let mut scrolled = |speed: Vec2| self.scrolls.distance(world.entity(at), kind, speed, seconds);
         match kind {
+            ShapeKind::Skeleton => {
+                let poser = self.poser.get_or_insert_with(|| Box::new(Poser::new(&world.level.rigs)));
+                skeleton::draw(pen, poser, world, at, space, placing.blend)?;
+            }
             ShapeKind::Circle => {
                 let own = world.fields(at, |prefab| &prefab.circle)?;
                 pen.brush.additive = own.additive;

@@ -7,6 +7,7 @@ mod path;
 mod pen;
 mod rounded;
 mod scroll;
+mod skeleton;
 mod stroke;
 
 use figures::{Figures, Placing, bounds_in_world};
@@ -89,7 +90,11 @@ impl Shapes {
             hidden_layers: Vec::new(),
             attached,
             figures: is_used.then(|| Figures::new(level, effects.drawings.capacity())),
-            parts: Vec::with_capacity(if is_used { MOST_PICTURES } else { 0 }),
+            parts: Vec::with_capacity(if is_used {
+                level.prefabs.iter().map(|it| it.rig_pieces).fold(MOST_PICTURES, usize::max)
+            } else {
+                0
+            }),
             textured_end: 0,
             meter: Meter::new(budget),
         }
@@ -167,16 +172,22 @@ impl Shapes {
             offset + at.filter(|_| camera.carries()).map_or(Vec2::ZERO, |at| camera.carry(world, at))
         };
         let budget = self.meter.budget.capacity as usize;
-        let shaded = (budget > 0).then(|| shade(world, item, view.layer_view, batcher.list)).flatten();
+        let is_skeleton = matches!(item, ShapeItem::Component { kind: ShapeKind::Skeleton, .. });
+        let shaded =
+            (budget > 0 || is_skeleton).then(|| shade(world, item, view.layer_view, batcher.list)).flatten();
         let block = shaded.map_or(0, |shaded| shaded.block);
         self.parts.clear();
+        let first_sprite = batcher.list.instances.len();
         let mut pen = Pen {
             level: world.level,
             vertices: &mut batcher.list.mesh.vertices,
             parts: &mut self.parts,
+            sprites: Some(&mut batcher.list.instances),
+            is_tool: view.is_tool,
             view: camera.view,
             pixel: view.pixel,
-            most: if view.is_tool { usize::MAX } else { 3 * budget },
+            // With no budget, the pack has no materials' shaders for triangles.
+            most: if view.is_tool && (budget > 0 || shaded.is_none()) { usize::MAX } else { 3 * budget },
             is_full: false,
             brush: Brush::new(block, 1.0),
         };
@@ -208,6 +219,9 @@ impl Shapes {
         if !view.is_tool {
             self.meter.note(pen.vertices.len() / 3);
             self.meter.refuse(pen.is_full.into());
+        }
+        if let Some(shaded) = shaded.filter(|_| batcher.list.instances.len() > first_sprite) {
+            batcher.shade_from(first_sprite, shaded);
         }
         self.batch(batcher, shaded.map(|shaded| shaded.shading));
         batcher.probe.end(Line::Shapes);
@@ -310,6 +324,8 @@ pub(crate) fn triangles(world: &World, at: EntityRow) -> Vec<[Vec2; 3]> {
             level: world.level,
             vertices: &mut vertices,
             parts: &mut Vec::new(),
+            sprites: None,
+            is_tool: true,
             view: Rect::around(world.place(at), Vec2::splat(1e7)),
             pixel: 1.0,
             most: 1 << 18,

@@ -6,7 +6,7 @@ use tickloft_shared::draw::Vertex;
 use tickloft_shared::game::{LineCap, LineJoin, MAX_STOPS};
 use tickloft_shared::ids::FrameId;
 
-use super::pen::{Pen, multiply};
+use super::pen::Pen;
 use super::stroke::{Knot, StrokeStyle, stroke};
 use crate::core::math::{MinMax, Rect};
 
@@ -67,8 +67,7 @@ impl LineStyle<'_> {
 
     fn dress(&self, knot: Knot) -> Knot {
         let width = sample(self.widths, knot.share, |a, b, t| a + (b - a) * t).unwrap_or(1.0);
-        let color =
-            sample(self.colors, knot.share, Color::mix).map_or(self.tint, |own| multiply(own, self.tint));
+        let color = sample(self.colors, knot.share, Color::mix).map_or(self.tint, |own| own.times(self.tint));
         Knot {
             half_width: 0.5 * self.width * width * (1.0 + (self.taper - 1.0) * knot.share),
             color: if self.fades { color.faded(1.0 - knot.share) } else { color },

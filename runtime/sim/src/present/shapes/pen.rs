@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2};
 use tickloft_shared::Color;
-use tickloft_shared::draw::{Coverage, Vertex};
+use tickloft_shared::draw::{Coverage, Instance, Vertex};
 use tickloft_shared::ids::{FrameId, PageId};
 
 use crate::core::math::Rect;
@@ -26,6 +26,9 @@ pub(super) struct Pen<'a> {
     pub level: &'a Level,
     pub vertices: &'a mut Vec<Vertex>,
     pub parts: &'a mut Vec<Part>,
+    /// Takes the pictures of a skeleton that needs no triangles. With none, it is always drawn as triangles.
+    pub sprites: Option<&'a mut Vec<Instance>>,
+    pub is_tool: bool,
     pub view: Rect,
     /// The size of a pixel of the target. A smooth outline needs this much room outside it.
     pub pixel: f32,
@@ -149,7 +152,12 @@ impl Pen<'_> {
 
     /// A frame as a sprite shows it, with its pivot at the origin of `space`.
     pub fn picture(&mut self, id: FrameId, space: Affine2, color: Color) {
-        let Some(size) = self.choose(Some(id), 0) else { return };
+        self.picture_with(id, space, color, 0, [0.0; 4]);
+    }
+
+    /// The same with flags of [`Vertex`], and the `edge` that those call for.
+    pub fn picture_with(&mut self, id: FrameId, space: Affine2, color: Color, flags: u16, edge: [f32; 4]) {
+        let Some(size) = self.choose(Some(id), flags) else { return };
         let frame = &self.level.pack.art.frames[id.index()];
         let stored = Rect { min: frame.trim, max: frame.trim + frame.stored_size() };
         self.quad(stored.corners().map(|corner| {
@@ -158,14 +166,10 @@ impl Pen<'_> {
                 corner / size,
                 color,
                 Coverage::Whole,
-                [0.0; 4],
+                edge,
             )
         }));
     }
-}
-
-pub(super) fn multiply(a: Color, b: Color) -> Color {
-    Color(std::array::from_fn(|at| ((u16::from(a.0[at]) * u16::from(b.0[at]) + 127) / 255) as u8))
 }
 
 /// How long each of a space's axes is.

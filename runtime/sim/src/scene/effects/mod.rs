@@ -7,6 +7,7 @@ mod particle_store;
 mod particles;
 mod requests;
 mod screen;
+mod skeletons;
 mod sounds;
 mod texts;
 mod trails;
@@ -22,13 +23,14 @@ use requests::Requests;
 pub use requests::{Cue, Placement, Request};
 pub(crate) use screen::ChosenTransition;
 use screen::ScreenEffects;
+pub(crate) use skeletons::ShownPose;
+use skeletons::ShownPoses;
 use sounds::Sounds;
 pub(crate) use sounds::{Anchor, HeldSound};
 pub use sounds::{Slide, SoundChange};
 pub(crate) use texts::{Floating, Texts};
 use tickloft_shared::game::Quality;
 use tickloft_shared::ids::SceneId;
-use tickloft_shared::pack::Frame;
 use trails::Trails;
 pub(crate) use trails::{Ribbon, TRAIL_SAMPLES};
 
@@ -42,6 +44,7 @@ pub(crate) struct Effects {
     pub requests: Requests,
     pub sounds: Sounds,
     pub chains: Chains,
+    pub poses: ShownPoses,
     pub trails: Trails,
     pub drawings: Drawings,
     /// By pool and row: the share of its way that each beam goes in this frame.
@@ -62,6 +65,7 @@ impl Effects {
             requests: Requests::new(level),
             sounds: Sounds::new(level),
             chains: Chains::new(level),
+            poses: ShownPoses::new(level),
             trails: Trails::new(level),
             drawings: Drawings::new(level),
             beam_shares: level
@@ -98,6 +102,7 @@ impl Effects {
         self.texts.shift(by);
         self.screen.shift(by);
         self.chains.shift(by);
+        self.poses.shift(by);
         self.trails.shift(by);
         self.drawings.shift(by);
         self.sounds.shift(by);
@@ -108,9 +113,4 @@ impl Effects {
 pub(crate) fn parallax_offset(parallax: Vec2, view: Rect) -> Vec2 {
     // Rounded so that the sums with tiles' corners are exact, and no seam opens between them.
     (view.min * (1.0 - parallax) * 64.0).round() / 64.0
-}
-
-/// Of the circle round a frame's pivot that holds it.
-pub(crate) fn frame_radius(frame: &Frame) -> f32 {
-    frame.corner().abs().max((frame.corner() + frame.stored_size()).abs()).length()
 }

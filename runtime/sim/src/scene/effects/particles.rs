@@ -7,8 +7,8 @@ use tickloft_shared::game::{Effect, EnginePool};
 use tickloft_shared::ids::{EffectId, LayerId};
 use tickloft_shared::pack::builtin;
 
+use super::parallax_offset;
 use super::particle_store::ParticleStore;
-use super::{frame_radius, parallax_offset};
 use crate::core::math::{Angle, MinMax, Rect, Rng};
 use crate::core::pool::PoolUse;
 use crate::core::pose::Pose;
@@ -88,7 +88,7 @@ impl ParticleStyle {
         let id = fields.frame.unwrap_or(builtin::GLOW);
         let frame = &level.pack.art.frames[id.index()];
         let scale = 1.0 / frame.size.x.at_least(1.0);
-        let radius = frame_radius(frame) * scale * fields.size * largest;
+        let radius = frame.radius() * scale * fields.size * largest;
         let flight = fields.life * (fields.speed * distance + 0.5 * fields.gravity.length() * fields.life);
         let layer = fields.layer.unwrap_or(level.default_layer);
         Self {

@@ -15,11 +15,13 @@ use super::motion::{
     Grounding, Held, Link, OrbitState, PathState, PatrolState, PlatformerState, ProjectileState, StandIn,
     start_velocity,
 };
+use super::skeleton::{Aims, SkeletonState};
 use super::spawn::{FromSpawn, SpawnContext};
 use super::written::Written;
 use crate::core::entity::Entity;
 use crate::core::math::Angle;
 use crate::core::persist::{Misfit, Persist, Reader, Writer};
+use crate::core::pose::Pose;
 use crate::scene::events::EventKind;
 use crate::scene::level::LoadedPrefab;
 
@@ -187,5 +189,9 @@ columns! {
         /// The world's time when a solid last pinned it, or 0.
         crushed: u32, if prefab.subscriptions.includes(EventKind::Crushed), from 0;
         stand_in: StandIn, if prefab.has_stand_in, from Default::default();
+        skeleton: SkeletonState, if prefab.skeleton.exists();
+        aims: Aims, if prefab.has_constraints, from Default::default();
+        /// The bone that it sits on, within its parent.
+        seat: Option<Pose>, if prefab.on_bone.exists(), from None;
     ]
 }

@@ -98,8 +98,9 @@ impl Components {
     }
 
     /// Those that draw a line or a shape.
-    pub fn shapes(&self) -> [&ConfigLayout; 7] {
+    pub fn shapes(&self) -> [&ConfigLayout; 8] {
         [
+            &self.skeleton,
             &self.tiled_sprite,
             &self.polygon,
             &self.rectangle,

@@ -12,6 +12,7 @@ mod polygon_mesh;
 mod polyline;
 mod prefab;
 mod prepared_script;
+mod rigs;
 mod screen_use;
 mod text_length;
 mod timelines;
@@ -45,6 +46,7 @@ pub(crate) use value_words::ValueWord;
 pub(crate) use widget_tree::{WidgetRef, WidgetTree};
 
 use crate::core::pose::Pose;
+use crate::skeleton::Rigs;
 
 pub(crate) struct Level {
     /// Other scenes, and prefabs and programs that only they use, may be mere outlines in it.
@@ -77,6 +79,8 @@ pub(crate) struct Level {
     pub pointers: PointerUse,
     pub screen_use: screen_use::ScreenUse,
     pub materials: Materials,
+    /// Empty in a scene with no skeleton.
+    pub rigs: Rigs,
     pub timelines: timelines::Timelines,
     /// Whether any script of the game asks the date.
     pub asks_date: bool,
@@ -131,6 +135,7 @@ impl Level {
             pointers: PointerUse::default(),
             screen_use: Default::default(),
             materials: Materials::default(),
+            rigs: Rigs::default(),
             timelines: timelines::Timelines::new(pack, scene),
             asks_date: pack.asks_date(),
             value_words: Vec::new(),
@@ -174,6 +179,7 @@ impl Level {
         level.scripts = scripts.chain(scene.settings.script).collect::<BTreeSet<_>>().into_iter().collect();
 
         level.has_child_bodies = level.prefabs.iter().any(|it| it.attachable && it.rigid_body.exists());
+        level.rigs = rigs::load(pack, &mut level.prefabs);
         level.pointers = PointerUse::of(&level);
         level.materials = Materials::new(&level);
         level.value_words = ValueWord::all(&level);

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use tickloft_shared::game::*;
-use tickloft_shared::ids::{CollisionLayers, FieldId, LayerId, Tags};
+use tickloft_shared::ids::{CollisionLayers, FieldId, LayerId, RigId, Tags};
 use tickloft_shared::pack::{FieldSpec, Pack, Placement, PrefabPool};
 
 use super::components::Components;
@@ -78,6 +78,11 @@ pub(crate) struct LoadedPrefab {
     pub has_shapes: bool,
     /// By variant, if it has a `Polygon`.
     pub polygon_meshes: Vec<std::sync::Arc<PolygonMesh>>,
+    /// Every rig that its entities can have, and whether any of those has a constraint.
+    pub rigs: Vec<RigId>,
+    pub has_constraints: bool,
+    /// The most pictures that its skeleton shows at once.
+    pub rig_pieces: usize,
     /// The memory of its largest script.
     pub script_words: usize,
     components: Components,
@@ -137,6 +142,9 @@ impl LoadedPrefab {
             route: Config::default(),
             has_shapes: false,
             polygon_meshes: Vec::new(),
+            rigs: Vec::new(),
+            has_constraints: false,
+            rig_pieces: 0,
             script_words: 0,
             components,
         }

@@ -10,6 +10,7 @@ mod maths;
 mod more_maths;
 mod queries;
 mod screen;
+mod skeletons;
 mod sound;
 mod tiles;
 mod timelines;

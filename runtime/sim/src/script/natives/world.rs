@@ -58,6 +58,7 @@ pub(super) fn call(
         .or_else(|| super::timelines::call(world, native, &mut a))
         .or_else(|| super::screen::call(world, native, &mut a))
         .or_else(|| super::sound::call(world, native, &mut a))
+        .or_else(|| super::skeletons::call(world, native, &mut a))
     {
         return result;
     }

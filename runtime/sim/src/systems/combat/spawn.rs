@@ -12,6 +12,7 @@ use crate::scene::entities::{Link, SpawnContext};
 use crate::scene::level::PrefabInstance;
 use crate::scene::{EventKind, World};
 use crate::systems::motion::attach;
+use crate::systems::skeletons::seats;
 
 /// What a spawn gives an entity beside its prefab and its pose.
 #[derive(Clone, Copy)]
@@ -123,6 +124,7 @@ pub(crate) fn make(
             power,
         },
     );
+    seats::take_seat(world, at);
     world.counts.spawns += 1;
     world.memory.start(level, &world.tables[at.pool], at.row);
     inventory::stock(world, at);

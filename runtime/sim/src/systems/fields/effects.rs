@@ -14,7 +14,7 @@ use crate::scene::World;
 use crate::scene::entities::{SpriteState, Table};
 use crate::systems::combat::health;
 use crate::systems::motion::{path, projectile, sine};
-use crate::systems::{physics, stats};
+use crate::systems::{physics, skeletons, stats};
 
 fn stat_named(name: &str) -> Option<Stat> {
     Some(match name {
@@ -65,6 +65,8 @@ pub(super) fn apply(world: &mut World, at: EntityRow, name: &str, before: Word, 
         "Sprite.flip_y" => table.sprite[row].flips ^= 2,
         "Sprite.sort_by_feet" => table.sprite[row].flips ^= SpriteState::SORTS_BY_FEET,
         "Sprite.additive" => table.sprite[row].flips ^= SpriteState::ADDITIVE,
+        "Skeleton.rig" => skeletons::start_again(world, at),
+        "OnBone.bone" | "OnBone.enabled" => world.spatial.bones.outdate(),
         MATERIAL_FIELD => super::material::forget_parameters(world, at),
 
         // Nothing else would ever take away the speed that it had.

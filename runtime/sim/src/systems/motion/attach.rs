@@ -93,6 +93,7 @@ pub(crate) fn set_parent(
     let from = table.local_pose(row).position;
     table.set_pose(row, pose);
     table.link[row] = link;
+    table.seat.get_mut(row).into_iter().for_each(|seat| *seat = None);
     // An orbit's centre is given from the parent, as the entity's own place is.
     let by = table.local_pose(row).position - from;
     table.orbit.get_mut(row).into_iter().for_each(|orbit| orbit.shift(by));
@@ -110,7 +111,7 @@ pub(crate) fn set_parent(
 /// Lets a child move by itself, as a rigid body does, or has its parent carry it again from where it is.
 pub(crate) fn set_free(world: &mut World, at: EntityRow, free: bool) {
     if let Some(parent) = world.parent(at).filter(|_| world.tables[at.pool].link[at.row].free != free) {
-        let local = within(pose_now(world, parent), pose_now(world, at));
+        let local = within(seated(world, at, pose_now(world, parent)), pose_now(world, at));
         let link = &mut world.tables[at.pool].link[at.row];
         *link = Link { local, free, ..*link };
     }
@@ -150,10 +151,16 @@ fn carrier(world: &World, at: EntityRow) -> Option<EntityRow> {
     world.find(world.tables[at.pool].carrier(at.row)?)
 }
 
+/// What a child's own pose is from: its parent's, or that of the parent's bone that it sits on.
+#[inline]
+fn seated(world: &World, at: EntityRow, parent: Pose) -> Pose {
+    world.tables[at.pool].seat.get(at.row).copied().flatten().map_or(parent, |seat| parent.then(seat))
+}
+
 /// In the world. A child's own columns lag behind until [`follow_parents`] runs.
 pub(crate) fn pose_now(world: &World, at: EntityRow) -> Pose {
     let local = world.tables[at.pool].local_pose(at.row);
-    carrier(world, at).map_or(local, |parent| pose_now(world, parent).then(local))
+    carrier(world, at).map_or(local, |parent| seated(world, at, pose_now(world, parent)).then(local))
 }
 
 /// The inverse of [`Pose::then`]. Along an axis on which the parent is scaled to nothing, its scale counts as 1.
@@ -171,7 +178,8 @@ fn within(parent: Pose, pose: Pose) -> Pose {
 pub(crate) fn follow_parents(world: &mut World) {
     each_child(world, |world, at| {
         let Some(parent) = carrier(world, at) else { return };
-        let pose = world.tables[parent.pool].pose(parent.row).then(world.tables[at.pool].link[at.row].local);
+        let pose = seated(world, at, world.tables[parent.pool].pose(parent.row))
+            .then(world.tables[at.pool].link[at.row].local);
         world.tables[at.pool].set_pose(at.row, pose);
     });
 }
@@ -208,7 +216,7 @@ pub(crate) fn remove_orphans(world: &mut World) {
 /// A point of the world, from an entity's parent. `None` if that is scaled to nothing.
 pub(crate) fn local_point(world: &World, at: EntityRow, point: Vec2) -> Option<Vec2> {
     let Some(parent) = carrier(world, at) else { return Some(point) };
-    let parent = world.tables[parent.pool].pose(parent.row);
+    let parent = seated(world, at, world.tables[parent.pool].pose(parent.row));
     let local = (-parent.rotation).rotate(point - parent.position) / parent.scale;
     local.abs().cmplt(Vec2::splat(POSITION.max as f32)).all().then_some(local)
 }

@@ -10,7 +10,7 @@ use crate::scene::entities::{AnimatorState, Table};
 use crate::scene::{EventKind, World};
 
 /// Slower than this, in pixels a second, counts as standing.
-const STILL: f32 = 5.0;
+pub(crate) const STILL: f32 = 5.0;
 /// However fast it plays, a clip turns no more frames in one step.
 const MOST_TURNS: u32 = 64;
 
@@ -30,7 +30,7 @@ pub(crate) fn force(world: &mut World, at: EntityRow, clip: ClipId) {
 }
 
 /// An entity's own velocity, without that of a platform that carries it.
-fn pace(table: &Table, row: usize, rate: f32) -> Vec2 {
+pub(crate) fn pace(table: &Table, row: usize, rate: f32) -> Vec2 {
     let own = table
         .velocity
         .get(row)

@@ -14,6 +14,7 @@ pub(crate) fn shift_world(world: &mut World, by: Vec2) {
             let table = &mut world.tables[pool];
             table.position[row] += by;
             table.previous[row] += by;
+            table.aims.get_mut(row).into_iter().for_each(|aims| aims.shift(by));
             // A child circles a point of its parent's.
             if table.parent(row).is_none()
                 && let Some(orbit) = table.orbit.get_mut(row)

@@ -17,6 +17,7 @@ use crate::systems::combat::{health, inventory, spawner};
 use crate::systems::motion::{attach, clips, shift, tween};
 use crate::systems::physics::forces::{self, Push};
 use crate::systems::physics::joints::{self, Partner};
+use crate::systems::skeletons::{self, Cue, aims, skins};
 use crate::systems::{fields, stats, timelines, touch, values};
 
 /// Why a rule fired.
@@ -156,6 +157,24 @@ pub(crate) fn run(world: &mut World, action: &Action, cause: Cause) {
             let (start, ticks) = (now.time + level.ticks(delay), level.ticks(seconds));
             tween::start(world, ActiveTween::new(world.entity(at), change, start, ticks, ease, repeat));
         }),
+        Action::Animate { clip, layer, fade, speed, restart, who } => {
+            let cue = Cue { layer, fade, speed, restart, ..Cue::new(clip) };
+            cause.each(world, who, |world, at| _ = skeletons::play(world, at, cue))
+        }
+        Action::StopAnimating { layer, fade, who } => {
+            cause.each(world, who, |world, at| _ = skeletons::stop(world, at, layer, fade))
+        }
+        Action::Wear { skin, who } => cause.each(world, who, |world, at| _ = skins::wear(world, at, skin)),
+        Action::TakeOff { skin, who } => {
+            cause.each(world, who, |world, at| _ = skins::take_off(world, at, skin))
+        }
+        Action::Aim { bone, at, fade, who } => cause.each_place(world, at, |world, other, pose| {
+            let target = other.map_or(aims::Target::Point(pose.position), aims::Target::Entity);
+            cause.each(world, who, |world, at| _ = aims::aim(world, at, bone, target, fade))
+        }),
+        Action::StopAiming { bone, fade, who } => {
+            cause.each(world, who, |world, at| _ = aims::stop(world, at, bone, fade))
+        }
         Action::Play { clip, who } => cause.each(world, who, |world, at| clips::force(world, at, clip)),
         Action::PlayTimeline { who, .. }
         | Action::BlendTimeline { who, .. }
