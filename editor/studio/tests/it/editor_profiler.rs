@@ -28,6 +28,27 @@ fn frames(user: &User) -> usize {
     user.sees("Graph of ").and_then(|text| text.split(' ').nth(2)?.parse().ok()).unwrap_or(0)
 }
 
+fn lines_show_the_cost_first(user: &mut User) {
+    let rows = |user: &User| -> Vec<(String, f64)> {
+        let row = |text: &String| {
+            let (name, ms) = text.strip_suffix(" ms")?.split_once(" takes ")?;
+            Some((name.to_owned(), ms.parse().ok()?))
+        };
+        user.texts().iter().filter_map(row).collect()
+    };
+    // The figures settle a moment after the last frame.
+    user.0.run_steps(30);
+    let shown = rows(user);
+    let [groups @ .., (idle, _), (waiting, _)] = &shown[..] else { panic!("{shown:?}") };
+    assert!(idle.ends_with("idle systems") && waiting == "Waiting", "{shown:?}");
+    assert!(groups.len() > 1 && groups.is_sorted_by(|a, b| a.1 >= b.1), "{shown:?}");
+    user.clicks("Sort by Name");
+    assert!(rows(user)[..groups.len()].is_sorted_by_key(|(name, _)| name));
+    user.clicks(&user.sees("Drawing takes").unwrap());
+    user.waits_for("submit takes");
+    assert_eq!(user.sees("orbit takes"), None);
+}
+
 #[test]
 fn a_played_frame_leads_to_its_tick_and_the_run_is_kept_saved_and_compared() {
     let (_folder, root) = new_project();
@@ -36,6 +57,7 @@ fn a_played_frame_leads_to_its_tick_and_the_run_is_kept_saved_and_compared() {
     user.clicks("Play");
     user.waits_until("two seconds of frames", |user| frames(user) > 130);
     user.clicks("Stop");
+    lines_show_the_cost_first(&mut user);
     user.clicks("Budgets");
     user.waits_for("coin refused 30, first at");
     user.waits_for("scripts/burst.tick:2");

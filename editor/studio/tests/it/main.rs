@@ -20,6 +20,7 @@ mod editor_driver;
 mod editor_files;
 mod editor_habits;
 mod editor_keys;
+mod editor_live;
 mod editor_manual;
 mod editor_memory;
 #[cfg(target_os = "linux")]
@@ -29,6 +30,7 @@ mod editor_preferences;
 mod editor_profiler;
 mod editor_scripts;
 mod editor_settings;
+mod editor_tests;
 mod editor_tiles;
 mod editor_undo;
 #[cfg(target_os = "linux")]

@@ -79,6 +79,25 @@ fn the_time_of_each_kind_of_pass_goes_to_its_own_frame_and_outlasts_a_file() {
 }
 
 #[test]
+fn a_handler_keeps_its_place_from_scene_to_scene_and_its_times_outlast_a_file() {
+    let handler =
+        |name: &str| HandlerInfo { script: "boss".into(), name: name.into(), file: "b".into(), line: 3 };
+    let mut capture = Capture::default();
+    for (load, names, times) in
+        [(1, ["a", "b"], [(1, 4000), (7, 9)]), (2, ["b", "c"], [(0, 2000), (1, 1000)])]
+    {
+        let scene = SceneInfo { load, handlers: names.map(handler).into(), ..SceneInfo::default() };
+        let frame = FrameStats { number: load, ..FrameStats::default() };
+        capture.apply(Message::Scene(std::borrow::Cow::Owned(scene)));
+        let sample = Sample { frame, handlers: times.into(), ..Sample::default() };
+        capture.apply(Message::Frame(std::borrow::Cow::Owned(sample)));
+    }
+    let summary = Capture::from_bytes(&capture.to_bytes()).unwrap().summary(0..2);
+    let means = Vec::from_iter(summary.handlers.iter().map(|(_, it)| (it.name.as_str(), it.mean_ms)));
+    assert_eq!(means, [("b", 0.003), ("c", 0.0005)]);
+}
+
+#[test]
 fn each_hitch_says_which_lines_ran_over_and_what_happened_or_that_the_time_went_outside() {
     let capture = made_up(300, |number, Sample { frame, lines, scripts, pools, .. }| {
         pools[0].overflows = if number >= 100 { 7 } else { 0 };
