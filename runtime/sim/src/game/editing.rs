@@ -158,6 +158,11 @@ impl Game {
         self.stage.draw_builder.lights.hidden = !shown;
     }
 
+    /// Gives [`Self::draw_view`] the parallax that the game's camera would have at `eye`, or none.
+    pub fn show_parallax(&mut self, eye: Option<View>) {
+        self.stage.draw_builder.tool_eye = eye;
+    }
+
     /// Ages the particles and runs the emitters near `view`, while all else stands still. From then on
     /// [`Self::draw_view`] draws particles too.
     pub fn run_particles(&mut self, view: View, seconds: f32) {

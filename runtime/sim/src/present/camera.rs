@@ -22,8 +22,10 @@ pub(super) struct DrawnCamera {
     pub view: Rect,
     /// The same, without the rounding of its corners.
     pub exact: View,
-    /// False for a tool's.
+    /// False for a tool's, unless that previews it.
     pub has_parallax: bool,
+    /// The view that parallax goes by. Only a tool's differs from `view`.
+    pub eye: Rect,
     /// The display's pixels to one of the world's, while it snaps to them.
     pixels: Option<Vec2>,
     /// What is added to all that travels with it.
@@ -42,12 +44,18 @@ impl DrawnCamera {
             view: Rect::around(exact.center, exact.size * 0.5),
             exact,
             has_parallax: false,
+            eye: Rect::around(exact.center, exact.size * 0.5),
             pixels: None,
             correction: Vec2::ZERO,
             moved: Vec2::ZERO,
             follows: Tags::NONE,
             rigid: BVec2::FALSE,
         }
+    }
+
+    /// A tool's, with the parallax that a game's camera would have at `eye`.
+    pub fn previewing(exact: View, eye: View) -> Self {
+        Self { has_parallax: true, eye: Self::fixed(eye).view, ..Self::fixed(exact) }
     }
 
     /// A widget's, which snaps to its `pixels`, so that a map that is drawn small does not crawl as it moves.
@@ -104,8 +112,8 @@ impl DrawnCamera {
 
     /// How far parallax moves a layer.
     pub fn parallax_offset(&self, parallax: Vec2) -> Vec2 {
-        self.whole_pixels(self.view.min * (1.0 - parallax))
-            .unwrap_or_else(|| parallax_offset(parallax, self.view))
+        self.whole_pixels(self.eye.min * (1.0 - parallax))
+            .unwrap_or_else(|| parallax_offset(parallax, self.eye))
     }
 
     /// While it snaps, an offset of whole pixels of the display.

@@ -38,6 +38,8 @@ pub(crate) struct DrawBuilder {
     pub hidden_sprites: Vec<(EntityRow, Color)>,
     /// A tool's view has particles too.
     pub tool_particles: bool,
+    /// A tool's view has the parallax of a game's camera here.
+    pub tool_eye: Option<View>,
     pub shapes: Shapes,
     pub lights: Lights,
     pub glyph_budget: GlyphBudget,
@@ -124,6 +126,7 @@ impl DrawBuilder {
             arrival: None,
             hidden_sprites: Vec::new(),
             tool_particles: false,
+            tool_eye: None,
             tiles,
             labels,
             extractor,
@@ -268,7 +271,8 @@ impl DrawBuilder {
 
     pub fn draw_tool_view(&mut self, world: &World, blend: f32, tool: ToolView) {
         let level = world.level;
-        let camera = &DrawnCamera::fixed(tool.view);
+        let previewing = self.tool_eye.map(|eye| DrawnCamera::previewing(tool.view, eye));
+        let camera = &previewing.unwrap_or(DrawnCamera::fixed(tool.view));
         let clear = if tool.background { level.settings().background } else { Color::CLEAR };
         self.begin(
             tool.view,
@@ -282,7 +286,7 @@ impl DrawBuilder {
             camera,
             pixels: tool.target.as_vec2(),
             blend,
-            has_parallax: false,
+            has_parallax: camera.has_parallax,
         });
         let (entities, particles) = (tool.entities, self.tool_particles);
         self.draw_layers(
@@ -319,6 +323,7 @@ impl DrawBuilder {
         for layer in layers.map(LayerId) {
             let layer_view = match viewer {
                 Viewer::Game => camera.layer_view(world, layer, blend),
+                Viewer::Tool { .. } if camera.has_parallax => camera.layer_view(world, layer, blend),
                 Viewer::Tool { .. } => LayerView { view: camera.view, offset: Vec2::ZERO, blend, camera },
             };
             let mut batcher = Batcher { list: &mut self.list, cutter: &mut self.cutter, probe, whole };
@@ -398,7 +403,7 @@ impl DrawBuilder {
     }
 }
 
-/// A tool's own camera: no controls, effects, parallax or tile budget.
+/// A tool's own camera: no controls, effects or tile budget, and no parallax unless the game is told to show it.
 #[derive(Clone, Copy, Debug)]
 pub struct ToolView {
     pub view: View,

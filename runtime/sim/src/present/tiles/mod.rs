@@ -35,7 +35,7 @@ const MOST_COPIES: f32 = 1024.0;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Viewer {
     Game,
-    /// Sees no parallax and has no budget. `zoom` is the target's pixels for each of the world's.
+    /// Has no budget. `zoom` is the target's pixels for each of the world's.
     Tool {
         zoom: f32,
     },
@@ -198,6 +198,7 @@ impl Tiles {
             .filter(|map| map.drawing.visible && !self.hidden.contains(&index))?;
         let drift = match viewer {
             Viewer::Game => drift(map, layer_view) + shift(world.level, terrain, map),
+            Viewer::Tool { .. } if layer_view.camera.has_parallax => drift(map, layer_view) + terrain.shift(),
             Viewer::Tool { .. } => terrain.shift(),
         };
         let view = layer_view.view.moved(-drift).grown(Vec2::splat(self.overhangs[index]));
@@ -277,7 +278,8 @@ impl SeenMap<'_, '_> {
 
 /// How far a map's own parallax moves it.
 fn drift(map: &TileMap, layer_view: LayerView) -> Vec2 {
-    let from_origin = layer_view.view.center() + layer_view.offset - map.drawing.parallax_origin;
+    let to_eye = layer_view.camera.eye.center() - layer_view.camera.view.center();
+    let from_origin = layer_view.view.center() + layer_view.offset + to_eye - map.drawing.parallax_origin;
     let drift = from_origin * (1.0 - map.drawing.parallax);
     // Rounded so that the sums with tiles' corners are exact, and no seam opens between them.
     layer_view.camera.whole_pixels(drift).unwrap_or((drift * 64.0).round() / 64.0)
