@@ -1,5 +1,6 @@
 //! The questions about a project that this crate answers with no [`Baker`] at hand.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use tickloft_project::{Problem, Project};
@@ -17,6 +18,9 @@ pub trait BakeExt {
     /// for a project with errors too, but has no prefab's pool while prefabs nest wrongly.
     fn budgets(&self, scene: &str) -> Vec<BudgetRow>;
 
+    /// For each scene, the others that it can lead to.
+    fn scene_exits(&self) -> BTreeMap<String, BTreeSet<String>>;
+
     /// A file of `sounds/` as a game would play it, by its path from the project's folder.
     fn sound(&self, path: &str) -> Result<Arc<Sound>, String>;
 
@@ -31,6 +35,10 @@ impl BakeExt for Project {
 
     fn budgets(&self, scene: &str) -> Vec<BudgetRow> {
         budget_rows(self, scene)
+    }
+
+    fn scene_exits(&self) -> BTreeMap<String, BTreeSet<String>> {
+        crate::plan::scene_exits(self)
     }
 
     fn sound(&self, path: &str) -> Result<Arc<Sound>, String> {

@@ -17,6 +17,7 @@
 //! # Ok::<(), tickloft_project::Problems>(())
 //! ```
 
+pub mod auto_tiles;
 mod catalog;
 pub mod document;
 pub mod edits;

@@ -19,6 +19,7 @@ mod services;
 mod settings;
 mod source;
 mod syntax;
+mod tables;
 mod typed;
 mod types;
 mod variables;
@@ -33,3 +34,4 @@ pub use services::{
 };
 pub use settings::{Setting, SettingError};
 pub use source::{Cell, Context, ENDING, FOLDER, Sheet, SheetError, Source, path};
+pub use tables::{WrittenTable, written_tables};

@@ -1,5 +1,6 @@
 //! Checks prefabs and entities: their components, their ids and their parents.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use glam::Vec2;
@@ -13,6 +14,9 @@ use tickloft_shared::schema::{Described, Quantity, Value, units};
 
 use super::{Checker, MOST_SUGGESTIONS};
 
+/// The prefab that something names, if it names one. The inner is `None` for one that is missing or broken.
+type Inherited<'a> = Option<Option<Cow<'a, Prefab>>>;
+
 /// The ids and names that a file has used so far.
 #[derive(Default)]
 struct Taken<'a> {
@@ -23,7 +27,17 @@ struct Taken<'a> {
 impl<'a> Checker<'a> {
     pub(super) fn prefab(&mut self, prefab: &'a Prefab) {
         self.scale(prefab.scale);
-        self.parts(&prefab.tags, &prefab.components, &prefab.rules, None);
+        let base = self.inherit("base", prefab.base.as_deref());
+        self.overrides(&prefab.tags, &prefab.components, &prefab.rules, &prefab.parts, &base);
+        let inherited = base.iter().flatten().flat_map(|base| &base.children);
+        for child in inherited.filter(|child| Entity::among(&prefab.children, child.id).is_some()) {
+            let message = format!("its base has a part `{}` too, so a change to one reaches both", child.id);
+            self.found.warning(
+                &self.place.field("children"),
+                message,
+                "give this one another `id`".to_owned(),
+            );
+        }
         self.children(&prefab.children, &mut Taken::default());
     }
 
@@ -94,16 +108,31 @@ impl<'a> Checker<'a> {
             self.plain("rotation", &entity.rotation, &units::ANGLE);
         }
         self.scale(entity.scale);
-        let mut prefab = None;
-        if let Some(name) = &entity.prefab {
-            self.within(Step::Field("prefab"), |checker| checker.reference(RefKind::Prefab, name));
-            prefab = Some(self.doc.prefabs.get(name).filter(|file| !file.is_broken()).map(|file| &**file));
-        }
-        self.parts(&entity.tags, &entity.components, &entity.rules, prefab);
+        let prefab = self.inherit("prefab", entity.prefab.as_deref());
+        self.overrides(&entity.tags, &entity.components, &entity.rules, &entity.parts, &prefab);
+    }
+
+    /// Checks the name of the prefab in `field`, if there is one.
+    fn inherit(&mut self, field: &'static str, name: Option<&str>) -> Inherited<'a> {
+        let (name, doc) = (name?, self.doc);
+        self.within(Step::Field(field), |checker| checker.reference(RefKind::Prefab, name));
+        Some(doc.sound_prefab(name))
+    }
+
+    /// What an entity or a variant has of its own.
+    fn overrides(
+        &mut self,
+        tags: &[String],
+        components: &[Component],
+        rules: &[Value],
+        changes: &[PartChange],
+        prefab: &Inherited,
+    ) {
+        self.parts(tags, components, rules, prefab.as_ref().map(Option::as_deref));
         match prefab {
-            Some(Some(prefab)) => self.part_changes(&entity.parts, &prefab.children),
+            Some(Some(prefab)) => self.part_changes(changes, &prefab.children),
             Some(None) => {}
-            None => self.part_changes(&entity.parts, &[]),
+            None => self.part_changes(changes, &[]),
         }
     }
 
@@ -124,9 +153,10 @@ impl<'a> Checker<'a> {
             checker.plain("position", &change.position, &units::POSITION);
             checker.plain("rotation", &change.rotation, &units::ANGLE);
             checker.scale(change.scale);
-            let prefab = part.prefab.as_ref().map(|name| checker.doc.prefabs.get(name));
-            if prefab.is_none_or(|file| file.is_some_and(|file| !file.is_broken())) {
-                let base = part.as_base(prefab.flatten().map(|file| &**file));
+            let doc = checker.doc;
+            let prefab = part.prefab.as_ref().map(|name| doc.sound_prefab(name));
+            if !matches!(prefab, Some(None)) {
+                let base = part.as_base(prefab.flatten().as_deref());
                 checker.parts(&[], &change.components, &[], Some(Some(&base)));
                 checker.part_changes(&change.parts, &base.children);
             }

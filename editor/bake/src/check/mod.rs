@@ -1,5 +1,6 @@
 //! Finds every problem in a document, so that one which has no error always bakes.
 
+mod auto_tiles;
 mod bodies;
 mod budgets;
 mod color_tables;
@@ -138,6 +139,7 @@ pub fn check<'a>(project: &'a Project, cache: &Cache, images: &mut Images) -> Ch
     checker.each(&doc.atlases, Checker::typed);
     checker.each(&doc.tile_sets, Checker::typed);
     checker.rigs();
+    checker.each(&doc.tile_sets, Checker::rule_sets);
     checker.scripts();
     checker.material_files();
     let plan = nesting.is_sound().then(|| Plan::new(project, doc.scenes.keys().map(String::as_str)));

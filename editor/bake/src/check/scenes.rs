@@ -1,5 +1,6 @@
 //! Checks a scene's settings and its tile maps.
 
+use tickloft_project::auto_tiles::map_named;
 use tickloft_project::document::{MAX_SCENE_CELLS, Scene, TileMap, TileMapSettings};
 use tickloft_project::values::unresolved;
 use tickloft_shared::game::{Layer, SceneSettings, SceneValue, Scope, Sort, ValueKind, ValueSpec};
@@ -15,8 +16,11 @@ impl<'a> Checker<'a> {
         let values = scene.settings.get("values").and_then(Value::as_list).unwrap_or_default();
         self.items("values", values, |checker, own| _ = checker.scene_value(own));
         self.items("tile_maps", &scene.tile_maps, Self::tile_map);
-        let cells =
-            scene.tile_maps.iter().map(|map| f64::from(map.grid.size().x) * f64::from(map.grid.size().y));
+        self.items("tile_maps", &scene.tile_maps, |checker, map| checker.auto_tiles(map, &scene.tile_maps));
+        // A map that follows another has that one's size.
+        let source = |map: &TileMap| map_named(&scene.tile_maps, &map.settings.auto.as_ref()?.from);
+        let sizes = scene.tile_maps.iter().map(|map| source(map).map_or(map, |at| &scene.tile_maps[at]));
+        let cells = sizes.map(|map| map.grid.size().as_dvec2().element_product());
         if cells.sum::<f64>() > MAX_SCENE_CELLS as f64 {
             self.error_in(
                 "tile_maps",

@@ -19,10 +19,10 @@ use crate::plan::Plan;
 use crate::plan::pools::engine_budget;
 
 /// Where a timeline's names are looked up.
-struct Stage<'a> {
+struct Stage {
     cast: Cast,
     /// The components of the entity that plays it, or `None` where the scene does.
-    owner: Option<&'a [Component]>,
+    owner: Option<Vec<Component>>,
     /// Such as "the scene `level`".
     name: String,
 }
@@ -42,7 +42,7 @@ impl<'a> Checker<'a> {
         });
     }
 
-    fn stage_of(&self, timeline: &Timeline) -> Option<Stage<'a>> {
+    fn stage_of(&self, timeline: &Timeline) -> Option<Stage> {
         let (doc, made_for) = (self.doc, timeline.made_for.as_ref().filter(|_| self.nesting.is_sound())?);
         let (kind, name) = made_for.target();
         let (cast, owner) = match made_for {
@@ -50,8 +50,8 @@ impl<'a> Checker<'a> {
                 (Cast::of(doc, doc.scenes.get(name).filter(|it| !it.is_broken())?), None)
             }
             MadeFor::Prefab { .. } => {
-                let prefab = doc.prefabs.get(name).filter(|it| !it.is_broken())?;
-                (Cast::of(doc, &staging::unfold(prefab)), Some(&prefab.components[..]))
+                let prefab = doc.sound_prefab(name)?;
+                (Cast::of(doc, &staging::unfold(&prefab)), Some(prefab.components.clone()))
             }
             MadeFor::Screen { .. } => return None,
         };
@@ -103,7 +103,7 @@ impl<'a> Checker<'a> {
             "Clip" => Some("Sprite"),
             _ => None,
         };
-        let components = match (path_names(path).next_back(), stage.cast.find(path), stage.owner) {
+        let components = match (path_names(path).next_back(), stage.cast.find(path), stage.owner.as_deref()) {
             (_, Some(member), _) => &member.components[..],
             (None, _, Some(owner)) => owner,
             (None, _, None) => {

@@ -327,7 +327,7 @@ impl Lowering<'_> {
             tile_maps: scene
                 .tile_maps
                 .iter()
-                .map(|map| self.tile_map(map, default_layer))
+                .map(|map| self.tile_map(&self.project.doc.drawn_map(map, &scene.tile_maps), default_layer))
                 .collect::<Lowered<_>>()?,
             pools: pools.collect(),
             engine_budgets: Vec::new(),

@@ -225,6 +225,13 @@ fn art_of(scene: &ScenePlan, doc: &Document, library: &Library, every_tile: bool
         let mut used = vec![every_tile; frames.len()];
         if !every_tile {
             map.grid.numbers().for_each(|tile| used[tile] = true);
+            if let Some(tiler) = doc.tiler(map, &scene.scene.tile_maps) {
+                tiler
+                    .rules()
+                    .iter()
+                    .flat_map(|rule| rule.numbers())
+                    .for_each(|tile| used[tile as usize] = true);
+            }
         }
         all.insert((RefKind::TileSet, name.clone()));
         all.extend(

@@ -2,6 +2,7 @@
 
 mod bounds;
 pub mod engine_pools;
+mod exits;
 mod nesting;
 pub mod pools;
 mod timelines;
@@ -12,6 +13,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 pub use bounds::bounds;
+pub use exits::scene_exits;
 use glam::Vec2;
 pub use nesting::Nesting;
 use pools::Pool;
@@ -148,18 +150,19 @@ impl<'a> Plan<'a> {
     }
 
     fn prefab(&mut self, name: &str) -> Option<usize> {
-        let (index, (name, prefab)) = (self.prefab_named(name)?, self.doc.prefabs.get_key_value(name)?);
+        let (index, (name, _)) = (self.prefab_named(name)?, self.doc.prefabs.get_key_value(name)?);
         if !std::mem::replace(&mut self.flattened[index], true) {
-            let parts = self.parts(name, Vec::new());
+            let (doc, parts) = (self.doc, self.parts(name, Vec::new()));
+            let lineage = Vec::from_iter(doc.lineage(name).map(|(_, prefab)| prefab));
             self.kinds[index] = self.with_references(PlannedKind {
                 name: name.clone(),
                 setting: name.clone(),
                 instance_of: name.clone(),
                 file: Prefab::path(name),
-                tags: prefab.tags.iter().map(String::as_str).collect(),
-                scale: prefab.scale,
-                components: prefab.components.clone(),
-                rules: prefab.rules.iter().collect(),
+                tags: lineage.iter().flat_map(|&it| &it.tags).map(String::as_str).collect(),
+                scale: doc.prefab_scale(name),
+                components: doc.prefab(name)?.components.clone(),
+                rules: lineage.iter().rev().flat_map(|&it| &it.rules).collect(),
                 parts,
                 ..PlannedKind::default()
             });
@@ -169,8 +172,13 @@ impl<'a> Plan<'a> {
 
     /// The parts of a prefab, which must exist, with an instance's changes made.
     fn parts(&mut self, name: &'a str, changes: Vec<&'a PartChange>) -> Vec<Placed> {
+        let prefab: &'a Prefab = &self.doc.prefabs[name];
+        let base = prefab.base.as_deref().filter(|base| self.doc.prefabs.contains_key(*base));
+        let over_base = prefab.parts.iter().chain(changes.iter().copied()).collect();
+        let mut parts = base.map(|base| self.parts(base, over_base)).unwrap_or_default();
         let owner = Owner { name, file: Prefab::path(name), is_prefab: true, changes };
-        self.place_children(&self.doc.prefabs[name].children, &owner)
+        parts.extend(self.place_children(&prefab.children, &owner));
+        parts
     }
 
     fn place_children(&mut self, children: &'a [Entity], owner: &Owner<'a>) -> Vec<Placed> {
@@ -182,7 +190,9 @@ impl<'a> Plan<'a> {
         let mut entity = Cow::Borrowed(written);
         owner.changes_to(written).for_each(|change| change.apply(entity.to_mut()));
         let base = entity.prefab.as_deref().and_then(|name| self.prefab(name));
-        let prefab = entity.prefab.as_ref().and_then(|name| self.doc.prefabs.get(name)).map(|file| &**file);
+        let doc = self.doc;
+        let prefab = entity.prefab.as_ref().and_then(|name| doc.prefab(name));
+        let prefab = prefab.as_deref();
         let scale = entity.scale.or(prefab.and_then(|prefab| prefab.scale)).unwrap_or(Vec2::ONE);
         let transform = Transform { position: entity.position, rotation: entity.rotation, scale };
         let only_changes_fields = prefab.is_some_and(|prefab| {

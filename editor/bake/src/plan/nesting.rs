@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use tickloft_project::document::{Document, Entity, Prefab};
+use tickloft_project::document::{Document, Entity, MAX_BASES, Prefab};
 use tickloft_project::ron::Format;
 use tickloft_shared::pack::{MAX_DEPTH, MAX_PARTS};
 
@@ -31,6 +31,17 @@ impl<'a> Nesting<'a> {
     pub fn of(doc: &'a Document, found: &mut Findings) -> Self {
         let mut nesting = Self { doc, measured: HashMap::new(), sound: true };
         for (name, file) in &doc.prefabs {
+            let bases: Vec<_> = doc.lineage(name).map(|(name, _)| name).collect();
+            if bases.len() > MAX_BASES + 1 {
+                let message = match bases[1..].iter().position(|base| *base == name) {
+                    Some(end) => format!("`{name}` is a variant of itself: {}", bases[..end + 2].join(" → ")),
+                    None => format!("`{name}` has more than {MAX_BASES} bases above it, or they form a ring"),
+                };
+                let place = Place::file(Prefab::path(name), file.is_broken()).field("base");
+                found.error(&place, message, "take `base` off one of them".to_owned());
+                nesting.sound = false;
+                continue;
+            }
             let (message, help) = match nesting.prefab(name, &mut Vec::new()) {
                 Ok(below) if below.depth <= MAX_DEPTH && below.entities < MAX_PARTS => continue,
                 Ok(below) if below.depth <= MAX_DEPTH => (
@@ -68,7 +79,7 @@ impl<'a> Nesting<'a> {
     }
 
     fn prefab(&mut self, name: &'a str, above: &mut Vec<&'a str>) -> Result<Below, Fault<'a>> {
-        let Some(prefab) = self.doc.prefabs.get(name) else { return Ok(Below::default()) };
+        let doc = self.doc;
         if let Some(&below) = self.measured.get(name) {
             return Ok(below);
         }
@@ -79,7 +90,9 @@ impl<'a> Nesting<'a> {
             return Err(Fault::TooDeep);
         }
         above.push(name);
-        let below = self.children(&prefab.children, Below::default(), above)?;
+        let below = doc
+            .lineage(name)
+            .try_fold(Below::default(), |all, (_, it)| self.children(&it.children, all, above))?;
         above.pop();
         self.measured.insert(name, below);
         Ok(below)

@@ -2,6 +2,7 @@
 
 mod absurd;
 mod atlas;
+mod auto_tiles;
 mod bake;
 mod bodies;
 mod budgets;
@@ -27,6 +28,7 @@ mod sounds;
 mod sounds_as_opus;
 mod text_fields;
 mod textures;
+mod variants;
 
 use corpus::corpus;
 use harness::*;

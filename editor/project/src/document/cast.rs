@@ -25,8 +25,8 @@ impl Cast {
     pub fn of(doc: &Document, scene: &Scene) -> Self {
         let mut cast = Self::default();
         for entity in scene.entities.iter() {
-            let has_parts = entity.prefab.as_ref().and_then(|name| doc.prefabs.get(name));
-            if entity.name.is_some() || has_parts.is_some_and(|prefab| !prefab.children.is_empty()) {
+            let mut lineage = entity.prefab.iter().flat_map(|name| doc.lineage(name));
+            if entity.name.is_some() || lineage.any(|(_, prefab)| !prefab.children.is_empty()) {
                 let parent = |child: &&Entity| scene.entity(child.parent?);
                 let upwards = std::iter::successors(parent(&&**entity), parent).take(MAX_DEPTH);
                 let mut above: Vec<_> = upwards.filter_map(|it| it.name.clone()).collect();
@@ -46,7 +46,8 @@ impl Cast {
         mut above: Vec<String>,
         depth: usize,
     ) {
-        let prefab = entity.prefab.as_ref().and_then(|name| doc.prefabs.get(name)).map(|file| &**file);
+        let prefab = entity.prefab.as_ref().and_then(|name| doc.prefab(name));
+        let prefab = prefab.as_deref();
         if let Some(name) = entity.name.clone() {
             let components = entity.merged_components(prefab);
             self.0.push(Member { name: name.clone(), above: above.clone(), id, components });

@@ -172,12 +172,16 @@ pub fn names_another_material(own: &Fields, base: &Fields) -> bool {
 /// A kind of entity, which scenes place and rules spawn.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Prefab {
+    /// The prefab that it is a variant of. All else then overrides or adds to that one, as in an instance.
+    pub base: Option<String>,
     pub tags: Vec<String>,
     /// The scale of every instance that does not set its own.
     pub scale: Option<Vec2>,
     pub components: Vec<Component>,
     /// [`Rule`](tickloft_shared::game::Rule)s.
     pub rules: Vec<Value>,
+    /// Its overrides of the children that it has from its base.
+    pub parts: Vec<PartChange>,
     /// Child entities, which spawn with it, all or none.
     pub children: Vec<Entity>,
 }

@@ -19,8 +19,10 @@ mod rig;
 mod screen;
 mod script;
 mod tile_map;
+mod tile_rules;
 mod tile_set;
 mod timeline;
+mod variants;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -46,8 +48,10 @@ use tickloft_shared::game::Settings;
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{DescribedRecord, Fields, Value};
 pub use tile_map::*;
+pub use tile_rules::*;
 pub use tile_set::*;
 pub use timeline::*;
+pub use variants::MAX_BASES;
 
 use crate::values;
 

@@ -54,7 +54,7 @@ impl PartChange {
     }
 
     /// Merges this override over any that `changes` already has for the same part.
-    fn join(&self, changes: &mut Vec<Self>) {
+    pub(super) fn join(&self, changes: &mut Vec<Self>) {
         let Some(under) = changes.iter_mut().find(|under| under.part == self.part) else {
             return changes.push(self.clone());
         };

@@ -39,6 +39,8 @@ record! {
         sort_by_y: bool = false,
         /// With `sort_by_y`, its tiles stand this much lower, as an upper storey does.
         sort_offset: f32 = 0.0 => POSITION,
+        /// Its tiles follow another map, by rules of its tile set.
+        auto: Option<super::AutoTiles> = None,
         /// The layer of an imported map that it follows when the map changes.
         source: Option<String> = None,
     }

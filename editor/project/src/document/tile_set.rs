@@ -49,6 +49,8 @@ record! {
         terrains: Vec<Terrain> = Vec::new() => Quantity::ANY.at_most(MAX_TERRAINS),
         /// What is set for single tiles.
         tiles: Vec<TileSettings> = Vec::new() => MANY,
+        /// Rules that place its tiles in a map by the cells of another.
+        rule_sets: Vec<super::RuleSet> = Vec::new() => Quantity::ANY.at_most(256),
         /// Flipbooks for its tiles, as an atlas has them.
         clips: Vec<Clip> = Vec::new() => MANY,
     }

@@ -18,6 +18,10 @@ pub enum NewFile {
     PrefabOfFrame(String),
     /// The selected entities become one instance of it.
     PrefabOfSelection,
+    /// A prefab with this base.
+    Variant(String),
+    /// The selected instance gives it its overrides, and becomes an instance of it.
+    VariantOfSelection,
 }
 
 impl NewFile {
@@ -26,6 +30,7 @@ impl NewFile {
             Self::Scene => RefKind::Scene,
             Self::Effect => RefKind::Effect,
             Self::Prefab | Self::PrefabOfFrame(_) | Self::PrefabOfSelection => RefKind::Prefab,
+            Self::Variant(_) | Self::VariantOfSelection => RefKind::Prefab,
         })
     }
 
@@ -50,7 +55,12 @@ pub fn create(doc: &mut Document, focus: &mut Focus, what: &NewFile, name: Strin
             doc.prefabs.insert(name.clone(), File::new(prefab));
             focus.selection = Selection::Prefab(name);
         }
-        NewFile::Prefab | NewFile::PrefabOfSelection => {
+        NewFile::Variant(base) => {
+            doc.prefabs
+                .insert(name.clone(), File::new(Prefab { base: Some(base.clone()), ..Prefab::default() }));
+            focus.open_isolated(Isolated::Prefab(name));
+        }
+        NewFile::Prefab | NewFile::PrefabOfSelection | NewFile::VariantOfSelection => {
             doc.prefabs.insert(name.clone(), File::default());
             focus.open_isolated(Isolated::Prefab(name));
         }

@@ -77,6 +77,7 @@ impl Shapes {
     /// Gives an entity these shapes, and a `Collider` if it has none. What its prefab says too is left out.
     pub fn give_to(&self, doc: &Document, entity: &mut Entity) {
         let prefab = prefab_of(doc, entity);
+        let prefab = prefab.as_deref();
         let Some(before) = Self::of(&entity.merged_components(prefab)) else {
             entity.components.retain(|component| component.name != Collider::RECORD.name);
             return entity.components.push(self.component());

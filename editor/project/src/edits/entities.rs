@@ -1,5 +1,6 @@
 //! Reading and setting an entity's fields, and adding, copying and deleting entities.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use glam::Vec2;
@@ -61,13 +62,15 @@ pub fn sprite(frame: &str) -> Component {
     Component::new(Sprite::RECORD.name).with("frame", Value::Text(frame.to_owned()))
 }
 
-pub fn prefab_of<'a>(doc: &'a Document, entity: &Entity) -> Option<&'a Prefab> {
-    entity.prefab.as_ref().and_then(|name| doc.prefabs.get(name)).map(|file| &**file)
+/// An instance's prefab, with all that it has from its bases.
+pub fn prefab_of<'a>(doc: &'a Document, entity: &Entity) -> Option<Cow<'a, Prefab>> {
+    doc.prefab(entity.prefab.as_ref()?)
 }
 
 /// What an entity's field is without its own say: its prefab's, or else the default.
 pub fn inherited(doc: &Document, entity: &Entity, component: &str, field: &str) -> Option<Value> {
-    let base = prefab_of(doc, entity)?.components.iter().find(|base| base.name == component)?;
+    let prefab = prefab_of(doc, entity)?;
+    let base = prefab.components.iter().find(|base| base.name == component)?;
     let own =
         entity.components.iter().find(|own| own.name == component && component == Material::RECORD.name);
     if field != "name" && own.is_some_and(|own| names_another_material(&own.fields, &base.fields)) {

@@ -57,7 +57,7 @@ impl Gift {
         match self {
             Self::Component(record) => give_component(doc, entity, record, text),
             Self::Tag => {
-                let inherited = prefab_of(doc, entity).map_or(&[][..], |prefab| &prefab.tags);
+                let inherited = prefab_of(doc, entity).map(|prefab| prefab.tags.clone()).unwrap_or_default();
                 if inherited.iter().chain(&entity.tags).all(|tag| tag != name) {
                     entity.tags.push(name.to_owned());
                 }
@@ -73,7 +73,8 @@ impl Gift {
 }
 
 fn give_component(doc: &Document, entity: &mut Entity, record: &Record, name: Value) {
-    let (present, field) = (entity.merged_components(prefab_of(doc, entity)), record.fields[0].name);
+    let (present, field) =
+        (entity.merged_components(prefab_of(doc, entity).as_deref()), record.fields[0].name);
     let had = present.iter().find(|own| own.name == record.name);
     if had.is_some_and(|had| had.fields.get(field) == Some(&name)) {
         return;

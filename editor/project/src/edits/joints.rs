@@ -115,6 +115,7 @@ impl Assembly {
         self.visits += 1;
         lineage.push(entity.id);
         let prefab = prefab_of(doc, entity);
+        let prefab = prefab.as_deref();
         let matters = |it: &Component| {
             JOINTS.iter().chain(&[&RigidBody::RECORD, &Solid::RECORD]).any(|record| record.name == it.name)
         };

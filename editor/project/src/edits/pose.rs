@@ -64,7 +64,7 @@ pub fn tidy_point(point: Vec2, scale: Vec2) -> Vec2 {
 }
 
 fn inherited_scale(doc: &Document, entity: &Entity) -> Vec2 {
-    entity.prefab.as_ref().and_then(|name| doc.prefabs.get(name)?.scale).unwrap_or(Vec2::ONE)
+    entity.prefab.as_ref().and_then(|name| doc.prefab_scale(name)).unwrap_or(Vec2::ONE)
 }
 
 /// An entity's transform relative to its parent.

@@ -1,6 +1,7 @@
 //! Making prefabs from entities, and moving overrides between an instance and its prefab.
 
 use std::collections::HashSet;
+use std::mem::take;
 use std::sync::Arc;
 
 use tickloft_shared::game::{Material, Script, Transform};
@@ -12,10 +13,12 @@ use super::selection::Selection;
 use super::staging;
 use crate::document::{Component, Document, Entity, EntityId, File, PartChange, Prefab, Scene};
 
-/// Whether `outer` is `inner`, or has it as a part at any depth.
+/// Whether `outer` is `inner`, or has it as a base or a part at any depth.
 pub fn contains(doc: &Document, outer: &str, inner: &str) -> bool {
     let (mut seen, mut unvisited) = (HashSet::from([outer]), vec![outer]);
     while let Some(name) = unvisited.pop() {
+        let base = doc.prefabs.get(name).and_then(|it| it.base.as_deref());
+        unvisited.extend(base.filter(|name| seen.insert(name)));
         let mut parts: Vec<_> = doc.prefabs.get(name).into_iter().flat_map(|it| &it.children).collect();
         while let Some(part) = parts.pop() {
             unvisited.extend(part.prefab.as_deref().filter(|name| seen.insert(name)));
@@ -39,21 +42,38 @@ pub fn overrides(entity: &Entity) -> usize {
     if entity.prefab.is_some() { all } else { 0 }
 }
 
-/// Moves all that an entity adds to its prefab into that prefab's copy.
-fn lift(entity: &mut Entity, mut prefab: Prefab) -> Prefab {
-    prefab.components = entity.merged_components(Some(&prefab));
-    entity.components.clear();
-    prefab.children = PartChange::applied(&std::mem::take(&mut entity.parts), &prefab.children);
-    prefab.scale = entity.scale.take().or(prefab.scale);
-    prefab.rules.append(&mut entity.rules);
-    let tags: Vec<_> = entity.tags.drain(..).filter(|tag| !prefab.tags.contains(tag)).collect();
-    prefab.tags.extend(tags);
-    prefab
+/// Takes from an entity all that it adds to its prefab, as a variant of that.
+fn take_overrides(entity: &mut Entity) -> Prefab {
+    Prefab {
+        base: entity.prefab.clone(),
+        tags: take(&mut entity.tags),
+        scale: entity.scale.take(),
+        components: take(&mut entity.components),
+        rules: take(&mut entity.rules),
+        parts: take(&mut entity.parts),
+        children: Vec::new(),
+    }
+}
+
+/// Moves all that an entity adds to its prefab into a copy of that.
+fn lift(entity: &mut Entity, prefab: &Prefab) -> Prefab {
+    take_overrides(entity).over(prefab)
+}
+
+/// Moves an instance's overrides into a new variant of its prefab, and makes it an instance of that.
+pub fn make_variant(doc: &mut Document, entity: &mut Entity, name: &str) {
+    doc.prefabs.insert(name.to_owned(), File::new(take_overrides(entity)));
+    entity.prefab = Some(name.to_owned());
 }
 
 /// Moves one overridden field from an instance into its prefab.
 pub fn apply_field(doc: &mut Document, entity: &mut Entity, component: &str, field: &str) -> Option<()> {
+    let is_component = prefab_of(doc, entity)?.components.iter().any(|base| base.name == component);
     let prefab = doc.prefabs.get_mut(entity.prefab.as_ref()?)?.edit();
+    // A variant may have it from its base alone.
+    if is_component && prefab.components.iter().all(|own| own.name != component) {
+        prefab.components.push(Component::new(component));
+    }
     let Some(base) = prefab.components.iter_mut().find(|base| base.name == component) else {
         // The one such field outside a component.
         prefab.scale = Some(entity.scale.take()?);
@@ -69,6 +89,15 @@ pub fn apply_field(doc: &mut Document, entity: &mut Entity, component: &str, fie
     if entity.components[at].fields.0.is_empty() {
         entity.components.remove(at);
     }
+    Some(())
+}
+
+/// Moves one overridden field from a variant into its base.
+pub fn apply_field_to_base(doc: &mut Document, name: &str, component: &str, field: &str) -> Option<()> {
+    let mut root = staging::root_of(doc.prefabs.get(name)?);
+    apply_field(doc, &mut root, component, field)?;
+    let variant = doc.prefabs.get_mut(name)?.edit();
+    (variant.scale, variant.components) = (root.scale, root.components);
     Some(())
 }
 
@@ -100,8 +129,8 @@ pub fn make(
     // The scale of an empty one only undoes its parent's, which is no business of the prefab.
     let own_scale = instance.scale.filter(|_| targets.0.len() > 1);
     instance.scale.take_if(|_| own_scale.is_some());
-    let base = prefab_of(doc, &instance).cloned().unwrap_or_default();
-    let mut unfolded = staging::unfold(&lift(&mut instance, base));
+    let base = prefab_of(doc, &instance).unwrap_or_default().into_owned();
+    let mut unfolded = staging::unfold(&lift(&mut instance, &base));
     let parts = branches.iter().map(|&(at, _)| Entity::clone(&scene.entities[at]));
     let parts = parts
         .filter(|part| part.id != instance.id)
@@ -117,14 +146,14 @@ pub fn make(
 /// Moves all of an instance's overrides into its prefab.
 pub fn apply(doc: &mut Document, entity: &mut Entity) {
     if let Some(file) = entity.prefab.as_ref().and_then(|name| doc.prefabs.get_mut(name)) {
-        *file.edit() = lift(entity, Prefab::clone(file));
+        *file.edit() = lift(entity, file);
     }
 }
 
 /// Drops all of an instance's overrides.
 pub fn revert(entity: &mut Entity) {
     if entity.prefab.is_some() {
-        lift(entity, Prefab::default());
+        take_overrides(entity);
     }
 }
 
@@ -137,7 +166,7 @@ pub fn unpack(doc: &Document, scene: &mut Scene, selection: &Selection) {
             continue;
         };
         let entity = Arc::make_mut(&mut scene.entities[at]);
-        let whole = staging::unfold(&lift(entity, base.clone()));
+        let whole = staging::unfold(&lift(entity, &base));
         let mut all = whole.entities.iter().map(|entity| Entity::clone(entity));
         let Some(Entity { tags, scale, components, rules, .. }) = all.next() else { continue };
         *entity = Entity { prefab: None, tags, scale, components, rules, ..entity.clone() };

@@ -92,6 +92,12 @@ pub fn root() -> EntityId {
     EntityId::new("|root").unwrap_or_else(EntityId::random)
 }
 
+/// A prefab without its own children, as an entity. A variant is an instance of its base.
+pub fn root_of(prefab: &Prefab) -> Entity {
+    let Prefab { base, tags, scale, components, rules, parts, children: _ } = prefab.clone();
+    Entity { id: root(), prefab: base, tags, scale, components, rules, parts, ..Entity::default() }
+}
+
 /// A scene with the prefab as its first entity, at the origin, and its parts below that.
 pub fn unfold(prefab: &Prefab) -> Scene {
     fn add(scene: &mut Scene, parent: EntityId, children: Vec<Entity>) {
@@ -101,10 +107,9 @@ pub fn unfold(prefab: &Prefab) -> Scene {
             add(scene, id, below);
         }
     }
-    let Prefab { tags, scale, components, rules, children } = prefab.clone();
     let mut scene = Scene::default();
-    scene.add(Entity { id: root(), tags, scale, components, rules, ..Entity::default() });
-    add(&mut scene, root(), children);
+    scene.add(root_of(prefab));
+    add(&mut scene, root(), prefab.children.clone());
     scene
 }
 
@@ -125,6 +130,6 @@ pub fn nest(entities: &[Arc<Entity>], top: EntityId) -> Vec<Entity> {
 
 /// The inverse of [`unfold`]. `None` if the scene has lost its root.
 pub fn fold(scene: &Scene) -> Option<Prefab> {
-    let Entity { tags, scale, components, rules, .. } = scene.entity(root())?.clone();
-    Some(Prefab { tags, scale, components, rules, children: nest(&scene.entities, root()) })
+    let Entity { prefab: base, tags, scale, components, rules, parts, .. } = scene.entity(root())?.clone();
+    Some(Prefab { base, tags, scale, components, rules, parts, children: nest(&scene.entities, root()) })
 }

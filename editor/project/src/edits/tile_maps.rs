@@ -1,12 +1,13 @@
 //! Making a scene's tile maps, and comparing them.
 
-use glam::{UVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2};
 use tickloft_shared::game::Bounds;
-use tickloft_shared::pack::MAX_MAP_SIDE;
+use tickloft_shared::pack::{CellGrid, MAX_MAP_SIDE};
 use tickloft_shared::schema::Value;
 
+use crate::auto_tiles::{map_named, starting_rules};
 use crate::document::{
-    Document, MAX_SCENE_CELLS, Scene, TileGrid, TileMap, TileMapSettings, TileSet, from_value,
+    AutoTiles, Document, MAX_SCENE_CELLS, Scene, TileGrid, TileMap, TileMapSettings, TileSet, from_value,
 };
 
 /// Whether a preview of one document can be made to show the other by changing cells alone.
@@ -28,6 +29,86 @@ pub fn differ_only_in_cells(before: &Document, after: &Document, scene: &str) ->
         map.grid = now.grid.clone();
     }
     patched == *after
+}
+
+/// Where a map's cells are.
+pub fn cells_of(doc: &Document, map: &TileMap) -> CellGrid {
+    map.cells(doc.tile_sets.get(&map.settings.tile_set.0).map_or(Vec2::ONE, |set| set.size))
+}
+
+/// Crops or pads a map as [`TileMap::reframed`] does, and with it the maps that follow it.
+pub fn reframe(doc: &Document, maps: &mut [TileMap], at: usize, first: IVec2, size: UVec2) {
+    let name =
+        maps[at].settings.auto.as_ref().map(|auto| auto.from.clone()).or(maps[at].settings.name.clone());
+    let leader = name.as_deref().and_then(|name| map_named(maps, name));
+    for (index, map) in maps.iter_mut().enumerate() {
+        let follows = map.settings.auto.as_ref().is_some_and(|auto| Some(&auto.from) == name.as_ref());
+        if index == at || follows || (Some(index) == leader && map.settings.auto.is_none()) {
+            *map = map.reframed(first, size, cells_of(doc, map).cell_size);
+        }
+    }
+}
+
+/// Gives a map other settings. The maps that follow it go on doing so under its new name.
+pub fn set_settings(maps: &mut [TileMap], at: usize, settings: TileMapSettings) {
+    let old = std::mem::replace(&mut maps[at].settings, settings).name;
+    let Some((old, new)) = old.zip(maps[at].settings.name.clone()) else { return };
+    if map_named(maps, &old).is_none() {
+        let autos = maps.iter_mut().filter_map(|map| map.settings.auto.as_mut());
+        let names = autos.flat_map(|auto| [Some(&mut auto.from), auto.except.as_mut()]).flatten();
+        names.filter(|name| **name == old).for_each(|name| name.clone_from(&new));
+    }
+}
+
+/// Adds a map that follows the one at `source`, which is then no longer drawn. With no `rules`, its tile set gains a
+/// rule set. It goes last, since scripts know maps by their places.
+pub fn add_following(
+    doc: &mut Document,
+    scene: &str,
+    source: usize,
+    set: &str,
+    rules: Option<&str>,
+) -> Option<()> {
+    let cell_size = cells_of(doc, doc.scenes.get(scene)?.tile_maps.get(source)?).cell_size;
+    let free = |stem: &str, is_taken: &dyn Fn(&str) -> bool| {
+        let numbered = (2..).map(|number| format!("{stem} {number}"));
+        std::iter::once(stem.to_owned()).chain(numbered).find(|name| !is_taken(name))
+    };
+    let file = doc.tile_sets.get_mut(set)?;
+    let rules = match rules {
+        Some(rules) => rules.to_owned(),
+        None => {
+            let name = free("Rules", &|name| file.rule_sets.iter().any(|it| it.name == name))?;
+            let rules = starting_rules(file, name.clone());
+            file.edit().rule_sets.push(rules);
+            name
+        }
+    };
+    let cell_size = Some(cell_size).filter(|&size| size != file.size);
+    let maps = &mut doc.scenes.get_mut(scene)?.edit().tile_maps;
+    let own = maps[source].settings.name.clone().filter(|name| map_named(maps, name) == Some(source));
+    let from = own.or(free("Collision", &|name| map_named(maps, name).is_some()))?;
+    let name = free(&format!("{from} art"), &|name| map_named(maps, name).is_some());
+    let TileMap { settings: followed, grid } = &mut maps[source];
+    (followed.name, followed.visible) = (Some(from.clone()), false);
+    let settings = TileMapSettings {
+        name,
+        tile_set: set.into(),
+        layer: followed.layer.clone(),
+        cell_size,
+        offset: followed.offset,
+        auto: Some(AutoTiles { from, rules, ..AutoTiles::default() }),
+        ..TileMapSettings::default()
+    };
+    let grid = TileGrid::new(grid.size());
+    maps.push(TileMap { settings, grid });
+    Some(())
+}
+
+/// Makes the tiles that rules give a map its own, so that it follows nothing.
+pub fn detach(doc: &Document, maps: &mut [TileMap], at: usize) {
+    maps[at] = doc.drawn_map(&maps[at], maps).into_owned();
+    maps[at].settings.auto = None;
 }
 
 /// The most cells along one side of a map that has `other` along the other.

@@ -284,6 +284,9 @@ impl Project {
                 _ => undeclare(doc, asset),
             };
         };
+        if asset.kind == AssetKind::Ref(RefKind::Prefab) {
+            doc.pass_on_to_variants(&asset.name);
+        }
         match Document::holds(&path) {
             true => doc.copy_file(&path, &Document::default()),
             false => self.write_data(doc, &path, None),

@@ -67,7 +67,11 @@ pub fn walk(project: &Project, visitor: Visitor<'_>) -> Document {
         }
     });
     walk.folder(&mut doc.prefabs, |walk, prefab| {
-        walk.parts(None, &mut prefab.tags, &mut prefab.components, &mut prefab.rules);
+        let base = prefab.base.as_deref().and_then(|name| project.doc.prefab(name)).unwrap_or_default();
+        walk.site.field = ("Variant", "base");
+        prefab.base.iter_mut().for_each(|name| walk.name(RefKind::Prefab, name));
+        walk.parts(script_of(&base.components), &mut prefab.tags, &mut prefab.components, &mut prefab.rules);
+        walk.part_changes(&mut prefab.parts, &base.children);
         prefab.children.iter_mut().for_each(|child| walk.entity(child));
     });
     walk.folder(&mut doc.atlases, Walk::typed);
@@ -187,7 +191,9 @@ impl Walk<'_> {
         self.site.entity = Some(entity.id);
         self.site.owner = entity.name.clone().or(entity.prefab.clone()).unwrap_or_else(|| "Entity".into());
         self.site.field = ("Entity", "prefab");
-        let prefab = entity.prefab.as_ref().and_then(|name| self.project.doc.prefabs.get(name));
+        let project = self.project;
+        let prefab = entity.prefab.as_ref().and_then(|name| project.doc.prefab(name));
+        let prefab = prefab.as_deref();
         let inherited = prefab.and_then(|prefab| script_of(&prefab.components));
         entity.prefab.iter_mut().for_each(|name| self.name(RefKind::Prefab, name));
         self.parts(inherited, &mut entity.tags, &mut entity.components, &mut entity.rules);
@@ -198,8 +204,8 @@ impl Walk<'_> {
     fn part_changes(&mut self, changes: &mut [PartChange], children: &[Entity]) {
         for change in changes {
             let base = Entity::among(children, change.part).map(|part| {
-                let prefab = part.prefab.as_ref().and_then(|name| self.project.doc.prefabs.get(name));
-                part.as_base(prefab.map(|file| &**file))
+                let prefab = part.prefab.as_ref().and_then(|name| self.project.doc.prefab(name));
+                part.as_base(prefab.as_deref())
             });
             let base = base.unwrap_or_default();
             self.parts(script_of(&base.components), &mut [], &mut change.components, &mut []);

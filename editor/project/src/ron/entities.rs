@@ -25,6 +25,7 @@ record! {
 
     /// The plain fields of a prefab.
     pub struct PrefabHead {
+        base: Option<String> = None,
         tags: Vec<String> = Vec::new(),
         scale: Option<Vec2> = None,
     }
@@ -111,11 +112,13 @@ pub fn read_scene(reader: &mut Reader, root: &Node) -> Vec<Entity> {
 }
 
 pub fn read_prefab(reader: &mut Reader, root: &Node) -> Prefab {
-    let PrefabHead { tags, scale } =
-        reader.typed(root, "a prefab", &["version", "components", "rules", "children"]);
+    let PrefabHead { base, tags, scale } =
+        reader.typed(root, "a prefab", &["version", "components", "rules", "parts", "children"]);
     let (components, rules, list) =
         (read_components(reader, root), read_rules(reader, root), root.field("children"));
     Prefab {
+        base,
+        parts: read_parts(reader, root),
         tags,
         scale,
         components,
@@ -239,9 +242,11 @@ fn put_parts(owner: &mut Block, changes: &[PartChange], catalog: &Catalog) {
 }
 
 pub fn prefab_layout(prefab: &Prefab, catalog: &Catalog) -> Block {
-    let mut block = Block::typed(&PrefabHead { tags: prefab.tags.clone(), scale: prefab.scale });
-    let components = components_layout(&prefab.components, false, catalog);
+    let head = PrefabHead { base: prefab.base.clone(), tags: prefab.tags.clone(), scale: prefab.scale };
+    let mut block = Block::typed(&head);
+    let components = components_layout(&prefab.components, prefab.base.is_some(), catalog);
     put_lists(&mut block, components, &prefab.rules, &prefab.children, Breaks::Always, catalog);
+    put_parts(&mut block, &prefab.parts, catalog);
     block
 }
 

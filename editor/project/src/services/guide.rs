@@ -144,7 +144,7 @@ impl<'a> Guide<'a> {
         let inherited = || {
             let entity = component.up?.owner;
             let prefab = entity.field("prefab").or(entity.field("base")).and_then(text_of)?;
-            script_of(&doc.prefabs.get(prefab)?.components)
+            doc.lineage(prefab).find_map(|(_, prefab)| script_of(&prefab.components))
         };
         let meant = spot.owner.field("name").and_then(text_of).or_else(inherited);
         let scripts = doc.scripts.keys().filter(|name| meant.is_none_or(|meant| meant == *name));

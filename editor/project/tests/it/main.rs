@@ -3,6 +3,7 @@
 mod edits;
 mod files;
 mod harness;
+mod levels;
 mod merge;
 mod meshes;
 mod outlines;
