@@ -37,10 +37,15 @@ const PASSAGES: [&str; 14] = [
 ];
 
 /// Each value, with its definition. Before LDtk 1.0 a value was its place in the list.
-fn values(definition: Item<'_>) -> impl Iterator<Item = (u32, Item<'_>)> {
+pub fn values(definition: Item<'_>) -> impl Iterator<Item = (u32, Item<'_>)> {
     (1..)
         .zip(definition.list("intGridValues"))
         .map(|(place, value)| (value.whole("value").unwrap_or(place), value))
+}
+
+/// What the map of a layer's values is called.
+pub fn map_name(layer: &str) -> String {
+    format!("{layer} (values)")
 }
 
 /// What says whether a value blocks: its own name, or if that tells nothing, the name of its group.
@@ -86,7 +91,7 @@ impl Reader<'_, '_> {
         let is_unnamed =
             name == "IntGrid" && values(definition).all(|(_, value)| value.text("identifier").is_empty());
         let settings = TileMapSettings {
-            name: Some(format!("{name} (values)")),
+            name: Some(map_name(name)),
             tile_set: self.grids[&uid].as_str().into(),
             solid: is_unnamed || names.any(|name| mentions(name, &WALLS)),
             source: Some(format!("values {uid}")),

@@ -2,6 +2,7 @@
 
 mod entities;
 mod int_grids;
+mod rules;
 mod tile_sets;
 mod tiles;
 
@@ -191,6 +192,7 @@ impl<'a> Reader<'a, '_> {
                 }
             }
         }
+        self.follow_rules(level, &mut layers);
         let cell = self.project.number("defaultGridSize").unwrap_or(16.0);
         let point = |value: Item| (value.pair("cx", "cy", 0.0) + 0.5) * cell;
         let fields = level.list("fieldInstances").filter(|field| field.has("__value"));

@@ -105,6 +105,10 @@ impl Reader<'_, '_> {
                     .for_each(|(_, region)| set.include(&image, region));
             }
         }
+        set.content.rule_sets = self.rule_sets(definition, layers, |corner| {
+            set.include(&image, set.cell_at(corner));
+            set.number(set.cell_at(corner))
+        });
         if definition.list("customData").next().is_some()
             || definition.list("enumTags").any(|tag| tag.list("tileIds").next().is_some())
         {

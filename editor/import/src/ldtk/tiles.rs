@@ -30,7 +30,8 @@ impl Reader<'_, '_> {
                 .help(help));
         }
         let uid = self.set_of(layer).unwrap_or(-1);
-        if is_empty && (layer.text("__type") != "Tiles" || !matches!(self.set(uid), Ok(Some(_)))) {
+        let can_gain_tiles = layer.text("__type") == "Tiles" || super::rules::has_rules(layer, definition);
+        if is_empty && (!can_gain_tiles || !matches!(self.set(uid), Ok(Some(_)))) {
             return Ok(None);
         }
         let mut grid = TileGrid::new(self.size_of(layer)?);

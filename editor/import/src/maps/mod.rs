@@ -203,7 +203,7 @@ impl Level {
             scene.settings.set("bounds", self.bounds.to_value());
         }
         let (mut min, mut max, mut on_screen) = (Vec2::MAX, Vec2::MIN, 0);
-        for map @ TileMap { settings, grid } in &scene.tile_maps {
+        for map @ TileMap { settings, .. } in &scene.tile_maps {
             let cells =
                 map.cells(import.doc.tile_sets.get(&settings.tile_set.0).map_or(Vec2::ONE, |set| set.size));
             (min, max) = (min.min(cells.bounds().0), max.max(cells.bounds().1));
@@ -211,6 +211,7 @@ impl Level {
             let per_box = cells.cell_size.element_product() / cells.axes().determinant();
             let in_view = (view / cells.cell_size + 2.0).element_product() * per_box * 1.5;
             if settings.visible {
+                let grid = &import.doc.drawn_map(map, &scene.tile_maps).into_owned().grid;
                 on_screen += grid.numbers().count().min(in_view as usize + grid.loose().len());
             }
         }

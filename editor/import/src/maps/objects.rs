@@ -133,8 +133,8 @@ impl Placer {
         let shift = (view / 2.0 - layer.parallax_origin) * (1.0 - layer.parallax);
         for object in layer.objects {
             let name = self.prefab_name(import, &object);
-            let prefab = match import.doc.prefabs.get(&name) {
-                Some(prefab) => prefab.clone(),
+            let prefab = match import.doc.prefab(&name) {
+                Some(prefab) => File::new(prefab.into_owned()),
                 None => {
                     File::new(self.prefabs.entry(name.clone()).or_insert_with(|| object.prefab()).clone())
                 }

@@ -17,11 +17,11 @@ use crate::*;
 const FLIPS: [u32; 3] = [Cell::FLIP_X, Cell::FLIP_Y, Cell::FLIP_DIAGONAL];
 
 fn shapes(project: &Project, entity: &Entity) -> Option<Shapes> {
-    Shapes::of(&entity.merged_components(prefab_of(&project.doc, entity)))
+    Shapes::of(&entity.merged_components(prefab_of(&project.doc, entity).as_deref()))
 }
 
 fn is_solid(project: &Project, entity: &Entity) -> bool {
-    entity.merged_components(prefab_of(&project.doc, entity)).iter().any(|it| it.name == "Solid")
+    entity.merged_components(prefab_of(&project.doc, entity).as_deref()).iter().any(|it| it.name == "Solid")
 }
 
 fn entity(project: &Project, id: u32) -> &Entity {

@@ -1,7 +1,7 @@
 //! LDtk's projects, compared with a plain reading of their JSON that shares no code with the importer.
 
 use serde_json::{Value, json};
-use tickloft_project::document::{Scene, TileMap};
+use tickloft_project::document::{Document, Scene, TileMap};
 use tickloft_shared::game::TileShape;
 use tickloft_shared::pack::Cell;
 
@@ -61,8 +61,10 @@ fn stacks_in_map(map: &TileMap, columns: i64, side: i64) -> Stacks {
     stacks
 }
 
-fn assert_level(root: &Value, level: &Value, scene: &Scene) {
-    let (mut maps, mut entities) = (scene.tile_maps.iter(), scene.entities.iter());
+fn assert_level(root: &Value, level: &Value, doc: &Document, scene: &Scene) {
+    let drawn: Vec<_> =
+        scene.tile_maps.iter().map(|map| doc.drawn_map(map, &scene.tile_maps).into_owned()).collect();
+    let (mut maps, mut entities) = (drawn.iter().peekable(), scene.entities.iter());
     for layer in list(&level["layerInstances"]).iter().rev() {
         if layer["__type"] == "IntGrid" {
             let values: Vec<_> =
@@ -70,7 +72,9 @@ fn assert_level(root: &Value, level: &Value, scene: &Scene) {
             assert_eq!(values, list(&layer["intGridCsv"]).iter().map(number).collect::<Vec<_>>());
         }
         let expected = stacks_in_json(layer);
-        if !expected.is_empty() || layer["__type"] == "Tiles" {
+        let is_next =
+            maps.peek().is_some_and(|map| map.settings.name.as_deref() == layer["__identifier"].as_str());
+        if !expected.is_empty() || layer["__type"] == "Tiles" || is_next {
             let set = list(&root["defs"]["tilesets"])
                 .iter()
                 .find(|set| set["uid"] == layer["__tilesetDefUid"])
@@ -132,8 +136,17 @@ fn other_peoples_projects_match_a_plain_reading_of_their_json() {
             assert!(scene.ends_with(level["identifier"].as_str().unwrap()));
             let outside =
                 level["externalRelPath"].as_str().map(|path| read(&file.with_file_name("").join(path)));
-            assert_level(&root, outside.as_ref().unwrap_or(level), &project.doc.scenes[scene]);
+            assert_level(&root, outside.as_ref().unwrap_or(level), &project.doc, &project.doc.scenes[scene]);
         }
+        // The tiles that were compared came from the rules, as they were read back from the project's files.
+        let maps = || project.doc.scenes.values().flat_map(|scene| &scene.tile_maps);
+        let following = || maps().filter(|map| map.settings.auto.is_some());
+        assert!(following().all(|map| map.grid.numbers().next().is_none()));
+        let unfollowed = imported.warnings.iter().find(|it| it.to_string().contains("follow no rule"));
+        assert!(unfollowed.is_none(), "{unfollowed:?}");
+        let has_rules =
+            list(&root["defs"]["layers"]).iter().any(|it| !list(&it["autoRuleGroups"]).is_empty());
+        assert_eq!(following().next().is_some(), has_rules, "{}", file.display());
     }
 }
 
