@@ -62,12 +62,15 @@ commands! {
     SelectAll SquareDashed "Select all" [COMMAND + A] "Select every entity of the scene that is not hidden or locked";
     NewEntity Plus "New entity" [] "Add an empty entity in the middle of the viewport";
     NewScene FilePlus "New scene…" [COMMAND + N] "Add an empty scene";
+    NewLevel MapPlus "New level…" [COMMAND_SHIFT + N] "Add a scene and its row in the game's table of levels";
+    Overview Map "Overview of scenes" [COMMAND_SHIFT + O] "See every scene, and which leads to which";
     DeleteScene Trash2 "Delete scene" [] "Remove the open scene from the project";
     RenameAsset Pencil "Rename asset…" [PLAIN + F2] "Rename what is chosen in Assets, and every reference to it";
     DuplicateAsset CopyPlus "Duplicate asset…" [COMMAND + D] "Copy the file that is chosen in Assets, and open the copy";
     DeleteAsset Trash2 "Delete asset" [PLAIN + Delete, COMMAND + Backspace] "Remove what is chosen in Assets from the project";
     NewPrefab PackagePlus "New prefab…" [] "Add an empty prefab";
     MakePrefab PackagePlus "Make prefab…" [] "Turn the selected entities into a prefab";
+    MakeVariant GitFork "Make variant…" [] "Add a prefab that follows this one, but for its overrides";
     EditPrefab Pencil "Edit prefab" [] "Open the prefab alone, in a tab of its own";
     ApplyOverrides PackageCheck "Apply overrides" [] "Move what this instance changes into its prefab, and so into every instance";
     RevertOverrides RotateCcw "Revert overrides" [] "Make this instance as its prefab is";
@@ -84,6 +87,7 @@ commands! {
     ScaleTool Scaling "Scale tool" [PLAIN + R] "Drag a block; Shift keeps the proportions";
     ShapeTool Spline "Shape tool" [PLAIN + T] "Drag the handles of colliders, joints, paths, ranges and the scene's bounds";
     TerrainPen PenTool "Terrain pen" [PLAIN + P] "Click or drag out solid ground: a line, or a polygon if you close it";
+    RegionTool SquareDashedMousePointer "Region tool" [PLAIN + M] "Select a rectangle of every tile map with its entities, to move, cut or copy";
     TraceOutline WandSparkles "Trace outline" [] "Give the selected entity a collider with the outline of its sprite";
     AlignLeft AlignStartVertical "Align left edges" [] "Line up the selection; one entity lines up with the game's view";
     AlignCenter AlignCenterVertical "Align centres across" [] "Put the selection's middles on one upright line";
@@ -99,6 +103,7 @@ commands! {
     ShowGrid Grid3x3 "Show grid" [] "Draw the grid also while snapping is off";
     OutlineColliders CircleDashed "Outline colliders" [] "Draw every collider and joint in the viewport";
     ShowLights Lightbulb "Show lights" [] "Light the viewport as the game will be lit. Turn it off to edit a dark scene";
+    ShowParallax Layers2 "Show parallax" [] "Move backdrops with the view, as the game does";
     AnimateParticles Sparkles "Animate particles" [] "Run the scene's emitters, and its materials' time, in the viewport";
     NextTab ArrowRightLeft "Next tab" [COMMAND + PageDown] "Go to the next open scene, prefab, effect, screen or script";
     CloseTab X "Close tab" [COMMAND + W, COMMAND + F4] "Close the scene, the script or the panel in front; its edits stay";
@@ -201,8 +206,9 @@ owners! {
         Unparent Hide Lock ShowAll MoveTool RotateTool ScaleTool ShapeTool AlignLeft AlignCenter AlignRight
         AlignTop AlignMiddle AlignBottom SpreadAcross SpreadDown FlipAcross FlipDown MakePrefab EditPrefab
         ApplyOverrides RevertOverrides Unpack Snap SnapToEntities ShowGrid OutlineColliders AnimateParticles
-        ShowLights
+        ShowLights ShowParallax RegionTool MakeVariant
         FrameAll FrameSelection ActualSize TerrainPen TraceOutline;
+    Level(LevelCommand): NewLevel Overview;
     Tile(TileCommand): NewTileMap TileBrush TileRectangle TileLine TileFill TileErase TilePick FlipTilesX
         FlipTilesY RotateTiles;
     Play(PlayCommand): Play PlayGame PlayFromCursor PlayFromSave KeepSave RunInWindow
@@ -243,12 +249,12 @@ pub trait Commands {
 impl Command {
     /// Whether its shortcut works while `panel` has the keyboard. A key never edits what another panel shows.
     pub fn has_keys_in(self, panel: Panel) -> bool {
-        let in_tiles = panel.shows_selection() || panel == Panel::Tiles;
+        let in_tiles = panel.shows_selection() || matches!(panel, Panel::Tiles | Panel::TileRules);
         match (self, self.owner()) {
             (Self::RenameAsset | Self::DuplicateAsset | Self::DeleteAsset, _) => panel == Panel::Assets,
             // In the inspector, these would be meant for a field or a component.
             (Self::Delete | Self::Cut, _) => matches!(panel, Panel::Scene | Panel::Hierarchy),
-            (Self::FrameAll | Self::FrameSelection | Self::ActualSize | Self::Snap, _)
+            (Self::FrameAll | Self::FrameSelection | Self::ActualSize | Self::Snap | Self::RegionTool, _)
             | (_, Owner::Tile(_)) => in_tiles,
             (_, Owner::Scene(_)) => panel.shows_selection(),
             _ => true,

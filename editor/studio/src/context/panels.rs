@@ -54,12 +54,14 @@ panels! {
     Inspector "Inspector" "Inspector" Right Always;
     Live "Live" "Live" Right Always;
     History "History" "History" Right OnDemand;
+    TileRules "Tile rules" "TileRules" Right OnDemand;
     Scene "Scene" "Scene" Middle Always;
     Game "Game" "Game" Middle Always;
     TimeTravel "Time travel" "Past" Middle OnDemand;
     Scripts "Scripts" "Code" Middle Always;
     Settings "Settings" "Settings" Middle OnDemand;
     Strings "Strings" "Strings" Middle OnDemand;
+    Overview "Overview" "Overview" Middle OnDemand;
     TileSet "Tile set" "TileSet" Middle OnDemand;
     Manual "Manual" "Manual" Middle OnDemand;
     Profiler "Profiler" "Profiler" Bottom Always;

@@ -10,6 +10,7 @@ pub mod diagnostics;
 pub mod export;
 pub mod import;
 pub mod inspector;
+pub mod levels;
 pub mod manual;
 pub mod play;
 pub mod profiler;

@@ -30,21 +30,21 @@ const MENUS: &[(&str, &[&[Command]])] = &[
     (
         "Entity",
         &[
-            &[MoveTool, RotateTool, ScaleTool, ShapeTool, TerrainPen],
+            &[MoveTool, RotateTool, ScaleTool, ShapeTool, TerrainPen, RegionTool],
             &[TraceOutline],
             &[RenameEntity, Group, Unparent],
             &[Hide, Lock, ShowAll],
-            &[MakePrefab, EditPrefab, ApplyOverrides, RevertOverrides, Unpack],
+            &[MakePrefab, MakeVariant, EditPrefab, ApplyOverrides, RevertOverrides, Unpack],
         ],
     ),
     ("Arrange", ARRANGE),
-    ("Add", &[&[NewEntity, NewTileMap], NEW_FILES]),
+    ("Add", &[&[NewEntity, NewTileMap, NewLevel], NEW_FILES]),
     (
         "View",
         &[
-            &[FrameAll, FrameSelection, ActualSize],
+            &[FrameAll, FrameSelection, ActualSize, Overview],
             &[Snap, SnapToEntities],
-            &[ShowGrid, OutlineColliders, ShowLights, AnimateParticles],
+            &[ShowGrid, OutlineColliders, ShowLights, ShowParallax, AnimateParticles],
             &[NextTab, CloseTab],
             &[Palette, Maximise, ResetLayout],
         ],

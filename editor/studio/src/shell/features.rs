@@ -13,6 +13,7 @@ use crate::features::diagnostics::{self, Console};
 use crate::features::export::Exporter;
 use crate::features::import::Importer;
 use crate::features::inspector::SettingsPage;
+use crate::features::levels::Levels;
 use crate::features::manual::Manual;
 use crate::features::play::PlayMode;
 use crate::features::profiler::Profiler;
@@ -29,6 +30,7 @@ use crate::features::{inspector, undo_history};
 pub struct Features {
     pub scene: SceneEditor,
     pub tiles: TileEditor,
+    pub levels: Levels,
     pub screens: ScreenEditor,
     pub atlas: AtlasView,
     pub scripts: ScriptTabs,
@@ -63,6 +65,8 @@ impl Features {
             Panel::Scripts => self.scripts.show(ui, cx),
             Panel::Settings => self.settings.show(ui, cx),
             Panel::Strings => self.strings.show(ui, cx),
+            Panel::TileRules => self.tiles.show_rules(ui, cx),
+            Panel::Overview => self.levels.show_overview(ui, cx),
             Panel::TileSet => self.tiles.show_set(ui, cx),
             Panel::Manual => self.manual.show(ui),
             Panel::Profiler => self.profiler.show(ui, cx),

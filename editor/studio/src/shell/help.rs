@@ -31,7 +31,7 @@ fn of_selection(cx: &Context) -> Option<Topic> {
         Selection::Entities(ids) => {
             let stage = cx.history.stage()?;
             let entity = stage.entity(*ids.last()?)?;
-            Topic::Name(entity.merged_components(prefab_of(doc, entity)).pop()?.name)
+            Topic::Name(entity.merged_components(prefab_of(doc, entity).as_deref()).pop()?.name)
         }
         Selection::Widget(..) => Topic::Page("ui.md#widgets"),
         Selection::TileMap(_) | Selection::TileSet(_) => of_kind(AssetKind::Ref(RefKind::TileSet)),

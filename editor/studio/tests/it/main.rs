@@ -20,6 +20,7 @@ mod editor_driver;
 mod editor_files;
 mod editor_habits;
 mod editor_keys;
+mod editor_levels;
 mod editor_live;
 mod editor_manual;
 mod editor_memory;

@@ -75,7 +75,7 @@ impl Designer {
     pub fn shapes(&mut self, at: usize) -> Shapes {
         let doc = self.saved();
         let entity = &doc.scenes["main"].entities[at];
-        Shapes::of(&entity.merged_components(prefab_of(&doc, entity))).unwrap()
+        Shapes::of(&entity.merged_components(prefab_of(&doc, entity).as_deref())).unwrap()
     }
 
     /// Drags a control to a point of the world.

@@ -1,6 +1,8 @@
 //! What the editors of scenes, tile maps and screens share, since they work on one picture.
 
 pub mod marks;
+mod painted;
+mod parallax;
 pub mod pieces;
 pub mod preview;
 pub mod renderer;

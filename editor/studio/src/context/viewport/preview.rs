@@ -15,12 +15,13 @@ use tickloft_shared::pack::{self, Pack};
 use tickloft_sim::{Game, Options, Placed, Plugin, ToolView};
 
 use super::marks::{Marks, SceneItem};
-use super::pieces;
+use super::painted::PaintedMaps;
+use super::{parallax, pieces};
 use crate::context::baking::Version;
 
 const EVERYWHERE: Aabb = (Vec2::NEG_INFINITY, Vec2::INFINITY);
 
-/// One of the scene's entities, or a part that it has from its prefab, as it stands in the world.
+/// One of the scene's entities, or a part that it has from its prefab, where it is drawn in the world.
 pub struct EntityShape {
     /// The entity's id. A part has that of the instance that it belongs to.
     pub id: EntityId,
@@ -71,8 +72,9 @@ pub struct Preview {
     version: Version,
     /// The entities as they were when they were last followed.
     followed: EntityList,
-    /// The tile maps whose cells the game has.
-    tile_maps: Vec<TileMap>,
+    tile_maps: PaintedMaps,
+    /// The game's camera whose parallax is shown.
+    eye: Option<View>,
     /// This and the next five are indexed like the entities of the pack's scene.
     ids: Vec<Option<EntityId>>,
     children: Vec<Vec<u32>>,
@@ -107,7 +109,8 @@ impl Preview {
             game,
             version,
             followed: EntityList::default(),
-            tile_maps,
+            tile_maps: PaintedMaps::new(tile_maps),
+            eye: None,
             places: ids.iter().enumerate().filter_map(|(at, id)| Some(((*id)?, at))).collect(),
             ids,
             children,
@@ -141,7 +144,9 @@ impl Preview {
         let mut dressed = vec![false; self.ids.len()];
         parts.iter().for_each(|part| dressed[part.index as usize] |= part.pictured);
         let (hidden, locked) = (self.layers(&self.marks.hidden), self.layers(&self.marks.locked));
-        let shape = |(placed, is_part): (Placed, bool)| {
+        let shape = |(mut placed, is_part): (Placed, bool)| {
+            let shift = parallax::entity_shift(&self.game, self.eye, &placed);
+            parallax::displace(&mut placed, shift);
             let at = placed.index as usize;
             let on = |layers: &[LayerId]| placed.pictured && layers.contains(&placed.layer);
             let (unseen, locked) = (!placed.pictured && !dressed[at], self.locked[at] || on(&locked));
@@ -177,7 +182,10 @@ impl Preview {
         if std::mem::replace(&mut self.version.0, revision) == revision {
             return;
         }
-        self.repaint(&scene.tile_maps);
+        for (at, area) in self.tile_maps.follow(&mut self.game, doc, &scene.tile_maps) {
+            let shift = self.map_shift(at);
+            self.outdate(Some((area.0 + shift, area.1 + shift)));
+        }
         let baked = &self.baked_scene().entities;
         let moves = scene.entities.changed_from(&before).filter_map(|(at, entity)| {
             let at = self.place_of(entity.id, at)?;
@@ -215,6 +223,8 @@ impl Preview {
         let moved_shapes = self.shapes.iter_mut().zip(&moved).filter(|(_, moved)| **moved);
         self.game.locate(moved_shapes.map(|(shape, _)| &mut shape.placed));
         let area = pose::union((0..moved.len()).filter(|&at| moved[at]).map(|at| {
+            let shift = parallax::entity_shift(&self.game, self.eye, &self.shapes[at].placed);
+            parallax::displace(&mut self.shapes[at].placed, shift);
             let now = self.shapes[at].bounds();
             let before = std::mem::replace(&mut self.bounds[at], now);
             (before.0.min(now.0), before.1.max(now.1))
@@ -222,17 +232,30 @@ impl Preview {
         self.outdate(area);
     }
 
-    /// Copies painted cells into the game. Any other change to a map waits for the bake.
-    fn repaint(&mut self, maps: &[TileMap]) {
-        for (at, (shown, now)) in self.tile_maps.iter_mut().zip(maps).enumerate() {
-            if (&shown.settings, shown.grid.size()) == (&now.settings, now.grid.size())
-                && shown.grid != now.grid
-            {
-                let area = self.game.repaint_tiles(at, now.grid.changes_from(&shown.grid), now.grid.loose());
-                self.stale = pose::union(self.stale.into_iter().chain(area));
-                shown.grid = now.grid.clone();
+    /// Shows the parallax that belongs to the editor's `view`, or none.
+    pub fn show_parallax(&mut self, view: Option<View>) {
+        let eye = view.and_then(|view| parallax::eye(&self.game, view));
+        let before = std::mem::replace(&mut self.eye, eye);
+        if before != eye {
+            self.game_mut().show_parallax(eye);
+            for (shape, bounds) in self.shapes.iter_mut().zip(&mut self.bounds) {
+                let [from, to] =
+                    [before, eye].map(|eye| parallax::entity_shift(&self.game, eye, &shape.placed));
+                parallax::displace(&mut shape.placed, to - from);
+                *bounds = (bounds.0 + to - from, bounds.1 + to - from);
             }
         }
+    }
+
+    /// How far from its place parallax draws one of the scene's maps.
+    pub fn map_shift(&self, at: usize) -> Vec2 {
+        parallax::map_shift(&self.game, self.eye, at)
+    }
+
+    /// The same for an entity.
+    pub fn shift_of(&self, id: EntityId) -> Vec2 {
+        let own = self.shapes_of(id).find(|shape| !shape.is_part);
+        own.map_or(Vec2::ZERO, |shape| parallax::entity_shift(&self.game, self.eye, &shape.placed))
     }
 
     pub fn select(&mut self, selection: &Selection) {

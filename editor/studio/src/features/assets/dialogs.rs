@@ -120,7 +120,8 @@ fn ask_to_delete(cx: &mut Context, asset: &Asset) {
             .announce(Level::Warning, "A game needs a scene. Add another before you delete this one.");
     }
     let mut uses = find_uses(cx, asset);
-    uses.retain(|place| !place.what.starts_with("Budgets"));
+    // Deleting a prefab mends its budgets and its variants.
+    uses.retain(|place| !place.what.starts_with("Budgets") && place.what != "Variant base");
     match cx.history.project().refuses_delete(asset) {
         None if uses.is_empty() => {
             delete_asset(cx, asset);

@@ -51,6 +51,10 @@ pub fn create(cx: &mut Context, what: &NewFile, name: &str) {
             prefabs::make(doc, scene, selection, name, top)
         });
     }
+    if matches!(what, NewFile::VariantOfSelection) {
+        return cx
+            .edit_selected("Make variant", None, |doc, entity| prefabs::make_variant(doc, entity, name));
+    }
     let name = name.to_owned();
     cx.shell.reveal(Panel::Inspector);
     cx.shell.reveal_all((!matches!(what, NewFile::PrefabOfFrame(_))).then_some(Panel::Scene));

@@ -5,8 +5,8 @@ use glam::Vec2;
 use lucide_icons::Icon;
 use tickloft_project::document::{Component, Entity, Prefab, Property};
 use tickloft_project::edits::entities::{prefab_of, title};
-use tickloft_project::edits::prefabs;
 use tickloft_project::edits::selection::Selection;
+use tickloft_project::edits::{prefabs, staging};
 use tickloft_project::problems::Step;
 use tickloft_shared::game::{
     Animator, COMPONENT_NEEDS, Collider, MAX_ENTITY_RULES, NineSlice, RIVAL_COMPONENTS, Rule, Shape, Sprite,
@@ -24,6 +24,7 @@ use crate::wording;
 
 pub fn entity(ui: &mut Ui, form: &mut Form, entity: &mut Entity) {
     let prefab = prefab_of(form.cx.history.doc(), entity);
+    let prefab = prefab.as_deref();
     let line = Line::new("Name", "What the hierarchy calls it.");
     form.at([Step::Field("name")], |form| {
         optional_name(ui, form, line, &Type::Optional(&Type::Text), &mut entity.name)
@@ -86,11 +87,23 @@ pub fn prefab(ui: &mut Ui, form: &mut Form, name: &str, prefab: &mut Prefab) {
     if !open && wide_button(ui, Icon::Pencil, "Open in the viewport").clicked() {
         form.command = Some(Command::EditPrefab);
     }
-    tags(ui, form, &mut prefab.tags, None);
-    scale(ui, form, &mut prefab.scale, None);
-    components(ui, form, &mut prefab.components, None);
-    rules(ui, form, &mut prefab.rules, 0);
-    let line = Line::new("Parts", "Children that spawn with it, all or none.");
+    let line =
+        Line::new("Base", "With a base it is a variant: it follows that prefab, but for what it overrides.");
+    optional_name(ui, form, line, &Type::Optional(&Type::Ref(RefKind::Prefab)), &mut prefab.base);
+    let base = prefab.base.as_deref().and_then(|base| form.cx.history.doc().prefab(base));
+    let base = base.as_deref();
+    variant_bar(ui, form, prefab);
+    tags(ui, form, &mut prefab.tags, base.map(|base| &base.tags[..]));
+    scale(ui, form, &mut prefab.scale, base);
+    components(ui, form, &mut prefab.components, base);
+    rules(ui, form, &mut prefab.rules, base.map_or(0, |base| base.rules.len()));
+    ui.push_id("inherited", |ui| {
+        parts::section(ui, form, &mut prefab.parts, base.map_or(&[], |base| &base.children))
+    });
+    let line = Line::new(
+        if base.is_some() { "More parts" } else { "Parts" },
+        "Children that spawn with it, all or none.",
+    );
     form.section_with(ui, line, None, |form, ui| {
         if prefab.children.is_empty() {
             ui.weak("None. Open the prefab in the viewport, and add entities or drag other prefabs in.");
@@ -102,6 +115,35 @@ pub fn prefab(ui: &mut Ui, form: &mut Form, name: &str, prefab: &mut Prefab) {
                 (form.command, form.go_to) = (Some(Command::EditPrefab), Some(Selection::of(vec![part.id])));
             }
         }
+    });
+}
+
+/// What a prefab overrides of its base, with the ways to take that back and to make a variant of it in turn.
+fn variant_bar(ui: &mut Ui, form: &mut Form, prefab: &mut Prefab) {
+    widgets::from_right(ui, |ui| {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 6.0);
+        let make = Command::MakeVariant;
+        let Some(base) = prefab.base.clone() else {
+            if make.control_in(ui, form.cx, |ui| widgets::button(ui, make.icon(), make.name())) {
+                form.command = Some(make);
+            }
+            return;
+        };
+        if make.control_in(ui, form.cx, |ui| widgets::tool(ui, make.icon(), make.name(), false)) {
+            form.command = Some(make);
+        }
+        let overrides = prefabs::overrides(&staging::root_of(prefab));
+        let revert =
+            ui.add_enabled(overrides > 0, egui::Button::new("Revert")).accessible_name("Revert to base");
+        if revert.on_hover_text("Make this variant as its base is. It keeps its own parts").clicked() {
+            *prefab =
+                Prefab { base: Some(base.clone()), children: prefab.children.clone(), ..Prefab::default() };
+            form.note("Revert", "to base");
+        }
+        if ui.button("Base").accessible_name("Show the base").on_hover_text("Show its base").clicked() {
+            form.go_to = Some(Selection::Prefab(base));
+        }
+        override_count(ui, overrides);
     });
 }
 
@@ -119,14 +161,18 @@ fn instance_bar(ui: &mut Ui, form: &mut Form, overrides: usize) {
                 form.command = Some(command);
             }
         }
-        let (text, color) = match overrides {
-            0 => ("No overrides".to_owned(), theme::weak()),
-            _ => (wording::count(overrides, "override", "overrides"), theme::overridden()),
-        };
-        ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-            ui.add_space(15.0);
-            ui.add(egui::Label::new(egui::RichText::new(text).color(color)).truncate());
-        });
+        override_count(ui, overrides);
+    });
+}
+
+fn override_count(ui: &mut Ui, overrides: usize) {
+    let (text, color) = match overrides {
+        0 => ("No overrides".to_owned(), theme::weak()),
+        _ => (wording::count(overrides, "override", "overrides"), theme::overridden()),
+    };
+    ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+        ui.add_space(15.0);
+        ui.add(egui::Label::new(egui::RichText::new(text).color(color)).truncate());
     });
 }
 

@@ -144,7 +144,7 @@ impl Comparison {
     fn of(cx: &Context, scene: &Scene, ids: &[EntityId], lead: &Entity) -> Self {
         let (doc, catalog) = (cx.history.doc(), cx.history.project().catalog());
         let mut survey = Self { revision: cx.history.revision(), ids: ids.to_vec(), ..Self::default() };
-        let names = |entity| entity::component_names(entity, prefab_of(doc, entity));
+        let names = |entity| entity::component_names(entity, prefab_of(doc, entity).as_deref());
         survey.shared = names(lead).iter().filter_map(|name| Some(catalog.component(name)?.record)).collect();
         let (ids, mut last): (HashSet<_>, Option<&Entity>) = (ids.iter().collect(), None);
         for entity in scene.entities.iter().filter(|entity| ids.contains(&entity.id)) {
@@ -279,7 +279,7 @@ pub fn form(ui: &mut Ui, form: &mut Form, scene: &Scene, ids: &[EntityId]) -> Op
     let added = Addition::ask(ui, form, &shared);
     added.map_or(change, |added| {
         Some(Box::new(move |doc, entity| {
-            let present = entity::component_names(entity, prefab_of(doc, entity));
+            let present = entity::component_names(entity, prefab_of(doc, entity).as_deref());
             added.make(&present, &mut entity.components);
         }))
     })

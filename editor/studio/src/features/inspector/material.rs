@@ -22,7 +22,7 @@ pub fn name_of<'f>(own: &'f Fields, base: Option<&'f Fields>) -> Option<&'f str>
 
 /// An entity's use of a material, with its prefab's fields where it has not its own.
 pub fn in_effect(doc: &Document, entity: &Entity) -> Option<Fields> {
-    let merged = entity.merged_components(prefab_of(doc, entity));
+    let merged = entity.merged_components(prefab_of(doc, entity).as_deref());
     Some(merged.into_iter().find(|component| component.name == COMPONENT)?.fields)
 }
 

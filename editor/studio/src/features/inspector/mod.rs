@@ -36,7 +36,7 @@ use crate::context::requests::Request;
 use crate::ui::{dropping, icons, theme, widgets};
 use tickloft_project::edits::giving::Gift;
 use tickloft_project::edits::selection::{Isolated, Selection};
-use tickloft_project::edits::{entities, prefabs, screens, staging};
+use tickloft_project::edits::{entities, prefabs, screens, staging, tile_maps};
 
 /// Writes an edited copy back into the document.
 type Commit = Box<dyn FnOnce(&mut Document)>;
@@ -159,8 +159,12 @@ fn several(ui: &mut Ui, cx: &mut Context) -> Option<()> {
 fn file(ui: &mut Ui, cx: &mut Context, subject: &Selection) -> Option<()> {
     let mut form = Form::about(cx, subject);
     let commit = subject_form(ui, &mut form, cx, subject)?;
-    let (follow_up, changed) = (FollowUp::of(&mut form), form.changed);
-    if let Some(label) = changed {
+    let (follow_up, Form { changed, apply, .. }) = (FollowUp::of(&mut form), form);
+    if let (Some((component, field)), Selection::Prefab(name)) = (apply, subject) {
+        cx.edit("Apply to base", None, |doc, _| {
+            _ = prefabs::apply_field_to_base(doc, name, component, &field)
+        });
+    } else if let Some(label) = changed {
         cx.edit(&label, cx.gesture(), |doc, _| commit(doc));
     }
     follow_up.run(cx);
@@ -188,12 +192,20 @@ fn subject_form(ui: &mut Ui, form: &mut Form, cx: &Context, subject: &Selection)
             page(ui, (Icon::Grid3x3, "Tile map", &cells), file.is_broken(), |ui| {
                 typed(ui, form, &mut settings)
             });
-            Box::new(move |doc| put(&mut doc.scenes, &scene, |scene| scene.tile_maps[at].settings = settings))
+            Box::new(move |doc| {
+                put(&mut doc.scenes, &scene, |scene| {
+                    tile_maps::set_settings(&mut scene.tile_maps, at, settings)
+                })
+            })
         }
         Selection::Entities(_) => return None,
         Selection::Prefab(name) => {
             let (name, mut file) = (name.clone(), doc.prefabs.get(name)?.clone());
-            page(ui, (Icon::Box, &name, "Prefab: edits reach every instance"), file.is_broken(), |ui| {
+            let kind = file
+                .base
+                .as_ref()
+                .map_or("Prefab: edits reach every instance".into(), |base| format!("Variant of {base}"));
+            page(ui, (Icon::Box, &name, &kind), file.is_broken(), |ui| {
                 entity::prefab(ui, form, &name, file.edit())
             });
             Box::new(|doc| drop(doc.prefabs.insert(name, file)))

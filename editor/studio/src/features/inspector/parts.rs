@@ -77,7 +77,7 @@ fn part(ui: &mut Ui, form: &mut Form, change: &mut PartChange, part: &Entity) ->
     if !is_open || change.removed {
         return false;
     }
-    let base = part.as_base(prefab_of(form.cx.history.doc(), part));
+    let base = part.as_base(prefab_of(form.cx.history.doc(), part).as_deref());
     form.indented(ui, |form, ui| {
         let mut own = transform(change.position, change.rotation, change.scale);
         let inherited = transform(Some(part.position), Some(part.rotation), base.scale);

@@ -22,7 +22,7 @@ fn script_of(fields: &Fields) -> Option<&str> {
 
 /// An entity's script and settings, with its prefab's where it has not its own.
 pub fn in_effect(doc: &Document, entity: &Entity) -> Option<(String, Fields)> {
-    let merged = entity.merged_components(prefab_of(doc, entity));
+    let merged = entity.merged_components(prefab_of(doc, entity).as_deref());
     let fields = merged.into_iter().find(|component| component.name == COMPONENT)?.fields;
     Some((script_of(&fields)?.to_owned(), fields))
 }

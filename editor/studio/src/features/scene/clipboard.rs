@@ -1,4 +1,4 @@
-//! Cut, copy and paste. Entities go to the system's clipboard as a scene's text, so they also cross between
+//! Cut, copy and paste. Entities and regions go to the system's clipboard as a scene's text, so they also cross between
 //! projects and into a text editor.
 
 use std::collections::HashSet;
@@ -7,11 +7,12 @@ use std::sync::Arc;
 use eframe::egui::Event;
 use tickloft_project::document::{Entity, Scene, Widget};
 use tickloft_project::edits::pose::{self, EntityTree};
+use tickloft_project::edits::regions::Region;
 use tickloft_project::edits::screens;
 use tickloft_shared::game::Transform;
 
-use super::SceneEditor;
 use super::edits::add_entities;
+use super::{SceneEditor, Tool};
 use crate::context::Context;
 use crate::context::commands::{Command, Commands, SceneCommand};
 use crate::context::log::Level;
@@ -23,9 +24,19 @@ pub enum Copied {
     /// Entities with no parent have world transforms.
     Entities(Vec<Entity>),
     Widget(Widget),
+    Region(Box<Region>),
 }
 
 pub fn copy(editor: &mut SceneEditor, cx: &mut Context) {
+    if let Some(region) = editor.region.copy(cx) {
+        cx.history
+            .project()
+            .scene_to_text(region.to_scene())
+            .into_iter()
+            .for_each(|text| cx.egui.copy_text(text));
+        editor.copied = Some(Copied::Region(Box::new(region)));
+        return;
+    }
     if let Some(widget) = cx.history.selected_widget().cloned() {
         // Put some text on the system's clipboard, since egui sends no paste event while that is empty.
         cx.egui.copy_text(screens::title(&widget));
@@ -57,6 +68,11 @@ pub fn paste(editor: &mut SceneEditor, cx: &mut Context) {
     let mut entities = match editor.copied.clone() {
         Some(Copied::Entities(entities)) => entities,
         Some(Copied::Widget(widget)) => return cx.add_widget("Paste", widget, false),
+        Some(Copied::Region(region)) => {
+            let middle = editor.landing(region.area.0.midpoint(region.area.1), &cx.viewport);
+            editor.take_tool(Tool::Region, cx);
+            return editor.region.paste(cx, "Paste region", *region, middle);
+        }
         None => return,
     };
     let tops = entities.iter().filter(|entity| entity.parent.is_none());
@@ -69,8 +85,10 @@ pub fn paste(editor: &mut SceneEditor, cx: &mut Context) {
 }
 
 fn paste_text(editor: &mut SceneEditor, cx: &mut Context, text: &str) {
-    let scene = cx.history.project().scene_from_text(text).filter(|scene| !scene.entities.is_empty());
-    match (scene, &editor.copied) {
+    let scene = cx.history.project().scene_from_text(text);
+    let region = scene.as_ref().and_then(Region::from_scene);
+    match (scene.filter(|scene| !scene.entities.is_empty()), &editor.copied) {
+        _ if let Some(region) = region => editor.copied = Some(Copied::Region(Box::new(region))),
         (Some(scene), _) => {
             let mut seen = HashSet::new();
             let entities = scene.entities.iter().map(|entity| Entity::clone(entity));

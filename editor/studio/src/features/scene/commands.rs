@@ -5,7 +5,7 @@ use tickloft_project::edits::assets::NewFile;
 use tickloft_project::edits::entities::{self, title};
 use tickloft_project::edits::reparent::Slot;
 use tickloft_project::edits::selection::{Focus, Isolated, Selection};
-use tickloft_project::edits::{prefabs, screens};
+use tickloft_project::edits::{prefabs, screens, staging};
 
 use super::clipboard::{self, Copied};
 use super::edits::{add_entity, delete_entities, group_selection, move_to};
@@ -37,6 +37,27 @@ fn edit_prefab(cx: &mut Context) {
     if let Some(name) = prefab {
         cx.history.focus.open_isolated(Isolated::Prefab(name));
         cx.shell.reveal(Panel::Scene);
+    }
+}
+
+/// The prefab that is selected as a whole, in Assets or in its own tab.
+fn variant_base(cx: &Context) -> Option<&str> {
+    match &cx.history.focus.selection {
+        Selection::Prefab(name) => Some(name),
+        selection => {
+            cx.history.focus.prefab().filter(|_| selection.entities().iter().all(|&id| id == staging::root()))
+        }
+    }
+}
+
+fn make_variant(cx: &mut Context) {
+    let of_instance = || {
+        let id = *cx.history.focus.selection.entities().first()?;
+        Some((NewFile::VariantOfSelection, cx.history.stage()?.entity(id)?.prefab.clone()?))
+    };
+    let of_prefab = variant_base(cx).map(|base| (NewFile::Variant(base.to_owned()), base.to_owned()));
+    if let Some((what, base)) = of_prefab.or_else(of_instance) {
+        cx.shell.ask(AssetDialog::NewFile(what, format!("{base}_variant")));
     }
 }
 
@@ -91,10 +112,14 @@ impl Commands for SceneEditor {
         match command {
             Delete if self.pen.is_drawing() => true,
             TraceOutline => all.len() == 1,
+            Cut | Copy | Duplicate | Delete | SelectNone if self.region.has_area() => true,
+            RegionTool => has_entities && focus.isolated.is_none(),
+            MakeVariant => variant_base(cx).is_some() || (self.facts.has_instance && all.len() == 1),
             Cut | Copy | Duplicate | Delete => count > 0 || cx.history.selected_widget().is_some(),
             Paste => match self.copied {
                 Some(Copied::Widget(_)) => cx.history.open_screen().is_some(),
-                Some(_) => has_entities,
+                Some(Copied::Region(_)) => has_entities && focus.isolated.is_none(),
+                Some(Copied::Entities(_)) => has_entities,
                 None => false,
             },
             SelectAll | NewEntity | ShowAll => has_entities,
@@ -113,6 +138,7 @@ impl Commands for SceneEditor {
             FrameSelection => !all.is_empty(),
             FrameAll | ActualSize => true,
             Snap | SnapToEntities | ShowGrid | OutlineColliders | ShowLights | AnimateParticles => true,
+            ShowParallax => focus.isolated.is_none(),
             _ => count > 0,
         }
     }
@@ -124,6 +150,8 @@ impl Commands for SceneEditor {
             ScaleTool => self.tool == Tool::Scale,
             ShapeTool => self.tool == Tool::Shapes,
             TerrainPen => self.tool == Tool::Pen,
+            RegionTool => self.tool == Tool::Region,
+            ShowParallax => !self.is_flat,
             Snap => cx.viewport.snap,
             SnapToEntities => self.snap_to_entities,
             ShowGrid => self.show_grid,
@@ -143,13 +171,16 @@ impl Commands for SceneEditor {
                 if command == Cut {
                     clipboard::copy(self, cx);
                 }
-                if widget.is_some() {
+                if self.region.has_area() {
+                    self.region.delete(cx, &format!("{name} region"))
+                } else if widget.is_some() {
                     cx.edit_screen(name, None, screens::remove)
                 } else {
                     delete_entities(cx, name)
                 }
             }
             Paste => clipboard::paste(self, cx),
+            Duplicate if self.region.has_area() => self.region.duplicate(cx),
             Duplicate => match widget {
                 Some(widget) => cx.add_widget(name, widget, false),
                 None => cx.edit_stage(name, None, |doc, scene, selection| {
@@ -163,7 +194,10 @@ impl Commands for SceneEditor {
                 let all = all.filter(|id| Some(*id) != cx.history.top() && !aside.contains(id));
                 cx.history.focus.selection = Selection::of(all.collect());
             }
-            SelectNone => cx.history.focus.selection = Selection::Scene,
+            SelectNone => {
+                self.region.clear();
+                cx.history.focus.selection = Selection::Scene;
+            }
             NewEntity => {
                 let position = self.center().round();
                 add_entity(cx, name, Entity { position, ..Entity::default() });
@@ -184,6 +218,7 @@ impl Commands for SceneEditor {
             ScaleTool => self.take_tool(Tool::Scale, cx),
             ShapeTool => self.take_tool(Tool::Shapes, cx),
             TerrainPen => self.take_tool(Tool::Pen, cx),
+            RegionTool => self.take_tool(Tool::Region, cx),
             TraceOutline => {
                 self.take_tool(Tool::Shapes, cx);
                 self.shapes.asked = Some(Request::Trace);
@@ -207,6 +242,7 @@ impl Commands for SceneEditor {
                 let suggestion = suggestion.as_deref().unwrap_or("prefab");
                 cx.shell.ask(AssetDialog::NewFile(NewFile::PrefabOfSelection, suggestion.to_owned()));
             }
+            MakeVariant => make_variant(cx),
             EditPrefab => edit_prefab(cx),
             ApplyOverrides => cx.edit_selected("Apply to prefab", None, prefabs::apply),
             RevertOverrides => {
@@ -220,6 +256,7 @@ impl Commands for SceneEditor {
             ShowGrid => self.show_grid ^= true,
             OutlineColliders => self.show_colliders ^= true,
             ShowLights => self.is_unlit ^= true,
+            ShowParallax => self.is_flat ^= true,
             AnimateParticles => {
                 self.show_particles ^= true;
                 cx.viewport.preview.iter_mut().for_each(|preview| preview.game_mut().clear_particles());

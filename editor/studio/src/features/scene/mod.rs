@@ -15,12 +15,13 @@ use eframe::egui::Ui;
 use glam::Vec2;
 use tickloft_project::Asset;
 use tickloft_project::edits::entities::LastCopy;
+use tickloft_project::edits::selection::Selection;
 
 use self::clipboard::Copied;
 use self::commands::SelectionFacts;
 use self::hierarchy::Hierarchy;
 use self::moving::PendingMove;
-use self::viewport::{effect, gizmo, pen, select, session, shapes, tabs};
+use self::viewport::{effect, gizmo, pen, region, select, session, shapes, tabs};
 use crate::context::Context;
 use crate::ui::camera::EditorCamera;
 use crate::ui::viewport::{ViewportEditor, ViewportTool};
@@ -32,7 +33,7 @@ enum Framing {
     ActualSize,
 }
 
-/// Which handles the selection has. With any but the pen, dragging an entity moves it.
+/// Which handles the selection has. With any but the last two, dragging an entity moves it.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tool {
     #[default]
@@ -41,6 +42,7 @@ enum Tool {
     Scale,
     Shapes,
     Pen,
+    Region,
 }
 
 #[derive(Default)]
@@ -51,6 +53,7 @@ pub struct SceneEditor {
     show_colliders: bool,
     show_particles: bool,
     is_unlit: bool,
+    is_flat: bool,
     /// How to aim the camera when the viewport is next drawn.
     framing: Option<Framing>,
     /// The editor's cameras, by the name of the shown scene.
@@ -63,6 +66,7 @@ pub struct SceneEditor {
     gizmo: Option<gizmo::Drag>,
     shapes: shapes::ShapeTool,
     pen: pen::Pen,
+    region: region::RegionTool,
     pending_move: Option<PendingMove>,
     copied: Option<Copied>,
     last_copy: LastCopy,
@@ -100,6 +104,11 @@ impl SceneEditor {
         tabs::settle(self, cx);
         clipboard::take_clipboard_events(self, cx);
         self.pen.follow(cx);
+        self.region.follow(cx);
+        // A region is the selection while there is one, so selecting anything else ends it.
+        if self.tool == Tool::Region && cx.history.focus.selection != Selection::Scene {
+            self.take_tool(Tool::Move, cx);
+        }
         cx.viewport.preview.take_if(|preview| preview.scene() != cx.history.focus.shown());
         cx.viewport.follow(&cx.history);
     }
@@ -133,6 +142,11 @@ impl SceneEditor {
     fn take_tool(&mut self, tool: Tool, cx: &mut Context) {
         self.pen.finish(cx, false);
         self.tool = tool;
+        if tool == Tool::Region {
+            (cx.history.focus.selection, cx.viewport.placing) = (Selection::Scene, None);
+        } else {
+            self.region.clear();
+        }
     }
 
     pub fn follow_rename(&mut self, cx: &mut Context, old: &Asset, new: &Asset) {

@@ -7,7 +7,7 @@ use tickloft_shared::pack::TileLayout;
 
 use super::Painting;
 use super::cells::Cells;
-use super::maps::edit_tile_maps;
+use super::maps::resize_tile_map;
 use crate::context::Context;
 use crate::ui::theme;
 use crate::ui::viewport::canvas::Canvas;
@@ -64,8 +64,6 @@ pub fn show(canvas: &Canvas, painting: &mut Painting, cx: &mut Context, cells: &
     }
     let is_released = canvas.ui.input(|input| input.pointer.primary_released());
     if let Some(((corner, size), (at, _))) = pending.filter(|_| is_released).zip(cx.history.tile_map()) {
-        edit_tile_maps(cx, "Resize tile map", None, |maps, _| {
-            maps[at] = maps[at].reframed(corner, size, grid.cell_size);
-        });
+        resize_tile_map(cx, None, at, corner, size);
     }
 }

@@ -6,6 +6,7 @@ mod edges;
 mod maps;
 mod panel;
 mod pattern;
+mod rules;
 mod set_editor;
 mod sheet;
 mod strokes;
@@ -16,6 +17,7 @@ use glam::{IVec2, UVec2};
 use tickloft_project::edits::selection::Selection;
 
 use self::pattern::Pattern;
+use self::rules::RuleEditor;
 use self::set_editor::SetEditor;
 use crate::context::Context;
 use crate::context::panels::Panel;
@@ -46,6 +48,7 @@ impl Tool {
 pub struct TileEditor {
     painting: Painting,
     set_editor: SetEditor,
+    rules: RuleEditor,
 }
 
 impl TileEditor {
@@ -55,6 +58,10 @@ impl TileEditor {
 
     pub fn show_set(&mut self, ui: &mut Ui, cx: &mut Context) {
         self.set_editor.show(ui, &self.painting, cx);
+    }
+
+    pub fn show_rules(&mut self, ui: &mut Ui, cx: &mut Context) {
+        self.rules.show(ui, cx);
     }
 
     pub fn update(&mut self, cx: &mut Context) {

@@ -9,11 +9,14 @@ use tickloft_project::edits::tile_maps::longest_side;
 use tickloft_shared::pack::Cell;
 
 use super::Painting;
-use super::maps::{add_tile_map, edit_tile_maps, remove_tile_map, swap_tile_maps};
+use super::maps::{
+    add_tile_map, detach_tile_map, following_menu, remove_tile_map, resize_tile_map, swap_tile_maps,
+};
 use super::pattern::{Pattern, rectangle};
 use super::sheet::{self, Sheet};
 use crate::context::Context;
 use crate::context::commands::Command;
+use crate::context::panels::Panel;
 use crate::context::viewport::marks::{self, SceneItem};
 use crate::ui::theme::{self, GAP, ROW};
 use crate::ui::widgets::{self, Row};
@@ -113,6 +116,10 @@ fn map_list(ui: &mut Ui, painting: &mut Painting, cx: &mut Context, count: usize
             ui.separator();
             Command::NewTileSet.menu_item(ui, cx);
         });
+        let art = ui.add_enabled(selected.is_some(), |ui: &mut Ui| {
+            widgets::icon_button(ui, Icon::WandSparkles, "Add art that follows this map")
+        });
+        egui::Popup::menu(&art).show(|ui| following_menu(ui, cx));
         let (above, below) =
             (selected.map(|at| at + 1).filter(|&to| to < count), selected.and_then(|at| at.checked_sub(1)));
         for (glyph, name, to) in
@@ -137,6 +144,7 @@ fn map_list(ui: &mut Ui, painting: &mut Painting, cx: &mut Context, count: usize
             let name = settings.name.as_deref().unwrap_or(&settings.tile_set.0);
             let row = Row {
                 detail: match (settings.solid, settings.visible) {
+                    _ if settings.auto.is_some() => "by rules",
                     (true, true) => "solid",
                     (true, false) => "solid, unseen",
                     (false, true) => "",
@@ -179,7 +187,7 @@ fn map_list(ui: &mut Ui, painting: &mut Painting, cx: &mut Context, count: usize
             }
         });
         if size != before {
-            edit_tile_maps(cx, "Resize tile map", cx.gesture(), |maps, _| maps[at].grid.resize(size));
+            resize_tile_map(cx, cx.gesture(), at, IVec2::ZERO, size);
         }
     }
 }
@@ -188,7 +196,7 @@ fn tools(ui: &mut Ui, painting: &mut Painting, cx: &mut Context, set: &str) {
     use Command::*;
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        [TileBrush, TileRectangle, TileLine, TileFill, TileErase, TilePick]
+        [TileBrush, TileRectangle, TileLine, TileFill, TileErase, TilePick, RegionTool]
             .into_iter()
             .for_each(|command| command.tool(ui, cx));
         ui.separator();
@@ -199,6 +207,17 @@ fn tools(ui: &mut Ui, painting: &mut Painting, cx: &mut Context, set: &str) {
                 .clicked()
             {
                 cx.history.focus.selection = Selection::TileSet(set.to_owned());
+            }
+            let mut maps = cx.history.scene().into_iter().flat_map(|scene| &scene.tile_maps);
+            if maps.any(|map| map.settings.auto.is_some())
+                && widgets::button(ui, Icon::WandSparkles, "Rules").clicked()
+            {
+                cx.shell.reveal(Panel::TileRules);
+            }
+            if let Some((at, _)) = cx.history.tile_map().filter(|(_, map)| map.settings.auto.is_some())
+                && widgets::icon_button(ui, Icon::Unlink, "Keep these tiles, and stop following").clicked()
+            {
+                detach_tile_map(cx, at);
             }
             ui.add_space(GAP);
             painting.palette.zoom_buttons(ui);

@@ -30,6 +30,7 @@ pub struct Sheet {
     index: usize,
     /// The shape of a tile's square, with its longer side 1.
     shape: egui::Vec2,
+    tile_size: Vec2,
     /// That of the selected map, which says what a cell's flags do.
     layout: TileLayout,
     /// The diamonds or hexagons that the set is painted on, if it is. Those of the open scene come first.
@@ -84,7 +85,7 @@ impl Sheet {
         let slanted =
             maps.find(|map| map.settings.tile_set.0 == name && !map.settings.layout.is_orthogonal());
         let slanted = slanted.map(|map| map.cells(size));
-        Some(Self { pictures, index, shape: vec2(shape.x, shape.y), layout, slanted })
+        Some(Self { pictures, index, shape: vec2(shape.x, shape.y), tile_size: size, layout, slanted })
     }
 
     fn set(&self) -> &TileSet {
@@ -93,6 +94,11 @@ impl Sheet {
 
     pub fn count(&self) -> usize {
         self.set().tiles.len()
+    }
+
+    /// In pixels.
+    pub fn tile_size(&self) -> Vec2 {
+        self.tile_size
     }
 
     pub fn shape(&self) -> egui::Vec2 {

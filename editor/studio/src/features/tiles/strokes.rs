@@ -7,7 +7,7 @@ use tickloft_shared::pack::{Cell, MIDDLE_NINTH};
 
 use super::cells::{Cells, MOST_PICKED};
 use super::maps::edit_tile_maps;
-use super::pattern::{Pattern, carried, flood, is_inside, line, rectangle};
+use super::pattern::{Pattern, carried, cell_at, flood, is_inside, line, rectangle};
 use super::sheet::{self, Sheet};
 use super::terrain;
 use super::{Painting, Tool, edges};
@@ -19,6 +19,8 @@ use crate::ui::viewport::canvas::Canvas;
 
 /// More cells than this are shown by their outline alone until they are painted.
 const MOST_GHOSTS: usize = 2048;
+/// The tiles of a map that the game does not draw are shown only while a cell is at least this many points wide.
+const LEAST_UNSEEN: f32 = 4.0;
 
 /// A press of the button, from the cell where it began to the one where it was last seen.
 #[derive(Clone, Copy)]
@@ -34,14 +36,13 @@ fn target(canvas: &Canvas, cx: &mut Context) -> Result<(File<TileSet>, Cells), &
     let (at, map) = cx.history.tile_map().ok_or("")?;
     let settings = map.settings.clone();
     let set = cx.history.doc().tile_sets.get(&settings.tile_set.0).ok_or("This map has no tile set")?.clone();
-    let grid = map.cells(set.size);
+    let mut grid = map.cells(set.size);
+    grid.offset += cx.viewport.preview.as_ref().map_or(Vec2::ZERO, |preview| preview.map_shift(at));
     let marks = cx.viewport.marks(&cx.history.focus);
     let things =
         [SceneItem::TileMap(at), SceneItem::Layer(settings.layer.map_or("main".to_owned(), |layer| layer.0))];
     if things.iter().any(|thing| marks.locked.contains(thing)) {
         return Err("This map is locked");
-    } else if !settings.visible {
-        return Err("The game does not draw this map: tick Visible in the inspector to paint it");
     } else if things.iter().any(|thing| marks.hidden.contains(thing)) {
         return Err("This map is hidden: show it to paint it");
     }
@@ -96,6 +97,7 @@ pub fn overlay(canvas: &Canvas, painting: &mut Painting, cx: &mut Context) {
         Ok(target) => target,
         Err(why) => return caption(painter, canvas.camera.rect, why.to_owned()),
     };
+    unseen_tiles(painter, painting, cx, &cells);
     cells.rule(painter);
     edges::show(canvas, painting, cx, &cells);
     let hovered = canvas.response.hover_pos().filter(|_| !canvas.response.dragged());
@@ -104,6 +106,21 @@ pub fn overlay(canvas: &Canvas, painting: &mut Painting, cx: &mut Context) {
         canvas.ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
         ghost(painter, painting, cx, &set, &cells, stroke);
     }
+}
+
+/// Shows a map that the game does not draw, such as one for collision, faintly over the art.
+fn unseen_tiles(painter: &Painter, painting: &Painting, cx: &Context, cells: &Cells) -> Option<()> {
+    let (_, map) = cx.history.tile_map().filter(|(_, map)| !map.settings.visible)?;
+    let (sheet, camera) = (Sheet::of(cx, &painting.set)?, cells.camera);
+    let seen = cells
+        .grid
+        .cells_meeting(camera.world_from_screen(camera.rect.min), camera.world_from_screen(camera.rect.max));
+    let tint = Color32::WHITE.gamma_multiply(0.35);
+    let is_legible = cells.grid.cell_size.min_element() * camera.zoom >= LEAST_UNSEEN;
+    for at in seen.take_while(|_| is_legible) {
+        sheet.paint_in_map(painter, cells.rect(at, at), camera.zoom, cell_at(&map.grid, at), tint);
+    }
+    Some(())
 }
 
 impl Painting {

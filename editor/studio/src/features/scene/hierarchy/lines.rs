@@ -95,6 +95,7 @@ impl Hierarchy {
 fn search(cx: &Context, scene: &Scene, query: &str) -> Vec<Line> {
     let words = |entity: &Entity| {
         let prefab = prefab_of(cx.history.doc(), entity);
+        let prefab = prefab.as_deref();
         let tags = entity.tags.iter().chain(prefab.into_iter().flat_map(|prefab| &prefab.tags));
         let components =
             entity.components.iter().chain(prefab.into_iter().flat_map(|prefab| &prefab.components));

@@ -53,7 +53,7 @@ pub fn show(canvas: &Canvas, editor: &mut SceneEditor, cx: &mut Context) {
         Tool::Move => gizmo.arrows(),
         Tool::Rotate => gizmo.ring(),
         Tool::Scale => gizmo.blocks(),
-        Tool::Shapes | Tool::Pen => {}
+        Tool::Shapes | Tool::Pen | Tool::Region => {}
     }
 }
 
@@ -63,8 +63,11 @@ impl Gizmo<'_, '_> {
         let (editor, cx) = (&mut *self.editor, &mut *self.cx);
         let drag = editor.gizmo.take();
         let drag = drag.unwrap_or_else(|| Drag { targets: moving::selected(cx), pivot: self.pivot });
+        // The handles are where parallax draws the selection.
+        let drawn = drag.targets.0.first().zip(cx.viewport.preview.as_ref());
+        let pivot = drag.pivot - drawn.map_or(Vec2::ZERO, |(first, preview)| preview.shift_of(first.id));
         moving::set_poses(editor, cx, label, &drag.targets, self.canvas.gesture(), |target| {
-            to(target.world, drag.pivot)
+            to(target.world, pivot)
         });
         (editor.gizmo, cx.viewport.defers_bake) = (Some(drag), true);
     }

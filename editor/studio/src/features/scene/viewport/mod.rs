@@ -4,6 +4,7 @@ pub mod effect;
 pub mod gizmo;
 mod overlay;
 pub mod pen;
+pub mod region;
 pub mod select;
 pub mod session;
 mod settings;
@@ -87,6 +88,7 @@ fn world(
     let panning = ui.input(|input| input.key_down(Key::Space)) && !ui.ctx().text_edit_focused();
     camera.navigate(ui, response, panning);
     editor.cameras.insert(preview.scene().to_owned(), camera);
+    preview.show_parallax((!editor.is_flat && isolated.is_none()).then(|| camera.view()));
     let canvas = &Canvas::new(ui, response, camera, cx.viewport.snap, cx.viewport.grid);
     (editor.seen, editor.pointer) = (Some(camera), canvas.pointer);
     if !response.context_menu_opened() {
@@ -100,14 +102,16 @@ fn world(
     let placeable = dragged_in.or(cx.viewport.placing.clone());
     let on_map = cx.history.tile_map().is_some();
     let has_pen = editor.tool == Tool::Pen && !on_map && placeable.is_none();
+    let has_region = editor.tool == Tool::Region && !on_map && placeable.is_none();
     match &placeable {
         _ if panning => {}
         Some(placeable) => select::place(canvas, cx, placeable),
         None if on_map => tiles.input(canvas, cx),
         None if has_pen => editor.pen.input(canvas, cx),
+        None if has_region => editor.region.input(canvas, cx),
         None => select::input(canvas, editor, cx),
     }
-    if !response.dragged() && !has_pen {
+    if !response.dragged() && !has_pen && !has_region {
         editor.drag = None;
         select::keys(canvas, editor, cx, tiles.was_interrupted());
     }
@@ -131,6 +135,8 @@ fn world(
             gizmo::show(canvas, editor, cx);
             if has_pen {
                 editor.pen.overlay(canvas, cx);
+            } else if has_region {
+                editor.region.overlay(canvas, cx);
             }
         }
     }
@@ -145,6 +151,9 @@ pub fn hint(editor: &SceneEditor, cx: &Context) -> &'static str {
         (Some(Isolated::Effect(_)), _) => "Drag the handles for direction, spread and area  ·  Wheel zooms",
         _ if cx.history.tile_map().is_some() => {
             "Painting tiles  ·  Shift erases  ·  Alt picks  ·  X, Y and Z flip and turn  ·  Escape ends painting"
+        }
+        (_, Tool::Region) => {
+            "Drag out a region of every map and its entities  ·  Drag it or use the arrows to move it  ·  Cut, copy, paste"
         }
         (_, Tool::Shapes) => {
             "Drag a handle  ·  Alt resizes from the middle  ·  Click an edge to add a corner  ·  Right-click one to remove it"

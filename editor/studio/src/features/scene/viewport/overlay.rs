@@ -68,8 +68,9 @@ pub fn outlines(canvas: &Canvas, editor: &SceneEditor, cx: &Context) {
 
     // An entity that only groups its parts has no outline of its own.
     let drawn = |shape: &&EntityShape| shape.placed.pictured || shape.unseen;
-    let can_pick =
-        canvas.response.hovered() && canvas.ui.ctx().dragged_id().is_none() && editor.tool != Tool::Pen;
+    let can_pick = canvas.response.hovered()
+        && canvas.ui.ctx().dragged_id().is_none()
+        && !matches!(editor.tool, Tool::Pen | Tool::Region);
     let hovering = canvas.pointer.filter(|_| can_pick);
     if let Some(hovered) = hovering.and_then(|at| preview.pick(at, REACH / camera.zoom)) {
         let all = preview.shapes_of(hovered.id);
@@ -114,9 +115,7 @@ pub fn ghost(canvas: &Canvas, cx: &Context, placeable: &Placeable) {
         Placeable::Frame(name) => {
             (pictures.frames.get(name).map(|&frame| (frame, egui::Color32::WHITE)), None)
         }
-        Placeable::Prefab(name) => {
-            (pictures.of_prefab(name), cx.history.doc().prefabs.get(name).and_then(|prefab| prefab.scale))
-        }
+        Placeable::Prefab(name) => (pictures.of_prefab(name), cx.history.doc().prefab_scale(name)),
     };
     if let Some((id, tint)) = picture {
         let (frame, scale) = (&pictures.baked.pack.art.frames[id.index()], scale.unwrap_or(Vec2::ONE));

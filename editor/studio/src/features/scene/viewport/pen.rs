@@ -60,7 +60,7 @@ struct Continued {
 fn shapes_of(cx: &Context, id: EntityId) -> Option<Shapes> {
     let scene = cx.history.stage()?;
     let entity = scene.entity(id)?;
-    Shapes::of(&entity.merged_components(prefab_of(cx.history.doc(), entity)))
+    Shapes::of(&entity.merged_components(prefab_of(cx.history.doc(), entity).as_deref()))
 }
 
 /// The ends of the chains that can be continued.

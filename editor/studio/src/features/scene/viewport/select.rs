@@ -164,7 +164,7 @@ fn start_drag(canvas: &Canvas, editor: &mut SceneEditor, cx: &mut Context, from:
     if held.is_none() {
         *selection = Selection::of(vec![id]);
     }
-    let anchor = preview.pose_of(id).map_or(from, |pose| pose.position);
+    let anchor = preview.pose_of(id).map_or(from, |pose| pose.position - preview.shift_of(id));
     Some(Drag::Move(Move::start(canvas, editor, cx, from, anchor)))
 }
 

@@ -67,6 +67,7 @@ fn describe(editor: &SceneEditor, viewport: &Viewport) -> Value {
         "show_grid": editor.show_grid,
         "show_colliders": editor.show_colliders,
         "unlit": editor.is_unlit,
+        "flat": editor.is_flat,
         "phone": viewport.phone.map(|at| phones::ALL[at].name),
     })
 }
@@ -87,6 +88,7 @@ fn restore(editor: &mut SceneEditor, viewport: &mut Viewport, session: &Value) {
     viewport.grid = session["grid"].as_f64().map_or(viewport.grid, |grid| grid.clamp(1.0, 4096.0) as f32);
     viewport.phone = phones::ALL.iter().position(|phone| session["phone"] == phone.name);
     editor.is_unlit = session["unlit"] == true;
+    editor.is_flat = session["flat"] == true;
     [viewport.snap, editor.snap_to_entities, editor.show_grid, editor.show_colliders] =
         ["snap", "snap_to_entities", "show_grid", "show_colliders"].map(|key| session[key] == true);
 }

@@ -13,7 +13,7 @@ use crate::ui::viewport::phones;
 use crate::ui::{theme, widgets};
 
 pub fn show(ui: &mut Ui, editor: &mut SceneEditor, cx: &mut Context) {
-    [MoveTool, RotateTool, ScaleTool, ShapeTool, TerrainPen]
+    [MoveTool, RotateTool, ScaleTool, ShapeTool, TerrainPen, RegionTool]
         .into_iter()
         .for_each(|command| command.tool(ui, cx));
     separator(ui);
@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, editor: &mut SceneEditor, cx: &mut Context) {
     Popup::menu(&widgets::icon_button(ui, Icon::AlignStartVertical, "Align and flip"))
         .show(|ui| menu_items(ui, cx, ARRANGE));
     separator(ui);
-    [ShowGrid, OutlineColliders, ShowLights, AnimateParticles]
+    [ShowGrid, OutlineColliders, ShowLights, ShowParallax, AnimateParticles]
         .into_iter()
         .for_each(|command| command.tool(ui, cx));
     if cx.history.focus.isolated.is_none() {
@@ -54,7 +54,7 @@ pub fn entity_menu(ui: &mut Ui, cx: &mut Context) {
         return menu_items(ui, cx, &[&[Paste, NewEntity], &[SelectAll, ShowAll, FrameAll]]);
     }
     let prefab: &[Command] = match cx.shell.command(Unpack).enabled {
-        true => &[EditPrefab, ApplyOverrides, RevertOverrides, Unpack, MakePrefab],
+        true => &[EditPrefab, ApplyOverrides, RevertOverrides, Unpack, MakeVariant, MakePrefab],
         false => &[MakePrefab],
     };
     menu_items(ui, cx, &[&[Cut, Copy, Paste, Duplicate, Delete], &[RenameEntity, Group, Hide, Lock], prefab]);

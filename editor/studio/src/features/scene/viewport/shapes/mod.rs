@@ -88,6 +88,7 @@ fn selected(
     let (preview, scene) = (cx.viewport.preview.as_ref()?, cx.history.stage()?);
     let (entity, shape) = (scene.entity(id)?, preview.selected().find(|it| !it.is_part)?);
     let (doc, prefab) = (cx.history.doc(), prefab_of(cx.history.doc(), entity));
+    let prefab = prefab.as_deref();
     let components = entity.merged_components(prefab);
     let parts = PartChange::applied(&entity.parts, prefab.map_or(&[], |prefab| &prefab.children));
     let (pose, locked) = (shape.placed.transform, shape.locked);
@@ -97,8 +98,9 @@ fn selected(
         (tool.part, tool.shape) = (None, 0);
     }
     let chosen = parts.iter().find(|part| editing && Some(part.id) == tool.part);
-    let chosen = chosen
-        .map(|it| (it, it.merged_components(prefab_of(doc, it)), pose::then(pose, pose::local(doc, it))));
+    let chosen = chosen.map(|it| {
+        (it, it.merged_components(prefab_of(doc, it).as_deref()), pose::then(pose, pose::local(doc, it)))
+    });
     tool.part = chosen.as_ref().map(|(part, ..)| part.id);
     if !all_outlined && !parts.is_empty() {
         joints::outline_all(canvas, tool, cx, Some(id));
