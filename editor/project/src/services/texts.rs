@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use tickloft_shared::ids::RefKind;
 
-use crate::document::{Document, Script};
+use crate::document::{Document, EntityId, Scene, Script};
 use crate::files::{csv, disk};
+use crate::ron::Format;
 use crate::strings::tables;
 use crate::{Asset, AssetKind, Problem, Project, ron, script};
 
@@ -95,6 +96,15 @@ impl Project {
             true => doc.read_text(path, text, self.catalog()),
             false => self.write_data(doc, path, Some(text.into_bytes().into())),
         }
+    }
+
+    /// The entity of a scene that is written on a line of its text, or whose text goes on to that line.
+    pub fn entity_on_line(&self, scene: &str, line: u32) -> Option<EntityId> {
+        let path = Scene::path(scene);
+        let source = self.doc.file(&path)?.text(&path, self.catalog()).ok()?;
+        let ids = self.doc.scenes.get(scene)?.entities.iter().map(|entity| entity.id);
+        let starts = ids.filter_map(|id| Some((*source.lines.get(&id.to_string())?, id)));
+        starts.filter(|(start, _)| *start <= line).max_by_key(|(start, _)| *start).map(|(_, id)| id)
     }
 
     /// The paths of its scripts, materials, RON files and the CSV files of its scripts' tables.

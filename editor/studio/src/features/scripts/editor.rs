@@ -6,28 +6,30 @@ use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{
     self, Event, EventFilter, Id, Key, Margin, Modifiers, ScrollArea, Shape, TextEdit, Ui, vec2,
 };
-use lucide_icons::Icon;
 use tickloft_project::Problem;
+use tickloft_project::document::Document;
 
+use super::commands;
 use super::completion::Completion;
+use super::find_bar::FindBar;
 use super::language::Language;
 use super::page::{Colours, GUTTER, Page};
-use super::typing::Buffer;
+use super::tips::Tips;
+use super::typing::{Buffer, MARK, plain};
 use crate::context::Context;
 use crate::context::commands::Command;
 use crate::context::history::Gesture;
-use crate::ui::{theme, widgets};
-use crate::wording;
+use crate::ui::theme;
 
 /// After a pause of this many seconds, typing is another step of undo.
 const RUN_GAP: f64 = 1.0;
-const MARK: char = '\u{feff}';
 
-#[derive(Default)]
-struct Search {
-    query: String,
-    replacement: String,
-    wants_focus: bool,
+/// How the cursor was moved, other than by the text field itself.
+#[derive(Clone, Copy, PartialEq)]
+enum Move {
+    Step,
+    /// If its line is out of sight, that goes to the middle of the view.
+    Jump,
 }
 
 #[derive(Default)]
@@ -41,9 +43,12 @@ pub struct Editor {
     /// The file's problems, with the revision that they were found at.
     problems: (u64, Vec<Problem>),
     completion: Option<Completion>,
-    search: Option<Search>,
+    find_bar: Option<FindBar>,
+    tips: Tips,
     /// The line to go to, or 0 to take the keyboard and leave the cursor where it is.
     visiting: Option<u32>,
+    /// The bytes of that line to select. Without them, the cursor goes to its end.
+    columns: Option<Range<usize>>,
     /// The number of the run of typing, and the time of its last key.
     run: (u64, f64),
 }
@@ -57,13 +62,25 @@ impl Editor {
         self.visiting = Some(line);
     }
 
+    pub fn select(&mut self, line: u32, columns: Range<usize>) {
+        (self.visiting, self.columns) = (Some(line), Some(columns));
+    }
+
+    /// The buffer as of the document's text, which may have changed while it was out of sight.
+    pub fn current_buffer(&mut self, doc: &Document) -> &Buffer {
+        self.language.text(doc, &self.name).into_iter().for_each(|(file, _)| self.follow(file));
+        &self.buffer
+    }
+
+    /// Takes a text that the document is about to have, and leaves the cursor by what it is by.
+    pub fn keep_cursor_in(&mut self, file: &str) {
+        self.buffer.replace_around_cursor(plain(file));
+        self.file = Some(file.to_owned());
+        self.visit(0);
+    }
+
     pub fn find(&mut self) {
-        let (search, selected) =
-            (self.search.get_or_insert_default(), &self.buffer.text[self.buffer.selection.clone()]);
-        if !selected.is_empty() && !selected.contains('\n') {
-            selected.clone_into(&mut search.query);
-        }
-        search.wants_focus = true;
+        self.find_bar.get_or_insert_default().start(&self.buffer);
     }
 
     /// The word that the cursor is in or beside.
@@ -101,9 +118,10 @@ impl Editor {
         let Some((file, is_broken)) = self.language.text(cx.history.doc(), &self.name) else { return };
         self.follow(file);
         let stored = self.buffer.text.clone();
-        if let Some(line) = self.visiting.take() {
+        let visiting = self.visiting.take();
+        if let Some(line) = visiting {
             let at = if line > 0 { self.buffer.line(line).end } else { self.buffer.selection.end };
-            self.buffer.selection = at..at;
+            self.buffer.selection = self.columns.take().map_or(at..at, |columns| self.buffer.within(line, columns));
             ui.memory_mut(|memory| memory.request_focus(id));
             // A dialog blocks the keyboard for a frame after it has closed, so ask for the focus again.
             if ui.memory(|memory| memory.top_modal_layer().is_some()) && !cx.shell.has_dialog() {
@@ -118,8 +136,14 @@ impl Editor {
         if focused && !is_broken {
             self.take_keys(ui);
         }
-        let found = self.search_bar(ui, id);
-        let (moved, helped) = (self.buffer != start, self.buffer.text != stored);
+        let found = self.find_bar.as_mut().map(|bar| bar.show(ui, &mut self.buffer));
+        if found == Some(None) {
+            self.find_bar = None;
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
+        let (found, helped) = (found.flatten().unwrap_or_default(), self.buffer.text != stored);
+        let moved = (self.buffer != start || visiting.is_some())
+            .then(|| if visiting.is_some_and(|line| line > 0) { Move::Jump } else { Move::Step });
         let typed = ui.input(|input| input.events.iter().any(|event| matches!(event, Event::Text(_))));
         let cursor = ui.add_enabled_ui(!is_broken, |ui| self.text(ui, cx, id, moved, &found)).inner;
 
@@ -141,12 +165,19 @@ impl Editor {
             list.cursor != self.buffer.selection.end || !in_use
         });
         self.completion.iter_mut().for_each(|list| list.show(ui, cursor));
+        if self.language == Language::Script {
+            let opens = asked || (changed && last.is_some_and(|last| "(,".contains(last)));
+            let list = self.completion.as_ref().map(|list| list.rect);
+            let in_use = list.is_some() || ui.memory(|memory| memory.has_focus(id));
+            self.tips.follow_call(ui, cx, &self.name, &self.buffer, in_use.then_some(opens));
+            self.tips.show_call(ui, cursor, list);
+        }
     }
 
     /// Takes the document's text if that was changed elsewhere: by undo, a rename or another program.
     fn follow(&mut self, file: &str) {
         if self.file.as_deref() != Some(file) {
-            self.buffer.replace_all(file.trim_start_matches(MARK).replace("\r\n", "\n"));
+            self.buffer.replace_all(plain(file));
             if self.file.replace(file.to_owned()).is_none() {
                 self.buffer.selection = 0..0;
             }
@@ -212,54 +243,11 @@ impl Editor {
         });
     }
 
-    /// Returns what the search has found.
-    fn search_bar(&mut self, ui: &mut Ui, text: Id) -> Vec<Range<usize>> {
-        let Some(search) = &mut self.search else { return Vec::new() };
-        let (buffer, mut closed) = (&mut self.buffer, ui.input(|input| input.key_pressed(Key::Escape)));
-        egui::Frame::new().inner_margin(Margin { top: 0, ..Margin::same(4) }).show(ui, |ui| {
-            ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = 4.0;
-                let width = ((ui.available_width() - 250.0) / 2.0).min(220.0);
-                let field = widgets::text_field(ui, &mut search.query, "Find", "Find", width);
-                let entered = widgets::entered(&field);
-                if std::mem::take(&mut search.wants_focus) || entered {
-                    field.request_focus();
-                }
-                let (found, at) = (buffer.find(&search.query), buffer.selection.start);
-                let shift = ui.input(|input| input.modifiers.shift);
-                let back =
-                    widgets::icon_button(ui, Icon::ArrowUp, "Previous match").clicked() || (entered && shift);
-                let on = widgets::icon_button(ui, Icon::ArrowDown, "Next match").clicked() || entered;
-                let next = match (back, on || field.changed()) {
-                    (true, _) => found.iter().rfind(|span| span.start < at).or(found.last()),
-                    (_, true) => {
-                        found.iter().find(|span| span.start >= at + usize::from(on)).or(found.first())
-                    }
-                    _ => None,
-                };
-                buffer.selection = next.unwrap_or(&buffer.selection).clone();
-                widgets::text_field(ui, &mut search.replacement, "Replace with", "Replace with", width);
-                if ui.add_enabled(!found.is_empty(), egui::Button::new("Replace all")).clicked() {
-                    found.iter().rev().for_each(|span| buffer.put(span.clone(), &search.replacement));
-                }
-                ui.weak(wording::count(found.len(), "match", "matches"));
-                closed |= widgets::from_right(ui, |ui| widgets::icon_button(ui, Icon::X, "Close the search"))
-                    .clicked();
-            });
-        });
-        let found = self.buffer.find(&search.query);
-        if closed {
-            self.search = None;
-            ui.memory_mut(|memory| memory.request_focus(text));
-        }
-        found
-    }
-
     /// Draws the text field. `moved` says that the buffer's selection is newer than egui's. Returns the
     /// cursor's rectangle.
-    fn text(&mut self, ui: &mut Ui, cx: &Context, id: Id, moved: bool, found: &[Range<usize>]) -> egui::Rect {
-        let Self { buffer, colours, problems, name, language, .. } = self;
-        if moved {
+    fn text(&mut self, ui: &mut Ui, cx: &mut Context, id: Id, moved: Option<Move>, found: &[Range<usize>]) -> egui::Rect {
+        let Self { buffer, colours, problems, name, language, tips, run, .. } = self;
+        if moved.is_some() {
             let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
             let cursor = |at: usize| CCursor::new(buffer.text[..at].chars().count());
             state.cursor.set_char_range(Some(CCursorRange::two(
@@ -314,12 +302,15 @@ impl Editor {
             page.problems(ui, &problems.1, &output.response.response);
             page.gutter(ui, &problems.1);
             let cursor = page.rect(end..end);
-            if moved {
-                ui.scroll_to_rect_animation(
-                    cursor.expand2(vec2(GUTTER + 8.0, 40.0)),
-                    None,
-                    egui::style::ScrollAnimation::none(),
-                );
+            if let Some(moved) = moved {
+                let is_far = moved == Move::Jump && !ui.clip_rect().y_range().contains(cursor.center().y);
+                let around = if is_far { ui.clip_rect().height() / 2.0 - 24.0 } else { 40.0 };
+                let wanted = cursor.expand2(vec2(GUTTER + 8.0, around));
+                ui.scroll_to_rect_animation(wanted, None, egui::style::ScrollAnimation::none());
+            }
+            if *language == Language::Script {
+                tips.show_hover(ui, cx, name, &page, &output.response.response, run.1);
+                commands::offer(ui, cx, &output.response.response);
             }
             output.response.response.accessible_name(format!("Text of {}", language.title(name)));
             cursor

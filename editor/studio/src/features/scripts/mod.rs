@@ -1,17 +1,26 @@
-//! The scripts panel: a tab for each open script or material, and a text editor that knows their languages.
+//! The scripts panel: a tab for each open script or material, and a text editor that knows their languages. Also
+//! the Search panel, whose results lead there.
 
 mod assets;
+mod commands;
 mod completion;
 mod editor;
+mod find_bar;
 mod language;
 mod page;
+mod rename;
+mod results;
+mod search;
+mod tips;
 mod typing;
 
 use eframe::egui::{self, Button, ScrollArea, Ui};
 use lucide_icons::Icon;
 
+use self::commands::Departure;
 use self::editor::Editor;
 pub use self::language::Language;
+use self::search::SearchPanel;
 use crate::context::Context;
 use crate::context::commands::Command;
 use crate::ui::{theme, widgets};
@@ -20,6 +29,11 @@ use crate::ui::{theme, widgets};
 pub struct ScriptTabs {
     open: Vec<Editor>,
     current: usize,
+    search: Box<SearchPanel>,
+    /// The latest is last.
+    departures: Vec<Departure>,
+    /// The text gets the keyboard back when the open dialog closes.
+    awaits_dialog: bool,
 }
 
 impl ScriptTabs {
@@ -48,6 +62,12 @@ impl ScriptTabs {
         }
     }
 
+    pub fn show_search(&mut self, ui: &mut Ui, cx: &mut Context) {
+        if let Some(place) = self.search.show(ui, cx) {
+            self.go_to(cx, &place);
+        }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
         let scripts = &cx.history.doc().scripts;
         self.open.retain(|editor| editor.language.text(cx.history.doc(), &editor.name).is_some());
@@ -62,6 +82,9 @@ impl ScriptTabs {
             return widgets::empty_state(ui, Icon::FileCode, title, advice, |ui| {
                 Command::NewScript.button(ui, cx)
             });
+        }
+        if !cx.shell.has_dialog() && std::mem::take(&mut self.awaits_dialog) {
+            self.open[self.current].visit(0);
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         let closed = egui::Frame::new().inner_margin(4).show(ui, |ui| self.tabs(ui, cx)).inner;
@@ -79,6 +102,7 @@ impl ScriptTabs {
         widgets::from_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             Command::NewScript.tool(ui, cx);
+            Command::FormatScript.tool(ui, cx);
             if widgets::tool(ui, Icon::Search, "Find and replace", false)
                 .on_hover_text("Find and replace (Ctrl+F)")
                 .clicked()

@@ -27,7 +27,7 @@ impl Colours {
     }
 }
 
-fn coloured(language: Language, text: &str) -> LayoutJob {
+pub fn coloured(language: Language, text: &str) -> LayoutJob {
     let (mut job, mut done) = (LayoutJob::default(), 0);
     let mut add = |text: &str, color| {
         job.append(
@@ -60,6 +60,16 @@ impl Page<'_> {
             self.galley.pos_from_cursor(CCursor::new(text[..text.floor_char_boundary(at)].chars().count()))
         };
         place(span.start).union(place(span.end)).translate(self.origin.to_vec2())
+    }
+
+    /// The first byte of the character that a point is on, if it is on one that can be seen.
+    pub fn byte_at(&self, ui: &Ui, point: Pos2) -> Option<usize> {
+        let nearest = self.galley.cursor_from_pos(point - self.origin).index.0;
+        let mut beside = self.buffer.text.char_indices().skip(nearest.saturating_sub(1)).take(2);
+        let is_under = |(at, letter): &(usize, char)| {
+            !letter.is_whitespace() && self.rect(*at..at + letter.len_utf8()).contains(point)
+        };
+        beside.find(is_under).map(|(at, _)| at).filter(|_| point.x > ui.clip_rect().left() + GUTTER - 6.0)
     }
 
     /// What lies behind the text: the cursor's line, and what a search found.

@@ -2,7 +2,15 @@
 
 use std::ops::Range;
 
+use tickloft_project::services::changes;
+
 const INDENT: &str = "    ";
+pub const MARK: char = '\u{feff}';
+
+/// A file's text as a [`Buffer`] has it.
+pub fn plain(file: &str) -> String {
+    file.trim_start_matches(MARK).replace("\r\n", "\n")
+}
 
 /// A text with LF line ends, and the bytes of it that are selected.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,6 +36,30 @@ impl Buffer {
         let ends = self.text.match_indices('\n').take(number.saturating_sub(1) as usize);
         let start = ends.last().map_or(0, |(at, _)| at + 1);
         start..self.text[start..].find('\n').map_or(self.text.len(), |length| start + length)
+    }
+
+    /// Some bytes of a line, as far as it has them.
+    pub fn within(&self, line: u32, columns: Range<usize>) -> Range<usize> {
+        let line = self.line(line);
+        let byte = |column: usize| self.text.floor_char_boundary((line.start + column).min(line.end));
+        byte(columns.start)..byte(columns.end)
+    }
+
+    /// The line of a byte, from 1, and its bytes from the start of that.
+    pub fn place(&self, at: usize) -> (u32, usize) {
+        (self.text[..at].matches('\n').count() as u32 + 1, at - self.line_start(at))
+    }
+
+    /// The byte of `file` that a byte of the buffer stands for.
+    pub fn offset_in(&self, file: &str, at: usize) -> usize {
+        let ((line, column), body) = (self.place(at), file.trim_start_matches(MARK));
+        let above: usize = body.split_inclusive('\n').take(line as usize - 1).map(str::len).sum();
+        file.len() - body.len() + above + column
+    }
+
+    /// What is selected, unless that is nothing or several lines.
+    pub fn selected_words(&self) -> Option<&str> {
+        Some(&self.text[self.selection.clone()]).filter(|words| !words.is_empty() && !words.contains('\n'))
     }
 
     /// Keeps the indentation, goes one deeper after a brace, and closes that brace if nothing does.
@@ -110,8 +142,23 @@ impl Buffer {
         text.match_indices(&query).filter(|_| !query.is_empty()).map(|(at, _)| at..at + query.len()).collect()
     }
 
-    /// Takes a text that was changed elsewhere, as by undo, with the cursor at the end of the change.
+    /// Takes another text, and keeps the cursor by what it is by.
+    pub fn replace_around_cursor(&mut self, text: String) {
+        let (at, edits) = (self.selection.end, changes(&self.text, &text));
+        let cursor = edits.iter().take_while(|(span, _)| span.start < at).fold(at, |cursor, (span, new)| {
+            let passed = span.end.min(at) - span.start;
+            cursor - passed + if span.end <= at { new.len() } else { passed.min(new.len()) }
+        });
+        let cursor = text.floor_char_boundary(cursor);
+        *self = Self { text, selection: cursor..cursor };
+    }
+
+    /// Takes a text that was changed elsewhere, as by undo, with the cursor at the end of the change. After changes in
+    /// several places, as by a rename, it stays where it is.
     pub fn replace_all(&mut self, text: String) {
+        if changes(&self.text, &text).len() > 1 {
+            return self.replace_around_cursor(text);
+        }
         let (old, new) = (self.text.bytes(), text.bytes());
         let head = old.clone().zip(new.clone()).take_while(|(old, new)| old == new).count();
         let tail = old.skip(head).rev().zip(new.skip(head).rev()).take_while(|(old, new)| old == new).count();
