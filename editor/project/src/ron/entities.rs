@@ -3,20 +3,31 @@
 record! {
     /// The plain fields of an entity.
     pub struct EntityHead {
+        /// What other entities, and merges, know it by. The editor makes one if it has none.
         id: Option<String> = None,
+        /// What lists call it, and scripts find it by as a child.
         name: Option<String> = None,
+        /// The prefab that it is an instance of. Its own components override that one's fields.
         prefab: Option<String> = None,
+        /// The id of the entity that it moves with.
         parent: Option<String> = None,
+        /// In pixels, from its parent or from the scene's origin.
         position: Vec2 = Vec2::ZERO,
+        /// In degrees, clockwise.
         rotation: f32 = 0.0,
+        /// Without one, it has its prefab's.
         scale: Option<Vec2> = None,
+        /// What rules and scripts find it by.
         tags: Vec<String> = Vec::new(),
+        /// What an imported map says of it.
         properties: Vec<Property> = Vec::new(),
     }
 
     /// The plain fields of a change to a part.
     pub struct PartHead {
+        /// The id of one of the prefab's children.
         part: String,
+        /// This instance lacks that child.
         removed: bool = false,
         position: Option<Vec2> = None,
         rotation: Option<f32> = None,
@@ -25,8 +36,11 @@ record! {
 
     /// The plain fields of a prefab.
     pub struct PrefabHead {
+        /// The prefab that it is a variant of.
         base: Option<String> = None,
+        /// What rules and scripts find its instances by.
         tags: Vec<String> = Vec::new(),
+        /// That of each instance that has none of its own.
         scale: Option<Vec2> = None,
     }
 }

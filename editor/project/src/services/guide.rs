@@ -17,7 +17,6 @@ pub struct Guide<'a> {
     pub project: &'a Project,
     pub text: &'a str,
     pub root: Node,
-    pub comments: Vec<Range<usize>>,
     watch: Watch,
     scripts: Arc<Compiled>,
     fields: FieldCatalog,
@@ -66,12 +65,12 @@ pub fn touches(span: &Range<usize>, offset: usize) -> bool {
 
 impl<'a> Guide<'a> {
     pub fn new(project: &'a Project, path: &str, text: &'a str) -> Self {
-        let (root, comments) = lenient::parse(text);
+        let (root, _) = lenient::parse(text);
         let mut reader = Reader::new(path, text, project.catalog());
         reader.watch = Some(Watch::default());
         project.doc.go_through(&mut reader, &root);
         let watch = reader.watch.unwrap_or_default();
-        Self { project, text, root, comments, watch, scripts: project.scripts(), fields: project.fields() }
+        Self { project, text, root, watch, scripts: project.scripts(), fields: project.fields() }
     }
 
     /// Visits the items in the order of the text: all of them, or those that the byte `only` is in.

@@ -110,6 +110,12 @@ commands! {
     NewEffect Sparkles "New effect…" [] "Add a particle effect";
     NewScreen PanelsTopLeft "New screen…" [] "Add a HUD or a menu";
     NewScript FileCode "New script…" [] "Add a script, for a prefab or a scene";
+    GoToDefinition CornerDownRight "Go to definition" [PLAIN + F12] "Show where the name at the cursor is declared; Ctrl and a click does too";
+    FindUses ListTree "Find uses" [SHIFT + F12] "List every place that has the name at the cursor";
+    GoBack ArrowLeft "Go back" [COMMAND + OpenBracket] "Return to where the cursor was before the last jump";
+    RenameInScript TextCursorInput "Rename in scripts…" [PLAIN + F2] "Give the name at the cursor another spelling, in every file";
+    FormatScript BrushCleaning "Format script" [COMMAND_SHIFT + I] "Tidy the script's indentation, spaces and blank lines";
+    SearchProject TextSearch "Search the project" [COMMAND_SHIFT + F] "Find and replace text in every script, RON file and table";
     NewMaterial Blend "New material…" [] "Add a shader, for sprites, tiles, widgets or the whole screen";
     NewSound AudioLines "New sound…" [] "Make a sound effect";
     NewTileSet Grid3x3 "New tile set…" [] "Add a set of tiles to paint maps with";
@@ -200,6 +206,7 @@ owners! {
     Manual(ManualCommand): Manual SearchManual Tutorial ComponentReference ScriptReference ReleaseNotes;
     Import(ImportCommand): Import;
     Export(ExportCommand): Export;
+    Script(ScriptCommand): GoToDefinition FindUses GoBack RenameInScript FormatScript SearchProject;
     Sound(SoundCommand): NewSound;
     Budget(BudgetCommand): FitBudgets;
     Scene(SceneCommand): Cut Copy Paste Duplicate Delete SelectAll SelectNone NewEntity RenameEntity Group
@@ -256,6 +263,8 @@ impl Command {
             (Self::Delete | Self::Cut, _) => matches!(panel, Panel::Scene | Panel::Hierarchy),
             (Self::FrameAll | Self::FrameSelection | Self::ActualSize | Self::Snap | Self::RegionTool, _)
             | (_, Owner::Tile(_)) => in_tiles,
+            (Self::SearchProject, _) => true,
+            (_, Owner::Script(_)) => matches!(panel, Panel::Scripts | Panel::Search),
             (_, Owner::Scene(_)) => panel.shows_selection(),
             _ => true,
         }

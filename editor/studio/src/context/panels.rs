@@ -68,6 +68,7 @@ panels! {
     Budgets "Budgets" "Budgets" Bottom Always;
     Atlas "Atlas" "Atlas" Bottom Always;
     Tiles "Tiles" "Tiles" Bottom Always;
+    Search "Search" "Search" Bottom OnDemand;
     Problems "Problems" "Problems" Bottom Always;
     Console "Console" "Console" Bottom Always;
     Tests "Tests" "Tests" Bottom OnDemand;

@@ -24,6 +24,7 @@ const MENUS: &[(&str, &[&[Command]])] = &[
             &[Undo, Redo, History],
             &[Cut, Copy, Paste, Duplicate, Delete],
             &[SelectAll, SelectNone],
+            &[SearchProject],
             &[DeleteScene],
         ],
     ),

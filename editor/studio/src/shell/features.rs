@@ -63,6 +63,7 @@ impl Features {
             Panel::Game => self.play.show_game(ui, cx),
             Panel::TimeTravel => self.play.show_time_travel(ui, cx),
             Panel::Scripts => self.scripts.show(ui, cx),
+            Panel::Search => self.scripts.show_search(ui, cx),
             Panel::Settings => self.settings.show(ui, cx),
             Panel::Strings => self.strings.show(ui, cx),
             Panel::TileRules => self.tiles.show_rules(ui, cx),

@@ -32,7 +32,11 @@ pub fn offer(ui: &Ui, cx: &mut Context, text: &Response) {
         cx.shell.run(GoToDefinition);
     }
     text.context_menu(|ui| {
-        menu_items(ui, cx, &[&[GoToDefinition, FindUses, GoBack], &[RenameInScript, FormatScript], &[SearchProject]]);
+        menu_items(
+            ui,
+            cx,
+            &[&[GoToDefinition, FindUses, GoBack], &[RenameInScript, FormatScript], &[SearchProject]],
+        );
     });
 }
 
@@ -56,7 +60,9 @@ impl Commands for ScriptTabs {
             ScriptCommand::GoBack => return self.go_back(cx),
             ScriptCommand::SearchProject => {
                 let editor = self.open.get_mut(self.current).filter(|_| cx.shell.focused == Panel::Scripts);
-                self.search.start(editor.and_then(|editor| editor.current_buffer(cx.history.doc()).selected_words()));
+                self.search.start(
+                    editor.and_then(|editor| editor.current_buffer(cx.history.doc()).selected_words()),
+                );
                 return cx.shell.reveal(Panel::Search);
             }
         };
@@ -78,20 +84,33 @@ impl ScriptTabs {
 
     fn go_to_definition(&mut self, cx: &mut Context) -> Result<(), String> {
         let ((path, offset), project) = (self.cursor(cx)?, cx.history.project());
-        let (places, asset) = (services::definitions(project, &path, offset), services::asset_at(project, &path, offset));
+        let (places, asset) =
+            (services::definitions(project, &path, offset), services::asset_at(project, &path, offset));
         match (&places[..], asset) {
             // Nothing declares these, so their uses are all that there is to see.
-            (_, Some(Asset { kind: AssetKind::Ref(RefKind::Tag | RefKind::Signal), .. })) => return self.find_uses(cx),
-            (_, Some(asset)) if matches!(asset.kind, AssetKind::Ref(RefKind::Frame | RefKind::Clip)) => cx.shell.open(&asset),
-            ([place, ..], Some(asset)) if place.span.is_empty() && asset.kind != AssetKind::Ref(RefKind::Script) => {
+            (_, Some(Asset { kind: AssetKind::Ref(RefKind::Tag | RefKind::Signal), .. })) => {
+                return self.find_uses(cx);
+            }
+            (_, Some(asset)) if matches!(asset.kind, AssetKind::Ref(RefKind::Frame | RefKind::Clip)) => {
+                cx.shell.open(&asset)
+            }
+            ([place, ..], Some(asset))
+                if place.span.is_empty() && asset.kind != AssetKind::Ref(RefKind::Script) =>
+            {
                 cx.shell.request(Request::Edit(asset));
             }
             // On a declaration, there is nowhere to go but to its uses.
-            ([place, ..], _) if place.file == path && (place.span.start..=place.span.end).contains(&offset) => {
+            ([place, ..], _)
+                if place.file == path && (place.span.start..=place.span.end).contains(&offset) =>
+            {
                 return self.find_uses(cx);
             }
             ([place, ..], _) => self.go_to(cx, place),
-            ([], _) => return Err("The project declares no name that is at the cursor. F1 opens the manual there.".into()),
+            ([], _) => {
+                return Err(
+                    "The project declares no name that is at the cursor. F1 opens the manual there.".into()
+                );
+            }
         }
         Ok(())
     }
@@ -99,7 +118,7 @@ impl ScriptTabs {
     fn find_uses(&mut self, cx: &mut Context) -> Result<(), String> {
         let (path, offset) = self.cursor(cx)?;
         self.search.list_uses(cx, &path, offset)?;
-        cx.shell.reveal_all([Panel::Search, Panel::Scripts]);
+        cx.shell.reveal(Panel::Search);
         self.open[self.current].visit(0);
         Ok(())
     }
@@ -119,7 +138,9 @@ impl ScriptTabs {
         let formatted = formatted.map_err(|it| format!("Mend line {} first: {}.", it.line, it.message))?;
         let editor = &mut self.open[self.current];
         editor.keep_cursor_in(&formatted);
-        cx.edit(&format!("Format {}", editor.name), None, |doc, _| editor.language.set_text(doc, &editor.name, formatted));
+        cx.edit(&format!("Format {}", editor.name), None, |doc, _| {
+            editor.language.set_text(doc, &editor.name, formatted)
+        });
         Ok(())
     }
 
@@ -140,7 +161,12 @@ impl ScriptTabs {
             let buffer = editor.current_buffer(cx.history.doc());
             let (line, column) = buffer.place(buffer.selection.start);
             self.departures.drain(..self.departures.len().saturating_sub(MOST_JUMPS));
-            self.departures.push(Departure { language: editor.language, name: editor.name.clone(), line, column });
+            self.departures.push(Departure {
+                language: editor.language,
+                name: editor.name.clone(),
+                line,
+                column,
+            });
         }
         self.open(language, &name, 0);
         self.open[self.current].select(place.line, place.column..place.column + place.span.len());

@@ -121,7 +121,8 @@ impl Editor {
         let visiting = self.visiting.take();
         if let Some(line) = visiting {
             let at = if line > 0 { self.buffer.line(line).end } else { self.buffer.selection.end };
-            self.buffer.selection = self.columns.take().map_or(at..at, |columns| self.buffer.within(line, columns));
+            self.buffer.selection =
+                self.columns.take().map_or(at..at, |columns| self.buffer.within(line, columns));
             ui.memory_mut(|memory| memory.request_focus(id));
             // A dialog blocks the keyboard for a frame after it has closed, so ask for the focus again.
             if ui.memory(|memory| memory.top_modal_layer().is_some()) && !cx.shell.has_dialog() {
@@ -245,7 +246,14 @@ impl Editor {
 
     /// Draws the text field. `moved` says that the buffer's selection is newer than egui's. Returns the
     /// cursor's rectangle.
-    fn text(&mut self, ui: &mut Ui, cx: &mut Context, id: Id, moved: Option<Move>, found: &[Range<usize>]) -> egui::Rect {
+    fn text(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Context,
+        id: Id,
+        moved: Option<Move>,
+        found: &[Range<usize>],
+    ) -> egui::Rect {
         let Self { buffer, colours, problems, name, language, tips, run, .. } = self;
         if moved.is_some() {
             let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();

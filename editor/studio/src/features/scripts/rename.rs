@@ -23,7 +23,8 @@ impl RenameDialog {
     /// The error says why nothing at this place can be renamed.
     pub fn new(project: &Project, path: String, offset: usize) -> Result<Self, String> {
         let span = services::renamable(project, &path, offset)?;
-        let (asset, uses) = (services::asset_at(project, &path, offset), services::uses(project, &path, offset));
+        let (asset, uses) =
+            (services::asset_at(project, &path, offset), services::uses(project, &path, offset));
         let old = project.text(&path).unwrap_or_default()[span].to_owned();
         let files = count(uses.chunk_by(|a, b| a.file == b.file).count(), "file", "files");
         let extent = format!("It is in {} of {files}.", count(uses.len(), "place", "places"));
@@ -51,7 +52,8 @@ impl Dialog for RenameDialog {
             Some(why) => dialog::error(ui, why),
             None => _ = ui.weak(&self.extent),
         }
-        let answer = dialog::buttons(ui, "Rename", self.refusal.is_none() && !self.new.trim().is_empty(), |_| {});
+        let answer =
+            dialog::buttons(ui, "Rename", self.refusal.is_none() && !self.new.trim().is_empty(), |_| {});
         if answer == Answer::Confirmed {
             self.refusal = self.rename(cx).err();
         }

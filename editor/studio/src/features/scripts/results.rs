@@ -54,11 +54,16 @@ pub fn show<'f>(ui: &mut Ui, found: &'f [Found], mut left_out: Option<&mut LeftO
 }
 
 fn paint_line(ui: &Ui, row: Rect, Found { line, excerpt, marked, declares, .. }: &Found) {
-    let (font, painter) = (FontId::monospace(12.0), ui.painter().with_clip_rect(row.intersect(ui.clip_rect())));
+    let (font, painter) =
+        (FontId::monospace(12.0), ui.painter().with_clip_rect(row.intersect(ui.clip_rect())));
     let start = pos2(row.left() + NUMBER_END, row.center().y);
     painter.text(start, Align2::RIGHT_CENTER, line, font.clone(), theme::weak());
     let (mut job, plain) = (LayoutJob::default(), TextFormat::simple(font, theme::text()));
-    let found = TextFormat { color: theme::strong(), background: theme::OUTLINE.gamma_multiply(0.25), ..plain.clone() };
+    let found = TextFormat {
+        color: theme::strong(),
+        background: theme::OUTLINE.gamma_multiply(0.25),
+        ..plain.clone()
+    };
     job.append(&excerpt[..marked.start], 0.0, plain.clone());
     job.append(&excerpt[marked.clone()], 0.0, found);
     job.append(&excerpt[marked.end..], 0.0, plain);

@@ -58,7 +58,11 @@ impl SearchPanel {
             // Any use that the edits have not moved leads to the others.
             (Some(name), _) => {
                 let mut firsts = self.found.chunk_by(|a, b| a.file == b.file).map(|of_file| &of_file[0]);
-                let stands = |it: &&Found| project.text(&it.file).is_some_and(|text| text.get(it.span.clone()) == Some(name.as_str()));
+                let stands = |it: &&Found| {
+                    project
+                        .text(&it.file)
+                        .is_some_and(|text| text.get(it.span.clone()) == Some(name.as_str()))
+                };
                 match firsts.find(stands) {
                     Some(place) => services::uses(project, &place.file, place.span.start),
                     None => std::mem::take(&mut self.found),
@@ -126,11 +130,21 @@ impl SearchPanel {
             for (glyph, name, is_on) in [
                 (Icon::CaseSensitive, "Match case", &mut self.query.matches_case),
                 (Icon::WholeWord, "Whole words", &mut self.query.whole_words),
-                (Icon::Regex, "Regular expression, whose groups a replacement has as $1", &mut self.query.is_pattern),
+                (
+                    Icon::Regex,
+                    "Regular expression, whose groups a replacement has as $1",
+                    &mut self.query.is_pattern,
+                ),
             ] {
                 *is_on ^= widgets::tool(ui, glyph, name, *is_on).on_hover_text(name).clicked();
             }
-            widgets::text_field(ui, &mut self.replacement, "Replace in the project with", "Replace with", width);
+            widgets::text_field(
+                ui,
+                &mut self.replacement,
+                "Replace in the project with",
+                "Replace with",
+                width,
+            );
             let ticked = self.found.len() - self.left_out.len();
             let is_current = self.searched == (self.query.clone(), cx.history.revision());
             if ui.add_enabled(ticked > 0 && is_current, egui::Button::new("Replace ticked")).clicked() {
@@ -147,11 +161,16 @@ impl SearchPanel {
         let places = self.found.iter().enumerate().filter(|(at, _)| !self.left_out.contains(at));
         let wanted = BTreeSet::from_iter(places.map(|(_, place)| (place.file.as_str(), place.span.start)));
         let is_wanted = |file: &str, start: usize| wanted.contains(&(file, start));
-        let (replaced, done) = Search::new(&self.query)?.replace(cx.history.project(), &self.replacement, is_wanted)?;
-        cx.edit(&format!("Replace {} with {}", self.query.text, self.replacement), None, |doc, _| *doc = replaced);
+        let (replaced, done) =
+            Search::new(&self.query)?.replace(cx.history.project(), &self.replacement, is_wanted)?;
+        cx.edit(&format!("Replace {} with {}", self.query.text, self.replacement), None, |doc, _| {
+            *doc = replaced
+        });
         let rest = match ticked - done.min(ticked) {
             0 => String::new(),
-            left => format!(" {left} more would change nothing but comments or spacing in RON files, and stay."),
+            left => {
+                format!(" {left} more would change nothing but comments or spacing in RON files, and stay.")
+            }
         };
         cx.log.announce(Level::Info, format!("Replaced {}.{rest}", count(done, "match", "matches")));
         Ok(())

@@ -24,10 +24,19 @@ pub struct Tips {
 
 impl Tips {
     /// `typed_at` is the time of the last key. The card waits for the pointer to move after that.
-    pub fn show_hover(&mut self, ui: &Ui, cx: &Context, script: &str, page: &Page, text: &Response, typed_at: f64) {
+    pub fn show_hover(
+        &mut self,
+        ui: &Ui,
+        cx: &Context,
+        script: &str,
+        page: &Page,
+        text: &Response,
+        typed_at: f64,
+    ) {
         let moved_at = ui.input(|input| input.time - f64::from(input.pointer.time_since_last_movement()));
         let is_wanted = moved_at >= typed_at && Tooltip::should_show_tooltip(text, false);
-        let Some(at) = text.hover_pos().filter(|_| is_wanted).and_then(|pointer| page.byte_at(ui, pointer)) else {
+        let Some(at) = text.hover_pos().filter(|_| is_wanted).and_then(|pointer| page.byte_at(ui, pointer))
+        else {
             return;
         };
         let (project, asked) = (cx.history.project(), (cx.history.revision(), at));
@@ -59,26 +68,36 @@ impl Tips {
 
     /// It goes above the cursor, unless the `list` of completions is there.
     pub fn show_call(&self, ui: &Ui, cursor: Rect, list: Option<Rect>) {
-        let Some((_, help)) = self.call.as_ref().filter(|_| ui.clip_rect().intersects(cursor)) else { return };
+        let Some((_, help)) = self.call.as_ref().filter(|_| ui.clip_rect().intersects(cursor)) else {
+            return;
+        };
         let (pivot, corner) = match list.is_some_and(|list| list.top() < cursor.top()) {
             true => (Align2::LEFT_TOP, cursor.left_bottom()),
             false => (Align2::LEFT_BOTTOM, cursor.left_top()),
         };
         let active = help.active.and_then(|at| help.parameters.get(at).cloned()).unwrap_or_default();
         let (mut label, plain) = (LayoutJob::default(), TextFormat::simple(theme::code(), theme::weak()));
-        let marked = TextFormat { color: theme::strong(), underline: Stroke::new(1.0, theme::accent()), ..plain.clone() };
+        let marked = TextFormat {
+            color: theme::strong(),
+            underline: Stroke::new(1.0, theme::accent()),
+            ..plain.clone()
+        };
         label.append(&help.label[..active.start], 0.0, plain.clone());
         label.append(&help.label[active.clone()], 0.0, marked);
         label.append(&help.label[active.end..], 0.0, plain);
         let area = egui::Area::new(Id::unique(("signature", &help.label))).order(egui::Order::Foreground);
-        area.interactable(false).fade_in(false).pivot(pivot).fixed_pos(corner - vec2(2.0 * theme::GAP, 0.0)).show(ui.ctx(), |ui| {
-            widgets::card().inner_margin(theme::GAP).shadow(ui.visuals().popup_shadow).show(ui, |ui| {
-                ui.set_max_width(WIDTH);
-                ui.add(Label::new(label).wrap());
-                if list.is_none() && !help.doc.is_empty() {
-                    ui.add(Label::new(widgets::prose(&help.doc, theme::text())).wrap());
-                }
+        area.interactable(false)
+            .fade_in(false)
+            .pivot(pivot)
+            .fixed_pos(corner - vec2(2.0 * theme::GAP, 0.0))
+            .show(ui.ctx(), |ui| {
+                widgets::card().inner_margin(theme::GAP).shadow(ui.visuals().popup_shadow).show(ui, |ui| {
+                    ui.set_max_width(WIDTH);
+                    ui.add(Label::new(label).wrap());
+                    if list.is_none() && !help.doc.is_empty() {
+                        ui.add(Label::new(widgets::prose(&help.doc, theme::text())).wrap());
+                    }
+                });
             });
-        });
     }
 }
