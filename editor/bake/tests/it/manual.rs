@@ -105,6 +105,16 @@ fn the_examples_in_the_page_on_shapes_work() {
 }
 
 #[test]
+fn the_examples_of_levels_tile_rules_and_variants_work() {
+    let folder = examples_of(&[include_str!("../../../../docs/levels.md"), include_str!("../../../../docs/scenes.md")].concat());
+    folder.draw("assets/ground.png", 32, 32, |_, _| RED);
+    let project = folder.open();
+    assert_problems(&project, &[]);
+    let maps = &project.doc.scenes["grotto"].tile_maps;
+    assert_eq!(Vec::from_iter(project.doc.drawn_map(&maps[1], maps).grid.numbers()), [1, 1, 1, 0, 0, 0]);
+}
+
+#[test]
 fn the_examples_in_the_page_on_fingers_work() {
     let folder = examples_of(include_str!("../../../../docs/touch.md"));
     assert_problems(&folder.open(), &[]);
