@@ -20,7 +20,7 @@ impl<'a> Checker<'a> {
         // A map that follows another has that one's size.
         let source = |map: &TileMap| map_named(&scene.tile_maps, &map.settings.auto.as_ref()?.from);
         let sizes = scene.tile_maps.iter().map(|map| source(map).map_or(map, |at| &scene.tile_maps[at]));
-        let cells = sizes.map(|map| map.grid.size().as_dvec2().element_product());
+        let cells = sizes.map(|map| f64::from(map.grid.size().x) * f64::from(map.grid.size().y));
         if cells.sum::<f64>() > MAX_SCENE_CELLS as f64 {
             self.error_in(
                 "tile_maps",

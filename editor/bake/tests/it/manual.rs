@@ -106,7 +106,9 @@ fn the_examples_in_the_page_on_shapes_work() {
 
 #[test]
 fn the_examples_of_levels_tile_rules_and_variants_work() {
-    let folder = examples_of(&[include_str!("../../../../docs/levels.md"), include_str!("../../../../docs/scenes.md")].concat());
+    let folder = examples_of(
+        &[include_str!("../../../../docs/levels.md"), include_str!("../../../../docs/scenes.md")].concat(),
+    );
     folder.draw("assets/ground.png", 32, 32, |_, _| RED);
     let project = folder.open();
     assert_problems(&project, &[]);

@@ -79,7 +79,7 @@ impl Derived {
         }
 
         let (mut by_rule, mut window) = (vec![Vec::new(); tiler.rules.len()], None);
-        let mut room = self.grid.size().as_i64vec2().element_product() + MAX_LOOSE_DERIVED as i64;
+        let mut room = i64::from(last.x + 1) * i64::from(last.y + 1) + MAX_LOOSE_DERIVED as i64;
         for cell in cells(tiler.reach() + 1) {
             tiler.slide(&mut window, cell);
             let Some((_, seen)) = window.as_ref().filter(|_| room >= 0) else { break };

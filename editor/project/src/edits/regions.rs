@@ -195,11 +195,11 @@ fn stamp(doc: &Document, scene: &mut Scene, at: usize, part: &TileMap, offset: V
     let tiles = || part.grid.tiles().map(|(cell, tile)| (from.center(cell.as_ivec2()) + offset, tile));
     let landing = tiles().map(|(middle, _)| cells.cell_at(middle));
     let (first, last) = landing.fold((IVec2::ZERO, cells.size - 1), |all, it| (all.0.min(it), all.1.max(it)));
-    let size = last.as_i64vec2() - first.as_i64vec2() + 1;
+    let size = last.saturating_sub(first).saturating_add(IVec2::ONE).as_uvec2();
     let is_allowed =
-        size.max_element() <= MAX_MAP_SIDE.into() && size.element_product() as u64 <= MAX_SCENE_CELLS;
-    if is_allowed && size != cells.size.as_i64vec2() {
-        reframe(doc, &mut scene.tile_maps, at, first, size.as_uvec2());
+        size.max_element() <= MAX_MAP_SIDE && u64::from(size.element_product()) <= MAX_SCENE_CELLS;
+    if is_allowed && size != cells.size.as_uvec2() {
+        reframe(doc, &mut scene.tile_maps, at, first, size);
     }
     let map = &mut scene.tile_maps[at];
     let (cells, mut lost) = (cells_of(doc, map), 0);

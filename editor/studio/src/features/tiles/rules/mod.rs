@@ -112,7 +112,7 @@ impl RuleEditor {
             }
             if widgets::icon_button(ui, Icon::Dices, "Make other random choices").clicked() {
                 edit_tile_maps(cx, "Change seed", None, |maps, _| {
-                    for auto in &mut maps[at].settings.auto {
+                    if let Some(auto) = &mut maps[at].settings.auto {
                         (auto.seed, auto.kept_patches) = ((auto.seed + 7919) % 1_000_000, Vec::new());
                     }
                 });

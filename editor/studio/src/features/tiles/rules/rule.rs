@@ -41,7 +41,7 @@ fn toggle(tiles: &mut Vec<u32>, tile: u32) {
 
 fn choose<T: PartialEq + Copy>(ui: &mut Ui, label: &'static str, value: &mut T, all: &[(T, &str)]) {
     ui.label(label);
-    let shown = all.iter().find(|(own, _)| own == value).map_or("", |(_, name)| name);
+    let shown = all.iter().find(|(own, _)| own == value).map_or("", |&(_, name)| name);
     widgets::combo(label).selected_text(shown).show_ui(ui, |ui| {
         all.iter().for_each(|&(own, name)| _ = ui.selectable_value(value, own, name));
     });
@@ -140,7 +140,7 @@ fn options(ui: &mut Ui, rule: &mut TileRule, asked: Option<u32>) {
     let beyond = [
         (Beyond::Nearest, "The map goes on"),
         (Beyond::Empty, "Empty"),
-        (Beyond::Tile { tile }, &format!("Tile {tile}")),
+        (Beyond::Tile { tile }, &*format!("Tile {tile}")),
         (Beyond::Fails, "No test passes"),
     ];
     choose(ui, "Past the edge", &mut rule.beyond, &beyond);
