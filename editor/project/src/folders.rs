@@ -12,7 +12,7 @@ use crate::{Catalog, Problem};
 macro_rules! each_folder {
     ($doc:expr, |$files:ident| $body:expr) => {
         $crate::folders::each_folder!(
-            $doc, $files, $body; scripts, materials, scenes, prefabs, atlases, effects, timelines, imports, tile_sets, screens, rigs
+            $doc, $files, $body; scripts, materials, scenes, prefabs, atlases, effects, timelines, imports, tile_sets, screens, rigs, graphs
         )
     };
     ($doc:expr, $files:ident, $body:expr; $($folder:ident),*) => {{

@@ -31,7 +31,7 @@ pub enum Ty {
 }
 
 /// What scripts call each type that they do not declare themselves.
-pub const TYPE_NAMES: [(&str, Ty); 28] = [
+pub const TYPE_NAMES: [(&str, Ty); 29] = [
     ("number", Ty::Number),
     ("bool", Ty::Bool),
     ("vector", Ty::Vector),
@@ -56,6 +56,7 @@ pub const TYPE_NAMES: [(&str, Ty); 28] = [
     ("tags", Ty::Set(RefKind::Tag)),
     ("layers", Ty::Set(RefKind::CollisionLayer)),
     ("rig", Ty::Ref(RefKind::Rig)),
+    ("graph", Ty::Ref(RefKind::Graph)),
     ("rig_clip", Ty::Ref(RefKind::RigClip)),
     ("rig_layer", Ty::Ref(RefKind::RigLayer)),
     ("bone", Ty::Ref(RefKind::Bone)),

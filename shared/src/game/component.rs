@@ -67,6 +67,7 @@ macro_rules! for_each_component {
             full_screen: FullScreen,
             skeleton: Skeleton,
             on_bone: OnBone,
+            animation_graph: AnimationGraph,
         }
     };
 }

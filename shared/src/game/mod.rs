@@ -10,6 +10,7 @@ mod easing;
 mod effect;
 mod fields;
 mod gameplay;
+mod graph;
 mod input;
 mod keys;
 mod label;
@@ -36,6 +37,8 @@ pub use component::ComponentType;
 #[doc(hidden)]
 pub use easing::ease;
 pub use gameplay::{Pattern, Stat};
+#[doc(hidden)]
+pub use graph::*;
 #[doc(hidden)]
 pub use keys::*;
 pub use label::*;

@@ -1,6 +1,6 @@
 //! Rules: when something happens, and some conditions hold, do some things.
 
-use super::{Action, Way};
+use super::{Action, Measure, Way};
 use crate::ids::*;
 use crate::schema::{FieldValue, Quantity, units::*};
 use crate::{choice, record};
@@ -304,6 +304,24 @@ choice! {
         InLanguage {
             /// Its tag, such as "de".
             tag: String,
+            /// `false` asks for the opposite.
+            is: bool = true,
+        },
+        /// Compares how an entity moves with a number.
+        Motion {
+            /// What is measured.
+            of: Measure = Measure::Speed,
+            /// The comparison.
+            is: Compare = Compare::Above,
+            /// What it is compared with.
+            number: f64 = 5.0 => NUMBER,
+            /// Whose.
+            who: Who = Who::Me,
+        },
+        /// An entity, or what carries it, stands on a floor.
+        OnFloor {
+            /// Who.
+            who: Who = Who::Me,
             /// `false` asks for the opposite.
             is: bool = true,
         },

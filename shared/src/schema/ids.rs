@@ -139,6 +139,9 @@ references! {
     Skin SkinId "skin" 65535;
     /// A layer of a rig, which plays a clip over others.
     RigLayer RigLayerId "rig layer" 65535;
+    /// A file in `graphs/`: states that choose clips.
+    #[doc(hidden)]
+    Graph GraphId "graph" 4096;
 }
 
 index!(

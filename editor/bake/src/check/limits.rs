@@ -47,6 +47,7 @@ impl Checker<'_> {
             (RefKind::Effect, self.doc.effects.len()),
             (RefKind::Timeline, self.doc.timelines.len()),
             (RefKind::TileSet, self.doc.tile_sets.len()),
+            (RefKind::Graph, self.doc.graphs.len()),
             (RefKind::Rig, self.doc.rigs.len()),
         ];
         let of_rigs = RIG_PARTS.map(|kind| (kind, self.doc.rig_parts(kind).len()));

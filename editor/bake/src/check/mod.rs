@@ -6,6 +6,7 @@ mod budgets;
 mod color_tables;
 mod entities;
 mod fields;
+mod graphs;
 mod groups;
 mod labels;
 mod limits;
@@ -138,6 +139,7 @@ pub fn check<'a>(project: &'a Project, cache: &Cache, images: &mut Images) -> Ch
     checker.each(&doc.timelines, Checker::timeline);
     checker.each(&doc.atlases, Checker::typed);
     checker.each(&doc.tile_sets, Checker::typed);
+    checker.each(&doc.graphs, Checker::graph);
     checker.rigs();
     checker.each(&doc.tile_sets, Checker::rule_sets);
     checker.scripts();
@@ -149,6 +151,7 @@ pub fn check<'a>(project: &'a Project, cache: &Cache, images: &mut Images) -> Ch
         checker.label_styles(plan);
         checker.timeline_budgets(plan);
         checker.touch(plan);
+        checker.graph_players(plan);
         checker.bodies(plan);
         checker.written_parameters(plan);
         checker.skeletons(plan);
@@ -190,6 +193,7 @@ fn names(doc: &Document, library: &Library, scripts: &Compiled) -> BTreeMap<RefK
         (RefKind::Effect, doc.effects.keys().cloned().collect()),
         (RefKind::Timeline, doc.timelines.keys().cloned().collect()),
         (RefKind::TileSet, doc.tile_sets.keys().cloned().collect()),
+        (RefKind::Graph, doc.graphs.keys().cloned().collect()),
         (RefKind::Rig, doc.rigs.keys().cloned().collect()),
     ]);
     if doc.tile_sets.values().all(|set| !set.is_broken()) {

@@ -114,6 +114,7 @@ impl Tables {
         list(RefKind::Effect, doc.effects.keys().map(String::as_str).collect());
         list(RefKind::Timeline, doc.timelines.keys().map(String::as_str).collect());
         list(RefKind::TileSet, doc.tile_sets.keys().map(String::as_str).collect());
+        list(RefKind::Graph, doc.graphs.keys().map(String::as_str).collect());
         list(RefKind::Rig, doc.rigs.keys().map(String::as_str).collect());
         RIG_PARTS.into_iter().for_each(|kind| list(kind, doc.rig_parts(kind).into_iter().collect()));
         list(

@@ -2,6 +2,7 @@
 
 mod bounds;
 pub mod engine_pools;
+mod graphs;
 mod exits;
 mod nesting;
 pub mod pools;

@@ -11,11 +11,12 @@ use super::writes::{Written, of_actions};
 use super::{Plan, References, ScenePlan};
 
 impl Plan<'_> {
-    /// Adds what its screens and its timelines name, and what those that they open and play do.
+    /// Adds what its screens, its graphs and its timelines name, and what those that they open and play do.
     pub(super) fn follow_screens_and_timelines(&self, references: &mut References) {
         let mut followed = BTreeSet::new();
         loop {
             self.follow_screens(references);
+            self.follow_graphs(references);
             let named = references.iter().filter(|(kind, _)| *kind == RefKind::Timeline);
             let new: Vec<_> =
                 named.map(|(_, name)| name.clone()).filter(|it| followed.insert(it.clone())).collect();

@@ -12,6 +12,7 @@ mod check;
 #[path = "../../../project/tests/it/corpus.rs"]
 mod corpus;
 mod fonts;
+mod graphs;
 mod groups;
 #[path = "../../../project/tests/it/harness.rs"]
 mod harness;

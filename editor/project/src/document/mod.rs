@@ -10,6 +10,7 @@ mod data;
 mod entity;
 mod entity_list;
 mod file;
+mod graph;
 mod groups;
 mod imports;
 mod material;
@@ -36,6 +37,7 @@ pub use entity::*;
 pub use entity_list::EntityList;
 pub use file::File;
 pub use file::Source;
+pub use graph::Graph;
 pub use groups::*;
 pub use imports::*;
 pub use material::*;
@@ -70,6 +72,7 @@ pub struct Document {
     pub tile_sets: BTreeMap<String, File<TileSet>>,
     pub screens: BTreeMap<String, File<ScreenFile>>,
     pub rigs: BTreeMap<String, File<Rig>>,
+    pub graphs: BTreeMap<String, File<Graph>>,
     /// The art, fonts, sounds and string tables that have been edited, by path. See [`Project::write_data`](crate::Project::write_data).
     pub data: BTreeMap<String, Data>,
 }

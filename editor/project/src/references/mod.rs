@@ -16,7 +16,7 @@ use tickloft_shared::schema::Value;
 use crate::Project;
 use crate::document::Timeline;
 use crate::document::{
-    Atlas, DECLARED, Document, Effect, EntityId, Material, Prefab, Rig, Scene, ScreenFile, Script, TileSet,
+    Atlas, DECLARED, Document, Effect, EntityId, Graph, Material, Prefab, Rig, Scene, ScreenFile, Script, TileSet,
     declaring_setting,
 };
 use crate::files::fonts::{FOLDER as FONTS, is_font_name};
@@ -64,6 +64,7 @@ const FILES: &[(AssetKind, &str, &str)] = &[
     (AssetKind::Ref(RefKind::TileSet), TileSet::FOLDER, TileSet::ENDING),
     (AssetKind::Ref(RefKind::Script), Script::FOLDER, Script::ENDING),
     (AssetKind::Ref(RefKind::Material), Material::FOLDER, Material::ENDING),
+    (AssetKind::Ref(RefKind::Graph), Graph::FOLDER, Graph::ENDING),
     (AssetKind::Atlas, Atlas::FOLDER, Atlas::ENDING),
     (AssetKind::Ref(RefKind::Rig), Rig::FOLDER, Rig::ENDING),
 ];

@@ -71,6 +71,12 @@ impl Project {
         if let Some(why) = self.refuses_name(&Asset { kind: asset.kind, name: new.to_owned() }, Some(old)) {
             return Err(why);
         }
+        self.with_uses_renamed(asset, new)
+    }
+
+    /// As [`Self::renamed`], for a name that is known to be free.
+    pub(crate) fn with_uses_renamed(&self, asset: &Asset, new: &str) -> Result<Document, String> {
+        let old = asset.name.as_str();
         if asset.kind == AssetKind::Ref(RefKind::Material) && new != old && Material::ready(new).is_some() {
             return Err("A ready material has this name.".into());
         }

@@ -76,6 +76,7 @@ pub fn walk(project: &Project, visitor: Visitor<'_>) -> Document {
     });
     walk.folder(&mut doc.atlases, Walk::typed);
     walk.folder(&mut doc.tile_sets, Walk::typed);
+    walk.folder(&mut doc.graphs, |walk, graph| walk.fields(&mut graph.fields, &game::Graph::RECORD));
     walk.folder(&mut doc.rigs, Walk::typed);
     walk.folder(&mut doc.effects, |walk, effect| walk.fields(&mut effect.fields, &game::Effect::RECORD));
     walk.folder(&mut doc.timelines, Walk::timeline);

@@ -110,6 +110,18 @@ impl Format for Timeline {
     }
 }
 
+impl Format for Graph {
+    const FOLDER: &'static str = "graphs";
+
+    fn read(reader: &mut Reader, root: &Node) -> Self {
+        Self { fields: reader.fields(root, &game::Graph::RECORD, "a graph", &["version"]) }
+    }
+
+    fn layout(&self, _: &Catalog) -> Block {
+        Block::fields("", &self.fields, &game::Graph::RECORD, false)
+    }
+}
+
 impl Format for Atlas {
     const FOLDER: &'static str = "atlases";
 

@@ -53,6 +53,7 @@ lines! {
     Physics "rigid bodies",
     BodiesOut "bodies out",
     Move "move",
+    Graphs "graphs",
     Skeletons "skeletons",
     Attach "children",
     Contacts "contacts",

@@ -3,6 +3,7 @@
 use crate::core::entity::{Entity, EntityRow};
 use crate::scene::{Event, EventKind, World};
 use crate::script;
+use crate::systems::graphs;
 use crate::systems::rules::triggers;
 
 /// Runs the rules and then the script for each event in order, and for those that they cause. The queue is emptied
@@ -22,6 +23,7 @@ pub(crate) fn dispatch(world: &mut World) {
                 Some(at) => triggers::run_entity(world, at, party, amount, trigger_count),
                 None => triggers::run_scene(world, party, amount, trigger_count),
             }
+            to.into_iter().for_each(|at| graphs::hear(world, at, what, party, amount));
             script::handle_event(world, to, what, other, amount);
         };
         if to != Entity::NONE {

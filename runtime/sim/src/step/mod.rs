@@ -18,7 +18,7 @@ use crate::systems::motion::{
 };
 use crate::systems::rules::{actions, clocks, triggers};
 use crate::systems::timelines;
-use crate::systems::{contacts, fields, physics, skeletons, stats, touch, trails};
+use crate::systems::{contacts, fields, graphs, physics, skeletons, stats, touch, trails};
 use crate::{script, ui};
 
 pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSystems, probe: &mut dyn Probe) {
@@ -85,6 +85,7 @@ pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSyst
 
         physics::step(world, probe);
         run!(Move, movement::move_all(world));
+        run!(Graphs, graphs::advance(world));
         run!(Skeletons, skeletons::advance(world));
         run!(Attach, attach::follow_parents(world));
         run!(Contacts, contacts::find(world));

@@ -6,6 +6,7 @@ pub mod captions;
 pub mod combat;
 pub mod contacts;
 pub mod fields;
+pub mod graphs;
 pub mod motion;
 pub mod owner;
 pub mod paths;

@@ -53,6 +53,8 @@ const TRIALS: &[Trial] = &[
         r#"clip: "spin" -> "flap""#, r#"moving: None -> "flap""#, r#"rising: None -> "flap""#, r#"falling: None -> "flap""#,
         "speed: 1 -> 2.5", r#"fade: 0 -> 0.2 | moving: "flap""#, "mirror: false -> true",
     ], ..PLAIN },
+    Trial { component: "AnimationGraph", given: r#"graph: "flaps""#, beside: r#"Sprite, Animator(clip: "spin")"#,
+        cases: &[r#"graph: "flaps" -> "hurries""#], ..PLAIN },
     Trial { component: "Material", given: r#"name: "wave""#, cases: &[
         r#"name: None -> "outline""#, r#"name: "wave" -> None"#, "amplitude: 3 -> 9", "vertical: false -> true",
         r##"color: "#ffffff" -> "#ff000080" | name: "outline""##, r#"palette: "art/0" -> "art/1" | name: "palette_swap""#,
@@ -315,6 +317,8 @@ const FILES: &[(&str, &str)] = &[
         ])"#,
     ),
     ("effects/smoke.ron", "()"),
+    ("graphs/flaps.ron", r#"(states: [(name: "a", flipbook: "flap")])"#),
+    ("graphs/hurries.ron", r#"(states: [(name: "a", flipbook: "flap", speed: 2)])"#),
     ("prefabs/filter.ron", r#"(components: [Material(name: "plain"), FullScreen(order: 1)])"#),
     ("effects/sparks.ron", "(speed: 20)"),
     ("scripts/walks.tick", "on tick { move_by((1, 0)) }"),

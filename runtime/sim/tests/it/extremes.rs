@@ -29,13 +29,14 @@ pub fn base() -> Arc<Pack> {
         tile_maps: [(tile_set: "ground", solid: true, offset: (-32, 0), rows: [". . 1 5", "0 2 3 4 0"])],
         entities: [
             (tags: ["a", "b"], position: (0, -20), components: [
-                Sprite, Animator(clip: "run"), Emitter(effect: "puff"), Spawner(prefab: "dot", every: 0.05),
+                Sprite, Animator(clip: "run"), AnimationGraph(graph: "g"), Emitter(effect: "puff"), Spawner(prefab: "dot", every: 0.05),
                 Platformer(axis: "move", jump: "jump"), Collider(layers: ["player"]), Health, Bar,
             ], rules: [(on: Signal(signal: "s"), then: [Signal(signal: "s")])]),
         ],
     )"#;
     let files = [
         ("effects/puff.ron", "()"),
+        ("graphs/g.ron", r#"(states: [(name: "a", flipbook: "run", pace: 9)], transitions: [(to: "a", on: Hurt)])"#),
         (
             "prefabs/dot.ron",
             r#"(components: [Body, Collider(mask: ["player"]), Mask(shape: Box)], children: [(components: [Chain, Material(name: "outline")])])"#,

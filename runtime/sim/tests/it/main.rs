@@ -19,6 +19,7 @@ mod fields;
 mod floating_text;
 mod following;
 mod frame;
+mod graphs;
 mod held_sounds;
 mod input;
 mod labels;

@@ -116,6 +116,7 @@ pub struct Art {
     pub effects: Vec<Effect>,
     pub timelines: Vec<Timeline>,
     pub tile_sets: Vec<TileSet>,
+    pub graphs: Vec<crate::game::Graph>,
     pub ui: Ui,
     pub rigs: RigTable,
 }
@@ -149,6 +150,7 @@ impl Pack {
             RefKind::Effect => self.art.effects.len(),
             RefKind::Timeline => self.art.timelines.len(),
             RefKind::TileSet => self.art.tile_sets.len(),
+            RefKind::Graph => self.art.graphs.len(),
             RefKind::Prefab => self.prefabs.len(),
             RefKind::Scene => self.scenes.len(),
             RefKind::Tag => self.header.tags.len(),

@@ -138,6 +138,7 @@ impl Pack {
                 self.check_as("seconds", &frame.seconds, &units::PERIOD)?;
             }
         }
+        art.graphs.iter().try_for_each(|graph| self.check(graph))?;
         for tile in art.tile_sets.iter().flat_map(|set| &set.tiles) {
             self.check(&tile.frame)?;
             self.check(&tile.clip)?;

@@ -52,6 +52,8 @@ struct Actor<'a> {
     scales: Vec<Vec2>,
     rules: &'a [Rule],
     programs: Vec<&'a Program>,
+    /// The events that its graph waits for, if it has one.
+    of_graph: Vec<Trigger>,
     /// The names of the fields that are written for it.
     written: Vec<&'a str>,
     layers: CollisionLayers,
@@ -67,7 +69,7 @@ impl Actor<'_> {
         let handlers = self.programs.iter().flat_map(|program| &program.handlers);
         let of_scripts = handlers
             .filter_map(|handler| if let On::Rule(trigger) = handler.on { Some(trigger) } else { None });
-        self.rules.iter().map(|rule| rule.on).chain(of_scripts)
+        self.rules.iter().map(|rule| rule.on).chain(of_scripts).chain(self.of_graph.iter().copied())
     }
 
     /// The places in its rules and scripts that do something.
@@ -117,6 +119,9 @@ impl<'a> Demand<'a> {
                     Component::Collider(collider) => {
                         actor.layers.0 |= collider.layers.0;
                         actor.mask.0 |= collider.mask.0;
+                    }
+                    Component::AnimationGraph(own) => {
+                        actor.of_graph = content.art.graphs[own.graph.index()].transitions.iter().map(|it| it.on).collect()
                     }
                     // An instance with another script is a prefab of its own.
                     Component::Script(script) => {

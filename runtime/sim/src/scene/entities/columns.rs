@@ -10,6 +10,7 @@ use glam::Vec2;
 use super::appearance::{AnimatorState, SpriteState};
 use super::bodies::{BodyState, JointStates};
 use super::gameplay::{HealthState, InstanceValues, InventoryState, RuleCooldowns, SpawnerState, StatBlock};
+use super::graph::GraphProgress;
 use super::liveness::Liveness;
 use super::motion::{
     Grounding, Held, Link, OrbitState, PathState, PatrolState, PlatformerState, ProjectileState, StandIn,
@@ -189,6 +190,7 @@ columns! {
         /// The world's time when a solid last pinned it, or 0.
         crushed: u32, if prefab.subscriptions.includes(EventKind::Crushed), from 0;
         stand_in: StandIn, if prefab.has_stand_in, from Default::default();
+        graph: GraphProgress, if prefab.animation_graph.exists(), from Default::default();
         skeleton: SkeletonState, if prefab.skeleton.exists();
         aims: Aims, if prefab.has_constraints, from Default::default();
         /// The bone that it sits on, within its parent.

@@ -3,6 +3,7 @@
 mod components;
 mod config;
 mod fused;
+mod graphs;
 mod languages;
 mod lighting;
 mod materials;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 
 pub(crate) use config::{Config, ConfigLayout};
 pub(crate) use fused::{LONGEST, Tag, with_tags};
+pub(crate) use graphs::GraphLayer;
 use languages::Languages;
 pub(crate) use languages::Pictures;
 use materials::Materials;
@@ -79,6 +81,8 @@ pub(crate) struct Level {
     pub pointers: PointerUse,
     pub screen_use: screen_use::ScreenUse,
     pub materials: Materials,
+    /// One for each of the pack's graphs.
+    pub graphs: Vec<graphs::LoadedGraph>,
     /// Empty in a scene with no skeleton.
     pub rigs: Rigs,
     pub timelines: timelines::Timelines,
@@ -135,6 +139,7 @@ impl Level {
             pointers: PointerUse::default(),
             screen_use: Default::default(),
             materials: Materials::default(),
+            graphs: pack.art.graphs.iter().map(graphs::LoadedGraph::new).collect(),
             rigs: Rigs::default(),
             timelines: timelines::Timelines::new(pack, scene),
             asks_date: pack.asks_date(),
@@ -173,6 +178,7 @@ impl Level {
             level.prefabs[pool].add_shapes(pack);
             level.prefabs[pool].count_solver_bytes();
             level.prefabs[pool].add_scripts(pack, &level.prepared_scripts);
+            level.prefabs[pool].add_graphs(pack);
         }
         let scripts =
             level.prefabs.iter().flat_map(|prefab| prefab.script.versions()).map(|script| script.name);

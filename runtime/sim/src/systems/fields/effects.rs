@@ -99,6 +99,7 @@ pub(super) fn apply(world: &mut World, at: EntityRow, name: &str, before: Word, 
         "Magnet.target" | "Magnet.enabled" if table.magnet[row] != Entity::NONE => {
             (table.magnet[row], table.velocity[row]) = (Entity::NONE, Vec2::ZERO);
         }
+        "AnimationGraph.graph" | "AnimationGraph.enabled" => table.graph[row] = Default::default(),
         "Path.repeat" => path::leave_way_back(table, row),
         "Sine.period" => {
             let [old, new] = [was, number].map(|period| sine::turn_in_a_step(period as f32, level.dt));

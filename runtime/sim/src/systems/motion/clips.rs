@@ -14,7 +14,7 @@ pub(crate) const STILL: f32 = 5.0;
 /// However fast it plays, a clip turns no more frames in one step.
 const MOST_TURNS: u32 = 64;
 
-fn switch(world: &mut World, at: EntityRow, clip: ClipId, forced: bool) {
+pub(crate) fn switch(world: &mut World, at: EntityRow, clip: ClipId, forced: bool) {
     let table = &mut world.tables[at.pool];
     let fading = table.sprite.get(at.row).map(|sprite| (sprite.frame(), world.state.now.time));
     if let Some(playing) = table.animator.get_mut(at.row) {
@@ -60,11 +60,15 @@ pub(crate) fn advance(world: &mut World) {
             if animator.mirror && pace.x.abs() > STILL {
                 table.mirror(at.row, pace.x);
             }
-            let (playing, wanted) = (table.animator[at.row], called_for(animator, table, at.row, pace));
+            let of_graph = table.graph.get(at.row).and_then(|graph| graph.flipbook);
+            let of_graph = of_graph.filter(|_| table.is_enabled(&table.prefab.animation_graph, at.row));
+            let (wanted, speed) = of_graph.unwrap_or_else(|| (called_for(animator, table, at.row, pace), 1.0));
+            let playing = table.animator[at.row];
             if if playing.forced { playing.ended } else { playing.clip != wanted } {
                 switch(world, at, wanted, false);
             }
-            turn_frames(world, at, animator.speed * level.dt);
+            let speed = if playing.forced && !playing.ended { 1.0 } else { speed };
+            turn_frames(world, at, animator.speed * speed * level.dt);
         },
     );
 }

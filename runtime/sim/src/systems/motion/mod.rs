@@ -11,6 +11,7 @@ mod crush;
 mod edges;
 pub mod flow;
 pub mod magnet;
+pub mod measures;
 pub mod movement;
 pub mod orbit;
 pub mod path;

@@ -10,6 +10,7 @@ use crate::core::timing::is_due;
 use crate::scene::state::is_in_language;
 use crate::scene::{Event, EventKind, World};
 use crate::systems::combat::inventory;
+use crate::systems::motion::measures;
 use crate::systems::{fields, queries, timelines, values};
 
 /// Takes the step's input. The scene's rules hear it even while the world is paused, so that one can resume it.
@@ -136,7 +137,7 @@ fn fire(world: &mut World, rule: &Rule, cause: Cause) -> bool {
     fires
 }
 
-fn holds(world: &mut World, condition: &Condition, cause: Cause) -> bool {
+pub(crate) fn holds(world: &mut World, condition: &Condition, cause: Cause) -> bool {
     let mut any = |who, test: &dyn Fn(&World, EntityRow) -> bool| {
         let mut found = false;
         cause.each(world, who, |world, at| found |= test(world, at));
@@ -152,6 +153,8 @@ fn holds(world: &mut World, condition: &Condition, cause: Cause) -> bool {
         Condition::Tagged { tags, who, is } => {
             is == any(who, &|world, at| world.tables[at.pool].has(at.row, tags))
         }
+        Condition::Motion { of, is, number, who } => any(who, &|world, at| is.holds(measures::read(world, at, of), number)),
+        Condition::OnFloor { who, is } => is == any(who, &measures::is_on_floor),
         Condition::Health { is, number, who } => any(who, &|world, at| {
             world.tables[at.pool].health.get(at.row).is_some_and(|health| is.holds(health.points, number))
         }),

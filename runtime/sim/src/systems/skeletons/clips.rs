@@ -79,6 +79,19 @@ pub(crate) fn play(world: &mut World, at: EntityRow, cue: Cue) -> Option<()> {
     Some(())
 }
 
+/// As `play`, but the layer's newest clip becomes the cue's where it is in its cycle, with no fade. A blend that passes
+/// from one pair of clips to the next then keeps its stride.
+pub(crate) fn continue_as(world: &mut World, at: EntityRow, cue: Cue) -> Option<()> {
+    let (_, rig) = rig_of(world, at)?;
+    let (clip, partner) = (rig.clip(cue.clip)?, cue.blend.and_then(|(partner, _)| rig.clip(partner)));
+    let state = &mut world.tables[at.pool].skeleton[at.row];
+    let place = state.newest(rig.layer_number(cue.layer)?)?;
+    let own = &mut state.plays_mut()[place];
+    let [before, now] = [own.clip?, clip].map(|clip| rig.clips[usize::from(clip)].cycle());
+    *own = Play { clip: Some(clip), partner, time: (own.time * (now / before)).at_most(now), ..*own };
+    play(world, at, cue)
+}
+
 fn begin(world: &mut World, at: EntityRow, play: Play, fade: f32) {
     let (fade, fade_step) = if fade > 0.0 { (0.0, (world.level.dt / fade).at_most(1.0)) } else { (1.0, 0.0) };
     let state = &mut world.tables[at.pool].skeleton[at.row];

@@ -6,7 +6,7 @@ mod clips;
 pub mod seats;
 pub mod skins;
 
-pub(crate) use clips::{Cue, is_playing, play, playing, seek, set_weight, stop};
+pub(crate) use clips::{Cue, continue_as, is_playing, play, playing, seek, set_weight, stop};
 use tickloft_shared::game::Skeleton;
 
 use super::motion::clips::{STILL, pace};
