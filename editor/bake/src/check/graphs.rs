@@ -25,7 +25,8 @@ impl Checker<'_> {
             return;
         }
         let (states, mut layers) = (graph.states(), BTreeSet::new());
-        let targets: Vec<_> = graph.transitions().into_iter().filter_map(|it| Graph::text(it, "to")).collect();
+        let targets: Vec<_> =
+            graph.transitions().into_iter().filter_map(|it| Graph::text(it, "to")).collect();
         self.items("states", states.iter().enumerate(), |checker, (at, state)| {
             let Some(name) = Graph::text(state, "name") else { return };
             let is_first = layers.insert(Graph::text(state, "layer"));
@@ -34,7 +35,11 @@ impl Checker<'_> {
             } else if graph.state(name) != Some(at) {
                 checker.error_in("name", format!("another state is named `{name}`"), "rename one".to_owned());
             } else if is_first && layers.len() > MAX_GRAPH_LAYERS {
-                checker.error_in("layer", format!("a graph plays on at most {MAX_GRAPH_LAYERS} layers"), None);
+                checker.error_in(
+                    "layer",
+                    format!("a graph plays on at most {MAX_GRAPH_LAYERS} layers"),
+                    None,
+                );
             } else if !is_first && !targets.contains(&name) {
                 let message = format!("no transition leads to the state `{name}`");
                 checker.found.warning(&checker.place, message, "add one, or delete the state".to_owned());
@@ -93,9 +98,12 @@ impl Checker<'_> {
             let (states, place) = (graph.states(), Place::file(kind.file.clone(), false));
             let plays = |field| states.iter().any(|state| named(state, field).next().is_some());
             let players = [("clip", game::Skeleton::RECORD.name), ("flipbook", game::Animator::RECORD.name)];
-            let needed: Vec<_> = players.into_iter().filter(|(field, _)| plays(field)).map(|it| it.1).collect();
-            if let Some(first) = needed.first().filter(|_| needed.iter().all(|player| find(player).is_none())) {
-                let message = format!("`{}` has no {first} to play the clips of the graph `{name}`", kind.name);
+            let needed: Vec<_> =
+                players.into_iter().filter(|(field, _)| plays(field)).map(|it| it.1).collect();
+            if let Some(first) = needed.first().filter(|_| needed.iter().all(|player| find(player).is_none()))
+            {
+                let message =
+                    format!("`{}` has no {first} to play the clips of the graph `{name}`", kind.name);
                 self.found.warning(&place, message, format!("add `{first}`"));
             }
             let rig = given(game::Skeleton::RECORD.name, "rig").and_then(|rig| doc.rigs.get_key_value(rig));
@@ -103,7 +111,9 @@ impl Checker<'_> {
             for (field, part) in [("clip", RefKind::RigClip), ("layer", RefKind::RigLayer)] {
                 let (has, wanted) = (rig.names(part), states.iter().flat_map(|state| named(state, field)));
                 for lacked in BTreeSet::from_iter(wanted.filter(|wanted| !has.contains(wanted))) {
-                    let message = format!("the graph `{name}` plays the {field} `{lacked}`, which the rig `{rig_name}` lacks");
+                    let message = format!(
+                        "the graph `{name}` plays the {field} `{lacked}`, which the rig `{rig_name}` lacks"
+                    );
                     self.found.warning(&place, message, suggest(lacked, has.iter().copied()));
                 }
             }

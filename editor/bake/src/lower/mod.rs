@@ -128,7 +128,9 @@ impl Lowering<'_> {
                 .collect::<Lowered<_>>()?,
             timelines: names(RefKind::Timeline).map(|name| self.timeline(name)).collect::<Lowered<_>>()?,
             tile_sets: names(RefKind::TileSet).map(|name| self.tile_set(name)).collect(),
-            graphs: names(RefKind::Graph).map(|name| self.record(&doc.graphs[name].fields)).collect::<Lowered<_>>()?,
+            graphs: names(RefKind::Graph)
+                .map(|name| self.record(&doc.graphs[name].fields))
+                .collect::<Lowered<_>>()?,
             rigs: pack::RigTable {
                 rigs: names(RefKind::Rig)
                     .map(|name| crate::rigs::lower_rig(&doc.rigs[name], &mut { self.tables }))

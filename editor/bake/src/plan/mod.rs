@@ -2,8 +2,8 @@
 
 mod bounds;
 pub mod engine_pools;
-mod graphs;
 mod exits;
+mod graphs;
 mod nesting;
 pub mod pools;
 mod timelines;

@@ -27,7 +27,10 @@ fn each_slip_in_a_graph_gives_one_problem_at_its_place() {
         (r#"states: [(name: "a", blend: [(at: 1)])]"#, "needs a `clip` or a `flipbook`"),
         (r#"states: [(name: "a", blend: [(clip: "idle"), (clip: "run")])]"#, "more than the one before"),
         (r#"states: [(name: "walk")], transitions: [(to: "wakl")]"#, "there is no state `wakl`"),
-        (r#"states: [(name: "a"), (name: "b", layer: "top")], transitions: [(from: ["a"], to: "b")]"#, "different layers"),
+        (
+            r#"states: [(name: "a"), (name: "b", layer: "top")], transitions: [(from: ["a"], to: "b")]"#,
+            "different layers",
+        ),
     ] {
         assert_problems(&with(line, SKELETON).open(), &[("graphs/g.ron:2", words)]);
     }
@@ -39,17 +42,35 @@ fn each_slip_in_a_graph_gives_one_problem_at_its_place() {
 #[test]
 fn any_graph_without_an_error_bakes() {
     let (mut random, mut baked) = (fastrand::Rng::with_seed(1), 0);
-    let plays = ["", r#"clip: "run""#, r#"clip: "swim""#, r#"layer: "top""#, r#"blend: [(clip: "idle")], by: Heading"#];
-    let ways = ["", r#"from: ["s0"]"#, r#"from: ["s1", "s1"], on: ClipEnd"#, r#"when: [Field(field: "Skeleton.rig", to: "other")]"#];
+    let plays = [
+        "",
+        r#"clip: "run""#,
+        r#"clip: "swim""#,
+        r#"layer: "top""#,
+        r#"blend: [(clip: "idle")], by: Heading"#,
+    ];
+    let ways = [
+        "",
+        r#"from: ["s0"]"#,
+        r#"from: ["s1", "s1"], on: ClipEnd"#,
+        r#"when: [Field(field: "Skeleton.rig", to: "other")]"#,
+    ];
     let mut baker = Baker::default();
     for _ in 0..24 {
-        let states = String::from_iter((0..2).map(|at| format!(r#"(name: "s{at}", {}),"#, random.choice(plays).unwrap())));
+        let states = String::from_iter(
+            (0..2).map(|at| format!(r#"(name: "s{at}", {}),"#, random.choice(plays).unwrap())),
+        );
         let mut way = |_| format!(r#"(to: "s{}", {}),"#, random.u8(0..2), random.choice(ways).unwrap());
         let line = format!("states: [{states}], transitions: [{}]", String::from_iter((0..2).map(&mut way)));
         let folder = with(&line, SKELETON);
         let project = folder.open();
         if !project.check().iter().any(|problem| problem.is_error()) {
-            baker.bake(&project, Keep::Reached).unwrap_or_else(|why| panic!("{line}: {why}")).pack.validate().unwrap();
+            baker
+                .bake(&project, Keep::Reached)
+                .unwrap_or_else(|why| panic!("{line}: {why}"))
+                .pack
+                .validate()
+                .unwrap();
             baked += 1;
         }
     }

@@ -5,7 +5,7 @@ use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{DescribedRecord, Type, Value};
 
 use super::entities::sprite;
-use super::selection::{Focus, Isolated, Selection};
+use super::selection::{Focus, GraphPart, Isolated, RigPart, Selection};
 use crate::document::{DECLARED, Document, File, Material, Prefab, Script};
 use crate::{Asset, AssetKind, Project, StringTable};
 
@@ -74,6 +74,8 @@ pub fn add(project: &Project, doc: &mut Document, asset: &Asset, bytes: Option<V
         AssetKind::Ref(RefKind::Screen) => drop(doc.screens.insert(name, File::default())),
         AssetKind::Ref(RefKind::Timeline) => drop(doc.timelines.insert(name, File::default())),
         AssetKind::Ref(RefKind::TileSet) => drop(doc.tile_sets.insert(name, File::default())),
+        AssetKind::Ref(RefKind::Rig) => drop(doc.rigs.insert(name, File::new(super::rigs::first()))),
+        AssetKind::Ref(RefKind::Graph) => drop(doc.graphs.insert(name, File::default())),
         AssetKind::Ref(RefKind::Script) => {
             drop(doc.scripts.insert(name, File::new(Script { text: FIRST_TEXT.into() })))
         }
@@ -110,12 +112,14 @@ pub fn add(project: &Project, doc: &mut Document, asset: &Asset, bytes: Option<V
 
 /// What the inspector shows for an asset, if it has a form there.
 pub fn selection(Asset { kind, name }: &Asset) -> Option<Selection> {
-    let select = match kind {
+    let select: fn(String) -> Selection = match kind {
         AssetKind::Ref(RefKind::Prefab) => Selection::Prefab,
         AssetKind::Ref(RefKind::Effect) => Selection::Effect,
         AssetKind::Ref(RefKind::Screen) => Selection::Screen,
         AssetKind::Ref(RefKind::TileSet) => Selection::TileSet,
         AssetKind::Atlas => Selection::Atlas,
+        AssetKind::Ref(RefKind::Rig) => |name| Selection::Rig(name, RigPart::Whole),
+        AssetKind::Ref(RefKind::Graph) => |name| Selection::Graph(name, GraphPart::Whole),
         _ => return None,
     };
     Some(select(name.clone()))
@@ -136,7 +140,9 @@ pub fn follow_rename(focus: &mut Focus, old: &Asset, new: &Asset) {
         }
         _ => {}
     }
-    if let (Selection::Widget(name, _), AssetKind::Ref(RefKind::Screen)) = (&mut focus.selection, old.kind)
+    if let (Selection::Widget(name, _), AssetKind::Ref(RefKind::Screen))
+    | (Selection::Rig(name, _), AssetKind::Ref(RefKind::Rig))
+    | (Selection::Graph(name, _), AssetKind::Ref(RefKind::Graph)) = (&mut focus.selection, old.kind)
         && *name == old.name
     {
         name.clone_from(&new.name);
@@ -159,6 +165,12 @@ pub fn free_name(project: &Project, kind: AssetKind, wanted: &str) -> Asset {
     let mut all = (0..100).map(|step| Asset { kind, name: numbered(step) });
     let free = all.find(|asset| project.refuses_name(asset, None).is_none());
     free.unwrap_or(Asset { kind, name: String::new() })
+}
+
+/// `stem`, or if that is taken, with the first number that is not: `arm_2`.
+pub fn numbered(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut all = (1..).map(|number| if number == 1 { stem.to_owned() } else { format!("{stem}_{number}") });
+    all.find(|name| !is_taken(name)).unwrap_or_default()
 }
 
 /// What a new script says.

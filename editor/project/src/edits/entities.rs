@@ -181,7 +181,7 @@ pub fn duplicate(doc: &Document, scene: &mut Scene, selection: &mut Selection, l
     let copy = |(at, top): (usize, bool)| {
         let mut copy = Entity::clone(&scene.entities[at]);
         if top {
-            let (parent, mut world) = (tree.world(doc, copy.parent), tree.world(doc, Some(copy.id)));
+            let (parent, mut world) = (tree.above(doc, &copy), tree.world(doc, Some(copy.id)));
             world.position += offset;
             pose::put(doc, &mut copy, parent, world);
         }

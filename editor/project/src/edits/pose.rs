@@ -116,7 +116,19 @@ impl<'a> EntityTree<'a> {
     /// An entity's world transform. With no `id`, the identity.
     pub fn world(&self, doc: &Document, id: Option<EntityId>) -> Transform {
         let chain: Vec<_> = self.upwards(id).collect();
-        chain.iter().rev().fold(Transform::default(), |pose, entity| then(pose, local(doc, entity)))
+        chain.iter().rev().fold(Transform::default(), |pose, entity| {
+            then(self.seated(doc, pose, entity), local(doc, entity))
+        })
+    }
+
+    /// What an entity's own transform is from: its parent, or the rest of the bone that it sits on.
+    pub fn above(&self, doc: &Document, entity: &Entity) -> Transform {
+        self.seated(doc, self.world(doc, entity.parent), entity)
+    }
+
+    fn seated(&self, doc: &Document, parent: Transform, entity: &Entity) -> Transform {
+        let seat = entity.parent.and_then(|id| super::seats::rest_of_seat(doc, self.get(id)?, entity));
+        seat.map_or(parent, |seat| then(parent, seat))
     }
 
     /// The places of the entities that are one of `ids` or lie below one, each with whether none of `ids` is
@@ -150,7 +162,7 @@ impl TransformTargets {
         let tree = EntityTree::of(scene);
         let hold = |(at, _): (usize, bool)| {
             let entity = scene.entities[at].clone();
-            let parent = tree.world(doc, entity.parent);
+            let parent = tree.above(doc, &entity);
             TransformTarget { at, id: entity.id, parent, world: then(parent, local(doc, &entity)), entity }
         };
         Self(tree.branches(ids).into_iter().filter(|&(_, top)| top).map(hold).collect())

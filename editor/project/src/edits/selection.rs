@@ -24,6 +24,28 @@ pub enum Selection {
     Screen(String),
     /// Of a screen, by its place among its siblings and that of each parent, from the top.
     Widget(String, Vec<usize>),
+    Rig(String, RigPart),
+    Graph(String, GraphPart),
+}
+
+/// Each is a place in one of a rig's lists.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RigPart {
+    Whole,
+    Bone(usize),
+    /// With one of its attachments.
+    Slot(usize, usize),
+    Constraint(usize),
+    Spring(usize),
+    Layer(usize),
+    Clip(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum GraphPart {
+    Whole,
+    State(usize),
+    Transition(usize),
 }
 
 impl Selection {

@@ -16,8 +16,8 @@ use tickloft_shared::schema::Value;
 use crate::Project;
 use crate::document::Timeline;
 use crate::document::{
-    Atlas, DECLARED, Document, Effect, EntityId, Graph, Material, Prefab, Rig, Scene, ScreenFile, Script, TileSet,
-    declaring_setting,
+    Atlas, DECLARED, Document, Effect, EntityId, Graph, Material, Prefab, Rig, Scene, ScreenFile, Script,
+    TileSet, declaring_setting,
 };
 use crate::files::fonts::{FOLDER as FONTS, is_font_name};
 use crate::files::sounds;

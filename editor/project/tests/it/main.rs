@@ -9,6 +9,7 @@ mod meshes;
 mod outlines;
 mod parts;
 mod references;
+mod rig_edits;
 mod standard_ron;
 mod templates;
 

@@ -25,6 +25,7 @@ fn unsorted(cx: &Context, kind: RefKind) -> Vec<String> {
         RefKind::Effect => doc.effects.keys().collect(),
         RefKind::Timeline => doc.timelines.keys().collect(),
         RefKind::TileSet => doc.tile_sets.keys().collect(),
+        RefKind::Graph => doc.graphs.keys().collect(),
         RefKind::Frame => pictures.frames.keys().collect(),
         RefKind::Clip => debug.clips.iter().map(|clip| &clip.name).collect(),
         RefKind::Tag => header.tags.iter().collect(),

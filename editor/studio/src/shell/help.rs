@@ -39,6 +39,8 @@ fn of_selection(cx: &Context) -> Option<Topic> {
         Selection::Effect(_) => of_kind(AssetKind::Ref(RefKind::Effect)),
         Selection::Screen(_) => of_kind(AssetKind::Ref(RefKind::Screen)),
         Selection::Atlas(_) => of_kind(AssetKind::Atlas),
+        Selection::Rig(..) => of_kind(AssetKind::Ref(RefKind::Rig)),
+        Selection::Graph(..) => of_kind(AssetKind::Ref(RefKind::Graph)),
         Selection::Scene => return None,
     })
 }
@@ -53,6 +55,8 @@ fn of_kind(kind: AssetKind) -> Topic {
         AssetKind::Ref(RefKind::Material) => "materials.md",
         AssetKind::Ref(RefKind::Sound) => "sound.md",
         AssetKind::Ref(RefKind::TileSet) => "maps.md",
+        AssetKind::Ref(RefKind::Rig) => "rigging.md",
+        AssetKind::Ref(RefKind::Graph) => "graphs.md",
         AssetKind::Ref(RefKind::Frame | RefKind::Clip) | AssetKind::Atlas => "assets.md",
         AssetKind::Ref(RefKind::Value) => "components.md#valuespec",
         AssetKind::Ref(RefKind::Tag | RefKind::Signal) => "components.md#rules",

@@ -18,6 +18,7 @@ pub fn asset(kind: AssetKind) -> Icon {
         AssetKind::Ref(RefKind::Timeline) => Icon::ChartNoAxesGantt,
         AssetKind::Ref(RefKind::Screen) => Icon::PanelsTopLeft,
         AssetKind::Ref(RefKind::TileSet) => Icon::Grid3x3,
+        AssetKind::Ref(RefKind::Graph) => Icon::Workflow,
         AssetKind::Ref(RefKind::Sound) => Icon::AudioLines,
         AssetKind::Ref(RefKind::Script) => Icon::FileCode,
         AssetKind::Ref(RefKind::Material) => Icon::Blend,

@@ -36,7 +36,10 @@ pub fn base() -> Arc<Pack> {
     )"#;
     let files = [
         ("effects/puff.ron", "()"),
-        ("graphs/g.ron", r#"(states: [(name: "a", flipbook: "run", pace: 9)], transitions: [(to: "a", on: Hurt)])"#),
+        (
+            "graphs/g.ron",
+            r#"(states: [(name: "a", flipbook: "run", pace: 9)], transitions: [(to: "a", on: Hurt)])"#,
+        ),
         (
             "prefabs/dot.ron",
             r#"(components: [Body, Collider(mask: ["player"]), Mask(shape: Box)], children: [(components: [Chain, Material(name: "outline")])])"#,

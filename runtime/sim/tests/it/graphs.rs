@@ -73,7 +73,8 @@ fn a_blend_by_heading_goes_round_and_is_kept_at_a_stand() {
         (at: -90, flipbook: "idle"), (at: 0, flipbook: "run"), (at: 90, flipbook: "fall"), (at: 180, flipbook: "hit"),
     ])])"#;
     let mut play = flipbook(graph, r#"TopDown(axis: "move")"#, "");
-    for (button, clip) in [(Button::Left, 4.0), (Button::Up, 1.0), (Button::Down, 3.0), (Button::Right, 2.0)] {
+    for (button, clip) in [(Button::Left, 4.0), (Button::Up, 1.0), (Button::Down, 3.0), (Button::Right, 2.0)]
+    {
         assert_eq!(play.press(button).run(10).release(button).run(30).value("a"), clip, "{button:?}");
     }
 }
@@ -110,7 +111,9 @@ fn a_skeleton_blends_by_a_value_while_a_layer_runs_its_own_states() {
     ])"#;
     let mut play = Play::new(scene, &[("rigs/r.ron", RIG), ("graphs/g.ron", graph)]);
     let places = play.watch(100, |play| play.place("hand"));
-    for (step, x, y) in [(20, 10.0, 0.0), (35, 15.0, -8.0), (55, 15.0, 0.0), (80, 20.0, -8.0), (99, 20.0, 0.0)] {
+    for (step, x, y) in
+        [(20, 10.0, 0.0), (35, 15.0, -8.0), (55, 15.0, 0.0), (80, 20.0, -8.0), (99, 20.0, 0.0)]
+    {
         about(places[step].x, x, 0.01);
         about(places[step].y, y, 0.01);
     }

@@ -121,7 +121,8 @@ impl<'a> Demand<'a> {
                         actor.mask.0 |= collider.mask.0;
                     }
                     Component::AnimationGraph(own) => {
-                        actor.of_graph = content.art.graphs[own.graph.index()].transitions.iter().map(|it| it.on).collect()
+                        actor.of_graph =
+                            content.art.graphs[own.graph.index()].transitions.iter().map(|it| it.on).collect()
                     }
                     // An instance with another script is a prefab of its own.
                     Component::Script(script) => {

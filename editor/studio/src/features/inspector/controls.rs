@@ -48,6 +48,9 @@ impl Form<'_> {
                 }
                 ui.weak(MIXED);
             }
+            (Type::Optional(Type::Text) | Type::Text, _) if self.offered().is_some() => {
+                self.choose_name(ui, name, ty, value)
+            }
             (Type::Optional(Type::Text) | Type::Text, _) if self.is_at_font() => {
                 self.font(ui, name, value, matches!(ty, Type::Optional(_)))
             }

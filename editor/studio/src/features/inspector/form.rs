@@ -54,6 +54,8 @@ pub struct Form<'a> {
     pub touched: Option<Path>,
     /// While a use of a material is drawn: those of its parameters that can follow a value.
     pub followable: Vec<String>,
+    /// For the outermost fields whose texts name parts of the same file: the names that each may have.
+    pub choices: Vec<(&'static str, Vec<String>)>,
     /// For the next field's [`Line::kind_only`].
     kind_only: bool,
     pub(super) whereabouts: Whereabouts<'a>,
@@ -150,6 +152,7 @@ impl<'a> Form<'a> {
             mixed: HashSet::new(),
             touched: None,
             followable: Vec::new(),
+            choices: Vec::new(),
             kind_only: false,
             whereabouts: Whereabouts::default(),
             alarm: None,
@@ -453,6 +456,10 @@ impl<'a> Form<'a> {
                 if self.path.iter().any(|step| ["shape", "more"].contains(step)) =>
             {
                 items.insert(items.len() - 1, Value::Vec2(before.midpoint(last)))
+            }
+            _ if let Some(names) = self.offered() => {
+                let mut names = names.iter().cloned().map(Value::Text);
+                items.extend(names.find(|name| !items.contains(name)))
             }
             _ => items.push(fresh_values::fresh(self.cx, ty, quantity)),
         }

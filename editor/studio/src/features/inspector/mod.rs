@@ -2,6 +2,7 @@
 //!
 //! Each form edits a copy, which goes back into the document as one edit if anything changed.
 
+mod choices;
 mod component_groups;
 mod controls;
 mod effect;
@@ -9,13 +10,16 @@ mod entity;
 mod font;
 mod form;
 mod fresh_values;
+mod graph;
 mod many;
 mod material;
 mod menu;
 mod parts;
 mod problems;
+mod rig;
 mod screen;
 mod script;
+mod seats;
 mod settings;
 mod sums;
 
@@ -49,6 +53,7 @@ fn subject(cx: &Context) -> Selection {
 }
 
 pub fn show(ui: &mut Ui, cx: &mut Context) {
+    seats::show(ui, cx);
     let subject = subject(cx);
     // Each subject has its own folds, scroll position and half-typed text.
     let salt = match subject.entities() {
@@ -157,6 +162,11 @@ fn several(ui: &mut Ui, cx: &mut Context) -> Option<()> {
 }
 
 fn file(ui: &mut Ui, cx: &mut Context, subject: &Selection) -> Option<()> {
+    match subject {
+        Selection::Rig(name, part) => return rig::show(ui, cx, name, *part),
+        Selection::Graph(name, part) => return graph::show(ui, cx, name, *part),
+        _ => {}
+    }
     let mut form = Form::about(cx, subject);
     let commit = subject_form(ui, &mut form, cx, subject)?;
     let (follow_up, Form { changed, apply, .. }) = (FollowUp::of(&mut form), form);
@@ -198,7 +208,7 @@ fn subject_form(ui: &mut Ui, form: &mut Form, cx: &Context, subject: &Selection)
                 })
             })
         }
-        Selection::Entities(_) => return None,
+        Selection::Entities(_) | Selection::Rig(..) | Selection::Graph(..) => return None,
         Selection::Prefab(name) => {
             let (name, mut file) = (name.clone(), doc.prefabs.get(name)?.clone());
             let kind = file

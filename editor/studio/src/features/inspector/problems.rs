@@ -47,6 +47,8 @@ pub fn place_of(cx: &Context, subject: &Selection) -> Option<(String, Vec<Step>)
         Selection::Prefab(name) => (RefKind::Prefab, &**name, Vec::new()),
         Selection::Effect(name) => (RefKind::Effect, &**name, Vec::new()),
         Selection::TileSet(name) => (RefKind::TileSet, &**name, Vec::new()),
+        Selection::Rig(name, part) => (RefKind::Rig, &**name, super::rig::steps_to(*part)),
+        Selection::Graph(name, part) => (RefKind::Graph, &**name, super::graph::steps_to(*part)),
         Selection::Screen(name) => (RefKind::Screen, &**name, Vec::new()),
         Selection::Widget(name, path) => {
             let step = |(depth, &at)| item(if depth == 0 { "widgets" } else { "children" }, Some(at));

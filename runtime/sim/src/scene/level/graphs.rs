@@ -37,7 +37,8 @@ impl LoadedGraph {
             }
         }
         for own in &mut layers {
-            let find = |name: &String| graph.states.iter().position(|it| it.name == *name && it.layer == own.layer);
+            let find =
+                |name: &String| graph.states.iter().position(|it| it.name == *name && it.layer == own.layer);
             for (transition, fields) in graph.transitions.iter().enumerate() {
                 let named = fields.from.iter().filter_map(find).fold(0, |all, state| all | 1 << state);
                 let from = if fields.from.is_empty() { u64::MAX } else { named };

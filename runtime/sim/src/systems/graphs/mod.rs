@@ -55,7 +55,12 @@ impl<'w> Cursor<'w> {
     }
 
     /// Takes the first transition that `is_set_off` accepts and whose conditions hold.
-    fn follow(self, world: &mut World, cause: Cause, is_set_off: impl Fn(&mut World, &GraphTransition) -> bool) {
+    fn follow(
+        self,
+        world: &mut World,
+        cause: Cause,
+        is_set_off: impl Fn(&mut World, &GraphTransition) -> bool,
+    ) {
         let (number, _) = self.state(world);
         let mut is_held = false;
         for route in self.layer.routes.iter().filter(|route| route.from >> number & 1 == 1) {
@@ -114,6 +119,8 @@ pub(crate) fn hear(world: &mut World, at: EntityRow, what: EventKind, other: Opt
     }
     let Some(id) = world.fields(at, |prefab| &prefab.animation_graph).map(|own| own.graph) else { return };
     for cursor in Cursor::all(world, at, id) {
-        cursor.follow(world, Cause { me: Some(at), other, amount }, |_, transition| what.sets_off(transition.on));
+        cursor.follow(world, Cause { me: Some(at), other, amount }, |_, transition| {
+            what.sets_off(transition.on)
+        });
     }
 }

@@ -49,7 +49,14 @@ fn choose(world: &mut World, cursor: Cursor, state: &GraphState) -> Chosen {
         None => (state.clip, None, state.flipbook),
     };
     Chosen {
-        cue: clip.map(|clip| Cue { blend, layer: state.layer, speed, restart: false, hands_back: false, ..Cue::new(clip) }),
+        cue: clip.map(|clip| Cue {
+            blend,
+            layer: state.layer,
+            speed,
+            restart: false,
+            hands_back: false,
+            ..Cue::new(clip)
+        }),
         flipbook: flipbook.map(|clip| (clip, speed)),
     }
 }
@@ -83,7 +90,9 @@ pub(super) fn keep_up(world: &mut World, cursor: Cursor, state: &GraphState) {
     if let Some(cue) = cue {
         let usual = world.fields(at, |prefab| &prefab.skeleton).and_then(|own| own.clip);
         match skeletons::playing(world, at, state.layer) {
-            Some(now) if state.clips().any(|own| own == now.clip) => _ = skeletons::continue_as(world, at, cue),
+            Some(now) if state.clips().any(|own| own == now.clip) => {
+                _ = skeletons::continue_as(world, at, cue)
+            }
             Some(now) if !now.ended && Some(now.clip) != usual => {}
             _ => _ = skeletons::play(world, at, cue),
         }

@@ -62,7 +62,8 @@ pub(crate) fn advance(world: &mut World) {
             }
             let of_graph = table.graph.get(at.row).and_then(|graph| graph.flipbook);
             let of_graph = of_graph.filter(|_| table.is_enabled(&table.prefab.animation_graph, at.row));
-            let (wanted, speed) = of_graph.unwrap_or_else(|| (called_for(animator, table, at.row, pace), 1.0));
+            let (wanted, speed) =
+                of_graph.unwrap_or_else(|| (called_for(animator, table, at.row, pace), 1.0));
             let playing = table.animator[at.row];
             if if playing.forced { playing.ended } else { playing.clip != wanted } {
                 switch(world, at, wanted, false);

@@ -40,12 +40,18 @@ pub(crate) fn read(world: &World, at: EntityRow, measure: Measure) -> f64 {
         Measure::Turning => {
             let EntityRow { pool, row } = mover(world, at);
             let table = &world.tables[pool];
-            let turned = || (table.rotation[row] - table.previous_rotation[row]).to_degrees() * world.level.rate;
-            table.rigid.get(row).filter(|body| body.simulated).map_or_else(turned, |body| body.spin.to_degrees())
+            let turned =
+                || (table.rotation[row] - table.previous_rotation[row]).to_degrees() * world.level.rate;
+            table
+                .rigid
+                .get(row)
+                .filter(|body| body.simulated)
+                .map_or_else(turned, |body| body.spin.to_degrees())
         }
         Measure::HealthLeft => {
             let health = world.stored_fields(at, |prefab| &prefab.health);
-            return health.map_or(1.0, |own| table.health[at.row].points / own.max.at_least(f64::MIN_POSITIVE));
+            return health
+                .map_or(1.0, |own| table.health[at.row].points / own.max.at_least(f64::MIN_POSITIVE));
         }
         Measure::Value { value } => return values::get(world, value, Some(at)),
     })

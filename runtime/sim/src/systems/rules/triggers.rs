@@ -153,7 +153,9 @@ pub(crate) fn holds(world: &mut World, condition: &Condition, cause: Cause) -> b
         Condition::Tagged { tags, who, is } => {
             is == any(who, &|world, at| world.tables[at.pool].has(at.row, tags))
         }
-        Condition::Motion { of, is, number, who } => any(who, &|world, at| is.holds(measures::read(world, at, of), number)),
+        Condition::Motion { of, is, number, who } => {
+            any(who, &|world, at| is.holds(measures::read(world, at, of), number))
+        }
         Condition::OnFloor { who, is } => is == any(who, &measures::is_on_floor),
         Condition::Health { is, number, who } => any(who, &|world, at| {
             world.tables[at.pool].health.get(at.row).is_some_and(|health| is.holds(health.points, number))
