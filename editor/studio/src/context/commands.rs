@@ -137,6 +137,7 @@ commands! {
     ActualSize ZoomIn "Actual size" [PLAIN + Num1] "Zoom to 100%";
     Snap Magnet "Snap to grid" [PLAIN + G] "Place and move on the grid; hold Ctrl for the opposite";
     Maximise Maximize2 "Maximise the middle" [PLAIN + F11] "Give the whole window to the middle panel; a double click on any tab does too";
+    FoldBelow PanelBottom "Fold or unfold the lower panels" [COMMAND + J] "Leave only their tabs below the scene; a click on one brings it back";
     ResetLayout LayoutDashboard "Reset layout" [] "Put the panels back where they began";
     Palette Command "Command palette…" [COMMAND + P] "Find any command, panel or asset by its name";
     Help CircleQuestionMark "Help on this" [PLAIN + F1] "Open the manual at the field, component, panel or word that you are on";
@@ -199,7 +200,7 @@ macro_rules! owners {
 
 owners! {
     Shell(ShellCommand): Help Open Save Reload Close Quit Undo Redo Settings Preferences History SetUpGit NextTab CloseTab
-        Maximise ResetLayout Palette;
+        Maximise FoldBelow ResetLayout Palette;
     Asset(AssetCommand): RenameAsset DuplicateAsset DeleteAsset NewScene DeleteScene NewPrefab NewEffect NewScreen NewScript NewTileSet NewAtlas
         NewMaterial
         NewStrings;

@@ -47,7 +47,7 @@ const MENUS: &[(&str, &[&[Command]])] = &[
             &[Snap, SnapToEntities],
             &[ShowGrid, OutlineColliders, ShowLights, ShowParallax, AnimateParticles],
             &[NextTab, CloseTab],
-            &[Palette, Maximise, ResetLayout],
+            &[Palette, Maximise, FoldBelow, ResetLayout],
         ],
     ),
     (
@@ -90,7 +90,10 @@ pub fn top(ui: &mut Ui, cx: &mut Context) {
             for (title, groups) in MENUS {
                 let button = ui.add(Button::new(*title).frame_when_inactive(false));
                 egui::Popup::menu(&button).show(|ui| {
-                    menu_items(ui, cx, groups);
+                    // A low window or a large scale must not put a menu's end out of reach.
+                    let room = ui.ctx().content_rect().height() - 90.0;
+                    ui.set_max_height(room + 50.0);
+                    egui::ScrollArea::vertical().max_height(room).show(ui, |ui| menu_items(ui, cx, groups));
                     if *title == "View" {
                         panels_menu(ui, cx);
                     } else if *title == "Help" {

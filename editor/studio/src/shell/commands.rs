@@ -109,6 +109,7 @@ impl OpenProject {
                 panel => dock.close = panel,
             },
             ShellCommand::Maximise => dock.maximised = dock.maximised.xor(Some(Panel::Scene)),
+            ShellCommand::FoldBelow => dock.folded ^= true,
             ShellCommand::ResetLayout => dock.reset = true,
             ShellCommand::Palette => cx.shell.open_dialog(Palette::default()),
         }

@@ -2,16 +2,22 @@
 
 use eframe::egui::{self, Color32, Stroke, Ui, Visuals};
 use egui_tiles::{
-    Behavior, Linear, LinearDir, SimplificationOptions, TabState, TileId, Tiles, Tree, UiResponse,
+    Behavior, Linear, LinearDir, SimplificationOptions, TabState, Tabs, TileId, Tiles, Tree, UiResponse,
 };
+use lucide_icons::Icon;
 use tickloft_project::Asset;
 
+use super::folding::{self, Fold};
 use super::layout::{self, Layout};
 use super::open_project::OpenProject;
+use crate::context::commands::Command;
 use crate::context::help::{self, Topic};
 use crate::context::panels::{Panel, Region};
 use crate::context::requests::Request;
-use crate::ui::theme;
+use crate::ui::{theme, widgets};
+
+/// The height of a group's tabs, in points.
+const TAB_BAR: f32 = 26.0;
 
 /// What the dock is to do when it is next drawn.
 #[derive(Default)]
@@ -24,6 +30,8 @@ pub struct DockChanges {
     pub reset: bool,
     /// The panel whose group of tabs has the whole window.
     pub maximised: Option<Panel>,
+    /// The panels below the scene show only their tabs.
+    pub folded: bool,
 }
 
 pub struct Dock {
@@ -49,6 +57,7 @@ impl Dock {
         let size = ui.ctx().content_rect().size();
         if std::mem::take(&mut changes.reset) {
             (self.tree, changes.maximised) = (opening(default_layout(size)), None);
+            changes.folded = size.y < folding::LOW_WINDOW;
         }
         let group = |tiles: &Tiles<Panel>, panel| tiles.parent_of(tiles.find_pane(&panel)?);
         let mut filling = changes.maximised.and_then(|panel| group(&self.tree.tiles, panel));
@@ -60,6 +69,8 @@ impl Dock {
         let (focused, stays) = (cx.shell.focused, std::mem::take(&mut changes.keeps_focus));
         let takes = |panel: &Panel| !stays && panel.takes_focus_from(focused);
         cx.shell.focused = changes.reveal.iter().copied().find(takes).unwrap_or(focused);
+        let below = folding::foldable(&self.tree.tiles).map(|(group, _)| group);
+        changes.folded &= changes.reveal.iter().all(|&panel| group(&self.tree.tiles, panel) != below);
         changes.reveal.drain(..).for_each(|panel| reveal(&mut self.tree, panel));
         if let Some(panel) = changes.close.take() {
             self.tree.tiles.find_pane(&panel).into_iter().for_each(|tile| self.tree.set_visible(tile, false));
@@ -69,7 +80,14 @@ impl Dock {
                 self.tree.set_visible(other, filling.is_none_or(|filling| filling == other));
             }
         }
+        let folds = changes.folded && filling.is_none();
+        let fold =
+            folds.then(|| Fold::begin(&mut self.tree.tiles, TAB_BAR + 1.0, ui.available_height())).flatten();
+        if fold.is_some() && group(&self.tree.tiles, cx.shell.focused) == below {
+            cx.shell.focused = Panel::Scene;
+        }
         self.tree.ui(&mut DockBehavior(project), ui);
+        project.dock.folded &= fold.is_none_or(|fold| fold.end(&mut self.tree.tiles));
         let cx = &mut project.cx;
         let tiles = &self.tree.tiles;
         let front = |tabs: Option<TileId>| {
@@ -82,7 +100,7 @@ impl Dock {
             ui.ctx().request_repaint();
         }
         if ui.input(|input| input.pointer.any_released()) {
-            self.layout.store(&self.tree, size * ui.ctx().zoom_factor());
+            self.layout.store(&self.tree, size * ui.ctx().zoom_factor(), project.dock.folded);
         }
     }
 }
@@ -149,6 +167,9 @@ impl Behavior<Panel> for DockBehavior<'_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, panel: &mut Panel) -> UiResponse {
         let OpenProject { cx, features, .. } = self.0;
         let whole = ui.max_rect();
+        if whole.height() < TAB_BAR {
+            return UiResponse::None;
+        }
         if is_given_focus(ui, whole) {
             cx.shell.focused = *panel;
         }
@@ -189,12 +210,34 @@ impl Behavior<Panel> for DockBehavior<'_> {
         tab: egui::Response,
     ) -> egui::Response {
         if tab.clicked() {
+            self.0.dock.folded &= tiles.parent_of(tile) != folding::foldable(tiles).map(|(group, _)| group);
             self.0.cx.shell.focused = tiles.get_pane(&tile).copied().unwrap_or(self.0.cx.shell.focused);
         }
         if tab.double_clicked() {
             self.0.dock.maximised = self.0.dock.maximised.xor(tiles.get_pane(&tile).copied());
         }
         tab
+    }
+
+    fn top_bar_right_ui(
+        &mut self,
+        tiles: &Tiles<Panel>,
+        ui: &mut Ui,
+        group: TileId,
+        tabs: &Tabs,
+        _: &mut f32,
+    ) {
+        let OpenProject { cx, dock, .. } = self.0;
+        let holds = |panel| tiles.find_pane(&panel).is_some_and(|tile| tabs.children.contains(&tile));
+        let (command, glyph) = match dock.maximised {
+            Some(_) => (Command::Maximise, Icon::Minimize2),
+            None if holds(Panel::Scene) => (Command::Maximise, Icon::Maximize2),
+            None if folding::foldable(tiles).is_none_or(|(below, _)| below != group) => return,
+            None => (Command::FoldBelow, if dock.folded { Icon::ChevronUp } else { Icon::ChevronDown }),
+        };
+        if command.control_in(ui, cx, |ui| widgets::tool(ui, glyph, command.name(), false)) {
+            cx.shell.run(command);
+        }
     }
 
     fn is_tab_closable(&self, tiles: &Tiles<Panel>, tile: TileId) -> bool {
@@ -216,7 +259,7 @@ impl Behavior<Panel> for DockBehavior<'_> {
     }
 
     fn tab_bar_height(&self, _: &egui::Style) -> f32 {
-        26.0
+        TAB_BAR
     }
 
     fn tab_title_spacing(&self, _: &Visuals) -> f32 {

@@ -36,6 +36,10 @@ impl Layout {
         Some(vec2(side(0)?, side(1)?))
     }
 
+    pub fn is_folded(&self) -> Option<bool> {
+        self.stored["folded"].as_bool()
+    }
+
     /// Restores the saved layout. A panel that it lacks is docked with one of its neighbours in `default`.
     pub fn restore(&self, default: Tree<Panel>) -> Tree<Panel> {
         let (mut tiles, mut left) = (Tiles::default(), panels(&default.tiles));
@@ -56,9 +60,10 @@ impl Layout {
         Tree::new(default.id(), root, tiles)
     }
 
-    pub fn store(&mut self, tree: &Tree<Panel>, window: Vec2) {
+    pub fn store(&mut self, tree: &Tree<Panel>, window: Vec2, is_folded: bool) {
         let dock = tree.root().map(|root| describe(&tree.tiles, root));
-        let now = json!({ "window": [window.x.round(), window.y.round()], "dock": dock });
+        let now =
+            json!({ "window": [window.x.round(), window.y.round()], "dock": dock, "folded": is_folded });
         if let Some(file) = self.file.as_ref().filter(|_| now != self.stored) {
             // A layout is only a convenience, so a folder that cannot be written is no reason to interrupt.
             let _ = tickloft_export::write_atomically(file, local_state::to_text(&now).as_bytes());

@@ -6,6 +6,7 @@ mod bars;
 mod commands;
 mod dock;
 mod features;
+mod folding;
 mod git;
 mod help;
 mod layout;
@@ -201,6 +202,7 @@ impl Editor {
         let mut open = Box::new(OpenProject::new(ctx, &self.graphics, &self.setup, project));
         open.restore_session();
         let layout = Layout::load(self.setup.config_folder.as_deref());
+        open.dock.folded = layout.is_folded().unwrap_or(ctx.content_rect().height() < folding::LOW_WINDOW);
         self.open = Some((open, Dock::new(ctx.content_rect().size(), layout)));
     }
 

@@ -68,6 +68,14 @@ roles! {
     code_property 0x72d5dc 0x056b78;
 }
 
+/// A role's colour for drawing over the game's art, where the light theme's deep ones would be lost.
+pub fn over_art(role: fn() -> Color32) -> Color32 {
+    let was_light = IS_LIGHT.replace(false);
+    let color = role();
+    IS_LIGHT.set(was_light);
+    color
+}
+
 pub fn syntax(kind: Highlight) -> Color32 {
     match kind {
         Highlight::Comment => code_comment(),

@@ -51,6 +51,18 @@ fn tabs_keep_their_places_through_a_rename_its_undo_and_a_restart() {
 }
 
 #[test]
+fn the_lower_panels_fold_to_their_tabs_and_come_back_as_they_were() {
+    let mut user = Designer::starts();
+    let height = |user: &User| user.control("Viewport").rect().height().round();
+    let before = height(&user);
+    user.presses(Modifiers::COMMAND, Key::J);
+    assert!(height(&user) > before + 200.0 && user.sees("Connect to a player").is_none());
+    user.clicks("Problems");
+    user.waits_for("Nothing is wrong");
+    assert_eq!(height(&user), before);
+}
+
+#[test]
 fn history_names_the_field_and_the_thing() {
     let mut user = Designer::starts();
     user.clicks("player");

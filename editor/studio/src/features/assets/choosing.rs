@@ -41,7 +41,7 @@ impl Assets {
     /// `listed` are the assets of the unfolded groups.
     pub(super) fn step(&self, cx: &mut Context, listed: &[Asset], by: isize) {
         let at = listed.iter().position(|asset| Some(asset) == self.chosen.as_ref());
-        if let Some(next) = at.map_or(Some(0), |at| at.checked_add_signed(by)).and_then(|at| listed.get(at)) {
+        if let Some(next) = at.and_then(|at| listed.get(at.checked_add_signed(by)?)) {
             cx.shell.request(Request::Show(next.clone()));
         }
     }

@@ -93,7 +93,8 @@ impl Assets {
         });
         let (files, searching, mut any) = (cx.asset_files(), !self.query.trim().is_empty(), false);
         let (step, mut listed, mut has_chosen) = (self.take_keys(ui, cx), Vec::new(), false);
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        // Each search starts at the top, and the whole list is as it was left.
+        ScrollArea::vertical().id_salt((self.query.trim(), self.only)).auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let pictures = cx.baking.pictures.clone();
             let only = self.only;

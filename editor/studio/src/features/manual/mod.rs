@@ -227,10 +227,9 @@ fn list(ui: &mut Ui, results: &[Spot], query: &str) -> Option<Spot> {
                 let row = Row { height: RESULT, ..Row::new("", false) }.show(ui, Sense::click());
                 let lines = row.rect.shrink2(vec2(10.0, 5.0));
                 // A long block is shown from a little before the word.
-                let start = text
-                    .to_ascii_lowercase()
-                    .find(&first)
-                    .map_or(0, |at| text.floor_char_boundary(at.saturating_sub(30)));
+                let start = text.to_ascii_lowercase().find(&first).map_or(0, |at| {
+                    text[..text.floor_char_boundary(at.saturating_sub(24))].rfind(' ').unwrap_or(0)
+                });
                 let excerpt = format!("{}{}", if start > 0 { "…" } else { "" }, &text[start..]);
                 widgets::paint_text(ui, lines, Align2::LEFT_TOP, &trail, theme::bold(12.5), theme::accent());
                 widgets::paint_text(ui, lines, Align2::LEFT_BOTTOM, &excerpt, theme::body(), theme::text());

@@ -60,10 +60,10 @@ impl GameOverlay {
         // Entities come last in the list, and matter more than tiles.
         for (owner, piece) in pieces.iter().skip(pieces.len().saturating_sub(MOST_OUTLINES)) {
             let color = match (owner, piece) {
-                (_, Collision::Tile { one_way: true, .. }) => theme::overridden(),
-                (None, _) => theme::accent(),
+                (_, Collision::Tile { one_way: true, .. }) => theme::over_art(theme::overridden),
+                (None, _) => theme::over_art(theme::accent),
                 (Some(entity), _) if asleep.contains(entity) => theme::GUIDE,
-                (Some(_), _) => theme::good(),
+                (Some(_), _) => theme::over_art(theme::good),
             };
             physics::piece(painter, &self.camera, piece, Stroke::new(1.0, color));
         }
@@ -71,7 +71,7 @@ impl GameOverlay {
             painter.circle_filled(
                 screen(body.center),
                 1.5,
-                if body.asleep { theme::GUIDE } else { theme::good() },
+                if body.asleep { theme::GUIDE } else { theme::over_art(theme::good) },
             );
         }
         let (bold, faint) =
@@ -90,8 +90,11 @@ impl GameOverlay {
         }
         for contact in overlay.contacts.iter().take(MOST_OUTLINES) {
             let (at, normal) = (screen(contact.point), egui::Vec2::from(contact.normal.to_array()));
-            painter.line_segment([at, at + normal * NORMAL_LENGTH], Stroke::new(1.0, theme::error()));
-            painter.circle_filled(at, 2.0, theme::error());
+            painter.line_segment(
+                [at, at + normal * NORMAL_LENGTH],
+                Stroke::new(1.0, theme::over_art(theme::error)),
+            );
+            painter.circle_filled(at, 2.0, theme::over_art(theme::error));
         }
     }
 }

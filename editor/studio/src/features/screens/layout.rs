@@ -219,12 +219,18 @@ pub fn show(ui: &Ui, editor: &mut ScreenEditor, cx: &mut Context, response: &Res
 fn pins(canvas: &Canvas, room: Aabb, anchor: Anchor, widget: Aabb) -> Option<Anchor> {
     let along = |(min, max): Aabb, anchor: Anchor| min + (max - min) * anchor.share();
     let ends = [along(room, anchor), along(widget, anchor)].map(|at| canvas.screen(at));
-    canvas.ui.painter().extend(egui::Shape::dashed_line(&ends, Stroke::new(1.0, theme::accent()), 4.0, 3.0));
+    canvas.ui.painter().extend(egui::Shape::dashed_line(
+        &ends,
+        Stroke::new(1.0, theme::over_art(theme::accent)),
+        4.0,
+        3.0,
+    ));
     let covered = canvas.camera.screen_rect(widget).expand(8.0);
     let mut chosen = None;
     for (other, name) in ANCHORS {
         let at = canvas.screen(along(room, other));
-        let mut color = if other == anchor { theme::accent() } else { theme::weak() };
+        let mut color =
+            if other == anchor { theme::over_art(theme::accent) } else { theme::over_art(theme::weak) };
         // One that lies on the widget would be in the way of dragging it.
         if !covered.contains(at) {
             let area = Rect::from_center_size(at, vec2(14.0, 14.0));

@@ -115,6 +115,6 @@ impl Cells {
                 (first.y + 1..end.y).for_each(|y| line(first.with_y(y), end.with_y(y)));
             }
         }
-        self.frame(painter, IVec2::ZERO, size - 1, Stroke::new(1.5, theme::accent()));
+        self.frame(painter, IVec2::ZERO, size - 1, Stroke::new(1.5, theme::over_art(theme::accent)));
     }
 }

@@ -48,7 +48,7 @@ pub fn show(canvas: &Canvas, painting: &mut Painting, cx: &mut Context, cells: &
         canvas.ui.painter().rect(
             area.shrink(1.0),
             3,
-            handle.color(theme::accent()),
+            handle.color(theme::over_art(theme::accent)),
             (1.0, theme::INK),
             StrokeKind::Outside,
         );

@@ -236,7 +236,7 @@ impl Sheet {
             if let Some(tile) =
                 shown.response.hover_pos().and_then(|at| shown.tile_in(shown.square_under(at)))
             {
-                shown.painter.rect_stroke(shown.rect_of(tile), 0, (1.0, theme::strong()), StrokeKind::Inside);
+                shown.painter.rect_stroke(shown.rect_of(tile), 0, (1.0, theme::CHALK), StrokeKind::Inside);
                 shown.response.clone().on_hover_text_at_pointer(format!("Tile {tile}"));
             }
             over(&shown)

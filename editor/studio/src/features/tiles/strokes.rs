@@ -230,8 +230,11 @@ fn ghost(painter: &Painter, painting: &Painting, cx: &Context, set: &TileSet, ce
     let (start, end) =
         (if is_pending { stroke.from } else { stroke.to }, stroke.to + painting.footprint(stroke) - 1);
     let terrain = painting.terrain.and_then(|terrain| set.terrains.get(terrain as usize - 1));
-    let wash =
-        if stroke.erases { Some(theme::error()) } else { terrain.map(|terrain| sheet::color(terrain.color)) };
+    let wash = if stroke.erases {
+        Some(theme::over_art(theme::error))
+    } else {
+        terrain.map(|terrain| sheet::color(terrain.color))
+    };
     let mut covered: Vec<_> = painting.covered(set, map, stroke, start).take(MOST_GHOSTS + 1).collect();
     covered.sort_by_key(|&at| (layout.place(at).y, layout.place(at).x));
     let sheet =
@@ -269,8 +272,8 @@ fn ghost(painter: &Painter, painting: &Painting, cx: &Context, set: &TileSet, ce
 }
 
 fn caption(painter: &Painter, view: Rect, text: String) {
-    let galley = painter.layout_no_wrap(text, theme::small(), theme::text());
+    let galley = painter.layout_no_wrap(text, theme::small(), theme::over_art(theme::text));
     let place = Align2::CENTER_BOTTOM.align_size_within_rect(galley.size(), view.shrink(2.0 * theme::GAP));
     painter.rect_filled(place.expand(4.0), theme::RADIUS, theme::INK.gamma_multiply(0.85));
-    painter.galley(place.min, galley, theme::text());
+    painter.galley(place.min, galley, theme::over_art(theme::text));
 }

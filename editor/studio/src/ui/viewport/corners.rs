@@ -108,7 +108,12 @@ impl Corners<'_> {
         let area = Rect::from_center_size(middle, Size::splat(3.0 * EDGE_REACH));
         let handle = canvas.grab(&name, spot, area, CursorIcon::Copy);
         if handle.response.hovered() && added.is_none() {
-            canvas.ui.painter().circle(middle, 5.5, theme::raised(), Stroke::new(1.0, self.color));
+            canvas.ui.painter().circle(
+                middle,
+                5.5,
+                theme::over_art(theme::raised),
+                Stroke::new(1.0, self.color),
+            );
             for arm in [vec2(3.0, 0.0), vec2(0.0, 3.0)] {
                 canvas
                     .ui
@@ -128,6 +133,10 @@ impl Corners<'_> {
 pub fn mark_crossing(canvas: &Canvas, points: &[Vec2], fault: &PolygonError) {
     let &PolygonError::EdgesCross { first, second } = fault else { return };
     for edge in [first, second].into_iter().filter_map(|at| edges(points, true).nth(at)) {
-        canvas.line(edge.map(|at| canvas.screen(at)).into(), false, Stroke::new(3.0, theme::error()));
+        canvas.line(
+            edge.map(|at| canvas.screen(at)).into(),
+            false,
+            Stroke::new(3.0, theme::over_art(theme::error)),
+        );
     }
 }

@@ -86,13 +86,13 @@ fn shade(ui: &Ui, outer: Rect, inner: Rect, color: eframe::egui::Color32) {
 pub fn paint(ui: &Ui, cx: &Context, [screen, view, safe]: [Rect; 3]) {
     let Some(phone) = cx.viewport.phone.and_then(|at| ALL.get(at)) else { return };
     shade(ui, screen, view, eframe::egui::Color32::BLACK.gamma_multiply(0.85));
-    shade(ui, view, safe, theme::error().gamma_multiply(0.22));
+    shade(ui, view, safe, theme::over_art(theme::error).gamma_multiply(0.22));
     ui.painter().rect_stroke(screen, 3, Stroke::new(5.0, theme::hovered()), StrokeKind::Outside);
     if (safe.area() - view.area()).abs() > 1.0 {
         ui.painter().rect_stroke(
             safe,
             0,
-            Stroke::new(1.0, theme::error().gamma_multiply(0.7)),
+            Stroke::new(1.0, theme::over_art(theme::error).gamma_multiply(0.7)),
             StrokeKind::Inside,
         );
         plate(ui, safe.right_bottom() - vec2(3.0, 3.0), Align2::RIGHT_BOTTOM, "Safe area");

@@ -108,7 +108,7 @@ impl Gizmo<'_, '_> {
         let area = Rect::from_center_size(spot, vec2(16.0, 16.0));
         let at = canvas.press().unwrap_or(canvas.camera.world_from_screen(spot));
         let handle = canvas.grab("Rotate", at, area, CursorIcon::Grab);
-        let color = handle.color(theme::accent());
+        let color = handle.color(theme::over_art(theme::accent));
         canvas.ring(self.center, ARM, Stroke::new(2.0, color));
         canvas.line(vec![self.center, knob], false, Stroke::new(1.0, color));
         canvas.ui.painter().circle(knob, 5.0, color, Stroke::new(1.0, theme::INK));

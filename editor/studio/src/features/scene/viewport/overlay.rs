@@ -82,7 +82,7 @@ pub fn outlines(canvas: &Canvas, editor: &SceneEditor, cx: &Context) {
         canvas.frame(camera.screen_rect(all), Stroke::new(1.5, theme::OUTLINE));
     } else {
         for shape in selected {
-            let color = if shape.locked { theme::weak() } else { theme::OUTLINE };
+            let color = if shape.locked { theme::over_art(theme::weak) } else { theme::OUTLINE };
             if drawn(&shape) {
                 outline(shape, Stroke::new(if shape.is_part { 1.0 } else { 1.5 }, color));
             }
@@ -95,8 +95,14 @@ pub fn outlines(canvas: &Canvas, editor: &SceneEditor, cx: &Context) {
     match (&editor.drag, canvas.pointer) {
         (Some(Drag::Band { from, .. }), Some(pointer)) => {
             let band = Rect::from_two_pos(canvas.screen(*from), canvas.screen(pointer));
-            let edge = Stroke::new(1.0, theme::accent());
-            painter.rect(band, 0, theme::accent().gamma_multiply(0.12), edge, StrokeKind::Inside);
+            let edge = Stroke::new(1.0, theme::over_art(theme::accent));
+            painter.rect(
+                band,
+                0,
+                theme::over_art(theme::accent).gamma_multiply(0.12),
+                edge,
+                StrokeKind::Inside,
+            );
         }
         (Some(Drag::Move(moving)), _) => {
             let ([x, y], stroke) = (moving.snapped, Stroke::new(1.0, theme::ROUTE));

@@ -40,9 +40,9 @@ fn controls(canvas: &Canvas, cx: &mut Context, safe: Aabb, zoom: f32) -> Option<
         let base = safe.0 + (safe.1 - safe.0) * anchor.share();
         let (center, name) = (base + offset / zoom, format!("{sort} {}", at + 1));
         let (middle, radius) = (canvas.screen(center), radius / zoom * canvas.camera.zoom);
-        canvas.ring(middle, radius, Stroke::new(1.0, theme::accent()));
+        canvas.ring(middle, radius, Stroke::new(1.0, theme::over_art(theme::accent)));
         plate(canvas.ui, middle + vec2(0.0, 8.0), Align2::CENTER_TOP, sort);
-        if let Some((_, to)) = canvas.dot(&name, center, theme::accent()).drag {
+        if let Some((_, to)) = canvas.dot(&name, center, theme::over_art(theme::accent)).drag {
             fields.set("offset", tidy_point(canvas.settle((to - base) * zoom), Vec2::ONE).to_value());
             moved = true;
         }
@@ -59,10 +59,13 @@ fn bounds(canvas: &Canvas, cx: &mut Context, editing: bool) -> Option<()> {
     let now = from_value::<Option<Bounds>>(cx.history.scene()?.settings.get("bounds")?).ok()??;
     let corners = (now.position, now.position + now.size);
     let rect = canvas.camera.screen_rect(corners);
-    canvas.frame(rect, Stroke::new(1.0, if editing { theme::accent() } else { theme::text() }));
+    canvas.frame(
+        rect,
+        Stroke::new(1.0, if editing { theme::over_art(theme::accent) } else { theme::over_art(theme::text) }),
+    );
     plate(canvas.ui, rect.right_top() - vec2(8.0, 2.0), Align2::RIGHT_BOTTOM, "Bounds");
     editing.then_some(())?;
-    let (min, max) = canvas.resize("Bounds", corners, theme::accent(), false)?;
+    let (min, max) = canvas.resize("Bounds", corners, theme::over_art(theme::accent), false)?;
     let bounds = Bounds {
         position: tidy_point(min, Vec2::ONE),
         size: (max - min).map(|it| tidy(it, 2).clamp(1.0, 1e6)),
@@ -88,7 +91,7 @@ fn camera(canvas: &Canvas, cx: &mut Context, editing: bool) -> Option<()> {
         controls(canvas, cx, safe, baked.zoom);
     }
     let rect = canvas.camera.screen_rect(view);
-    canvas.frame(rect, Stroke::new(1.0, theme::text()));
+    canvas.frame(rect, Stroke::new(1.0, theme::over_art(theme::text)));
     let label = plate(canvas.ui, rect.left_top() + vec2(8.0, -2.0), Align2::LEFT_BOTTOM, "Game view");
     baked.follow.is_empty().then_some(())?;
     let handle = canvas.grab("Move the camera", center, label, CursorIcon::Move);

@@ -55,19 +55,24 @@ pub fn point(rect: Rect, share: Vec2) -> Pos2 {
 
 fn paint(painter: &Painter, sheet: &Sheet, rect: Rect, shape: &TileShape) {
     if let Some(grid) = sheet.slanted.filter(|_| *shape == TileShape::Solid) {
-        return polygons::paint(painter, rect, &Vec::from_iter(grid.outline()), theme::accent());
+        return polygons::paint(
+            painter,
+            rect,
+            &Vec::from_iter(grid.outline()),
+            theme::over_art(theme::accent),
+        );
     }
     if *shape == TileShape::OneWay {
         polygons::paint(
             painter,
             rect,
             &outlines::rectangle((Vec2::ZERO, Vec2::new(1.0, 0.18))),
-            theme::good(),
+            theme::over_art(theme::good),
         );
     }
     outlines::tile_polygons(shape)
         .iter()
-        .for_each(|corners| polygons::paint(painter, rect, corners, theme::accent()));
+        .for_each(|corners| polygons::paint(painter, rect, corners, theme::over_art(theme::accent)));
 }
 
 pub fn set_shape(draft: &mut Draft, label: &'static str, tiles: &[u32], shape: TileShape) {

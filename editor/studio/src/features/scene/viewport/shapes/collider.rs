@@ -75,7 +75,7 @@ impl Subject<'_, '_> {
         let (outline, fault) = (shapes.outline(index, self.pose), outlines::fault(shape));
         let is_pictured = self.components.iter().any(|component| component.name == Sprite::RECORD.name);
         let stroke = match self.editing {
-            _ if fault.is_some() => Stroke::new(1.0, theme::error()),
+            _ if fault.is_some() => Stroke::new(1.0, theme::over_art(theme::error)),
             true if index == self.tool.shape => Stroke::new(1.5, theme::SHAPE),
             // With no sprite, the collider is what shows that it is selected.
             false if !is_pictured => Stroke::new(1.5, theme::OUTLINE),
@@ -109,7 +109,7 @@ impl Subject<'_, '_> {
         let others = taken.iter().copied().chain(edge.map(|(_, nearest)| nearest));
         let crowd = others.filter(|at| at.distance(middle) * canvas.camera.zoom < HANDLE).count() as f32;
         taken.push(middle);
-        let color = if index == self.tool.shape { theme::SHAPE } else { theme::weak() };
+        let color = if index == self.tool.shape { theme::SHAPE } else { theme::over_art(theme::weak) };
         let handle =
             canvas.dot_beside(&format!("{} centre", name_of(index)), middle, vec2(12.0, 12.0) * crowd, color);
         // A hollow tells it from the corners.

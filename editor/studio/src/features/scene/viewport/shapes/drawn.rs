@@ -69,7 +69,7 @@ impl Subject<'_, '_> {
         {
             let beyond = last + (last - before).normalize_or(Vec2::X) * 36.0 / canvas.camera.zoom;
             if canvas
-                .dot("Extend line", beyond, theme::raised())
+                .dot("Extend line", beyond, theme::over_art(theme::raised))
                 .response
                 .on_hover_text("Add a point here")
                 .clicked()
@@ -107,7 +107,9 @@ impl Subject<'_, '_> {
             // It lies on the top side where the curve ends, and a little inside, clear of the corner's own handle.
             let (corner, aside) = (offset - size / 2.0, vec2(1.5 * HANDLE, 1.5 * HANDLE));
             let spot = world_from_local(pose, corner + Vec2::X * radius.min(size.min_element() / 2.0));
-            if let Some((_, to)) = canvas.dot_beside("Rectangle corners", spot, aside, theme::weak()).drag {
+            if let Some((_, to)) =
+                canvas.dot_beside("Rectangle corners", spot, aside, theme::over_art(theme::weak)).drag
+            {
                 let radius = (self.local(to).x - corner.x).round().clamp(0.0, size.min_element() / 2.0);
                 canvas.readout(&format!("{radius} px"));
                 self.reshape("Round corners", record, vec![("radius", radius.to_value())]);
@@ -149,7 +151,7 @@ impl Subject<'_, '_> {
                 "Circle thickness",
                 middle - 0.125 * sweep,
                 (radius - thickness).max(0.0),
-                theme::weak(),
+                theme::over_art(theme::weak),
             );
             change = change.or(inner.map(|to| ("thickness", (radius - length(to)).max(1.0))));
         }

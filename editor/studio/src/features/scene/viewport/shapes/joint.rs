@@ -273,7 +273,7 @@ impl Joint<'_, '_> {
         if lower != upper {
             self.line([lower, upper].map(|travel| canvas.screen(anchor + way * travel)).into());
         }
-        if let Some(to) = self.handle("axis", last + beyond, theme::accent()) {
+        if let Some(to) = self.handle("axis", last + beyond, theme::over_art(theme::accent)) {
             let local = turn(to - anchor, -pose.rotation) / pose.scale;
             self.set_number("axis", canvas.settle_angle(local.to_angle().to_degrees()));
         }

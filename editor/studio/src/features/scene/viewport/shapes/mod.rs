@@ -210,7 +210,7 @@ impl Subject<'_, '_> {
         for (at, part) in parts.iter().enumerate() {
             let (name, spot) = (format!("Move part {}", at + 1), world_from_local(pose, part.position));
             let aside = if self.part == Some(part.id) { vec2(-14.0, 14.0) } else { vec2(0.0, 0.0) };
-            let handle = canvas.dot_beside(&name, spot, aside, theme::overridden());
+            let handle = canvas.dot_beside(&name, spot, aside, theme::over_art(theme::overridden));
             let drag = handle.drag;
             let about = format!("Move {} in this instance alone. Click to edit its shapes.", title(part));
             if handle.response.on_hover_text(about).clicked() {
@@ -270,7 +270,8 @@ impl Subject<'_, '_> {
             for (at, spot) in
                 corners.windows(2).map(|two| two[0].midpoint(two[1])).chain([beyond]).enumerate()
             {
-                let handle = canvas.dot(&format!("Add path point {}", at + 1), spot, theme::raised());
+                let handle =
+                    canvas.dot(&format!("Add path point {}", at + 1), spot, theme::over_art(theme::raised));
                 let color = if handle.response.hovered() { theme::INK } else { theme::ROUTE };
                 for arm in [vec2(3.0, 0.0), vec2(0.0, 3.0)] {
                     let middle = canvas.screen(spot);
