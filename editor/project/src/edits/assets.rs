@@ -6,7 +6,7 @@ use tickloft_shared::schema::{DescribedRecord, Type, Value};
 
 use super::entities::sprite;
 use super::selection::{Focus, GraphPart, Isolated, RigPart, Selection};
-use crate::document::{DECLARED, Document, File, Material, Prefab, Script};
+use crate::document::{DECLARED, Document, File, Material, Prefab, Script, Timeline};
 use crate::{Asset, AssetKind, Project, StringTable};
 
 /// What a new file starts as.
@@ -14,6 +14,8 @@ use crate::{Asset, AssetKind, Project, StringTable};
 pub enum NewFile {
     Scene,
     Effect,
+    /// For what the viewport shows.
+    Timeline,
     Prefab,
     PrefabOfFrame(String),
     /// The selected entities become one instance of it.
@@ -29,6 +31,7 @@ impl NewFile {
         AssetKind::Ref(match self {
             Self::Scene => RefKind::Scene,
             Self::Effect => RefKind::Effect,
+            Self::Timeline => RefKind::Timeline,
             Self::Prefab | Self::PrefabOfFrame(_) | Self::PrefabOfSelection => RefKind::Prefab,
             Self::Variant(_) | Self::VariantOfSelection => RefKind::Prefab,
         })
@@ -49,6 +52,9 @@ pub fn create(doc: &mut Document, focus: &mut Focus, what: &NewFile, name: Strin
         NewFile::Effect => {
             doc.effects.insert(name.clone(), File::default());
             focus.open_isolated(Isolated::Effect(name));
+        }
+        NewFile::Timeline => {
+            doc.timelines.insert(name, File::new(Timeline { made_for: focus.made_for(), ..Timeline::default() }));
         }
         NewFile::PrefabOfFrame(frame) => {
             let prefab = Prefab { components: vec![sprite(frame)], ..Prefab::default() };
@@ -115,6 +121,7 @@ pub fn selection(Asset { kind, name }: &Asset) -> Option<Selection> {
     let select: fn(String) -> Selection = match kind {
         AssetKind::Ref(RefKind::Prefab) => Selection::Prefab,
         AssetKind::Ref(RefKind::Effect) => Selection::Effect,
+        AssetKind::Ref(RefKind::Timeline) => Selection::Timeline,
         AssetKind::Ref(RefKind::Screen) => Selection::Screen,
         AssetKind::Ref(RefKind::TileSet) => Selection::TileSet,
         AssetKind::Atlas => Selection::Atlas,

@@ -1,7 +1,9 @@
 //! Changes to the document that need no window, and what becomes of them: saving them, keeping a draft, and meeting
 //! other programs' changes.
 
+pub mod animating;
 pub mod assets;
+pub mod channels;
 pub mod changes;
 pub mod colliders;
 mod data;
@@ -27,6 +29,7 @@ pub mod selection;
 mod snippet;
 pub mod staging;
 pub mod tile_maps;
+pub mod timeline_stage;
 
 pub use draft::Draft;
 pub use outside::Outside;

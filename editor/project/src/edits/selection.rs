@@ -6,7 +6,7 @@ use tickloft_shared::ids::RefKind;
 
 use super::staging;
 use super::staging::TEMPORARY;
-use crate::document::EntityId;
+use crate::document::{EntityId, MadeFor};
 
 /// What the inspector shows.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,6 +19,9 @@ pub enum Selection {
     TileMap(usize),
     Prefab(String),
     Effect(String),
+    Timeline(String),
+    /// Of a timeline, and perhaps one of its keys, by their places.
+    Track(String, usize, Option<usize>),
     Atlas(String),
     TileSet(String),
     Screen(String),
@@ -135,6 +138,26 @@ impl Focus {
             Some(Isolated::Prefab(name)) => (RefKind::Prefab, name),
             Some(Isolated::Effect(name)) => (RefKind::Effect, name),
             Some(Isolated::Screen(name)) => (RefKind::Screen, name),
+        }
+    }
+
+    /// For a new timeline.
+    pub fn made_for(&self) -> Option<MadeFor> {
+        match self.staged() {
+            (RefKind::Scene, name) => Some(MadeFor::Scene { name: name.into() }),
+            (RefKind::Prefab, name) => Some(MadeFor::Prefab { name: name.into() }),
+            (RefKind::Screen, name) => Some(MadeFor::Screen { name: name.into() }),
+            _ => None,
+        }
+    }
+
+    /// Turns the viewport to what a timeline was made for, unless it shows that.
+    pub fn stage(&mut self, made_for: &MadeFor) {
+        match made_for {
+            _ if self.staged() == made_for.target() => {}
+            MadeFor::Scene { name } => self.open_scene(&name.0),
+            MadeFor::Prefab { name } => self.open_isolated(Isolated::Prefab(name.0.clone())),
+            MadeFor::Screen { name } => self.open_isolated(Isolated::Screen(name.0.clone())),
         }
     }
 
