@@ -26,8 +26,12 @@ pub struct Moment {
 pub fn sample(keys: &[Key<Value>], time: f32, blends: bool) -> Option<Value> {
     Some(match span(keys, time)? {
         (from, _, t) if !blends || t == 0.0 => from.clone(),
-        (Value::Number(from), Value::Number(to), t) => Value::from_f32(pose::tidy((*from as f32).mix(*to as f32, t), 3)),
-        (Value::Vec2(from), Value::Vec2(to), t) => Value::Vec2(from.mix(*to, t).map(|part| pose::tidy(part, 3))),
+        (Value::Number(from), Value::Number(to), t) => {
+            Value::from_f32(pose::tidy((*from as f32).mix(*to as f32, t), 3))
+        }
+        (Value::Vec2(from), Value::Vec2(to), t) => {
+            Value::Vec2(from.mix(*to, t).map(|part| pose::tidy(part, 3)))
+        }
         (Value::Color(from), Value::Color(to), t) => Value::Color(from.mix(*to, t)),
         (from, ..) => from.clone(),
     })
@@ -36,8 +40,12 @@ pub fn sample(keys: &[Key<Value>], time: f32, blends: bool) -> Option<Value> {
 /// `base` with `sign` times a relative track's value.
 fn offset(base: &Value, by: &Value, sign: f32) -> Value {
     match (base, by) {
-        (Value::Vec2(base), Value::Vec2(by)) => Value::Vec2((*base + *by * sign).map(|part| pose::tidy(part, 3))),
-        (Value::Number(base), Value::Number(by)) => Value::from_f32(pose::tidy(*base as f32 + *by as f32 * sign, 3)),
+        (Value::Vec2(base), Value::Vec2(by)) => {
+            Value::Vec2((*base + *by * sign).map(|part| pose::tidy(part, 3)))
+        }
+        (Value::Number(base), Value::Number(by)) => {
+            Value::from_f32(pose::tidy(*base as f32 + *by as f32 * sign, 3))
+        }
         _ => base.clone(),
     }
 }
@@ -45,17 +53,24 @@ fn offset(base: &Value, by: &Value, sign: f32) -> Value {
 /// The project's document as it is at a moment. `None` if the timeline or what it was made for is missing.
 pub fn posed(project: &Project, moment: &Moment) -> Option<Document> {
     let (doc, fields) = (&project.doc, project.fields());
-    let (timeline, channels) = (doc.timelines.get(&moment.timeline)?, Channels { doc, catalog: project.catalog(), fields: &fields });
+    let (timeline, channels) =
+        (doc.timelines.get(&moment.timeline)?, Channels { doc, catalog: project.catalog(), fields: &fields });
     let (made_for, tracks) = (timeline.made_for.as_ref()?, timeline.tracks());
     let mut stage = Stage::of(doc, made_for)?;
     for (track, actor) in tracks.iter().zip(stage.actors(doc, &tracks)) {
         let Some((actor, channel)) = actor.zip(Channel::of(track)) else { continue };
-        let keyed = sample(&track.keys, moment.time, true).map(|value| match (value, track.key_type(&fields)) {
-            (Value::Number(number), Some((Type::Integer, _))) => Value::Number(number.round()),
-            (value, _) => value,
-        });
+        let keyed =
+            sample(&track.keys, moment.time, true).map(|value| match (value, track.key_type(&fields)) {
+                (Value::Number(number), Some((Type::Integer, _))) => Value::Number(number.round()),
+                (value, _) => value,
+            });
         if let Some((keyed, base)) = keyed.zip(stage.get(&channels, &actor, &channel)) {
-            stage.set(&channels, &actor, &channel, if track.is_relative() { offset(&base, &keyed, 1.0) } else { keyed });
+            stage.set(
+                &channels,
+                &actor,
+                &channel,
+                if track.is_relative() { offset(&base, &keyed, 1.0) } else { keyed },
+            );
         }
     }
     let mut posed = doc.clone();
@@ -66,9 +81,11 @@ pub fn posed(project: &Project, moment: &Moment) -> Option<Document> {
 /// Makes a document of its own again out of `edited`, which a tool made from `posed`.
 pub fn unpose(project: &Project, posed: &Document, edited: &mut Document, moment: &Moment) -> Option<()> {
     let (doc, fields) = (&project.doc, project.fields());
-    let (timeline, channels) = (doc.timelines.get(&moment.timeline)?, Channels { doc, catalog: project.catalog(), fields: &fields });
+    let (timeline, channels) =
+        (doc.timelines.get(&moment.timeline)?, Channels { doc, catalog: project.catalog(), fields: &fields });
     let (made_for, old_tracks) = (timeline.made_for.as_ref()?, timeline.tracks());
-    let (original, before, mut stage) = (Stage::of(doc, made_for)?, Stage::of(posed, made_for)?, Stage::of(edited, made_for)?);
+    let (original, before, mut stage) =
+        (Stage::of(doc, made_for)?, Stage::of(posed, made_for)?, Stage::of(edited, made_for)?);
     if stage == before {
         original.put(edited, doc, made_for);
         return Some(());
@@ -134,7 +151,8 @@ fn record(track: &mut Track, [base, was, now]: [&Value; 3], moment: &Moment) {
         }
         _ => now.clone(),
     };
-    let [first, value] = [base, &now].map(|it| if track.is_relative() { offset(it, base, -1.0) } else { it.clone() });
+    let [first, value] =
+        [base, &now].map(|it| if track.is_relative() { offset(it, base, -1.0) } else { it.clone() });
     // With no key at the start, it would have the new value from there on.
     if track.keys.is_empty() && moment.key_time >= SAME_TIME {
         track.keys.push(Key::linear(0.0, first));

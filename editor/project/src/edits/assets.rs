@@ -54,7 +54,8 @@ pub fn create(doc: &mut Document, focus: &mut Focus, what: &NewFile, name: Strin
             focus.open_isolated(Isolated::Effect(name));
         }
         NewFile::Timeline => {
-            doc.timelines.insert(name, File::new(Timeline { made_for: focus.made_for(), ..Timeline::default() }));
+            doc.timelines
+                .insert(name, File::new(Timeline { made_for: focus.made_for(), ..Timeline::default() }));
         }
         NewFile::PrefabOfFrame(frame) => {
             let prefab = Prefab { components: vec![sprite(frame)], ..Prefab::default() };

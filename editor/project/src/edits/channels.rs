@@ -1,8 +1,6 @@
 //! What a timeline's track animates, as a scene, a prefab or a screen has it: reading it, writing it, and listing all.
 
-use tickloft_shared::game::{
-    self, FieldCatalog, KEYED_WIDGET_FIELDS, Material, WIDGET_PARAMETER,
-};
+use tickloft_shared::game::{self, FieldCatalog, KEYED_WIDGET_FIELDS, Material, WIDGET_PARAMETER};
 use tickloft_shared::schema::{Described, DescribedRecord, Fields, Record, Type, Value};
 
 use super::{entities, pose, screens};
@@ -68,9 +66,11 @@ impl Channels<'_> {
         };
         let value = fields.get(name).cloned().unwrap_or_else(|| values::initial(field));
         match value {
-            _ if !rest.is_empty() => {
-                self.within(value.as_fields()?, values::record_of(&value, &field.ty)?, past_variant(&value, rest))
-            }
+            _ if !rest.is_empty() => self.within(
+                value.as_fields()?,
+                values::record_of(&value, &field.ty)?,
+                past_variant(&value, rest),
+            ),
             // A choice's own word is its variant alone.
             Value::Variant(name, _) => Some(Value::Variant(name, Fields::default())),
             value => Some(value),
@@ -78,7 +78,12 @@ impl Channels<'_> {
     }
 
     /// The name of the outermost field on `path`, and what it becomes with `to` written within it.
-    fn changed<'p>(fields: &Fields, record: &Record, path: &[&'p str], to: Value) -> Option<(&'p str, Value)> {
+    fn changed<'p>(
+        fields: &Fields,
+        record: &Record,
+        path: &[&'p str],
+        to: Value,
+    ) -> Option<(&'p str, Value)> {
         let (name, rest) = path.split_first()?;
         let Some(field) = record.field(name) else { return Some((*path.last()?, to)) };
         let mut value = fields.get(name).cloned().unwrap_or_else(|| values::initial(field));
@@ -100,7 +105,11 @@ impl Channels<'_> {
     }
 
     /// The description and the fields of the component that a field is of, and the path within it.
-    fn component<'f>(&self, entity: &Entity, field: &'f str) -> Option<(&'static Record, Fields, Vec<&'f str>)> {
+    fn component<'f>(
+        &self,
+        entity: &Entity,
+        field: &'f str,
+    ) -> Option<(&'static Record, Fields, Vec<&'f str>)> {
         let (name, path) = field.split_once('.')?;
         let all = entity.merged_components(entities::prefab_of(self.doc, entity).as_deref());
         let fields = all.into_iter().find(|component| component.name == name)?.fields;
@@ -166,7 +175,10 @@ impl Channels<'_> {
 
     /// The names of all that a widget has.
     pub fn all_of_widget(&self, widget: &Widget) -> Vec<String> {
-        let material = widget.fields.get("material").and_then(|it| self.doc.material(it.as_fields()?.get("name")?.as_text()?));
+        let material = widget
+            .fields
+            .get("material")
+            .and_then(|it| self.doc.material(it.as_fields()?.get("name")?.as_text()?));
         let parameters = material.iter().flat_map(|it| &it.parameters);
         let parameters = parameters.map(|it| format!("{WIDGET_PARAMETER}{}", it.spec.name));
         let all = KEYED_WIDGET_FIELDS.iter().map(|&field| field.to_owned()).chain(parameters);

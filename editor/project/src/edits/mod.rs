@@ -3,8 +3,8 @@
 
 pub mod animating;
 pub mod assets;
-pub mod channels;
 pub mod changes;
+pub mod channels;
 pub mod colliders;
 mod data;
 mod draft;

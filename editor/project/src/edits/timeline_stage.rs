@@ -28,7 +28,9 @@ impl Stage {
         Some(match made_for {
             MadeFor::Scene { name } => Self::Entities(Scene::clone(doc.scenes.get(&name.0)?)),
             MadeFor::Prefab { name } => Self::Entities(staging::unfold(doc.prefabs.get(&name.0)?)),
-            MadeFor::Screen { name } => Self::Widgets(name.0.clone(), ScreenFile::clone(doc.screens.get(&name.0)?)),
+            MadeFor::Screen { name } => {
+                Self::Widgets(name.0.clone(), ScreenFile::clone(doc.screens.get(&name.0)?))
+            }
         })
     }
 
@@ -46,8 +48,12 @@ impl Stage {
             (Self::Entities(scene), MadeFor::Prefab { .. }) => {
                 put(doc.prefabs.get_mut(name), original.prefabs.get(name), staging::fold(&scene))
             }
-            (Self::Entities(scene), _) => put(doc.scenes.get_mut(name), original.scenes.get(name), Some(scene)),
-            (Self::Widgets(_, screen), _) => put(doc.screens.get_mut(name), original.screens.get(name), Some(screen)),
+            (Self::Entities(scene), _) => {
+                put(doc.scenes.get_mut(name), original.scenes.get(name), Some(scene))
+            }
+            (Self::Widgets(_, screen), _) => {
+                put(doc.screens.get_mut(name), original.screens.get(name), Some(screen))
+            }
         }
     }
 
@@ -64,10 +70,14 @@ impl Stage {
             }
             Self::Widgets(name, screen) => {
                 let named = |on: &str| {
-                    let is_it = |path: &Vec<usize>| screens::find(screen, path).is_some_and(|it| name_of(it) == on);
+                    let is_it =
+                        |path: &Vec<usize>| screens::find(screen, path).is_some_and(|it| name_of(it) == on);
                     screens::paths(screen).into_iter().find(is_it).map(Actor::Widget)
                 };
-                tracks.iter().map(|track| named(track.text("on")).filter(|_| track.text("screen") == name)).collect()
+                tracks
+                    .iter()
+                    .map(|track| named(track.text("on")).filter(|_| track.text("screen") == name))
+                    .collect()
             }
         }
     }
@@ -82,9 +92,17 @@ impl Stage {
         }
     }
 
-    pub(super) fn set(&mut self, channels: &Channels, actor: &Actor, channel: &Channel, to: Value) -> Option<()> {
+    pub(super) fn set(
+        &mut self,
+        channels: &Channels,
+        actor: &Actor,
+        channel: &Channel,
+        to: Value,
+    ) -> Option<()> {
         match (self, actor, channel) {
-            (Self::Entities(scene), Actor::Entity(id), _) => channels.set_of_entity(scene.entity_mut(*id)?, channel, to),
+            (Self::Entities(scene), Actor::Entity(id), _) => {
+                channels.set_of_entity(scene.entity_mut(*id)?, channel, to)
+            }
             (Self::Widgets(_, screen), Actor::Widget(path), Channel::Field(field)) => {
                 channels.set_of_widget(screens::find_mut(screen, path)?, field, to)
             }
@@ -95,7 +113,9 @@ impl Stage {
 
     pub fn channels(&self, channels: &Channels, actor: &Actor) -> Vec<Channel> {
         let all = match (self, actor) {
-            (Self::Entities(scene), Actor::Entity(id)) => scene.entity(*id).map(|it| channels.all_of_entity(it)),
+            (Self::Entities(scene), Actor::Entity(id)) => {
+                scene.entity(*id).map(|it| channels.all_of_entity(it))
+            }
             (Self::Widgets(_, screen), Actor::Widget(path)) => screens::find(screen, path)
                 .map(|widget| channels.all_of_widget(widget).into_iter().map(Channel::Field).collect()),
             _ => None,
@@ -107,7 +127,9 @@ impl Stage {
     pub fn address(&mut self, doc: &Document, actor: &Actor) -> Option<String> {
         let free = |stem: &str, is_taken: &dyn Fn(&str) -> bool| {
             let stem = stem.replace('/', "_");
-            (1..).map(|nth| if nth == 1 { stem.clone() } else { format!("{stem}_{nth}") }).find(|it| !is_taken(it))
+            (1..)
+                .map(|nth| if nth == 1 { stem.clone() } else { format!("{stem}_{nth}") })
+                .find(|it| !is_taken(it))
         };
         match (self, actor) {
             (_, Actor::Entity(id)) if *id == staging::root() => Some(String::new()),
@@ -120,7 +142,8 @@ impl Stage {
                 })
             }
             (Self::Widgets(_, screen), Actor::Widget(path)) => {
-                let names: Vec<_> = screen.flattened().iter().filter_map(|(_, it)| it.get("name").cloned()).collect();
+                let names: Vec<_> =
+                    screen.flattened().iter().filter_map(|(_, it)| it.get("name").cloned()).collect();
                 let widget = screens::find_mut(screen, path)?;
                 if name_of(widget).is_empty() {
                     let stem = screens::WidgetKind::of(widget).name().to_lowercase().replace(' ', "_");
@@ -135,7 +158,9 @@ impl Stage {
 
     pub(super) fn is_named(&self, actor: &Actor) -> bool {
         match (self, actor) {
-            (Self::Entities(scene), Actor::Entity(id)) => scene.entity(*id).is_some_and(|it| it.name.is_some()),
+            (Self::Entities(scene), Actor::Entity(id)) => {
+                scene.entity(*id).is_some_and(|it| it.name.is_some())
+            }
             (Self::Widgets(_, screen), Actor::Widget(path)) => {
                 screens::find(screen, path).is_some_and(|widget| !name_of(widget).is_empty())
             }
@@ -168,10 +193,14 @@ impl Stage {
                 };
                 now.entities.iter().filter(differs).map(|it| Actor::Entity(it.id)).collect()
             }
-            (Self::Widgets(_, now), Self::Widgets(_, before)) if screens::paths(now) == screens::paths(before) => {
+            (Self::Widgets(_, now), Self::Widgets(_, before))
+                if screens::paths(now) == screens::paths(before) =>
+            {
                 let pair = |path: &Vec<usize>| screens::find(now, path).zip(screens::find(before, path));
-                let differs = |path: &Vec<usize>| pair(path).is_some_and(|(now, old)| now.fields != old.fields);
-                let changed: Vec<_> = screens::paths(now).into_iter().filter(differs).map(Actor::Widget).collect();
+                let differs =
+                    |path: &Vec<usize>| pair(path).is_some_and(|(now, old)| now.fields != old.fields);
+                let changed: Vec<_> =
+                    screens::paths(now).into_iter().filter(differs).map(Actor::Widget).collect();
                 // A tool changes one widget at a time, so several have only changed places.
                 if changed.len() == 1 { changed } else { Vec::new() }
             }

@@ -108,6 +108,23 @@ commands! {
     NextTab ArrowRightLeft "Next tab" [COMMAND + PageDown] "Go to the next open scene, prefab, effect, screen or script";
     CloseTab X "Close tab" [COMMAND + W, COMMAND + F4] "Close the scene, the script or the panel in front; its edits stay";
     NewEffect Sparkles "New effect…" [] "Add a particle effect";
+    NewTimeline ChartNoAxesGantt "New timeline…" [] "Add an animation of the scene, the prefab or the screen that is open";
+    PlayKeys Play "Play the keys" [PLAIN + Space] "Run the playhead, or stop it";
+    RecordKeys Circle "Record keys" [PLAIN + R] "Turn edits in the inspector and the viewport into keys at the playhead";
+    ToStart SkipBack "Playhead to the start" [PLAIN + Home] "Go to the time 0";
+    PreviousFrame StepBack "Previous frame" [PLAIN + ArrowLeft] "Move the playhead back by one frame";
+    NextFrame StepForward "Next frame" [PLAIN + ArrowRight] "Move the playhead on by one frame";
+    PreviousKey ChevronLeft "Previous key" [PLAIN + Comma] "Move the playhead back to a key";
+    NextKey ChevronRight "Next key" [PLAIN + Period] "Move the playhead on to a key";
+    AddKey DiamondPlus "Add key" [PLAIN + K] "Add a key at the playhead to the chosen track, and to those of the selection";
+    SelectAllKeys SquareDashed "Select all keys" [COMMAND + A] "Select every key of the dope sheet";
+    CutKeys Scissors "Cut keys" [COMMAND + X] "Remove the selected keys, and keep them for pasting";
+    CopyKeys Copy "Copy keys" [COMMAND + C] "Keep the selected keys for pasting";
+    PasteKeys ClipboardPaste "Paste keys" [COMMAND + V] "Add the copied keys from the playhead on";
+    DeleteKeys Trash2 "Delete keys" [PLAIN + Delete, PLAIN + Backspace] "Remove the selected keys";
+    ShowCurves ChartSpline "Curve editor" [PLAIN + C] "Show the chosen track as curves, with handles";
+    OnionSkins Ghost "Onion skins" [PLAIN + O] "Show what is animated faintly before and after the playhead";
+    FitKeys Maximize "Fit the whole length" [PLAIN + F] "Undo the dope sheet's zoom. Ctrl and the wheel zoom it";
     NewScreen PanelsTopLeft "New screen…" [] "Add a HUD or a menu";
     NewScript FileCode "New script…" [] "Add a script, for a prefab or a scene";
     GoToDefinition CornerDownRight "Go to definition" [PLAIN + F12] "Show where the name at the cursor is declared; Ctrl and a click does too";
@@ -203,11 +220,14 @@ owners! {
         Maximise FoldBelow ResetLayout Palette;
     Asset(AssetCommand): RenameAsset DuplicateAsset DeleteAsset NewScene DeleteScene NewPrefab NewEffect NewScreen NewScript NewTileSet NewAtlas
         NewMaterial
+        NewTimeline
         NewStrings;
     Manual(ManualCommand): Manual SearchManual Tutorial ComponentReference ScriptReference ReleaseNotes;
     Import(ImportCommand): Import;
     Export(ExportCommand): Export;
     Script(ScriptCommand): GoToDefinition FindUses GoBack RenameInScript FormatScript SearchProject;
+    Sheet(SheetCommand): PlayKeys RecordKeys ToStart PreviousFrame NextFrame PreviousKey NextKey AddKey SelectAllKeys
+        CutKeys CopyKeys PasteKeys DeleteKeys ShowCurves OnionSkins FitKeys;
     Sound(SoundCommand): NewSound;
     Budget(BudgetCommand): FitBudgets;
     Scene(SceneCommand): Cut Copy Paste Duplicate Delete SelectAll SelectNone NewEntity RenameEntity Group
@@ -266,6 +286,7 @@ impl Command {
             | (_, Owner::Tile(_)) => in_tiles,
             (Self::SearchProject, _) => true,
             (_, Owner::Script(_)) => matches!(panel, Panel::Scripts | Panel::Search),
+            (_, Owner::Sheet(_)) => panel == Panel::Timeline,
             (_, Owner::Scene(_)) => panel.shows_selection(),
             _ => true,
         }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use tickloft_project::document::{Document, EntityId, File, Scene, ScreenFile, TileMap, Widget};
+use tickloft_project::edits::animating::{self, Moment};
 use tickloft_project::edits::selection::{Focus, Isolated, Selection};
 use tickloft_project::edits::{assets, changes, screens, staging};
 use tickloft_project::{Asset, Outside, Problems, Project};
@@ -55,6 +56,8 @@ pub struct History {
     typed: Option<(Gesture, u64)>,
     /// The renames that have been made, undone or redone, until the shell tells the features.
     renames: Vec<[Asset; 2]>,
+    /// The moment of a timeline that tools work at, and the document as it is then.
+    posed: Option<Box<(Moment, Document)>>,
     revision: u64,
     unsaved: bool,
 }
@@ -71,6 +74,7 @@ impl History {
             open: None,
             typed: None,
             renames: Vec::new(),
+            posed: None,
             revision: 0,
             unsaved: false,
         };
@@ -82,8 +86,25 @@ impl History {
         &self.project
     }
 
+    /// As tools see and edit it, which at a [moment](Self::moment) is not as the project has it.
     pub fn doc(&self) -> &Document {
-        &self.project.doc
+        self.posed.as_ref().map_or(&self.project.doc, |posed| &posed.1)
+    }
+
+    pub fn moment(&self) -> Option<&Moment> {
+        self.posed.as_ref().map(|posed| &posed.0)
+    }
+
+    /// Has tools work at a moment of a timeline, or with none on the document itself.
+    pub fn go_to(&mut self, moment: Option<Moment>) {
+        if self.moment() != moment.as_ref() {
+            self.pose(moment);
+        }
+    }
+
+    fn pose(&mut self, moment: Option<Moment>) {
+        let doc = moment.as_ref().and_then(|moment| animating::posed(&self.project, moment));
+        self.posed = moment.zip(doc).map(Box::new);
     }
 
     pub fn scene(&self) -> Option<&File<Scene>> {
@@ -151,8 +172,11 @@ impl History {
         gesture: Option<Gesture>,
         change: impl FnOnce(&mut Document, &mut Focus),
     ) -> Result<(), BrokenFile> {
-        let (mut doc, mut focus) = (self.project.doc.clone(), self.focus.clone());
+        let (mut doc, mut focus) = (self.doc().clone(), self.focus.clone());
         change(&mut doc, &mut focus);
+        if let Some((moment, posed)) = self.posed.as_deref() {
+            animating::unpose(&self.project, posed, &mut doc, moment);
+        }
         if touches_broken(&self.project.doc, &doc) {
             return Err(BrokenFile);
         }
@@ -327,6 +351,7 @@ impl History {
 
     fn changed(&mut self) {
         self.revision += 1;
+        self.pose(self.moment().cloned());
         self.unsaved = self.project.has_unsaved_edits();
         let scenes = &self.project.doc.scenes;
         if !scenes.contains_key(&self.focus.scene) {

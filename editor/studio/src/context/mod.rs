@@ -12,6 +12,7 @@ pub mod history;
 pub mod known_names;
 pub mod log;
 pub mod panels;
+pub mod playhead;
 pub mod requests;
 pub mod runs;
 pub mod shortcuts;
@@ -59,6 +60,7 @@ pub struct Context {
     pub baking: Baking,
     pub assets: AssetList,
     pub viewport: Viewport,
+    pub playhead: playhead::Playhead,
     pub runs: Runs,
     pub tasks: Tasks,
     pub log: Log,
@@ -74,6 +76,7 @@ impl Context {
             baking: Baking::start(egui.clone(), host.plugins.clone()),
             assets: AssetList::default(),
             viewport: Viewport::new(&host.graphics),
+            playhead: Default::default(),
             runs: Runs::default(),
             tasks: Tasks::new(egui),
             log: Log::default(),

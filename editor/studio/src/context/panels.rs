@@ -69,6 +69,7 @@ panels! {
     Atlas "Atlas" "Atlas" Bottom Always;
     Tiles "Tiles" "Tiles" Bottom Always;
     Search "Search" "Search" Bottom OnDemand;
+    Timeline "Timeline" "Timeline" Bottom OnDemand;
     Problems "Problems" "Problems" Bottom Always;
     Console "Console" "Console" Bottom Always;
     Tests "Tests" "Tests" Bottom OnDemand;

@@ -21,4 +21,5 @@ pub mod sound;
 pub mod strings;
 pub mod tests;
 pub mod tiles;
+pub mod timeline;
 pub mod undo_history;

@@ -24,6 +24,7 @@ use crate::features::sound::SoundPreview;
 use crate::features::strings::Strings;
 use crate::features::tests::Tests;
 use crate::features::tiles::TileEditor;
+use crate::features::timeline::TimelineEditor;
 use crate::features::{inspector, undo_history};
 
 #[derive(Default)]
@@ -33,6 +34,7 @@ pub struct Features {
     pub levels: Levels,
     pub screens: ScreenEditor,
     pub atlas: AtlasView,
+    pub timeline: Box<TimelineEditor>,
     pub scripts: ScriptTabs,
     pub strings: Strings,
     pub sound: SoundPreview,
@@ -75,6 +77,7 @@ impl Features {
             Panel::Budgets => self.budgets.show(ui, cx),
             Panel::Atlas => self.atlas.show(ui, cx),
             Panel::Tiles => self.tiles.show_palette(ui, cx),
+            Panel::Timeline => self.timeline.show(ui, cx),
             Panel::Problems => diagnostics::show_problems(ui, cx),
             Panel::Console => self.console.show(ui, cx),
         }
@@ -86,6 +89,7 @@ impl Features {
         self.scripts.follow_rename(old, new);
         self.strings.follow_rename(cx, old, new);
         self.atlas.follow_rename(old, new);
+        self.timeline.follow_rename(cx, old, new);
         self.assets.follow_rename(old, new);
     }
 
@@ -101,6 +105,7 @@ impl Features {
         self.sound.update(cx);
         self.scene.update(cx);
         self.tiles.update(cx);
+        self.timeline.update(cx);
         self.play.update(cx);
         self.budgets.update(cx);
         self.tests.update(cx);
@@ -109,6 +114,7 @@ impl Features {
 
     /// Runs after the panels are drawn.
     pub fn end_frame(&mut self, cx: &mut Context) {
+        self.timeline.end_frame(cx);
         self.play.end_frame(cx);
     }
 }

@@ -92,6 +92,7 @@ impl OpenProject {
         let Self { cx, features, .. } = self;
         features.assets.choose(asset);
         match (asset.kind, assets::selection(asset)) {
+            (AssetKind::Ref(RefKind::Timeline), _) => features.timeline.open(cx, &asset.name),
             (_, Some(selection)) => {
                 cx.history.focus.selection = selection;
                 cx.shell.reveal(Panel::Inspector);

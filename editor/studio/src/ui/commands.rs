@@ -19,6 +19,7 @@ pub const NEW_FILES: &[Command] = &[
     NewScript,
     NewMaterial,
     NewEffect,
+    NewTimeline,
     NewScreen,
     NewSound,
     NewTileSet,

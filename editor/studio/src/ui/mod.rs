@@ -4,6 +4,7 @@ pub mod anchors;
 pub mod camera;
 pub mod commands;
 pub mod dialog;
+pub mod dope_sheet;
 pub mod dropping;
 pub mod icons;
 pub mod keys;

@@ -184,12 +184,12 @@ impl Baking {
         // Only the very next revision can skip the bake: one in between may stand for a change to an image or a sound.
         let is_painted = (revision + 1, shown) == (version.0, &version.1)
             && self.errors() == 0
-            && tile_maps::differ_only_in_cells(doc, history.doc(), shown);
+            && tile_maps::differ_only_in_cells(doc, &history.project().doc, shown);
         if !is_painted && self.requests.send(request()).is_ok() {
             self.asked = version.clone();
             self.count += 1;
         }
-        self.covered = (version, history.doc().clone());
+        self.covered = (version, history.project().doc.clone());
     }
 
     /// Has the document baked again with the test languages, unless it has them.

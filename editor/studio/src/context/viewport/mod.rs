@@ -4,6 +4,7 @@ pub mod marks;
 mod painted;
 mod parallax;
 pub mod pieces;
+mod posing;
 pub mod preview;
 pub mod renderer;
 
@@ -38,6 +39,8 @@ pub struct Viewport {
     pub defers_bake: bool,
     /// Whether plain keys were the viewport's in the last frame, and whether they are in this one.
     pub has_keys: [bool; 2],
+    /// The onion skins that are wanted of the timeline that is open.
+    pub ghosts: Vec<super::playhead::Ghost>,
     /// What is hidden and locked, by the name of the shown scene.
     pub marks_by_scene: BTreeMap<String, Marks>,
 }
@@ -54,6 +57,7 @@ impl Viewport {
             placing: None,
             defers_bake: false,
             has_keys: [false; 2],
+            ghosts: Vec::new(),
             marks_by_scene: BTreeMap::new(),
         }
     }
@@ -67,8 +71,17 @@ impl Viewport {
     pub fn follow(&mut self, history: &History) {
         let shown = history.focus.shown();
         let Some(preview) = self.preview.as_mut().filter(|preview| preview.scene() == shown) else { return };
+        let pose = posing::Pose::wanted(history, preview, &self.ghosts);
+        let is_posed_anew = preview.pose != pose;
+        if is_posed_anew && preview.pose.is_some() {
+            preview.set_pose(None);
+        }
         if let Some(stage) = history.stage() {
             preview.follow(history.revision(), history.doc(), stage);
+        }
+        if is_posed_anew {
+            preview.set_pose(pose);
+            posing::follow_keys(preview, history);
         }
         preview.select(&history.focus.selection);
         preview.mark(self.marks_by_scene.entry(shown).or_default());

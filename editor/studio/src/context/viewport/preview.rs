@@ -8,14 +8,16 @@ use tickloft_bake::Baked;
 use tickloft_project::document::{Document, EntityId, EntityList, File, Scene, TileMap};
 use tickloft_project::edits::pose::{self, Aabb};
 use tickloft_project::edits::selection::Selection;
+use tickloft_shared::Color;
 use tickloft_shared::draw::{DrawList, View};
 use tickloft_shared::game::{EnginePool, Transform};
 use tickloft_shared::ids::LayerId;
 use tickloft_shared::pack::{self, Pack};
-use tickloft_sim::{Game, Options, Placed, Plugin, ToolView};
+use tickloft_sim::{Game, Options, Placed, Plugin, Silhouette, ToolView};
 
 use super::marks::{Marks, SceneItem};
 use super::painted::PaintedMaps;
+use super::posing::Pose;
 use super::{parallax, pieces};
 use crate::context::baking::Version;
 
@@ -95,6 +97,10 @@ pub struct Preview {
     /// The dirty rectangle: the bounding box of all that has changed since it was last drawn.
     stale: Option<Aabb>,
     shows_lights: bool,
+    /// The moment of a timeline that the game shows.
+    pub(super) pose: Option<Pose>,
+    /// What that timeline animates, at other times, each with its tint.
+    pub onion_skins: Vec<(Color, Silhouette)>,
 }
 
 impl Preview {
@@ -125,7 +131,11 @@ impl Preview {
             selected_shapes: Vec::new(),
             stale: None,
             shows_lights: true,
+            pose: None,
+            onion_skins: Vec::new(),
         };
+        // Those that the scene starts with would hide where things have been placed.
+        preview.game.undo_timelines();
         preview.measure();
         preview
     }
@@ -203,7 +213,7 @@ impl Preview {
     }
 
     /// An entity's index in the pack's scene. `likely`, its index in the document, is tried first.
-    fn place_of(&self, id: EntityId, likely: usize) -> Option<u32> {
+    pub(super) fn place_of(&self, id: EntityId, likely: usize) -> Option<u32> {
         let at = if self.ids.get(likely) == Some(&Some(id)) { likely } else { *self.places.get(&id)? };
         Some(at as u32)
     }
@@ -258,6 +268,15 @@ impl Preview {
         own.map_or(Vec2::ZERO, |shape| parallax::entity_shift(&self.game, self.eye, &shape.placed))
     }
 
+    /// Going from a pose to none leaves the shapes unmeasured, since another call always follows.
+    pub(super) fn set_pose(&mut self, pose: Option<Pose>) {
+        self.game.undo_timelines();
+        self.onion_skins = pose.as_ref().map_or(Vec::new(), |pose| pose.show(&mut self.game));
+        if std::mem::replace(&mut self.pose, pose).is_none() {
+            self.measure();
+        }
+    }
+
     pub fn select(&mut self, selection: &Selection) {
         if std::mem::replace(&mut self.selection, selection.clone()) != *selection {
             self.selected.fill(false);
@@ -295,6 +314,7 @@ impl Preview {
             Options { scene: Some(self.game.scene()), plugins: plugins.to_vec(), ..Options::default() };
         if let Ok(game) = Game::new(Arc::new(pack), options) {
             (self.game, self.stale) = (game, Some(EVERYWHERE));
+            self.set_pose(self.pose.clone());
         }
     }
 

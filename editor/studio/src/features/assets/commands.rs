@@ -34,6 +34,7 @@ impl Commands for Assets {
             }
             AssetCommand::NewPrefab => file(NewFile::Prefab, "prefab"),
             AssetCommand::NewEffect => file(NewFile::Effect, "effect"),
+            AssetCommand::NewTimeline => file(NewFile::Timeline, "timeline"),
             AssetCommand::NewScreen => new(AssetKind::Ref(RefKind::Screen), "hud"),
             AssetCommand::NewScript => new(AssetKind::Ref(RefKind::Script), "script"),
             AssetCommand::NewMaterial => new(AssetKind::Ref(RefKind::Material), "material"),

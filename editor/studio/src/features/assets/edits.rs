@@ -55,6 +55,9 @@ pub fn create(cx: &mut Context, what: &NewFile, name: &str) {
         return cx
             .edit_selected("Make variant", None, |doc, entity| prefabs::make_variant(doc, entity, name));
     }
+    if matches!(what, NewFile::Timeline) {
+        cx.shell.open(&Asset::new(RefKind::Timeline, name));
+    }
     let name = name.to_owned();
     cx.shell.reveal(Panel::Inspector);
     cx.shell.reveal_all((!matches!(what, NewFile::PrefabOfFrame(_))).then_some(Panel::Scene));

@@ -29,6 +29,7 @@ const GROUPS: &[(&str, AssetKind)] = &[
     ("Scripts", AssetKind::Ref(RefKind::Script)),
     ("Materials", AssetKind::Ref(RefKind::Material)),
     ("Effects", AssetKind::Ref(RefKind::Effect)),
+    ("Timelines", AssetKind::Ref(RefKind::Timeline)),
     ("Screens", AssetKind::Ref(RefKind::Screen)),
     ("Sounds", AssetKind::Ref(RefKind::Sound)),
     ("Frames", AssetKind::Ref(RefKind::Frame)),

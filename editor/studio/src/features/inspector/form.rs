@@ -57,7 +57,7 @@ pub struct Form<'a> {
     /// For the outermost fields whose texts name parts of the same file: the names that each may have.
     pub choices: Vec<(&'static str, Vec<String>)>,
     /// For the next field's [`Line::kind_only`].
-    kind_only: bool,
+    pub(super) kind_only: bool,
     pub(super) whereabouts: Whereabouts<'a>,
     /// The colour of the next line, if it has a problem.
     alarm: Option<egui::Color32>,

@@ -22,6 +22,7 @@ mod script;
 mod seats;
 mod settings;
 mod sums;
+mod timeline;
 
 use std::collections::BTreeMap;
 
@@ -226,6 +227,16 @@ fn subject_form(ui: &mut Ui, form: &mut Form, cx: &Context, subject: &Selection)
                 effect::effect(ui, form, &mut file.edit().fields)
             });
             Box::new(|doc| drop(doc.effects.insert(name, file)))
+        }
+        Selection::Timeline(name) | Selection::Track(name, ..) => {
+            let (name, mut file) = (name.clone(), doc.timelines.get(name)?.clone());
+            let kind =
+                if matches!(subject, Selection::Track(..)) { "Track of a timeline" } else { "Timeline" };
+            page(ui, (Icon::ChartNoAxesGantt, &name, kind), file.is_broken(), |ui| match *subject {
+                Selection::Track(_, at, key) => _ = timeline::track(ui, form, file.edit(), at, key),
+                _ => timeline::settings(ui, form, file.edit()),
+            });
+            Box::new(|doc| drop(doc.timelines.insert(name, file)))
         }
         Selection::Widget(name, path) => {
             let (name, mut file) = (name.clone(), doc.screens.get(name)?.clone());

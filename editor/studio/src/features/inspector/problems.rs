@@ -46,6 +46,8 @@ pub fn place_of(cx: &Context, subject: &Selection) -> Option<(String, Vec<Step>)
         Selection::TileMap(at) => (RefKind::Scene, &*focus.scene, item("tile_maps", Some(*at)).into()),
         Selection::Prefab(name) => (RefKind::Prefab, &**name, Vec::new()),
         Selection::Effect(name) => (RefKind::Effect, &**name, Vec::new()),
+        Selection::Timeline(name) => (RefKind::Timeline, &**name, Vec::new()),
+        Selection::Track(name, at, _) => (RefKind::Timeline, &**name, item("tracks", Some(*at)).into()),
         Selection::TileSet(name) => (RefKind::TileSet, &**name, Vec::new()),
         Selection::Rig(name, part) => (RefKind::Rig, &**name, super::rig::steps_to(*part)),
         Selection::Graph(name, part) => (RefKind::Graph, &**name, super::graph::steps_to(*part)),

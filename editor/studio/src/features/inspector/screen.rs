@@ -10,11 +10,22 @@ use super::form::{Form, Line, Mark};
 
 const SECTIONS: &[(&str, &[&str])] = &[
     ("Content", &["name", "kind", "text", "icon", "icon_value", "reveal"]),
-    ("Place", &["anchor", "offset", "size", "stretch"]),
+    ("Place", &["anchor", "offset", "size", "scale", "stretch"]),
     ("Children", &["layout", "gap", "scroll"]),
     (
         "Look",
-        &["style", "color", "color_value", "fill", "fill_value", "padding", "align", "material", "mask"],
+        &[
+            "style",
+            "color",
+            "color_value",
+            "fill",
+            "fill_value",
+            "opacity",
+            "padding",
+            "align",
+            "material",
+            "mask",
+        ],
     ),
     ("Behaviour", &["repeat", "shown", "enabled", "selected", "press", "focus"]),
     ("Drag and drop", &["draggable", "drag", "drop", "accepts", "receive", "blocks"]),

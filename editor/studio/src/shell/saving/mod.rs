@@ -142,7 +142,7 @@ pub fn reload(cx: &mut Context) {
 /// Takes the files that have no edits here, and asks about those that have.
 fn take_in(cx: &mut Context, outside: Outside) {
     cx.shell.close_dialog::<OutsideChange>();
-    let (unsaved, ours) = (cx.history.project().unsaved(), cx.history.doc());
+    let (unsaved, ours) = (cx.history.project().unsaved(), &cx.history.project().doc);
     let mut theirs = ours.clone();
     outside.files().iter().for_each(|path| outside.put(path, &mut theirs));
     let (disputed, free): (Vec<_>, Vec<_>) = outside

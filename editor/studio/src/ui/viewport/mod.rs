@@ -1,5 +1,6 @@
 //! What the editors of scenes, tile maps and screens draw the viewport with, and how the last two plug into it.
 
+pub mod animation;
 pub mod canvas;
 pub mod controls;
 pub mod corners;

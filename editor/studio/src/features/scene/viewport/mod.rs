@@ -26,6 +26,7 @@ use crate::context::viewport::Viewport;
 use crate::context::viewport::preview::{EntityShape, Preview};
 use crate::context::viewport::renderer::PreviewMode;
 use crate::ui::camera::EditorCamera;
+use crate::ui::viewport::animation;
 use crate::ui::viewport::canvas::Canvas;
 use crate::ui::viewport::{ViewportEditor, ViewportTool};
 use crate::ui::{dropping, theme, widgets};
@@ -63,6 +64,7 @@ pub fn show(
         Some(Isolated::Screen(_)) => screens.picture(picture, cx, &response),
         _ => world(picture, editor, cx, &response, isolated.as_ref(), tiles),
     }
+    animation::banner(picture, cx);
     shapes::bar::show(picture, &mut editor.shapes, cx);
     widgets::within(ui, bar.shrink2(vec2(theme::GAP, 4.0)), |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -124,6 +126,7 @@ fn world(
     cx.viewport.preview.iter_mut().for_each(|preview| preview.show_lights(!editor.is_unlit));
     cx.viewport.paint(ui, camera.rect, PreviewMode::World(camera.view()), &mut cx.log);
     overlay::guides(canvas, editor, cx);
+    animation::show(canvas, cx);
     super::dropped::on_viewport(canvas, cx);
     match &placeable {
         Some(placeable) => overlay::ghost(canvas, cx, placeable),
