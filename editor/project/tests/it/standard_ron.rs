@@ -25,6 +25,7 @@ fn as_new_files(doc: &Document) -> Document {
         imports: fresh(&doc.imports),
         tile_sets: fresh(&doc.tile_sets),
         screens: fresh(&doc.screens),
+        rigs: fresh(&doc.rigs),
         data: BTreeMap::new(),
     }
 }

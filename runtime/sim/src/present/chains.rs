@@ -67,7 +67,7 @@ fn swing(world: &mut World, at: EntityRow, chain: &Chain, seconds: f32, blend: f
         length,
         thickness: 0.5 * width_at(chain, (index + 1) as f32),
     });
-    let (links, Chain { stiffness, damping, gravity, .. }) = (&links[..chain.links as usize], *chain);
+    let (links, &Chain { stiffness, damping, gravity, .. }) = (&links[..chain.links as usize], chain);
     let straight =
         || ChainState::straight(owner, anchor, &[Link { rest, length, thickness: 0.0 }; MAX_CHAIN_LINKS]);
     let Some(simulated) = world.effects.chains.state_of(owner, straight) else { return };
