@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use tickloft_shared::bytecode::symbols::Symbols;
 use tickloft_shared::bytecode::{Native, Program};
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::pack::ValueNames;
@@ -139,6 +140,16 @@ impl Compiled {
     /// Whether a script can call one of the engine's functions.
     pub fn calls(&self, script: &str, native: Native) -> bool {
         self.scripts.get(script).is_some_and(|draft| draft.program.calls(native) > 0)
+    }
+
+    /// The lines of a file, by its path, on which a statement starts that has instructions.
+    pub fn statement_lines(&self, file: &str) -> BTreeSet<u32> {
+        let of_script = |draft: &Draft| {
+            let place = draft.program.files.iter().position(|own| own == file)?;
+            let statements = Symbols::of(&draft.program)?.statements.into_iter();
+            Some(statements.filter(move |it| usize::from(it.line.0) == place).map(|it| it.line.1))
+        };
+        self.scripts.values().filter_map(of_script).flatten().collect()
     }
 
     /// The words that each entity with this script takes.

@@ -35,3 +35,9 @@ pub use services::{
 pub use settings::{Setting, SettingError};
 pub use source::{Cell, Context, ENDING, FOLDER, Sheet, SheetError, Source, path};
 pub use tables::{WrittenTable, written_tables};
+
+/// One expression as it is written, for a debugger to work out.
+pub mod watch {
+    pub use crate::syntax::parse_expression;
+    pub use crate::syntax::tree::{Expr, Is, Operator};
+}

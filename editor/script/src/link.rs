@@ -71,6 +71,7 @@ impl Compiled {
             function.constants = words(constants, names)?;
         }
         if !with_log {
+            program.symbols = Vec::new();
             // Every instruction keeps its place and the arguments are still worked out, so the state is the same.
             draft.logged.iter().for_each(|&template| program.templates[template].clear());
             for (op, next) in program.code.iter_mut().zip(1..=u16::MAX) {

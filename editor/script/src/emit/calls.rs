@@ -4,6 +4,7 @@ use tickloft_shared::bytecode::{self as code, Inlined, Native, Op, Register, Spa
 
 use super::places::{Access, Place};
 use super::routine::Routine;
+use super::symbols::statement_reads;
 use super::{DEEPEST, Emitter, Frame, Outlet, Val};
 use crate::flaw::Span;
 use crate::typed::{Arguments, Expr, Function, FunctionId, Kind};
@@ -159,20 +160,9 @@ impl<'a> Emitter<'a> {
         let mut frame = Frame { exit: Some(self.label()), ..Frame::new(&function.body, function.name.span) };
         frame.locals.iter_mut().zip(arguments).for_each(|(local, val)| *local = val);
         let to = if let Some(Outlet::Register(to)) = outlet { Some(to) } else { None };
-        let result = self.in_frame(frame, |this| match function.only_result() {
-            Some(only) if !only.ty.is_data() => {
-                this.frame.site = function.body.block[0].span;
-                this.value(only, to)
-            }
-            _ => {
-                let register =
-                    function.result.filter(|ty| !ty.is_data()).map(|_| this.result(this.routine.top, to));
-                this.frame.result = register.map(Outlet::Register).or(outlet);
-                this.block(&function.body.block);
-                this.frame.exit.into_iter().for_each(|exit| this.bind(exit));
-                register.map_or(Val::NOTHING, Val::Register)
-            }
-        });
+        self.notes.nesting += 1;
+        let result = self.in_frame(frame, |this| this.scoped(|this| this.inlined_body(function, to, outlet)));
+        self.notes.nesting -= 1;
         let code = first..self.draft.program.code.len() as u16;
         self.draft.program.inlined.extend((!code.is_empty()).then(|| Inlined {
             code,
@@ -180,6 +170,27 @@ impl<'a> Emitter<'a> {
             called_at,
         }));
         result
+    }
+
+    fn inlined_body(&mut self, function: &Function, to: Option<Register>, outlet: Option<Outlet>) -> Val {
+        self.declare_parameters(function.parameters.len());
+        match function.only_result() {
+            Some(only) if !only.ty.is_data() => {
+                let statement = &function.body.block[0];
+                self.frame.site = statement.span;
+                self.noted((statement.span, true), statement_reads(&statement.kind), |this| {
+                    this.value(only, to)
+                })
+            }
+            _ => {
+                let register =
+                    function.result.filter(|ty| !ty.is_data()).map(|_| self.result(self.routine.top, to));
+                self.frame.result = register.map(Outlet::Register).or(outlet);
+                self.block(&function.body.block);
+                self.frame.exit.into_iter().for_each(|exit| self.bind(exit));
+                register.map_or(Val::NOTHING, Val::Register)
+            }
+        }
     }
 
     /// Writes a function that is called. Its arguments arrive in its first registers, and after them the address for a
@@ -201,8 +212,11 @@ impl<'a> Emitter<'a> {
         self.routine.live = self.fuel > 0;
         self.here();
         self.in_frame(frame, |this| {
-            this.block(&function.body.block);
-            this.end_routine(&Val::Register(0));
+            this.scoped(|this| {
+                this.declare_parameters(count);
+                this.block(&function.body.block);
+                this.end_routine(&Val::Register(0));
+            })
         });
         self.shorten_jumps(first);
         let Routine { registers, frame, constants, .. } = std::mem::take(&mut self.routine);

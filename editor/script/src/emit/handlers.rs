@@ -34,34 +34,19 @@ impl<'a> Emitter<'a> {
         self.draft.program.files =
             self.files.iter().map(|&file| crate::path(&self.units[file].listing.name)).collect();
         self.draft.program.types = self.baked.finish();
+        self.draft.program.symbols = self.notes.finish().to_bytes();
         self.draft
     }
 
     fn handler(&mut self, handler: &'a Handler, state: usize) {
-        let (first, mut frame) =
-            (self.draft.program.code.len(), Frame::new(&handler.body, handler.event.span));
-        let given = handler.given.iter().zip(0..).filter_map(|(local, at)| Some(((*local)?, at)));
-        given.for_each(|(local, at)| frame.locals[local.0] = Val::Register(at));
+        let (first, frame) = (self.draft.program.code.len(), Frame::new(&handler.body, handler.event.span));
         self.routine = Routine::starting_at(
             handler.given.iter().rposition(Option::is_some).map_or(0, |last| last + 1),
             None,
         );
         (self.routine.live, self.frame) = (self.fuel > 0, frame);
-        let target = self.here();
-        match &handler.timer {
-            Some(Timer::After(seconds)) => self.wait(|a| Op::Wait { a }, seconds),
-            Some(Timer::Every(seconds)) => {
-                self.wait(|a| Op::Every { a }, seconds);
-                self.frame.exit = Some(self.label());
-            }
-            None => {}
-        }
-        self.block(&handler.body.block);
-        if let Some(next) = self.frame.exit {
-            self.bind(next);
-            self.emit(Op::Jump { target });
-        }
-        self.emit(Op::Return);
+        self.notes.symbols.handlers.push(format!("on {}", handler.event.text));
+        self.scoped(|this| this.handler_body(handler));
         self.shorten_jumps(first);
         let Routine { registers, frame, kept, constants, .. } = std::mem::take(&mut self.routine);
         let (registers_kept, frame_kept) = kept.unwrap_or_default();
@@ -90,6 +75,26 @@ impl<'a> Emitter<'a> {
         }
         self.draft.handlers.push((constants, handler.awaited.clone()));
         self.draft.program.handlers.push(written);
+    }
+
+    fn handler_body(&mut self, handler: &Handler) {
+        let given = handler.given.iter().zip(0..).filter_map(|(local, at)| Some(((*local)?, at)));
+        given.for_each(|(local, at)| self.declare(local, Val::Register(at), true));
+        let target = self.here();
+        match &handler.timer {
+            Some(Timer::After(seconds)) => self.wait(|a| Op::Wait { a }, seconds),
+            Some(Timer::Every(seconds)) => {
+                self.wait(|a| Op::Every { a }, seconds);
+                self.frame.exit = Some(self.label());
+            }
+            None => {}
+        }
+        self.block(&handler.body.block);
+        if let Some(next) = self.frame.exit {
+            self.bind(next);
+            self.emit(Op::Jump { target });
+        }
+        self.emit(Op::Return);
     }
 
     /// A call takes its function's data, and at most its caller's registers. Without recursion, each function is under way once.

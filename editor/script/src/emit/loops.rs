@@ -38,7 +38,7 @@ impl Emitter<'_> {
         // The end stays as it is while the loop runs.
         let (mark, to) = (self.routine.top, self.value(to, None));
         let to = if let Val::Known(_) = to { to } else { self.own_register(&to, mark) };
-        local.into_iter().for_each(|local| self.frame.locals[local.0] = Val::Register(counter));
+        local.into_iter().for_each(|local| self.declare(local, Val::Register(counter), false));
         let runs = from.known_number().zip(to.known_number()).is_some_and(|(from, to)| from < to);
         self.count(counter, runs, inclusive, |_| to.clone(), |this, end| this.lap(body, end));
     }
@@ -138,7 +138,7 @@ impl Emitter<'_> {
                 _ => [counter.clone(), this.item(all, &counter)],
             };
             for (local, val) in [index, item].into_iter().zip(vals) {
-                local.into_iter().for_each(|local| this.frame.locals[local.0] = val.clone());
+                local.into_iter().for_each(|local| this.declare(local, val.clone(), false));
             }
             this.lap(body, end);
         });
@@ -163,7 +163,7 @@ impl Emitter<'_> {
         }
         let (target, end) = (self.here(), self.label());
         self.jump_with(Op::Next { first, target: 0 }, end);
-        self.frame.locals[entity.0] = Val::Register(first);
+        self.declare(entity, Val::Register(first), false);
         self.lap(body, end);
         self.emit(Op::Jump { target });
         self.bind(end);
@@ -183,7 +183,7 @@ impl Emitter<'_> {
         self.emit(Op::Call { to: found, native: step, first });
         self.emit(Op::EqualEntities { to: is_over, a: found, b: nobody });
         self.jump_with(Op::JumpIf { a: is_over, target: 0 }, end);
-        self.frame.locals[entity.0] = Val::Register(found);
+        self.declare(entity, Val::Register(found), false);
         self.lap(body, end);
         self.emit(Op::Jump { target });
         self.bind(end);

@@ -14,6 +14,7 @@ mod methods;
 mod places;
 mod routine;
 mod statements;
+mod symbols;
 
 use std::collections::HashMap;
 
@@ -109,6 +110,7 @@ struct Emitter<'a> {
 
     draft: Draft,
     baked: BakedTypes,
+    notes: symbols::Notes,
     /// The files that its code comes from.
     files: Vec<usize>,
     constant_places: HashMap<Vec<Const>, u32>,
@@ -132,6 +134,7 @@ pub fn emit(units: &[Unit], checked: &Checked, layout: &Layout, file: usize, fla
         file,
         draft: Draft::default(),
         baked: BakedTypes::default(),
+        notes: symbols::Notes::default(),
         files: Vec::new(),
         constant_places: HashMap::new(),
         called: Vec::new(),

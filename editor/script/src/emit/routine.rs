@@ -125,6 +125,7 @@ impl Emitter<'_> {
             jumps.pop();
             program.code.pop();
             program.lines.pop();
+            self.notes.shorten(program.code.len() as u16);
         }
         for jump in jumps {
             let here = self.here();

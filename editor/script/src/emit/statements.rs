@@ -3,18 +3,28 @@
 use tickloft_shared::bytecode::{Op, Register};
 
 use super::places::{Access, Slot};
+use super::symbols::statement_reads;
 use super::{Emitter, Outlet, Val};
 use crate::syntax::tree::Operator;
-use crate::typed::{Block, Do, Expr, Kind, LocalId};
+use crate::typed::{Block, Do, Expr, Kind, LocalId, Statement};
 use crate::types::{Data, Ty};
 
 impl Emitter<'_> {
     pub(super) fn block(&mut self, block: &Block) {
         let outer = (self.routine.top, self.routine.stack_top, self.frame.site);
-        for statement in block {
-            self.frame.site = statement.span;
-            self.deeper(|this| this.statement(&statement.kind));
-        }
+        self.scoped(|this| {
+            for Statement { kind, span } in block {
+                this.frame.site = *span;
+                this.deeper(|this| {
+                    this.noted((*span, matches!(kind, Do::Return(_))), statement_reads(kind), |this| {
+                        match kind {
+                            Do::Let(..) => this.statement(kind),
+                            _ => this.scoped(|this| this.statement(kind)),
+                        }
+                    })
+                });
+            }
+        });
         (self.routine.top, self.routine.stack_top, self.frame.site) = outer;
     }
 
@@ -56,7 +66,7 @@ impl Emitter<'_> {
     fn local(&mut self, local: LocalId, value: &Expr) {
         let (marks, is_written) =
             ((self.routine.top, self.routine.stack_top), self.frame.body.locals[local.0].is_written);
-        self.frame.locals[local.0] = match self.fold(value).filter(|_| !is_written) {
+        let val = match self.fold(value).filter(|_| !is_written) {
             Some(known) => Val::Known(known),
             None if value.ty.is_data() => Val::Data(self.on_stack(value)),
             None => {
@@ -69,6 +79,7 @@ impl Emitter<'_> {
                 }
             }
         };
+        self.declare(local, val, false);
     }
 
     /// Frees the registers from `mark` on, and copies a value into the first.

@@ -95,6 +95,18 @@ pub fn parse_hole(text: &str, hole: Span, flaws: &mut Vec<Flaw>) -> Option<Expr>
     Some(expression)
 }
 
+/// Reads a text that is one expression, as a debugger's watch or condition is. The error is the first mistake.
+pub fn parse_expression(text: &str) -> Result<Expr, String> {
+    let mut flaws = Vec::new();
+    let mut parser = Parser::new(text, Span::new(0, text.len()), &mut flaws);
+    let expression = parser.expression().ok();
+    if expression.is_some() && parser.token().kind != TokenKind::End {
+        parser.expected("an operator or the end");
+    }
+    let mistake = flaws.into_iter().find(|flaw| !flaw.is_warning).map(|flaw| flaw.message);
+    expression.filter(|_| mistake.is_none()).ok_or_else(|| mistake.unwrap_or_default())
+}
+
 impl<'a, 'f> Parser<'a, 'f> {
     fn new(text: &'a str, part: Span, flaws: &'f mut Vec<Flaw>) -> Self {
         let mut tokens = lexer::tokens(text, part, flaws);

@@ -8,6 +8,7 @@ mod data;
 mod native;
 mod op;
 mod property;
+pub mod symbols;
 
 use std::ops::Range;
 
@@ -130,6 +131,8 @@ pub struct Program {
     pub subjects: Vec<(u16, String)>,
     /// What each of its calls of `zoom` goes to, where that is known at bake. It sizes the pool of tiles.
     pub zooms: Vec<Option<f32>>,
+    /// Its [`symbols::Symbols`], encoded so that a player needs no code for them. A release has none.
+    pub symbols: Vec<u8>,
 }
 
 impl Program {

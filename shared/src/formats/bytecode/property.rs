@@ -9,7 +9,7 @@ macro_rules! properties {
     (@writable) => { true };
     (@writable read) => { false };
     ($(#[doc = $doc:literal] $property:ident $name:literal: $ty:expr $(, $only:ident)?;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         pub enum Property {
             $(#[doc = $doc] $property,)*
         }
