@@ -8,10 +8,13 @@
 // number of steps depends on the pack, the seed and each step's input alone, on every processor.
 
 // Each module imports only from those before it in this order: core, collision and skeleton, scene, systems, script and ui,
-// input and plugin, step and present, game, replay.
+// input and plugin, step and present, game, replay, debug.
 
 mod collision;
 mod core;
+#[cfg(feature = "debugger")]
+#[doc(hidden)]
+pub mod debug;
 mod error;
 mod game;
 mod input;

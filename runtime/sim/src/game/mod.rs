@@ -47,6 +47,7 @@ use crate::input::{Input, InputEvent, Screen, WallClock};
 use crate::plugin::{Hook, Plugin, Registry};
 use crate::scene::FrameCounts;
 use crate::scene::state::{RunState, starting_values};
+use crate::scene::trace::Tracer;
 use crate::step::step;
 use crate::{present, ui};
 
@@ -103,6 +104,14 @@ pub struct Game {
 impl Game {
     /// Loads the first scene of a validated pack.
     pub fn new(pack: Arc<Pack>, options: Options) -> Result<Self, LoadError> {
+        Self::traced(pack, options, None)
+    }
+
+    pub(crate) fn traced(
+        pack: Arc<Pack>,
+        options: Options,
+        tracer: Option<&mut dyn Tracer>,
+    ) -> Result<Self, LoadError> {
         let settings = pack.settings();
         let registry = Registry::install(&pack.header.plugins, &options.plugins)?;
         let scene = options.scene.unwrap_or(settings.start);
@@ -124,7 +133,8 @@ impl Game {
             language: 0,
         };
         let values = starting_values(&settings.values, &options.saved);
-        let stage = Stage::load(&pack, scene, &registry, run, &values, settings.quality, || ())?;
+        let stage =
+            Stage::load(&pack, scene, &registry, run, &values, settings.quality, || ())?.begin(tracer);
         let mut input = Input::new(&stage.level);
         (input.clock, input.language) = (WallClock::new(date, true), language);
         let clock = Clock::new(settings.tick_rate);
@@ -281,7 +291,15 @@ impl Game {
 
     /// Starts a scene. Run and save values carry over; no step passes.
     pub fn load_scene(&mut self, scene: SceneId) -> Result<(), LoadError> {
-        let mut stage = self.stage_for(scene, Stage::free_pools)?;
+        self.load_traced(scene, None)
+    }
+
+    pub(crate) fn load_traced(
+        &mut self,
+        scene: SceneId,
+        tracer: Option<&mut dyn Tracer>,
+    ) -> Result<(), LoadError> {
+        let mut stage = self.stage_for(scene, Stage::free_pools)?.begin(tracer);
         stage.console.faults = stage.console.faults.saturating_add(self.script_faults());
         let Stage { level, state, effects, .. } = &self.stage;
         if let Some(arrival) = present::Arrival::from_scene(level, state, effects)
@@ -377,7 +395,7 @@ impl Game {
             self.clock.reset();
             return self.stage.restore(&mut Reader(&snapshot.bytes)).map_err(|_| LoadError::SnapshotMisfit);
         }
-        let mut stage = self.stage_for(snapshot.scene, |_| ())?;
+        let mut stage = self.stage_for(snapshot.scene, |_| ())?.begin(None);
         for (pool, field) in &snapshot.tuned {
             stage
                 .level

@@ -12,8 +12,17 @@ impl Stage {
     pub fn save(&mut self, out: &mut Writer) {
         self.state.swap_language_choice(&self.level);
         self.with_world(|world, parts| {
-            let World { state, tables, memory: _, level: _, spatial: _, effects, console: _, counts: _ } =
-                &*world;
+            let World {
+                state,
+                tables,
+                memory: _,
+                level: _,
+                spatial: _,
+                effects,
+                console: _,
+                counts: _,
+                tracer: _,
+            } = &*world;
             state.save(out);
             effects.drawings.save(out);
             effects.sounds.save(out);
@@ -28,7 +37,8 @@ impl Stage {
 
     pub fn restore(&mut self, input: &mut Reader) -> Result<(), Misfit> {
         self.with_world(|world, parts| {
-            let World { state, tables, memory: _, level, spatial, effects, console, counts: _ } = world;
+            let World { state, tables, memory: _, level, spatial, effects, console, counts: _, tracer: _ } =
+                world;
             **effects = Effects::new(level, effects.quality);
             **spatial = SpatialIndex::new(level, &state.terrain);
             console.clear();

@@ -14,6 +14,7 @@ use crate::scene::effects::Effects;
 use crate::scene::entities::EntityStore;
 use crate::scene::level::Level;
 use crate::scene::state::{RunState, State};
+use crate::scene::trace::Tracer;
 use crate::scene::{Console, FrameCounts, Memory, SpatialIndex, World};
 use crate::step;
 
@@ -40,7 +41,8 @@ pub(crate) struct FrameParts<'a> {
 }
 
 impl Stage {
-    /// `make_room` is called once nothing can fail any more, and before the pools are made.
+    /// `make_room` is called once nothing can fail any more, and before the pools are made. The stage is empty
+    /// until [`Self::begin`].
     pub fn load(
         pack: &Arc<Pack>,
         scene: SceneId,
@@ -62,7 +64,7 @@ impl Stage {
         let plugins = registry.systems_for(&level)?;
         make_room();
         let effects = Effects::new(&level, quality);
-        let mut stage = Self {
+        Ok(Self {
             plugins,
             spatial: SpatialIndex::new(&level, &state.terrain),
             state,
@@ -75,9 +77,16 @@ impl Stage {
             store: EntityStore::new(&level.prefabs),
 
             level,
-        };
-        stage.placed = stage.with_world(|world, _| step::begin_scene(world));
-        Ok(stage)
+        })
+    }
+
+    /// Places the scene's entities, and runs what waits for their start.
+    pub fn begin(mut self, tracer: Option<&mut dyn Tracer>) -> Self {
+        self.placed = self.with_world(|world, _| {
+            world.tracer = tracer.map(|tracer| tracer as &mut dyn Tracer);
+            step::begin_scene(world)
+        });
+        self
     }
 
     /// Frees its entities and its sprites, which are most of it, so that the next scene can take their place. It can
@@ -114,6 +123,7 @@ impl Stage {
                 memory,
                 console,
                 counts,
+                tracer: None,
             };
             let result = work(&mut world, FrameParts { plugins, draw_builder });
             *tables = world.tables;

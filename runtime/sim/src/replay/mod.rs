@@ -15,6 +15,7 @@ use tickloft_shared::replay::{Start, TickInput};
 use crate::core::entity::{Entity, EntityRow};
 use crate::game::{Game, Options};
 use crate::scene::effects::Effects;
+use crate::scene::trace::Tracer;
 use crate::step::step;
 
 /// A live entity, as of the last step.
@@ -47,9 +48,14 @@ impl Game {
 
     /// Runs one step and draws nothing, which is several times faster. As ever, none runs while a scene is pending.
     pub fn skip(&mut self, input: TickInput) {
+        self.skip_traced(input, None);
+    }
+
+    pub(crate) fn skip_traced(&mut self, input: TickInput, tracer: Option<&mut dyn Tracer>) {
         if self.pending_scene().is_none() && input.is_sound() {
             self.stage.effects.requests.begin_frame();
             self.stage.with_world(|world, parts| {
+                world.tracer = tracer.map(|tracer| tracer as &mut dyn Tracer);
                 step(world, input, parts.plugins, &mut ());
                 let seconds = world.level.dt;
                 crate::present::end_sounds(world, seconds);

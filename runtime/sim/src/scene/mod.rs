@@ -22,6 +22,7 @@ pub mod shapes;
 mod spatial;
 pub mod state;
 pub mod text;
+pub mod trace;
 mod world;
 
 pub(crate) use compound_index::{CompoundIndex, is_findable};

@@ -11,6 +11,7 @@ use super::console::Console;
 use super::events::{Event, EventKind};
 use super::script_memory::Memory;
 use super::spatial::SpatialIndex;
+use super::trace::Tracer;
 use crate::core::entity::{Entity, EntityRow};
 use crate::core::math::Rect;
 use crate::scene::effects::Effects;
@@ -32,6 +33,7 @@ pub struct World<'w> {
     pub(crate) memory: &'w Memory,
     pub(crate) console: &'w mut Console,
     pub(crate) counts: FrameCounts,
+    pub(crate) tracer: Option<&'w mut dyn Tracer>,
 }
 
 impl<'w> World<'w> {

@@ -14,6 +14,7 @@ use crate::core::entity::EntityRow;
 use crate::core::persist::Writer;
 use crate::core::timing::is_due;
 use crate::scene::level::PreparedScript;
+use crate::scene::trace::Point;
 use crate::scene::{Origin, Words, World};
 
 /// The header's second word holds the time at which the state began in its low 32 bits, and flags above them.
@@ -196,6 +197,7 @@ impl<'w> ScriptInstance<'w> {
     }
 
     fn tell(self, world: &mut World, at: u16, is_fault: bool, what: &dyn fmt::Display) {
+        world.trace(Point::Fault { script: self.script, at });
         let caller = calls::callers(&world.memory.stack, self.program, at).next().map(|(_, (_, line))| line);
         let origin = Origin { site: CallSite { script: self.script, at }, caller };
         if world.console.is_news(&world.level.pack, origin, is_fault) {

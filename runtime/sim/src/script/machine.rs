@@ -14,6 +14,7 @@ use super::{addressing, calls};
 use crate::core::entity::Entity;
 use crate::scene::World;
 use crate::scene::level::{LONGEST, Tag, with_tags};
+use crate::scene::trace::{Instruction, Point};
 use crate::script::natives::vector_within;
 use crate::systems::motion::attach;
 
@@ -136,9 +137,26 @@ fn stop(
     End::Stop
 }
 
+/// A debugger has a copy of the loop to itself, so that the game's own asks nothing between instructions.
+#[inline(always)]
+fn execute(r: &mut Registers, world: &mut World, instance: &ScriptInstance, index: usize, at: u16) -> End {
+    if !world.is_traced() {
+        return interpret::<false>(r, world, instance, index, at);
+    }
+    let end = interpret::<true>(r, world, instance, index, at);
+    world.trace(Point::Return);
+    end
+}
+
 #[inline(never)]
 #[expect(unreachable_code, reason = "no instruction follows a `Return`")]
-fn execute(r: &mut Registers, world: &mut World, instance: &ScriptInstance, index: usize, at: u16) -> End {
+fn interpret<const TRACED: bool>(
+    r: &mut Registers,
+    world: &mut World,
+    instance: &ScriptInstance,
+    index: usize,
+    at: u16,
+) -> End {
     let (code, words) = (instance.prepared.code.as_slice(), instance.words);
     let (mut at, mut work, mut watch) = (usize::from(at), 0u32, Watch::START);
     loop {
@@ -213,6 +231,10 @@ fn execute(r: &mut Registers, world: &mut World, instance: &ScriptInstance, inde
         macro_rules! in_turn {
             ($($part:ident)*) => {{$(
                 let _op = &run[at - first];
+                if TRACED {
+                    let (me, script, registers) = (world.handle(instance.me), instance.script, &r.0);
+                    world.trace(Point::Instruction(Instruction { me, script, handler: index, at: at as u16, registers }));
+                }
                 carry_out!($part _op);
                 at += 1;
             )*}};

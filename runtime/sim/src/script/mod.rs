@@ -4,6 +4,8 @@ mod addressing;
 mod calls;
 mod collections;
 mod data;
+#[cfg(feature = "debugger")]
+pub(crate) mod debug;
 mod fault;
 mod inspect;
 mod instance;
@@ -31,7 +33,8 @@ use tickloft_shared::game::Trigger;
 use tickloft_shared::ids::ScriptId;
 
 use crate::core::entity::{Entity, EntityRow};
-use crate::core::probe::Probe;
+use crate::core::probe::{Line, Probe};
+use crate::scene::trace::Point;
 use crate::scene::{EventKind, World};
 use crate::systems::rules::triggers;
 
@@ -44,6 +47,7 @@ pub(crate) fn advance(world: &mut World, probe: &mut dyn Probe) {
     if level.scripts.is_empty() {
         return;
     }
+    world.trace(Point::System(Line::Scripts));
     start_enabled(world);
     let mut machine = Machine::new();
     if let Some(instance) = ScriptInstance::of(world, None) {

@@ -9,6 +9,7 @@ use crate::core::math::Angle;
 use crate::core::pose::Pose;
 use crate::scene::level::PrefabInstance;
 use crate::scene::state::SpawnCommand;
+use crate::scene::trace::Point;
 use crate::scene::{Event, EventKind, World};
 use crate::systems::combat::spawn::{self, Launch};
 use crate::systems::combat::{health, spawner};
@@ -18,6 +19,7 @@ use crate::systems::skeletons::seats;
 
 /// Spawns the scene's placed entities and runs their `Start` rules. Gives their handles.
 pub(crate) fn begin_scene(world: &mut World) -> Vec<Entity> {
+    world.trace(Point::Load);
     crate::script::mend_saved(world);
     let mut placed: Vec<Entity> = Vec::with_capacity(world.level.placed.len());
     for (entity, &part) in world.level.scene.entities.iter().zip(&world.level.placed) {
@@ -63,6 +65,7 @@ pub(crate) fn spawns_and_deaths(world: &mut World) {
     // What a new entity's `Start` rule spawns waits for the next step, so a chain of spawns cannot run for ever.
     let waiting = world.state.commands.len();
     for index in 0..waiting {
+        world.trace(Point::Spawn(index));
         release(world, world.state.commands[index]);
     }
     world.state.commands.drop_first(waiting);

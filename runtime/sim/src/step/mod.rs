@@ -11,6 +11,7 @@ use crate::core::probe::{Line, Probe};
 use crate::plugin::{Phase, PluginSystems};
 use crate::scene::World;
 use crate::scene::state::follow_language;
+use crate::scene::trace::Point;
 use crate::systems::combat::{health, lifetime, pickup, spawner};
 use crate::systems::motion::{
     attach, body, camera, chase, clips, flow, magnet, movement, orbit, path, patrol, platformer, projectile,
@@ -24,18 +25,21 @@ use crate::{script, ui};
 pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSystems, probe: &mut dyn Probe) {
     macro_rules! run {
         ($line:ident, $call:expr) => {
+            world.trace(Point::System(Line::$line));
             $call;
             probe.end(Line::$line);
         };
     }
     macro_rules! plugins {
         ($phase:ident) => {
+            world.trace(Point::System(Line::Plugins));
             if plugins.run(Phase::$phase, world) {
                 probe.end(Line::Plugins);
             }
         };
     }
 
+    world.trace(Point::System(Line::Input));
     world.console.runaways.clear();
     world.spatial.results.forget();
     if let Some(away) = input.restarted {
@@ -46,6 +50,7 @@ pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSyst
     run!(Input, triggers::read_input(world, input));
     run!(Menus, ui::advance(world));
     if world.level.pointers.in_use {
+        world.trace(Point::System(Line::Fingers));
         touch::advance(world);
         triggers::run_scene_input(world);
     }
@@ -69,8 +74,10 @@ pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSyst
         run!(FlowField, flow::update(world));
         run!(Chase, chase::steer(world));
         run!(Magnet, magnet::attract(world));
-        fields::tween::advance(world);
-        run!(Tweens, tween::advance(world));
+        run!(Tweens, {
+            fields::tween::advance(world);
+            tween::advance(world)
+        });
         run!(Timelines, timelines::advance(world, actions::run_for));
         plugins!(Motion);
 

@@ -35,10 +35,6 @@ fn cause(me: Option<EntityRow>) -> Cause {
     Cause { me, other: None, amount: 0.0 }
 }
 
-fn handle(world: &World, at: Option<EntityRow>) -> Entity {
-    at.map_or(Entity::NONE, |at| world.entity(at))
-}
-
 #[inline(never)]
 pub(super) fn call(
     world: &mut World,
@@ -87,12 +83,12 @@ fn ask(
             let (tags, within, who) = (a.tags(), a.single(), a.place(world)?);
             let from = cause(who).pose(world).position;
             let near = |&found: &EntityRow| within == 0.0 || world.place(found).distance(from) <= within;
-            handle(world, world.closest(from, tags, who).filter(near)).to_word()
+            world.handle(world.closest(from, tags, who).filter(near)).to_word()
         }
-        Native::NearestTo => handle(world, world.closest(a.vector(), a.tags(), None)).to_word(),
+        Native::NearestTo => world.handle(world.closest(a.vector(), a.tags(), None)).to_word(),
         Native::Child => {
             let (tags, parent) = (a.tags(), a.entity(world)?);
-            handle(world, world.tagged(tags).find(|&child| world.parent(child) == Some(parent))).to_word()
+            world.handle(world.tagged(tags).find(|&child| world.parent(child) == Some(parent))).to_word()
         }
         Native::Has => {
             let tags = a.tags();
@@ -315,7 +311,7 @@ fn perform(
         }
         Native::Signal | Native::Send => {
             let (what, amount) = (EventKind::Signal(SignalId(a.id(K::Signal)?)), a.number());
-            let other = handle(world, instance.me);
+            let other = world.handle(instance.me);
             match native {
                 Native::Signal => {
                     _ = world.state.events.push(Event { other, amount, ..Event::to_scene(what) })

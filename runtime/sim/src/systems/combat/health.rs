@@ -69,6 +69,7 @@ pub(crate) fn deal_damage(world: &mut World) {
 
 /// False if it has no health to lose, or is invulnerable.
 pub(crate) fn hurt(world: &mut World, at: EntityRow, amount: f64, by: Option<EntityRow>) -> bool {
+    world.trace_effect(at, by);
     let Some(fields) = world.fields(at, |prefab| &prefab.health) else { return false };
     let (now, amount) = (world.state.now.time, (amount - stats::exact(world, at, Stat::Armor)).at_least(0.0));
     let vitals = &mut world.tables[at.pool].health[at.row];

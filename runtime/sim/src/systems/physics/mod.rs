@@ -20,6 +20,7 @@ use tickloft_physics::dynamics::Step;
 use crate::collision::TileEdges;
 use crate::core::probe::{Line, Probe};
 use crate::scene::World;
+use crate::scene::trace::Point;
 use crate::systems::motion::characters;
 
 pub(crate) fn step(world: &mut World, probe: &mut dyn Probe) {
@@ -27,6 +28,7 @@ pub(crate) fn step(world: &mut World, probe: &mut dyn Probe) {
     if !level.has_bodies {
         return;
     }
+    world.trace(Point::System(Line::Physics));
     follow::move_kinematic(world);
     bodies::each_changed(world, |world, at| {
         bodies::update(world, at);

@@ -48,6 +48,7 @@ impl Cause {
                     for row in 0..if world.tables[pool].may_have(tags) { world.tables[pool].len() } else { 0 }
                     {
                         if world.tables[pool].has(row, tags) {
+                            world.trace_effect(EntityRow { pool, row }, None);
                             work(world, EntityRow { pool, row });
                         }
                     }
@@ -56,6 +57,7 @@ impl Cause {
             }
         };
         if let Some(at) = one {
+            world.trace_effect(at, None);
             work(world, at);
         }
     }

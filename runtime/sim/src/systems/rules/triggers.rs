@@ -8,6 +8,7 @@ use super::actions::{self, Cause};
 use crate::core::entity::{Entity, EntityRow};
 use crate::core::timing::is_due;
 use crate::scene::state::is_in_language;
+use crate::scene::trace::Point;
 use crate::scene::{Event, EventKind, World};
 use crate::systems::combat::inventory;
 use crate::systems::motion::measures;
@@ -132,7 +133,11 @@ fn cooldown_end(world: &World, rule: &Rule, last: f64, now: u32) -> f64 {
 fn fire(world: &mut World, rule: &Rule, cause: Cause) -> bool {
     let fires = rule.when.iter().all(|condition| holds(world, condition, cause));
     if fires {
-        rule.then.iter().for_each(|action| actions::run(world, action, cause));
+        for (index, action) in rule.then.iter().enumerate() {
+            world.trace_action(rule, index, [cause.me, cause.other]);
+            actions::run(world, action, cause);
+        }
+        world.trace(Point::Return);
     }
     fires
 }
