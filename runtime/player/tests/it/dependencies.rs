@@ -35,6 +35,7 @@ fn a_player_never_links_the_editors_crates() {
         "tickloft-bake",
         "tickloft-import",
         "tickloft-export",
+        "tickloft-debugger",
     ] {
         assert!(!player.iter().any(|linked| linked == name), "the player links {name}");
     }
