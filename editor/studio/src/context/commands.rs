@@ -147,6 +147,14 @@ commands! {
     FlipTilesY FlipHorizontal2 "Flip the brush down" [PLAIN + Y] "Mirror the chosen tiles top and bottom";
     RotateTiles RotateCw "Turn the brush" [PLAIN + Z] "Turn the chosen tiles a quarter clockwise";
     NewAtlas Images "New atlas…" [] "Add a group of pictures that load together";
+    NewRig Bone "New rig…" [] "Add a jointed character, to draw bones for and to animate";
+    NewGraph Workflow "New graph…" [] "Add a graph of states, which chooses an entity's clips";
+    PoseTool MousePointer2 "Pose tool" [PLAIN + W] "Select and drag a rig's bones and art; Shift turns in steps of 15°";
+    BoneTool Bone "Bone tool" [PLAIN + B] "Draw bones, each from its joint to its tip";
+    MeshTool Triangle "Mesh tool" [PLAIN + M] "Trace a mesh over a picture, and edit its points";
+    WeightTool Paintbrush "Weight tool" [PLAIN + P] "Paint how much each bone pulls a mesh";
+    DeleteRigPart Trash2 "Delete from the rig" [PLAIN + Delete, PLAIN + Backspace] "Remove the selected bone, picture, constraint or clip";
+    DeleteGraphPart Trash2 "Delete from the graph" [PLAIN + Delete, PLAIN + Backspace] "Remove the selected state or transition";
     NewStrings Languages "New string table…" [] "Add a table of the game's words in each language";
     History History "History" [COMMAND_SHIFT + H] "List the edits, to go back to any";
     FrameAll Maximize "Frame all" [PLAIN + Home] "Fit the whole scene in the viewport";
@@ -218,11 +226,13 @@ macro_rules! owners {
 owners! {
     Shell(ShellCommand): Help Open Save Reload Close Quit Undo Redo Settings Preferences History SetUpGit NextTab CloseTab
         Maximise FoldBelow ResetLayout Palette;
-    Asset(AssetCommand): RenameAsset DuplicateAsset DeleteAsset NewScene DeleteScene NewPrefab NewEffect NewScreen NewScript NewTileSet NewAtlas
+    Asset(AssetCommand): NewRig NewGraph RenameAsset DuplicateAsset DeleteAsset NewScene DeleteScene NewPrefab NewEffect NewScreen NewScript NewTileSet NewAtlas
         NewMaterial
         NewTimeline
         NewStrings;
     Manual(ManualCommand): Manual SearchManual Tutorial ComponentReference ScriptReference ReleaseNotes;
+    Rig(RigCommand): PoseTool BoneTool MeshTool WeightTool DeleteRigPart;
+    Graph(GraphCommand): DeleteGraphPart;
     Import(ImportCommand): Import;
     Export(ExportCommand): Export;
     Script(ScriptCommand): GoToDefinition FindUses GoBack RenameInScript FormatScript SearchProject;
@@ -287,6 +297,8 @@ impl Command {
             (Self::SearchProject, _) => true,
             (_, Owner::Script(_)) => matches!(panel, Panel::Scripts | Panel::Search),
             (_, Owner::Sheet(_)) => panel == Panel::Timeline,
+            (_, Owner::Rig(_)) => panel == Panel::Rig,
+            (_, Owner::Graph(_)) => panel == Panel::Graph,
             (_, Owner::Scene(_)) => panel.shows_selection(),
             _ => true,
         }

@@ -63,6 +63,8 @@ panels! {
     Strings "Strings" "Strings" Middle OnDemand;
     Overview "Overview" "Overview" Middle OnDemand;
     TileSet "Tile set" "TileSet" Middle OnDemand;
+    Rig "Rig" "Rig" Middle OnDemand;
+    Graph "Graph" "Graph" Middle OnDemand;
     Manual "Manual" "Manual" Middle OnDemand;
     Profiler "Profiler" "Profiler" Bottom Always;
     Budgets "Budgets" "Budgets" Bottom Always;

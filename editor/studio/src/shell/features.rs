@@ -6,17 +6,20 @@ use tickloft_project::edits::selection::Isolated;
 
 use crate::context::Context;
 use crate::context::panels::Panel;
+use crate::context::playhead::Subject;
 use crate::features::assets::Assets;
 use crate::features::atlas::AtlasView;
 use crate::features::budgets::BudgetsPanel;
 use crate::features::diagnostics::{self, Console};
 use crate::features::export::Exporter;
+use crate::features::graph::GraphEditor;
 use crate::features::import::Importer;
 use crate::features::inspector::SettingsPage;
 use crate::features::levels::Levels;
 use crate::features::manual::Manual;
 use crate::features::play::PlayMode;
 use crate::features::profiler::Profiler;
+use crate::features::rig::RigEditor;
 use crate::features::scene::SceneEditor;
 use crate::features::screens::ScreenEditor;
 use crate::features::scripts::ScriptTabs;
@@ -34,6 +37,8 @@ pub struct Features {
     pub levels: Levels,
     pub screens: ScreenEditor,
     pub atlas: AtlasView,
+    pub rig: RigEditor,
+    pub graph: GraphEditor,
     pub timeline: Box<TimelineEditor>,
     pub scripts: ScriptTabs,
     pub strings: Strings,
@@ -53,6 +58,7 @@ pub struct Features {
 impl Features {
     pub fn show(&mut self, panel: Panel, ui: &mut Ui, cx: &mut Context) {
         match panel {
+            Panel::Hierarchy if self.rig.is_in_front(cx) => self.rig.show_tree(ui, cx),
             Panel::Hierarchy if matches!(cx.history.focus.isolated, Some(Isolated::Screen(_))) => {
                 self.screens.show_tree(ui, cx)
             }
@@ -71,12 +77,15 @@ impl Features {
             Panel::TileRules => self.tiles.show_rules(ui, cx),
             Panel::Overview => self.levels.show_overview(ui, cx),
             Panel::TileSet => self.tiles.show_set(ui, cx),
+            Panel::Rig => self.rig.show(ui, cx),
+            Panel::Graph => self.graph.show(ui, cx),
             Panel::Manual => self.manual.show(ui),
             Panel::Profiler => self.profiler.show(ui, cx),
             Panel::Tests => self.tests.show(ui, cx),
             Panel::Budgets => self.budgets.show(ui, cx),
             Panel::Atlas => self.atlas.show(ui, cx),
             Panel::Tiles => self.tiles.show_palette(ui, cx),
+            Panel::Timeline if cx.playhead.subject == Subject::Rig => self.rig.show_clip(ui, cx),
             Panel::Timeline => self.timeline.show(ui, cx),
             Panel::Problems => diagnostics::show_problems(ui, cx),
             Panel::Console => self.console.show(ui, cx),
@@ -89,6 +98,8 @@ impl Features {
         self.scripts.follow_rename(old, new);
         self.strings.follow_rename(cx, old, new);
         self.atlas.follow_rename(old, new);
+        self.rig.follow_rename(old, new);
+        self.graph.follow_rename(old, new);
         self.timeline.follow_rename(cx, old, new);
         self.assets.follow_rename(old, new);
     }
@@ -97,6 +108,7 @@ impl Features {
     pub fn open_assets(&self) -> Vec<Asset> {
         let mut all = self.scripts.open_assets();
         all.extend(self.strings.open_asset());
+        all.extend(self.graph.open_asset().into_iter().chain(self.rig.open_asset()));
         all
     }
 
@@ -105,6 +117,8 @@ impl Features {
         self.sound.update(cx);
         self.scene.update(cx);
         self.tiles.update(cx);
+        self.rig.update(cx);
+        self.graph.update(cx);
         self.timeline.update(cx);
         self.play.update(cx);
         self.budgets.update(cx);

@@ -93,6 +93,13 @@ impl OpenProject {
         features.assets.choose(asset);
         match (asset.kind, assets::selection(asset)) {
             (AssetKind::Ref(RefKind::Timeline), _) => features.timeline.open(cx, &asset.name),
+            (AssetKind::Ref(kind @ (RefKind::Rig | RefKind::Graph)), Some(selection)) => {
+                cx.history.focus.selection = selection;
+                cx.shell.reveal_all([
+                    if kind == RefKind::Rig { Panel::Rig } else { Panel::Graph },
+                    Panel::Inspector,
+                ]);
+            }
             (_, Some(selection)) => {
                 cx.history.focus.selection = selection;
                 cx.shell.reveal(Panel::Inspector);

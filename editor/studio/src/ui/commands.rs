@@ -19,6 +19,8 @@ pub const NEW_FILES: &[Command] = &[
     NewScript,
     NewMaterial,
     NewEffect,
+    NewRig,
+    NewGraph,
     NewTimeline,
     NewScreen,
     NewSound,

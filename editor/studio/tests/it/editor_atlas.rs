@@ -14,7 +14,7 @@ use tickloft_shared::game::Repeat;
 use crate::editor_driver::{User, new_project, on_disk};
 
 #[derive(Debug)]
-struct Dropped(PathBuf);
+pub struct Dropped(pub PathBuf);
 
 impl DroppedFile for Dropped {
     fn path(&self) -> &Path {

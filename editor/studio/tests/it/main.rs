@@ -29,6 +29,7 @@ mod editor_phone;
 mod editor_play;
 mod editor_preferences;
 mod editor_profiler;
+mod editor_rigs;
 mod editor_scripts;
 mod editor_settings;
 mod editor_tests;

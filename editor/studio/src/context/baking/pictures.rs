@@ -8,6 +8,7 @@ use eframe::egui::{self, Color32, Mesh, Painter, Pos2, Rect, pos2, vec2};
 use eframe::epaint::Vertex;
 use glam::Vec2;
 use tickloft_bake::Baked;
+use tickloft_project::edits::outlines;
 use tickloft_shared::game::Component;
 use tickloft_shared::ids::FrameId;
 use tickloft_shared::pack::{Frame, Page, builtin};
@@ -95,6 +96,40 @@ impl Pictures {
         let target = Rect::from_center_size(room.center(), size * (room.size() / size).min_elem());
         // Half a pixel in from the edge, so that the frame's neighbours do not show.
         self.quad(painter, frame, corners(target), 0.5, tint);
+    }
+
+    /// Paints triangles of a frame. Each corner has its place on the screen, and its spot of the whole picture in pixels.
+    pub fn triangles(
+        &self,
+        painter: &Painter,
+        frame: FrameId,
+        all: impl Iterator<Item = [(Pos2, Vec2); 3]>,
+        tint: Color32,
+    ) {
+        let frame = &self.baked.pack.art.frames[frame.index()];
+        if frame.rect[2] == 0 || frame.rect[3] == 0 {
+            return;
+        }
+        let (page, part) = (&self.baked.pack.pages[frame.page.index()], Part { rect: frame.rect, level: 0 });
+        let mut mesh = Mesh::with_texture(self.textures.lock().get(&self.ctx, page, part));
+        for corners in all {
+            let [a, b, c] = corners.map(|(_, spot)| (spot - frame.trim) / frame.stored_size());
+            let area = (b - a).perp_dot(c - a);
+            // What was trimmed away is not in the texture, so the triangle is cut down to what is.
+            let kept =
+                if area == 0.0 { Vec::new() } else { outlines::clip(&[a, b, c], (Vec2::ZERO, Vec2::ONE)) };
+            let first = mesh.vertices.len() as u32;
+            for &share in &kept {
+                let along = [(share - a).perp_dot(c - a) / area, (b - a).perp_dot(share - a) / area];
+                let pos = corners[0].0
+                    + (corners[1].0 - corners[0].0) * along[0]
+                    + (corners[2].0 - corners[0].0) * along[1];
+                let uv = if frame.rotated { pos2(1.0 - share.y, share.x) } else { pos2(share.x, share.y) };
+                mesh.vertices.push(Vertex { pos, uv, color: tint });
+            }
+            (2..kept.len() as u32).for_each(|at| mesh.add_triangle(first, first + at - 1, first + at));
+        }
+        painter.add(mesh);
     }
 
     /// Stretches what is stored of a frame, less `inset` pixels at each edge, between four [`corners`].

@@ -40,6 +40,8 @@ impl Commands for Assets {
             AssetCommand::NewMaterial => new(AssetKind::Ref(RefKind::Material), "material"),
             AssetCommand::NewTileSet => new(AssetKind::Ref(RefKind::TileSet), "ground"),
             AssetCommand::NewAtlas => new(AssetKind::Atlas, "main"),
+            AssetCommand::NewRig => new(AssetKind::Ref(RefKind::Rig), "character"),
+            AssetCommand::NewGraph => new(AssetKind::Ref(RefKind::Graph), "character"),
             AssetCommand::NewStrings => new(AssetKind::StringTable, "texts"),
         };
         dialogs::ask(cx, dialog);

@@ -30,6 +30,8 @@ const GROUPS: &[(&str, AssetKind)] = &[
     ("Materials", AssetKind::Ref(RefKind::Material)),
     ("Effects", AssetKind::Ref(RefKind::Effect)),
     ("Timelines", AssetKind::Ref(RefKind::Timeline)),
+    ("Rigs", AssetKind::Ref(RefKind::Rig)),
+    ("Graphs", AssetKind::Ref(RefKind::Graph)),
     ("Screens", AssetKind::Ref(RefKind::Screen)),
     ("Sounds", AssetKind::Ref(RefKind::Sound)),
     ("Frames", AssetKind::Ref(RefKind::Frame)),

@@ -22,11 +22,12 @@ const REACH: f32 = 4.0;
 
 /// Whether an asset of this kind changes something that is there already, and is not a thing to see by itself.
 fn is_attachment(kind: AssetKind) -> bool {
-    matches!(kind, AssetKind::Ref(RefKind::Script | RefKind::Sound | RefKind::Value)) || needs_entity(kind)
+    matches!(kind, AssetKind::Ref(RefKind::Script | RefKind::Sound | RefKind::Value | RefKind::Rig))
+        || needs_entity(kind)
 }
 
 fn needs_entity(kind: AssetKind) -> bool {
-    matches!(kind, AssetKind::Ref(RefKind::Material | RefKind::Tag))
+    matches!(kind, AssetKind::Ref(RefKind::Material | RefKind::Tag | RefKind::Graph))
 }
 
 /// Prefabs and frames are placed by the viewport itself, as with the crosshair.
