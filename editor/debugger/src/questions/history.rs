@@ -72,7 +72,7 @@ impl Debugger {
                     names.extend(own.iter().map(|&(number, name)| (number, name.to_owned())));
                 }
                 let vector =
-                    value.as_vector().inspect(|_| is_vector = true).map(|it| it.as_dvec2().to_array());
+                    value.as_vector().inspect(|_| is_vector = true).map(|it| it.to_array().map(f64::from));
                 let numbers = vector.or(value.as_number().map(|number| [number, 0.0]));
                 numbers
                     .ok_or_else(|| "only a number, a vector, a boolean or a member can be plotted".to_owned())
