@@ -15,6 +15,7 @@ use self::record::Recorder;
 use self::runner::{News, Status, Tested};
 use crate::context::Context;
 use crate::context::commands::{Commands, TestCommand};
+use crate::context::history::StepName;
 use crate::context::log::Level;
 use crate::context::panels::Panel;
 use crate::wording;
@@ -138,12 +139,16 @@ impl Tests {
     fn start(&mut self, cx: &Context, paths: Vec<String>, reuses: bool) {
         let known =
             self.results.iter().filter(|_| reuses).map(|(path, it)| (path.clone(), it.tested.clone()));
-        let (labels, done) = cx.history.steps();
+        let (steps, done) = cx.history.steps();
+        let describe = |step: &&StepName| match step.subject.as_str() {
+            "" => step.label.clone(),
+            subject => format!("{}: {subject}", step.label),
+        };
         self.trouble = None;
         self.run = (!paths.is_empty()).then(|| Run {
             news: runner::start(cx, paths.clone(), known.collect()),
             revision: cx.history.revision(),
-            edits: labels[..done].iter().map(|&label| label.to_owned()).collect(),
+            edits: steps[..done].iter().map(describe).collect(),
             waiting: paths,
         });
     }
@@ -162,7 +167,7 @@ impl Tests {
         let blessed = paths.iter().filter_map(|path| {
             let tested = &self.results.get(path)?.tested;
             // Nothing watches replays/, so another program may have changed it since it was played.
-            project.read_data(path).ok().filter(|file| *file == tested.file)?;
+            project.read_data(path).ok().filter(|file| **file == *tested.file)?;
             Some((path, tested.blessed.clone()?))
         });
         let blessed: Vec<_> = blessed.collect();

@@ -54,8 +54,12 @@ pub fn start(cx: &Context, paths: Vec<String>, known: BTreeMap<String, Arc<Teste
                 for path in paths {
                     // Read it through the document, since a rename or a blessing in it may not be saved yet.
                     let tested = match (project.read_data(&path), known.get(&path)) {
-                        (Ok(file), Some(known)) if known.pack == hash && known.file == file => known.clone(),
-                        (Ok(file), _) => Arc::new(Tested { pack: hash, ..test(file, &pack, &plugins) }),
+                        (Ok(file), Some(known)) if known.pack == hash && *known.file == *file => {
+                            known.clone()
+                        }
+                        (Ok(file), _) => {
+                            Arc::new(Tested { pack: hash, ..test(file.to_vec(), &pack, &plugins) })
+                        }
                         (Err(why), _) => {
                             Arc::new(Tested::failed(Vec::new(), ReplayError::new(why.to_string())))
                         }
