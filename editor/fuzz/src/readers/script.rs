@@ -1,14 +1,19 @@
-//! Script source: one script of a sample's in turn, highlighted, completed, compiled and then run. Also the CSV
-//! file of a table.
+//! Script source: one script of a sample's in turn, highlighted, completed, formatted, compiled and then run. Also
+//! the CSV file of a table, and a RON file as the language server reads it.
 
 use tickloft_project::document::{File, Script};
 use tickloft_project::script::{completions, file_of, highlight, problem};
+use tickloft_project::{Project, services};
 use tickloft_shared::ids::ScriptId;
 
 use super::games::play_script;
 use super::{Reader, Sample, Target, numbered, pick};
 
-pub const TARGET: Target = Target(&[Reader { seeds, read }, Reader { seeds: sheets, read: read_sheet }]);
+pub const TARGET: Target = Target(&[
+    Reader { seeds, read },
+    Reader { seeds: sheets, read: read_sheet },
+    Reader { seeds: ron_seeds, read: read_ron },
+]);
 
 fn seeds(sample: &Sample) -> Vec<Vec<u8>> {
     let own = sample.project.doc.scripts.values().map(|script| script.text.as_str());
@@ -48,6 +53,36 @@ fn read_sheet(sample: &Sample, csv: &[u8]) -> bool {
     problems.iter().all(|problem| !problem.to_string().is_empty() && !problem.is_error())
 }
 
+fn ron_files(sample: &Sample) -> Vec<String> {
+    sample.project.doc.files().into_keys().filter(|path| path.ends_with(".ron")).collect()
+}
+
+fn ron_seeds(sample: &Sample) -> Vec<Vec<u8>> {
+    // With more, few of the tests' cases would be scripts.
+    let texts = ron_files(sample).into_iter().take(3).filter_map(|path| sample.project.text(&path));
+    numbered(texts.map(String::into_bytes))
+}
+
+fn read_ron(sample: &Sample, input: &[u8]) -> bool {
+    let ([number, bytes @ ..], paths) = (input, ron_files(sample)) else { return false };
+    let (path, text, mut project) =
+        (pick(&paths, *number), String::from_utf8_lossy(bytes), sample.project.clone());
+    sample.project.put_text(&mut project.doc, path, text.to_string());
+    ask_services(&project, path, &text, *number)
+}
+
+/// Says whether the text could be formatted.
+fn ask_services(project: &Project, path: &str, text: &str, number: u8) -> bool {
+    let offset = text.floor_char_boundary(text.len() * usize::from(number.wrapping_mul(37)) / 255);
+    assert!(services::colours(project, path).into_iter().all(|(span, _)| text.get(span).is_some()));
+    assert!(services::outline(path, text).into_iter().all(|heading| text.get(heading.whole).is_some()));
+    assert!(services::hover(project, path, offset).is_none_or(|hover| text.get(hover.span).is_some()));
+    assert!(text.get(services::completions(project, path, offset, &|_| Vec::new()).replace).is_some());
+    let Some(Ok(formatted)) = services::format(path, text) else { return false };
+    assert_eq!(services::format(path, &formatted), Some(Ok(formatted)));
+    true
+}
+
 fn read(sample: &Sample, input: &[u8]) -> bool {
     let names: Vec<_> = sample.project.doc.scripts.keys().collect();
     let ([number, bytes @ ..], [_, ..]) = (input, &names[..]) else { return false };
@@ -59,6 +94,7 @@ fn read(sample: &Sample, input: &[u8]) -> bool {
 
     let mut project = sample.project.clone();
     project.doc.scripts.get_mut(name).unwrap().edit().text = text.to_string();
+    ask_services(&project, &Script::path(name), &text, *number);
     // A whole bake takes much longer than the compiler, and most inputs get no further.
     let problems = tickloft_project::script::problems(&project, name, &text);
     if problems.iter().find(|problem| problem.is_error()).map(ToString::to_string).is_some() {

@@ -2,6 +2,7 @@
 
 mod edits;
 mod files;
+mod formatting;
 mod harness;
 mod levels;
 mod merge;
@@ -9,7 +10,9 @@ mod meshes;
 mod outlines;
 mod parts;
 mod references;
+mod renaming;
 mod rig_edits;
+mod services;
 mod standard_ron;
 mod templates;
 

@@ -30,6 +30,7 @@ mod editor_play;
 mod editor_preferences;
 mod editor_profiler;
 mod editor_rigs;
+mod editor_script_tools;
 mod editor_scripts;
 mod editor_settings;
 mod editor_tests;
@@ -47,6 +48,7 @@ mod games;
 #[path = "../../../../runtime/render/tests/it/gles.rs"]
 mod gles;
 mod importing;
+mod language_server;
 mod languages;
 mod lights;
 #[cfg(target_os = "linux")]
@@ -58,6 +60,7 @@ mod menus;
 mod merging;
 #[cfg(unix)]
 mod odd_names;
+mod other_editors;
 mod own_process;
 mod playing;
 mod plugins;
