@@ -6,6 +6,7 @@ pub mod bytecode;
 pub mod catalogue;
 pub mod font;
 mod games;
+mod graph;
 pub mod link;
 pub mod material;
 pub mod merge;

@@ -13,8 +13,11 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::games::{files, play, write};
 use super::{Reader, Sample, Target, pick, samples};
 
-pub const TARGET: Target =
-    Target(&[Reader { seeds: saves, read: read_save }, Reader { seeds: documents, read: read_document }]);
+pub const TARGET: Target = Target(&[
+    Reader { seeds: saves, read: read_save },
+    Reader { seeds: documents, read: read_document },
+    super::graph::READER,
+]);
 
 /// The header and the hash.
 const OPENING: usize = 20;
