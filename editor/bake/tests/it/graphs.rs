@@ -76,3 +76,21 @@ fn any_graph_without_an_error_bakes() {
     }
     assert!(baked >= 8, "{baked}");
 }
+
+#[test]
+fn the_examples_in_the_page_on_graphs_work() {
+    let folder = crate::manual::examples_of(include_str!("../../../../docs/graphs.md"));
+    let clips = |names: &str, more: &str| {
+        String::from_iter(names.split(' ').map(|name| format!("(name: {name:?}, {more}),")))
+    };
+    folder.write(
+        "rigs/r.ron",
+        format!(r#"(layers: [(name: "arms")], clips: [{}])"#, clips("idle walk run fall flinch shoot", "")),
+    );
+    folder.draw("assets/dot.png", 2, 2, |_, _| RED);
+    let flipbooks = clips("up right down left", r#"frames: ["dot"]"#);
+    folder.write("atlases/main.ron", format!(r#"(images: ["assets/dot.png"], clips: [{flipbooks}])"#));
+    let project = folder.open();
+    assert_eq!(project.doc.graphs.len(), 2);
+    assert_problems(&project, &[]);
+}

@@ -7,7 +7,7 @@ use crate::*;
 const BUDGETS: &str = include_str!("../../../../docs/budgets.md");
 
 /// A project of the code blocks whose first line is a comment that names their file.
-fn examples_of(page: &str) -> Folder {
+pub fn examples_of(page: &str) -> Folder {
     let folder = Folder::with(&[]);
     let blocks = page.split("```").skip(1).step_by(2);
     let named = blocks.filter_map(|block| block.split_once('\n')?.1.strip_prefix("// ")?.split_once('\n'));

@@ -106,6 +106,7 @@ impl Facts {
             game::Transform::TYPE,
             game::Rule::TYPE,
             game::Effect::TYPE,
+            game::Graph::TYPE,
             game::ScreenSettings::TYPE,
             game::Widget::TYPE,
             files::App::TYPE,

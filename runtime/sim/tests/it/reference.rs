@@ -129,6 +129,7 @@ fn the_reference_page_lists_every_field_as_it_is() {
     let sections = [
         ("What components are made of", vec![]),
         ("Rules", vec![Rule::TYPE]),
+        ("Graphs of states", vec![tickloft_shared::game::Graph::TYPE]),
         ("Scenes, effects and the project", vec![SceneSettings::TYPE, Effect::TYPE, Settings::TYPE]),
     ];
     for (title, roots) in sections {

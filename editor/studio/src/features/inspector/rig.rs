@@ -47,7 +47,7 @@ impl Form<'_> {
                 finished = (is_given && text.trim() != name).then(|| text.trim().to_owned());
                 let is_typing = field.has_focus();
                 ui.data_mut(|data| {
-                    if is_typing { drop(data.insert_temp(id, text)) } else { data.remove::<String>(id) }
+                    if is_typing { _ = data.insert_temp(id, text) } else { data.remove::<String>(id) }
                 });
             },
         );
