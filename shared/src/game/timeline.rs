@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use glam::Vec2;
 
 use super::{Action, ComponentType, FieldCatalog, FieldInfo, Key, Repeat, Widget, first_out_of_order};
-use crate::ids::{ActionId, ClipId, EffectId, FieldId, ScreenId, SignalId, SoundId, ValueId};
+use crate::ids::{ActionId, ClipId, EffectId, FieldId, RigClipId, RigLayerId, ScreenId, SignalId, SoundId, ValueId};
 use crate::schema::{DescribedRecord, FieldValue, Quantity, units::*};
 use crate::{Color, choice, record};
 
@@ -135,6 +135,17 @@ choice! {
             /// Each starts at its key. `None` hands back to the `Animator`.
             keys: Vec<Key<Option<ClipId>>> = Vec::new(),
         },
+        /// Clips of an entity's skeleton, in step with the timeline.
+        Animate {
+            /// Whose.
+            on: String = String::new(),
+            /// On which of the rig's layers. With none, the base.
+            layer: Option<RigLayerId> = None,
+            /// The cross-fade into each.
+            fade: f32 = super::USUAL_FADE => SECONDS,
+            /// Each starts at its key. `None` hands back to the `Skeleton`.
+            keys: Vec<Key<Option<RigClipId>>> = Vec::new(),
+        },
         /// Sound effects.
         Sound {
             /// At whom.
@@ -181,6 +192,7 @@ impl Track {
             | Self::Field { on, .. }
             | Self::Value { on, .. }
             | Self::Clip { on, .. }
+            | Self::Animate { on, .. }
             | Self::Sound { on, .. }
             | Self::Burst { on, .. }
             | Self::Signal { on, .. }
@@ -198,6 +210,7 @@ impl Track {
             Self::Value { keys, .. } => first_out_of_order(keys),
             Self::Fade { keys } => first_out_of_order(keys),
             Self::Clip { keys, .. } => first_out_of_order(keys),
+            Self::Animate { keys, .. } => first_out_of_order(keys),
             Self::Sound { keys, .. } => first_out_of_order(keys),
             Self::Burst { keys, .. } => first_out_of_order(keys),
             Self::Signal { keys, .. } => first_out_of_order(keys),

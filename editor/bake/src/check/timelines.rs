@@ -81,7 +81,7 @@ impl<'a> Checker<'a> {
     fn rival_track(&mut self, track: &Track, earlier: &[Track]) {
         let is_same = |other: &Track| {
             (&other.kind, other.is_relative()) == (&track.kind, track.is_relative())
-                && ["on", "field", "screen", "value"]
+                && ["on", "field", "screen", "value", "layer"]
                     .iter()
                     .all(|field| other.text(field) == track.text(field))
         };
@@ -101,6 +101,7 @@ impl<'a> Checker<'a> {
                 track.text("field").split('.').next().filter(|&it| self.catalog.component(it).is_some())
             }
             "Clip" => Some("Sprite"),
+            "Animate" => Some("Skeleton"),
             _ => None,
         };
         let components = match (path_names(path).next_back(), stage.cast.find(path), stage.owner.as_deref()) {

@@ -57,7 +57,9 @@ pub fn posed(project: &Project, moment: &Moment) -> Option<Document> {
         (doc.timelines.get(&moment.timeline)?, Channels { doc, catalog: project.catalog(), fields: &fields });
     let (made_for, tracks) = (timeline.made_for.as_ref()?, timeline.tracks());
     let mut stage = Stage::of(doc, made_for)?;
-    for (track, actor) in tracks.iter().zip(stage.actors(doc, &tracks)) {
+    let mut all: Vec<_> = tracks.iter().zip(stage.actors(doc, &tracks)).collect();
+    all.sort_by_key(|(track, _)| track.is_relative());
+    for (track, actor) in all {
         let Some((actor, channel)) = actor.zip(Channel::of(track)) else { continue };
         let keyed =
             sample(&track.keys, moment.time, true).map(|value| match (value, track.key_type(&fields)) {
@@ -151,8 +153,12 @@ fn record(track: &mut Track, [base, was, now]: [&Value; 3], moment: &Moment) {
         }
         _ => now.clone(),
     };
-    let [first, value] =
-        [base, &now].map(|it| if track.is_relative() { offset(it, base, -1.0) } else { it.clone() });
+    // What a relative track is added to, which another track may be moving.
+    let under = sample(&track.keys, moment.time, true).map_or(was.clone(), |added| offset(was, &added, -1.0));
+    let [first, value] = match track.is_relative() {
+        true => [offset(base, base, -1.0), offset(&now, &under, -1.0)],
+        false => [base.clone(), now],
+    };
     // With no key at the start, it would have the new value from there on.
     if track.keys.is_empty() && moment.key_time >= SAME_TIME {
         track.keys.push(Key::linear(0.0, first));

@@ -9,7 +9,7 @@ use crate::core::entity::EntityRow;
 use crate::present;
 use crate::scene::World;
 use crate::systems::motion::attach;
-use crate::systems::timelines;
+use crate::systems::{skeletons, timelines};
 
 /// What one entity draws, in the world.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +22,7 @@ pub struct Silhouette {
 
 /// Children follow, and nothing is drawn on its way.
 fn settle(world: &mut World) {
+    skeletons::seats::refresh(world);
     attach::follow_parents(world);
     for table in &mut world.tables {
         let len = table.len();

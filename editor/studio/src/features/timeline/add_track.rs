@@ -49,6 +49,10 @@ fn offers(cx: &Context, timeline: &Timeline, time: f32) -> Vec<Offer> {
             if all.contains(&Channel::Field("Sprite.frame".into())) {
                 offer("Clips", Track::new("Clip").with("on", &address), None, &own);
             }
+            if all.contains(&Channel::Field("Skeleton.rig".into())) {
+                let clip = stage.get(&channels, &actor, &Channel::Field("Skeleton.clip".into()));
+                offer("Skeleton clips", Track::new("Animate").with("on", &address), clip, &own);
+            }
             (on, named) = (address, own);
         }
     }

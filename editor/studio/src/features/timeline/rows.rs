@@ -51,6 +51,7 @@ fn names(track: &Track, timeline: &Timeline) -> (String, String) {
         "Camera" => "Position",
         "Burst" => "Particles",
         "Do" => "Actions",
+        "Animate" => "Skeleton clips",
         kind => kind,
     };
     (group.to_owned(), format!("{label}{}", if track.is_relative() { " (relative)" } else { "" }))

@@ -118,7 +118,7 @@ impl DopeSheet {
     }
 
     pub(super) fn curves(&mut self, ui: &mut Ui, area: Rect, scale: Scale, frame: &mut Frame) {
-        let response = ui.interact(area, ui.id().with("graph"), Sense::CLICK | Sense::DRAG);
+        let response = ui.interact(area, ui.make_persistent_id("graph"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Curve editor"));
         let has_curves = |row: &Row| row.blends && !row.keys.is_empty();
         let rows = &frame.sheet.rows;

@@ -69,7 +69,7 @@ pub fn paint_key(ui: &Ui, center: Pos2, is_square: bool, fill: Color32) {
 /// Gives a point that is picked by its parent's pointer a name, for screen readers.
 pub fn name_point(ui: &Ui, center: Pos2, name: String, is_selected: bool) {
     let area = Rect::from_center_size(center, vec2(2.0 * REACH, 2.0 * REACH));
-    let response = ui.interact(area, ui.id().with(&name), Sense::hover());
+    let response = ui.interact(area, ui.make_persistent_id(&name), Sense::hover());
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, &name));
 }
 
@@ -90,7 +90,7 @@ impl DopeSheet {
             let name =
                 label.as_ref().map_or(format!("Tracks of {group}"), |label| format!("Track {group} {label}"));
             let is_chosen = !line.is_group && self.is_chosen(row);
-            let response = ui.interact(rect, ui.id().with(&name), Sense::click());
+            let response = ui.interact(rect, ui.make_persistent_id(&name), Sense::click());
             response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, &name));
             let fill = if is_chosen { theme::selected() } else { theme::raised() };
             if is_chosen || line.is_group || response.hovered() {
@@ -137,7 +137,7 @@ impl DopeSheet {
     }
 
     pub(super) fn lanes(&mut self, ui: &mut Ui, area: Rect, scale: Scale, lines: &[Line], frame: &mut Frame) {
-        let response = ui.interact(area, ui.id().with("keys"), Sense::CLICK | Sense::DRAG);
+        let response = ui.interact(area, ui.make_persistent_id("keys"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Dope sheet"));
         self.point(ui, &response, scale, lines, frame);
         for (at, line) in
@@ -287,7 +287,7 @@ fn caption(value: &Value) -> Option<&str> {
 }
 
 fn small_button(ui: &Ui, rect: Rect, glyph: Icon, name: &str) -> bool {
-    let response = ui.interact(rect, ui.id().with(name), Sense::click());
+    let response = ui.interact(rect, ui.make_persistent_id(name), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
     widgets::paint_icon(
         ui,

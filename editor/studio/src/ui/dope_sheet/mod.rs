@@ -9,9 +9,8 @@ mod toolbar;
 use std::collections::BTreeSet;
 
 use eframe::egui::{self, Rect, Ui};
-use tickloft_project::document::from_value;
 use tickloft_shared::game::Key;
-use tickloft_shared::schema::{Described, Value};
+use tickloft_shared::schema::Value;
 
 use self::edits::{Copied, Selected};
 use self::ruler::Scale;
@@ -44,8 +43,6 @@ pub struct Row {
 pub struct Outcome {
     /// The sheet was changed, and this names the step of undo.
     pub edit: Option<&'static str>,
-    /// The drag or the typing that the edit is a part of.
-    pub gesture: Option<egui::Id>,
     /// A group's label, or that of one of its rows.
     pub clicked: Option<(String, Option<String>)>,
 }
@@ -106,9 +103,8 @@ impl DopeSheet {
             self.run(ui, command, &mut frame);
             ui.ctx().request_repaint();
         }
-        let typing = ui.memory(|memory| memory.focused()).filter(|_| ui.ctx().text_edit_focused());
         let edit = frame.outcome.edit.filter(|_| *frame.sheet != before);
-        Outcome { edit, gesture: ui.ctx().dragged_id().or(typing), ..frame.outcome }
+        Outcome { edit, ..frame.outcome }
     }
 
     fn body(&mut self, ui: &mut Ui, body: Rect, frame: &mut Frame) {
@@ -177,14 +173,4 @@ fn advance(ui: &Ui, playhead: &mut Playhead, seconds: f32) {
         ui.ctx().request_repaint();
     }
     playhead.time = playhead.time.min(seconds).max(0.0);
-}
-
-/// Keys as a sheet holds them. A reference would lose its name.
-pub fn loose<T: Described>(keys: &[Key<T>]) -> Vec<Key<Value>> {
-    keys.iter().map(|key| key.with(key.value.to_value())).collect()
-}
-
-/// The reverse of [`loose`].
-pub fn typed<T: Described>(keys: &[Key<Value>]) -> Vec<Key<T>> {
-    keys.iter().filter_map(|key| Some(key.with(from_value(&key.value).ok()?))).collect()
 }

@@ -73,7 +73,7 @@ pub fn grid(ui: &Ui, ruler: Rect, lanes: Rect, scale: Scale, frame: &Frame) {
 
 /// A press or a drag in the ruler moves it, to a frame unless Alt is held.
 pub fn playhead(ui: &Ui, ruler: Rect, lanes: Rect, scale: Scale, frame: &mut Frame) {
-    let response = ui.interact(ruler, ui.id().with("ruler"), Sense::CLICK | Sense::DRAG);
+    let response = ui.interact(ruler, ui.make_persistent_id("ruler"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Ruler"));
     let playhead = &mut *frame.playhead;
     if let Some(pointer) = response.interact_pointer_pos() {

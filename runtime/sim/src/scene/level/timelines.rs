@@ -5,7 +5,7 @@ use tickloft_shared::bytecode::Word;
 use tickloft_shared::game::{
     self, Action, FieldType, Key, Track, WIDGET_PARAMETER, Who, path_names, widget_field,
 };
-use tickloft_shared::ids::{FieldId, ScreenId, TextId, TimelineId, ValueId};
+use tickloft_shared::ids::{FieldId, RigLayerId, ScreenId, TextId, TimelineId, ValueId};
 use tickloft_shared::pack::{FieldSpec, Pack, Parameter, Scene, name_key};
 
 #[derive(Default)]
@@ -14,6 +14,8 @@ pub(crate) struct Timelines {
     pub all: Vec<LoadedTimeline>,
     /// What their tracks change of widgets. [`Channel::Widget`] has a place in this.
     pub widget_fields: Vec<KeyedField>,
+    /// Any of their tracks is relative.
+    pub has_relative: bool,
 }
 
 pub(crate) struct LoadedTimeline {
@@ -33,6 +35,8 @@ pub(crate) struct Lane {
     pub path: Vec<u32>,
     /// How its words mix.
     pub ty: FieldType,
+    /// For [`Channel::Rig`]: the seconds of the cross-fade into each clip.
+    pub fade: f32,
     /// Empty for [`Channel::Cues`].
     pub keys: Vec<Key<Word>>,
 }
@@ -55,6 +59,8 @@ pub(crate) enum Channel {
     Fade,
     /// Its keys are clips, and what it writes are their frames.
     Clip,
+    /// The clips of one of a skeleton's layers.
+    Rig(Option<RigLayerId>),
     /// It changes nothing, and only names the entity of some cues.
     Cues,
 }
@@ -97,6 +103,7 @@ impl Timelines {
         let mut timelines = Self::default();
         for &id in &scene.timelines {
             let timeline = timelines.load(pack, id, &pack.art.timelines[id.index()].content);
+            timelines.has_relative |= timeline.lanes.iter().any(|lane| lane.channel.is_relative());
             timelines.all.push(timeline);
         }
         timelines.all.sort_by_key(|timeline| timeline.id);
@@ -179,12 +186,17 @@ impl Timelines {
                 let keys = words(keys, |clip| clip.map_or(Word::default(), |clip| Word::reference(clip.0)));
                 (Channel::Clip, FieldType::Bool, keys)
             }
+            Track::Animate { layer, ref keys, .. } => {
+                let keys = words(keys, |clip| clip.map_or(Word::default(), |clip| Word::reference(clip.0)));
+                (Channel::Rig(layer), FieldType::Bool, keys)
+            }
             Track::Sound { .. } | Track::Burst { .. } | Track::Signal { .. } | Track::Do { .. } => nothing(),
         };
         Lane {
             channel: if keys.is_empty() { Channel::Cues } else { channel },
             path: path_names(track.entity().unwrap_or_default()).map(name_key).collect(),
             ty,
+            fade: if let Track::Animate { fade, .. } = *track { fade } else { 0.0 },
             keys,
         }
     }

@@ -59,7 +59,7 @@ pub(crate) struct Binding {
     pub entity: Entity,
     /// What its channel would hold without it, which a weight below 1 mixes with.
     pub rest: Word,
-    /// For a relative track: what it has added so far.
+    /// For a relative track: what it has added so far. For a skeleton's: how many of its keys it has passed.
     pub added: Word,
 }
 

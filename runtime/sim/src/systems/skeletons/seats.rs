@@ -42,7 +42,7 @@ fn seat_of(world: &mut World, at: EntityRow) -> Option<Pose> {
 }
 
 /// Finds the seat of every child that is on a bone. `follow_parents` then takes them there.
-pub(super) fn refresh(world: &mut World) {
+pub(crate) fn refresh(world: &mut World) {
     (world.spatial.bones.posed, world.spatial.bones.has_moved) = (None, false);
     for pool in world.level.prefabs.iter().filter(|prefab| prefab.on_bone.exists()).map(|prefab| prefab.pool)
     {

@@ -32,7 +32,7 @@ pub(super) fn read(world: &World, channel: Channel, at: Option<EntityRow>) -> Op
         Channel::Position => Word::vector(pose()?.position),
         Channel::Rotation => Word::number(pose()?.rotation.to_degrees().into()),
         Channel::Scale => Word::vector(pose()?.scale),
-        Channel::Shift | Channel::Turn => at.map(|_| Word::default())?,
+        Channel::Shift | Channel::Turn | Channel::Rig(_) => at.map(|_| Word::default())?,
         Channel::Field(field) => match fields::get(world, at?, field) {
             // An earlier key may yet choose its variant or its material.
             Err(fields::FieldError::OtherVariant | fields::FieldError::NoParameter) => Word::default(),

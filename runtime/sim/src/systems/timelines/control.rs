@@ -7,6 +7,7 @@ use super::pose;
 use crate::core::entity::{Entity, EntityRow};
 use crate::core::math::MinMax;
 use crate::scene::World;
+use crate::scene::level::Channel;
 use crate::scene::state::{Playback, Span};
 
 pub(super) fn content<'w>(world: &World<'w>, timeline: TimelineId) -> &'w game::Timeline {
@@ -83,6 +84,7 @@ pub(super) fn end(world: &mut World, index: usize) {
     if content(world, world.state.timelines.all[index].timeline).restore {
         pose::put_back(world, index);
     }
+    pose::let_skeletons_go(world, index, false);
     world.state.timelines.all[index].is_over = true;
 }
 
@@ -105,7 +107,7 @@ fn take_over(world: &mut World, index: usize, steps: u32) {
                 (bindings[place].added, bindings[place].rest) =
                     (bindings[theirs].added, bindings[theirs].added);
                 bindings[theirs].is_bound = false;
-            } else if steps == 0 {
+            } else if steps == 0 || matches!(lane.channel, Channel::Rig(_)) {
                 bindings[place].rest = bindings[theirs].rest;
                 bindings[theirs].is_bound = false;
             }

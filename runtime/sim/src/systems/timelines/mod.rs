@@ -3,6 +3,7 @@
 mod channels;
 mod control;
 mod pose;
+mod rig_clips;
 
 pub(crate) use control::{is_playing, playback, run, screen_opened, seek};
 pub(crate) use pose::{put_back, show_clips};

@@ -4,7 +4,9 @@ use tickloft_shared::bytecode::Word;
 use tickloft_shared::game::{Curve, FieldType, Key, span};
 
 use super::channels::{self, Manner};
+use super::rig_clips;
 use crate::core::entity::{Entity, EntityRow};
+use crate::core::math::snap;
 use crate::scene::World;
 use crate::scene::level::{Channel, Lane};
 use crate::scene::state::{Binding, Playback};
@@ -81,6 +83,11 @@ pub(super) fn apply(world: &mut World, index: usize, before: Option<f32>) {
     for (place, lane) in playback.places().zip(lanes(world, &playback)) {
         let mut binding = world.state.timelines.bindings[place];
         let Some(at) = target(world, &binding) else { continue };
+        if let (Channel::Rig(_), Some(at)) = (lane.channel, at) {
+            rig_clips::follow(world, at, (lane, &mut binding), &playback, before.is_none());
+            world.state.timelines.bindings[place] = binding;
+            continue;
+        }
         let keyed = match lane.channel {
             Channel::Clip => channels::clip_frame(&world.level.pack, &lane.keys, time),
             _ => sample(lane, time),
@@ -103,9 +110,42 @@ pub(super) fn apply(world: &mut World, index: usize, before: Option<f32>) {
                 let before = std::mem::replace(&mut binding.added, word);
                 channels::add(world, lane.channel, at, [before, word], manner)
             }
-            None => channels::write(world, lane.channel, at, word, manner),
+            None => {
+                let word = with_relative(world, playback.owner, lane.channel, binding.entity, word);
+                channels::write(world, lane.channel, at, word, manner)
+            }
         }
         world.state.timelines.bindings[place] = binding;
+    }
+}
+
+/// A position or a rotation, with what the owner's relative tracks have added to the same entity's.
+fn with_relative(world: &World, owner: Entity, channel: Channel, entity: Entity, word: Word) -> Word {
+    let relative = match channel {
+        _ if !world.level.timelines.has_relative => return word,
+        Channel::Position => Channel::Shift,
+        Channel::Rotation => Channel::Turn,
+        _ => return word,
+    };
+    let (playbacks, bindings) = (&world.state.timelines.all, &world.state.timelines.bindings);
+    let own = playbacks.iter().filter(|it| it.owner == owner && !it.is_over);
+    let tracks = own.flat_map(|playback| bindings[playback.places()].iter().zip(lanes(world, playback)));
+    let added = tracks.filter(|(it, lane)| lane.channel == relative && it.is_bound && it.entity == entity);
+    added.fold(word, |sum, (it, _)| match channel {
+        Channel::Position => Word::vector(sum.as_vector() + snap(it.added.as_vector())),
+        _ => Word::number(sum.as_number() + it.added.as_number()),
+    })
+}
+
+/// Hands each skeleton's layer that a playback has a clip on back. With `at_once`, there is no cross-fade.
+pub(super) fn let_skeletons_go(world: &mut World, index: usize, at_once: bool) {
+    let playback = world.state.timelines.all[index];
+    for (place, lane) in playback.places().zip(lanes(world, &playback)) {
+        let mut binding = world.state.timelines.bindings[place];
+        if let Some(Some(at)) = target(world, &binding) {
+            rig_clips::let_go(world, at, (lane, &mut binding), if at_once { 0.0 } else { lane.fade });
+            world.state.timelines.bindings[place] = binding;
+        }
     }
 }
 
@@ -139,7 +179,11 @@ fn mix(lane: &Lane, rest: Word, keyed: Word, weight: f32) -> Word {
 pub(crate) fn put_back(world: &mut World, index: usize) {
     let (level, playback) = (world.level, world.state.timelines.all[index]);
     let manner = Manner { is_cut: true, keeps_facing: playback.owner != Entity::NONE };
-    for (place, lane) in playback.places().zip(lanes(world, &playback)).rev() {
+    let_skeletons_go(world, index, true);
+    // What relative tracks have added comes off first, since an absolute one takes it away too.
+    let tracks = playback.places().zip(lanes(world, &playback)).rev();
+    let relative = tracks.clone().filter(|(_, lane)| lane.channel.is_relative());
+    for (place, lane) in relative.chain(tracks.filter(|(_, lane)| !lane.channel.is_relative())) {
         let binding = world.state.timelines.bindings[place];
         match (lane.channel, target(world, &binding)) {
             (_, None) => {}
