@@ -43,8 +43,9 @@ pub fn play(bot: &mut Bot) -> Outcome {
     bot.say("wait 2 seconds\nexpect reached == 3")
 }
 
-/// From the title, through the owl's dialogue.
+/// Past the cut-scene and the title, and through the owl's dialogue.
 fn set_out(bot: &mut Bot) -> Outcome {
+    bot.say("wait 45\npress \"skip\"\nexpect scene title within 5")?;
     bot.say("wait 45\npress \"play\"\nwait 45\npress \"level\" 1\nexpect scene hills within 60")?;
     bot.say("hold right until screen dialogue")?;
     for _ in 0..4 {
