@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 use glam::Vec2;
 
 use super::{Action, ComponentType, FieldCatalog, FieldInfo, Key, Repeat, Widget, first_out_of_order};
-use crate::ids::{ActionId, ClipId, EffectId, FieldId, RigClipId, RigLayerId, ScreenId, SignalId, SoundId, ValueId};
+use crate::ids::{
+    ActionId, ClipId, EffectId, FieldId, RigClipId, RigLayerId, ScreenId, SignalId, SoundId, ValueId,
+};
 use crate::schema::{DescribedRecord, FieldValue, Quantity, units::*};
 use crate::{Color, choice, record};
 

@@ -29,6 +29,7 @@ mod sounds;
 mod sounds_as_opus;
 mod text_fields;
 mod textures;
+mod timelines;
 mod variants;
 
 use corpus::corpus;

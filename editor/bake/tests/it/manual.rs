@@ -62,6 +62,13 @@ fn the_examples_in_the_pages_on_menus_and_languages_work() {
 }
 
 #[test]
+fn the_examples_in_the_page_on_timelines_work() {
+    let folder = examples_of(include_str!("../../../../docs/timelines.md"));
+    assert_problems(&folder.open(), &[]);
+    assert_eq!(folder.bake(Keep::Everything).pack.art.timelines.len(), 3);
+}
+
+#[test]
 fn the_examples_in_the_page_on_text_work() {
     let project = examples_of(include_str!("../../../../docs/text.md")).open();
     assert_eq!(project.doc.screens.len(), 1);

@@ -21,6 +21,7 @@ fn as_new_files(doc: &Document) -> Document {
         prefabs: fresh(&doc.prefabs),
         atlases: fresh(&doc.atlases),
         effects: fresh(&doc.effects),
+        timelines: fresh(&doc.timelines),
         graphs: fresh(&doc.graphs),
         imports: fresh(&doc.imports),
         tile_sets: fresh(&doc.tile_sets),

@@ -35,6 +35,7 @@ mod editor_scripts;
 mod editor_settings;
 mod editor_tests;
 mod editor_tiles;
+mod editor_timeline;
 mod editor_undo;
 #[cfg(target_os = "linux")]
 mod exporting;

@@ -107,6 +107,8 @@ impl Facts {
             game::Rule::TYPE,
             game::Effect::TYPE,
             game::Graph::TYPE,
+            game::Timeline::TYPE,
+            files::MadeFor::TYPE,
             game::ScreenSettings::TYPE,
             game::Widget::TYPE,
             files::App::TYPE,

@@ -51,6 +51,7 @@ mod shapes;
 mod shaping;
 mod text;
 mod tile_spans;
+mod timelines;
 mod touch;
 mod touch_camera;
 mod tweaks;

@@ -51,6 +51,7 @@ fn exceeding_any_budget_by_one_names_the_pool_and_the_setting() {
         Some(EnginePool::Events) => r#"rules: [(on: Timer(every: 0.01), once: true, then: [Signal(signal: "s"), Signal(signal: "s")])]"#.into(),
         Some(EnginePool::Contacts) => pair(r#"Collider(layers: ["enemy"], mask: ["enemy"])"#),
         Some(EnginePool::Tweens) => twice("Tween(change: Turn(by: 9))"),
+        Some(EnginePool::Timelines) => twice(r#"PlayTimeline(timeline: "wait", fade: 1)"#),
         Some(EnginePool::Modifiers) => twice("Modify(stat: Speed, seconds: 1)"),
         Some(EnginePool::Particles) => twice(r#"Burst(effect: "puff")"#),
         Some(EnginePool::Texts) => twice(r#"Text(text: "hi")"#),
@@ -83,6 +84,7 @@ fn exceeding_any_budget_by_one_names_the_pool_and_the_setting() {
         let files = [
             DOT,
             ("effects/puff.ron", "(burst: 1)"),
+            ("timelines/wait.ron", "()"),
             ("screens/one.ron", "()"),
             ("screens/two.ron", "()"),
             ("scripts/walk.tick", "on start { a = path_length((8, 8), (24, 8)) }"),

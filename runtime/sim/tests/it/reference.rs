@@ -130,6 +130,7 @@ fn the_reference_page_lists_every_field_as_it_is() {
         ("What components are made of", vec![]),
         ("Rules", vec![Rule::TYPE]),
         ("Graphs of states", vec![tickloft_shared::game::Graph::TYPE]),
+        ("Timelines", vec![tickloft_shared::game::Timeline::TYPE]),
         ("Scenes, effects and the project", vec![SceneSettings::TYPE, Effect::TYPE, Settings::TYPE]),
     ];
     for (title, roots) in sections {
