@@ -25,6 +25,7 @@ pub(super) enum FileKind {
     TiledPart,
     /// A Tiled project or a list of object types, which maps find by themselves.
     TiledTypes,
+    DragonBones,
     Sheet,
     Font,
     Image,
@@ -103,7 +104,8 @@ fn of_json(file: &str, text: &str) -> Result<FileKind, Problem> {
             FileKind::TiledWorld
         }
         _ if has("propertyTypes") || file.to_lowercase().ends_with(".tiled-project") => FileKind::TiledTypes,
-        _ if has("frames") || has("textures") => FileKind::Sheet,
+        _ if has("armature") => FileKind::DragonBones,
+        _ if has("frames") || has("textures") || has("SubTexture") => FileKind::Sheet,
         _ => FileKind::Unknown,
     })
 }

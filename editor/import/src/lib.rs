@@ -3,6 +3,7 @@
 //! This crate is internal to Tickloft, and may change in any release.
 
 mod changes;
+mod dragonbones;
 mod font;
 mod kind;
 mod ldtk;

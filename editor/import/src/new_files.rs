@@ -10,7 +10,7 @@ use tickloft_project::{Problem, Problems, Project};
 use crate::kind::{self, FileKind, Wanted};
 use crate::staging::{Import, Prepared, keep_as_edits, read, refusal};
 use crate::undo::save_import;
-use crate::{Existing, Imported, ldtk, sound, tiled};
+use crate::{Existing, Imported, dragonbones, ldtk, sound, tiled};
 
 pub fn import(project: &mut Project, files: &[PathBuf], atlas: Option<&str>) -> Result<Imported, Problems> {
     let (mut edited, copies, imported) = prepare(project, files, atlas, Existing::Keep)?;
@@ -100,7 +100,8 @@ pub fn import_one(import: &mut Import, wanted: &Wanted, all: &[Wanted]) -> Resul
         FileKind::TiledWorld => tiled::import_world(import, file),
         FileKind::TiledTypes => Err(refusal(file, "it holds Tiled's classes, and no map")
             .help("import a map: it finds this file in its own folder or one above".to_owned())),
-        FileKind::Sheet => import.sheet(file),
+        FileKind::DragonBones => dragonbones::import(import, file),
+        FileKind::Sheet => import.sheet(file).map(drop),
         FileKind::Image => import.image(file, wanted.within.as_deref(), all),
         FileKind::Sound => import.sound(file),
         FileKind::Font => import.font(file),
@@ -117,12 +118,13 @@ fn unknown(file: &Path) -> Problem {
         _ if file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv")) => {
             "a string table starts with a row such as `key,en,de`, and a script's table is only copied to its folder"
         }
+        bytes if bytes.starts_with(b"DBDT") => "it is in DragonBones' binary format; export it as JSON",
         bytes if bytes.starts_with(b"PK\x03\x04") => "it is an archive; unpack it, and import its folder",
         _ => "it is not an image, a sprite sheet, a map, a sound or a font of a kind that is read",
     };
     let help = "`import` reads PNG, JPEG, WebP, GIF, BMP, TGA, SVG and Aseprite images; TexturePacker, Aseprite, \
                 Starling, libGDX, Spine and Cocos sheets; \
-                Tiled and LDtk maps; WAV, AIFF, Ogg Vorbis, Opus, MP3, AAC and FLAC; \
+                Tiled and LDtk maps; DragonBones' JSON; WAV, AIFF, Ogg Vorbis, Opus, MP3, AAC and FLAC; \
                 TTF, OTF, TTC, WOFF, WOFF2 and BMFont fonts; CSV and gettext string tables";
     refusal(file, why).help(help.to_owned())
 }

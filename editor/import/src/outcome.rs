@@ -12,6 +12,9 @@ pub struct Imported {
     pub clips: Vec<String>,
     /// How many of the clips were made from all the frames of an Aseprite file that has no tags.
     pub untagged_clips: usize,
+    pub rigs: Vec<String>,
+    /// How many clips those have together.
+    pub rig_clips: usize,
     pub sounds: Vec<String>,
     /// By their paths from the project's folder, which is how styles and `fonts` name them.
     pub fonts: Vec<String>,
@@ -25,6 +28,7 @@ impl Imported {
     pub fn summary(&self) -> String {
         let lists = [
             ("scene", &self.scenes),
+            ("rig", &self.rigs),
             ("frame", &self.frames),
             ("slice", &self.slices),
             ("clip", &self.clips),

@@ -181,7 +181,10 @@ impl SheetFile {
             "plist" => cocos::read(file, bytes),
             "xml" => starling::read(file, &text()?),
             "atlas" => gdx_atlas::read(file, &text()?),
-            _ => json_sheet::read(file, name, &text()?),
+            _ => {
+                let text = text()?;
+                starling::read_json(file, &text).unwrap_or_else(|| json_sheet::read(file, name, &text))
+            }
         }
     }
 

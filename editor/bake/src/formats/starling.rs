@@ -1,9 +1,11 @@
-//! Reads the XML sheets of Sparrow and Starling, which Kenney's packs, TexturePacker and ShoeBox also write.
+//! Reads the XML sheets of Sparrow and Starling, which Kenney's packs, TexturePacker and ShoeBox also write, and
+//! DragonBones' texture atlases, which are the same in JSON.
 
 use std::collections::HashMap;
 
 use glam::{BVec2, UVec2, Vec2};
 use roxmltree::Node;
+use serde_json::Value;
 use tickloft_project::Problem;
 use tickloft_project::document::{MAX_IMAGE_SIDE, Region};
 use tickloft_project::files::images::is_image_name;
@@ -35,7 +37,10 @@ pub(super) fn read(file: &str, whole: &str) -> Result<SheetFile, Problem> {
     }
     let (mut regions, mut pivots) = (Vec::new(), HashMap::new());
     for node in root.descendants().filter(|node| is(node, "SubTexture")) {
-        regions.push(region(node, &mut pivots).map_err(|message| problem(node, message))?);
+        regions.push(
+            region(&|key| attribute(node, key).map(str::to_owned), &mut pivots)
+                .map_err(|message| problem(node, message))?,
+        );
     }
     if regions.is_empty() {
         return Err(problem(root, "the sheet has no <SubTexture>".into())
@@ -50,23 +55,53 @@ pub(super) fn read(file: &str, whole: &str) -> Result<SheetFile, Problem> {
     Ok(sheet)
 }
 
+/// `None` if it is JSON of another kind.
+pub(super) fn read_json(file: &str, text: &str) -> Option<Result<SheetFile, Problem>> {
+    let root = text.contains("\"SubTexture\"").then(|| super::json(file, text).ok())??;
+    let cut = |entry: &Value| {
+        let field = |key: &str| match &entry[key] {
+            Value::Null => None,
+            Value::String(text) => Some(text.clone()).filter(|text| !text.is_empty()),
+            other => Some(other.to_string()),
+        };
+        let region = region(&field, &mut HashMap::new()).map_err(|why| Problem::error(file, why))?;
+        // Armatures place their pictures by their middles.
+        Ok(Cut { region: Region { pivot: Some(Vec2::splat(0.5)), ..region }, ..Cut::default() })
+    };
+    let frames: Result<Vec<_>, Problem> = root["SubTexture"].as_array()?.iter().map(cut).collect();
+    Some(frames.and_then(|frames| {
+        if frames.is_empty() {
+            return Err(Problem::error(file, "the texture atlas has no pictures"));
+        }
+        let mut sheet = SheetFile {
+            cuts: Cuts { frames, ..Cuts::default() }.with_distinct_names(),
+            ..SheetFile::default()
+        };
+        sheet.add_image(root["imagePath"].as_str().unwrap_or_default().to_owned(), UVec2::ZERO);
+        Ok(sheet)
+    }))
+}
+
 fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
     let found = node.attributes().find(|attribute| attribute.name().eq_ignore_ascii_case(name));
     found.map(|attribute| attribute.value().trim()).filter(|value| !value.is_empty())
 }
 
 /// `pivots` holds the last pivot of each animation, since some tools write it only on the first frame.
-fn region(node: Node, pivots: &mut HashMap<String, Vec2>) -> Result<Region, String> {
-    let name = attribute(node, "name").ok_or("this <SubTexture> has no `name`")?;
-    let name = frame_name(name);
+fn region(
+    attribute: &dyn Fn(&str) -> Option<String>,
+    pivots: &mut HashMap<String, Vec2>,
+) -> Result<Region, String> {
+    let name = attribute("name").ok_or("this <SubTexture> has no `name`")?;
+    let name = frame_name(&name);
     let number = |key: &str| {
-        let parse = |text: &str| {
+        let parse = |text: String| {
             let number = text.parse().ok().filter(|number: &f32| number.abs() <= MAX_IMAGE_SIDE as f32);
             number.ok_or(format!(
                 "`{key}` is \"{text}\", and must be a number of pixels up to {MAX_IMAGE_SIDE}"
             ))
         };
-        attribute(node, key).map(parse).transpose()
+        attribute(key).map(parse).transpose()
     };
     let pair = |x: &str, y: &str| -> Result<Option<Vec2>, String> {
         let (x, y) = (number(x)?, number(y)?);
@@ -78,12 +113,12 @@ fn region(node: Node, pivots: &mut HashMap<String, Vec2>) -> Result<Region, Stri
         None => Err(format!("`{name}` has no `{key}`")),
     };
     // Adobe Animate's first Sparrow format has `w` and `h`.
-    let side = |long, short| {
-        pixels(if attribute(node, short).is_some() && attribute(node, long).is_none() { short } else { long })
+    let side = |long: &str, short: &str| {
+        pixels(if attribute(short).is_some() && attribute(long).is_none() { short } else { long })
     };
     let (at, size) =
         (Vec2::new(pixels("x")?, pixels("y")?), Vec2::new(side("width", "w")?, side("height", "h")?));
-    let flag = |key: &str| match attribute(node, key).map(str::to_lowercase).as_deref() {
+    let flag = |key: &str| match attribute(key).map(|it| it.to_lowercase()).as_deref() {
         None | Some("false" | "0" | "no") => Ok(false),
         Some("true" | "1" | "yes") => Ok(true),
         Some(other) => Err(format!("`{key}` is \"{other}\", and must be true or false")),

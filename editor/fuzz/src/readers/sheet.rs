@@ -1,4 +1,4 @@
-//! Other programs' files, imported: sheets of every kind, SVG, Aseprite's files, and Tiled's and LDtk's maps.
+//! Other programs' files, imported: sheets of every kind, SVG, Aseprite's files, DragonBones' JSON, and Tiled's and LDtk's maps.
 
 use std::sync::{LazyLock, Mutex};
 
@@ -32,6 +32,7 @@ fn read(_: &Sample, file: &[u8]) -> bool {
     write(&game, "scenes/main.ron", b"()");
     write(&from, "sheet.png", &IMAGE);
     write(&from, "x1-y0.tmj", MAP);
+    write(&from, "crane_tex.json", include_bytes!("../../seeds/crane_tex.json"));
     write(&from, "incoming", file);
     let mut project = Project::open(&game, Catalog::default()).unwrap();
     let imported = project.import(&[from.join("incoming")], None).map_err(|why| why.to_string());

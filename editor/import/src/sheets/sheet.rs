@@ -25,7 +25,8 @@ struct Part {
 }
 
 impl Import<'_> {
-    pub(crate) fn sheet(&mut self, file: &Path) -> Result<(), Problem> {
+    /// Gives what goes before the names of its frames.
+    pub(crate) fn sheet(&mut self, file: &Path) -> Result<String, Problem> {
         let (mut parts, mut files) = (Vec::<Part>::new(), vec![file.to_owned()]);
         while let Some(file) = files.get(parts.len()).cloned() {
             let part = self.sheet_part(&file)?;
@@ -44,7 +45,7 @@ impl Import<'_> {
         let home = parts.iter().find_map(|part| self.sheet_of(&part.data));
         let (atlas, prefix) = match home.map(|(atlas, sheet)| (atlas.to_owned(), sheet.prefix.clone())) {
             Some(home) => home,
-            None if self.source.only_refreshes => return Ok(()),
+            None if self.source.only_refreshes => return Ok(String::new()),
             None => (self.result.atlas.clone(), self.free_prefix(file, &parts)),
         };
         if parts[0].file.is_sharp && !self.doc.atlases.contains_key(&atlas) {
@@ -69,7 +70,7 @@ impl Import<'_> {
             }
             self.report(&original, file.cuts.prefixed(&prefix));
         }
-        Ok(())
+        Ok(prefix)
     }
 
     fn is_at(&self, written: Option<&str>, path: &str) -> bool {

@@ -4,6 +4,7 @@ mod aseprite;
 mod blocking;
 #[path = "../../../project/tests/it/corpus.rs"]
 mod corpus;
+mod dragonbones;
 #[path = "../../../project/tests/it/harness.rs"]
 mod harness;
 mod images;

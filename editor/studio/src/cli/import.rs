@@ -9,7 +9,7 @@ use tickloft_project::Project;
 use super::{Context, Failure, Outcome};
 use crate::wording::count;
 
-/// Bring images, Aseprite files, sprite sheets, maps, sounds, fonts and string tables into a project
+/// Bring images, Aseprite files, sprite sheets, maps, skeletons, sounds, fonts and string tables into a project
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The project's folder
@@ -48,20 +48,34 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
     }
     let existing = if args.replace { Existing::Replace } else { Existing::Keep };
     let imported = project.import_and_save(&args.files, args.atlas.as_deref(), existing)?;
-    let Imported { scenes, atlas, frames, slices, clips, untagged_clips, sounds, fonts, strings, warnings } =
-        &imported;
+    let Imported {
+        scenes,
+        atlas,
+        frames,
+        slices,
+        clips,
+        untagged_clips,
+        rigs,
+        rig_clips,
+        sounds,
+        fonts,
+        strings,
+        warnings,
+    } = &imported;
     for warning in warnings {
         context.note(format_args!("warning: {warning}"));
     }
     let hints = [
         (!frames.is_empty()).then(|| format!(" Frames are in atlases/{atlas}.ron.")),
+        rigs.first().map(|rig| format!(" Give an entity `Skeleton(rig: {rig:?})`.")),
         (!fonts.is_empty()).then(|| " Name fonts under `fonts` in project.ron, or in a style.".to_owned()),
     ];
     context.result(
         json!({
             "scenes": scenes,
             "frames": frames.len(),
-            "animations": clips.len().saturating_sub(*untagged_clips),
+            "animations": clips.len().saturating_sub(*untagged_clips) + rig_clips,
+            "rigs": rigs,
             "atlas": atlas,
             "slices": slices,
             "clips": clips,
