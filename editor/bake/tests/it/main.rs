@@ -21,6 +21,7 @@ mod locales;
 mod manual;
 mod material_uses;
 mod retouch;
+mod rigs;
 mod scripts;
 mod shaders;
 mod shapes;

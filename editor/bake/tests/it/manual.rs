@@ -124,6 +124,17 @@ fn the_examples_of_levels_tile_rules_and_variants_work() {
 }
 
 #[test]
+fn the_examples_in_the_page_on_skeletons_work() {
+    let folder = examples_of(include_str!("../../../../docs/skeletons.md"));
+    for image in ["body", "arm", "sword", "axe", "cape"] {
+        folder.draw(&format!("assets/{image}.png"), 8, 8, |_, _| RED);
+    }
+    folder.write("atlases/main.ron", r#"(images: ["assets"])"#);
+    assert_problems(&folder.open(), &[]);
+    assert_eq!(folder.bake(Keep::Everything).pack.art.rigs.rigs.len(), 1);
+}
+
+#[test]
 fn the_examples_in_the_page_on_fingers_work() {
     let folder = examples_of(include_str!("../../../../docs/touch.md"));
     assert_problems(&folder.open(), &[]);

@@ -67,6 +67,13 @@ const TRIALS: &[Trial] = &[
         cases: &["order: 0 -> 2", "over_screens: false -> true"], ..PLAIN },
     Trial { component: "Emitter", given: r#"effect: "smoke""#,
         cases: &[r#"effect: "smoke" -> "sparks""#, "rate: 30 -> 70", "offset: (0, 0) -> (9, 4)"], ..PLAIN },
+    Trial { component: "Skeleton", given: r#"rig: "arm", fade: 0"#, beside: "Sprite, Body(velocity: (-20, 0))", around: GOALS, cases: &[
+        r#"rig: "arm" -> "stick""#, r#"clip: None -> "wave""#, r#"skin: None -> "gold""#, r#"speed: 1 -> 2 | clip: "wave""#,
+        "mirror: false -> true", r#"aim_at: [] -> ["other"]"#, r#"aim_range: 400 -> 20 | aim_at: ["other"]"#,
+        r#"layer: None -> "far""#, "order: 0 -> -5", r##"tint: "#ffffff" -> "#00ff0080""##, "glow: 0 -> 1",
+    ] },
+    Trial { component: "Skeleton", given: r#"rig: "arm", clip: "wave""#, around: &[("prompter", (0, 0))], cases: &["fade: 0.15 -> 0.5"], ..PLAIN },
+    Trial { component: "OnBone", given: r#"bone: "upper""#, around: &[("puppet", (60, 60))], cases: &[r#"bone: "upper" -> "lower""#], ..PLAIN },
     Trial { component: "Chain", around: &[("goal", (80, 104))], cases: &[
         r#"frame: None -> "art/1""#, r#"layer: None -> "ranked""#, "anchor: (0, 0) -> (3, 4)", "links: 8 -> 12", "length: 48 -> 20",
         "width: 6 -> 3", "taper: 0.5 -> 2", "rest: 180 -> 20", "stiffness: 0.1 -> 0.7", "damping: 4 -> 1",
@@ -317,6 +324,25 @@ const FILES: &[(&str, &str)] = &[
         ])"#,
     ),
     ("effects/smoke.ron", "()"),
+    (
+        "rigs/arm.ron",
+        r#"(bones: [(name: "upper", position: (4, 0)), (name: "lower", parent: "upper", position: (20, 0))],
+        slots: [(name: "s", bone: "lower", attachments: [(frame: "art/0"), (skin: "gold", frame: "art/1")])],
+        constraints: [(bone: "lower", kind: LookAt)],
+        clips: [(name: "wave", bones: [(bone: "upper", rotation: [(at: 0, value: 0), (at: 1, value: 90)])]), (name: "jab", seconds: 0.2, repeat: Once)])"#,
+    ),
+    (
+        "rigs/stick.ron",
+        r#"(bones: [(name: "upper")], slots: [(name: "s", bone: "upper", attachments: [(frame: "art/2")])])"#,
+    ),
+    (
+        "prefabs/prompter.ron",
+        r#"(rules: [(on: Timer(every: 0.5), then: [Animate(clip: "jab", who: All(tags: ["it"]))])])"#,
+    ),
+    (
+        "prefabs/puppet.ron",
+        r#"(components: [Skeleton(rig: "arm", clip: "wave")], rules: [(on: Start, then: [Attach(to: Me, who: Nearest(tags: ["it"]))])])"#,
+    ),
     ("graphs/flaps.ron", r#"(states: [(name: "a", flipbook: "flap")])"#),
     ("graphs/hurries.ron", r#"(states: [(name: "a", flipbook: "flap", speed: 2)])"#),
     ("prefabs/filter.ron", r#"(components: [Material(name: "plain"), FullScreen(order: 1)])"#),

@@ -32,9 +32,19 @@ pub fn base() -> Arc<Pack> {
                 Sprite, Animator(clip: "run"), AnimationGraph(graph: "g"), Emitter(effect: "puff"), Spawner(prefab: "dot", every: 0.05),
                 Platformer(axis: "move", jump: "jump"), Collider(layers: ["player"]), Health, Bar,
             ], rules: [(on: Signal(signal: "s"), then: [Signal(signal: "s")])]),
+            (components: [Skeleton(rig: "r")]),
         ],
     )"#;
     let files = [
+        (
+            "rigs/r.ron",
+            r#"(bones: [(name: "a", length: 9), (name: "b", parent: "a", position: (9, 0), length: 9, inherit: (scale: false))],
+            slots: [(name: "s", bone: "b", attachments: [
+                (frame: "strip", rotation: 9), (skin: "k", frame: "strip", mesh: (points: [(0, 0), (9, 0), (0, 9)], triangles: [0, 1, 2])),
+            ])],
+            constraints: [(bone: "b")], springs: [(bones: ["a", "b"], avoids: ["player"])], layers: [(name: "l", additive: true)],
+            clips: [(name: "c", seconds: 0.1, signals: [(at: 0, signal: "s")], bones: [(bone: "a", scale: [(at: 0, value: (0, 0)), (at: 0.1, value: (-2, 1))])])])"#,
+        ),
         ("effects/puff.ron", "()"),
         (
             "graphs/g.ron",

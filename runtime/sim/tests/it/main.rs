@@ -49,6 +49,7 @@ mod screen_effects;
 mod scripts;
 mod shapes;
 mod shaping;
+mod skeletons;
 mod text;
 mod tile_spans;
 mod timelines;

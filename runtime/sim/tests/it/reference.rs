@@ -30,6 +30,10 @@ impl Page {
             Type::Set(kind) => return format!("list of {}s", kind.noun()),
             Type::Optional(inner) => return self.type_name(*inner),
             Type::List(item) => return format!("list of {}", self.type_name(*item)),
+            // Keys differ only in their values.
+            Type::Record(record) if record.name == "Key" => {
+                return format!("keys of {}", self.type_name(record.fields[1].ty));
+            }
             Type::Record(record) => record.name,
             Type::Choice(choice) => choice.name,
         };
@@ -129,6 +133,7 @@ fn the_reference_page_lists_every_field_as_it_is() {
     let sections = [
         ("What components are made of", vec![]),
         ("Rules", vec![Rule::TYPE]),
+        ("Rigs", vec![tickloft_project::document::Rig::TYPE]),
         ("Graphs of states", vec![tickloft_shared::game::Graph::TYPE]),
         ("Timelines", vec![tickloft_shared::game::Timeline::TYPE]),
         ("Scenes, effects and the project", vec![SceneSettings::TYPE, Effect::TYPE, Settings::TYPE]),
