@@ -10,9 +10,19 @@ use tickloft_shared::schema::Type;
 
 use super::guide::{Guide, Spot, text_of, touches, word};
 use super::texts::{is_ron, script_at};
-use crate::document::{DECLARED, ProjectFile, Script, TileSet};
+use crate::document::{DECLARED, ProjectFile, Script, TileSet, declaring_setting};
 use crate::ron::lenient::within_quotes;
 use crate::{Asset, AssetKind, Project};
+
+/// The kinds of name that files declare, other than `project.ron`: the folder of those files, and the list there.
+const LISTS: &[(RefKind, &str, &str)] = &[
+    (RefKind::Frame, "atlases", "sheets"),
+    (RefKind::Clip, "atlases", "clips"),
+    (RefKind::Terrain, "tilesets", "terrains"),
+    (RefKind::Bone, "rigs", "bones"),
+    (RefKind::RigClip, "rigs", "clips"),
+    (RefKind::RigLayer, "rigs", "layers"),
+];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -101,6 +111,13 @@ impl<'a> Names<'a> {
         names.sort_by_key(|name| name.span.start);
         names.dedup_by(|next, first| next.span == first.span && self.is_same(&next.target, &first.target));
         names
+    }
+
+    /// The paths of the files that can declare a name of a kind.
+    pub fn declaring_files(&self, kind: RefKind) -> Vec<String> {
+        let folder = LISTS.iter().find(|it| it.0 == kind).map(|it| it.1);
+        let first_part = declaring_setting(kind).map(|_| ProjectFile::PATH).or(folder);
+        self.project.doc.files().into_keys().filter(|path| path.split('/').next() == first_part).collect()
     }
 
     /// The shortest name that the byte `offset` touches.
@@ -246,10 +263,11 @@ fn declared_by(path: &str, spot: &Spot, name: &str) -> Option<Asset> {
         (ProjectFile::PATH, setting) if list.up.is_none() => {
             (DECLARED.iter().find(|(_, own)| *own == setting)?.0, name.to_owned())
         }
-        ("atlases", "clips") => (RefKind::Clip, name.to_owned()),
         ("atlases", "regions") => (RefKind::Frame, prefixed(list)),
         ("atlases", "sheets") => (RefKind::Frame, prefixed(spot)),
-        ("tilesets", "terrains") if list.up.is_none() => (RefKind::Terrain, name.to_owned()),
+        (folder, key) if list.up.is_none() && spot.item.key == "name" => {
+            (LISTS.iter().find(|it| (it.1, it.2) == (folder, key))?.0, name.to_owned())
+        }
         _ => return None,
     };
     Some(Asset::new(kind, &name))

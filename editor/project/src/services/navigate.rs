@@ -4,7 +4,7 @@ use tickloft_shared::ids::RefKind;
 
 use super::names::{Names, Target};
 use super::texts::Found;
-use crate::document::{Document, ProjectFile, declaring_setting};
+use crate::document::Document;
 use crate::{Asset, AssetKind, Project};
 
 fn target_at<'p>(project: &'p Project, path: &str, offset: usize) -> Option<(Names<'p>, Target)> {
@@ -115,12 +115,8 @@ impl Names<'_> {
                 return Vec::from_iter(file.map(|(path, _)| Found::start_of(&path)));
             }
             AssetKind::Ref(RefKind::Text) => return rows_of_key(project, asset),
-            AssetKind::Ref(kind) if declaring_setting(kind).is_some() => vec![ProjectFile::PATH.to_owned()],
-            _ => {
-                let can_declare =
-                    |path: &String| path.starts_with("atlases/") || path.starts_with("tilesets/");
-                project.doc.files().into_keys().filter(can_declare).collect()
-            }
+            AssetKind::Ref(kind) => self.declaring_files(kind),
+            _ => Vec::new(),
         };
         let places = paths.iter().filter_map(|path| Some(self.places(target, path, &project.text(path)?)));
         places.flatten().filter(|place| place.declares).collect()

@@ -7,7 +7,7 @@ use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::{Field, Quantity, Record, Type};
 
 use super::guide::{Guide, Spot, items, text_of, touches};
-use super::names::is_word_part;
+use super::names::{Names, Target, is_word_part};
 use super::texts::{is_ron, script_at, spliced};
 use crate::ron::lenient::within_quotes;
 use crate::ron::{NodeKind, Shape, written};
@@ -92,13 +92,12 @@ pub(super) fn fields(guide: &Guide, spot: &Spot) -> Vec<Completion> {
 }
 
 /// The names of a kind that the project's files give. Frames and clips come from art, which only a bake reads, so of
-/// those it knows the ones that are in use.
+/// those it knows the ones that some file names.
 pub fn known_names(project: &Project, kind: RefKind) -> Vec<String> {
     let mut names = BTreeSet::from_iter(project.declared(kind));
     match kind {
         RefKind::Value => names.extend(project.scripts().values().map(str::to_owned)),
         RefKind::Material => names = project.doc.material_names(),
-        RefKind::Terrain => names = project.doc.terrains(),
         _ if tickloft_shared::pack::RIG_PARTS.contains(&kind) => {
             names.extend(project.doc.rig_parts(kind).into_iter().map(str::to_owned))
         }
@@ -112,7 +111,17 @@ pub fn known_names(project: &Project, kind: RefKind) -> Vec<String> {
             let own = project.assets().into_iter().filter(|(_, asset)| asset.kind == AssetKind::Ref(kind));
             names.extend(own.map(|(_, asset)| asset.name));
         }
-        _ if names.is_empty() => names = project.named(kind),
+        _ if names.is_empty() => {
+            let index = Names::new(project);
+            let files = index.declaring_files(kind).into_iter();
+            let all = files.flat_map(|path| index.in_file(&path, &project.text(&path).unwrap_or_default()));
+            let is_of_kind =
+                |target: &Target| matches!(target, Target::Asset(it) if it.kind == AssetKind::Ref(kind));
+            names = project.named(kind);
+            names.extend(
+                all.filter(|it| is_of_kind(&it.target)).map(|it| index.spelling(&it.target).to_owned()),
+            );
+        }
         _ => {}
     }
     names.into_iter().filter(|name| !name.is_empty()).collect()

@@ -13,7 +13,7 @@ use tickloft_shared::schema::Value;
 
 use super::names::{Name, Names, Target, is_word_part};
 use super::texts::{Found, is_ron, script_at, spliced};
-use crate::document::Document;
+use crate::document::{Document, declaring_setting};
 use crate::{Asset, AssetKind, Project, values};
 
 /// The bytes of the name at a place, or why nothing there can be renamed.
@@ -29,6 +29,14 @@ pub fn rename(project: &Project, path: &str, offset: usize, new: &str) -> Result
         Target::Symbol(symbol) if names.symbols.all[symbol].name == new => Ok(project.doc.clone()),
         Target::Symbol(symbol) => names.rename_symbol(symbol, new),
     }
+}
+
+/// Whether [`Project::renamed`] renames what declares a name of this kind, and not only what refers to it.
+fn is_followed(kind: RefKind) -> bool {
+    use RefKind::{Clip, Frame, Signal, Tag, Text};
+    AssetKind::Ref(kind).is_file()
+        || declaring_setting(kind).is_some()
+        || matches!(kind, Clip | Frame | Signal | Tag | Text)
 }
 
 /// What players' saves know each value by, with the members and the rows that it holds or is indexed by.
@@ -66,6 +74,9 @@ impl Names<'_> {
             _ if is_engines => Err(format!("`{spelling}` is one of the engine's names.")),
             Target::Asset(asset) if asset.kind.is_file() && self.declarations(&name.target).is_empty() => {
                 Err(format!("The project has no file for the {} `{spelling}`.", asset.kind.noun()))
+            }
+            Target::Asset(Asset { kind: AssetKind::Ref(kind), .. }) if !is_followed(*kind) => {
+                Err(format!("A {} is renamed in the panel of the file that has it.", kind.noun()))
             }
             _ => Ok(name),
         }
