@@ -16,7 +16,7 @@ use crate::run::{Checkpoint, Cursor, Error, Moment, Now, Observer, Place, Run};
 
 /// The time that it takes to index from one checkpoint to the next, until memory runs short. Playing the same ticks
 /// again takes a fraction of it.
-const SPACING: Duration = Duration::from_millis(40);
+const SPACING: Duration = Duration::from_millis(100);
 /// Beyond this much memory in checkpoints, every other one is dropped, and the spacing doubles.
 const CHECKPOINT_BYTES: usize = 256 << 20;
 const JOURNAL_BYTES: usize = 512 << 20;
@@ -151,7 +151,7 @@ impl Debugger {
     }
 
     /// Indexes up to a tick. False if the recording ends before it.
-    pub(crate) fn reach(&mut self, tick: u64) -> Result<bool, Error> {
+    pub fn reach(&mut self, tick: u64) -> Result<bool, Error> {
         self.check_interrupt()?;
         while self.indexed() < tick && self.index()? {
             self.check_interrupt()?;

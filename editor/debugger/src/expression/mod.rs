@@ -36,6 +36,12 @@ impl Subject {
     pub fn shared(name: &str) -> Self {
         Self { label: name.to_owned(), expr: Expr::Shared(name.to_owned()) }
     }
+
+    /// One of its items, counted from 0.
+    pub fn item(self, index: u32) -> Self {
+        let expr = Expr::Index(Box::new([self.expr, Expr::number(index.into())]));
+        Self { label: format!("{}[{index}]", self.label), expr }
+    }
 }
 
 /// An entity, or with `NONE` the scene, in one visit.

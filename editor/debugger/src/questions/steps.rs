@@ -82,7 +82,14 @@ impl Debugger {
                 thread.has_owner(start) && start.running.instruction.handler == thread.handler && is_shown
             })?,
         };
-        if found.is_some() { Ok(found) } else { of_owner(self, None) }
+        // An owner that is still there at the end may yet go on, if the run does.
+        let last = self.indexed();
+        let stays = found.is_none()
+            && direction == Direction::Forwards
+            && self.past(last, |scope| {
+                scope.visit == thread.visit && scope.program_of(thread.owner).is_some()
+            })?;
+        if found.is_some() || stays { Ok(found) } else { of_owner(self, None) }
     }
 
     /// With an `owner`, only the ticks in which its script ran are looked at, and those that load a scene.

@@ -1,13 +1,16 @@
 //! Finds what last changed a value.
 
-use tickloft_shared::bytecode::{STATE_WORD, Type, Word};
-use tickloft_sim::debug::{Datum, Part, Point};
+use std::fmt;
+
+use tickloft_shared::bytecode::{Property, STATE_WORD, Type, Word};
+use tickloft_sim::Entity;
+use tickloft_sim::debug::{Datum, Handle, Part, Point};
 
 use super::culprit::Culprit;
 use super::search::Window;
 use super::stop::Focus;
 use crate::debugger::Debugger;
-use crate::expression::{Local, Scope, Subject, Value};
+use crate::expression::{Expr, Local, Scope, Subject, Value};
 use crate::run::{Direction, Error, Moment, Now, Place};
 
 /// The most words that are compared at every point.
@@ -25,6 +28,24 @@ pub struct Cause {
     pub after: Option<String>,
     /// The line that declares it, if it is a local that no statement has set.
     pub declared: Option<Place>,
+    /// The entity that has it.
+    pub entity: Option<Entity>,
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let label = &self.subject.label;
+        let is_life = matches!(&self.subject.expr, Expr::Member(_, name) if name == Property::Alive.name());
+        let entity =
+            label.split_once(" of ").filter(|(name, _)| is_life && !name.contains('.')).map(|it| it.1);
+        match (entity, self.before.as_deref(), self.after.as_deref()) {
+            (Some(entity), _, Some("true")) => write!(f, "{entity} was spawned"),
+            (Some(entity), Some(_), _) => write!(f, "{entity} was destroyed"),
+            (_, Some(before), Some(after)) => write!(f, "{label} went from {before} to {after}"),
+            (_, None, Some(after)) => write!(f, "{label} began as {after}"),
+            (_, _, None) => write!(f, "{label} lost its value"),
+        }
+    }
 }
 
 /// A value's words, and its text.
@@ -73,7 +94,13 @@ impl Inquiry<'_> {
     fn note(&mut self, moment: Moment, before: Reading, declared: Option<Place>) {
         let after = self.last.iter().flatten().map(|reading| reading.1.clone()).next();
         let (subject, before) = (self.subject.clone(), before.map(|reading| reading.1));
-        self.found = Some(Cause { subject, moment, before, after, declared });
+        let entity = self
+            .reads
+            .iter()
+            .map(|datum| datum.owner)
+            .rfind(|&owner| owner != Handle::NONE)
+            .map(Entity::from);
+        self.found = Some(Cause { subject, moment, before, after, declared, entity });
     }
 
     fn observe_state(&mut self, now: &Now) {

@@ -184,6 +184,16 @@ commands! {
     Pause Pause "Pause" [PLAIN + F6] "Pause the game, or let it go on";
     Step StepForward "Step" [PLAIN + F7] "Run one step of the game";
     Stop Square "Stop" [PLAIN + F8] "Stop playing; the scene stays as it was";
+    Continue FastForward "Continue" [COMMAND + F6] "Go on to the next breakpoint, or else let the game run";
+    RunBack Rewind "Run backwards" [COMMAND_SHIFT + F6] "Go back to the last breakpoint that was passed";
+    StepOver RedoDot "Step over" [PLAIN + F10] "Go to this entity's next statement, through any call or wait";
+    StepInto ArrowDownToDot "Step into" [COMMAND + F10] "Go to the next statement, also in a function that this one calls";
+    StepOut ArrowUpFromDot "Step out" [SHIFT + F10] "Go on until this function has returned";
+    StepBack UndoDot "Step back" [COMMAND_SHIFT + F10] "Go to this entity's statement before, over any call or wait";
+    StepBackInto CornerUpLeft "Step back into" [] "Go to the statement before, also in a function that has just returned";
+    ToggleBreakpoint CircleDot "Toggle breakpoint" [COMMAND + B] "Stop at the cursor's line of the script, or no longer";
+    RemoveBreakpoints CircleOff "Remove all breakpoints" [] "Stop at no line of any script";
+    PlotValue ChartLine "Plot or find…" [] "Plot a value over the whole run, or find the first tick at which a condition held";
     RunOnPhone Smartphone "Run on phone" [PLAIN + F9] "Install and start the game, and watch its frame times";
     Phones TabletSmartphone "Phones…" [] "Choose a phone to run on or to watch";
     Connect Plug "Connect to a player…" [] "Watch the frame times of a desktop player";
@@ -253,6 +263,8 @@ owners! {
         Restart Colliders Inspect Pause Step Stop RunOnPhone Phones Connect
         Disconnect;
     Test(TestCommand): RecordTest RunTests BlessTests;
+    Debug(DebugCommand): Continue RunBack StepOver StepInto StepOut StepBack StepBackInto ToggleBreakpoint
+        RemoveBreakpoints PlotValue;
     Profiler(ProfilerCommand): SaveCapture ExportTrace KeepRun;
 }
 

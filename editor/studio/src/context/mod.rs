@@ -5,6 +5,7 @@
 mod asset_list;
 pub mod baking;
 pub mod commands;
+pub mod debugging;
 pub mod editing;
 pub mod graphics;
 pub mod help;
@@ -30,6 +31,7 @@ use tickloft_sim::Plugin;
 use self::asset_list::AssetList;
 use self::baking::pictures::Pictures;
 use self::baking::{Baking, GoodBake};
+use self::debugging::Debugging;
 use self::graphics::Graphics;
 use self::history::History;
 use self::log::{Level, Log};
@@ -62,6 +64,7 @@ pub struct Context {
     pub viewport: Viewport,
     pub playhead: playhead::Playhead,
     pub runs: Runs,
+    pub debugging: Box<Debugging>,
     pub tasks: Tasks,
     pub log: Log,
     /// Requests, dialogs, and which panel has the keyboard.
@@ -78,6 +81,7 @@ impl Context {
             viewport: Viewport::new(&host.graphics),
             playhead: Default::default(),
             runs: Runs::default(),
+            debugging: Box::default(),
             tasks: Tasks::new(egui),
             log: Log::default(),
             shell: ShellHandle::default(),

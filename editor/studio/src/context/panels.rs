@@ -53,6 +53,7 @@ panels! {
     Assets "Assets" "Assets" LowerLeft Always;
     Inspector "Inspector" "Inspector" Right Always;
     Live "Live" "Live" Right Always;
+    Debugger "Debugger" "Debugger" Right OnDemand;
     History "History" "History" Right OnDemand;
     TileRules "Tile rules" "TileRules" Right OnDemand;
     Scene "Scene" "Scene" Middle Always;
@@ -75,6 +76,7 @@ panels! {
     Problems "Problems" "Problems" Bottom Always;
     Console "Console" "Console" Bottom Always;
     Tests "Tests" "Tests" Bottom OnDemand;
+    Plot "Plot" "Plot" Bottom OnDemand;
 }
 
 impl Panel {
@@ -87,7 +89,7 @@ impl Panel {
     /// and a click in Assets leaves the keyboard there, since Delete would be meant for the asset.
     pub fn takes_focus_from(self, focused: Self) -> bool {
         match self {
-            Self::Problems | Self::Inspector | Self::Live | Self::Profiler => false,
+            Self::Problems | Self::Inspector | Self::Live | Self::Debugger | Self::Profiler => false,
             Self::Scene => focused != Self::Assets,
             _ => true,
         }

@@ -8,9 +8,11 @@ use tickloft_project::document::EntityId;
 use tickloft_project::edits::assets::NewFile;
 use tickloft_project::edits::selection::Selection;
 use tickloft_project::{Asset, AssetKind};
+use tickloft_sim::Entity;
 
 use super::Context;
 use super::commands::{Command, CommandState};
+use super::debugging::DebugRequest;
 use super::log::Location;
 use super::panels::Panel;
 
@@ -39,6 +41,14 @@ pub enum Request {
     },
     /// Show a tick of the run that the profiler shows.
     ShowTick(u64),
+    /// Move time travel to where the debugger is, if it shows that run or with `opens` in any case.
+    FollowDebugger {
+        run: u64,
+        tick: u64,
+        entity: Option<Entity>,
+        opens: bool,
+    },
+    Debug(DebugRequest),
     /// Show the budget of a pool of a scene.
     ShowPool {
         scene: String,

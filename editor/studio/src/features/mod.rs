@@ -6,6 +6,7 @@
 pub mod assets;
 pub mod atlas;
 pub mod budgets;
+pub mod debugger;
 pub mod diagnostics;
 pub mod export;
 pub mod graph;

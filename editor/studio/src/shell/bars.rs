@@ -63,6 +63,15 @@ const MENUS: &[(&str, &[&[Command]])] = &[
         ],
     ),
     (
+        "Debug",
+        &[
+            &[Continue, RunBack],
+            &[StepOver, StepInto, StepOut, StepBack, StepBackInto],
+            &[ToggleBreakpoint, RemoveBreakpoints],
+            &[PlotValue],
+        ],
+    ),
+    (
         "Help",
         &[&[Help, Manual, SearchManual], &[Tutorial, ComponentReference, ScriptReference], &[ReleaseNotes]],
     ),

@@ -42,6 +42,7 @@ impl OpenProject {
             Owner::Tile(command) => features.tiles.state(command, cx),
             Owner::Play(command) => features.play.state(command, cx),
             Owner::Test(command) => features.tests.state(command, cx),
+            Owner::Debug(command) => features.debugger.state(command, cx),
             Owner::Profiler(command) => features.profiler.state(command, cx),
         }
     }
@@ -69,6 +70,7 @@ impl OpenProject {
             Owner::Tile(command) => features.tiles.run(command, cx),
             Owner::Play(command) => features.play.run(command, cx),
             Owner::Test(command) => features.tests.run(command, cx),
+            Owner::Debug(command) => features.debugger.run(command, cx),
             Owner::Profiler(command) => features.profiler.run(command, cx),
         }
     }

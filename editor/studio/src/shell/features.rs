@@ -10,6 +10,7 @@ use crate::context::playhead::Subject;
 use crate::features::assets::Assets;
 use crate::features::atlas::AtlasView;
 use crate::features::budgets::BudgetsPanel;
+use crate::features::debugger::DebugMode;
 use crate::features::diagnostics::{self, Console};
 use crate::features::export::Exporter;
 use crate::features::graph::GraphEditor;
@@ -47,6 +48,7 @@ pub struct Features {
     pub importer: Importer,
     pub settings: SettingsPage,
     pub play: PlayMode,
+    pub debugger: Box<DebugMode>,
     pub profiler: Profiler,
     pub budgets: BudgetsPanel,
     pub tests: Tests,
@@ -80,6 +82,8 @@ impl Features {
             Panel::Rig => self.rig.show(ui, cx),
             Panel::Graph => self.graph.show(ui, cx),
             Panel::Manual => self.manual.show(ui),
+            Panel::Debugger => self.debugger.show(ui, cx),
+            Panel::Plot => self.debugger.show_plot(ui, cx),
             Panel::Profiler => self.profiler.show(ui, cx),
             Panel::Tests => self.tests.show(ui, cx),
             Panel::Budgets => self.budgets.show(ui, cx),
@@ -96,6 +100,7 @@ impl Features {
     pub fn follow_rename(&mut self, cx: &mut Context, old: &Asset, new: &Asset) {
         self.scene.follow_rename(cx, old, new);
         self.scripts.follow_rename(old, new);
+        self.debugger.follow_rename(cx, old, new);
         self.strings.follow_rename(cx, old, new);
         self.atlas.follow_rename(old, new);
         self.rig.follow_rename(old, new);
@@ -121,6 +126,7 @@ impl Features {
         self.graph.update(cx);
         self.timeline.update(cx);
         self.play.update(cx);
+        self.debugger.update(cx);
         self.budgets.update(cx);
         self.tests.update(cx);
         self.importer.update(cx);

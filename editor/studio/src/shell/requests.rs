@@ -51,6 +51,10 @@ impl OpenProject {
                 self.features.importer.import(&mut self.cx, files, Some(atlas))
             }
             Request::ShowPool { scene, pool } => self.features.budgets.show_pool(&mut self.cx, scene, pool),
+            Request::FollowDebugger { run, tick, entity, opens } => {
+                self.features.play.follow_debugger(&mut self.cx, (run, tick), entity, opens)
+            }
+            Request::Debug(request) => self.features.debugger.take(&mut self.cx, request),
             Request::ShowTick(tick) => self.features.play.travel_to(&mut self.cx, tick),
         }
     }

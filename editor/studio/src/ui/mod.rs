@@ -3,6 +3,7 @@
 pub mod anchors;
 pub mod camera;
 pub mod commands;
+pub mod debugging;
 pub mod dialog;
 pub mod dope_sheet;
 pub mod dropping;

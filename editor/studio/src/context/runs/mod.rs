@@ -167,6 +167,13 @@ impl Runs {
         [linked, self.play.as_ref().and_then(|play| Some((PLAY, play.capture()?)))]
     }
 
+    /// The run of the game that Pause and Step act on.
+    pub fn followed(&self) -> Option<&Capture> {
+        let [linked, played] = self.running();
+        let followed = if self.followed_link().is_some() { linked } else { played };
+        followed.map(|(_, capture)| capture)
+    }
+
     pub fn run(&self, run: u64) -> Option<(&str, &Capture)> {
         let shelved = self.shelf.iter().map(|(name, capture)| (name.as_str(), capture));
         self.running().into_iter().flatten().chain(shelved).find(|(_, capture)| capture.run == run)

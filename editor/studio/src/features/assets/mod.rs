@@ -16,6 +16,7 @@ use tickloft_shared::ids::{FrameId, RefKind};
 
 use crate::context::Context;
 use crate::context::commands::Command;
+use crate::context::debugging::DebugRequest;
 use crate::context::panels::Panel;
 use crate::context::requests::{AssetDialog, Request};
 use crate::ui::commands::NEW_FILES;
@@ -359,6 +360,12 @@ fn keyed_item(ui: &mut Ui, command: Command, text: &str) -> bool {
 
 fn menu(ui: &mut Ui, cx: &mut Context, asset: &Asset) {
     ui.set_min_width(190.0);
+    if asset.kind == AssetKind::Recording
+        && widgets::menu_button(ui, Icon::Bug, "Debug this recording")
+        && let Some(path) = cx.history.project().path_of(asset)
+    {
+        cx.shell.request(Request::Debug(DebugRequest::Recording { path, tick: None }));
+    }
     if widgets::menu_button(ui, Icon::Search, "Where is this used?") {
         cx.shell.ask(AssetDialog::Uses(asset.clone()));
     }

@@ -1,11 +1,15 @@
-//! The console: what the editor and the running game have said. A click on a place goes there.
+//! The console: what the editor and the running game have said. A click on a place goes there, and for a
+//! fault to its tick too.
 
 use eframe::egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
+use tickloft_debugger::Place;
 
 use super::problems::entry;
 use crate::context::Context;
+use crate::context::debugging::DebugRequest;
 use crate::context::log::{Level, Line};
+use crate::context::requests::Request;
 use crate::ui::{overflow, widgets};
 
 /// The most lines listed. Lines wrap, so all of them have to be laid out in every frame.
@@ -47,16 +51,22 @@ impl Console {
             if earlier > 0 {
                 ui.weak(format!("Search to find {earlier} earlier lines."));
             }
-            for Line { level, text, cause, times, overflow } in &shown[earlier..] {
-                let text = if *times > 1 { format!("{text}  (× {times})") } else { text.clone() };
+            for Line { level, text: said, cause, times, overflow } in &shown[earlier..] {
+                let text = if *times > 1 { format!("{said}  (× {times})") } else { said.clone() };
                 if let Some((run, overflow)) = overflow {
                     followed = overflow::line(ui, &text, *run, overflow).or(followed.take());
                 } else if entry(ui, *level, cause.as_ref(), &text).is_some_and(|link| link.clicked()) {
-                    chosen.clone_from(cause);
+                    chosen = cause.clone().map(|cause| (cause, *level, said.clone()));
                 }
             }
         });
         followed.into_iter().for_each(|link| link.follow(cx));
-        chosen.into_iter().for_each(|cause| cx.shell.go_to(&cause));
+        if let Some((cause, level, text)) = chosen {
+            cx.shell.go_to(&cause);
+            if matches!(level, Level::Warning | Level::Error) {
+                let place = Place { file: cause.file, line: cause.line };
+                cx.shell.request(Request::Debug(DebugRequest::Fault { place, text }));
+            }
+        }
     }
 }

@@ -14,6 +14,7 @@ mod typing;
 
 use eframe::egui::Ui;
 use tickloft_bake::Keep;
+use tickloft_sim::Entity;
 
 use self::game_panel::GameView;
 use self::live::LiveView;
@@ -59,6 +60,10 @@ impl PlayMode {
     /// Shows a tick of the run that the profiler shows.
     pub fn travel_to(&mut self, cx: &mut Context, tick: u64) {
         time_travel::travel_to(self, cx, tick);
+    }
+
+    pub fn follow_debugger(&mut self, cx: &mut Context, at: (u64, u64), entity: Option<Entity>, opens: bool) {
+        time_travel::follow_debugger(self, cx, at, entity, opens);
     }
 
     /// Takes in finished tasks, and what the running games have sent.

@@ -8,7 +8,7 @@ use tickloft_player::PlayerError;
 use tickloft_player::profile::{Capture, Travel};
 use tickloft_shared::ids::SceneId;
 use tickloft_shared::pack::Pack;
-use tickloft_shared::replay::SIMULATION_VERSION;
+use tickloft_shared::replay::{Replay, SIMULATION_VERSION};
 use tickloft_sim::Entity;
 
 use super::PlayMode;
@@ -55,19 +55,47 @@ pub fn travel_to(mode: &mut PlayMode, cx: &mut Context, tick: u64) {
 }
 
 fn show_tick(mode: &mut PlayMode, cx: &mut Context, run: u64, pack: Option<Arc<Pack>>, tick: u64) {
-    let Some((_, capture)) = cx.runs.run(run) else { return };
-    if mode.time_travel.as_ref().is_none_or(|time_travel| time_travel.run != run) {
-        match TimeTravel::of(capture, pack, cx) {
-            Ok(time_travel) => mode.time_travel = Some(time_travel),
-            Err(why) => {
-                return cx.log.announce(Level::Warning, format!("That tick cannot be shown: {why}"));
-            }
-        }
+    if let Some(time_travel) = open(mode, cx, run, pack) {
+        (time_travel.wanted, time_travel.direction) = (tick, 0.0);
+        cx.shell.reveal_all([Panel::TimeTravel, Panel::Live]);
     }
-    mode.time_travel
-        .iter_mut()
-        .for_each(|time_travel| (time_travel.wanted, time_travel.direction) = (tick, 0.0));
-    cx.shell.reveal_all([Panel::TimeTravel, Panel::Live]);
+}
+
+/// Goes to the tick at which the debugger stands. Unless it `opens`, only if that run is shown already.
+pub fn follow_debugger(
+    mode: &mut PlayMode,
+    cx: &mut Context,
+    (run, tick): (u64, u64),
+    entity: Option<Entity>,
+    opens: bool,
+) {
+    let is_open = mode.time_travel.as_ref().is_some_and(|time_travel| time_travel.run == run);
+    let pack = cx.runs.run(run).and_then(|(_, capture)| capture.pack().cloned());
+    if (is_open || opens)
+        && let Some(time_travel) = open(mode, cx, run, pack)
+    {
+        (time_travel.wanted, time_travel.direction) = (tick, 0.0);
+        (time_travel.selected, time_travel.load) = (entity, None);
+        cx.shell.reveal_all(opens.then_some(Panel::TimeTravel));
+    }
+}
+
+fn open<'m>(
+    mode: &'m mut PlayMode,
+    cx: &mut Context,
+    run: u64,
+    pack: Option<Arc<Pack>>,
+) -> Option<&'m mut TimeTravel> {
+    if mode.time_travel.as_ref().is_none_or(|time_travel| time_travel.run != run) {
+        let opened = match cx.debugging.recording.as_ref().filter(|recording| recording.run == run) {
+            Some(recording) => TimeTravel::new(run, recording.pack.clone(), &recording.replay, None, cx),
+            None => TimeTravel::of(cx.runs.run(run)?.1, pack, cx),
+        };
+        let refusal = |why: &String| format!("That tick cannot be shown: {why}");
+        mode.time_travel =
+            Some(opened.inspect_err(|why| cx.log.announce(Level::Warning, refusal(why))).ok()?);
+    }
+    mode.time_travel.as_mut()
 }
 
 impl TimeTravel {
@@ -82,8 +110,18 @@ impl TimeTravel {
             }
             None => None,
         };
+        Self::new(capture.run, pack, replay, caveat, cx)
+    }
+
+    fn new(
+        run: u64,
+        pack: Arc<Pack>,
+        replay: &Replay,
+        caveat: Option<String>,
+        cx: &Context,
+    ) -> Result<Self, String> {
         Ok(Self {
-            run: capture.run,
+            run,
             travel: Travel::new(pack, &cx.host.plugins, replay).map_err(|why| why.to_string())?,
             caveat,
             wanted: 0,

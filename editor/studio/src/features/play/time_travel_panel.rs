@@ -14,19 +14,16 @@ use crate::ui::{theme, widgets};
 
 pub fn show(ui: &mut Ui, mode: &mut PlayMode, cx: &mut Context) {
     let time_travel = mode.time_travel.take();
-    let Some((mut time_travel, (_, capture))) =
-        time_travel.and_then(|time_travel| cx.runs.run(time_travel.run).map(|run| (time_travel, run)))
-    else {
+    let Some((last, load, mut time_travel)) = time_travel.and_then(|mut time_travel| {
+        let (last, load) = catch_up(&mut time_travel, cx)?;
+        Some((last, load, time_travel))
+    }) else {
         let advice = "Click a frame in the profiler's graph, or a hitch, to see the game at that tick.";
         return widgets::empty_state(ui, Icon::Rewind, "No tick is chosen", advice, |_| {});
     };
-    capture.replay().into_iter().for_each(|replay| time_travel.travel.extend(replay));
-    let frame =
-        capture.frames.get(capture.frames.partition_point(|frame| frame.stats.tick < time_travel.wanted));
-    let load = frame.map(|frame| capture.visits[frame.visit].scene.load).or(time_travel.load);
-    let moved = std::mem::replace(&mut time_travel.load, load) != load;
+    let moved = std::mem::replace(&mut time_travel.load, load).is_some_and(|before| Some(before) != load);
     time_travel.selected.take_if(|_| moved);
-    let last = capture.ticks().max(time_travel.wanted);
+    let last = last.max(time_travel.wanted);
     let (top, rest) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().top() + 30.0);
     let (room, bottom) = rest.split_top_bottom_at_y(rest.bottom() - 32.0);
     widgets::within(ui, bottom.shrink2(vec2(theme::GAP, 5.0)), |ui| playback(ui, &mut time_travel, last));
@@ -92,6 +89,21 @@ pub fn show(ui: &mut Ui, mode: &mut PlayMode, cx: &mut Context) {
             });
         })
     });
+}
+
+/// Takes in what the run has gained. Gives its last tick, and a number for the scene's load at the wanted one.
+fn catch_up(time_travel: &mut TimeTravel, cx: &Context) -> Option<(u64, Option<u64>)> {
+    if cx.debugging.recording.as_ref().is_some_and(|recording| recording.run == time_travel.run) {
+        let scene = time_travel.travel.game_mut().scene().0.into();
+        let has_arrived = time_travel.travel.tick() == time_travel.wanted;
+        let last = time_travel.travel.indexed();
+        return Some((last, if has_arrived { Some(scene) } else { time_travel.load }));
+    }
+    let (_, capture) = cx.runs.run(time_travel.run)?;
+    capture.replay().into_iter().for_each(|replay| time_travel.travel.extend(replay));
+    let frame =
+        capture.frames.get(capture.frames.partition_point(|frame| frame.stats.tick < time_travel.wanted));
+    Some((capture.ticks(), frame.map(|frame| capture.visits[frame.visit].scene.load).or(time_travel.load)))
 }
 
 fn playback(ui: &mut Ui, time_travel: &mut TimeTravel, last: u64) {

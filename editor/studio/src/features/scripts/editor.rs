@@ -319,6 +319,7 @@ impl Editor {
             if *language == Language::Script {
                 tips.show_hover(ui, cx, name, &page, &output.response.response, run.1);
                 commands::offer(ui, cx, &output.response.response);
+                super::breakpoints::gutter(ui, cx, &language.path(name), &page);
             }
             output.response.response.accessible_name(format!("Text of {}", language.title(name)));
             cursor

@@ -2,6 +2,7 @@
 //! the Search panel, whose results lead there.
 
 mod assets;
+mod breakpoints;
 mod commands;
 mod completion;
 mod editor;

@@ -12,7 +12,7 @@ use super::typing::Buffer;
 use crate::ui::{theme, widgets};
 
 /// The width of the line numbers.
-pub const GUTTER: f32 = 44.0;
+pub const GUTTER: f32 = 54.0;
 
 /// Caches the syntax highlighting of the last text that was laid out, with the colour of plain text in its theme.
 #[derive(Default)]

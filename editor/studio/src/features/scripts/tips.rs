@@ -46,8 +46,15 @@ impl Tips {
             (asked, services::hover(project, &Script::path(script), page.buffer.offset_in(file, at)))
         });
         let Some(Hover { detail, doc, .. }) = found else { return };
+        let chain = page.buffer.chain_at(at);
+        let is_here = cx.debugging.line.as_ref().is_some_and(|line| line.file == Script::path(script));
+        let value = cx.debugging.value_of(chain).filter(|_| is_here).map(|value| (chain, value));
         text.clone().on_hover_ui_at_pointer(|ui| {
             ui.set_max_width(WIDTH);
+            if let Some((chain, value)) = value {
+                ui.add(Label::new(coloured(Language::Script, &format!("{chain} = {value}"))).wrap());
+                ui.separator();
+            }
             ui.add(Label::new(coloured(Language::Script, detail)).wrap());
             for paragraph in doc.split("\n\n").filter(|paragraph| !paragraph.is_empty()) {
                 ui.add(Label::new(widgets::prose(paragraph, theme::text())).wrap());

@@ -38,6 +38,14 @@ impl Buffer {
         start..self.text[start..].find('\n').map_or(self.text.len(), |length| start + length)
     }
 
+    /// The name at a byte, with those that lead to it by dots.
+    pub fn chain_at(&self, at: usize) -> &str {
+        let is_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+        let (before, after) = self.text.split_at(self.text.floor_char_boundary(at));
+        let start = before.trim_end_matches(|letter| is_name(letter) || letter == '.').len();
+        &self.text[start..self.text.len() - after.trim_start_matches(is_name).len()]
+    }
+
     /// Some bytes of a line, as far as it has them.
     pub fn within(&self, line: u32, columns: Range<usize>) -> Range<usize> {
         let line = self.line(line);

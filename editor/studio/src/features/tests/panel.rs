@@ -8,7 +8,9 @@ use super::runner::Status;
 use super::{Outcome, Tests, recordings};
 use crate::context::Context;
 use crate::context::commands::Command;
+use crate::context::debugging::DebugRequest;
 use crate::context::log::Location;
+use crate::context::requests::Request;
 use crate::ui::{theme, widgets};
 use crate::wording;
 
@@ -106,6 +108,9 @@ fn row(
         if widgets::icon_button(ui, Icon::Play, &format!("Run {name}")).clicked() {
             asked = Some(Asked::Run(path.to_owned()));
         }
+        if widgets::icon_button(ui, Icon::Bug, &format!("Debug {name}")).clicked() {
+            cx.shell.request(Request::Debug(DebugRequest::Recording { path: path.to_owned(), tick: None }));
+        }
         if outcome.is_some_and(|outcome| outcome.tested.blessed.is_some()) {
             let bless = ui
                 .add_enabled(is_current, egui::Button::new("Bless"))
@@ -135,6 +140,12 @@ fn problem(ui: &mut Ui, cx: &mut Context, (path, _): (&str, &str), problem: &Rep
         ui.add_space(20.0);
         if problem.line > 0 && ui.link(format!("line {}", problem.line)).on_hover_text(path).clicked() {
             cx.shell.go_to(&Location::line(path, problem.line));
+        }
+        if let Some(tick) = problem.tick
+            && ui.link(format!("tick {tick}")).on_hover_text("Open it in the debugger").clicked()
+        {
+            cx.shell
+                .request(Request::Debug(DebugRequest::Recording { path: path.to_owned(), tick: Some(tick) }));
         }
         let help = problem.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
         let text = wording::capitalised(&format!("{}{help}", problem.message));

@@ -16,8 +16,10 @@ use super::session::Play;
 use super::time_travel::TimeTravel;
 use crate::context::Context;
 use crate::context::commands::Command;
+use crate::context::debugging::DebugRequest;
 use crate::context::log::{Level, Location};
 use crate::context::panels::Panel;
+use crate::context::requests::Request;
 use crate::context::runs::link::Link;
 use crate::ui::{theme, widgets};
 
@@ -40,7 +42,9 @@ impl LiveView {
         time_travel: Option<&mut TimeTravel>,
     ) {
         self.mirror.take_if(|_| cx.runs.link.is_none());
+        let mut run = cx.runs.followed().map(|capture| capture.run);
         let place = if let Some(past) = time_travel.filter(|_| cx.shell.middle == Some(Panel::TimeTravel)) {
+            run = Some(past.run);
             self.sheet.show(ui, (past.travel.game_mut(), &mut past.selected, None), None)
         } else if let Some(link) = cx.runs.followed_link() {
             self.show_linked(ui, cx, link)
@@ -58,6 +62,9 @@ impl LiveView {
             });
         };
         place.into_iter().for_each(|place| cx.shell.go_to(&place));
+        if let Some(((question, subject, tick, entity), run)) = self.sheet.asked.take().zip(run) {
+            cx.shell.request(Request::Debug(DebugRequest::Ask { question, subject, run, tick, entity }));
+        }
     }
 
     fn show_linked(&mut self, ui: &mut Ui, cx: &Context, link: &Link) -> Option<Location> {

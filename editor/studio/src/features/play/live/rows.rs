@@ -1,13 +1,17 @@
 //! Live's rows. One that shows something that can be set has a control for it.
 
-use eframe::egui::{self, Align2, DragValue, Rect, Sense, Ui, UiBuilder, vec2};
+use eframe::egui::{self, Align2, DragValue, Rect, Response, Sense, Ui, UiBuilder, vec2};
+use lucide_icons::Icon;
+use tickloft_debugger::Subject;
 use tickloft_shared::Color;
 use tickloft_shared::replay::{Amount, Tweak};
 use tickloft_sim::{Control, Dial, Entity, Game};
 
 use super::{MOST_LISTED, words};
+use crate::context::debugging::Question;
+use crate::ui::debugging;
 use crate::ui::theme::{self, ROW};
-use crate::ui::widgets;
+use crate::ui::widgets::{self, Row};
 
 /// A tweak, and the serial of the entity that it is for.
 pub type Change = (Tweak, Option<u32>);
@@ -18,23 +22,25 @@ pub struct Rows<'a> {
     entity: Option<Entity>,
     /// With none, the game is a past one, and nothing can be set.
     changes: Option<&'a mut Vec<Change>>,
+    /// What the user wants the debugger to answer.
+    pub asked: Option<(Question, Subject)>,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(game: &mut Game, entity: Option<Entity>, changes: Option<&'a mut Vec<Change>>) -> Self {
-        Self { dials: game.dials(entity, MOST_LISTED as u32), entity, changes }
+        Self { dials: game.dials(entity, MOST_LISTED as u32), entity, changes, asked: None }
     }
 
     /// A row that says `text`, unless the dial called `name` can be set.
     pub fn line(&mut self, ui: &mut Ui, label: &str, name: &str, text: &str) {
         match self.dials.iter().find(|dial| dial.name == name && dial.item.is_none()).cloned() {
-            Some(dial) => self.row(ui, label, Some(&dial), text),
-            None => self.row(ui, label, None, text),
+            Some(dial) => self.row(ui, (label, name), Some(&dial), text),
+            None => self.row(ui, (label, name), None, text),
         }
     }
 
     pub fn dial(&mut self, ui: &mut Ui, label: &str, dial: &Dial) {
-        self.row(ui, label, Some(dial), &words::dial(dial));
+        self.row(ui, (label, &dial.name), Some(dial), &words::dial(dial));
     }
 
     /// A list or a struct seldom fits beside its name, so a long value is wrapped below it, and can be folded away.
@@ -48,9 +54,35 @@ impl<'a> Rows<'a> {
             return self.line(ui, label, name, text);
         }
         let header = egui::CollapsingHeader::new(egui::RichText::new(label).color(theme::weak()));
-        header.id_salt((self.entity.is_some(), name)).default_open(text.len() <= LONG).show(ui, |ui| {
-            ui.add(egui::Label::new(egui::RichText::new(text).color(theme::text())).wrap());
-        });
+        let fold =
+            header.id_salt((self.entity.is_some(), name)).default_open(text.len() <= LONG).show(ui, |ui| {
+                ui.add(egui::Label::new(egui::RichText::new(text).color(theme::text())).wrap());
+            });
+        let row = fold.header_response.rect.with_max_x(ui.max_rect().right());
+        self.offer_questions(
+            ui,
+            &ui.interact(row, fold.header_response.id.with("row"), Sense::hover()),
+            (label, name),
+            None,
+        );
+    }
+
+    /// `name` is as a dial has it.
+    fn offer_questions(&mut self, ui: &Ui, row: &Response, (label, name): (&str, &str), item: Option<u32>) {
+        let Some(question) = debugging::ask(ui, row, label, true) else { return };
+        let subject = match (self.entity, name.strip_prefix("Script.")) {
+            (Some(_), own) => Subject::parse(&format!("self.{}", own.unwrap_or(name))).ok(),
+            (None, None) if name != "state" => Some(Subject::shared(name)),
+            (None, own) => Subject::parse(own.unwrap_or(name)).ok(),
+        };
+        self.asked = subject.map(|subject| (question, item.into_iter().fold(subject, Subject::item)));
+    }
+
+    /// A row that asks what spawned the entity, or once it is gone what destroyed it.
+    pub fn life(&mut self, ui: &mut Ui, text: &str) {
+        if Row::new(text, false).with_icon(ui, Icon::CircleQuestionMark, theme::accent()).clicked() {
+            self.asked = Subject::parse("self.alive").ok().map(|subject| (Question::Why, subject));
+        }
     }
 
     /// A fold with a row for each of the dials that `label_of` gives a label. With none, there is no fold.
@@ -66,11 +98,13 @@ impl<'a> Rows<'a> {
         }
     }
 
-    fn row(&mut self, ui: &mut Ui, label: &str, dial: Option<&Dial>, text: &str) {
+    fn row(&mut self, ui: &mut Ui, (label, name): (&str, &str), dial: Option<&Dial>, text: &str) {
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
         response
             .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{label}: {text}")));
-        let (left, right) = rect.shrink2(vec2(8.0, 1.0)).split_left_right_at_fraction(0.4);
+        self.offer_questions(ui, &response, (label, name), dial.and_then(|dial| dial.item));
+        let room = rect.shrink2(vec2(8.0, 1.0)).with_max_x(rect.right() - debugging::MARK_WIDTH - 2.0);
+        let (left, right) = room.split_left_right_at_fraction(0.4);
         if ui.is_rect_visible(rect) {
             widgets::paint_text(ui, left, Align2::LEFT_CENTER, label, theme::body(), theme::weak());
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use eframe::egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
+use tickloft_debugger::Subject;
 use tickloft_shared::game::Scope;
 use tickloft_shared::ids::{RefKind, ValueId};
 use tickloft_shared::pack::DebugMap;
@@ -11,6 +12,7 @@ use tickloft_sim::{Dial, Entity, Game};
 
 use super::rows::{Change, Rows, title};
 use super::{MOST_LISTED, words};
+use crate::context::debugging::Question;
 use crate::context::log::Location;
 use crate::ui::theme::{self, GAP, ROW};
 use crate::ui::widgets::Row;
@@ -19,6 +21,8 @@ use crate::ui::widgets::Row;
 pub struct Sheet {
     /// The prefab whose entities are listed.
     unfolded: String,
+    /// A question for the debugger, with the tick and the entity that it is about.
+    pub asked: Option<(Question, Subject, u64, Option<Entity>)>,
 }
 
 impl Sheet {
@@ -36,6 +40,8 @@ impl Sheet {
                 Some(entity) => {
                     let rows = &mut Rows::new(game, Some(entity), changes.as_deref_mut());
                     place = selected(ui, rows, game, debug, entity);
+                    self.asked =
+                        rows.asked.take().map(|(question, it)| (question, it, game.tick(), Some(entity)));
                 }
                 None => drop(
                     ui.weak("Choose an entity below, or click it in the game. While that runs, hold Ctrl."),
@@ -44,6 +50,11 @@ impl Sheet {
             let rows = &mut Rows::new(game, None, changes);
             shared(ui, rows, game);
             place = script(ui, rows, game, Entity::NONE, "Scene script").or(place.take());
+            self.asked = rows
+                .asked
+                .take()
+                .map(|(question, it)| (question, it, game.tick(), None))
+                .or(self.asked.take());
             title(ui, "Entities");
             let mut prefabs = BTreeMap::<String, Vec<Entity>>::new();
             for (prefab, entities) in game.live_entities() {
@@ -130,6 +141,7 @@ fn selected(
 ) -> Option<Location> {
     let Some(it) = game.watch(entity) else {
         ui.weak("The selected entity is gone. Choose another below.");
+        rows.life(ui, "What destroyed it?");
         return None;
     };
     let (pack, seconds) = (game.pack().clone(), game.step_seconds());
@@ -148,6 +160,7 @@ fn selected(
         rows.line(ui, "Clip", "clip", &clip.name);
     }
     rows.line(ui, "Age", "age", &format!("{:.1} s", f64::from(it.age) * seconds));
+    rows.life(ui, "What spawned it?");
     for (id, held) in it.values {
         let spec = &pack.settings().values[id.index()];
         rows.line(ui, &spec.name, &spec.name, &words::value(&pack, spec.kind, held));
