@@ -117,8 +117,9 @@ impl DebugMode {
             capture.log.iter().any(|said| said.text == text && said.source.as_ref().is_some_and(at_place))
         };
         let running = cx.runs.running().into_iter().flatten().map(|(_, capture)| capture);
-        let mut runs = running.chain(cx.runs.shelf.iter().rev().map(|(_, capture)| capture));
-        let Some(run) = runs.find(has_said).map(|capture| capture.run) else { return Ok(()) };
+        let shelved = cx.runs.shelf.iter().rev().map(|(_, capture)| capture);
+        let found = running.chain(shelved).find(has_said).map(|capture| capture.run);
+        let Some(run) = found else { return Ok(()) };
         let session = self.join(cx, run)?;
         session.trail.clear();
         session.ask(cx, answers::fault(place, text, session.focus.clone(), session.is_live(cx)));
@@ -136,7 +137,7 @@ impl DebugMode {
                 .map_err(|why| tasks::failed(why.render("error", &path, &bytes)))?;
             let pack = Arc::new(bake()?.pack.clone());
             callbacks.finish(move |mode: &mut Self, cx| {
-                // Players number their runs at random, so counting down from the top meets none.
+                // Players number their runs by the clock, so counting down from the top meets none.
                 let run = cx.debugging.recording.as_ref().map_or(u64::MAX, |last| last.run - 1);
                 cx.debugging.recording = Some(OpenRecording { run, name: path, pack, replay });
                 if let Ok(session) = mode.join(cx, run) {
