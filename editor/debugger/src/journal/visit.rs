@@ -113,6 +113,13 @@ impl Visit {
 
     /// Notes what the words that have changed hold now, if `keeps_values` and they are worth the memory.
     pub fn end_tick(&mut self, sight: Sight, tick: u64, keeps_values: bool) {
+        // An entity that has become its pool's oldest is no longer one of the crowd.
+        let successions = self.open.iter().filter(|open| matches!(open.0.part, Part::Oldest(_)));
+        for owner in Vec::from_iter(successions.filter_map(|open| sight.read(open.0)).map(Handle)) {
+            let properties =
+                Property::ALL.iter().map(|&property| Datum { owner, part: Part::Property(property) });
+            self.open.extend(properties.filter_map(|datum| Some((datum, *self.places.get(&datum)?, true))));
+        }
         for (datum, place, is_rare) in self.open.drain(..) {
             let of_pool = |part: fn(u16) -> Part| sight.read(Datum::shared(part(datum.owner.pool() as u16)));
             let is_kept = is_rare
