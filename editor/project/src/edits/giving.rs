@@ -14,8 +14,8 @@ pub enum Gift {
     /// In the first field of this component.
     Component(&'static Record),
     Tag,
-    /// In a rule that plays it when the entity starts.
-    Sound,
+    /// In a rule that plays it when the entity starts, by this action and its field.
+    Rule(&'static str, &'static str),
 }
 
 /// Whether a value of this type is a name of that kind, or a list of such names.
@@ -47,7 +47,10 @@ impl Gift {
         };
         match kind {
             AssetKind::Ref(RefKind::Tag) => Some(Self::Tag),
-            AssetKind::Ref(RefKind::Sound) => Some(Self::Sound),
+            AssetKind::Ref(RefKind::Sound) => Some(Self::Rule("Sound", "sound")),
+            AssetKind::Ref(RefKind::Timeline) => Some(Self::Rule("PlayTimeline", "timeline")),
+            // Several components name a value, and none of them stands for it.
+            AssetKind::Ref(RefKind::Value) => None,
             _ => catalog.components().iter().map(|it| it.record).find(is_named).map(Self::Component),
         }
     }
@@ -62,8 +65,8 @@ impl Gift {
                     entity.tags.push(name.to_owned());
                 }
             }
-            Self::Sound => {
-                let play = Value::Variant("Sound".into(), Fields(vec![("sound".into(), text)]));
+            Self::Rule(action, field) => {
+                let play = Value::Variant(action.into(), Fields(vec![(field.into(), text)]));
                 let start = Value::Variant("Start".into(), Fields::default());
                 let rule = vec![("on".into(), start), ("then".into(), Value::List(vec![play]))];
                 entity.rules.push(Value::Record(Fields(rule)));

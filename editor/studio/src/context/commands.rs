@@ -11,6 +11,8 @@ use super::panels::Panel;
 const PLAIN: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;
 const COMMAND: Modifiers = Modifiers::COMMAND;
+/// Ctrl on macOS too, for a key that the system has taken with Cmd.
+const CONTROL: Modifiers = Modifiers::CTRL;
 const COMMAND_SHIFT: Modifiers = COMMAND.plus(SHIFT);
 
 macro_rules! commands {
@@ -127,6 +129,9 @@ commands! {
     FitKeys Maximize "Fit the whole length" [PLAIN + F] "Undo the dope sheet's zoom. Ctrl and the wheel zoom it";
     NewScreen PanelsTopLeft "New screen…" [] "Add a HUD or a menu";
     NewScript FileCode "New script…" [] "Add a script, for a prefab or a scene";
+    FindInScript Search "Find and replace" [COMMAND + F] "Find words in the open script or material";
+    Complete ListEnd "List what can come next" [CONTROL + Space] "Complete the name at the cursor";
+    ToggleComment MessageSquareCode "Comment or uncomment" [COMMAND + Slash] "Comment the selected lines out, or back in";
     GoToDefinition CornerDownRight "Go to definition" [PLAIN + F12] "Show where the name at the cursor is declared; Ctrl and a click does too";
     FindUses ListTree "Find uses" [SHIFT + F12] "List every place that has the name at the cursor";
     GoBack ArrowLeft "Go back" [COMMAND + OpenBracket] "Return to where the cursor was before the last jump";
@@ -245,7 +250,8 @@ owners! {
     Graph(GraphCommand): DeleteGraphPart;
     Import(ImportCommand): Import;
     Export(ExportCommand): Export;
-    Script(ScriptCommand): GoToDefinition FindUses GoBack RenameInScript FormatScript SearchProject;
+    Script(ScriptCommand): GoToDefinition FindUses GoBack RenameInScript FormatScript SearchProject
+        FindInScript Complete ToggleComment;
     Sheet(SheetCommand): PlayKeys RecordKeys ToStart PreviousFrame NextFrame PreviousKey NextKey AddKey SelectAllKeys
         CutKeys CopyKeys PasteKeys DeleteKeys ShowCurves OnionSkins FitKeys;
     Sound(SoundCommand): NewSound;

@@ -6,7 +6,7 @@ use tickloft_shared::ids::RefKind;
 use super::Context;
 use crate::wording;
 
-/// The names of one kind. Those of files come from the document, and the rest from the last bake that worked.
+/// The names of one kind. Those of files and settings come from the document, and the rest from the last bake that worked.
 ///
 /// They are sorted, except for those that the project's settings list in an order of the user's own.
 pub fn known(cx: &Context, kind: RefKind) -> Vec<String> {
@@ -16,9 +16,9 @@ pub fn known(cx: &Context, kind: RefKind) -> Vec<String> {
 
 fn unsorted(cx: &Context, kind: RefKind) -> Vec<String> {
     let doc = cx.history.doc();
-    let Some(pictures) = &cx.baking.pictures else { return Vec::new() };
-    let (header, debug) = (&pictures.baked.pack.header, &pictures.baked.debug);
-    let settings = &header.settings;
+    // A project that was opened with errors has no bake, and needs these lists to mend them.
+    let pictures = cx.baking.pictures.as_deref();
+    let header = pictures.iter().map(|it| &it.baked.pack.header);
     let names: Vec<&String> = match kind {
         RefKind::Prefab => doc.prefabs.keys().collect(),
         RefKind::Scene => doc.scenes.keys().collect(),
@@ -26,19 +26,28 @@ fn unsorted(cx: &Context, kind: RefKind) -> Vec<String> {
         RefKind::Timeline => doc.timelines.keys().collect(),
         RefKind::TileSet => doc.tile_sets.keys().collect(),
         RefKind::Graph => doc.graphs.keys().collect(),
-        RefKind::Frame => pictures.frames.keys().collect(),
-        RefKind::Clip => debug.clips.iter().map(|clip| &clip.name).collect(),
-        RefKind::Tag => header.tags.iter().collect(),
-        RefKind::Signal => header.signals.iter().collect(),
-        RefKind::Layer => settings.layers.iter().map(|layer| &layer.name).collect(),
-        RefKind::CollisionLayer => settings.collision_layers.iter().collect(),
-        RefKind::Action => settings.actions.iter().map(|action| &action.name).collect(),
-        RefKind::Axis => settings.axes.iter().map(|axis| &axis.name).collect(),
-        RefKind::Value => settings.values.iter().map(|value| &value.name).collect(),
+        RefKind::Frame => pictures.iter().flat_map(|it| it.frames.keys()).collect(),
+        RefKind::Clip => {
+            pictures.iter().flat_map(|it| &it.baked.debug.clips).map(|clip| &clip.name).collect()
+        }
+        RefKind::Tag => header.flat_map(|it| &it.tags).collect(),
+        RefKind::Signal => header.flat_map(|it| &it.signals).collect(),
+        // Scripts declare values too.
+        RefKind::Value if pictures.is_some() => {
+            header.flat_map(|it| &it.settings.values).map(|it| &it.name).collect()
+        }
+        RefKind::Layer
+        | RefKind::CollisionLayer
+        | RefKind::Action
+        | RefKind::Axis
+        | RefKind::Value
+        | RefKind::Style
+        | RefKind::Bus
+        | RefKind::Item => {
+            return cx.history.project().declared(kind);
+        }
         RefKind::Screen => doc.screens.keys().collect(),
-        RefKind::Style => settings.styles.iter().map(|style| &style.name).collect(),
         RefKind::Script => doc.scripts.keys().collect(),
-        RefKind::Bus => settings.buses.iter().map(|bus| &bus.name).collect(),
         RefKind::Sound => return cx.history.project().sounds(),
         RefKind::Terrain => return doc.terrains().into_iter().collect(),
         RefKind::Material => return doc.material_names().into_iter().collect(),
@@ -51,7 +60,6 @@ fn unsorted(cx: &Context, kind: RefKind) -> Vec<String> {
             return doc.rig_parts(kind).into_iter().map(str::to_owned).collect();
         }
         RefKind::Text => Vec::new(),
-        RefKind::Item => settings.items.iter().map(|item| &item.name).collect(),
     };
     names.into_iter().filter(|name| !name.contains('#')).cloned().collect()
 }

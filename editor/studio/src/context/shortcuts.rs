@@ -50,7 +50,9 @@ impl Shortcuts {
     /// The other commands that `keys` could run where they would run `command`.
     pub fn rivals(&self, command: Command, keys: KeyboardShortcut) -> impl Iterator<Item = Command> {
         let is_rival = move |&other: &Command| {
-            other != command && self.of(other).contains(&keys) && command.meets(other)
+            other != command
+                && self.of(other).iter().any(|own| plain(own) == plain(&keys))
+                && command.meets(other)
         };
         Command::ALL.iter().copied().filter(is_rival)
     }
@@ -58,7 +60,7 @@ impl Shortcuts {
 
 /// As the preferences' file has it, such as "Ctrl+Shift+Z". On macOS, Ctrl stands for Cmd.
 pub fn to_text(keys: &KeyboardShortcut) -> String {
-    let held = MODIFIERS.iter().filter(|(_, modifier)| keys.modifiers.contains(*modifier));
+    let held = MODIFIERS.iter().filter(|(_, modifier)| plain(keys).modifiers.contains(*modifier));
     held.map(|(name, _)| *name).chain([keys.logical_key.name()]).collect()
 }
 
@@ -77,6 +79,10 @@ pub fn pressed(held: Modifiers, key: Key) -> KeyboardShortcut {
     let modifiers =
         Modifiers { command: held.command || held.ctrl, alt: held.alt, shift: held.shift, ..Modifiers::NONE };
     KeyboardShortcut::new(modifiers, key)
+}
+
+fn plain(keys: &KeyboardShortcut) -> KeyboardShortcut {
+    pressed(keys.modifiers, keys.logical_key)
 }
 
 impl Command {

@@ -24,7 +24,7 @@ const MENUS: &[(&str, &[&[Command]])] = &[
             &[Undo, Redo, History],
             &[Cut, Copy, Paste, Duplicate, Delete],
             &[SelectAll, SelectNone],
-            &[SearchProject],
+            &[FindInScript, SearchProject],
             &[DeleteScene],
         ],
     ),
@@ -168,7 +168,7 @@ pub fn status(ui: &mut Ui, features: &Features, cx: &mut Context) {
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                 ui.label(cx.history.project().name())
                     .on_hover_text(cx.history.project().root().to_string_lossy());
-                let hint = hint(features, cx);
+                let hint = hint(ui, features, cx);
                 ui.add_space(theme::GAP);
                 ui.add(egui::Label::new(egui::RichText::new(hint).weak()).truncate());
             });
@@ -177,7 +177,12 @@ pub fn status(ui: &mut Ui, features: &Features, cx: &mut Context) {
 }
 
 /// What can be done in the panel that was in the middle in the last frame.
-fn hint(features: &Features, cx: &Context) -> String {
+fn hint(ui: &Ui, features: &Features, cx: &Context) -> String {
+    let keys = |tips: &[(Command, &str)]| {
+        let bound =
+            tips.iter().map(|(command, does)| (command.keys(ui), does)).filter(|(keys, _)| !keys.is_empty());
+        Vec::from_iter(bound.map(|(keys, does)| format!("{keys} {does}"))).join("  ·  ")
+    };
     let tips: &[&str] = match (cx.shell.middle, &cx.viewport.placing) {
         (Some(Panel::Scene), Some(placeable)) => {
             return format!("Click in the scene to place {}. Escape ends placing.", placeable.name());
@@ -187,9 +192,19 @@ fn hint(features: &Features, cx: &Context) -> String {
             &["Edits reach the running game", "Ctrl and a click selects a live entity"]
         }
         (Some(Panel::Scripts), _) => {
-            &["Ctrl+Space completes", "Ctrl+F finds", "Ctrl+/ comments", "F11 gives it the whole window"]
+            return keys(&[
+                (Complete, "completes"),
+                (FindInScript, "finds"),
+                (GoToDefinition, "goes to a definition"),
+                (Help, "explains a word"),
+            ]);
         }
-        _ => &["Ctrl+P finds any command, panel or asset"],
+        _ => {
+            return keys(&[
+                (Palette, "finds any command, panel or asset"),
+                (Help, "explains what you point at"),
+            ]);
+        }
     };
     tips.join("  ·  ")
 }

@@ -110,10 +110,11 @@ impl Features {
     }
 
     /// What the panels other than the scene's have open. Showing these in order brings it all back.
-    pub fn open_assets(&self) -> Vec<Asset> {
+    pub fn open_assets(&self, cx: &Context) -> Vec<Asset> {
         let mut all = self.scripts.open_assets();
         all.extend(self.strings.open_asset());
         all.extend(self.graph.open_asset().into_iter().chain(self.rig.open_asset()));
+        all.extend(TimelineEditor::open_asset(cx));
         all
     }
 

@@ -77,6 +77,7 @@ impl OpenProject {
         self.features.assets.choose(asset);
         match asset.kind {
             AssetKind::Ref(RefKind::Sound) => return,
+            AssetKind::Recording => self.cx.shell.reveal(Panel::Tests),
             AssetKind::Ref(RefKind::Prefab) => {
                 self.cx.history.focus.open_isolated(Isolated::Prefab(asset.name.clone()));
                 self.cx.shell.reveal_all([Panel::Scene, Panel::Inspector]);

@@ -23,7 +23,7 @@ pub struct Session(Option<Value>);
 
 /// These show a run, which does not outlive the editor.
 fn is_of_a_run(panel: Panel) -> bool {
-    matches!(panel, Panel::Game | Panel::TimeTravel)
+    matches!(panel, Panel::Game | Panel::TimeTravel | Panel::Debugger | Panel::Plot)
 }
 
 fn key(asset: &Asset) -> Value {
@@ -65,7 +65,7 @@ impl OpenProject {
         let focus = &self.cx.history.focus;
         let isolated = focus.isolated.iter().map(|it| json!([it.noun(), it.name()]));
         let now = json!({
-            "assets": Vec::from_iter(self.features.open_assets().iter().map(key)),
+            "assets": Vec::from_iter(self.features.open_assets(&self.cx).iter().map(key)),
             "viewport": Vec::from_iter([key(&Asset::new(RefKind::Scene, &focus.scene))].into_iter().chain(isolated)),
             "panels": Vec::from_iter(dock.opened().filter(|&it| !is_of_a_run(it)).map(Panel::saved_name)),
             "middle": self.cx.shell.middle.filter(|&it| !is_of_a_run(it)).unwrap_or(Panel::Scene).saved_name(),

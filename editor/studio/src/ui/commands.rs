@@ -49,7 +49,13 @@ pub fn menu_items(ui: &mut Ui, cx: &mut Context, groups: &[&[Command]]) {
 
 /// A shortcut as menus show it.
 pub fn spelled(ui: &Ui, keys: &KeyboardShortcut) -> String {
-    ui.ctx().format_shortcut(keys).replace("Comma", ",").replace("Slash", "/")
+    ui.ctx()
+        .format_shortcut(keys)
+        .replace("Comma", ",")
+        .replace("Slash", "/")
+        .replace("OpenBracket", "[")
+        .replace("CloseBracket", "]")
+        .replace("Period", ".")
 }
 
 impl Command {

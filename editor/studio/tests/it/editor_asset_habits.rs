@@ -30,6 +30,9 @@ const KINDS: &[(&str, &str, Dropped)] = &[
     ("Scripts", "Script", Edits("Place zed")),
     ("Materials", "Material", Shows("Drop the material on the entity")),
     ("Effects", "Effect", Edits("Place zed")),
+    ("Timelines", "Timeline", Shows("zed: Timeline")),
+    ("Rigs", "Rig", Edits("Place zed")),
+    ("Graphs", "Graph", Shows("Drop the graph on the entity")),
     ("Screens", "Screen", Edits("Add the screen zed")),
     ("Sounds", "Sound", Edits("Place zed")),
     ("Frames", "Frame", Edits("Place zed")),
@@ -38,7 +41,7 @@ const KINDS: &[(&str, &str, Dropped)] = &[
     ("Atlases", "Atlas", Shows("zed: Atlas")),
     ("Fonts", "Font", Shows("Uses of the font zed")),
     ("String tables", "String table", Shows("Add language")),
-    ("Recordings", "Recording", Shows("Recording zed")),
+    ("Recordings", "Recording", Shows("Run tests")),
     ("Values", "Value", Shows("Uses of the value zed")),
     ("Tags", "Tag", Shows("Drop the tag on the entity")),
     ("Signals", "Signal", Shows("Uses of the signal zed")),
@@ -55,6 +58,9 @@ fn project_with_one_of_each() -> (TempDir, PathBuf) {
         ("scripts/zed.tick", ""),
         ("materials/zed.wgsl", "fn shade(pixel: Pixel) -> Color { return pixel.color; }"),
         ("effects/zed.ron", "()"),
+        ("timelines/zed.ron", "()"),
+        ("rigs/zed.ron", r#"(bones: [(name: "root")])"#),
+        ("graphs/zed.ron", "()"),
         ("screens/zed.ron", "()"),
         ("atlases/zed.ron", atlas),
         ("tilesets/zed.ron", r#"(image: "assets/zed.png")"#),
@@ -157,7 +163,8 @@ fn an_asset_is_dropped_on_an_entity_a_field_a_script_and_a_screen() {
     let middle = |user: &User, name| user.control(name).rect().center();
     // The player stands in the middle of the view.
     let on_player = middle(&user, "Viewport");
-    drags_asset(&mut user, "Material", on_player);
+    ["Material", "Timeline"].into_iter().for_each(|noun| drags_asset(&mut user, noun, on_player));
+    user.waits_for("No problems");
     for (noun, target) in
         [("Script", "player"), ("Frame", "Frame"), ("Tag", "More tags"), ("Effect", "Transform")]
     {
@@ -171,7 +178,7 @@ fn an_asset_is_dropped_on_an_entity_a_field_a_script_and_a_screen() {
     {
         assert_eq!(own_field(&entity, component, field), zed, "{component}");
     }
-    assert_eq!(entity.tags, ["zed"]);
+    assert_eq!((entity.tags, entity.rules.len()), (vec!["zed".to_owned()], 1));
 
     user.types("Search assets", "zed");
     user.clicks("Script zed");

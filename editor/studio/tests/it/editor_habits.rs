@@ -86,7 +86,7 @@ fn history_names_the_field_and_the_thing() {
 #[test]
 fn a_field_with_a_problem_has_its_message_below_it_until_it_is_mended() {
     let entity = r#"(name: "fine"), (name: "bad", components: [Emitter(effect: "gone")],
-        rules: [(on: Start, then: [Spawn(prefab: "lost")]), (on: Death)])"#;
+        rules: [(on: Start, then: [Spawn(prefab: "lost")]), (on: Death, then: [])])"#;
     let (_folder, root) = new_project();
     write(&root, "scenes/main.ron", format!("(entities: [{entity}])").as_bytes());
     let mut user = User::opens(&root);

@@ -31,8 +31,8 @@ fn f1_opens_the_manual_at_the_field_component_asset_panel_or_function() {
     }
     user.clicks("Effect sparkle");
     helps(&mut user, "› Particle effects", "Particle effects");
-    user.clicks("Budgets");
-    helps(&mut user, "Read Budgets", "tickloft budgets");
+    user.clicks("Atlas");
+    helps(&mut user, "› The atlas panel", "Pages");
 
     user.runs_command("bat");
     user.presses(Modifiers::NONE, Key::Home);

@@ -346,7 +346,7 @@ fn tooltip(ui: &mut Ui, cx: &Context, asset: &Asset) {
         AssetKind::Ref(RefKind::Tag | RefKind::Signal | RefKind::Value) | AssetKind::Font => {
             "Double-click to see where it is used."
         }
-        AssetKind::Recording => "Fit budgets plays it, and so does `tickloft test`.",
+        AssetKind::Recording => "Double-click to see it among the tests.",
         _ => "Click to open it, or drag it to where it is wanted.",
     });
     ui.weak("Right-click to rename it, delete it or find its uses.");

@@ -22,7 +22,7 @@ const REACH: f32 = 4.0;
 
 /// Whether an asset of this kind changes something that is there already, and is not a thing to see by itself.
 fn is_attachment(kind: AssetKind) -> bool {
-    matches!(kind, AssetKind::Ref(RefKind::Script | RefKind::Sound | RefKind::Value | RefKind::Rig))
+    matches!(kind, AssetKind::Ref(RefKind::Script | RefKind::Sound | RefKind::Timeline | RefKind::Rig))
         || needs_entity(kind)
 }
 
@@ -57,7 +57,9 @@ pub fn on_hierarchy(ui: &Ui, cx: &mut Context, line: &Response, entity: Option<E
 fn offer(ui: &Ui, cx: &mut Context, asset: &Asset, entity: Option<EntityId>, position: Vec2) {
     let (name, in_scene) = (&asset.name, cx.history.focus.isolated.is_none());
     let owner = entity.and_then(|id| Some((id, title(cx.history.stage()?.entity(id)?).to_owned())));
-    match (Gift::of(cx.history.project().catalog(), asset.kind), owner) {
+    // A timeline moves what is there, so by itself it makes no entity.
+    let is_wanted = owner.is_some() || asset.kind != AssetKind::Ref(RefKind::Timeline);
+    match (Gift::of(cx.history.project().catalog(), asset.kind).filter(|_| is_wanted), owner) {
         (Some(gift), Some((id, owner))) => {
             if dropping::promise(ui, &format!("Give it to {owner}")) {
                 cx.history.focus.selection = Selection::of(vec![id]);

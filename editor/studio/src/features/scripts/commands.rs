@@ -46,6 +46,9 @@ impl Commands for ScriptTabs {
     fn is_enabled(&self, command: ScriptCommand, _: &Context) -> bool {
         match command {
             ScriptCommand::SearchProject => true,
+            ScriptCommand::FindInScript | ScriptCommand::Complete | ScriptCommand::ToggleComment => {
+                self.current < self.open.len()
+            }
             ScriptCommand::GoBack => !self.departures.is_empty(),
             _ => self.open.get(self.current).is_some_and(|editor| editor.language == Language::Script),
         }
@@ -57,6 +60,10 @@ impl Commands for ScriptTabs {
             ScriptCommand::FindUses => self.find_uses(cx),
             ScriptCommand::RenameInScript => self.rename(cx),
             ScriptCommand::FormatScript => self.format(cx),
+            ScriptCommand::FindInScript | ScriptCommand::Complete | ScriptCommand::ToggleComment => {
+                self.open.get_mut(self.current).into_iter().for_each(|editor| editor.asked = Some(command));
+                return cx.shell.reveal(Panel::Scripts);
+            }
             ScriptCommand::GoBack => return self.go_back(cx),
             ScriptCommand::SearchProject => {
                 let editor = self.open.get_mut(self.current).filter(|_| cx.shell.focused == Panel::Scripts);

@@ -3,9 +3,7 @@
 use std::ops::Range;
 
 use eframe::egui::text::{CCursor, CCursorRange};
-use eframe::egui::{
-    self, Event, EventFilter, Id, Key, Margin, Modifiers, ScrollArea, Shape, TextEdit, Ui, vec2,
-};
+use eframe::egui::{self, Event, EventFilter, Id, Key, Margin, ScrollArea, Shape, TextEdit, Ui, vec2};
 use tickloft_project::Problem;
 use tickloft_project::document::Document;
 
@@ -17,7 +15,7 @@ use super::page::{Colours, GUTTER, Page};
 use super::tips::Tips;
 use super::typing::{Buffer, MARK, plain};
 use crate::context::Context;
-use crate::context::commands::Command;
+use crate::context::commands::{Command, ScriptCommand};
 use crate::context::history::Gesture;
 use crate::ui::theme;
 
@@ -36,6 +34,8 @@ enum Move {
 pub struct Editor {
     pub language: Language,
     pub name: String,
+    /// A command on its text, which is carried out when it is next drawn.
+    pub asked: Option<ScriptCommand>,
     buffer: Buffer,
     /// The document's text that the buffer stands for.
     file: Option<String>,
@@ -105,16 +105,18 @@ impl Editor {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
         let id = Id::unique((self.language, &self.name));
         let (focused, start) = (ui.memory(|memory| memory.has_focus(id)), self.buffer.clone());
-        let command = |modifiers, key| focused && ui.input_mut(|input| input.consume_key(modifiers, key));
         if focused && Command::Redo.take_keys(ui.ctx()) {
             cx.history.redo();
         } else if focused && Command::Undo.take_keys(ui.ctx()) {
             cx.history.undo();
         }
-        if command(Modifiers::COMMAND, Key::F) {
-            self.find();
+        let command = self.asked.take();
+        match command {
+            Some(ScriptCommand::FindInScript) => self.find(),
+            Some(_) if !focused => self.visit(0),
+            _ => {}
         }
-        let asked = command(Modifiers::CTRL, Key::Space);
+        let asked = command == Some(ScriptCommand::Complete);
         let Some((file, is_broken)) = self.language.text(cx.history.doc(), &self.name) else { return };
         self.follow(file);
         let stored = self.buffer.text.clone();
@@ -133,6 +135,9 @@ impl Editor {
         if self.completion.as_mut().is_some_and(|list| list.steer(ui, &mut self.buffer)) {
             self.completion = None;
             ui.memory_mut(|memory| memory.request_focus(id));
+        }
+        if command == Some(ScriptCommand::ToggleComment) && !is_broken {
+            self.buffer.toggle_comments();
         }
         if focused && !is_broken {
             self.take_keys(ui);
@@ -218,9 +223,6 @@ impl Editor {
                 }
                 Event::Key { key: Key::Tab, pressed: true, modifiers, .. } if modifiers.shift_only() => {
                     Some(Buffer::outdent)
-                }
-                Event::Key { key: Key::Slash, pressed: true, modifiers, .. } if modifiers.command => {
-                    Some(Buffer::toggle_comments)
                 }
                 Event::Text(text) if text == "}" => Some(Buffer::close_brace),
                 _ => None,

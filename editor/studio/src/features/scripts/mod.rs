@@ -104,12 +104,7 @@ impl ScriptTabs {
             ui.spacing_mut().item_spacing.x = 0.0;
             Command::NewScript.tool(ui, cx);
             Command::FormatScript.tool(ui, cx);
-            if widgets::tool(ui, Icon::Search, "Find and replace", false)
-                .on_hover_text("Find and replace (Ctrl+F)")
-                .clicked()
-            {
-                self.open[self.current].find();
-            }
+            Command::FindInScript.tool(ui, cx);
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                 ScrollArea::horizontal().show(ui, |ui| {
                     for (at, editor) in self.open.iter().enumerate() {

@@ -52,6 +52,10 @@ impl TimelineEditor {
         cx.shell.reveal_all([Panel::Scene, Panel::Inspector, Panel::Timeline]);
     }
 
+    pub fn open_asset(cx: &Context) -> Option<Asset> {
+        open_name(cx).map(|name| Asset::new(RefKind::Timeline, name))
+    }
+
     pub fn follow_rename(&mut self, cx: &mut Context, old: &Asset, new: &Asset) {
         if old.kind == AssetKind::Ref(RefKind::Timeline)
             && cx.playhead.subject == Subject::Timeline(old.name.clone())
