@@ -117,6 +117,16 @@ impl Region {
         lost
     }
 
+    /// The same as it would be `offset` further on, and in no scene.
+    pub fn moved(&self, offset: Vec2) -> Self {
+        let mut moved = Self { area: (self.area.0 + offset, self.area.1 + offset), ..self.clone() };
+        for (at, map) in &mut moved.maps {
+            (*at, map.settings.offset) = (None, map.settings.offset + offset);
+        }
+        moved.entities.iter_mut().filter(|it| it.parent.is_none()).for_each(|it| it.position += offset);
+        moved
+    }
+
     pub fn to_scene(&self) -> Scene {
         let mut scene = Scene {
             tile_maps: self.maps.iter().map(|(_, map)| map.clone()).collect(),

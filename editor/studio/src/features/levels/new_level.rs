@@ -90,18 +90,23 @@ impl NewLevelDialog {
         let (before, mut is_changed) = ((self.table, self.model), false);
         ui.label("Start from");
         let shown = row_name(&self.tables[self.table], self.model);
-        widgets::combo("model").selected_text(shown).width(ui.available_width()).show_ui(ui, |ui| {
-            for (at, table) in self.tables.iter().enumerate() {
-                if self.tables.len() > 1 {
-                    ui.weak(&table.name);
-                }
-                for row in 0..table.rows.len() {
-                    if ui.selectable_label(before == (at, row), row_name(table, row)).clicked() {
-                        (self.table, self.model) = (at, row);
+        widgets::combo("model")
+            .selected_text(shown)
+            .width(ui.available_width())
+            .show_ui(ui, |ui| {
+                for (at, table) in self.tables.iter().enumerate() {
+                    if self.tables.len() > 1 {
+                        ui.weak(&table.name);
+                    }
+                    for row in 0..table.rows.len() {
+                        if ui.selectable_label(before == (at, row), row_name(table, row)).clicked() {
+                            (self.table, self.model) = (at, row);
+                        }
                     }
                 }
-            }
-        });
+            })
+            .response
+            .accessible_name("Start from");
         ui.end_row();
         if before.0 != self.table {
             self.fields.clear();
@@ -116,11 +121,15 @@ impl NewLevelDialog {
             match names.filter(|_| field.is_quoted) {
                 Some(&kind) => {
                     let list = egui::ComboBox::from_id_salt(at).width(ui.available_width());
-                    list.selected_text(field.text.clone()).show_ui(ui, |ui| {
-                        for name in known(cx, kind) {
-                            is_typed |= ui.selectable_value(&mut field.text, name.clone(), name).clicked();
-                        }
-                    });
+                    list.selected_text(field.text.clone())
+                        .show_ui(ui, |ui| {
+                            for name in known(cx, kind) {
+                                is_typed |=
+                                    ui.selectable_value(&mut field.text, name.clone(), name).clicked();
+                            }
+                        })
+                        .response
+                        .accessible_name(&label);
                 }
                 None if at == first => is_typed = name_field(ui, &mut field.text, &label).changed(),
                 None => {

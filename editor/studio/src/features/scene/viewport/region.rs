@@ -113,7 +113,7 @@ impl RegionTool {
 
     /// The selection, ready for any scene.
     pub fn copy(&mut self, cx: &mut Context) -> Option<Region> {
-        Region::from_scene(&self.hold(cx)?.region.to_scene())
+        self.hold(cx).map(|held| held.region.moved(held.offset))
     }
 
     pub fn delete(&mut self, cx: &mut Context, label: &str) {

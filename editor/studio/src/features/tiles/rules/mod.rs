@@ -98,13 +98,18 @@ impl RuleEditor {
         let title = |at: usize| maps[at].settings.name.as_deref().unwrap_or(&maps[at].settings.tile_set.0);
         let at = self.map;
         ui.horizontal_wrapped(|ui| {
-            widgets::combo("following").selected_text(title(at)).width(80.0).show_ui(ui, |ui| {
-                for &other in following {
-                    if ui.selectable_label(other == at, title(other)).clicked() {
-                        (self.map, cx.history.focus.selection) = (other, Selection::TileMap(source));
+            widgets::combo("following")
+                .selected_text(title(at))
+                .width(80.0)
+                .show_ui(ui, |ui| {
+                    for &other in following {
+                        if ui.selectable_label(other == at, title(other)).clicked() {
+                            (self.map, cx.history.focus.selection) = (other, Selection::TileMap(source));
+                        }
                     }
-                }
-            });
+                })
+                .response
+                .accessible_name("Following map");
             ui.weak("follows");
             let paint = widgets::button(ui, Icon::Paintbrush, title(source));
             if paint.accessible_name("Paint the followed map").on_hover_text("Paint this map").clicked() {

@@ -42,9 +42,13 @@ fn toggle(tiles: &mut Vec<u32>, tile: u32) {
 fn choose<T: PartialEq + Copy>(ui: &mut Ui, label: &'static str, value: &mut T, all: &[(T, &str)]) {
     ui.label(label);
     let shown = all.iter().find(|(own, _)| own == value).map_or("", |&(_, name)| name);
-    widgets::combo(label).selected_text(shown).show_ui(ui, |ui| {
-        all.iter().for_each(|&(own, name)| _ = ui.selectable_value(value, own, name));
-    });
+    widgets::combo(label)
+        .selected_text(shown)
+        .show_ui(ui, |ui| {
+            all.iter().for_each(|&(own, name)| _ = ui.selectable_value(value, own, name));
+        })
+        .response
+        .accessible_name(label);
     ui.end_row();
 }
 
