@@ -24,7 +24,7 @@ fn a_test_is_recorded_an_edit_that_breaks_it_is_named_and_only_a_changed_outcome
     user.enters("Position x", "20");
     user.waits_for("Tests: 1 changed, 1 failed");
     assert_holds(&user.waits_for("failed  ·  Broken by “"), "osition");
-    user.waits_for("Expected `count coin == 0` at tick 165, but it is 3");
+    user.waits_for("Expected `count coin == 0` at tick 165, but it is 2");
     user.waits_for("line 9");
     user.waits_for("The run first differs from the recording in ticks 1 to 60");
     assert_eq!(user.sees("Bless coins"), None);
