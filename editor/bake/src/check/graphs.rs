@@ -110,6 +110,9 @@ impl Checker<'_> {
             let Some((rig_name, rig)) = rig.filter(|(_, rig)| !rig.is_broken()) else { continue };
             for (field, part) in [("clip", RefKind::RigClip), ("layer", RefKind::RigLayer)] {
                 let (has, wanted) = (rig.names(part), states.iter().flat_map(|state| named(state, field)));
+                // A name that no rig has is an error in the graph's own file.
+                let wanted =
+                    wanted.filter(|name| doc.rigs.values().any(|any| any.names(part).contains(name)));
                 for lacked in BTreeSet::from_iter(wanted.filter(|wanted| !has.contains(wanted))) {
                     let message = format!(
                         "the graph `{name}` plays the {field} `{lacked}`, which the rig `{rig_name}` lacks"

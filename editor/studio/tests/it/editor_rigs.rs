@@ -212,7 +212,7 @@ fn a_rig_gains_ik_a_spring_a_skin_and_another_order() {
             (name: "front", bone: "root", attachments: [(frame: "builtin/ring")])],
     )"#;
     let mut user = Designer::starts_on("", &[("rigs/hero.ron", rig)]);
-    user.clicks("hero");
+    user.clicks("Rig hero");
     user.clicks("Show the rig at its size");
     user.drags_onto(user.middle_of("lower"), "upper");
     user.clicks("Add IK");

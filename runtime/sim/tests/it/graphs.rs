@@ -20,11 +20,12 @@ const NOTES: &str = r#"
 
 fn flipbook(graph: &str, components: &str, rules: &str) -> Play {
     let scene = format!(
-        r#"(tile_maps: [(tile_set: "ground", solid: true, offset: (-160, 40), rows: ["0*60"])], entities: [(
-            components: [Sprite, Animator(clip: "idle"), AnimationGraph(graph: "g"), {components}], rules: [{NOTES} {rules}],
+        r#"(tile_maps: [(tile_set: "ground", solid: true, offset: (0, 140), rows: ["0*60"])], entities: [(
+            position: (200, 100), components: [Sprite, Animator(clip: "idle"), AnimationGraph(graph: "g"), {components}], rules: [{NOTES} {rules}],
         )])"#
     );
-    Play::new(&scene, &[("tilesets/art.ron", FLIPBOOKS), ("graphs/g.ron", graph)])
+    let actions = r#"actions: [(name: "jump", buttons: [Space]), (name: "hit", buttons: [H])],"#;
+    Play::new(&scene, &[("settings", actions), ("tilesets/art.ron", FLIPBOOKS), ("graphs/g.ron", graph)])
 }
 
 /// The clips that play in some steps, each once.
@@ -46,12 +47,13 @@ fn movement_and_events_choose_a_flipbook() {
             (to: "idle"),
         ],
     )"#;
-    let hurts = r#"(on: Pressed(action: "jump"), then: [Hurt(who: Me)])"#;
-    let mut play = flipbook(graph, r#"Collider, Platformer(axis: "move"), Health(max: 9)"#, hurts);
+    let hurts = r#"(on: Pressed(action: "hit"), then: [Hurt(who: Me)])"#;
+    let mut play =
+        flipbook(graph, r#"Collider, Platformer(axis: "move", jump: "jump"), Health(max: 9)"#, hurts);
     assert_eq!(clips(&mut play, 40), [3.0, 1.0], "the first reason that holds keeps the later ones out");
     play.press(Button::Right).run(5);
     assert_eq!(clips(&mut play, 10), [2.0]);
-    play.tap(Button::Space).run(6).tap(Button::Space);
+    play.tap(Button::H).run(6).tap(Button::H);
     assert_eq!(clips(&mut play, 9), [4.0], "a state that finishes is not cut short");
     assert_eq!(play.value("c"), 2.0, "the second hit starts it again");
     assert_eq!(clips(&mut play, 10), [4.0, 2.0]);
@@ -60,10 +62,10 @@ fn movement_and_events_choose_a_flipbook() {
 #[test]
 fn a_state_keeps_in_step_with_the_speed_and_lets_a_rule_borrow_the_animator() {
     let graph = r#"(states: [(name: "run", flipbook: "run", pace: 50)])"#;
-    let borrows = r#"(on: Pressed(action: "jump"), then: [Play(clip: "hit")])"#;
+    let borrows = r#"(on: Pressed(action: "hit"), then: [Play(clip: "hit")])"#;
     let mut play = flipbook(graph, "Body(velocity: (100, 0))", borrows);
     assert_eq!(play.run(58).value("b"), 10.0, "twice as fast as its 0.2 s");
-    play.tap(Button::Space).run(2);
+    play.tap(Button::H).run(2);
     assert_eq!(clips(&mut play, 20), [4.0, 2.0]);
 }
 

@@ -117,12 +117,12 @@ fn laplacian(mesh: &Mesh) -> (Vec<Vec<(usize, f32)>>, Vec<f32>) {
     (neighbours, areas)
 }
 
-/// Whether two segments cross anywhere but at an end.
-fn cross([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> bool {
-    let parts = |from: Vec2, to: Vec2, one: Vec2, other: Vec2| {
-        (to - from).perp_dot(one - from) * (to - from).perp_dot(other - from) < 0.0
+/// Whether a line of sight passes through an edge. An edge that it only starts or ends on does not count.
+fn cross(sight: [Vec2; 2], edge: [Vec2; 2]) -> bool {
+    let sides = |[from, to]: [Vec2; 2], [one, other]: [Vec2; 2]| {
+        (to - from).perp_dot(one - from) * (to - from).perp_dot(other - from)
     };
-    parts(a, b, c, d) && parts(c, d, a, b)
+    sides(edge, sight) < 0.0 && sides(sight, edge) <= 0.0
 }
 
 /// What a brush does to the points under it.
