@@ -6,7 +6,7 @@ endif
 syntax match tickFunction /\v<\k+\ze\(/
 syntax match tickFunction /\v(<on\s+|<fn\s+)@8<=\k+/
 syntax match tickName /\v<\u\k*/
-syntax match tickType /\v([:[<]\s*|-\>\s*)@8<=<(number|bool|vector|color|entity|text|prefab|clip|frame|effect|timeline|sound|scene|screen|signal|item|action|axis|bus|layer|terrain|tags|layers|rig|rig_clip|rig_layer|bone|skin|list|map)>[(.]@!/
+syntax match tickType /\v([:[<]\s*|-\>\s*)@8<=<(number|bool|vector|color|entity|text|prefab|clip|frame|effect|timeline|sound|scene|screen|signal|item|action|axis|bus|layer|terrain|tags|layers|rig|graph|rig_clip|rig_layer|bone|skin|list|map)>[(.]@!/
 syntax match tickNumber /\v<0[xXb][0-9a-fA-F_]+|<\d[0-9_]*(\.\d[0-9_]*)?(e[+-]?\d+)?|\.@1<!\.\d+|#\x+/
 syntax match tickKeyword /\v([^.]\.)@2<!<(and|break|continue|else|fn|for|if|in|let|match|not|or|return|while)>/
 syntax match tickConstant /\v([^.]\.)@2<!<(false|none|other|self|true)>/

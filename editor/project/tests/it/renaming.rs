@@ -44,7 +44,11 @@ fn a_rename_changes_every_use_and_nothing_else() {
         // Any entity may be `other`, so both scripts' variables keep one name.
         ("var |hits", "n", "foe.tick hits>n hits>n; hero.tick hits>n hits + self.hits>n + self.n hits>n"),
         // Players' saves hold these.
-        ("= |Knife", "Dirk", "cards.csv Knife>Dirk; hero.tick Knife>Dirk Knife>Dirk; rules.tick >Dirk was "),
+        (
+            "= |Knife",
+            "Dirk",
+            "cards.csv Knife>Dirk; hero.tick Knife>Dirk Knife>Dirk; rules.tick Knife>Dirk was Knife",
+        ),
         (
             "by: |cost",
             "fee",

@@ -58,7 +58,7 @@ pub fn game() -> Folder {
         ("prefabs/hero.ron", "(components: [Health(max: 3), Script(name: \"hero\", pace: 3, arm: Wand)])"),
         (
             "scenes/main.ron",
-            "(budgets: (prefabs: {\"bolt\": 8}), entities: [\n(prefab: \"hero\", components: [Script(pace: 4)]), // Quick.\n(prefab: \"bolt\"),\n])",
+            "(budgets: (prefabs: {\"bolt\": 8}), entities: [\n(prefab: \"hero\", components: [Script(pace: 4)]), // Quick.\n(id: \"b\", prefab: \"bolt\"),\n])",
         ),
         ("screens/hud.ron", "(widgets: [(text: \"{score} {deck.cost} {lives}\")])"),
     ])

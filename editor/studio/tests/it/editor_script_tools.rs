@@ -17,7 +17,7 @@ fn text(user: &User, script: &str) -> String {
 
 /// Puts the cursor so many characters before the end of the last line.
 fn goes_back(user: &mut User, characters: usize) {
-    user.presses(Modifiers::COMMAND, Key::End);
+    user.presses(Modifiers::CTRL, Key::End);
     (0..=characters).for_each(|_| user.0.key_press(Key::ArrowLeft));
     user.0.run_steps(3);
 }
@@ -31,7 +31,7 @@ fn a_name_is_explained_followed_renamed_and_replaced_from_the_keyboard() {
     let mut user = User::opens(&root);
     user.runs_command("hero");
     let corner = user.control("Text of hero").rect().min;
-    user.0.hover_at(corner + vec2(200.0, 51.0));
+    user.0.hover_at(corner + vec2(205.0, 51.0));
     user.waits_for("Half as much again.");
     user.0.hover_at(corner + vec2(400.0, 200.0));
 

@@ -150,7 +150,12 @@ impl Editor {
         let (found, helped) = (found.flatten().unwrap_or_default(), self.buffer.text != stored);
         let moved = (self.buffer != start || visiting.is_some())
             .then(|| if visiting.is_some_and(|line| line > 0) { Move::Jump } else { Move::Step });
-        let typed = ui.input(|input| input.events.iter().any(|event| matches!(event, Event::Text(_))));
+        let has_typed = |is_wanted: fn(&str) -> bool| {
+            ui.input(|input| {
+                input.events.iter().any(|event| matches!(event, Event::Text(text) if is_wanted(text)))
+            })
+        };
+        let (typed, starts_argument) = (has_typed(|_| true), has_typed(|text| text.contains(['(', ','])));
         let cursor = ui.add_enabled_ui(!is_broken, |ui| self.text(ui, cx, id, moved, &found)).inner;
 
         let changed = self.buffer.text != stored;
@@ -172,7 +177,7 @@ impl Editor {
         });
         self.completion.iter_mut().for_each(|list| list.show(ui, cursor));
         if self.language == Language::Script {
-            let opens = asked || (changed && last.is_some_and(|last| "(,".contains(last)));
+            let opens = asked || (changed && starts_argument);
             let list = self.completion.as_ref().map(|list| list.rect);
             let in_use = list.is_some() || ui.memory(|memory| memory.has_focus(id));
             self.tips.follow_call(ui, cx, &self.name, &self.buffer, in_use.then_some(opens));

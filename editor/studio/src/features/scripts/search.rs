@@ -96,6 +96,12 @@ impl SearchPanel {
                 self.refresh(cx);
             }
         }
+        if self.uses_of.is_none() && self.query.text.is_empty() {
+            let advice =
+                "It looks through scripts, materials, RON files and tables, with your unsaved edits.";
+            widgets::empty_state(ui, Icon::TextSearch, "Search the project", advice, |_| {});
+            return None;
+        }
         results::show(ui, &self.found, self.uses_of.is_none().then_some(&mut self.left_out)).cloned()
     }
 
