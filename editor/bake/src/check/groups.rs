@@ -95,28 +95,14 @@ impl Checker<'_> {
     }
 
     /// A text's glyphs are baked for each style that shows it.
-    fn note_style(&mut self, widget: &ExpandedWidget) {
-        let name = |field| widget.fields.get(field).and_then(Value::as_text);
-        if let Some(text) = name("text").and_then(|text| self.words.texts.get_mut(text)) {
+    pub(super) fn note_shown(&mut self, text: Option<&str>, widget: &ExpandedWidget) {
+        if let Some(text) = text.and_then(|text| self.words.texts.get_mut(text)) {
             text.on_screen = true;
-            text.styles.insert(ShownIn::style(name("style")));
+            text.styles.insert(ShownIn::style(widget.fields.get("style").and_then(Value::as_text)));
         }
     }
-}
 
-/// How many widgets they come to.
-fn with_copies(widgets: &[ExpandedWidget]) -> usize {
-    // How many there are of the latest widget at each depth.
-    let mut above: Vec<usize> = Vec::new();
-    widgets.iter().fold(0, |count: usize, widget| {
-        above.truncate(widget.depth);
-        let own = widget
-            .fields
-            .get("repeat")
-            .and_then(unresolved::<Copies>)
-            .map_or(1, |repeat| repeat.count as usize);
-        let all = above.last().map_or(own, |parents| parents.saturating_mul(own));
-        above.push(all);
-        count.saturating_add(all)
-    })
+    fn note_style(&mut self, widget: &ExpandedWidget) {
+        self.note_shown(widget.fields.get("text").and_then(Value::as_text), widget);
+    }
 }

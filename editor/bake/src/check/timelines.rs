@@ -180,6 +180,9 @@ impl<'a> Checker<'a> {
         }
         if let Some(info) = widget_field(field) {
             self.each_value(track, |checker, value| checker.field_value(info, value));
+            if let Some(widget) = widget.filter(|_| field == "text") {
+                track.keys.iter().for_each(|key| self.note_shown(key.value.as_text(), widget));
+            }
         } else if let Some(parameter) = field.strip_prefix(WIDGET_PARAMETER) {
             let Some(widget) = widget else { return };
             let material =

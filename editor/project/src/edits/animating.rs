@@ -88,6 +88,8 @@ pub fn unpose(project: &Project, posed: &Document, edited: &mut Document, moment
     let (made_for, old_tracks) = (timeline.made_for.as_ref()?, timeline.tracks());
     let (original, before, mut stage) =
         (Stage::of(doc, made_for)?, Stage::of(posed, made_for)?, Stage::of(edited, made_for)?);
+    let actors = original.actors(doc, &old_tracks);
+    actors.iter().flatten().for_each(|actor| _ = stage.keep_name(&before, actor));
     if stage == before {
         original.put(edited, doc, made_for);
         return Some(());
@@ -98,7 +100,7 @@ pub fn unpose(project: &Project, posed: &Document, edited: &mut Document, moment
         before.clone().put(&mut rest, posed, made_for);
         rest == *posed
     };
-    let (mut tracks, actors) = (old_tracks.clone(), original.actors(doc, &old_tracks));
+    let mut tracks = old_tracks.clone();
     let changed = stage.changed_from(&before);
     for actor in changed.iter().cloned().filter(|_| is_alone) {
         for channel in before.channels(&channels, &actor) {

@@ -126,7 +126,7 @@ impl Stage {
     /// The `on` that leads to an actor, which is given a name of its own if it needs one.
     pub fn address(&mut self, doc: &Document, actor: &Actor) -> Option<String> {
         let free = |stem: &str, is_taken: &dyn Fn(&str) -> bool| {
-            let stem = stem.replace('/', "_");
+            let stem = stem.to_lowercase().replace(['/', ' '], "_");
             (1..)
                 .map(|nth| if nth == 1 { stem.clone() } else { format!("{stem}_{nth}") })
                 .find(|it| !is_taken(it))
@@ -146,14 +146,25 @@ impl Stage {
                     screen.flattened().iter().filter_map(|(_, it)| it.get("name").cloned()).collect();
                 let widget = screens::find_mut(screen, path)?;
                 if name_of(widget).is_empty() {
-                    let stem = screens::WidgetKind::of(widget).name().to_lowercase().replace(' ', "_");
-                    let name = free(&stem, &|name| names.iter().any(|own| own.as_text() == Some(name)))?;
+                    let stem = screens::WidgetKind::of(widget).name();
+                    let name = free(stem, &|name| names.iter().any(|own| own.as_text() == Some(name)))?;
                     widget.fields.set("name", Value::Text(name));
                 }
                 Some(name_of(widget).to_owned())
             }
             _ => None,
         }
+    }
+
+    /// Gives an entity back a name that it has lost. A drag writes its entities as they were when it began, which is before
+    /// recording named them.
+    pub(super) fn keep_name(&mut self, before: &Self, actor: &Actor) -> Option<()> {
+        if let (Self::Entities(now), Self::Entities(before), &Actor::Entity(id)) = (self, before, actor)
+            && now.entity(id)?.name.is_none()
+        {
+            now.entity_mut(id)?.name = Some(before.entity(id)?.name.clone()?);
+        }
+        Some(())
     }
 
     pub(super) fn is_named(&self, actor: &Actor) -> bool {

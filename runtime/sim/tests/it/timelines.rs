@@ -102,7 +102,7 @@ fn a_material_and_a_flipbook_keep_step_with_a_timeline_that_is_held() {
     let script = r#"on spawn { for time in [0.5, 0.75, 0.85, 0.9] {
         seek_timeline("t", time); wait 0.2
         let a = self.frame == "strip_1"; let b = self.frame == "strip_2"
-        log("{a} {b} {self.Material.amount:.3}")
+        log("{a} {b} {round(self.Material.amount * 1000)}")
     } }"#;
     let scene = r#"(entities: [(components: [Sprite, Animator(clip: "idle"), Material(name: "m"), Script(name: "s")])])"#;
     let files = [
@@ -112,7 +112,7 @@ fn a_material_and_a_flipbook_keep_step_with_a_timeline_that_is_held() {
         ("scripts/s.tick", script),
     ];
     let seen = said(Play::new(scene, &files).run(50));
-    assert_eq!(seen, ["true false 0.250", "false false 0.375", "false true 0.425", "true false 0.450"]);
+    assert_eq!(seen, ["true false 250", "false false 375", "false true 425", "true false 450"]);
 }
 
 #[test]
@@ -183,7 +183,7 @@ fn a_cut_scene_holds_the_camera_and_the_input_and_skipping_leaves_what_watching_
     let scene = r#"(camera: (follow: ["hero"], smoothing: 0),
         rules: [(on: Signal(signal: "half"), then: [Add(value: "a")]), (on: Pressed(action: "jump"), then: [Add(value: "b")]),
             (on: TimelineEnd(timeline: "t"), then: [Add(value: "c")])],
-        entities: [(name: "hero", tags: ["hero"], components: [TopDown(axis: "move")]), (name: "gate", tags: ["gate"]),
+        entities: [(name: "hero", tags: ["hero"], components: [TopDown(axis: "move", edges: Ignore)]), (name: "gate", tags: ["gate"]),
             (rules: [(on: Start, then: [PlayTimeline(timeline: "t"), Destroy])])])"#;
     let settings = r#"actions: [(name: "jump", buttons: [Space])], axes: [(name: "move", down: [Down])],"#;
     let files =
@@ -231,13 +231,13 @@ fn a_menus_timeline_runs_while_it_pauses_the_world_and_the_worlds_does_not() {
 fn a_skeletons_clip_is_played_and_put_at_the_time_of_its_track() {
     let rig = r#"(bones: [(name: "arm")], clips: [(name: "rest", seconds: 1), (name: "wave", seconds: 2)])"#;
     let timeline = r#"(seconds: 2, tracks: [Animate(keys: [(at: 0.5, value: "wave")])])"#;
-    let script = r#"fn show() { let on = is_animating("wave"); log("{on} {clip_time():.1}") }
+    let script = r#"fn show() { let on = is_animating("wave"); log("{on} {round(clip_time() * 10)}") }
         on spawn { play_timeline("t"); wait 1; show(); seek_timeline("t", 1.75); reverse_timeline("t"); wait 0.25; show()
             stop_timeline(); show() }"#;
     let scene = r#"(entities: [(components: [Skeleton(rig: "r", clip: "rest"), Script(name: "s")])])"#;
     let mut play =
         Play::new(scene, &[("rigs/r.ron", rig), ("timelines/t.ron", timeline), ("scripts/s.tick", script)]);
-    assert_eq!(said(play.run(80)), ["true 0.5", "true 1.0", "false 0.0"]);
+    assert_eq!(said(play.run(80)), ["true 5", "true 10", "false 0"]);
 }
 
 #[test]
