@@ -364,7 +364,11 @@ fn wind(values: &mut [[f64; 2]], frames: &[Frame], turns_key: &str) {
         let is_begun = if turns > 0.0 { own >= before } else { own <= before };
         values[at][0] = match turns {
             0.0 => before + wrapped(own - before),
-            _ => own + std::f64::consts::TAU * if is_begun { turns - turns.signum() } else { turns },
+            // The detour through `before` rounds as the runtime does, which settles a later turn of exactly 180°.
+            _ => {
+                before + own - before
+                    + std::f64::consts::TAU * if is_begun { turns - turns.signum() } else { turns }
+            }
         };
     }
 }

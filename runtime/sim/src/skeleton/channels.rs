@@ -87,22 +87,26 @@ impl Channels {
         mask
     }
 
-    /// Moves `pose` a share of the way to `other`. Angles go the short way round.
+    /// Moves `pose` a share of the way to `other`. Angles count from the rest pose, within half a turn of it. The short
+    /// way between the two would flip sides whenever they passed through being opposite, and could fold a limb backwards.
     #[inline]
     pub fn blend(&self, pose: &mut [f32], other: &[f32], share: f32) {
-        let ((angles, rest), (other_angles, other_rest)) =
+        let ((angles, others), (to_angles, to_others)) =
             (pose.split_at_mut(2 * self.stride), other.split_at(2 * self.stride));
-        angles.iter_mut().zip(other_angles).for_each(|(own, to)| *own += wrapped(to - *own) * share);
-        rest.iter_mut().zip(other_rest).for_each(|(own, to)| *own += (to - *own) * share);
+        for ((own, to), rest) in angles.iter_mut().zip(to_angles).zip(&self.rest) {
+            *own += (wrapped(to - rest) - wrapped(*own - rest)) * share;
+        }
+        others.iter_mut().zip(to_others).for_each(|(own, to)| *own += (to - *own) * share);
     }
 
-    /// Lays a layer over `pose`: adds how `layer` differs from the rest pose, or else moves towards it.
+    /// Lays a layer over `pose`: adds how `layer` differs from the rest pose, or else moves towards it as `blend` does.
     pub fn lay_over(&self, pose: &mut [f32], layer: &[f32], mask: &[f32], weight: f32, is_additive: bool) {
         for (at, ((own, layer), (rest, mask))) in
             pose.iter_mut().zip(layer).zip(self.rest.iter().zip(mask)).enumerate()
         {
-            let change = layer - if is_additive { *rest } else { *own };
-            *own += if at < 2 * self.stride { wrapped(change) } else { change } * mask * weight;
+            let from_rest =
+                |value: f32| if at < 2 * self.stride { wrapped(value - rest) } else { value - rest };
+            *own += (from_rest(*layer) - if is_additive { 0.0 } else { from_rest(*own) }) * mask * weight;
         }
     }
 }

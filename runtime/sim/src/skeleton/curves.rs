@@ -83,14 +83,14 @@ impl Curves {
     fn add<T: Copy>(&mut self, channels: [usize; 2], keys: &[Key<T>], value: impl Fn(T) -> Vec2, error: f32) {
         let (Some(first), Some(last)) = (keys.first(), keys.last()) else { return };
         self.tracks.push(channels.map(|channel| channel as u16));
-        let still =
-            |start: f32, end: f32, value: Vec2| Segment { end: end - HAIR, start, value, slope: Vec2::ZERO };
+        let still = |start: f32, end: f32, value: Vec2| Segment { end, start, value, slope: Vec2::ZERO };
         self.segments.extend((first.at > 0.0).then(|| still(0.0, first.at, value(first.value))));
         for [key, next] in keys.array_windows::<2>().filter(|[key, next]| next.at - key.at > 1e-6) {
             let (from, change, seconds) =
                 (value(key.value), value(next.value) - value(key.value), next.at - key.at);
             if key.curve == Curve::Step || change == Vec2::ZERO {
-                self.segments.push(still(key.at, next.at, from));
+                let early = if change == Vec2::ZERO { 0.0 } else { HAIR };
+                self.segments.push(still(key.at, next.at - early, from));
                 continue;
             }
             let pieces = pieces_for(key.curve, error / change.abs().max_element(), seconds);
@@ -98,7 +98,7 @@ impl Curves {
                 let [begins, ends] = [piece, piece + 1].map(|piece| piece as f32 / pieces as f32);
                 let [done, later] = [begins, ends].map(|share| key.curve.progress(share));
                 self.segments.push(Segment {
-                    end: key.at + ends * seconds - HAIR,
+                    end: key.at + ends * seconds,
                     start: key.at + begins * seconds,
                     value: from + change * done,
                     slope: change * ((later - done) * pieces as f32 / seconds),

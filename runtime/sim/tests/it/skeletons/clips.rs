@@ -4,13 +4,13 @@ use super::{ARM, ART, angles, arm};
 use crate::play::{Play, about, said};
 
 #[test]
-fn a_cross_fade_takes_the_short_way_and_one_that_is_interrupted_makes_no_jump() {
+fn a_cross_fade_drops_whole_turns_and_one_that_is_interrupted_makes_no_jump() {
     let script = r#"on start { animate("back", fade: 1)
         wait 0.5
         animate("bend", fade: 0.25) }"#;
     let mut play = arm(r#"clip: "down""#, script, "");
     let seen = play.watch(90, |play| angles(play)[0]);
-    about(seen[14], 115.0, 0.1);
+    about(seen[14], 25.0, 0.1);
     let turned = |pair: &[f32]| ((pair[1] - pair[0] + 540.0) % 360.0 - 180.0).abs();
     assert!(seen.windows(2).all(|pair| turned(pair) < 25.0), "{seen:?}");
     about(seen[50], -30.0, 0.1);

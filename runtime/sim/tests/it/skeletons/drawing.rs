@@ -62,7 +62,7 @@ fn one_that_is_small_is_posed_less_often_and_still_moves_in_every_frame() {
 #[test]
 fn a_squashed_skeleton_becomes_triangles_that_flash_when_it_is_hurt() {
     let scene = r##"(entities: [(position: (100, 100), scale: (2, 1), components: [Skeleton(rig: "arm", clip: "bend"), Health(max: 9, flash: "#ff0000")],
-        rules: [(on: Start, then: [Hurt(amount: 1)])])])"##;
+        rules: [(on: Start, then: [Hurt(amount: 1, who: Me)])])])"##;
     let mut play = Play::new(scene, &[ART, ("rigs/arm.ron", ARM)]);
     let list = play.run(1).game.draw_list();
     assert_eq!((list.instances.len(), list.mesh.vertices.len(), list.draw_calls()), (0, 12, 1));

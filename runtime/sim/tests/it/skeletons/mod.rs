@@ -30,7 +30,7 @@ const ARM: &str = r##"(
             signals: [(at: 0, signal: "one"), (at: 0.5, signal: "two")]),
         (name: "slow", seconds: 3, bones: [(bone: "upper", rotation: [(at: 0, value: 0), (at: 3, value: 60)])]),
         (name: "down", bones: [(bone: "upper", rotation: [(at: 0, value: 90)])]),
-        (name: "back", bones: [(bone: "upper", rotation: [(at: 0, value: -170)])]),
+        (name: "back", bones: [(bone: "upper", rotation: [(at: 0, value: 190)])]),
         (name: "bend", seconds: 0.5, repeat: Once, signals: [(at: 0.5, signal: "two")],
             bones: [(bone: "upper", rotation: [(at: 0, value: -30)]), (bone: "lower", rotation: [(at: 0, value: 60)])]),
         (name: "sway", seconds: 0.5, repeat: PingPong, signals: [(at: 0.25, signal: "one"), (at: 0.5, signal: "two")],
