@@ -128,10 +128,12 @@ impl Inquiry<'_> {
             self.last.take_if(|_| matches!(now.point, Point::Return));
             return self.culprit.follow(now);
         };
-        if self.last.is_none() && running.is_at_start() {
+        let symbol = &now.scene.symbols(local.script).locals[local.index];
+        // A constant that is declared just after a wait begins with the instruction at which that goes on.
+        if self.last.is_none() && (running.is_at_start() || running.instruction.at == symbol.code.start) {
             (self.last, self.had_local) = (Some(None), false);
         }
-        let (changed, symbol) = (self.read(&mut scope), &now.scene.symbols(local.script).locals[local.index]);
+        let changed = self.read(&mut scope);
         let has_local = running.at(local.calls).is_some_and(|at| symbol.code.contains(&at));
         let is_new = !std::mem::replace(&mut self.had_local, has_local);
         let Some(before) = changed.filter(|_| matches!(self.last, Some(Some(_)))) else {

@@ -8,10 +8,11 @@ use tempfile::TempDir;
 use tickloft_bake::{Baker, Keep};
 use tickloft_player::link::{Address, Server};
 use tickloft_player::{Advance, Player};
-use tickloft_project::Template;
 use tickloft_sim::Options;
 
 use crate::editor_driver::{User, new_project, on_disk, rewrite};
+use crate::folder::contents;
+use crate::games::sample;
 use crate::readers::write;
 
 const CLOCK: &str = "var slots = [1, 2, 3]
@@ -36,7 +37,12 @@ fn project_with_clock() -> (TempDir, std::path::PathBuf) {
 fn a_bug_planted_in_a_sample_is_found_from_the_wrong_value_by_why_alone() {
     let folder = TempDir::new().unwrap();
     let root = folder.path().join("game");
-    Template::named("breaker").unwrap().create(&root).unwrap();
+    let files = contents(&sample("breaker"));
+    for (path, bytes) in
+        files.iter().filter(|(path, _)| !path.starts_with(".tickloft") && !path.starts_with("replays"))
+    {
+        write(&root, path.to_str().unwrap(), bytes);
+    }
     let points =
         "scene var combo = 1\nfn points() -> number { return 10 * combo }\non death {\n    score += points()";
     rewrite(&root, "scripts/brick.tick", "on death {\n    score += 10", points);

@@ -4,14 +4,13 @@ use std::fs;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use tempfile::TempDir;
 use tickloft_bake::Keep;
 use tickloft_debugger::{Debugger, Error, Focus, Moment};
-use tickloft_project::Template;
 use tickloft_shared::bytecode::symbols::Symbols;
 use tickloft_shared::pack::Pack;
 
 use super::{bake, debug, game, hero_line, replay, stop, subject, values};
+use crate::games::sample;
 
 #[test]
 fn a_plot_a_search_and_a_fault_lead_to_their_ticks_as_a_recording_grows() {
@@ -47,15 +46,11 @@ on every 0.5 {
 
 #[test]
 fn a_sample_plays_as_recorded_while_it_is_traced_and_gives_the_same_answers_with_no_index() {
-    let folder = TempDir::new().unwrap();
-    let root = folder.path().join("game");
-    Template::named("breaker").unwrap().create(&root).unwrap();
+    let root = sample("breaker");
     let (pack, focus) = (bake(&root, Keep::Reached), Focus::default());
     let has_symbols = |pack: &Pack| pack.scripts.programs.iter().any(|program| !program.symbols.is_empty());
     assert!(has_symbols(&pack) && !has_symbols(&bake(&root, Keep::Released)));
-    let recording =
-        fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/breaker/replays/win.replay"));
-    let mut recording = replay(&recording.unwrap());
+    let mut recording = replay(&fs::read_to_string(root.join("replays/win.replay")).unwrap());
     recording.commands.truncate(12);
     let [mut indexed, mut plain] = [usize::MAX, 0].map(|bytes| {
         let mut debugger =
