@@ -9,6 +9,8 @@ use crate::syntax::tree::TypeName;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WrittenTable {
     pub name: String,
+    /// The first byte of that name.
+    pub start: usize,
     /// Each column's name and type. The type is empty unless it is one word.
     pub columns: Vec<(String, String)>,
     /// The bytes of each cell.
@@ -28,7 +30,13 @@ pub fn written_tables(text: &str) -> Vec<WrittenTable> {
             _ => (column.name.text, String::new()),
         });
         let rows = table.rows.iter().map(|row| row.iter().map(|cell| cell.span.range()).collect());
-        Some(WrittenTable { name: table.name.text, columns: columns.collect(), rows: rows.collect(), end })
+        Some(WrittenTable {
+            start: table.name.span.start,
+            name: table.name.text,
+            columns: columns.collect(),
+            rows: rows.collect(),
+            end,
+        })
     });
     written.collect()
 }

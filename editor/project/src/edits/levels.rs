@@ -15,6 +15,8 @@ use crate::{Asset, Project};
 pub struct LevelTable {
     pub script: String,
     pub name: String,
+    /// The comment above it.
+    pub about: String,
     /// Each column's name and type.
     pub columns: Vec<(String, String)>,
     /// Each cell as it is written.
@@ -45,6 +47,13 @@ pub fn unquoted(cell: &str) -> Option<String> {
     (quoted(&text) == cell).then_some(text)
 }
 
+fn comment_above(text: &str, at: usize) -> String {
+    let above = text[..text[..at].rfind('\n').unwrap_or(0)].lines().rev();
+    let mut lines: Vec<_> = above.map_while(|line| Some(line.trim().strip_prefix("//")?.trim())).collect();
+    lines.reverse();
+    lines.join(" ")
+}
+
 impl LevelTable {
     /// Those that are named `levels` come first.
     pub fn all(doc: &Document) -> Vec<Self> {
@@ -56,6 +65,7 @@ impl LevelTable {
                 let rows = table.rows.into_iter().map(|row| cells(row).collect()).collect();
                 Self {
                     script: script.clone(),
+                    about: comment_above(&file.text, table.start),
                     name: table.name,
                     columns: table.columns,
                     rows,

@@ -78,7 +78,7 @@ pub fn add_following(
     let rules = match rules {
         Some(rules) => rules.to_owned(),
         None => {
-            let name = free("Rules", &|name| file.rule_sets.iter().any(|it| it.name == name))?;
+            let name = free("Art", &|name| file.rule_sets.iter().any(|it| it.name == name))?;
             let rules = starting_rules(file, name.clone());
             file.edit().rule_sets.push(rules);
             name

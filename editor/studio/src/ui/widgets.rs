@@ -57,8 +57,11 @@ pub fn menu_button(ui: &mut Ui, glyph: Icon, text: &str) -> bool {
 }
 
 pub fn combo(id: &'static str) -> egui::ComboBox<'static> {
-    egui::ComboBox::from_id_salt(id)
-        .icon(|ui, rect, _, _| paint_icon(ui, rect.center(), Icon::ChevronDown, theme::weak()))
+    egui::ComboBox::from_id_salt(id).icon(combo_arrow)
+}
+
+pub fn combo_arrow(ui: &Ui, rect: Rect, _: &egui::style::WidgetVisuals, _: bool) {
+    paint_icon(ui, rect.center(), Icon::ChevronDown, theme::weak());
 }
 
 pub fn text_field(ui: &mut Ui, text: &mut String, name: &str, hint: &str, width: f32) -> Response {

@@ -13,8 +13,10 @@ use std::collections::BTreeMap;
 use eframe::egui::{self, Rect, Ui};
 use tickloft_project::edits::entities::Placeable;
 use tickloft_project::edits::selection::Focus;
+use tickloft_project::values::unresolved;
+use tickloft_shared::game::Layer;
 
-use self::marks::Marks;
+use self::marks::{Marks, SceneItem};
 use self::preview::Preview;
 use self::renderer::{PreviewMode, PreviewRenderer};
 use super::graphics::Graphics;
@@ -67,8 +69,20 @@ impl Viewport {
         self.marks_by_scene.entry(focus.shown()).or_default()
     }
 
+    /// Hides the layers that only a widget's camera draws, such as a minimap's, in a scene that is new to the editor.
+    fn hide_side_layers(&mut self, history: &History) {
+        let focus = &history.focus;
+        if focus.isolated.is_none() && !self.marks_by_scene.contains_key(&focus.scene) {
+            let layers = history.doc().project.setting("layers");
+            let layers: Vec<Layer> = layers.as_ref().and_then(unresolved).unwrap_or_default();
+            let aside = layers.into_iter().filter(|layer| !layer.main_camera);
+            self.marks(focus).hidden.extend(aside.map(|layer| SceneItem::Layer(layer.name)));
+        }
+    }
+
     /// Brings the preview up to the document, the selection and what is hidden.
     pub fn follow(&mut self, history: &History) {
+        self.hide_side_layers(history);
         let shown = history.focus.shown();
         let Some(preview) = self.preview.as_mut().filter(|preview| preview.scene() == shown) else { return };
         let pose = posing::Pose::wanted(history, preview, &self.ghosts);

@@ -23,6 +23,9 @@ pub fn ask(cx: &mut Context, dialog: AssetDialog) {
         AssetDialog::New(kind, suggestion) => (free_name(project, kind, &suggestion), Purpose::New),
         AssetDialog::NewFile(what, suggestion) => {
             let stem = suggestion.rsplit('/').next().unwrap_or(&suggestion);
+            // A variant goes in the folder of its base.
+            let is_variant = matches!(what, NewFile::Variant(_) | NewFile::VariantOfSelection);
+            let stem = if is_variant { &suggestion } else { stem };
             (free_name(project, what.kind(), stem), Purpose::NewFile(what))
         }
         AssetDialog::Rename(asset) => (asset.clone(), Purpose::Rename(asset, None)),

@@ -120,7 +120,9 @@ impl NewLevelDialog {
             let mut is_typed = false;
             match names.filter(|_| field.is_quoted) {
                 Some(&kind) => {
-                    let list = egui::ComboBox::from_id_salt(at).width(ui.available_width());
+                    let list = egui::ComboBox::from_id_salt(at)
+                        .icon(widgets::combo_arrow)
+                        .width(ui.available_width());
                     list.selected_text(field.text.clone())
                         .show_ui(ui, |ui| {
                             for name in known(cx, kind) {
@@ -186,6 +188,10 @@ impl Dialog for NewLevelDialog {
                 cx.shell.run(Command::NewScene);
             }
             return answer;
+        }
+        let about = &self.tables[self.table].about;
+        if !about.is_empty() {
+            ui.label(widgets::prose(about, theme::weak()));
         }
         if egui::Grid::new("row").num_columns(2).show(ui, |ui| self.form(ui, cx)).inner {
             self.refusal = None;

@@ -100,6 +100,8 @@ pub struct Painting {
     palette: sheet::View,
     /// The selection in the last frame, to notice when it changes.
     selection: Selection,
+    /// The map that the list was last scrolled to.
+    listed: Option<usize>,
 }
 
 /// Brings the right panel forward when a map or a tile set is selected, and keeps the brush to the map's set.
@@ -122,7 +124,7 @@ fn follow_selection(painting: &mut Painting, cx: &mut Context) {
     let terrains = cx.history.doc().tile_sets.get(&set).map_or(0, |set| set.terrains.len());
     if painting.set != set {
         (painting.set, painting.pattern, painting.terrain, painting.palette) =
-            (set, Pattern::default(), None, sheet::View::default());
+            (set, Pattern::default(), (terrains > 0).then_some(1), sheet::View::default());
     }
     painting.terrain.take_if(|terrain| *terrain as usize > terrains);
 }

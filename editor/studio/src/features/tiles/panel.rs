@@ -153,6 +153,9 @@ fn map_list(ui: &mut Ui, painting: &mut Painting, cx: &mut Context, count: usize
                 ..Row::new(name, selected == Some(at))
             };
             let row = row.show(ui, Sense::click());
+            if selected == Some(at) && painting.listed.replace(at) != Some(at) {
+                row.scroll_to_me(None);
+            }
             if row.clicked() {
                 cx.history.focus.selection = Selection::TileMap(at);
             }
