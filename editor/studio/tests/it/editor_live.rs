@@ -34,7 +34,10 @@ fn play_from_the_cursor_and_from_a_save_and_edits_in_live_all_replay() {
     let [x, y] = ["x", "y"].map(|axis| user.number(&format!("Set position {axis}")));
     assert!((x - 100.0).abs() <= 1.0 && (y - 250.0).abs() <= 1.0, "{start}");
 
+    user.enters("Search values and entities", "best");
+    assert_eq!(user.sees("score: "), None);
     user.enters("Set best", "41");
+    user.enters("Search values and entities", " ");
     user.clicks("Unfold TopDown");
     user.enters("Set TopDown.speed", "50");
     user.0.key_down(Key::ArrowDown);

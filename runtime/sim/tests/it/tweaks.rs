@@ -52,6 +52,13 @@ fn set_reaches_values_properties_variables_and_fields_that_nothing_writes() {
 }
 
 #[test]
+fn the_hero_is_the_one_that_is_steered_even_where_the_camera_follows_another() {
+    let scene = r#"(camera: (follow: ["focus"]), entities: [(tags: ["focus"]), (tags: ["fox"], components: [TopDown])])"#;
+    let mut play = Play::new(scene, &[]);
+    assert_eq!(play.game.hero(), Some(play.all("fox")[0]));
+}
+
+#[test]
 fn a_set_that_cannot_be_made_says_why_and_changes_nothing() {
     let pack = bake(SCENE, FILES, &[]);
     for (line, why) in [

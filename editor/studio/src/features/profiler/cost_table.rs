@@ -153,7 +153,8 @@ fn row(ui: &mut Ui, cost: &Cost, whole: f64, indent: f32, is_open: bool) -> Rect
     if name.width() > theme::ROW {
         widgets::paint_text(ui, name, Align2::LEFT_CENTER, &detail, theme::small(), theme::weak());
     }
-    table::number(ui, cells[1], &format!("{:.3}", cost.figures[0]), ink);
-    table::number(ui, cells[2], &format!("{:.3}", cost.figures[1]), theme::weak());
+    let time = |ms: f64| if ms < 10.0 { format!("{ms:.3}") } else { format!("{ms:.1}") };
+    table::number(ui, cells[1], &time(cost.figures[0]), ink);
+    table::number(ui, cells[2], &time(cost.figures[1]), theme::weak());
     rect
 }

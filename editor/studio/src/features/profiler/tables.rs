@@ -36,8 +36,8 @@ impl Profiler {
         capture: &Capture,
         picked: Option<usize>,
     ) -> Option<usize> {
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
+        ui.horizontal_wrapped(|ui| {
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 4.0);
             ui.selectable_value(&mut self.tab, Tab::Lines, "Lines");
             ui.selectable_value(&mut self.tab, Tab::Passes, "Passes");
             ui.selectable_value(&mut self.tab, Tab::Scripts, "Script costs");

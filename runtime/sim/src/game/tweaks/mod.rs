@@ -64,7 +64,8 @@ impl Game {
         })
     }
 
-    /// What a test of the level starts from: the oldest entity that the camera follows, or else that a player steers.
+    /// What a test of the level starts from: the entity that a player steers, or else the one that the camera follows.
+    /// Steering comes first, since many cameras follow a stand-in that a script keeps near the hero.
     pub fn hero(&mut self) -> Option<Entity> {
         self.inspect(|world| {
             let follow = world.level.settings().camera.follow;
@@ -73,9 +74,9 @@ impl Game {
                 let prefab = table.prefab;
                 let is_steered =
                     prefab.platformer.exists() || prefab.top_down.exists() || prefab.drag_move.exists();
-                (!table.has(row, follow), !is_steered, table.entity(row))
+                (!is_steered, !table.has(row, follow), table.entity(row))
             });
-            ranked.filter(|&(unfollowed, unsteered, _)| !(unfollowed && unsteered)).min().map(|rank| rank.2)
+            ranked.filter(|&(unsteered, unfollowed, _)| !(unsteered && unfollowed)).min().map(|rank| rank.2)
         })
     }
 

@@ -5,12 +5,15 @@ use std::time::{Duration, Instant};
 use tickloft_player::profile::Capture;
 use tickloft_sim::{Entity, Game, LoadError, Move, Options, Playback, Plugin};
 
-/// The most of one of the editor's frames that goes to catching up with a long run.
-const SLICE: Duration = Duration::from_millis(10);
+/// Catching up takes as long as the rest of the editor's last frame did, so that it gains on the player however slowly
+/// the editor draws, but no less and no more than these.
+const SLICE: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(200)];
 
 pub struct Mirror {
     pub game: Game,
     playback: Playback,
+    /// When it last stopped playing.
+    rested: Instant,
     pub selected: Option<Entity>,
 }
 
@@ -23,14 +26,15 @@ impl Mirror {
         Some(Game::new(pack.clone(), options).map(|game| Self {
             game,
             playback: Playback::new(pack),
+            rested: Instant::now(),
             selected: None,
         }))
     }
 
     /// Plays what has come. Of a long stretch it plays only as much as a frame has time for.
     pub fn follow(&mut self, capture: &Capture) -> Result<(), LoadError> {
-        let began = Instant::now();
-        while began.elapsed() < SLICE {
+        let (began, slice) = (Instant::now(), self.rested.elapsed().clamp(SLICE[0], SLICE[1]));
+        while began.elapsed() < slice {
             match capture.replay().and_then(|replay| self.playback.next(replay, &mut self.game)) {
                 Some(Move::Step(input)) => self.game.skip(input),
                 Some(Move::Load(scene)) => {
@@ -41,6 +45,7 @@ impl Mirror {
                 None => break,
             }
         }
+        self.rested = Instant::now();
         Ok(())
     }
 

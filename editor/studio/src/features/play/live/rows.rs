@@ -20,6 +20,8 @@ pub type Change = (Tweak, Option<u32>);
 pub struct Rows<'a> {
     pub dials: Vec<Dial>,
     entity: Option<Entity>,
+    /// Only the rows whose names match it are drawn.
+    query: &'a str,
     /// With none, the game is a past one, and nothing can be set.
     changes: Option<&'a mut Vec<Change>>,
     /// What the user wants the debugger to answer.
@@ -27,8 +29,13 @@ pub struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    pub fn new(game: &mut Game, entity: Option<Entity>, changes: Option<&'a mut Vec<Change>>) -> Self {
-        Self { dials: game.dials(entity, MOST_LISTED as u32), entity, changes, asked: None }
+    pub fn new(
+        game: &mut Game,
+        entity: Option<Entity>,
+        query: &'a str,
+        changes: Option<&'a mut Vec<Change>>,
+    ) -> Self {
+        Self { dials: game.dials(entity, MOST_LISTED as u32), entity, query, changes, asked: None }
     }
 
     /// A row that says `text`, unless the dial called `name` can be set.
@@ -52,6 +59,8 @@ impl<'a> Rows<'a> {
             || self.dials.iter().any(|dial| dial.name == name && dial.item.is_none())
         {
             return self.line(ui, label, name, text);
+        } else if !widgets::matches(name, self.query) {
+            return;
         }
         let header = egui::CollapsingHeader::new(egui::RichText::new(label).color(theme::weak()));
         let fold =
@@ -87,8 +96,8 @@ impl<'a> Rows<'a> {
 
     /// A fold with a row for each of the dials that `label_of` gives a label. With none, there is no fold.
     pub fn fold(&mut self, ui: &mut Ui, title: &str, label_of: impl Fn(&Dial) -> Option<String>) {
-        let within: Vec<_> =
-            self.dials.iter().filter_map(|dial| Some((label_of(dial)?, dial.clone()))).collect();
+        let wanted = self.dials.iter().filter(|dial| widgets::matches(&dial.name, self.query));
+        let within: Vec<_> = wanted.filter_map(|dial| Some((label_of(dial)?, dial.clone()))).collect();
         if !within.is_empty() {
             let header = egui::CollapsingHeader::new(egui::RichText::new(title).color(theme::weak()));
             let fold = header.id_salt((self.entity.is_some(), "fold", title)).show_unindented(ui, |ui| {
@@ -99,6 +108,9 @@ impl<'a> Rows<'a> {
     }
 
     fn row(&mut self, ui: &mut Ui, (label, name): (&str, &str), dial: Option<&Dial>, text: &str) {
+        if !widgets::matches(name, self.query) {
+            return;
+        }
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
         response
             .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{label}: {text}")));

@@ -15,12 +15,13 @@ use super::{MOST_LISTED, words};
 use crate::context::debugging::Question;
 use crate::context::log::Location;
 use crate::ui::theme::{self, GAP, ROW};
-use crate::ui::widgets::Row;
+use crate::ui::widgets::{self, Row};
 
 #[derive(Default)]
 pub struct Sheet {
     /// The prefab whose entities are listed.
     unfolded: String,
+    query: String,
     /// A question for the debugger, with the tick and the entity that it is about.
     pub asked: Option<(Question, Subject, u64, Option<Entity>)>,
 }
@@ -34,11 +35,13 @@ impl Sheet {
         mut changes: Option<&mut Vec<Change>>,
     ) -> Option<Location> {
         let mut place = None;
+        widgets::search(ui, &mut self.query, "Search values and entities");
+        let query = &self.query.clone();
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             match *chosen {
                 Some(entity) => {
-                    let rows = &mut Rows::new(game, Some(entity), changes.as_deref_mut());
+                    let rows = &mut Rows::new(game, Some(entity), query, changes.as_deref_mut());
                     place = selected(ui, rows, game, debug, entity);
                     self.asked =
                         rows.asked.take().map(|(question, it)| (question, it, game.tick(), Some(entity)));
@@ -47,7 +50,7 @@ impl Sheet {
                     ui.weak("Choose an entity below, or click it in the game. While that runs, hold Ctrl."),
                 ),
             }
-            let rows = &mut Rows::new(game, None, changes);
+            let rows = &mut Rows::new(game, None, query, changes);
             shared(ui, rows, game);
             place = script(ui, rows, game, Entity::NONE, "Scene script").or(place.take());
             self.asked = rows
@@ -61,6 +64,7 @@ impl Sheet {
                 prefabs.entry(words::shown_name(&prefab).to_owned()).or_default().extend(entities);
             }
             let mut prefabs = Vec::from_iter(prefabs);
+            prefabs.retain(|(prefab, _)| widgets::matches(prefab, query));
             prefabs.sort_by(|a, b| crate::wording::by_name(&a.0, &b.0));
             for (prefab, entities) in prefabs {
                 self.prefab(ui, chosen, &prefab, &entities);
