@@ -9,6 +9,7 @@ use super::features::Features;
 use crate::context::Context;
 use crate::context::help::Topic;
 use crate::context::panels::Panel;
+use crate::features::manual::Manual;
 
 pub fn open(cx: &mut Context, features: &mut Features) {
     let topic = match features.manual.attended.clone().unwrap_or(Topic::Panel(cx.shell.focused)) {
@@ -17,6 +18,10 @@ pub fn open(cx: &mut Context, features: &mut Features) {
             let chosen = features.assets.chosen.as_ref().filter(|_| panel == Panel::Assets);
             let selected = || of_selection(cx).filter(|_| panel.shows_selection());
             chosen.map(|asset| of_kind(asset.kind)).or_else(selected).unwrap_or(Topic::Panel(panel))
+        }
+        // A plugin's component, or a part of a form that has no heading of its own.
+        topic if !Manual::describes(&topic) => {
+            of_selection(cx).filter(Manual::describes).unwrap_or(Topic::Page("scenes.md#the-inspector"))
         }
         topic => topic,
     };

@@ -55,6 +55,10 @@ impl Commands for Manual {
 }
 
 impl Manual {
+    pub fn describes(topic: &Topic) -> bool {
+        search::look_up(topic).is_some()
+    }
+
     /// Goes to where a topic is described. A word that has no such place is searched for.
     pub fn look_up(&mut self, topic: &Topic) {
         self.query.clear();

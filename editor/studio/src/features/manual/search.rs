@@ -74,27 +74,24 @@ fn record(name: &str) -> Option<Spot> {
 pub fn look_up(topic: &Topic) -> Option<Spot> {
     match topic {
         Topic::Page(link) => Spot::of(link),
-        Topic::Name(name) => record(name).or_else(|| Spot::of("scenes.md#the-inspector")),
+        Topic::Name(name) => record(name),
         Topic::Field { record: name, field } => {
-            let Some(start) = record(name) else {
-                return mention(everywhere(), field).or_else(|| Spot::of("scenes.md#the-inspector"));
-            };
+            let start = record(name)?;
             let is_whole_page = start.block == 0;
             let below = start.onwards().skip(1).take_while(move |&spot| is_whole_page || !is_heading(spot));
             definition(below.clone(), field).or_else(|| mention(below, field)).or(Some(start))
         }
         Topic::Word { word, in_material } => {
-            let pages: &[&str] = if *in_material {
-                &["materials.md"]
-            } else {
-                &["script-reference.md", "scripts.md", "data.md"]
+            let pages: &[&str] = match in_material {
+                true => &["materials.md"],
+                false => &["scripts.md", "data.md", "fields.md"],
             };
-            if word.is_empty() {
-                return Spot::of(pages[usize::from(!in_material)]);
+            let listed = || definition(blocks_of(&["script-reference.md"]), word).filter(|_| !in_material);
+            let told = |page| definition(blocks_of(page), word).or_else(|| mention(blocks_of(page), word));
+            match word.is_empty() {
+                true => Spot::of(pages[0]),
+                false => listed().or_else(|| pages.chunks(1).find_map(told)).or_else(|| definition(everywhere(), word)),
             }
-            let known = definition(blocks_of(pages), word)
-                .or_else(|| mention(blocks_of(&pages[usize::from(!in_material)..]), word));
-            known.or_else(|| definition(everywhere(), word))
         }
         // The table of panels has a row for each, whose first link leads to the rest.
         Topic::Panel(panel) => {
