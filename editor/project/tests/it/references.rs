@@ -294,7 +294,7 @@ fn a_renamed_material_is_followed_by_every_use_and_so_is_a_frame_that_a_paramete
 fn a_renamed_frame_or_tile_set_is_followed_by_the_icons_in_texts_scripts_and_string_tables() {
     let texts = [
         ("screens/hud.ron", r#"(widgets: [(text: "coin {#icon coin} {{#icon coin}} {#icon=ground/0}")])"#),
-        ("scripts/hero.tick", "on start { popup(\"{#icon coin}\") }\n"),
+        ("scripts/hero.tick", "scene var title = \"{#icon coin}\"\non start { popup(title) }\n"),
         (
             "strings/main.csv",
             "key,en\ncoins,\"{n, plural, one {a {#icon coin}} other {# {#icon  coin }}}\"\n",

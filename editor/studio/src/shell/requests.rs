@@ -17,6 +17,8 @@ impl OpenProject {
     pub fn route_requests(&mut self) {
         for [old, new] in self.cx.history.take_renames() {
             self.features.follow_rename(&mut self.cx, &old, &new);
+            // To a panel that follows the selection, it looks like another asset, which it comes forward for.
+            self.dock.keeps_focus = true;
         }
         let requests = self.cx.shell.take_requests();
         if requests.is_empty() {

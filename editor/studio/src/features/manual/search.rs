@@ -90,7 +90,9 @@ pub fn look_up(topic: &Topic) -> Option<Spot> {
             let told = |page| definition(blocks_of(page), word).or_else(|| mention(blocks_of(page), word));
             match word.is_empty() {
                 true => Spot::of(pages[0]),
-                false => listed().or_else(|| pages.chunks(1).find_map(told)).or_else(|| definition(everywhere(), word)),
+                false => listed()
+                    .or_else(|| pages.chunks(1).find_map(told))
+                    .or_else(|| definition(everywhere(), word)),
             }
         }
         // The table of panels has a row for each, whose first link leads to the rest.
