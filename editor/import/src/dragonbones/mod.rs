@@ -2,6 +2,7 @@
 //!
 //! Where its runtime and its documents differ, this follows the runtime, since that is what an animator has seen.
 
+mod bone_keys;
 mod bones;
 mod clips;
 mod events;
