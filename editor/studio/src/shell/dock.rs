@@ -2,7 +2,8 @@
 
 use eframe::egui::{self, Color32, Stroke, Ui, Visuals};
 use egui_tiles::{
-    Behavior, Linear, LinearDir, SimplificationOptions, TabState, Tabs, TileId, Tiles, Tree, UiResponse,
+    Behavior, Container, Linear, LinearDir, SimplificationOptions, TabState, Tabs, TileId, Tiles, Tree,
+    UiResponse,
 };
 use lucide_icons::Icon;
 use tickloft_project::Asset;
@@ -86,7 +87,9 @@ impl Dock {
         if fold.is_some() && group(&self.tree.tiles, cx.shell.focused) == below {
             cx.shell.focused = Panel::Scene;
         }
-        self.tree.ui(&mut DockBehavior(project), ui);
+        let lower_tabs =
+            below.and_then(|group| self.tree.tiles.get_container(group)).map(Container::children_vec);
+        self.tree.ui(&mut DockBehavior(project, lower_tabs.unwrap_or_default()), ui);
         project.dock.folded &= fold.is_none_or(|fold| fold.end(&mut self.tree.tiles));
         let cx = &mut project.cx;
         let tiles = &self.tree.tiles;
@@ -161,7 +164,8 @@ fn is_given_focus(ui: &Ui, panel: egui::Rect) -> bool {
     })
 }
 
-struct DockBehavior<'a>(&'a mut OpenProject);
+/// With the tabs of the group that folds. While the tree is drawn, a tile's parents cannot be looked up.
+struct DockBehavior<'a>(&'a mut OpenProject, Vec<TileId>);
 
 impl Behavior<Panel> for DockBehavior<'_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, panel: &mut Panel) -> UiResponse {
@@ -210,7 +214,7 @@ impl Behavior<Panel> for DockBehavior<'_> {
         tab: egui::Response,
     ) -> egui::Response {
         if tab.clicked() {
-            self.0.dock.folded &= tiles.parent_of(tile) != folding::foldable(tiles).map(|(group, _)| group);
+            self.0.dock.folded &= !self.1.contains(&tile);
             self.0.cx.shell.focused = tiles.get_pane(&tile).copied().unwrap_or(self.0.cx.shell.focused);
         }
         if tab.double_clicked() {
@@ -219,20 +223,13 @@ impl Behavior<Panel> for DockBehavior<'_> {
         tab
     }
 
-    fn top_bar_right_ui(
-        &mut self,
-        tiles: &Tiles<Panel>,
-        ui: &mut Ui,
-        group: TileId,
-        tabs: &Tabs,
-        _: &mut f32,
-    ) {
+    fn top_bar_right_ui(&mut self, tiles: &Tiles<Panel>, ui: &mut Ui, _: TileId, tabs: &Tabs, _: &mut f32) {
         let OpenProject { cx, dock, .. } = self.0;
         let holds = |panel| tiles.find_pane(&panel).is_some_and(|tile| tabs.children.contains(&tile));
         let (command, glyph) = match dock.maximised {
             Some(_) => (Command::Maximise, Icon::Minimize2),
             None if holds(Panel::Scene) => (Command::Maximise, Icon::Maximize2),
-            None if folding::foldable(tiles).is_none_or(|(below, _)| below != group) => return,
+            None if tabs.children != self.1 => return,
             None => (Command::FoldBelow, if dock.folded { Icon::ChevronUp } else { Icon::ChevronDown }),
         };
         if command.control_in(ui, cx, |ui| widgets::tool(ui, glyph, command.name(), false)) {

@@ -55,7 +55,8 @@ fn the_lower_panels_fold_to_their_tabs_and_come_back_as_they_were() {
     let mut user = Designer::starts();
     let height = |user: &User| user.control("Viewport").rect().height().round();
     let before = height(&user);
-    user.presses(Modifiers::COMMAND, Key::J);
+    user.clicks("Fold or unfold the lower panels");
+    user.clicks("Live");
     assert!(height(&user) > before + 200.0 && user.sees("Connect to a player").is_none());
     user.clicks("Problems");
     user.waits_for("Nothing is wrong");
