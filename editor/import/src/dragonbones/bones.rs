@@ -67,6 +67,9 @@ pub(super) fn read(source: &Source, armature: Item) -> Result<Vec<Bone>, Problem
         let (Transform { position, rotation, skew, scale }, takes) =
             (Transform::of(item), |key| item.flag(key).unwrap_or(true));
         let parent = armature.list("bone").map(name_of).find(|&it| it == item.text("parent"));
+        if parent.is_none() && !item.text("parent").is_empty() {
+            source.omit("parents that the armature lacks were left out of the bones", name);
+        }
         waiting.push(Bone {
             name: name.to_owned(),
             parent: parent.map(str::to_owned),

@@ -135,6 +135,21 @@ fn loose_images_stand_in_for_an_atlas_and_missing_ones_are_named() {
 }
 
 #[test]
+fn a_bone_whose_parent_is_missing_is_a_root_and_is_named() {
+    let text = CRANE.replace(r#""arm", "parent": "base""#, r#""arm", "parent": "Base""#);
+    let (project, imported) = import_map(&with_crane(&text), FILE);
+    assert_eq!(
+        (&*project.doc.rigs["crane"].bones[0].name, &project.doc.rigs["crane"].bones[0].parent),
+        ("arm", &None)
+    );
+    assert!(
+        imported.warnings.iter().any(|it| it.ends_with("of the bones: `arm`")),
+        "{:#?}",
+        imported.warnings
+    );
+}
+
+#[test]
 fn what_cannot_be_a_rig_is_refused_with_its_cause() {
     for (good, bad, words) in [
         (r#""5.5""#, r#""3.0""#, "4.0 is the oldest"),
