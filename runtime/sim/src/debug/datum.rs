@@ -71,3 +71,9 @@ pub enum Part {
     /// How many of a pool's entities are alive.
     Count(u16),
 }
+
+#[derive(Clone, Copy, Debug)]
+pub struct Change {
+    pub datum: Datum,
+    pub before: Option<Word>,
+}

@@ -4,6 +4,7 @@
 
 mod catalog;
 mod datum;
+mod pool_copy;
 mod shadow;
 mod sight;
 mod writes;
@@ -11,8 +12,8 @@ mod writes;
 use std::sync::Arc;
 
 pub use catalog::{Catalog, Pool};
-pub use datum::{Datum, Handle, Part};
-pub use shadow::{Change, Shadow};
+pub use datum::{Change, Datum, Handle, Part};
+pub use shadow::Shadow;
 pub use sight::{Caller, Sight};
 use tickloft_shared::ids::SceneId;
 use tickloft_shared::pack::Pack;

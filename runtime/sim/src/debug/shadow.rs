@@ -4,54 +4,13 @@
 //! against a copy: after an instruction or an action the entities that it names, and after a system each pool whose
 //! fingerprint has changed.
 
-use tickloft_shared::bytecode::{Property, STATE_WORD, Word};
+use tickloft_shared::bytecode::Word;
 use tickloft_shared::ids::FieldId;
 
-use super::catalog::{field_place, own_values};
+use super::catalog::field_place;
+use super::pool_copy::PoolCopy;
 use super::writes::Writes;
-use super::{Datum, Handle, Part, Point, Sight};
-use crate::core::entity::EntityRow;
-use crate::scene::entities::Table;
-use crate::systems::fields;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Change {
-    pub datum: Datum,
-    pub before: Option<Word>,
-}
-
-/// Stands for a word that an entity lacks. No value has these bits, short of having all of 64 tags.
-const MISSING: Word = Word(u64::MAX);
-
-struct Column {
-    part: Part,
-    /// The pack's own number for a field, which saves looking it up.
-    field: Option<FieldId>,
-    /// By slot.
-    words: Vec<Word>,
-}
-
-impl Column {
-    #[inline]
-    fn read(&self, sight: Sight, at: EntityRow) -> Word {
-        let word = match (self.field, self.part) {
-            (Some(field), _) => fields::get(sight.0, at, field).ok(),
-            (_, Part::Memory(word)) => crate::script::debug::memory(sight.0, Some(at), word),
-            _ => sight.of_row(at, self.part),
-        };
-        word.unwrap_or(MISSING)
-    }
-}
-
-#[derive(Default)]
-struct PoolCopy {
-    columns: Vec<Column>,
-    /// By slot.
-    owners: Vec<Handle>,
-    fingerprint: u64,
-    /// Its oldest entity, and how many it has.
-    summary: [Option<Word>; 2],
-}
+use super::{Change, Datum, Handle, Part, Point, Sight};
 
 pub struct Shadow {
     pools: Vec<PoolCopy>,
@@ -71,19 +30,8 @@ pub struct Shadow {
 impl Shadow {
     /// Starts from the world as it is. Its changes are then the coming of each entity.
     pub fn new(sight: Sight) -> Self {
-        let pools = sight.0.level.prefabs.iter().map(|prefab| {
-            // An age changes in every step.
-            let properties =
-                Property::ALL.iter().copied().filter(|&it| it != Property::Age).map(Part::Property);
-            let parts = properties
-                .chain([false, true].into_iter().filter(|_| prefab.retagged).map(Part::Tags))
-                .chain(own_values(prefab).into_iter().map(Part::Own))
-                .chain((prefab.script_words > 0).then_some(Part::Memory(STATE_WORD)));
-            let columns = parts.map(|part| Column { part, field: None, words: Vec::new() }).collect();
-            PoolCopy { columns, ..PoolCopy::default() }
-        });
         let mut shadow = Self {
-            pools: pools.collect(),
+            pools: sight.0.level.prefabs.iter().map(PoolCopy::new).collect(),
             values: sight.0.state.values.to_vec(),
             fields: 0,
             writes: Writes::default(),
@@ -154,7 +102,7 @@ impl Shadow {
 
     fn compare_entity(&mut self, sight: Sight, entity: Handle) {
         if let Some(at) = sight.0.find(entity.into()) {
-            self.pools[at.pool].compare_row(sight, at, &mut self.changes);
+            self.pools[at.pool].compare_row(sight, at, true, &mut self.changes);
         }
     }
 
@@ -184,106 +132,16 @@ impl Shadow {
     fn add_fields(&mut self, sight: Sight) {
         let pack = &sight.0.level.pack;
         for field in (self.fields..pack.header.fields.len()).map(|id| FieldId(id as u16)) {
-            let place = field_place(pack, field);
             let pools = self.pools.iter_mut().zip(&sight.0.level.prefabs);
-            for (pool, _) in pools.filter(|(_, prefab)| prefab.owner_of(pack.field(field)).is_some()) {
-                let baked = |&owner: &Handle| sight.baked_field(sight.0.find(owner.into())?, place.into());
-                let words = pool.owners.iter().map(|owner| baked(owner).unwrap_or(MISSING)).collect();
-                pool.columns.push(Column { part: Part::Field(place), field: Some(field), words });
-            }
+            let owners = pools.filter(|(_, prefab)| prefab.owner_of(pack.field(field)).is_some());
+            owners.for_each(|(pool, _)| pool.add_field(sight, field_place(pack, field), Some(field)));
         }
         self.fields = pack.header.fields.len();
     }
 
-    /// A fingerprint leaves out what is worked out, such as `in_view`, so at the end of a step none is trusted.
     fn compare_pools(&mut self, sight: Sight, all: bool) {
-        for (pool, (copy, table)) in self.pools.iter_mut().zip(&sight.0.tables).enumerate() {
-            let fingerprint = fingerprint(table);
-            if std::mem::replace(&mut copy.fingerprint, fingerprint) == fingerprint && !all {
-                continue;
-            }
-            for owner in copy.owners.iter_mut().filter(|owner| **owner != Handle::NONE) {
-                if sight.0.find((*owner).into()).is_none() {
-                    self.changes.push(existence(std::mem::replace(owner, Handle::NONE), true));
-                }
-            }
-            (0..table.len())
-                .for_each(|row| copy.compare_row(sight, EntityRow { pool, row }, &mut self.changes));
-            for (held, part) in
-                copy.summary.iter_mut().zip([Part::Oldest(pool as u16), Part::Count(pool as u16)])
-            {
-                let datum = Datum::shared(part);
-                let before = std::mem::replace(held, sight.read(datum));
-                self.changes.extend((before != *held).then_some(Change { datum, before }));
-            }
+        for (pool, copy) in self.pools.iter_mut().enumerate() {
+            copy.compare(sight, pool, all, &mut self.changes);
         }
     }
-}
-
-impl PoolCopy {
-    fn compare_row(&mut self, sight: Sight, at: EntityRow, changes: &mut Vec<Change>) {
-        let table = &sight.0.tables[at.pool];
-        let (owner, slot) = (Handle::from(table.entity(at.row)), table.liveness.slots.slot(at.row));
-        if slot >= self.owners.len() {
-            self.owners.resize(slot + 1, Handle::NONE);
-            self.columns.iter_mut().for_each(|column| column.words.resize(slot + 1, MISSING));
-        }
-        let last = std::mem::replace(&mut self.owners[slot], owner);
-        if last != owner {
-            changes.extend((last != Handle::NONE).then(|| existence(last, true)));
-            changes.push(existence(owner, false));
-        }
-        for column in &mut self.columns {
-            let now = column.read(sight, at);
-            let before = std::mem::replace(&mut column.words[slot], now);
-            if before != now && last == owner {
-                let datum = Datum { owner, part: column.part };
-                changes.push(Change { datum, before: (before != MISSING).then_some(before) });
-            }
-        }
-    }
-}
-
-fn existence(owner: Handle, before: bool) -> Change {
-    Change { datum: Datum { owner, part: Part::Exists }, before: Some(Word::flag(before)) }
-}
-
-/// Changes, but for a tiny chance, whenever an entity comes, goes, or has a property or a field set.
-fn fingerprint(table: &Table) -> u64 {
-    let len = table.len();
-    if len == 0 {
-        return 0;
-    }
-    let mut sum = (table.liveness.staying() as u64) << 32 | len as u64;
-    let mut salt = 0u64;
-    // The terms do not wait for one another, which a chained hash's would.
-    let mut add = |word: u64| {
-        salt = salt.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let product = u128::from(word ^ salt) * 0xd6e8_feb8_6659_fd93;
-        sum = sum.wrapping_add(product as u64 ^ (product >> 64) as u64);
-    };
-    for vectors in [&*table.position, &*table.scale, &*table.velocity] {
-        vectors.iter().take(len).for_each(|&vector| add(Word::vector(vector).0));
-    }
-    for (rotation, &serial) in table.rotation.iter().zip(table.liveness.slots.serials()).take(len) {
-        add(u64::from(rotation.0) << 32 | u64::from(serial));
-    }
-    for sprite in table.sprite.iter().take(len) {
-        let looks =
-            u64::from(sprite.frame) << 16 | u64::from(sprite.order as u16 ^ u16::from(sprite.flips) << 14);
-        add(looks << 32 | u64::from(u32::from_ne_bytes(sprite.tint.0)));
-    }
-    table.health.iter().take(len).for_each(|health| add(health.points.to_bits()));
-    table.animator.iter().take(len).for_each(|animator| add(animator.clip.0.into()));
-    table.grounding.iter().take(len).for_each(|grounding| add(grounding.on_floor.into()));
-    table
-        .link
-        .iter()
-        .take(len)
-        .for_each(|link| add(link.parent.to_word().0 ^ Word::vector(link.local.position).0));
-    table.variables.iter().take(len).flat_map(|own| own.0).for_each(|value| add(value.to_bits()));
-    if !table.prefab.written.is_empty() {
-        (0..len).for_each(|row| add(table.written_fingerprint(row)));
-    }
-    sum
 }

@@ -94,10 +94,11 @@ impl Sight<'_, '_> {
         let is_chosen = |(choice, variant): (FieldId, u16)| {
             self.field(at, choice.index()) == Some(Word::number(variant.into()))
         };
-        spec.within.is_none_or(is_chosen).then(|| match spec.place {
+        let baked = || match spec.place {
             Some(place) => owner.word(table.variant(at.row), place),
             None => Word::flag(table.is_enabled(owner.layout(), at.row)),
-        })
+        };
+        spec.within.is_none_or(is_chosen).then(|| fields::following(self.0, at, spec).unwrap_or_else(baked))
     }
 
     /// Whether an owner's handler is in the middle of a wait.

@@ -5,8 +5,10 @@ use tickloft_shared::game::PluginComponent;
 use super::{Behaviour, Phase};
 use crate::core::entity::Entity;
 use crate::core::persist::{Misfit, Reader, Writer};
+use crate::core::probe::Line;
 use crate::scene::World;
 use crate::scene::level::{Config, Level};
+use crate::scene::trace::Point;
 
 pub(crate) struct PluginSystems(pub(super) Vec<(Phase, Box<dyn Bound>)>);
 
@@ -15,6 +17,7 @@ impl PluginSystems {
     pub fn run(&mut self, phase: Phase, world: &mut World) -> bool {
         let mut any = false;
         for (_, system) in self.0.iter_mut().filter(|(own, _)| *own == phase) {
+            world.trace(Point::System(Line::Plugins));
             world.spatial.invalidate();
             system.run(world);
             any = true;

@@ -23,6 +23,7 @@ use crate::systems::{contacts, fields, graphs, physics, skeletons, stats, touch,
 use crate::{script, ui};
 
 pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSystems, probe: &mut dyn Probe) {
+    // The profiler and the debugger name what happens by its line, so every system runs within one.
     macro_rules! run {
         ($line:ident, $call:expr) => {
             world.trace(Point::System(Line::$line));
@@ -32,7 +33,6 @@ pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSyst
     }
     macro_rules! plugins {
         ($phase:ident) => {
-            world.trace(Point::System(Line::Plugins));
             if plugins.run(Phase::$phase, world) {
                 probe.end(Line::Plugins);
             }
@@ -100,8 +100,10 @@ pub(crate) fn step(world: &mut World, input: TickInput, plugins: &mut PluginSyst
         run!(Pickups, pickup::collect(world));
         plugins!(Physics);
 
-        clips::advance(world);
-        run!(Clips, timelines::show_clips(world));
+        run!(Clips, {
+            clips::advance(world);
+            timelines::show_clips(world)
+        });
         run!(Camera, camera::follow(world));
         plugins!(FixedUpdate);
     } else {

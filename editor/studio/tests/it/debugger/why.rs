@@ -77,18 +77,30 @@ on after 1 {
     heal(2)
     self.Health.max = 50
     self.Health.max = 10
+    self.tint = #ff0000
+    self.tint = #ffffff
 }
 ";
-    let prefab = r#"(components: [Health(max: 10), Script(name: "hero")])"#;
+    let prefab = r#"(components: [Sprite, Health(max: 10), Script(name: "hero")])"#;
     let (mut debugger, end) =
         debug(&game(&[("scripts/hero.tick", hero), ("prefabs/hero.ron", prefab)]), "wait 900");
-    let asked = ["hero.own", "grid[4321]", "score", "hero.health", "hero.Health.max", "hero.state", "best"];
+    let asked = [
+        "hero.own",
+        "grid[4321]",
+        "score",
+        "hero.health",
+        "hero.Health.max",
+        "hero.Sprite.tint",
+        "hero.state",
+        "best",
+    ];
     let expected = [
         "60, scripts/hero.tick:8: own of hero 1 went from 4 to 0",
         "60, scripts/hero.tick:10: grid[4321] went from 1 to 0",
         "60, scripts/hero.tick:12: score went from 9 to 0",
         "60, scripts/hero.tick:14: health of hero 1 went from 8 to 10",
         "60, scripts/hero.tick:16: Health.max of hero 1 went from 50 to 10",
+        "60, scripts/hero.tick:18: Sprite.tint of hero 1 went from #ff0000 to #ffffff",
         "30, scripts/hero.tick:4: state of hero 1 went from brief to last",
         "0, the start of the scene main: best began as 0",
     ];
@@ -129,4 +141,22 @@ fn rules_systems_edits_and_scenes_are_causes_and_so_are_spawns_and_deaths() {
     assert_eq!(told(debugger, &spawned), "30, scripts/hero.tick:2: thorn 2 was spawned");
     let destroyed = debugger.why(before, &Focus::default(), &spawned.subject).unwrap();
     assert_eq!(told(debugger, &destroyed), "60, the system \"lifetimes\": thorn 2 was destroyed");
+}
+
+#[test]
+fn what_one_system_undoes_of_another_within_a_tick_is_found() {
+    let hero = r#"(components: [Body(gravity: (0, 100)), Script(name: "hero")])"#;
+    let script = "on tick { self.velocity = (0, 0) }\non after 0.5 { self.Body.enabled = false }\n";
+    let (mut debugger, end) =
+        debug(&game(&[("scripts/hero.tick", script), ("prefabs/hero.ron", hero)]), "wait 300");
+    let undone = why(&mut debugger, end, "hero.velocity");
+    assert_eq!(
+        (undone.moment.tick, stop(&mut debugger, undone.moment).actor.as_str()),
+        (30, "scripts/hero.tick:1")
+    );
+    let done = debugger.why(undone.moment, &Focus::default(), &undone.subject).unwrap();
+    assert_eq!(
+        (done.moment.tick, stop(&mut debugger, done.moment).actor.as_str()),
+        (30, "the system \"bodies\"")
+    );
 }

@@ -67,6 +67,13 @@ pub(crate) fn unstored(world: &World, at: EntityRow, spec: &FieldSpec) -> Option
     Some(effects::current(table, at.row, spec).unwrap_or(baked))
 }
 
+/// The word of a field that follows the entity's state, as `Sprite.tint` does, whether or not anything names it.
+#[cfg(feature = "debugger")]
+pub(crate) fn following(world: &World, at: EntityRow, spec: &FieldSpec) -> Option<Word> {
+    let table = &world.tables[at.pool];
+    table.prefab.owner_of(spec).and_then(|_| effects::current(table, at.row, spec))
+}
+
 /// Any word will do: it is brought within the field's range.
 pub(crate) fn set(world: &mut World, at: EntityRow, field: FieldId, word: Word) -> Result<(), FieldError> {
     let (pack, prefab) = (&world.level.pack, &world.level.prefabs[at.pool]);
