@@ -8,12 +8,14 @@ use crate::context::debugging::{Debugging, Question};
 use crate::wording;
 
 /// How much of the right end of a row the question mark takes.
-pub const MARK_WIDTH: f32 = 20.0;
+pub const MARK_WIDTH: f32 = 28.0;
+/// How much of that it leaves to a scroll bar, which floats over the rows.
+const CLEARANCE: f32 = 10.0;
 
 /// Puts a question mark at the right end of a value's row. A right click on it, or on the row, offers more.
 pub fn ask(ui: &Ui, row: &Response, name: &str, can_plot: bool) -> Option<Question> {
-    let rect =
-        Rect::from_min_max(row.rect.right_bottom() - vec2(MARK_WIDTH, theme::ROW), row.rect.right_bottom());
+    let corner = row.rect.right_bottom();
+    let rect = Rect::from_min_max(corner - vec2(MARK_WIDTH, theme::ROW), corner - vec2(CLEARANCE, 0.0));
     let mark = ui.interact(rect, row.id.with("why"), Sense::click());
     mark.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Why {name}")));
     let is_lit = mark.hovered() || mark.has_focus();

@@ -30,7 +30,11 @@ enum Choice {
 
 pub fn show(ui: &mut Ui, mode: &mut DebugMode, cx: &mut Context) {
     toolbar(ui, mode.session.as_ref(), cx);
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+    let mut area = ScrollArea::vertical().auto_shrink(false);
+    if mode.session.as_mut().is_some_and(|session| std::mem::take(&mut session.has_news)) {
+        area = area.vertical_scroll_offset(0.0);
+    }
+    area.show(ui, |ui| {
         let mut choice = None;
         if let Some(session) = &mut mode.session {
             status(ui, session, cx);

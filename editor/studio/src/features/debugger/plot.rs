@@ -1,7 +1,7 @@
 //! The Plot panel: a value over the whole run, and the search for the first tick at which a condition held.
 
 use eframe::egui::Ui;
-use egui_plot::{HoverPosition, Legend, Line, VLine};
+use egui_plot::{Corner, HoverPosition, Legend, Line, VLine};
 use lucide_icons::Icon;
 use tickloft_debugger::{Focus, Moment, Plot, Subject};
 
@@ -81,8 +81,11 @@ fn graph(ui: &mut Ui, plot: &Plot, stop: Option<u64>, is_new: bool) -> Option<u6
         let [x, y] = sample.map(|number| egui_plot::format_number(number, 3));
         Some(name_of(sample[0]).unwrap_or(if plot.is_vector { format!("({x}, {y})") } else { x }))
     };
-    let mut graph =
-        egui_plot::Plot::new("run").legend(Legend::default()).include_x(0.0).include_x(plot.last as f64);
+    let mut graph = egui_plot::Plot::new("run")
+        .legend(Legend::default().position(Corner::LeftTop))
+        .grid_color(theme::border())
+        .include_x(0.0)
+        .include_x(plot.last as f64);
     graph = graph
         .allow_zoom([true, false])
         .allow_drag([true, false])
@@ -104,7 +107,7 @@ fn graph(ui: &mut Ui, plot: &Plot, stop: Option<u64>, is_new: bool) -> Option<u6
         for (part, (suffix, color)) in parts.into_iter().enumerate().take(1 + usize::from(plot.is_vector)) {
             let name = format!("{}{}", plot.subject.label, if plot.is_vector { suffix } else { "" });
             for points in stretches(plot, part, view) {
-                graph.line(Line::new(name.clone(), points).color(color).width(1.5));
+                graph.line(Line::new(name.clone(), points).color(color).width(1.5).allow_band(false));
             }
         }
         stop.into_iter().for_each(|tick| graph.vline(VLine::new("", tick as f64).color(theme::strong())));

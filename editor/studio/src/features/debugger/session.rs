@@ -35,6 +35,8 @@ pub struct Session {
     /// The ticks between which this game parts from the one that was recorded, if that is before the stop.
     pub mismatch: Option<(u64, u64)>,
     pub plot: Option<Plot>,
+    /// An answer or a note has come, which the panel scrolls up to.
+    pub has_news: bool,
     /// When the question that is being answered was asked, in egui's seconds.
     pub asked_at: Option<f64>,
     /// The breakpoints that the worker is looking out for, while it has no question.
@@ -68,6 +70,7 @@ impl Session {
             note: None,
             mismatch: None,
             plot: None,
+            has_news: false,
             asked_at: None,
             following: None,
             resume: (if ticks < FRESH { Moment::START } else { Moment::end_of(ticks) }, None),
@@ -167,6 +170,7 @@ impl Session {
     }
 
     fn take(&mut self, cx: &mut Context, answer: Answer) {
+        self.has_news = !matches!(&answer, Answer::Stop(it) if it.cause.is_none() && it.note.is_none());
         match answer {
             Answer::Stop(arrival) => self.arrive(cx, *arrival),
             Answer::Plot(plot) => (self.plot, self.note) = (Some(plot), None),

@@ -47,7 +47,7 @@ fn show(ui: &mut Ui, row: &Row, focus: &Focus, watch: Option<usize>) -> Option<A
     };
     let whole = || format!("{} = {text}", row.subject.label);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, whole()));
-    let buttons = MARK_WIDTH * if watch.is_some() { 2.0 } else { 1.0 };
+    let buttons = MARK_WIDTH + if watch.is_some() { ROW } else { 0.0 };
     if ui.is_rect_visible(rect) {
         if response.contains_pointer() {
             ui.painter().rect_filled(rect, theme::RADIUS, theme::control());
