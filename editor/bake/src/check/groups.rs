@@ -106,3 +106,20 @@ impl Checker<'_> {
         self.note_shown(widget.fields.get("text").and_then(Value::as_text), widget);
     }
 }
+
+/// How many widgets they come to.
+fn with_copies(widgets: &[ExpandedWidget]) -> usize {
+    // How many there are of the latest widget at each depth.
+    let mut above: Vec<usize> = Vec::new();
+    widgets.iter().fold(0, |count: usize, widget| {
+        above.truncate(widget.depth);
+        let own = widget
+            .fields
+            .get("repeat")
+            .and_then(unresolved::<Copies>)
+            .map_or(1, |repeat| repeat.count as usize);
+        let all = above.last().map_or(own, |parents| parents.saturating_mul(own));
+        above.push(all);
+        count.saturating_add(all)
+    })
+}
