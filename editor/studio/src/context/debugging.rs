@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde_json::{Value, json};
 use tickloft_debugger::{Breakpoint, Place, Subject};
 use tickloft_shared::pack::Pack;
 use tickloft_shared::replay::Replay;
@@ -29,6 +30,16 @@ pub struct Marker {
 }
 
 impl Marker {
+    pub fn to_stored(&self) -> Value {
+        let Breakpoint { place, condition } = &self.breakpoint;
+        json!([place.file, place.line, condition, self.is_enabled])
+    }
+
+    pub fn from_stored(stored: &Value) -> Option<Self> {
+        let (file, line, condition, is_enabled) = serde_json::from_value(stored.clone()).ok()?;
+        Some(Self { breakpoint: Breakpoint { place: Place { file, line }, condition }, is_enabled })
+    }
+
     /// Why its condition cannot be read.
     pub fn mistake(&self) -> Option<String> {
         let condition = self.breakpoint.condition.trim();

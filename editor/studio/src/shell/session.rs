@@ -12,6 +12,7 @@ use tickloft_shared::ids::RefKind;
 
 use super::dock::Dock;
 use super::open_project::OpenProject;
+use crate::context::debugging::Marker;
 use crate::context::panels::Panel;
 
 /// Within the project, in the folder that version control leaves out.
@@ -44,6 +45,7 @@ impl OpenProject {
         // The panels that those asked for may have been closed since.
         self.cx.shell.take_requests();
         self.features.assets = Default::default();
+        self.cx.debugging.breakpoints = list("breakpoints").filter_map(Marker::from_stored).collect();
         let focus = &mut self.cx.history.focus;
         focus.selection = Default::default();
         for Asset { kind, name } in list("viewport").filter_map(asset) {
@@ -66,6 +68,7 @@ impl OpenProject {
         let isolated = focus.isolated.iter().map(|it| json!([it.noun(), it.name()]));
         let now = json!({
             "assets": Vec::from_iter(self.features.open_assets(&self.cx).iter().map(key)),
+            "breakpoints": Vec::from_iter(self.cx.debugging.breakpoints.iter().map(Marker::to_stored)),
             "viewport": Vec::from_iter([key(&Asset::new(RefKind::Scene, &focus.scene))].into_iter().chain(isolated)),
             "panels": Vec::from_iter(dock.opened().filter(|&it| !is_of_a_run(it)).map(Panel::saved_name)),
             "middle": self.cx.shell.middle.filter(|&it| !is_of_a_run(it)).unwrap_or(Panel::Scene).saved_name(),

@@ -130,6 +130,9 @@ fn a_linked_player_is_paused_at_a_breakpoint() {
     let mut user = User::opens(&root);
     user.runs_command("clock");
     user.clicks("Breakpoint at line 3");
+    // It outlasts the editor.
+    drop(user);
+    let mut user = User::opens(&root);
     user.runs_command("Connect to a player");
     user.0.event(Event::Text(address));
     user.0.run_steps(2);
