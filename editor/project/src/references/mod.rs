@@ -24,6 +24,9 @@ use crate::files::sounds;
 use crate::folders::Stored;
 use crate::strings::tables;
 
+/// What a hole of a label starts with if it shows a number of the label's own entity.
+pub(crate) const OWN: &str = "self.";
+
 /// What sort of thing a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum AssetKind {

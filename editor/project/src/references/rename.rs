@@ -8,7 +8,7 @@ use tickloft_shared::ids::RefKind;
 use tickloft_shared::schema::Value;
 
 use super::art::is_whole_image;
-use super::{Asset, AssetKind, placeholders, walk, with_placeholders};
+use super::{Asset, AssetKind, OWN, placeholders, walk, with_placeholders};
 use crate::document::{Document, Material, Sheet, declaring_setting};
 use crate::files::file_names;
 use crate::{Problem, Project, script};
@@ -126,6 +126,9 @@ impl Project {
         self.rename_in_recordings(&mut doc, asset, new);
         let mut renamed = self.clone();
         renamed.doc = doc;
+        if asset.kind == AssetKind::Ref(RefKind::Value) && self.is_instance_value(old) {
+            renamed.doc = renamed.with_own_holes_renamed(old, new);
+        }
         match renamed.script_error() {
             Some(problem) => {
                 Err(format!("A script cannot use this name. {}: {}.", problem.file, problem.message))
@@ -134,6 +137,24 @@ impl Project {
             None if asset.kind == AssetKind::Ref(RefKind::Value) => self.means_the_same(renamed),
             None => Ok(renamed.doc),
         }
+    }
+
+    /// Whether `project.ron` declares a value of which each entity has its own.
+    pub(crate) fn is_instance_value(&self, name: &str) -> bool {
+        let values = self.doc.project.settings.get("values").and_then(Value::as_list).unwrap_or_default();
+        let mut specs = values.iter().filter_map(crate::values::unresolved::<ValueSpec>);
+        specs.any(|spec| spec.scope == Scope::Instance && spec.name == name)
+    }
+
+    /// The document with `{self.OLD}` as `{self.NEW}` in every text.
+    fn with_own_holes_renamed(&self, old: &str, new: &str) -> Document {
+        let (old, new) = (Asset::new(RefKind::Value, &format!("{OWN}{old}")), format!("{OWN}{new}"));
+        let mut doc = walk::walk(self, &mut |_, kind, text| {
+            (kind == RefKind::Text && old.answers_to(kind, text)).then(|| with_placeholders(text, &old, &new))
+        });
+        self.rename_in_scripts(&mut doc, &old, &new);
+        self.rename_in_placeholders(&mut doc, &old, &new);
+        doc
     }
 
     /// The document of `renamed`, unless a name in one of its scripts stands for something else than it does here.

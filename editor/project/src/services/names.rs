@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use tickloft_script::{SymbolKind, Symbols};
+use tickloft_shared::game::HEALTH_NAMES;
 use tickloft_shared::ids::RefKind;
 use tickloft_shared::markup;
 use tickloft_shared::schema::Type;
@@ -11,6 +12,7 @@ use tickloft_shared::schema::Type;
 use super::guide::{Guide, Spot, text_of, touches, word};
 use super::texts::{is_ron, script_at};
 use crate::document::{DECLARED, ProjectFile, Script, TileSet, declaring_setting};
+use crate::references::OWN;
 use crate::ron::lenient::within_quotes;
 use crate::{Asset, AssetKind, Project};
 
@@ -228,13 +230,18 @@ impl<'a> Names<'a> {
     }
 
     /// In `hand.cost`, the first word is a value, and the others are fields of a script's struct. A label can also show
-    /// a variable of its own entity.
+    /// a number of its own entity, as `self.worth`.
     fn refer_to_value(&self, name: &str, start: usize, names: &mut Vec<Name>) {
         let root = if self.is_value(name) { name } else { name.split('.').next().unwrap_or(name) };
         let mut add = |span, target| names.push(Name { span, target, declares: false });
-        let variables = self.declared(name, &[SymbolKind::Variable, SymbolKind::Setting]);
-        if !self.is_value(root) && !variables.is_empty() {
-            return variables.into_iter().for_each(|it| add(start..start + name.len(), Target::Symbol(it)));
+        if let Some(own) = name.strip_prefix(OWN).filter(|_| !self.is_value(root)) {
+            let variables = self.declared(own, &[SymbolKind::Variable, SymbolKind::Setting]).into_iter();
+            let value = self.project.is_instance_value(own).then(|| Asset::new(RefKind::Value, own));
+            let all = variables
+                .map(Target::Symbol)
+                .chain(value.map(Target::Asset))
+                .filter(|_| !HEALTH_NAMES.contains(&own));
+            return all.for_each(|target| add(start + OWN.len()..start + name.len(), target));
         }
         let (value, mut end) = (Target::Asset(Asset::new(RefKind::Value, root)), start + root.len());
         let mut owner = self.symbol(&value);

@@ -14,6 +14,7 @@ use tickloft_shared::schema::Value;
 use super::names::{Name, Names, Target, is_word_part};
 use super::texts::{Found, is_ron, script_at, spliced};
 use crate::document::{Document, declaring_setting};
+use crate::references::OWN;
 use crate::{Asset, AssetKind, Project, values};
 
 /// The bytes of the name at a place, or why nothing there can be renamed.
@@ -184,10 +185,9 @@ impl Names<'_> {
             renamed.doc = doc.clone();
         }
         let of_entity = [SymbolKind::Variable, SymbolKind::Setting];
-        let hole = [Asset::new(RefKind::Value, &symbol.name)];
+        let hole = [Asset::new(RefKind::Value, &format!("{OWN}{}", symbol.name))];
         let is_shown = |path: &String| !renamed.lines_naming(path, &hole).is_empty();
         if of_entity.contains(&symbol.kind)
-            && !self.is_value(&symbol.name)
             && let Some(table) = renamed.string_files().find(is_shown)
         {
             if self
@@ -197,7 +197,7 @@ impl Names<'_> {
             {
                 return Err(format!("{table} may mean this `{}`, or another script's.", symbol.name));
             }
-            renamed.rename_in_placeholders(&mut doc, &hole[0], new);
+            renamed.rename_in_placeholders(&mut doc, &hole[0], &format!("{OWN}{new}"));
         }
         Ok(doc)
     }

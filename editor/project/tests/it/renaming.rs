@@ -82,6 +82,27 @@ fn a_rename_that_would_change_the_game_is_refused() {
 }
 
 #[test]
+fn a_label_follows_the_variable_or_the_value_of_its_entity() {
+    let label = "(components: [Label(text: \"{self.worth} {self.rank}\"), Script(name: \"hero\")])";
+    let folder = Folder::with(&[
+        ("project.ron", "(name: \"Test\", start: \"main\", values: [(name: \"rank\", scope: Instance)])"),
+        ("prefabs/coin.ron", label),
+        ("strings/all.csv", "key,en\ngain,{self.worth}\nlevel,{self.rank}\n"),
+        (SCRIPT, "var worth = 1\non tick { rank += 1 }"),
+    ]);
+    let project = folder.open();
+    assert_eq!(
+        renamed(&project, "|worth", "fee"),
+        "coin.ron worth>fee; hero.tick worth>fee; all.csv worth>fee"
+    );
+    let everywhere = "coin.ron rank>tier; project.ron rank>tier; hero.tick rank>tier; all.csv rank>tier";
+    assert_eq!(renamed(&project, "|rank", "tier"), everywhere);
+    assert!(renamed(&project, "|worth", "health").contains("prefabs/coin.ron would mean something else"));
+    let project = with_text(&project, "scripts/foe.tick", "var worth = 2");
+    assert!(renamed(&project, "|worth", "fee").contains("or another script's"));
+}
+
+#[test]
 fn a_broken_file_stops_only_the_renames_that_it_may_have_a_part_in() {
     let folder = game();
     let project = with_text(&folder.open(), "scripts/foe.tick", "on tick { harder(");
