@@ -72,6 +72,9 @@ fn builds_the_rig(user: &mut Designer) {
     user.chooses("Add art", "trunk");
     user.drags_in_rig((10.0, 20.0), (10.0, -20.0));
     user.chooses("Add art", "sleeve");
+    user.drags_in_rig((56.0, 0.0), (0.0, 56.0));
+    assert_eq!(user.number("Rotation"), 90.0, "its square turns it");
+    user.undoes();
     user.drags_in_rig((40.0, 0.0), (110.0, -70.0));
     user.clicks("Bone tool");
     user.drags_in_rig((0.0, 0.0), (0.0, -70.0));
@@ -233,10 +236,19 @@ fn a_rig_gains_ik_a_spring_a_skin_and_another_order() {
     assert_eq!((&*rig.slots[1].name, &*rig.slots[1].bone, rig.skins()), ("back", "tail", vec!["gold"]));
 
     user.clicks("New clip");
+    user.clicks("back");
+    user.clicks("Send back");
+    user.chooses("Show from here", "Nothing");
+    user.clicks("Fold upper");
+    assert_eq!(user.texts().iter().find(|text| *text == "lower"), None);
     user.drags_in_rig((60.0, 60.0), (80.0, 40.0));
     user.clicks("Record keys");
     user.enters("Playhead", "0.5");
     user.drags_in_rig((80.0, 40.0), (20.0, 40.0));
     let clip = user.rig().clips.remove(0);
+    assert_eq!(
+        (&clip.order[0].value[..], &clip.slots[0].shows[0].value),
+        (&["back", "front"].map(String::from)[..], &None)
+    );
     assert_eq!(Vec::from_iter(clip.bones[0].position.iter().map(|key| key.value)), [Vec2::new(20.0, -20.0)]);
 }

@@ -68,6 +68,11 @@ impl Stage {
         for timeline in scene.timelines.iter().map(|id| &pack.art.timelines[id.index()]) {
             out.put("timeline", timeline);
         }
+        // A graph's numbers can be tuned while it runs. Its triggers can give a prefab further columns.
+        for graph in &pack.art.graphs {
+            graph.states.iter().for_each(|state| out.put("state", &(&state.name, state.layer)));
+            graph.transitions.iter().for_each(|transition| out.put("trigger", &transition.on));
+        }
         pack.art.clips.iter().for_each(|clip| out.put("clip", &clip.frames.len()));
         for (prefab, pool) in prefabs.iter().zip(&scene.pools) {
             out.put("prefab", &(&pack.prefabs[pool.prefab.index()], prefab.variants, prefab.attachable));

@@ -106,13 +106,15 @@ fn a_skeleton_blends_by_a_value_while_a_layer_runs_its_own_states() {
         ],
     )"#;
     let scene = r#"(entities: [
-        (id: "body", components: [Skeleton(rig: "r"), AnimationGraph(graph: "g")], rules: [
+        (id: "body", tags: ["body"], components: [Skeleton(rig: "r"), AnimationGraph(graph: "g")], rules: [
             (on: Signal(signal: "waved"), then: [Add(value: "a")]),
         ]),
         (parent: "body", tags: ["hand"], components: [OnBone(bone: "hand")]),
     ])"#;
     let mut play = Play::new(scene, &[("rigs/r.ron", RIG), ("graphs/g.ron", graph)]);
     let places = play.watch(100, |play| play.place("hand"));
+    let body = play.all("body")[0];
+    assert_eq!(play.game.inspect(|world| world.graph_states(body)), ["reach", "still"]);
     for (step, x, y) in
         [(20, 10.0, 0.0), (35, 15.0, -8.0), (55, 15.0, 0.0), (80, 20.0, -8.0), (99, 20.0, 0.0)]
     {

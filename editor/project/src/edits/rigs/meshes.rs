@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::{Affine2, Vec2};
 
-use super::{art_pose, bones_over, ends, inverse, rest_pose};
+use super::{art_pose, bones_over, ends, inverse, is_within, rest_pose};
 use crate::document::{self, Binding, DeformTrack, Rig};
 use crate::edits::meshes::{Mesh, Weights, automatic_weights};
 use crate::edits::pose::tidy;
@@ -92,10 +92,14 @@ impl Skinned {
         self.weights.iter().flat_map(|weights| &weights.0).map(|(bone, _)| *bone).collect()
     }
 
-    /// The bones that lie mostly over it.
+    /// The bones that lie mostly over it. A wing is drawn over a leg, so those of its slot's own branch come first.
     pub fn bones_over(&self, rig: &Rig) -> BTreeSet<usize> {
         let over = bones_over(rig, self.slot, self.own, |point| self.mesh.contains(point));
-        over.into_iter().filter(|(_, share)| *share >= MOSTLY).map(|(bone, _)| bone).collect()
+        let over = over.into_iter().filter(|(_, share)| *share >= MOSTLY).map(|(bone, _)| bone);
+        let carrier = rig.bone(&rig.slots[self.slot].bone);
+        let (own, others): (BTreeSet<_>, _) =
+            over.partition(|&bone| carrier.is_some_and(|top| is_within(rig, bone, top)));
+        if own.is_empty() { others } else { own }
     }
 
     /// Shares every point out among these bones. With none, the slot's bone carries it all.

@@ -19,11 +19,8 @@ const TURN_STEP: f32 = 15.0;
 impl View<'_> {
     /// In a clip only bones move, so art stands for the bone that carries it.
     pub fn grab_at(&self, point: Vec2) -> Option<Grab> {
-        let tip = self
-            .tip_handle()
-            .filter(|(_, at)| at.distance(point) <= self.reach())
-            .map(|(bone, _)| Grab::Tip(bone));
-        tip.or_else(|| self.bone_at(point)).or_else(|| {
+        let handle = self.handle().filter(|(_, at)| at.distance(point) <= self.reach()).map(|(grab, _)| grab);
+        handle.or_else(|| self.bone_at(point)).or_else(|| {
             let (slot, own) = self.art_at(point, |_| true)?;
             let carrier = || self.open.rig.bone(&self.open.rig.slots[slot].bone).map(Grab::Shaft);
             if self.open.clip.is_some() { carrier() } else { Some(Grab::Art(slot, own)) }
@@ -61,6 +58,9 @@ impl Drag {
                 rigs::place_bone(rig, at, turned(rest[at], degrees), carries);
             }
             Grab::Art(slot, own) => rigs::place_art(rig, slot, own, moved * rigs::art_pose(rig, slot, own)?),
+            Grab::ArtHandle(slot, own) => {
+                rigs::place_art(rig, slot, own, turned(rigs::art_pose(rig, slot, own)?, self.turn(in_steps)))
+            }
             Grab::NewBone | Grab::Point(_) | Grab::Brush => return None,
         }
         Some(())
@@ -101,7 +101,7 @@ impl RigEditor {
         view.paint_selected_art();
         let hovered = view.hover().filter(|_| self.drag.is_none()).and_then(|at| view.bone_at(at)?.bone());
         view.paint_bones(None, hovered, 1.0);
-        view.tip_handle().into_iter().for_each(|(_, at)| view.paint_handle(view.screen(at)));
+        view.handle().into_iter().for_each(|(_, at)| view.paint_handle(view.screen(at)));
         if let Some(at) = view.click(PointerButton::Primary) {
             let art = || view.art_at(at, |_| true).map(|(slot, own)| Grab::Art(slot, own));
             open.select(cx, view.bone_at(at).or_else(art).and_then(Grab::part).unwrap_or(RigPart::Whole));
@@ -129,7 +129,9 @@ impl RigEditor {
             None if open.rig.slots.is_empty() => {
                 "Press Add art, or drag frames here from Assets. Then draw bones over them."
             }
-            None => "Drag art or a joint to move it, a bone to turn it, or its square to place its tip.",
+            None => {
+                "Drag art or a joint to move it, and a bone to turn it. The square turns art, or places a bone's tip."
+            }
         }
     }
 

@@ -31,7 +31,10 @@ pub enum Grab {
     Shaft(usize),
     /// At rest, sets where its tip is. In a clip, scales it.
     Tip(usize),
+    /// Moves an attachment of a slot.
     Art(usize, usize),
+    /// Turns it about its pivot.
+    ArtHandle(usize, usize),
     NewBone,
     Point(usize),
     Brush,
@@ -44,7 +47,7 @@ pub struct Drag {
     pub bones: Vec<Affine2>,
     pub from: Vec2,
     pub to: Vec2,
-    /// The degrees that the pointer has gone round the bone, which can be more than a turn.
+    /// The degrees that the pointer has gone round the joint or the pivot, which can be more than a turn.
     pub turned: f32,
     /// For each point of a mesh, the most that the brush has pressed on it.
     pub pressed: Vec<f32>,
@@ -81,13 +84,15 @@ impl View<'_> {
         rigs::ends(&self.open.rig.bones[bone], self.posed.bones[bone])
     }
 
-    /// The handle of the selected bone's tip stands a little past it, clear of its children's joints.
-    pub fn tip_handle(&self) -> Option<(usize, Vec2)> {
-        let bone = self.open.bone()?;
-        Some((
-            bone,
-            self.ends(bone)[1] + self.posed.bones[bone].x_axis.normalize_or(Vec2::X) * 2.2 * self.reach(),
-        ))
+    /// The selection's square. A bone's stands a little past its tip, clear of its children's joints.
+    pub fn handle(&self) -> Option<(Grab, Vec2)> {
+        let along = |pose: Affine2, reaches: f32| pose.x_axis.normalize_or(Vec2::X) * reaches * self.reach();
+        if let Some(bone) = self.open.bone() {
+            return Some((Grab::Tip(bone), self.ends(bone)[1] + along(self.posed.bones[bone], 2.2)));
+        }
+        let (slot, own) = self.open.art().filter(|_| self.open.clip.is_none())?;
+        let pose = rigs::art_pose(&self.open.rig, slot, own)?;
+        Some((Grab::ArtHandle(slot, own), pose.translation + along(pose, 8.0)))
     }
 
     /// The nearest joint, or else the nearest shaft. Of two joints in one place, the selected or the later one.
@@ -124,7 +129,7 @@ impl Grab {
     }
 
     pub fn part(self) -> Option<RigPart> {
-        if let Self::Art(slot, own) = self {
+        if let Self::Art(slot, own) | Self::ArtHandle(slot, own) = self {
             Some(RigPart::Slot(slot, own))
         } else {
             self.bone().map(RigPart::Bone)
@@ -205,7 +210,11 @@ impl RigEditor {
         }
         if let Some((drag, at)) = self.drag.as_mut().zip(view.response.interact_pointer_pos()) {
             let to = view.camera.world_from_screen(at);
-            if let Some(joint) = drag.grab.bone().map(|bone| drag.bones[bone].translation) {
+            let pivot = match drag.grab {
+                Grab::ArtHandle(slot, own) => rigs::art_pose(&drag.rig, slot, own),
+                grab => grab.bone().map(|bone| drag.bones[bone]),
+            };
+            if let Some(joint) = pivot.map(|pose| pose.translation) {
                 let [before, now] = [drag.to, to].map(|point| point - joint);
                 drag.turned += before.perp_dot(now).atan2(before.dot(now)).to_degrees();
             }

@@ -110,7 +110,9 @@ impl RigEditor {
             else {
                 return cx.log.announce(Level::Warning, "Its picture has no visible pixels to trace.");
             };
-            mesh.points.iter_mut().for_each(|point| *point += frame.corner());
+            mesh.points
+                .iter_mut()
+                .for_each(|point| *point = (*point + frame.corner()).map(|part| tidy(part, 1)));
             self.animate(cx, None);
             open.edit(cx, "Trace mesh", |rig| {
                 Skinned::replace(rig, slot, own, Some(mesh));

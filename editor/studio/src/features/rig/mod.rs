@@ -50,6 +50,7 @@ pub struct RigEditor {
     /// A bone that is moved at rest takes its children and its art along.
     carries: bool,
     meshing: mesh::Settings,
+    tree: tree::Tree,
     camera: Option<EditorCamera>,
     drag: Option<Box<Drag>>,
     loaded: Option<Box<Loaded>>,

@@ -23,7 +23,7 @@ pub const REACH: f32 = 7.0;
 
 /// A group's line stands for all of its rows.
 pub struct Line {
-    rows: Range<usize>,
+    pub rows: Range<usize>,
     is_group: bool,
 }
 

@@ -58,6 +58,8 @@ pub struct DopeSheet {
     view: Option<(f32, f32)>,
     /// How far the rows are scrolled, in points.
     scroll: f32,
+    /// The highlighted group that was last scrolled into sight.
+    revealed: Option<String>,
     drag: Option<lanes::Drag>,
     curve_drag: Option<curves::Drag>,
     copied: Vec<Copied>,
@@ -114,6 +116,14 @@ impl DopeSheet {
         let lines = lanes::lines(frame.sheet, &self.folded);
         if ui.rect_contains_pointer(body) {
             self.scroll -= ui.input(|input| input.smooth_scroll_delta.y);
+        }
+        let lit = lines.iter().position(|line| frame.sheet.rows[line.rows.start].highlighted);
+        let group = lit.map(|line| frame.sheet.rows[lines[line].rows.start].group.clone());
+        if std::mem::replace(&mut self.revealed, group) != self.revealed
+            && let Some(top) = lit.map(|line| line as f32 * lanes::LINE)
+            && !(self.scroll..=self.scroll + lanes.height() - 2.0 * lanes::LINE).contains(&top)
+        {
+            self.scroll = top;
         }
         self.scroll = self.scroll.min(lines.len() as f32 * lanes::LINE - lanes.height()).max(0.0);
         let scale = self.scale(ui, times, frame.sheet.seconds);

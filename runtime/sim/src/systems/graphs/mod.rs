@@ -124,3 +124,18 @@ pub(crate) fn hear(world: &mut World, at: EntityRow, what: EventKind, other: Opt
         });
     }
 }
+
+impl World<'_> {
+    /// The names of the states that an entity's graph is in, one for each layer. This allocates: it is for tools.
+    #[doc(hidden)]
+    pub fn graph_states(&self, entity: Entity) -> Vec<String> {
+        let own = self
+            .find(entity)
+            .and_then(|at| Some((at, self.fields(at, |prefab| &prefab.animation_graph)?.graph)));
+        let name = |Cursor { at, graph, index, .. }: Cursor| {
+            let state = self.tables[at.pool].graph[at.row].layers[index].state?;
+            Some(graph.states.get(usize::from(state))?.name.clone())
+        };
+        own.into_iter().flat_map(|(at, id)| Cursor::all(self, at, id)).filter_map(name).collect()
+    }
+}

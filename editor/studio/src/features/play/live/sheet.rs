@@ -179,6 +179,11 @@ fn selected(
         let field = pack.field(field);
         rows.line(ui, &field.name, &field.name, &words::field_value(&pack, debug, &field.ty, word));
     }
+    let states = game.inspect(|world| world.graph_states(entity));
+    if !states.is_empty() {
+        title(ui, "Graph");
+        ui.label(states.join(", "));
+    }
     let place = script(ui, rows, game, entity, "Script");
     components(ui, rows);
     place
