@@ -136,9 +136,15 @@ fn panels_menu(ui: &mut Ui, cx: &mut Context) {
     let arrow = widgets::icon(Icon::ChevronRight);
     let button = Button::new((widgets::icon(Icon::PanelsTopLeft), "Panels")).right_text(arrow).gap(8.0);
     let (button, _) = egui::containers::menu::SubMenuButton::from_button(button).ui(ui, |ui| {
-        ui.set_min_width(150.0);
-        let chosen = Panel::ALL.iter().copied().filter(|panel| ui.button(panel.title()).clicked());
-        cx.shell.reveal_all(chosen);
+        let mut panels = Panel::ALL.to_vec();
+        panels.sort_by_key(|panel| panel.title());
+        // In one column they would not fit a low window.
+        ui.set_width(260.0);
+        ui.columns(2, |columns| {
+            for (ui, half) in columns.iter_mut().zip(panels.chunks(panels.len().div_ceil(2))) {
+                cx.shell.reveal_all(half.iter().copied().filter(|panel| ui.button(panel.title()).clicked()));
+            }
+        });
     });
     button.accessible_name("Panels");
 }

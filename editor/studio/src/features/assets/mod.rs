@@ -4,24 +4,26 @@ mod choosing;
 mod commands;
 mod dialogs;
 mod edits;
+mod menu;
+mod preview;
 
 use std::collections::HashSet;
-use std::path::Path;
 
-use eframe::egui::{self, Align2, Color32, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use eframe::egui::{self, Align2, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 use tickloft_project::edits::entities::Placeable;
 use tickloft_project::{Asset, AssetKind};
-use tickloft_shared::ids::{FrameId, RefKind};
+use tickloft_shared::ids::RefKind;
 
+use self::menu::menu;
+use self::preview::{thumbnail, tooltip};
 use crate::context::Context;
 use crate::context::commands::Command;
-use crate::context::debugging::DebugRequest;
 use crate::context::panels::Panel;
 use crate::context::requests::{AssetDialog, Request};
 use crate::ui::commands::NEW_FILES;
 use crate::ui::theme::{self, GAP, ROW};
-use crate::ui::{icons, widgets};
+use crate::ui::widgets;
 use crate::wording;
 
 const GROUPS: &[(&str, AssetKind)] = &[
@@ -277,111 +279,5 @@ fn end_button(ui: &mut Ui, cx: &mut Context, row: &Response, asset: &Asset) {
             cx.shell.reveal(Panel::Scene);
         }
         false => {}
-    }
-}
-
-/// The frame that stands for an asset, and its tint. While it is `lively`, a clip plays.
-fn picture(ui: &Ui, cx: &Context, asset: &Asset, lively: bool) -> Option<(FrameId, Color32)> {
-    let pictures = cx.baking.pictures.as_ref()?;
-    let (art, debug) = (&pictures.baked.pack.art, &pictures.baked.debug);
-    let frame = match asset.kind {
-        AssetKind::Ref(RefKind::Prefab) => return pictures.of_prefab(&asset.name),
-        AssetKind::Ref(RefKind::Frame) => *pictures.frames.get(&asset.name)?,
-        AssetKind::Ref(RefKind::TileSet) => *pictures.frames.get(&format!("{}/0", asset.name))?,
-        AssetKind::Ref(RefKind::Clip) => {
-            let frames = &art.clips[debug.clips.iter().position(|clip| clip.name == asset.name)?].frames;
-            let seconds = frames.first()?.seconds.max(0.02);
-            let at = (ui.input(|input| input.time) / f64::from(seconds)) as usize * usize::from(lively);
-            if lively {
-                ui.ctx().request_repaint_after_secs(seconds);
-            }
-            frames[at % frames.len()].frame
-        }
-        _ => return None,
-    };
-    Some((frame, Color32::WHITE))
-}
-
-fn thumbnail(ui: &Ui, cx: &Context, room: Rect, asset: &Asset, lively: bool) {
-    let waveform =
-        cx.baking.waveforms.get(&asset.name).filter(|_| asset.kind == AssetKind::Ref(RefKind::Sound));
-    match (picture(ui, cx, asset, lively), &cx.baking.pictures, waveform) {
-        (Some((frame, tint)), Some(pictures), _) => pictures.paint(ui.painter(), room, frame, tint),
-        (.., Some(waveform)) => {
-            waveform.paint(
-                ui,
-                room,
-                if cx.assets.is_playing(&asset.name) { theme::good() } else { theme::accent() },
-            );
-        }
-        _ => {
-            let font = theme::icons((room.height() * 0.55).max(14.0));
-            ui.painter().text(
-                room.center(),
-                Align2::CENTER_CENTER,
-                icons::asset(asset.kind).unicode(),
-                font,
-                theme::weak(),
-            );
-        }
-    }
-}
-
-fn tooltip(ui: &mut Ui, cx: &Context, asset: &Asset) {
-    let waveform =
-        cx.baking.waveforms.get(&asset.name).filter(|_| asset.kind == AssetKind::Ref(RefKind::Sound));
-    if waveform.is_some() || picture(ui, cx, asset, false).is_some() {
-        let (_, room) = ui.allocate_space(vec2(160.0, 96.0));
-        ui.painter().rect_filled(room, theme::RADIUS, theme::sunken());
-        thumbnail(ui, cx, room.shrink(GAP), asset, true);
-    }
-    ui.label(widgets::bold(&asset.name));
-    if let Some(waveform) = waveform {
-        ui.label(waveform.facts());
-    }
-    ui.weak(match asset.kind {
-        AssetKind::Ref(RefKind::Prefab) => "Drag it into the scene, or double-click to edit it alone.",
-        AssetKind::Ref(RefKind::Frame) => "Drag it into the scene.",
-        AssetKind::Ref(RefKind::Sound) => "Click to hear it.",
-        AssetKind::Ref(RefKind::Tag | RefKind::Signal | RefKind::Value) | AssetKind::Font => {
-            "Double-click to see where it is used."
-        }
-        AssetKind::Recording => "Double-click to see it among the tests.",
-        _ => "Click to open it, or drag it to where it is wanted.",
-    });
-    ui.weak("Right-click to rename it, delete it or find its uses.");
-}
-
-/// A line of an asset's menu, with the keys that do the same to the chosen asset.
-fn keyed_item(ui: &mut Ui, command: Command, text: &str) -> bool {
-    let item = egui::Button::new((widgets::icon(command.icon()), text)).shortcut_text(command.keys(ui));
-    ui.add(item.gap(8.0)).accessible_name(text).clicked()
-}
-
-fn menu(ui: &mut Ui, cx: &mut Context, asset: &Asset) {
-    ui.set_min_width(190.0);
-    if asset.kind == AssetKind::Recording
-        && widgets::menu_button(ui, Icon::Bug, "Debug this recording")
-        && let Some(path) = cx.history.project().path_of(asset)
-    {
-        cx.shell.request(Request::Debug(DebugRequest::Recording { path, tick: None }));
-    }
-    if widgets::menu_button(ui, Icon::Search, "Where is this used?") {
-        cx.shell.ask(AssetDialog::Uses(asset.clone()));
-    }
-    if keyed_item(ui, Command::RenameAsset, "Rename…") {
-        cx.shell.ask(AssetDialog::Rename(asset.clone()));
-    }
-    if let Some(path) = cx.history.project().path_of(asset) {
-        if keyed_item(ui, Command::DuplicateAsset, "Duplicate…") {
-            cx.shell.ask(AssetDialog::Duplicate(asset.clone()));
-        }
-        if widgets::menu_button(ui, Icon::FolderOpen, "Show its folder") {
-            cx.open_externally(Path::new(&path).parent().unwrap_or(Path::new("")));
-        }
-    }
-    ui.separator();
-    if keyed_item(ui, Command::DeleteAsset, "Delete from the project") {
-        cx.shell.ask(AssetDialog::Delete(asset.clone()));
     }
 }
