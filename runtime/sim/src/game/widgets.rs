@@ -74,7 +74,8 @@ impl Game {
             for (node, layout_box) in
                 laid_out.boxes.iter().enumerate().filter(|(_, layout_box)| layout_box.shown)
             {
-                let (part, (rect, clip)) = (level.widget_at(tree, node), menus.place(level, tree, node, 1.0));
+                let part = self.stage.state.timelines.widgets.widget_at(level, tree, node);
+                let (rect, clip) = menus.place(level, tree, node, 1.0);
                 let letters = menus.letters_shown(level, tree, node);
                 let [min, max] = [rect.min, rect.max].map(|corner| {
                     (corner - Vec2::Y * self.input.typing.lift) * layout.scale

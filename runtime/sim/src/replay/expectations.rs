@@ -36,7 +36,8 @@ pub(super) fn labels(game: &mut Game, input: &TickInput) -> Vec<Label> {
         let (tree, laid_out) = (shown.tree, &menus.laid_out[shown.tree]);
         for (node, layout_box) in laid_out.boxes.iter().enumerate().filter(|(_, layout_box)| layout_box.shown)
         {
-            let (part, (rect, clip)) = (level.widget_at(tree, node), menus.place(level, tree, node, 1.0));
+            let part = state.timelines.widgets.widget_at(level, tree, node);
+            let (rect, clip) = menus.place(level, tree, node, 1.0);
             let mut upwards = std::iter::successors(Some(node), |&node| level.trees[tree].nodes[node].parent);
             let in_reach = at >= covered && clip.is_none_or(|clip| clip.contains(rect.center()));
             let pressable = in_reach

@@ -43,7 +43,15 @@ impl Pose {
         }
         game.show_timeline(id, self.owner, self.time);
         let now = if skins.is_empty() { Vec::new() } else { game.animated_silhouettes() };
+        let moved =
+            now.iter().filter(|&it| skins.iter().filter(|(_, skin)| skin == it).count() < self.ghosts.len());
+        // A sprite is drawn once more over its skins, which would hide it where it is slow.
+        let on_top = Vec::from_iter(moved.filter_map(|it| {
+            let sprite = it.sprite?;
+            Some((sprite.1.with_alpha(u8::MAX), Silhouette { sprite: Some(sprite), triangles: Vec::new() }))
+        }));
         skins.retain(|(_, skin)| !now.contains(skin));
+        skins.extend(on_top);
         skins
     }
 }

@@ -38,7 +38,9 @@ pub fn track(
 ) -> Option<()> {
     let (mut tracks, fields) = (timeline.tracks(), form.cx.history.project().fields());
     let track = tracks.get_mut(at)?;
-    form.fields(ui, &without_list(track.record()?), &mut track.fields, None);
+    let record = track.record()?;
+    ui.weak(record.doc.trim());
+    form.fields(ui, &without_list(record), &mut track.fields, None);
     let (ty, is_of_field) = (track.key_type(&fields), track.fields.named_field().is_some());
     if let Some(((place, key), (ty, quantity))) =
         key.and_then(|at| Some((at, track.keys.get_mut(at)?))).zip(ty)

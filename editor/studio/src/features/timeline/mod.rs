@@ -26,6 +26,8 @@ pub struct TimelineEditor {
     sheet: DopeSheet,
     /// The panel has been drawn in this frame. A timeline poses the viewport only while it is in sight.
     is_shown: bool,
+    /// The document's revision when the viewport was last not posed.
+    unposed_revision: u64,
     /// The key that was selected when that was last looked at.
     key: Option<(usize, usize)>,
     /// What is typed in the menu of new tracks.
@@ -94,10 +96,15 @@ impl TimelineEditor {
         cx.viewport.ghosts = seconds.map_or(Vec::new(), |seconds| cx.playhead.ghosts(seconds));
         // Only a bake shows a widget's new key.
         cx.viewport.defers_bake &= moment.is_none() || kind != RefKind::Screen;
+        if cx.history.moment().is_none() {
+            self.unposed_revision = cx.history.revision();
+        }
         if cx.history.moment() != moment.as_ref() {
             if moment.is_none() {
-                // Tools may have left posed values in the preview.
-                cx.history.touch();
+                // An edit may have left posed values in the preview.
+                if cx.history.revision() != self.unposed_revision {
+                    cx.history.touch();
+                }
                 cx.playhead.recording &= cx.playhead.subject == Subject::Rig;
             }
             cx.history.go_to(moment);
