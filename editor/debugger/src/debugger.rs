@@ -17,6 +17,10 @@ use crate::run::{Checkpoint, Cursor, Error, Moment, Now, Observer, Place, Run};
 /// The time that it takes to index from one checkpoint to the next, until memory runs short. Playing the same ticks
 /// again takes a fraction of it.
 const SPACING: Duration = Duration::from_millis(100);
+/// However slow the indexing is, as on a busy machine, it leaves this many ticks between two checkpoints.
+const LEAST_TICKS: u64 = 120;
+/// Going back to a tick that is further than this from a checkpoint leaves one just before it.
+const FAR: u64 = 32;
 /// Beyond this much memory in checkpoints, every other one is dropped, and the spacing doubles.
 const CHECKPOINT_BYTES: usize = 256 << 20;
 const JOURNAL_BYTES: usize = 512 << 20;
@@ -125,7 +129,8 @@ impl Debugger {
         }
         self.collect_faults();
         self.spent += began.elapsed();
-        if self.spent >= self.spacing {
+        let since = self.indexed() - self.checkpoints.last().map_or(0, |last| last.tick);
+        if self.spent >= self.spacing && since >= LEAST_TICKS {
             self.spent = Duration::ZERO;
             self.checkpoints.push(self.ahead.checkpoint());
             if self.checkpoint_bytes() > CHECKPOINT_BYTES {
@@ -166,10 +171,24 @@ impl Debugger {
         }
         match tick.checked_sub(1) {
             Some(before) => {
+                if self.cursor.game.tick() > before {
+                    self.keep_near(before)?;
+                }
                 self.cursor.seek(&mut self.run, &self.checkpoints, before)?;
                 self.cursor.trace(&mut self.run, observer)?;
             }
             None => self.cursor = Cursor::start(&mut self.run, observer)?,
+        }
+        Ok(())
+    }
+
+    /// Questions come in runs about the same few ticks, and each plays them again.
+    fn keep_near(&mut self, tick: u64) -> Result<(), Error> {
+        let near = tick.saturating_sub(4);
+        let place = self.checkpoints.partition_point(|checkpoint| checkpoint.tick <= near);
+        if near - self.checkpoints[place - 1].tick > FAR && self.checkpoint_bytes() < CHECKPOINT_BYTES {
+            self.cursor.seek(&mut self.run, &self.checkpoints, near)?;
+            self.checkpoints.insert(place, self.cursor.checkpoint());
         }
         Ok(())
     }
