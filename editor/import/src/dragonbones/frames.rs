@@ -83,7 +83,9 @@ impl Clock {
                     (frames * slowness * self.frame) as f32 + 0.0
                 };
                 let is_last = at + 1 == frames.len();
-                let is_final = is_last && !self.loops && pass + 1 == passes;
+                // A last frame holds if it begins in the animation's last pass, whichever the timeline's own is.
+                let last_pass = (f64::from(self.passes - 1) * self.frames * self.frame) as f32;
+                let is_final = is_last && !self.loops && seconds(0.0).max(0.0) >= last_pass;
                 let (curve, samples) = if is_final {
                     (Curve::Step, Vec::new())
                 } else {
