@@ -45,7 +45,8 @@ impl Found {
             counted = span.start;
             let first =
                 text.floor_char_boundary(span.start.saturating_sub(REACH.0)).max(start).min(span.start);
-            let before = text[first..span.start].trim_start();
+            let before =
+                format!("{}{}", if first > start { "…" } else { "" }, text[first..span.start].trim_start());
             let rest = text[span.start..text.floor_char_boundary(span.start + REACH.1)].lines().next();
             let excerpt = format!("{before}{}", rest.unwrap_or_default().trim_end_matches('\r'));
             let marked = before.len()..excerpt.len().min(before.len() + span.len());

@@ -1,9 +1,10 @@
 //! `tickloft fmt`: lays scripts and RON files out in the one style.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
+use tickloft_project::Project;
+use tickloft_project::files::disk;
 use tickloft_project::services::format;
 
 use super::file::OutputFile;
@@ -29,7 +30,7 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
             files.push(path);
             continue;
         }
-        let project = tickloft_project::Project::open_to_read(&path, context.catalog())?;
+        let project = Project::open_to_read(&path, context.catalog())?;
         let own =
             project.doc.files().into_keys().filter(|file| file.ends_with(".tick") || file.ends_with(".ron"));
         files.extend(own.map(|file| path.join(file)));
@@ -63,8 +64,9 @@ pub(super) fn run(args: Args, context: &Context) -> Outcome {
 
 /// A file's new text, if it differs.
 fn formatted(file: &Path, name: &str) -> Result<Option<String>, String> {
-    let text =
-        fs::read_to_string(file).map_err(|why| printable(&format!("error: cannot read {name}: {why}")))?;
+    let bytes =
+        disk::read_text_bytes(file).map_err(|why| printable(&format!("error: cannot read {name}: {why}")))?;
+    let text = disk::decode(name, bytes).map_err(|problem| problem.to_string())?;
     let other = || printable(&format!("error: {name} is neither a .tick nor a .ron file"));
     let new = format(name, &text).ok_or_else(other)?.map_err(|problem| problem.to_string())?;
     Ok((new != text).then_some(new))

@@ -55,6 +55,7 @@ fn a_name_is_explained_followed_renamed_and_replaced_from_the_keyboard() {
     user.enters("New name", "if");
     user.waits_for("This name cannot be used");
     user.enters("New name", "rate");
+    user.waits_for("Uses of rate");
     user.presses(Modifiers::COMMAND | Modifiers::SHIFT, Key::I);
     user.0.event(Event::Text("!".into()));
     user.0.run_steps(3);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use eframe::egui::text::{CCursor, CCursorRange};
-use eframe::egui::{self, Event, EventFilter, Id, Key, Margin, ScrollArea, Shape, TextEdit, Ui, vec2};
+use eframe::egui::{self, Event, EventFilter, Id, Margin, ScrollArea, Shape, TextEdit, Ui, vec2};
 use tickloft_project::Problem;
 use tickloft_project::document::Document;
 
@@ -140,7 +140,7 @@ impl Editor {
             self.buffer.toggle_comments();
         }
         if focused && !is_broken {
-            self.take_keys(ui);
+            self.buffer.take_keys(ui);
         }
         let found = self.find_bar.as_mut().map(|bar| bar.show(ui, &mut self.buffer));
         if found == Some(None) {
@@ -216,39 +216,6 @@ impl Editor {
             });
         self.file = edited.is_ok().then_some(text);
         ui.ctx().request_repaint();
-    }
-
-    /// Handles a frame's typing here if any of it is special to code, so that its order is kept.
-    fn take_keys(&mut self, ui: &Ui) {
-        let special = |event: &Event| -> Option<fn(&mut Buffer)> {
-            match event {
-                Event::Key { key: Key::Enter, pressed: true, .. } => Some(Buffer::enter),
-                Event::Key { key: Key::Tab, pressed: true, modifiers, .. } if modifiers.is_none() => {
-                    Some(Buffer::indent)
-                }
-                Event::Key { key: Key::Tab, pressed: true, modifiers, .. } if modifiers.shift_only() => {
-                    Some(Buffer::outdent)
-                }
-                Event::Text(text) if text == "}" => Some(Buffer::close_brace),
-                _ => None,
-            }
-        };
-        ui.input_mut(|input| {
-            let mut left = input.events.iter().filter(|event| special(event).is_some()).count();
-            input.events.retain(|event| {
-                match (special(event), event) {
-                    (Some(key), _) => {
-                        key(&mut self.buffer);
-                        left -= 1;
-                    }
-                    (None, Event::Text(text)) if left > 0 => {
-                        self.buffer.put(self.buffer.selection.clone(), text)
-                    }
-                    _ => return true,
-                }
-                false
-            });
-        });
     }
 
     /// Draws the text field. `moved` says that the buffer's selection is newer than egui's. Returns the

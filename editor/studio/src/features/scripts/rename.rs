@@ -56,6 +56,7 @@ impl Dialog for RenameDialog {
             dialog::buttons(ui, "Rename", self.refusal.is_none() && !self.new.trim().is_empty(), |_| {});
         if answer == Answer::Confirmed {
             self.refusal = self.rename(cx).err();
+            ui.ctx().request_repaint();
         }
         if self.refusal.is_some() && answer == Answer::Confirmed { Answer::Waiting } else { answer }
     }

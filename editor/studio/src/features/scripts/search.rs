@@ -55,19 +55,7 @@ impl SearchPanel {
         (self.searched, self.refusal) = ((self.query.clone(), cx.history.revision()), None);
         self.left_out.clear();
         self.found = match (&self.uses_of, Search::new(&self.query)) {
-            // Any use that the edits have not moved leads to the others.
-            (Some(name), _) => {
-                let mut firsts = self.found.chunk_by(|a, b| a.file == b.file).map(|of_file| &of_file[0]);
-                let stands = |it: &&Found| {
-                    project
-                        .text(&it.file)
-                        .is_some_and(|text| text.get(it.span.clone()) == Some(name.as_str()))
-                };
-                match firsts.find(stands) {
-                    Some(place) => services::uses(project, &place.file, place.span.start),
-                    None => std::mem::take(&mut self.found),
-                }
-            }
+            (Some(_), _) => return self.refresh_uses(cx),
             _ if self.query.text.is_empty() => Vec::new(),
             (None, Ok(search)) => search.find(project),
             (None, Err(why)) => {
@@ -75,6 +63,24 @@ impl SearchPanel {
                 Vec::new()
             }
         };
+    }
+
+    /// A use that the edits have not moved leads to the others, also once it has been renamed.
+    fn refresh_uses(&mut self, cx: &Context) {
+        let mut firsts = self.found.chunk_by(|a, b| a.file == b.file).map(|of_file| &of_file[0]);
+        let stands = |it: &&Found| {
+            let (before, text) =
+                (it.excerpt[..it.marked.start].trim_start_matches('…'), cx.history.project().text(&it.file));
+            !before.is_empty()
+                && text.is_some_and(|text| {
+                    text.get(..it.span.start).is_some_and(|above| above.ends_with(before))
+                })
+        };
+        let place = firsts.find(stands).map(|it| (it.file.clone(), it.span.start));
+        if place.is_none_or(|(file, offset)| self.list_uses(cx, &file, offset).is_err()) {
+            self.refusal =
+                Some("Edits have moved these places. Find the uses again to bring them up to date.".into());
+        }
     }
 
     /// Returns the place that was clicked.

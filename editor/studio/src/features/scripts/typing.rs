@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use eframe::egui::{Event, Key, Ui};
 use tickloft_project::services::changes;
 
 const INDENT: &str = "    ";
@@ -68,6 +69,37 @@ impl Buffer {
     /// What is selected, unless that is nothing or several lines.
     pub fn selected_words(&self) -> Option<&str> {
         Some(&self.text[self.selection.clone()]).filter(|words| !words.is_empty() && !words.contains('\n'))
+    }
+
+    /// Handles a frame's typing here if any of it is special to code, so that its order is kept.
+    pub fn take_keys(&mut self, ui: &Ui) {
+        let special = |event: &Event| -> Option<fn(&mut Self)> {
+            match event {
+                Event::Key { key: Key::Enter, pressed: true, .. } => Some(Self::enter),
+                Event::Key { key: Key::Tab, pressed: true, modifiers, .. } if modifiers.is_none() => {
+                    Some(Self::indent)
+                }
+                Event::Key { key: Key::Tab, pressed: true, modifiers, .. } if modifiers.shift_only() => {
+                    Some(Self::outdent)
+                }
+                Event::Text(text) if text == "}" => Some(Self::close_brace),
+                _ => None,
+            }
+        };
+        ui.input_mut(|input| {
+            let mut left = input.events.iter().filter(|event| special(event).is_some()).count();
+            input.events.retain(|event| {
+                match (special(event), event) {
+                    (Some(key), _) => {
+                        key(self);
+                        left -= 1;
+                    }
+                    (None, Event::Text(text)) if left > 0 => self.put(self.selection.clone(), text),
+                    _ => return true,
+                }
+                false
+            });
+        });
     }
 
     /// Keeps the indentation, goes one deeper after a brace, and closes that brace if nothing does.
