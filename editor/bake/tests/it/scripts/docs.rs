@@ -33,6 +33,11 @@ pub fn examples() -> Vec<(String, String)> {
 pub fn example_project() -> Folder {
     let folder = Folder::with(&[
         ("project.ron", r#"(name: "Test", start: "main", values: [(name: "score")])"#),
+        (
+            "rigs/guard.ron",
+            r#"(bones: [(name: "arm")], slots: [(name: "weapon", bone: "arm", attachments: [(skin: "axe")])],
+                layers: [(name: "arms")], clips: [(name: "strike", signals: [(at: 0.2, signal: "blow")])])"#,
+        ),
         ("data/cards.csv", "id,title,cost\naxe,Axe,2"),
         ("prefabs/bullet.ron", r#"(tags: ["bullet", "player", "enemy", "foe"])"#),
     ]);

@@ -10,7 +10,7 @@ fn project() -> (Folder, Project) {
     let folder = Folder::with(&[
         ("prefabs/bullet.ron", r#"(tags: ["shot"])"#),
         ("screens/menu.ron", r#"(widgets: [(name: "retry")])"#),
-        ("scripts/lib.tick", "const TOP = 3\nvar hits = 0\nfn strike() { hits += 1 }\nfn aim() { }"),
+        ("scripts/lib.tick", "const TOP = 3\nvar hits = 0\nfn strike() { hits += 1 }\nfn taunt() { }"),
     ]);
     let project = folder.open();
     (folder, project)
@@ -161,7 +161,7 @@ fn mistakes_of_type_and_name_are_errors() {
             ("scene var title = \"Wave {wvae}\"\nscene var wave = 1", "Wave {wvae}", "did you mean `wave`?"),
             ("scene var all = [1, 2] by slot", "slot", "not a shared number"),
             ("use lbi", "lbi", "did you mean `lib`?"),
-            ("on tick { aim() }", "aim", "add `use lib`"),
+            ("on tick { taunt() }", "taunt", "add `use lib`"),
             ("use lib\non tick { strike() }", "hits", "belongs to `lib`"),
             ("on tick { open_url(\"ftp://x\") }", "\"ftp://x\"", "cannot open this address"),
             ("var a = [0; 40000]\nvar b = [0; 40000]", "b", "more than 65535 words"),
