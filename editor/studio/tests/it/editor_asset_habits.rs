@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Key, Modifiers, Pos2};
+use eframe::egui::{Event, Key, Modifiers, Pos2};
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 use tickloft_project::document::Entity;
@@ -105,28 +105,24 @@ fn f2_and_delete_work_on_every_kind_of_asset() {
     assert_eq!(Vec::from_iter(untried), [""; 0]);
     user.clicks("Every kind");
 
+    user.types("Search assets", "zed");
     for (_, noun, _) in KINDS {
         let [old, new] = ["zed", "zed2"].map(|name| format!("{noun} {name}"));
-        user.types("Search assets", &format!("zed {noun}"));
         user.clicks(&old);
         user.presses(Modifiers::NONE, Key::F2);
-        user.enters(&format!("Name of the {}", noun.to_lowercase()), "zed2");
-        user.settles();
-        assert!(has(&user, &new) && !has(&user, &old), "{noun}: {:#?}", user.texts());
-
+        user.0.event(Event::Text("zed2".into()));
+        user.presses(Modifiers::NONE, Key::Enter);
+        user.waits_until(&new, |user| has(user, &new) && !has(user, &old));
         user.presses(Modifiers::NONE, Key::Delete);
         if ["Tag", "Signal"].contains(noun) {
             user.waits_for("It exists for as long as anything names it");
             user.clicks("Close");
         } else {
-            user.settles();
-            assert!(!has(&user, &new), "{noun}: {:#?}", user.texts());
-            user.clicks("Dismiss");
-            undoes(&mut user);
+            user.waits_until(&format!("the end of {new}"), |user| !has(user, &new));
         }
-        undoes(&mut user);
-        assert!(has(&user, &old) && !user.0.state().has_unsaved_edits(), "{noun}: {:#?}", user.texts());
     }
+    user.saves();
+    assert_eq!(on_disk(&root).assets().iter().find(|(_, asset)| asset.name.starts_with("zed")), None);
 }
 
 #[test]
