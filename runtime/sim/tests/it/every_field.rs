@@ -516,7 +516,7 @@ fn played(mut games: [Game; 2], scene: &str) -> Vec<String> {
 
 #[test]
 fn a_written_field_plays_as_a_baked_one_in_every_system() {
-    let (mut tried, mut wrong) = (Vec::new(), Vec::new());
+    let (mut tried, mut wrong, mut tunable) = (Vec::new(), Vec::new(), 0);
     for trial in TRIALS {
         let (mut cases, mut scenes) = (Vec::new(), Vec::new());
         for case in trial.cases.iter().chain(&["enabled: true -> false", "enabled: false -> true"]) {
@@ -542,7 +542,9 @@ fn a_written_field_plays_as_a_baked_one_in_every_system() {
             };
             let [first, other, written] = [0, 1, 2].map(|nth| played([start(nth), start(nth)], case));
             let mut tuned = start(0);
-            if tune(&mut tuned, case) && played([tuned, start(0)], case) != other {
+            let is_tunable = tune(&mut tuned, case);
+            tunable += usize::from(is_tunable);
+            if is_tunable && played([tuned, start(0)], case) != other {
                 wrong.push(format!(
                     "{case}: it plays otherwise when a tool sets it, so it must not be tunable"
                 ));
@@ -563,5 +565,6 @@ fn a_written_field_plays_as_a_baked_one_in_every_system() {
             wrong.push(format!("{}: add a case for it", field.name));
         }
     }
+    assert!(tunable > 20, "a tool could set only {tunable} of them");
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

@@ -53,7 +53,7 @@ fn set_reaches_values_properties_variables_and_fields_that_nothing_writes() {
 
 #[test]
 fn the_hero_is_the_one_that_is_steered_even_where_the_camera_follows_another() {
-    let scene = r#"(camera: (follow: ["focus"]), entities: [(tags: ["focus"]), (tags: ["fox"], components: [TopDown])])"#;
+    let scene = r#"(camera: (follow: ["focus"]), entities: [(tags: ["focus"]), (tags: ["fox"], components: [TopDown(axis: "move")])])"#;
     let mut play = Play::new(scene, &[]);
     assert_eq!(play.game.hero(), Some(play.all("fox")[0]));
 }

@@ -182,6 +182,9 @@ impl Profiler {
             ],
         };
         figures.extend((capture.dropped > 0).then(|| ("Lost", capture.dropped.to_string())));
+        // In a narrow panel, a third row of figures would take the graph's room.
+        let is_narrow = ui.available_width() < 460.0;
+        figures.retain(|(name, _)| !(is_narrow && matches!(*name, "p95" | "p99.9")));
         // Round widths up to pairs of digits, so that the layout seldom shifts as the numbers change.
         let width = |(name, value): &(&str, String)| {
             (name.len() as f32 * 6.4).max(value.len().next_multiple_of(2).max(4) as f32 * 7.0) + 10.0
