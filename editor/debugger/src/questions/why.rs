@@ -32,10 +32,21 @@ pub struct Cause {
     pub entity: Option<Entity>,
 }
 
+impl Cause {
+    fn is_of_life(&self) -> bool {
+        matches!(&self.subject.expr, Expr::Member(_, name) if name == Property::Alive.name())
+    }
+
+    /// Whether the subject began with it, so that there is no change before.
+    pub fn is_first(&self) -> bool {
+        self.before.is_none() || self.is_of_life() && self.after.as_deref() == Some("true")
+    }
+}
+
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let label = &self.subject.label;
-        let is_life = matches!(&self.subject.expr, Expr::Member(_, name) if name == Property::Alive.name());
+        let is_life = self.is_of_life();
         let entity =
             label.split_once(" of ").filter(|(name, _)| is_life && !name.contains('.')).map(|it| it.1);
         match (entity, self.before.as_deref(), self.after.as_deref()) {

@@ -171,7 +171,7 @@ fn trail(ui: &mut Ui, session: &Session, cx: &mut Context) -> Option<Choice> {
             ui.spacing_mut().interact_size.y = 0.0;
             ui.add(Label::new(widgets::bold(text)).wrap());
             actor(ui, cx, &link.actor, link.origin.as_ref());
-            if link.cause.before.is_some() && ui.link("And before that?").clicked() {
+            if !link.cause.is_first() && ui.link("And before that?").clicked() {
                 choice = Some(Choice::Earlier(at));
             }
         });
