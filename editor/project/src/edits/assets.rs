@@ -175,12 +175,6 @@ pub fn free_name(project: &Project, kind: AssetKind, wanted: &str) -> Asset {
     free.unwrap_or(Asset { kind, name: String::new() })
 }
 
-/// `stem`, or if that is taken, with the first number that is not: `arm_2`.
-pub fn numbered(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let mut all = (1..).map(|number| if number == 1 { stem.to_owned() } else { format!("{stem}_{number}") });
-    all.find(|name| !is_taken(name)).unwrap_or_default()
-}
-
 /// What a new script says.
 const FIRST_TEXT: &str = "\
 // Give this to a prefab with the component Script, or to a scene with its setting `script`.

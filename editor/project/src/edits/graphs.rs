@@ -57,7 +57,7 @@ pub fn free_place(graph: &Graph) -> Vec2 {
 
 /// Adds a state, named `stem` or that with a number, and returns its place in the list.
 pub fn add_state(graph: &mut Graph, stem: &str, place: Vec2, more: Fields) -> usize {
-    let name = super::assets::numbered(stem, |name| graph.state(name).is_some());
+    let name = super::numbering::numbered(stem, |name| graph.state(name).is_some());
     let mut fields = Fields([vec![("name".to_owned(), text(&name))], more.0].concat());
     fields.set("place", Value::Vec2(place.round()));
     change_list(graph, "states", |states| {

@@ -127,7 +127,7 @@ impl<'a> EntityTree<'a> {
     }
 
     fn seated(&self, doc: &Document, parent: Transform, entity: &Entity) -> Transform {
-        let seat = entity.parent.and_then(|id| super::seats::rest_of_seat(doc, self.get(id)?, entity));
+        let seat = entity.parent.and_then(|id| super::rig_rest::rest_of_seat(doc, self.get(id)?, entity));
         seat.map_or(parent, |seat| then(parent, seat))
     }
 

@@ -1,49 +1,17 @@
 //! Draws, moves, reparents and removes bones, and gives them constraints, springs and layers.
 
-use glam::{Affine2, Mat2, Vec2};
+use glam::{Affine2, Vec2};
 use tickloft_shared::game::{ConstraintKind, MAX_CHAIN_LINKS};
 
-use super::{Placing, Skinned, each_bone_name, inverse};
+use super::{Placing, Skinned, each_bone_name, frames_of, inverse, parent_of, rest_pose};
 use crate::document::{Bone, Constraint, Rig, RigLayer, Spring};
-use crate::edits::assets::numbered;
 use crate::edits::meshes::Weights;
+use crate::edits::numbering::numbered;
 use crate::edits::pose::tidy;
-
-pub fn parent_of(rig: &Rig, bone: usize) -> Option<usize> {
-    rig.bone(rig.bones[bone].parent.as_deref()?).filter(|&parent| parent < bone)
-}
 
 /// Whether `bone` is `top` or below it.
 pub fn is_within(rig: &Rig, bone: usize, top: usize) -> bool {
     std::iter::successors(Some(bone), |&at| parent_of(rig, at)).any(|at| at == top)
-}
-
-/// The two frames that a bone takes from its parent: the one that its position is in, and the one that it turns in.
-pub fn frames_of(bone: &Bone, parent: Affine2) -> (Affine2, Mat2) {
-    let (inherit, turn) = (bone.inherit, Mat2::from_angle(parent.x_axis.to_angle()));
-    let is_mirrored = inherit.mirroring && parent.matrix2.determinant() < 0.0;
-    let mirror = Mat2::from_diagonal(Vec2::new(1.0, if is_mirrored { -1.0 } else { 1.0 }));
-    let turning = match (inherit.rotation, inherit.scale) {
-        (true, true) => parent.matrix2,
-        (true, false) => turn * mirror,
-        (false, true) => turn.transpose() * parent.matrix2,
-        (false, false) => mirror,
-    };
-    (if inherit.position { parent } else { Affine2::IDENTITY }, turning)
-}
-
-/// Every bone at rest, from the rig's origin.
-pub fn rest_pose(rig: &Rig) -> Vec<Affine2> {
-    let mut pose = Vec::<Affine2>::new();
-    for (at, bone) in rig.bones.iter().enumerate() {
-        let (placing, turning) = frames_of(bone, parent_of(rig, at).map_or(Affine2::IDENTITY, |it| pose[it]));
-        let own = Placing::of_bone(bone).matrix();
-        pose.push(Affine2::from_mat2_translation(
-            turning * own.matrix2,
-            placing.transform_point2(own.translation),
-        ));
-    }
-    pose
 }
 
 /// A bone's joint and its tip.

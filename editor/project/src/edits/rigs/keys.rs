@@ -4,7 +4,7 @@ use tickloft_shared::game::{Key, SAME_TIME, set_key};
 use tickloft_shared::schema::{Described, Value};
 
 use crate::document::{BoneTrack, ConstraintTrack, DeformTrack, Rig, RigClip, Slot, SlotTrack, from_value};
-use crate::edits::assets::numbered;
+use crate::edits::numbering::numbered;
 
 /// Adds a clip, which is empty or a copy of another, and returns its place.
 pub fn add_clip(rig: &mut Rig, like: Option<usize>) -> usize {

@@ -14,27 +14,11 @@ pub use names::*;
 pub use slots::*;
 
 use super::pose::tidy;
+pub use super::rig_rest::{Placing, frames_of, parent_of, rest_pose};
 use super::selection::RigPart;
 use crate::document::{Attachment, Bone, Rig, RigClip};
 
-/// A bone's or an attachment's own transform, as its file has it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Placing {
-    pub position: Vec2,
-    pub rotation: f32,
-    pub scale: Vec2,
-    pub skew: f32,
-}
-
 impl Placing {
-    pub fn of_bone(&Bone { position, rotation, scale, skew, .. }: &Bone) -> Self {
-        Self { position, rotation, scale, skew }
-    }
-
-    pub fn of_attachment(&Attachment { position, rotation, scale, skew, .. }: &Attachment) -> Self {
-        Self { position, rotation, scale, skew }
-    }
-
     /// A matrix that mirrors gets a negative y scale. The numbers are rounded, to keep the file readable.
     pub fn of(matrix: Affine2) -> Self {
         let Mat2 { x_axis, y_axis } = matrix.matrix2;
@@ -46,12 +30,6 @@ impl Placing {
             scale: Vec2::new(x_axis.length(), side * y_axis.length()).map(|part| tidy(part, 3)),
             skew: tidy(skew.to_degrees(), 2),
         }
-    }
-
-    pub fn matrix(self) -> Affine2 {
-        let [x_axis, y_axis] =
-            [0.0, 90.0 + self.skew].map(|turn| Vec2::from_angle((self.rotation + turn).to_radians()));
-        Affine2::from_cols(x_axis * self.scale.x, y_axis * self.scale.y, self.position)
     }
 
     fn give_bone(self, bone: &mut Bone) {

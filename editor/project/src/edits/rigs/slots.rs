@@ -4,7 +4,7 @@ use glam::{Affine2, Vec2};
 
 use super::{Placing, ends, inverse, rest_pose};
 use crate::document::{Attachment, Rig, Slot};
-use crate::edits::assets::numbered;
+use crate::edits::numbering::numbered;
 
 /// The last part of a frame's name, without its folders.
 fn stem(frame: &str) -> &str {
