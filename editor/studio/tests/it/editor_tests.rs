@@ -39,3 +39,18 @@ fn a_test_is_recorded_an_edit_that_breaks_it_is_named_and_only_a_changed_outcome
     user.waits_for("Tests: 2 passed");
     assert_eq!(user.sees("Broken by"), None);
 }
+
+#[test]
+fn a_test_that_is_not_yet_saved_opens_in_the_debugger() {
+    let (_folder, root) = new_project();
+    let mut user = User::opens(&root);
+    user.runs_command("Record a test");
+    user.waits_for("Running game");
+    user.waits_until("a hash", |user| user.tick() > 70);
+    user.clicks("Stop");
+    user.enters("Name of the test", "idle");
+    user.waits_for("Tests: 2 passed");
+    assert!(!root.join("replays/idle.replay").exists());
+    user.clicks("Debug idle");
+    user.waits_for("  ·  replays/idle.replay");
+}

@@ -12,7 +12,6 @@ mod session;
 mod variables;
 mod worker;
 
-use std::fs;
 use std::sync::Arc;
 
 use eframe::egui::Ui;
@@ -130,9 +129,11 @@ impl DebugMode {
     /// It is played on the project as it is now.
     fn open_recording(&mut self, cx: &mut Context, path: String, tick: Option<u64>) {
         let (bake, callbacks) = (cx.baking.for_player(cx.history.project()), self.callbacks.clone());
-        let file = cx.history.project().root().join(&path);
+        let project = cx.history.project().clone();
         cx.tasks.spawn(TaskKind::Travel, move |_| {
-            let bytes = fs::read(file).map_err(|why| tasks::failed(format!("cannot read {path}: {why}")))?;
+            // Read it through the document, since its recording, its blessing or a rename may not be saved yet.
+            let read = project.read_data(&path);
+            let bytes = read.map_err(|why| tasks::failed(format!("cannot read {path}: {why}")))?;
             let replay = Replay::from_bytes(&bytes)
                 .map_err(|why| tasks::failed(why.render("error", &path, &bytes)))?;
             let pack = Arc::new(bake()?.pack.clone());
