@@ -18,7 +18,7 @@ impl Format {
     pub(crate) const SAVE: Self = Self::lasting("save", b"TICKSAVE", 1);
     /// The text form has the same number.
     pub(crate) const RECORDING: Self = Self::lasting("recording", b"TICKPLAY", 3);
-    pub(crate) const PACK: Self = Self::matched("pack", b"TICKPACK", 3);
+    pub(crate) const PACK: Self = Self::matched("pack", b"TICKPACK", 4);
     pub(crate) const LINK: Self = Self::matched("link", b"TICKLINK", 4);
     pub const CAPTURE: Self = Self::lasting("capture", b"TICKCAPT", 3);
 
