@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2};
 use tickloft_shared::game::{Bounds, Layer};
 use tickloft_shared::pack::{Cell, CellGrid, LooseTile, MAX_MAP_SIDE};
 use tickloft_shared::schema::Described;
@@ -21,7 +21,8 @@ use crate::values::unresolved;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Region {
     pub area: Aabb,
-    /// Each is cropped to the area, and comes with its index in the scene if it has not left that.
+    /// Each is cropped to the area, and comes with its index in the scene if it has not left that. A map that gives
+    /// no tiles is here as a blank with no index, so that a paste can tell the others from it.
     maps: Vec<(Option<usize>, TileMap)>,
     /// Those that stand in the area, with their descendants.
     entities: Vec<Entity>,
@@ -53,9 +54,11 @@ impl Region {
         area: Aabb,
         is_free: (impl Fn(usize) -> bool, impl Fn(EntityId) -> bool),
     ) -> Self {
-        let maps =
-            scene.tile_maps.iter().enumerate().filter(|&(at, map)| is_free.0(at) && is_still(doc, map));
-        let maps = maps.filter_map(|(at, map)| Some((Some(at), cropped(map, &cells_of(doc, map), area)?)));
+        let maps = scene.tile_maps.iter().enumerate().filter(|&(_, map)| is_still(doc, map));
+        let maps = maps.map(|(at, map)| match cropped(map, &cells_of(doc, map), area) {
+            Some(part) if is_free.0(at) => (Some(at), part),
+            _ => (None, TileMap { settings: map.settings.clone(), grid: TileGrid::new(UVec2::ONE) }),
+        });
         let stands = |it: &&Arc<Entity>| it.parent.is_none() && holds(area, it.position) && is_free.1(it.id);
         let tops: Vec<_> = scene.entities.iter().filter(stands).map(|entity| entity.id).collect();
         let branches = EntityTree::of(scene).branches(&tops).into_iter();
@@ -98,9 +101,11 @@ impl Region {
     /// Puts it in a scene, `offset` from where it was. An entity that the scene has is moved, and keeps its place in
     /// the order. Empty cells leave what is there, and maps grow as needed. Returns how many tiles found no place.
     pub fn put(&self, doc: &Document, scene: &mut Scene, offset: Vec2) -> usize {
-        let mut lost = 0;
+        let names: Vec<_> = self.maps.iter().filter_map(|(_, map)| map.settings.name.as_deref()).collect();
+        let (mut lost, mut taken) = (0, Vec::new());
         for (at, part) in &self.maps {
-            let at = at.or_else(|| counterpart(doc, scene, part, offset));
+            let at = at.or_else(|| counterpart(doc, scene, part, offset, &names, &taken));
+            taken.extend(at);
             lost += at.map_or(part.grid.numbers().count(), |at| stamp(doc, scene, at, part, offset));
         }
         let places: HashMap<_, _> = scene.entities.iter().enumerate().map(|(at, it)| (it.id, at)).collect();
@@ -167,8 +172,16 @@ fn cropped(map: &TileMap, cells: &CellGrid, area: Aabb) -> Option<TileMap> {
     has_tiles.then_some(part)
 }
 
-/// The map of `scene` that takes the tiles of one from elsewhere, which is added if there is none.
-fn counterpart(doc: &Document, scene: &mut Scene, part: &TileMap, offset: Vec2) -> Option<usize> {
+/// The map of `scene` that takes the tiles of one from elsewhere, which is added if there is none. No two share one,
+/// so it is not among those `taken`, and has none of the region's other `names`.
+fn counterpart(
+    doc: &Document,
+    scene: &mut Scene,
+    part: &TileMap,
+    offset: Vec2,
+    names: &[&str],
+    taken: &[usize],
+) -> Option<usize> {
     let (own, cells) = (&part.settings, cells_of(doc, part));
     let set = doc.tile_sets.get(&own.tile_set.0)?;
     // Sets with the same terrains on the same tiles are laid out alike, as the themes of one game are.
@@ -188,8 +201,19 @@ fn counterpart(doc: &Document, scene: &mut Scene, part: &TileMap, offset: Vec2) 
         let it = &map.settings;
         fits(map) && (&it.layer, it.solid, it.auto.is_some()) == (&own.layer, own.solid, own.auto.is_some())
     };
-    if let Some(at) = named.filter(|&at| fits(&maps[at])).or(maps.iter().position(is_twin)) {
-        return Some(at);
+    let is_blank = part.grid.numbers().next().is_none();
+    let is_spare = |at: &usize| {
+        let name = maps[*at].settings.name.as_deref();
+        !taken.contains(at)
+            && name
+                .is_none_or(|name| name == own.name.as_deref().unwrap_or_default() || !names.contains(&name))
+    };
+    let twin = (0..maps.len()).filter(is_spare).find(|&at| is_twin(&maps[at]));
+    // A blank with a name stands for no map but its namesake.
+    let twin = twin.filter(|_| !is_blank || own.name.is_none());
+    let found = named.filter(|at| !taken.contains(at) && fits(&maps[*at])).or(twin);
+    if found.is_some() || is_blank {
+        return found;
     }
     let mut map = TileMap { settings: own.clone(), grid: TileGrid::new(part.grid.size()) };
     map.settings.offset += offset;

@@ -115,3 +115,18 @@ fn a_region_takes_every_still_map_and_its_entities_to_another_place_or_scene() {
     assert_eq!((other.entities.len(), other.entities[1].parent), (2, Some(other.entities[0].id)));
     assert_ne!(other.entities[0].id, scene.entities[0].id);
 }
+
+#[test]
+fn pasted_maps_that_are_alike_but_for_their_tiles_stay_apart() {
+    let main = r#"(tile_maps: [(tile_set: "t", rows: ["1 . ."]), (tile_set: "t", rows: ["2 3 ."])])"#;
+    let project = Folder::with(&[("scenes/main.ron", main), ("tilesets/t.ron", "()")]).open();
+    let doc = &project.doc;
+    for (x, expected) in [(0.0, ["1.1", "232"]), (16.0, ["1..", "233"])] {
+        let mut scene = Scene::clone(&doc.scenes["main"]);
+        let region = Region::copy(doc, &scene, (vec2(x, 0.0), vec2(x + 16.0, 16.0)), (|_| true, |_| true));
+        let text = project.scene_to_text(region.to_scene()).unwrap();
+        let pasted = Region::from_scene(&project.scene_from_text(&text).unwrap()).unwrap();
+        assert_eq!(pasted.put(doc, &mut scene, vec2(32.0 - x, 0.0)), 0);
+        assert_eq!(Vec::from_iter(scene.tile_maps.iter().flat_map(rows)), expected);
+    }
+}
