@@ -121,11 +121,17 @@ pub fn unpose(project: &Project, posed: &Document, edited: &mut Document, moment
             stage.set(&channels, &actor, &channel, was);
         }
     }
+    actors.iter().flatten().for_each(|actor| _ = stage.restore(&before, &original, actor));
     // A widget may have moved in the tree, so it is found by its name again. An entity keeps its id.
     let found = stage.actors(edited, &old_tracks);
     for ((track, old), new) in tracks.iter_mut().zip(actors).zip(found) {
         let Some(old) = old else { continue };
-        let actor = new.clone().filter(|_| matches!(old, Actor::Widget(_))).unwrap_or(old.clone());
+        let actor = match (&old, &new) {
+            (Actor::Widget(_), Some(new)) => new.clone(),
+            // It has been deleted, and its place is another's.
+            (Actor::Widget(_), None) if !changed.contains(&old) => continue,
+            _ => old.clone(),
+        };
         if let Some(channel) = Channel::of(track)
             && stage.get(&channels, &actor, &channel) == before.get(&channels, &old, &channel)
             && let Some(base) = original.get(&channels, &old, &channel)

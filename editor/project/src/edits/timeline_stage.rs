@@ -167,6 +167,28 @@ impl Stage {
         Some(())
     }
 
+    /// Gives an entity back from `original` all that an edit has left as it was `posed`. Setting its channels back would
+    /// not do: a choice that a key has changed, such as a shape, has lost its fields.
+    pub(super) fn restore(&mut self, posed: &Self, original: &Self, actor: &Actor) -> Option<()> {
+        let (Self::Entities(now), Self::Entities(posed), Self::Entities(original), &Actor::Entity(id)) =
+            (self, posed, original, actor)
+        else {
+            return None;
+        };
+        let (now, was, own) = (now.entity_mut(id)?, posed.entity(id)?, original.entity(id)?);
+        if *now == *was {
+            now.clone_from(own);
+        } else if now.prefab == was.prefab {
+            let all = std::mem::take(&mut now.components).into_iter();
+            let restored = all.filter_map(|component| match was.components.contains(&component) {
+                true => own.components.iter().find(|it| it.name == component.name).cloned(),
+                false => Some(component),
+            });
+            now.components = restored.collect();
+        }
+        Some(())
+    }
+
     pub(super) fn is_named(&self, actor: &Actor) -> bool {
         match (self, actor) {
             (Self::Entities(scene), Actor::Entity(id)) => {
@@ -198,9 +220,11 @@ impl Stage {
     pub(super) fn changed_from(&self, before: &Self) -> Vec<Actor> {
         match (self, before) {
             (Self::Entities(now), Self::Entities(before)) => {
-                // One that changes its parent changes its position without moving.
+                // Another parent changes its position, and another prefab its fields, without animating either.
                 let differs = |it: &&Arc<Entity>| {
-                    before.entity(it.id).is_some_and(|old| *old != ***it && old.parent == it.parent)
+                    before.entity(it.id).is_some_and(|old| {
+                        *old != ***it && old.parent == it.parent && old.prefab == it.prefab
+                    })
                 };
                 now.entities.iter().filter(differs).map(|it| Actor::Entity(it.id)).collect()
             }

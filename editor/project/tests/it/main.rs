@@ -1,5 +1,6 @@
 //! Projects on disk, opened, edited and saved through the crate's public API.
 
+mod animating;
 mod edits;
 mod files;
 mod formatting;

@@ -43,6 +43,21 @@ impl Context {
         self.egui.request_repaint();
     }
 
+    /// Acts on the project's own document, with any timeline's pose lifted meanwhile. This is for what moves values
+    /// between entities or files, which would take the pose along.
+    pub fn at_rest<T>(&mut self, act: impl FnOnce(&mut Self) -> T) -> T {
+        let moment = self.history.moment().cloned();
+        self.history.go_to(None);
+        let done = act(self);
+        self.history.go_to(moment);
+        done
+    }
+
+    /// Moves to a document that was made from the project's own. None of its values is taken for a key.
+    pub fn replace_doc(&mut self, label: &str, new: Document) {
+        self.at_rest(|cx| cx.edit(label, None, |doc, _| *doc = new));
+    }
+
     /// Edits the open scene.
     pub fn edit_scene(
         &mut self,

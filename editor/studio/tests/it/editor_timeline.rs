@@ -137,3 +137,29 @@ fn a_widget_is_recorded_on_its_screen() {
     assert_eq!(keys(&doc, 0), [(0.0, point(0.0, 0.0)), (1.0, point(200.0, 0.0))]);
     assert_eq!(doc.screens["card"].widgets[0].fields.get("offset"), None);
 }
+
+#[test]
+fn a_pose_goes_into_neither_a_prefab_nor_a_copy() {
+    let timeline = br#"(made_for: Scene(name: "main"),
+        tracks: [Field(on: "box", field: "Health.max", keys: [(at: 0, value: 99), (at: 1, value: 5)])])"#;
+    let mut user = Designer::starts_on(
+        r#"(name: "box", prefab: "crate", position: (200, 100), scale: (40, 40))"#,
+        &[
+            ("timelines/show.ron", timeline),
+            ("prefabs/crate.ron", b"(components: [Sprite, Health(max: 10)])"),
+        ],
+    );
+    user.runs_command("show");
+    user.settles();
+    user.looks_again();
+    user.picks((200.0, 100.0));
+    assert_eq!(user.number("Max"), 99.0);
+    user.runs_command("Apply overrides");
+    user.settles();
+    user.runs_command("Duplicate");
+    let doc = user.saved();
+    let (prefab, entities) = (&doc.prefabs["crate"], &doc.scenes["main"].entities);
+    assert_eq!(prefab.scale, Some(Vec2::splat(40.0)));
+    assert_eq!(prefab.components[1].fields.get("max"), Some(&Value::Number(10.0)));
+    assert_eq!(Vec::from_iter(entities.iter().map(|entity| entity.components.len())), [0, 0]);
+}

@@ -95,7 +95,7 @@ impl Dialog for Naming {
                     None
                 }
                 Purpose::NewFile(what) => {
-                    create(cx, what, &named.name);
+                    cx.at_rest(|cx| create(cx, what, &named.name));
                     None
                 }
                 Purpose::Rename(old, _) => cx.rename_asset(old, &named.name).err(),

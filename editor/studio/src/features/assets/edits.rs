@@ -36,11 +36,13 @@ pub fn copy_asset(cx: &mut Context, asset: &Asset, name: &str) -> Result<(), Str
 pub fn delete_asset(cx: &mut Context, asset: &Asset) {
     let project = cx.history.project().clone();
     cx.viewport.placing = None;
-    cx.edit(&format!("Delete {}", asset.name), None, |doc, focus| {
-        project.delete(doc, asset);
-        if assets::selection(asset).as_ref() == Some(&focus.selection) {
-            focus.selection = Selection::Scene;
-        }
+    cx.at_rest(|cx| {
+        cx.edit(&format!("Delete {}", asset.name), None, |doc, focus| {
+            project.delete(doc, asset);
+            if assets::selection(asset).as_ref() == Some(&focus.selection) {
+                focus.selection = Selection::Scene;
+            }
+        })
     });
 }
 

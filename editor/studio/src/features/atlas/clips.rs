@@ -260,7 +260,7 @@ impl Clips {
         } else if typed.trim() != name && !is_dropped {
             match cx.history.project().renamed(&Asset::new(RefKind::Clip, name), typed.trim()) {
                 Ok(renamed) => {
-                    cx.edit("Rename clip", None, |doc, _| *doc = renamed);
+                    cx.replace_doc("Rename clip", renamed);
                     self.selected = typed.trim().to_owned();
                 }
                 Err(why) => cx.log.announce(Level::Warning, why),

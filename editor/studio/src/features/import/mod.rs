@@ -219,14 +219,16 @@ fn take_import(
     after: &Document,
     scene: Option<&String>,
 ) -> bool {
-    let mut merged = cx.history.doc().clone();
+    let mut merged = cx.history.project().doc.clone();
     let is_clean = carry_over(before, after, &mut merged);
     if is_clean {
-        cx.edit(label, None, |doc, focus| {
-            *doc = merged;
-            if let Some(scene) = scene {
-                focus.open_scene(scene);
-            }
+        cx.at_rest(|cx| {
+            cx.edit(label, None, |doc, focus| {
+                *doc = merged;
+                if let Some(scene) = scene {
+                    focus.open_scene(scene);
+                }
+            })
         });
         // Copied files change the project without changing the document.
         cx.history.touch();

@@ -139,8 +139,10 @@ fn one(ui: &mut Ui, cx: &mut Context) -> Option<()> {
     page(ui, (glyph, &title, kind), is_broken(cx), |ui| entity::entity(ui, &mut form, &mut entity));
     let (follow_up, Form { changed, apply, .. }) = (FollowUp::of(&mut form), form);
     if let Some((component, field)) = apply {
-        cx.edit_selected("Apply to prefab", None, |doc, it| {
-            _ = prefabs::apply_field(doc, it, component, &field)
+        cx.at_rest(|cx| {
+            cx.edit_selected("Apply to prefab", None, |doc, it| {
+                _ = prefabs::apply_field(doc, it, component, &field)
+            })
         });
     } else if let Some(label) = changed {
         cx.edit_selected(&label, cx.gesture(), |_, old| old.clone_from(&entity));
@@ -172,8 +174,10 @@ fn file(ui: &mut Ui, cx: &mut Context, subject: &Selection) -> Option<()> {
     let commit = subject_form(ui, &mut form, cx, subject)?;
     let (follow_up, Form { changed, apply, .. }) = (FollowUp::of(&mut form), form);
     if let (Some((component, field)), Selection::Prefab(name)) = (apply, subject) {
-        cx.edit("Apply to base", None, |doc, _| {
-            _ = prefabs::apply_field_to_base(doc, name, component, &field)
+        cx.at_rest(|cx| {
+            cx.edit("Apply to base", None, |doc, _| {
+                _ = prefabs::apply_field_to_base(doc, name, component, &field)
+            })
         });
     } else if let Some(label) = changed {
         cx.edit(&label, cx.gesture(), |doc, _| commit(doc));

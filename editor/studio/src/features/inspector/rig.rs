@@ -3,7 +3,7 @@
 use eframe::egui::Ui;
 use lucide_icons::Icon;
 use tickloft_project::document::{
-    Attachment, Bone, Constraint, Document, Rig, RigClip, RigLayer, Slot, Spring, from_value,
+    Attachment, Bone, Constraint, Rig, RigClip, RigLayer, Slot, Spring, from_value,
 };
 use tickloft_project::edits::rigs::{self, Named};
 use tickloft_project::edits::selection::{RigPart, Selection};
@@ -178,7 +178,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context, name: &str, part: RigPart) -> Option<
     let (follow_up, changed) = (FollowUp::of(&mut form), form.changed);
     if let Some((named, new)) = rename {
         match rigs::rename(cx.history.project(), name, named, &new) {
-            Ok(renamed) => cx.edit(&format!("Rename to {new}"), None, |doc: &mut Document, _| *doc = renamed),
+            Ok(renamed) => cx.replace_doc(&format!("Rename to {new}"), renamed),
             Err(why) => cx.log.announce(Level::Warning, why),
         }
     } else if let Some(label) = changed {

@@ -158,9 +158,11 @@ impl NewLevelDialog {
             is_copy: self.is_copy,
         };
         let (edited, scene) = (table.with_level(cx.history.project(), &level)?, table.scene_in(&level.cells));
-        cx.edit("New level", None, |doc, focus| {
-            *doc = edited;
-            scene.iter().for_each(|scene| focus.open_scene(scene));
+        cx.at_rest(|cx| {
+            cx.edit("New level", None, |doc, focus| {
+                *doc = edited;
+                scene.iter().for_each(|scene| focus.open_scene(scene));
+            })
         });
         match scene {
             Some(_) => cx.shell.reveal(Panel::Scene),

@@ -163,6 +163,11 @@ impl Commands for SceneEditor {
     }
 
     fn run(&mut self, command: SceneCommand, cx: &mut Context) {
+        let moves_values =
+            matches!(command, Cut | Copy | Duplicate | Group | ApplyOverrides | RevertOverrides | Unpack);
+        if moves_values && cx.history.moment().is_some() {
+            return cx.at_rest(|cx| self.run(command, cx));
+        }
         let (name, widget) = (Command::from(command).name(), cx.history.selected_widget().cloned());
         match command {
             Copy => clipboard::copy(self, cx),

@@ -64,6 +64,9 @@ pub fn move_to_layer(cx: &mut Context, layer: &str) {
 
 /// Moves the selection in the hierarchy. It stays where it is in the world.
 pub fn move_to(cx: &mut Context, slot: Slot) {
+    if cx.history.moment().is_some() {
+        return cx.at_rest(|cx| move_to(cx, slot));
+    }
     let (Some(scene), true) = (cx.history.stage(), can_move_to(cx, slot)) else { return };
     let history = &cx.history;
     match Reparenting::plan(history.doc(), &scene, history.focus.selection.entities(), slot, history.top()) {

@@ -37,7 +37,7 @@ impl RenameDialog {
             return cx.rename_asset(asset, new);
         }
         let renamed = services::rename(cx.history.project(), &self.path, self.offset, new)?;
-        cx.edit(&format!("Rename {} to {new}", self.old), None, |doc, _| *doc = renamed);
+        cx.replace_doc(&format!("Rename {} to {new}", self.old), renamed);
         Ok(())
     }
 }

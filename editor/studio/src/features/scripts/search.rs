@@ -175,9 +175,7 @@ impl SearchPanel {
         let is_wanted = |file: &str, start: usize| wanted.contains(&(file, start));
         let (replaced, done) =
             Search::new(&self.query)?.replace(cx.history.project(), &self.replacement, is_wanted)?;
-        cx.edit(&format!("Replace {} with {}", self.query.text, self.replacement), None, |doc, _| {
-            *doc = replaced
-        });
+        cx.replace_doc(&format!("Replace {} with {}", self.query.text, self.replacement), replaced);
         let rest = match ticked - done.min(ticked) {
             0 => String::new(),
             left => {

@@ -43,7 +43,9 @@ impl Dialog for Recover {
         widgets::from_right(ui, |ui| {
             if widgets::primary(ui, "Recover", true).clicked() {
                 let (project, revision) = (cx.history.project().clone(), cx.history.revision());
-                cx.edit("Recover unsaved edits", None, |doc, _| found.draft.put(&project, doc));
+                cx.at_rest(|cx| {
+                    cx.edit("Recover unsaved edits", None, |doc, _| found.draft.put(&project, doc))
+                });
                 // A broken file refuses the edit, and then the draft must stay for another time.
                 if cx.history.revision() != revision {
                     self.saving.post(move |saving, _| {

@@ -54,6 +54,11 @@ fn lattice(cx: &Context) -> CellGrid {
     })
 }
 
+/// The open scene as its file has it. A region is part of the level, and takes nothing from a timeline's pose.
+fn unposed(cx: &Context) -> Option<&Scene> {
+    cx.history.project().doc.scenes.get(&cx.history.focus.scene).map(|file| &**file)
+}
+
 /// The whole cells' worth of the way from one point to another.
 fn whole_cells(cx: &Context, from: Vec2, to: Vec2) -> Vec2 {
     let cells = lattice(cx);
@@ -81,7 +86,7 @@ impl RegionTool {
         self.held.take_if(|held| held.revision != cx.history.revision());
         if self.held.is_none() {
             let marks = cx.viewport.marks(&cx.history.focus).clone();
-            let (doc, scene) = (cx.history.doc(), cx.history.scene()?);
+            let (doc, scene) = (&cx.history.project().doc, unposed(cx)?);
             let aside = cx.viewport.preview.as_ref().map(Preview::set_aside).unwrap_or_default();
             let is_free = |at: usize| {
                 let layer = scene.tile_maps[at].settings.layer.as_ref().map_or("main", |layer| &layer.0);
@@ -102,7 +107,7 @@ impl RegionTool {
         let Some(held) = &mut self.held else { return };
         let mut scene = held.below.clone();
         let lost = held.region.put(cx.history.doc(), &mut scene, offset);
-        cx.edit_scene(label, gesture, |now, _| *now = scene);
+        cx.at_rest(|cx| cx.edit_scene(label, gesture, |now, _| *now = scene));
         if lost > 0 && gesture.is_none() {
             let why = "This project lacks their tile set, or the map cannot grow so far.";
             cx.log.announce(Level::Warning, format!("{} had no place. {why}", count(lost, "tile", "tiles")));
@@ -120,12 +125,12 @@ impl RegionTool {
         let Some(Held { region, below, .. }) = self.hold(cx) else { return };
         let mut scene = below.clone();
         region.remove_entities(&mut scene);
-        cx.edit_scene(label, None, |now, _| *now = scene);
+        cx.at_rest(|cx| cx.edit_scene(label, None, |now, _| *now = scene));
     }
 
     /// Adds a region with its middle near `middle`, and selects it.
     pub fn paste(&mut self, cx: &mut Context, label: &str, mut region: Region, middle: Vec2) {
-        let Some(below) = cx.history.scene().map(|scene| Scene::clone(scene)) else { return };
+        let Some(below) = unposed(cx).cloned() else { return };
         self.follow(cx);
         region.renew(&below);
         let first = region.area.0 + lattice(cx).cell_size / 2.0;
