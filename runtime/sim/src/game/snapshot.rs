@@ -65,8 +65,15 @@ impl Stage {
         for map in &scene.tile_maps {
             out.put("tiles", &pack.art.tile_sets[map.tile_set.index()].tiles.len());
         }
-        for timeline in scene.timelines.iter().map(|id| &pack.art.timelines[id.index()]) {
-            out.put("timeline", timeline);
+        for id in &scene.timelines {
+            out.put("timeline", &(id, &pack.art.timelines[id.index()]));
+        }
+        // A rig's bones, pictures and keys can be changed while it plays.
+        for rig in &pack.art.rigs.rigs {
+            out.put("rig", &(&rig.skins, rig.clips.len(), rig.layers.len(), rig.constraints.len()));
+            rig.clips.iter().for_each(|clip| out.put("clip", &(clip.id, clip.repeat)));
+            rig.layers.iter().for_each(|layer| out.put("layer", &layer.id));
+            rig.constraints.iter().for_each(|constraint| out.put("constraint", &constraint.bone));
         }
         // A graph's numbers can be tuned while it runs. Its triggers can give a prefab further columns.
         for graph in &pack.art.graphs {
@@ -77,6 +84,8 @@ impl Stage {
         for (prefab, pool) in prefabs.iter().zip(&scene.pools) {
             out.put("prefab", &(&pack.prefabs[pool.prefab.index()], prefab.variants, prefab.attachable));
             out.put("writes", &pool.writes);
+            out.put("named", &prefab.is_named);
+            prefab.skeleton.versions().iter().for_each(|skeleton| out.put("rig", &skeleton.rig));
         }
         xxhash_rust::xxh3::xxh3_64(&bytes)
     }

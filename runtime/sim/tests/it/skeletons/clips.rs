@@ -1,5 +1,7 @@
 //! Playing, fading, blending and layering clips, and their signals.
 
+use tickloft_sim::LoadError;
+
 use super::{ARM, ART, angles, arm};
 use crate::play::{Play, about, said};
 
@@ -98,4 +100,19 @@ fn a_script_s_own_names_win_over_those_that_skeletons_brought() {
         fn rig(of: bone) -> number { return of.size }
         on start { a = aim(rig(bone(size: 4))) }";
     assert_eq!(arm("", script, "").run(1).value("a"), 8.0);
+}
+
+#[test]
+fn a_snapshot_fits_a_rig_with_other_keys_and_not_one_that_has_lost_a_clip() {
+    let with = |clips: &str| {
+        let rig = format!(r#"(bones: [(name: "x")], clips: [{clips}])"#);
+        let spare = r#"(clips: [(name: "a"), (name: "b")])"#;
+        let scene = r#"(entities: [(components: [Skeleton(rig: "r", clip: "b")]), (components: [Skeleton(rig: "spare")])])"#;
+        Play::new(scene, &[("rigs/r.ron", rig.as_str()), ("rigs/spare.ron", spare)])
+    };
+    let snapshot = with(r#"(name: "a"), (name: "b")"#).run(30).game.snapshot();
+    let mut shorter = with(r#"(name: "a"), (name: "b", seconds: 0.1)"#);
+    shorter.game.restore(&snapshot).unwrap();
+    shorter.game.step_frame(&mut ());
+    assert_eq!(with(r#"(name: "b")"#).game.restore(&snapshot), Err(LoadError::SnapshotMisfit));
 }
