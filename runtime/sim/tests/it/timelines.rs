@@ -251,3 +251,20 @@ fn a_full_budget_refuses_and_a_timeline_that_plays_and_skips_itself_does_not_han
     let pool = play.run(20).pool("timelines");
     assert_eq!((pool.peak, pool.live), (2, 0));
 }
+
+#[test]
+fn restore_puts_things_back_when_the_owner_dies_and_when_playbacks_overlap() {
+    let timeline = r#"(seconds: 0.5, restore: true, tracks: [Value(value: "a", keys: [(at: 0, value: 5)])])"#;
+    for then in [
+        "destroy()",
+        r#"play_timeline("t", fade: 0.1)"#,
+        r#"blend_timeline("u", 0.5)"#,
+        r#"blend_timeline("u", 0.5); wait 0.1; play_timeline("t")"#,
+    ] {
+        let script = format!(r#"on spawn {{ play_timeline("t"); wait 0.2; {then} }}"#);
+        let files =
+            [("timelines/t.ron", timeline), ("timelines/u.ron", timeline), ("scripts/s.tick", script.as_str())];
+        let mut play = Play::new(r#"(entities: [(components: [Script(name: "s")])])"#, &files);
+        assert_eq!([6, 54].map(|steps| play.run(steps).value("a")), [5.0, 0.0], "{then}");
+    }
+}

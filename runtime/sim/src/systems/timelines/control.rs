@@ -91,7 +91,8 @@ pub(super) fn end(world: &mut World, index: usize) {
 /// Has the owner's other playbacks that animate any of the same things stop after so many steps.
 fn take_over(world: &mut World, index: usize, steps: u32) {
     let own = world.state.timelines.all[index];
-    for earlier in (0..world.state.timelines.all.len()).filter(|&earlier| earlier != index) {
+    // The lowest comes last, since its `rest` is what was there before any of them.
+    for earlier in (0..world.state.timelines.all.len()).rev().filter(|&earlier| earlier != index) {
         let other = world.state.timelines.all[earlier];
         if other.is_over || other.owner != own.owner {
             continue;
@@ -108,7 +109,13 @@ fn take_over(world: &mut World, index: usize, steps: u32) {
                     (bindings[theirs].added, bindings[theirs].added);
                 bindings[theirs].is_bound = false;
             } else if steps == 0 || matches!(lane.channel, Channel::Rig(_)) {
-                bindings[place].rest = bindings[theirs].rest;
+                if earlier < index {
+                    bindings[place].rest = bindings[theirs].rest;
+                }
+                // A skeleton's clip that the other has started is now this one's to hand back.
+                if bindings[theirs].added.as_flag() {
+                    bindings[place].added = bindings[theirs].added;
+                }
                 bindings[theirs].is_bound = false;
             }
         }
@@ -126,7 +133,9 @@ fn take_over(world: &mut World, index: usize, steps: u32) {
 fn play(world: &mut World, timeline: TimelineId, who: Option<EntityRow>, speed: f32, fade: f32, loops: bool) {
     let steps = world.level.ticks(fade);
     // One that starts again at once keeps its place, so that doing so in every step takes no more of the budget.
-    let again = find(world, timeline, who).filter(|_| steps == 0);
+    // One that is on its way out may have had tracks taken from it.
+    let again = find(world, timeline, who)
+        .filter(|&index| steps == 0 && world.state.timelines.all[index].steps_left.is_none());
     let Some(index) = again.or_else(|| start(world, timeline, who, speed)) else { return };
     let Playback { owner, bindings, .. } = world.state.timelines.all[index];
     let mut playback = Playback { bindings, loops, weight: 0.0, ..fresh(world, timeline, owner, speed) };

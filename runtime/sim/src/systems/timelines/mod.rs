@@ -53,9 +53,12 @@ pub(crate) fn advance(world: &mut World, act: Act) {
     // Those that cues start wait for the next step.
     for index in 0..world.state.timelines.all.len() {
         let playback = world.state.timelines.all[index];
+        if playback.is_over {
+            continue;
+        }
         if playback.owner != Entity::NONE && world.find(playback.owner).is_none() {
-            world.state.timelines.all[index].is_over = true;
-        } else if is_running(world, &playback) || playback.skips && !playback.is_over {
+            control::end(world, index);
+        } else if is_running(world, &playback) || playback.skips {
             step(world, index, act);
         }
     }

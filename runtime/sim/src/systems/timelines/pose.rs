@@ -185,6 +185,15 @@ pub(crate) fn put_back(world: &mut World, index: usize) {
     let relative = tracks.clone().filter(|(_, lane)| lane.channel.is_relative());
     for (place, lane) in relative.chain(tracks.filter(|(_, lane)| !lane.channel.is_relative())) {
         let binding = world.state.timelines.bindings[place];
+        if binding.is_bound && !lane.channel.is_relative() {
+            // Those that lie over it took what it had written for their own `rest`.
+            for later in index + 1..world.state.timelines.all.len() {
+                let other = world.state.timelines.all[later];
+                if let Some(theirs) = rival(world, &other, lane.channel, binding.entity) {
+                    world.state.timelines.bindings[theirs].rest = binding.rest;
+                }
+            }
+        }
         match (lane.channel, target(world, &binding)) {
             (_, None) => {}
             (Channel::Widget(field), _) => world.state.timelines.widgets.set(level, field, None),
