@@ -268,3 +268,28 @@ fn restore_puts_things_back_when_the_owner_dies_and_when_playbacks_overlap() {
         assert_eq!([6, 54].map(|steps| play.run(steps).value("a")), [5.0, 0.0], "{then}");
     }
 }
+
+#[test]
+fn a_tracks_clip_sends_nothing_twice_while_it_is_held_or_a_graph_wants_its_layer() {
+    let rig = r#"(bones: [(name: "arm")], clips: [(name: "run", signals: [(at: 0, signal: "ran")]),
+        (name: "bow", seconds: 0.2, repeat: Once, signals: [(at: 0, signal: "began")])])"#;
+    let scene = r#"(entities: [(components: [Skeleton(rig: "r"), AnimationGraph(graph: "g"), Script(name: "s")], rules: [
+        (on: Signal(signal: "began"), then: [Add(value: "a")]), (on: ClipEnd, then: [Add(value: "b")]),
+        (on: Signal(signal: "ran"), then: [Add(value: "c")])])])"#;
+    for (start, expected) in [
+        (r#"play_timeline("t")"#, [1.0, 1.0, 1.0]),
+        (r#"seek_timeline("t", 0)"#, [1.0, 0.0, 0.0]),
+        (r#"seek_timeline("t", 0.5)"#, [0.0, 0.0, 0.0]),
+    ] {
+        let script = format!("on spawn {{ {start} }}");
+        let files = [
+            ("rigs/r.ron", rig),
+            ("graphs/g.ron", r#"(states: [(name: "run", clip: "run")])"#),
+            ("timelines/t.ron", r#"(seconds: 1, tracks: [Animate(keys: [(at: 0, value: "bow")])])"#),
+            ("scripts/s.tick", script.as_str()),
+        ];
+        let mut play = Play::new(scene, &files);
+        play.run(70);
+        assert_eq!(["a", "b", "c"].map(|name| play.value(name)), expected, "{start}");
+    }
+}

@@ -16,6 +16,8 @@ pub(crate) struct Timelines {
     pub widget_fields: Vec<KeyedField>,
     /// Any of their tracks is relative.
     pub has_relative: bool,
+    /// Any of their tracks plays a skeleton's clips.
+    pub has_rig_clips: bool,
 }
 
 pub(crate) struct LoadedTimeline {
@@ -104,6 +106,7 @@ impl Timelines {
         for &id in &scene.timelines {
             let timeline = timelines.load(pack, id, &pack.art.timelines[id.index()].content);
             timelines.has_relative |= timeline.lanes.iter().any(|lane| lane.channel.is_relative());
+            timelines.has_rig_clips |= timeline.lanes.iter().any(|lane| matches!(lane.channel, Channel::Rig(_)));
             timelines.all.push(timeline);
         }
         timelines.all.sort_by_key(|timeline| timeline.id);

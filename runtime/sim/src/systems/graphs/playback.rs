@@ -9,6 +9,7 @@ use crate::core::math::{Angle, MinMax, closing};
 use crate::scene::World;
 use crate::systems::motion::{clips, measures};
 use crate::systems::skeletons::{self, Cue};
+use crate::systems::timelines;
 
 /// Where the state's blend should be.
 fn wanted_blend(world: &World, Cursor { at, .. }: Cursor, state: &GraphState) -> f32 {
@@ -61,12 +62,13 @@ fn choose(world: &mut World, cursor: Cursor, state: &GraphState) -> Chosen {
     }
 }
 
-/// Starts the state's clips from their beginnings, in place of whatever is playing.
+/// Starts the state's clips from their beginnings, in place of whatever is playing but a timeline's clip.
 pub(super) fn start(world: &mut World, cursor: Cursor, state: &GraphState, fade: f32) {
     let at = cursor.at;
     cursor.progress(world).blend = wanted_blend(world, cursor, state);
     let Chosen { cue, flipbook } = choose(world, cursor, state);
     match cue {
+        _ if timelines::holds_layer(world, at, state.layer) => None,
         Some(cue) => skeletons::play(world, at, Cue { fade, restart: true, ..cue }),
         None => skeletons::stop(world, at, state.layer, fade),
     };
@@ -87,7 +89,7 @@ pub(super) fn keep_up(world: &mut World, cursor: Cursor, state: &GraphState) {
         *blend = Angle::degrees(*blend).to_degrees();
     }
     let Chosen { cue, flipbook } = choose(world, cursor, state);
-    if let Some(cue) = cue {
+    if let Some(cue) = cue.filter(|_| !timelines::holds_layer(world, at, state.layer)) {
         let usual = world.fields(at, |prefab| &prefab.skeleton).and_then(|own| own.clip);
         match skeletons::playing(world, at, state.layer) {
             Some(now) if state.clips().any(|own| own == now.clip) => {

@@ -135,7 +135,8 @@ pub(crate) fn seek(world: &mut World, at: EntityRow, layer: Option<RigLayerId>, 
     let play = &mut state.plays_mut()[place];
     if let Some(clip) = play.clip.map(|clip| &rig.clips[usize::from(clip)]) {
         let (cycles, time) = cycles_in(clip, seconds.at_least(0.0));
-        let (fade, fade_before, started) = (1.0, 1.0, seconds > 0.0);
+        // One that is held at its start is put there again and again, and sends the signals there once.
+        let (fade, fade_before, started) = (1.0, 1.0, seconds > 0.0 || play.started && play.speed == 0.0);
         *play = Play { time, cycles, advanced: 0.0, fade, fade_before, started, ended: false, ..*play };
         state.drop_covered();
         world.spatial.bones.outdate();
@@ -206,7 +207,7 @@ pub(super) fn advance(world: &mut World, at: EntityRow, skeleton: &Skeleton, rig
         let (from, to) =
             (if play.started { play.time } else { -1.0 }, play.time + seconds * play.speed * pace);
         let (cycles, time) = cycles_in(clip, to);
-        play.ended = clip.repeat == Repeat::Once && to + HAIR >= clip.seconds;
+        play.ended = clip.repeat == Repeat::Once && play.speed > 0.0 && to + HAIR >= clip.seconds;
         play.advanced = if play.ended { time } else { to } - play.time;
         (play.time, play.cycles, play.started) = (time, play.cycles.saturating_add(cycles), true);
 

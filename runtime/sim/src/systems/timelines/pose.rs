@@ -2,6 +2,7 @@
 
 use tickloft_shared::bytecode::Word;
 use tickloft_shared::game::{Curve, FieldType, Key, span};
+use tickloft_shared::ids::RigLayerId;
 
 use super::channels::{self, Manner};
 use super::rig_clips;
@@ -135,6 +136,15 @@ fn with_relative(world: &World, owner: Entity, channel: Channel, entity: Entity,
         Channel::Position => Word::vector(sum.as_vector() + snap(it.added.as_vector())),
         _ => Word::number(sum.as_number() + it.added.as_number()),
     })
+}
+
+/// Whether some track has a clip on a layer of an entity's skeleton.
+pub(crate) fn holds_layer(world: &World, at: EntityRow, layer: Option<RigLayerId>) -> bool {
+    let holds = |playback: &Playback| {
+        let place = rival(world, playback, Channel::Rig(layer), world.entity(at));
+        place.is_some_and(|place| world.state.timelines.bindings[place].added.as_flag())
+    };
+    world.level.timelines.has_rig_clips && world.state.timelines.all.iter().any(holds)
 }
 
 /// Hands each skeleton's layer that a playback has a clip on back. With `at_once`, there is no cross-fade.
