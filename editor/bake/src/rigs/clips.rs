@@ -49,6 +49,7 @@ impl<'a> RigLowering<'a> {
             id: RigClipId(self.id("name", RefKind::RigClip, &clip.name)),
             seconds: clip.seconds,
             repeat: clip.repeat,
+            fade_in: clip.fade_in,
             bones,
             slots: slots.into_iter().flatten().collect(),
             order: self.mapped_keys("order", &clip.order, |this, names| this.order(names)),

@@ -41,8 +41,12 @@ pub(super) fn read<'a>(
     if times > MOST_PASSES {
         source.omit("animations that play more than 16 times now loop for ever", name);
     }
-    if animation.number("fadeInTime").is_some_and(|it| it > 0.0) {
-        source.omit("fade-in times were left out, since whatever starts a clip gives its fade", name);
+    let fade_in = positive(animation, "fadeInTime").map_or(0.0, |seconds| tidy(seconds.min(86_400.0)));
+    if fade_in > 0.0 {
+        source.omit(
+            "fade-in times count only in another rig's slot, since rules and scripts give their own",
+            name,
+        );
     }
     let (frames, loops) = (positive(animation, "duration").unwrap_or(0.0), times == 0 || times > MOST_PASSES);
     let frame = positive(animation, "scale").unwrap_or(1.0) / rate;
@@ -52,6 +56,7 @@ pub(super) fn read<'a>(
         name: name.to_owned(),
         seconds,
         repeat: if loops { Repeat::Loop } else { Repeat::Once },
+        fade_in,
         ..RigClip::default()
     };
     let mut reader = ClipReader { source, rig, displays, clock, clip };

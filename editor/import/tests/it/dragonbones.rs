@@ -227,6 +227,7 @@ fn the_corpus_imports_with_every_animation_and_picture() {
     assert_eq!((imported.rigs.len(), imported.rig_clips), (11, 37));
     let project = folder.open();
     assert_problems(&project, &[]);
+    assert_eq!(project.doc.rigs["loading"].clips[0].fade_in, 0.2);
     assert!(
         project
             .doc

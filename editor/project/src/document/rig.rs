@@ -167,6 +167,8 @@ record! {
         seconds: f32 = 1.0 => PERIOD,
         /// After its end.
         repeat: Repeat = Repeat::Loop,
+        /// In another rig's slot: the cross-fade into it when a `plays` key starts it. Both clips stand still meanwhile.
+        fade_in: f32 = 0.0 => SECONDS,
         /// Move bones.
         bones: Vec<BoneTrack> = Vec::new() => up_to(MAX_BONES),
         /// Change what slots show.

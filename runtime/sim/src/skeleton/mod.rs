@@ -7,6 +7,7 @@
 mod bones;
 mod channels;
 mod curves;
+mod inner;
 mod mixer;
 mod mixing;
 mod pieces;

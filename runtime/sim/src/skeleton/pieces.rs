@@ -3,12 +3,13 @@
 use glam::{Affine2, Vec2};
 use tickloft_shared::Color;
 use tickloft_shared::game::span;
-use tickloft_shared::ids::{FrameId, RigClipId, RigId};
+use tickloft_shared::ids::{FrameId, RigId};
 use tickloft_shared::pack::RigSize;
 
-use super::mixing::{Mixing, Sample};
+use super::inner::inner_mixing;
+use super::mixing::Mixing;
 use super::poser::{Posed, Posing};
-use super::rig::{Content, LoadedMesh, LoadedRig, Rigs, stepped};
+use super::rig::{Content, LoadedMesh, LoadedRig, Rigs};
 
 /// One picture of a posed rig.
 #[derive(Clone, Copy)]
@@ -181,46 +182,4 @@ impl Pieces {
             self.points[first + point] += bound.transform_point2(self.deformed[point]) * influence.weight;
         }
     }
-}
-
-/// What a rig in a slot plays. It has no state of its own, so it follows from the outer rig's clips: what the slot's keys
-/// have started, or else its clip of the same name, or else its usual one.
-#[inline(never)]
-fn inner_mixing(
-    outer: &LoadedRig,
-    slot: u16,
-    mixing: &Mixing,
-    inner: &LoadedRig,
-    usual: Option<RigClipId>,
-) -> Mixing {
-    let asked_by = |sample: &Sample| {
-        let (clip, time) = sample.leading()?;
-        let clip = &outer.clips[usize::from(clip)];
-        let keys = clip.slots.iter().find(|keys| keys.slot == slot);
-        let started = keys
-            .and_then(|it| stepped(&it.plays, time))
-            .and_then(|key| Some((inner.clip(key.value)?, time - key.at)));
-        started.or_else(|| Some((inner.clip(clip.id)?, sample.elapsed)))
-    };
-    let sample = |playing: Option<(u16, f32)>, fade: f32| {
-        let (clip, elapsed) = playing.or_else(|| Some((inner.clip(usual?)?, mixing.age))).unzip();
-        let elapsed = elapsed.unwrap_or(0.0);
-        let time = clip.map_or(0.0, |clip| inner.clips[usize::from(clip)].time_after(elapsed));
-        Sample { layer: 0, clip, time, elapsed, partner: None, fade }
-    };
-    let mut own = Mixing::default();
-    own.age = mixing.age;
-    for (own, skin) in own.skins.iter_mut().zip(mixing.skins) {
-        *own = skin.and_then(|skin| inner.skin(*outer.skins.get(usize::from(skin))?));
-    }
-    // It cross-fades with the base layer, unless a layer over that asks something of it.
-    match mixing.leaders().filter(|it| it.layer > 0).filter_map(asked_by).last() {
-        None if mixing.samples().first().is_some_and(|it| it.layer == 0) => mixing
-            .samples()
-            .iter()
-            .filter(|it| it.layer == 0)
-            .for_each(|it| own.push(sample(asked_by(it), it.fade))),
-        asked => own.push(sample(asked, 1.0)),
-    }
-    own
 }

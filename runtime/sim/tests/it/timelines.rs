@@ -262,8 +262,11 @@ fn restore_puts_things_back_when_the_owner_dies_and_when_playbacks_overlap() {
         r#"blend_timeline("u", 0.5); wait 0.1; play_timeline("t")"#,
     ] {
         let script = format!(r#"on spawn {{ play_timeline("t"); wait 0.2; {then} }}"#);
-        let files =
-            [("timelines/t.ron", timeline), ("timelines/u.ron", timeline), ("scripts/s.tick", script.as_str())];
+        let files = [
+            ("timelines/t.ron", timeline),
+            ("timelines/u.ron", timeline),
+            ("scripts/s.tick", script.as_str()),
+        ];
         let mut play = Play::new(r#"(entities: [(components: [Script(name: "s")])])"#, &files);
         assert_eq!([6, 54].map(|steps| play.run(steps).value("a")), [5.0, 0.0], "{then}");
     }

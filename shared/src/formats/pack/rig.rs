@@ -151,6 +151,8 @@ pub struct RigClip {
     pub id: RigClipId,
     pub seconds: f32,
     pub repeat: Repeat,
+    /// The seconds of the cross-fade into it, when the keys of a slot that its rig is in start it.
+    pub fade_in: f32,
     pub bones: Vec<BoneKeys>,
     pub slots: Vec<SlotKeys>,
     /// Each key has every slot, from the back.

@@ -229,6 +229,7 @@ impl RigClip {
         let many = &Quantity::ANY.at_most(MAX_KEYS);
         self.id.visit("clip", many, visitor);
         self.seconds.visit("seconds", &PERIOD, visitor);
+        self.fade_in.visit("fade_in", &SECONDS, visitor);
         for keys in &self.bones {
             keys.position.visit("position", many, visitor);
             keys.rotation.visit("rotation", many, visitor);

@@ -146,14 +146,15 @@ fn part_form(ui: &mut Ui, form: &mut Form, rig: &mut Rig, part: RigPart, rename:
         RigPart::Spring(at) => form.all_but::<Spring>(ui, &mut rig.springs[at], &[]),
         RigPart::Layer(at) => form.all_but::<RigLayer>(ui, &mut rig.layers[at], &["name"]),
         RigPart::Clip(at) => {
-            let RigClip { seconds, repeat, .. } = rig.clips[at];
-            let mut clip = RigClip { seconds, repeat, ..RigClip::default() };
+            let RigClip { seconds, repeat, fade_in, .. } = rig.clips[at];
+            let mut clip = RigClip { seconds, repeat, fade_in, ..RigClip::default() };
             form.all_but(
                 ui,
                 &mut clip,
                 &["name", "bones", "slots", "order", "constraints", "deforms", "signals"],
             );
             (rig.clips[at].seconds, rig.clips[at].repeat) = (clip.seconds, clip.repeat);
+            rig.clips[at].fade_in = clip.fade_in;
         }
     }
     part

@@ -106,7 +106,8 @@ impl Timelines {
         for &id in &scene.timelines {
             let timeline = timelines.load(pack, id, &pack.art.timelines[id.index()].content);
             timelines.has_relative |= timeline.lanes.iter().any(|lane| lane.channel.is_relative());
-            timelines.has_rig_clips |= timeline.lanes.iter().any(|lane| matches!(lane.channel, Channel::Rig(_)));
+            timelines.has_rig_clips |=
+                timeline.lanes.iter().any(|lane| matches!(lane.channel, Channel::Rig(_)));
             timelines.all.push(timeline);
         }
         timelines.all.sort_by_key(|timeline| timeline.id);

@@ -113,3 +113,14 @@ fn a_material_shades_a_whole_skeleton_in_one_batch() {
     assert_eq!((list.instances.len(), list.shading.sprites.len(), list.draw_calls()), (0, 2, 1));
     assert!(list.programs.contains(&list.world_batches[0].program()));
 }
+
+#[test]
+fn a_clip_that_a_slots_key_starts_fades_in_and_then_begins() {
+    let inner = ARM.replace(r#"(name: "slow","#, r#"(name: "slow", fade_in: 0.5,"#);
+    let outer = r#"(bones: [(name: "root")], slots: [(name: "s", bone: "root", attachments: [(rig: "arm", clip: "turn")])],
+        clips: [(name: "cue", seconds: 2, slots: [(slot: "s", plays: [(at: 0.25, value: "slow")])])])"#;
+    let scene = r#"(entities: [(position: (99, 99), components: [Skeleton(rig: "outer", clip: "cue")])])"#;
+    let mut play = Play::new(scene, &[ART, ("rigs/arm.ron", inner.as_str()), ("rigs/outer.ron", outer)]);
+    // From the 30° at which `turn` stands to the start of `slow`, which then turns 20° a second.
+    assert_eq!([15, 15, 15, 30].map(|steps| angles(play.run(steps))[0].round()), [30.0, 15.0, 0.0, 10.0]);
+}
