@@ -11,7 +11,7 @@ use tickloft_shared::url::{self, MAX_URL};
 
 use super::Arguments;
 use crate::core::call_site::CallSite;
-use crate::core::entity::{Entity, EntityRow};
+use crate::core::entity::EntityRow;
 use crate::core::math::{Angle, Rng};
 use crate::core::pose::Pose;
 use crate::scene::text::LONGEST_BUILT;
