@@ -137,7 +137,9 @@ fn write_text(f: &mut fmt::Formatter<'_>, timings: &Timings, report: &Report) ->
         row(f, name, &[mean, p50, p95, p99, p999, max].map(ms))?;
     }
     let passes = Some(("GPU pass", &report.passes)).filter(|(_, passes)| !passes.is_empty());
-    for (title, lines) in [("line", &report.lines)].into_iter().chain(passes) {
+    let mut by_cost = report.lines.clone();
+    by_cost.sort_by(|a, b| b.mean_ms.total_cmp(&a.mean_ms));
+    for (title, lines) in [("line", &by_cost)].into_iter().chain(passes) {
         heading(f, title, &["mean µs", "p99 µs", "share"])?;
         for line in lines.iter().filter(|line| line.mean_ms > 0.0) {
             row(
