@@ -44,6 +44,20 @@ fn game() -> Folder {
 }
 
 #[test]
+fn check_tries_the_texts_that_a_timeline_gives_a_widget() {
+    let timeline = r#"(tracks: [Widget(screen: "menu", on: "word", field: "text", keys: [(at: 0, value: "@ok"), (at: 1, value: "@speed")])])"#;
+    let folder = Folder::with(&[
+        ("project.ron", PROJECT),
+        ("scenes/main.ron", r#"(screens: ["menu"])"#),
+        ("screens/menu.ron", r#"(timeline: "t", widgets: [(name: "word", text: "@ok", size: (90, 0))])"#),
+        ("timelines/t.ron", timeline),
+        ("strings/all.csv", STRINGS),
+    ]);
+    let problems = json(&folder.run("check . --json", 0))["problems"].to_string();
+    assert!(problems.contains("`@speed` overflows the widget `word` in `de`"), "{problems}");
+}
+
+#[test]
 fn check_names_each_text_that_overflows_with_its_language_widget_and_line() {
     let report = json(&game().run("check . --json", 0));
     let problems = report["problems"].as_array().unwrap();

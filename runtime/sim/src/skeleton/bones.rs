@@ -171,8 +171,9 @@ fn solve(rig: &LoadedRig, at: usize, pose: &[f32], mixing: &Mixing, bones: &mut 
         (ConstraintKind::LookAt { forward, limit }, _) => {
             let own = &mut bones[bone];
             let turn = turn_between(own.matrix2 * direction(forward / 360.0), target - own.translation);
-            own.matrix2 =
-                rotation_by(direction(turn.clamp(-limit / 360.0, limit / 360.0) * weight)) * own.matrix2;
+            let turned = rotation_by(direction(turn.clamp(-limit / 360.0, limit / 360.0) * weight));
+            own.matrix2 = turned * own.matrix2;
+            carry_limbs(rig, at, bone, turned, bones);
         }
         (ConstraintKind::TwoBone { mut clockwise }, Some(upper)) => {
             for (clip, time) in mixing.leaders().filter_map(|sample| sample.leading()) {
@@ -182,21 +183,38 @@ fn solve(rig: &LoadedRig, at: usize, pose: &[f32], mixing: &Mixing, bones: &mut 
             let is_mirrored =
                 rig.bones[upper].parent.is_some_and(|it| bones[usize::from(it)].matrix2.determinant() < 0.0);
             let limb = [bones[upper], bones[bone]];
-            [bones[upper], bones[bone]] =
+            let (limb, turned) =
                 reach(limb, rig.bones[bone].length, target, clockwise != is_mirrored, weight);
+            carry_limbs(rig, at, upper, turned, bones);
+            [bones[upper], bones[bone]] = limb;
         }
         (ConstraintKind::TwoBone { .. }, None) => {}
     }
 }
 
+/// Has the lower bones that earlier constraints have placed follow, as the constraint `at` turns their `upper` one.
+/// All other bones below it are placed later.
+fn carry_limbs(rig: &LoadedRig, at: usize, upper: usize, turned: Mat2, bones: &mut [Affine2]) {
+    let limbs = rig.constraints[..at].iter().filter(|it| matches!(it.kind, ConstraintKind::TwoBone { .. }));
+    let lowers = limbs.map(|it| usize::from(it.bone));
+    let pivot = bones[upper].translation;
+    for (nth, lower) in lowers.clone().enumerate() {
+        let is_below = rig.bones[lower].parent.map(usize::from) == Some(upper);
+        if is_below && !lowers.clone().take(nth).any(|earlier| earlier == lower) {
+            bones[lower] = Affine2 { matrix2: turned, translation: pivot - turned * pivot } * bones[lower];
+        }
+    }
+}
+
 /// Turns the two bones of a limb, so that the point `length` along the lower is on the target or as near as it gets.
+/// Gives the upper one's turn too.
 fn reach(
     [upper, lower]: [Affine2; 2],
     length: f32,
     target: Vec2,
     clockwise: bool,
     weight: f32,
-) -> [Affine2; 2] {
+) -> ([Affine2; 2], Mat2) {
     let (root, to_joint, to_target) =
         (upper.translation, lower.translation - upper.translation, target - upper.translation);
     let (first, second, distance) = (to_joint.length(), lower.x_axis.length() * length, to_target.length());
@@ -215,10 +233,11 @@ fn reach(
     let turned = rotation_by(direction(upper_turn * weight));
     let joint = root + turned * to_joint;
     let lower_turn = upper_turn + wrapped(turn_between(lower.x_axis, target - joint) - upper_turn);
-    [
+    let limb = [
         Affine2 { matrix2: turned * upper.matrix2, ..upper },
         Affine2 { matrix2: rotation_by(direction(lower_turn * weight)) * lower.matrix2, translation: joint },
-    ]
+    ];
+    (limb, turned)
 }
 
 /// Turns a placed bone about its origin by the rotation that takes +x to `way`, with all the bones below it.

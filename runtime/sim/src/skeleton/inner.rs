@@ -13,7 +13,8 @@ type Playing = (u16, f32);
 /// A clip, and one that it is fading in over, with that one's share.
 type Asked = (Playing, Option<(Playing, f32)>);
 
-/// What the `nth` of a slot's `plays` has started, at a time of an outer clip of `seconds`, and how far it has faded in.
+/// What the `nth` of a slot's `plays` has started, at a time of an outer clip that turns or starts again after
+/// `seconds`, and how far it has faded in.
 fn started(
     inner: &LoadedRig,
     keys: &SlotKeys,
@@ -24,7 +25,7 @@ fn started(
     let key = &keys.plays[nth];
     let clip = inner.clip(key.value)?;
     let fade = inner.clips[usize::from(clip)].fade_in;
-    // A fade past the outer clip's end would never finish, and a rig that has just appeared has nothing to fade from.
+    // A fade past that would never finish, and a rig that has just appeared has nothing to fade from.
     let is_cut = key.at + fade > seconds || key.at > 0.0 && keys.shows.iter().any(|it| it.at == key.at);
     let (fade, since) = (if is_cut { 0.0 } else { fade }, (time - key.at).at_least(0.0));
     Some(if since < fade { ((clip, 0.0), since / fade) } else { ((clip, since - fade), 1.0) })
@@ -42,21 +43,25 @@ pub(super) fn inner_mixing(
     let by_itself =
         |ago: f32| -> Option<Playing> { Some((inner.clip(usual?)?, (mixing.age - ago).at_least(0.0))) };
     let asked_by = |sample: &Sample| -> Option<Asked> {
-        let (clip, time) = sample.leading()?;
-        let clip = &outer.clips[usize::from(clip)];
+        let (place, time) = sample.leading()?;
+        let clip = &outer.clips[usize::from(place)];
         let by_name = |ago: f32| -> Option<Playing> {
             Some((inner.clip(clip.id)?, (sample.elapsed - ago).at_least(0.0)))
         };
         let by_keys = |keys: &SlotKeys| -> Option<Asked> {
             let nth = keys.plays.partition_point(|key| key.at <= time + HAIR).checked_sub(1)?;
-            let (now, faded) = started(inner, keys, nth, clip.seconds, time)?;
+            // What a clip that plays once has started goes on after its end.
+            let runs_on = clip.repeat == Repeat::Once && sample.clip == Some(place);
+            let (seconds, time) =
+                if runs_on { (f32::INFINITY, sample.elapsed) } else { (clip.seconds, time) };
+            let (now, faded) = started(inner, keys, nth, seconds, time)?;
             if faded >= 1.0 {
                 return Some((now, None));
             }
             let at = keys.plays[nth].at;
             let has_gone_round = at == 0.0 && clip.repeat == Repeat::Loop && sample.elapsed >= clip.seconds;
             let before = match nth.checked_sub(1) {
-                Some(earlier) => started(inner, keys, earlier, clip.seconds, at).map(|it| it.0),
+                Some(earlier) => started(inner, keys, earlier, seconds, at).map(|it| it.0),
                 None if has_gone_round => {
                     started(inner, keys, keys.plays.len() - 1, clip.seconds, clip.seconds).map(|it| it.0)
                 }

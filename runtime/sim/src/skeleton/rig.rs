@@ -38,6 +38,8 @@ pub(crate) struct LoadedRig {
     /// Those over the base layer.
     pub layers: Vec<LoadedLayer>,
     pub skins: Vec<SkinId>,
+    /// Some slot can show another rig.
+    pub holds_rigs: bool,
     /// In any pose, all that it draws is within this distance of its origin.
     pub reach: f32,
     /// The same at rest.
@@ -176,6 +178,11 @@ impl LoadedRig {
             springs: baked.springs.clone(),
             layers: baked.layers.iter().map(layer).collect(),
             skins: baked.skins.clone(),
+            holds_rigs: baked
+                .slots
+                .iter()
+                .flat_map(|slot| &slot.attachments)
+                .any(|it| matches!(it.picture, RigPicture::Rig(..))),
             size: size.unwrap_or_default(),
             order: baked.pose_order().expect("its structure has been checked"),
             has_slot_keys: baked.clips.iter().any(|clip| !clip.slots.is_empty() || !clip.order.is_empty()),

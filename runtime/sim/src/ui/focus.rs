@@ -81,7 +81,11 @@ pub(super) fn key(world: &mut World, key: Key) {
         Key::Back => {
             match &level.screen(tree).settings.back {
                 Some(actions) => run(world, actions),
-                None if since.is_some() => menus.close(level, None, world.state.now.steps),
+                None if since.is_some() => {
+                    if let Some(closed) = menus.close(level, None, world.state.now.steps) {
+                        crate::systems::timelines::screen_closed(world, closed);
+                    }
+                }
                 None => {}
             }
             return;

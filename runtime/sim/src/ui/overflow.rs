@@ -4,15 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::Vec2;
+use tickloft_shared::bytecode::Word;
 use tickloft_shared::game::{Flow, ValueKind};
-use tickloft_shared::ids::{RefKind, SceneId, ScreenId, TextId, ValueId};
+use tickloft_shared::ids::{RefKind, SceneId, ScreenId, TextId, TimelineId, ValueId};
 use tickloft_shared::pack::Pack;
 use tickloft_shared::schema::{Described, Quantity, Visit};
 
 use super::Values;
 use super::layout::Sources;
 use crate::core::math::Rect;
-use crate::scene::level::{Level, WidgetTree};
+use crate::scene::level::{Level, Timelines, WidgetTree};
 use crate::scene::state::{KeyedWidgets, LayoutKey, ScreenLayout, starting_values};
 use crate::scene::text::Typesetter;
 
@@ -46,18 +47,20 @@ pub struct Overflow {
 type Trial = Vec<(usize, u64)>;
 
 /// Lays each screen out in the project's view, in each real language. A widget is tried with the values' starts, or the
-/// nearest that show it, and with each text that its value starts with or that a `SetText` gives that.
+/// nearest that show it, and with each text that its value starts with or that a `SetText` gives that, and with
+/// each that a timeline gives it.
 pub fn overflows(pack: &Arc<Pack>, screens: &[ScreenId]) -> Vec<Overflow> {
     if screens.is_empty() || pack.scenes.is_empty() {
         return Vec::new();
     }
     let mut level = Level::new(pack, SceneId(0));
+    level.timelines = Timelines::of(pack, (0..pack.art.timelines.len()).map(|id| TimelineId(id as u16)));
     level.trees = screens.iter().map(|&screen| WidgetTree::new(&level, screen)).collect();
     let (level, mut found) = (&level, Vec::new());
     let (mut table, given) = (starting_values(&level.project().values, &[]), GivenTexts::of(pack));
     let trials = Vec::from_iter((0..screens.len()).map(|tree| trials(level, tree, &table, &given)));
     let mut layouts = Vec::from_iter(level.trees.iter().map(ScreenLayout::new));
-    let mut text = Typesetter::new();
+    let (mut text, mut keyed) = (Typesetter::new(), KeyedWidgets::new(level));
     for language in 0..level.languages.real.max(1) {
         text.follow(level, language);
         let key = LayoutKey { safe: Rect { min: Vec2::ZERO, max: level.project().view }, language };
@@ -68,26 +71,50 @@ pub fn overflows(pack: &Arc<Pack>, screens: &[ScreenId]) -> Vec<Overflow> {
                     (slot, std::mem::replace(&mut table[slot], f64::from_bits(bits)))
                 };
                 let before = Vec::from_iter(trial.iter().map(set));
-                let keyed = &KeyedWidgets::default();
-                layout.refresh(Sources { level, tree, text: &text, editing: None, keyed }, &table, key);
-                for &node in nodes {
-                    let Some(misfit) = misfit(level, tree, layout, node) else { continue };
+                let mut judge = |layout: &ScreenLayout, node: usize, shown: Option<TextId>| {
                     let widget = level.trees[tree].nodes[node].widget;
-                    let shown = shown_text(Values { level, table: &table, tree, node });
-                    let shown = shown.filter(|text| seen.insert((widget, text.0)));
-                    found.extend(shown.map(|text| Overflow {
-                        screen: screens[tree],
-                        widget,
-                        text,
-                        language,
-                        misfit,
-                    }));
+                    if let Some((misfit, text)) = misfit(level, tree, layout, node).zip(shown)
+                        && seen.insert((widget, text.0))
+                    {
+                        found.push(Overflow { screen: screens[tree], widget, text, language, misfit });
+                    }
+                };
+                layout.refresh(
+                    Sources { level, tree, text: &text, editing: None, keyed: &keyed },
+                    &table,
+                    key,
+                );
+                for &node in nodes {
+                    judge(layout, node, shown_text(Values { level, table: &table, tree, node }));
+                }
+                for &node in nodes {
+                    for (field, id) in keyed_texts(level, tree, node) {
+                        keyed.set(level, field, Some(Word::reference(id.0)));
+                        layout.key = None;
+                        layout.refresh(
+                            Sources { level, tree, text: &text, editing: None, keyed: &keyed },
+                            &table,
+                            key,
+                        );
+                        judge(layout, node, Some(id));
+                        keyed.set(level, field, None);
+                        layout.key = None;
+                    }
                 }
                 before.into_iter().rev().for_each(|(slot, number)| table[slot] = number);
             }
         }
     }
     found
+}
+
+/// The texts that timelines give to a node, each with its keyed field. There are none if its size has keys too, since
+/// that may be how they come to fit.
+fn keyed_texts(level: &Level, tree: usize, node: usize) -> Vec<(usize, TextId)> {
+    let (screen, widget) = (level.trees[tree].screen, level.trees[tree].nodes[node].widget);
+    let field = |name: &str| level.timelines.keyed_field(screen, widget, name);
+    let (Some(field), None) = (field("Widget.text"), field("Widget.size")) else { return Vec::new() };
+    level.timelines.texts_of(&level.pack, screen, widget).into_iter().map(|text| (field, text)).collect()
 }
 
 /// By value, the texts that some `SetText` gives it.
@@ -141,7 +168,10 @@ fn trials(level: &Level, tree: usize, table: &[f64], given: &GivenTexts) -> BTre
     let (mut trials, nodes) = (BTreeMap::<_, Vec<_>>::new(), &level.trees[tree].nodes);
     let spec = |value: ValueId| &level.project().values[value.index()];
     let items = |value: ValueId| level.slot(value, 0)..level.slot(value, spec(value).count as usize);
-    for node in (0..nodes.len()).filter(|&node| level.widget_at(tree, node).widget.text.is_some()) {
+    let has_text = |&node: &usize| {
+        level.widget_at(tree, node).widget.text.is_some() || !keyed_texts(level, tree, node).is_empty()
+    };
+    for node in (0..nodes.len()).filter(has_text) {
         let (values, mut showing) = (Values { level, table, tree, node }, Trial::new());
         for above in std::iter::successors(Some(node), |&node| nodes[node].parent) {
             let widget = level.widget_at(tree, above).widget;

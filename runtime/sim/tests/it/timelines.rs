@@ -296,3 +296,42 @@ fn a_tracks_clip_sends_nothing_twice_while_it_is_held_or_a_graph_wants_its_layer
         assert_eq!(["a", "b", "c"].map(|name| play.value(name)), expected, "{start}");
     }
 }
+
+#[test]
+fn a_screens_timeline_that_repeats_stops_when_the_screen_has_closed() {
+    let timeline =
+        r#"(seconds: 0.1, repeat: Loop, tracks: [Do(keys: [(at: 0.05, value: Add(value: "a"))])])"#;
+    for seconds in [0.0, 0.2] {
+        let screen = format!(r#"(seconds: {seconds}, timeline: "t", widgets: [(text: "a")])"#);
+        let script = r#"on spawn { open("menu"); wait 0.5; close("menu") }"#;
+        let files = [
+            ("screens/menu.ron", screen.as_str()),
+            ("timelines/t.ron", timeline),
+            ("scripts/s.tick", script),
+        ];
+        let mut play = Play::new(r#"(entities: [(components: [Script(name: "s")])])"#, &files);
+        let cues = play.run(50).value("a");
+        assert!(cues >= 4.0, "{cues}");
+        assert_eq!(play.run(30).value("a"), cues);
+        assert_eq!(play.pool("timelines").live, 0);
+    }
+}
+
+#[test]
+fn taking_over_takes_back_the_offsets_of_all_relative_tracks() {
+    let held = |x: i32| {
+        format!("(repeat: Loop, tracks: [Position(relative: true, keys: [(at: 0, value: ({x}, 0))])])")
+    };
+    let [t, u, v] = [8, 32, 2].map(held);
+    let files =
+        [("timelines/t.ron", t.as_str()), ("timelines/u.ron", u.as_str()), ("timelines/v.ron", v.as_str())];
+    for (then, x) in
+        [(r#""v""#, 102.0), (r#""v", speed: -1"#, 102.0), (r#""v", fade: 0.1"#, 102.0), (r#""t""#, 108.0)]
+    {
+        let script = format!(
+            r#"on spawn {{ play_timeline("t"); blend_timeline("u", 0.5, 0); wait 0.2; play_timeline({then}) }}"#
+        );
+        let mut play = crates(&script, &files);
+        assert_eq!([6, 30].map(|steps| play.run(steps).place("crate").x), [124.0, x], "{then}");
+    }
+}

@@ -19,7 +19,8 @@ pub(crate) struct Play {
     /// A second clip that keeps in step with it, and that one's `share`.
     pub partner: Option<u16>,
     pub share: f32,
-    /// Seconds into the cycle of `clip`, and how many of them the last step added.
+    /// Seconds into the cycle of `clip`, and how many of them the last step added. In a rig that holds others, it
+    /// runs on past the end of a clip that has `ended`.
     pub time: f32,
     pub advanced: f32,
     pub cycles: u32,

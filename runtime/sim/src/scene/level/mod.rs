@@ -43,7 +43,7 @@ use tickloft_shared::bytecode::{Handler, Native, Program};
 use tickloft_shared::game::{Scaling, SceneSettings, Settings, Style};
 use tickloft_shared::ids::{LayerId, PrefabId, SceneId, ScriptId, ValueId};
 use tickloft_shared::pack::{Pack, Placement, Scene};
-pub(crate) use timelines::{Channel, Cue, KeyedField, Lane, LoadedTimeline, WidgetPart};
+pub(crate) use timelines::{Channel, Cue, KeyedField, Lane, LoadedTimeline, Timelines, WidgetPart};
 pub(crate) use value_words::ValueWord;
 pub(crate) use widget_tree::{WidgetRef, WidgetTree};
 
@@ -85,7 +85,7 @@ pub(crate) struct Level {
     pub graphs: Vec<graphs::LoadedGraph>,
     /// Empty in a scene with no skeleton.
     pub rigs: Rigs,
-    pub timelines: timelines::Timelines,
+    pub timelines: Timelines,
     /// Whether any script of the game asks the date.
     pub asks_date: bool,
     pub value_words: Vec<ValueWord>,
@@ -141,7 +141,7 @@ impl Level {
             materials: Materials::default(),
             graphs: pack.art.graphs.iter().map(graphs::LoadedGraph::new).collect(),
             rigs: Rigs::default(),
-            timelines: timelines::Timelines::new(pack, scene),
+            timelines: Timelines::new(pack, scene),
             asks_date: pack.asks_date(),
             value_words: Vec::new(),
             languages: Languages::default(),

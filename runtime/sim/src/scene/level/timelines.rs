@@ -102,8 +102,12 @@ pub(crate) enum WidgetPart {
 
 impl Timelines {
     pub(super) fn new(pack: &Pack, scene: &Scene) -> Self {
+        Self::of(pack, scene.timelines.iter().copied())
+    }
+
+    pub fn of(pack: &Pack, ids: impl Iterator<Item = TimelineId>) -> Self {
         let mut timelines = Self::default();
-        for &id in &scene.timelines {
+        for id in ids {
             let timeline = timelines.load(pack, id, &pack.art.timelines[id.index()].content);
             timelines.has_relative |= timeline.lanes.iter().any(|lane| lane.channel.is_relative());
             timelines.has_rig_clips |=
@@ -122,14 +126,18 @@ impl Timelines {
         self.all.iter().flat_map(|timeline| &timeline.cues).map(|cue| &cue.action)
     }
 
+    /// The place among `widget_fields` of one such as `Widget.text`, if some track has keys for it.
+    pub fn keyed_field(&self, screen: ScreenId, widget: usize, name: &str) -> Option<usize> {
+        self.widget_fields.iter().position(|field| {
+            (field.screen, field.widget) == (screen, widget)
+                && matches!(&field.part, WidgetPart::Field(spec) if spec.name == name)
+        })
+    }
+
     /// The texts that keys give to a widget.
     pub fn texts_of(&self, pack: &Pack, screen: ScreenId, widget: usize) -> Vec<TextId> {
-        let is_its_text = |lane: &&Lane| {
-            let Channel::Widget(at) = lane.channel else { return false };
-            let field = &self.widget_fields[at];
-            (field.screen, field.widget) == (screen, widget)
-                && matches!(&field.part, WidgetPart::Field(spec) if spec.name == "Widget.text")
-        };
+        let channel = self.keyed_field(screen, widget, "Widget.text").map(Channel::Widget);
+        let is_its_text = |lane: &&Lane| Some(lane.channel) == channel;
         let lanes = self.all.iter().flat_map(|timeline| &timeline.lanes).filter(is_its_text);
         let texts = lanes.flat_map(|lane| &lane.keys).filter_map(|key| key.value.as_reference());
         texts.filter(|&index| index < pack.art.ui.texts.len()).map(|index| TextId(index as u16)).collect()

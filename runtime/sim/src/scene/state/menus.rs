@@ -143,16 +143,16 @@ impl Menus {
         fits
     }
 
-    /// With none, closes the top menu.
-    pub fn close(&mut self, level: &Level, screen: Option<ScreenId>, step: u32) {
+    /// With none, closes the top menu. Gives the screen that it has closed.
+    pub fn close(&mut self, level: &Level, screen: Option<ScreenId>, step: u32) -> Option<ScreenId> {
         let named = |screen| {
             self.stack.iter().position(|shown| level.trees[shown.tree].screen == screen && !shown.closing)
         };
-        if let Some(at) = screen.map_or(self.top_menu(level), named) {
-            let shown = &mut self.stack[at];
-            (shown.closing, shown.since) = (true, Some(step));
-            self.settle(level);
-        }
+        let at = screen.map_or(self.top_menu(level), named)?;
+        let shown = &mut self.stack[at];
+        (shown.closing, shown.since) = (true, Some(step));
+        self.settle(level);
+        Some(level.trees[self.stack[at].tree].screen)
     }
 
     /// Follows a change to the stack: a finger lets go of a screen that it can no longer reach, and the world pauses

@@ -276,7 +276,11 @@ pub(crate) fn run(world: &mut World, action: &Action, cause: Cause) {
                 timelines::screen_opened(world, screen);
             }
         }
-        Action::Close { screen } => world.state.menus.close(level, screen, now.steps),
+        Action::Close { screen } => {
+            if let Some(closed) = world.state.menus.close(level, screen, now.steps) {
+                timelines::screen_closed(world, closed);
+            }
+        }
         Action::Language { ref to } => choose_language(level, world.state, to.as_deref()),
         Action::SetField { field, to, who } => {
             cause.each(world, who, |world, at| _ = fields::set(world, at, field, to.0))

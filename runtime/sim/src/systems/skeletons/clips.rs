@@ -196,6 +196,11 @@ pub(super) fn advance(world: &mut World, at: EntityRow, skeleton: &Skeleton, rig
         let fade = play.fade + play.fade_step;
         (play.fade_before, play.fade) = (play.fade, if fade + HAIR < 1.0 { fade } else { 1.0 });
         play.advanced = 0.0;
+        // Rigs in slots take their time from it, and go on after its end.
+        if play.ended && rig.holds_rigs {
+            play.advanced = (seconds * play.speed).at_least(0.0);
+            play.time += play.advanced;
+        }
         let Some(clip) = play.clip.filter(|_| !play.ended).map(|clip| &rig.clips[usize::from(clip)]) else {
             continue;
         };

@@ -117,6 +117,14 @@ pub(super) fn add(world: &mut World, channel: Channel, at: EntityRow, [from, to]
     move_to(world, at, within(world.tables[at.pool].local_pose(at.row).position + by, POSITION), manner);
 }
 
+/// What two relative tracks have added together.
+pub(super) fn sum(channel: Channel, first: Word, second: Word) -> Word {
+    match channel {
+        Channel::Turn => Word::number(first.as_number() + second.as_number()),
+        _ => Word::vector(snap(first.as_vector()) + snap(second.as_vector())),
+    }
+}
+
 /// What a relative track has `added`, less what a whole lap from `start` to `end` adds at this weight.
 pub(super) fn less_lap(channel: Channel, added: Word, [start, end]: [Word; 2], weight: f32) -> Word {
     match channel {

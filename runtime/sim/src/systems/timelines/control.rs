@@ -1,9 +1,10 @@
 //! Starts, blends, seeks and stops timelines, for rules and scripts.
 
-use tickloft_shared::game::{self, Action};
+use tickloft_shared::bytecode::Word;
+use tickloft_shared::game::{self, Action, Repeat};
 use tickloft_shared::ids::{ScreenId, TimelineId};
 
-use super::pose;
+use super::{channels, pose};
 use crate::core::entity::{Entity, EntityRow};
 use crate::core::math::MinMax;
 use crate::scene::World;
@@ -88,6 +89,21 @@ pub(super) fn end(world: &mut World, index: usize) {
     world.state.timelines.all[index].is_over = true;
 }
 
+/// A new playback that runs backwards starts as if it had added its last keys. Where it takes over, it has what the
+/// others have added in place of that.
+fn forget_assumed_offsets(world: &mut World, index: usize) {
+    let own = world.state.timelines.all[index];
+    for (place, lane) in own.places().zip(pose::lanes(world, &own)) {
+        let entity = world.state.timelines.bindings[place].entity;
+        let mut others = world.state.timelines.all[..index].iter().filter(|it| it.owner == own.owner);
+        if lane.channel.is_relative()
+            && others.any(|it| pose::rival(world, it, lane.channel, entity).is_some())
+        {
+            world.state.timelines.bindings[place].added = Word::default();
+        }
+    }
+}
+
 /// Has the owner's other playbacks that animate any of the same things stop after so many steps.
 fn take_over(world: &mut World, index: usize, steps: u32) {
     let own = world.state.timelines.all[index];
@@ -105,8 +121,8 @@ fn take_over(world: &mut World, index: usize, steps: u32) {
             let bindings = &mut world.state.timelines.bindings;
             if lane.channel.is_relative() {
                 // Both count from the same place, so that a hop that is cut short does not leave its entity in the air.
-                (bindings[place].added, bindings[place].rest) =
-                    (bindings[theirs].added, bindings[theirs].added);
+                let added = channels::sum(lane.channel, bindings[place].added, bindings[theirs].added);
+                (bindings[place].added, bindings[place].rest) = (added, added);
                 bindings[theirs].is_bound = false;
             } else if steps == 0 || matches!(lane.channel, Channel::Rig(_)) {
                 if earlier < index {
@@ -141,6 +157,9 @@ fn play(world: &mut World, timeline: TimelineId, who: Option<EntityRow>, speed: 
     let mut playback = Playback { bindings, loops, weight: 0.0, ..fresh(world, timeline, owner, speed) };
     fade_to(&mut playback, 1.0, steps);
     world.state.timelines.all[index] = playback;
+    if again.is_none() {
+        forget_assumed_offsets(world, index);
+    }
     take_over(world, index, steps);
     pose::apply(world, index, None);
 }
@@ -223,4 +242,24 @@ pub(crate) fn screen_opened(world: &mut World, screen: ScreenId) {
     if let Some(timeline) = world.level.pack.art.ui.screens[screen.index()].settings.timeline {
         play(world, timeline, None, 1.0, 0.0, false);
     }
+}
+
+/// Has the timeline of a screen that has just been closed end as the screen goes, unless it would end by itself.
+pub(crate) fn screen_closed(world: &mut World, screen: ScreenId) {
+    let level = world.level;
+    let settings = &level.pack.art.ui.screens[screen.index()].settings;
+    let Some(timeline) = settings.timeline else { return };
+    let mut open = world.state.menus.stack.iter().filter(|shown| !shown.closing);
+    if open.any(|shown| level.screen(shown.tree).settings.timeline == Some(timeline)) {
+        return;
+    }
+    each(world, Some(timeline), None, |world, index| {
+        let playback = world.state.timelines.all[index];
+        if playback.loops || content(world, timeline).repeat != Repeat::Once {
+            match level.ticks(settings.seconds).min(playback.steps_left.unwrap_or(u32::MAX)) {
+                0 => end(world, index),
+                steps => world.state.timelines.all[index].steps_left = Some(steps),
+            }
+        }
+    });
 }

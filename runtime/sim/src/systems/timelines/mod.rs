@@ -5,7 +5,7 @@ mod control;
 mod pose;
 mod rig_clips;
 
-pub(crate) use control::{is_playing, playback, run, screen_opened, seek};
+pub(crate) use control::{is_playing, playback, run, screen_closed, screen_opened, seek};
 pub(crate) use pose::{holds_layer, put_back, show_clips};
 use tickloft_shared::game::{Action, Repeat, Who};
 use tickloft_shared::replay::TickInput;

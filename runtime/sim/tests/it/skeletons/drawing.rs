@@ -124,3 +124,13 @@ fn a_clip_that_a_slots_key_starts_fades_in_and_then_begins() {
     // From the 30° at which `turn` stands to the start of `slow`, which then turns 20° a second.
     assert_eq!([15, 15, 15, 30].map(|steps| angles(play.run(steps))[0].round()), [30.0, 15.0, 0.0, 10.0]);
 }
+
+#[test]
+fn a_clip_that_a_key_starts_at_the_outer_clips_end_fades_in_and_plays_on() {
+    let inner = ARM.replace(r#"(name: "slow","#, r#"(name: "slow", fade_in: 0.5,"#);
+    let outer = r#"(bones: [(name: "root")], slots: [(name: "s", bone: "root", attachments: [(rig: "arm", clip: "turn")])],
+        clips: [(name: "cue", seconds: 0.25, repeat: Once, slots: [(slot: "s", plays: [(at: 0.25, value: "slow")])])])"#;
+    let scene = r#"(entities: [(position: (99, 99), components: [Skeleton(rig: "outer", clip: "cue")])])"#;
+    let mut play = Play::new(scene, &[ART, ("rigs/arm.ron", inner.as_str()), ("rigs/outer.ron", outer)]);
+    assert_eq!([15, 15, 15, 30].map(|steps| angles(play.run(steps))[0].round()), [30.0, 15.0, 0.0, 10.0]);
+}

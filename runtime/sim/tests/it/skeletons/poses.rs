@@ -112,3 +112,16 @@ fn bones_take_from_their_parents_only_what_they_inherit() {
         );
     }
 }
+
+#[test]
+fn a_limb_stays_whole_when_a_later_constraint_turns_its_upper_bone() {
+    let rig = super::ARM.replace(
+        r#"(bone: "head", kind: LookAt(limit: 45))"#,
+        r#"(bone: "upper", kind: LookAt(limit: 180))"#,
+    );
+    let script = r#"on start { aim("lower", (140, 140), fade: 0); aim("upper", (100, 400), fade: 0) }"#;
+    let scene =
+        r#"(entities: [(position: (100, 100), components: [Skeleton(rig: "arm"), Script(name: "it")])])"#;
+    let mut play = Play::new(scene, &[ART, ("rigs/arm.ron", rig.as_str()), ("scripts/it.tick", script)]);
+    near(hand(play.run(2)), -40.0, 40.0, 0.05);
+}
