@@ -28,7 +28,7 @@ fn user_folder(variable: &str, usual: Option<PathBuf>) -> Result<PathBuf> {
         .ok_or_else(|| failed!("This user has no home folder. Set {variable} to a folder for Tickloft."))
 }
 
-/// Replaces `path` with `bytes` in one step, making its folder if need be.
+/// Replaces `path` with `bytes` in one step, making its folder if need be. A file keeps its permissions.
 pub fn write_atomically(path: &Path, bytes: &(impl Payload + ?Sized)) -> Result<()> {
     if path.is_dir() {
         return Err(failed!("Cannot write {}: it is a folder. Name a file instead.", path.display()));
@@ -38,7 +38,12 @@ pub fn write_atomically(path: &Path, bytes: &(impl Payload + ?Sized)) -> Result<
     let written = if fs::metadata(&target).is_ok_and(|existing| !existing.is_file()) {
         fs::File::create(&target).and_then(|mut file| bytes.write_to(&mut file))
     } else {
-        staged(&target, bytes, 0o666).and_then(|file| Ok(file.persist(&target).map(drop)?))
+        staged(&target, bytes, 0o666).and_then(|file| {
+            if let Ok(old) = fs::metadata(&target) {
+                file.as_file().set_permissions(old.permissions())?;
+            }
+            Ok(file.persist(&target).map(drop)?)
+        })
     };
     written.map_err(Error::file("write", path))
 }

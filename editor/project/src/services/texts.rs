@@ -73,9 +73,10 @@ pub(super) fn is_ron(path: &str) -> bool {
 
 /// The text of a script or a RON file in the one layout, or its first mistake of syntax. `None` for any other file.
 pub fn format(path: &str, text: &str) -> Option<Result<String, Box<Problem>>> {
-    match is_ron(path) {
+    let lower = path.to_ascii_lowercase();
+    match is_ron(&lower) {
         true => Some(ron::format(path, text)),
-        false => path.ends_with(Script::ENDING).then(|| script::format(path, text)),
+        false => lower.ends_with(Script::ENDING).then(|| script::format(path, text)),
     }
 }
 

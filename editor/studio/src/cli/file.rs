@@ -24,7 +24,7 @@ impl OutputFile {
         Self::replace(path)
     }
 
-    /// As [`Self::create`], but it may replace any file.
+    /// As [`Self::create`], but it may replace any file. One that is replaced keeps its permissions.
     pub fn replace(path: &Path) -> Result<Self, Failure> {
         let open = || {
             if let Some(folder) = path.parent() {
@@ -34,7 +34,11 @@ impl OutputFile {
             let draft =
                 (!is_special).then(|| path.with_added_extension(format!("{}.part", std::process::id())));
             let writer = BufWriter::new(File::create(draft.as_deref().unwrap_or(path))?);
-            Ok(Self { path: path.to_owned(), draft, writer })
+            let output = Self { path: path.to_owned(), draft, writer };
+            if !is_special && let Ok(old) = fs::metadata(path) {
+                output.writer.get_ref().set_permissions(old.permissions())?;
+            }
+            Ok(output)
         };
         open().map_err(|error: std::io::Error| cannot_write(path, error))
     }

@@ -261,3 +261,16 @@ fn fmt_tidies_a_project_and_with_check_only_says_so() {
     cli_driver::assert_holds(&cli_driver::stderr(&fmt(&[], 1)), "foe.tick:1");
     assert_eq!(folder.read("my game/scripts/foe.tick"), "on  tick {");
 }
+
+#[cfg(unix)]
+#[test]
+fn fmt_keeps_permissions_and_takes_an_extension_in_capitals() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Folder::with(&[("A.TICK", "setting  pace=2")]);
+    let file = folder.path("A.TICK");
+    std::fs::set_permissions(&file, std::fs::Permissions::from_mode(0o750)).unwrap();
+    cli_driver::exits(tickloft().arg("fmt").arg(&file), 0);
+    assert_eq!(folder.read("A.TICK"), "setting pace = 2\n");
+    assert_eq!(std::fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o750);
+}
