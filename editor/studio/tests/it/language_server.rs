@@ -274,3 +274,16 @@ fn fmt_keeps_permissions_and_takes_an_extension_in_capitals() {
     assert_eq!(folder.read("A.TICK"), "setting pace = 2\n");
     assert_eq!(std::fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o750);
 }
+
+#[test]
+fn a_buffer_whose_lines_end_in_cr_alone_is_formatted_and_renamed_in() {
+    let folder = game();
+    let mut client = Client::start(&folder, json!({}));
+    client.open(SCRIPT, "setting pace = 2\ron tick { pace+=1 }");
+    let formatted = client.ask("formatting", SCRIPT, (0, 0), json!({})).unwrap();
+    let new = String::from_iter(formatted.as_array().unwrap().iter().map(|it| it["newText"].as_str().unwrap()));
+    assert!(new.contains("+= 1") && new.ends_with('\r') && !new.contains('\n'), "{formatted}");
+    let renamed = client.ask("rename", SCRIPT, (1, 11), json!({ "newName": "haste" })).unwrap();
+    let edits = renamed["changes"][client.uri(SCRIPT)].as_array().unwrap();
+    assert!(edits.len() == 2 && range(&edits[1]).starts_with("1:10-"), "{renamed}");
+}

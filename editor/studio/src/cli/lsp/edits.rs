@@ -11,7 +11,9 @@ use super::answers::Asked;
 use super::lines::Lines;
 
 fn text_edits(lines: &Lines, edits: &[(Range<usize>, String)]) -> Value {
-    edits.iter().map(|(span, text)| json!({ "range": lines.range(span), "newText": text })).collect()
+    let end = if lines.ends_in_cr { "\r" } else { "\n" };
+    let each = edits.iter().map(|(span, text)| (lines.range(span), text.replace('\n', end)));
+    each.map(|(range, text)| json!({ "range": range, "newText": text })).collect()
 }
 
 /// A file with a mistake of syntax is left as it is, with no complaint, since clients format on every save. The mistake

@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 
 pub struct Lines {
     pub text: String,
+    /// The client's lines end in CR alone, where `text` has LF.
+    pub ends_in_cr: bool,
     starts: Vec<usize>,
 }
 
@@ -15,7 +17,7 @@ impl Lines {
         let mark = if is_clients { 0 } else { text.len() - text.trim_start_matches('\u{feff}').len() };
         let ends = text.match_indices(['\n', '\r']).filter(|(at, _)| !text[*at..].starts_with("\r\n"));
         let starts = [mark].into_iter().chain(ends.map(|(at, _)| at + 1)).collect();
-        Self { text, starts }
+        Self { text, ends_in_cr: false, starts }
     }
 
     /// Without its line end. A line past the last is empty, and at the end of the text.

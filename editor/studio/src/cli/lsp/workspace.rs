@@ -20,6 +20,7 @@ const FRESH: Duration = Duration::from_secs(2);
 pub struct Buffer {
     uri: String,
     text: Arc<str>,
+    ends_in_cr: bool,
     pub version: Option<i64>,
 }
 
@@ -42,7 +43,10 @@ impl View {
     }
 
     pub fn lines(&self, path: &str) -> Lines {
-        Lines::new(self.project.text(path).unwrap_or_default(), self.buffers.contains_key(path))
+        let buffer = self.buffers.get(path);
+        let mut lines = Lines::new(self.project.text(path).unwrap_or_default(), buffer.is_some());
+        lines.ends_in_cr = buffer.is_some_and(|buffer| buffer.ends_in_cr);
+        lines
     }
 }
 
@@ -58,7 +62,10 @@ pub struct OpenProject {
 
 impl OpenProject {
     pub fn put(&mut self, path: String, uri: &str, text: &str, version: Option<i64>) {
-        self.view.buffers.insert(path.clone(), Buffer { uri: uri.to_owned(), text: text.into(), version });
+        // Such lines are read as they are from the disk, and every byte keeps its place.
+        let ends_in_cr = text.contains('\r') && !text.contains('\n');
+        let text: Arc<str> = if ends_in_cr { text.replace('\r', "\n").into() } else { text.into() };
+        self.view.buffers.insert(path.clone(), Buffer { uri: uri.to_owned(), text, ends_in_cr, version });
         self.typed_in.insert(path);
         self.is_checked = false;
     }
