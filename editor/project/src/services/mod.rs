@@ -4,6 +4,7 @@
 //! A place is a file's path from the project's folder and bytes of its [`Project::text`](crate::Project::text). To ask
 //! about unsaved text, put that in the document first.
 
+mod cells;
 mod changes;
 mod colours;
 mod describe;

@@ -5,10 +5,12 @@ use std::ops::Range;
 
 use regex_lite::{Captures, Regex, RegexBuilder};
 
+use super::cells;
 use super::names::is_word_part;
 use super::texts::{Found, spliced};
 use crate::Project;
 use crate::document::Document;
+use crate::strings::{gettext, tables};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Query {
@@ -68,6 +70,8 @@ impl Search {
             if edits.is_empty() {
                 continue;
             }
+            let (matches, has_cells) = (edits.len(), tables::is_table(&path) && !gettext::is_catalogue(&path));
+            let edits = if has_cells { cells::quoted(&text, &edits) } else { edits };
             project.put_text(
                 &mut doc,
                 &path,
@@ -85,7 +89,7 @@ impl Search {
                 _ if doc.agrees_on(&path, &project.doc) && Document::holds(&path) => {
                     doc.copy_file(&path, &project.doc)
                 }
-                _ => count += edits.len(),
+                _ => count += matches,
             }
         }
         Ok((doc, count))

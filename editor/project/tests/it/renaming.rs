@@ -167,3 +167,18 @@ fn a_search_goes_by_case_words_and_patterns_and_replaces_what_is_wanted() {
         search("Quick", true, false, false).unwrap().replace(&project, "Slow", |_, _| true).unwrap();
     assert_eq!((doc == project.doc, replaced), (true, 0));
 }
+
+#[test]
+fn a_replacement_in_a_cell_gets_the_quotes_that_keep_it_there() {
+    let folder = game();
+    folder.write("strings/more.csv", "key,en,fr\na,zork zork,x\nb,\"y, zork\",x\n");
+    folder.write("strings/other.csv", "key;en;fr\nc;zork;x\n");
+    let mut project = folder.open();
+    let search = Search::new(&Query { text: "zork".into(), ..Query::default() }).unwrap();
+    let (doc, count) = search.replace(&project, "1,\"", |file, _| file.ends_with("more.csv")).unwrap();
+    project.doc = doc;
+    let expected = "key,en,fr\na,\"1,\"\" 1,\"\"\",x\nb,\"y, 1,\"\"\",x\n";
+    assert_eq!((project.text("strings/more.csv").unwrap().as_str(), count), (expected, 3));
+    project.doc = search.replace(&project, "1;2", |_, _| true).unwrap().0;
+    assert_eq!(project.text("strings/other.csv").unwrap(), "key;en;fr\nc;\"1;2\";x\n");
+}
