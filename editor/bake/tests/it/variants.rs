@@ -99,3 +99,25 @@ fn a_missing_base_a_ring_of_them_and_a_base_that_contains_its_variant_are_errors
         assert!(found.iter().any(|problem| problem.contains(expected)), "{expected}: {found:#?}");
     }
 }
+
+#[test]
+fn an_override_that_repeats_an_inherited_script_keeps_the_variants_settings() {
+    let folder = Folder::with(&[
+        ("scripts/walk.tick", "setting pace = 1\nsetting reach = 1\n"),
+        ("prefabs/beetle.ron", r#"(components: [Script(name: "walk")])"#),
+        ("prefabs/big.ron", r#"(base: "beetle", components: [Script(pace: 2)])"#),
+        ("scenes/main.ron", r#"(entities: [(prefab: "big", components: [Script(name: "walk", reach: 3)])])"#),
+    ]);
+    for is_one_field in [false, true] {
+        let mut doc = folder.open().doc;
+        let mut scene = doc.scenes["main"].clone();
+        let id = scene.entities[0].id;
+        let entity = scene.edit().entity_mut(id).unwrap();
+        match is_one_field {
+            true => prefabs::apply_field(&mut doc, entity, "Script", "name").unwrap(),
+            false => prefabs::apply(&mut doc, entity),
+        }
+        let fields = &doc.prefabs["big"].components[0].fields;
+        assert!(fields.get("pace").is_some() && fields.get("reach").is_some(), "{fields:?}");
+    }
+}

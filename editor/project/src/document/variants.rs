@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
+use tickloft_shared::schema::Value;
+
 use super::entity::overlay;
-use super::{Document, PartChange, Prefab};
+use super::{Component, Document, PartChange, Prefab};
 
 /// The most bases above a prefab.
 pub const MAX_BASES: usize = 16;
@@ -19,6 +21,26 @@ impl Prefab {
         whole.change_parts(&self.parts);
         whole.children.extend_from_slice(&self.children);
         whole
+    }
+
+    /// As [`Self::over`], for a `base` that may itself be a variant, and is `whole` with all that it inherits.
+    /// To repeat the name of a script or a material that `base` inherits is not to replace it, so its settings stay.
+    pub(crate) fn over_variant(&self, base: &Self, whole: &Self) -> Self {
+        let mut base = base.clone();
+        for own in &self.components {
+            if let Some(name) = whole.repeated_name(own)
+                && let Some(below) = base.components.iter_mut().find(|below| below.name == own.name)
+            {
+                below.fields.set("name", name.clone());
+            }
+        }
+        self.over(&base)
+    }
+
+    /// The `name` that a component gives, if this prefab's component of that kind has the same.
+    pub(crate) fn repeated_name<'c>(&self, own: &'c Component) -> Option<&'c Value> {
+        let inherited = self.components.iter().find(|it| it.name == own.name)?.fields.get("name")?;
+        own.fields.get("name").filter(|name| *name == inherited)
     }
 
     /// Changes its own children, and overrides those that it has from a base.
@@ -66,9 +88,10 @@ impl Document {
     /// Moves all that a prefab says into its variants, which then follow its own base and stay as they were.
     pub fn pass_on_to_variants(&mut self, name: &str) {
         let Some(base) = self.prefabs.get(name).filter(|file| !file.is_broken()).cloned() else { return };
+        let whole = self.prefab(name).unwrap_or_default().into_owned();
         for file in self.prefabs.values_mut().filter(|it| it.base.as_deref() == Some(name) && !it.is_broken())
         {
-            *file.edit() = file.over(&base);
+            *file.edit() = file.over_variant(&base, &whole);
         }
     }
 }

@@ -68,7 +68,8 @@ pub fn make_variant(doc: &mut Document, entity: &mut Entity, name: &str) {
 
 /// Moves one overridden field from an instance into its prefab.
 pub fn apply_field(doc: &mut Document, entity: &mut Entity, component: &str, field: &str) -> Option<()> {
-    let is_component = prefab_of(doc, entity)?.components.iter().any(|base| base.name == component);
+    let whole = prefab_of(doc, entity)?.into_owned();
+    let is_component = whole.components.iter().any(|base| base.name == component);
     let prefab = doc.prefabs.get_mut(entity.prefab.as_ref()?)?.edit();
     // A variant may have it from its base alone.
     if is_component && prefab.components.iter().all(|own| own.name != component) {
@@ -82,7 +83,12 @@ pub fn apply_field(doc: &mut Document, entity: &mut Entity, component: &str, fie
     let at = entity.components.iter().position(|own| own.name == component)?;
     if [Script::RECORD.name, Material::RECORD.name].contains(&component) && field == "name" {
         // A script's settings go with it, and so do a material's parameters.
-        base.fields = std::mem::take(&mut entity.components[at].fields);
+        if whole.repeated_name(&entity.components[at]).is_none() {
+            base.fields.0.clear();
+        }
+        for (name, value) in &take(&mut entity.components[at].fields).0 {
+            base.fields.set(name, value.clone());
+        }
     } else {
         base.fields.set(field, entity.components[at].fields.remove(field)?);
     }
@@ -145,8 +151,9 @@ pub fn make(
 
 /// Moves all of an instance's overrides into its prefab.
 pub fn apply(doc: &mut Document, entity: &mut Entity) {
+    let whole = prefab_of(doc, entity).unwrap_or_default().into_owned();
     if let Some(file) = entity.prefab.as_ref().and_then(|name| doc.prefabs.get_mut(name)) {
-        *file.edit() = lift(entity, file);
+        *file.edit() = take_overrides(entity).over_variant(file, &whole);
     }
 }
 
