@@ -146,3 +146,21 @@ fn a_linked_player_is_paused_at_a_breakpoint() {
     user.waits_for("At tick 3 ");
     user.waits_for("by = 2");
 }
+
+#[test]
+fn a_breakpoint_stops_play_after_a_recording_was_debugged() {
+    let (_folder, root) = new_project();
+    write(&root, "scenes/main.ron", br#"(script: "clock")"#);
+    write(&root, "scripts/clock.tick", b"on every 0.05 {\n    score += 2\n}\n");
+    write(&root, "replays/wrong.replay", b"wait 1\nexpect score == 77");
+    let mut user = User::opens(&root);
+    user.runs_command("clock");
+    user.clicks("Breakpoint at line 2");
+    user.clicks("Play");
+    user.waits_for("At tick 3 ");
+    user.runs_command("Run tests");
+    user.clicks("Debug wrong");
+    user.waits_until("the recording", |user| user.sees("At tick 3 ").is_none());
+    user.runs_command("Pause");
+    user.waits_for("on every at scripts/clock.tick:2");
+}

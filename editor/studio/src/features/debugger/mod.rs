@@ -33,6 +33,8 @@ use crate::context::tasks::{self, TaskKind};
 #[derive(Default)]
 pub struct DebugMode {
     session: Option<Session>,
+    /// That of the running game while another run is being debugged. It goes on looking out for breakpoints.
+    aside: Option<Box<Session>>,
     /// The running game that it last joined by itself, so that its index is ready when a question comes.
     joined: Option<u64>,
     anchors: Anchors,
@@ -63,7 +65,23 @@ impl DebugMode {
             self.joined = Some(run);
         }
         self.session.iter_mut().for_each(|session| session.update(cx));
+        self.update_aside(cx);
         cx.debugging.is_typing = false;
+    }
+
+    /// The running game takes the panels back when it stops at a breakpoint, or has something to say of one.
+    fn update_aside(&mut self, cx: &mut Context) {
+        self.aside.take_if(|aside| !aside.is_live(cx));
+        let Some(aside) = &mut self.aside else { return };
+        aside.update(cx);
+        let (run, has_news) = (aside.run, aside.stop.is_some() || aside.note.is_some());
+        if has_news
+            && let Ok(session) = self.join(cx, run)
+            && session.stop.is_some()
+        {
+            // The watches may have changed meanwhile.
+            session.refresh(cx, false);
+        }
     }
 
     pub fn follow_rename(&mut self, cx: &mut Context, old: &Asset, new: &Asset) {
@@ -83,8 +101,15 @@ impl DebugMode {
 
     fn join(&mut self, cx: &mut Context, run: u64) -> Result<&mut Session, &'static str> {
         if self.session.as_ref().is_none_or(|session| session.run != run) {
-            let mut session = Session::of(cx, run)?;
-            let watches = self.session.take().map(|old| old.focus.watches).unwrap_or_default();
+            let mut session = match self.aside.take_if(|aside| aside.run == run) {
+                Some(aside) => *aside,
+                None => Session::of(cx, run)?,
+            };
+            let watches = self.session.as_ref().map(|old| old.focus.watches.clone()).unwrap_or_default();
+            if let Some(mut old) = self.session.take().filter(|old| old.is_live(cx)) {
+                old.step_aside(cx);
+                self.aside = Some(Box::new(old));
+            }
             // One that was tied to an entity of another run is read afresh from its text.
             session.focus.watches =
                 watches.iter().filter_map(|watch| Subject::parse(&watch.label).ok()).collect();

@@ -161,6 +161,14 @@ impl Session {
         self.resume.0 = Moment::end_of(self.last_tick(cx));
     }
 
+    /// Drops what it shows and what it was asked, and only follows its game.
+    pub fn step_aside(&mut self, cx: &mut Context) {
+        if self.stop.is_some() || self.asked_at.is_some() {
+            self.leave(cx, self.last_tick(cx), None);
+        }
+        self.note = None;
+    }
+
     /// Lets go of the stop, to follow the game from the end of a tick.
     fn leave(&mut self, cx: &mut Context, tick: u64, step: Option<(Moment, Step)>) {
         self.cancel();
