@@ -85,7 +85,9 @@ fn a_game_in_a_window_links_itself_and_live_budgets_and_the_console_follow_its_s
     // The real program, with no window, and with a note of all that it was given.
     let (program, given) = (folder.path().join("studio"), folder.path().join("given"));
     let real = env!("CARGO_BIN_EXE_tickloft");
-    let shell = format!("#!/bin/sh\necho \"$@\" >'{}'\nexec '{real}' \"$@\" --no-window\n", given.display());
+    let quit = folder.path().join("quit");
+    let (noted, quitted) = (given.display(), quit.display());
+    let shell = format!("#!/bin/sh\necho \"$@\" >'{noted}'\n'{real}' \"$@\" --no-window && touch '{quitted}'\n");
     fs::write(&program, shell).unwrap();
     fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
 
@@ -117,5 +119,5 @@ fn a_game_in_a_window_links_itself_and_live_budgets_and_the_console_follow_its_s
     user.clicks("Stop");
     user.waits_for("Budgets of main");
     let pack = std::path::Path::new(given.split(' ').nth(1).unwrap());
-    user.waits_until("the player's end", |_| !pack.exists());
+    user.waits_until("the player to quit by itself", |_| quit.exists() && !pack.exists());
 }

@@ -8,6 +8,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
@@ -69,6 +70,9 @@ pub struct Session {
     /// Draw figures over the game: off, fps, graph or full. F3 brings the next
     #[arg(long, value_name = "LEVEL")]
     pub overlay: Option<OverlayLevel>,
+    /// Save and quit when standard input closes, which is how the editor stops a game
+    #[arg(long, hide = true)]
+    until_input_ends: bool,
 }
 
 /// Runs the desktop player with the given Rust plugins.
@@ -128,6 +132,16 @@ pub fn find_scene(pack: &Pack, name: &str) -> Result<SceneId, PlayerError> {
     })
 }
 
+/// Starts a thread that waits for the end of standard input.
+fn when_input_ends(then: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>, PlayerError> {
+    let thread = std::thread::Builder::new().name("tickloft-input".into()).spawn(move || {
+        // An input that cannot be read has ended too.
+        let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
+        then();
+    });
+    thread.map_err(|why| PlayerError::Platform(format!("cannot start the input thread: {why}")))
+}
+
 impl Session {
     /// With no window, a game reaches nothing but the clock and the files that were named.
     pub fn services(&self, pack: &Pack, edition: Edition) -> Services {
@@ -148,15 +162,13 @@ impl Session {
         player.set_overlay(self.overlay.unwrap_or_default());
         let frames = self.frames.unwrap_or(u64::MAX);
         if !self.no_window {
-            return open_window(
-                &mut App::new(player, Gpu::backends_from_env()),
-                WindowSize::Comfortable,
-                frames,
-            );
+            let mut app = App::new(player, Gpu::backends_from_env());
+            return window::run(&mut app, WindowSize::Comfortable, frames, self.until_input_ends);
         }
+        let input = self.until_input_ends.then(|| when_input_ends(|| {})).transpose()?;
         let step = Duration::from_secs_f64(player.game().step_seconds());
         let (mut last, mut due) = (Instant::now(), Instant::now());
-        while player.frames() < frames && !player.wants_quit() {
+        while player.frames() < frames && !player.wants_quit() && !input.as_ref().is_some_and(JoinHandle::is_finished) {
             due = (due + step).max(Instant::now());
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
             let now = Instant::now();

@@ -33,6 +33,11 @@ impl crate::Window for winit::window::Window {
 
 /// Plays in a window until it is closed or the player has shown `frames`. It works once in a process.
 pub fn open_window(app: &mut App, size: WindowSize, frames: u64) -> Result<(), PlayerError> {
+    run(app, size, frames, false)
+}
+
+/// With `until_input_ends`, the end of standard input closes the window too.
+pub(super) fn run(app: &mut App, size: WindowSize, frames: u64, until_input_ends: bool) -> Result<(), PlayerError> {
     let events = EventLoop::new().map_err(|error| {
         let has_display = ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some());
         if cfg!(target_os = "linux") && !has_display {
@@ -41,6 +46,10 @@ pub fn open_window(app: &mut App, size: WindowSize, frames: u64) -> Result<(), P
             no_window(error)
         }
     })?;
+    if until_input_ends {
+        let proxy = events.create_proxy();
+        super::when_input_ends(move || _ = proxy.send_event(()))?;
+    }
     let mut desktop = Desktop {
         app,
         size,
@@ -163,6 +172,11 @@ impl ApplicationHandler for Desktop<'_> {
             }
         }
         self.send(Event::Resume);
+    }
+
+    /// The only one is the end of standard input.
+    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+        self.send(Event::Destroy);
     }
 
     fn suspended(&mut self, _: &ActiveEventLoop) {

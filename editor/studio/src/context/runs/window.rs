@@ -8,7 +8,9 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::sync::{Mutex, PoisonError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 use tickloft_bake::Baked;
@@ -22,9 +24,16 @@ use crate::context::tasks::{failed, threads};
 /// How often a start looks for a cancellation.
 const POLL: Duration = Duration::from_millis(50);
 
-/// Dropping it closes the window.
+/// How long a game has to save and quit before it is killed.
+const GRACE: Duration = Duration::from_secs(3);
+
+/// The threads that wait for games which were asked to quit.
+static CLOSING: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
+
+/// Dropping it closes the game's standard input, at which the game saves and quits. The drop does not wait for that.
 pub struct Window {
-    child: Child,
+    /// `None` only while it is dropped.
+    child: Option<Child>,
     /// Gives the last error on its standard error, once that has closed.
     errors: mpsc::Receiver<String>,
     /// Holds the pack, which the player reads as it plays.
@@ -40,6 +49,9 @@ impl Window {
         job: &Job,
     ) -> Result<(Client, Self), Error> {
         job.step("Opening the window")?;
+        // The last game must have written its save before this one reads it.
+        let closing = std::mem::take(&mut *CLOSING.lock().unwrap_or_else(PoisonError::into_inner));
+        closing.into_iter().for_each(|thread| drop(thread.join()));
         let folder = TempDir::with_prefix("tickloft-").map_err(failed)?;
         let pack = folder.path().join("game.pack");
         let written =
@@ -47,13 +59,13 @@ impl Window {
         written.map_err(|why| failed(format_args!("Cannot write {}: {why}", pack.display())))?;
 
         let mut command = Command::new(program);
-        command.arg("play").arg(&pack).args(["--listen", "127.0.0.1:0"]);
+        command.arg("play").arg(&pack).args(["--until-input-ends", "--listen", "127.0.0.1:0"]);
         command.args(scene.map(|scene| format!("--scene={scene}")));
         match save_file(&baked.pack, Edition::Development) {
             Some(save) => command.arg("--save-to").arg(save),
             None => command.arg("--no-save"),
         };
-        let started = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
+        let started = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
         let mut child =
             started.map_err(|why| failed(format_args!("Cannot start {}: {why}", program.display())))?;
 
@@ -74,7 +86,7 @@ impl Window {
             }
             let _ = error_sender.send(error);
         });
-        let mut window = Self { child, errors, _folder: folder };
+        let mut window = Self { child: Some(child), errors, _folder: folder };
         loop {
             job.check()?;
             match addresses.recv_timeout(POLL) {
@@ -91,15 +103,15 @@ impl Window {
 
     /// `None` while it runs.
     pub fn outcome(&mut self) -> Option<Result<(), String>> {
-        let status = self.child.try_wait().ok()??;
+        let status = self.child.as_mut()?.try_wait().ok()??;
         Some(if status.success() { Ok(()) } else { Err(self.why_it_failed()) })
     }
 
     /// Call it once the player has ended, or is ending.
     fn why_it_failed(&mut self) -> String {
         let said = self.errors.recv_timeout(10 * POLL).ok().filter(|said| !said.is_empty());
-        said.unwrap_or_else(|| match self.child.try_wait() {
-            Ok(Some(status)) => format!("The player ended with {status}."),
+        said.unwrap_or_else(|| match self.child.as_mut().map(Child::try_wait) {
+            Some(Ok(Some(status))) => format!("The player ended with {status}."),
             _ => "The player ended without saying why.".into(),
         })
     }
@@ -107,7 +119,16 @@ impl Window {
 
 impl Drop for Window {
     fn drop(&mut self) {
-        // Both fail only if it has already ended.
-        let _ = (self.child.kill(), self.child.wait());
+        let Some(mut child) = self.child.take() else { return };
+        drop(child.stdin.take());
+        let thread = threads::spawn("closing", move || {
+            let asked = Instant::now();
+            while matches!(child.try_wait(), Ok(None)) && asked.elapsed() < GRACE {
+                std::thread::sleep(POLL);
+            }
+            // Both fail only if it has already ended.
+            let _ = (child.kill(), child.wait());
+        });
+        CLOSING.lock().unwrap_or_else(PoisonError::into_inner).push(thread);
     }
 }
