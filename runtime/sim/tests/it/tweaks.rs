@@ -114,3 +114,15 @@ fn any_tweak_survives_both_forms_and_a_rename() {
         assert_eq!(Replay::renamed(&file, RefKind::Value, "shot", "x"), None);
     }
 }
+
+#[test]
+fn a_length_and_a_key_cannot_be_set() {
+    let script = "scene var bag: list<number, 4>\nscene var prices: map<number, number, 4>\non tick { b = bag.length + prices.length }";
+    let pack = bake(r#"(script: "shop")"#, &[("scripts/shop.tick", script)], &[]);
+    for line in ["set bag.length to 3", "set prices.length to 1", "set prices.key[1] to 5"] {
+        let mut game = Game::new(pack.clone(), Options::default()).unwrap();
+        let mut playback = Playback::new(&pack);
+        assert_eq!(playback.next(&Replay::from_text(line).unwrap(), &mut game), None);
+        assert!(playback.unmet()[0].to_string().contains("must agree"), "{line}: {:?}", playback.unmet());
+    }
+}

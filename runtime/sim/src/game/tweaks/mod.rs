@@ -9,7 +9,7 @@ pub use control::Control;
 use target::{Found, Target};
 use tickloft_shared::game::FieldCatalog;
 use tickloft_shared::ids::{FieldId, RefKind};
-use tickloft_shared::pack::FieldSpec;
+use tickloft_shared::pack::{FieldSpec, Pack};
 use tickloft_shared::replay::{Amount, CAMERA, Owner, ReplayError, Tweak};
 
 use super::Game;
@@ -96,8 +96,26 @@ impl Game {
     }
 }
 
+/// Whether a value is the length of a script's list, map or text, or is in the keys of a map.
+fn is_structure(pack: &Pack, name: &str) -> bool {
+    // The compiler gives a length its capacity as a limit, which a struct's field of that name lacks.
+    let is_length = |name: &str| {
+        let value = pack.value_named(name).filter(|_| name.ends_with(".length"));
+        value.is_some_and(|value| pack.settings().values[value.index()].max.is_some())
+    };
+    let is_key = |(at, part): (usize, &str)| {
+        matches!(name[at + part.len()..].chars().next(), None | Some('.'))
+            && is_length(&format!("{}.length", &name[..at]))
+    };
+    is_length(name) || pack.value_named(name).is_some() && name.match_indices(".key").any(is_key)
+}
+
 fn look_up(world: &World, tweak: &Tweak) -> Result<(Option<EntityRow>, Found), ReplayError> {
     let Tweak { name, item, owner, .. } = tweak;
+    if owner.is_none() && is_structure(&world.level.pack, name) {
+        let message = format!("`{name}` cannot be set: a length and a map's keys must agree with the items");
+        return Err(ReplayError::new(message).help("set an item, or have a script add or remove one"));
+    }
     let mut at = None;
     if let Some(Owner { name: called, nth }) = owner {
         let mut all: Vec<_> = world.called(called).collect();
