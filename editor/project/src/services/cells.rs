@@ -20,7 +20,8 @@ pub(super) fn quoted(text: &str, edits: &[Edit]) -> Vec<Edit> {
         let has_quotes = text[start..end].starts_with('"');
         let edge = usize::from(has_quotes);
         let is_within = |span: &Range<usize>| start + edge <= span.start && span.end + edge <= end;
-        let needs_quotes = group.iter().any(|(_, new)| new.contains([char::from(separator), '"', '\r', '\n']));
+        let needs_quotes =
+            group.iter().any(|(_, new)| new.contains([char::from(separator), '"', '\r', '\n']));
         if !has_quotes && needs_quotes && group.iter().all(|(span, _)| is_within(span)) {
             let moved = group.iter().map(|(span, new)| (span.start - start..span.end - start, new.as_str()));
             let cell = spliced(&text[start..end], moved).replace('"', "\"\"");

@@ -70,7 +70,8 @@ impl Search {
             if edits.is_empty() {
                 continue;
             }
-            let (matches, has_cells) = (edits.len(), tables::is_table(&path) && !gettext::is_catalogue(&path));
+            let (matches, has_cells) =
+                (edits.len(), tables::is_table(&path) && !gettext::is_catalogue(&path));
             let edits = if has_cells { cells::quoted(&text, &edits) } else { edits };
             project.put_text(
                 &mut doc,

@@ -160,7 +160,9 @@ fn a_breakpoint_stops_play_after_a_recording_was_debugged() {
     user.waits_for("At tick 3 ");
     user.runs_command("Run tests");
     user.clicks("Debug wrong");
-    user.waits_until("the recording", |user| user.sees("At tick 3 ").is_none());
-    user.runs_command("Pause");
+    user.waits_until("the recording", |user| {
+        user.sees("At tick ").is_some() && user.sees("At tick 3 ").is_none()
+    });
+    user.presses(Modifiers::NONE, Key::F6);
     user.waits_for("on every at scripts/clock.tick:2");
 }

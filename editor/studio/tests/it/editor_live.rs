@@ -87,7 +87,8 @@ fn a_game_in_a_window_links_itself_and_live_budgets_and_the_console_follow_its_s
     let real = env!("CARGO_BIN_EXE_tickloft");
     let quit = folder.path().join("quit");
     let (noted, quitted) = (given.display(), quit.display());
-    let shell = format!("#!/bin/sh\necho \"$@\" >'{noted}'\n'{real}' \"$@\" --no-window && touch '{quitted}'\n");
+    let shell =
+        format!("#!/bin/sh\necho \"$@\" >'{noted}'\n'{real}' \"$@\" --no-window && touch '{quitted}'\n");
     fs::write(&program, shell).unwrap();
     fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
 

@@ -281,7 +281,8 @@ fn a_buffer_whose_lines_end_in_cr_alone_is_formatted_and_renamed_in() {
     let mut client = Client::start(&folder, json!({}));
     client.open(SCRIPT, "setting pace = 2\ron tick { pace+=1 }");
     let formatted = client.ask("formatting", SCRIPT, (0, 0), json!({})).unwrap();
-    let new = String::from_iter(formatted.as_array().unwrap().iter().map(|it| it["newText"].as_str().unwrap()));
+    let new =
+        String::from_iter(formatted.as_array().unwrap().iter().map(|it| it["newText"].as_str().unwrap()));
     assert!(new.contains("+= 1") && new.ends_with('\r') && !new.contains('\n'), "{formatted}");
     let renamed = client.ask("rename", SCRIPT, (1, 11), json!({ "newName": "haste" })).unwrap();
     let edits = renamed["changes"][client.uri(SCRIPT)].as_array().unwrap();

@@ -168,7 +168,10 @@ impl Session {
         let input = self.until_input_ends.then(|| when_input_ends(|| {})).transpose()?;
         let step = Duration::from_secs_f64(player.game().step_seconds());
         let (mut last, mut due) = (Instant::now(), Instant::now());
-        while player.frames() < frames && !player.wants_quit() && !input.as_ref().is_some_and(JoinHandle::is_finished) {
+        while player.frames() < frames
+            && !player.wants_quit()
+            && !input.as_ref().is_some_and(JoinHandle::is_finished)
+        {
             due = (due + step).max(Instant::now());
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
             let now = Instant::now();

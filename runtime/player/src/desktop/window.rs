@@ -37,7 +37,12 @@ pub fn open_window(app: &mut App, size: WindowSize, frames: u64) -> Result<(), P
 }
 
 /// With `until_input_ends`, the end of standard input closes the window too.
-pub(super) fn run(app: &mut App, size: WindowSize, frames: u64, until_input_ends: bool) -> Result<(), PlayerError> {
+pub(super) fn run(
+    app: &mut App,
+    size: WindowSize,
+    frames: u64,
+    until_input_ends: bool,
+) -> Result<(), PlayerError> {
     let events = EventLoop::new().map_err(|error| {
         let has_display = ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some());
         if cfg!(target_os = "linux") && !has_display {
