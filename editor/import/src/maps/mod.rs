@@ -53,6 +53,7 @@ pub(super) struct Level {
     pub properties: Vec<LevelProperty>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "a map has few layers, and most are of tiles")]
 pub(super) enum Layer {
     Tiles(TileMap),
     Objects(ObjectLayer),

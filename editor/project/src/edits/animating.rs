@@ -102,7 +102,7 @@ pub fn unpose(project: &Project, posed: &Document, edited: &mut Document, moment
     };
     let mut tracks = old_tracks.clone();
     let changed = stage.changed_from(&before);
-    for actor in changed.iter().cloned().filter(|_| is_alone) {
+    for actor in changed.iter().filter(|_| is_alone).cloned() {
         for channel in before.channels(&channels, &actor) {
             let [base, was, now] = [&original, &before, &stage].map(|it| it.get(&channels, &actor, &channel));
             let (Some(base), Some(was), Some(now)) = (base, was, now) else { continue };

@@ -40,7 +40,7 @@ pub struct Problem {
     /// The way from the top of a RON file to the value at fault, by which a form marks its field.
     pub steps: Vec<Step>,
     /// The line, and the bytes of it that are at fault.
-    excerpt: Option<(String, Range<usize>)>,
+    excerpt: Option<Box<(String, Range<usize>)>>,
 }
 
 impl Problem {
@@ -80,7 +80,7 @@ impl Problem {
             .map_or(near.start, |found| text.ceil_char_boundary(near.start + found + 1));
         let end = text[at..near.end].find(['\r', '\n']).map_or(near.end, |found| at + found);
         let marked = at - start..text.floor_char_boundary(span.end).clamp(at, end) - start;
-        Self { line, excerpt: Some((text[start..end].to_owned(), marked)), ..self }
+        Self { line, excerpt: Some(Box::new((text[start..end].to_owned(), marked))), ..self }
     }
 
     /// As [`Self::at`], where the line is not known.
@@ -95,12 +95,12 @@ impl Problem {
 
     /// The bytes of its line that are at fault, in a line of up to 400 bytes.
     pub fn columns(&self) -> Option<Range<usize>> {
-        self.excerpt.as_ref().map(|(_, marked)| marked.clone())
+        self.excerpt.as_deref().map(|(_, marked)| marked.clone())
     }
 
     /// The bytes that are at fault, given the bytes of its line in `text`. Without an excerpt, that is all of the line.
     pub fn span_in(&self, text: &str, line: Range<usize>) -> Range<usize> {
-        let marked = self.excerpt.as_ref().and_then(|(excerpt, marked)| {
+        let marked = self.excerpt.as_deref().and_then(|(excerpt, marked)| {
             let start = line.start + text[line.clone()].find(excerpt.as_str())?;
             Some(start + marked.start..start + marked.end)
         });
@@ -116,7 +116,7 @@ impl Problem {
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let title = if self.is_error() { Level::ERROR } else { Level::WARNING }.primary_title(&self.message);
-        let mut group = match &self.excerpt {
+        let mut group = match self.excerpt.as_deref() {
             Some((line, marked)) => title.element(
                 Snippet::source(line)
                     .line_start(self.line as usize)

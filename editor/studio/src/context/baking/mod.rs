@@ -94,7 +94,7 @@ impl Baking {
             let (mut good, mut shown) = (None, String::new());
             let mut overflows = OverflowCheck::default();
             while let Ok(first) = inbox.recv() {
-                let is_reloading = ahead.try_iter().map(|reload| reload.recv()).count() > 0;
+                let is_reloading = ahead.try_iter().inspect(|reload| _ = reload.recv()).count() > 0;
                 let bake: Bake = if is_reloading { Baker::rebake } else { Baker::bake };
                 let _turn = turn.lock().unwrap_or_else(PoisonError::into_inner);
                 // Of the edits that came during the last bake, only the newest matters.

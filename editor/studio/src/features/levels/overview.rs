@@ -153,8 +153,8 @@ fn show_card(ui: &mut Ui, survey: &mut Survey, cx: &mut Context, card: &Card, re
         cx.shell.open(&asset);
     }
     response.context_menu(|ui| {
-        let items: [(Icon, &str, fn(Asset) -> AssetDialog); 4] = [
-            (Icon::Search, "Where is this used?", AssetDialog::Uses),
+        let items = [
+            (Icon::Search, "Where is this used?", AssetDialog::Uses as fn(Asset) -> AssetDialog),
             (Icon::TextCursorInput, "Rename…", AssetDialog::Rename),
             (Icon::CopyPlus, "Duplicate…", AssetDialog::Duplicate),
             (Icon::Trash2, "Delete", AssetDialog::Delete),
