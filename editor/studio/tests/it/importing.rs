@@ -77,7 +77,7 @@ fn an_imported_image_is_a_frame_that_a_prefab_can_use() {
 
     assert_eq!(
         json(&folder.run("import game gem.png --json", 0)),
-        json!({ "scenes": [], "frames": 1, "animations": 0, "sounds": [], "fonts": [], "strings": [], "warnings": [], "atlas": "main", "clips": [], "slices": [] })
+        json!({ "scenes": [], "frames": 1, "animations": 0, "sounds": [], "fonts": [], "strings": [], "warnings": [], "atlas": "main", "clips": [], "rigs": [], "slices": [] })
     );
     folder.run("check game", 0);
 }

@@ -108,7 +108,8 @@ fn every_scene_draws_from_its_first_frame_with_no_allocation_or_overflow() {
             let is_shaded =
                 ["lights", "materials", "shapes", "waves", "wilds"].contains(&scene.name.as_str());
             let report = bench(project, &scene.name, if is_shaded { 40 } else { frames });
-            assert!(report["sprites"].as_u64().unwrap() > 0, "{} draws nothing", scene.name);
+            let draws = report["sprites"].as_u64().unwrap() > 0;
+            assert_eq!(draws, scene.name != "skeletons-unseen", "whether {} draws", scene.name);
         }
     }
 }
