@@ -21,20 +21,19 @@ type Outcome<T> = Result<T, Box<dyn Error>>;
 
 struct Bench {
     debugger: Debugger,
-    /// The worst of the answers that are held to the target.
     worst: f64,
 }
 
 impl Bench {
-    /// `ask` gives the moment of its answer, which is then inspected, as the editor would.
+    /// `ask` gives the moment of its answer, which is then inspected, as the editor would. What is not quick is asked only twice.
     fn time(
         &mut self,
         what: &str,
-        is_held: bool,
+        is_quick: bool,
         mut ask: impl FnMut(&mut Debugger, Moment) -> Outcome<Option<Moment>>,
     ) -> Outcome<()> {
         let (last, mut times) = (self.debugger.indexed(), Vec::new());
-        for nth in 1..=if is_held { PLACES } else { 2 } {
+        for nth in 1..=if is_quick { PLACES } else { 2 } {
             // Steps of the golden ratio cover the run evenly, and no two in a row are near.
             let tick = ((nth as f64 * 0.618_033_988_75).fract() * last as f64) as u64;
             let began = Instant::now();
@@ -47,8 +46,8 @@ impl Bench {
         }
         times.sort_by(f64::total_cmp);
         let (median, worst) = (times[times.len() / 2], times[times.len() - 1]);
-        println!("| {what} | {median:.0} | {worst:.0} |{}", if is_held { "" } else { " No target |" });
-        self.worst = self.worst.max(if is_held { worst } else { 0.0 });
+        println!("| {what} | {median:.0} | {worst:.0} |");
+        self.worst = self.worst.max(worst);
         Ok(())
     }
 }
@@ -111,7 +110,7 @@ fn main() -> Outcome<ExitCode> {
         ("hero", "if xp >= xp_needed", "level == 9", true),
         ("pest", "kills += 1", "worth > 1000", false),
     ];
-    for (script, words, condition, is_held) in breakpoints {
+    for (script, words, condition, is_quick) in breakpoints {
         let line =
             project.doc.scripts[script].text.lines().position(|line| line.contains(words)).ok_or(words)?
                 as u32
@@ -124,7 +123,7 @@ fn main() -> Outcome<ExitCode> {
                 Ok(debugger.run(at, direction, &breakpoints)?.map(|hit| hit.moment))
             };
             let only = if condition.is_empty() { String::new() } else { format!(" if `{condition}`") };
-            bench.time(&format!("{what} to {place}{only}"), is_held, run)?;
+            bench.time(&format!("{what} to {place}{only}"), is_quick, run)?;
         }
     }
     let is_met = bench.worst < TARGET_MS;

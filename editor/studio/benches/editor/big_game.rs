@@ -52,7 +52,7 @@ impl Window {
     }
 }
 
-/// A speck in the margin changes the frame's trimmed size, so that its page has to be arranged anew.
+/// A speck in the margin changes the frame's trimmed size, so that it needs a new place on its page.
 fn with_speck(file: Vec<u8>) -> Vec<u8> {
     let (mut image, mut file) = (image::load_from_memory(&file).unwrap().into_rgba8(), Vec::new());
     let x = image.width() / 2;

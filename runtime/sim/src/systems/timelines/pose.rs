@@ -12,6 +12,7 @@ use crate::scene::World;
 use crate::scene::level::{Channel, Lane};
 use crate::scene::state::{Binding, Playback};
 use crate::systems::fields::tween::between;
+use crate::systems::values;
 
 pub(super) fn lanes<'w>(world: &World<'w>, playback: &Playback) -> &'w [Lane] {
     world.level.timelines.get(playback.timeline).map_or(&[], |timeline| &timeline.lanes)
@@ -35,6 +36,7 @@ pub(super) fn bind(world: &World, lane: &Lane, owner: Option<EntityRow>) -> Bind
     let follow = |from| lane.path.iter().try_fold(from, |above, &name| named(world, name, above).map(Some));
     let found = match lane.channel {
         channel if channel.is_global() => Some(None),
+        Channel::Value(value) if !values::is_instance(world, value) => Some(None),
         _ => follow(owner).or_else(|| owner.and_then(|_| follow(None))),
     };
     let binding = found.and_then(|at| {
