@@ -5,6 +5,7 @@
 //! about unsaved text, put that in the document first.
 
 mod cells;
+mod po_strings;
 mod changes;
 mod colours;
 mod describe;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use regex_lite::{Captures, Regex, RegexBuilder};
 
-use super::cells;
+use super::{cells, po_strings};
 use super::names::is_word_part;
 use super::texts::{Found, spliced};
 use crate::Project;
@@ -66,13 +66,16 @@ impl Search {
         let (mut doc, mut count) = (project.doc.clone(), 0);
         for (path, text) in texts(project) {
             let wanted = self.matches(&text).filter(|(span, _)| is_wanted(&path, span.start));
-            let edits = Vec::from_iter(wanted.map(|(span, groups)| (span, self.filled(with, &groups))));
+            let mut edits = Vec::from_iter(wanted.map(|(span, groups)| (span, self.filled(with, &groups))));
             if edits.is_empty() {
                 continue;
             }
-            let (matches, has_cells) =
-                (edits.len(), tables::is_table(&path) && !gettext::is_catalogue(&path));
-            let edits = if has_cells { cells::quoted(&text, &edits) } else { edits };
+            let matches = edits.len();
+            if gettext::is_catalogue(&path) {
+                po_strings::escape(&text, &mut edits);
+            } else if tables::is_table(&path) {
+                edits = cells::quoted(&text, &edits);
+            }
             project.put_text(
                 &mut doc,
                 &path,

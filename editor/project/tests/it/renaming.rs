@@ -182,3 +182,20 @@ fn a_replacement_in_a_cell_gets_the_quotes_that_keep_it_there() {
     project.doc = search.replace(&project, "1;2", |_, _| true).unwrap().0;
     assert_eq!(project.text("strings/other.csv").unwrap(), "key;en;fr\nc;\"1;2\";x\n");
 }
+
+#[test]
+fn a_replacement_in_a_gettext_string_is_escaped() {
+    let folder = game();
+    let file = |comment: &str, text: &str| format!("# \"{comment}\"\nmsgid \"a\"\nmsgstr \"{text}\"\n");
+    folder.write("strings/de.po", file("zork", r#"zork \"b\""#));
+    for (text, is_pattern, with, expected) in [
+        ("zork", false, r#""\n"#, file(r#""\n"#, r#"\"\\n \"b\""#)),
+        ("zork (.*b)", true, r#"$1""#, file("zork", r#"\"b\"\""#)),
+        (r#""b"#, false, r#""c"#, file("zork", r#"zork \"c\""#)),
+    ] {
+        let mut project = folder.open();
+        let search = Search::new(&Query { text: text.into(), is_pattern, ..Query::default() }).unwrap();
+        project.doc = search.replace(&project, with, |path, _| path.ends_with(".po")).unwrap().0;
+        assert_eq!(project.text("strings/de.po").unwrap(), expected);
+    }
+}
