@@ -121,3 +121,28 @@ fn an_override_that_repeats_an_inherited_script_keeps_the_variants_settings() {
         assert!(fields.get("pace").is_some() && fields.get("reach").is_some(), "{fields:?}");
     }
 }
+
+#[test]
+fn an_override_that_repeats_the_script_of_a_part_keeps_the_variants_settings() {
+    let parts = |fields: &str| format!(r#"parts: [(part: "leg", components: [Script({fields})])]"#);
+    let repeat = parts(r#"name: "walk", reach: 3"#);
+    let folder = Folder::with(&[
+        ("scripts/walk.tick", "setting pace = 1\nsetting reach = 1\n"),
+        ("prefabs/beetle.ron", r#"(children: [(id: "leg", components: [Script(name: "walk")])])"#),
+    ]);
+    folder.write("prefabs/big.ron", format!(r#"(base: "beetle", {})"#, parts("pace: 2")));
+    folder.write("prefabs/king.ron", format!(r#"(base: "big", {repeat})"#));
+    folder.write("scenes/main.ron", format!(r#"(entities: [(prefab: "big", {repeat})])"#));
+    for name in ["big", "king"] {
+        let mut doc = folder.open().doc;
+        let mut scene = doc.scenes["main"].clone();
+        let id = scene.entities[0].id;
+        match name {
+            "big" => prefabs::apply(&mut doc, scene.edit().entity_mut(id).unwrap()),
+            _ => doc.pass_on_to_variants("big"),
+        }
+        let whole = doc.prefab(name).unwrap();
+        let fields = &whole.children[0].components[0].fields;
+        assert!(["name", "pace", "reach"].iter().all(|it| fields.get(it).is_some()), "{name}: {fields:?}");
+    }
+}

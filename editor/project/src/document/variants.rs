@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use tickloft_shared::schema::Value;
+use tickloft_shared::game::{Material, Script};
+use tickloft_shared::schema::{DescribedRecord, Value};
 
 use super::entity::overlay;
-use super::{Component, Document, PartChange, Prefab};
+use super::{Component, Document, Entity, PartChange, Prefab};
 
 /// The most bases above a prefab.
 pub const MAX_BASES: usize = 16;
@@ -46,7 +47,7 @@ impl Prefab {
     /// Changes its own children, and overrides those that it has from a base.
     pub fn change_parts(&mut self, changes: &[PartChange]) {
         let is_inherited = |change: &&PartChange| {
-            self.base.is_some() && super::Entity::among(&self.children, change.part).is_none()
+            self.base.is_some() && Entity::among(&self.children, change.part).is_none()
         };
         let inherited: Vec<_> = changes.iter().filter(is_inherited).collect();
         inherited.into_iter().for_each(|change| change.join(&mut self.parts));
@@ -89,9 +90,27 @@ impl Document {
     pub fn pass_on_to_variants(&mut self, name: &str) {
         let Some(base) = self.prefabs.get(name).filter(|file| !file.is_broken()).cloned() else { return };
         let whole = self.prefab(name).unwrap_or_default().into_owned();
-        for file in self.prefabs.values_mut().filter(|it| it.base.as_deref() == Some(name) && !it.is_broken())
-        {
+        let mut prefabs = self.prefabs.clone();
+        for file in prefabs.values_mut().filter(|it| it.base.as_deref() == Some(name) && !it.is_broken()) {
+            self.drop_repeated_names(&mut file.edit().parts, &whole.children);
             *file.edit() = file.over_variant(&base, &whole);
+        }
+        self.prefabs = prefabs;
+    }
+
+    /// Takes from overrides of `children` the names of scripts and materials that those have already. Laid over
+    /// settings that inherit the name, such an override would otherwise replace them.
+    pub(crate) fn drop_repeated_names(&self, changes: &mut [PartChange], children: &[Entity]) {
+        for change in changes {
+            let Some(part) = Entity::among(children, change.part) else { continue };
+            let base = part.as_base(part.prefab.as_deref().and_then(|name| self.prefab(name)).as_deref());
+            for own in &mut change.components {
+                let has_settings = [Script::RECORD.name, Material::RECORD.name].contains(&own.name.as_str());
+                if has_settings && base.repeated_name(own).is_some() {
+                    own.fields.remove("name");
+                }
+            }
+            self.drop_repeated_names(&mut change.parts, &base.children);
         }
     }
 }

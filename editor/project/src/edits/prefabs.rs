@@ -152,6 +152,7 @@ pub fn make(
 /// Moves all of an instance's overrides into its prefab.
 pub fn apply(doc: &mut Document, entity: &mut Entity) {
     let whole = prefab_of(doc, entity).unwrap_or_default().into_owned();
+    doc.drop_repeated_names(&mut entity.parts, &whole.children);
     if let Some(file) = entity.prefab.as_ref().and_then(|name| doc.prefabs.get_mut(name)) {
         *file.edit() = take_overrides(entity).over_variant(file, &whole);
     }

@@ -5,7 +5,6 @@
 //! about unsaved text, put that in the document first.
 
 mod cells;
-mod po_strings;
 mod changes;
 mod colours;
 mod describe;
@@ -13,6 +12,7 @@ mod guide;
 mod names;
 mod navigate;
 mod offers;
+mod po_strings;
 mod rename;
 mod search;
 mod texts;

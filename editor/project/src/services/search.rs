@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use regex_lite::{Captures, Regex, RegexBuilder};
 
-use super::{cells, po_strings};
 use super::names::is_word_part;
 use super::texts::{Found, spliced};
+use super::{cells, po_strings};
 use crate::Project;
 use crate::document::Document;
 use crate::strings::{gettext, tables};
