@@ -102,23 +102,23 @@ pub fn unpose(project: &Project, posed: &Document, edited: &mut Document, moment
     };
     let mut tracks = old_tracks.clone();
     let changed = stage.changed_from(&before);
-    for actor in changed.iter().filter(|_| is_alone).cloned() {
-        for channel in before.channels(&channels, &actor) {
-            let [base, was, now] = [&original, &before, &stage].map(|it| it.get(&channels, &actor, &channel));
+    for actor in changed.iter().filter(|_| is_alone) {
+        for channel in before.channels(&channels, actor) {
+            let [base, was, now] = [&original, &before, &stage].map(|it| it.get(&channels, actor, &channel));
             let (Some(base), Some(was), Some(now)) = (base, was, now) else { continue };
             let is_it = |(track, own): (&Track, &Option<Actor>)| {
-                own.as_ref() == Some(&actor) && Channel::of(track).as_ref() == Some(&channel)
+                own.as_ref() == Some(actor) && Channel::of(track).as_ref() == Some(&channel)
             };
             let known = old_tracks.iter().zip(&actors).rposition(is_it);
             if now == was || known.is_none() && !moment.is_recording {
                 continue;
             }
             if known.is_none() {
-                tracks.push(stage.track(doc, &actor, &channel)?);
+                tracks.push(stage.track(doc, actor, &channel)?);
             }
             let last = tracks.len() - 1;
             record(&mut tracks[known.unwrap_or(last)], [&base, &was, &now], moment);
-            stage.set(&channels, &actor, &channel, was);
+            stage.set(&channels, actor, &channel, was);
         }
     }
     actors.iter().flatten().for_each(|actor| _ = stage.restore(&before, &original, actor));
