@@ -233,8 +233,10 @@ impl Preview {
         let moved_shapes = self.shapes.iter_mut().zip(&moved).filter(|(_, moved)| **moved);
         self.game.locate(moved_shapes.map(|(shape, _)| &mut shape.placed));
         let area = pose::union((0..moved.len()).filter(|&at| moved[at]).map(|at| {
-            let shift = parallax::entity_shift(&self.game, self.eye, &self.shapes[at].placed);
-            parallax::displace(&mut self.shapes[at].placed, shift);
+            if self.eye.is_some() {
+                let shift = parallax::entity_shift(&self.game, self.eye, &self.shapes[at].placed);
+                parallax::displace(&mut self.shapes[at].placed, shift);
+            }
             let now = self.shapes[at].bounds();
             let before = std::mem::replace(&mut self.bounds[at], now);
             (before.0.min(now.0), before.1.max(now.1))
