@@ -8,16 +8,21 @@ use crate::cli_driver::{assert_holds, succeeds};
 use crate::editor_driver::{User, new_project};
 use crate::tickloft;
 
-#[test]
-fn a_test_is_recorded_an_edit_that_breaks_it_is_named_and_only_a_changed_outcome_is_blessed() {
-    let (_folder, root) = new_project();
-    let mut user = User::opens(&root);
+/// Records a test named `idle`, beside the template's own.
+fn record_idle(user: &mut User) {
     user.runs_command("Record a test");
     user.waits_for("Running game");
     user.waits_until("a hash", |user| user.tick() > 70);
     user.clicks("Stop");
     user.enters("Name of the test", "idle");
     user.waits_for("Tests: 2 passed");
+}
+
+#[test]
+fn a_test_is_recorded_an_edit_that_breaks_it_is_named_and_only_a_changed_outcome_is_blessed() {
+    let (_folder, root) = new_project();
+    let mut user = User::opens(&root);
+    record_idle(&mut user);
 
     // The template's own test walks to each coin, which it then misses.
     user.clicks("player");
@@ -44,12 +49,7 @@ fn a_test_is_recorded_an_edit_that_breaks_it_is_named_and_only_a_changed_outcome
 fn a_test_that_is_not_yet_saved_opens_in_the_debugger() {
     let (_folder, root) = new_project();
     let mut user = User::opens(&root);
-    user.runs_command("Record a test");
-    user.waits_for("Running game");
-    user.waits_until("a hash", |user| user.tick() > 70);
-    user.clicks("Stop");
-    user.enters("Name of the test", "idle");
-    user.waits_for("Tests: 2 passed");
+    record_idle(&mut user);
     assert!(!root.join("replays/idle.replay").exists());
     user.clicks("Debug idle");
     user.waits_for("  ·  replays/idle.replay");
